@@ -1,0 +1,48 @@
+package ir
+
+import "swsim/internal/source"
+
+// A Directive is an OpenACC construct as written, with its names resolved.
+// Package acc replaces it with kernels and transfers, or with its Body alone.
+//
+// The Body of a directive that governs a loop is that For, after any statements
+// that compute its bounds and before any label that its EXITs go to.
+type Directive struct {
+	At
+	Kind    DirectiveKind
+	Clauses []Clause
+	Body    []Stmt
+}
+
+// A DirectiveKind is a directive's name in lower case: "parallel loop".
+type DirectiveKind string
+
+// A ClauseKind is a clause's or an annotate hint's name in lower case: "copyin".
+type ClauseKind string
+
+// A Clause is one clause, or one hint of annotate.
+type Clause struct {
+	Kind     ClauseKind
+	Pos      source.Pos
+	Operator string // of a reduction
+	Items    []Item
+}
+
+// An Item is one argument of a clause: a variable, a number, or both as in
+// tile(i:4) and cache(a:16).
+type Item struct {
+	Pos     source.Pos
+	Text    string // as written
+	Var     *Var
+	Section []Range // one for each subscript, in source order; nil for a bare name
+	Value   Expr    // I64
+	Loop    *Var    // the j of tilemask(j:a)
+	Order   []int   // the dimension order of swapin
+}
+
+// A Range is one subscript of a section, with inclusive I64 limits. A nil limit
+// is the array's own.
+type Range struct {
+	Lo, Hi Expr
+	Single bool // one index, held in both Lo and Hi
+}

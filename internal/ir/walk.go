@@ -1,0 +1,241 @@
+package ir
+
+// Blocks returns the statement lists nested directly in s.
+func Blocks(s Stmt) []*[]Stmt {
+	switch s := s.(type) {
+	case *If:
+		return []*[]Stmt{&s.Then, &s.Else}
+	case *For:
+		return []*[]Stmt{&s.Body}
+	case *Loop:
+		return []*[]Stmt{&s.Body}
+	case *Directive:
+		return []*[]Stmt{&s.Body}
+	}
+	return nil
+}
+
+// Walk visits statements in source order, and enters one if visit returns true.
+func Walk(body []Stmt, visit func(Stmt) bool) {
+	for _, s := range body {
+		if visit(s) {
+			for _, block := range Blocks(s) {
+				Walk(*block, visit)
+			}
+		}
+	}
+}
+
+// Rewrite replaces each statement, inner ones first, by what replace returns.
+func Rewrite(body []Stmt, replace func(Stmt) []Stmt) []Stmt {
+	result := make([]Stmt, 0, len(body))
+	for _, s := range body {
+		for _, block := range Blocks(s) {
+			*block = Rewrite(*block, replace)
+		}
+		result = append(result, replace(s)...)
+	}
+	return result
+}
+
+// Targets returns the labels that s itself may jump to.
+func Targets(s Stmt) []*Label {
+	switch s := s.(type) {
+	case *Goto:
+		return []*Label{s.To}
+	case *Switch:
+		labels := []*Label{s.Default}
+		for _, c := range s.Cases {
+			labels = append(labels, c.To)
+		}
+		return labels
+	}
+	return nil
+}
+
+// Use is what a statement does with a place.
+type Use uint8
+
+const (
+	Read Use = iota
+	Write
+	Address
+)
+
+// Operands returns the expressions of s itself, not those inside its places or
+// its nested statements.
+func Operands(s Stmt) []Expr {
+	switch s := s.(type) {
+	case *Assign:
+		return []Expr{s.Value}
+	case *Call:
+		if s.Target != nil {
+			return append([]Expr{s.Target}, s.Args...)
+		}
+		return s.Args
+	case *Copy:
+		return []Expr{s.Size}
+	case *Fill:
+		return []Expr{s.Byte, s.Size}
+	case *Alloca:
+		return []Expr{s.Size}
+	case *If:
+		return []Expr{s.Cond}
+	case *For:
+		return []Expr{s.Lo, s.Hi, s.Step}
+	case *Switch:
+		return []Expr{s.Value}
+	case *Return:
+		return s.Values
+	case *Iteration:
+		return []Expr{s.Number}
+	}
+	return nil
+}
+
+// StmtRefs visits every place that s itself uses, reads before writes. That
+// includes the index of a For, the results of a Call, and the places read by
+// subscripts, bounds and the Addr of Based variables.
+func StmtRefs(s Stmt, visit func(*Ref, Use)) {
+	for _, e := range Operands(s) {
+		ExprRefs(e, visit)
+	}
+	switch s := s.(type) {
+	case *Assign:
+		s.Dst.refs(Write, visit)
+	case *Call:
+		for _, v := range s.Results {
+			VarRef(v, s.Pos).refs(Write, visit)
+		}
+	case *Copy:
+		s.Src.refs(Read, visit)
+		s.Dst.refs(Write, visit)
+	case *Fill:
+		s.Dst.refs(Write, visit)
+	case *Alloca:
+		VarRef(s.Result, s.Pos).refs(Write, visit)
+	case *For:
+		VarRef(s.Var, s.Pos).refs(Write, visit)
+	case *Unset:
+		VarRef(s.Var, s.Pos).refs(Write, visit)
+	case *Touch:
+		if s.Write {
+			s.Ref.refs(Write, visit)
+		} else {
+			s.Ref.refs(Read, visit)
+		}
+	}
+}
+
+// BodyRefs visits every place that body uses, with the statement that uses it.
+func BodyRefs(body []Stmt, visit func(Stmt, *Ref, Use)) {
+	Walk(body, func(s Stmt) bool {
+		StmtRefs(s, func(r *Ref, use Use) { visit(s, r, use) })
+		return true
+	})
+}
+
+// ExprRefs visits every place that e uses.
+func ExprRefs(e Expr, visit func(*Ref, Use)) {
+	Inspect(e, func(e Expr) bool {
+		switch e := e.(type) {
+		case *Load:
+			e.Ref.refs(Read, visit)
+			return false
+		case *Addr:
+			e.Ref.refs(Address, visit)
+			return false
+		}
+		return true
+	})
+}
+
+func (r *Ref) refs(use Use, visit func(*Ref, Use)) {
+	r.Exprs(func(e Expr) { ExprRefs(e, visit) })
+	visit(r, use)
+}
+
+// Base returns the pointer that r is reached through, or nil for an Auto or
+// Static variable.
+func (r *Ref) Base() Expr {
+	if r.Var != nil {
+		return r.Var.Addr
+	}
+	return r.Ptr
+}
+
+// Exprs visits the expressions that r's address and bounds are computed from.
+func (r *Ref) Exprs(visit func(Expr)) {
+	if base := r.Base(); base != nil {
+		visit(base)
+	}
+	for _, x := range r.Index {
+		visit(x.Sub)
+		visit(x.Lower)
+		if x.Extent != nil {
+			visit(x.Extent)
+		}
+		visit(x.Stride)
+	}
+}
+
+// Inspect visits e and, while visit returns true, the expressions within it.
+func Inspect(e Expr, visit func(Expr) bool) {
+	if !visit(e) {
+		return
+	}
+	switch e := e.(type) {
+	case *Load:
+		e.Ref.Exprs(func(e Expr) { Inspect(e, visit) })
+	case *Addr:
+		e.Ref.Exprs(func(e Expr) { Inspect(e, visit) })
+	case *Unary:
+		Inspect(e.X, visit)
+	case *Binary:
+		Inspect(e.X, visit)
+		Inspect(e.Y, visit)
+	case *Convert:
+		Inspect(e.X, visit)
+	case *Bitcast:
+		Inspect(e.X, visit)
+	case *Cond:
+		Inspect(e.If, visit)
+		Inspect(e.Then, visit)
+		Inspect(e.Else, visit)
+	case *Math:
+		for _, arg := range e.Args {
+			Inspect(arg, visit)
+		}
+	}
+}
+
+// MapOperands returns e with f applied to its direct operands. The expressions
+// inside the place of a Load or Addr are not operands.
+func MapOperands(e Expr, f func(Expr) Expr) Expr {
+	switch e := e.(type) {
+	case *Unary:
+		return &Unary{e.Op, f(e.X)}
+	case *Binary:
+		return Bin(e.Op, f(e.X), f(e.Y))
+	case *Convert:
+		return &Convert{e.To, f(e.X), e.Unsigned}
+	case *Bitcast:
+		return &Bitcast{e.To, f(e.X)}
+	case *Cond:
+		return &Cond{f(e.If), f(e.Then), f(e.Else)}
+	case *Math:
+		return &Math{e.Name, mapSlice(e.Args, f)}
+	}
+	return e
+}
+
+func mapSlice[T any](items []T, f func(T) T) []T {
+	if items == nil {
+		return nil
+	}
+	result := make([]T, len(items))
+	for i, item := range items {
+		result[i] = f(item)
+	}
+	return result
+}
