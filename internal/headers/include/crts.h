@@ -1,0 +1,171 @@
+/* The runtime of the SW26010-Pro. Both sides see all of it, so a file compiles
+   before swsim knows which side it is for. */
+#ifndef __CRTS_H
+#define __CRTS_H
+
+#ifndef __SWSIM_PRO__
+#error crts.h belongs to the SW26010-Pro: run with --chip sw26010-pro
+#endif
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sunway/cpe.h>
+#include <sunway/mpe.h>
+
+#define CRTS_MAX_MPE_NUM 6
+#define CRTS_MAX_SPE_NUM 64
+#define CRTS_MAX_LDM_SIZE (256 << 10)
+
+#ifdef __sw_slave__
+typedef volatile int crts_rply_t;
+#else
+typedef volatile long crts_rply_t;
+#endif
+typedef volatile long athread_rply_t;
+
+/* Most calls have two names. */
+#define __SWSIM_CALL(name, ...) int CRTS_##name(__VA_ARGS__), athread_##name(__VA_ARGS__)
+typedef volatile void *__swsim_to;
+typedef const volatile void *__swsim_from;
+typedef volatile void *__swsim_reply;
+
+/* The process and its threads. */
+int CRTS_init(void), __swsim_rank(void), __swsim_ranks(void);
+#define CRTS_rank __swsim_rank()
+#define CRTS_size __swsim_ranks()
+#define CRTS_node_rank (CRTS_rank % CRTS_MAX_MPE_NUM)
+#define CRTS_node_size (CRTS_size < CRTS_MAX_MPE_NUM ? CRTS_size : CRTS_MAX_MPE_NUM)
+#define CRTS_jobid 1
+#define CRTS_array_tsize CRTS_MAX_SPE_NUM
+#define CRTS_array_trank _PEN
+#define athread_spawn_noflush athread_spawn
+#define CRTS_athread_spawn athread_spawn
+#define CRTS_athread_spawn_noflush athread_spawn
+#define CRTS_athread_create athread_create
+#define CRTS_athread_join athread_join
+#define CRTS_athread_wait athread_wait
+#define CRTS_athread_end athread_end
+#define CRTS_athread_halt athread_halt
+#define CRTS_athread_get_max_threads athread_get_max_threads
+#define CRTS_athread_get_id athread_get_id
+unsigned long CRTS_time_cycle(void), athread_time_cycle(void);
+unsigned long CRTS_stime_cycle(void), athread_stime_cycle(void);
+
+/* Identity. A cluster (spc) is two columns of two rows. */
+#define CRTS_tid _PEN
+#define CRTS_rid _ROW
+#define CRTS_cid _COL
+#define CRTS_cgn _CGN
+#define CRTS_CGN _CGN
+#define CRTS_spcn (_ROW / 2 * 4 + _COL / 2)
+#define CRTS_spc_tid (CRTS_spcn * 4 + _ROW % 2 * 2 + _COL % 2)
+#define athread_tid _PEN
+#define athread_rid _ROW
+#define athread_cid _COL
+#define athread_cgn _CGN
+#define CRTS_smng_get_tid() _PEN
+#define CRTS_smng_get_rid() _ROW
+#define CRTS_smng_get_cid() _COL
+#define CRTS_smng_get_cgn() _CGN
+#define CRTS_smng_get_spcn() CRTS_spcn
+#define CRTS_smng_get_spc_tid() CRTS_spc_tid
+
+/* LDM. None of it is cache, and none is shared. */
+#define _cache_size 0L
+#define _ldm_share_mode 0L
+#define _ldm_share_size 0L
+#define CRTS_pldm_malloc ldm_malloc
+#define CRTS_pldm_free ldm_free
+#define CRTS_pldm_get_free_size get_allocatable_size
+void *ldm_malloc_max(size_t *size);
+void ldm_free_all(void);
+void flush_slave_cache(void);
+void evict_slave_cache_cont(void *start, void *end);
+
+/* DMA. */
+#define __SWSIM_DMA(name, ...)                                                    \
+    __SWSIM_CALL(dma_##name, __swsim_to, __swsim_from, int bytes, ##__VA_ARGS__); \
+    __SWSIM_CALL(dma_##name##_stride, __swsim_to, __swsim_from, int bytes, int bsize, int stride, ##__VA_ARGS__)
+#define __SWSIM_DMA_COLLECTIVE(name)                                      \
+    __SWSIM_CALL(dma_##name##_coll, __swsim_to, __swsim_from, int bytes); \
+    __SWSIM_CALL(dma_##name##_stride_coll, __swsim_to, __swsim_from, int bytes, int bsize, int stride)
+__SWSIM_DMA(get);
+__SWSIM_DMA(put);
+__SWSIM_DMA(iget, __swsim_reply);
+__SWSIM_DMA(iput, __swsim_reply);
+__SWSIM_DMA(ibcast, __swsim_reply);
+__SWSIM_DMA(row_ibcast, __swsim_reply);
+__SWSIM_DMA(col_ibcast, __swsim_reply);
+__SWSIM_DMA_COLLECTIVE(bcast);
+__SWSIM_DMA_COLLECTIVE(row_bcast);
+__SWSIM_DMA_COLLECTIVE(col_bcast);
+__SWSIM_CALL(dma_wait_value, __swsim_reply, int count);
+__SWSIM_CALL(dma_barrier, void);
+__SWSIM_CALL(dma_all_barrier, void);
+
+/* RMA. The sender of a broadcast gets a copy too, except in the _other forms. */
+#define __SWSIM_CAST(name, ...)                                      \
+    __SWSIM_CALL(rma_##name, __swsim_to, __swsim_from, __VA_ARGS__); \
+    __SWSIM_CALL(rma_##name##_other, __swsim_to, __swsim_from, __VA_ARGS__)
+__SWSIM_CALL(rma_get, __swsim_to local, int bytes, int cpe, __swsim_from remote, __swsim_reply theirs);
+__SWSIM_CALL(rma_put, __swsim_from local, int bytes, int cpe, __swsim_to remote, __swsim_reply theirs);
+__SWSIM_CALL(rma_iget, __swsim_to local, __swsim_reply ours, int bytes, int cpe, __swsim_from remote, __swsim_reply theirs);
+__SWSIM_CALL(rma_iput, __swsim_from local, __swsim_reply ours, int bytes, int cpe, __swsim_to remote, __swsim_reply theirs);
+__SWSIM_CAST(bcast, int bytes, __swsim_reply theirs);
+__SWSIM_CAST(row_bcast, int bytes, __swsim_reply theirs);
+__SWSIM_CAST(col_bcast, int bytes, __swsim_reply theirs);
+__SWSIM_CAST(ibcast, __swsim_reply ours, int bytes, __swsim_reply theirs);
+__SWSIM_CAST(row_ibcast, int bytes, __swsim_reply ours, __swsim_reply theirs);
+__SWSIM_CAST(col_ibcast, int bytes, __swsim_reply ours, __swsim_reply theirs);
+__SWSIM_CAST(bcast_coll, int bytes, int root);
+__SWSIM_CAST(row_bcast_coll, int bytes, int root);
+__SWSIM_CAST(col_bcast_coll, int bytes, int root);
+__SWSIM_CAST(row_mcast, int bytes, int rows, __swsim_reply theirs);
+__SWSIM_CAST(col_mcast, int bytes, int columns, __swsim_reply theirs);
+__SWSIM_CAST(row_imcast, int bytes, __swsim_reply ours, int rows, __swsim_reply theirs);
+__SWSIM_CAST(col_imcast, int bytes, __swsim_reply ours, int columns, __swsim_reply theirs);
+__SWSIM_CALL(rma_wait_value, __swsim_reply, int count);
+__SWSIM_CALL(rma_barrier, void);
+__SWSIM_CALL(rma_all_barrier, void);
+
+/* Barriers and locks. */
+#define __SWSIM_SCOPE(name)                 \
+    __SWSIM_CALL(ssync_##name, void);       \
+    __SWSIM_CALL(smutex_lock_##name, void); \
+    __SWSIM_CALL(smutex_unlock_##name, void)
+__SWSIM_SCOPE(array);
+__SWSIM_SCOPE(row);
+__SWSIM_SCOPE(col);
+__SWSIM_SCOPE(node);
+__SWSIM_SCOPE(2spe);
+__SWSIM_SCOPE(4spe);
+__SWSIM_SCOPE(8spe);
+__SWSIM_SCOPE(16spe);
+__SWSIM_SCOPE(32spe);
+__SWSIM_SCOPE(1spc);
+__SWSIM_SCOPE(2spc);
+__SWSIM_SCOPE(4spc);
+__SWSIM_SCOPE(8spc);
+__SWSIM_CALL(ssync_peer, int cpe);
+__SWSIM_CALL(ssync_master_array, void);
+__SWSIM_CALL(sync_master_array, void);
+int athread_ssync(scope among, int mask);
+int athread_lock(volatile void *word), athread_unlock(volatile void *word);
+#define CRTS_smutex_lock_custom athread_lock
+#define CRTS_smutex_unlock_custom athread_unlock
+void __asm_memb(void);
+#define CRTS_MEMB() __asm_memb()
+#define athread_memory_barrier() __asm_memb()
+
+/* Collectives. */
+enum { CRTS_int, CRTS_uint, CRTS_long, CRTS_ulong, CRTS_float, CRTS_double };
+enum { CRTS_intv16 = 12, CRTS_uintv16, CRTS_int512, CRTS_uint512, CRTS_floatv8, CRTS_doublev8 };
+enum { athread_int, athread_uint, athread_long, athread_ulong, athread_float, athread_double };
+enum { OP_add = 1, OP_and, OP_or, OP_xor, OP_eqv, OP_min, OP_max };
+int CRTS_scoll_redurt(__swsim_from, __swsim_to, int units, int type, int op, void *scratch, int scratch_units);
+int CRTS_scoll_alltoall(__swsim_from, __swsim_to, int unit_bytes);
+#define athread_redurt CRTS_scoll_redurt
+#define athread_alltoall CRTS_scoll_alltoall
+
+#endif

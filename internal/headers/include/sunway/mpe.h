@@ -1,0 +1,41 @@
+/* Starting and joining CPE threads, on both chips. */
+#ifndef __SWSIM_MPE_H
+#define __SWSIM_MPE_H
+
+#define SLAVE_FUN(f) slave_##f
+
+typedef void *(*start_routine)(void *);
+
+int athread_init(void);
+int athread_halt(void);
+int athread_get_max_threads(void);
+int athread_get_num_threads(void);
+int athread_set_num_threads(int count);
+unsigned long athread_idle(void);
+
+/* The Pro adds an argument to some of these, which says whether to flush the CPE cache. */
+int __real_athread_spawn(void *kernel, void *arg, ...);
+int __real_athread_spawn_group(unsigned long cpes, void *kernel, void *arg, ...);
+int __real_athread_create(int id, void *kernel, void *arg, ...);
+int athread_join(void);
+int athread_join_group(unsigned long cpes);
+int athread_wait(int id);
+int athread_end(int id);
+
+#define athread_spawn(f, arg) __real_athread_spawn((void *)slave_##f, (void *)(arg))
+#define athread_spawn_group(cpes, f, arg) __real_athread_spawn_group(cpes, (void *)slave_##f, (void *)(arg))
+#define athread_create(id, f, arg) __real_athread_create(id, (void *)slave_##f, (void *)(arg))
+
+int athread_enter64(void);
+int athread_spawn64(void *kernel, void *arg);
+int athread_join64(void);
+int athread_leave64(void);
+
+/* swsim refuses these by name when they are called. */
+void *IO_addr(const volatile void *variable, int cpe, int group);
+#define h2ldm(variable, cpe, group) (*(__typeof__(variable) *)(IO_addr)(&(variable), cpe, group))
+#define IO_addr(variable, cpe, group) ((unsigned long)(IO_addr)(&(variable), cpe, group))
+#define athread_spawn_task(f, arg) athread_task((void *)slave_##f, (void *)(arg))
+#define athread_spawn_cgs(f, arg) __real_athread_spawn_cgs((void *)slave_##f, (void *)(arg))
+
+#endif
