@@ -1,0 +1,7 @@
+#ifndef _LOCALE_H
+#define _LOCALE_H 1
+#define LC_CTYPE 0
+#define LC_NUMERIC 1
+#define LC_ALL 6
+char *setlocale(int, const char *);
+#endif

@@ -1,0 +1,28 @@
+#ifndef _UNISTD_H
+#define _UNISTD_H 1
+#include <bits/getopt.h>
+#include <sys/types.h>
+#define STDIN_FILENO 0
+#define STDOUT_FILENO 1
+#define STDERR_FILENO 2
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+#define F_OK 0
+#define X_OK 1
+#define W_OK 2
+#define R_OK 4
+#define _SC_CLK_TCK 2
+#define _SC_PAGESIZE 30
+#define _SC_PAGE_SIZE 30
+#define _SC_NPROCESSORS_CONF 83
+#define _SC_NPROCESSORS_ONLN 84
+ssize_t read(int, void *, size_t), write(int, const void *, size_t);
+off_t lseek(int, off_t, int);
+long sysconf(int);
+unsigned sleep(unsigned);
+int close(int), fsync(int), access(const char *, int), unlink(const char *), isatty(int), usleep(unsigned),
+    gethostname(char *, size_t), getpagesize(void);
+pid_t getpid(void), fork(void);
+void _exit(int);
+#endif
