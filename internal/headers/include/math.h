@@ -48,14 +48,13 @@ long double sinl(long double), cosl(long double), tanl(long double), asinl(long 
 long lround(double), lroundf(float), lrint(double), lrintf(float);
 long long llround(double), llroundf(float), llrint(double), llrintf(float);
 void sincos(double, double *, double *), sincosf(float, float *, float *);
-int ilogb(double), ilogbf(float), finite(double), __fpclassify(double), __fpclassifyf(float), __isnan(double),
-    __isinf(double), __signbit(double);
+int ilogb(double), ilogbf(float), finite(double), __fpclassify(double), __fpclassifyf(float);
 #define fpclassify(x) (sizeof(x) == 4 ? __fpclassifyf(x) : __fpclassify(x))
 #define isnormal(x) (fpclassify(x) == FP_NORMAL)
-#define isfinite(x) finite(x)
-#define isnan(x) __isnan(x)
-#define isinf(x) __isinf(x)
-#define signbit(x) __signbit(x)
+#define isfinite(x) __builtin_isfinite(x)
+#define isnan(x) __builtin_isnan(x)
+#define isinf(x) __builtin_isinf(x)
+#define signbit(x) __builtin_signbit(x)
 #define isgreater(x, y) ((x) > (y))
 #define isgreaterequal(x, y) ((x) >= (y))
 #define isless(x, y) ((x) < (y))

@@ -5,10 +5,7 @@ import "math"
 // steps is the number of table entries for each doubling of exp's result or log's argument.
 const steps = 128
 
-var (
-	ln2  = wide{math.Ln2, 2.3190468138462996e-17}
-	ln10 = wide{math.Ln10, -2.1707562233822494e-16}
-)
+var ln2 = wide{math.Ln2, 2.3190468138462996e-17}
 
 // powersOfTwo[j] is 2 to the power j/steps.
 var powersOfTwo = func() (table [steps]wide) {
@@ -97,11 +94,17 @@ func log2(x float64) float64 {
 	return logWide(x).div(ln2).hi
 }
 
+// log10 rounds in the same steps as glibc, which does not round it correctly.
 func log10(x float64) float64 {
 	if !isPositiveFinite(x) {
 		return math.Log(x)
 	}
-	return logWide(x).div(ln10).hi
+	const log2High, log2Low = 3.01029995663611771306e-01, 3.69423907715893078616e-13
+	m, k := math.Frexp(x)
+	if k > 0 {
+		m, k = 2*m, k-1
+	}
+	return float64(float64(k)*log2Low) + float64(math.Log10E*log(m)) + float64(k)*log2High
 }
 
 func pow(x, y float64) float64 {
