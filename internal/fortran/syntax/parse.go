@@ -2,30 +2,74 @@ package syntax
 
 import (
 	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"swsim/internal/diag"
+	"swsim/internal/fortran/cpp"
 	"swsim/internal/source"
 )
 
-// Options say how to read a file. Its name decides the rest, as for gfortran:
-// .f, .for, .ftn and .f77 are fixed form, and a suffix in capitals is preprocessed.
+// Limits, well above real use.
+const (
+	MaxNesting       = 500     // of constructs, and of parentheses
+	MaxStatementSize = 1 << 20 // bytes, with its continuation lines
+)
+
+// Form is a source form.
+type Form uint8
+
+const (
+	FormByName Form = iota // .f, .for, .ftn, .fpp and .f77 are fixed, in any case
+	FixedForm
+	FreeForm
+)
+
+// Options say how to read a file.
 type Options struct {
 	IncludeDirs      []string
 	Defines          []string // "N=1" or "DEBUG"
-	FixedLineLength  int      // 0 means 72; a negative length means no limit
-	IgnoreDirectives bool     // OpenACC lines are comments
-	Headers          fs.FS    // searched last for included files; may be nil
+	Form             Form
+	Preprocess       bool  // implied by a suffix in capitals, and by a line that starts with #
+	FixedLineLength  int   // 0 means 72; a negative length means no limit
+	IgnoreDirectives bool  // OpenACC lines are comments
+	Headers          fs.FS // searched last for included files; may be nil
 }
 
 // Parse returns the tree of a file, however many errors it reports.
 func Parse(file *source.File, opts Options, diags *diag.List) *File {
-	diags.Errorf(diag.Unsupported, file.Pos(1, 1), "Fortran source is not supported yet")
-	return &File{Source: file}
+	suffix := filepath.Ext(file.Name)
+	if opts.Form == FormByName && slices.Contains([]string{".f", ".for", ".ftn", ".fpp", ".f77"}, strings.ToLower(suffix)) {
+		opts.Form = FixedForm
+	}
+	if !opts.IgnoreDirectives {
+		opts.Defines = append([]string{"_OPENACC=201306"}, opts.Defines...)
+	}
+	lines := cpp.NewReader(file, cpp.Options{
+		IncludeDirs: opts.IncludeDirs,
+		Headers:     opts.Headers,
+		Defines:     opts.Defines,
+		FixedForm:   opts.Form == FixedForm,
+		Always:      opts.Preprocess || strings.HasPrefix(suffix, ".F") || suffix == ".fpp",
+	}, diags)
+	n := &nester{reader: newReader(lines, opts, diags), diags: diags}
+	return &File{Source: file, Units: n.file()}
 }
 
 // ParseExpr parses Text[start:end] as one expression. If it is not one,
 // ParseExpr reports that and returns a *BadExpr.
 func (d *Directive) ParseExpr(start, end int, diags *diag.List) Expr {
-	diags.Errorf(diag.Unsupported, d.PosAt(start), "%q is not supported yet", d.Text[start:end])
-	return &BadExpr{At{d.PosAt(start)}}
+	var b builder
+	for i := start; i < end; i++ {
+		b.add(d.Text[i], d.PosAt(i))
+	}
+	p := &parser{statement: b.statement(d.PosAt(end)), diags: diags}
+	var x Expr = &BadExpr{At{d.PosAt(start)}}
+	p.try(func() {
+		parsed := p.expr()
+		p.expectEnd()
+		x = parsed
+	})
+	return x
 }
