@@ -1,0 +1,79 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+
+	"swsim/internal/source"
+)
+
+// jsonVersion changes when fingerprints do, or when a key changes its meaning.
+const jsonVersion = 1
+
+type jsonReport struct {
+	Version  int           `json:"version"`
+	Findings []jsonFinding `json:"findings"`
+	Regions  []jsonRegion  `json:"regions"`
+	Dropped  int           `json:"dropped,omitempty"`
+	Silenced int           `json:"silenced,omitempty"`
+	Accepted int           `json:"accepted,omitempty"`
+}
+
+type jsonPlace struct {
+	File   string `json:"file"`
+	Line   int32  `json:"line"`
+	Column int32  `json:"column"`
+}
+
+type jsonFinding struct {
+	Code     string `json:"code"`
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	jsonPlace
+	Routine     string        `json:"routine,omitempty"`
+	Variable    string        `json:"variable"`
+	CPEs        []int         `json:"cpes"`
+	Ranks       []int         `json:"ranks,omitempty"`
+	Details     []string      `json:"details,omitempty"`
+	Fix         string        `json:"fix"`
+	Witness     []string      `json:"witness,omitempty"`
+	Fingerprint string        `json:"fingerprint"`
+	Related     []jsonRelated `json:"related"`
+}
+
+type jsonRelated struct {
+	jsonPlace
+	Message string `json:"message"`
+}
+
+type jsonRegion struct {
+	File    string  `json:"file"`
+	Line    int32   `json:"line"`
+	Routine string  `json:"routine"`
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason"`
+}
+
+func placeOf(pos source.Pos) jsonPlace { return jsonPlace{pos.Filename(), pos.Line, pos.Col} }
+
+func (r *Report) writeJSON(w io.Writer) error {
+	out := jsonReport{jsonVersion, []jsonFinding{}, []jsonRegion{}, r.Dropped, r.Silenced, r.Accepted}
+	for _, f := range r.Findings {
+		related := []jsonRelated{}
+		for _, other := range f.Related {
+			related = append(related, jsonRelated{placeOf(other.Pos), Printable(other.Message)})
+		}
+		out.Findings = append(out.Findings, jsonFinding{
+			Code: string(f.Code), Severity: f.Severity.String(), Message: Printable(f.Message), jsonPlace: placeOf(f.Pos),
+			Routine: f.Routine, Variable: f.Variable, CPEs: cpeNumbers(f.CPEs), Ranks: f.Ranks, Details: f.Details,
+			Fix: f.Fix, Witness: f.Witness, Fingerprint: f.Fingerprint, Related: related,
+		})
+	}
+	for _, region := range r.Regions {
+		out.Regions = append(out.Regions, jsonRegion{region.Pos.Filename(), region.Pos.Line, region.Routine, region.Verdict, region.Reason})
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(out)
+}

@@ -1,0 +1,144 @@
+// Package report turns findings into what the user reads: text like a
+// compiler's, JSON or SARIF. All three are rendered from one Report, after
+// comments in the source and a baseline have hidden what the user accepts.
+package report
+
+import (
+	"fmt"
+	"io"
+	"math/bits"
+	"slices"
+
+	"swsim/internal/diag"
+	"swsim/internal/source"
+)
+
+// Exit statuses of swsim.
+const (
+	StatusOK       = 0
+	StatusFindings = 1 // errors were found in the program
+	StatusUnusable = 2 // the input cannot be used, or a region could not be checked
+	StatusBug      = 3 // in swsim
+)
+
+// A Verdict is the outcome for one region.
+type Verdict string
+
+const (
+	Proved      Verdict = "proved" // independent and in bounds for every size
+	Clean       Verdict = "clean"  // nothing found on the inputs tried
+	HasFindings Verdict = "findings"
+	Unchecked   Verdict = "unchecked"
+)
+
+// A Region is an OpenACC region with its verdict.
+type Region struct {
+	Pos     source.Pos
+	Routine string
+	Verdict Verdict
+	Reason  string
+}
+
+// A Finding is a finding with its identity.
+type Finding struct {
+	*diag.Finding
+	Fingerprint string
+}
+
+// A Report is everything that one command found.
+type Report struct {
+	Findings []Finding // in source order
+	Regions  []Region
+	Dropped  int // past diag.MaxFindings
+	Silenced int // by comments
+	Accepted int // by the baseline
+}
+
+// New reports the findings of diags that no comment silences and that baseline,
+// which may be nil, does not hold.
+func New(diags *diag.List, baseline Baseline) *Report {
+	r := &Report{Dropped: diags.Dropped}
+	for _, f := range identify(diags.Sorted()) {
+		switch {
+		case f.blocksInput():
+			r.Findings = append(r.Findings, f)
+		case isSilenced(f.Finding):
+			r.Silenced++
+		case baseline[f.Fingerprint]:
+			r.Accepted++
+		default:
+			r.Findings = append(r.Findings, f)
+		}
+	}
+	return r
+}
+
+// blocksInput reports whether f kept swsim from checking something. Such a
+// finding cannot be hidden.
+func (f Finding) blocksInput() bool { return f.Severity == diag.Error && f.Code.Unusable() }
+
+// HasFindingsIn reports whether an error or a warning belongs to the region
+// whose directive is at pos.
+func (r *Report) HasFindingsIn(pos source.Pos) bool {
+	onDirective := func(p source.Pos) bool { return p.Line == pos.Line && p.Filename() == pos.Filename() }
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool {
+		return f.Severity != diag.Note && (onDirective(f.Region) || onDirective(f.Pos))
+	})
+}
+
+// Status returns the exit status that the findings call for. Faults in the
+// program come before input that could not be used.
+func (r *Report) Status() int {
+	status := StatusOK
+	for _, f := range r.Findings {
+		if f.blocksInput() {
+			status = StatusUnusable
+		} else if f.Severity == diag.Error {
+			return StatusFindings
+		}
+	}
+	return status
+}
+
+// A Format is a way to render a Report. It is a flag value.
+type Format string
+
+const (
+	Text  Format = "text"
+	JSON  Format = "json"
+	SARIF Format = "sarif"
+)
+
+func (f *Format) String() string { return string(*f) }
+
+// Type names the values of the flag.
+func (*Format) Type() string { return "text|json|sarif" }
+
+// Set parses the flag.
+func (f *Format) Set(name string) error {
+	if !slices.Contains([]Format{Text, JSON, SARIF}, Format(name)) {
+		return fmt.Errorf("the formats are %s, %s and %s", Text, JSON, SARIF)
+	}
+	*f = Format(name)
+	return nil
+}
+
+// Write renders r. Only Text has colour.
+func (r *Report) Write(w io.Writer, format Format, color bool) error {
+	switch format {
+	case JSON:
+		return r.writeJSON(w)
+	case SARIF:
+		return r.writeSARIF(w)
+	}
+	return r.writeText(w, color)
+}
+
+// cpeNumbers lists the CPEs of a mask.
+func cpeNumbers(mask uint64) []int {
+	numbers := []int{}
+	for ; mask != 0; mask &= mask - 1 {
+		numbers = append(numbers, bits.TrailingZeros64(mask))
+	}
+	return numbers
+}
