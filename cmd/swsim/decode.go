@@ -1,0 +1,140 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"swsim/decoder"
+	"swsim/internal/diag"
+	"swsim/internal/report"
+	"swsim/internal/source"
+)
+
+func init() {
+	register(command{
+		name: "decode", operands: "[FILE]...", summary: "explain a crash dump or job log from a Sunway machine",
+		help: "Says who faulted and where, what is likely behind it, and what to try. The text may be a\n" +
+			"whole job log or a part of a dump. With no FILE, or with -, it is read from standard input.",
+		examples: []string{
+			"swsim decode job.log",
+			"swsim decode vn000008_cg0_cpe_spot.txt --exe a.out",
+			"swsim decode job.log --symbols nm.txt --format json",
+		},
+		setup: func(flags *pflag.FlagSet) action {
+			d := new(decodeFlags)
+			flags.StringVar(&d.exe, "exe", "", "name functions and lines from the executable `ELF` that ran")
+			flags.StringVar(&d.listing, "symbols", "", "name functions from `FILE`, a saved nm, readelf or objdump listing")
+			d.output = addOutputFlags(flags)
+			return d.decode
+		},
+	})
+}
+
+type decodeFlags struct {
+	exe, listing string
+	output       *outputFlags
+}
+
+func (f *decodeFlags) decode(e *env, paths []string) (int, error) {
+	symbols, err := f.symbols()
+	if err != nil {
+		return 0, err
+	}
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	d := decoder.New(symbols)
+	for _, path := range paths {
+		if err := readCrashOutput(e, d, path); err != nil {
+			return 0, err
+		}
+	}
+	r := d.Report()
+	if err := f.write(e, r); err != nil {
+		return 0, err
+	}
+	if len(r.Events) == 0 {
+		return 0, nothingDecoded(paths)
+	}
+	return report.StatusOK, nil
+}
+
+// symbols returns nil if no flag gives any.
+func (f *decodeFlags) symbols() (decoder.Symbols, error) {
+	if f.exe != "" && f.listing != "" {
+		return nil, errors.New("give either --exe or --symbols, not both")
+	}
+	path := f.exe + f.listing
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var symbols decoder.Symbols
+	if f.exe != "" {
+		symbols, err = decoder.ReadELF(file)
+	} else {
+		symbols, err = decoder.ReadListing(file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return symbols, nil
+}
+
+func readCrashOutput(e *env, d *decoder.Decoder, path string) error {
+	if path == "-" {
+		if file, ok := e.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			fmt.Fprintln(e.stderr, "Paste the crash output, then press Ctrl-D (on Windows, Ctrl-Z and Enter).")
+		}
+		return d.Read("stdin", e.stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return d.Read(report.Printable(path), file)
+}
+
+func nothingDecoded(paths []string) error {
+	where := strings.Join(paths, ", ")
+	if where == "-" {
+		where = "the input"
+	}
+	return fmt.Errorf("no Sunway crash output found in %s\n"+
+		"  It would have lines such as \"CPE Exception Encountered\", \"SPE 0 exception\", \"CATCHSIG\", \"UNIT_SCORE\"\n"+
+		"  or \"terminated by sig\". Give the job's whole output, unpacked, and any *_cpe_spot.txt files", where)
+}
+
+func (f *decodeFlags) write(e *env, r *decoder.Report) error {
+	switch f.output.format {
+	case report.JSON:
+		return f.output.write(e.stdout, func(w io.Writer, _ bool) error { return r.WriteJSON(w) })
+	case report.SARIF:
+		return f.output.writeReport(e.stdout, report.New(eventFindings(r), nil))
+	}
+	return f.output.write(e.stdout, func(w io.Writer, _ bool) error { return r.WriteText(w) })
+}
+
+// eventFindings makes each event a finding at its line of the log.
+func eventFindings(r *decoder.Report) *diag.List {
+	findings := new(diag.List)
+	for _, event := range r.Events {
+		severity := diag.Error
+		if event.Role == decoder.Bystander {
+			severity = diag.Note
+		}
+		findings.Reportf(severity, diag.Code(event.Kind), source.NewFile(event.Input, nil).Pos(event.Line, 1), "%s", event.Explanation())
+	}
+	return findings
+}

@@ -1,0 +1,151 @@
+package decoder
+
+import (
+	"io"
+	"regexp"
+)
+
+// A record is one message or dump, as far as the text gives it.
+type record interface {
+	// explain fills in e. A record that turns out to say nothing leaves e.Kind empty.
+	explain(e *Event)
+}
+
+// A block is a record of several lines.
+type block interface {
+	record
+	// take absorbs the line if it continues the block. It refuses one that
+	// repeats something it has, because that line starts the next block.
+	take(l line) bool
+}
+
+// A line is a cleaned line of input.
+type line struct {
+	text  string
+	ended bool // false if the input stops in it, perhaps in the middle of a number
+}
+
+// A format recognises a line by a keyword and then a pattern. The patterns
+// are not anchored: logs put time stamps and other output before messages.
+type format struct {
+	keyword string
+	pattern *regexp.Regexp
+	message func(match []string) record // either a record of one line,
+	block   func() block                // or an empty block that may take the line
+}
+
+func message(keyword, pattern string, build func(match []string) record) []format {
+	return []format{{keyword: keyword, pattern: regexp.MustCompile(pattern), message: build}}
+}
+
+// opening lists the keywords of lines that can start a block. A paste may
+// begin anywhere, so these are not only first lines.
+func opening(empty func() block, keywords ...string) (formats []format) {
+	for _, keyword := range keywords {
+		formats = append(formats, format{keyword: keyword, block: empty})
+	}
+	return formats
+}
+
+var formats, keywords = indexFormats(spotFormats, stockFormats, proFormats, mpeFormats, jobFormats, treeFormats, offloadFormats)
+
+func indexFormats(groups ...[][]format) (all []format, s *sieve) {
+	s = new(sieve)
+	for _, group := range groups {
+		for _, list := range group {
+			for _, f := range list {
+				all = append(all, f)
+				s.add(f.keyword)
+			}
+		}
+	}
+	return all, s
+}
+
+const (
+	// maxGap is how many lines of other output may lie between two of a block.
+	maxGap = 500
+	// maxQueued bounds the messages that wait for a block around them to end.
+	maxQueued = 10000
+)
+
+type numberedRecord struct {
+	record
+	line int
+}
+
+type parser struct {
+	emit    func(r record, line int)
+	open    block
+	gap     int
+	queue   []numberedRecord // the open block and the messages since its start
+	cleaned []byte
+}
+
+// parse calls emit for each record of r, in the order of their first lines.
+func parse(r io.Reader, emit func(r record, line int)) error {
+	p := parser{emit: emit}
+	err := eachLine(r, p.read)
+	p.flush()
+	return err
+}
+
+func (p *parser) read(raw []byte, number int, ended bool) {
+	if len(raw) == 0 {
+		return
+	}
+	if dump, ok := p.open.(*spotDump); ok && dump.skips(raw) {
+		return
+	}
+	found, dirty := keywords.find(raw)
+	if found == 0 && !dirty && p.open == nil {
+		return
+	}
+	p.cleaned = clean(p.cleaned[:0], raw)
+	if dirty {
+		found, _ = keywords.find(p.cleaned)
+	}
+	if found == 0 && p.open == nil {
+		return
+	}
+	l := line{string(p.cleaned), ended}
+	taken := p.open != nil && p.open.take(l)
+	if taken {
+		p.gap = 0
+	}
+	for _, i := range setBits(found) {
+		switch f := &formats[i]; {
+		case f.message != nil:
+			if match := f.pattern.FindStringSubmatch(l.text); match != nil {
+				p.addMessage(f.message(match), number)
+			}
+		case !taken:
+			if b := f.block(); b.take(l) {
+				p.flush()
+				p.open, taken = b, true
+				p.queue = append(p.queue, numberedRecord{b, number})
+			}
+		}
+	}
+	if !taken {
+		p.gap++
+	}
+	if p.open == nil || p.gap > maxGap || len(p.queue) > maxQueued {
+		p.flush()
+	}
+}
+
+func (p *parser) addMessage(r record, number int) {
+	p.queue = append(p.queue, numberedRecord{r, number})
+	switch r.(type) {
+	case jobBoundary, stamp:
+		p.flush()
+	}
+}
+
+func (p *parser) flush() {
+	for _, r := range p.queue {
+		p.emit(r.record, r.line)
+	}
+	p.open, p.gap, p.queue = nil, 0, p.queue[:0]
+}

@@ -1,0 +1,129 @@
+package decoder
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// maxExplained is how many events the text explains in full.
+const maxExplained = 20
+
+// WriteText writes the report for people.
+func (r *Report) WriteText(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	for i, e := range r.Events {
+		if i > 0 && i <= maxExplained {
+			fmt.Fprintln(out)
+		}
+		if i == maxExplained {
+			fmt.Fprintf(out, "The other %d in brief (--format json explains them all):\n", len(r.Events)-i)
+		}
+		fmt.Fprintf(out, "%s:%d: %s [%s]\n", e.Input, e.Line, e.Summary, e.Kind)
+		if where := e.where(); where != "" {
+			fmt.Fprintf(out, "  %s\n", where)
+		}
+		if i >= maxExplained {
+			continue
+		}
+		alone := e.Role == FirstCause && (i+1 == len(r.Events) || r.Events[i+1].Role == FirstCause)
+		if !alone {
+			fmt.Fprintf(out, "  %s\n", roleTexts[e.Role])
+		}
+		e.writeBody(out)
+	}
+	if r.Omitted > 0 {
+		fmt.Fprintf(out, "\n%d more failures are left out: the limit is %d distinct ones.\n", r.Omitted, MaxEvents)
+	}
+	return out.Flush()
+}
+
+var roleTexts = map[Role]string{
+	FirstCause: "First cause: the earliest failure of this job in the text. Start here.",
+	LaterFault: "Later fault: it may follow from the first cause, or be separate.",
+	Bystander:  "Bystander: probably only a result of the first cause.",
+}
+
+// where says in which job, ranks and nodes the event happened.
+func (e *Event) where() string {
+	var parts []string
+	if e.Job != "" {
+		parts = append(parts, "job "+e.Job)
+	}
+	if e.Count > 1 && e.Kind != Killed {
+		parts = append(parts, fmt.Sprintf("%d times", e.Count))
+	}
+	if e.Ranks != nil {
+		parts = append(parts, numbered("rank", e.Ranks, strconv.Itoa))
+	}
+	if e.Nodes != nil {
+		parts = append(parts, numbered("node", e.Nodes, nodeName))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (e *Event) writeBody(w io.Writer) {
+	list := func(title string, sentences []string) {
+		if len(sentences) > 0 {
+			fmt.Fprintf(w, "\n  %s\n  - %s\n", title, strings.Join(sentences, "\n  - "))
+		}
+	}
+	list("What the text shows", e.Facts)
+	list("Where it disagrees", e.Conflicts)
+	if len(e.PCs) > 1 || len(e.PCs) == 1 && e.PCs[0].CPEs.Len() > 1 {
+		e.writeCluster(w)
+	}
+	if e.Backtrace != nil {
+		fmt.Fprintf(w, "\n  Backtrace, innermost first\n")
+	}
+	for _, frame := range e.Backtrace {
+		fmt.Fprintf(w, "    %s\n", strings.TrimSpace(fmt.Sprintf("%#x  %v", frame.PC, frame.Location)))
+	}
+	list("Likely, but not proved", e.Causes)
+	list("What to do next", e.Next)
+	list("Missing from the text", e.Missing)
+}
+
+// groupLabels has a label for each of up to 64 groups.
+const groupLabels = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789@#"
+
+// writeCluster draws the 8x8 cluster with one label for each PC.
+func (e *Event) writeCluster(w io.Writer) {
+	fmt.Fprintf(w, "\n  The cluster, by PC (* at fault, ! blocked on register communication, . not given)\n")
+	fmt.Fprintf(w, "           +0 +1 +2 +3 +4 +5 +6 +7\n")
+	for row := 0; row < NumCPEs; row += clusterSide {
+		var cells strings.Builder
+		for cpe := row; cpe < row+clusterSide; cpe++ {
+			cells.WriteString(e.cell(cpe))
+		}
+		fmt.Fprintf(w, "    CPE %2d %s\n", row, strings.TrimRight(cells.String(), " "))
+	}
+	fmt.Fprintln(w)
+	for i, g := range e.PCs {
+		who := fmt.Sprintf("%d CPEs", g.CPEs.Len())
+		if g.CPEs.Len() <= 2 {
+			who = g.CPEs.String()
+		}
+		fmt.Fprintf(w, "    %c  %#x  %-11s  %s\n", groupLabels[i], g.PC, who, g.Place)
+	}
+}
+
+func (e *Event) cell(cpe int) string {
+	cell := []byte(" . ")
+	for i, g := range e.PCs {
+		if g.CPEs.Has(cpe) {
+			cell[1] = groupLabels[i]
+		}
+	}
+	for _, b := range e.Blocked {
+		if b.CPEs.Has(cpe) {
+			cell[2] = '!'
+		}
+	}
+	if e.CPEs.Has(cpe) {
+		cell[2] = '*'
+	}
+	return string(cell)
+}
