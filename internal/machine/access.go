@@ -1,0 +1,231 @@
+package machine
+
+import (
+	"encoding/binary"
+
+	"swsim/internal/race"
+)
+
+// An Access is one read or write that is being checked.
+type Access struct {
+	Site   *Site
+	Ptr    Pointer
+	Size   int64
+	Write  bool
+	Object *Object // set by Validate
+	Subs   []int64 // the subscripts of Site.Ref, where known
+
+	Same     bool // the store leaves memory as it was
+	Atomic   bool
+	Transfer bool // made by DMA or RMA: flags and the core's own transfers are the caller's business
+	Trial    bool // it spans the accesses of a loop: see Watcher
+}
+
+// Offset returns where the access starts in its object.
+func (a *Access) Offset() int64 { return a.Object.Offset(a.Ptr) }
+
+// Validate finds the object of an access by c, and reports whether the access
+// lies inside it. If not, it reports why, and traps where the hardware would.
+func (c *Core) Validate(a *Access) bool {
+	a.Object = c.ObjectOf(a.Ptr)
+	if c.isValid(a) {
+		return true
+	}
+	c.reportInvalid(a)
+	return false
+}
+
+func (c *Core) isValid(a *Access) bool {
+	o := a.Object
+	return o != nil && !o.Freed && o.Contains(a.Ptr, a.Size) && !(c.IsMPE() && a.Ptr.IsLocal())
+}
+
+// Record applies every check that follows Validate: flags, watchers, transfers
+// in flight and races. A store clears StoreClears.
+func (c *Core) Record(a *Access) {
+	if a.Ptr.IsLocal() {
+		c.recordLocal(a)
+		return
+	}
+	for _, w := range a.Object.watchers {
+		w.Accessed(c, a)
+	}
+	if c.isQuiet(a.Object) {
+		return
+	}
+	if c.InFlight > 0 && !a.Transfer {
+		c.askInFlight(a)
+	}
+	if a.Site.Polls {
+		c.Observe(a)
+		return
+	}
+	c.track(a, a.Object.raceShadow(), a.Offset())
+	if ref := a.Site.Ref; a.Write && ref != nil && ref.Volatile {
+		c.Thread.Release() // it may be a flag that another core polls
+	}
+}
+
+func (c *Core) recordLocal(a *Access) {
+	flags, traps := c.FlagsIn(a.Ptr, a.Size), LoadTraps
+	if a.Write {
+		traps = StoreTraps
+	}
+	if claimed := flags & traps & libraryClaims; claimed != 0 && !a.Transfer {
+		for _, lib := range c.Libraries {
+			if lib.Flagged != nil {
+				lib.Flagged(c, a, claimed)
+			}
+		}
+	}
+	if a.Ptr.IsLDM() && (c.TrackLDM || flags&Tracked != 0) && flags&Reply == 0 {
+		if a.Site.Polls {
+			c.Race.Observe(c.Thread, &c.ldmShadow, a.Ptr.Addr())
+		} else {
+			c.track(a, &c.ldmShadow, a.Ptr.Addr())
+		}
+	}
+	if a.Write && flags&StoreClears != 0 {
+		c.ChangeFlags(a.Ptr, a.Size, StoreClears, 0)
+	}
+}
+
+// RecordRemote checks for races an access by c to the LDM of another CPE, and
+// makes that CPE's own later accesses to those bytes Tracked. The range must be
+// inside LDM; a.Object is used only to name it.
+func (c *Core) RecordRemote(owner *Core, a *Access) {
+	owner.ChangeFlags(a.Ptr, a.Size, 0, Tracked)
+	c.track(a, &owner.ldmShadow, a.Ptr.Addr())
+}
+
+// Observe orders the last store to a validated address in main memory before
+// what c does next, as when a flag is polled. It takes the place of Record.
+func (c *Core) Observe(a *Access) {
+	if point := c.syncPoints[a.Ptr.Addr()]; point != nil {
+		c.Thread.AcquireFrom(point)
+	}
+	c.Race.Observe(c.Thread, a.Object.raceShadow(), a.Offset())
+}
+
+func (c *Core) askInFlight(a *Access) (inTheWay bool) {
+	for _, lib := range c.Libraries {
+		inTheWay = lib.InFlight != nil && lib.InFlight(c, a) || inTheWay
+	}
+	return inTheWay
+}
+
+func (o *Object) raceShadow() *race.Shadow {
+	if o.shadow == nil {
+		o.shadow = &race.Shadow{Size: o.Size}
+	}
+	return o.shadow
+}
+
+func (c *Core) track(a *Access, shadow *race.Shadow, offset int64) {
+	c.mpeTracked = c.mpeTracked || c.IsMPE()
+	if a.Atomic {
+		c.atomicSites[a.Site.ID] = true
+	}
+	conflict, found := c.Race.Access(c.Thread, shadow, offset, a.Size, a.Site.ID, a.Write, false)
+	if found && !(a.Atomic && c.atomicSites[conflict.Site]) {
+		c.reportRace(a, conflict, max(0, conflict.Offset-offset))
+	}
+}
+
+// checkAccess serves SiteAccess.
+func (c *Core) checkAccess(site *Site) {
+	a := &c.access
+	*a = Access{Site: site, Ptr: Pointer(c.arg(0)), Size: c.arg(2), Write: site.Write, Subs: a.Subs[:0]}
+	base, bad, span, bounded := a.Ptr, -1, int64(0), true
+	for i := range site.Ref.Index {
+		sub, lower, extent, stride := c.arg(3+4*i), c.arg(4+4*i), c.arg(5+4*i), c.arg(6+4*i)
+		a.Subs = append(a.Subs, sub)
+		a.Ptr = a.Ptr.Add((sub - lower) * stride)
+		if known := site.Ref.Index[i].Extent != nil; known && uint64(sub-lower) >= uint64(extent) && bad < 0 {
+			bad = i
+		} else if !known {
+			bounded = false
+		}
+		span = max(span, extent*stride)
+	}
+	// A wild subscript must not spill into the identity.
+	if distance := int64(a.Ptr - base); distance>>36 != 0 && distance>>36 != -1 {
+		a.Ptr = NewPointer(base.object(), a.Ptr.Addr())
+	}
+	if a.Object = c.ObjectOf(a.Ptr); bad >= 0 {
+		c.reportSubscript(a, bad)
+		// A subscript that spills into the next column still names an element.
+		offset := int64(a.Ptr - base)
+		if !c.isValid(a) || offset < 0 || bounded && offset >= span || site.Ref.Clause.IsValid() || site.Touch {
+			c.sinkAccess()
+			return
+		}
+	} else if !c.isValid(a) {
+		c.reportInvalid(a)
+		c.sinkAccess()
+		return
+	}
+	if a.Ptr.Addr()&(site.Align-1) != 0 {
+		c.reportUnaligned(a)
+	}
+	if a.Write && site.Size != 0 && !site.Touch {
+		var old [8]byte
+		copy(old[:], c.Raw(a.Ptr, a.Size))
+		a.Same = (binary.LittleEndian.Uint64(old[:])^uint64(c.arg(1)))<<(64-8*a.Size) == 0
+	}
+	if !site.Touch || !a.Ptr.IsLocal() {
+		c.Record(a)
+	}
+	if site.Integer && !a.Write && a.Ptr.IsLocal() && !site.Touch {
+		if origin := c.OriginAt(a.Ptr, a.Size); origin != 0 && c.FlagsIn(a.Ptr, a.Size)&(Unfetched|Incoming) == 0 {
+			c.put32(c.Control+CoreUnset, uint32(origin))
+		}
+	}
+	if a.Ptr.object() == 0 && a.Object.Kind != StackObject {
+		c.publish(0, a.Object)
+	}
+	c.setArg(0, int64(c.Place(a.Ptr)))
+}
+
+// sinkAccess sends a bad access to zeros that belong to no object.
+func (c *Core) sinkAccess() {
+	c.strayed = c.Site
+	clear(c.Memory[c.Control+CoreSink:][:coreSinkSize])
+	c.setArg(0, int64(c.Control+CoreSink))
+}
+
+// flushLog checks the accesses that generated code has only listed: those that
+// were in bounds, to a main-memory object that is tracked.
+func (c *Core) flushLog() {
+	end, at := c.get32(LogCursor), uint32(LogStart)
+	c.put32(LogCursor, LogStart)
+	a, current := &c.access, c.Site
+	var object *Object
+	for at < end {
+		word, place, id := c.get32(at+LogSite), c.get32(at+LogAddress), c.get32(at+LogObject)
+		c.Site = c.Image.Sites[word&^LogSame]
+		p := NewPointer(id, SharedSegment+int64(place))
+		if object == nil || object.Start.object() != id {
+			object = c.ObjectOf(p)
+		}
+		c.enterIteration(int64(int32(c.get32(at + LogIteration))))
+		*a = Access{Site: c.Site, Ptr: p, Size: c.Site.Size, Write: c.Site.Write, Object: object, Subs: a.Subs[:0], Same: word&LogSame != 0}
+		at += LogHeader
+		for range c.Site.Ref.Index {
+			a.Subs = append(a.Subs, int64(int32(c.get32(at))))
+			at += 4
+		}
+		// A stack object may have given way to another since.
+		if object != nil && object.Contains(p, a.Size) {
+			c.Record(a)
+		}
+	}
+	c.Site = current
+}
+
+func (c *Core) enterIteration(n int64) {
+	if n != c.iteration {
+		c.iteration = n
+		c.Thread.SetIteration(n)
+	}
+}

@@ -1,0 +1,136 @@
+package machine
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// A File is an open file of the simulated program.
+type File interface {
+	io.ReadWriteSeeker
+	io.Closer
+	Truncate(size int64) error
+}
+
+// Files is the program's only way to the file system.
+type Files interface {
+	// Open takes the flags of os.OpenFile.
+	Open(path string, flag int) (File, error)
+	// Scratch opens a new, empty file that has no name.
+	Scratch() (File, error)
+	Stat(path string) (fs.FileInfo, error)
+	Remove(path string) error
+}
+
+// ErrForbidden is the error for a write that the sandbox does not allow. A
+// library reports it as a finding, since the real machine would have written.
+var ErrForbidden = errors.New("swsim writes files only under the working folder; allow another with --allow-write")
+
+// A Sandbox lets the program read any file, and write only under some folders.
+type Sandbox struct {
+	Dir      string   // that relative paths start from; "" for the working folder
+	Writable []string // none, for a program that may write nothing
+}
+
+func (s Sandbox) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Dir, path)
+}
+
+// writableRoot opens the writable folder that holds path. The root keeps
+// symbolic links from leading out of it.
+func (s Sandbox) writableRoot(path string) (*os.Root, string, error) {
+	path, err := filepath.Abs(s.resolve(path))
+	if err != nil {
+		return nil, "", err
+	}
+	for _, dir := range s.Writable {
+		if dir, err = filepath.Abs(dir); err != nil {
+			return nil, "", err
+		}
+		if inside, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(inside) {
+			root, err := os.OpenRoot(dir)
+			return root, inside, err
+		}
+	}
+	return nil, "", ErrForbidden
+}
+
+// Open opens a file.
+func (s Sandbox) Open(path string, flag int) (File, error) {
+	if flag&(os.O_WRONLY|os.O_RDWR|os.O_CREATE|os.O_TRUNC) == 0 || path == os.DevNull {
+		return os.OpenFile(s.resolve(path), flag&^os.O_CREATE, 0)
+	}
+	root, inside, err := s.writableRoot(path)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.OpenFile(inside, flag, 0o666)
+}
+
+// Stat describes a file.
+func (s Sandbox) Stat(path string) (fs.FileInfo, error) { return os.Stat(s.resolve(path)) }
+
+// Remove deletes a file.
+func (s Sandbox) Remove(path string) error {
+	root, inside, err := s.writableRoot(path)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return root.Remove(inside)
+}
+
+// Scratch opens a file that lives in memory.
+func (Sandbox) Scratch() (File, error) { return new(MemoryFile), nil }
+
+// A MemoryFile is a File that is held in memory.
+type MemoryFile struct {
+	Data   []byte
+	Offset int64
+}
+
+func (f *MemoryFile) Read(p []byte) (int, error) {
+	if f.Offset >= int64(len(f.Data)) {
+		return 0, io.EOF
+	}
+	n := copy(p, f.Data[f.Offset:])
+	f.Offset += int64(n)
+	return n, nil
+}
+
+func (f *MemoryFile) Write(p []byte) (int, error) {
+	if err := f.Truncate(max(int64(len(f.Data)), f.Offset+int64(len(p)))); err != nil {
+		return 0, err
+	}
+	f.Offset += int64(copy(f.Data[f.Offset:], p))
+	return len(p), nil
+}
+
+// Seek moves the offset.
+func (f *MemoryFile) Seek(offset int64, whence int) (int64, error) {
+	if offset += [...]int64{0, f.Offset, int64(len(f.Data))}[whence]; offset < 0 {
+		return 0, fs.ErrInvalid
+	}
+	f.Offset = offset
+	return offset, nil
+}
+
+// Truncate cuts or extends the file.
+func (f *MemoryFile) Truncate(size int64) error {
+	if size < 0 || size > MaxData {
+		return errors.New("the scratch file is too large")
+	}
+	kept := min(size, int64(len(f.Data)))
+	f.Data = append(f.Data[:kept], make([]byte, size-kept)...)
+	return nil
+}
+
+// Close does nothing.
+func (*MemoryFile) Close() error { return nil }

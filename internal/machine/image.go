@@ -1,0 +1,120 @@
+package machine
+
+import (
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// An Image is what the machine needs to know of a compiled program. It does not
+// change, and all ranks share it.
+type Image struct {
+	Funcs   []*ir.Func // by index; FuncAddress gives each one's address
+	Main    int
+	Sites   []*Site // site 0 is no site
+	Decls   []Decl  // of stack objects; decl 0 is none
+	Origins []Origin
+	Statics []Static        // Statics[i] is object FirstStaticObject+i
+	Runtime map[string]bool // the runtime functions that the program names
+
+	staticEnd, ldmEnd, privateEnd int64
+}
+
+// FuncAddress returns the address of function i.
+func FuncAddress(i int) int64 { return TextBase + int64(i)*TextStride }
+
+// FuncAt returns the index of the function that p points to.
+func (image *Image) FuncAt(p Pointer) (int, bool) {
+	i := (p.Addr() - TextBase) / TextStride
+	return int(i), i >= 0 && i < int64(len(image.Funcs)) && FuncAddress(int(i)) == p.Addr()
+}
+
+// A Decl describes a stack object.
+type Decl struct {
+	Name string
+	Pos  source.Pos
+	Func *ir.Func
+	Var  *ir.Var // nil for alloca
+}
+
+// A SiteKind says why generated code calls the host.
+type SiteKind uint8
+
+// Each kind lists what it finds in the core's arguments.
+const (
+	// SiteCall calls a runtime function with the program's arguments.
+	SiteCall SiteKind = iota
+	// SiteAccess checks one access, and returns its place in linear memory:
+	// base, the bits to be stored, the size, then subscript, lower bound, extent
+	// (-1 if unknown) and stride for each index.
+	SiteAccess
+	// SiteRanges checks the accesses of a loop nest at once, and returns whether
+	// they need no further check. For each of Site.Ranges: the lowest address,
+	// then a stride and a count for each loop. The result replaces each address
+	// with its place in linear memory.
+	SiteRanges
+	// SiteCopy moves bytes that SiteAccess has placed: to, from, size.
+	SiteCopy
+	// SiteFlush empties the access log.
+	SiteFlush
+	// SiteTick follows the passing of CoreDeadline.
+	SiteTick
+	// SiteSpin ends a turn of a polling loop: the number of turns so far.
+	SiteSpin
+	// SiteStack finds that a stack has no room: the bytes wanted.
+	SiteStack
+	// SiteUnset uses an unset integer: its Origin.
+	SiteUnset
+	// SiteStoreUnset stored an unset integer: its place, size and Origin.
+	SiteStoreUnset
+	// SiteNaN uses a NaN, which may be an unset value: two F64 operands.
+	SiteNaN
+	// SiteFloat reports the exception in CoreFault.
+	SiteFloat
+	// SiteDivide divides an integer by zero.
+	SiteDivide
+	// SiteZeroStep starts a DO loop whose step is zero.
+	SiteZeroStep
+	// SiteIteration ends a spread loop.
+	SiteIteration
+	// SiteBadCall calls through a pointer that is no function for this core: the pointer.
+	SiteBadCall
+)
+
+// A Site is a place in the generated code that may call the host.
+type Site struct {
+	ID   uint32
+	Kind SiteKind
+	Pos  source.Pos
+	Func *ir.Func
+
+	// Of SiteCall.
+	Callee        string
+	Args, Results []ir.Scalar
+
+	// Of SiteAccess.
+	Ref     *ir.Ref
+	Size    int64 // 0 for a block, whose size is known only at run time
+	Align   int64 // 1 where any address will do
+	Write   bool
+	Integer bool // the value is an integer or a pointer, so the Unset flag matters
+	Polls   bool // the load waits for another core's store, and is ordered after it
+	Touch   bool // the access is checked but not made
+
+	// Of SiteRanges.
+	Ranges []Range
+
+	// What is the use ("a branch") of an unset value, or the kind of an exception.
+	What string
+}
+
+// A Range is one strided set of accesses in a loop nest.
+type Range struct {
+	Site  *Site
+	Size  int64 // of each piece: adjacent accesses are merged
+	Loops int
+	// Bounds marks a range that spans iterations of a spread loop, or accesses that
+	// may not happen. It cannot be recorded for races, so its object must be quiet.
+	Bounds bool
+	// Defined says that the nest itself stores to these bytes before it reads them.
+	Defined bool
+}

@@ -1,0 +1,138 @@
+package machine
+
+import (
+	"encoding/binary"
+	"io"
+
+	"swsim/internal/diag"
+	"swsim/internal/race"
+	"swsim/internal/source"
+	"swsim/ldm"
+)
+
+// Config is how a job is run.
+type Config struct {
+	Chip           Chip
+	Args           []string // with the program's name first
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Files          Files
+	Seed           uint64
+	CPEs           int   // how many a spawn may use: bsub -cgsp
+	StackInMain    bool  // CPE stacks are in the private segment, as without bsub -b
+	HostStack      int64 // bytes of MPE stack; 0 for the most that there is room for
+	SharedSize     int64 // bytes of static data and heap; 0 likewise
+}
+
+// A Job is one run of a program, on one Machine for each rank.
+type Job struct {
+	Config
+	Slots
+	Image     *Image
+	Libraries []Library
+	Ranks     []*Machine
+	Findings  diag.List
+	Fault     *Fault // what ended the job early, if anything
+
+	functions   []Function // by site
+	atomicSites []bool
+	repeats     map[repeat]*diag.Finding
+	latest      *diag.Finding // the last one reported
+	origins     []Origin
+	originIDs   map[Origin]OriginID
+	progress    bool // something has happened in this round of the scheduler
+	stopped     bool
+}
+
+// A Machine is one core group.
+type Machine struct {
+	Slots
+	*Job
+	Rank   int
+	Memory []byte
+	Cores  [CPEs + 1]*Core
+	Race   race.Detector
+	Exited bool
+	Status int // the program's exit status
+
+	// Region is the directive of the OpenACC region that is running, for findings.
+	Region source.Pos
+	// NameIteration, if set, names the iterations of its spread loop.
+	NameIteration IterationNamer
+	// TrackLDM makes loops and runtime functions record their accesses to LDM for
+	// races. Single accesses are recorded only where the flag Tracked is set.
+	TrackLDM bool
+	// LastSpawned is the function that a CPE was last started on.
+	LastSpawned int
+
+	objects     map[uint32]*Object // on stacks, made when they are first needed
+	lasting     []*Object          // statics and heap blocks, from FirstStaticObject on
+	freeObjects []uint32           // oldest first, so that stale pointers stay stale for long
+	heap        heap
+	started     uint64 // the CPEs that have been started and not joined
+	phase       int32  // of the CPEs; it grows with each parallel phase
+	syncPoints  map[int64]*race.Clock
+	mpeTracked  bool // the MPE has touched memory since the spawn, which no barrier orders
+	leakedUnset bool // an unset integer may have reached main memory
+}
+
+// NewJob prepares a job with one rank for each zeroed linear memory.
+func NewJob(image *Image, config Config, libraries []Library, memories [][]byte) *Job {
+	job := &Job{Config: config, Image: image, Libraries: libraries, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}}
+	job.origins = append(job.origins, image.Origins...)
+	job.functions = make([]Function, len(image.Sites))
+	job.atomicSites = make([]bool, len(image.Sites))
+	for id, site := range image.Sites {
+		if site.Kind == SiteCall {
+			job.functions[id] = Lookup(libraries, site.Callee)
+		}
+	}
+	for rank, memory := range memories {
+		job.Ranks = append(job.Ranks, newMachine(job, rank, memory))
+	}
+	for _, m := range job.Ranks {
+		for _, lib := range libraries {
+			if lib.Start != nil {
+				lib.Start(m)
+			}
+		}
+		m.Cores[MPE].startMain()
+	}
+	return job
+}
+
+// Lookup returns the runtime function with a link name, or nil.
+func Lookup(libraries []Library, name string) Function {
+	for _, lib := range libraries {
+		if f := lib.Functions[name]; f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+func newMachine(job *Job, rank int, memory []byte) *Machine {
+	m := &Machine{Job: job, Rank: rank, Memory: memory, objects: map[uint32]*Object{}, syncPoints: map[int64]*race.Clock{}}
+	m.Race.Init()
+	m.put32(LogCursor, LogStart)
+	m.heap.init(job.Image.staticEnd-SharedSegment, job.SharedSize)
+	for id := range m.Cores {
+		c := &Core{Machine: m, ID: id, Thread: &m.Race.Threads[id], Control: uint32(coreBlocks + id*coreStride)}
+		m.Cores[id] = c
+		c.Site = job.Image.Sites[0]
+		m.put32(c.Control+CoreID, uint32(id))
+		if id != MPE {
+			c.Pad = ldm.Pad{Size: job.Chip.LDMSize, StaticEnd: job.Image.ldmEnd}
+			c.localBase = uint32(localAreas + id*localStride)
+			c.ldmShadow.Size = job.Chip.LDMSize
+			m.put32(c.Control+CoreLocalBase, c.localBase)
+		}
+	}
+	m.loadStatics()
+	return m
+}
+
+func (m *Machine) get32(at uint32) uint32    { return binary.LittleEndian.Uint32(m.Memory[at:]) }
+func (m *Machine) get64(at uint32) int64     { return int64(binary.LittleEndian.Uint64(m.Memory[at:])) }
+func (m *Machine) put32(at uint32, v uint32) { binary.LittleEndian.PutUint32(m.Memory[at:], v) }
+func (m *Machine) put64(at uint32, v int64)  { binary.LittleEndian.PutUint64(m.Memory[at:], uint64(v)) }

@@ -1,0 +1,200 @@
+package machine
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"unsafe"
+
+	"swsim/internal/race"
+)
+
+// Place returns where p lies in linear memory, for this core. p must be valid.
+func (c *Core) Place(p Pointer) uint32 {
+	if p.IsLocal() {
+		return c.localBase + uint32(p)
+	}
+	return uint32(p)
+}
+
+// Raw returns memory with no check at all. The range must be known to be valid.
+func (c *Core) Raw(p Pointer, size int64) []byte { return c.Memory[c.Place(p):][:size:size] }
+
+// Shadow returns the Flags of a valid range of the core's local memory.
+func (c *Core) Shadow(p Pointer, size int64) []byte {
+	return c.Memory[c.Place(p)+ShadowOffset:][:size:size]
+}
+
+const everyByte = 0x0101_0101_0101_0101
+
+// words views the whole 8-byte groups of b, for work on eight flags at a time.
+func words(b []byte) (whole []uint64, rest []byte) {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8), b[len(b)&^7:]
+}
+
+var noFlags [4096]byte
+
+// FlagsIn returns the union of the flags of a valid range of local memory.
+func (c *Core) FlagsIn(p Pointer, size int64) Flags {
+	shadow := c.Shadow(p, size)
+	// Most shadow is zero, and comparing is much faster than a loop in Go.
+	for n := min(len(shadow), len(noFlags)); n >= 64 && bytes.Equal(shadow[:n], noFlags[:n]); n = min(len(shadow), n) {
+		shadow = shadow[n:]
+	}
+	whole, rest := words(shadow)
+	var union uint64
+	for _, w := range whole {
+		union |= w
+	}
+	for _, b := range rest {
+		union |= uint64(b)
+	}
+	union |= union >> 32
+	union |= union >> 16
+	return Flags(union | union>>8)
+}
+
+// ChangeFlags clears and then sets flags in a valid range of local memory.
+func (c *Core) ChangeFlags(p Pointer, size int64, clear, set Flags) {
+	whole, rest := words(c.Shadow(p, size))
+	keep, add := ^(uint64(clear) * everyByte), uint64(set)*everyByte
+	for i, w := range whole {
+		whole[i] = w&keep | add
+	}
+	for i, b := range rest {
+		rest[i] = b&byte(keep) | byte(add)
+	}
+}
+
+// Read checks and records a read by a runtime function, and returns the bytes.
+// If the range is not valid, it reports that and returns zeros.
+func (c *Core) Read(p Pointer, size int64) []byte { return c.bytes(p, size, false) }
+
+// Write is Read for a store. The caller fills the bytes; they hold the old value.
+func (c *Core) Write(p Pointer, size int64) []byte { return c.bytes(p, size, true) }
+
+func (c *Core) bytes(p Pointer, size int64, write bool) []byte {
+	if size == 0 {
+		return nil
+	}
+	a := Access{Site: c.UserSite(), Ptr: p, Size: size, Write: write}
+	if !c.Validate(&a) {
+		return c.discard(size)
+	}
+	c.Record(&a)
+	return c.Raw(p, size)
+}
+
+// maxDiscard is the largest bad access that a run goes on after.
+const maxDiscard = 256 << 20
+
+func (c *Core) discard(size int64) []byte {
+	if size < 0 || size > maxDiscard {
+		c.Stop(Fault{Kind: Segfault})
+	}
+	c.scratch = append(c.scratch[:0], make([]byte, size)...)
+	return c.scratch
+}
+
+// Move copies bytes as memmove does, with their Unset flags.
+func (c *Core) Move(to, from Pointer, size int64) {
+	src := c.Read(from, size)
+	var flags []byte
+	if size > 0 && from.IsLocal() && c.isPlaced(src, from) && c.FlagsIn(from, size)&Unset != 0 {
+		flags = bytes.Clone(c.Shadow(from, size))
+	}
+	dst := c.Write(to, size)
+	copy(dst, src)
+	if flags != nil && c.isPlaced(dst, to) {
+		c.copyUnset(c.Place(to), flags)
+	}
+}
+
+// isPlaced reports whether b is the memory at p, and not a stand-in for a bad range.
+func (c *Core) isPlaced(b []byte, p Pointer) bool {
+	return c.Place(p) < MemorySize && &b[0] == &c.Memory[c.Place(p)]
+}
+
+// Room returns the bytes from p to the end of its object, or 0 if p is in none.
+// It reports nothing.
+func (c *Core) Room(p Pointer) int64 {
+	if o := c.ObjectOf(p); o != nil && !o.Freed && o.Contains(p, 1) && !(c.IsMPE() && p.IsLocal()) {
+		return o.Size - o.Offset(p)
+	}
+	return 0
+}
+
+// CString reads a string up to its NUL, or up to limit bytes if that is not
+// negative. The result aliases memory and excludes the NUL.
+func (c *Core) CString(p Pointer, limit int64) []byte {
+	if limit < 0 {
+		limit = math.MaxInt64
+	}
+	var text []byte
+	if room := min(c.Room(p), limit); room > 0 {
+		text = c.Raw(p, room)
+	}
+	if n := bytes.IndexByte(text, 0); n >= 0 {
+		text = text[:n]
+	}
+	c.Read(p, min(int64(len(text))+1, limit))
+	return text
+}
+
+// LoadInt reads a signed integer of 1, 2, 4 or 8 bytes. An unset one is reported.
+func (c *Core) LoadInt(p Pointer, size int64) int64 {
+	var word [8]byte
+	data := c.Read(p, size)
+	if p.IsLocal() && c.isPlaced(data, p) {
+		c.UseUnset(c.OriginAt(p, size), "an argument of "+c.Site.Callee)
+	}
+	copy(word[8-size:], data)
+	return int64(binary.LittleEndian.Uint64(word[:])) >> (64 - 8*size)
+}
+
+// StoreInt writes an integer of 1, 2, 4 or 8 bytes.
+func (c *Core) StoreInt(p Pointer, size, value int64) {
+	var word [8]byte
+	binary.LittleEndian.PutUint64(word[:], uint64(value))
+	copy(c.Write(p, size), word[:])
+}
+
+// LoadFloat reads a number of 4 or 8 bytes.
+func (c *Core) LoadFloat(p Pointer, size int64) float64 {
+	if size == 4 {
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(c.Read(p, 4))))
+	}
+	return math.Float64frombits(binary.LittleEndian.Uint64(c.Read(p, 8)))
+}
+
+// StoreFloat writes a number of 4 or 8 bytes.
+func (c *Core) StoreFloat(p Pointer, size int64, value float64) {
+	bits := math.Float64bits(value)
+	if size == 4 {
+		bits = uint64(math.Float32bits(float32(value)))
+	}
+	c.StoreInt(p, size, int64(bits))
+}
+
+// Atomic checks an atomic update and returns its bytes. Atomic accesses do not
+// race with each other. If ordered is set, the update also comes after every
+// earlier ordered one at that address, as locks need.
+func (c *Core) Atomic(p Pointer, size int64, ordered bool) []byte {
+	a := Access{Site: c.UserSite(), Ptr: p, Size: size, Write: true, Atomic: true}
+	if !c.Validate(&a) {
+		return c.discard(size)
+	}
+	if !ordered || p.IsLocal() {
+		c.Record(&a)
+		return c.Raw(p, size)
+	}
+	point := c.syncPoints[p.Addr()]
+	if point == nil {
+		point = new(race.Clock)
+		c.syncPoints[p.Addr()] = point
+	}
+	c.Observe(&a) // a plain store may have released the lock
+	c.Record(&a)
+	c.Thread.ReleaseInto(point)
+	return c.Raw(p, size)
+}

@@ -1,0 +1,232 @@
+package machine
+
+import (
+	"fmt"
+	"iter"
+
+	"swsim/internal/ir"
+	"swsim/internal/race"
+	"swsim/internal/source"
+)
+
+// ObjectKind says where an object's storage comes from.
+type ObjectKind uint8
+
+const (
+	StaticObject ObjectKind = iota
+	StackObject
+	HeapObject
+	LDMHeapObject
+)
+
+// An Object is a variable, a COMMON block or a heap block.
+type Object struct {
+	Kind    ObjectKind
+	Start   Pointer
+	Size    int64
+	Name    string     // "" for a block with no name
+	Pos     source.Pos // of the declaration or the allocation
+	Global  *ir.Global // of a static
+	Var     *ir.Var    // of a stack object, if any
+	Freed   bool
+	FreedAt source.Pos
+
+	watchers []Watcher
+	shadow   *race.Shadow
+}
+
+// A Watcher is told of accesses to an object in main memory.
+type Watcher interface {
+	// Accessed is called before the access. If a.Trial is set, a spans many
+	// accesses and may include bytes that none of them touches: then it only
+	// returns whether it wants to see them one at a time.
+	Accessed(c *Core, a *Access) bool
+}
+
+// Offset returns how far p is from the object's start.
+func (o *Object) Offset(p Pointer) int64 { return p.Addr() - o.Start.Addr() }
+
+// Contains reports whether size bytes at p lie in the object.
+func (o *Object) Contains(p Pointer, size int64) bool {
+	offset := o.Offset(p)
+	return offset >= 0 && size >= 0 && size <= o.Size-offset
+}
+
+func (o *Object) String() string {
+	switch {
+	case o.Name != "":
+		return o.Name
+	case o.Kind == StaticObject:
+		return "a constant"
+	case o.Kind == StackObject:
+		return "a temporary on the stack"
+	}
+	return fmt.Sprintf("the block allocated at %s", o.Pos.FileLine())
+}
+
+func entryOf(id uint32) uint32 { return ObjectTable + id<<ObjectShift }
+
+// addObject registers a static or heap object. It takes a free identity if
+// Start has none.
+func (m *Machine) addObject(o *Object) *Object {
+	id := FirstStaticObject + uint32(len(m.lasting))
+	if o.Start.object() == 0 && (len(m.freeObjects) > 1<<14 || id == MaxObjects) {
+		id, m.freeObjects = m.freeObjects[0], m.freeObjects[1:]
+		m.lasting[id-FirstStaticObject] = o
+	} else {
+		m.lasting = append(m.lasting, o)
+	}
+	o.Start = NewPointer(id, o.Start.Addr())
+	m.publish(id, o)
+	return o
+}
+
+func (m *Machine) hasFreeObject() bool {
+	return len(m.freeObjects) > 0 || FirstStaticObject+len(m.lasting) < MaxObjects
+}
+
+// publish writes an object into an entry of the table that generated code reads.
+func (m *Machine) publish(id uint32, o *Object) {
+	entry, stamp := entryOf(id), int32(0)
+	if o.Start.IsLocal() || len(o.watchers) > 0 {
+		stamp = -1
+	}
+	m.put64(entry+ObjectStart, int64(NewPointer(id, o.Start.Addr())))
+	m.put64(entry+ObjectSize, o.Size)
+	m.put32(entry+ObjectStamp, uint32(stamp))
+}
+
+// forgetUntagged empties entry 0, which caches the object that a pointer without
+// an identity last fell in.
+func (m *Machine) forgetUntagged() { m.put64(entryOf(0)+ObjectSize, 0) }
+
+func (m *Machine) removeObject(o *Object, at source.Pos) {
+	o.Freed, o.FreedAt, o.shadow, o.watchers = true, at, nil, nil
+	m.put64(entryOf(o.Start.object())+ObjectSize, 0)
+	m.freeObjects = append(m.freeObjects, o.Start.object())
+	m.forgetUntagged()
+}
+
+// objectByID returns the object that has or last had an identity.
+func (m *Machine) objectByID(id uint32) *Object {
+	if id >= FirstStaticObject {
+		if i := int(id - FirstStaticObject); i < len(m.lasting) {
+			return m.lasting[i]
+		}
+		return nil
+	}
+	entry := entryOf(id)
+	start, size := Pointer(m.get64(entry+ObjectStart)), m.get64(entry+ObjectSize)
+	if id == 0 || start == 0 {
+		return nil
+	}
+	decl := &m.Image.Decls[m.get32(entry+ObjectDecl)]
+	o := m.objects[id]
+	if o == nil || o.Start != start || o.Size != size || o.Var != decl.Var {
+		o = &Object{Kind: StackObject, Start: start, Size: size, Name: decl.Name, Pos: decl.Pos, Var: decl.Var}
+		m.objects[id] = o
+	}
+	if int32(m.get32(entry+ObjectStamp)) >= 0 {
+		o.watchers = nil // a later call has made the variable anew
+	}
+	owner := m.Cores[min((id-1)/cpeObjects, MPE)]
+	o.Freed = id >= m.get32(owner.Control+CoreNextObject)
+	return o
+}
+
+// ObjectOf returns the object that p belongs to, which may have been freed, or
+// nil. A pointer with an identity keeps it wherever it points.
+func (c *Core) ObjectOf(p Pointer) *Object {
+	if id := p.object(); id != 0 {
+		return c.objectByID(id)
+	}
+	return c.ObjectAt(p.Addr())
+}
+
+// ObjectAt returns the live object at an address as c sees it, or nil.
+func (c *Core) ObjectAt(addr int64) *Object {
+	p := Pointer(addr)
+	if addr>>32 == SharedSegment>>32 && addr >= c.Image.staticEnd {
+		if o := c.objectByID(c.heap.objectAt(uint32(addr))); o != nil && !o.Freed && o.Contains(p, 1) {
+			return o
+		}
+		return nil
+	}
+	owner := c
+	if !p.IsLocal() {
+		owner = c.Cores[MPE]
+	}
+	var found *Object
+	for o := range owner.Objects() {
+		// Overlays share addresses, so take the one that reaches furthest.
+		if o.Contains(p, 1) && (found == nil || o.Size-o.Offset(p) > found.Size-found.Offset(p)) {
+			if found = o; o.Global == nil || o.Global.Overlay == "" {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// Objects yields the core's stack, innermost first, its blocks of LDM, and the
+// static variables.
+func (c *Core) Objects() iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		for id := c.get32(c.Control + CoreNextObject); id > c.firstObject(); id-- {
+			if o := c.objectByID(id - 1); o != nil && !yield(o) {
+				return
+			}
+		}
+		for _, block := range c.Pad.Blocks {
+			if !yield(c.objectByID(block.Object)) {
+				return
+			}
+		}
+		for _, o := range c.lasting[:len(c.Image.Statics)] {
+			if !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+func (c *Core) firstObject() uint32 { return uint32(1 + c.ID*cpeObjects) }
+
+// Watch sends every later access to a main-memory object to w.
+func (m *Machine) Watch(o *Object, w Watcher) {
+	o.watchers = append(o.watchers, w)
+	m.publish(o.Start.object(), o)
+	m.forgetUntagged()
+}
+
+// Unwatch undoes Watch. A watcher may call it on itself.
+func (m *Machine) Unwatch(o *Object, w Watcher) {
+	var rest []Watcher
+	for _, other := range o.watchers {
+		if other != w {
+			rest = append(rest, other)
+		}
+	}
+	if o.watchers = rest; !o.Freed {
+		m.publish(o.Start.object(), o)
+	}
+}
+
+// Watchers returns the watchers of an object.
+func (o *Object) Watchers() []Watcher { return o.watchers }
+
+// MakeQuiet turns off race tracking for a main-memory object until the CPEs are
+// next joined. The caller has started them, and has proved that no race on it is
+// possible. It returns false if the object must still be seen, for a watcher.
+func (m *Machine) MakeQuiet(o *Object) bool {
+	if o.Freed || o.Start.IsLocal() || len(o.watchers) > 0 {
+		return false
+	}
+	m.put32(entryOf(o.Start.object())+ObjectStamp, uint32(m.phase))
+	return true
+}
+
+// isQuiet reports whether c's accesses to a main-memory object need no record.
+func (c *Core) isQuiet(o *Object) bool {
+	return max(0, int32(c.get32(entryOf(o.Start.object())+ObjectStamp))) >= int32(c.get32(c.Control+CorePhase))
+}

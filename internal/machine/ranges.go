@@ -1,0 +1,144 @@
+package machine
+
+import "swsim/internal/race"
+
+// MaxLoops is the depth of nest that one range can span.
+const MaxLoops = 8
+
+// A lattice is the bytes of one range: pieces of size bytes, repeated by each step.
+type lattice struct {
+	start  Pointer
+	size   int64
+	steps  [MaxLoops]struct{ stride, count int64 }
+	n      int
+	span   int64
+	object *Object
+	flags  Flags
+}
+
+// read takes a range from the core's arguments, merging steps that leave no gap.
+func (l *lattice) read(c *Core, r *Range, arg int) {
+	l.start, l.size, l.n = Pointer(c.arg(arg)), r.Size, 0
+	for i := range r.Loops {
+		stride, count := c.arg(arg+1+2*i), c.arg(arg+2+2*i)
+		if stride = max(stride, -stride); stride == 0 || count <= 1 {
+			continue
+		}
+		j := l.n
+		for ; j > 0 && l.steps[j-1].stride > stride; j-- {
+			l.steps[j] = l.steps[j-1]
+		}
+		l.steps[j].stride, l.steps[j].count = min(stride, MemorySize/8), min(count, MemorySize/8)
+		l.n++
+	}
+	for l.n > 0 && l.steps[0].stride <= l.size {
+		l.size += l.steps[0].stride * (l.steps[0].count - 1)
+		copy(l.steps[:], l.steps[1:l.n])
+		l.n--
+	}
+	l.span = l.size
+	for _, step := range l.steps[:l.n] {
+		l.span += step.stride * (step.count - 1)
+	}
+}
+
+// pieces calls visit with the offset of each piece, until it returns false.
+func (l *lattice) pieces(level int, offset int64, visit func(offset int64) bool) bool {
+	if level == 0 {
+		return visit(offset)
+	}
+	step := l.steps[level-1]
+	for i := range step.count {
+		if !l.pieces(level-1, offset+i*step.stride, visit) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkRanges serves SiteRanges. It reports nothing: if anything is amiss, the
+// nest runs with a check on each access, which finds the culprit.
+func (c *Core) checkRanges(site *Site) bool {
+	if len(c.lattices) < len(site.Ranges) {
+		c.lattices = make([]lattice, len(site.Ranges))
+	}
+	arg := 1
+	for i := range site.Ranges {
+		r, l := &site.Ranges[i], &c.lattices[i]
+		if l.read(c, r, arg); !c.admits(r, l) {
+			return false
+		}
+		c.setArg(arg, int64(c.Place(l.start)))
+		arg += 1 + 2*r.Loops
+	}
+	// From here on the accesses are recorded, which is harmless if the nest falls
+	// back: it still makes every one of them.
+	for i := range site.Ranges {
+		if r := &site.Ranges[i]; !r.Bounds && !c.trackRange(r.Site, &c.lattices[i]) {
+			return false
+		}
+	}
+	for i := range site.Ranges {
+		if r, l := &site.Ranges[i], &c.lattices[i]; r.Site.Write && l.flags&StoreClears != 0 {
+			l.pieces(l.n, 0, func(offset int64) bool {
+				c.ChangeFlags(l.start.Add(offset), l.size, StoreClears, 0)
+				return true
+			})
+		}
+	}
+	return true
+}
+
+// admits reports whether a range is valid and concerns no flag, watcher or transfer.
+func (c *Core) admits(r *Range, l *lattice) bool {
+	a := &c.access
+	*a = Access{Site: r.Site, Ptr: l.start, Size: l.span, Write: r.Site.Write, Object: c.ObjectOf(l.start), Subs: a.Subs[:0], Trial: true}
+	if l.object, l.flags = a.Object, 0; !c.isValid(a) {
+		return false
+	}
+	if !l.start.IsLocal() {
+		for _, w := range a.Object.watchers {
+			if w.Accessed(c, a) {
+				return false
+			}
+		}
+		// A nest that spans iterations cannot be recorded as the work of one.
+		return c.isQuiet(a.Object) || !r.Bounds && (c.InFlight == 0 || !c.askInFlight(a))
+	}
+	if r.Site.Touch {
+		return true
+	}
+	traps := LoadTraps
+	switch {
+	case a.Write:
+		traps = StoreTraps
+	case r.Defined:
+		traps &^= Unfetched
+	case r.Site.Integer:
+		traps = IntLoadTraps
+	}
+	traps &^= Tracked
+	if l.flags = c.FlagsIn(l.start, l.span); l.flags&traps == 0 {
+		return true
+	}
+	return l.n > 0 && l.pieces(l.n, 0, func(offset int64) bool { return c.FlagsIn(l.start.Add(offset), l.size)&traps == 0 })
+}
+
+// trackRange records a range for races, and returns false at the first conflict.
+func (c *Core) trackRange(site *Site, l *lattice) bool {
+	var shadow *race.Shadow
+	var start int64
+	switch {
+	case !l.start.IsLocal() && !c.isQuiet(l.object):
+		shadow, start = l.object.raceShadow(), l.object.Offset(l.start)
+	case l.start.IsLDM() && !site.Touch && (c.TrackLDM || l.flags&Tracked != 0):
+		shadow, start = &c.ldmShadow, l.start.Addr()
+	default:
+		return true
+	}
+	c.mpeTracked = c.mpeTracked || c.IsMPE()
+	return l.pieces(l.n, start, func(offset int64) bool {
+		_, found := c.Race.Access(c.Thread, shadow, offset, l.size, site.ID, site.Write, true)
+		return !found
+	})
+}

@@ -1,0 +1,317 @@
+package machine
+
+import (
+	"context"
+	"math/bits"
+
+	"swsim/internal/race"
+)
+
+// An Executor runs generated code.
+type Executor interface {
+	// Resume runs c until Host tells it to suspend, or until its entry function
+	// returns, and reports which. With start set it begins at c.Entry.
+	Resume(c *Core, start bool) (returned bool)
+}
+
+const (
+	// timeSlice is the cycles that a core runs before the others get a turn.
+	timeSlice = 1 << 22
+	// settleRounds is how often a polling loop must see no change to count as stuck.
+	// Values may take a few turns to pass through its variables.
+	settleRounds = 8
+)
+
+// A Wait is what a blocked core waits for.
+type Wait struct {
+	What string // completes "CPE 3 waits ...": "at a barrier"
+	For  uint64 // the CPEs that it waits for, if known
+	// Follows marks a wait that is only the result of others being stuck, as a join is.
+	Follows bool
+	// Joins marks the MPE's wait for every CPE to return.
+	Joins bool
+}
+
+// Block makes the core wait. The runtime function then returns without setting
+// results, and is called again later. If it changes anything on such a later
+// call and blocks again, it must change Stage too.
+func (c *Core) Block(w Wait) { c.State, c.Wait, c.suspend = Blocked, w, true }
+
+// Diagnosing reports whether this call of a blocked function is for a deadlock
+// finding, so that it is worth formatting a detailed Wait.
+func (c *Core) Diagnosing() bool { return c.diagnosing }
+
+// Yield lets the other cores run once the runtime function has returned.
+func (c *Core) Yield() { c.suspend = true }
+
+// Fruitless says that this call changed nothing and would give the same result
+// again, as a poll that finds no message. A loop of such calls can be a deadlock.
+func (c *Core) Fruitless() { c.fruitless = true }
+
+// Progress says that something has changed which a polling loop may be waiting for.
+func (job *Job) Progress() { job.progress = true }
+
+// spin serves SiteSpin.
+func (c *Core) spin(turns int64) {
+	if turns <= 1 || c.busy {
+		c.spins = 0
+	}
+	c.spins++
+	c.busy = false
+	// A reply that this turn's load has completed needs no other core to run.
+	if turns > 1 && c.InFlight == 0 || turns > settleRounds {
+		c.State, c.suspend = Spinning, true
+	}
+}
+
+// Running returns the CPEs that have been started and have not returned.
+func (m *Machine) Running() (cpes uint64) {
+	for rest := m.started; rest != 0; rest &= rest - 1 {
+		if c := m.Cores[bits.TrailingZeros64(rest)]; c.State != Idle {
+			cpes |= c.Mask()
+		}
+	}
+	return cpes
+}
+
+// Started returns the CPEs that have been started and not yet joined.
+func (m *Machine) Started() uint64 { return m.started }
+
+// Spawn starts idle CPEs on function number entry (see Image.FuncAt), after all
+// that the MPE has done so far.
+func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
+	mpe := m.Cores[MPE]
+	var stamp race.Stamp
+	if m.started == 0 {
+		m.phase++
+		m.mpeTracked = false
+		m.newPhase()
+		m.put32(mpe.Control+CorePhase, uint32(m.phase))
+	} else {
+		stamp = mpe.Thread.Release()
+	}
+	m.started, m.LastSpawned = m.started|cpes, entry
+	for ; cpes != 0; cpes &= cpes - 1 {
+		c := m.Cores[bits.TrailingZeros64(cpes)]
+		c.Thread.Acquire(stamp)
+		c.AdvanceTo(mpe.Cycles())
+		c.start(entry, args)
+	}
+}
+
+func (m *Machine) newPhase() {
+	if m.Race.Exhausted() {
+		m.forgetRaces()
+	}
+	m.Race.NewPhase()
+	clear(m.syncPoints)
+}
+
+// forgetRaces restarts logical time, when no record is live.
+func (m *Machine) forgetRaces() {
+	m.Race = race.Detector{}
+	m.Race.Init()
+	clear(m.objects)
+	for _, o := range m.lasting {
+		o.shadow = nil
+	}
+	for _, c := range m.Cores {
+		c.ldmShadow = race.Shadow{Size: c.Pad.Size}
+	}
+}
+
+// Join is the MPE's wait for started CPEs. It returns true once they have all
+// returned, and orders their work before the MPE's. Until then it blocks.
+func (m *Machine) Join(cpes uint64) bool {
+	mpe := m.Cores[MPE]
+	cpes &= m.started
+	if running := m.Running() & cpes; running != 0 {
+		mpe.Block(Wait{What: "to join the CPEs", For: running, Follows: true, Joins: cpes == m.started})
+		return false
+	}
+	m.started &^= cpes
+	for ; cpes != 0; cpes &= cpes - 1 {
+		c := m.Cores[bits.TrailingZeros64(cpes)]
+		if m.started != 0 {
+			mpe.Thread.Acquire(c.Thread.Release())
+		}
+		mpe.AdvanceTo(c.Cycles())
+	}
+	if m.started == 0 {
+		m.put32(mpe.Control+CorePhase, 0)
+	}
+	return true
+}
+
+// Meet orders all that some CPEs have done before all that they do next, and
+// brings their virtual times together: the effect of a barrier. The caller
+// waits until they have all arrived.
+func (m *Machine) Meet(cpes uint64) {
+	var latest int64
+	inFlight := 0
+	for rest := cpes; rest != 0; rest &= rest - 1 {
+		c := m.Cores[bits.TrailingZeros64(rest)]
+		latest, inFlight = max(latest, c.Cycles()), inFlight+c.InFlight
+	}
+	mpe := m.Cores[MPE]
+	everyone := cpes == m.started && mpe.State == Blocked && mpe.Wait.Joins && !m.mpeTracked && inFlight == 0
+	var point race.Clock
+	if everyone {
+		m.Race.NewPhase()
+	} else {
+		for rest := cpes; rest != 0; rest &= rest - 1 {
+			m.Cores[bits.TrailingZeros64(rest)].Thread.ReleaseInto(&point)
+		}
+	}
+	for ; cpes != 0; cpes &= cpes - 1 {
+		c := m.Cores[bits.TrailingZeros64(cpes)]
+		if c.AdvanceTo(latest); !everyone {
+			c.Thread.AcquireFrom(&point)
+		}
+	}
+}
+
+func (job *Job) hostStack() int64 {
+	if job.HostStack > 0 {
+		return min(job.HostStack, stackTop-stackBottom)
+	}
+	return stackTop - stackBottom
+}
+
+func (c *Core) start(entry int, args []uint64) {
+	c.State, c.Entry, c.fresh, c.strayed, c.iteration = Ready, entry, true, nil, -1
+	c.Site = c.Image.Sites[0]
+	for i := range c.Image.Funcs[entry].Params {
+		c.setArg(i, 0)
+	}
+	for i, arg := range args {
+		c.setArg(i, int64(arg))
+	}
+	block := c.Control
+	c.put64(block+CoreIteration, -1)
+	c.put32(block+CoreNextObject, c.firstObject())
+	if c.IsMPE() {
+		c.put32(block+CoreObjectLimit, FirstStaticObject)
+		c.put64(block+CoreStack, SharedSegment+stackTop)
+		c.put64(block+CoreStackLimit, SharedSegment+stackTop-c.hostStack())
+		return
+	}
+	c.put32(block+CorePhase, uint32(c.phase))
+	c.put32(block+CoreObjectLimit, c.firstObject()+cpeObjects)
+	privateStart, privateEnd := c.Image.privateEnd, int64(PrivateEnd)
+	if c.StackInMain {
+		privateEnd = (privateStart + privateEnd) / 2 &^ 63
+		c.put64(block+CoreStack, PrivateEnd)
+		c.put64(block+CoreStackLimit, privateEnd)
+	} else {
+		c.put64(block+CoreStack, c.Pad.Size)
+		c.setStackLimit()
+	}
+	c.put64(block+CorePrivate, privateEnd)
+	c.put64(block+CorePrivateLimit, privateStart)
+}
+
+// startMain starts the MPE on main(argc, argv).
+func (c *Core) startMain() {
+	argv := c.Malloc(8*int64(len(c.Args)+1), "argv")
+	if argv == nil {
+		c.start(c.Image.Main, nil)
+		return
+	}
+	for i, arg := range c.Args {
+		if text := c.Malloc(int64(len(arg)+1), "an argument"); text != nil {
+			copy(c.Raw(text.Start, text.Size), arg)
+			c.put64(c.Place(argv.Start)+8*uint32(i), int64(text.Start))
+		}
+	}
+	noEnvironment := argv.Start.Add(argv.Size - 8)
+	c.start(c.Image.Main, []uint64{uint64(len(c.Args)), uint64(argv.Start), uint64(noEnvironment)})
+}
+
+// Run gives the cores turns, rank by rank, the MPE before the CPEs, until every
+// rank has exited or the job is stopped. If ctx ends first, Run returns its
+// error, and may be called again.
+func (job *Job) Run(ctx context.Context, executor Executor) error {
+	for !job.Done() {
+		job.progress = false
+		for _, m := range job.Ranks {
+			m.Cores[MPE].Turn(executor)
+			for rest := m.started; rest != 0; rest &= rest - 1 {
+				m.Cores[bits.TrailingZeros64(rest)].Turn(executor)
+			}
+		}
+		if !job.progress && !job.Done() {
+			job.stall()
+		}
+		if err := ctx.Err(); err != nil && !job.Done() {
+			return err
+		}
+	}
+	return nil
+}
+
+// Done reports whether the job is over.
+func (job *Job) Done() bool {
+	for _, m := range job.Ranks {
+		if !m.Exited {
+			return job.stopped
+		}
+	}
+	return true
+}
+
+// Finish tells the libraries that the job is over, however it ended.
+func (job *Job) Finish() {
+	for _, m := range job.Ranks {
+		for _, lib := range job.Libraries {
+			if lib.Finish != nil {
+				m.Cores[MPE].guarded(func() { lib.Finish(m) })
+			}
+		}
+	}
+	job.dropOutweighed()
+}
+
+// guarded runs f, which may end the rank or the job.
+func (c *Core) guarded(f func()) {
+	var suspend bool
+	defer c.catchStop(&suspend)
+	f()
+}
+
+// Turn runs the core until it waits, yields or returns.
+func (c *Core) Turn(executor Executor) {
+	if c.State == Idle || c.stopped || c.Exited {
+		return
+	}
+	if c.State == Blocked {
+		stage := c.Stage
+		if c.guarded(c.call); c.State == Blocked || c.stopped || c.Exited {
+			c.progress = c.progress || c.Stage != stage
+			return
+		}
+	}
+	start := c.fresh
+	c.State, c.fresh = Ready, false
+	c.forgetUntagged()
+	c.put64(c.Control+CoreDeadline, c.Cycles()+timeSlice)
+	if executor.Resume(c, start) {
+		c.guarded(c.finish)
+	}
+	c.progress = c.progress || c.State != Spinning || c.spins < settleRounds
+}
+
+// finish follows the return of the core's entry function.
+func (c *Core) finish() {
+	c.catchUp()
+	c.enterIteration(-1)
+	if c.IsMPE() {
+		c.Exit(int(int32(c.arg(0))))
+	}
+	for _, lib := range c.Libraries {
+		if lib.Returned != nil {
+			lib.Returned(c)
+		}
+	}
+	c.State = Idle
+}

@@ -1,0 +1,124 @@
+package machine
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"swsim/internal/diag"
+	"swsim/internal/source"
+)
+
+// An Origin is where an unset value comes from.
+type Origin struct {
+	Name string // of the variable, or ""
+	Pos  source.Pos
+	How  string // completes "NAME is ...": "declared here"
+	// Reported says that a finding covers these values already, so their use is not another.
+	Reported bool
+}
+
+// An OriginID is an index of an Origin. 0 is none.
+type OriginID uint32
+
+// MaxOrigins is the number of origins that a NaN's payload can name.
+const MaxOrigins = 1 << 16
+
+// unsetPrefix starts a quiet NaN both as a float32 and as the high half of a float64.
+const unsetPrefix = 0x7ffd_0000
+
+// UnsetWord returns the 4 bytes that fill unset memory.
+func UnsetWord(id OriginID) uint32 { return unsetPrefix | uint32(id) }
+
+// OriginID returns the number of an origin.
+func (job *Job) OriginID(o Origin) OriginID {
+	id, known := job.originIDs[o]
+	if !known {
+		if len(job.origins) < MaxOrigins {
+			job.origins = append(job.origins, o)
+		}
+		id = OriginID(len(job.origins) - 1)
+		job.originIDs[o] = id
+	}
+	return id
+}
+
+// MakeUnset fills local memory with an unset value, and sets its flags to Unset.
+func (c *Core) MakeUnset(p Pointer, size int64, origin OriginID) {
+	data := c.Raw(p, size)
+	var word [8]byte
+	binary.LittleEndian.PutUint64(word[:], uint64(UnsetWord(origin))*(1<<32+1))
+	for n := copy(data, word[p&3:][:4]); n < len(data); {
+		n += copy(data[n:], data[:n])
+	}
+	c.ChangeFlags(p, size, StoreClears, Unset)
+}
+
+func (job *Job) wordOrigin(word uint32) OriginID {
+	if id := word & (MaxOrigins - 1); word-id == unsetPrefix && int(id) < len(job.origins) {
+		return OriginID(id)
+	}
+	return 0
+}
+
+// FloatOrigin returns the origin of x if it is an unset value, or else 0.
+func (job *Job) FloatOrigin(x float64) OriginID {
+	bits := math.Float64bits(x) &^ (1 << 63)
+	if !math.IsNaN(x) {
+		return 0
+	}
+	if id := job.wordOrigin(uint32(bits >> 32)); id != 0 {
+		return id
+	}
+	return job.wordOrigin(0x7f80_0000 | uint32(bits>>29)&(1<<23-1)) // it was a float32
+}
+
+// IntOrigin returns the origin of n if it is an unset value that was moved to
+// main memory, or else 0.
+func (m *Machine) IntOrigin(n int64) OriginID {
+	if high := uint32(n >> 32); !m.leakedUnset || high != 0 && high != uint32(n) {
+		return 0
+	}
+	return m.wordOrigin(uint32(n))
+}
+
+// LeakUnset notes that unset bytes are being moved to main memory.
+func (m *Machine) LeakUnset() { m.leakedUnset = true }
+
+// OriginAt returns the origin of the first unset byte in local memory, or 0.
+func (c *Core) OriginAt(p Pointer, size int64) OriginID {
+	for i, flags := range c.Shadow(p, size) {
+		if Flags(flags)&Unset == 0 {
+			continue
+		}
+		if id := c.wordOrigin(c.get32(c.Place(p.Add(int64(i))) &^ 3)); id != 0 {
+			return id
+		}
+		origin := Origin{How: "only partly set"}
+		if o := c.ObjectOf(p); o != nil {
+			origin.Name, origin.Pos = o.Name, o.Pos
+		}
+		return c.OriginID(origin)
+	}
+	return 0
+}
+
+// UseUnset reports that a value from origin decides something, such as "the
+// output". It does nothing if origin is 0.
+func (c *Core) UseUnset(id OriginID, what string) {
+	if id == 0 || int(id) >= len(c.origins) || c.origins[id].Reported {
+		return
+	}
+	origin := c.origins[id]
+	name := origin.Name
+	if name == "" {
+		name = "memory"
+	}
+	f := diag.Finding{Code: diag.Uninitialized, Variable: origin.Name,
+		Message: fmt.Sprintf("an unset value from %s decides %s", name, what),
+		Fix:     fmt.Sprintf("give %s a value before it is read", name)}
+	if origin.Pos.IsValid() {
+		f.Related = []diag.Related{{Pos: origin.Pos, Message: fmt.Sprintf("%s is %s", name, origin.How)}}
+	}
+	c.Report(f)
+}

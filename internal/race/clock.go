@@ -1,0 +1,144 @@
+// Package race judges accesses by happens-before.
+//
+// Each core has a vector clock. Each iteration of a spread loop takes one tick
+// of its core's clock, and counts as unordered with the loop's other iterations
+// even on that core. A Shadow remembers, for each piece of an object, the last
+// write and the reads since, and is updated a range at a time.
+//
+// Time never restarts. A phase begins whenever everything so far is ordered
+// before everything to come, and makes all older records dead without visiting
+// them.
+package race
+
+// Actors is the number of cores: the CPEs, then the MPE.
+const Actors = 65
+
+// A Clock holds, for each actor, the last of its ticks that is known to be past.
+type Clock [Actors]uint64
+
+// Join raises c to other.
+func (c *Clock) Join(other *Clock) {
+	for i, t := range other {
+		c[i] = max(c[i], t)
+	}
+}
+
+// A Stamp is what a message carries: everything that its sender had done.
+// The zero Stamp orders nothing.
+type Stamp struct {
+	seen  *Clock // shared between stamps, and never changed
+	actor uint8
+	time  uint64
+}
+
+// A Thread is the logical time of one core.
+type Thread struct {
+	clock    Clock
+	snapshot *Clock // the clock as of the last change to another actor's tick
+	acquired *Clock // the snapshot that was joined last
+	actor    uint8
+	inLoop   bool
+	loopBase uint64 // the tick before iteration 0 of the latest spread loop
+	loopEnd  uint64
+}
+
+// A Detector holds the clocks of one core group.
+type Detector struct {
+	Threads [Actors]Thread
+	floor   uint64 // records up to this time are dead
+	readers []readerSet
+}
+
+// Init gives each thread its identity and starts the first phase.
+func (d *Detector) Init() {
+	for i := range d.Threads {
+		d.Threads[i].actor = uint8(i)
+	}
+	d.NewPhase()
+}
+
+// NewPhase orders everything so far before everything to come.
+func (d *Detector) NewPhase() {
+	d.floor += uint64(len(d.readers))
+	d.readers = d.readers[:0]
+	for i := range d.Threads {
+		d.floor = max(d.floor, d.Threads[i].clock[i])
+	}
+	for i := range d.Threads {
+		t := &d.Threads[i]
+		t.clock[i], t.inLoop = d.floor+1, false
+	}
+}
+
+// Now returns the thread's own tick. It changes with each Release.
+func (t *Thread) Now() uint64 { return t.clock[t.actor] }
+
+// Release returns a stamp of all that t has done, and starts a new tick.
+func (t *Thread) Release() Stamp {
+	stamp := t.stampAt(t.Now())
+	if !t.inLoop {
+		t.clock[t.actor]++
+	}
+	return stamp
+}
+
+func (t *Thread) stampAt(time uint64) Stamp {
+	if t.snapshot == nil {
+		snapshot := t.clock
+		snapshot[t.actor] = 0
+		t.snapshot = &snapshot
+	}
+	return Stamp{t.snapshot, t.actor, time}
+}
+
+// Acquire orders all that the stamp stands for before what t does next.
+func (t *Thread) Acquire(s Stamp) {
+	if s.seen == nil || s.actor == t.actor || s.time <= t.clock[s.actor] && s.seen == t.acquired {
+		return
+	}
+	if s.seen != t.acquired {
+		t.clock.Join(s.seen)
+		t.acquired = s.seen
+	}
+	t.clock[s.actor] = max(t.clock[s.actor], s.time)
+	t.snapshot = nil
+}
+
+// ReleaseInto adds all that t has done to a meeting point, such as a barrier or a lock.
+func (t *Thread) ReleaseInto(point *Clock) {
+	point.Join(&t.clock)
+	if !t.inLoop {
+		t.clock[t.actor]++
+	}
+}
+
+// AcquireFrom orders all that was released into point before what t does next.
+func (t *Thread) AcquireFrom(point *Clock) {
+	t.clock.Join(point)
+	t.snapshot = nil
+}
+
+// SetIteration enters iteration n of a spread loop, or leaves the loop if n is negative.
+func (t *Thread) SetIteration(n int64) {
+	switch {
+	case n >= 0:
+		if !t.inLoop {
+			t.inLoop, t.loopBase = true, t.Now()
+			t.loopEnd = t.loopBase
+		}
+		t.clock[t.actor] = t.loopBase + 1 + uint64(n)
+		t.loopEnd = max(t.loopEnd, t.Now())
+	case t.inLoop:
+		t.inLoop = false
+		t.clock[t.actor] = t.loopEnd + 1
+	}
+}
+
+// unordered reports whether the access in c may happen at the same time as t's next one.
+func (d *Detector) unordered(t *Thread, c cell) bool {
+	time := c.time()
+	if c.actor() == t.actor {
+		return t.inLoop && time > t.loopBase && time != t.Now()
+	}
+	return time > d.floor && time > t.clock[c.actor()]
+}

@@ -1,0 +1,266 @@
+package race
+
+import "math/bits"
+
+// A cell records one access: its time, actor and site. With isSet it stands for
+// several reads instead, and its time is the floor plus one plus an index into
+// Detector.readers.
+type cell uint64
+
+const (
+	// MaxSites is the number of sites that a cell can tell apart.
+	MaxSites   = 1 << actorShift
+	actorShift = 20
+	isSet      = 1 << 27
+	timeShift  = 28
+)
+
+func (c cell) time() uint64 { return uint64(c >> timeShift) }
+func (c cell) actor() uint8 { return uint8(c>>actorShift) & 127 }
+
+func (t *Thread) cell(site uint32) cell {
+	return cell(t.Now()<<timeShift | uint64(t.actor)<<actorShift | uint64(site))
+}
+
+// firstLive is the least cell of the current phase.
+func (d *Detector) firstLive() cell { return cell(d.floor+1) << timeShift }
+
+// Exhausted reports whether half of the time that a cell can hold is used up.
+// The caller then starts afresh between phases, with new shadows.
+func (d *Detector) Exhausted() bool { return d.floor >= 1<<(63-timeShift) }
+
+// A readerSet is an immutable list of reads that are unordered with each other.
+type readerSet struct {
+	head, rest cell
+	length     int
+}
+
+// A Conflict is an earlier access that a new one is not ordered with.
+type Conflict struct {
+	Offset    int64 // of the first byte that they share
+	Site      uint32
+	Actor     int
+	Write     bool
+	Iteration int64 // or -1
+}
+
+// A Shadow holds the accesses to one object. The zero Shadow needs only its Size.
+type Shadow struct {
+	Size int64
+
+	shift         uint // log2 of the bytes that a cell covers
+	writes, reads []cell
+
+	// Most objects are only read in a phase, so reads are merely listed until
+	// the first write. phase is the floor that deferred and eager belong to.
+	phase    uint64
+	eager    bool
+	written  bool
+	deferred []deferredRead
+}
+
+type deferredRead struct {
+	offset, size int64
+	reader       cell
+	inLoop       bool
+}
+
+// Access records that t reads or writes size bytes at offset, and returns the
+// first conflict. With stop set it records nothing from that conflict on, so
+// that the same bytes can be tried again one access at a time.
+func (d *Detector) Access(t *Thread, s *Shadow, offset, size int64, site uint32, write, stop bool) (Conflict, bool) {
+	if s.phase != d.floor+1 {
+		s.phase, s.eager, s.written, s.deferred = d.floor+1, false, false, s.deferred[:0]
+	}
+	me := t.cell(site)
+	if !s.eager {
+		if !write && s.postpone(deferredRead{offset, size, me, t.inLoop}) {
+			return Conflict{}, false
+		}
+		s.eager = true
+		for _, r := range s.deferred {
+			lo, hi := s.cells(r.offset, r.size)
+			d.addReader(nil, s, lo, hi, r.reader, r.inLoop)
+		}
+	}
+	lo, hi := s.cells(offset, size)
+	at, other, otherWrote := hi, cell(0), true
+	if s.written {
+		at, other = d.firstUnordered(t, s.writes, lo, hi)
+	}
+	if write && s.reads != nil {
+		if i, reader := d.firstUnordered(t, s.reads, lo, at); reader != 0 {
+			at, other, otherWrote = i, reader, false
+		}
+	}
+	if stop {
+		hi = at
+	}
+	if write {
+		if s.writes == nil {
+			s.writes = s.newCells()
+		}
+		s.written = true
+		fill(s.writes[lo:hi], me)
+	} else {
+		d.addReader(t, s, lo, hi, me, t.inLoop)
+	}
+	if other == 0 {
+		return Conflict{}, false
+	}
+	conflict := Conflict{at << s.shift, uint32(other & (MaxSites - 1)), int(other.actor()), otherWrote, -1}
+	if u := &d.Threads[other.actor()]; other.time() > u.loopBase && other.time() <= u.loopEnd {
+		conflict.Iteration = int64(other.time() - u.loopBase - 1)
+	}
+	return conflict, true
+}
+
+// Observe orders the last write to a polled location before what t does next.
+func (d *Detector) Observe(t *Thread, s *Shadow, offset int64) {
+	if s.writes == nil {
+		return
+	}
+	if writer := s.writes[offset>>s.shift]; writer >= d.firstLive() {
+		t.Acquire(d.Threads[writer.actor()].stampAt(writer.time()))
+	}
+}
+
+// postpone lists a read, unless the list would outgrow the cells that it saves.
+func (s *Shadow) postpone(r deferredRead) bool {
+	if n := len(s.deferred); n > 0 {
+		last := &s.deferred[n-1]
+		if last.reader == r.reader && r.offset >= last.offset && r.offset <= last.offset+last.size {
+			last.size = max(last.size, r.offset+r.size-last.offset)
+			return true
+		}
+		if int64(n) > 4096+s.Size/128 {
+			return false
+		}
+	}
+	s.deferred = append(s.deferred, r)
+	return true
+}
+
+func (s *Shadow) newCells() []cell { return make([]cell, s.Size>>s.shift+1) }
+
+// cells returns the cells of a range, first making them fine enough to be exact.
+func (s *Shadow) cells(offset, size int64) (lo, hi int64) {
+	shift := uint(bits.TrailingZeros64(uint64(offset | size | 64)))
+	if s.writes == nil && s.reads == nil {
+		s.shift = shift
+	} else if shift < s.shift {
+		ratio := s.shift - shift
+		s.shift = shift
+		s.writes, s.reads = s.refine(s.writes, ratio), s.refine(s.reads, ratio)
+	}
+	return offset >> s.shift, (offset + size) >> s.shift
+}
+
+func (s *Shadow) refine(coarse []cell, ratio uint) []cell {
+	if coarse == nil {
+		return nil
+	}
+	fine := s.newCells()
+	for i, c := range coarse {
+		if c != 0 {
+			fill(fine[min(i<<ratio, len(fine)):min((i+1)<<ratio, len(fine))], c)
+		}
+	}
+	return fine
+}
+
+func fill(cells []cell, c cell) {
+	for i := range cells {
+		cells[i] = c
+	}
+}
+
+// firstUnordered finds the first access in cells[lo:hi] that is not ordered before t.
+func (d *Detector) firstUnordered(t *Thread, cells []cell, lo, hi int64) (int64, cell) {
+	live, ordered := d.firstLive(), cell(0)
+	for i, c := range cells[lo:hi] {
+		if c < live || c == ordered {
+			continue
+		}
+		for rest := c; rest != 0; {
+			var one cell
+			if one, rest = d.split(rest); d.unordered(t, one) {
+				return lo + int64(i), one
+			}
+		}
+		ordered = c
+	}
+	return hi, 0
+}
+
+func (d *Detector) set(c cell) *readerSet { return &d.readers[c.time()-d.floor-1] }
+
+func (d *Detector) split(c cell) (head, rest cell) {
+	if c&isSet == 0 {
+		return c, 0
+	}
+	return d.set(c).head, d.set(c).rest
+}
+
+// addReader records a read. t is nil for a deferred one, whose clock is gone.
+func (d *Detector) addReader(t *Thread, s *Shadow, lo, hi int64, me cell, inLoop bool) {
+	if s.reads == nil {
+		s.reads = s.newCells()
+	}
+	live, before, after := d.firstLive(), me, me
+	cells := s.reads[lo:hi]
+	for i, c := range cells {
+		if c < live {
+			cells[i] = me
+			continue
+		}
+		if c != before {
+			before, after = c, d.withReader(t, c, me, inLoop)
+		}
+		cells[i] = after
+	}
+}
+
+func (d *Detector) withReader(t *Thread, old, me cell, inLoop bool) cell {
+	head, rest := d.split(old)
+	superseded := head.actor() == me.actor() && !inLoop
+	if t != nil {
+		superseded = !d.unordered(t, head)
+	}
+	switch {
+	case superseded:
+		return d.prepend(me, rest)
+	case inLoop && t != nil:
+		// An iteration runs to its end before the next starts, so any later write
+		// that is unordered with this read is unordered with the older one too.
+		return old
+	case old&isSet != 0 && d.set(old).length >= 2*Actors:
+		return d.prepend(me, d.latestOfEach(old))
+	}
+	return d.prepend(me, old)
+}
+
+func (d *Detector) prepend(head, rest cell) cell {
+	if rest == 0 {
+		return head
+	}
+	length := 2
+	if rest&isSet != 0 {
+		length = d.set(rest).length + 1
+	}
+	d.readers = append(d.readers, readerSet{head, rest, length})
+	return cell(d.floor+uint64(len(d.readers)))<<timeShift | isSet
+}
+
+// latestOfEach keeps one read of each actor.
+func (d *Detector) latestOfEach(set cell) (kept cell) {
+	var seen [Actors]bool
+	for set != 0 {
+		var one cell
+		if one, set = d.split(set); !seen[one.actor()] {
+			seen[one.actor()] = true
+			kept = d.prepend(one, kept)
+		}
+	}
+	return kept
+}
