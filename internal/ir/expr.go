@@ -33,6 +33,7 @@ type Ref struct {
 	Align    int64
 	Packed   bool
 	Volatile bool
+	Atomic   bool // part of an atomic construct: it does not race with other such accesses
 	// Clause is set on an access to the LDM piece of a copied array: the position
 	// of the clause. Leaving the piece is then copy-range, not out-of-bounds.
 	Clause source.Pos

@@ -15,6 +15,8 @@ type Access struct {
 	Object *Object // set by Validate
 	Subs   []int64 // the subscripts of Site.Ref, where known
 
+	Conflict race.Conflict // the other access, in a finding about a race
+
 	Same     bool // the store leaves memory as it was
 	Atomic   bool
 	Transfer bool // made by DMA or RMA: flags and the core's own transfers are the caller's business
@@ -123,11 +125,12 @@ func (o *Object) raceShadow() *race.Shadow {
 
 func (c *Core) track(a *Access, shadow *race.Shadow, offset int64) {
 	c.mpeTracked = c.mpeTracked || c.IsMPE()
-	if a.Atomic {
+	if a.Atomic = a.Atomic || a.Site.Ref != nil && a.Site.Ref.Atomic; a.Atomic {
 		c.atomicSites[a.Site.ID] = true
 	}
 	conflict, found := c.Race.Access(c.Thread, shadow, offset, a.Size, a.Site.ID, a.Write, false)
 	if found && !(a.Atomic && c.atomicSites[conflict.Site]) {
+		a.Conflict = conflict
 		c.reportRace(a, conflict, max(0, conflict.Offset-offset))
 	}
 }

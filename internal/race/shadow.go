@@ -41,7 +41,8 @@ type Conflict struct {
 	Site      uint32
 	Actor     int
 	Write     bool
-	Iteration int64 // or -1
+	Iteration int64  // or -1
+	Time      uint64 // what its actor's Now was
 }
 
 // A Shadow holds the accesses to one object. The zero Shadow needs only its Size.
@@ -108,7 +109,7 @@ func (d *Detector) Access(t *Thread, s *Shadow, offset, size int64, site uint32,
 	if other == 0 {
 		return Conflict{}, false
 	}
-	conflict := Conflict{at << s.shift, uint32(other & (MaxSites - 1)), int(other.actor()), otherWrote, -1}
+	conflict := Conflict{at << s.shift, uint32(other & (MaxSites - 1)), int(other.actor()), otherWrote, -1, other.time()}
 	if u := &d.Threads[other.actor()]; other.time() > u.loopBase && other.time() <= u.loopEnd {
 		conflict.Iteration = int64(other.time() - u.loopBase - 1)
 	}
