@@ -1,0 +1,211 @@
+package fio
+
+import (
+	"bytes"
+	"errors"
+	"strconv"
+
+	"swsim/internal/rt/fortranrt/format"
+)
+
+const (
+	// maxIdleSteps bounds the descriptors between two items, which repeat counts can make endless.
+	maxIdleSteps   = 1 << 22
+	maxKeptFormats = 1024
+)
+
+// A formatted transfer is driven by a format.
+type formatted struct {
+	*record
+	cursor *format.Cursor
+	stay   bool // the record goes on in the next statement
+}
+
+func (s *Statement) startFormatted() transfer {
+	formats := s.system.formats
+	f := formats[s.Format]
+	if f == nil {
+		var err error
+		if f, err = format.Parse(s.Format); err != nil {
+			fail(badFormat, "%v", err)
+		}
+		if len(formats) >= maxKeptFormats {
+			clear(formats)
+		}
+		formats[s.Format] = f
+	}
+	return &formatted{record: s.firstRecord(), cursor: f.Start(), stay: s.Options["advance"] == "NO"}
+}
+
+// nextData obeys the format up to its next data descriptor. When no item is
+// left, it stops early at a colon or at the end.
+func (t *formatted) nextData(hasItem bool) *format.Descriptor {
+	reverted := false
+	for range maxIdleSteps {
+		switch d := t.cursor.Next(); {
+		case !hasItem && (d == nil || d.Kind == ":"):
+			return nil
+		case d == nil && reverted:
+			fail(badFormat, "Insufficient data descriptors in format after reversion")
+		case d == nil:
+			reverted = true
+			t.cursor.Revert()
+			t.advance()
+		case d.IsData:
+			return d
+		default:
+			t.control(d)
+		}
+	}
+	fail(badFormat, "More than the limit of %d descriptors between two items in format", maxIdleSteps)
+	return nil
+}
+
+func (t *formatted) control(d *format.Descriptor) {
+	switch d.Kind {
+	case format.Literal:
+		if !t.writing {
+			fail(badFormat, "Constant string in input format")
+		}
+		t.putString(d.Text)
+	case "TR":
+		t.column += d.W
+	case "TL":
+		t.column = max(t.margin, t.column-d.W)
+	case "T":
+		t.column = t.margin + d.W - 1
+	case "/":
+		t.advance()
+	case "$":
+		t.stay = t.stay || t.writing
+	default:
+		t.modes.Apply(d)
+	}
+}
+
+func (t *formatted) end() {
+	t.nextData(false)
+	if t.stay && t.writing && t.column > len(t.text) {
+		t.put(nil)
+	}
+	t.finish(t.stay)
+}
+
+func (t *formatted) item(it Item) {
+	if it.Type == Complex {
+		re, im := it.parts()
+		t.item(re)
+		t.item(im)
+		return
+	}
+	d := *t.nextData(true)
+	if d.Kind == "G" && it.Type != Real {
+		d.Kind, d.D = map[Type]format.Kind{Integer: "I", Logical: "L", Character: "A"}[it.Type], format.Absent
+	}
+	switch {
+	case d.Kind == "I":
+		t.require(Integer, it)
+	case d.IsReal():
+		t.require(Real, it)
+	case d.Kind == "L" && it.Type != Integer:
+		t.require(Logical, it)
+	}
+	if d.W == format.Absent && (d.Kind == "I" || d.Base() != 0) {
+		d.W = integerWidth(len(it.Data)) + 1
+	}
+	if t.writing {
+		t.write(it, &d)
+	} else {
+		t.read(it, &d)
+	}
+}
+
+func (t *formatted) require(want Type, it Item) {
+	if it.Type != want {
+		fail(badFormat, "Expected %v for item %d in formatted transfer, got %v", want, t.items, it.Type)
+	}
+}
+
+func (t *formatted) write(it Item, d *format.Descriptor) {
+	switch {
+	case d.Kind == "A":
+		t.put(format.Character(it.Data, d.W))
+	case d.Kind == "I":
+		t.put(t.modes.Integer(it.integer(), d.W, d.D))
+	case d.Kind == "L":
+		if d.W == format.Absent {
+			d.W = 2
+		}
+		t.put(format.Logical(it.bits() != 0, d.W))
+	case d.IsReal():
+		field, err := t.modes.Real(it.real(), len(it.Data), *d)
+		if err != nil {
+			fail(badFormat, "%v", err)
+		}
+		t.put(field)
+	default:
+		t.put(format.Bits(it.bits(), d))
+	}
+}
+
+func (t *formatted) read(it Item, d *format.Descriptor) {
+	if d.Kind == "A" && d.W == format.Absent {
+		d.W = len(it.Data)
+	} else if d.W <= 0 {
+		fail(badFormat, "Positive width required in format")
+	}
+	field, short := t.field(d)
+	if short && t.option("pad") == "NO" {
+		fail(EndOfRecord, "End of record")
+	}
+	switch {
+	case d.Kind == "A":
+		Assign(it.Data, field[min(max(d.W-len(it.Data), 0), len(field)):])
+	case short && t.stay && len(field) == 0:
+	case d.Kind == "L":
+		value, ok := format.ReadLogical(field)
+		if !ok {
+			fail(badValue, "Bad logical value")
+		}
+		it.SetInteger(Truth(value))
+	case d.IsReal():
+		x, ok := t.modes.ReadReal(field, d.D, len(it.Data))
+		if !ok {
+			fail(badValue, "Bad value during floating point read")
+		}
+		it.SetReal(x)
+	default:
+		t.readInteger(it, field, d)
+	}
+	if short && t.stay {
+		fail(EndOfRecord, "End of record")
+	}
+}
+
+func (t *formatted) readInteger(it Item, field []byte, d *format.Descriptor) {
+	base := 10
+	if d.Kind != "I" {
+		base = d.Base()
+	}
+	n, err := t.modes.ReadInteger(field, base, min(len(it.Data), 8))
+	if errors.Is(err, strconv.ErrRange) {
+		fail(overflow, "Value overflowed during integer read")
+	} else if err != nil {
+		fail(badValue, "Bad value during integer read")
+	}
+	it.SetInteger(n)
+}
+
+// field takes the next input field, which a comma can end early unless it is a
+// string. It reports whether the record ended first.
+func (t *formatted) field(d *format.Descriptor) (field []byte, short bool) {
+	rest := t.rest()
+	field = rest[:min(d.W, len(rest))]
+	if comma := bytes.IndexByte(field, t.modes.Separator()); comma >= 0 && d.Kind != "A" {
+		t.column += comma + 1
+		return field[:comma], false
+	}
+	t.column += d.W
+	t.transferred += int64(len(field))
+	return field, len(field) < d.W
+}

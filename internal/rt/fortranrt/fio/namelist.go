@@ -1,0 +1,280 @@
+package fio
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Member is a variable of a namelist group, or a component of one.
+type Member struct {
+	Name string // in lower case: "cfg%n"
+	Type Type
+	Dims []Dim
+	// Element returns the memory of the element that lies offset bytes from the first.
+	Element func(offset int64) []byte
+}
+
+// A Dim is one dimension of a Member. Stride is in bytes.
+type Dim struct{ Lower, Extent, Stride int64 }
+
+// offsets yields where each element of an array lies, in array element order.
+func offsets(base int64, dims []Dim) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		count := int64(1)
+		for _, d := range dims {
+			count *= d.Extent
+		}
+		for n := range count {
+			offset := base
+			for _, d := range dims {
+				offset += n % d.Extent * d.Stride
+				n /= d.Extent
+			}
+			if !yield(offset) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Statement) writeNamelist() {
+	r := s.firstRecord()
+	// An internal file with one record takes the whole group on it.
+	newLine := func() {
+		if s.Internal == nil || s.Internal.Records > 1 {
+			r.advance()
+		}
+	}
+	quote := delimiters[s.option("delim")]
+	if s.option("delim") == "" {
+		quote = delimiters["QUOTE"]
+	}
+	r.putString("&" + strings.ToUpper(s.Group))
+	for _, m := range s.Members {
+		newLine()
+		r.putString(" " + strings.ToUpper(m.Name) + "=")
+		for it, count := range m.runs() {
+			field := listField(s.modes, it, quote)
+			if it.Type == Integer || it.Type == Complex || it.Type == Real && count > 1 {
+				width := len(field)
+				if field = bytes.TrimLeft(field, " "); it.Type != Complex {
+					field = append(field, bytes.Repeat([]byte(" "), width-len(field))...)
+				}
+			}
+			if count > 1 {
+				r.putString(" " + strconv.Itoa(count) + "*")
+			}
+			r.put(field)
+			r.put([]byte{s.modes.Separator()})
+		}
+	}
+	newLine()
+	r.putString(" /")
+	r.advance()
+}
+
+// runs yields each run of equal elements, with its length.
+func (m *Member) runs() iter.Seq2[Item, int] {
+	return func(yield func(Item, int) bool) {
+		var last []byte
+		count := 0
+		for offset := range offsets(0, m.Dims) {
+			data := m.Element(offset)
+			if count > 0 && !bytes.Equal(data, last) {
+				if !yield(Item{m.Type, last}, count) {
+					return
+				}
+				count = 0
+			}
+			last, count = data, count+1
+		}
+		if count > 0 {
+			yield(Item{m.Type, last}, count)
+		}
+	}
+}
+
+func (s *Statement) readNamelist() {
+	t := s.startListInput()
+	t.findGroup()
+	for {
+		for t.isSeparator(t.peek()) {
+			t.column++
+		}
+		if t.atGroupEnd() {
+			return
+		}
+		name := t.objectName()
+		if name == "" {
+			word, _, _ := bytes.Cut(t.rest(), []byte(" "))
+			fail(badValue, "Cannot match namelist object name %s", bytes.ToLower(word))
+		}
+		t.upTo('=')
+		t.afterValue, t.repeats = false, 0
+		t.readObject(name)
+	}
+}
+
+func isNameByte(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+func (t *listInput) findGroup() {
+	for {
+		c := t.peek()
+		t.column++
+		rest, n := t.rest(), len(t.Group)
+		if (c == '&' || c == '$') && len(rest) >= n && strings.EqualFold(string(rest[:n]), t.Group) && (len(rest) == n || !isNameByte(rest[n])) {
+			t.column += n
+			return
+		}
+	}
+}
+
+func (t *listInput) atGroupEnd() bool {
+	c := t.peek()
+	return c == '/' || c == '&' || c == '$'
+}
+
+// objectName returns the "a(2)%b" that comes next, without blanks, if an = follows it.
+func (t *listInput) objectName() string {
+	var name []byte
+	depth, afterBlank := 0, false
+	for _, c := range t.rest() {
+		switch {
+		case len(name) == 0 && (c < 'A' || !isNameByte(c)):
+			return ""
+		case isSpace(c):
+			afterBlank = true
+			continue
+		case c == '=':
+			return strings.ToLower(string(name))
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case depth == 0 && c != '%' && (!isNameByte(c) || afterBlank):
+			return ""
+		}
+		name, afterBlank = append(name, c), false
+	}
+	return ""
+}
+
+// readObject gives values to the elements that a name stands for, until the values end.
+func (t *listInput) readObject(name string) {
+	path, qualifiers := splitObjectName(name)
+	matched := false
+	for _, m := range t.Members {
+		if m.Name != path && !strings.HasPrefix(m.Name, path+"%") {
+			continue
+		}
+		matched = true
+		section := m.section(qualifiers, name)
+		for offset := range section.offsets {
+			if t.repeats == 0 {
+				if t.skipSeparator(); t.atGroupEnd() || t.objectName() != "" {
+					return
+				}
+			}
+			t.items++
+			t.item(Item{m.Type, section.substring(m.Element(offset))})
+		}
+	}
+	if !matched {
+		fail(badValue, "Cannot match namelist object name %s", path)
+	} else if t.repeats > 0 {
+		fail(badValue, "Repeat count too large for namelist object %s", path)
+	}
+}
+
+// splitObjectName splits "a(1,2)%b(3:4)" into "a%b" and "1", "2", "3:4".
+func splitObjectName(name string) (path string, qualifiers []string) {
+	for name != "" {
+		before, after, found := strings.Cut(name, "(")
+		inside, rest, _ := strings.Cut(after, ")")
+		if path, name = path+before, rest; found {
+			qualifiers = append(qualifiers, strings.Split(inside, ",")...)
+		}
+	}
+	return path, qualifiers
+}
+
+// A section is the part of a member that a name in the input selects.
+type section struct {
+	offsets iter.Seq[int64]
+	name    string
+	chars   string // the qualifier of a substring, or ""
+}
+
+func (m *Member) section(qualifiers []string, name string) section {
+	s := section{name: name}
+	if m.Type == Character && len(qualifiers) == len(m.Dims)+1 {
+		s.chars, qualifiers = qualifiers[len(m.Dims)], qualifiers[:len(m.Dims)]
+	}
+	if len(qualifiers) > len(m.Dims) {
+		fail(badValue, "Bad qualifier for namelist variable %s", name)
+	}
+	dims, base := slices.Clone(m.Dims), int64(0)
+	for i, q := range qualifiers {
+		first, count, step := triplet(q, dims[i], name)
+		base += (first - dims[i].Lower) * dims[i].Stride
+		dims[i].Extent, dims[i].Stride = count, step*dims[i].Stride
+	}
+	s.offsets = offsets(base, dims)
+	if len(qualifiers) > 0 && len(qualifiers) == len(dims) && !strings.Contains(name, ":") && !strings.Contains(name, "%") {
+		s.offsets = onwards(base, m.Dims)
+	}
+	return s
+}
+
+// onwards yields one element and all that follow it, since "a(2)=7,8" sets a(3) too.
+func onwards(first int64, dims []Dim) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		skipped := int64(0)
+		if last := dims[len(dims)-1]; last.Stride > 0 && dims[0].Stride > 0 {
+			skipped = first / last.Stride
+			dims = append(slices.Clone(dims[:len(dims)-1]), Dim{last.Lower, last.Extent - skipped, last.Stride})
+			skipped *= last.Stride
+		}
+		started := false
+		for offset := range offsets(skipped, dims) {
+			if started = started || offset == first; started && !yield(offset) {
+				return
+			}
+		}
+	}
+}
+
+func (s section) substring(data []byte) []byte {
+	if s.chars == "" {
+		return data
+	}
+	first, count, _ := triplet(s.chars, Dim{Lower: 1, Extent: int64(len(data))}, s.name)
+	return data[first-1 : min(first-1+count, int64(len(data)))]
+}
+
+// triplet interprets "3", "2:" or "1:9:2" within a dimension.
+func triplet(text string, d Dim, name string) (first, count, step int64) {
+	upper := d.Lower + d.Extent - 1
+	values := [3]int64{d.Lower, upper, 1}
+	parts := strings.SplitN(text, ":", len(values))
+	for i, part := range parts {
+		if n, err := strconv.ParseInt(part, 10, 32); err == nil {
+			values[i] = n
+		} else if part != "" {
+			fail(badValue, "Bad qualifier for namelist variable %s", name)
+		}
+	}
+	first, last, step := values[0], values[1], values[2]
+	if len(parts) == 1 {
+		last = first
+	}
+	if min(first, last) < d.Lower || max(first, last) > upper || step == 0 {
+		fail(badValue, "Index out of range for namelist variable %s", name)
+	}
+	return first, max(0, (last-first+step)/step), step
+}

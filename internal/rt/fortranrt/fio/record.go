@@ -1,0 +1,153 @@
+package fio
+
+import (
+	"bytes"
+
+	"swsim/internal/rt/fortranrt/format"
+)
+
+// A record is the formatted record that a statement is reading or writing.
+type record struct {
+	*Statement
+	writing bool
+	text    []byte
+	column  int
+	// margin is where the statement came in. Tabs count from there, and what is
+	// before it has been written already.
+	margin int
+	start  int64 // of an input record in its file
+	limit  int64 // of an output record's length
+}
+
+// firstRecord returns the record that the last statement left unfinished, or a new one.
+func (s *Statement) firstRecord() *record {
+	r := &record{Statement: s, writing: s.verb == Write, limit: MaxRecord}
+	if s.unit == nil {
+		r.limit = s.Internal.Length
+	} else if r.limit = min(r.limit, s.unit.recl); s.unit.unfinished != nil {
+		last := s.unit.unfinished
+		if last.writing && !r.writing {
+			s.unit.finishRecord()
+		} else {
+			s.unit.unfinished = nil
+			r.resume(last)
+			return r
+		}
+	}
+	if !r.writing {
+		r.load()
+	}
+	return r
+}
+
+func (r *record) resume(last *record) {
+	r.text, r.column, r.margin, r.start = last.text, last.column, last.column, last.start
+	if r.writing && !last.writing {
+		r.text = r.text[:min(r.column, len(r.text))]
+		r.unit.seek(r.start + int64(len(r.text)))
+	}
+	if r.writing {
+		r.margin = len(r.text)
+	}
+}
+
+// load reads the next record.
+func (r *record) load() {
+	if !r.tryLoad() {
+		r.failAtEnd()
+	}
+}
+
+func (r *record) failAtEnd() {
+	if r.unit != nil {
+		r.unit.failAtEnd()
+	}
+	failAtEnd()
+}
+
+func (r *record) tryLoad() (ok bool) {
+	r.text, r.column, r.margin = nil, 0, 0
+	switch u, file := r.unit, r.Internal; {
+	case u == nil:
+		if ok = file.next < file.Records; ok {
+			r.text = file.Record(file.next)
+			file.next++
+		}
+		return ok
+	case u.isDirect():
+		r.text = u.readDirect()
+		return true
+	default:
+		r.start = u.pos
+		if r.text, ok = u.readLine(); r.start == 0 {
+			r.text = bytes.TrimPrefix(r.text, []byte("\xef\xbb\xbf"))
+		}
+		return ok
+	}
+}
+
+// advance goes on to the next record.
+func (r *record) advance() {
+	if !r.writing {
+		r.load()
+		return
+	}
+	switch u, file := r.unit, r.Internal; {
+	case u == nil:
+		if file.next >= file.Records {
+			failAtEnd()
+		}
+		Assign(file.Record(file.next), r.text)
+		file.next++
+	case u.isDirect():
+		u.writeDirect(r.text, ' ')
+	default:
+		r.text = append(r.text, '\n')
+		r.writeOut()
+	}
+	r.text, r.column, r.margin = r.text[:0], 0, 0
+}
+
+func (r *record) writeOut() {
+	r.unit.write(r.text[r.margin:])
+	r.unit.truncate()
+}
+
+// finish ends the statement's use of the record, and leaves it unless told to stay.
+func (r *record) finish(stay bool) {
+	if stay && r.unit != nil && !r.unit.isDirect() {
+		if r.unit.unfinished = r; r.writing {
+			r.writeOut()
+		}
+	} else if r.writing {
+		r.advance()
+	}
+}
+
+// put writes a field at the present column.
+func (r *record) put(field []byte) {
+	end := r.column + len(field)
+	if int64(end) > r.limit {
+		r.overflow(field)
+	}
+	if r.column > len(r.text) {
+		r.text = append(r.text, format.Blanks(r.column-len(r.text))...)
+	}
+	overlap := copy(r.text[r.column:], field)
+	r.text, r.column = append(r.text, field[overlap:]...), end
+}
+
+func (r *record) overflow(field []byte) {
+	checkRecordSize(int64(r.column + len(field)))
+	if r.unit == nil {
+		r.advance()
+	} else if r.unit.isDirect() {
+		fail(directTooLong, "Write exceeds length of DIRECT access record")
+	}
+	fail(EndOfRecord, "End of record")
+}
+
+func (r *record) putString(text string) { r.put([]byte(text)) }
+
+// rest returns what has not been read.
+func (r *record) rest() []byte { return r.text[min(r.column, len(r.text)):] }

@@ -1,0 +1,83 @@
+package format
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
+
+// A decimal is the magnitude 0.digits times ten to the power exp. Zero has no digits.
+type decimal struct {
+	digits []byte
+	exp    int
+}
+
+// exactDigits is enough significant digits to write any float64 exactly.
+const exactDigits = 767
+
+func (m Modes) roundsToNearest() bool {
+	return m.Rounding != 'U' && m.Rounding != 'D' && m.Rounding != 'Z' && m.Rounding != 'C'
+}
+
+func nearest(x float64, n int) decimal {
+	if x == 0 {
+		return decimal{}
+	}
+	mantissa, exponent, _ := bytes.Cut(strconv.AppendFloat(nil, math.Abs(x), 'e', min(n, exactDigits)-1, 64), []byte("e"))
+	exp, _ := strconv.Atoi(string(exponent))
+	if len(mantissa) > 1 {
+		mantissa[1] = mantissa[0]
+		mantissa = mantissa[1:]
+	}
+	return decimal{bytes.TrimRight(mantissa, "0"), exp + 1}
+}
+
+// exponent returns the exp of x before any rounding.
+func exponent(x float64) int {
+	if d := nearest(x, 17); len(d.digits) != 1 {
+		return d.exp
+	}
+	return nearest(x, exactDigits).exp // 17 digits may have carried
+}
+
+// significant rounds x to n digits, which may be none or fewer than none.
+func (m Modes) significant(x float64, n int) decimal {
+	if n > 0 && m.roundsToNearest() {
+		return nearest(x, n)
+	}
+	d := nearest(x, exactDigits)
+	if n >= len(d.digits) || x == 0 {
+		return d
+	}
+	var up bool
+	switch m.Rounding {
+	case 'U', 'D':
+		up = (x > 0) == (m.Rounding == 'U')
+	case 'Z':
+	case 'C':
+		up = n >= 0 && d.digits[n] >= '5'
+	default:
+		up = n == 0 && string(d.digits) > "5"
+	}
+	kept := d.digits[:max(n, 0)]
+	if !up {
+		return decimal{kept, d.exp}
+	}
+	if kept = bytes.TrimRight(kept, "9"); len(kept) == 0 {
+		return decimal{[]byte("1"), d.exp + 1 - min(n, 0)}
+	}
+	kept[len(kept)-1]++
+	return decimal{kept, d.exp}
+}
+
+// appendDigits appends the digits from one place up to another, with zeros where it has none.
+func (d decimal) appendDigits(out []byte, from, to int) []byte {
+	for i := from; i < to; i++ {
+		if i >= 0 && i < len(d.digits) {
+			out = append(out, d.digits[i])
+		} else {
+			out = append(out, '0')
+		}
+	}
+	return out
+}
