@@ -45,12 +45,14 @@ func (it Item) bits() uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-func (it Item) integer() int64 {
+// Int returns the value of an integer.
+func (it Item) Int() int64 {
 	unused := 64 - 8*min(len(it.Data), 8)
 	return int64(it.bits()) << unused >> unused
 }
 
-func (it Item) real() float64 {
+// Float returns the value of a real.
+func (it Item) Float() float64 {
 	if len(it.Data) == 4 {
 		return float64(math.Float32frombits(uint32(it.bits())))
 	}
@@ -121,16 +123,17 @@ const (
 type Error struct {
 	Status  Status
 	Message string
+	Cause   error // from the Host, or nil
 }
 
 func fail(status Status, format string, args ...any) {
-	panic(&Error{status, fmt.Sprintf(format, args...)})
+	panic(&Error{Status: status, Message: fmt.Sprintf(format, args...)})
 }
 
 func failAtEnd() { fail(EndOfFile, "End of file") }
 
 func check(err error) {
 	if err != nil {
-		fail(systemError, "%v", err)
+		panic(&Error{systemError, err.Error(), err})
 	}
 }

@@ -131,14 +131,14 @@ func (t *formatted) write(it Item, d *format.Descriptor) {
 	case d.Kind == "A":
 		t.put(format.Character(it.Data, d.W))
 	case d.Kind == "I":
-		t.put(t.modes.Integer(it.integer(), d.W, d.D))
+		t.put(t.modes.Integer(it.Int(), d.W, d.D))
 	case d.Kind == "L":
 		if d.W == format.Absent {
 			d.W = 2
 		}
 		t.put(format.Logical(it.bits() != 0, d.W))
 	case d.IsReal():
-		field, err := t.modes.Real(it.real(), len(it.Data), *d)
+		field, err := t.modes.Real(it.Float(), len(it.Data), *d)
 		if err != nil {
 			fail(badFormat, "%v", err)
 		}

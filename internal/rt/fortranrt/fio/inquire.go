@@ -66,11 +66,11 @@ func (s *Statement) unconnectedNumber(keyword string) int64 {
 		if s.HasUnit {
 			break
 		}
-		size, err := s.system.host.Size(s.File)
+		info, err := s.system.host.Stat(s.File)
 		if keyword == "exist" {
 			return Truth(err == nil)
 		} else if err == nil {
-			return size
+			return info.Size()
 		}
 	case "named":
 		return Truth(!s.HasUnit)

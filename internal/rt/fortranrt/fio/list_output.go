@@ -31,14 +31,14 @@ var delimiters = map[string][]byte{"APOSTROPHE": []byte("'"), "QUOTE": []byte(`"
 func listField(modes format.Modes, it Item, quote []byte) []byte {
 	switch it.Type {
 	case Integer:
-		return modes.Integer(it.integer(), integerWidth(len(it.Data)), format.Absent)
+		return modes.Integer(it.Int(), integerWidth(len(it.Data)), format.Absent)
 	case Logical:
 		return format.Logical(it.bits() != 0, 1)
 	case Real:
-		return modes.ListReal(it.real(), len(it.Data))
+		return modes.ListReal(it.Float(), len(it.Data))
 	case Complex:
 		re, im := it.parts()
-		text := modes.ListComplex(re.real(), im.real(), len(re.Data))
+		text := modes.ListComplex(re.Float(), im.Float(), len(re.Data))
 		return append(format.Blanks(2*format.DefaultReal(len(re.Data)).W+len("(,)")-len(text)), text...)
 	}
 	if quote == nil {

@@ -128,7 +128,7 @@ func (r *record) finish(stay bool) {
 func (r *record) put(field []byte) {
 	end := r.column + len(field)
 	if int64(end) > r.limit {
-		r.overflow(field)
+		r.overflow(end)
 	}
 	if r.column > len(r.text) {
 		r.text = append(r.text, format.Blanks(r.column-len(r.text))...)
@@ -137,8 +137,8 @@ func (r *record) put(field []byte) {
 	r.text, r.column = append(r.text, field[overlap:]...), end
 }
 
-func (r *record) overflow(field []byte) {
-	checkRecordSize(int64(r.column + len(field)))
+func (r *record) overflow(end int) {
+	checkRecordSize(int64(end))
 	if r.unit == nil {
 		r.advance()
 	} else if r.unit.isDirect() {

@@ -19,7 +19,7 @@ type Host interface {
 	Open(name string, flag int) (File, error)
 	Scratch() (File, error)
 	Remove(name string) error
-	Size(name string) (int64, error)
+	Stat(name string) (fs.FileInfo, error)
 }
 
 // The preconnected units.
@@ -160,8 +160,8 @@ func (sys *System) openFile(name, status, action string) (File, string, error) {
 	}
 	file, err := sys.host.Open(name, os.O_RDWR|flag)
 	if err != nil && action == "" && flag&(os.O_EXCL|os.O_TRUNC) == 0 {
-		if file, readErr := sys.host.Open(name, os.O_RDONLY); readErr == nil {
-			return file, "READ", nil
+		if file, readErr := sys.host.Open(name, os.O_RDONLY); readErr == nil || status == "OLD" {
+			return file, "READ", readErr
 		}
 	}
 	return file, action, err
@@ -177,7 +177,7 @@ func failToOpen(name string, err error) {
 	case errors.Is(err, fs.ErrPermission):
 		status = notPermitted
 	}
-	fail(status, "Cannot open file '%s': %s", name, reason)
+	panic(&Error{status, fmt.Sprintf("Cannot open file '%s': %s", name, reason), err})
 }
 
 func (sys *System) disconnect(u *unit, remove bool) {

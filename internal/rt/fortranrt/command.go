@@ -1,0 +1,50 @@
+package fortranrt
+
+import (
+	"os"
+	"strings"
+
+	"swsim/internal/machine"
+	"swsim/internal/rt/fortranrt/fio"
+)
+
+// The statuses of GET_COMMAND_ARGUMENT and its kin.
+const (
+	truncated      = -1
+	noSuchVariable = 1
+	noSuchArgument = 42
+)
+
+func commandFunctions() functions {
+	return functions{
+		"_f_argument_count": func(c *machine.Core) { c.ReturnInt(int64(max(len(c.Args)-1, 0))) },
+		"_f_argument":       argument,
+		"_f_command":        func(c *machine.Core) { answer(c, 0, strings.Join(c.Args, " "), 0) },
+		"_f_environment":    environment,
+	}
+}
+
+// answer stores value in the string at argument i, and returns its length and a status.
+func answer(c *machine.Core, i int, value string, status int64) {
+	dst := buffer(c, i)
+	if fio.Assign(dst, value); !c.Ptr(i).IsNull() && len(dst) < len(value) {
+		status = truncated
+	}
+	c.ReturnInt(int64(len(value)), status)
+}
+
+func argument(c *machine.Core) {
+	if n := c.Int(0); n >= 0 && n < int64(len(c.Args)) {
+		answer(c, 1, c.Args[n], 0)
+	} else {
+		answer(c, 1, "", noSuchArgument)
+	}
+}
+
+func environment(c *machine.Core) {
+	if value, isSet := os.LookupEnv(strings.TrimRight(string(text(c, 0)), " ")); isSet {
+		answer(c, 2, value, 0)
+	} else {
+		answer(c, 2, "", noSuchVariable)
+	}
+}

@@ -1,0 +1,174 @@
+package fortranrt
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+	"swsim/internal/rt/fortranrt/fio"
+)
+
+// statementCycles is the virtual time that an I/O statement takes.
+const statementCycles = 2000
+
+// The bits of _f_spec_catch.
+const (
+	catchesError = 1 << iota
+	catchesEndOfFile
+	catchesEndOfRecord
+)
+
+// ioState is the units of one rank, and the statements that its cores are in.
+type ioState struct {
+	system *fio.System
+	active [machine.CPEs + 1][]*statement
+}
+
+var ioSlot = machine.NewSlot[ioState]()
+
+type statement struct {
+	*fio.Statement
+	catches       int64
+	message       machine.Pointer // of iomsg=
+	messageLength int64
+}
+
+// current returns the innermost statement that c is in.
+func current(c *machine.Core) *statement {
+	active := ioSlot.Of(&c.Machine.Slots).active[c.ID]
+	if len(active) == 0 {
+		fatal(c, c.Site.Callee+" is called outside an I/O statement")
+	}
+	return active[len(active)-1]
+}
+
+func statementFunctions() functions {
+	all := functions{"_f_io_begin": begin, "_f_io_end": end}
+	for _, verb := range fio.Verbs {
+		all["_f_io_"+string(verb)] = func(c *machine.Core) { current(c).Start(verb) }
+	}
+	for _, keyword := range fio.NumberInquiries {
+		all["_f_inquire_"+keyword] = func(c *machine.Core) { c.ReturnInt(current(c).Number(keyword)) }
+	}
+	for _, keyword := range fio.StringInquiries {
+		all["_f_inquire_"+keyword] = func(c *machine.Core) {
+			if answer, ok := current(c).String(keyword); ok {
+				fio.Assign(buffer(c, 0), answer)
+			}
+		}
+	}
+	return all
+}
+
+func begin(c *machine.Core) {
+	state := ioSlot.Of(&c.Machine.Slots)
+	if state.system == nil {
+		state.system = fio.NewSystem(host{c.Files}, c.Stdin, c.Stdout, c.Stderr)
+	}
+	state.active[c.ID] = append(state.active[c.ID], &statement{Statement: state.system.Begin()})
+	c.Spend(statementCycles)
+}
+
+func end(c *machine.Core) {
+	s, active := current(c), &ioSlot.Of(&c.Machine.Slots).active[c.ID]
+	*active = (*active)[:len(*active)-1]
+	if err := s.End(); err != nil {
+		s.handle(c, err)
+	}
+	c.ReturnInt(int64(s.Status()))
+}
+
+func (s *statement) handle(c *machine.Core, err *fio.Error) {
+	needs, specifier := int64(catchesError), "err="
+	switch {
+	case err.Status == fio.EndOfFile && s.Verb() == fio.Read:
+		needs, specifier = catchesEndOfFile, "end="
+	case err.Status == fio.EndOfRecord && s.Verb() == fio.Read:
+		needs, specifier = catchesEndOfRecord, "eor="
+	}
+	f := diag.Finding{Code: diag.Runtime,
+		Message: fmt.Sprintf("%s fails on %s: %s", strings.ToUpper(string(s.Verb())), s.Subject(), asClause(err.Message)),
+		Fix:     fmt.Sprintf("remove the cause, or handle the failure with iostat= or %s", specifier)}
+	// The real machine would have allowed what the sandbox forbids, so the program must not mistake it for its own failure.
+	if errors.Is(err.Cause, machine.ErrForbidden) {
+		f.Fix = ""
+		c.Trap(f, machine.Fault{})
+	} else if s.catches&needs == 0 {
+		c.Trap(f, machine.Fault{})
+	}
+	fio.Assign(c.Write(s.message, s.messageLength), err.Message)
+}
+
+// asClause makes one of gfortran's messages part of a sentence.
+func asClause(message string) string {
+	if first, _, _ := strings.Cut(message, " "); first != strings.ToUpper(first) {
+		return strings.ToLower(message[:1]) + message[1:]
+	}
+	return message
+}
+
+func closeUnits(m *machine.Machine) {
+	if system := ioSlot.Of(&m.Slots).system; system != nil {
+		if err := system.Close(); err != nil {
+			m.Findings.Errorf(diag.Runtime, m.Cores[machine.MPE].Pos(), "a file could not be completed at the end of the program: %s", asClause(err.Message))
+		}
+	}
+}
+
+// host gives package fio the machine's files.
+type host struct{ machine.Files }
+
+func (h host) Open(name string, flag int) (fio.File, error) { return h.Files.Open(name, flag) }
+func (h host) Scratch() (fio.File, error)                   { return h.Files.Scratch() }
+
+func specifierFunctions() functions {
+	setters := map[string]func(*machine.Core, *statement){
+		"_f_spec_unit":     func(c *machine.Core, s *statement) { s.SetUnit(c.Int(0)) },
+		"_f_spec_newunit":  func(_ *machine.Core, s *statement) { s.NewUnit = true },
+		"_f_spec_internal": setInternal,
+		"_f_spec_file":     func(c *machine.Core, s *statement) { s.File = strings.TrimRight(string(text(c, 0)), " ") },
+		"_f_spec_fmt":      func(c *machine.Core, s *statement) { s.Editing, s.Format = fio.Formatted, string(text(c, 0)) },
+		"_f_spec_list":     func(_ *machine.Core, s *statement) { s.Editing = fio.ListDirected },
+		"_f_spec_nml":      func(c *machine.Core, s *statement) { s.Editing, s.Group = fio.Namelist, string(text(c, 0)) },
+		"_f_nml_member":    addMember,
+		"_f_nml_dim":       addDim,
+		"_f_spec_catch":    func(c *machine.Core, s *statement) { s.catches |= c.Int(0) },
+		"_f_spec_iomsg":    func(c *machine.Core, s *statement) { s.message, s.messageLength = c.Ptr(0), length(c, 0) },
+		"_f_spec_rec":      func(c *machine.Core, s *statement) { s.Rec, s.HasRec = c.Int(0), true },
+		"_f_spec_pos":      func(c *machine.Core, s *statement) { s.Pos, s.HasPos = c.Int(0), true },
+		"_f_spec_recl":     func(c *machine.Core, s *statement) { s.Recl, s.HasRecl = c.Int(0), true },
+	}
+	for _, keyword := range fio.OptionNames() {
+		setters["_f_spec_"+keyword] = func(c *machine.Core, s *statement) { s.SetOption(keyword, string(text(c, 0))) }
+	}
+	all := functions{}
+	for name, set := range setters {
+		all[name] = func(c *machine.Core) { set(c, current(c)) }
+	}
+	return all
+}
+
+func setInternal(c *machine.Core, s *statement) {
+	start, size := c.Ptr(0), length(c, 0)
+	s.Internal = &fio.InternalFile{Length: size, Records: c.Int(2), Record: func(n int64) []byte {
+		if s.Verb() == fio.Write {
+			return c.Write(start.Add(n*size), size)
+		}
+		return c.Read(start.Add(n*size), size)
+	}}
+}
+
+func addMember(c *machine.Core, s *statement) {
+	start, t, size := c.Ptr(2), fio.Type(c.Int(3)), c.Int(4)
+	s.Members = append(s.Members, &fio.Member{Name: strings.ToLower(string(text(c, 0))), Type: t, Element: func(offset int64) []byte {
+		return s.memory(c, start.Add(offset), t, size, 1)
+	}})
+}
+
+func addDim(c *machine.Core, s *statement) {
+	if n := len(s.Members); n > 0 {
+		s.Members[n-1].Dims = append(s.Members[n-1].Dims, fio.Dim{Lower: c.Int(0), Extent: max(c.Int(1), 0), Stride: c.Int(2)})
+	}
+}

@@ -1,0 +1,91 @@
+package fortranrt
+
+import (
+	"bytes"
+	"cmp"
+
+	"swsim/internal/machine"
+	"swsim/internal/rt/fortranrt/fio"
+)
+
+func stringFunctions() functions {
+	return functions{
+		"_f_assign":   func(c *machine.Core) { assign(c, c.Ptr(0), length(c, 0), c.Ptr(2), length(c, 2)) },
+		"_f_compare":  func(c *machine.Core) { c.ReturnInt(int64(compare(text(c, 0), text(c, 2)))) },
+		"_f_len_trim": func(c *machine.Core) { c.ReturnInt(int64(len(bytes.TrimRight(text(c, 0), " ")))) },
+		"_f_index":    search(index),
+		"_f_scan":     search(func(s, set []byte, back bool) int { return scan(s, set, back, true) }),
+		"_f_verify":   search(func(s, set []byte, back bool) int { return scan(s, set, back, false) }),
+		"_f_adjustl":  adjustLeft,
+		"_f_adjustr":  adjustRight,
+		"_f_repeat":   repeat,
+	}
+}
+
+// assign moves rather than reads, so that unset characters stay unset and are no finding yet.
+func assign(c *machine.Core, dst machine.Pointer, size int64, src machine.Pointer, srcSize int64) {
+	moved := min(size, srcSize)
+	if moved > 0 {
+		c.Move(dst, src, moved)
+	}
+	fio.Assign(c.Write(dst.Add(moved), size-moved), "")
+}
+
+func compare(a, b []byte) int {
+	if len(a) < len(b) {
+		return -compare(b, a)
+	}
+	order := bytes.Compare(a[:len(b)], b)
+	if rest := bytes.TrimLeft(a[len(b):], " "); order == 0 && len(rest) > 0 {
+		return cmp.Compare(rest[0], ' ')
+	}
+	return order
+}
+
+// search makes a runtime function of one that returns an offset, or -1.
+func search(find func(s, t []byte, back bool) int) machine.Function {
+	return func(c *machine.Core) { c.ReturnInt(int64(1 + find(text(c, 0), text(c, 2), c.Int(4) != 0))) }
+}
+
+func index(s, part []byte, back bool) int {
+	if back {
+		return bytes.LastIndex(s, part)
+	}
+	return bytes.Index(s, part)
+}
+
+// scan finds a byte that is in the set, or one that is not.
+func scan(s, set []byte, back, wanted bool) int {
+	for i := range s {
+		if back {
+			i = len(s) - 1 - i
+		}
+		if bytes.IndexByte(set, s[i]) >= 0 == wanted {
+			return i
+		}
+	}
+	return -1
+}
+
+func adjustLeft(c *machine.Core) {
+	kept := bytes.TrimLeft(text(c, 1), " ")
+	fio.Assign(c.Write(c.Ptr(0), length(c, 1)), kept)
+}
+
+func adjustRight(c *machine.Core) {
+	kept := bytes.TrimRight(text(c, 1), " ")
+	dst := c.Write(c.Ptr(0), length(c, 1))
+	blanks := len(dst) - len(kept)
+	copy(dst[blanks:], kept)
+	fio.Assign(dst[:blanks], "")
+}
+
+func repeat(c *machine.Core) {
+	if c.Int(3) < 0 {
+		fatal(c, "REPEAT is given a negative number of copies")
+	}
+	src := text(c, 1)
+	for dst := c.Write(c.Ptr(0), int64(len(src))*c.Int(3)); len(dst) > 0; {
+		dst = dst[copy(dst, src):]
+	}
+}
