@@ -39,7 +39,7 @@ func (s CPESet) first() int { return bits.TrailingZeros64(uint64(s)) }
 
 // String names the set for a sentence: "CPE 3", "CPEs 1-7", "37 CPEs".
 func (s CPESet) String() string {
-	const maxRuns = 6
+	const maxRuns = 4
 	if s == allCPEs {
 		return "all 64 CPEs"
 	}

@@ -210,7 +210,7 @@ func (c *Crash) proReport() *proReport {
 	case c.Kind == DMADescriptor && c.DMA.Errors&allDMAErrors != 0:
 		core.unit, core.detail = "DMA/RMA", c.DMA.Errors.String()
 	case c.Kind == SDLB:
-		core.detail += fmt.Sprintf(", %#x", c.SDLB.Address)
+		core.detail += fmt.Sprintf(" (address %#x)", c.SDLB.Address)
 	}
 	for _, cpe := range c.CPEs.List() {
 		core.cpe, core.pc, core.hasPC = cpe, c.PCs[cpe], true

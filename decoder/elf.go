@@ -3,6 +3,7 @@ package decoder
 import (
 	"debug/dwarf"
 	"debug/elf"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -52,33 +53,33 @@ func ReadELF(r io.ReaderAt) (Symbols, error) {
 	return t, nil
 }
 
-// addLines reads the line table of every compilation unit that can be read.
-//
-// The abbreviation table of the vendor's start-up code has no terminator,
-// which ends any walk over all units. So this steps from unit to unit by their
-// lengths, with a fresh reader for each. It also indexes all rows, since the
-// units of sw5cc have no address ranges to search by.
+// addLines indexes the rows of every line table, since the units of sw5cc have
+// no address ranges to search by. Each unit gets a fresh reader, so that one
+// that is damaged costs only its own lines.
 func (t *table) addLines(f *elf.File) {
-	section := f.Section(".debug_info")
-	if section == nil {
-		return
-	}
-	info, err := section.Data()
-	if err != nil {
-		return
-	}
-	data, err := f.DWARF()
-	if err != nil {
-		return
-	}
-	const lengthSize, headerSize = 4, 11
-	for unit := 0; unit+headerSize < len(info); unit += lengthSize + int(f.ByteOrder.Uint32(info[unit:])) {
-		first := unit + headerSize
-		if version := f.ByteOrder.Uint16(info[unit+lengthSize:]); version >= 5 {
-			first++
+	read := func(name string) []byte {
+		section := f.Section(".debug_" + name)
+		if section == nil {
+			return nil
 		}
+		data, _ := section.Data() // a section that is cut off reads as far as it goes
+		return data
+	}
+	info := read("info")
+	units := findUnits(info)
+	abbrev := terminateAbbreviations(read("abbrev"), units)
+	data, err := dwarf.New(abbrev, nil, nil, info, read("line"), nil, nil, read("str"))
+	if err != nil {
+		return
+	}
+	for _, name := range []string{"addr", "line_str", "str_offsets", "rnglists"} {
+		if data.AddSection(".debug_"+name, read(name)) != nil {
+			return
+		}
+	}
+	for _, u := range units {
 		entries := data.Reader()
-		entries.Seek(dwarf.Offset(first))
+		entries.Seek(u.firstEntry)
 		entry, err := entries.Next()
 		if err != nil || entry == nil {
 			continue
@@ -87,6 +88,49 @@ func (t *table) addLines(f *elf.File) {
 			t.addRows(rows)
 		}
 	}
+}
+
+// A unit is the header of a compilation unit in .debug_info.
+type unit struct {
+	firstEntry   dwarf.Offset
+	abbrevOffset []byte // the header's own bytes
+}
+
+var order = binary.LittleEndian
+
+func findUnits(info []byte) (units []unit) {
+	const lengthSize, headerSize = 4, 11
+	for at := 0; at+headerSize < len(info); at += lengthSize + int(order.Uint32(info[at:])) {
+		u := unit{dwarf.Offset(at + headerSize), info[at+6:]}
+		if version := order.Uint16(info[at+lengthSize:]); version >= 5 {
+			u = unit{u.firstEntry + 1, info[at+8:]}
+		}
+		units = append(units, u)
+	}
+	return units
+}
+
+// terminateAbbreviations returns .debug_abbrev with a terminator after each
+// table, and points the units at the new places. Some tables of the vendor's
+// runtime have none, so a reader runs on into the next, whose codes override theirs.
+func terminateAbbreviations(abbrev []byte, units []unit) (repaired []byte) {
+	var starts []uint32
+	for _, u := range units {
+		starts = append(starts, order.Uint32(u.abbrevOffset))
+	}
+	slices.Sort(starts)
+	starts = slices.Compact(starts)
+	copied := 0
+	for _, start := range starts {
+		end := min(int(start), len(abbrev))
+		repaired, copied = append(append(repaired, abbrev[copied:end]...), 0), end
+	}
+	for _, u := range units {
+		start := order.Uint32(u.abbrevOffset)
+		earlier, _ := slices.BinarySearch(starts, start)
+		order.PutUint32(u.abbrevOffset, start+uint32(earlier)+1)
+	}
+	return append(append(repaired, abbrev[copied:]...), 0)
 }
 
 func (t *table) addRows(rows *dwarf.LineReader) {

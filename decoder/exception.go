@@ -26,15 +26,16 @@ const (
 
 // Events on the MPE, or of the job as a whole.
 const (
-	Segfault  Kind = "segv"
-	Signal    Kind = "signal"
-	Assertion Kind = "assertion"
-	Abort     Kind = "abort"
-	Exit      Kind = "exit"
-	Killed    Kind = "killed"
-	Loader    Kind = "loader"
-	Hang      Kind = "hang"
-	Offload   Kind = "offload"
+	Segfault    Kind = "segv"
+	Signal      Kind = "signal"
+	Assertion   Kind = "assertion"
+	Abort       Kind = "abort"
+	Exit        Kind = "exit"
+	Killed      Kind = "killed"
+	Loader      Kind = "loader"
+	OutOfMemory Kind = "out-of-memory"
+	Hang        Kind = "hang"
+	Offload     Kind = "offload"
 )
 
 // An exception is one bit of the SW26010's exception vector, with the names

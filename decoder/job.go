@@ -71,6 +71,6 @@ func (allShareRefused) explain(e *Event) {
 type sharedMemoryExhausted struct{}
 
 func (sharedMemoryExhausted) explain(e *Event) {
-	e.Side, e.Kind, e.Summary = MPE, Loader, "the program ran out of shared memory"
+	e.Side, e.Kind, e.Summary = MPE, OutOfMemory, "the program ran out of shared memory"
 	e.step("Ask for more with bsub -share_size, or allocate less in each process.")
 }

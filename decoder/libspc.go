@@ -133,16 +133,13 @@ func (d *spotDump) skips(raw []byte) bool {
 	return d.section == registerSection && (bytes.Contains(head, []byte("_value")) || bytes.Contains(head, []byte("B mark")))
 }
 
-var (
-	faultLine = regexp.MustCompile(`CPE=(\d+), PC=(\(nil\)|\w*):? ?(.*)`)
-	fieldLine = regexp.MustCompile(`([A-Z][A-Z_0-9]+(?:\[24:2\])?):(?: (.*))?$`)
-)
+var faultLine = regexp.MustCompile(`CPE=(\d+), PC=(\(nil\)|0x\w*)?:? ?(.*)`)
 
 func (d *spotDump) take(l line) bool {
 	if d.takeRegister(l.text) {
 		return true
 	}
-	for s := exceptionSection; s <= registerSection; s++ {
+	for s := exceptionSection; s <= registerSection && l.hasKeyword; s++ {
 		if strings.Contains(l.text, sectionTitles[s]) {
 			if d.section >= s {
 				return false
@@ -158,7 +155,7 @@ func (d *spotDump) take(l line) bool {
 		d.spawned, d.hasSpawned = parsePC(text)
 		return true
 	}
-	return d.takeException(l.text) || d.takeRow(l.text) || d.takeField(l)
+	return l.hasKeyword && d.takeException(l.text) || d.takeRow(l.text) || d.takeField(l)
 }
 
 // enter moves on to section s, whose banner may be lost, unless it is past.
@@ -207,7 +204,7 @@ func (d *spotDump) cells(text string) (run []cell) {
 	for word := range strings.FieldsSeq(text) {
 		index, isIndex := strings.CutSuffix(word, ":")
 		last := len(run) - 1
-		if cpe, ok := parseCPE(index); ok && isIndex {
+		if cpe, ok := parseCPE(index); isIndex && ok {
 			if last >= 0 && run[last].cpe != cpe-1 {
 				run = run[:0]
 			}
@@ -220,6 +217,9 @@ func (d *spotDump) cells(text string) (run []cell) {
 }
 
 func (d *spotDump) takeRow(text string) bool {
+	if d.section > commSection {
+		return false
+	}
 	row := d.cells(text)
 	d.cell = unknown
 	return len(row) > 0 && (d.takePCs(row) || d.takeComm(row))
@@ -272,11 +272,12 @@ func (d *spotDump) takeComm(row []cell) bool {
 }
 
 func (d *spotDump) takeField(l line) bool {
-	m := fieldLine.FindStringSubmatch(l.text)
-	if m == nil {
+	colon := strings.LastIndexByte(l.text, ':')
+	if colon < 0 {
 		return false
 	}
-	label, text := m[1], m[2]
+	label, text := l.text[:colon], strings.TrimPrefix(l.text[colon+1:], " ")
+	label = label[strings.LastIndexByte(label, ' ')+1:]
 	switch {
 	case label == sdlbRawLabel:
 		return d.sdlb == nil && d.enterSpot(sdlbSection, &d.sdlb) && d.sdlb.takeSDLBRegister(text)

@@ -23,7 +23,7 @@ func (d *spotDump) faulted() bool {
 }
 
 func (d *spotDump) explain(e *Event) {
-	if d.section == registerSection && d.spotContents.onlyRegisterHeaders() {
+	if d.section == registerSection && d.onlyRegisterHeaders() {
 		return
 	}
 	e.Side, e.dump = CPE, true

@@ -80,7 +80,7 @@ func clean(dst, line []byte) []byte {
 			size = escapeLength(line[i:])
 		case r == utf8.RuneError || unicode.IsSpace(r):
 			blank = true
-		case r > unicode.MaxASCII && (unicode.Is(unicode.Han, r) || unicode.IsGraphic(r)):
+		case r > unicode.MaxASCII && unicode.IsGraphic(r):
 			if blank && len(dst) > 0 {
 				dst = append(dst, ' ')
 			}
@@ -167,6 +167,9 @@ const unknown = -1
 
 // parseNumber reads a decimal number that is not negative, or gives unknown.
 func parseNumber(text string) int {
+	if text == "" || text[0] > '9' {
+		return unknown // spares most words the cost of an error
+	}
 	n, err := strconv.ParseUint(text, 10, 31)
 	if err != nil {
 		return unknown

@@ -7,7 +7,7 @@ import (
 )
 
 var mpeFormats = [][]format{
-	message("CATCHSIG", `CATCHSIG: Myid = (\d+)\((?:CPU ?(\d+),)?(?:.*?si_signo = (\d+)\()?(?:.*?PC = (\w+))?`, func(m []string) record {
+	message("CATCHSIG", `CATCHSIG: Myid = (\d+)\((?:CPU ?(\d+),)?(?:.*?si_signo = (\d+)\()?(?:.*?PC = (0x\w+))?`, func(m []string) record {
 		s := caughtSignal{rank: parseNumber(m[1]), node: parseNumber(m[2]), signal: max(0, parseNumber(m[3]))}
 		s.pc, s.hasPC = parsePC(m[4])
 		return s
@@ -127,11 +127,11 @@ const maxFrames = 200
 var (
 	failedLine = regexp.MustCompile(`rank (\d+)\(node (\d+)\) ?Got one (?:\w+ )?(\w+ \w+) (\d+)\(node (\d+)\) failed`)
 	frameLine  = regexp.MustCompile(`\[(0x[45]ff[0-9a-f]+)\]$`)
-	swchLine   = regexp.MustCompile(`SWCH Error: MYID = (\d+)\((?:(\w+),)?(?:[^)]*\): ([^!]*))?(?:.*?PC = (\w+))?`)
+	swchLine   = regexp.MustCompile(`SWCH Error: MYID = (\d+)\((?:(\w+),)?(?:[^)]*\): ([^!]*))?(?:.*?PC = (0x\w+))?`)
 )
 
 func (r *swchReport) take(l line) bool {
-	if r.complete {
+	if r.complete || !l.hasKeyword {
 		return false
 	}
 	if m := swchLine.FindStringSubmatch(l.text); m != nil {

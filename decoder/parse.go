@@ -3,6 +3,7 @@ package decoder
 import (
 	"io"
 	"regexp"
+	"strings"
 )
 
 // A record is one message or dump, as far as the text gives it.
@@ -21,8 +22,9 @@ type block interface {
 
 // A line is a cleaned line of input.
 type line struct {
-	text  string
-	ended bool // false if the input stops in it, perhaps in the middle of a number
+	text       string
+	hasKeyword bool // lets a block dismiss other output without trying its patterns
+	ended      bool // false if the input stops in it, perhaps in the middle of a number
 }
 
 // A format recognises a line by a keyword and then a pattern. The patterns
@@ -108,7 +110,7 @@ func (p *parser) read(raw []byte, number int, ended bool) {
 	if found == 0 && p.open == nil {
 		return
 	}
-	l := line{string(p.cleaned), ended}
+	l := line{string(p.cleaned), found != 0, ended}
 	taken := p.open != nil && p.open.take(l)
 	if taken {
 		p.gap = 0
@@ -148,4 +150,16 @@ func (p *parser) flush() {
 		p.emit(r.record, r.line)
 	}
 	p.open, p.gap, p.queue = nil, 0, p.queue[:0]
+}
+
+// capture stores the pattern's first group in *into, if the text matches.
+func capture(pattern *regexp.Regexp, text string, into *string) bool {
+	if prefix, _ := pattern.LiteralPrefix(); !strings.Contains(text, prefix) {
+		return false // much faster than a failed match
+	}
+	m := pattern.FindStringSubmatch(text)
+	if m != nil {
+		*into = m[1]
+	}
+	return m != nil
 }

@@ -26,9 +26,10 @@ type proCore struct {
 }
 
 var (
-	unitLine   = regexp.MustCompile(`UNIT_(SCORE|SARRAY) exception(?:.*?array=(\d+))?(?:, core_map=(0x[0-9a-f]+),)?(?:.* on cpu (\w+)\.)?`)
-	coreLine   = regexp.MustCompile(`slave core (\d+): ([^,]*), vector=(\w*)(?:, PC=(\w*)(?:: (.*?)\.?$)?)?`)
-	vectorLine = regexp.MustCompile(`Exception Vector=(0x[0-9a-f]+)(\.?)`)
+	unitLine      = regexp.MustCompile(`UNIT_(SCORE|SARRAY) exception(?:.*?array=(\d+))?(?:, core_map=(0x[0-9a-f]+),)?(?:.* on cpu (\w+)\.)?`)
+	coreLine      = regexp.MustCompile(`slave core (\d+): ([^,]*), vector=(\w*)(?:, PC=(0x\w*)(?:: (.*?)\.?$)?)?`)
+	detailAddress = regexp.MustCompile(`\(address (0x[0-9a-f]{1,16})\)`)
+	vectorLine    = regexp.MustCompile(`Exception Vector=(0x[0-9a-f]+)(\.?)`)
 )
 
 func (r *proReport) faults() (faults []fault) {
@@ -39,6 +40,9 @@ func (r *proReport) faults() (faults []fault) {
 }
 
 func (r *proReport) take(l line) bool {
+	if !l.hasKeyword {
+		return false
+	}
 	if m := unitLine.FindStringSubmatch(l.text); m != nil {
 		if r.unit != "" || r.cores != nil || r.vector != 0 {
 			return false
@@ -128,6 +132,13 @@ func (r *proReport) explainDetails(e *Event) {
 		e.fact("The report for %v reads %q.", cpes[detail], detail)
 		if strings.HasPrefix(detail, "DMA") && e.Kind == OtherException {
 			e.Kind = DMADescriptor
+		}
+		var digits string
+		if e.Kind == SDLB && capture(detailAddress, detail, &digits) {
+			address, _ := parseHex(digits)
+			e.Address = &address
+			e.fact("The address is %s.", e.describeData(address))
+			e.explainBadAddress(address)
 		}
 		if strings.Contains(detail, proAlignmentDetail) {
 			e.fact("So the LDM side of a transfer was not aligned to 4 bytes.")

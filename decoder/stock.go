@@ -30,15 +30,6 @@ var (
 	bitmapLine    = regexp.MustCompile(`slave_bitmap 0x(-1|[0-9a-f]+) w`)
 )
 
-// capture stores the pattern's first group in *into, if the text matches.
-func capture(pattern *regexp.Regexp, text string, into *string) bool {
-	m := pattern.FindStringSubmatch(text)
-	if m != nil {
-		*into = m[1]
-	}
-	return m != nil
-}
-
 func (r *speReport) take(l line) bool {
 	var last *fault
 	if len(r.faults) > 0 {
@@ -159,16 +150,23 @@ func (r *cgReport) explain(e *Event) {
 		t = sw5Trap(setBits(r.vector)[0])
 	case r.unnamed:
 		t.meaning = "an exception that the runtime calls unknown"
-		e.fact("The runtime has no name for this exception. Any garbage after its message is part of that failure to name it.")
+		e.fact("The runtime has no name for this exception. Ignore any garbage after its message.")
 		e.cause("The text does not show the cause. Faults of the whole core group usually come from a bad main-memory address or a DMA transfer.")
 	default:
 		e.missing("The line that names the exception.")
 	}
 	e.Side, e.Kind, e.node = CPE, t.kind, r.node
 	e.Summary = "the CPEs of a core group hit " + t.meaning
-	e.fact("The fault is reported for the core group as a whole. \"NO SPE EXCEPTION\" only means that it is not pinned on one CPE.")
-	e.fact("After this report the runtime loops forever, so the job hangs until it is killed.")
-	e.missing("The CPE, its PC and the address: the vendor's runtime does not print them.")
+	if r.headed || r.complete {
+		e.fact("The fault is reported for the core group as a whole, and is not pinned on one CPE.")
+		e.fact("After this report the runtime loops forever, so the job hangs until it is killed.")
+		e.missing("The CPE, its PC and the address: the vendor's runtime does not print them.")
+	} else {
+		e.missing("The line before, which says whether one CPE or the core group faulted.")
+	}
+	if r.complete {
+		e.fact("\"NO SPE EXCEPTION\" does not clear the CPEs: it only means that none of them has an exception of its own.")
+	}
 	e.adviseOnKind()
 	e.step("On the machine, link libspc.a and run again: its dump gives the CPE, the address and all 64 PCs.")
 }

@@ -33,6 +33,9 @@ type treeLeaf struct {
 	set   string
 }
 
+// treeRule is a part of the line that ends a tree.
+const treeRule = "====="
+
 // maxLeaves bounds the stacks, and the sets of cores, that are kept of a tree.
 const maxLeaves = 1000
 
@@ -43,7 +46,7 @@ var (
 )
 
 func (t *stackTree) take(l line) bool {
-	if t.ended {
+	if t.ended || !l.hasKeyword && !strings.Contains(l.text, "([") && !strings.Contains(l.text, " -> ") && !strings.Contains(l.text, treeRule) {
 		return false
 	}
 	if m := setLine.FindStringSubmatch(l.text); m != nil {
@@ -55,7 +58,7 @@ func (t *stackTree) take(l line) bool {
 	}
 	m := treeLine.FindStringSubmatch(l.text)
 	if m == nil {
-		t.ended = t.path != nil && strings.Contains(l.text, "=====")
+		t.ended = t.path != nil && strings.Contains(l.text, treeRule)
 		return t.ended || t.path == nil && rootLine.MatchString(l.text)
 	}
 	frame := treeFrame{parseNumber(m[1]), Location{Symbol: m[2], File: m[3], Line: max(0, parseNumber(m[4]))}}
