@@ -55,4 +55,12 @@ func (e *Event) advise(kind Kind) {
 }
 
 // adviseOnKind comes last, so that what is particular to the dump reads first.
-func (e *Event) adviseOnKind() { e.advise(e.Kind) }
+func (e *Event) adviseOnKind() {
+	e.advise(e.Kind)
+	for _, x := range e.Exceptions {
+		// A wild jump also lands on unaligned accesses, which mean nothing then.
+		if x.Kind != OtherException && (e.Kind != IllegalInstruction || x.Kind != Unaligned) {
+			e.advise(x.Kind)
+		}
+	}
+}

@@ -89,7 +89,7 @@ func (e *Event) groupFaultPCs(cpes []fault) {
 	for i := range e.PCs {
 		g := &e.PCs[i]
 		g.Location, g.Place = e.lookup(g.PC), e.placeCode(g.PC)
-		if g.Side == MPE && len(e.PCs) <= maxListedPCs {
+		if g.Side == MPE && !e.otherBuild && len(e.PCs) <= maxListedPCs {
 			e.fact("%s in %s, which is MPE code that a CPE cannot run.", g.CPEs.are(), g.Symbol)
 		}
 	}
@@ -114,6 +114,7 @@ func (e *Event) explainSpawned(entry uint64) {
 	at := e.lookup(entry)
 	e.fact("The last function spawned starts at %s.", e.describeCode(entry))
 	if e.symbols != nil && (at.Symbol == "" || at.Offset != 0 || at.Side == MPE) {
+		e.otherBuild = true
 		e.conflict("No CPE function of the given executable starts at %#x. It is probably not the build that ran, so distrust the names and lines here.", entry)
 	}
 	e.Spawned = &PCGroup{PC: entry, Location: at}
@@ -127,7 +128,7 @@ func isIdleLoop(symbol string) bool { return strings.Contains(symbol, "Waiting_F
 func (e *Event) idle() (idle CPESet) {
 	const restOfRow0, otherRows = CPESet(0xfe), allCPEs &^ 0xff
 	for _, g := range e.PCs {
-		if isIdleLoop(g.Symbol) {
+		if isIdleLoop(g.Symbol) && !e.otherBuild {
 			idle |= g.CPEs
 		}
 		if g.CPEs == restOfRow0 && g.Symbol == "" && slices.ContainsFunc(e.PCs, func(h PCGroup) bool { return h.CPEs == otherRows && h.PC == g.PC+0x10 }) {

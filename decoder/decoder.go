@@ -145,16 +145,8 @@ func (j *job) endedBy(e *Event) *Event {
 // Report returns what has been read. Call it once, after the last Read.
 func (d *Decoder) Report() *Report {
 	r := &Report{Omitted: d.omitted, Programs: d.programs}
-	var dumps []*Event
+	d.replaceNotices()
 	for _, j := range d.jobs {
-		for _, e := range j.events {
-			if e.dump {
-				dumps = append(dumps, e)
-			}
-		}
-	}
-	for _, j := range d.jobs {
-		j.events = slices.DeleteFunc(j.events, func(e *Event) bool { return e.notice && announces(e, dumps) })
 		j.assignRoles()
 		for _, e := range j.events {
 			e.Job = j.id
@@ -172,23 +164,45 @@ func (d *Decoder) Report() *Report {
 	return r
 }
 
-// announces reports whether all the dumps that a notice points to were read
-// too, and if so gives the dump what only the notice knows.
-func announces(notice *Event, dumps []*Event) bool {
-	var matching []*Event
-	count := 0
-	for _, dump := range dumps {
-		if dump.Kind == notice.Kind || notice.Kind == OtherException {
-			matching, count = append(matching, dump), count+dump.Count
+// replaceNotices puts dumps in the place of the line that announced them, if
+// they were all read too. They come from other files, but belong to its job.
+func (d *Decoder) replaceNotices() {
+	unclaimed := map[*Event]*job{}
+	var dumps []*Event
+	for _, j := range d.jobs {
+		for _, e := range j.events {
+			if e.dump {
+				dumps, unclaimed[e] = append(dumps, e), j
+			}
 		}
 	}
-	if count < notice.Count {
-		return false
+	for _, j := range d.jobs {
+		for _, notice := range slices.Clone(j.events) {
+			if !notice.notice {
+				continue
+			}
+			var matching []*Event
+			count := 0
+			for _, dump := range dumps {
+				if unclaimed[dump] != nil && count < notice.Count && (dump.Kind == notice.Kind || notice.Kind == OtherException) {
+					matching, count = append(matching, dump), count+dump.Count
+				}
+			}
+			if count < notice.Count {
+				continue
+			}
+			for _, dump := range matching {
+				from := unclaimed[dump]
+				from.events = slices.DeleteFunc(from.events, func(e *Event) bool { return e == dump })
+				delete(unclaimed, dump)
+			}
+			if dump := matching[0]; len(matching) == 1 {
+				dump.Nodes, dump.Ranks = append(dump.Nodes, notice.Nodes...), append(dump.Ranks, notice.Ranks...)
+			}
+			at := slices.Index(j.events, notice)
+			j.events = slices.Replace(j.events, at, at+1, matching...)
+		}
 	}
-	if dump := matching[0]; len(matching) == 1 {
-		dump.Nodes, dump.Ranks = append(dump.Nodes, notice.Nodes...), append(dump.Ranks, notice.Ranks...)
-	}
-	return true
 }
 
 // assignRoles takes the earliest fault in the text for the first cause, and

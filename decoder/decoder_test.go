@@ -100,6 +100,8 @@ func samples(t testing.TB) []sample {
 		{"dumps in a row", sdlb + dma + sdlb, "first-cause sdlb cpe x2 CPE 13 read 0x7000123450 | later-fault dma-descriptor cpe CPE 13 read 0x5000abcde0", nil},
 		{"notice", notice, "first-cause sdlb cpe sig55", []string{"swsim decode on /w/vn000031_cg2_cpe_spot.txt"}},
 		{"notice and dump", notice + sdlb, sdlbDigest, []string{"vn000031"}},
+		{"dump after its job", jobStart + notice + ended(31, 2, "exit_code= 1") + ended(32, 4, "exit_code= 1") + jobEnd + sdlb,
+			"first-cause sdlb cpe ranks[2] CPE 13 read 0x7000123450 | bystander exit mpe ranks[4]", []string{"job 77"}},
 		{"spe", "SPE 2 exception !\nIllegal instruction\nThe exact shot pc is : 4ff0000ffc\nstep 3\nSPE 5 exception !\nUnaligned exception\ncatch exception: slave_bitmap 0x64 will be stopped\n",
 			"first-cause illegal-instruction cpe CPEs 2, 5-6", []string{"CPE 5 hit an unaligned", "outside the program", "The report of CPE 6", "status 0"}},
 		{"spe mask alone", "catch exception: slave_bitmap 0x-1 will be stopped\n", "first-cause cpe-exception cpe all 64 CPEs", nil},

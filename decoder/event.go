@@ -58,6 +58,7 @@ type Event struct {
 	Missing   []string
 
 	symbols      Symbols
+	otherBuild   bool   // symbols do not fit the dump, so nothing is concluded from them
 	rank, node   int    // of this one appearance, or unknown
 	identity     string // what tells it from other events with its summary
 	secondary    bool   // it can be the mere result of a failure elsewhere

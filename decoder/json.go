@@ -131,7 +131,7 @@ func (e *Event) Explanation() string {
 	if e.Role == Bystander {
 		parts = append(parts, roleTexts[Bystander])
 	}
-	add("The text disagrees:", e.Conflicts)
+	add("What does not agree:", e.Conflicts)
 	add("Likely, but not proved:", e.Causes)
 	add("Next:", e.Next)
 	add("Missing:", e.Missing)

@@ -99,7 +99,7 @@ func (d *spotDump) explainSnapshot(e *Event) {
 
 func (d *spotDump) explainMissing(e *Event) {
 	if !d.banners[exceptionSection] && !d.banners[spawnSection] {
-		e.missing("The start of the dump, which says whether there was an exception, and of what kind.")
+		e.missing("The start of the dump, which lists the exceptions, if there were any.")
 	}
 	if !d.hasSpawned {
 		e.missing("The last function spawned.")

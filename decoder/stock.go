@@ -23,7 +23,7 @@ type speReport struct {
 
 var (
 	speLine       = regexp.MustCompile(`SPE (\d+) exception`)
-	shotLine      = regexp.MustCompile(`shot pc is : ?(\w*)`)
+	shotLine      = regexp.MustCompile(`shot pc is :(?: (\w+)|$)`)
 	dmaTypeLine   = regexp.MustCompile(`DMA exception type is (-?\d+)`)
 	underflowLine = regexp.MustCompile(`ldm stack underflow, the stack pointer is now (-?\d+)\.`)
 	preservedLine = regexp.MustCompile(`Preserved stack is (\d+)B`)
@@ -118,7 +118,7 @@ type cgReport struct {
 	complete        bool
 }
 
-var cgLine = regexp.MustCompile(`CG (\S+) exception !`)
+var cgLine = regexp.MustCompile(`CG ([\w.-]+) exception !`)
 
 func (r *cgReport) take(l line) bool {
 	named := r.vector != 0 || r.unnamed

@@ -70,8 +70,8 @@ func (e *Event) writeBody(w io.Writer) {
 			fmt.Fprintf(w, "\n  %s\n  - %s\n", title, strings.Join(sentences, "\n  - "))
 		}
 	}
+	list("What does not agree", e.Conflicts)
 	list("What the text shows", e.Facts)
-	list("Where it disagrees", e.Conflicts)
 	if len(e.PCs) > 1 || len(e.PCs) == 1 && e.PCs[0].CPEs.Len() > 1 {
 		e.writeCluster(w)
 	}

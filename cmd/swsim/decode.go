@@ -1,6 +1,7 @@
 package main
 
 import (
+	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
@@ -103,6 +104,9 @@ func readCrashOutput(e *env, d *decoder.Decoder, path string) error {
 		return err
 	}
 	defer file.Close()
+	if _, err := elf.NewFile(file); err == nil {
+		return fmt.Errorf("%s is an ELF file, not text; give the executable with --exe", path)
+	}
 	return d.Read(report.Printable(path), file)
 }
 
@@ -111,9 +115,7 @@ func nothingDecoded(paths []string) error {
 	if where == "-" {
 		where = "the input"
 	}
-	return fmt.Errorf("no Sunway crash output found in %s\n"+
-		"  It would have lines such as \"CPE Exception Encountered\", \"SPE 0 exception\", \"CATCHSIG\", \"UNIT_SCORE\"\n"+
-		"  or \"terminated by sig\". Give the job's whole output, unpacked, and any *_cpe_spot.txt files", where)
+	return fmt.Errorf("no Sunway crash output found in %s; give the job's whole output as plain text, and any *_cpe_spot.txt files", where)
 }
 
 func (f *decodeFlags) write(e *env, r *decoder.Report) error {
