@@ -158,7 +158,7 @@ func (t *listInput) storeReal(it Item, text []byte) bool {
 	// A field of a format may lack its digits, and a value in a list may not.
 	word := strings.ToUpper(strings.TrimLeft(string(text), " \t+-"))
 	x, ok := t.modes.ReadReal(text, 0, len(it.Data))
-	if ok = ok && word != "" && !strings.ContainsAny(word[:1], "EDQ") && !strings.ContainsAny(word[len(word)-1:], "EDQ+-"); ok {
+	if ok = ok && word != "" && !strings.ContainsAny(word[:1], "EDQ"); ok {
 		it.SetReal(x)
 	}
 	return ok

@@ -20,7 +20,7 @@ func (m Modes) squeeze(field []byte) string {
 // strconv.ErrSyntax or strconv.ErrRange.
 func (m Modes) ReadInteger(field []byte, base, size int) (int64, error) {
 	text := m.squeeze(field)
-	if text == "" {
+	if text == "" || len(field) > 1 && (text == "+" || text == "-") {
 		return 0, nil
 	}
 	if base != 10 && isAlphanumeric(text[0]) {
@@ -66,6 +66,11 @@ func (m Modes) ReadReal(field []byte, places, size int) (x float64, ok bool) {
 		return math.NaN(), true
 	}
 	sign, text := cutSign(m.squeeze(field))
+	if text == "" {
+		return 0, true
+	} else if strings.IndexByte("EDQ+-", upper(field[len(field)-1])) >= 0 {
+		return 0, false
+	}
 	whole, text := cutDigits(text)
 	fraction, exp := "", -max(places, 0)
 	if text != "" && text[0] == m.Point() {

@@ -80,7 +80,7 @@ func DefaultReal(size int) Descriptor {
 func (m Modes) ListReal(x float64, size int) []byte {
 	d := DefaultReal(size)
 	if m.Scale = 1; isFinite(x) {
-		if field := m.general(x, d); field != nil {
+		if field := m.general(x, size, d); field != nil {
 			return field
 		}
 	}
@@ -105,9 +105,10 @@ func isFinite(x float64) bool { return !math.IsInf(x, 0) && !math.IsNaN(x) }
 
 // Real returns the field of an F, E, D, ES, EN or G descriptor.
 func (m Modes) Real(x float64, size int, d Descriptor) ([]byte, error) {
+	showsAll := d.D == Absent || d.W == 0 && d.D == 0 && d.Kind != "F"
 	if d.W == Absent {
 		d.W, d.D = DefaultReal(size).W, DefaultReal(size).D-2
-	} else if d.D == Absent {
+	} else if showsAll {
 		d.D = DefaultReal(size).D
 	}
 	switch {
@@ -116,8 +117,10 @@ func (m Modes) Real(x float64, size int, d Descriptor) ([]byte, error) {
 	case d.Kind == "F":
 		return m.fixed(x, d.W, d.D, false), nil
 	case d.Kind == "G":
-		if field := m.general(x, d); field != nil {
+		if field := m.general(x, size, d); field != nil {
 			return field, nil
+		} else if showsAll && m.Scale > 0 {
+			d.D--
 		}
 	}
 	if d.Kind != "ES" && d.Kind != "EN" && (m.Scale <= -d.D || m.Scale > d.D+1) {
@@ -144,10 +147,18 @@ func (m Modes) notFinite(x float64, w int) []byte {
 }
 
 // general returns the field of a G descriptor, or nil if x needs an exponent.
-func (m Modes) general(x float64, d Descriptor) []byte {
+func (m Modes) general(x float64, size int, d Descriptor) []byte {
 	whole := 1
 	if x != 0 {
 		whole = m.significant(x, d.D).exp
+		// gfortran finds the boundary in the precision of x, so that 9.995 counts as 10.0.
+		narrow := func(y float64) float64 { return y }
+		if size == 4 {
+			narrow = func(y float64) float64 { return float64(float32(y)) }
+		}
+		if m.roundsToNearest() && math.Abs(x) >= narrow(narrow(math.Pow10(whole))*narrow(1-0.5/math.Pow10(d.D))) {
+			whole++
+		}
 	}
 	if d.D == 0 || whole < 0 || whole > d.D {
 		return nil
@@ -202,7 +213,7 @@ func (m Modes) exponential(x float64, desc Descriptor) []byte {
 	}
 	exp := d.exp - whole
 	if x == 0 {
-		exp, whole = 0, min(whole, 1)
+		exp = 0
 	}
 	text := append(d.appendDigits(nil, 0, whole), m.Point())
 	text = d.appendDigits(text, whole, whole+places)
@@ -231,7 +242,7 @@ func exponentField(exp int, d Descriptor) (field []byte, fits bool) {
 	}
 	digits := strconv.Itoa(max(exp, -exp))
 	switch {
-	case d.W == 0 && exp == 0 && d.Kind != "G":
+	case d.W == 0 && exp == 0:
 		return nil, true
 	case d.E > 0:
 		return append(field, zeroPadded(digits, d.E)...), len(digits) <= d.E
