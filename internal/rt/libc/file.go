@@ -1,0 +1,168 @@
+package libc
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"swsim/internal/machine"
+)
+
+var fileFunctions = functions{
+	"fopen": returningPtr(fopen), "fopen64": returningPtr(fopen),
+	"freopen": returningPtr(freopen),
+	"fdopen":  func(c *machine.Core) { c.ReturnPtr(handleOf(c.Int(0))) },
+	"fileno":  returning(fileno),
+	"fclose":  func(c *machine.Core) { c.ReturnInt(closeDescriptor(c, fileno(c))) },
+	"tmpfile": returningPtr(tmpfile),
+
+	"open":  returning(open),
+	"creat": func(c *machine.Core) { c.ReturnInt(openPath(c, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)) },
+	"close": func(c *machine.Core) { c.ReturnInt(closeDescriptor(c, c.Int(0))) },
+	"read":  returning(read),
+	"write": func(c *machine.Core) {
+		s := descriptor(c, c.Int(0))
+		c.ReturnInt(s.write(c, c.Read(c.Ptr(1), c.Int(2))) | s.flush(c))
+	},
+	"lseek":  func(c *machine.Core) { c.ReturnInt(descriptor(c, c.Int(0)).seek(c, c.Int(1), c.Int(2))) },
+	"fsync":  func(c *machine.Core) { c.ReturnInt(descriptor(c, c.Int(0)).flush(c)) },
+	"isatty": constant(0), // a job's streams are never a terminal
+
+	"remove": returning(remove), "unlink": returning(remove),
+	"stat":  returning(stat),
+	"fstat": returning(fstat),
+	"access": func(c *machine.Core) {
+		_, err := c.Files.Stat(stringArg(c, 0))
+		c.ReturnInt(status(c, err))
+	},
+}
+
+// handleOf returns the FILE pointer of a descriptor, or NULL for -1.
+func handleOf(fd int64) machine.Pointer {
+	if fd < 0 {
+		return 0
+	}
+	return firstHandle.Add(fd)
+}
+
+func fileno(c *machine.Core) int64 {
+	streamArg(c, 0)
+	return c.Int(0) - firstHandle.Addr()
+}
+
+// openPath opens the file that the first argument names, and returns its descriptor or -1.
+func openPath(c *machine.Core, flag int) int64 {
+	path := stringArg(c, 0)
+	if fd, isConsole := map[string]int64{"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}[path]; isConsole {
+		return adopt(c, standardStream(console(fd+1)))
+	}
+	file, err := c.Files.Open(path, flag)
+	if err != nil {
+		stateOf(c).failedOpen = fmt.Sprintf("%s(%q) failed at %s: %v", c.Site.Callee, path, c.Pos().FileLine(), errnoOf(err))
+		return pathStatus(c, path, err)
+	}
+	if flag&os.O_APPEND != 0 && flag&os.O_WRONLY != 0 {
+		file.Seek(0, io.SeekEnd) // only so that ftell shows it; a device cannot seek
+	}
+	return adopt(c, &stream{file: file, readable: flag&os.O_WRONLY == 0, writable: flag&(os.O_WRONLY|os.O_RDWR) != 0})
+}
+
+func fopen(c *machine.Core) machine.Pointer {
+	mode := stringArg(c, 1)
+	flag, known := map[string]int{
+		"r": os.O_RDONLY, "w": os.O_WRONLY | os.O_CREATE | os.O_TRUNC, "a": os.O_WRONLY | os.O_CREATE | os.O_APPEND,
+	}[mode[:min(len(mode), 1)]]
+	if !known {
+		return handleOf(status(c, errInvalid))
+	}
+	if strings.Contains(mode, "+") {
+		flag = flag&^os.O_WRONLY | os.O_RDWR
+	}
+	if strings.Contains(mode, "x") {
+		flag |= os.O_EXCL
+	}
+	return handleOf(openPath(c, flag))
+}
+
+func freopen(c *machine.Core) machine.Pointer {
+	streamArg(c, 2)
+	if c.Ptr(0).IsNull() {
+		return c.Ptr(2) // a change between text and binary, which are alike
+	}
+	fd := c.Int(2) - firstHandle.Addr()
+	closeDescriptor(c, fd)
+	opened := fopen(c)
+	if opened.IsNull() {
+		return 0
+	}
+	streams := stateOf(c).streams
+	streams[opened-firstHandle], streams[fd] = nil, streams[opened-firstHandle]
+	return c.Ptr(2)
+}
+
+func tmpfile(c *machine.Core) machine.Pointer {
+	file, err := c.Files.Scratch()
+	if err != nil {
+		return handleOf(status(c, err))
+	}
+	return handleOf(adopt(c, &stream{file: file, readable: true, writable: true}))
+}
+
+// openFlags maps the flags of fcntl.h to the host's.
+var openFlags = map[int64]int{1: os.O_WRONLY, 2: os.O_RDWR, 0o100: os.O_CREATE, 0o200: os.O_EXCL, 0o1000: os.O_TRUNC, 0o2000: os.O_APPEND}
+
+func open(c *machine.Core) int64 {
+	flag := os.O_RDONLY
+	for bit, host := range openFlags {
+		if c.Int(1)&bit != 0 {
+			flag |= host
+		}
+	}
+	return openPath(c, flag)
+}
+
+func read(c *machine.Core) int64 {
+	s := descriptor(c, c.Int(0))
+	s.failed = false
+	return s.readInto(c, c.Ptr(1), c.Int(2)) | -truth(s.failed)
+}
+
+func remove(c *machine.Core) int64 {
+	path := stringArg(c, 0)
+	return pathStatus(c, path, c.Files.Remove(path))
+}
+
+// The kinds of file in st_mode.
+const (
+	folderMode  = 0o040000
+	regularMode = 0o100000
+)
+
+func storeStat(c *machine.Core, size, mode int64) {
+	c.StoreInt(c.Ptr(1), 8, size)
+	c.StoreInt(c.Ptr(1).Add(8), 4, mode)
+}
+
+func stat(c *machine.Core) int64 {
+	info, err := c.Files.Stat(stringArg(c, 0))
+	if err != nil {
+		return status(c, err)
+	}
+	kind := int64(regularMode)
+	if info.IsDir() {
+		kind = folderMode
+	}
+	storeStat(c, info.Size(), kind|int64(info.Mode().Perm()))
+	return 0
+}
+
+func fstat(c *machine.Core) int64 {
+	s := descriptor(c, c.Int(0))
+	position := s.tell(c)
+	if position < 0 {
+		return -1
+	}
+	storeStat(c, s.seek(c, 0, io.SeekEnd), regularMode|0o644)
+	return min(s.seek(c, position, io.SeekStart), 0)
+}

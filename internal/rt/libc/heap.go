@@ -1,0 +1,138 @@
+package libc
+
+import (
+	"fmt"
+	"math/bits"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+)
+
+const pageSize = 8192
+
+var heapFunctions = functions{
+	"malloc":        func(c *machine.Core) { c.ReturnPtr(allocate(c, c.Int(0), "")) },
+	"calloc":        returningPtr(calloc),
+	"realloc":       func(c *machine.Core) { c.ReturnPtr(reallocate(c, c.Ptr(0), c.Int(1))) },
+	"free":          func(c *machine.Core) { release(c, blockAt(c, c.Ptr(0)), c.Ptr(0)) },
+	"memalign":      func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
+	"aligned_alloc": func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
+	"valloc":        func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, pageSize, c.Int(0))) },
+
+	"posix_memalign": returning(posixMemalign),
+}
+
+// allocate returns zeroed memory, or NULL where the real machine has no room either.
+func allocate(c *machine.Core, size int64, name string) machine.Pointer {
+	if o := c.Malloc(size, name); o != nil {
+		return o.Start
+	}
+	if size >= 0 && size <= machine.SharedSize && c.SharedSize == 0 {
+		c.Trap(diag.Finding{Code: diag.Limit, Fix: "run a smaller problem",
+			Message: fmt.Sprintf("%s cannot get %d bytes more: swsim holds at most %d MB of data, in %d blocks, for each rank",
+				c.Site.Callee, size, machine.MaxData>>20, machine.MaxObjects-machine.FirstStaticObject)}, machine.Fault{})
+	}
+	status(c, errNoMemory)
+	return 0
+}
+
+func calloc(c *machine.Core) machine.Pointer {
+	overflow, size := bits.Mul64(uint64(c.Int(0)), uint64(c.Int(1)))
+	return allocate(c, int64(size)|-truth(overflow != 0), "")
+}
+
+func duplicate(c *machine.Core, s []byte) machine.Pointer {
+	p := allocate(c, int64(len(s))+1, "")
+	if !p.IsNull() {
+		storeText(c, p, s)
+	}
+	return p
+}
+
+// allocateAligned takes a larger block if one of the exact size is not aligned.
+func allocateAligned(c *machine.Core, align, size int64) machine.Pointer {
+	if align < 0 || align > machine.MaxData {
+		status(c, errInvalid)
+		return 0
+	}
+	align = 1 << bits.Len64(uint64(max(align, 1)-1))
+	p := allocate(c, size, "")
+	if p.Addr()%align == 0 {
+		return p
+	}
+	c.Free(c.ObjectOf(p))
+	if p = allocate(c, size+align, ""); !p.IsNull() {
+		p = p.Add(-p.Addr() & (align - 1))
+		stateOf(c).aligned[p.Addr()] = true
+	}
+	return p
+}
+
+func posixMemalign(c *machine.Core) int64 {
+	align := c.Int(1)
+	if align < 8 || align&(align-1) != 0 {
+		return int64(errInvalid)
+	}
+	p := allocateAligned(c, align, c.Int(2))
+	if p.IsNull() {
+		return int64(errNoMemory)
+	}
+	c.StoreInt(c.Ptr(0), 8, int64(p))
+	return 0
+}
+
+// blockAt returns the live block that the allocator returned as p. For any other
+// pointer it returns nil, with a finding unless the pointer is null.
+func blockAt(c *machine.Core, p machine.Pointer) *machine.Object {
+	if p.IsNull() {
+		return nil
+	}
+	o := c.ObjectOf(p)
+	f := diag.Finding{Code: diag.Runtime, Fix: "pass only a pointer that malloc returned"}
+	switch {
+	case o == nil:
+		f.Message = fmt.Sprintf("%#x, which is no live block from malloc", p.Addr())
+	case o.Kind == machine.LDMHeapObject:
+		f.Code, f.Message, f.Fix = diag.LDMAccess, "a block of LDM", "release it with ldm_free"
+	case o.Kind != machine.HeapObject:
+		f.Message, f.Variable = fmt.Sprintf("a pointer to %s, which did not come from malloc", o), o.Name
+	case o.Freed:
+		f.Code, f.Message, f.Fix = diag.UseAfterFree, fmt.Sprintf("%s, which is freed already", o), "free each block once, after its last use"
+		f.Related = []diag.Related{{Pos: o.FreedAt, Message: "it was freed here"}}
+	case o.Offset(p) != 0 && !stateOf(c).aligned[p.Addr()]:
+		f.Message = fmt.Sprintf("a pointer %d bytes from the start of %s", o.Offset(p), o)
+	default:
+		return o
+	}
+	f.Message = c.Site.Callee + " is given " + f.Message
+	c.Report(f)
+	return nil
+}
+
+// release frees the block, if there is one, that the program knows as p.
+func release(c *machine.Core, block *machine.Object, p machine.Pointer) {
+	if block == nil {
+		return
+	}
+	if c.Started() != 0 {
+		c.Write(block.Start, block.Size) // it races with any core that may still use the block
+	}
+	delete(stateOf(c).aligned, p.Addr())
+	c.Free(block)
+}
+
+// reallocate always moves the block, so that stale pointers are found.
+func reallocate(c *machine.Core, old machine.Pointer, size int64) (moved machine.Pointer) {
+	block := blockAt(c, old)
+	if block == nil {
+		return allocate(c, size, "")
+	}
+	if size != 0 {
+		if moved = allocate(c, size, ""); moved.IsNull() {
+			return 0
+		}
+		c.Move(moved, old, min(size, c.Room(old)))
+	}
+	release(c, block, old)
+	return moved
+}

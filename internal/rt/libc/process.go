@@ -1,0 +1,111 @@
+package libc
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+)
+
+// abortStatus is how a shell shows the signal that abort raises.
+const abortStatus = 134
+
+// refused lists the functions that end a run as unsupported, under the reason.
+// They link, so a program may hold calls that it never makes.
+var refused = map[string]string{
+	"a simulated program cannot start processes":    "system popen pclose fork vfork execl execlp execv execvp execve wait waitpid",
+	"a simulated program cannot start threads":      "pthread_create pthread_join",
+	"a simulated program cannot use the network":    "socket connect bind listen accept gethostbyname",
+	"swsim does not deliver signals":                "raise kill alarm",
+	"swsim cannot jump between functions":           "setjmp longjmp",
+	"swsim does not run handlers at exit":           "atexit",
+	"swsim does not map memory or load libraries":   "mmap munmap dlopen",
+	"swsim does not create folders or rename files": "mkdir rename",
+}
+
+func refuse(c *machine.Core, message string) {
+	c.Trap(diag.Finding{Code: diag.Unsupported, Message: message}, machine.Fault{})
+}
+
+func processFunctions() functions {
+	exit := func(c *machine.Core) { c.Exit(int(uint8(c.Int(0)))) }
+	all := functions{
+		"exit": exit, "_exit": exit, "_Exit": exit,
+		"abort": func(c *machine.Core) { abort(c, "the program calls abort") },
+		"__assert_fail": func(c *machine.Core) {
+			abort(c, fmt.Sprintf("the assertion %s fails on %s", stringArg(c, 0), c))
+		},
+		"getenv":   returningPtr(getenv),
+		"setenv":   setenv,
+		"unsetenv": func(c *machine.Core) { stateOf(c).environment[stringArg(c, 0)] = nil },
+
+		"getpid": func(c *machine.Core) { c.ReturnInt(1000 + int64(c.Rank)) },
+		"gethostname": func(c *machine.Core) {
+			name := HostName(c.Rank)
+			storeText(c, c.Ptr(0), []byte(name[:min(int64(len(name)), max(sizeArg(c, 1)-1, 0))]))
+		},
+		"getpagesize": constant(pageSize),
+		"sysconf":     returning(sysconf),
+		"setlocale":   func(c *machine.Core) { c.ReturnPtr(staticText(c, "C")) },
+		// No signal is ever delivered: a fault ends the run with a finding.
+		"signal": constant(0),
+
+		// The program is the only thread.
+		"pthread_self": constant(1), "omp_get_thread_num": constant(0), "omp_set_num_threads": constant(0),
+		"omp_get_num_threads": constant(1), "omp_get_max_threads": constant(1), "omp_get_num_procs": constant(1),
+	}
+	for reason, names := range refused {
+		for name := range strings.FieldsSeq(names) {
+			all[name] = func(c *machine.Core) { refuse(c, name+" is not supported: "+reason) }
+		}
+	}
+	return all
+}
+
+func abort(c *machine.Core, message string) {
+	c.Report(diag.Finding{Code: diag.Runtime, Message: message})
+	c.Abort(abortStatus)
+}
+
+func lookupEnv(c *machine.Core, name string) (value string, ok bool) {
+	changed, isChanged := stateOf(c).environment[name]
+	if !isChanged {
+		return os.LookupEnv(name)
+	}
+	if changed == nil {
+		return "", false
+	}
+	return *changed, true
+}
+
+func getenv(c *machine.Core) machine.Pointer {
+	if value, ok := lookupEnv(c, stringArg(c, 0)); ok {
+		return staticText(c, value)
+	}
+	return 0
+}
+
+func setenv(c *machine.Core) {
+	name, value, overwrite := stringArg(c, 0), stringArg(c, 1), c.Int(2) != 0
+	if _, exists := lookupEnv(c, name); overwrite || !exists {
+		stateOf(c).environment[name] = &value
+	}
+}
+
+func sysconf(c *machine.Core) int64 {
+	const clockTicks, page, processorsConfigured, processorsOnline = 2, 30, 83, 84
+	switch c.Int(0) {
+	case clockTicks:
+		return ticksPerSecond
+	case page:
+		return pageSize
+	case processorsConfigured, processorsOnline:
+		return 1
+	}
+	return status(c, errInvalid)
+}
+
+// HostName returns the name of the node that a rank runs on. A chip has four core groups.
+func HostName(rank int) string { return fmt.Sprintf("vn%06d", rank/4) }

@@ -1,0 +1,244 @@
+package libc
+
+import (
+	"io"
+	"slices"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+)
+
+// A console is one of the job's standard streams.
+type console uint8
+
+const (
+	stdin console = iota + 1
+	stdout
+	stderr
+)
+
+// A FILE pointer is firstHandle plus the file descriptor, as stdio.h has it.
+const (
+	firstHandle  machine.Pointer = 256
+	stdinHandle                  = firstHandle
+	stdoutHandle                 = firstHandle + 1
+	stderrHandle                 = firstHandle + 2
+	maxStreams                   = 1024
+	bufferSize                   = 64 << 10
+	eof                          = -1
+)
+
+// A stream is an open file, a console, or the string that sscanf reads. It
+// serves both the FILE and its descriptor.
+type stream struct {
+	file               machine.File
+	console            console
+	readable, writable bool
+	unread             []byte // fetched from the file and not yet consumed
+	unwritten          []byte
+	atEnd, failed      bool
+}
+
+// streamAt returns the stream of a FILE pointer. For one that has been closed it
+// reports that, and returns a stream on which everything fails.
+func streamAt(c *machine.Core, handle machine.Pointer) *stream {
+	s := stateOf(c)
+	fd := handle.Addr() - firstHandle.Addr()
+	switch {
+	case fd < 0 || fd >= int64(len(s.streams)):
+		f := diag.Finding{Code: diag.Runtime, Message: c.Site.Callee + " is given a pointer that is not an open FILE"}
+		if handle.IsNull() {
+			f.Message, f.Fix = c.Site.Callee+" is given a null FILE pointer", "test the result of fopen before using it"
+			if s.failedOpen != "" {
+				f.Details = []string{s.failedOpen}
+			}
+		}
+		c.Trap(f, machine.Fault{Kind: machine.Segfault, Address: handle.Addr()})
+	case s.streams[fd] != nil:
+		return s.streams[fd]
+	case handle > stderrHandle:
+		report(c, diag.Error, diag.UseAfterFree, "close the file once, after its last use", "is given a FILE that has been closed")
+	}
+	return new(stream)
+}
+
+func streamArg(c *machine.Core, i int) *stream { return streamAt(c, c.Ptr(i)) }
+
+// descriptor returns the stream of a file descriptor, or one on which everything fails.
+func descriptor(c *machine.Core, fd int64) *stream {
+	if streams := stateOf(c).streams; fd >= 0 && fd < int64(len(streams)) && streams[fd] != nil {
+		return streams[fd]
+	}
+	return new(stream)
+}
+
+// adopt gives a stream the lowest free descriptor, and returns that or -1.
+func adopt(c *machine.Core, opened *stream) int64 {
+	s := stateOf(c)
+	fd := slices.Index(s.streams, nil)
+	if fd < 0 {
+		fd, s.streams = len(s.streams), append(s.streams, nil)
+	}
+	if s.streams[fd] = opened; fd >= maxStreams {
+		closeDescriptor(c, int64(fd))
+		return status(c, errTooManyOpen)
+	}
+	return int64(fd)
+}
+
+func standardStream(which console) *stream {
+	return &stream{console: which, readable: which == stdin, writable: which != stdin}
+}
+
+func closeDescriptor(c *machine.Core, fd int64) int64 {
+	s := descriptor(c, fd)
+	if !s.readable && !s.writable {
+		return status(c, errBadFile)
+	}
+	stateOf(c).streams[fd] = nil
+	if s.file == nil {
+		return 0
+	}
+	return s.flush(c) | status(c, s.file.Close())
+}
+
+func (s *stream) check(c *machine.Core, err error) int64 {
+	s.failed = s.failed || err != nil
+	return status(c, err)
+}
+
+// fill fetches more input, and reports whether there was any.
+func (s *stream) fill(c *machine.Core) bool {
+	var from io.Reader
+	switch {
+	case !s.readable:
+		s.check(c, errBadFile)
+		return false
+	case s.file != nil:
+		s.flush(c)
+		from = s.file
+	case s.console == stdin && c.Rank == 0: // as under mpirun, the other ranks have no input
+		from = c.Stdin
+	}
+	if from == nil {
+		s.atEnd = true
+		return false
+	}
+	s.unread = slices.Grow(s.unread, bufferSize)
+	n, err := io.ReadAtLeast(from, s.unread[len(s.unread):cap(s.unread)], 1)
+	s.unread = s.unread[:len(s.unread)+n]
+	if s.atEnd = err == io.EOF; !s.atEnd {
+		s.check(c, err)
+	}
+	return n > 0
+}
+
+// peek returns the unread byte at an offset, or eof.
+func (s *stream) peek(c *machine.Core, offset int) int {
+	for offset >= len(s.unread) {
+		if !s.fill(c) {
+			return eof
+		}
+	}
+	return int(s.unread[offset])
+}
+
+// take consumes bytes that peek has seen.
+func (s *stream) take(n int) []byte {
+	taken := s.unread[:n]
+	s.unread = s.unread[n:]
+	return taken
+}
+
+func (s *stream) getByte(c *machine.Core) int64 {
+	if s.peek(c, 0) == eof {
+		return eof
+	}
+	return int64(s.take(1)[0])
+}
+
+// takeThrough consumes up to limit bytes, and stops after the delimiter.
+func (s *stream) takeThrough(c *machine.Core, delimiter byte, limit int64) []byte {
+	n := 0
+	for int64(n) < limit && (n == 0 || s.unread[n-1] != delimiter) && s.peek(c, n) != eof {
+		n++
+	}
+	return s.take(n)
+}
+
+// readInto moves up to size bytes into memory, and returns how many there were.
+func (s *stream) readInto(c *machine.Core, p machine.Pointer, size int64) (done int64) {
+	for done < size && s.peek(c, 0) != eof {
+		n := min(size-done, int64(len(s.unread)))
+		copy(c.Write(p.Add(done), n), s.take(int(n)))
+		done += n
+	}
+	return done
+}
+
+// write returns the number of bytes, or -1 on an error.
+func (s *stream) write(c *machine.Core, data []byte) int64 {
+	var err error
+	switch {
+	case !s.writable:
+		err = errBadFile
+	case s.console == stdout:
+		_, err = c.Stdout.Write(data)
+	case s.console == stderr:
+		_, err = c.Stderr.Write(data)
+	default:
+		if len(s.unread) > 0 {
+			s.seek(c, 0, io.SeekCurrent)
+		}
+		if s.unwritten = append(s.unwritten, data...); len(s.unwritten) >= bufferSize && s.flush(c) < 0 {
+			return -1
+		}
+	}
+	return int64(len(data)) | s.check(c, err)
+}
+
+func (s *stream) flush(c *machine.Core) int64 {
+	if len(s.unwritten) == 0 {
+		return 0
+	}
+	_, err := s.file.Write(s.unwritten)
+	s.unwritten = s.unwritten[:0]
+	return s.check(c, err)
+}
+
+func flushAll(c *machine.Core) (result int64) {
+	for _, s := range stateOf(c).streams {
+		if s != nil {
+			result |= s.flush(c)
+		}
+	}
+	return result
+}
+
+// tell returns the position, or -1.
+func (s *stream) tell(c *machine.Core) int64 {
+	if s.file == nil {
+		return status(c, errCannotSeek)
+	}
+	s.flush(c)
+	position, err := s.file.Seek(0, io.SeekCurrent)
+	return (position - int64(len(s.unread))) | status(c, err)
+}
+
+// seek returns the new position, or -1.
+func (s *stream) seek(c *machine.Core, offset, whence int64) int64 {
+	switch {
+	case s.file == nil:
+		return status(c, errCannotSeek)
+	case whence < io.SeekStart || whence > io.SeekEnd:
+		return status(c, errInvalid)
+	case whence == io.SeekCurrent:
+		offset -= int64(len(s.unread))
+	}
+	s.flush(c)
+	position, err := s.file.Seek(offset, int(whence))
+	if err == nil {
+		s.unread, s.atEnd = s.unread[:0], false
+	}
+	return position | status(c, err)
+}
