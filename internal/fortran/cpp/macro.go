@@ -114,13 +114,13 @@ func (r *Reader) expand(line Line, isCode bool) Line {
 	var q quoting
 	afterDefined := false
 	for text := e.rest(); len(text) > 0 && !r.stopped; text = e.rest() {
-		name, _ := cutName(text)
-		if len(name) == 0 || q.quote != 0 {
+		if !isNameStart(text[0]) || q.quote != 0 {
 			q.step(text[0])
 			e.emit(text[:1], e.take(1))
 			continue
 		}
 		q.escaped = false
+		name, _ := cutName(text)
 		if pos := e.take(len(name)); afterDefined || !e.replace(name, pos) {
 			e.emit(name, pos)
 		}

@@ -44,13 +44,10 @@ type Format struct {
 	reversion int // the item that a further record starts with
 }
 
-// An Error is a fault in the text of a format.
-type Error struct {
-	Offset  int
-	Message string
-}
+// An Error is a fault in a format, worded as iomsg= gets it.
+type Error string
 
-func (e *Error) Error() string { return e.Message }
+func (e Error) Error() string { return string(e) }
 
 // unlimited is the repeat count of *( ).
 const unlimited = 1<<31 - 1
@@ -58,7 +55,7 @@ const unlimited = 1<<31 - 1
 type parser struct {
 	text string
 	i    int
-	err  *Error
+	err  error
 }
 
 // Parse parses a format. What follows its closing parenthesis is ignored.
@@ -81,7 +78,7 @@ func Parse(text string) (*Format, error) {
 
 func (p *parser) fail(format string, args ...any) {
 	if p.err == nil {
-		p.err = &Error{p.i, fmt.Sprintf(format, args...)}
+		p.err = Error(fmt.Sprintf(format, args...))
 	}
 	p.i = len(p.text)
 }

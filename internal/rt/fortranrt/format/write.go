@@ -2,7 +2,6 @@ package format
 
 import (
 	"bytes"
-	"errors"
 	"math"
 	"strconv"
 )
@@ -125,9 +124,9 @@ func (m Modes) Real(x float64, size int, d Descriptor) ([]byte, error) {
 	}
 	if d.Kind != "ES" && d.Kind != "EN" && (m.Scale <= -d.D || m.Scale > d.D+1) {
 		if d.D == 0 && m.Scale == 0 {
-			return nil, errors.New("Precision not greater than zero in format specifier 'E' or 'D'")
+			return nil, Error("Precision not greater than zero in format specifier 'E' or 'D'")
 		}
-		return nil, errors.New("Scale factor out of range in format specifier 'E' or 'D'")
+		return nil, Error("Scale factor out of range in format specifier 'E' or 'D'")
 	}
 	return m.exponential(x, d), nil
 }
