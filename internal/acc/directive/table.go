@@ -197,6 +197,16 @@ var operators = map[ir.Language]map[string]string{
 		".and.": "&&", ".or.": "||", ".eqv.": ".eqv.", ".neqv.": ".neqv."},
 }
 
+// Spelling returns how a language writes the operator of a reduction.
+func Spelling(operator string, language ir.Language) string {
+	for _, spelling := range names(operators[language]) {
+		if operators[language][spelling] == operator {
+			return spelling
+		}
+	}
+	return operator
+}
+
 func (s directiveSpec) takes(clause ir.ClauseKind) bool {
 	return slices.Contains(strings.Fields(s.clauses), string(clause))
 }

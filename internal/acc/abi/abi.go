@@ -1,0 +1,147 @@
+// Package abi is the contract between lowered OpenACC code and its runtime: the
+// names of the calls, and the records that describe the code to it.
+//
+// A record is a constant Global that holds JSON and a final zero byte. A call
+// takes its address. Numbers are I64 unless said otherwise.
+package abi
+
+import (
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// Calls on the MPE.
+const (
+	// Launch (Region, kernel, CPEs, arguments...) runs the kernel and waits for it.
+	Launch = "__acc_launch"
+	// Combine (Reduction, address, bytes) folds the partial results into the
+	// variable, in CPE order.
+	Combine = "__acc_combine"
+	// ScalarUsed (Region, variable) says that the host reads a scalar that it
+	// has not assigned since the region made it private.
+	ScalarUsed = "__acc_scalar_used"
+)
+
+// Calls on a CPE.
+const (
+	// CPE () returns the number of the calling CPE.
+	CPE = "__acc_cpe"
+	// Deal (loop, then for each index: first value, step, tiles, tile size) starts
+	// a spread loop.
+	Deal = "__acc_deal"
+	// BadTile (size) reports a tile size that is not positive.
+	BadTile = "__acc_bad_tile"
+	// Barrier () waits for all CPEs of the region.
+	Barrier = "__acc_barrier"
+
+	// Fetch (Piece, address of the array, then for each dimension: lower bound,
+	// extent or -1, stride, first and last subscript held) returns the LDM buffer
+	// and its strides. If there is no room, they lead to the array itself.
+	Fetch = "__acc_fetch"
+	// Store (Piece, then for each dimension: first and last subscript to write
+	// back, and those that the loops cover) ends the use of a piece that is assigned.
+	Store = "__acc_store"
+	// Local (Piece, bytes) returns an LDM buffer that is unset, or null.
+	Local = "__acc_local"
+	// Release (Piece) gives the buffer's room back.
+	Release = "__acc_release"
+
+	// Identity (Reduction, address, bytes) starts a partial result.
+	Identity = "__acc_identity"
+	// Contribute (Reduction, address, bytes) hands in a partial result.
+	Contribute = "__acc_contribute"
+	// AllReduce (Reduction, address, bytes) hands in a partial result, waits for
+	// the others, and combines them all with the value that Identity replaced.
+	AllReduce = "__acc_allreduce"
+
+	// ScalarRead (variable) says that an iteration reads a private
+	// scalar that it has not assigned.
+	ScalarRead = "__acc_scalar_read"
+	// ScalarAssigned (variable, value) ends an iteration
+	// that has assigned it.
+	ScalarAssigned = "__acc_scalar_assigned"
+)
+
+// A Place is a position in the file of the call that passes its record. The zero
+// Place stands for the call's own position.
+type Place struct {
+	Line, Col int32
+}
+
+// PlaceOf returns pos as seen from a call at from.
+func PlaceOf(pos, from source.Pos) Place {
+	if pos.File != from.File {
+		return Place{}
+	}
+	return Place{pos.Line, pos.Col}
+}
+
+// In returns the position that p stands for in a call at from.
+func (p Place) In(from source.Pos) source.Pos {
+	if p.Line == 0 {
+		return from
+	}
+	return source.Pos{File: from.File, Line: p.Line, Col: p.Col}
+}
+
+// A Region describes a kernel. Calls give its loops and variables by number.
+type Region struct {
+	Routine   string
+	Loops     [][]string `json:",omitempty"` // the indices of each spread loop
+	Variables []Variable `json:",omitempty"`
+}
+
+// A Variable says what to tell the user about a variable that the region assigns.
+type Variable struct {
+	Name     string
+	Assigned Place
+	// Clause is the copy clause that names it, if any.
+	Clause   ir.ClauseKind `json:",omitempty"`
+	ClauseAt Place         `json:",omitzero"`
+	// Unwatched marks a scalar whose assignments are not told to ScalarAssigned.
+	Unwatched bool   `json:",omitempty"`
+	Detail    string `json:",omitempty"`
+	Fix       string `json:",omitempty"`
+	// To and Operator give the clause that certainly removes a race on it.
+	To       ir.ClauseKind `json:",omitempty"`
+	Operator string        `json:",omitempty"`
+}
+
+// A Piece describes an LDM buffer. Calls that pass it stand at its clause.
+type Piece struct {
+	Name      string
+	Clause    ir.ClauseKind
+	Language  ir.Language
+	Routine   string
+	Directive Place
+	ElemSize  int64
+	// Padding lists the bytes of an element that belong to no component.
+	Padding []int64 `json:",omitempty"`
+	Dims    []Dim   `json:",omitempty"`
+	Fetches bool    `json:",omitempty"`
+	Stores  bool    `json:",omitempty"`
+	// SizeOnly marks a buffer that takes room, while the code uses the array itself.
+	SizeOnly bool `json:",omitempty"`
+	// Escapes says that callees store into the buffer, unseen by any Touch.
+	Escapes bool `json:",omitempty"`
+	// Overlaps says that every CPE holds the same elements.
+	Overlaps bool `json:",omitempty"`
+	// Doubt, if not empty, is the assumption that the buffer's size rests on.
+	Doubt    string `json:",omitempty"`
+	Assigned Place  `json:",omitzero"`
+}
+
+// A Dim is one dimension of a Piece, in source order.
+type Dim struct {
+	Index    string `json:",omitempty"` // of the loop whose tile cuts it
+	Halo     int64  `json:",omitempty"` // subscripts held beyond those of the tile
+	Step     int64  `json:",omitempty"` // how far the subscript moves in an iteration
+	Explicit bool   `json:",omitempty"` // the clause gives its limits
+}
+
+// A Reduction describes how partial results combine.
+type Reduction struct {
+	Operator string
+	Kind     ir.Kind
+	Size     int64 // of one element
+}

@@ -1,0 +1,462 @@
+package acc
+
+import (
+	"fmt"
+	"slices"
+
+	"swsim/internal/acc/directive"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// A classifier gives each variable of a region its class.
+type classifier struct {
+	*Region
+	flow       *flowGraph
+	iterations map[*Loop]*flowGraph     // of one iteration of each spread loop
+	statics    map[*ir.Global][]*access // of the region and its callees
+	inCallee   map[*access]bool
+	// indirect is set if the region may store through a pointer of unknown origin.
+	indirect bool
+}
+
+func (r *Region) classify() {
+	c := &classifier{Region: r, flow: r.flowOf(r.body()), iterations: map[*Loop]*flowGraph{},
+		statics: map[*ir.Global][]*access{}, inCallee: map[*access]bool{}}
+	c.survey()
+	c.applyClauses()
+	for _, v := range r.Variables {
+		if v.Reason == "" {
+			c.infer(v)
+		}
+		c.findLostReads(v)
+	}
+	c.checkPromises()
+}
+
+func (c *classifier) survey() {
+	for _, a := range c.uses {
+		if a.ref.Var != nil {
+			v := c.variable(a.ref.Var)
+			v.uses = append(v.uses, a)
+		}
+	}
+	for _, loop := range c.spreadLoops() {
+		c.iterations[loop] = c.flowOf(loop.innermost().Body)
+		for _, a := range c.accessesIn(loop.innermost().Body) {
+			c.iterationOf[a] = loop
+		}
+	}
+	all := slices.Clone(c.uses)
+	for _, callee := range c.callees {
+		for _, a := range c.accessesIn(callee.Body) {
+			all, c.inCallee[a] = append(all, a), true
+		}
+	}
+	for _, a := range all {
+		v := a.ref.Var
+		if v != nil && v.Storage == ir.Static {
+			c.statics[v.Global] = append(c.statics[v.Global], a)
+		}
+		c.indirect = c.indirect || a.mayWrite() && (v == nil || v.Storage == ir.Based && len(v.Dims) == 0 && (v.Role != ir.Argument || v.Descriptor != nil))
+	}
+}
+
+func (r *Region) variable(v *ir.Var) *Variable {
+	if r.variables[v] == nil {
+		r.variables[v] = &Variable{Var: v}
+		r.Variables = append(r.Variables, r.variables[v])
+	}
+	return r.variables[v]
+}
+
+func (v *Variable) set(class Class, reason string) { v.Class, v.Reason = class, reason }
+
+func (v *Variable) is(test func(*access) bool) bool { return slices.ContainsFunc(v.uses, test) }
+
+func writes(a *access) bool { return a.writes }
+func reads(a *access) bool  { return a.reads }
+
+func setsIndex(a *access) bool {
+	f, isLoop := a.stmt.(*ir.For)
+	return isLoop && a.writes && a.ref.Var == f.Var
+}
+
+func assigns(a *access) bool { return a.writes && !setsIndex(a) }
+
+// applyClauses classes the variables that reductions and private clauses name.
+func (c *classifier) applyClauses() {
+	for _, d := range c.directives() {
+		for clause, item := range itemsOf(d, directive.Reduction) {
+			if v := c.named(clause, item); v != nil {
+				c.applyReduction(d, clause, item, v)
+			}
+		}
+	}
+	for _, d := range c.directives() {
+		for clause, item := range itemsOf(d, directive.Private, directive.Local, directive.FirstPrivate) {
+			if v := c.named(clause, item); v != nil {
+				c.applyPrivate(d, clause, item, v)
+			}
+		}
+	}
+}
+
+// named returns the variable of an item, or nil if the region does not use it.
+func (c *classifier) named(clause *ir.Clause, item ir.Item) *Variable {
+	if item.Var == nil && isPart(item) {
+		c.diags.Errorf(diag.Unsupported, item.Pos, "%s of a component or a COMMON block is not supported", clause.Kind).Fix =
+			"name whole variables"
+	}
+	if item.Var == nil {
+		return nil
+	}
+	descriptor := c.variables[item.Var.Descriptor]
+	if descriptor == nil {
+		return c.variables[item.Var]
+	}
+	if descriptor.is(func(a *access) bool { return a.writes || !a.reads || a.size != 8 }) {
+		descriptor.set(FirstPrivate, "it describes a private array")
+	}
+	if descriptor.is(writes) {
+		return nil // the region finds storage for it
+	}
+	return c.variable(item.Var)
+}
+
+func (c *classifier) applyPrivate(d *ir.Directive, clause *ir.Clause, item ir.Item, v *Variable) {
+	if v.Class == Reduced {
+		for _, reduced := range itemsOf(d, directive.Reduction) {
+			if reduced.Var == v.Var {
+				c.diags.Errorf(diag.Compile, item.Pos, "%s is in both %s and reduction", v.Var.Name, clause.Kind).Fix =
+					"keep only the reduction, which makes it private too"
+			}
+		}
+		return
+	}
+	if v.Clause != "" && v.Clause != directive.Reduction {
+		return
+	}
+	v.Clause, v.Item = clause.Kind, item
+	v.set(Private, "in "+string(clause.Kind))
+	if clause.Kind == directive.FirstPrivate {
+		v.Class = FirstPrivate
+	} else if loop := c.loopAt[firstLoop(d.Body)]; governsLoop(d) && loop != nil && loop.Dealing == Spread &&
+		!v.is(func(a *access) bool { return setsIndex(a) && c.iterationOf[a] == nil }) {
+		v.Renewed = loop.Nest[0]
+	}
+	c.checkExtent(clause, item)
+}
+
+// checkExtent reports an array whose private copy has no known size.
+func (c *classifier) checkExtent(clause *ir.Clause, item ir.Item) {
+	if _, _, known := window(item); !known && clause.Kind != directive.Local {
+		c.diags.Errorf(diag.Compile, item.Pos, "%s needs the size of %s, which is not known here", clause.Kind, item.Var.Name).Fix =
+			"give a section with an upper limit"
+	}
+}
+
+func (c *classifier) applyReduction(d *ir.Directive, clause *ir.Clause, item ir.Item, v *Variable) {
+	if elem := elementType(item); !reduces(clause.Operator, elem, c.Host.Language) {
+		c.diags.Errorf(diag.Compile, item.Pos, "%s, of type %s, cannot be reduced with this operator", v.Var.Name, elem.Name)
+		return
+	}
+	c.checkExtent(clause, item)
+	loop := c.loopAt[firstLoop(d.Body)]
+	dealt := governsLoop(d) && loop != nil && loop.Directive == d && loop.Dealing != Tiled
+	if v.Class == Reduced || d != c.Directive && !dealt {
+		return // an inner loop runs on one CPE, which needs no partial results
+	}
+	if d == c.Directive || c.usedOnlyInReductions(v, clause.Operator) {
+		v.Clause, v.Item, v.Operator = clause.Kind, item, clause.Operator
+		v.set(Reduced, "reduction")
+		return
+	}
+	loop.Reductions = append(loop.Reductions, &Variable{Var: v.Var, Class: Reduced, Item: item, Operator: clause.Operator})
+	if !c.declaredInside(v.Var) {
+		v.Clause, v.Item = clause.Kind, item
+		v.set(Returned, "reduced by a loop, and used beyond it")
+	}
+}
+
+func (c *classifier) usedOnlyInReductions(v *Variable, operator string) bool {
+	inside := 0
+	for _, loop := range c.Loops {
+		for clause, item := range itemsOf(loop.Directive, directive.Reduction) {
+			if loop.Dealing != Tiled && item.Var == v.Var && clause.Operator == operator {
+				inside += countUses(c.accessesIn(loop.Directive.Body), v.Var)
+			}
+		}
+	}
+	return inside == len(v.uses)
+}
+
+func countUses(list []*access, v *ir.Var) (n int) {
+	for _, a := range list {
+		if a.ref.Var == v {
+			n++
+		}
+	}
+	return n
+}
+
+func reduces(operator string, t *ir.Type, language ir.Language) bool {
+	integer := t.Kind == ir.Int || t.Kind == ir.Uint || t.Kind == ir.Logical && language == ir.C
+	switch operator {
+	case "+", "*":
+		return integer || t.Kind == ir.Real || t.Kind == ir.Complex
+	case "max", "min":
+		return integer || t.Kind == ir.Real
+	case "&", "|", "^":
+		return integer
+	}
+	return t.Kind == ir.Logical || language == ir.C && (integer || t.Kind == ir.Real)
+}
+
+// declaredInside reports whether v belongs to a block within the region. An
+// implicitly typed scalar may have its position there without belonging to it.
+func (r *Region) declaredInside(v *ir.Var) bool {
+	return v.Storage == ir.Auto && (v.EndLine != 0 || len(v.Dims) > 0) && v.Pos.File == r.Pos().File && source.Compare(v.Pos, r.Pos()) > 0
+}
+
+// infer classes a variable that no private or reduction clause names.
+func (c *classifier) infer(v *Variable) {
+	x := v.Var
+	switch {
+	case c.declaredInside(x):
+		v.set(Private, "declared in the region")
+	case x.Storage == ir.Static && x.Global.Space != ir.Default:
+		v.set(Shared, "each CPE has its own by declaration")
+	case x.Type.Kind == ir.Descriptor && x.Storage != ir.Auto && !v.is(writes) && !c.isAlias(x):
+		c.inferUnwritten(v)
+	case x.Role == ir.Temporary && (x.Storage == ir.Auto || x.Type.Kind != ir.Descriptor):
+		c.inferTemporary(v)
+	case len(x.Dims) > 0:
+		v.set(Shared, "an array")
+	case c.isAlias(x):
+		v.set(Shared, "another name for other storage")
+	case v.is(setsIndex) && !v.is(assigns) && !c.calleeUses(x) && len(c.exposed(c.flow, v, false)) == 0:
+		v.set(Private, "a loop index")
+	case !v.is((*access).mayWrite), x.Type.Kind == ir.Descriptor && !v.is(writes):
+		c.inferUnwritten(v)
+	default:
+		c.inferWritten(v)
+	}
+}
+
+func (c *classifier) inferTemporary(v *Variable) {
+	x := v.Var
+	handedOver := v.is(func(a *access) bool { return a.vague && a.passed })
+	switch {
+	case x.Storage != ir.Auto || c.hostFacts.holdsOthers[x]:
+		v.set(Shared, "a temporary")
+	case len(v.uses) == c.hostFacts.useCount[x] && !slices.Contains(c.Host.Params, x):
+		v.set(Private, "a temporary")
+	case v.is(writes) && len(c.exposed(c.flow, v, false)) == 0 && !handedOver:
+		v.set(Private, "a temporary")
+	case v.is(writes) || handedOver:
+		v.set(FirstPrivate, "a temporary")
+	default:
+		v.set(ReadOnly, "a temporary")
+	}
+}
+
+// isAlias reports whether a scalar is a pointer's target or shares storage.
+func (c *classifier) isAlias(x *ir.Var) bool {
+	if x.Storage == ir.Static {
+		return slices.ContainsFunc(c.statics[x.Global], func(a *access) bool { return !c.inCallee[a] && a.ref.Var != x && overlap(x, a.ref.Var) })
+	}
+	alias := x.Descriptor != nil
+	if x.Storage == ir.Based {
+		ir.ExprRefs(x.Addr, func(r *ir.Ref, use ir.Use) {
+			base := c.variables[r.Var]
+			alias = alias || use == ir.Address || r.Var != nil && r.Var.Role != ir.Temporary || base != nil && base.is(writes)
+		})
+	}
+	return alias
+}
+
+func (c *classifier) calleeUses(x *ir.Var) bool {
+	return slices.ContainsFunc(c.statics[x.Global], func(a *access) bool { return c.inCallee[a] && overlap(x, a.ref.Var) })
+}
+
+func (c *classifier) inferUnwritten(v *Variable) {
+	x := v.Var
+	isDescriptor := x.Type.Kind == ir.Descriptor
+	changes := x.Volatile || slices.ContainsFunc(c.statics[x.Global], func(a *access) bool {
+		return (a.writes || a.vague && !isDescriptor) && overlap(x, a.ref.Var)
+	})
+	if changes || c.indirect && !isDescriptor && c.mayBePointedAt(x) {
+		v.set(Shared, "a callee or a pointer may change it")
+	} else {
+		v.set(ReadOnly, "only read")
+	}
+}
+
+func (c *classifier) mayBePointedAt(x *ir.Var) bool {
+	if x.Storage == ir.Static {
+		return slices.ContainsFunc(c.pointedAt()[x.Global], func(v *ir.Var) bool { return overlap(x, v) })
+	}
+	return c.hostFacts.pointedAt[x] || x.Storage == ir.Based && x.Role != ir.Argument
+}
+
+// exposed returns the reads in flow that may see a value from before it, in a
+// part of v that the region writes. If straight, they certainly run.
+func (c *classifier) exposed(flow *flowGraph, v *Variable, straight bool) []*access {
+	var found []*access
+	for _, offset := range writtenOffsets(v) {
+		found = append(found, flow.expose(flow.entry, refsTo(v.Var), offset, straight).reads...)
+	}
+	return found
+}
+
+func writtenOffsets(v *Variable) []int64 {
+	var offsets []int64
+	for _, a := range v.uses {
+		if a.mayWrite() && !slices.Contains(offsets, a.ref.Offset) {
+			offsets = append(offsets, a.ref.Offset)
+		}
+	}
+	return offsets
+}
+
+func (c *classifier) inferWritten(v *Variable) {
+	x := v.Var
+	for clause, item := range itemsOf(c.Directive, copyClauses...) {
+		if item.Var == x {
+			v.Clause, v.Item = clause.Kind, item
+		}
+	}
+	copiedIn := v.Clause != "" && !transfers[v.Clause].stores
+	outlives := len(c.readsAfter(v)) > 0 || x.Storage != ir.Auto
+	exposed := c.exposed(c.flow, v, false)
+	switch {
+	case c.atomic[x]:
+		v.set(Shared, "the target of atomic")
+	case c.calleeUses(x):
+		v.set(Shared, "a callee uses it too")
+	case x.Type.Kind != ir.Character && v.is(func(a *access) bool { return a.mayWrite() && len(a.ref.Index) > 0 }):
+		v.set(Shared, "it holds arrays")
+	case c.OneCPE != "" && len(c.iterations) == 0 && !copiedIn && (c.isKernels() || v.Clause != "" || c.hostFacts.mapped[x]):
+		v.set(Returned, "one CPE runs the region")
+	case v.Clause != "" && !copiedIn && (outlives || len(exposed) > 0):
+		v.set(Shared, "in "+string(v.Clause))
+	case copiedIn:
+		v.set(FirstPrivate, "in "+string(v.Clause))
+		if len(c.readsAfter(v)) == 0 {
+			v.Carried = c.carried(v, exposed)
+		}
+	case !v.is(writes) && outlives, x.Intent == ir.Out && len(x.Dims) == 0 && c.lastsUntilReturn(x), outlives && c.hostFacts.mapped[x],
+		x.Type.Kind == ir.Struct && x.Role == ir.Argument, x.Type.Scalar() == ir.Void && len(c.readsAfter(v)) > 0 && x.Type.Kind != ir.Complex:
+		v.set(Shared, "the host may use what the region leaves in it")
+	case c.opts.SharedScalars && !c.isSpreadIndex(x):
+		v.set(Shared, assumedShared)
+	case outlives && !v.is(func(a *access) bool { return a.reads || a.vague || setsIndex(a) }):
+		v.set(Shared, "a result: assigned, and never read here")
+		f := c.note(v.uses[0].stmt.Position(), x.Name, "%s is assigned here for use after the region; swsim keeps it in main memory, but a compiler may give each CPE its own and lose the value", x.Name)
+		f.Fix = "use a reduction, or an element of an array"
+	case c.certainlyCarried(v, exposed):
+		v.set(Shared, "read before it is assigned")
+	case len(exposed) > 0 || v.is(func(a *access) bool { return a.vague }) || x.Type.Scalar() == ir.Void && x.Type.Kind != ir.Complex:
+		v.set(FirstPrivate, "assigned before it is read, as far as the run shows")
+		v.Carried = c.carried(v, exposed)
+	default:
+		v.set(Private, "assigned before it is read")
+	}
+	if v.Class != Shared && v.Clause == "" && c.OneCPE == "" && v.is(setsIndex) && v.is(assigns) && c.Host.Language == ir.Fortran {
+		at := v.uses[slices.IndexFunc(v.uses, assigns)].stmt.Position()
+		f := c.note(at, x.Name, "%s is a loop index that is also assigned outside its loop; it is taken to be private to each CPE, which is correct", x.Name)
+		f.Fix = fmt.Sprintf("local(%s) makes that explicit; --assume shared-scalars shows what would happen otherwise", x.Name)
+	}
+}
+
+const assumedShared = "--assume shared-scalars"
+
+func (r *Region) isSpreadIndex(x *ir.Var) bool {
+	return slices.ContainsFunc(r.spreadLoops(), func(loop *Loop) bool {
+		return slices.ContainsFunc(loop.Nest, func(f *ir.For) bool { return f.Var == x })
+	})
+}
+
+// carriers returns the spread loops that assign v, and may read a value that
+// neither the iteration nor the region's code before the loop has given it.
+func (c *classifier) carriers(v *Variable, exposed []*access) []*Loop {
+	return slices.DeleteFunc(c.spreadLoops(), func(loop *Loop) bool {
+		return !v.is(func(a *access) bool { return a.writes && c.iterationOf[a] == loop }) ||
+			!slices.ContainsFunc(exposed, func(a *access) bool { return c.iterationOf[a] == loop })
+	})
+}
+
+// certainlyCarried reports whether any iteration that assigns v conflicts with
+// another. Where that depends on the path taken, the run decides instead: see
+// Variable.Carried.
+func (c *classifier) certainlyCarried(v *Variable, exposed []*access) bool {
+	if c.isSpreadIndex(v.Var) {
+		return false
+	}
+	return slices.ContainsFunc(c.carriers(v, exposed), func(loop *Loop) bool {
+		setsAfresh := v.is(func(a *access) bool {
+			return a.writes && c.iterationOf[a] == loop && !v.is(func(read *access) bool { return read.reads && read.stmt.Position() == a.stmt.Position() })
+		})
+		return !setsAfresh || len(c.exposed(c.iterations[loop], v, true)) > 0
+	})
+}
+
+func (c *classifier) carried(v *Variable, exposed []*access) []ir.Stmt {
+	var readers []ir.Stmt
+	for _, loop := range c.carriers(v, exposed) {
+		for _, a := range c.exposed(c.iterations[loop], v, false) {
+			readers = append(readers, a.stmt)
+		}
+	}
+	return readers
+}
+
+// readsAfter returns the host's reads that may see the value v has after the region.
+func (c *classifier) readsAfter(v *Variable) []*access {
+	var found []*access
+	flow := c.hostFacts.flow
+	for _, offset := range writtenOffsets(v) {
+		after := flow.expose(flow.after[c.Directive], refsTo(v.Var), offset, false)
+		found = append(append(found, after.reads...), after.vague...)
+	}
+	return found
+}
+
+func (c *classifier) lastsUntilReturn(x *ir.Var) bool {
+	flow := c.hostFacts.flow
+	return flow.expose(flow.after[c.Directive], refsTo(x), 0, false).escapes
+}
+
+// findLostReads notes where the host may expect a value that stayed on a CPE.
+func (c *classifier) findLostReads(v *Variable) {
+	explicit := v.Clause == directive.Private || v.Clause == directive.Local || v.Clause == directive.FirstPrivate
+	if (v.Class == Private || v.Class == FirstPrivate) && !explicit && v.Var.Role != ir.Temporary && !c.declaredInside(v.Var) &&
+		len(v.Var.Dims) == 0 && v.Var.Type.Scalar() != ir.Void && v.is(writes) {
+		v.lostReads = c.readsAfter(v)
+	}
+}
+
+// checkPromises reports stores to what annotate calls read-only.
+func (c *classifier) checkPromises() {
+	for _, d := range c.directives() {
+		for _, item := range itemsOf(d, directive.ReadOnly) {
+			for _, a := range c.accessesIn(d.Body) {
+				if a.writes && item.Var != nil && rootOf(a.ref) == item.Var {
+					c.diags.Add(diag.Finding{Code: diag.Directive, Severity: diag.Warning, Pos: a.stmt.Position(), Variable: item.Var.Name,
+						Message: item.Var.Name + " is declared readonly but is assigned here; swsim assumes that the store still happens",
+						Related: []diag.Related{{Pos: item.Pos, Message: "the promise"}}, Routine: c.Host.Display, Region: c.Pos(),
+						Fix: "take " + item.Var.Name + " out of readonly"})
+					break
+				}
+			}
+		}
+	}
+}
+
+func (r *Region) note(pos source.Pos, variable, format string, args ...any) *diag.Finding {
+	f := r.diags.Reportf(diag.Note, diag.Directive, pos, format, args...)
+	f.Variable, f.Routine, f.Region = variable, r.Host.Display, r.Pos()
+	return f
+}

@@ -1,0 +1,113 @@
+package acc
+
+import (
+	"slices"
+
+	"swsim/internal/ir"
+)
+
+// An effect is what a function does through one of its pointer parameters.
+type effect struct {
+	reads  bool // before it writes
+	writes bool
+	kills  bool
+	vague  bool
+	roams  bool
+}
+
+var unknownEffect = effect{vague: true, roams: true}
+
+type parameter struct {
+	callee *ir.Func
+	number int
+}
+
+// describeAddress completes an access that takes an address.
+func (l *lowerer) describeAddress(a *access) {
+	e := unknownEffect
+	if call, ok := a.stmt.(*ir.Call); ok {
+		number := slices.IndexFunc(call.Args, func(arg ir.Expr) bool {
+			addr, ok := arg.(*ir.Addr)
+			return ok && addr.Ref == a.ref
+		})
+		a.passed = number >= 0
+		if callee := l.funcs[call.Func]; a.passed && callee != nil && number < len(callee.Params) {
+			e = l.effectOf(parameter{callee, number})
+		}
+	}
+	a.size, a.reads, a.writes, a.kills, a.vague, a.roams = 0, e.reads, e.writes, e.kills, e.vague, e.roams
+	a.kills = a.kills && len(a.ref.Index) == 0 && a.ref.Offset == 0
+}
+
+// effectOf summarises a parameter. Recursion gets the unknown effect.
+func (l *lowerer) effectOf(p parameter) effect {
+	if known, ok := l.effects[p]; ok {
+		return known
+	}
+	l.effects[p] = unknownEffect
+	pointer := p.callee.Params[p.number]
+	through := func(r *ir.Ref) bool { return r.Base() != nil && ir.VarOf(r.Base()) == pointer }
+	var e effect
+	var intent ir.Intent
+	for _, arg := range p.callee.Args {
+		if arg.Addr != nil && ir.VarOf(arg.Addr) == pointer {
+			intent = arg.Intent
+			e.roams = len(arg.Dims) > 0
+		}
+	}
+	otherUses := 0 // of the pointer's value, beyond dereferencing it
+	for _, a := range l.accessesIn(p.callee.Body) {
+		switch {
+		case a.ref.Var == pointer:
+			otherUses++
+		case through(a.ref):
+			otherUses--
+			e.writes, e.vague = e.writes || a.writes, e.vague || a.vague
+			e.roams = e.roams || a.ref.Var == nil && (a.roams || len(a.ref.Index) > 0)
+		}
+	}
+	if otherUses > 0 {
+		e.vague, e.roams = true, e.roams || p.callee.Language == ir.C
+	}
+	flow := l.flowOf(p.callee.Body)
+	first := flow.expose(flow.entry, through, 0, false)
+	e.reads, e.kills = len(first.reads) > 0, !first.escapes && e.writes
+	switch intent {
+	case ir.In:
+		e.reads, e.vague = e.reads || e.vague, false
+	case ir.Out:
+		e.reads, e.writes, e.vague, e.kills = false, true, false, true
+	}
+	l.effects[p] = e
+	return e
+}
+
+// calleesOf returns the functions of the program that body may run, at any depth.
+func (l *lowerer) calleesOf(body []ir.Stmt) []*ir.Func {
+	var found []*ir.Func
+	seen := map[*ir.Func]bool{nil: true}
+	scan := func(body []ir.Stmt) {
+		ir.Walk(body, func(s ir.Stmt) bool {
+			if call, ok := s.(*ir.Call); ok && !seen[l.funcs[call.Func]] {
+				seen[l.funcs[call.Func]] = true
+				found = append(found, l.funcs[call.Func])
+			}
+			return true
+		})
+	}
+	scan(body)
+	for i := 0; i < len(found); i++ {
+		scan(found[i].Body)
+	}
+	return found
+}
+
+// overlap reports whether two Static variables share storage.
+func overlap(a, b *ir.Var) bool {
+	if a.Storage != ir.Static || b.Storage != ir.Static || a.Global != b.Global {
+		return false
+	}
+	aSize, _ := a.ConstSize()
+	bSize, _ := b.ConstSize()
+	return a.Offset < b.Offset+bSize && b.Offset < a.Offset+aSize
+}

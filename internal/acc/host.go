@@ -1,0 +1,350 @@
+package acc
+
+import (
+	"slices"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/acc/directive"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// A host is a function with directives, as the MPE runs it.
+type host struct {
+	*lowerer
+	fn *ir.Func
+
+	flow        *flowGraph
+	useCount    map[*ir.Var]int
+	pointedAt   map[*ir.Var]bool
+	holdsOthers map[*ir.Var]bool // storage that Based variables lie in
+	mapped      map[*ir.Var]bool // named by a standard data directive
+	regions     map[*ir.Directive]*Region
+	regionOf    map[ir.Stmt]*Region // of each statement in one
+}
+
+// plan plans the regions of the function.
+func (h *host) plan() []*Region {
+	h.mapped = map[*ir.Var]bool{}
+	h.fn.Body = h.isolateRegions(h.fn.Body)
+	h.survey()
+	var regions []*Region
+	ir.Walk(h.fn.Body, func(s ir.Stmt) bool {
+		d, ok := s.(*ir.Directive)
+		if ok {
+			r := h.planRegion(d)
+			h.regions[d], regions = r, append(regions, r)
+			ir.Walk(d.Body, func(s ir.Stmt) bool { h.regionOf[s] = r; return true })
+		}
+		return !ok
+	})
+	return regions
+}
+
+func (h *host) survey() {
+	h.flow, h.pointedAt = h.flowOf(h.fn.Body), addressesKept(h.fn)
+	h.useCount, h.holdsOthers = map[*ir.Var]int{}, map[*ir.Var]bool{}
+	h.regions, h.regionOf = map[*ir.Directive]*Region{}, map[ir.Stmt]*Region{}
+	for _, a := range h.accessesIn(h.fn.Body) {
+		h.useCount[a.ref.Var]++
+	}
+	for _, v := range h.fn.Vars {
+		if v.Storage == ir.Based {
+			ir.ExprRefs(v.Addr, func(r *ir.Ref, use ir.Use) { h.holdsOthers[r.Var] = h.holdsOthers[r.Var] || use == ir.Address })
+		}
+	}
+}
+
+// isolateRegions removes the directives that mean nothing on the MPE, and
+// splits kernels constructs, so that each directive left is one region.
+func (h *host) isolateRegions(body []ir.Stmt) []ir.Stmt {
+	var result []ir.Stmt
+	for _, s := range body {
+		d, ok := s.(*ir.Directive)
+		switch {
+		case !ok:
+			for _, block := range ir.Blocks(s) {
+				*block = h.isolateRegions(*block)
+			}
+			result = append(result, s)
+		case directive.IsCompute(d.Kind):
+			result = append(result, h.isolate(d)...)
+		default:
+			h.passOver(d)
+			result = append(result, h.isolateRegions(d.Body)...)
+		}
+	}
+	return result
+}
+
+// passOver takes notice of a directive outside any region.
+func (h *host) passOver(d *ir.Directive) {
+	if d.Kind == directive.Loop {
+		h.noteOrphan(d, h.fn)
+	}
+	for _, item := range itemsOf(d, directive.Copy, directive.CopyOut, "create", "present", "host") {
+		h.mapped[item.Var] = true
+	}
+}
+
+func (l *lowerer) noteOrphan(d *ir.Directive, f *ir.Func) {
+	note := l.diags.Reportf(diag.Note, diag.Directive, d.Pos, "this loop directive is outside any region, so its loop runs serially")
+	note.Routine, note.Fix = f.Display, "write parallel loop to spread it over the CPEs"
+}
+
+// isolate returns the statements that stand for one compute construct.
+func (h *host) isolate(d *ir.Directive) []ir.Stmt {
+	var after []ir.Stmt // the labels that EXITs go to
+	if loop := firstLoop(d.Body); governsLoop(d) && loop != nil {
+		end := slices.Index(d.Body, ir.Stmt(loop)) + 1
+		if len(ir.Targets(jumpOut(d.Body[:end]))) == 0 {
+			d.Body, after = d.Body[:end:end], d.Body[end:]
+		}
+	}
+	if !h.isWellFormed(d) {
+		return append(withoutDirectives(d.Body), after...)
+	}
+	onHost := hostCondition(d)
+	var serial []ir.Stmt
+	if onHost != nil {
+		serial = withoutDirectives(new(ir.Cloner).Body(d.Body))
+	}
+	result := []ir.Stmt{d}
+	if d.Kind == directive.Kernels || d.Kind == directive.KernelsLoop {
+		result = h.splitKernels(d)
+	}
+	if onHost != nil {
+		result = []ir.Stmt{&ir.If{At: d.At, Cond: onHost, Then: serial, Else: result}}
+	}
+	return append(result, after...)
+}
+
+// hostCondition returns the condition under which the MPE runs d's code, or nil.
+func hostCondition(d *ir.Directive) ir.Expr {
+	var onHost ir.Expr
+	if condition := valueOf(d, directive.If); condition != nil {
+		onHost = ir.Bin(ir.Eq, condition, zero)
+	}
+	if hasClause(d, directive.Self) {
+		self := ir.Expr(ir.Int32(1))
+		if condition := valueOf(d, directive.Self); condition != nil {
+			self = ir.Bin(ir.Ne, condition, zero)
+		}
+		if onHost == nil {
+			return self
+		}
+		onHost = ir.Bin(ir.Or, onHost, self)
+	}
+	return onHost
+}
+
+const leavesData = "this jump leaves a data construct, and would skip its transfers"
+
+// isWellFormed reports what makes a construct impossible to outline.
+func (h *host) isWellFormed(d *ir.Directive) bool {
+	errors := 0
+	fail := func(s ir.Stmt, message, fix string) {
+		errors++
+		f := h.diags.Errorf(diag.Compile, s.Position(), "%s", message)
+		f.Related, f.Fix = []diag.Related{{Pos: d.Pos, Message: "the region starts here"}}, fix
+	}
+	if jump := jumpOut(d.Body); jump != nil {
+		fail(jump, "this jump leaves the region", "let the region run to its end")
+	}
+	inside := labelsIn(d.Body)
+	if len(inside) > 0 {
+		ir.Walk(h.fn.Body, func(s ir.Stmt) bool {
+			if slices.ContainsFunc(ir.Targets(s), func(to *ir.Label) bool { return inside[to] }) {
+				fail(s, "this jump enters a region", "move the label out of the region")
+			}
+			return s != d
+		})
+	}
+	for _, inner := range directivesIn(d.Body) {
+		switch {
+		case directive.IsCompute(inner.Kind):
+			fail(inner, "a region cannot start inside another", "write loop alone for an inner loop")
+		case slices.Contains([]ir.DirectiveKind{directive.EnterData, directive.ExitData, directive.Update, directive.HostData}, inner.Kind):
+			fail(inner, string(inner.Kind)+" cannot stand inside a region", "move it out of the region")
+		case inner.Kind == directive.Data && jumpOut(inner.Body) != nil:
+			fail(jumpOut(inner.Body), leavesData, "let the construct run to its end")
+		}
+	}
+	return errors == 0
+}
+
+// splitKernels makes a region of each loop nest of a kernels construct. The MPE
+// runs the code between them, and the loops around one that can be spread.
+func (h *host) splitKernels(d *ir.Directive) []ir.Stmt {
+	if governsLoop(d) {
+		return h.kernelsNest(d)
+	}
+	return h.kernelsBlock(d.Body)
+}
+
+func (h *host) kernelsBlock(body []ir.Stmt) []ir.Stmt {
+	var result []ir.Stmt
+	for _, s := range body {
+		switch s := s.(type) {
+		case *ir.For:
+			result = append(result, h.kernelsNest(&ir.Directive{At: s.At, Kind: directive.Loop, Body: []ir.Stmt{s}})...)
+		case *ir.Directive:
+			if s.Kind == directive.Loop {
+				result = append(result, h.kernelsNest(s)...)
+			} else {
+				result = append(result, h.kernelsBlock(s.Body)...)
+			}
+		default:
+			for _, block := range ir.Blocks(s) {
+				*block = h.kernelsBlock(*block)
+			}
+			result = append(result, s)
+		}
+	}
+	return result
+}
+
+func (h *host) kernelsNest(d *ir.Directive) []ir.Stmt {
+	d.Kind = directive.KernelsLoop
+	d.Clauses = slices.DeleteFunc(d.Clauses, func(c ir.Clause) bool { return slices.Contains(copyClauses, c.Kind) })
+	loop := firstLoop(d.Body)
+	if loop == nil || h.canSpread(d) {
+		return []ir.Stmt{d}
+	}
+	if jumpOut(d.Body) == nil && !h.holdsSpreadable(loop.Body) {
+		return []ir.Stmt{d}
+	}
+	loop.Body = h.kernelsBlock(loop.Body)
+	return d.Body
+}
+
+func (h *host) canSpread(d *ir.Directive) bool {
+	inKernels := *d
+	inKernels.Kind = directive.KernelsLoop
+	return !hasClause(d, directive.Seq) && h.isIndependent(&inKernels, []*ir.For{firstLoop(d.Body)})
+}
+
+func (h *host) holdsSpreadable(body []ir.Stmt) bool {
+	return slices.ContainsFunc(directivesIn(body), func(d *ir.Directive) bool { return governsLoop(d) && firstLoop(d.Body) != nil && h.canSpread(d) })
+}
+
+func (h *host) planRegion(d *ir.Directive) *Region {
+	r := h.newRegion(d, h.fn)
+	r.hostFacts, r.callees = h, h.calleesOf(d.Body)
+	r.planLoops()
+	r.classify()
+	r.planPieces()
+	return r
+}
+
+func (l *lowerer) newRegion(d *ir.Directive, f *ir.Func) *Region {
+	return &Region{Directive: d, Host: f, lowerer: l, uses: l.accessesIn(d.Body), atomic: l.atomicTargets(d.Body),
+		loopAt: map[*ir.For]*Loop{}, variables: map[*ir.Var]*Variable{}, piecesAt: map[ir.Stmt][]*Piece{},
+		iterationOf: map[*access]*Loop{}, reductions: map[source.Pos]ir.Expr{}}
+}
+
+// atomicTargets returns the variables that atomic directives protect.
+func (l *lowerer) atomicTargets(body []ir.Stmt) map[*ir.Var]bool {
+	targets := map[*ir.Var]bool{}
+	for _, d := range directivesIn(body) {
+		if !directive.IsAtomic(d.Kind) {
+			continue
+		}
+		list := l.accessesIn(d.Body)
+		for _, a := range list {
+			root := rootOf(a.ref)
+			updated := slices.ContainsFunc(list, func(b *access) bool { return b.reads && rootOf(b.ref) == root })
+			takesAddress := a.vague && !a.passed
+			isSource := d.Kind == directive.AtomicRead && a.reads && !isSubscript(a.ref, list)
+			if a.writes && (updated || d.Kind == directive.AtomicWrite) || takesAddress || isSource {
+				targets[root] = true
+			}
+		}
+	}
+	return targets
+}
+
+func isSubscript(r *ir.Ref, list []*access) bool {
+	return subscriptsRead(list, func(inner *ir.Ref) bool { return inner == r })
+}
+
+// emit replaces the regions of the function by their launches.
+func (h *host) emit() {
+	checks := h.watchLostValues()
+	h.fn.Body = append(checks.entry, h.replaceRegions(h.fn.Body, checks)...)
+	declareStatics(h.fn)
+}
+
+func (h *host) replaceRegions(body []ir.Stmt, checks *lostChecks) []ir.Stmt {
+	var result []ir.Stmt
+	for _, s := range body {
+		result = append(result, checks.before[s]...)
+		if d, ok := s.(*ir.Directive); ok {
+			result = append(result, h.regions[d].launch...)
+		} else {
+			for _, block := range ir.Blocks(s) {
+				*block = h.replaceRegions(*block, checks)
+			}
+			result = append(result, s)
+		}
+		result = append(result, checks.after[s]...)
+	}
+	return result
+}
+
+// lostChecks are the host statements that catch the use of a scalar whose last
+// value stayed on a CPE.
+type lostChecks struct {
+	entry         []ir.Stmt
+	before, after map[ir.Stmt][]ir.Stmt
+}
+
+func (h *host) watchLostValues() *lostChecks {
+	checks := &lostChecks{before: map[ir.Stmt][]ir.Stmt{}, after: map[ir.Stmt][]ir.Stmt{}}
+	for _, d := range directivesIn(h.fn.Body) {
+		if r := h.regions[d]; r != nil {
+			for _, v := range r.Variables {
+				if len(v.lostReads) > 0 {
+					h.watchLostValue(r, v, checks)
+				}
+			}
+		}
+	}
+	return checks
+}
+
+func (h *host) watchLostValue(r *Region, v *Variable, checks *lostChecks) {
+	stale := h.fn.NewTemp(ir.I32)
+	mark := func(s ir.Stmt, n int64) ir.Stmt { return ir.Set(s.Position(), stale, ir.Int32(n)) }
+	checks.entry = append(checks.entry, ir.Set(h.fn.Pos, stale, ir.Int32(0)))
+	checks.after[r.Directive] = append(checks.after[r.Directive], mark(r.Directive, 1))
+	report := func(before, reader ir.Stmt, guard ir.Expr) {
+		pos := reader.Position()
+		check := when(pos, ir.Get(stale), when(pos, guard, call(pos, abi.ScalarUsed, r.record, r.numberOf(v)))...)
+		checks.before[before] = append(checks.before[before], check...)
+	}
+	for _, a := range v.lostReads {
+		if other := h.regionOf[a.stmt]; other != nil {
+			if other.variables[v.Var].Class == ReadOnly {
+				report(other.Directive, a.stmt, nil)
+			}
+		} else if a.reads {
+			guardedRefs(a.stmt, func(ref *ir.Ref, _ ir.Use, guard ir.Expr) {
+				if ref == a.ref {
+					report(a.stmt, a.stmt, guard)
+				}
+			})
+		}
+	}
+	for _, a := range h.accessesIn(h.fn.Body) {
+		if a.ref.Var != v.Var || !a.mayWrite() {
+			continue
+		}
+		if other := h.regionOf[a.stmt]; other == nil {
+			checks.before[a.stmt] = append(checks.before[a.stmt], mark(a.stmt, 0))
+		} else if other != r {
+			checks.before[other.Directive] = append(checks.before[other.Directive], mark(a.stmt, 0))
+		}
+	}
+}

@@ -1,0 +1,266 @@
+package acc
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/acc/directive"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// cpes is the number of CPEs in a core group.
+const cpes = 64
+
+// An emitter turns a region's body into plain statements. They still use the
+// host's variables, and new ones from its scope; a binder then settles those.
+type emitter struct {
+	*Region
+	scope
+	cpe, cpeCount ir.Expr
+	// spread emits a loop whose Dealing is Spread. It and withPieces are what
+	// differ between the kernels of one region.
+	spread     func(*Loop) []ir.Stmt
+	withPieces bool
+	// renew makes the private variables of a spread loop unset again.
+	renew func(*Loop) []ir.Stmt
+
+	held      map[*ir.Var]*buffer // by the array that it is a piece of
+	records   map[*Piece]ir.Expr
+	watches   map[*ir.Var]*watch
+	iteration ir.Expr // the number of the one being emitted, or nil
+	atomic    bool
+}
+
+func (r *Region) newEmitter(in scope) *emitter {
+	e := &emitter{Region: r, scope: in, withPieces: true,
+		held: map[*ir.Var]*buffer{}, records: map[*Piece]ir.Expr{}, watches: map[*ir.Var]*watch{}}
+	e.spread = e.dealTiles
+	return e
+}
+
+func (e *emitter) temp(s ir.Scalar) *ir.Var { return e.declare(&ir.Var{Type: ir.TypeOf(s)}) }
+
+// A builder collects statements that have one position.
+type builder struct {
+	*emitter
+	pos  source.Pos
+	code []ir.Stmt
+}
+
+func (e *emitter) at(pos source.Pos) *builder { return &builder{emitter: e, pos: pos} }
+
+func (b *builder) emit(code ...ir.Stmt) { b.code = append(b.code, code...) }
+
+// keep evaluates x here, and returns what reads that value later.
+func (b *builder) keep(x ir.Expr) ir.Expr {
+	if _, isConst := x.(*ir.Const); isConst {
+		return x
+	}
+	v := b.temp(x.Type())
+	b.emit(ir.Set(b.pos, v, x))
+	return ir.Get(v)
+}
+
+// symbol returns a link name that is new and that no source can spell.
+func (l *lowerer) symbol(stem string) string {
+	l.symbols[stem]++
+	return fmt.Sprintf("%s.%d", stem, l.symbols[stem])
+}
+
+// constant returns the address of a record for the runtime.
+func (l *lowerer) constant(record any) ir.Expr {
+	text, _ := json.Marshal(record) // the records are plain data
+	size := int64(len(text) + 1)
+	g := &ir.Global{Name: l.symbol("acc.record"), Linkage: ir.Internal, Size: size, Align: 8, ReadOnly: true, Init: []ir.Chunk{{Data: text}}}
+	l.prog.Globals = append(l.prog.Globals, g)
+	return addressOf(&ir.Var{Type: ir.Bytes(size, 8), Storage: ir.Static, Global: g})
+}
+
+// cpeCount returns the number of CPEs that the region is started on.
+func (r *Region) cpeCount() ir.Expr {
+	if r.OneCPE != "" {
+		return one
+	}
+	if gangs := valueOf(r.Directive, directive.NumGangs); gangs != nil {
+		return choose(ir.Bin(ir.Eq, gangs, one), one, ir.Int64(cpes))
+	}
+	return ir.Int64(cpes)
+}
+
+// emitKernel makes the region's kernel, and the host code that runs it.
+func (r *Region) emitKernel() {
+	r.record = r.constant(r.describe())
+	r.Kernel, r.launch = r.outline(nil)
+}
+
+// outline adds a kernel for the region to the program, and returns it with the
+// host code that runs it. adjust, if not nil, may change how it is emitted.
+func (r *Region) outline(adjust func(*emitter)) (kernel *ir.Func, launch []ir.Stmt) {
+	pos := r.Pos()
+	file := strings.TrimSuffix(filepath.Base(pos.Filename()), filepath.Ext(pos.Filename()))
+	kernel = &ir.Func{Name: r.symbol(fmt.Sprintf("%s%s_%d", ir.CPEPrefix, file, pos.Line)), Display: r.Host.Display,
+		Pos: pos, End: lastPosition(r.Directive), Language: r.Host.Language, Side: ir.CPE, Linkage: ir.Internal}
+	b := newBinder(r, kernel)
+	e := r.newEmitter(b)
+	cpe := b.temp(ir.I64)
+	e.cpe, e.renew = ir.Get(cpe), b.renewals
+	if adjust != nil {
+		adjust(e)
+	}
+	start := e.at(pos)
+	start.emit(callInto(cpe, pos, abi.CPE))
+	e.cpeCount = start.keep(r.cpeCount())
+	e.startWatches(start)
+	entry := b.Body(start.code)
+	body := b.Body(e.stmt(r.Directive))
+	setUp, tearDown := b.setUp(), b.tearDown(cpe)
+	kernel.Body = slices.Concat(b.captures, setUp, entry, body, tearDown)
+	declareStatics(kernel)
+	r.addCPEFunc(kernel)
+
+	args := append([]ir.Expr{r.record, &ir.FuncAddr{Name: kernel.Name}, r.cpeCount()}, b.args...)
+	launch = append(b.before, call(pos, abi.Launch, args...))
+	for _, v := range r.Variables {
+		if v.Class == Reduced {
+			launch = append(launch, r.reduce(frame{r.Host}, v, abi.Combine)...)
+		}
+	}
+	return kernel, launch
+}
+
+func lastPosition(d *ir.Directive) source.Pos {
+	last := d.Pos
+	ir.Walk(d.Body, func(s ir.Stmt) bool {
+		if pos := s.Position(); pos.File == last.File && pos.Line > last.Line {
+			last = pos
+		}
+		return true
+	})
+	return last
+}
+
+// A frame is the scope of a function that keeps its own variables.
+type frame struct{ fn *ir.Func }
+
+func (f frame) declare(v *ir.Var) *ir.Var {
+	f.fn.Vars = append(f.fn.Vars, v)
+	return v
+}
+
+// declareStatics lists in f.Vars the records that f's body has come to use.
+func declareStatics(f *ir.Func) {
+	declared := map[*ir.Var]bool{}
+	for _, v := range f.Vars {
+		declared[v] = true
+	}
+	ir.BodyRefs(f.Body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
+		if v := r.Var; v != nil && v.Storage == ir.Static && !declared[v] {
+			declared[v], f.Vars = true, append(f.Vars, v)
+		}
+	})
+}
+
+// lowerRoutine lowers the directives of a function that CPEs call. Its loops run
+// serially, on the CPE that calls it.
+func (l *lowerer) lowerRoutine(f *ir.Func) {
+	found := directivesIn(f.Body)
+	if len(found) == 0 {
+		return
+	}
+	for _, d := range found {
+		switch {
+		case directive.IsCompute(d.Kind):
+			l.diags.Errorf(diag.Unsupported, d.Pos, "this region is in %s, which the CPEs call, and they cannot start one", f.Display).Fix =
+				"call it from outside the region, or give the CPEs a version without directives"
+			d.Clauses = nil
+		case d.Kind == directive.Loop:
+			l.noteOrphan(d, f)
+		case d.Kind == directive.Data && jumpOut(d.Body) != nil:
+			l.diags.Errorf(diag.Compile, jumpOut(d.Body).Position(), "%s", leavesData)
+		}
+	}
+	r := l.newRegion(&ir.Directive{At: ir.At{Pos: f.Pos}, Kind: directive.Routine, Body: f.Body}, f)
+	for _, a := range r.uses {
+		if v := a.ref.Var; v != nil && r.variables[v] == nil && v.Storage == ir.Auto {
+			r.variable(v).Class = Private
+		}
+	}
+	r.planPieces()
+	f.Body = r.newEmitter(frame{f}).stmt(r.Directive)
+	declareStatics(f)
+}
+
+func (e *emitter) block(body []ir.Stmt) []ir.Stmt {
+	var code []ir.Stmt
+	for _, s := range body {
+		code = append(code, e.stmt(s)...)
+	}
+	return code
+}
+
+func (e *emitter) stmt(s ir.Stmt) []ir.Stmt {
+	switch s := s.(type) {
+	case *ir.Directive:
+		outer := e.atomic
+		e.atomic = outer || directive.IsAtomic(s.Kind)
+		code := e.holding(e.piecesAt[s], nil, func() []ir.Stmt { return e.block(s.Body) })
+		e.atomic = outer
+		if s.Kind == directive.Data {
+			code = append(code, e.release(e.piecesAt[s])...)
+		}
+		return code
+	case *ir.Label:
+		return []ir.Stmt{s}
+	case *ir.If:
+		return append(e.checks(s), &ir.If{At: s.At, Cond: e.expr(s.Cond), Then: e.block(s.Then), Else: e.block(s.Else)})
+	case *ir.Loop:
+		return []ir.Stmt{&ir.Loop{At: s.At, Body: e.block(s.Body)}}
+	case *ir.For:
+		return e.loop(s)
+	}
+	return append(e.checks(s), e.redirector().Body([]ir.Stmt{s})...)
+}
+
+func (e *emitter) expr(x ir.Expr) ir.Expr { return e.redirector().Expr(x) }
+
+// redirector copies code so that it uses the pieces that are held.
+func (e *emitter) redirector() *ir.Cloner {
+	return &ir.Cloner{MapRef: func(original, copied *ir.Ref, use ir.Use) *ir.Ref {
+		if held := e.bufferOf(original); held != nil {
+			return held.redirect(copied)
+		}
+		copied.Atomic = copied.Atomic || e.atomic && use != ir.Address && e.isAtomicTarget(original)
+		return copied
+	}}
+}
+
+// isAtomicTarget excludes the arrays that an atomic statement only takes values from.
+func (e *emitter) isAtomicTarget(r *ir.Ref) bool {
+	root := rootOf(r)
+	return root == nil || e.Region.atomic[root] || r.Var == nil && root.Role == ir.Temporary
+}
+
+// checks returns what must precede s: the checks of the originals of the
+// elements that it uses in LDM, and the notes on watched scalars.
+func (e *emitter) checks(s ir.Stmt) []ir.Stmt {
+	if len(e.held)+len(e.watches) == 0 {
+		return nil
+	}
+	var code []ir.Stmt
+	guardedRefs(s, func(r *ir.Ref, use ir.Use, guard ir.Expr) {
+		var check []ir.Stmt
+		if held := e.bufferOf(r); held != nil {
+			check = e.touch(held, s, r, use)
+		} else if w := e.watches[r.Var]; w != nil && use != ir.Write {
+			check = e.noteRead(w, s, r)
+		}
+		code = append(code, when(s.Position(), e.expr(guard), check...)...)
+	})
+	return append(code, e.noteWrites(s)...)
+}

@@ -1,0 +1,266 @@
+package acc
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"swsim/internal/acc/directive"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+)
+
+// planLoops decides which loops are spread and which are tiled, and on how many
+// CPEs the region runs.
+func (r *Region) planLoops() {
+	r.dealLoops([]ir.Stmt{r.Directive}, r.isSerial())
+	hasLoopDirective := slices.ContainsFunc(r.directives(), governsLoop)
+	for _, callee := range r.callees {
+		hasLoopDirective = hasLoopDirective || slices.ContainsFunc(directivesIn(cmp.Or(r.unlowered[callee], callee).Body), governsLoop)
+	}
+	switch {
+	case r.isSerial():
+		r.OneCPE = "the construct is serial"
+	case isOne(valueOf(r.Directive, directive.NumGangs)):
+		r.OneCPE = "num_gangs is 1"
+	case len(r.spreadLoops()) > 0:
+	case len(r.Loops) > 0 && r.Loops[0].Dealing == FirstCPE:
+		r.OneCPE = "its loop is not proved independent"
+	case hasLoopDirective:
+		r.OneCPE = "it has no loop to spread"
+	}
+	last := lastLoop(r.body())
+	for _, loop := range r.Loops {
+		loop.Barrier = loop.Dealing != Tiled && loop.Nest[0] != last && r.OneCPE == ""
+	}
+}
+
+func (r *Region) isSerial() bool {
+	return r.Directive.Kind == directive.Serial || r.Directive.Kind == directive.SerialLoop
+}
+
+func (r *Region) isKernels() bool { return r.Directive.Kind == directive.KernelsLoop }
+
+func (r *Region) spreadLoops() []*Loop {
+	return slices.DeleteFunc(slices.Clone(r.Loops), func(loop *Loop) bool { return loop.Dealing != Spread })
+}
+
+// lastLoop returns the loop that ends body, if one does.
+func lastLoop(body []ir.Stmt) *ir.For {
+	for _, s := range slices.Backward(body) {
+		switch s := s.(type) {
+		case *ir.Label:
+			continue
+		case *ir.Directive:
+			return lastLoop(s.Body)
+		case *ir.For:
+			return s
+		}
+		break
+	}
+	return nil
+}
+
+// dealLoops plans the loop directives in body. Once dealt, as inside a spread
+// loop, they can only set tiles.
+func (r *Region) dealLoops(body []ir.Stmt, dealt bool) {
+	ir.Walk(body, func(s ir.Stmt) bool {
+		d, ok := s.(*ir.Directive)
+		if !ok || !governsLoop(d) {
+			return true
+		}
+		nest := r.nestOf(d)
+		if nest == nil {
+			return false
+		}
+		sizes := r.tileSizes(d, nest)
+		dealsHere := !dealt && !hasClause(d, directive.Seq)
+		if dealsHere {
+			r.deal(d, nest, sizes)
+		}
+		ir.Walk(d.Body, func(s ir.Stmt) bool {
+			if f, ok := s.(*ir.For); ok && sizes[f] != nil && r.loopAt[f] == nil && jumpOut(f.Body) == nil {
+				r.addLoop(&Loop{Directive: d, Dealing: Tiled, Nest: []*ir.For{f}, Tiles: []ir.Expr{sizes[f]}})
+			}
+			return true
+		})
+		r.dealLoops(d.Body, dealt || dealsHere)
+		return false
+	})
+}
+
+func (r *Region) addLoop(loop *Loop) {
+	r.Loops = append(r.Loops, loop)
+	for _, f := range loop.Nest {
+		r.loopAt[f] = loop
+	}
+}
+
+func (r *Region) deal(d *ir.Directive, nest []*ir.For, sizes map[*ir.For]ir.Expr) {
+	if !r.isIndependent(d, nest) {
+		r.addLoop(&Loop{Directive: d, Dealing: FirstCPE, Nest: nest[:1], Tiles: []ir.Expr{one}})
+		return
+	}
+	loop := &Loop{Directive: d, Dealing: Spread, Nest: nest}
+	for _, f := range nest {
+		size := sizes[f]
+		if size == nil {
+			size = one
+		}
+		loop.Tiles = append(loop.Tiles, size)
+	}
+	if jump := jumpOut(loop.innermost().Body); jump != nil {
+		f := r.diags.Errorf(diag.Compile, jump.Position(), "this jump leaves a loop that is spread over the CPEs")
+		f.Related = []diag.Related{{Pos: d.Pos, Message: "the loop's directive"}}
+		f.Fix = "let every iteration run to its end, or mark the loop seq"
+	}
+	r.addLoop(loop)
+}
+
+// isIndependent reports whether a loop may be spread: on the user's word, or by proof.
+func (l *lowerer) isIndependent(d *ir.Directive, nest []*ir.For) bool {
+	needsProof := hasClause(d, directive.Auto) || d.Kind == directive.KernelsLoop
+	return !needsProof || hasClause(d, directive.Independent)
+}
+
+func firstLoop(body []ir.Stmt) *ir.For {
+	for _, s := range body {
+		if f, ok := s.(*ir.For); ok {
+			return f
+		}
+	}
+	return nil
+}
+
+// nestOf returns the loops that d collapses, or nil after an error.
+func (l *lowerer) nestOf(d *ir.Directive) []*ir.For {
+	outer := firstLoop(d.Body)
+	if outer == nil {
+		if !hasInvalid(d.Body) {
+			l.diags.Errorf(diag.Compile, d.Pos, "%s must be followed by a loop with a fixed number of iterations", d.Kind)
+		}
+		return nil
+	}
+	depth, _ := ir.IntValue(valueOf(d, directive.Collapse))
+	nest := []*ir.For{outer}
+	for int64(len(nest)) < depth {
+		inner, obstacle := onlyLoop(nest[len(nest)-1].Body)
+		if inner == nil {
+			f := l.diags.Errorf(diag.Compile, d.Pos, "collapse(%d) needs %d loops with nothing between them, but there are %d", depth, depth, len(nest))
+			f.Fix = "collapse fewer loops, or move the statements between them into the innermost"
+			if obstacle != nil {
+				f.Related = []diag.Related{{Pos: obstacle.Position(), Message: "this statement is in the way"}}
+			}
+			return nil
+		}
+		if index := l.boundsUse(nest, inner); index != nil {
+			f := l.diags.Errorf(diag.Compile, inner.Pos, "the bounds of a collapsed loop cannot depend on the outer index %s", index.Name)
+			f.Related = []diag.Related{{Pos: d.Pos, Message: "the directive with collapse"}}
+			f.Fix = "collapse fewer loops"
+			return nil
+		}
+		nest = append(nest, inner)
+	}
+	return nest
+}
+
+func hasInvalid(body []ir.Stmt) (found bool) {
+	ir.Walk(body, func(s ir.Stmt) bool {
+		_, invalid := s.(*ir.Invalid)
+		found = found || invalid
+		return !found
+	})
+	return found
+}
+
+// onlyLoop returns the loop that body consists of, apart from labels and the
+// computing of its bounds. Otherwise it returns what is in the way.
+func onlyLoop(body []ir.Stmt) (loop *ir.For, obstacle ir.Stmt) {
+	loop = firstLoop(body)
+	for _, s := range body {
+		if _, isLabel := s.(*ir.Label); !isLabel && (loop == nil || s != loop && !computesBounds(s, loop)) {
+			return nil, s
+		}
+	}
+	return loop, nil
+}
+
+// computesBounds reports whether s is a part of the loop's own header.
+func computesBounds(s ir.Stmt, loop *ir.For) bool {
+	switch s := s.(type) {
+	case *ir.Assign:
+		return s.Dst.Var != nil && s.Dst.Var.Role == ir.Temporary && s.Pos.Line == loop.Pos.Line || s.Pos == loop.Pos
+	case *ir.For, *ir.Label:
+		return false
+	}
+	return s.Position() == loop.Pos
+}
+
+// headerOf returns the statements of body that compute the bounds of loop.
+func headerOf(body []ir.Stmt, loop *ir.For) []ir.Stmt {
+	before := body[:slices.Index(body, ir.Stmt(loop))]
+	return slices.DeleteFunc(slices.Clone(before), func(s ir.Stmt) bool { return !computesBounds(s, loop) })
+}
+
+// boundsUse returns an index of nest that the bounds of inner depend on, or nil.
+func (l *lowerer) boundsUse(nest []*ir.For, inner *ir.For) *ir.Var {
+	for _, a := range append(l.accessesIn(headerOf(nest[len(nest)-1].Body, inner)), l.accessesOf(inner)...) {
+		if slices.ContainsFunc(nest, func(f *ir.For) bool { return f.Var == a.ref.Var }) {
+			return a.ref.Var
+		}
+	}
+	return nil
+}
+
+// tileSizes assigns the sizes of d's tile clauses to loops. Unnamed sizes go
+// from the innermost of that many loops outwards, as in the standard.
+func (r *Region) tileSizes(d *ir.Directive, nest []*ir.For) map[*ir.For]ir.Expr {
+	sizes := map[*ir.For]ir.Expr{}
+	var unnamed []ir.Item
+	for _, item := range itemsOf(d, directive.Tile) {
+		if item.Value == nil {
+			item.Value = one
+		}
+		if directive.LoopName(item) == "" {
+			unnamed = append(unnamed, item)
+			continue
+		}
+		for _, f := range r.loopsNamed(d, item) {
+			sizes[f] = item.Value
+		}
+	}
+	f := nest[0]
+	for _, item := range slices.Backward(unnamed) {
+		if f == nil {
+			r.diags.Errorf(diag.Compile, item.Pos, "tile gives %d sizes, but fewer loops are nested here", len(unnamed))
+			break
+		}
+		sizes[f] = item.Value
+		f = firstLoop(f.Body)
+	}
+	return sizes
+}
+
+// loopsNamed returns the loops under d whose index an item names, and reports
+// an error if there are none.
+func (r *Region) loopsNamed(d *ir.Directive, item ir.Item) []*ir.For {
+	name := directive.LoopName(item)
+	var loops []*ir.For
+	var indices []string
+	ir.Walk(d.Body, func(s ir.Stmt) bool {
+		if f, ok := s.(*ir.For); ok {
+			indices = append(indices, f.Var.Name)
+			if f.Var.Name == name || r.Host.Language == ir.Fortran && strings.EqualFold(f.Var.Name, name) {
+				loops = append(loops, f)
+			}
+		}
+		return true
+	})
+	if len(loops) == 0 {
+		f := r.diags.Errorf(diag.Compile, item.Pos, "%s is not the index of a loop under this directive", name)
+		if near := diag.Nearest(name, indices); near != "" {
+			f.Fix = "did you mean " + near + "?"
+		}
+	}
+	return loops
+}

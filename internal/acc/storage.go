@@ -1,0 +1,451 @@
+package acc
+
+import (
+	"slices"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/acc/directive"
+	"swsim/internal/ir"
+)
+
+// A binder rewrites code over the host's variables into code over a kernel's.
+// What the kernel needs of the host's frame becomes its parameters.
+type binder struct {
+	*Region
+	ir.Cloner
+	kernel   *ir.Func
+	args     []ir.Expr // the host's value for each parameter
+	captures []ir.Stmt // what the kernel reads for itself on entry
+	before   []ir.Stmt // what the host does before the launch
+	own      map[*ir.Var]bool
+	views    map[*ir.Var]*ir.Var // the host's variable, as the kernel reaches it
+	copies   map[*ir.Var]*ir.Var // the kernel's private one
+	values   map[cell]*ir.Var
+	// bases holds the pointer that each private array is Based on.
+	bases map[*ir.Var]*ir.Var
+}
+
+// A cell is a scalar at a fixed place in a variable.
+type cell struct {
+	v      *ir.Var
+	offset int64
+	scalar ir.Scalar
+}
+
+func newBinder(r *Region, kernel *ir.Func) *binder {
+	b := &binder{Region: r, kernel: kernel, own: map[*ir.Var]bool{}, views: map[*ir.Var]*ir.Var{},
+		copies: map[*ir.Var]*ir.Var{}, values: map[cell]*ir.Var{}, bases: map[*ir.Var]*ir.Var{}}
+	b.MapVar, b.MapExpr = b.bind, b.capture
+	return b
+}
+
+func (b *binder) declare(v *ir.Var) *ir.Var {
+	b.own[v] = true
+	b.kernel.Vars = append(b.kernel.Vars, v)
+	return v
+}
+
+func (b *binder) temp(s ir.Scalar) *ir.Var { return b.declare(&ir.Var{Type: ir.TypeOf(s)}) }
+
+func (b *binder) parameter(v *ir.Var, value ir.Expr) *ir.Var {
+	b.own[v] = true
+	b.kernel.Params, b.args = append(b.kernel.Params, v), append(b.args, value)
+	return v
+}
+
+// classOf also serves variables that only clauses and bounds mention.
+func (r *Region) classOf(v *ir.Var) Class {
+	switch {
+	case r.variables[v] != nil:
+		return r.variables[v].Class
+	case len(v.Dims) == 0 && v.Descriptor == nil && (v.Storage != ir.Based || v.Role == ir.Argument):
+		return ReadOnly
+	}
+	return Shared
+}
+
+func (b *binder) bind(v *ir.Var) *ir.Var {
+	switch {
+	case b.own[v], v.Storage == ir.Static && b.classOf(v) <= ReadOnly:
+		return v
+	case b.classOf(v) <= ReadOnly:
+		return b.view(v)
+	}
+	return b.private(b.variables[v])
+}
+
+// view returns the variable through which the kernel reaches the host's v.
+func (b *binder) view(v *ir.Var) *ir.Var {
+	if b.views[v] != nil {
+		return b.views[v]
+	}
+	if v.Storage == ir.Static {
+		b.views[v] = b.declare(new(ir.Var))
+		*b.views[v] = *v
+		return b.views[v]
+	}
+	view := b.declare(new(ir.Var))
+	b.views[v] = view
+	b.Redeclare(view, withoutDescriptor(v))
+	if v.Storage == ir.Auto {
+		address := b.parameter(&ir.Var{Type: ir.TypeOf(ir.Ptr)}, addressOf(v))
+		view.Storage, view.Space, view.Addr = ir.Based, ir.Default, ir.Get(address)
+	}
+	return view
+}
+
+// withoutDescriptor spares the kernel a descriptor whose values it captures.
+func withoutDescriptor(v *ir.Var) *ir.Var {
+	plain := *v
+	plain.Descriptor = nil
+	return &plain
+}
+
+// capture replaces a load of something that never changes by a kernel variable.
+func (b *binder) capture(e ir.Expr) ir.Expr {
+	load, ok := e.(*ir.Load)
+	if !ok {
+		return nil
+	}
+	ref, v := load.Ref, load.Ref.Var
+	if v == nil || b.own[v] || len(ref.Index) > 0 || len(v.Dims) > 0 || b.classOf(v) != ReadOnly {
+		return nil
+	}
+	key := cell{v, ref.Offset, ref.Scalar}
+	if b.values[key] == nil {
+		value := &ir.Var{Type: ir.TypeOf(ref.Scalar)}
+		if ref.WholeScalar() != nil {
+			value = &ir.Var{Name: v.Name, Pos: v.Pos, Role: min(v.Role, ir.Local), Type: v.Type}
+		}
+		b.values[key] = value
+		if v.Storage == ir.Based && v.Role == ir.Argument && ref.WholeScalar() != nil {
+			// The CPE reads a dummy itself, so that an alias of it shows as a race.
+			read := ifPresent(&ir.Load{Ref: b.Ref(ref, ir.Read)})
+			b.captures = append(b.captures, ir.Set(b.Pos(), b.declare(value), read))
+		} else {
+			b.parameter(value, ifPresent(load))
+		}
+	}
+	captured := ir.VarRef(b.values[key], ref.Pos)
+	return &ir.Load{Ref: captured}
+}
+
+// ifPresent makes a load safe to do early: an absent argument gives zero.
+func ifPresent(load *ir.Load) ir.Expr {
+	if v := load.Ref.Var; v.Storage == ir.Based {
+		return &ir.Cond{If: isPresent(v), Then: load, Else: ir.Zero(load.Ref.Scalar)}
+	}
+	return load
+}
+
+func isPresent(v *ir.Var) ir.Expr {
+	if v.Storage != ir.Based {
+		return nil
+	}
+	return ir.Bin(ir.Ne, v.Addr, ir.Zero(ir.Ptr))
+}
+
+// needsBuffer reports whether v's private copy is allocated as the kernel runs.
+func (r *Region) needsBuffer(v *Variable) bool {
+	x := v.Var
+	if x.Role == ir.Temporary && v.Clause == "" || r.declaredInside(x) && v.Clause == "" {
+		return false
+	}
+	return len(x.Dims) > 0 || x.Length != nil || x.Descriptor != nil || isPointerSection(v.Item)
+}
+
+func isPointerSection(item ir.Item) bool {
+	return item.Section != nil && len(item.Var.Dims) == 0 && item.Var.Type.Kind == ir.Pointer
+}
+
+// private returns the kernel's own copy of a variable.
+func (b *binder) private(v *Variable) *ir.Var {
+	x := v.Var
+	if b.copies[x] != nil {
+		return b.copies[x]
+	}
+	private := b.declare(new(ir.Var))
+	b.copies[x] = private
+	bare := withoutDescriptor(x)
+	bare.Addr = nil
+	b.Redeclare(private, bare)
+	private.Storage, private.Global, private.Offset, private.Optional, private.Intent = ir.Auto, nil, 0, false, ir.Unspecified
+	private.Role = min(x.Role, ir.Local)
+	switch {
+	case b.needsBuffer(v) && !isPointerSection(v.Item):
+		b.bases[x] = b.temp(ir.Ptr)
+		private.Storage, private.Space, private.Addr = ir.Based, ir.Default, ir.Get(b.bases[x])
+	case v.Clause != directive.Local && !b.declaredInside(x):
+		private.Space = ir.Private
+	}
+	return private
+}
+
+// shapeOf returns the dimensions of an array, or of what a C pointer points to.
+func shapeOf(v *ir.Var) (dims []ir.Dim, elem *ir.Type) {
+	if len(v.Dims) > 0 || v.Type.Kind != ir.Pointer {
+		return v.Dims, v.Type
+	}
+	elem = v.Type.Elem
+	dims = []ir.Dim{{Lower: zero, Stride: ir.Int64(elem.Size)}}
+	for ; elem.Kind == ir.Array; elem = elem.Elem {
+		for _, bound := range elem.Bounds {
+			dims = append(dims, ir.Dim{Lower: ir.Int64(bound.Lower), Extent: ir.Int64(bound.Extent), Stride: ir.Int64(bound.Stride)})
+		}
+	}
+	return dims, elem
+}
+
+func elementType(item ir.Item) *ir.Type {
+	if !isPointerSection(item) {
+		return item.Var.Type
+	}
+	_, elem := shapeOf(item.Var)
+	return elem
+}
+
+// window returns the bytes that an item spans, and their offset from the first
+// element of its array.
+func window(item ir.Item) (offset, size ir.Expr, known bool) {
+	v := item.Var
+	dims := v.Dims
+	if isPointerSection(item) {
+		dims, _ = shapeOf(v)
+	}
+	offset, size = zero, v.Length
+	if size == nil {
+		size = ir.Int64(elementType(item).Size)
+	}
+	empty := ir.Expr(ir.Int32(0))
+	for i, d := range dims {
+		var limits ir.Range
+		if i < len(item.Section) {
+			limits = item.Section[i]
+		}
+		if limits.Lo == nil {
+			limits.Lo = d.Lower
+		}
+		if limits.Hi == nil && d.Extent == nil {
+			return zero, zero, false
+		} else if limits.Hi == nil {
+			limits.Hi = d.Upper()
+		}
+		first, last := multiply(subtract(limits.Lo, d.Lower), d.Stride), multiply(subtract(limits.Hi, d.Lower), d.Stride)
+		offset = add(offset, ir.Bin(ir.Min, first, last))
+		size = add(size, subtract(ir.Bin(ir.Max, first, last), ir.Bin(ir.Min, first, last)))
+		empty = ir.Bin(ir.Or, empty, ir.Bin(ir.Lt, limits.Hi, limits.Lo))
+	}
+	if v.Optional || v.Descriptor != nil {
+		empty = &ir.Cond{If: isPresent(v), Then: empty, Else: ir.Int32(1)}
+	}
+	return choose(empty, zero, offset), choose(empty, zero, size), len(item.Section) <= len(dims) || v.Type.Kind == ir.Character
+}
+
+func choose(condition, then, otherwise ir.Expr) ir.Expr {
+	switch n, isConst := ir.IntValue(condition); {
+	case !isConst:
+		return &ir.Cond{If: condition, Then: then, Else: otherwise}
+	case n != 0:
+		return then
+	}
+	return otherwise
+}
+
+// startOf returns the address of the first element of what an item names.
+func startOf(item ir.Item, v *ir.Var) ir.Expr {
+	if isPointerSection(item) {
+		return ir.Get(v)
+	}
+	return addressOf(v)
+}
+
+// item returns the clause item of v, or one that names it whole.
+func (v *Variable) item() ir.Item {
+	if v.Item.Var == nil {
+		return ir.Item{Var: v.Var}
+	}
+	return v.Item
+}
+
+// hostWindow returns v's window in terms of the host's own variables, for the
+// kernel to use: the bounds of a private allocatable are still the original's.
+func (b *binder) hostWindow(v *Variable) (offset, size ir.Expr) {
+	offset, size, _ = window(v.item())
+	return b.original(v.Var, offset), b.original(v.Var, size)
+}
+
+// original binds e as if v and its descriptor were shared.
+func (b *binder) original(v *ir.Var, e ir.Expr) ir.Expr {
+	shared := ir.Cloner{MapExpr: b.capture, MapVar: func(x *ir.Var) *ir.Var {
+		if x == v || x == v.Descriptor {
+			return b.view(x)
+		}
+		return b.bind(x)
+	}}
+	return shared.Expr(e)
+}
+
+// hostAddress returns where the kernel finds the host's v.
+func (b *binder) hostAddress(v *Variable) ir.Expr {
+	if v.Var.Storage == ir.Based && !isPointerSection(v.item()) {
+		return b.original(v.Var, v.Var.Addr)
+	}
+	return b.original(v.Var, startOf(v.item(), v.Var))
+}
+
+// allocate gives a private array new, unset storage.
+func (b *binder) allocate(v *Variable) []ir.Stmt {
+	x, pos := v.Var, v.Item.Pos
+	if !pos.IsValid() {
+		pos = b.Pos()
+	}
+	private, buffer := b.private(v), b.temp(ir.Ptr)
+	offset, size := b.hostWindow(v)
+	var code []ir.Stmt
+	var outsideLDM ir.Expr
+	if _, _, known := window(v.item()); v.Clause == directive.Local && v.Item.Section == nil && known {
+		record := b.constant(abi.Piece{Name: x.Name, Clause: v.Clause, Routine: b.Host.Display, Language: b.Host.Language, Directive: abi.PlaceOf(b.Pos(), pos)})
+		code = append(code, callInto(buffer, pos, abi.Local, record, size))
+		outsideLDM = ir.Bin(ir.Eq, ir.Get(buffer), ir.Zero(ir.Ptr))
+	}
+	alloca := &ir.Alloca{At: ir.At{Pos: pos}, Result: buffer, Size: size, Align: 32, Space: ir.Private}
+	if v.Item.Section == nil {
+		alloca.For = private
+	}
+	code = append(code, when(pos, outsideLDM, alloca)...)
+	start := add(ir.Get(buffer), subtract(zero, offset))
+	if isPointerSection(v.Item) {
+		return append(code, ir.Set(pos, private, start))
+	}
+	code = append(code, ir.Set(pos, b.bases[x], start))
+	if descriptor := b.variables[x.Descriptor]; descriptor != nil && descriptor.Class == FirstPrivate {
+		base := blockOf(b.private(descriptor)).Part(ir.DescriptorBase, ir.Ptr)
+		code = append(code, &ir.Assign{At: ir.At{Pos: pos}, Dst: base, Value: start})
+	}
+	return code
+}
+
+// renewals makes the variables that are private to a loop unset again.
+func (b *binder) renewals(loop *Loop) (code []ir.Stmt) {
+	for _, v := range b.Variables {
+		switch {
+		case v.Renewed != loop.Nest[0]:
+		case b.needsBuffer(v):
+			code = append(code, b.allocate(v)...)
+		default:
+			code = append(code, &ir.Unset{At: loop.Nest[0].At, Var: v.Var})
+		}
+	}
+	return code
+}
+
+// setUp returns the code that makes the private variables on entry.
+func (b *binder) setUp() []ir.Stmt {
+	var scalars, arrays []ir.Stmt
+	for _, v := range b.Variables {
+		code := &scalars
+		if v.Class > ReadOnly && b.needsBuffer(v) {
+			code = &arrays
+			if v.Renewed == nil {
+				arrays = append(arrays, b.allocate(v)...)
+			}
+		}
+		switch v.Class {
+		case FirstPrivate, Returned:
+			*code = append(*code, b.copyIn(v)...)
+		case Reduced:
+			*code = append(*code, b.Body(b.reduce(b, v, abi.Identity))...)
+		}
+	}
+	return append(scalars, arrays...)
+}
+
+func (b *binder) copyIn(v *Variable) []ir.Stmt {
+	x, pos := v.Var, b.Pos()
+	if ref := ir.VarRef(x, pos); ref.Scalar != ir.Void && !b.needsBuffer(v) && v.Class != Returned {
+		value := b.parameter(&ir.Var{Type: ir.TypeOf(ref.Scalar.Value())}, ifPresent(&ir.Load{Ref: ref}))
+		return []ir.Stmt{ir.Set(pos, b.private(v), ir.Get(value))}
+	}
+	if v.Class == Returned && b.OneCPE == "" { // CPE 0 will overwrite it while others start
+		return b.move(v, true, b.snapshot(v))
+	}
+	return b.move(v, true, b.hostAddress(v))
+}
+
+// snapshot has the host copy v aside before the launch, and returns the copy's address.
+func (b *binder) snapshot(v *Variable) ir.Expr {
+	pos, buffer := b.Pos(), b.Host.NewTemp(ir.Ptr)
+	offset, size, _ := window(v.item())
+	b.before = append(b.before,
+		&ir.Alloca{At: ir.At{Pos: pos}, Result: buffer, Size: size, Align: 32, Space: ir.Private},
+		&ir.Copy{At: ir.At{Pos: pos}, Dst: ir.Deref(ir.Get(buffer), 0, ir.Void, pos), Src: ir.Deref(add(startOf(v.item(), v.Var), offset), 0, ir.Void, pos), Size: size})
+	return ir.Get(b.parameter(&ir.Var{Type: ir.TypeOf(ir.Ptr)}, add(ir.Get(buffer), subtract(zero, offset))))
+}
+
+// move copies between v's private copy and the host's storage at address.
+func (b *binder) move(v *Variable, in bool, address ir.Expr) []ir.Stmt {
+	pos, private := b.Pos(), b.private(v)
+	var guard ir.Expr
+	if v.Var.Storage == ir.Based {
+		guard = ir.Bin(ir.Ne, address, ir.Zero(ir.Ptr))
+	}
+	offset, size := b.hostWindow(v)
+	mine := ir.VarRef(private, pos)
+	if b.needsBuffer(v) || mine.Scalar == ir.Void {
+		mine = ir.Deref(add(startOf(v.item(), private), offset), 0, ir.Void, pos)
+	}
+	theirs := ir.Deref(add(address, offset), 0, mine.Scalar, pos)
+	theirs.Text = v.Var.Name
+	dst, src := theirs, mine
+	if in {
+		dst, src = mine, theirs
+	}
+	if mine.Scalar != ir.Void {
+		return when(pos, guard, &ir.Assign{At: ir.At{Pos: pos}, Dst: dst, Value: &ir.Load{Ref: src}})
+	}
+	return when(pos, guard, &ir.Copy{At: ir.At{Pos: pos}, Dst: dst, Src: src, Size: size})
+}
+
+// tearDown returns the code that hands results over at the end of the kernel.
+func (b *binder) tearDown(cpe *ir.Var) []ir.Stmt {
+	var code []ir.Stmt
+	for _, v := range b.Variables {
+		switch v.Class {
+		case Returned:
+			code = append(code, when(b.Pos(), ir.Bin(ir.Eq, ir.Get(cpe), zero), b.move(v, false, b.hostAddress(v))...)...)
+		case Reduced:
+			code = append(code, b.Body(b.reduce(b, v, abi.Contribute))...)
+		}
+	}
+	return code
+}
+
+// A scope is a function that code is being added to.
+type scope interface {
+	declare(*ir.Var) *ir.Var
+}
+
+// reduce returns one step of a reduction, over the host's variables. A scalar
+// goes through a temporary, so that it can stay in a register.
+func (r *Region) reduce(in scope, v *Variable, step string) []ir.Stmt {
+	item, pos := v.Item, v.Item.Pos
+	if r.reductions[pos] == nil {
+		elem := elementType(item)
+		r.reductions[pos] = r.constant(abi.Reduction{Operator: v.Operator, Kind: elem.Kind, Size: elem.Size})
+	}
+	offset, size, _ := window(item)
+	whole := ir.VarRef(v.Var, pos)
+	if whole.Scalar == ir.Void || isPointerSection(item) {
+		return []ir.Stmt{call(pos, step, r.reductions[pos], add(startOf(item, v.Var), offset), size)}
+	}
+	spill := in.declare(&ir.Var{Type: v.Var.Type, Space: ir.Private})
+	var code []ir.Stmt
+	if step != abi.Identity || !slices.Contains(r.Variables, v) {
+		code = append(code, ir.Set(pos, spill, &ir.Load{Ref: whole}))
+	}
+	code = append(code, call(pos, step, r.reductions[pos], addressOf(spill), size))
+	if step != abi.Contribute {
+		code = append(code, ir.Set(pos, v.Var, ir.Get(spill)))
+	}
+	return code
+}

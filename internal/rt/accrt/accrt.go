@@ -1,0 +1,91 @@
+// Package accrt is the runtime of lowered OpenACC code: it launches kernels,
+// moves the pieces of copied arrays, combines reductions, and words findings in
+// terms of clauses. Package abi lists its calls.
+//
+// A transfer is blocking, and is not itself checked for races: each use of an
+// element in LDM comes with a Touch of the original, so races and bad subscripts
+// are reported at the user's line. What is left for a write-back is the bytes
+// that the CPE did not store, which the flags of LDM tell.
+package accrt
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+)
+
+// state is the library's part of one core group.
+type state struct {
+	regions    map[machine.Pointer]*region // each by the address of its record
+	pieces     map[machine.Pointer]*piece
+	reductions map[machine.Pointer]*reduction
+
+	running *region
+	holds   [machine.CPEs][]*buffer
+	// overflow is the largest demand for LDM that has failed since the last report.
+	overflow     *diag.Finding
+	overflowSize int64
+}
+
+var slot = machine.NewSlot[state]()
+
+func stateOf(m *machine.Machine) *state { return slot.Of(&m.Slots) }
+
+// Library returns the runtime.
+func Library() machine.Library {
+	functions := map[string]machine.Function{abi.Launch: launch, abi.Combine: combine, abi.ScalarUsed: scalarUsed}
+	for name, f := range map[string]machine.Function{
+		abi.Fetch: fetch, abi.Store: store, abi.Local: local, abi.Release: release, abi.BadTile: badTile,
+		abi.CPE: func(c *machine.Core) { c.ReturnInt(int64(c.ID)) },
+	} {
+		functions[name] = requiring(f, "on a CPE", func(c *machine.Core) bool { return !c.IsMPE() })
+	}
+	for name, f := range map[string]machine.Function{
+		abi.Deal: deal, abi.Barrier: barrier, abi.Identity: identity, abi.Contribute: contribute, abi.AllReduce: allReduce,
+		abi.ScalarRead: scalarRead, abi.ScalarAssigned: scalarAssigned,
+	} {
+		functions[name] = requiring(f, "in a region", func(c *machine.Core) bool { return !c.IsMPE() && stateOf(c.Machine).running != nil })
+	}
+	return machine.Library{
+		Functions: functions,
+		Start: func(m *machine.Machine) {
+			*stateOf(m) = state{regions: map[machine.Pointer]*region{}, pieces: map[machine.Pointer]*piece{}, reductions: map[machine.Pointer]*reduction{}}
+		},
+		Finish:   reportOverflow,
+		Returned: releaseAll,
+		Flagged:  readUnfetched,
+		Finding:  amend,
+	}
+}
+
+func requiring(f machine.Function, where string, holds func(*machine.Core) bool) machine.Function {
+	return func(c *machine.Core) {
+		if !holds(c) {
+			refuse(c, "%s can only be called %s", c.Site.Callee, where)
+		}
+		f(c)
+	}
+}
+
+// refuse ends the job with a finding.
+func refuse(c *machine.Core, format string, args ...any) {
+	c.Trap(diag.Finding{Code: diag.Runtime, Message: fmt.Sprintf(format, args...)}, machine.Fault{Kind: machine.Halted})
+}
+
+// recordOf returns the state that goes with the record in the first argument.
+// T embeds the record's type.
+func recordOf[T any](c *machine.Core, known map[machine.Pointer]*T) *T {
+	p := c.Ptr(0)
+	if record := known[p]; record != nil {
+		return record
+	}
+	record := new(T)
+	if size := c.Room(p); size == 0 || json.Unmarshal(c.Raw(p, size-1), record) != nil {
+		refuse(c, "the first argument of %s is not a record that swsim has made", c.Site.Callee)
+	}
+	known[p] = record
+	return record
+}

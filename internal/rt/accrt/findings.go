@@ -1,0 +1,272 @@
+package accrt
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+)
+
+// who names a core and its iteration, if it is in one.
+func who(c *machine.Core) string {
+	if r := stateOf(c.Machine).running; r != nil && c.Iteration() >= 0 {
+		return r.Name(c.ID, c.Iteration())
+	}
+	return c.String()
+}
+
+// held returns the first of c's buffers that satisfies test, or nil.
+func held(c *machine.Core, test func(*buffer) bool) *buffer {
+	if c.IsMPE() {
+		return nil
+	}
+	buffers := stateOf(c.Machine).holds[c.ID]
+	if i := slices.IndexFunc(buffers, test); i >= 0 {
+		return buffers[i]
+	}
+	return nil
+}
+
+func readUnfetched(c *machine.Core, a *machine.Access, flags machine.Flags) {
+	b := held(c, func(b *buffer) bool { return b.object == a.Object })
+	if flags&machine.Unfetched == 0 || b == nil || !b.isNews(c, "unfetched", a.Site) {
+		return
+	}
+	skip := slices.IndexFunc(c.Shadow(a.Ptr, a.Size), func(f byte) bool { return machine.Flags(f)&machine.Unfetched != 0 })
+	f := diag.Finding{Code: diag.CopyUnfetched, Variable: b.Name,
+		Message: fmt.Sprintf("%s reads %s, which %s has not fetched: it gets what was left in LDM", who(c), b.element(a.Offset()+int64(skip)), b.Clause),
+		Related: []diag.Related{{Pos: b.pos, Message: fmt.Sprintf("%s only writes %s back", b.Clause, b.Name)}}}
+	if f.Fix, f.Repair = b.becomesCopy(); b.Assigned == (abi.Place{}) {
+		f.Fix, f.Repair.To = fmt.Sprintf("write copyin(%s) in place of %s(%s)", b.Name, b.Clause, b.Name), "copyin"
+	}
+	c.Report(f)
+}
+
+// reportUnwritten reports that size bytes at an offset in the buffer go back to
+// main memory although nothing was stored in them.
+func (b *buffer) reportUnwritten(c *machine.Core, offset, size int64) {
+	if b.Assigned == (abi.Place{}) && len(b.told) > 0 {
+		return // it is only read, and that has been reported
+	}
+	outside, inside := int64(-1), int64(-1)
+	for at := offset; at < offset+size && inside < 0; at += b.ElemSize {
+		if b.Overlaps || b.isLooped(at) {
+			inside = at
+		} else if outside < 0 {
+			outside = at
+		}
+	}
+	if outside >= 0 && b.isNews(c, "outside", c.Site) {
+		f := b.unwritten(c, outside, "which lies outside the loops' range")
+		f.Severity = diag.Warning
+		f.Details = []string{"this assumes that a dimension which no tile cuts travels whole, however little of it the loops cover"}
+		if section := b.loopedSection(); section != "" {
+			f.Fix += ", or limit the section to the loops' range, which here is " + section
+		}
+		c.Report(f)
+	}
+	if inside >= 0 && b.isNews(c, "inside", c.Site) {
+		c.Report(b.unwritten(c, inside, "which it never assigned"))
+	}
+}
+
+func (b *buffer) isLooped(offset int64) bool {
+	for _, d := range b.dims {
+		if !d.looped.holds(d.held.lo + offset/d.packed%d.held.count()) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *buffer) unwritten(c *machine.Core, offset int64, which string) diag.Finding {
+	f := diag.Finding{Code: diag.CopyUnwritten, Variable: b.Name,
+		Message: fmt.Sprintf("%s overwrites %s, %s, with what was left in LDM", who(c), b.element(offset), which)}
+	if b.Assigned != (abi.Place{}) {
+		f.Related = []diag.Related{{Pos: b.Assigned.In(b.pos), Message: fmt.Sprintf("only some elements are assigned here, but %s writes the whole piece back", b.Clause)}}
+	}
+	f.Fix, f.Repair = b.becomesCopy()
+	return f
+}
+
+func (b *buffer) loopedSection() string {
+	if slices.ContainsFunc(b.dims, func(d dim) bool { return d.looped.count() == 0 }) {
+		return ""
+	}
+	return b.spell(func(i int) string {
+		switch d := b.dims[i]; {
+		case d.Index != "":
+			return "*"
+		case d.held.count() == 1:
+			return strconv.FormatInt(d.held.lo, 10)
+		default:
+			return b.spellRange(d.looped)
+		}
+	})
+}
+
+// stale watches the bytes of an object whose new values stayed in a copyin piece.
+type stale struct {
+	piece  *piece
+	object *machine.Object
+	bytes  []uint64 // a bit for each
+	count  int64
+}
+
+func staleOf(c *machine.Core, o *machine.Object, p *piece) *stale {
+	for _, w := range o.Watchers() {
+		if s, ok := w.(*stale); ok && s.piece == p {
+			return s
+		}
+	}
+	s := &stale{piece: p, object: o, bytes: make([]uint64, o.Size/64+1)}
+	c.Watch(o, s)
+	return s
+}
+
+func (s *stale) mark(offset, size int64) {
+	for at := offset; at < offset+size; at++ {
+		if bit := uint64(1) << (at % 64); s.bytes[at/64]&bit == 0 {
+			s.bytes[at/64] |= bit
+			s.count++
+		}
+	}
+}
+
+// first returns the first stale byte from offset up to end, or -1.
+func (s *stale) first(offset, end int64) int64 {
+	for at := offset; at < end; at++ {
+		if word := s.bytes[at/64] >> (at % 64); word&1 != 0 {
+			return at
+		} else if word == 0 {
+			at |= 63
+		}
+	}
+	return -1
+}
+
+// Accessed reports a read of a stale byte, and forgets one that is overwritten.
+func (s *stale) Accessed(c *machine.Core, a *machine.Access) bool {
+	// Code that uses a copyin array as scratch reads its own stores, not these bytes.
+	isScratch := func(b *buffer) bool { return !b.Stores && b.Assigned != abi.Place{} && c.ObjectOf(b.base) == s.object }
+	if !a.Write && (a.Transfer && a.Site.Callee == abi.Store || a.Site.Touch && held(c, isScratch) != nil) {
+		return false
+	}
+	end := a.Offset() + a.Size
+	at := s.first(a.Offset(), end)
+	switch {
+	case at < 0 || a.Trial:
+		return at >= 0
+	case a.Write:
+		for ; at >= 0; at = s.first(at, end) {
+			s.bytes[at/64] &^= 1 << (at % 64)
+			s.count--
+		}
+	default:
+		p := s.piece
+		f := diag.Finding{Code: diag.CopyDiscarded, Pos: p.Assigned.In(p.pos), Variable: p.Name, Region: p.Directive.In(p.pos),
+			Message: fmt.Sprintf("the value assigned to %s stays in LDM, and the old one is read later", a.Element(at-a.Offset())),
+			Related: []diag.Related{
+				{Pos: p.pos, Message: fmt.Sprintf("%s writes nothing back", p.Clause)},
+				{Pos: a.Site.Pos, Message: c.String() + " reads the old value here"}}}
+		f.Fix, f.Repair = p.becomesCopy()
+		f.Routine = p.Routine
+		c.Report(f)
+		s.count = 0
+	}
+	if s.count == 0 {
+		c.Unwatch(s.object, s)
+	}
+	return false
+}
+
+// amend rewords the machine's findings in terms of the region's clauses.
+func amend(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
+	s := stateOf(c.Machine)
+	if f.Code != diag.Race || a == nil || s.running == nil {
+		return true
+	}
+	if held(c, func(b *buffer) bool { return b.object == nil && b.Name == f.Variable && !b.Stores }) != nil {
+		return false // the stores would have stayed in the buffer that there was no room for
+	}
+	r := s.running
+	other := c.Image.Sites[a.Conflict.Site]
+	switch {
+	case r.crossesBarrier(a):
+		r.ordered = true
+		f.Severity = diag.Warning
+		f.Message = fmt.Sprintf("%s and %s both use %s, and only a barrier at the end of a spread loop orders them", machine.CoreName(a.Conflict.Actor), c, a.Element(max(0, a.Conflict.Offset-a.Offset())))
+		f.Related[0].Message = "the other use"
+		f.Details = []string{"swsim assumes that barrier; standard OpenACC has none, and whether Sunway's compilers add one is not known"}
+		f.Fix = "end the region after the loop, and start another"
+	case a.Site.Callee == abi.Store || other.Callee == abi.Store:
+		amendWriteBack(c, f, a, other)
+	default:
+		r.advise(f, a, other)
+	}
+	return true
+}
+
+// amendWriteBack rewords a race between a store and another CPE's write-back.
+func amendWriteBack(c *machine.Core, f *diag.Finding, a *machine.Access, other *machine.Site) {
+	back, storer, mover := a.Site, a.Conflict.Actor, c.ID
+	if back.Callee != abi.Store {
+		back, storer, mover = other, c.ID, a.Conflict.Actor
+	}
+	var b *buffer
+	for _, p := range stateOf(c.Machine).pieces {
+		if p.pos == back.Pos && p.buffers[mover] != nil {
+			b = p.buffers[mover]
+		}
+	}
+	if b == nil {
+		return
+	}
+	offset := a.Object.Start.Add(a.Conflict.Offset).Addr() - b.base.Addr()
+	f.Variable = b.Name
+	f.Message = fmt.Sprintf("%s assigns %s, and %s writes its own copy of that back, in no fixed order", machine.CoreName(storer), b.original(offset), machine.CoreName(mover))
+	f.Related = []diag.Related{{Pos: b.pos, Message: fmt.Sprintf("%s writes the whole piece back, and the pieces overlap", b.Clause)}}
+	f.Fix = fmt.Sprintf("take %s out of %s, so that only the elements that are assigned are stored", b.Name, b.Clause)
+	f.Repair = &diag.Repair{Directive: b.Directive.In(b.pos), Variable: b.Name, From: string(b.Clause)}
+	if r := stateOf(c.Machine).running; len(b.dims) == 0 {
+		r.advise(f, a, other)
+	}
+}
+
+// original names the element at an offset from the first of the array itself.
+func (b *buffer) original(offset int64) string {
+	subs := make([]int64, len(b.dims))
+	for i, d := range slices.Backward(b.dims) {
+		if subs[i] = d.lower; d.stride != 0 {
+			subs[i], offset = d.lower+offset/d.stride, offset%d.stride
+		}
+	}
+	return b.spell(func(i int) string { return strconv.FormatInt(subs[i], 10) })
+}
+
+// advise gives a race the fix that lowering worked out for its variable.
+func (r *region) advise(f *diag.Finding, a *machine.Access, other *machine.Site) {
+	if mine, theirs := a.Site.Ref, other.Ref; mine != nil && theirs != nil && a.Site.Func == other.Func && mine.Name() != theirs.Name() && mine.Name() != "" && theirs.Name() != "" {
+		f.Details = append(f.Details, fmt.Sprintf("%s and %s are the same memory here", mine.Name(), theirs.Name()))
+		f.Fix = fmt.Sprintf("give %s and %s separate storage: check the arguments of the call, and pointers", mine.Name(), theirs.Name())
+		return
+	}
+	i := slices.IndexFunc(r.Variables, func(v abi.Variable) bool { return v.Name == f.Variable })
+	if i < 0 {
+		if o := a.Object; o.Global != nil && a.Site.Ref != nil && a.Site.Ref.Var != nil && a.Site.Ref.Var.Global != nil && f.Routine != r.Routine {
+			f.Details = append(f.Details, "the COMMON, module, SAVE and static variables of a procedure are shared by all CPEs that call it")
+			f.Fix = fmt.Sprintf("make %s a plain local variable of %s, or pass each iteration its own", f.Variable, f.Routine)
+		}
+		return
+	}
+	v := &r.Variables[i]
+	if v.Detail != "" {
+		f.Details = append(f.Details, v.Detail)
+	}
+	if v.Fix != "" {
+		f.Fix, f.Repair = v.Fix, r.repair(v)
+	}
+}

@@ -1,0 +1,119 @@
+package accrt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strconv"
+
+	"swsim/internal/acc/directive"
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+	"swsim/ldm"
+)
+
+// stackMargin is the room that a suggested tile leaves for the frames of callees.
+const stackMargin = 512
+
+// noteOverflow prepares the finding for buffers that do not fit. It is held back
+// until the region ends, since more buffers may join them.
+func noteOverflow(c *machine.Core, s *state) {
+	buffers := slices.SortedStableFunc(slices.Values(s.holds[c.ID]), func(a, b *buffer) int { return cmp.Compare(b.size, a.size) })
+	room := c.Pad.Available(c.StackPointer())
+	var total, certain int64
+	for _, b := range buffers {
+		total += b.size
+		if b.Doubt == "" {
+			certain += ldm.RoundUp(b.size, ldm.Granule)
+		}
+		if b.object != nil {
+			room += ldm.RoundUp(max(b.size, 1), ldm.Granule)
+		}
+	}
+	if s.overflow != nil && total <= s.overflowSize {
+		s.overflow.CPEs |= c.Mask()
+		return
+	}
+	largest := buffers[0]
+	f := &diag.Finding{Code: diag.LDMOverflow, Pos: largest.Directive.In(largest.pos), Variable: largest.Name, CPEs: c.Mask(),
+		Routine: largest.Routine, Region: c.Region,
+		Message: fmt.Sprintf("the buffers of each CPE need %d bytes, and %d of the %d KB of LDM are free", total, room, c.Pad.Size>>10),
+		Fix:     whatFits(buffers, room-stackMargin)}
+	for _, b := range buffers {
+		f.Details = append(f.Details, fmt.Sprintf("%s(%s): %d bytes, %d%%", b.Clause, b.heldSection(), b.size, 100*b.size/max(total, 1)))
+	}
+	if i := slices.IndexFunc(buffers, func(b *buffer) bool { return b.Doubt != "" }); i >= 0 && certain <= room {
+		f.Severity, f.Details = diag.Warning, append(f.Details, "this assumes that "+buffers[i].Doubt)
+	}
+	s.overflow, s.overflowSize = f, total
+}
+
+func reportOverflow(m *machine.Machine) {
+	if s := stateOf(m); s.overflow != nil {
+		m.Cores[machine.MPE].Report(*s.overflow)
+		s.overflow = nil
+	}
+}
+
+func (b *buffer) heldSection() string {
+	return b.spell(func(i int) string {
+		if held := b.dims[i].held; held.count() != 1 {
+			return b.spellRange(held)
+		}
+		return strconv.FormatInt(b.dims[i].held.lo, 10)
+	})
+}
+
+// sizeWith returns the buffer's bytes if the loop over index had another tile.
+func (b *buffer) sizeWith(index string, tile int64) int64 {
+	size := b.size
+	for _, d := range b.dims {
+		if count := d.held.count(); d.Index == index && count > 0 {
+			size = size / count * min(count, (tile-1)*d.Step+1+d.Halo)
+		}
+	}
+	return ldm.RoundUp(size, ldm.Granule)
+}
+
+// whatFits suggests a smaller tile, or else a smaller part of the first buffer.
+func whatFits(buffers []*buffer, room int64) string {
+	totalWith := func(index string, tile int64) (total int64) {
+		for _, b := range buffers {
+			total += b.sizeWith(index, tile)
+		}
+		return total
+	}
+	for _, b := range buffers {
+		for _, d := range slices.Backward(b.dims) {
+			tile := int64(sort.Search(int(min(d.held.count(), room)), func(n int) bool { return totalWith(d.Index, int64(n+1)) > room }))
+			if d.Index != "" && tile > 0 {
+				return fmt.Sprintf("tile(%s:%d) would fit, in %d bytes", d.Index, tile, totalWith(d.Index, tile))
+			}
+		}
+	}
+	b := buffers[0]
+	if b.Clause == directive.Local {
+		return fmt.Sprintf("write private(%s) in place of local(%s), which keeps it in main memory, or make it smaller", b.Name, b.Name)
+	}
+	fix := fmt.Sprintf("take %s out of %s, so that it stays in main memory", b.Name, b.Clause)
+	for i, d := range slices.Backward(b.dims) {
+		if d.Index != "" || d.held.count() < 2 {
+			continue
+		}
+		// Arrays of the same length are probably walked by the same loop.
+		alike, others := int64(0), int64(0)
+		for _, other := range buffers {
+			if slices.ContainsFunc(other.dims, func(e dim) bool { return e.Index == "" && e.held.count() == d.held.count() }) {
+				alike += other.size/d.held.count() + 1
+			} else {
+				others += other.size
+			}
+		}
+		if count := (room - others) / alike; count > 0 {
+			return fmt.Sprintf("move at most %d values of subscript %d of %s at a time, with loop tile(%d) on the loop over it or a section in an inner data; or %s",
+				count, b.sourceOrder(i)+1, b.Name, count, fix)
+		}
+	}
+	return fix
+}

@@ -1,0 +1,112 @@
+package accrt
+
+import (
+	"fmt"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/acc/directive"
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+	"swsim/internal/source"
+)
+
+// A scalarHistory is what the iterations have done with a private scalar. Two of
+// each kind of event are enough to find a pair in different iterations.
+type scalarHistory struct {
+	reads, writes []event
+	value         uint64
+	varies        bool // iterations have left different values in it
+	carried, lost bool // which have been reported
+}
+
+type event struct {
+	cpe       int
+	iteration int64
+	pos       source.Pos
+}
+
+func remember(events []event, c *machine.Core) []event {
+	now := event{c.ID, c.Iteration(), c.Pos()}
+	if len(events) == 0 || len(events) == 1 && events[0].iteration != now.iteration {
+		return append(events, now)
+	}
+	return events
+}
+
+func (r *region) scalar(c *machine.Core, arg int) (*abi.Variable, *scalarHistory) {
+	number := c.Int(arg)
+	if number < 0 || number >= int64(len(r.scalars)) {
+		refuse(c, "the region has no variable %d", number)
+	}
+	return &r.Variables[number], &r.scalars[number]
+}
+
+func scalarRead(c *machine.Core) {
+	r := stateOf(c.Machine).running
+	v, h := r.scalar(c, 0)
+	h.reads = remember(h.reads, c)
+	r.checkCarried(c, v, h)
+}
+
+func scalarAssigned(c *machine.Core) {
+	r := stateOf(c.Machine).running
+	v, h := r.scalar(c, 0)
+	h.varies = h.varies || len(h.writes) > 0 && h.value != c.Bits(1)
+	h.writes, h.value = remember(h.writes, c), c.Bits(1)
+	r.checkCarried(c, v, h)
+}
+
+func (r *region) checkCarried(c *machine.Core, v *abi.Variable, h *scalarHistory) {
+	for _, read := range h.reads {
+		for _, write := range h.writes {
+			if read.iteration == write.iteration || h.carried {
+				continue
+			}
+			h.carried = true
+			reader, writer := r.Name(read.cpe, read.iteration), r.Name(write.cpe, write.iteration)
+			c.Report(diag.Finding{Code: diag.Race, Pos: v.Assigned.In(r.pos), Variable: v.Name, CPEs: 1<<read.cpe | 1<<write.cpe,
+				Message: fmt.Sprintf("%s assigns %s, and %s reads it without assigning it first", writer, v.Name, reader),
+				Details: []string{"a value cannot pass from one iteration of a spread loop to another"},
+				Related: []diag.Related{{Pos: read.pos, Message: reader + " reads it here"}},
+				Fix:     v.Fix, Repair: r.repair(v)})
+		}
+	}
+}
+
+func (r *region) repair(v *abi.Variable) *diag.Repair {
+	if v.To == "" {
+		return nil
+	}
+	return &diag.Repair{Directive: r.pos, Variable: v.Name, From: string(v.Clause), To: string(v.To), Operator: v.Operator}
+}
+
+// scalarUsed reports the host's read of a scalar whose last value stayed on a CPE.
+func scalarUsed(c *machine.Core) {
+	r := recordOf(c, stateOf(c.Machine).regions)
+	v, h := r.scalar(c, 1)
+	if h.lost || h.carried || len(h.writes) == 0 && !v.Unwatched {
+		return
+	}
+	h.lost = true
+	f := diag.Finding{Code: diag.Race, Pos: v.Assigned.In(r.pos), Variable: v.Name, Region: r.pos,
+		Message: fmt.Sprintf("%s is read after the region, but the value assigned here stays on its CPE", v.Name),
+		Related: []diag.Related{{Pos: c.Pos(), Message: "the MPE reads it here, and gets the value from before the region"}},
+		Fix:     fmt.Sprintf("compute %s after the region, or bring it out with a reduction or in an array; if the old value is what you want, add firstprivate(%s)", v.Name, v.Name)}
+	for _, write := range h.writes {
+		f.CPEs |= 1 << write.cpe
+	}
+	if v.To == directive.Reduction {
+		f.Fix, f.Repair = v.Fix, r.repair(v)
+	}
+	switch {
+	case v.Clause != "":
+		f.Code = diag.CopyDiscarded
+		f.Related = append(f.Related, diag.Related{Pos: v.ClauseAt.In(r.pos), Message: fmt.Sprintf("%s writes nothing back", v.Clause)})
+	case h.varies:
+		f.Details = []string{"iterations leave different values in it, so sharing it would not help"}
+	default:
+		f.Severity = diag.Warning
+		f.Details = []string{"this assumes that the compiler gives each CPE its own copy of a scalar that is assigned before it is read"}
+	}
+	c.Report(f)
+}
