@@ -219,34 +219,18 @@ func (m *Member) section(qualifiers []string, name string) section {
 		fail(badValue, "Bad qualifier for namelist variable %s", name)
 	}
 	dims, base := slices.Clone(m.Dims), int64(0)
+	// As in gfortran, "a(2)=7,8" sets a(3) too.
+	runsOn := len(qualifiers) == len(dims) && !strings.Contains(name, ":") && !strings.Contains(name, ")%")
 	for i, q := range qualifiers {
+		if runsOn {
+			q += ":"
+		}
 		first, count, step := triplet(q, dims[i], name)
 		base += (first - dims[i].Lower) * dims[i].Stride
 		dims[i].Extent, dims[i].Stride = count, step*dims[i].Stride
 	}
 	s.offsets = offsets(base, dims)
-	if len(qualifiers) > 0 && len(qualifiers) == len(dims) && !strings.Contains(name, ":") && !strings.Contains(name, "%") {
-		s.offsets = onwards(base, m.Dims)
-	}
 	return s
-}
-
-// onwards yields one element and all that follow it, since "a(2)=7,8" sets a(3) too.
-func onwards(first int64, dims []Dim) iter.Seq[int64] {
-	return func(yield func(int64) bool) {
-		skipped := int64(0)
-		if last := dims[len(dims)-1]; last.Stride > 0 && dims[0].Stride > 0 {
-			skipped = first / last.Stride
-			dims = append(slices.Clone(dims[:len(dims)-1]), Dim{last.Lower, last.Extent - skipped, last.Stride})
-			skipped *= last.Stride
-		}
-		started := false
-		for offset := range offsets(skipped, dims) {
-			if started = started || offset == first; started && !yield(offset) {
-				return
-			}
-		}
-	}
 }
 
 func (s section) substring(data []byte) []byte {
