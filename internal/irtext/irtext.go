@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"swsim/internal/ir"
+	"swsim/internal/source"
 )
 
 // Version changes with the text, and with any change to the calls that front
@@ -28,10 +29,21 @@ type File struct {
 
 	Chip                string // what the code was compiled for, if that was fixed
 	MultipleDefinitions bool   // the units are to be linked as under -zmuldefs
+
+	Sources []*source.File // the files that positions name; set by Parse
 }
 
-// HasHeader reports whether text starts as IR does, of whatever version.
-func HasHeader(text []byte) bool { return bytes.HasPrefix(text, []byte(magic)) }
+// IsIR reports whether text starts as IR does, of whatever version.
+func IsIR(text []byte) bool { return bytes.HasPrefix(text[preamble(text):], []byte(magic)) }
+
+// preamble returns the length of the two lines of shell script that make a
+// linked program executable, or 0.
+func preamble(text []byte) int {
+	if lines := bytes.SplitAfterN(text, []byte("\n"), 3); bytes.HasPrefix(text, []byte("#!")) && len(lines) == 3 {
+		return len(lines[0]) + len(lines[1])
+	}
+	return 0
+}
 
 // nameOf returns the name that a tag implies: x for x~2, and none for a number.
 func nameOf(tag string) string {

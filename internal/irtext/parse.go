@@ -15,7 +15,7 @@ const maxDepth = 100_000
 
 // Parse reads and verifies saved IR. It returns nil if it reports an error.
 func Parse(file *source.File, diags *diag.List) *File {
-	p := &parser{scanner: scanner{file: file, text: string(file.Text), line: 1}, types: newScope[ir.Type]("#", nil)}
+	p := &parser{scanner: scanner{file: file, text: string(file.Text)}, types: newScope[ir.Type]("#", nil)}
 	var result *File
 	if f := catch(func() { result = p.parseFile(); verify(result) }); f != nil {
 		if !f.pos.IsValid() {
@@ -197,11 +197,14 @@ func (p *parser) parseFile() *File {
 		p.unexpected("a declaration")
 	}
 	p.types.close()
+	f.Sources = p.files
 	return f
 }
 
 func (p *parser) header() {
-	first, _, _ := strings.Cut(p.text, "\n")
+	p.offset = preamble(p.file.Text)
+	p.line, p.lineStart = 1+strings.Count(p.text[:p.offset], "\n"), p.offset
+	first, _, _ := strings.Cut(p.text[p.offset:], "\n")
 	version, ok := strings.CutPrefix(strings.TrimSpace(first), magic)
 	if !ok {
 		p.fail("this is not swsim's IR, whose first line is \"%s%d\"", magic, Version)
@@ -209,7 +212,7 @@ func (p *parser) header() {
 	if version != fmt.Sprint(Version) {
 		p.fail("this file was made by another version of swsim (format %.20s, not %d): rebuild it", version, Version)
 	}
-	p.offset = len(first)
+	p.offset += len(first)
 	p.next()
 	p.endLine()
 }
