@@ -1,0 +1,41 @@
+//go:build unix
+
+package atomicfile
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+func TestWriteFollowsLinksAndKeepsTheMode(t *testing.T) {
+	dir := t.TempDir()
+	file, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
+	if err := errors.Join(Write(file, []byte("old"), 0o600), os.Symlink(file, link), Write(link, []byte("new"), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile(file)
+	if info, _ := os.Stat(file); string(data) != "new" || info.Mode().Perm() != 0o600 {
+		t.Errorf("%q with mode %v", data, info.Mode())
+	}
+}
+
+func TestFailedWriteLeavesTheOldFile(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "file")
+	var limit syscall.Rlimit
+	if err := errors.Join(Write(file, []byte("old"), 0o666), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit)); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: limit.Max}); err != nil {
+		t.Fatal(err)
+	}
+	defer syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)
+	err := Write(file, make([]byte, 2<<20), 0o666)
+	data, _ := os.ReadFile(file)
+	if entries, _ := os.ReadDir(dir); err == nil || string(data) != "old" || len(entries) != 1 {
+		t.Errorf("error %v, contents %.10q, %d files", err, data, len(entries))
+	}
+}
