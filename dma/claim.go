@@ -1,0 +1,208 @@
+package dma
+
+import (
+	"swsim/internal/machine"
+)
+
+// accessTo describes a part of a transfer to the machine. The result is valid
+// until the next call.
+func (g *engine) accessTo(site *machine.Site, p machine.Pointer, size int64, write bool, o *machine.Object) *machine.Access {
+	g.access = machine.Access{Site: site, Ptr: p, Size: size, Write: write, Object: o, Transfer: true}
+	return &g.access
+}
+
+// room returns how much of a buffer lies in its object, and reports the rest.
+func (g *engine) room(c *machine.Core, buffer machine.Pointer, size int64, write bool) int64 {
+	if c.Validate(g.accessTo(c.UserSite(), buffer, size, write, nil)) {
+		return size
+	}
+	return c.Room(buffer)
+}
+
+// remoteRoom is room for a buffer of another CPE, which the issuer names by its
+// own address. Only statics are sure to lie alike in both.
+func (g *engine) remoteRoom(c, owner *machine.Core, buffer machine.Pointer, size int64, write bool) int64 {
+	if o := owner.ObjectAt(buffer.Addr()); o != nil && o.Kind != machine.StaticObject && o.Contains(buffer, size) {
+		return size
+	}
+	return g.room(c, buffer, size, write)
+}
+
+// usableReply returns reply, or null if it lies outside its variable.
+func (g *engine) usableReply(c *machine.Core, reply machine.Pointer) machine.Pointer {
+	if reply.IsNull() || g.room(c, reply, replySize, true) < replySize {
+		return 0
+	}
+	return reply
+}
+
+func (e *End) flag() machine.Flags {
+	if e.Incoming {
+		return machine.Incoming
+	}
+	return machine.Outgoing
+}
+
+func overlap(p machine.Pointer, pSize int64, q machine.Pointer, qSize int64) bool {
+	return max(p.Addr(), q.Addr()) < min(p.Addr()+pSize, q.Addr()+qSize)
+}
+
+// forbids reports whether e is in the way of an access to its CPE's LDM.
+func (e *End) forbids(p machine.Pointer, size int64, write bool) bool {
+	return e.guarded && (write || e.Incoming) && overlap(e.Buffer, e.Size, p, size)
+}
+
+// claimBuffers checks the LDM buffers of a new transfer against other transfers
+// and other CPEs, and with guard set protects them from the program.
+func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
+	c.TrackLDM = c.TrackLDM || len(t.Ends) > 1
+	for i := range t.Ends {
+		e := &t.Ends[i]
+		owner := c.Cores[e.CPE]
+		flags := owner.FlagsIn(e.Buffer, e.Size)
+		if flags&(machine.Incoming|machine.Outgoing) != 0 {
+			g.checkOverlap(c, e)
+		}
+		if c.TrackLDM && e.Size > 0 {
+			g.recordBuffer(c, e)
+		}
+		var stale, set machine.Flags
+		if e.Incoming {
+			stale = flags & machine.StoreClears
+		} else if flags&machine.Unset != 0 && !t.Remote {
+			c.LeakUnset()
+		}
+		if e.guarded = guard; guard {
+			set = e.flag()
+		}
+		if stale|set != 0 {
+			owner.ChangeFlags(e.Buffer, e.Size, stale, set)
+		}
+	}
+}
+
+func (g *engine) recordBuffer(c *machine.Core, e *End) {
+	a := g.accessTo(e.Transfer.Site, e.Buffer, e.Size, e.Incoming, c.ObjectOf(e.Buffer))
+	if e.CPE == c.ID {
+		c.Record(a)
+	} else {
+		c.RecordRemote(c.Cores[e.CPE], a)
+	}
+}
+
+// checkOverlap reports the transfers in flight that use the buffer of a new one.
+func (g *engine) checkOverlap(c *machine.Core, e *End) {
+	for _, old := range g.queues[e.CPE] {
+		if !old.forbids(e.Buffer, e.Size, e.Incoming) {
+			continue
+		}
+		if !old.Transfer.isKnownTo(c) {
+			g.reportBuffer(c, old, g.accessTo(e.Transfer.Site, e.Buffer, e.Size, e.Incoming, c.ObjectOf(e.Buffer)))
+			g.excuse(c, old.Transfer)
+		}
+		g.unguard(c.Cores[e.CPE], old)
+	}
+}
+
+// claimMemory checks the main-memory side of a new transfer.
+func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
+	if t.object = c.ObjectOf(t.Memory); !t.isInside() || t.object.Freed {
+		g.reportOutside(c, t)
+	}
+	if t.object == nil {
+		return
+	}
+	besidePut := false
+	for _, e := range g.queues[c.ID] {
+		old := e.Transfer
+		if !old.counted || old.Issuer != c.ID {
+			continue
+		}
+		besidePut = besidePut || old.Op == Put
+		if old.object == t.object && (old.Op == Put || t.Op == Put) && !old.faulted {
+			g.checkOrder(c, t, old)
+		}
+	}
+	isFlag := t.isFlag()
+	if isFlag && t.Op == Get {
+		g.pollFlag(c, t)
+		return
+	}
+	g.recordMemory(c, t)
+	t.recorded = c.Thread.Now()
+	// Whoever polls a flag is ordered after its record. That must leave out later
+	// work, and the puts that are still in flight beside it.
+	if isFlag {
+		c.Thread.Release()
+		g.move(c.Machine, t)
+		if besidePut {
+			t.recorded = 0
+		}
+	}
+}
+
+// isFlag reports whether t moves a little volatile data, which cores may poll.
+func (t *Transfer) isFlag() bool {
+	if t.Size > maxFlagSize || len(t.Ends) > 1 {
+		return false
+	}
+	v := t.object.Member(t.object.Offset(t.Memory))
+	return v != nil && v.Volatile
+}
+
+// pollFlag makes a get of a flag come after the stores that it sees.
+func (g *engine) pollFlag(c *machine.Core, t *Transfer) {
+	t.blocks(t.Size, func(memory machine.Pointer, _, n int64) {
+		for at := int64(0); at < n; at += Alignment {
+			c.Observe(g.accessTo(t.Site, memory.Add(at), Alignment, false, t.object))
+		}
+	})
+	g.move(c.Machine, t)
+	c.Yield()
+}
+
+func (g *engine) recordMemory(c *machine.Core, t *Transfer) {
+	t.blocks(t.Size, func(memory machine.Pointer, _, n int64) {
+		c.Record(g.accessTo(t.Site, memory, n, t.Op == Put, t.object))
+	})
+}
+
+// reaches reports whether t uses any of size bytes of main memory.
+func (t *Transfer) reaches(p machine.Pointer, size int64) bool {
+	offset := p.Addr() - t.Memory.Addr()
+	return t.touches(offset, offset+size)
+}
+
+// checkOrder reports a new transfer that uses the same main memory as an older one.
+func (g *engine) checkOrder(c *machine.Core, t, old *Transfer) {
+	if lo, hi := t.span(); !old.reaches(t.Memory.Add(lo), hi-lo) {
+		return
+	}
+	t.blocks(t.Size, func(memory machine.Pointer, _, n int64) {
+		if !old.faulted && old.reaches(memory, n) {
+			g.reportOrder(c, t, old)
+			g.excuse(c, old)
+		}
+	})
+}
+
+// renew records a transfer again if its issuer has synchronised since, because
+// other cores must not take it to be over.
+func (g *engine) renew(c *machine.Core, t *Transfer) {
+	if t.Issuer != c.ID || t.recorded == 0 || t.recorded == c.Thread.Now() || t.seen || t.faulted || t.object.Freed {
+		return
+	}
+	t.recorded = c.Thread.Now()
+	g.recordMemory(c, t)
+	if c.TrackLDM && len(t.Ends) == 1 && t.Ends[0].Size > 0 {
+		g.recordBuffer(c, &t.Ends[0])
+	}
+}
+
+// excuse lets a transfer that has a finding take effect, so that one cause does
+// not lead to further findings.
+func (g *engine) excuse(c *machine.Core, t *Transfer) {
+	t.faulted = true
+	g.move(c.Machine, t)
+	c.Thread.Acquire(t.stamp)
+}

@@ -1,0 +1,118 @@
+package athread
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"swsim/cpe"
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+)
+
+// The status registers that rcsr reads.
+const (
+	csrCore        = 0
+	csrRow         = 1
+	csrColumn      = 2
+	csrGroup       = 3
+	csrCycles      = 4
+	csrRowEmpty    = 0x34
+	csrColumnEmpty = 0x35
+	csrSendFull    = 0x36
+)
+
+// atomicCycles is the time of a round trip to main memory.
+const atomicCycles = 278
+
+func (t table) addInstructions() {
+	cycles := func(c call) { c.ReturnInt(c.Cycles()) }
+	t.addC("__asm_rtc", anyCore, cycles)
+	t.addCRTS("time_cycle", proCore, cycles)
+	t.addCRTS("stime_cycle", proCPE, cycles)
+	t.addC("__asm_rcsr", cpeOnly, readStatus)
+	// Every core's accesses take effect in order here, so a fence has nothing to do.
+	t.addC("__asm_memb", anyCore, func(c call) { c.Fruitless() })
+
+	for suffix, bus := range map[string]cpe.Bus{"r": cpe.RowBus, "c": cpe.ColumnBus} {
+		t["__asm_put"+suffix] = func(c *machine.Core) {
+			oldCPE.check(c)
+			cpe.Send(c, bus, c.Int(0), cpe.Register{int64(c.Bits(1)), int64(c.Bits(2)), int64(c.Bits(3)), int64(c.Bits(4))})
+		}
+		t["__asm_get"+suffix] = func(c *machine.Core) {
+			oldCPE.check(c)
+			if value := cpe.Receive(c, bus); value != nil {
+				c.ReturnInt(value[:]...)
+			}
+		}
+	}
+
+	for name, size := range map[string]int64{"__asm_faaw": 4, "__asm_faal": 8} {
+		t.addC(name, anyCore, func(c call) {
+			c.ReturnInt(c.fetchAndAdd(c.Ptr(0), size, 1))
+			c.Yield() // so that work which is dealt by a counter reaches every CPE
+		})
+	}
+	t.addC("__swsim_update32", anyCore, func(c call) { c.fetchAndAdd(c.Ptr(0), 4, c.Int(1)) })
+	t.addC("__asm_updt", cpeOnly, func(c call) {
+		const addWord, subtractWord = 4, 6
+		switch op := c.Int(1); op {
+		case addWord:
+			c.fetchAndAdd(c.Ptr(0), 4, c.Int(2))
+		case subtractWord:
+			c.fetchAndAdd(c.Ptr(0), 4, -c.Int(2))
+		default:
+			c.unsupported("use updt_addw or updt_subw", "updt with operation %d is not supported", op)
+		}
+	})
+
+	t.addC("__asm_rfpcr", anyCore, func(c call) { c.ReturnInt(threadsOf(c.Machine).fpcr[c.ID]) })
+	t.addC("__asm_wfpcr", anyCore, func(c call) {
+		threadsOf(c.Machine).fpcr[c.ID] = int64(c.Bits(0))
+		c.Report(diag.Finding{Code: diag.FPException, Severity: diag.Note,
+			Message: "wfpcr does not change swsim's arithmetic, which rounds to nearest and keeps subnormal numbers"})
+	})
+}
+
+func readStatus(c call) {
+	var value int
+	switch number := c.Int(0); number {
+	case csrCore:
+		value = c.ID
+	case csrRow:
+		value = c.ID / machine.Side
+	case csrColumn:
+		value = c.ID % machine.Side
+	case csrGroup:
+		value = coreGroup(c.Machine)
+	case csrCycles:
+		c.ReturnInt(c.Cycles())
+		return
+	case csrRowEmpty, csrColumnEmpty:
+		if cpe.Pending(c.Core, cpe.Bus(number-csrRowEmpty)) == 0 {
+			value = 1
+		}
+	case csrSendFull: // a send waits in the instruction, never in a buffer
+	default:
+		c.unsupported("", "status register %#x is not supported", number)
+	}
+	c.Fruitless()
+	c.ReturnInt(int64(value))
+}
+
+// fetchAndAdd adds to a signed word of 4 or 8 bytes atomically, and returns what it held.
+func (c call) fetchAndAdd(p machine.Pointer, size, amount int64) int64 {
+	if p.Addr()%size != 0 {
+		c.Trap(diag.Finding{Code: diag.Unaligned,
+			Message: fmt.Sprintf("%s updates %#x atomically, which is not a multiple of %d", c.Core, p.Addr(), size),
+			Fix:     "use an aligned int for faaw, and an aligned long for faal"},
+			machine.Fault{Kind: machine.UnalignedFault, Address: p.Addr(), Write: true})
+	}
+	var word [8]byte
+	data := c.Atomic(p, size, true)
+	copy(word[8-size:], data)
+	old := int64(binary.LittleEndian.Uint64(word[:])) >> (64 - 8*size)
+	binary.LittleEndian.PutUint64(word[:], uint64(old+amount))
+	copy(data, word[:])
+	c.Spend(atomicCycles)
+	return old
+}

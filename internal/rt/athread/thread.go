@@ -1,0 +1,231 @@
+package athread
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"swsim/dma"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+)
+
+// The results of calls that fail.
+const (
+	errAgain   = -11
+	errInvalid = -22
+)
+
+// launchCycles is the measured time of a spawn and its join on the SW26010.
+const launchCycles = 22_700
+
+// threads is what the library knows of a core group.
+type threads struct {
+	initialized bool
+	halted      bool
+	count       int // of the next spawn
+	fpcr        [machine.CPEs + 1]int64
+
+	lastUnsetStride *machine.Site // has its note already
+}
+
+var slot = machine.NewSlot[threads]()
+
+func threadsOf(m *machine.Machine) *threads { return slot.Of(&m.Slots) }
+
+func available(m *machine.Machine) int {
+	if m.Config.CPEs > 0 {
+		return min(m.Config.CPEs, machine.CPEs)
+	}
+	return machine.CPEs
+}
+
+// coreGroup returns the number of the core group within its chip.
+func coreGroup(m *machine.Machine) int {
+	if m.Chip.Pro {
+		return m.Rank % 6
+	}
+	return m.Rank % 4
+}
+
+func start(m *machine.Machine) {
+	threadsOf(m).count = available(m)
+	for name := range m.Image.Runtime {
+		// What a CPE does before the first RMA reaches it can race with that too.
+		m.TrackLDM = m.TrackLDM || strings.Contains(name, "_rma_") || strings.Contains(name, "_ibcast")
+	}
+	for _, s := range m.Image.Statics {
+		if s.Global.Space != ir.LDM {
+			continue
+		}
+		for _, c := range m.Cores[:machine.CPEs] {
+			if value, ok := identityOf(c, s.Global.Name); ok {
+				copy(c.Raw(s.Start, s.Global.Size), binary.LittleEndian.AppendUint64(nil, uint64(value)))
+			}
+		}
+	}
+}
+
+// identityOf returns the value of a variable that tells a CPE its place.
+func identityOf(c *machine.Core, name string) (value int, ok bool) {
+	switch name {
+	case "_MYID", "_PEN":
+		return c.ID, true
+	case "_ROW":
+		return c.ID / machine.Side, true
+	case "_COL":
+		return c.ID % machine.Side, true
+	case "_CGN":
+		return coreGroup(c.Machine), true
+	}
+	return 0, false
+}
+
+func firstCPEs(count int) uint64 { return 1<<count - 1 }
+
+func (t table) addThreads() {
+	initialize := func(c call) { threadsOf(c.Machine).initialized = true }
+	t.add("athread_init", mpeOnly, initialize)
+	t.add("CRTS_init", proCore, initialize)
+	t.add("athread_halt", mpeOnly, halt)
+
+	spawnAll := func(c call) { c.spawn(firstCPEs(threadsOf(c.Machine).count), 0) }
+	joinAll := func(c call) { c.join(c.Started()) }
+	for _, name := range []string{"__real_athread_spawn", "athread_spawn64", "CRTS_athread_spawn"} {
+		t.add(name, mpeOnly, spawnAll)
+	}
+	for _, name := range []string{"athread_join", "athread_join64", "CRTS_athread_join"} {
+		t.add(name, mpeOnly, joinAll)
+	}
+	for _, name := range []string{"athread_enter64", "athread_enter64_arg", "athread_leave64", "athread_leave64_arg"} {
+		t.add(name, mpeOnly, func(call) {}) // they only choose a faster way to start the CPEs
+	}
+	t.add("__real_athread_spawn_group", mpeOnly, func(c call) { c.spawn(uint64(c.sized(0, 8)), 1) })
+	t.add("athread_join_group", mpeOnly, func(c call) { c.join(uint64(c.sized(0, 8))) })
+	t.add("__real_athread_create", mpeOnly, func(c call) { c.spawn(c.thread(0), 1) })
+	t.add("athread_wait", mpeOnly, func(c call) { c.join(c.thread(0)) })
+	t.add("athread_end", mpeOnly, func(c call) {
+		if c.Started()&c.thread(0) != 0 {
+			c.join(c.thread(0))
+		}
+	})
+
+	t.add("athread_set_num_threads", mpeOnly, func(c call) {
+		switch n := c.integer(0); {
+		case n < 1:
+			c.ReturnInt(errInvalid)
+		case n > int64(available(c.Machine)):
+			c.ReturnInt(errAgain)
+		default:
+			threadsOf(c.Machine).count = int(n)
+		}
+	})
+	query := func(name string, u use, answer func(c call) int64) {
+		t.add(name, u, func(c call) {
+			c.Fruitless()
+			c.ReturnInt(answer(c))
+		})
+	}
+	query("athread_get_num_threads", anyCore, func(c call) int64 { return int64(threadsOf(c.Machine).count) })
+	query("athread_get_max_threads", anyCore, func(c call) int64 { return int64(available(c.Machine)) })
+	query("athread_idle", mpeOnly, func(c call) int64 {
+		if c.Running() != 0 {
+			c.Yield()
+			return 0
+		}
+		return int64(firstCPEs(available(c.Machine)))
+	})
+	// A thread runs on the core of its own number.
+	for _, name := range []string{"athread_get_id", "athread_get_core"} {
+		query(name, anyCore, func(c call) int64 {
+			switch id := c.integer(0); {
+			case (id == -1 || c.NumArgs() == 0) && !c.IsMPE():
+				return int64(c.ID)
+			case id >= 0 && id < machine.CPEs:
+				return id
+			}
+			return errInvalid
+		})
+	}
+	for name, variable := range map[string]string{"CRTS_smng_get_tid": "_PEN", "CRTS_smng_get_rid": "_ROW", "CRTS_smng_get_cid": "_COL", "CRTS_smng_get_cgn": "_CGN"} {
+		query(name, proCPE, func(c call) int64 {
+			value, _ := identityOf(c.Core, variable)
+			return int64(value)
+		})
+	}
+	query("__swsim_rank", anyCore, func(c call) int64 { return int64(c.Rank) })
+	query("__swsim_ranks", anyCore, func(c call) int64 { return int64(len(c.Ranks)) })
+}
+
+// thread returns the set of the one thread that an argument names, or none.
+func (c call) thread(i int) uint64 { return 1 << uint64(c.integer(i)) }
+
+func (c call) misuse(severity diag.Severity, fix, format string, args ...any) {
+	c.Report(diag.Finding{Code: diag.Runtime, Severity: severity, Message: fmt.Sprintf(format, args...), Fix: fix})
+}
+
+// spawn starts the kernel in an argument, on the pointer in the next one.
+func (c call) spawn(cpes uint64, arg int) {
+	s := threadsOf(c.Machine)
+	entry, ok := c.Image.FuncAt(c.Ptr(arg))
+	if !ok || c.Image.Funcs[entry].Side != ir.CPE {
+		c.Trap(diag.Finding{Code: diag.Runtime, Message: "the function that is spawned is not compiled for the CPEs",
+			Fix: "pass the name with its slave_ prefix, and define the function in a CPE file"},
+			machine.Fault{Kind: machine.IllegalInstruction, Address: c.Ptr(arg).Addr()})
+	}
+	if cpes == 0 || cpes&^firstCPEs(available(c.Machine)) != 0 {
+		c.misuse(diag.Error, "number the threads from 0", "%s asks for a CPE that the job does not have: there are %d", calleeName(c.Core), available(c.Machine))
+		c.ReturnInt(errInvalid)
+		return
+	}
+	if !c.finishFirst(cpes) {
+		return
+	}
+	switch {
+	case s.halted:
+		c.misuse(diag.Error, "call athread_halt only after the last kernel", "%s follows athread_halt, which stops the CPEs for the rest of the process", calleeName(c.Core))
+	case !s.initialized:
+		c.misuse(diag.Error, "call athread_init once, first", "%s is called before athread_init", calleeName(c.Core))
+	}
+	s.initialized, s.halted = true, false
+	c.Spend(launchCycles / 2 * int64(bits.OnesCount64(cpes)) / machine.CPEs)
+	c.Spawn(cpes, entry, uint64(c.Ptr(arg+1)))
+}
+
+// finishFirst joins CPEs that the program should have joined by now.
+func (c call) finishFirst(cpes uint64) bool {
+	if cpes &= c.Started(); cpes == 0 {
+		return true
+	}
+	if c.Stage == 0 {
+		c.Stage++
+		c.misuse(diag.Warning, "call athread_join first", "%s is called before the join of %s: swsim assumes that it waits for them", calleeName(c.Core), machine.CPEList(cpes))
+	}
+	return c.joined(cpes)
+}
+
+func (c call) join(cpes uint64) {
+	if cpes &= c.Started(); cpes == 0 {
+		c.ReturnInt(errInvalid)
+	} else if c.joined(cpes) {
+		c.Spend(launchCycles / 2 * int64(bits.OnesCount64(cpes)) / machine.CPEs)
+	}
+}
+
+func (c call) joined(cpes uint64) bool {
+	if !c.Join(cpes) {
+		return false
+	}
+	for ; cpes != 0; cpes &= cpes - 1 {
+		dma.Drain(c.Cores[bits.TrailingZeros64(cpes)])
+	}
+	return true
+}
+
+func halt(c call) {
+	if !c.Chip.Pro && c.finishFirst(c.Started()) {
+		threadsOf(c.Machine).halted = true
+	}
+}
