@@ -1,6 +1,8 @@
 package dma
 
 import (
+	"bytes"
+
 	"swsim/internal/machine"
 )
 
@@ -162,8 +164,14 @@ func (g *engine) pollFlag(c *machine.Core, t *Transfer) {
 }
 
 func (g *engine) recordMemory(c *machine.Core, t *Transfer) {
-	t.blocks(t.Size, func(memory machine.Pointer, _, n int64) {
-		c.Record(g.accessTo(t.Site, memory, n, t.Op == Put, t.object))
+	var source []byte
+	if e := &t.Ends[0]; t.Op == Put && t.piece == 0 && !t.Moved && e.Size == t.Size {
+		source = c.Raw(e.Buffer, e.Size)
+	}
+	t.blocks(t.Size, func(memory machine.Pointer, offset, n int64) {
+		a := g.accessTo(t.Site, memory, n, t.Op == Put, t.object)
+		a.Same = source != nil && bytes.Equal(source[offset:][:n], c.Raw(memory, n))
+		c.Record(a)
 	})
 }
 
