@@ -1,0 +1,283 @@
+package c
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"swsim/internal/c/syntax"
+	"swsim/internal/c/types"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// MaxObjectSize is the largest size of a type, in bytes.
+const MaxObjectSize = 1 << 40
+
+// basicTypes is keyed by sorted keywords, less any "int" or "signed" that changes nothing.
+var basicTypes = map[string]*types.Type{
+	"": types.Int, "void": types.VoidType, "_Bool": types.Bool,
+	"char": types.Char, "char signed": types.SChar, "char unsigned": types.UChar,
+	"short": types.Short, "short unsigned": types.UShort, "unsigned": types.UInt,
+	"long": types.Long, "long unsigned": types.ULong,
+	"long long": types.LongLong, "long long unsigned": types.ULongLong,
+	"float": types.Float, "double": types.Double, "double long": types.LongDouble,
+	"_Float32": types.Float, "_Float64": types.Double, "_Float32x": types.Double,
+}
+
+var refusedSizes = map[string]int64{
+	"__int128": 16, "__int128_t": 16, "__uint128_t": 16, "_Float128": 16, "__float128": 16, "_Float64x": 16, "_Float128x": 16,
+	"_Float16": 2, "__fp16": 2, "__bf16": 2, "_Decimal32": 4, "_Decimal64": 8, "_Decimal128": 16, "_Atomic": 8, "_Imaginary": 8,
+}
+
+func (c *compiler) basicType(s *syntax.Specs) *types.Type {
+	var words []string
+	for _, word := range s.Words {
+		if size := refusedSizes[word]; size != 0 {
+			return types.Refuse(word, size)
+		}
+		if word != "int" && word != "_Complex" && (word != "signed" || slices.Contains(s.Words, "char")) {
+			words = append(words, word)
+		}
+	}
+	slices.Sort(words)
+	t := basicTypes[strings.Join(words, " ")]
+	if t == nil || t.Kind != types.Integer && slices.Contains(s.Words, "int") {
+		panic(c.errorf(s.Pos, "'%s' is not a type", strings.Join(s.Words, " ")))
+	}
+	if t == types.LongDouble {
+		c.noteLongDouble(s.Pos)
+	}
+	switch {
+	case !slices.Contains(s.Words, "_Complex"):
+		return t
+	case len(s.Words) == 1:
+		return types.ComplexOf(types.Double)
+	}
+	return types.ComplexOf(t)
+}
+
+func (c *compiler) noteLongDouble(pos source.Pos) {
+	if !syntax.InLibrary(pos) && !c.notedLongDouble {
+		c.notedLongDouble = true
+		c.diags.Reportf(diag.Note, diag.Unsupported, pos, "long double has the size and precision of double in swsim")
+	}
+}
+
+func (c *compiler) specType(s *syntax.Specs) *types.Type {
+	var t *types.Type
+	switch {
+	case slices.Contains(s.Words, "_Atomic"):
+		t = c.basicType(s)
+	case len(s.Words) > 0 && (s.Record != nil || s.Enum != nil):
+		panic(c.report(diag.Compile, s.Pos, "is a ';' missing after the closing brace?", "two types in one declaration"))
+	case s.Typedef != nil:
+		sym := c.scope.lookUp(s.Typedef.Name)
+		if sym != nil && sym.kind == brokenSymbol {
+			panic(&failure{sym.reason})
+		}
+		if sym == nil || sym.kind != typedefSymbol {
+			panic(c.errorf(s.Typedef.Pos, "unknown type name '%s'", s.Typedef.Name))
+		}
+		t = sym.typ
+	case s.Record != nil:
+		t = c.recordType(s.Record)
+	case s.Enum != nil:
+		t = c.enumType(s.Enum, findAttribute(s.Attributes, "packed") != nil)
+	case s.TypeOf != nil:
+		t = c.typeOf(s.TypeOf)
+	case s.TypeName != nil:
+		t = c.typeName(s.TypeName)
+	default:
+		t = c.basicType(s)
+	}
+	return t.Qualified(s.Const, s.Volatile)
+}
+
+// typeOf returns the type of an expression, which runs only if the type is variable.
+func (c *compiler) typeOf(e syntax.Expr) (t *types.Type) {
+	uses := len(c.owner.uses)
+	code := c.capture(func() { t = c.operand(e).typ })
+	if t.IsVariable() {
+		c.emit(code...)
+	} else {
+		c.forgetCalls(uses)
+	}
+	return t
+}
+
+func (c *compiler) typeName(n *syntax.TypeName) *types.Type {
+	t, attributes := c.declaredType(c.specType(n.Specs), n.Specs, n.Declarator)
+	return c.alignedType(t, attributes)
+}
+
+// declaredType returns the type that d gives its name, and all its attributes.
+func (c *compiler) declaredType(t *types.Type, specs *syntax.Specs, d *syntax.Declarator) (*types.Type, []syntax.Attribute) {
+	attributes := slices.Concat(specs.Attributes, d.Attributes)
+	t = c.resizedType(t, attributes)
+	for _, step := range d.Derived {
+		switch step.Kind {
+		case syntax.PointerTo:
+			t = types.PointerTo(t).Qualified(step.Const, step.Volatile)
+		case syntax.ArrayOf:
+			t = c.arrayType(t, step.Len, d.Pos)
+		case syntax.FuncReturning:
+			if t.Kind == types.Array || t.Kind == types.Func {
+				panic(c.errorf(d.Pos, "a function cannot return type '%s'", t))
+			}
+			t = c.funcType(t, step)
+		}
+	}
+	return t, attributes
+}
+
+func (c *compiler) arrayType(elem *types.Type, length syntax.Expr, pos source.Pos) *types.Type {
+	if elem.Kind == types.Func || !c.isComplete(elem) && (elem.Kind != types.Array || !c.fn.inPrototype) {
+		panic(c.errorf(pos, "array has incomplete element type '%s'", elem))
+	}
+	if length == nil {
+		return types.ArrayOf(elem, nil)
+	}
+	var extent ir.Expr
+	c.foldingVariables(func() { extent = c.integer(length, "the size of an array") })
+	switch n, isConst := ir.IntValue(extent); {
+	case !isConst && c.scope.parent == nil:
+		panic(c.errorf(length.Position(), "the size of an array at file scope must be a constant"))
+	case !isConst:
+		extent = c.save(extent)
+	case n < 0:
+		panic(c.errorf(length.Position(), "array has a negative size"))
+	case n > MaxObjectSize/max(elem.Size(), 1):
+		panic(c.report(diag.Limit, length.Position(), "", "array is larger than the limit of %d GB", MaxObjectSize>>30))
+	}
+	return types.ArrayOf(elem, extent)
+}
+
+// isComplete is like t.IsComplete, but lets a program use a structure of the
+// library, such as timeval, that the real headers would have dragged in.
+func (c *compiler) isComplete(t *types.Type) bool {
+	if t.Kind == types.Struct && !t.Record.Complete && t.Record.Tag != "" {
+		if known := c.libraryScope().lookUpTag(t.Record.Tag); known != nil {
+			*t.Record = *known.Record
+		}
+	}
+	return t.IsComplete()
+}
+
+func (c *compiler) funcType(result *types.Type, step syntax.Derived) *types.Type {
+	t := types.FuncReturning(result.Unqualified())
+	t.Prototype, t.Variadic = step.Params != nil, step.Variadic
+	// A parameter may be the bound of a later one, and that code runs only in a definition.
+	fn := c.fn
+	c.fn = newFunction(nil)
+	c.fn.inPrototype = true
+	c.inScope(0, func() {
+		for _, param := range step.Params {
+			paramType := c.paramType(c.specType(param.Specs), param.Specs, param.Declarator)
+			if paramType.Kind == types.Void && len(step.Params) == 1 && param.Declarator.Name == "" {
+				break
+			}
+			if paramType.Kind == types.Void {
+				panic(c.errorf(param.Pos, "a parameter cannot have type 'void'"))
+			}
+			t.Params = append(t.Params, paramType)
+			c.scope.set(param.Declarator.Name, &symbol{typ: paramType, v: &ir.Var{Type: ir.TypeOf(paramType.Scalar())}})
+		}
+	})
+	c.fn = fn
+	return t
+}
+
+func (c *compiler) paramType(base *types.Type, specs *syntax.Specs, d *syntax.Declarator) *types.Type {
+	if last := len(d.Derived) - 1; last >= 0 && d.Derived[last].Kind == syntax.ArrayOf {
+		adjusted := *d
+		adjusted.Derived = append(slices.Clone(d.Derived[:last]), syntax.Derived{Kind: syntax.PointerTo})
+		d = &adjusted
+	}
+	t, _ := c.declaredType(base, specs, d)
+	return t.Decayed()
+}
+
+func findAttribute(attributes []syntax.Attribute, name string) *syntax.Attribute {
+	for i := range attributes {
+		if attributes[i].Name == name {
+			return &attributes[i]
+		}
+	}
+	return nil
+}
+
+// alignment returns the largest alignment that attributes ask for, or 0.
+func (c *compiler) alignment(attributes []syntax.Attribute) (align int64) {
+	for _, a := range attributes {
+		if a.Name == "aligned" && len(a.Args) == 0 {
+			align = max(align, 16)
+		} else if a.Name == "aligned" {
+			align = max(align, c.powerOfTwo(a.Args[0], 1<<24, "an alignment"))
+		}
+	}
+	return align
+}
+
+func (c *compiler) powerOfTwo(e syntax.Expr, limit int64, what string) int64 {
+	n := c.constant(e)
+	if n < 1 || n > limit || n&(n-1) != 0 {
+		panic(c.errorf(e.Position(), "%s must be a power of 2, at most %d", what, limit))
+	}
+	return n
+}
+
+func (c *compiler) alignedType(t *types.Type, attributes []syntax.Attribute) *types.Type {
+	if align := c.alignment(attributes); align != 0 {
+		return t.With(func(t *types.Type) { t.Aligned = align })
+	}
+	return t
+}
+
+var machineModes = map[string]int64{"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": 8, "pointer": 8, "SF": 4, "DF": 8}
+
+// resizedType applies the attributes vector_size and mode.
+func (c *compiler) resizedType(t *types.Type, attributes []syntax.Attribute) *types.Type {
+	const maxVectorSize = 1024
+	for _, a := range attributes {
+		if a.Name != "vector_size" && a.Name != "mode" {
+			continue
+		}
+		if len(a.Args) != 1 || t.Kind != types.Integer && t.Kind != types.Real && t.Kind != types.Refused {
+			panic(c.errorf(a.Pos, "the attribute %s needs one argument, and an integer or floating type", a.Name))
+		}
+		var size int64
+		if a.Name == "mode" {
+			t, size = c.modeType(t, a)
+		} else if size = c.powerOfTwo(a.Args[0], maxVectorSize, "the size of a vector"); size < t.Size() {
+			panic(c.errorf(a.Pos, "a vector cannot be smaller than its element"))
+		}
+		if size != 0 && t.Kind == types.Refused {
+			t = types.Refuse("vector of "+t.String(), size)
+		} else if size != 0 {
+			vector := types.VectorOf(t, size)
+			vector.Wide = findAttribute(attributes, "swsim_wide") != nil
+			t = vector.Qualified(t.Const, t.Volatile)
+		}
+	}
+	return t
+}
+
+// modeType returns the element type of a mode such as DI or V4DF, and the size of its vector or 0.
+func (c *compiler) modeType(t *types.Type, a syntax.Attribute) (elem *types.Type, size int64) {
+	mode := strings.Trim(syntax.Spell(a.Args[0]), "_")
+	name := strings.TrimLeft(mode, "V0123456789")
+	lanes, _ := strconv.ParseUint(strings.TrimPrefix(strings.TrimSuffix(mode, name), "V"), 10, 7)
+	switch {
+	case machineModes[name] == 0 || lanes&(lanes-1) != 0:
+		return types.Refuse("mode("+mode+")", 16), 0
+	case name == "SF":
+		elem = types.Float
+	case name == "DF":
+		elem = types.Double
+	default:
+		elem = types.IntOfSize(machineModes[name], t.Unsigned)
+	}
+	return elem, int64(lanes) * elem.Size()
+}
