@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"math/bits"
 
+	"swsim/dma"
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
@@ -112,12 +114,10 @@ func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ld
 		}
 	}
 	walk(len(b.dims), main, ldm)
-	c.Spend(transferCycles(c, total, size))
+	if total > 0 {
+		c.Spend(dma.Cycles(c.Chip, dma.Shape{Size: total, Block: size, Stride: 1}, bits.OnesCount64(c.Started())))
+	}
 	return total
-}
-
-func transferCycles(_ *machine.Core, total, block int64) int64 {
-	return 300 + total + total/max(block, 1)
 }
 
 // checkSection reports a section that the user wrote and that leaves the array.
