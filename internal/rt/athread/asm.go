@@ -1,9 +1,6 @@
 package athread
 
 import (
-	"encoding/binary"
-	"fmt"
-
 	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
@@ -20,9 +17,6 @@ const (
 	csrColumnEmpty = 0x35
 	csrSendFull    = 0x36
 )
-
-// atomicCycles is the time of a round trip to main memory.
-const atomicCycles = 278
 
 func (t table) addInstructions() {
 	cycles := func(c call) { c.ReturnInt(c.Cycles()) }
@@ -45,25 +39,6 @@ func (t table) addInstructions() {
 			}
 		}
 	}
-
-	for name, size := range map[string]int64{"__asm_faaw": 4, "__asm_faal": 8} {
-		t.addC(name, anyCore, func(c call) {
-			c.ReturnInt(c.fetchAndAdd(c.Ptr(0), size, 1))
-			c.Yield() // so that work which is dealt by a counter reaches every CPE
-		})
-	}
-	t.addC("__swsim_update32", anyCore, func(c call) { c.fetchAndAdd(c.Ptr(0), 4, c.Int(1)) })
-	t.addC("__asm_updt", cpeOnly, func(c call) {
-		const addWord, subtractWord = 4, 6
-		switch op := c.Int(1); op {
-		case addWord:
-			c.fetchAndAdd(c.Ptr(0), 4, c.Int(2))
-		case subtractWord:
-			c.fetchAndAdd(c.Ptr(0), 4, -c.Int(2))
-		default:
-			c.unsupported("use updt_addw or updt_subw", "updt with operation %d is not supported", op)
-		}
-	})
 
 	t.addC("__asm_rfpcr", anyCore, func(c call) { c.ReturnInt(threadsOf(c.Machine).fpcr[c.ID]) })
 	t.addC("__asm_wfpcr", anyCore, func(c call) {
@@ -97,22 +72,4 @@ func readStatus(c call) {
 	}
 	c.Fruitless()
 	c.ReturnInt(int64(value))
-}
-
-// fetchAndAdd adds to a signed word of 4 or 8 bytes atomically, and returns what it held.
-func (c call) fetchAndAdd(p machine.Pointer, size, amount int64) int64 {
-	if p.Addr()%size != 0 {
-		c.Trap(diag.Finding{Code: diag.Unaligned,
-			Message: fmt.Sprintf("%s updates %#x atomically, which is not a multiple of %d", c.Core, p.Addr(), size),
-			Fix:     "use an aligned int for faaw, and an aligned long for faal"},
-			machine.Fault{Kind: machine.UnalignedFault, Address: p.Addr(), Write: true})
-	}
-	var word [8]byte
-	data := c.Atomic(p, size, true)
-	copy(word[8-size:], data)
-	old := int64(binary.LittleEndian.Uint64(word[:])) >> (64 - 8*size)
-	binary.LittleEndian.PutUint64(word[:], uint64(old+amount))
-	copy(data, word[:])
-	c.Spend(atomicCycles)
-	return old
 }

@@ -24,6 +24,7 @@ func Library() machine.Library {
 	t.addDescriptors()
 	t.addBarriers()
 	t.addInstructions()
+	t.addAtomics()
 	t.addProDMA()
 	t.addRMA()
 	t.addCollectives()

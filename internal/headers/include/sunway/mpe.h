@@ -30,6 +30,11 @@ int athread_enter64(void);
 int athread_spawn64(void *kernel, void *arg);
 int athread_join64(void);
 int athread_leave64(void);
+#ifdef __SWSIM_PRO__
+#define athread_spawn64(f) athread_spawn(f, 0)
+#define athread_spawn64_arg athread_spawn
+#define athread_join64_arg athread_join
+#endif
 
 /* swsim refuses these by name when they are called. */
 void *IO_addr(const volatile void *variable, int cpe, int group);

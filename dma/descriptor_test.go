@@ -1,0 +1,85 @@
+package dma
+
+import (
+	"math"
+	"testing"
+
+	"swsim/internal/machine"
+)
+
+// bytesOf lists the offsets that a shape covers, one byte of payload at a time.
+func bytesOf(s Shape) map[int64]bool {
+	covered, at := map[int64]bool{}, int64(0)
+	for n := int64(1); n <= s.Size; n++ {
+		covered[at] = true
+		if at++; s.Block > 0 && n%s.Block == 0 {
+			at += s.Stride
+		}
+	}
+	return covered
+}
+
+func TestShapeMatchesItsBytes(t *testing.T) {
+	for size := int64(4); size <= 28; size += 4 {
+		for block := int64(0); block <= 16; block += 4 {
+			for stride := int64(-24); stride <= 12; stride += 4 {
+				checkShape(t, Shape{size, block, stride})
+			}
+		}
+	}
+}
+
+func checkShape(t *testing.T, s Shape) {
+	covered := bytesOf(s)
+	var first, end int64
+	for at := range covered {
+		first, end = min(first, at), max(end, at+1)
+	}
+	if lo, hi := s.span(); lo != first || hi != end {
+		t.Errorf("%+v spans %d to %d, want %d to %d", s, lo, hi, first, end)
+	}
+	for lo := first - 4; lo < end+4; lo++ {
+		want := false
+		for hi := lo + 1; hi < lo+10; hi++ {
+			if want = want || covered[hi-1]; s.touches(lo, hi) != want {
+				t.Fatalf("%+v touches %d to %d: got %v", s, lo, hi, !want)
+			}
+		}
+	}
+}
+
+func TestShareOfADeal(t *testing.T) {
+	for size := int64(4); size < 300; size += 4 {
+		const piece = 12
+		var want [machine.Side]int64
+		for at := range size {
+			want[at/piece%machine.Side]++
+		}
+		for column, bytes := range want {
+			if got := share(size, piece, column); got != bytes {
+				t.Errorf("column %d gets %d of %d bytes, want %d", column, got, size, bytes)
+			}
+		}
+	}
+}
+
+func TestMasks(t *testing.T) {
+	if got := Rows(0b1000_0010); got != 0xff00_0000_0000_ff00 {
+		t.Errorf("rows 1 and 7 are %#x", got)
+	}
+	if got := Columns(0b1000_0010); got != 0x8282_8282_8282_8282 {
+		t.Errorf("columns 1 and 7 are %#x", got)
+	}
+}
+
+func TestBandwidthFollowsTheMeasurements(t *testing.T) {
+	for block, want := range map[int64]float64{4: 0.5, 8: 0.5, 256: 6, 384: 7.4, 16 << 10: 20, 60 << 10: 20} {
+		if got := Bandwidth(machine.SW26010, block) / 1e9; math.Abs(got-want) > 1e-9 {
+			t.Errorf("blocks of %d bytes move at %g GB/s, want %g", block, got, want)
+		}
+	}
+	whole, strided := Shape{Size: 4096}, Shape{Size: 4096, Block: 8, Stride: 8}
+	if fast, slow := Cycles(machine.SW26010, whole, 64), Cycles(machine.SW26010, strided, 64); slow < 30*fast {
+		t.Errorf("4 KB take %d cycles whole and %d in blocks of 8 bytes", fast, slow)
+	}
+}
