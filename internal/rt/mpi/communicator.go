@@ -1,0 +1,173 @@
+package mpi
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A group lists ranks of the world.
+type group []int64
+
+// rankOf returns the place of a world rank in g, or undefined.
+func (g group) rankOf(world int64) int64 {
+	if i := slices.Index(g, world); i >= 0 {
+		return int64(i)
+	}
+	return undefined
+}
+
+// A communicator is shared by its members.
+type communicator struct {
+	ranks group
+	open  *round // the collective call that some members have yet to join
+}
+
+// A member is one rank's view of a communicator.
+type member struct {
+	*communicator
+	rank  int64
+	round *round // the collective call that it is in
+	grid  *grid  // nil without a Cartesian topology
+}
+
+func (m *member) size() int64 { return int64(len(m.ranks)) }
+
+func (k *call) memberOf(handle int64) *member {
+	m := k.members.at(handle - firstCommunicator)
+	if handle == nullCommunicator {
+		k.fail("is given MPI_COMM_NULL")
+	} else if m == nil {
+		k.fail("is given %d where a communicator belongs", handle)
+	}
+	return m
+}
+
+func (k *call) member(i int) *member { return k.memberOf(k.integer(i)) }
+
+func (k *call) checkRank(m *member, rank int64) {
+	if rank < 0 || rank >= m.size() {
+		k.fail("names rank %d, and the communicator has the ranks 0 to %d", rank, m.size()-1)
+	}
+}
+
+var communicatorRoutines = []routine{
+	{"Comm_rank", "MPI_Comm, int *", func(k *call) { k.set(1, k.member(0).rank) }},
+	{"Comm_size", "MPI_Comm, int *", func(k *call) { k.set(1, k.member(0).size()) }},
+	{"Comm_dup", "MPI_Comm, MPI_Comm *", func(k *call) { k.split(0, 0, k.member(0).grid, 1) }},
+	{"Comm_split", "MPI_Comm, int, int, MPI_Comm *", func(k *call) { k.split(k.integer(1), k.integer(2), nil, 3) }},
+	{"Comm_create", "MPI_Comm, MPI_Group, MPI_Comm *", func(k *call) {
+		g := k.group(1)
+		if rank := g.rankOf(int64(k.Rank)); rank == undefined {
+			k.split(undefined, 0, nil, 2)
+		} else {
+			k.split(g[0], rank, nil, 2)
+		}
+	}},
+	{"Comm_free", "MPI_Comm *", func(k *call) {
+		handle := k.held(0)
+		if k.memberOf(handle); handle <= selfCommunicator {
+			k.fail("is given a predefined communicator")
+		}
+		k.members.remove(handle - firstCommunicator)
+		k.set(0, nullCommunicator)
+	}},
+	{"Comm_compare", "MPI_Comm, MPI_Comm, int *", func(k *call) {
+		switch a, b := k.member(0), k.member(1); {
+		case a == b:
+			k.set(2, identical)
+		case slices.Equal(a.ranks, b.ranks):
+			k.set(2, congruent)
+		case a.size() == b.size() && len(a.ranks.filter(b.ranks, false)) == 0:
+			k.set(2, similar)
+		default:
+			k.set(2, unequal)
+		}
+	}},
+	{"Comm_group", "MPI_Comm, MPI_Group *", func(k *call) { k.setGroup(1, k.member(0).ranks) }},
+}
+
+// split divides the communicator that is the first argument by colour, in the
+// order of key and then rank, and stores the new handle through argument result.
+func (k *call) split(colour, key int64, topology *grid, result int) {
+	m := k.member(0)
+	r := k.meet(m, noRoot, func() []payload { return []payload{{colour: colour, key: key, sender: k.Rank}} })
+	if r == nil {
+		return
+	}
+	if colour == undefined {
+		k.set(result, nullCommunicator)
+		return
+	}
+	if r.created == nil {
+		r.created = map[int64]*communicator{}
+		for _, p := range slices.SortedStableFunc(slices.Values(slices.Concat(r.parts...)), func(a, b payload) int { return cmp.Compare(a.key, b.key) }) {
+			made := cmp.Or(r.created[p.colour], new(communicator))
+			made.ranks, r.created[p.colour] = append(made.ranks, int64(p.sender)), made
+		}
+	}
+	made := r.created[colour]
+	k.set(result, firstCommunicator+k.members.add(&member{communicator: made, rank: made.ranks.rankOf(int64(k.Rank)), grid: topology}))
+}
+
+const (
+	subsetParameters = "MPI_Group, int, const int *, MPI_Group *"
+	pairParameters   = "MPI_Group, MPI_Group, MPI_Group *"
+)
+
+var groupRoutines = []routine{
+	{"Group_size", "MPI_Group, int *", func(k *call) { k.set(1, int64(len(k.group(0)))) }},
+	{"Group_rank", "MPI_Group, int *", func(k *call) { k.set(1, k.group(0).rankOf(int64(k.Rank))) }},
+	{"Group_incl", subsetParameters, func(k *call) { k.setGroup(3, k.subset()) }},
+	{"Group_excl", subsetParameters, func(k *call) { k.setGroup(3, k.group(0).filter(k.subset(), false)) }},
+	{"Group_union", pairParameters, func(k *call) { k.setGroup(2, slices.Concat(k.group(0), k.group(1).filter(k.group(0), false))) }},
+	{"Group_intersection", pairParameters, func(k *call) { k.setGroup(2, k.group(0).filter(k.group(1), true)) }},
+	{"Group_difference", pairParameters, func(k *call) { k.setGroup(2, k.group(0).filter(k.group(1), false)) }},
+	{"Group_translate_ranks", "MPI_Group, int, const int *, MPI_Group, int *", func(k *call) {
+		ranks := k.subset()
+		for i, world := range ranks {
+			ranks[i] = k.group(3).rankOf(world)
+		}
+		k.set(4, ranks...)
+	}},
+	{"Group_free", "MPI_Group *", func(k *call) {
+		if k.groupOf(k.held(0)); k.held(0) != emptyGroup {
+			k.groups.remove(k.held(0) - firstGroup)
+		}
+		k.set(0, nullGroup)
+	}},
+}
+
+func (k *call) groupOf(handle int64) group {
+	g := k.groups.at(handle - firstGroup)
+	if g == nil {
+		k.fail("is given %d where a group belongs", handle)
+	}
+	return *g
+}
+
+func (k *call) group(i int) group { return k.groupOf(k.integer(i)) }
+
+func (k *call) setGroup(i int, g group) {
+	if len(g) == 0 {
+		k.set(i, emptyGroup)
+	} else {
+		k.set(i, firstGroup+k.groups.add(&g))
+	}
+}
+
+// subset returns the ranks of a group that the next two arguments list.
+func (k *call) subset() (chosen group) {
+	g := k.group(0)
+	for _, rank := range k.integers(2, k.count(1)) {
+		if rank < 0 || rank >= int64(len(g)) {
+			k.fail("names rank %d of a group of %d", rank, len(g))
+		}
+		chosen = append(chosen, g[rank])
+	}
+	return chosen
+}
+
+// filter returns the ranks of g that are in other, or those that are not.
+func (g group) filter(other group, inOther bool) group {
+	return slices.DeleteFunc(slices.Clone(g), func(rank int64) bool { return slices.Contains(other, rank) != inOther })
+}

@@ -1,0 +1,91 @@
+package mpi
+
+import (
+	"fmt"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+	"swsim/internal/rt/libc"
+)
+
+const version, subversion = 2, 2
+
+// anyTimeRoutines may be called before MPI_Init and after MPI_Finalize.
+var anyTimeRoutines = []string{"Init", "Init_thread", "Initialized", "Finalized", "Get_version", "Abort", "Error_string"}
+
+var environmentRoutines = []routine{
+	{"Init", "int *, char ***", initialize},
+	{"Init_thread", "int *, char ***, int, int *", func(k *call) {
+		required := 2
+		if initialize(k); k.fortran {
+			required = 0
+		}
+		k.set(required+1, min(k.integer(required), threadFunneled))
+	}},
+	{"Finalize", "void", func(k *call) {
+		k.finalized = k.meet(k.members.at(0), noRoot, noParts) != nil
+	}},
+	{"Initialized", "int *", func(k *call) { k.setFlag(0, k.initialized) }},
+	{"Finalized", "int *", func(k *call) { k.setFlag(0, k.finalized) }},
+	{"Abort", "MPI_Comm, int", func(k *call) {
+		code := k.integer(1)
+		k.Report(diag.Finding{Code: diag.Runtime, Severity: diag.Note, Message: fmt.Sprintf("the program ends every rank by MPI_Abort, with the code %d", code)})
+		k.Abort(int(uint8(code)))
+	}},
+	{"Get_version", "int *, int *", func(k *call) {
+		k.set(0, version)
+		k.set(1, subversion)
+	}},
+	{"Get_processor_name", "char *, int *", func(k *call) { k.setText(0, libc.HostName(k.Rank)) }},
+	{"Error_string", "int, char *, int *", func(k *call) {
+		if code := k.integer(0); code == 0 {
+			k.setText(1, "No MPI error")
+		} else {
+			k.setText(1, fmt.Sprint("MPI error ", code))
+		}
+	}},
+	{"Error_class", "int, int *", func(k *call) { k.set(1, k.integer(0)) }},
+	// An error is a finding under either of the handlers that exist.
+	{"Comm_set_errhandler", "MPI_Comm, MPI_Errhandler", func(k *call) { k.member(0) }},
+	{"Errhandler_set", "MPI_Comm, MPI_Errhandler", func(k *call) { k.member(0) }},
+}
+
+// worlds holds the job's MPI_COMM_WORLD.
+var worlds = machine.NewSlot[communicator]()
+
+func initialize(k *call) {
+	if k.initialized {
+		k.fail("is called a second time")
+	}
+	k.initialized = true
+	world := worlds.Of(&k.Job.Slots)
+	for rank := len(world.ranks); rank < len(k.Ranks); rank++ {
+		world.ranks = append(world.ranks, int64(rank))
+	}
+	k.members.add(&member{communicator: world, rank: int64(k.Rank)})
+	k.members.add(&member{communicator: &communicator{ranks: group{int64(k.Rank)}}})
+	k.groups.add(new(group))
+	for i := range basicTypes {
+		k.datatypes.add(basicTypes[i].datatype())
+	}
+}
+
+// reportLeftovers warns of messages that a rank which has finalized never took.
+func reportLeftovers(m *machine.Machine) {
+	p := processOf(m)
+	if !p.finalized {
+		return
+	}
+	for _, msg := range p.unexpected {
+		m.Ranks[msg.sender].Cores[machine.MPE].Report(diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: msg.pos,
+			Message: fmt.Sprintf("rank %d never receives this message, which has the tag %d", m.Rank, msg.tag),
+			Fix:     "receive every message before MPI_Finalize"})
+	}
+	for _, r := range p.requests.items {
+		if r != nil && r.active && r.mode == receive && r.peer != procNull {
+			m.Cores[machine.MPE].Report(diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: r.pos,
+				Message: "this receive is never completed, so its buffer may not hold the message",
+				Fix:     "call MPI_Wait on the request before using the buffer"})
+		}
+	}
+}

@@ -1,0 +1,246 @@
+// Package mpi is the MPI library of simulated programs, for C and Fortran.
+//
+// Each rank is a Machine, and all take turns on one scheduler, so a call that
+// must wait blocks and is tried again. Each routine is written once against a
+// call, which hides how the two languages pass arguments. mpi.h and mpif.h are
+// made from this package's tables; see headers_test.go.
+//
+// A send copies its data at once, and a receive stores it as late as is legal:
+// when the program learns that it is complete. Every collective waits for all
+// members. Every error is a finding that ends the job, whatever the error handler.
+package mpi
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+)
+
+// A routine is one function of MPI.
+type routine struct {
+	name       string // without MPI_
+	parameters string // as C declares them
+	run        func(k *call)
+}
+
+func routines() []routine {
+	return slices.Concat(environmentRoutines, messageRoutines, requestRoutines, collectiveRoutines,
+		communicatorRoutines, groupRoutines, topologyRoutines, datatypeRoutines)
+}
+
+// refused lists routines that link, and end the run as unsupported if they are called.
+const refused = `Op_create Op_free Cancel Comm_spawn Comm_split_type Comm_create_group Comm_get_attr Attr_get
+	Comm_create_errhandler Intercomm_create Intercomm_merge Graph_create Alltoallw
+	Ibarrier Ibcast Ireduce Iallreduce Igather Iallgather Iscatter Ialltoall Ialltoallv Info_create Info_set Info_free
+	Win_create Win_allocate Win_free Win_fence Win_lock Win_unlock Put Get Accumulate
+	File_open File_close File_set_view File_seek File_read File_write File_read_at File_write_at
+	File_read_all File_write_all File_read_at_all File_write_at_all`
+
+// Library returns the MPI library.
+func Library() machine.Library {
+	functions := map[string]machine.Function{}
+	define := func(name string, c, fortran machine.Function) {
+		functions["MPI_"+name], functions["mpi_"+strings.ToLower(name)+"_"] = c, fortran
+	}
+	for _, r := range routines() {
+		define(r.name, r.function(false), r.function(true))
+	}
+	wtime := func(c *machine.Core) {
+		c.Spend(latency(c))
+		c.ReturnFloat(c.Seconds())
+	}
+	wtick := func(c *machine.Core) { c.ReturnFloat(1 / c.Chip.Hz) }
+	define("Wtime", wtime, wtime)
+	define("Wtick", wtick, wtick)
+	for name := range strings.FieldsSeq(refused) {
+		refuse := func(c *machine.Core) {
+			c.Trap(diag.Finding{Code: diag.Unsupported, Message: "MPI_" + name + " is not supported"}, machine.Fault{})
+		}
+		define(name, refuse, refuse)
+	}
+	return machine.Library{Functions: functions, Idle: bufferStuckSend, Finish: reportLeftovers}
+}
+
+// A process is the library's data in one rank.
+type process struct {
+	initialized, finalized bool
+
+	members   table[member]
+	groups    table[group]
+	datatypes table[datatype]
+	requests  table[request]
+
+	posted     []*request // receives that have no message yet, oldest first
+	unexpected []*message // messages that have no receive yet, oldest first
+	attached   [2]int64   // the pointer and the size that MPI_Buffer_attach was given
+}
+
+var processes = machine.NewSlot[process]()
+
+func processOf(m *machine.Machine) *process { return processes.Of(&m.Slots) }
+
+// A table holds the objects of one kind by their numbers.
+type table[T any] struct {
+	items []*T
+	free  []int64
+}
+
+func (t *table[T]) add(item *T) int64 {
+	if len(t.free) == 0 {
+		t.items = append(t.items, item)
+		return int64(len(t.items) - 1)
+	}
+	i := t.free[0]
+	t.items[i], t.free = item, t.free[1:]
+	return i
+}
+
+// at returns object i, or nil.
+func (t *table[T]) at(i int64) *T {
+	if i < 0 || i >= int64(len(t.items)) {
+		return nil
+	}
+	return t.items[i]
+}
+
+func (t *table[T]) remove(i int64) { t.items[i], t.free = nil, append(t.free, i) }
+
+// A call is one call of a routine. Arguments are numbered as in C.
+type call struct {
+	*machine.Core
+	*process
+	name    string
+	fortran bool
+}
+
+func (r routine) function(fortran bool) machine.Function {
+	name, count := "MPI_"+r.name, strings.Count(r.parameters, ",")+1
+	if fortran && strings.HasPrefix(r.parameters, "int *, char ***") {
+		count -= 2 // Fortran has no argc and argv
+	}
+	if r.parameters == "void" {
+		count = 0
+	}
+	anyTime := slices.Contains(anyTimeRoutines, r.name)
+	return func(c *machine.Core) {
+		k := &call{c, processOf(c.Machine), name, fortran}
+		given := c.NumArgs()
+		for fortran && given > 0 && c.ArgType(given-1) != ir.Ptr {
+			given-- // the length of a string
+		}
+		switch {
+		case !c.IsMPE():
+			k.fail("is called on %s, and only the MPE can use MPI", c)
+		case given < count:
+			k.fail("is given too few arguments")
+		case !anyTime && !k.initialized:
+			k.fail("is called before MPI_Init")
+		case !anyTime && k.finalized:
+			k.fail("is called after MPI_Finalize")
+		case fortran && given == count:
+			c.Report(diag.Finding{Code: diag.Runtime, Message: name + " lacks an argument, so the library stores its error code at a stray address",
+				Fix: "in Fortran, pass an integer for the error code after the other arguments"})
+		}
+		if r.run(k); fortran && given > count && c.State != machine.Blocked {
+			k.set(count, 0)
+		}
+	}
+}
+
+// fail ends the job with a finding about the call.
+func (k *call) fail(format string, args ...any) {
+	k.Trap(diag.Finding{Code: diag.Runtime, Message: k.name + " " + fmt.Sprintf(format, args...)}, machine.Fault{})
+}
+
+func (k *call) scalar(i int, size int64) int64 {
+	if k.fortran {
+		return k.LoadInt(k.Ptr(i), size)
+	}
+	return k.Int(i)
+}
+
+// integer returns an argument that is an int or a handle.
+func (k *call) integer(i int) int64 { return int64(int32(k.scalar(i, 4))) }
+
+func (k *call) notNegative(n int64) int64 {
+	if n < 0 {
+		k.fail("is given the negative count %d", n)
+	}
+	return n
+}
+
+func (k *call) count(i int) int64 { return k.notNegative(k.integer(i)) }
+
+// array returns the first n elements, of one size, of an array argument.
+func (k *call) array(i int, n, size int64) (values []int64) {
+	if n > 0 && k.Room(k.Ptr(i))/size < n {
+		k.Read(k.Ptr(i), n*size)
+		k.Stop(machine.Fault{})
+	}
+	for j := range n {
+		values = append(values, k.LoadInt(k.Ptr(i).Add(size*j), size))
+	}
+	return values
+}
+
+func (k *call) integers(i int, n int64) []int64 { return k.array(i, n, 4) }
+
+// held returns the int or the handle that an argument points to.
+func (k *call) held(i int) int64 { return k.LoadInt(k.Ptr(i), 4) }
+
+// set stores ints through an argument.
+func (k *call) set(i int, values ...int64) {
+	for j, v := range values {
+		k.StoreInt(k.Ptr(i).Add(4*int64(j)), 4, v)
+	}
+}
+
+func (k *call) setFlag(i int, flag bool) {
+	if flag {
+		k.set(i, 1)
+	} else {
+		k.set(i, 0)
+	}
+}
+
+// setText stores a string through argument i, and its length through the next.
+func (k *call) setText(i int, text string) {
+	stored := text + "\x00"
+	if k.fortran {
+		length := max(k.Int(k.NumArgs()-1), 0)
+		stored = fmt.Sprintf("%-*.*s", length, length, text)
+	}
+	copy(k.Write(k.Ptr(i), int64(len(stored))), stored)
+	k.set(i+1, int64(len(text)))
+}
+
+// is reports whether argument i is one of MPI's special addresses.
+func (k *call) is(i int, s sentinel) bool {
+	if !k.fortran {
+		return k.Ptr(i).Addr() == s.address
+	}
+	o := k.ObjectOf(k.Ptr(i))
+	return o != nil && o.Global != nil && strings.TrimSuffix(o.Global.Name, "_") == s.block
+}
+
+// block waits for what describe names. That is formatted only for a deadlock.
+func (k *call) block(describe func() string) {
+	wait := machine.Wait{What: k.name}
+	if k.Diagnosing() {
+		wait.What = "in " + k.name + " " + describe()
+	}
+	k.Block(wait)
+}
+
+// latency is the cycles that the shortest message takes: a microsecond.
+func latency(c *machine.Core) int64 { return int64(c.Chip.Hz / 1e6) }
+
+// transferCycles is the time for a message to arrive.
+func (k *call) transferCycles(size int) int64 {
+	const bytesPerSecond = 6e9
+	return latency(k.Core) + int64(float64(size)*k.Chip.Hz/bytesPerSecond)
+}
