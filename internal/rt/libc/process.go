@@ -69,7 +69,8 @@ func abort(c *machine.Core, message string) {
 	c.Abort(abortStatus)
 }
 
-func lookupEnv(c *machine.Core, name string) (value string, ok bool) {
+// LookupEnv returns a variable of the environment, as the program has changed it.
+func LookupEnv(c *machine.Core, name string) (value string, ok bool) {
 	changed, isChanged := stateOf(c).environment[name]
 	if !isChanged {
 		return os.LookupEnv(name)
@@ -81,7 +82,7 @@ func lookupEnv(c *machine.Core, name string) (value string, ok bool) {
 }
 
 func getenv(c *machine.Core) machine.Pointer {
-	if value, ok := lookupEnv(c, stringArg(c, 0)); ok {
+	if value, ok := LookupEnv(c, stringArg(c, 0)); ok {
 		return staticText(c, value)
 	}
 	return 0
@@ -89,7 +90,7 @@ func getenv(c *machine.Core) machine.Pointer {
 
 func setenv(c *machine.Core) {
 	name, value, overwrite := stringArg(c, 0), stringArg(c, 1), c.Int(2) != 0
-	if _, exists := lookupEnv(c, name); overwrite || !exists {
+	if _, exists := LookupEnv(c, name); overwrite || !exists {
 		stateOf(c).environment[name] = &value
 	}
 }

@@ -17,29 +17,29 @@ const (
 )
 
 var timeFunctions = functions{
-	"clock": func(c *machine.Core) { c.ReturnInt(elapsed(c).Microseconds()) },
+	"clock": func(c *machine.Core) { c.ReturnInt(Elapsed(c).Microseconds()) },
 	"time": func(c *machine.Core) {
-		seconds := now(c).Unix()
+		seconds := Now(c).Unix()
 		storeWords(c, c.Ptr(0), 8, seconds)
 		c.ReturnInt(seconds)
 	},
 	"gettimeofday": func(c *machine.Core) {
-		t := now(c)
+		t := Now(c)
 		storeWords(c, c.Ptr(0), 8, t.Unix(), int64(t.Nanosecond()/1000))
 	},
 	"clock_gettime": clockGettime,
 	"clock_getres":  func(c *machine.Core) { storeWords(c, c.Ptr(1), 8, 0, 1) },
 	"times": func(c *machine.Core) {
-		ticks := int64(elapsed(c) * ticksPerSecond / time.Second)
+		ticks := int64(Elapsed(c) * ticksPerSecond / time.Second)
 		storeWords(c, c.Ptr(0), 8, ticks, 0, 0, 0)
 		c.ReturnInt(ticks)
 	},
 	"getrusage": func(c *machine.Core) {
-		used := elapsed(c).Microseconds()
+		used := Elapsed(c).Microseconds()
 		rusage := [18]int64{used / 1e6, used % 1e6}
 		storeWords(c, c.Ptr(1), 8, rusage[:]...)
 	},
-	"omp_get_wtime": func(c *machine.Core) { c.ReturnFloat(elapsed(c).Seconds()) },
+	"omp_get_wtime": func(c *machine.Core) { c.ReturnFloat(Elapsed(c).Seconds()) },
 	"difftime":      func(c *machine.Core) { c.ReturnFloat(float64(c.Int(0) - c.Int(1))) },
 
 	"sleep":  func(c *machine.Core) { sleep(c, float64(uint32(c.Int(0)))) },
@@ -60,20 +60,21 @@ var timeFunctions = functions{
 	"strftime": returning(strftime),
 }
 
-// elapsed reads the core's clock. That takes a microsecond, so that no two
+// Elapsed reads the core's clock. That takes a microsecond, so that no two
 // readings are equal and programs can divide by their difference.
-func elapsed(c *machine.Core) time.Duration {
+func Elapsed(c *machine.Core) time.Duration {
 	c.Spend(int64(c.Chip.Hz / 1e6))
 	return time.Duration(c.Seconds() * 1e9)
 }
 
-func now(c *machine.Core) time.Time { return time.Unix(epoch+int64(c.Seed%(1<<28)), 0).Add(elapsed(c)) }
+// Now returns the virtual date.
+func Now(c *machine.Core) time.Time { return time.Unix(epoch+int64(c.Seed%(1<<28)), 0).Add(Elapsed(c)) }
 
 func clockGettime(c *machine.Core) {
 	const realTime = 0
-	t := time.Unix(0, int64(elapsed(c)))
+	t := time.Unix(0, int64(Elapsed(c)))
 	if c.Int(0) == realTime {
-		t = now(c)
+		t = Now(c)
 	}
 	storeWords(c, c.Ptr(1), 8, t.Unix(), int64(t.Nanosecond()))
 }
