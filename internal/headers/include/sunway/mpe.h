@@ -36,6 +36,13 @@ int athread_leave64(void);
 #define athread_join64_arg athread_join
 #endif
 
+/* A process has one core group, so its cross memory is its heap. */
+#define malloc_cross malloc
+#define cross_malloc malloc
+#define cross_free free
+#define _sw_xmalloc malloc
+#define _sw_xfree free
+
 /* swsim refuses these by name when they are called. */
 void *IO_addr(const volatile void *variable, int cpe, int group);
 #define h2ldm(variable, cpe, group) (*(__typeof__(variable) *)(IO_addr)(&(variable), cpe, group))
