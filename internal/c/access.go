@@ -30,7 +30,9 @@ func (c *compiler) symbolOperand(sym *symbol, name *syntax.Ident) operand {
 		return scalar(sym.typ, &ir.FuncAddr{Name: sym.entity.name})
 	case sym.kind == constantSymbol:
 		return scalar(sym.typ, sym.value)
-	case sym.kind == typedefSymbol || sym.v == nil:
+	case sym.kind == variableSymbol && sym.v == nil:
+		panic(&failure{"the declaration of " + name.Name + " has an error"})
+	case sym.kind == typedefSymbol:
 		panic(c.errorf(name.Pos, "'%s' is not a variable", name.Name))
 	case c.foldVariables && sym.value != nil:
 		return scalar(sym.typ.Unqualified(), sym.value)

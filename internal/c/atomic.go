@@ -33,7 +33,7 @@ type atomicAccess struct {
 
 func atomicBuiltin(args int, compile func(atomicAccess) operand) builtin {
 	return builtin{args, func(c *compiler, e *syntax.Call) operand {
-		t := c.typeArgument(e, 0).Unqualified()
+		t := c.pointeeType(e, 0).Unqualified()
 		if t.Kind != types.Integer && t.Kind != types.Pointer {
 			panic(c.errorf(e.Pos, "an atomic operation needs an integer or a pointer, not '%s'", t))
 		}

@@ -82,8 +82,17 @@ func (c *compiler) argument(e *syntax.Call, i int, t *types.Type) ir.Expr {
 	return c.convert(c.value(e.Args[i]), t, e.Args[i].Position()).expr()
 }
 
-// typeArgument returns the type that argument i points to.
+// typeArgument returns the type T of argument i, which our macros write as sizeof(T).
 func (c *compiler) typeArgument(e *syntax.Call, i int) *types.Type {
+	query, ok := e.Args[i].(*syntax.TypeQuery)
+	if !ok {
+		panic(c.errorf(e.Args[i].Position(), "expected a type"))
+	}
+	return c.typeName(query.Type)
+}
+
+// pointeeType returns the type that argument i points to.
+func (c *compiler) pointeeType(e *syntax.Call, i int) *types.Type {
 	t := c.typeOf(e.Args[i]).Decayed()
 	if t.Kind != types.Pointer {
 		panic(c.errorf(e.Args[i].Position(), "this argument of '%s' must be a pointer, not '%s'", syntax.Spell(e.Func), t))
@@ -180,7 +189,7 @@ func magnitudeTest(op ir.Op) func(*compiler, *syntax.Call) operand {
 // overflowing compiles __builtin_add_overflow and its kin, for types that a long can check.
 func overflowing(op ir.Op) func(*compiler, *syntax.Call) operand {
 	return func(c *compiler, e *syntax.Call) operand {
-		t := c.typeArgument(e, 2)
+		t := c.pointeeType(e, 2)
 		for _, operandType := range []*types.Type{c.typeOf(e.Args[0]), c.typeOf(e.Args[1]), t} {
 			if operandType.Kind != types.Integer || operandType.Size() == 8 {
 				panic(c.unsupported(e.Pos, "%s on type '%s'", syntax.Spell(e.Func), operandType))
@@ -225,7 +234,7 @@ func pickLane(lanes []ir.Expr, number ir.Expr) ir.Expr {
 	return choose(nonZero(binary(ir.And, number, ir.Int64(int64(half)))), pickLane(lanes[half:], number), pickLane(lanes[:half], number))
 }
 
-// laneByLane compiles __swsim_lanes((T *)0, e), which simd.h is built on: the vector
+// laneByLane compiles __swsim_lanes(sizeof(T), e), which simd.h is built on: the vector
 // of type T whose lanes are e, with the constant __lane counting from 0.
 func (c *compiler) laneByLane(e *syntax.Call) operand {
 	result := operand{typ: c.typeArgument(e, 0)}

@@ -46,6 +46,7 @@ type compiler struct {
 	fn      *function // outside any function, one whose code is thrown away
 	owner   *entity   // the function or variable being defined
 
+	atEnd     []func() // what must wait for the end of the file
 	entities  []*entity
 	linkNames map[string]int
 	strings   map[string]*entity
@@ -84,6 +85,9 @@ func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 		}
 	}
 	c.externals(tree.Items)
+	for _, finish := range c.atEnd {
+		c.attempt(finish)
+	}
 	c.collect(unit)
 	return unit
 }

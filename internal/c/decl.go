@@ -202,7 +202,12 @@ func (c *compiler) placeStatic(sym *symbol, d *declared) {
 }
 
 func (c *compiler) defineStatic(sym *symbol, d *declared) {
-	if sym.typ.Kind != types.Array {
+	if sym.typ.Kind == types.Struct && d.Init == nil && c.scope.parent == nil && !c.isComplete(sym.typ) {
+		c.atEnd = append(c.atEnd, func() { // the structure may yet be defined
+			c.requireComplete(d)
+			c.placeStatic(sym, d)
+		})
+	} else if sym.typ.Kind != types.Array {
 		c.requireComplete(d)
 	}
 	c.placeStatic(sym, d)

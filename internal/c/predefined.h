@@ -71,8 +71,8 @@
 #define __cross
 #define __uncached
 
-/* A builtin takes a type as a null pointer to it. */
+/* A builtin takes a type as the operand of sizeof. */
 typedef char *__builtin_va_list;
-#define __builtin_va_arg(list, type) __swsim_va_arg(list, (__typeof__(type) *)0)
-#define __builtin_types_compatible_p(a, b) __swsim_compatible((__typeof__(a) *)0, (__typeof__(b) *)0)
-#define __builtin_offsetof(type, member) ((unsigned long)&((__typeof__(type) *)0)->member)
+#define __builtin_va_arg(list, type) __swsim_va_arg(list, sizeof(type))
+#define __builtin_types_compatible_p(a, b) __swsim_compatible(sizeof(a), sizeof(b))
+#define __builtin_offsetof(type, member) ((unsigned long)&((type *)0)->member)

@@ -41,7 +41,7 @@ func (c *compiler) stmt(s syntax.Stmt) {
 	case *syntax.Decl:
 		c.declaration(s)
 	case *syntax.FuncDef:
-		failed := c.unsupported(s.Declarator.Pos, "a function inside another, as '%s' is here,", s.Declarator.Name)
+		failed := c.unsupported(s.Declarator.Pos, "the nested function '%s'", s.Declarator.Name)
 		c.scope.set(s.Declarator.Name, &symbol{kind: brokenSymbol, reason: failed.reason})
 		panic(failed)
 	case *syntax.StaticAssert:
