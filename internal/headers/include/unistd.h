@@ -2,6 +2,7 @@
 #define _UNISTD_H 1
 #include <bits/getopt.h>
 #include <sys/types.h>
+#define _POSIX_VERSION 200809L
 #define STDIN_FILENO 0
 #define STDOUT_FILENO 1
 #define STDERR_FILENO 2
