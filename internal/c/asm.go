@@ -12,14 +12,13 @@ import (
 	"swsim/internal/ir"
 )
 
-// registerLanes is the number of 64-bit lanes in a register. A scalar is in lane 0.
+// A register has this many 64-bit lanes, or on a CPE of the Pro twice as many. A
+// scalar is in lane 0.
 const registerLanes = 4
-
-var registerBits = types.VectorOf(types.Long, 8*registerLanes)
 
 // A register is an operand of inline assembly, or a machine register that it names.
 type register struct {
-	lanes [registerLanes]*ir.Var // nil until set, and 0 till then
+	lanes [2 * registerLanes]*ir.Var // nil until set, and 0 till then
 	// pointer is the value of an input that is a pointer and is still unchanged,
 	// which unlike its bits knows its object.
 	pointer  ir.Expr
@@ -99,7 +98,7 @@ func (a *assembler) bindOperands(s *syntax.Asm, isEmpty bool) (outputs []operand
 }
 
 func (a *assembler) checkFits(t *types.Type) *types.Type {
-	if t = registerType(t); t.Lanes() == 0 || t.Lanes() > 1 && t.Size() != registerBits.Size() {
+	if t = registerType(t); t.Lanes() == 0 || t.Lanes() > 1 && t.Size() != a.vectorOf(types.Long).Size() {
 		panic(a.unsupported(a.fn.at.Pos, "an operand of type '%s' in inline assembly", t))
 	}
 	return t
@@ -108,7 +107,7 @@ func (a *assembler) checkFits(t *types.Type) *types.Type {
 func (a *assembler) toRegister(r *register, x operand) {
 	a.checkFits(x.typ)
 	if x = inRegister(x); x.typ.Lanes() > 1 {
-		a.set(r, a.reinterpret(x, registerBits).lanes...)
+		a.set(r, a.reinterpret(x, a.vectorOf(types.Long)).lanes...)
 		return
 	}
 	value := a.save(x.expr())
@@ -124,7 +123,7 @@ func (a *assembler) fromRegister(r *register, t *types.Type) operand {
 	held := a.checkFits(t)
 	x := scalar(held, fromBits(held.Scalar(), r.lane(0)))
 	if held.Lanes() > 1 {
-		x = a.reinterpret(operand{typ: registerBits, lanes: r.all()}, held)
+		x = a.reinterpret(operand{typ: a.vectorOf(types.Long), lanes: r.first(a.vectorOf(types.Long).Lanes())}, held)
 	}
 	return a.convert(x, t, a.fn.at.Pos)
 }
@@ -139,7 +138,20 @@ func (r *register) lane(i int) ir.Expr {
 	return ir.Get(r.lanes[i])
 }
 
-func (r *register) all() []ir.Expr { return []ir.Expr{r.lane(0), r.lane(1), r.lane(2), r.lane(3)} }
+func (r *register) first(count int) (lanes []ir.Expr) {
+	for i := range count {
+		lanes = append(lanes, r.lane(i))
+	}
+	return lanes
+}
+
+// vectorOf returns the vector that has an elem in each lane of a register.
+func (a *assembler) vectorOf(elem *types.Type) *types.Type {
+	if a.options.Pro && a.options.Side == ir.CPE {
+		return types.VectorOf(elem, 2*registerLanes*elem.Size())
+	}
+	return types.VectorOf(elem, registerLanes*elem.Size())
+}
 
 func (a *assembler) set(r *register, lanes ...ir.Expr) {
 	r.pointer, r.constant = nil, nil

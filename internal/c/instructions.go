@@ -2,7 +2,6 @@ package c
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"swsim/internal/c/types"
@@ -27,39 +26,46 @@ func init() {
 		"getr": receive("__asm_getr"), "getc": receive("__asm_getc"),
 		"faaw": fetchAndAdd("__asm_faaw", ir.I32), "faal": fetchAndAdd("__asm_faal", ir.I64),
 		"updt": func(a *assembler) {
-			a.callRuntime("__asm_updt", 0, append([]ir.Expr{a.address(1)}, a.source(0).all()...)...)
+			a.callRuntime("__asm_updt", 0, append([]ir.Expr{a.address(1)}, a.source(0).first(registerLanes)...)...)
 		},
 		"dma": func(a *assembler) {
-			a.callRuntime("__asm_dma", 0, append(a.source(0).all(), a.source(1).asPointer(), a.source(2).asPointer())...)
+			a.callRuntime("__asm_dma", 0, append(a.source(0).first(registerLanes), a.source(1).asPointer(), a.source(2).asPointer())...)
 		},
 
 		"ldi":  (*assembler).loadImmediate,
 		"mov":  func(a *assembler) { a.set(a.target(1), a.source(0).lane(0)) },
 		"ldbu": load(types.UChar), "ldhu": load(types.UShort), "ldw": load(types.Int), "ldl": load(types.Long),
-		"flds": load(types.Float), "fldd": load(types.Double), "vldd": load(doublev4), "vlds": load(floatv4),
+		"flds": load(types.Float), "fldd": load(types.Double), "vldd": onVectors(types.Double, load), "vlds": onVectors(types.Float, load),
 		"stb": store(types.UChar), "sth": store(types.UShort), "stw": store(types.Int), "stl": store(types.Long),
-		"fsts": store(types.Float), "fstd": store(types.Double), "vstd": store(doublev4), "vsts": store(floatv4),
-		"ldde": (*assembler).loadReplicated,
+		"fsts": store(types.Float), "fstd": store(types.Double), "vstd": onVectors(types.Double, store), "vsts": onVectors(types.Float, store),
+		"ldde": loadReplicated(types.Double), "ldse": loadReplicated(types.Float),
 
-		"addl": compute("+", types.Long), "subl": compute("-", types.Long), "mull": compute("*", types.Long),
-		"addw": compute("+", types.Int), "subw": compute("-", types.Int), "mulw": compute("*", types.Int),
-		"and": compute("&", types.Long), "bis": compute("|", types.Long), "or": compute("|", types.Long), "xor": compute("^", types.Long),
-		"sll": compute("<<", types.Long), "srl": compute(">>", types.ULong), "sra": compute(">>", types.Long),
-		"cmpeq": compute("==", types.Long), "cmplt": compute("<", types.Long), "cmple": compute("<=", types.Long),
-		"cmpult": compute("<", types.ULong), "cmpule": compute("<=", types.ULong),
-		"vaddd": compute("+", doublev4), "vsubd": compute("-", doublev4), "vmuld": compute("*", doublev4), "vdivd": compute("/", doublev4),
-		"vadds": compute("+", floatv4), "vsubs": compute("-", floatv4), "vmuls": compute("*", floatv4), "vdivs": compute("/", floatv4),
-		"vmad": multiplyAdd(doublev4), "vmas": multiplyAdd(floatv4),
+		"s4addl": scaledAdd(4), "s8addl": scaledAdd(8),
 
 		"br":  func(a *assembler) { a.emit(a.goTo(a.label(a.args[len(a.args)-1]))) },
 		"beq": branchIf(ir.Eq), "bne": branchIf(ir.Ne), "blt": branchIf(ir.Lt), "ble": branchIf(ir.Le), "bgt": branchIf(ir.Gt), "bge": branchIf(ir.Ge),
 	}
+	for name, op := range map[string]string{
+		"addl": "+", "subl": "-", "mull": "*", "and": "&", "bis": "|", "or": "|", "xor": "^", "sll": "<<", "sra": ">>",
+		"cmpeq": "==", "cmplt": "<", "cmple": "<=",
+	} {
+		instructions[name] = compute(op)(types.Long)
+	}
+	for name, op := range map[string]string{"srl": ">>", "cmpult": "<", "cmpule": "<="} {
+		instructions[name] = compute(op)(types.ULong)
+	}
+	for name, op := range map[string]string{"addw": "+", "subw": "-", "mulw": "*"} {
+		instructions[name] = compute(op)(types.Int)
+	}
+	for suffix, t := range map[string]*types.Type{"d": types.Double, "s": types.Float} {
+		for name, form := range map[string]typedInstruction{
+			"add": compute("+"), "sub": compute("-"), "mul": compute("*"), "div": compute("/"),
+			"ma": multiplyThen("+", false), "ms": multiplyThen("-", false), "nma": multiplyThen("+", true), "nms": multiplyThen("-", true),
+		} {
+			instructions["f"+name+suffix], instructions["v"+name+suffix] = form(t), onVectors(t, form)
+		}
+	}
 }
-
-var (
-	doublev4 = types.VectorOf(types.Double, 32)
-	floatv4  = types.VectorOf(types.Float, 16)
-)
 
 func withValue(function string) func(*assembler) {
 	return func(a *assembler) { a.callRuntime(function, 0, a.source(0).lane(0)) }
@@ -67,7 +73,7 @@ func withValue(function string) func(*assembler) {
 
 func send(function string) func(*assembler) {
 	return func(a *assembler) {
-		a.callRuntime(function, 0, append([]ir.Expr{a.source(1).lane(0)}, a.source(0).all()...)...)
+		a.callRuntime(function, 0, append([]ir.Expr{a.source(1).lane(0)}, a.source(0).first(registerLanes)...)...)
 	}
 }
 
@@ -99,9 +105,10 @@ func load(t *types.Type) func(*assembler) {
 	return func(a *assembler) { a.toRegister(a.target(0), a.saved(a.load(a.memory(t), a.fn.at.Pos))) }
 }
 
-func (a *assembler) loadReplicated() {
-	lane := a.save(a.load(a.memory(types.Long), a.fn.at.Pos).expr())
-	a.set(a.target(0), slices.Repeat([]ir.Expr{lane}, registerLanes)...)
+func loadReplicated(elem *types.Type) func(*assembler) {
+	return func(a *assembler) {
+		a.toRegister(a.target(0), a.convert(a.load(a.memory(elem), a.fn.at.Pos), a.vectorOf(elem), a.fn.at.Pos))
+	}
 }
 
 func store(t *types.Type) func(*assembler) {
@@ -112,17 +119,39 @@ func (a *assembler) apply(op string, t *types.Type) operand {
 	return a.operate(op, a.fromRegister(a.source(0), t), a.fromRegister(a.source(1), t), a.fn.at.Pos)
 }
 
-func compute(op string, t *types.Type) func(*assembler) {
-	return func(a *assembler) {
-		result := a.apply(op, t)
-		a.toRegister(a.target(2), result)
+// A typedInstruction has a form for each type that it works on.
+type typedInstruction func(*types.Type) func(*assembler)
+
+func onVectors(elem *types.Type, form typedInstruction) func(*assembler) {
+	return func(a *assembler) { form(a.vectorOf(elem))(a) }
+}
+
+func compute(op string) typedInstruction {
+	return func(t *types.Type) func(*assembler) {
+		return func(a *assembler) {
+			result := a.apply(op, t)
+			a.toRegister(a.target(2), result)
+		}
 	}
 }
 
-func multiplyAdd(t *types.Type) func(*assembler) {
+func multiplyThen(op string, negated bool) typedInstruction {
+	return func(t *types.Type) func(*assembler) {
+		return func(a *assembler) {
+			product := a.apply("*", t)
+			if negated {
+				product.lanes = mapLanes(product.lanes, func(lane ir.Expr) ir.Expr { return unary(ir.Neg, lane) })
+			}
+			result := a.operate(op, product, a.fromRegister(a.source(2), t), a.fn.at.Pos)
+			a.toRegister(a.target(3), result)
+		}
+	}
+}
+
+func scaledAdd(scale int64) func(*assembler) {
 	return func(a *assembler) {
-		result := a.operate("+", a.apply("*", t), a.fromRegister(a.source(2), t), a.fn.at.Pos)
-		a.toRegister(a.target(3), result)
+		sum := binary(ir.Add, binary(ir.Mul, a.source(0).lane(0), ir.Int64(scale)), a.source(1).lane(0))
+		a.set(a.target(2), sum)
 	}
 }
 

@@ -167,7 +167,11 @@ func (c *compiler) libraryScope() *scope {
 		scope, fn, owner, pack := c.scope, c.fn, c.owner, c.pack
 		c.library = newFileScope()
 		c.scope, c.pack = c.library, 0
+		first := len(c.entities)
 		c.externals(libraryTree().Items)
+		for _, e := range c.entities[first:] {
+			e.optional = true
+		}
 		c.scope, c.fn, c.owner, c.pack = scope, fn, owner, pack
 	}
 	return c.library

@@ -27,7 +27,7 @@ var (
 // plainer rewords those of cc's messages that clang words differently.
 var plainer = strings.NewReplacer(
 	"LHS must be unary-expression", "expression is not assignable",
-	"label undefined:", "use of undeclared label",
+	"#error ", "",
 	"expected #endif", "unterminated conditional directive: expected #endif",
 	"unabalanced", "unbalanced", "paramater", "parameter",
 	"internal error", "syntax error",
@@ -49,9 +49,14 @@ func (p *parser) report(err error) {
 	message, text := goLocation.ReplaceAllString(m[4], ""), file.Line(line)
 	column = max(min(column-1, len(text)), 0)
 	header, isMissing := strings.CutPrefix(message, "include file not found: ")
+	label, isLabel := strings.CutPrefix(message, "label undefined: ")
 	switch {
 	case errorPragma.MatchString(text):
 		f.Message = strings.TrimSpace(text)
+	case isMissing && header[0] == '<' && !strings.Contains(header, "."):
+		f.Code, f.Message = diag.Unsupported, "C++ is not supported"
+	case isLabel:
+		f.Message = fmt.Sprintf("use of undeclared label '%s'", label)
 	case isMissing:
 		f.Message = fmt.Sprintf("'%s' file not found", strings.Trim(header, `<>"`))
 		f.Fix = "name its folder with -I"
@@ -98,6 +103,8 @@ func (p *parser) explain(f *diag.Finding, expected, before, after string) {
 		name := before[typeName[2]:typeName[3]]
 		f.Pos.Col, f.Message = int32(typeName[2]+1), fmt.Sprintf("unknown type name '%s'", name)
 		f.Fix = SuggestHeader(p.config.Library, name)
+	case expected == "';'" && found == "{":
+		f.Message, f.Fix = "unexpected '{'", "is a ';' missing after the declaration before this?"
 	case expected == "';'":
 		f.Pos, f.Message = endOfPrevious(f.Pos), fmt.Sprintf("expected ';' before '%s'", found)
 	case strings.HasPrefix(expected, "'"), expected == "identifier", expected == "statement":
@@ -140,6 +147,9 @@ func endOfPrevious(pos source.Pos) source.Pos {
 func SuggestHeader(library fs.FS, name string) (advice string) {
 	if library == nil {
 		return ""
+	}
+	if name == "size_t" || name == "NULL" { // which many headers share
+		return "include <stddef.h>"
 	}
 	definition := regexp.MustCompile(`(?m)^(#define ` + regexp.QuoteMeta(name) + `\b|(typedef|extern|\}).*\b` + regexp.QuoteMeta(name) + `\b[^()]*;)`)
 	headers, _ := fs.Glob(library, "*.h")

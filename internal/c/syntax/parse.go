@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -41,16 +41,18 @@ type Config struct {
 }
 
 type parser struct {
-	config   Config
-	diags    *diag.List
-	files    map[string]*source.File
-	pragmas  map[source.Pos]*pragmaLine // by line, with column 0
-	headers  map[string]bool
-	once     map[string]bool // files that have met their #pragma once
-	includes int
-	depth    int
-	last     source.Pos // of the latest node
-	fixed    source.Pos // if valid, the position of every node
+	config     Config
+	diags      *diag.List
+	files      map[string]*source.File
+	pragmas    map[source.Pos]*pragmaLine // by line, with column 0
+	headers    map[string]bool
+	once       map[string]bool // files that have met their #pragma once
+	includes   int
+	aborted    bool
+	madePragma source.Pos // of the last _Pragma whose operand is no string
+	depth      int
+	last       source.Pos // of the latest node
+	fixed      source.Pos // if valid, the position of every node
 }
 
 // aborted unwinds to Parse after an error has been reported.
@@ -58,6 +60,7 @@ type aborted struct{}
 
 func (p *parser) abort(code diag.Code, pos source.Pos, format string, args ...any) {
 	p.diags.Errorf(code, pos, format, args...)
+	p.aborted = true
 	panic(aborted{})
 }
 
@@ -112,6 +115,9 @@ func (p *parser) parse(file *source.File) *cc.AST {
 		{Name: file.Name, Value: p.rewrite(file)},
 	}
 	tree, err := parseGuarded(config, sources)
+	if p.aborted {
+		panic(aborted{})
+	}
 	if err != nil {
 		p.report(err)
 	}
@@ -123,9 +129,7 @@ var errParserFailed = errors.New("syntax error")
 // parseGuarded calls cc, whose recovery from a syntax error can end in a panic.
 func parseGuarded(config *cc.Config, sources []cc.Source) (tree *cc.AST, err error) {
 	defer func() {
-		if r := recover(); r == (aborted{}) {
-			panic(r)
-		} else if r != nil {
+		if recover() != nil {
 			err = errParserFailed
 		}
 	}()
@@ -150,7 +154,7 @@ func (p *parser) otherPragma(tokens []cc.Token) error {
 		}
 	case "acc", "pack":
 		if p.wants(name) {
-			p.abort(diag.Unsupported, p.last, "a #pragma %s whose text is made by a macro is not supported", name)
+			p.abort(diag.Unsupported, cmp.Or(p.madePragma, p.last), "a #pragma %s whose text is made by a macro is not supported", name)
 		}
 	}
 	return nil
@@ -190,9 +194,7 @@ func (p includeFS) Open(name string) (fs.File, error) {
 			return nil, err
 		}
 		p.files[file.Name] = file
-		if text = p.rewrite(file); bytes.Contains(text, []byte("include")) {
-			text = append([]byte("#pragma swsim_included\n#line 1\n"), text...) // cc does not count them
-		}
+		text = p.rewrite(file)
 	}
 	return fstest.MapFS{"header": {Data: text}}.Open("header")
 }

@@ -29,6 +29,10 @@ const pragmaMacros = `
 var (
 	pragmaStart    = regexp.MustCompile(`^[ \t]*#[ \t]*pragma[ \t]+(acc|pack)\b`)
 	pragmaOperator = regexp.MustCompile(`^_Pragma\s*\(\s*"\s*(acc|pack)\b([^"\n]*)"\s*\)`)
+	directiveStart = regexp.MustCompile(`^[ \t]*#[ \t]*([A-Za-z_]\w*)`)
+	knownDirective = regexp.MustCompile(`^(define|undef|include|include_next|if|ifdef|ifndef|elif|else|endif|line|error|warning|pragma|ident)$`)
+	namedVariadic  = regexp.MustCompile(`^[^(]*\w\([^)]*?(\w+)\s*(\.\.\.)\s*\)`)
+	stringOrWord   = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\w+`)
 	spacedSplice   = regexp.MustCompile(`\\[ \t]+\n`)
 	word           = regexp.MustCompile(`\w+`)
 )
@@ -59,6 +63,7 @@ func (p *parser) rewrite(file *source.File) []byte {
 	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	text = append(spacedSplice.ReplaceAllLiteral(text, []byte("\\\n")), "\n\n"...)
 	r := rewriter{parser: p, file: file, text: text, line: 1, out: make([]byte, 0, len(text))}
+	r.out = append(r.out, "#pragma swsim_included\n#line 1\n"...) // cc does not count #includes
 	for r.at < len(text) {
 		r.logicalLine()
 	}
@@ -86,6 +91,10 @@ func (r *rewriter) logicalLine() {
 	if isDirective {
 		if m := pragmaStart.FindSubmatch(r.text[r.at:]); m != nil && r.wants(string(m[1])) {
 			r.pragma(string(m[1]), len(m[0]))
+		} else if m := directiveStart.FindSubmatch(r.text[r.at:]); m != nil && !knownDirective.Match(m[1]) {
+			r.out = append(r.out, "#error invalid preprocessing directive "...)
+		} else if m != nil && string(m[1]) == "define" {
+			defer r.renameVariadic(len(r.out))
 		}
 	}
 	for r.at < len(r.text) {
@@ -109,6 +118,23 @@ func (r *rewriter) logicalLine() {
 			r.keep(1)
 		}
 	}
+}
+
+// renameVariadic turns "args..." into "..." in the macro that starts at out[start],
+// since cc drops the comma of ", ##" only before __VA_ARGS__.
+func (r *rewriter) renameVariadic(start int) {
+	line := string(r.out[start:])
+	m := namedVariadic.FindStringSubmatchIndex(line)
+	if m == nil {
+		return
+	}
+	body := stringOrWord.ReplaceAllStringFunc(line[m[4]:], func(token string) string {
+		if token == line[m[2]:m[3]] {
+			return "__VA_ARGS__"
+		}
+		return token
+	})
+	r.out = append(r.out[:start+m[2]], body...)
 }
 
 func (r *rewriter) nest(c byte) {
@@ -193,6 +219,7 @@ func (r *rewriter) pragma(name string, prefixLength int) {
 func (r *rewriter) pragmaOperator() bool {
 	m := pragmaOperator.FindSubmatch(r.text[r.at:])
 	if m == nil || !r.wants(string(m[1])) {
+		r.madePragma = r.pos()
 		return false
 	}
 	r.standIn(string(m[1]), string(m[2]))

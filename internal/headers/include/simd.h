@@ -286,6 +286,21 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_loadc(v, p) simd_putc(simd_load(v, p), 8)
 #define simd_loader(v, p) simd_putr(simd_loade(v, p), 8)
 #define simd_loadec(v, p) simd_putc(simd_loade(v, p), 8)
+
+/* Builtins of the Sunway compiler that programs call directly. */
+#define __builtin_sw64_load(v, p) (*(__SW_TYPE(v) *)(p))
+#define __builtin_sw64_loadu __SW_UNALIGNED
+#define __builtin_sw64_vabss(a) simd_vcpys(0, (floatv4)(a))
+#define __builtin_sw64_vabsd(a) simd_vcpys(0, (doublev4)(a))
+#define __builtin_sw64_vmad simd_vmad
+#define __builtin_sw64_vmas simd_vmas
+#define __builtin_sw64_sleq simd_vseleq
+#define __builtin_sw64_sllt simd_vsellt
+#define __builtin_sw64_slle simd_vselle
+#define __builtin_sw64_putR simd_putr
+#define __builtin_sw64_putC simd_putc
+#define __builtin_sw64_getR simd_getr
+#define __builtin_sw64_getC simd_getc
 #endif
 
 /* Printing starts with the highest lane. */
