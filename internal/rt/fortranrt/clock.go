@@ -2,26 +2,18 @@ package fortranrt
 
 import (
 	"math"
-	"time"
 
 	"swsim/internal/machine"
 	"swsim/internal/rt/fortranrt/fio"
+	"swsim/internal/rt/libc"
 )
-
-// clockCycles is the virtual time that reading a clock takes, so that a loop that waits for one ends.
-const clockCycles = 1500
 
 func clockFunctions() functions {
 	return functions{
-		"_f_cpu_time":      func(c *machine.Core) { c.ReturnFloat(seconds(c)) },
+		"_f_cpu_time":      func(c *machine.Core) { c.ReturnFloat(libc.Elapsed(c).Seconds()) },
 		"_f_system_clock":  systemClock,
 		"_f_date_and_time": dateAndTime,
 	}
-}
-
-func seconds(c *machine.Core) float64 {
-	c.Spend(clockCycles)
-	return c.Seconds()
 }
 
 func systemClock(c *machine.Core) {
@@ -29,11 +21,11 @@ func systemClock(c *machine.Core) {
 	if c.Int(0) == 8 {
 		rate, most = 1e9, math.MaxInt64
 	}
-	c.ReturnInt(int64(seconds(c)*float64(rate))&most, rate, most)
+	c.ReturnInt(libc.Elapsed(c).Nanoseconds()/(1e9/rate)&most, rate, most)
 }
 
 func dateAndTime(c *machine.Core) {
-	now := time.Unix(epoch, int64(seconds(c)*1e9)).UTC()
+	now := libc.Now(c).UTC()
 	for i, layout := range []string{"20060102", "150405.000", "-0700"} {
 		fio.Assign(buffer(c, 2*i), now.Format(layout))
 	}
@@ -43,6 +35,3 @@ func dateAndTime(c *machine.Core) {
 		}
 	}
 }
-
-// epoch is when every job starts, in seconds since 1970.
-const epoch = 1_500_000_000

@@ -1,11 +1,11 @@
 package fortranrt
 
 import (
-	"os"
 	"strings"
 
 	"swsim/internal/machine"
 	"swsim/internal/rt/fortranrt/fio"
+	"swsim/internal/rt/libc"
 )
 
 // The statuses of GET_COMMAND_ARGUMENT and its kin.
@@ -42,7 +42,7 @@ func argument(c *machine.Core) {
 }
 
 func environment(c *machine.Core) {
-	if value, isSet := os.LookupEnv(strings.TrimRight(string(text(c, 0)), " ")); isSet {
+	if value, isSet := libc.LookupEnv(c, strings.TrimRight(string(text(c, 0)), " ")); isSet {
 		answer(c, 2, value, 0)
 	} else {
 		answer(c, 2, "", noSuchVariable)
