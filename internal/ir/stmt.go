@@ -78,6 +78,7 @@ type For struct {
 	Lo, Hi, Step Expr
 	Retest, Down bool
 	Body         []Stmt
+	Cycles       int64 // of one iteration, without inner loops; set by package instrument
 }
 
 // Loop repeats Body until a Goto or Return leaves it.

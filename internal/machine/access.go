@@ -180,8 +180,9 @@ func (c *Core) checkAccess(site *Site) {
 		c.Record(a)
 	}
 	if site.Integer && !a.Write && a.Ptr.IsLocal() && !site.Touch {
-		if origin := c.OriginAt(a.Ptr, a.Size); origin != 0 && c.FlagsIn(a.Ptr, a.Size)&(Unfetched|Incoming) == 0 {
-			c.put32(c.Control+CoreUnset, uint32(origin))
+		// A word that is partly set may be a copy of two smaller things.
+		if shadow := c.Shadow(a.Ptr, a.Size); Flags(shadow[0]&shadow[a.Size-1])&(Unset|Unfetched|Incoming) == Unset {
+			c.put32(c.Control+CoreUnset, uint32(c.OriginAt(a.Ptr, a.Size)))
 		}
 	}
 	if a.Ptr.object() == 0 && a.Object.Kind != StackObject {

@@ -39,6 +39,8 @@ type Core struct {
 	// InFlight counts the transfers that the core has started and not seen end.
 	InFlight int
 
+	function   Function // the one in progress
+	lastUnset  OriginID // of the unset integer that was stored last
 	localBase  uint32
 	ldmShadow  race.Shadow
 	fresh      bool // started, but has not run yet

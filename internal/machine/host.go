@@ -17,9 +17,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	c.catchUp()
 	switch site.Kind {
 	case SiteCall:
-		c.Stage, c.Saved = 0, [8]int64{}
-		c.Spend(callCycles)
-		c.call()
+		c.beginCall(c.functions[id])
 	case SiteAccess:
 		c.checkAccess(site)
 	case SiteRanges:
@@ -47,8 +45,8 @@ func (c *Core) Host(id uint32) (suspend bool) {
 			Fix: "test the divisor first"}, Fault{Kind: DivideFault})
 	case SiteZeroStep:
 		c.Trap(diag.Finding{Code: diag.Runtime, Message: "the step of the loop is zero"}, Fault{Kind: DivideFault})
-	case SiteBadCall:
-		c.badCall(Pointer(c.arg(0)))
+	case SiteIndirect:
+		c.callIndirect(Pointer(c.get64(c.Control + CoreTarget)))
 	}
 	return c.suspend
 }
@@ -57,7 +55,8 @@ func (c *Core) Host(id uint32) (suspend bool) {
 const callCycles = 20
 
 func (c *Core) catchStop(suspend *bool) {
-	if c.stopped || c.Exited {
+	if c.unwinding {
+		c.unwinding = false
 		if r := recover(); r != nil && r != (stop{}) {
 			panic(r)
 		}
@@ -77,10 +76,16 @@ func (c *Core) catchUp() {
 	c.enterIteration(c.Iteration())
 }
 
+func (c *Core) beginCall(f Function) {
+	c.function, c.Stage, c.Saved = f, 0, [8]int64{}
+	c.Spend(callCycles)
+	c.call()
+}
+
 // call runs or retries the runtime function of the core's site.
 func (c *Core) call() {
 	c.State, c.fruitless = Ready, false
-	c.functions[c.Site.ID](c)
+	c.function(c)
 	if c.State == Blocked {
 		return
 	}
@@ -97,9 +102,9 @@ func (c *Core) reportFloat(site *Site) {
 		return // the zero that stands in for a bad load is the likely cause
 	}
 	c.once(repeat{site: site.ID}, c.Mask(), func() {
-		c.Report(diag.Finding{Code: diag.FPException, Pos: site.Pos, Routine: site.Func.Display,
+		c.Report(diag.Finding{Code: diag.FPException, Severity: diag.Warning, Pos: site.Pos, Routine: site.Func.Display,
 			Message: fmt.Sprintf("%s on %s", site.What, c),
-			Details: []string{"every operand is finite, and the result is not; a CPE can trap on this"},
+			Details: []string{"every operand is finite, and the result is not; this stops the job if that exception is enabled, which is not known"},
 			Fix:     "guard the operation, or check the values that reach it"})
 	})
 }
@@ -132,13 +137,14 @@ func (c *Core) copyUnset(to uint32, flags []byte) {
 }
 
 func (c *Core) storeUnset(place uint32, size int64, origin OriginID) {
-	if isLocalPlace(place) {
-		c.MakeUnset(Pointer(place-c.localBase), size, origin)
-		return
-	}
-	c.LeakUnset()
-	for i := int64(0); i+4 <= size; i += 4 {
-		c.put32(place+uint32(i), UnsetWord(origin))
+	switch {
+	case isLocalPlace(place):
+		c.ChangeFlags(Pointer(place-c.localBase), size, 0, Unset)
+		c.lastUnset = origin
+	case c.Site.What != "":
+		c.UseUnset(origin, c.Site.What)
+	default:
+		c.LeakUnset()
 	}
 }
 
@@ -168,7 +174,7 @@ func (c *Core) overflowStack(wanted int64, private bool) {
 		}
 	}
 	for _, v := range c.Site.Func.Vars {
-		if size, ok := v.ConstSize(); ok && c.Site.What == "" && v.Addr == nil && v.Global == nil && v.Space == 0 {
+		if size, ok := v.ConstSize(); ok && c.Site.Size != 0 && v.Addr == nil && v.Global == nil && v.Space == 0 {
 			share(v.Name, size)
 		}
 	}
@@ -180,11 +186,26 @@ func (c *Core) overflowStack(wanted int64, private bool) {
 	c.Trap(f, Fault{Kind: Halted})
 }
 
-func (c *Core) badCall(p Pointer) {
+func (c *Core) callIndirect(p Pointer) {
 	f := diag.Finding{Code: diag.Runtime, Message: fmt.Sprintf("%s calls %#x, which is not a function", c, p.Addr())}
 	if i, ok := c.Image.FuncAt(p); ok {
+		if name := c.Image.Funcs[i].Name; c.Image.Runtime[name] {
+			c.beginCall(Lookup(c.Libraries, name))
+			return
+		}
 		f.Message = fmt.Sprintf("%s calls %s, which is compiled for the other kind of core", c, c.Image.Funcs[i].Display)
 		f.Fix = "neither side can run the other's code: compile the function for this side too"
 	}
 	c.Trap(f, Fault{Kind: IllegalInstruction, Address: p.Addr()})
 }
+
+// RecursionTooDeep ends the job because the host's stack for c has run out.
+func (c *Core) RecursionTooDeep() {
+	c.guarded(func() {
+		c.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("the calls of %s nest more than a million deep", c),
+			Fix: "look for recursion that does not end"}, Fault{Kind: Segfault})
+	})
+}
+
+// Abandon ends the job without a finding, after a failure of swsim itself.
+func (job *Job) Abandon() { job.stopped = true }

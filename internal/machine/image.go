@@ -48,8 +48,8 @@ const (
 	// (-1 if unknown) and stride for each index.
 	SiteAccess
 	// SiteRanges checks the accesses of a loop nest at once, and returns whether
-	// they need no further check. For each of Site.Ranges: the lowest address,
-	// then a stride and a count for each loop. The result replaces each address
+	// they need no further check. After the result's slot, for each of Site.Ranges:
+	// the lowest address, then a stride and a count for each loop. The result replaces each address
 	// with its place in linear memory.
 	SiteRanges
 	// SiteCopy moves bytes that SiteAccess has placed: to, from, size.
@@ -60,11 +60,12 @@ const (
 	SiteTick
 	// SiteSpin ends a turn of a polling loop: the number of turns so far.
 	SiteSpin
-	// SiteStack finds that a stack has no room: the bytes wanted.
+	// SiteStack finds that a stack has no room: the bytes wanted, and whether it is the private one.
 	SiteStack
 	// SiteUnset uses an unset integer: its Origin.
 	SiteUnset
 	// SiteStoreUnset stored an unset integer: its place, size and Origin.
+	// What is set unless it is a plain copy from memory.
 	SiteStoreUnset
 	// SiteNaN uses a NaN, which may be an unset value: two F64 operands.
 	SiteNaN
@@ -74,10 +75,9 @@ const (
 	SiteDivide
 	// SiteZeroStep starts a DO loop whose step is zero.
 	SiteZeroStep
-	// SiteIteration ends a spread loop.
-	SiteIteration
-	// SiteBadCall calls through a pointer that is no function for this core: the pointer.
-	SiteBadCall
+	// SiteIndirect calls through CoreTarget, which is a runtime function or else
+	// no function for this core.
+	SiteIndirect
 )
 
 // A Site is a place in the generated code that may call the host.
@@ -115,6 +115,8 @@ type Range struct {
 	// Bounds marks a range that spans iterations of a spread loop, or accesses that
 	// may not happen. It cannot be recorded for races, so its object must be quiet.
 	Bounds bool
+	// Maybe marks stores that may not happen, so that no flag can be cleared for them.
+	Maybe bool
 	// Defined says that the nest itself stores to these bytes before it reads them.
 	Defined bool
 }

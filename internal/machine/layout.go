@@ -32,7 +32,6 @@ const (
 // place here; those of a local address are added to the CPE's local base.
 const (
 	LogCursor   = 0x100 // i32: where the next entry of the access log goes
-	FuncCount   = 0x104
 	coreBlocks  = 0x1_0000
 	coreStride  = 0x4040
 	LogStart    = 0x18_0000
@@ -69,6 +68,8 @@ const (
 	CoreCaller       = 76 // i32: the site that last called a Library function
 	CoreID           = 80 // i32
 	CoreFault        = 84 // i32: the site of a floating-point exception to report, or 0
+	CoreTarget       = 88 // i64: the pointer of an indirect call
+	CoreScanLimit    = 96 // i64: the longest range of local memory that generated code may check by itself
 	CoreSink         = 128
 	coreSinkSize     = 128
 	CoreArgs         = 256 // i64 each: arguments, and then results, of a host call

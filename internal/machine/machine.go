@@ -32,7 +32,8 @@ type Job struct {
 	Libraries []Library
 	Ranks     []*Machine
 	Findings  diag.List
-	Fault     *Fault // what ended the job early, if anything
+	Spawned   map[string]bool // the functions that CPEs have been started on
+	Fault     *Fault          // what ended the job early, if anything
 
 	functions   []Function // by site
 	atomicSites []bool
@@ -41,6 +42,7 @@ type Job struct {
 	origins     []Origin
 	originIDs   map[Origin]OriginID
 	progress    bool // something has happened in this round of the scheduler
+	unwinding   bool // a stop is on its way up the Go stack
 	stopped     bool
 }
 
@@ -72,13 +74,14 @@ type Machine struct {
 	started     uint64 // the CPEs that have been started and not joined
 	phase       int32  // of the CPEs; it grows with each parallel phase
 	syncPoints  map[int64]*race.Clock
+	lastRounds  int  // left to CPEs that were not joined when the MPE exited
 	mpeTracked  bool // the MPE has touched memory since the spawn, which no barrier orders
 	leakedUnset bool // an unset integer may have reached main memory
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.
 func NewJob(image *Image, config Config, libraries []Library, memories [][]byte) *Job {
-	job := &Job{Config: config, Image: image, Libraries: libraries, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}}
+	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}}
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
 	job.atomicSites = make([]bool, len(image.Sites))

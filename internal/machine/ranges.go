@@ -110,6 +110,8 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 	}
 	traps := LoadTraps
 	switch {
+	case a.Write && r.Maybe:
+		traps = StoreTraps | StoreClears
 	case a.Write:
 		traps = StoreTraps
 	case r.Defined:
@@ -117,7 +119,9 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 	case r.Site.Integer:
 		traps = IntLoadTraps
 	}
-	traps &^= Tracked
+	if !r.Bounds {
+		traps &^= Tracked
+	}
 	if l.flags = c.FlagsIn(l.start, l.span); l.flags&traps == 0 {
 		return true
 	}

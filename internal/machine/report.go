@@ -44,7 +44,7 @@ type stop struct{}
 // Stop ends the job, after the caller has reported why. It does not return.
 func (c *Core) Stop(fault Fault) {
 	fault.Rank, fault.Core = c.Rank, c.ID
-	c.Job.Fault, c.stopped = &fault, true
+	c.Job.Fault, c.stopped, c.unwinding = &fault, true, true
 	panic(stop{})
 }
 
@@ -56,7 +56,14 @@ func (c *Core) Trap(f diag.Finding, fault Fault) {
 
 // Exit ends this rank with an exit status. It does not return.
 func (c *Core) Exit(status int) {
-	c.Status, c.Exited = status, true
+	c.Status, c.State, c.unwinding = status, Idle, true
+	// The real CPEs would have been running all along, so what they do next may
+	// race with what the MPE has done.
+	if c.IsMPE() && c.Running() != 0 && !c.stopped {
+		c.lastRounds = maxLastRounds
+	} else {
+		c.Exited = true
+	}
 	panic(stop{})
 }
 

@@ -19,7 +19,10 @@ const (
 	timeSlice = 1 << 22
 	// settleRounds is how often a polling loop must see no change to count as stuck.
 	// Values may take a few turns to pass through its variables.
-	settleRounds = 8
+	settleRounds  = 8
+	maxLastRounds = 200
+	// maxScan is the bytes of flags that generated code scans faster than it calls the host.
+	maxScan = 512
 )
 
 // A Wait is what a blocked core waits for.
@@ -90,6 +93,7 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 	} else {
 		stamp = mpe.Thread.Release()
 	}
+	m.Spawned[m.Image.Funcs[entry].Name] = true
 	m.started, m.LastSpawned = m.started|cpes, entry
 	for ; cpes != 0; cpes &= cpes - 1 {
 		c := m.Cores[bits.TrailingZeros64(cpes)]
@@ -197,6 +201,10 @@ func (c *Core) start(entry int, args []uint64) {
 		return
 	}
 	c.put32(block+CorePhase, uint32(c.phase))
+	c.put64(block+CoreScanLimit, maxScan)
+	if c.TrackLDM {
+		c.put64(block+CoreScanLimit, 8)
+	}
 	c.put32(block+CoreObjectLimit, c.firstObject()+cpeObjects)
 	privateStart, privateEnd := c.Image.privateEnd, int64(PrivateEnd)
 	if c.StackInMain {
@@ -238,6 +246,10 @@ func (job *Job) Run(ctx context.Context, executor Executor) error {
 			m.Cores[MPE].Turn(executor)
 			for rest := m.started; rest != 0; rest &= rest - 1 {
 				m.Cores[bits.TrailingZeros64(rest)].Turn(executor)
+			}
+			if m.lastRounds > 0 {
+				m.lastRounds--
+				m.Exited, job.progress = m.Exited || m.lastRounds == 0 || m.Running() == 0, true
 			}
 		}
 		if !job.progress && !job.Done() {
@@ -286,8 +298,8 @@ func (c *Core) Turn(executor Executor) {
 	}
 	if c.State == Blocked {
 		stage := c.Stage
-		if c.guarded(c.call); c.State == Blocked || c.stopped || c.Exited {
-			c.progress = c.progress || c.Stage != stage
+		if c.guarded(c.call); c.State != Ready || c.stopped || c.Exited {
+			c.progress = c.progress || c.Stage != stage || c.State != Blocked
 			return
 		}
 	}

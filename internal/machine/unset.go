@@ -94,6 +94,9 @@ func (c *Core) OriginAt(p Pointer, size int64) OriginID {
 		if id := c.wordOrigin(c.get32(c.Place(p.Add(int64(i))) &^ 3)); id != 0 {
 			return id
 		}
+		if c.lastUnset != 0 {
+			return c.lastUnset // it was computed from another unset value
+		}
 		origin := Origin{How: "only partly set"}
 		if o := c.ObjectOf(p); o != nil {
 			origin.Name, origin.Pos = o.Name, o.Pos

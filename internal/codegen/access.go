@@ -1,0 +1,357 @@
+package codegen
+
+import (
+	"swsim/internal/instrument"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/wasm"
+)
+
+// An access is one checked use of memory.
+type access struct {
+	ref          *ir.Ref
+	size         int64
+	block        ir.Expr // the size, if it is a block
+	write, touch bool
+	value        *local // to be stored
+}
+
+func (f *function) load(r *ir.Ref) {
+	switch linear, isLinear := r.Ptr.(*instrument.Linear); {
+	case f.InRegister(r):
+		f.Get(f.register(r))
+		f.noteRegister(r)
+	case isLinear:
+		f.expr(ir.Get(linear.Var))
+		f.Memory(loadOps[r.Scalar], r.Offset)
+	default:
+		f.place(access{ref: r, size: r.Scalar.Size()})
+		f.Memory(loadOps[r.Scalar], 0)
+	}
+}
+
+func (f *function) store(r *ir.Ref, value ir.Expr) {
+	if f.InRegister(r) && r.Scalar != r.Scalar.Value() {
+		value = &ir.Convert{To: r.Scalar, X: value}
+	}
+	origin, mayBeUnset := f.following(value)
+	if f.InRegister(r) {
+		f.Set(f.register(r))
+		f.setOrigin(r, origin, mayBeUnset)
+		return
+	}
+	stored, offset := &local{f.spill(wasmType(r.Scalar)), r.Scalar.Value()}, int64(0)
+	if linear, isLinear := r.Ptr.(*instrument.Linear); isLinear {
+		f.expr(ir.Get(linear.Var))
+		offset = r.Offset
+	} else {
+		f.place(access{ref: r, size: r.Scalar.Size(), write: true, value: stored})
+	}
+	var place wasm.Local
+	if mayBeUnset {
+		place = f.tee(wasm.I32)
+	}
+	f.Get(stored.Local)
+	f.Memory(storeOps[r.Scalar], offset)
+	if mayBeUnset {
+		site := machine.Site{Kind: machine.SiteStoreUnset}
+		if load, isLoad := value.(*ir.Load); !isLoad || f.InRegister(load.Ref) && load.Ref.Var.Role != ir.Temporary {
+			site.What = "what is stored to main memory"
+		}
+		f.Get(origin)
+		f.If(wasm.None)
+		f.callHost(site, ir.Bin(ir.Add, &local{place, ir.I32}, ir.Int32(offset)), ir.Int64(r.Scalar.Size()), &local{origin, ir.I32})
+		f.End()
+	}
+}
+
+// base returns the pointer that r starts from, without its offset.
+func (f *function) base(r *ir.Ref) ir.Expr {
+	switch {
+	case r.Base() != nil:
+		return r.Base()
+	case r.Var.Storage == ir.Auto:
+		return &local{f.slots[r.Var].pointer, ir.Ptr}
+	}
+	return ir.IntOf(ir.Ptr, int64(f.staticStart(r.Var.Global).Add(r.Var.Offset)))
+}
+
+func (f *function) staticStart(g *ir.Global) machine.Pointer {
+	if f.onCPE {
+		return f.statics[g].Start
+	}
+	return f.statics[g].ForMPE
+}
+
+// address returns the pointer to r.
+func (f *function) address(r *ir.Ref) ir.Expr {
+	var offset ir.Expr = ir.Int64(r.Offset)
+	for _, x := range r.Index {
+		offset = ir.Bin(ir.Add, offset, ir.Bin(ir.Mul, ir.Bin(ir.Sub, x.Sub, x.Lower), x.Stride))
+	}
+	return ir.Bin(ir.Add, f.base(r), offset)
+}
+
+func (f *function) accessSite(a access) *machine.Site {
+	r := a.ref
+	key := siteKey{r.Pos, r.Name() + r.Text, r.Offset, a.size, r.Scalar, len(r.Index), a.write, a.touch, r.Clause.IsValid()}
+	if !key.pos.IsValid() {
+		key.pos = f.pos
+	}
+	site := f.sites[key]
+	if site == nil || site.Polls != f.Polls[r] || !sameChecks(site.Ref, r) {
+		site = f.newSite(machine.Site{Kind: machine.SiteAccess, Pos: key.pos, Ref: r, Size: a.size, Align: 1,
+			Write: a.write, Touch: a.touch, Integer: a.size > 0 && !r.Scalar.IsFloat(), Polls: f.Polls[r] && !a.write})
+		if a.size > 0 && !a.touch {
+			site.Align = f.Alignment(r)
+		}
+		f.sites[key] = site
+	}
+	return site
+}
+
+func sameChecks(a, b *ir.Ref) bool {
+	for i := range a.Index {
+		if (a.Index[i].Extent == nil) != (b.Index[i].Extent == nil) {
+			return false
+		}
+	}
+	return a.Align == b.Align && a.Packed == b.Packed && a.Atomic == b.Atomic && a.Volatile == b.Volatile
+}
+
+// place pushes the place in linear memory of an access, once it is checked. The
+// common cases are tested inline, and the rest go to a shared function.
+func (f *function) place(a access) {
+	site, r := f.accessSite(a), *a.ref
+	base := f.addressOperand(f.base(&r))
+	r.Var, r.Ptr, r.Index = nil, base, make([]ir.Index, len(r.Index))
+	for i, x := range a.ref.Index {
+		r.Index[i] = ir.Index{Sub: f.addressOperand(x.Sub), Dim: ir.Dim{Lower: f.addressOperand(x.Lower), Stride: f.addressOperand(x.Stride)}}
+		if x.Extent != nil {
+			r.Index[i].Extent = f.addressOperand(x.Extent)
+		}
+	}
+	traps := machine.LoadTraps
+	if a.write {
+		traps = machine.StoreTraps
+	} else if site.Integer {
+		traps = machine.IntLoadTraps
+	}
+	inside, view := f.staysInside(a), f.views[viewVariable(a.ref)]
+	if a.block != nil || a.touch && a.size > 8 || !inside && view == nil || site.Polls {
+		f.checkOutOfLine(a, site, &r, traps)
+		return
+	}
+	done, slow := f.Block(wasm.I32), f.Block(wasm.None)
+	needsSlow := false
+	toSlow := func() {
+		f.BrIf(slow)
+		needsSlow = true
+	}
+	for _, x := range r.Index {
+		if x.Extent == nil {
+			continue
+		}
+		outside := ir.Bin(ir.GeU, ir.Bin(ir.Sub, x.Sub, x.Lower), x.Extent)
+		if n, isConst := ir.IntValue(outside); !isConst || n != 0 {
+			f.expr(outside)
+			toSlow()
+		}
+	}
+	f.expr(f.address(&r))
+	p := f.spill(wasm.I64)
+	if site.Align > 1 && (!inside || a.ref.Align > 0 || !isAligned(a.ref, site.Align)) {
+		f.Get(p)
+		f.Op(wasm.I32WrapI64)
+		f.with32(wasm.I32And, site.Align-1)
+		toSlow()
+	}
+	switch {
+	case !inside:
+		f.Get(p, view.start)
+		f.Op(wasm.I64Sub)
+		f.Get(view.limit)
+		f.with64(wasm.I64Add, 8-a.size)
+		f.Op(wasm.I64GeU)
+		toSlow()
+	case f.isLocal(a.ref.Var):
+	case f.hasCPECode:
+		f.expr(base)
+		f.entryOf()
+		f.isQuiet()
+		f.Op(wasm.I32Eqz)
+		toSlow()
+	}
+	if f.Get(p); inside && f.isLocal(a.ref.Var) {
+		f.localPlace()
+		if place := f.tee(wasm.I32); !a.touch {
+			f.hasFlags(place, a.size, traps)
+			if toSlow(); a.write {
+				f.clearFlags(place, a.size)
+			}
+		}
+	} else {
+		f.Op(wasm.I32WrapI64)
+	}
+	f.Br(done)
+	f.End()
+	if needsSlow {
+		f.checkOutOfLine(a, site, &r, traps)
+	} else {
+		f.Op(wasm.Unreachable)
+	}
+	f.End()
+}
+
+func (f *function) addressOperand(e ir.Expr) ir.Expr {
+	if !f.mayBeUnset(e) {
+		return f.settled(e)
+	}
+	f.deciding("an address", e)
+	return &local{f.spill(wasmType(e.Type())), e.Type()}
+}
+
+// checkOutOfLine calls the shared check. The operands of r are settled.
+func (f *function) checkOutOfLine(a access, site *machine.Site, r *ir.Ref, traps machine.Flags) {
+	f.Get(core)
+	f.I32(int64(site.ID))
+	f.expr(ir.Bin(ir.Add, r.Ptr, ir.Int64(r.Offset)))
+	switch {
+	case a.block != nil:
+		f.expr(a.block)
+	case a.value == nil:
+		f.I64(0)
+	default:
+		f.Get(a.value.Local)
+		f.Op(bitsOf[a.value.scalar]...)
+	}
+	for _, x := range r.Index {
+		if x.Extent == nil {
+			x.Extent = ir.Int64(-1)
+		}
+		for _, e := range []ir.Expr{x.Sub, x.Lower, x.Extent, x.Stride} {
+			f.expr(e)
+		}
+	}
+	f.Call(f.helper(helper{rank: len(r.Index), size: a.size, align: site.Align, write: a.write, touch: a.touch, traps: traps,
+		onCPE: f.onCPE, noLog: site.Polls || r.Volatile}))
+	if site.Integer && !a.write && !a.touch {
+		f.noteLoad(a.ref)
+	}
+}
+
+var bitsOf = map[ir.Scalar][]wasm.Op{
+	ir.I32: {wasm.I64ExtendI32U},
+	ir.F32: {wasm.I32ReinterpretF32, wasm.I64ExtendI32U},
+	ir.F64: {wasm.I64ReinterpretF64},
+}
+
+func (f *function) isLocal(v *ir.Var) bool {
+	return f.onCPE && (v.Storage == ir.Auto || v.Global.Space != ir.Default)
+}
+
+// staysInside reports whether an access whose subscripts are in bounds is sure
+// to lie in a live object that this core may use.
+func (f *function) staysInside(a access) bool {
+	r := a.ref
+	if r.Base() != nil {
+		return false
+	}
+	start, room := r.Offset, f.slots[r.Var].size
+	if g := r.Var.Global; r.Var.Storage == ir.Static {
+		if start, room = start+r.Var.Offset, g.Size; g.Space == ir.LDM && !f.onCPE {
+			return false
+		}
+	}
+	end := start + a.size
+	for _, x := range r.Index {
+		extent, extentOK := ir.IntValue(x.Extent)
+		stride, strideOK := ir.IntValue(x.Stride)
+		if !extentOK || !strideOK || stride < 0 {
+			return false
+		}
+		end += (extent - 1) * stride
+	}
+	return start >= 0 && end <= room
+}
+
+// isAligned reports whether every element of a named variable that r can select is aligned.
+func isAligned(r *ir.Ref, align int64) bool {
+	bits := r.Offset + r.Var.Offset
+	for _, x := range r.Index {
+		stride, _ := ir.IntValue(x.Stride)
+		bits |= stride
+	}
+	return bits&(align-1) == 0
+}
+
+// A view is the window of an object that needs no check but its bounds. A loop
+// without calls looks it up once for each pointer that it does not change.
+type view struct {
+	start wasm.Local
+	// limit is the size less 7, so that an access of n bytes must start below limit+8-n.
+	limit wasm.Local
+}
+
+// viewVariable returns the register that holds the pointer that r starts from, or nil.
+func viewVariable(r *ir.Ref) *ir.Var {
+	if r.Base() == nil {
+		return nil
+	}
+	return ir.VarOf(r.Base())
+}
+
+func (f *function) withViews(loop ir.Stmt, generate func()) {
+	body := []ir.Stmt{loop}
+	if hasCalls(body) {
+		generate()
+		return
+	}
+	outer, views := f.views, map[*ir.Var]*view{}
+	changed := map[*ir.Var]bool{}
+	var pointers []*ir.Var
+	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
+		changed[r.Var] = changed[r.Var] || use == ir.Write
+		if v := viewVariable(r); v != nil && use != ir.Address && v.Storage == ir.Auto && !f.InMemory[v] {
+			pointers = append(pointers, v)
+		}
+	})
+	for _, v := range pointers {
+		if changed[v] || views[v] != nil {
+			continue
+		}
+		if views[v] = outer[v]; views[v] == nil {
+			views[v] = f.lookUpView(v)
+		}
+	}
+	f.views = views
+	generate()
+	f.views = outer
+}
+
+func (f *function) lookUpView(pointer *ir.Var) *view {
+	f.Get(f.register(ir.VarRef(pointer, f.pos)))
+	f.entryOf()
+	entry := f.tee(wasm.I32)
+	f.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectSize)
+	size := f.spill(wasm.I64)
+	// An object that will not do gets a window at an address that no pointer has.
+	f.Get(size)
+	f.with64(wasm.I64GeS, 8)
+	f.Get(entry)
+	f.isQuiet()
+	f.Op(wasm.I32And)
+	usable := f.spill(wasm.I32)
+	f.Get(entry)
+	f.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectStart)
+	f.I64(-1 << 62)
+	f.Get(usable)
+	f.Op(wasm.Select)
+	start := f.spill(wasm.I64)
+	f.Get(size)
+	f.with64(wasm.I64Sub, 7)
+	f.I64(0)
+	f.Get(usable)
+	f.Op(wasm.Select)
+	return &view{start, f.spill(wasm.I64)}
+}

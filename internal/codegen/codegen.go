@@ -1,0 +1,193 @@
+// Package codegen turns a lowered program into one WebAssembly module.
+//
+// Every function takes the place of its core's control block first. All that
+// generated code cannot settle itself goes through one import, host(core, site),
+// with its arguments in that block; the site says what is asked (package machine).
+// Calls through a pointer pass their arguments in the same way, to a thunk that
+// has the signature of host, so the caller need not know the callee's.
+package codegen
+
+import (
+	"maps"
+	"slices"
+
+	"swsim/internal/diag"
+	"swsim/internal/instrument"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/race"
+	"swsim/internal/source"
+	"swsim/internal/wasm"
+)
+
+// The names that a module imports and exports.
+const (
+	HostModule = "swsim"
+	HostCall   = "host"  // (core, site i32)
+	HostMath   = "math"  // (index into Module.Math i32, x, y f64) f64
+	Enter      = "enter" // (core, function i32)
+)
+
+// Options say how a program is compiled.
+type Options struct {
+	instrument.Options
+	Chip      machine.Chip
+	IsRuntime func(name string) bool
+}
+
+// A Module is a compiled program.
+type Module struct {
+	Wasm  []byte
+	Image *machine.Image
+	Math  []string // the libm functions that it calls
+}
+
+// maxFuncs is the number of functions that the text segment has room for.
+const maxFuncs = (machine.SharedSegment - machine.TextBase) / machine.TextStride
+
+type generator struct {
+	Options
+	module  wasm.Module
+	image   *machine.Image
+	diags   *diag.List
+	statics map[*ir.Global]machine.Static
+	math    []string
+
+	host, hostMath uint32
+	thunkSignature uint32
+	funcIndex      map[string]int // into image.Funcs
+	wasmFuncs      []uint32       // by the same index
+	addressed      map[int]bool
+	helpers        map[helper]uint32
+	// hasCPECode is false for a serial program, whose MPE never has to track anything.
+	hasCPECode bool
+}
+
+// Compile returns the module for a program, or nil after reporting why there is none.
+func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
+	g := &generator{Options: options, diags: diags, funcIndex: map[string]int{}, addressed: map[int]bool{}, helpers: map[helper]uint32{},
+		image: &machine.Image{Funcs: slices.Clone(prog.Funcs), Sites: []*machine.Site{{}}, Decls: []machine.Decl{{}},
+			Origins: []machine.Origin{{}}, Runtime: map[string]bool{}}}
+	g.module.MemoryPages = machine.MemoryPages
+	g.thunkSignature = g.module.Signature([]wasm.Type{wasm.I32, wasm.I32}, nil)
+	g.host = g.module.Import(HostModule, HostCall, g.thunkSignature)
+	g.hostMath = g.module.Import(HostModule, HostMath, g.module.Signature([]wasm.Type{wasm.I32, wasm.F64, wasm.F64}, []wasm.Type{wasm.F64}))
+	g.statics = g.image.Place(prog.Globals, options.Chip, diags)
+	for i, f := range prog.Funcs {
+		g.funcIndex[f.Name] = i
+		g.wasmFuncs = append(g.wasmFuncs, g.module.Declare(g.module.Signature(paramTypes(f), wasmTypes(f.Results))))
+		g.hasCPECode = g.hasCPECode || f.Side == ir.CPE
+	}
+	main, hasMain := g.funcIndex["main"]
+	if !hasMain {
+		diags.Errorf(diag.Link, source.Pos{}, "there is no main program")
+	}
+	if diags.HasErrors() {
+		return nil
+	}
+	g.image.Main, g.addressed[main] = main, true
+	for _, global := range prog.Globals {
+		for _, r := range global.Relocs {
+			if r.Global == nil {
+				g.funcAddress(r.Func)
+			}
+		}
+	}
+	for i, f := range prog.Funcs {
+		g.module.Define(g.wasmFuncs[i], g.function(f))
+	}
+	g.defineTable()
+	if len(g.image.Sites) > race.MaxSites || len(g.image.Funcs) > maxFuncs {
+		diags.Errorf(diag.Limit, source.Pos{}, "the program is too large: the limits are %d functions and %d checked places", maxFuncs, race.MaxSites)
+	}
+	if diags.HasErrors() {
+		return nil
+	}
+	return &Module{g.module.Encode(), g.image, g.math}
+}
+
+func wasmType(s ir.Scalar) wasm.Type {
+	switch s.Value() {
+	case ir.I32:
+		return wasm.I32
+	case ir.F32:
+		return wasm.F32
+	case ir.F64:
+		return wasm.F64
+	}
+	return wasm.I64
+}
+
+func wasmTypes(scalars []ir.Scalar) (types []wasm.Type) {
+	for _, s := range scalars {
+		types = append(types, wasmType(s))
+	}
+	return types
+}
+
+func paramTypes(f *ir.Func) []wasm.Type {
+	types := []wasm.Type{wasm.I32}
+	for _, p := range f.Params {
+		types = append(types, wasmType(p.Type.Scalar()))
+	}
+	return types
+}
+
+// funcAddress returns the address of a function. A runtime function gets one too.
+func (g *generator) funcAddress(name string) int64 {
+	i, defined := g.funcIndex[name]
+	if !defined {
+		i = len(g.image.Funcs)
+		g.funcIndex[name], g.image.Runtime[name] = i, true
+		g.image.Funcs = append(g.image.Funcs, &ir.Func{Name: name, Display: name})
+	}
+	g.addressed[i] = true
+	return machine.FuncAddress(i)
+}
+
+// defineTable fills the table with a thunk for each function whose address is taken.
+func (g *generator) defineTable() {
+	g.module.Table = slices.Repeat([]uint32{g.host}, len(g.image.Funcs)+1)
+	for _, i := range slices.Sorted(maps.Keys(g.addressed)) {
+		if i < len(g.wasmFuncs) {
+			g.module.Table[i] = g.module.Declare(g.thunkSignature)
+			g.module.Define(g.module.Table[i], g.thunk(i))
+		}
+	}
+	enter := g.module.Declare(g.thunkSignature)
+	c := wasm.NewCode(wasm.I32, wasm.I32)
+	c.Get(core)
+	c.I32(0)
+	c.Get(1)
+	c.CallIndirect(g.thunkSignature)
+	g.module.Define(enter, c)
+	g.module.Export(Enter, enter)
+}
+
+func (g *generator) thunk(i int) *wasm.Code {
+	f, c := g.image.Funcs[i], emitter{wasm.NewCode(wasm.I32, wasm.I32)}
+	if f.Variadic {
+		g.diags.Errorf(diag.Unsupported, f.Pos, "taking the address of the variadic function %s is not supported", f.Display)
+	}
+	c.loadCore(wasm.I32Load, machine.CoreID)
+	c.I32(machine.MPE)
+	c.Op(map[ir.Side]wasm.Op{ir.MPE: wasm.I32Ne, ir.CPE: wasm.I32Eq}[f.Side])
+	c.If(wasm.None)
+	c.Get(core, 1)
+	c.Call(g.host)
+	c.Op(wasm.Return)
+	c.End()
+	c.Get(core)
+	for j, p := range f.Params {
+		c.loadArg(j, p.Type.Scalar())
+	}
+	c.Call(g.wasmFuncs[i])
+	for j, s := range slices.Backward(f.Results) {
+		result := c.spill(wasmType(s))
+		c.storeArg(j, s, func() { c.Get(result) })
+	}
+	if len(f.Results) == 0 {
+		c.storeArg(0, ir.I64, func() { c.I64(0) })
+	}
+	return c.Code
+}

@@ -1,0 +1,115 @@
+package codegen
+
+import (
+	"swsim/internal/instrument"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/wasm"
+)
+
+// isArithmetic reports whether e can turn finite operands into a result that is not.
+func isArithmetic(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Binary:
+		return e.Op <= ir.Div && e.Y.Type().IsFloat()
+	case *ir.Unary:
+		return e.Op == ir.Sqrt
+	case *ir.Convert:
+		return e.To == ir.F32 && e.X.Type() == ir.F64
+	case *ir.Math:
+		return true
+	}
+	return false
+}
+
+// keepsFaults reports whether the result of e is sure not to be finite if an
+// operand is not, so that one test covers the operands too.
+func keepsFaults(e ir.Expr) bool {
+	b, isBinary := e.(*ir.Binary)
+	return isBinary && b.Op < ir.Div
+}
+
+// checkedFloat pushes a tree of arithmetic, and notes an exception if the result
+// is not finite although every leaf is.
+func (f *function) checkedFloat(root ir.Expr) {
+	var leaves []ir.Expr
+	var operand func(e ir.Expr)
+	operand = func(e ir.Expr) {
+		if keepsFaults(root) && isArithmetic(e) && keepsFaults(e) {
+			f.operation(e, operand)
+			return
+		}
+		f.expr(e)
+		if load, isLoad := e.(*ir.Load); !isLoad || !f.InRegister(load.Ref) && !instrument.IsLinear(load.Ref) {
+			if _, isConst := e.(*ir.Const); !isConst {
+				e = &local{f.tee(wasmType(e.Type())), e.Type()}
+			}
+		}
+		leaves = append(leaves, e)
+	}
+	f.operation(root, operand)
+	result := &local{f.tee(wasmType(root.Type())), root.Type()}
+	f.notFinite(result)
+	f.If(wasm.None)
+	skip := f.Block(wasm.None)
+	for _, leaf := range leaves {
+		f.notFinite(leaf)
+		f.BrIf(skip)
+	}
+	// The host hears of it at its next call: a call here would slow the whole loop.
+	f.loadCore(wasm.I32Load, machine.CoreFault)
+	f.BrIf(skip)
+	site := f.newSite(machine.Site{Kind: machine.SiteFloat, What: exceptionOf(root)})
+	f.storeCore(wasm.I32Store, machine.CoreFault, func() { f.I32(int64(site.ID)) })
+	f.End()
+	f.End()
+}
+
+func exceptionOf(e ir.Expr) string {
+	switch e := e.(type) {
+	case *ir.Math:
+		return "an invalid argument or an overflow in " + e.Name
+	case *ir.Unary:
+		return "the square root of a negative number"
+	case *ir.Binary:
+		if e.Op == ir.Div {
+			return "a division by zero, or one that overflows,"
+		}
+	}
+	return "a floating-point overflow"
+}
+
+// notFinite pushes whether a settled value is infinite or a NaN: x-x is 0 otherwise.
+func (f *function) notFinite(x ir.Expr) {
+	t := x.Type()
+	f.expr(x)
+	f.Get(f.tee(wasmType(t)))
+	f.Op(instructions[ir.Sub].of(t))
+	f.Get(f.tee(wasmType(t)))
+	f.Op(instructions[ir.Ge].of(t), wasm.I32Eqz)
+}
+
+func (f *function) compareFloats(e *ir.Binary) {
+	x, y := f.settled(e.X), f.settled(e.Y)
+	f.useFloats("a branch", x, y)
+	f.expr(x)
+	f.expr(y)
+	f.Op(instructions[e.Op].of(x.Type()))
+}
+
+// useFloats shows the host two settled values if either is a NaN, which may be
+// an unset value that is about to decide something.
+func (f *function) useFloats(what string, x, y ir.Expr) {
+	if !f.hasCPECode {
+		return
+	}
+	t := x.Type()
+	f.expr(x)
+	f.expr(y)
+	f.Op(instructions[ir.Add].of(t))
+	f.Get(f.tee(wasmType(t)))
+	f.Op(instructions[ir.Ge].of(t), wasm.I32Eqz)
+	f.If(wasm.None)
+	f.callHost(machine.Site{Kind: machine.SiteNaN, What: what}, x, y)
+	f.End()
+}

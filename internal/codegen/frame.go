@@ -1,0 +1,270 @@
+package codegen
+
+import (
+	"cmp"
+	"slices"
+
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/wasm"
+	"swsim/ldm"
+)
+
+// A core has two stacks. The second, in a CPE's private segment, holds what
+// would take no room in LDM on the real machine.
+const (
+	mainStack = iota
+	privateStack
+)
+
+var stackFields = [...]struct{ pointer, limit int64 }{
+	{machine.CoreStack, machine.CoreStackLimit},
+	{machine.CorePrivate, machine.CorePrivateLimit},
+}
+
+// A frame is a function's part of one stack.
+type frame struct {
+	used        bool
+	size, align int64
+	saved       wasm.Local // the stack pointer on entry
+	firstObject wasm.Local // on the main frame: the next identity on entry
+	hasObjects  bool
+}
+
+// A slot is a variable in a frame.
+type slot struct {
+	pointer wasm.Local // with its identity
+	size    int64
+}
+
+// stackGap keeps objects apart outside LDM, for pointers without an identity.
+const stackGap = 16
+
+func (f *function) stackOf(space ir.Space, temporary bool) int {
+	if f.onCPE && (space == ir.Private || temporary || f.Library) {
+		return privateStack
+	}
+	return mainStack
+}
+
+// enterFrames makes an object of each variable that needs an address.
+func (f *function) enterFrames() {
+	type placed struct {
+		v      *ir.Var
+		stack  int
+		offset int64
+	}
+	var vars []placed
+	f.slots = map[*ir.Var]slot{}
+	add := func(v *ir.Var) {
+		if _, seen := f.slots[v]; f.InMemory[v] && !seen {
+			size, _ := v.ConstSize()
+			f.slots[v] = slot{f.NewLocal(wasm.I64), min(size, 1<<36)}
+			vars = append(vars, placed{v: v, stack: f.stackOf(v.Space, v.Role == ir.Temporary)})
+		}
+	}
+	ir.BodyRefs(f.Body, func(s ir.Stmt, r *ir.Ref, _ ir.Use) {
+		if alloca, ok := s.(*ir.Alloca); ok {
+			f.frames[f.stackOf(alloca.Space, false)].used = true
+		}
+		add(r.Var)
+	})
+	for _, v := range slices.Concat(f.Params, f.Vars) {
+		add(v)
+	}
+	slices.SortStableFunc(vars, func(a, b placed) int { return cmp.Compare(alignment(b.v), alignment(a.v)) })
+	for i, p := range vars {
+		frame := &f.frames[p.stack]
+		frame.used, frame.align = true, max(frame.align, alignment(p.v), 8)
+		vars[i].offset = ldm.RoundUp(frame.size, alignment(p.v))
+		if frame.size = vars[i].offset + ldm.RoundUp(f.slots[p.v].size, 4); !f.inLDM(p.stack) {
+			frame.size += stackGap
+		}
+	}
+	var bases [2]wasm.Local
+	for stack := range f.frames {
+		frame := &f.frames[stack]
+		if !frame.used {
+			continue
+		}
+		if f.inLDM(stack) {
+			frame.size += ldm.FrameOverhead
+		}
+		f.loadCore(wasm.I64Load, stackFields[stack].pointer)
+		frame.saved = f.spill(wasm.I64)
+		bases[stack] = f.push(stack, ir.Int64(frame.size), max(frame.align, 8), len(vars), frame.size)
+	}
+	if !f.frames[mainStack].used && !f.frames[privateStack].used {
+		return
+	}
+	f.loadCore(wasm.I32Load, machine.CoreNextObject)
+	first := f.spill(wasm.I32)
+	f.frames[mainStack].firstObject, f.frames[mainStack].hasObjects = first, true
+	f.setNextObject(first, int64(len(vars)))
+	for i, p := range vars {
+		f.Get(bases[p.stack])
+		f.with64(wasm.I64Add, p.offset)
+		f.Get(first)
+		f.with32(wasm.I32Add, int64(i))
+		f.makeObject(f.slots[p.v].pointer, ir.Int64(f.slots[p.v].size), p.v)
+	}
+}
+
+func (f *function) inLDM(stack int) bool { return f.onCPE && stack == mainStack }
+
+// alignment follows the real compiler, which aligns every array for vectors.
+func alignment(v *ir.Var) int64 {
+	if len(v.Dims) > 0 {
+		return max(v.Type.Align, 32)
+	}
+	return max(v.Type.Align, 4)
+}
+
+// push takes size bytes of a stack, and returns their address. It makes sure
+// that there are identities for that many more objects.
+func (f *function) push(stack int, size ir.Expr, align int64, objects int, frameSize int64) wasm.Local {
+	fields := stackFields[stack]
+	f.loadCore(wasm.I64Load, fields.pointer)
+	f.expr(size)
+	f.Op(wasm.I64Sub)
+	f.with64(wasm.I64And, -align)
+	base := f.tee(wasm.I64)
+	f.loadCore(wasm.I64Load, fields.limit)
+	f.Op(wasm.I64LtS)
+	f.loadCore(wasm.I32Load, machine.CoreNextObject)
+	f.with32(wasm.I32Add, int64(objects))
+	f.loadCore(wasm.I32Load, machine.CoreObjectLimit)
+	f.Op(wasm.I32GtU, wasm.I32Or)
+	f.If(wasm.None)
+	f.loadCore(wasm.I64Load, fields.pointer)
+	wanted := ir.Bin(ir.Sub, &local{f.spill(wasm.I64), ir.I64}, &local{base, ir.I64})
+	f.callHost(machine.Site{Kind: machine.SiteStack, Size: frameSize}, wanted, ir.Int64(int64(stack)))
+	f.End()
+	f.storeCore(wasm.I64Store, fields.pointer, func() { f.Get(base) })
+	return base
+}
+
+func (f *function) setNextObject(first wasm.Local, count int64) {
+	f.storeCore(wasm.I32Store, machine.CoreNextObject, func() {
+		f.Get(first)
+		f.with32(wasm.I32Add, count)
+	})
+}
+
+// makeObject pops an identity and an address, and enters that object in the table.
+func (f *function) makeObject(pointer wasm.Local, size ir.Expr, v *ir.Var) {
+	id := f.tee(wasm.I32)
+	f.Op(wasm.I64ExtendI32U)
+	f.with64(wasm.I64Shl, machine.AddressBits)
+	f.Op(wasm.I64Or)
+	f.Set(pointer)
+	decl := machine.Decl{Pos: f.pos, Func: f.source, Var: v}
+	if v != nil {
+		decl.Name, decl.Pos = v.Name, v.Pos
+	}
+	f.image.Decls = append(f.image.Decls, decl)
+	stampAndDecl := int64(len(f.image.Decls)-1) << 32
+	if f.onCPE {
+		stampAndDecl |= 1<<32 - 1
+	}
+	f.Get(id)
+	f.with32(wasm.I32Shl, machine.ObjectShift)
+	entry := f.spill(wasm.I32)
+	for _, field := range []struct {
+		offset int64
+		value  ir.Expr
+	}{{machine.ObjectStamp, ir.Int64(stampAndDecl)}, {machine.ObjectSize, size}, {machine.ObjectStart, &local{pointer, ir.I64}}} {
+		f.Get(entry)
+		f.expr(field.value)
+		f.Memory(wasm.I64Store, machine.ObjectTable+field.offset)
+	}
+	f.unsetMemory(pointer, size, v)
+}
+
+// unsetMemory fills a CPE's stack object with an unset value.
+func (f *function) unsetMemory(pointer wasm.Local, size ir.Expr, v *ir.Var) {
+	if f.onCPE {
+		f.Get(core, pointer)
+		f.expr(ir.Bin(ir.And, ir.Bin(ir.Add, size, ir.Int64(3)), ir.Int64(-4)))
+		f.I32(int64(machine.UnsetWord(f.origin(v))))
+		f.Call(f.helper(helper{kind: unsetHelper}))
+	}
+}
+
+// leaveFrames ends the life of the function's objects.
+func (f *function) leaveFrames() {
+	for stack, frame := range f.frames {
+		if frame.used {
+			f.storeCore(wasm.I64Store, stackFields[stack].pointer, func() { f.Get(frame.saved) })
+		}
+	}
+	if !f.frames[mainStack].hasObjects {
+		return
+	}
+	first := f.frames[mainStack].firstObject
+	f.loadCore(wasm.I32Load, machine.CoreNextObject)
+	id := f.spill(wasm.I32)
+	done, again := f.Block(wasm.None), f.Loop()
+	f.Get(id, first)
+	f.Op(wasm.I32Eq)
+	f.BrIf(done)
+	f.Get(id)
+	f.with32(wasm.I32Sub, 1)
+	f.Tee(id)
+	f.with32(wasm.I32Shl, machine.ObjectShift)
+	f.I64(0)
+	f.Memory(wasm.I64Store, machine.ObjectTable+machine.ObjectSize)
+	f.Br(again)
+	f.End()
+	f.End()
+	f.setNextObject(first, 0)
+}
+
+// alloca reuses the statement's last block where it can, so that a loop does
+// not fill the stack.
+func (f *function) alloca(s *ir.Alloca) {
+	stack := f.stackOf(s.Space, false)
+	f.deciding("the size of an array", ir.Bin(ir.Min, ir.Bin(ir.Max, s.Size, ir.Int64(0)), ir.Int64(1<<36)))
+	size := &local{f.spill(wasm.I64), ir.I64}
+	base, before, room, id, pointer := f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.NewLocal(wasm.I32), f.NewLocal(wasm.I64)
+	fields := stackFields[stack]
+	pilesUp := s.For == nil && s.Space != ir.Private
+	if pilesUp {
+		f.I32(1)
+	} else {
+		f.Get(size.Local, room)
+		f.Op(wasm.I64GeS)
+	}
+	f.If(wasm.None)
+	var wanted ir.Expr = ir.Bin(ir.Add, size, ir.Int64(4))
+	if !pilesUp {
+		f.loadCore(wasm.I64Load, fields.pointer)
+		f.Get(base)
+		f.Op(wasm.I64Eq)
+		f.If(wasm.None)
+		f.storeCore(wasm.I64Store, fields.pointer, func() { f.Get(before) })
+		f.End()
+		if !f.inLDM(stack) {
+			wanted = ir.Bin(ir.Max, ir.Bin(ir.Add, wanted, ir.Int64(stackGap)), ir.Bin(ir.Mul, &local{room, ir.I64}, ir.Int64(2)))
+		}
+	}
+	f.expr(ir.Bin(ir.And, wanted, ir.Int64(-4)))
+	f.Set(room)
+	f.loadCore(wasm.I64Load, fields.pointer)
+	f.Set(before)
+	f.Get(f.push(stack, &local{room, ir.I64}, max(s.Align, 32), 1, 0))
+	f.Set(base)
+	if f.Get(id); pilesUp {
+		f.with32(wasm.I32And, 0)
+	}
+	f.Op(wasm.I32Eqz)
+	f.If(wasm.None)
+	f.loadCore(wasm.I32Load, machine.CoreNextObject)
+	f.Set(id)
+	f.setNextObject(id, 1)
+	f.End()
+	f.End()
+	f.Get(base, id)
+	f.makeObject(pointer, size, s.For)
+	f.store(ir.VarRef(s.Result, s.Pos), &local{pointer, ir.Ptr})
+}

@@ -1,0 +1,159 @@
+package codegen
+
+import (
+	"swsim/internal/instrument"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/source"
+	"swsim/internal/wasm"
+)
+
+// A function is one function being generated.
+type function struct {
+	*generator
+	*instrument.Func
+	emitter
+	source *ir.Func
+	onCPE  bool
+	pos    source.Pos // of the statement at hand
+
+	registers map[register]wasm.Local
+	frames    [2]frame
+	slots     map[*ir.Var]slot
+	labels    map[*ir.Label]target
+	exit      wasm.Label
+	results   []wasm.Local
+	sites     map[siteKey]*machine.Site
+	views     map[*ir.Var]*view // of the loop at hand, or nil
+	unsetTracking
+}
+
+// A register is a scalar part of a variable.
+type register struct {
+	v      *ir.Var
+	offset int64
+}
+
+// A siteKey lets the versions of a loop share the site of an access.
+type siteKey struct {
+	pos          source.Pos
+	name         string
+	offset, size int64
+	scalar       ir.Scalar
+	rank         int
+	write, touch bool
+	clause       bool
+}
+
+func (g *generator) function(source *ir.Func) *wasm.Code {
+	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos,
+		Func: instrument.Prepare(source, g.IsRuntime, g.Options.Options), emitter: emitter{wasm.NewCode(paramTypes(source)...)},
+		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*machine.Site{}}
+	for _, s := range f.Results {
+		f.results = append(f.results, f.NewLocal(wasmType(s)))
+	}
+	f.enterFrames()
+	f.findUnset()
+	for i, p := range f.Params {
+		if f.InMemory[p] {
+			f.store(ir.VarRef(p, f.pos), &local{wasm.Local(i + 1), p.Type.Scalar().Value()})
+		} else {
+			f.registers[register{p, 0}] = wasm.Local(i + 1)
+		}
+	}
+	f.addCycles(ir.Int64(f.Cycles + 1))
+	if hasCalls(f.Body) {
+		f.checkDeadline() // recursion can take as long as any loop
+	}
+	f.exit = f.Block(wasm.None)
+	f.block(f.Body)
+	f.End()
+	f.leaveFrames()
+	f.Get(f.results...)
+	return f.Code
+}
+
+func hasCalls(body []ir.Stmt) (found bool) {
+	ir.Walk(body, func(s ir.Stmt) bool {
+		switch s.(type) {
+		case *ir.Call, *ir.Alloca:
+			found = true
+		}
+		return !found
+	})
+	return found
+}
+
+// A local is an expression that has been evaluated already.
+type local struct {
+	wasm.Local
+	scalar ir.Scalar
+}
+
+func (l *local) Type() ir.Scalar { return l.scalar }
+
+// settled returns an expression for e that is cheap and safe to emit again.
+func (f *function) settled(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.Const, *local:
+		return e
+	case *ir.Load:
+		if f.InRegister(e.Ref) && !f.mayBeUnset(e) {
+			return e
+		}
+	}
+	f.expr(e)
+	return &local{f.spill(wasmType(e.Type())), e.Type()}
+}
+
+func (f *function) register(r *ir.Ref) wasm.Local {
+	key := register{r.Var, r.Offset}
+	l, declared := f.registers[key]
+	if !declared {
+		l = f.NewLocal(wasmType(r.Scalar))
+		f.registers[key] = l
+	}
+	return l
+}
+
+func (f *function) newSite(site machine.Site) *machine.Site {
+	site.ID, site.Func = uint32(len(f.image.Sites)), f.source
+	if !site.Pos.IsValid() {
+		site.Pos = f.pos
+	}
+	f.image.Sites = append(f.image.Sites, &site)
+	return &site
+}
+
+// callHost calls the host at a new site with these arguments.
+func (f *function) callHost(site machine.Site, args ...ir.Expr) {
+	for i, arg := range args {
+		args[i] = f.settled(arg) // an argument's own checks may call the host
+	}
+	for i, arg := range args {
+		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
+	}
+	f.Get(core)
+	f.I32(int64(f.newSite(site).ID))
+	f.Call(f.host)
+}
+
+func (f *function) addCycles(cycles ir.Expr) {
+	f.storeCore(wasm.I64Store, machine.CoreCycles, func() {
+		f.loadCore(wasm.I64Load, machine.CoreCycles)
+		f.ignoringUnset(func() { f.expr(cycles) })
+		f.Op(wasm.I64Add)
+	})
+}
+
+func (f *function) checkDeadline() {
+	f.loadCore(wasm.I64Load, machine.CoreCycles)
+	f.loadCore(wasm.I64Load, machine.CoreDeadline)
+	f.Op(wasm.I64GtS)
+	f.If(wasm.None)
+	f.callHost(machine.Site{Kind: machine.SiteTick})
+	f.End()
+}
+
+// End closes a block. It hides the End of the IR function.
+func (f *function) End() { f.emitter.End() }

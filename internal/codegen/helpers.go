@@ -1,0 +1,322 @@
+package codegen
+
+import (
+	"slices"
+
+	"swsim/internal/machine"
+	"swsim/internal/wasm"
+)
+
+// A helper is a function that generated code shares. Each is made on first use.
+type helper struct {
+	kind helperKind
+	// Of checkHelper.
+	rank        int
+	size, align int64 // size is 0 for a block
+	write       bool
+	touch       bool
+	traps       machine.Flags
+	onCPE       bool
+	noLog       bool // the access must reach the host at once
+}
+
+type helperKind uint8
+
+const (
+	// checkHelper checks an access and returns its place. It takes the core, the
+	// site, the base, the bits to store (or the size of a block), and the
+	// subscript, lower bound, extent and stride of each index.
+	checkHelper helperKind = iota
+	// probeHelper evaluates instrument.Probe: core, pointer, size.
+	probeHelper
+	// unsetHelper fills local memory with an unset value: core, pointer, size, word.
+	unsetHelper
+	// dispatchHelper calls through a pointer: core, site, address.
+	dispatchHelper
+)
+
+func (g *generator) helper(h helper) uint32 {
+	if index, made := g.helpers[h]; made {
+		return index
+	}
+	params, results, body := []wasm.Type{wasm.I32, wasm.I64, wasm.I64}, []wasm.Type{wasm.I32}, emitter.probe
+	switch h.kind {
+	case checkHelper:
+		params = append([]wasm.Type{wasm.I32, wasm.I32}, slices.Repeat([]wasm.Type{wasm.I64}, 2+4*h.rank)...)
+		body = func(c emitter) { g.check(c, h) }
+	case dispatchHelper:
+		params, results, body = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}, nil, g.dispatch
+	case unsetHelper:
+		params, results, body = append(params, wasm.I32), nil, emitter.makeUnset
+	}
+	c := emitter{wasm.NewCode(params...)}
+	body(c)
+	g.helpers[h] = g.module.Declare(g.module.Signature(params, results))
+	g.module.Define(g.helpers[h], c.Code)
+	return g.helpers[h]
+}
+
+// dispatch leaves an address that is no function of the program to the host.
+func (g *generator) dispatch(c emitter) {
+	const site, address = 1, 2
+	c.Get(core, site, address)
+	c.with64(wasm.I64Sub, machine.TextBase)
+	offset := c.tee(wasm.I64)
+	c.with64(wasm.I64DivU, machine.TextStride)
+	c.Op(wasm.I32WrapI64)
+	c.I32(int64(len(g.wasmFuncs)))
+	c.Get(offset)
+	c.with64(wasm.I64LtU, int64(len(g.wasmFuncs))*machine.TextStride)
+	c.Get(offset)
+	c.with64(wasm.I64And, machine.TextStride-1)
+	c.Op(wasm.I64Eqz, wasm.I32And, wasm.Select)
+	c.CallIndirect(g.thunkSignature)
+}
+
+// outsideObject pushes whether size bytes at p leave the object whose entry is given.
+func (c emitter) outsideObject(p, entry wasm.Local, size func()) {
+	c.Get(p, entry)
+	c.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectStart)
+	c.Op(wasm.I64Sub)
+	offset := c.tee(wasm.I64)
+	c.Get(entry)
+	c.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectSize)
+	size()
+	c.Op(wasm.I64Sub)
+	c.Get(offset)
+	c.Op(wasm.I64Sub, wasm.I64Or)
+	c.with64(wasm.I64LtS, 0)
+}
+
+func (c emitter) isLocal(p wasm.Local) {
+	c.Get(p)
+	c.with64(wasm.I64And, machine.MainBit)
+	c.Op(wasm.I64Eqz)
+}
+
+func (g *generator) check(c emitter, h helper) {
+	const site, base, bits, firstIndex = 1, 2, 3, 4
+	if h.size != 0 {
+		slow := c.Block(wasm.None)
+		c.Get(base)
+		for i := range wasm.Local(h.rank) {
+			sub := firstIndex + 4*i
+			c.Get(sub, sub+1)
+			c.Op(wasm.I64Sub)
+			position := c.tee(wasm.I64)
+			c.Get(position, sub+2)
+			c.Op(wasm.I64GeU)
+			c.BrIf(slow)
+			c.Get(sub + 3)
+			c.Op(wasm.I64Mul, wasm.I64Add)
+		}
+		p := c.spill(wasm.I64)
+		c.Get(base)
+		c.entryOf()
+		entry := c.spill(wasm.I32)
+		c.outsideObject(p, entry, func() { c.I64(h.size) })
+		c.BrIf(slow)
+		if h.align > 1 {
+			c.Get(p)
+			c.Op(wasm.I32WrapI64)
+			c.with32(wasm.I32And, h.align-1)
+			c.BrIf(slow)
+		}
+		if h.onCPE {
+			c.isLocal(p)
+			c.If(wasm.None)
+			c.Get(p)
+			c.localPlace()
+			place := c.spill(wasm.I32)
+			if !h.touch {
+				c.hasFlags(place, h.size, h.traps)
+				c.BrIf(slow)
+				if h.write {
+					c.clearFlags(place, h.size)
+				}
+			}
+			c.Get(place)
+			c.Op(wasm.Return)
+			c.End()
+		}
+		c.Get(entry)
+		c.isQuiet()
+		c.Op(wasm.I32Eqz)
+		c.If(wasm.None)
+		if h.noLog {
+			c.Br(slow)
+		} else {
+			c.logAccess(h, site, p, entry, bits, firstIndex, slow)
+		}
+		c.End()
+		c.Get(p)
+		c.Op(wasm.I32WrapI64, wasm.Return)
+		c.End()
+	}
+	for i := range wasm.Local(3 + 4*h.rank) {
+		c.storeCore(wasm.I64Store, argField(int(i)), func() {
+			switch {
+			case i < 2:
+				c.Get(base + i)
+			case i > 2:
+				c.Get(i + 1)
+			case h.size == 0:
+				c.Get(bits)
+			default:
+				c.I64(h.size)
+			}
+		})
+	}
+	c.Get(core, site)
+	c.Call(g.host)
+	c.loadCore(wasm.I32Load, argField(0))
+}
+
+// logAccess lists a valid access to a tracked object for the host, which costs
+// much less than a call. It takes the slow way if the object is watched, or if
+// the log is full, which that empties.
+func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local, slow wasm.Label) {
+	c.Get(entry)
+	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
+	c.with32(wasm.I32LtS, 0)
+	c.BrIf(slow)
+	c.I32(0)
+	c.Memory(wasm.I32Load, machine.LogCursor)
+	cursor := c.tee(wasm.I32)
+	c.with32(wasm.I32GeU, machine.LogEnd)
+	c.BrIf(slow)
+	field := func(offset int64, value func()) {
+		c.Get(cursor)
+		value()
+		c.Memory(wasm.I32Store, offset)
+	}
+	low := func(l wasm.Local) func() {
+		return func() {
+			c.Get(l)
+			c.Op(wasm.I32WrapI64)
+		}
+	}
+	for i := h.rank - 1; i >= 0; i-- {
+		field(machine.LogHeader+4*int64(i), low(firstIndex+4*wasm.Local(i)))
+	}
+	field(machine.LogIteration, func() { c.loadCore(wasm.I32Load, machine.CoreIteration) })
+	field(machine.LogObject, func() {
+		c.Get(entry)
+		c.with32(wasm.I32ShrU, machine.ObjectShift)
+	})
+	field(machine.LogAddress, low(p))
+	field(machine.LogSite, func() {
+		if c.Get(site); h.write && !h.touch {
+			low(p)()
+			c.loadBits(h.size, 0)
+			c.Get(bits)
+			c.Op(wasm.I64Xor)
+			c.with64(wasm.I64Shl, 64-8*h.size)
+			c.Op(wasm.I64Eqz)
+			c.with32(wasm.I32Mul, machine.LogSame)
+			c.Op(wasm.I32Or)
+		}
+	})
+	c.I32(0)
+	c.Get(cursor)
+	c.with32(wasm.I32Add, machine.LogHeader+4*int64(h.rank))
+	c.Memory(wasm.I32Store, machine.LogCursor)
+}
+
+func (c emitter) probe() {
+	const p, size = 1, 2
+	fail := c.Block(wasm.None)
+	c.Get(p)
+	c.entryOf()
+	entry := c.spill(wasm.I32)
+	c.outsideObject(p, entry, func() { c.Get(size) })
+	c.BrIf(fail)
+	c.Get(entry)
+	c.isQuiet()
+	c.If(wasm.None)
+	c.Get(p)
+	c.Op(wasm.I32WrapI64, wasm.Return)
+	c.End()
+	c.isLocal(p)
+	c.Op(wasm.I32Eqz)
+	c.BrIf(fail)
+	c.Get(size)
+	c.loadCore(wasm.I64Load, machine.CoreScanLimit)
+	c.Op(wasm.I64GtU)
+	c.BrIf(fail)
+
+	c.Get(p)
+	c.localPlace()
+	place := c.tee(wasm.I32)
+	at := c.spill(wasm.I32)
+	scan := c.Loop()
+	c.Get(at)
+	c.Memory(wasm.I64Load, machine.ShadowOffset)
+	flags := c.spill(wasm.I64)
+	c.Get(size)
+	c.with64(wasm.I64GtS, 8)
+	c.If(wasm.None)
+	c.Get(flags)
+	c.with64(wasm.I64Ne, 0)
+	c.BrIf(fail)
+	c.Get(at)
+	c.with32(wasm.I32Add, 8)
+	c.Set(at)
+	c.Get(size)
+	c.with64(wasm.I64Sub, 8)
+	c.Set(size)
+	c.Br(scan)
+	c.End()
+	c.End()
+	c.Get(flags, size)
+	c.with64(wasm.I64Mul, -8) // shifts out the flags past the end
+	c.Op(wasm.I64Shl)
+	c.with64(wasm.I64Ne, 0)
+	c.BrIf(fail)
+	c.Get(place)
+	c.Op(wasm.Return)
+	c.End()
+	c.I32(0)
+}
+
+// makeUnset fills a multiple of 4 bytes.
+func (c emitter) makeUnset() {
+	const p, size, word = 1, 2, 3
+	const flags = int64(machine.Unset) * 0x0101_0101
+	c.Get(p)
+	c.localPlace()
+	at := c.tee(wasm.I32)
+	c.Get(size)
+	c.Op(wasm.I32WrapI64, wasm.I32Add)
+	end := c.spill(wasm.I32)
+	c.Get(word)
+	c.Op(wasm.I32x4Splat)
+	words := c.spill(wasm.V128)
+	c.I32(flags)
+	c.Op(wasm.I32x4Splat)
+	manyFlags := c.spill(wasm.V128)
+	c.I32(flags)
+	oneFlags := c.spill(wasm.I32)
+	fill := func(step, width int64, store wasm.Op, data, flags wasm.Local) {
+		done, again := c.Block(wasm.None), c.Loop()
+		c.Get(at)
+		c.with32(wasm.I32Add, step)
+		next := c.tee(wasm.I32)
+		c.Get(end)
+		c.Op(wasm.I32GtU)
+		c.BrIf(done)
+		for offset := step - width; offset >= 0; offset -= width {
+			c.Get(at, flags)
+			c.Memory(store, machine.ShadowOffset+offset)
+			c.Get(at, data)
+			c.Memory(store, offset)
+		}
+		c.Get(next)
+		c.Set(at)
+		c.Br(again)
+		c.End()
+		c.End()
+	}
+	fill(64, 16, wasm.V128Store, words, manyFlags)
+	fill(4, 4, wasm.I32Store, word, oneFlags)
+}

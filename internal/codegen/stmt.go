@@ -1,0 +1,336 @@
+package codegen
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"swsim/internal/diag"
+	"swsim/internal/instrument"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/wasm"
+)
+
+// A target is how to reach a label from where the code now is.
+type target struct {
+	block  wasm.Label // ends at the label, unless that has been passed
+	passed bool
+	// A jump back sets state and repeats the dispatch loop of the label's list.
+	dispatch wasm.Label
+	state    wasm.Local
+	number   int64
+}
+
+// block generates a list of statements. Each label in it ends a block that
+// opens at the start of the list.
+func (f *function) block(body []ir.Stmt) {
+	var labels []*ir.Label
+	at := map[*ir.Label]int{}
+	for i, s := range body {
+		if label, ok := s.(*ir.Label); ok {
+			labels, at[label] = append(labels, label), i
+		}
+	}
+	jumpsBack := false
+	if len(labels) > 0 {
+		for i := range body {
+			ir.Walk(body[i:i+1], func(s ir.Stmt) bool {
+				for _, label := range ir.Targets(s) {
+					place, here := at[label]
+					jumpsBack = jumpsBack || here && place <= i
+				}
+				return true
+			})
+		}
+	}
+	var shared target
+	if jumpsBack {
+		shared.state = f.NewLocal(wasm.I32)
+		f.I32(0)
+		f.Set(shared.state)
+		shared.dispatch = f.Loop()
+	}
+	entries := make([]wasm.Label, len(labels)+1)
+	for i, label := range slices.Backward(labels) {
+		shared.block, shared.number = f.Block(wasm.None), int64(i+1)
+		f.labels[label], entries[i+1] = shared, shared.block
+	}
+	if jumpsBack {
+		entries[0] = f.Block(wasm.None)
+		f.Get(shared.state)
+		f.BrTable(entries)
+		f.End()
+	}
+	for _, s := range body {
+		f.statement(s)
+	}
+	if jumpsBack {
+		f.End()
+	}
+}
+
+func (f *function) jump(label *ir.Label) {
+	t := f.labels[label]
+	if !t.passed {
+		f.Br(t.block)
+		return
+	}
+	f.I32(t.number)
+	f.Set(t.state)
+	f.Br(t.dispatch)
+}
+
+func (f *function) statement(s ir.Stmt) {
+	if s.Position().IsValid() {
+		f.pos = s.Position()
+	}
+	switch s := s.(type) {
+	case *ir.Assign:
+		f.store(s.Dst, s.Value)
+	case *ir.Call:
+		f.call(s)
+	case *ir.If:
+		f.deciding("a branch", s.Cond)
+		f.If(wasm.None)
+		if f.block(s.Then); len(s.Else) > 0 {
+			f.Else()
+			f.block(s.Else)
+		}
+		f.End()
+	case *ir.For:
+		f.withViews(s, func() { f.forLoop(s) })
+	case *ir.Loop:
+		f.withViews(s, func() {
+			again := f.Loop()
+			f.block(s.Body)
+			f.Br(again)
+			f.End()
+		})
+	case *ir.Label:
+		f.End()
+		t := f.labels[s]
+		t.passed = true
+		f.labels[s] = t
+	case *ir.Goto:
+		f.jump(s.To)
+	case *ir.Switch:
+		f.deciding("a branch", s.Value)
+		cases := slices.SortedFunc(slices.Values(s.Cases), func(a, b ir.Case) int { return cmp.Compare(a.Lo, b.Lo) })
+		f.search(f.spill(wasm.I64), slices.DeleteFunc(cases, func(c ir.Case) bool { return c.Lo > c.Hi }))
+		f.jump(s.Default)
+	case *ir.Return:
+		for i, value := range s.Values[:min(len(s.Values), len(f.results))] {
+			f.passOn(value)
+			f.Set(f.results[i])
+		}
+		f.Br(f.exit)
+	case *ir.Copy:
+		f.copyBlock(s)
+	case *ir.Fill:
+		f.fillBlock(s)
+	case *ir.Alloca:
+		f.alloca(s)
+	case *ir.Touch:
+		f.place(access{ref: s.Ref, size: s.Size, write: s.Write, touch: true})
+		f.Op(wasm.Drop)
+	case *ir.Iteration:
+		f.storeCore(wasm.I64Store, machine.CoreIteration, func() { f.ignoringUnset(func() { f.expr(s.Number) }) })
+		if n, isConst := ir.IntValue(s.Number); isConst && n < 0 {
+			f.callHost(machine.Site{Kind: machine.SiteFlush})
+		}
+	case *ir.Unset:
+		f.unset(s.Var)
+	case *instrument.Charge:
+		f.addCycles(s.Cycles)
+		f.checkDeadline()
+	case *instrument.Spin:
+		f.store(ir.VarRef(s.Turns, s.Pos), ir.Bin(ir.Add, ir.Get(s.Turns), ir.Int64(1)))
+		f.callHost(machine.Site{Kind: machine.SiteSpin, What: s.What}, ir.Get(s.Turns))
+	case *instrument.CheckRanges:
+		f.checkRanges(s)
+	case *ir.Invalid:
+		f.diags.Errorf(diag.Compile, s.Pos, "%s", s.Reason)
+	default:
+		f.diags.Errorf(diag.Unsupported, s.Position(), "this IR holds a directive, which must be lowered before it can run")
+	}
+}
+
+// search jumps to the case that holds a value, by bisection, or falls through.
+func (f *function) search(value wasm.Local, cases []ir.Case) {
+	if len(cases) > 4 {
+		f.Get(value)
+		f.with64(wasm.I64LtS, cases[len(cases)/2].Lo)
+		f.If(wasm.None)
+		f.search(value, cases[:len(cases)/2])
+		f.Else()
+		f.search(value, cases[len(cases)/2:])
+		f.End()
+		return
+	}
+	for _, c := range cases {
+		f.Get(value)
+		f.with64(wasm.I64Sub, c.Lo)
+		f.with64(wasm.I64LeU, c.Hi-c.Lo)
+		f.If(wasm.None)
+		f.jump(c.To)
+		f.End()
+	}
+}
+
+func (f *function) forLoop(s *ir.For) {
+	if step, isConst := ir.IntValue(s.Step); !s.Retest && (!isConst || step == 0) {
+		f.deciding("the step of a loop", s.Step)
+		settled := *s
+		settled.Step, s = &local{f.tee(wasm.I64), ir.I64}, &settled
+		f.Op(wasm.I64Eqz)
+		f.If(wasm.None)
+		f.callHost(machine.Site{Kind: machine.SiteZeroStep})
+		f.End()
+	}
+	start, done, next := f.LoopParts(s)
+	for _, part := range start {
+		if assign := part.(*ir.Assign); f.InRegister(assign.Dst) {
+			f.deciding("the bounds of a loop", assign.Value)
+			part = &ir.Assign{At: assign.At, Dst: assign.Dst, Value: &local{f.spill(wasmType(assign.Value.Type())), assign.Value.Type()}}
+		}
+		f.statement(part)
+	}
+	end, again := f.Block(wasm.None), f.Loop()
+	f.deciding("the bounds of a loop", done)
+	f.BrIf(end)
+	f.block(s.Body)
+	f.block(next)
+	f.Br(again)
+	f.End()
+	f.End()
+}
+
+func (f *function) call(s *ir.Call) {
+	index, isOwn := f.funcIndex[s.Func]
+	isOwn = isOwn && s.Target == nil && index < len(f.wasmFuncs)
+	var results []ir.Expr
+	if isOwn {
+		callee := f.image.Funcs[index]
+		if callee.Library && !f.Library {
+			f.storeCore(wasm.I32Store, machine.CoreCaller, func() { f.I32(int64(f.newSite(machine.Site{Kind: machine.SiteFlush}).ID)) })
+		}
+		f.Get(core)
+		for _, arg := range s.Args {
+			f.passOn(arg)
+		}
+		f.Call(f.wasmFuncs[index])
+		results = make([]ir.Expr, len(callee.Results))
+		for i, scalar := range slices.Backward(callee.Results) {
+			results[i] = &local{f.spill(wasmType(scalar)), scalar.Value()}
+		}
+	} else {
+		f.callOut(s)
+		for i, v := range s.Results {
+			scalar := v.Type.Scalar().Value()
+			f.loadArg(i, scalar)
+			results = append(results, &local{f.spill(wasmType(scalar)), scalar})
+		}
+	}
+	for i, v := range s.Results {
+		f.store(ir.VarRef(v, s.Pos), results[i])
+	}
+}
+
+// callOut calls a runtime function, or calls through a pointer.
+func (f *function) callOut(s *ir.Call) {
+	if len(s.Args) > machine.MaxArgs {
+		f.diags.Errorf(diag.Limit, s.Pos, "the call has more than %d arguments", machine.MaxArgs)
+		return
+	}
+	site := machine.Site{Kind: machine.SiteCall, Callee: s.Func}
+	var args []ir.Expr
+	for _, arg := range s.Args {
+		// Instructions take scratch operands and unused lanes, so those may be unset.
+		if s.Target != nil || strings.HasPrefix(s.Func, "__asm") {
+			f.passOn(arg)
+		} else {
+			f.deciding("the output or an argument of a library call", arg)
+		}
+		args, site.Args = append(args, &local{f.spill(wasmType(arg.Type())), arg.Type()}), append(site.Args, arg.Type())
+	}
+	for _, v := range s.Results {
+		site.Results = append(site.Results, v.Type.Scalar().Value())
+	}
+	if s.Target == nil {
+		if !f.IsRuntime(s.Func) {
+			f.diags.Errorf(diag.Link, s.Pos, "%s is not defined", s.Func)
+		}
+		f.image.Runtime[s.Func] = true
+		f.callHost(site, args...)
+		return
+	}
+	f.deciding("an address", s.Target)
+	f.stripIdentity()
+	pointer := f.spill(wasm.I64)
+	f.storeCore(wasm.I64Store, machine.CoreTarget, func() { f.Get(pointer) })
+	for i, arg := range args {
+		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
+	}
+	site.Kind = machine.SiteIndirect
+	f.Get(core)
+	f.I32(int64(f.newSite(site).ID))
+	f.Get(pointer)
+	f.Call(f.helper(helper{kind: dispatchHelper}))
+}
+
+func (f *function) copyBlock(s *ir.Copy) {
+	f.withSize(s.Size, func(size ir.Expr) {
+		f.place(access{ref: s.Src, block: size})
+		from := &local{f.spill(wasm.I32), ir.I32}
+		f.place(access{ref: s.Dst, block: size, write: true})
+		f.callHost(machine.Site{Kind: machine.SiteCopy}, &local{f.spill(wasm.I32), ir.I32}, from, size)
+	})
+}
+
+func (f *function) fillBlock(s *ir.Fill) {
+	f.withSize(s.Size, func(size ir.Expr) {
+		f.place(access{ref: s.Dst, block: size, write: true})
+		to := f.tee(wasm.I32)
+		f.Get(core)
+		f.with32(wasm.I32Add, machine.CoreSink)
+		f.Op(wasm.I32Ne)
+		f.If(wasm.None)
+		f.Get(to)
+		f.passOn(s.Byte)
+		f.expr(ir.Conv(ir.I32, size))
+		f.Fill()
+		f.End()
+	})
+}
+
+// withSize generates body for a size that is positive, and nothing for any other.
+func (f *function) withSize(e ir.Expr, body func(size ir.Expr)) {
+	f.deciding("the size of a copy", e)
+	size := f.tee(wasm.I64)
+	f.with64(wasm.I64GtS, 0)
+	f.If(wasm.None)
+	body(&local{size, ir.I64})
+	f.End()
+}
+
+func (f *function) checkRanges(s *instrument.CheckRanges) {
+	site, args := machine.Site{Kind: machine.SiteRanges}, []ir.Expr{ir.Int64(0)}
+	places := map[int]*ir.Var{}
+	for _, r := range s.Ranges {
+		r.Site = f.accessSite(access{ref: r.Ref, size: r.Ref.Scalar.Size(), write: r.Write, touch: r.Touch})
+		site.Ranges, places[len(args)] = append(site.Ranges, r.Range), r.Place
+		args = append(args, r.Lowest)
+		for i := range r.Strides {
+			args = append(args, r.Strides[i], r.Counts[i])
+		}
+	}
+	places[0] = s.OK
+	f.ignoringUnset(func() { f.callHost(site, args...) })
+	for i := range args {
+		if v := places[i]; v != nil {
+			f.loadArg(i, ir.I32)
+			f.Set(f.register(ir.VarRef(v, s.Pos)))
+		}
+	}
+}

@@ -1,0 +1,257 @@
+package codegen
+
+import (
+	"math"
+	"slices"
+
+	"swsim/internal/instrument"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/wasm"
+)
+
+// unsetTracking follows unset integers through the registers of CPE code. Each
+// register that may hold one has a second register with its origin, or 0.
+// Floats need none of this, since an unset one is a NaN.
+type unsetTracking struct {
+	suspect   map[*ir.Var]bool
+	origins   map[register]wasm.Local
+	parts     map[*ir.Var][]*ir.Ref // of the variables that may be read before they are set
+	originIDs map[*ir.Var]machine.OriginID
+	// gather, if set, receives the origin of any unset operand of the expression at hand.
+	gather *wasm.Local
+}
+
+// findUnset finds the registers that may be unset, and makes them so on entry.
+func (f *function) findUnset() {
+	f.suspect, f.origins, f.parts, f.originIDs = map[*ir.Var]bool{}, map[register]wasm.Local{}, map[*ir.Var][]*ir.Ref{}, map[*ir.Var]machine.OriginID{}
+	if !f.onCPE {
+		return
+	}
+	early := f.readBeforeSet()
+	ir.BodyRefs(f.Body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
+		if f.suspect[r.Var] && r.Scalar != ir.Void && !slices.ContainsFunc(f.parts[r.Var], func(part *ir.Ref) bool { return part.Offset == r.Offset }) {
+			f.parts[r.Var] = append(f.parts[r.Var], r)
+		}
+	})
+	for changed := true; changed; {
+		changed = false
+		ir.Walk(f.Body, func(s ir.Stmt) bool {
+			if a, ok := s.(*ir.Assign); ok && f.InRegister(a.Dst) && !a.Dst.Scalar.IsFloat() && !f.suspect[a.Dst.Var] && f.mayBeUnset(a.Value) {
+				f.suspect[a.Dst.Var], changed = true, true
+			}
+			return true
+		})
+	}
+	for _, v := range early {
+		f.unset(v)
+	}
+}
+
+// readBeforeSet marks as suspect, and returns, the user's variables in registers
+// that some path may read before it assigns them.
+func (f *function) readBeforeSet() (early []*ir.Var) {
+	var order []register // what is surely assigned here, oldest first
+	isSet, atJump := map[register]bool{}, map[*ir.Label]int{}
+	rewind := func(n int) {
+		for ; len(order) > n; order = order[:len(order)-1] {
+			delete(isSet, order[len(order)-1])
+		}
+	}
+	var walk func(body []ir.Stmt)
+	walk = func(body []ir.Stmt) {
+		for _, s := range body {
+			_, isUnset := s.(*ir.Unset)
+			ir.StmtRefs(s, func(r *ir.Ref, use ir.Use) {
+				key := register{r.Var, r.Offset}
+				switch {
+				case !f.InRegister(r) || r.Var.Role == ir.Temporary || slices.Contains(f.Params, r.Var) || isSet[key] && !isUnset:
+				case use == ir.Write && !isUnset:
+					order, isSet[key] = append(order, key), true
+				case !f.suspect[r.Var]:
+					early, f.suspect[r.Var] = append(early, r.Var), true
+				}
+			})
+			for _, label := range ir.Targets(s) {
+				if n, seen := atJump[label]; !seen || len(order) < n {
+					atJump[label] = len(order)
+				}
+			}
+			if label, ok := s.(*ir.Label); ok {
+				if n, seen := atJump[label]; seen {
+					rewind(n)
+				}
+			}
+			for _, block := range ir.Blocks(s) {
+				before := len(order)
+				walk(*block)
+				rewind(before)
+				for label, n := range atJump {
+					if n > before {
+						atJump[label] = before
+					}
+				}
+			}
+		}
+	}
+	walk(f.Body)
+	return early
+}
+
+// origin returns the number for the unset values of a variable, which may be nil.
+func (f *function) origin(v *ir.Var) machine.OriginID {
+	id, known := f.originIDs[v]
+	if !known {
+		origin := machine.Origin{Pos: f.pos, How: "allocated on the stack here"}
+		if v != nil {
+			origin = machine.Origin{Name: v.Name, Pos: v.Pos, How: "declared here, and starts unset on each CPE"}
+		}
+		if len(f.image.Origins) >= machine.MaxOrigins/2 {
+			origin, f.image.Origins = machine.Origin{}, f.image.Origins[:machine.MaxOrigins/2]
+		}
+		id = machine.OriginID(len(f.image.Origins))
+		f.originIDs[v], f.image.Origins = id, append(f.image.Origins, origin)
+	}
+	return id
+}
+
+func (f *function) unset(v *ir.Var) {
+	if slot, inFrame := f.slots[v]; inFrame {
+		f.unsetMemory(slot.pointer, ir.Int64(slot.size), v)
+		return
+	}
+	for _, part := range f.parts[v] {
+		f.unsetValue(part.Scalar.Value(), f.origin(v))
+		if f.Set(f.register(part)); !part.Scalar.IsFloat() {
+			f.I32(int64(f.origin(v)))
+			f.Set(f.originOf(part))
+		}
+	}
+}
+
+// unsetValue pushes what unset memory would hold.
+func (f *function) unsetValue(t ir.Scalar, origin machine.OriginID) {
+	word := machine.UnsetWord(origin)
+	switch both := uint64(word) * (1<<32 + 1); t {
+	case ir.F32:
+		f.F32(math.Float32frombits(word))
+	case ir.F64:
+		f.F64(math.Float64frombits(both))
+	default:
+		f.expr(ir.IntOf(t, int64(both)))
+	}
+}
+
+func (f *function) originOf(r *ir.Ref) wasm.Local {
+	key := register{r.Var, r.Offset}
+	if _, declared := f.origins[key]; !declared {
+		f.origins[key] = f.NewLocal(wasm.I32)
+	}
+	return f.origins[key]
+}
+
+// mayBeUnset reports whether an unset integer may go into the value of e.
+func (f *function) mayBeUnset(e ir.Expr) (may bool) {
+	if !f.onCPE {
+		return false
+	}
+	ir.Inspect(e, func(e ir.Expr) bool {
+		load, isLoad := e.(*ir.Load)
+		if isLoad && !load.Ref.Scalar.IsFloat() {
+			r := load.Ref
+			inMain := r.Var != nil && r.Var.Storage == ir.Static && !f.isLocal(r.Var)
+			may = may || f.suspect[r.Var] || !f.InRegister(r) && !instrument.IsLinear(r) && !inMain
+		}
+		return !isLoad && !may
+	})
+	return may
+}
+
+// noteRegister gathers the origin of a register that has been read.
+func (f *function) noteRegister(r *ir.Ref) {
+	if f.gather != nil && f.suspect[r.Var] && !r.Scalar.IsFloat() {
+		f.Get(f.originOf(r), *f.gather, f.originOf(r))
+		f.Op(wasm.Select)
+		f.Set(*f.gather)
+	}
+}
+
+// noteLoad gathers the origin that the host may have left after checking a load.
+func (f *function) noteLoad(r *ir.Ref) {
+	if !f.mayBeUnset(&ir.Load{Ref: r}) {
+		return
+	}
+	if f.gather != nil {
+		f.loadCore(wasm.I32Load, machine.CoreUnset)
+		f.Get(*f.gather, f.tee(wasm.I32))
+		f.Op(wasm.Select)
+		f.Set(*f.gather)
+	}
+	f.storeCore(wasm.I32Store, machine.CoreUnset, func() { f.I32(0) })
+}
+
+func (f *function) ignoringUnset(generate func()) {
+	outer := f.gather
+	f.gather = nil
+	generate()
+	f.gather = outer
+}
+
+// following pushes e. If it may be an unset integer, origin tells at run time.
+// A float that is made from an unset integer becomes an unset float.
+func (f *function) following(e ir.Expr) (origin wasm.Local, mayBeUnset bool) {
+	if !f.mayBeUnset(e) {
+		f.ignoringUnset(func() { f.expr(e) })
+		return 0, false
+	}
+	f.I32(0)
+	outer, origin := f.gather, f.spill(wasm.I32)
+	f.gather = &origin
+	f.expr(e)
+	if f.gather = outer; !e.Type().IsFloat() {
+		return origin, true
+	}
+	f.Get(origin)
+	f.with32(wasm.I32Or, int64(machine.UnsetWord(0)))
+	if f.Op(wasm.F32ReinterpretI32); e.Type() == ir.F64 {
+		f.Op(wasm.F64PromoteF32)
+	}
+	f.Get(origin)
+	f.Op(wasm.I32Eqz, wasm.Select)
+	return 0, false
+}
+
+// setOrigin follows an assignment to a register.
+func (f *function) setOrigin(r *ir.Ref, origin wasm.Local, mayBeUnset bool) {
+	if !f.suspect[r.Var] || r.Scalar.IsFloat() {
+		return
+	}
+	if mayBeUnset {
+		f.Get(origin)
+	} else {
+		f.I32(0)
+	}
+	f.Set(f.originOf(r))
+}
+
+// deciding pushes a value that decides something, and reports it if it is unset.
+func (f *function) deciding(what string, e ir.Expr) {
+	if origin, mayBeUnset := f.following(e); mayBeUnset {
+		f.Get(origin)
+		f.If(wasm.None)
+		f.callHost(machine.Site{Kind: machine.SiteUnset, What: what}, &local{origin, ir.I32})
+		f.End()
+	}
+}
+
+// passOn pushes a value for another function, which may well not use it.
+func (f *function) passOn(e ir.Expr) { f.following(e) }
+
+// unlessUnset pushes an integer, or 0 if it is unset.
+func (f *function) unlessUnset(e ir.Expr) {
+	if origin, mayBeUnset := f.following(e); mayBeUnset {
+		f.expr(ir.Zero(e.Type()))
+		f.Get(origin)
+		f.Op(wasm.I32Eqz, wasm.Select)
+	}
+}

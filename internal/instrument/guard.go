@@ -1,0 +1,185 @@
+package instrument
+
+import (
+	"cmp"
+	"slices"
+
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/poly"
+)
+
+// assemble completes the guard, and returns it with both versions of the nest.
+func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
+	n.guardSubscripts()
+	check := &CheckRanges{At: n.at, OK: n.NewTemp(ir.I32)}
+	var probes, starts []ir.Stmt
+	var allPlaced ir.Expr = ir.Int32(1)
+	for _, g := range n.groups {
+		place, start := n.guardGroup(g, check)
+		probes = append(probes, ir.Set(n.at.Pos, place, &Probe{g.lowest, g.span}))
+		allPlaced = ir.Bin(ir.And, ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)), allPlaced)
+		starts = append(starts, start)
+	}
+	for _, test := range aliasTests {
+		n.requireApart(test)
+	}
+	if n.guard = append(n.guard, probes...); rangeArgs(check) >= machine.MaxArgs {
+		n.require(allPlaced)
+	} else if len(n.groups) > 0 {
+		ask := []ir.Stmt{check, &ir.If{At: n.at, Cond: ir.Get(check.OK), Else: []ir.Stmt{&ir.Goto{At: n.at, To: n.slow}}}}
+		n.guard = append(n.guard, &ir.If{At: n.at, Cond: allPlaced, Else: ask})
+	}
+	var writeBacks []ir.Stmt
+	for _, p := range n.fixedSeq {
+		if p.home != nil {
+			starts = append(starts, ir.Set(n.at.Pos, p.value, &ir.Load{Ref: p.home}))
+			writeBacks = append(writeBacks, &ir.Assign{At: n.at, Dst: p.home, Value: ir.Get(p.value)})
+		}
+	}
+	fast = n.finishLoops(fast)
+	// The guard often fails for no fault when it spans iterations of a spread
+	// loop, or when one of several inner loops has no iterations.
+	if n.spread || slices.ContainsFunc(n.loops, func(l *boxLoop) bool { return l.parent != nil && len(l.parent.source.Body) > 1 }) {
+		n.top.Body = n.hoist(n.top.Body)
+	}
+	done := &ir.Label{At: n.at}
+	return slices.Concat(n.guard, starts, fast, writeBacks, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow, n.top, done})
+}
+
+func rangeArgs(check *CheckRanges) (count int) {
+	for _, r := range check.Ranges {
+		count += 1 + 2*r.Loops
+	}
+	return count
+}
+
+// guardSubscripts tests the least and the greatest value of each subscript.
+func (n *nest) guardSubscripts() {
+	type limit struct {
+		subscript
+		least, most int64
+	}
+	var limits []*limit
+	byKey := map[string]*limit{}
+	for _, a := range n.accesses {
+		for _, s := range a.subscripts {
+			constant, rest := s.value.SplitConst()
+			key := rest.Key() + poly.Key(s.extent)
+			if byKey[key] == nil {
+				byKey[key] = &limit{subscript{rest, s.extent}, constant, constant}
+				limits = append(limits, byKey[key])
+			}
+			l := byKey[key]
+			l.least, l.most = min(l.least, constant), max(l.most, constant)
+		}
+	}
+	for _, l := range limits {
+		n.require(ir.Bin(ir.Ge, n.least(l.value.Add(poly.Const(l.least))), ir.Int64(0)))
+		n.require(ir.Bin(ir.Lt, n.extreme(l.value.Add(poly.Const(l.most)), ir.Max), l.extent))
+	}
+}
+
+// guardGroup adds a group's ranges to check. It returns the variable for the
+// place of the group's lowest byte, and the statement that starts its pointer.
+func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir.Stmt) {
+	slices.SortStableFunc(g.accesses, func(a, b *access) int { return cmp.Compare(a.offset, b.offset) })
+	low, high, align := g.accesses[0].offset, g.accesses[0].offset, int64(1)
+	for _, a := range g.accesses {
+		high, align = max(high, a.offset+a.size), max(align, n.Alignment(a.ref))
+		a.fast.Offset = a.offset - low
+	}
+	first, place := g.origin.Add(poly.Const(low)), n.NewTemp(ir.I32)
+	var below, span, anyStride ir.Expr = ir.Int64(0), ir.Int64(high - low), ir.Int64(0)
+	var strides, counts []ir.Expr
+	pointer := n.NewTemp(ir.I32)
+	outermost := pointer
+	for _, loop := range g.box {
+		var coef poly.Poly
+		if coef, first = first.Split(loop.counter); len(coef) == 0 {
+			continue
+		}
+		stride := n.keep(n.table.Expr(coef))
+		n.require(ir.Bin(ir.LtU, ir.Bin(ir.Add, stride, ir.Int64(maxStride)), ir.Int64(2*maxStride)))
+		turns := ir.Bin(ir.Sub, loop.trips, ir.Int64(1))
+		if back := ir.Bin(ir.Min, stride, ir.Int64(0)); !isZero(back) {
+			below = ir.Bin(ir.Add, below, ir.Bin(ir.Mul, back, turns))
+		}
+		span = ir.Bin(ir.Add, span, ir.Bin(ir.Mul, ir.Bin(ir.Max, stride, ir.Bin(ir.Sub, ir.Int64(0), stride)), turns))
+		strides, counts, anyStride = append(strides, stride), append(counts, loop.trips), ir.Bin(ir.Or, anyStride, stride)
+		if slices.ContainsFunc(g.accesses, func(a *access) bool { return !a.touch }) {
+			inner := n.NewTemp(ir.I32)
+			loop.moves = append(loop.moves, move{inner, pointer, ir.Conv(ir.I32, stride)})
+			pointer = inner
+		}
+	}
+	g.pointer.Var, below = pointer, n.keep(below)
+	g.lowest, g.span = n.keep(ir.Bin(ir.Add, g.base, ir.Bin(ir.Add, n.table.Expr(first), below))), n.keep(span)
+
+	aligned := map[[2]int64]bool{}
+	var ranges []Range
+	var ends []int64
+	for _, a := range g.accesses {
+		offset, need := a.offset-low, n.Alignment(a.ref)
+		if key := [2]int64{need, offset % need}; need > 1 && !a.touch && !aligned[key] {
+			aligned[key] = true
+			address := ir.Bin(ir.Add, &ir.Bitcast{To: ir.I64, X: g.lowest}, ir.Int64(offset%need))
+			n.require(ir.Bin(ir.Eq, ir.Bin(ir.And, ir.Bin(ir.Or, address, anyStride), ir.Int64(need-1)), ir.Int64(0)))
+		}
+		r := Range{Ref: a.ref, Write: a.write, Touch: a.touch, Lowest: ir.Bin(ir.Add, g.lowest, ir.Int64(offset)), Strides: strides, Counts: counts,
+			Range: machine.Range{Size: a.size, Loops: len(strides), Bounds: n.spread || a.maybe, Maybe: a.maybe, Defined: a.defined}}
+		// Neighbouring accesses on one line are one range, since a finding names the line.
+		i := slices.IndexFunc(ranges, func(other Range) bool {
+			return other.Write == r.Write && other.Touch == r.Touch && other.Defined == r.Defined && other.Ref.Scalar == r.Ref.Scalar &&
+				other.Ref.Pos.Line == r.Ref.Pos.Line && other.Ref.Pos.File == r.Ref.Pos.File && !other.Maybe && !r.Maybe
+		})
+		if i >= 0 && ends[i] >= offset {
+			ranges[i].Size += max(0, offset+a.size-ends[i])
+			ends[i] = max(ends[i], offset+a.size)
+		} else {
+			ranges, ends = slices.Insert(ranges, 0, r), slices.Insert(ends, 0, offset+a.size)
+		}
+	}
+	slices.Reverse(ranges)
+	ranges[0].Place = place
+	check.Ranges = append(check.Ranges, ranges...)
+	return place, ir.Set(n.at.Pos, outermost, ir.Bin(ir.Sub, ir.Get(place), ir.Conv(ir.I32, below)))
+}
+
+// finishLoops gives the loops of the box their counts, pointers and virtual time.
+func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
+	byFast := map[*ir.For]*boxLoop{}
+	cycles := map[*boxLoop]ir.Expr{}
+	interruptible := false
+	for _, loop := range n.loops {
+		byFast[loop.fast], cycles[loop] = loop, ir.Int64(loop.source.Cycles)
+		trips, isConst := ir.IntValue(loop.trips)
+		interruptible = interruptible || loop.parent != nil && (!isConst || trips > 64)
+	}
+	for _, loop := range slices.Backward(n.loops[1:]) {
+		cycles[loop.parent] = ir.Bin(ir.Add, cycles[loop.parent], ir.Bin(ir.Mul, cycles[loop], loop.trips))
+	}
+	top := n.loops[0]
+	perTurn := n.keep(cycles[top])
+	var finish func(body []ir.Stmt) []ir.Stmt
+	finish = func(body []ir.Stmt) (result []ir.Stmt) {
+		for _, s := range body {
+			loop, _ := s.(*ir.For)
+			box := byFast[loop]
+			if box == nil {
+				result = append(result, s)
+				continue
+			}
+			loop.Body = finish(loop.Body)
+			if box == top && interruptible {
+				loop.Body = slices.Insert(loop.Body, 0, ir.Stmt(&Charge{n.at, perTurn}))
+			}
+			result = append(result, n.counted(box)...)
+		}
+		return result
+	}
+	if fast = finish(fast); !interruptible {
+		fast = append(fast, &Charge{n.at, ir.Bin(ir.Mul, perTurn, top.trips)})
+	}
+	return fast
+}

@@ -1,0 +1,150 @@
+// Package instrument prepares a function for code generation. It decides what
+// lives in registers, structures its jumps, counts virtual time, finds the loops
+// that poll, and hoists checks out of loop nests.
+//
+// Every Ref that is not to a register, and is not Linear, is checked by the code
+// generator each time that it is used. Hoisting gives a nest two versions: a
+// guard checks its affine accesses as strided ranges, and if all is well a fast
+// version makes them through Linear pointers. Otherwise the original runs, and
+// finds the culprit. So no finding ever comes from a hoisted check.
+package instrument
+
+import (
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+)
+
+// Options say how functions are prepared.
+type Options struct {
+	// NoHoist leaves a check on every access.
+	NoHoist bool
+}
+
+// A Func is a function that is ready for code generation.
+type Func struct {
+	*ir.Func // a copy, which may hold the statements below
+	// InMemory holds the Auto variables that need an address.
+	InMemory map[*ir.Var]bool
+	// Polls holds the loads that wait for another core's store.
+	Polls map[*ir.Ref]bool
+	// Cycles is the virtual time of one call, without its loops.
+	Cycles int64
+
+	options Options
+	spins   map[*ir.Loop]string // the polling loops, with what each reads
+}
+
+// Prepare returns the prepared copy of f. isRuntime tells runtime functions from
+// the program's own.
+func Prepare(f *ir.Func, isRuntime func(name string) bool, options Options) *Func {
+	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, options: options, spins: map[*ir.Loop]string{}}
+	p.placeVariables()
+	p.structure()
+	p.Cycles = p.cost(p.Body) // before hoisting, so that both versions take the same time
+	p.findPolling(isRuntime)
+	if !options.NoHoist {
+		p.Body = p.hoist(p.Body)
+	}
+	p.Body = p.chargeTime(p.Body)
+	return p
+}
+
+// InRegister reports whether r is (part of) a variable that needs no address.
+func (f *Func) InRegister(r *ir.Ref) bool {
+	return r.Var != nil && r.Var.Storage == ir.Auto && !f.InMemory[r.Var]
+}
+
+// placeVariables finds the Auto variables that cannot be split into registers.
+func (f *Func) placeVariables() {
+	parts := map[*ir.Var]map[int64]ir.Scalar{}
+	ir.BodyRefs(f.Body, func(s ir.Stmt, r *ir.Ref, use ir.Use) {
+		v := r.Var
+		if _, isUnset := s.(*ir.Unset); v == nil || v.Storage != ir.Auto || isUnset && len(v.Dims) == 0 {
+			return
+		}
+		size := r.Scalar.Size()
+		if use == ir.Address || size == 0 || v.Volatile || len(v.Dims)+len(r.Index) > 0 || r.Offset < 0 || r.Offset+size > v.Type.Size {
+			f.InMemory[v] = true
+			return
+		}
+		if r.WholeScalar() != nil && parts[v] == nil {
+			return
+		}
+		if parts[v] == nil {
+			parts[v] = map[int64]ir.Scalar{}
+			if whole := v.Type.Scalar(); whole != ir.Void {
+				parts[v][0] = whole
+			}
+		}
+		for offset, scalar := range parts[v] {
+			if offset < r.Offset+size && r.Offset < offset+scalar.Size() && (offset != r.Offset || scalar != r.Scalar) {
+				f.InMemory[v] = true
+			}
+		}
+		parts[v][r.Offset] = r.Scalar
+	})
+}
+
+// Linear is the Ptr of an access that has been checked already. Var is an I32
+// that holds a place in linear memory, to which the Ref's Offset is added.
+type Linear struct{ Var *ir.Var }
+
+// Type returns ir.Ptr.
+func (*Linear) Type() ir.Scalar { return ir.Ptr }
+
+// IsLinear reports whether r has been checked already.
+func IsLinear(r *ir.Ref) bool {
+	_, ok := r.Ptr.(*Linear)
+	return ok
+}
+
+// Probe is the I32 place of Size bytes at Ptr, if they are valid and no check
+// has any interest in them, or else 0.
+type Probe struct{ Ptr, Size ir.Expr }
+
+// Type returns ir.I32.
+func (*Probe) Type() ir.Scalar { return ir.I32 }
+
+// Holds is true if Cond is, and no unset value went into it.
+type Holds struct{ Cond ir.Expr }
+
+// Type returns ir.I32.
+func (*Holds) Type() ir.Scalar { return ir.I32 }
+
+// CheckRanges asks the machine about the accesses of a nest, and sets OK.
+type CheckRanges struct {
+	ir.At
+	Ranges []Range
+	OK     *ir.Var
+}
+
+// A Range is one strided set of accesses.
+type Range struct {
+	machine.Range   // without its Site, which stands for Ref
+	Ref             *ir.Ref
+	Write, Touch    bool
+	Lowest          ir.Expr
+	Strides, Counts []ir.Expr
+	Place           *ir.Var // receives the place of Lowest, if not nil
+}
+
+// Charge advances virtual time, and lets other cores run if the turn is over.
+type Charge struct {
+	ir.At
+	Cycles ir.Expr
+}
+
+// Spin ends a turn of a polling loop. Turns is an I64 that counts them.
+type Spin struct {
+	ir.At
+	Turns *ir.Var
+	What  string
+}
+
+// Alignment returns what the address of an access must be a multiple of.
+func (f *Func) Alignment(r *ir.Ref) int64 {
+	if f.Side == ir.MPE || r.Packed {
+		return max(r.Align, 1)
+	}
+	return max(r.Align, r.Scalar.Size(), 1)
+}

@@ -1,0 +1,432 @@
+package instrument
+
+import (
+	"maps"
+	"slices"
+
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/poly"
+)
+
+// A nest is one attempt to hoist the checks out of a For and the loops in it.
+//
+// The loops must form a box: each always runs, whole, for a number of iterations
+// that does not change. Otherwise the inner ones are tried on their own. An access
+// is hoisted if it happens in every iteration of the loops around it, and its
+// address and subscripts are affine in their counters.
+type nest struct {
+	*Func
+	top  *ir.For
+	at   ir.At
+	slow *ir.Label
+
+	guard    []ir.Stmt // runs first, and jumps to slow if the fast version will not do
+	table    poly.Table
+	changing map[*ir.Var]int // registers, with the number of assignments in the nest
+	known    map[*ir.Var]poly.Poly
+	counters map[poly.Atom]bool
+	failed   bool // the inner loops are better hoisted on their own
+	spread   bool // its iterations are those of a spread loop
+
+	box     []*boxLoop // around the statement at hand
+	loops   []*boxLoop
+	certain bool // the statement at hand runs in every iteration of box
+
+	stores   []*ir.Ref          // every store to memory in the nest
+	fixed    map[string]*fixed  // loads that are made once, by key
+	fixedSeq []*fixed           // the same, in order
+	promoted map[*ir.Var]*fixed // scalars in memory that the nest keeps in a register
+	barred   map[string]bool    // keys of loads that an earlier attempt could not fix
+	accesses []*access
+	groups   []*group
+}
+
+// A boxLoop is a loop of the box.
+type boxLoop struct {
+	source   *ir.For
+	fast     *ir.For
+	parent   *boxLoop
+	counter  poly.Atom // from 0
+	lo, step poly.Poly
+	trips    ir.Expr
+	index    *ir.Var // in the fast version
+	moves    []move
+}
+
+// A move is a pointer that advances with a loop.
+type move struct {
+	pointer, from *ir.Var
+	stride        ir.Expr
+}
+
+// A fixed is a place in memory whose value the fast version holds in a register.
+type fixed struct {
+	key   string
+	ref   *ir.Ref // with invariant operands
+	value *ir.Var
+	// Of a promoted scalar.
+	used, readFirst, surelyWritten bool
+	home                           *ir.Ref // its Linear place
+}
+
+// An access is one use of memory in the nest.
+type access struct {
+	ref          *ir.Ref
+	size         int64
+	write, touch bool
+	owner        *fixed // for the place of a promoted scalar
+	// base is the pointer that it starts from, or nil if that changes.
+	base ir.Expr
+	// hull is the bytes from base that it cannot leave, or nil if not known.
+	hull *[2]ir.Expr
+	// The rest is set if it is hoisted.
+	group          *group
+	offset         int64 // from the group's origin
+	fast           *ir.Ref
+	maybe, defined bool
+	subscripts     []subscript
+}
+
+// A subscript must lie in 0 to extent-1.
+type subscript struct {
+	value  poly.Poly
+	extent ir.Expr
+}
+
+// A group is the accesses that one running pointer serves.
+type group struct {
+	key      string
+	base     ir.Expr
+	origin   poly.Poly // bytes from base, without the constant
+	box      []*boxLoop
+	accesses []*access
+	pointer  *Linear
+	// lowest and span are set by the guard: the bytes that the group covers.
+	lowest, span ir.Expr
+}
+
+// hoist gives the loop nests of body their fast versions.
+func (f *Func) hoist(body []ir.Stmt) (result []ir.Stmt) {
+	for _, s := range body {
+		if loop, ok := s.(*ir.For); ok && f.canHoist(loop) {
+			result = append(result, f.saveBounds(loop)...)
+			if versions := f.version(loop); versions != nil {
+				result = append(result, versions...)
+				continue
+			}
+		}
+		for _, block := range ir.Blocks(s) {
+			*block = f.hoist(*block)
+		}
+		result = append(result, s)
+	}
+	return result
+}
+
+// saveBounds moves the bounds that a loop evaluates once in front of it.
+func (f *Func) saveBounds(loop *ir.For) (saves []ir.Stmt) {
+	bounds := []*ir.Expr{&loop.Lo, &loop.Hi, &loop.Step}
+	if loop.Retest {
+		bounds = bounds[:1]
+	}
+	for _, bound := range bounds {
+		if _, isConst := (*bound).(*ir.Const); !isConst {
+			temp := f.NewTemp(ir.I64)
+			saves, *bound = append(saves, ir.Set(loop.Pos, temp, *bound)), ir.Get(temp)
+		}
+	}
+	return saves
+}
+
+// canHoist reports whether a loop runs to its end, and nothing in it can
+// synchronise or change an object.
+func (f *Func) canHoist(loop *ir.For) bool {
+	ok := !leaves(loop.Body)
+	ir.Walk([]ir.Stmt{loop}, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Call, *ir.Alloca:
+			ok = false
+		case *ir.Loop:
+			_, spins := f.spins[s]
+			ok = ok && !spins
+		case *ir.Unset:
+			ok = ok && !f.InMemory[s.Var]
+		}
+		ir.StmtRefs(s, func(r *ir.Ref, _ ir.Use) { ok = ok && !f.Polls[r] })
+		return ok
+	})
+	return ok
+}
+
+// version returns the guard and both versions of a nest, or nil if there is
+// nothing to gain. Whether a load can be made once is known only when every
+// store has been seen, so a wrong guess bars that load and tries again.
+func (f *Func) version(loop *ir.For) []ir.Stmt {
+	barred := map[string]bool{}
+	for {
+		before := len(barred)
+		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true,
+			changing: map[*ir.Var]int{}, known: map[*ir.Var]poly.Poly{}, counters: map[poly.Atom]bool{},
+			fixed: map[string]*fixed{}, promoted: map[*ir.Var]*fixed{},
+			spread: contains[*ir.Iteration](loop.Body)}
+		// The fast version is made from a copy, since it has labels of its own.
+		copied := new(ir.Cloner).Body([]ir.Stmt{loop})
+		n.survey(copied)
+		fast := n.block(copied)
+		if n.failed {
+			return nil
+		}
+		n.placePromoted()
+		aliasTests := n.separate()
+		if len(barred) == before {
+			return n.assemble(fast, aliasTests)
+		}
+	}
+}
+
+// survey finds what the nest changes, and promotes the scalars in memory among that.
+func (n *nest) survey(body []ir.Stmt) {
+	whole := map[*ir.Var]bool{}
+	var written []*ir.Var
+	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
+		if v := r.Var; v != nil {
+			was, seen := whole[v]
+			whole[v] = (was || !seen) && use != ir.Address && r.WholeScalar() != nil && !r.Volatile && !r.Atomic
+		}
+		switch {
+		case use != ir.Write:
+		case n.InRegister(r):
+			n.changing[r.Var]++
+		default:
+			n.stores = append(n.stores, r)
+			if r.Var != nil && !slices.Contains(written, r.Var) {
+				written = append(written, r.Var)
+			}
+		}
+	})
+	ir.Walk(body, func(s ir.Stmt) bool {
+		if touch, ok := s.(*ir.Touch); ok {
+			whole[touch.Ref.Var] = false
+		}
+		return true
+	})
+	for _, v := range written {
+		ref := ir.VarRef(v, n.at.Pos)
+		key := poly.Key(&ir.Load{Ref: ref})
+		if !whole[v] || n.barred[key] || v.Addr != nil && !n.isPlainInvariant(v.Addr) {
+			continue
+		}
+		p := &fixed{key: key, ref: ref, value: n.NewTemp(ref.Scalar)}
+		n.promoted[v], n.fixedSeq = p, append(n.fixedSeq, p)
+		n.changing[p.value] = 2 // never an induction variable, whose first value the guard needs
+	}
+}
+
+// isPlainInvariant reports whether e reads only registers that the nest leaves alone.
+func (n *nest) isPlainInvariant(e ir.Expr) bool {
+	ok := true
+	ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
+		ok = ok && (use == ir.Address || n.InRegister(r) && n.changing[r.Var] == 0)
+	})
+	return ok
+}
+
+// block returns the fast version of a list of statements.
+func (n *nest) block(body []ir.Stmt) (fast []ir.Stmt) {
+	wasCertain := n.certain
+	for _, s := range body {
+		if n.failed {
+			return nil
+		}
+		fast = append(fast, n.statement(s)...)
+		if _, isLabel := s.(*ir.Label); isLabel {
+			n.forget(body)
+		} else if leaves([]ir.Stmt{s}) {
+			n.certain = false
+		}
+	}
+	n.certain = wasCertain
+	return fast
+}
+
+// branch is block for statements that may run any number of times.
+func (n *nest) branch(body []ir.Stmt, repeats bool) []ir.Stmt {
+	wasCertain, wasKnown := n.certain, maps.Clone(n.known)
+	if n.certain = false; repeats {
+		n.forget(body)
+	}
+	fast := n.block(body)
+	n.certain, n.known = wasCertain, wasKnown
+	return fast
+}
+
+// forget drops what is known of the variables that body assigns.
+func (n *nest) forget(body []ir.Stmt) {
+	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
+		if use == ir.Write && r.Var != nil {
+			delete(n.known, n.register(r.Var))
+		}
+	})
+}
+
+// register returns the variable that holds v in the fast version.
+func (n *nest) register(v *ir.Var) *ir.Var {
+	if p := n.promoted[v]; p != nil {
+		return p.value
+	}
+	return v
+}
+
+func (n *nest) statement(s ir.Stmt) []ir.Stmt {
+	switch s := s.(type) {
+	case *ir.Assign:
+		value := n.expr(s.Value)
+		dst := n.place(s.Dst, s.Dst.Scalar.Size(), true, false)
+		if v := dst.WholeScalar(); v != nil && n.InRegister(dst) {
+			p, ok := n.affine(value)
+			if delete(n.known, v); ok && dst.Scalar == dst.Scalar.Value() {
+				n.known[v] = p
+			}
+		} else if n.InRegister(dst) {
+			delete(n.known, dst.Var)
+		}
+		return []ir.Stmt{&ir.Assign{At: s.At, Dst: dst, Value: value}}
+	case *ir.Touch:
+		ref := n.place(s.Ref, s.Size, s.Write, true)
+		if IsLinear(ref) {
+			return nil
+		}
+		return []ir.Stmt{&ir.Touch{At: s.At, Ref: ref, Size: s.Size, Write: s.Write}}
+	case *ir.If:
+		fast := &ir.If{At: s.At, Cond: n.expr(s.Cond), Then: n.branch(s.Then, false), Else: n.branch(s.Else, false)}
+		n.forget([]ir.Stmt{s})
+		return []ir.Stmt{fast}
+	case *ir.Loop:
+		fast := &ir.Loop{At: s.At, Body: n.branch(s.Body, true)}
+		n.forget(s.Body)
+		return []ir.Stmt{fast}
+	case *ir.For:
+		return n.loop(s)
+	case *ir.Copy:
+		return []ir.Stmt{&ir.Copy{At: s.At, Size: n.expr(s.Size), Src: n.place(s.Src, 0, false, false), Dst: n.place(s.Dst, 0, true, false)}}
+	case *ir.Fill:
+		return []ir.Stmt{&ir.Fill{At: s.At, Byte: n.expr(s.Byte), Size: n.expr(s.Size), Dst: n.place(s.Dst, 0, true, false)}}
+	case *ir.Switch:
+		s.Value = n.expr(s.Value)
+	case *ir.Iteration:
+		return []ir.Stmt{&ir.Iteration{At: s.At, Number: n.expr(s.Number)}}
+	case *ir.Unset:
+		delete(n.known, s.Var)
+	}
+	return []ir.Stmt{s}
+}
+
+// maxTrips and maxStride keep the guard's arithmetic from overflowing.
+const (
+	maxTrips  = 1<<31 - 1
+	maxStride = 1 << 29
+)
+
+func (n *nest) loop(s *ir.For) []ir.Stmt {
+	lo := n.expr(s.Lo)
+	first, loOK := n.invariantPoly(lo)
+	if s.Retest {
+		n.forget([]ir.Stmt{s})
+	}
+	hi, step := n.expr(s.Hi), n.expr(s.Step)
+	index := n.place(ir.VarRef(s.Var, s.Pos), s.Var.Type.Size, true, false)
+	last, hiOK := n.affine(hi)
+	stride, stepOK := n.invariantPoly(step)
+	if !loOK {
+		first, loOK = n.affine(lo) // a window of constant length may slide with the outer loops
+	}
+	length := last.Sub(first)
+	isTop := len(n.loops) == 0
+	inBox := n.certain && loOK && hiOK && stepOK && !length.Has(n.isCounter) && len(n.box) < machine.MaxLoops &&
+		index.WholeScalar() == n.register(s.Var) && n.InRegister(index) && index.Scalar == index.Scalar.Value() &&
+		!leaves(s.Body)
+	n.forget([]ir.Stmt{s})
+	if !inBox {
+		n.failed = true
+		return nil
+	}
+
+	loop := &boxLoop{source: s, lo: first, step: stride, index: index.Var, counter: n.table.Atom(ir.Get(n.NewTemp(ir.I64)))}
+	n.counters[loop.counter] = true
+	by := n.keep(n.table.Expr(stride))
+	switch {
+	case !s.Retest:
+		n.require(ir.Bin(ir.Ne, by, ir.Int64(0)))
+	case s.Down:
+		n.require(ir.Bin(ir.Lt, by, ir.Int64(0)))
+	default:
+		n.require(ir.Bin(ir.Gt, by, ir.Int64(0)))
+	}
+	if s.Retest && s.Var.Type.Kind == ir.Uint {
+		n.require(ir.Bin(ir.Ge, n.least(first), ir.Int64(0)))
+	}
+	loop.trips = n.keep(ir.Bin(ir.Div, n.table.Expr(length.Add(stride)), by))
+	n.require(ir.Bin(ir.LtU, ir.Bin(ir.Sub, loop.trips, ir.Int64(1)), ir.Int64(maxTrips)))
+	if !isTop {
+		loop.parent = n.box[len(n.box)-1]
+	}
+	n.loops, n.box = append(n.loops, loop), append(n.box, loop)
+	n.known[loop.index] = first.Add(stride.Mul(loop.counter.Poly()))
+	if isTop {
+		n.findInductions(loop)
+	}
+	loop.fast = &ir.For{At: s.At, Var: loop.index, Lo: lo, Step: by}
+	loop.fast.Body = n.block(s.Body)
+	n.box = n.box[:len(n.box)-1]
+	n.forget([]ir.Stmt{s})
+	return []ir.Stmt{loop.fast}
+}
+
+// findInductions finds the variables that the top loop advances once in each iteration.
+func (n *nest) findInductions(loop *boxLoop) {
+	for _, s := range loop.source.Body {
+		if _, isLabel := s.(*ir.Label); isLabel || leaves([]ir.Stmt{s}) {
+			return
+		}
+		assign, ok := s.(*ir.Assign)
+		if !ok {
+			continue
+		}
+		v := assign.Dst.WholeScalar()
+		sum, isSum := assign.Value.(*ir.Binary)
+		if v == nil || n.changing[v] != 1 || !isSum || sum.Op != ir.Add && sum.Op != ir.Sub || ir.VarOf(sum.X) != v ||
+			sum.Type().IsFloat() || sum.Type() != assign.Dst.Scalar || !n.isPlainInvariant(sum.Y) {
+			continue
+		}
+		by := n.table.Of(sum.Y, nil)
+		if sum.Op == ir.Sub {
+			by = by.Scale(-1)
+		}
+		n.known[v] = n.table.Atom(n.copyOf(ir.Get(v))).Poly().Add(by.Mul(loop.counter.Poly()))
+	}
+}
+
+// keep evaluates e in the guard, and returns what reads the result.
+func (n *nest) keep(e ir.Expr) ir.Expr {
+	if _, isConst := e.(*ir.Const); isConst {
+		return e
+	}
+	if v := ir.VarOf(e); v != nil && n.isPlainInvariant(e) {
+		return e
+	}
+	return n.copyOf(e)
+}
+
+func (n *nest) copyOf(e ir.Expr) ir.Expr {
+	temp := n.NewTemp(e.Type())
+	n.guard = append(n.guard, ir.Set(n.at.Pos, temp, e))
+	return ir.Get(temp)
+}
+
+// require sends the nest to its slow version unless cond holds.
+func (n *nest) require(cond ir.Expr) {
+	if holds, isConst := ir.IntValue(cond); !isConst || holds == 0 {
+		n.guard = append(n.guard, &ir.If{At: n.at, Cond: &Holds{cond}, Else: []ir.Stmt{&ir.Goto{At: n.at, To: n.slow}}})
+	}
+}

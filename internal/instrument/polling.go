@@ -1,0 +1,91 @@
+package instrument
+
+import (
+	"slices"
+
+	"swsim/internal/ir"
+	"swsim/internal/poly"
+)
+
+// findPolling finds the loops that only another core can end, and the loads that
+// they wait on.
+func (f *Func) findPolling(isRuntime func(string) bool) {
+	ir.Walk(f.Body, func(s ir.Stmt) bool {
+		loop, ok := s.(*ir.Loop)
+		if !ok {
+			return true
+		}
+		polled, repeats := f.decidingLoads(loop.Body, isRuntime)
+		what := ""
+		for _, r := range polled {
+			// A volatile flag is polled even by a loop that does other work meanwhile.
+			if repeats || r.Volatile && !r.Scalar.IsFloat() {
+				f.Polls[r], what = true, r.Name()
+			}
+		}
+		if repeats {
+			f.spins[loop] = what
+		}
+		return true
+	})
+}
+
+// decidingLoads returns the loads from memory that decide what a loop does, and
+// whether each turn does the same as the last unless memory has changed.
+func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads []*ir.Ref, repeats bool) {
+	repeats = true
+	var deciding []ir.Expr
+	assigned := map[*ir.Var][]ir.Expr{}
+	stored := map[string]bool{}
+	ir.Walk(body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Assign:
+			if f.InRegister(s.Dst) {
+				assigned[s.Dst.Var] = append(assigned[s.Dst.Var], s.Value)
+				break
+			}
+			// Storing a constant again, as to a reply word, changes nothing.
+			_, isConst := s.Value.(*ir.Const)
+			repeats = repeats && isConst
+			stored[poly.Key(&ir.Load{Ref: s.Dst})] = true
+			s.Dst.Exprs(func(e ir.Expr) { deciding = append(deciding, e) })
+		case *ir.Call:
+			repeats = repeats && isRuntime(s.Func)
+			deciding = append(deciding, s.Args...)
+		case *ir.If, *ir.Switch:
+			deciding = append(deciding, ir.Operands(s)...)
+		case *ir.For:
+			// It may scan an array of flags.
+			repeats = repeats && f.InRegister(ir.VarRef(s.Var, s.Pos))
+			deciding = append(deciding, ir.Operands(s)...)
+		case *ir.Loop, *ir.Label, *ir.Goto, *ir.Return:
+		default:
+			repeats = false
+		}
+		return true
+	})
+	const visiting, visited = 1, 2
+	state := map[*ir.Var]int{}
+	var follow func(e ir.Expr)
+	follow = func(e ir.Expr) {
+		ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
+			switch {
+			case use == ir.Address:
+			case !f.InRegister(r):
+				loads = append(loads, r)
+			case state[r.Var] == visiting:
+				repeats = false // it depends on its own last value
+			case state[r.Var] == 0:
+				state[r.Var] = visiting
+				for _, value := range assigned[r.Var] {
+					follow(value)
+				}
+				state[r.Var] = visited
+			}
+		})
+	}
+	for _, e := range deciding {
+		follow(e)
+	}
+	return slices.DeleteFunc(loads, func(r *ir.Ref) bool { return stored[poly.Key(&ir.Load{Ref: r})] }), repeats
+}

@@ -1,0 +1,157 @@
+// Package wasm writes WebAssembly modules in the binary format.
+package wasm
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// A Type is a value type.
+type Type byte
+
+const (
+	None Type = 0x40 // of a block with no result
+	I32  Type = 0x7f
+	I64  Type = 0x7e
+	F32  Type = 0x7d
+	F64  Type = 0x7c
+	V128 Type = 0x7b
+)
+
+// A Local is a parameter or local variable.
+type Local uint32
+
+// A Label is an open block, loop or if.
+type Label int
+
+// Code is the body of a function, under construction.
+type Code struct {
+	bytes  []byte
+	params int
+	locals []Type // with the parameters first
+	depth  int
+}
+
+// NewCode starts a body with the given parameters.
+func NewCode(params ...Type) *Code { return &Code{params: len(params), locals: slices.Clone(params)} }
+
+// NewLocal declares a variable, which starts as zero.
+func (c *Code) NewLocal(t Type) Local {
+	c.locals = append(c.locals, t)
+	return Local(len(c.locals) - 1)
+}
+
+// TypeOf returns the type of a variable.
+func (c *Code) TypeOf(l Local) Type { return c.locals[l] }
+
+// Op emits instructions that have no immediates.
+func (c *Code) Op(ops ...Op) {
+	for _, op := range ops {
+		if op > 0xff {
+			c.bytes = binary.AppendUvarint(append(c.bytes, byte(op>>8)), uint64(op&0xff))
+		} else {
+			c.bytes = append(c.bytes, byte(op))
+		}
+	}
+}
+
+func (c *Code) withIndex(op Op, index uint32) {
+	c.Op(op)
+	c.bytes = binary.AppendUvarint(c.bytes, uint64(index))
+}
+
+// Get pushes variables.
+func (c *Code) Get(locals ...Local) {
+	for _, l := range locals {
+		c.withIndex(0x20, uint32(l))
+	}
+}
+
+// Set pops into a variable.
+func (c *Code) Set(l Local) { c.withIndex(0x21, uint32(l)) }
+
+// Tee copies the top of the stack into a variable.
+func (c *Code) Tee(l Local) { c.withIndex(0x22, uint32(l)) }
+
+// Call calls a function by index.
+func (c *Code) Call(function uint32) { c.withIndex(0x10, function) }
+
+// CallIndirect calls the table entry on top of the stack.
+func (c *Code) CallIndirect(signature uint32) {
+	c.withIndex(0x11, signature)
+	c.bytes = append(c.bytes, 0)
+}
+
+func appendSigned(b []byte, n int64) []byte {
+	for ; n < -64 || n > 63; n >>= 7 {
+		b = append(b, byte(n)|0x80)
+	}
+	return append(b, byte(n)&0x7f)
+}
+
+// I32 pushes the low 32 bits of n.
+func (c *Code) I32(n int64) { c.bytes = appendSigned(append(c.bytes, 0x41), int64(int32(n))) }
+
+// I64 pushes n.
+func (c *Code) I64(n int64) { c.bytes = appendSigned(append(c.bytes, 0x42), n) }
+
+// F32 pushes x.
+func (c *Code) F32(x float32) {
+	c.bytes = binary.LittleEndian.AppendUint32(append(c.bytes, 0x43), math.Float32bits(x))
+}
+
+// F64 pushes x.
+func (c *Code) F64(x float64) {
+	c.bytes = binary.LittleEndian.AppendUint64(append(c.bytes, 0x44), math.Float64bits(x))
+}
+
+// Memory emits a load or store with a constant offset.
+func (c *Code) Memory(op Op, offset int64) {
+	c.withIndex(op, 0)
+	c.bytes = binary.AppendUvarint(c.bytes, uint64(offset))
+}
+
+// Lane emits a vector instruction with a lane number.
+func (c *Code) Lane(op Op, lane int) { c.withIndex(op, uint32(lane)) }
+
+// Fill emits memory.fill.
+func (c *Code) Fill() { c.withIndex(0xfc0b, 0) }
+
+func (c *Code) open(op byte, result Type) Label {
+	c.bytes = append(c.bytes, op, byte(result))
+	c.depth++
+	return Label(c.depth)
+}
+
+// Block opens a block; a branch to it goes to its end.
+func (c *Code) Block(result Type) Label { return c.open(0x02, result) }
+
+// Loop opens a loop; a branch to it goes to its start.
+func (c *Code) Loop() Label { return c.open(0x03, None) }
+
+// If opens a block that runs if the popped value is not zero.
+func (c *Code) If(result Type) Label { return c.open(0x04, result) }
+
+// Else starts the other arm of the open If.
+func (c *Code) Else() { c.Op(0x05) }
+
+// End closes the innermost block, loop or if.
+func (c *Code) End() {
+	c.Op(0x0b)
+	c.depth--
+}
+
+// Br branches.
+func (c *Code) Br(l Label) { c.withIndex(0x0c, uint32(c.depth-int(l))) }
+
+// BrIf branches if the popped value is not zero.
+func (c *Code) BrIf(l Label) { c.withIndex(0x0d, uint32(c.depth-int(l))) }
+
+// BrTable branches to the label that the popped value selects, or else to the last.
+func (c *Code) BrTable(labels []Label) {
+	c.withIndex(0x0e, uint32(len(labels)-1))
+	for _, l := range labels {
+		c.bytes = binary.AppendUvarint(c.bytes, uint64(c.depth-int(l)))
+	}
+}

@@ -1,0 +1,100 @@
+package wasm
+
+import "encoding/binary"
+
+// A Module has imported functions, then functions of its own, one table and one
+// memory of fixed size.
+type Module struct {
+	MemoryPages uint32
+	Table       []uint32 // of function indices
+
+	signatures     [][]byte
+	signatureIndex map[string]uint32
+	imports        [][]byte
+	exports        [][]byte
+	declared       [][]byte
+	bodies         []*Code
+}
+
+func uleb(n int) []byte { return binary.AppendUvarint(nil, uint64(n)) }
+
+func name(s string) []byte { return append(uleb(len(s)), s...) }
+
+func vector(items [][]byte) []byte {
+	b := uleb(len(items))
+	for _, item := range items {
+		b = append(b, item...)
+	}
+	return b
+}
+
+// Signature returns the index of a function type.
+func (m *Module) Signature(params, results []Type) uint32 {
+	encoded := []byte{0x60}
+	for _, types := range [][]Type{params, results} {
+		encoded = append(encoded, uleb(len(types))...)
+		for _, t := range types {
+			encoded = append(encoded, byte(t))
+		}
+	}
+	index, known := m.signatureIndex[string(encoded)]
+	if !known {
+		if m.signatureIndex == nil {
+			m.signatureIndex = map[string]uint32{}
+		}
+		index = uint32(len(m.signatures))
+		m.signatureIndex[string(encoded)], m.signatures = index, append(m.signatures, encoded)
+	}
+	return index
+}
+
+// Import adds an imported function. All imports come before the first Declare.
+func (m *Module) Import(module, field string, signature uint32) uint32 {
+	m.imports = append(m.imports, append(append(append(name(module), name(field)...), 0), uleb(int(signature))...))
+	return uint32(len(m.imports) - 1)
+}
+
+// Declare adds a function, whose body Define gives later.
+func (m *Module) Declare(signature uint32) uint32 {
+	m.declared, m.bodies = append(m.declared, uleb(int(signature))), append(m.bodies, nil)
+	return uint32(len(m.imports) + len(m.declared) - 1)
+}
+
+// Define gives a declared function its body.
+func (m *Module) Define(function uint32, body *Code) { m.bodies[int(function)-len(m.imports)] = body }
+
+// Export makes a function callable from the host.
+func (m *Module) Export(field string, function uint32) {
+	m.exports = append(m.exports, append(append(name(field), 0), uleb(int(function))...))
+}
+
+// Encode returns the module in the binary format.
+func (m *Module) Encode() []byte {
+	out := []byte("\x00asm\x01\x00\x00\x00")
+	section := func(id byte, items ...[]byte) {
+		content := vector(items)
+		out = append(append(append(out, id), uleb(len(content))...), content...)
+	}
+	limits := func(n int) []byte { return append(append([]byte{1}, uleb(n)...), uleb(n)...) }
+	var elements, bodies [][]byte
+	for _, function := range m.Table {
+		elements = append(elements, uleb(int(function)))
+	}
+	for _, code := range m.bodies {
+		var locals [][]byte
+		for _, t := range code.locals[code.params:] {
+			locals = append(locals, []byte{1, byte(t)})
+		}
+		body := append(append(vector(locals), code.bytes...), 0x0b)
+		bodies = append(bodies, append(uleb(len(body)), body...))
+	}
+	section(1, m.signatures...)
+	section(2, m.imports...)
+	section(3, m.declared...)
+	section(4, append([]byte{0x70}, limits(len(m.Table))...))
+	section(5, limits(int(m.MemoryPages)))
+	section(7, m.exports...)
+	section(9, append([]byte{0, 0x41, 0, 0x0b}, vector(elements)...))
+	section(10, bodies...)
+	return out
+}

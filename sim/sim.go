@@ -1,0 +1,165 @@
+// Package sim runs a program on simulated core groups, with every check on.
+//
+// The program is compiled to native code through WebAssembly. Each core runs as
+// a coroutine, and the machine gives them turns in a fixed order, so a run is
+// deterministic.
+package sim
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"swsim/internal/codegen"
+	"swsim/internal/diag"
+	"swsim/internal/instrument"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+)
+
+// The chips that can be simulated.
+var (
+	SW26010    = machine.SW26010
+	SW26010Pro = machine.SW26010Pro
+)
+
+// Config is how a program is run. The zero Config is one rank on an SW26010,
+// with no input, no output, and no right to write files.
+type Config struct {
+	Chip           machine.Chip
+	Args           []string // with the program's name first
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Files          machine.Files
+	Seed           uint64
+	Ranks          int
+	CPEs           int   // how many a spawn may use; 0 for all
+	StackInMain    bool  // CPE stacks are in main memory, as without bsub -b
+	HostStack      int64 // bytes of MPE stack; 0 for the most that there is room for
+	SharedSize     int64 // bytes of static data and heap; 0 likewise
+	// Progress, if set, is called now and then with the virtual time.
+	Progress func(cycles int64)
+	// NoHoist checks every access by itself. It finds the same, more slowly.
+	NoHoist bool
+}
+
+// Result is what a run found.
+type Result struct {
+	Findings diag.List
+	Status   int            // the program's exit status
+	Fault    *machine.Fault // what stopped the program, if anything did
+	// Interrupted says that the context ended first. Standings then says where each core was.
+	Interrupted bool
+	Standings   []machine.Standing
+	// Spawned holds the link names of the functions that CPEs were started on.
+	Spawned map[string]bool
+}
+
+// IsRuntime reports whether the runtime libraries define a link name.
+func IsRuntime(name string) bool { return machine.Lookup(libraries(), name) != nil }
+
+// Run compiles and runs a lowered program. Faults of the program are findings in
+// the result; an error means that output could not be written, or a bug in swsim.
+func Run(ctx context.Context, prog *ir.Program, config Config) (*Result, error) {
+	result := new(Result)
+	program, err := Compile(prog, config, &result.Findings)
+	if program == nil {
+		return result, err
+	}
+	defer program.Close()
+	return program.Run(ctx, config)
+}
+
+// Compile makes native code of a lowered program, for the Chip and NoHoist of
+// config. If that is not possible it returns nil, with a finding or an error.
+func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error) {
+	module := codegen.Compile(prog, codegen.Options{Chip: config.machine().Chip, IsRuntime: IsRuntime,
+		Options: instrument.Options{NoHoist: config.NoHoist}}, diags)
+	if module == nil {
+		return nil, nil
+	}
+	return load(module)
+}
+
+func (c Config) machine() machine.Config {
+	config := machine.Config{Chip: c.Chip, Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Files: c.Files,
+		Seed: c.Seed, CPEs: c.CPEs, StackInMain: c.StackInMain, HostStack: c.HostStack, SharedSize: c.SharedSize}
+	if config.Chip.Name == "" {
+		config.Chip = SW26010
+	}
+	if len(config.Args) == 0 {
+		config.Args = []string{"a.out"}
+	}
+	if config.Stdin == nil {
+		config.Stdin = strings.NewReader("")
+	}
+	if config.Stdout == nil {
+		config.Stdout = io.Discard
+	}
+	if config.Stderr == nil {
+		config.Stderr = io.Discard
+	}
+	if config.Files == nil {
+		config.Files = machine.Sandbox{}
+	}
+	if config.CPEs == 0 {
+		config.CPEs = machine.CPEs
+	}
+	return config
+}
+
+// Run runs the program once, from a fresh state. Runs may overlap.
+func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
+	setup := config.machine()
+	stdout := bufio.NewWriterSize(setup.Stdout, 32<<10)
+	setup.Stdout, setup.Stderr, setup.Stdin = stdout, afterFlush{stdout, setup.Stderr, nil}, afterFlush{stdout, nil, setup.Stdin}
+	e, err := p.start(max(config.Ranks, 1), setup)
+	if err != nil {
+		return nil, err
+	}
+	defer e.close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	e.onTick = func(c *machine.Core) {
+		if stdout.Flush() != nil {
+			cancel()
+		}
+		if config.Progress != nil {
+			config.Progress(c.Cycles())
+		}
+	}
+	job, result := e.job, new(Result)
+	if job.Run(ctx, e) != nil {
+		result.Interrupted, result.Standings = true, job.Standings()
+	}
+	job.Finish()
+	result.Findings, result.Fault, result.Spawned = job.Findings, job.Fault, job.Spawned
+	for _, m := range job.Ranks {
+		if result.Status == 0 {
+			result.Status = m.Status
+		}
+	}
+	return result, errors.Join(e.failure, stdout.Flush())
+}
+
+// afterFlush writes out pending standard output before it reads or writes, so
+// that prompts and messages come in the program's order.
+type afterFlush struct {
+	pending *bufio.Writer
+	w       io.Writer
+	r       io.Reader
+}
+
+// An error of the flush stays in pending, and is reported at the end of the run.
+
+func (a afterFlush) Write(p []byte) (int, error) {
+	_ = a.pending.Flush()
+	return a.w.Write(p)
+}
+
+func (a afterFlush) Read(p []byte) (int, error) {
+	_ = a.pending.Flush()
+	return a.r.Read(p)
+}
