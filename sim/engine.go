@@ -103,7 +103,7 @@ func hostCall(ctx context.Context, stack []uint64) {
 	}
 }
 
-func (p *Program) start(ranks int, config machine.Config) (*engine, error) {
+func (p *Program) start(ranks int, config machine.Config, libraries []machine.Library) (*engine, error) {
 	e := &engine{threads: make([][machine.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks)}
 	var memories [][]byte
 	for range ranks {
@@ -121,7 +121,7 @@ func (p *Program) start(ranks int, config machine.Config) (*engine, error) {
 		}
 		e.instances, memories = append(e.instances, instance), append(memories, memory)
 	}
-	e.job = machine.NewJob(p.Image, config, libraries(), memories)
+	e.job = machine.NewJob(p.Image, config, libraries, memories)
 	return e, nil
 }
 

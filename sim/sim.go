@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"swsim/internal/codegen"
@@ -41,6 +42,8 @@ type Config struct {
 	SharedSize     int64 // bytes of static data and heap; 0 likewise
 	// Progress, if set, is called now and then with the virtual time.
 	Progress func(cycles int64)
+	// Libraries are runtime libraries beside the standard ones, and come before them.
+	Libraries []machine.Library
 	// NoHoist checks every access by itself. It finds the same, more slowly.
 	NoHoist bool
 }
@@ -72,16 +75,20 @@ func Run(ctx context.Context, prog *ir.Program, config Config) (*Result, error) 
 	return program.Run(ctx, config)
 }
 
-// Compile makes native code of a lowered program, for the Chip and NoHoist of
+// Compile makes native code of a lowered program, for the Chip, Libraries and NoHoist of
 // config. If that is not possible it returns nil, with a finding or an error.
 func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error) {
-	module := codegen.Compile(prog, codegen.Options{Chip: config.machine().Chip, IsRuntime: IsRuntime,
+	all := config.libraries()
+	isRuntime := func(name string) bool { return machine.Lookup(all, name) != nil }
+	module := codegen.Compile(prog, codegen.Options{Chip: config.machine().Chip, IsRuntime: isRuntime,
 		Options: instrument.Options{NoHoist: config.NoHoist}}, diags)
 	if module == nil {
 		return nil, nil
 	}
 	return load(module)
 }
+
+func (c Config) libraries() []machine.Library { return slices.Concat(c.Libraries, libraries()) }
 
 func (c Config) machine() machine.Config {
 	config := machine.Config{Chip: c.Chip, Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Files: c.Files,
@@ -115,7 +122,7 @@ func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 	setup := config.machine()
 	stdout := bufio.NewWriterSize(setup.Stdout, 32<<10)
 	setup.Stdout, setup.Stderr, setup.Stdin = stdout, afterFlush{stdout, setup.Stderr, nil}, afterFlush{stdout, nil, setup.Stdin}
-	e, err := p.start(max(config.Ranks, 1), setup)
+	e, err := p.start(max(config.Ranks, 1), setup, config.libraries())
 	if err != nil {
 		return nil, err
 	}
