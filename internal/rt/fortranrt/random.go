@@ -75,11 +75,14 @@ func seedPlace(i int64) (index, shift int64) {
 }
 
 func putSeed(c *machine.Core) {
-	g := generatorsOf(c)
+	generatorsOf(c).seed(func(i int64) int64 { return c.LoadInt(c.Ptr(0).Add(4*i), 4) })
+}
+
+func (g *generators) seed(word func(i int64) int64) {
 	g.state = seedMask
 	for i := range int64(seedWords) {
 		index, shift := seedPlace(i)
-		g.state[index] ^= uint64(uint32(c.LoadInt(c.Ptr(0).Add(4*i), 4))) << shift
+		g.state[index] ^= uint64(uint32(word(i))) << shift
 	}
 }
 

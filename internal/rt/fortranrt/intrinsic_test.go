@@ -1,0 +1,26 @@
+package fortranrt
+
+import "testing"
+
+func TestRandomNumbersAreGfortrans(t *testing.T) {
+	var g generators
+	g.seed(func(i int64) int64 { return 37 * (i + 1) })
+	got := [3]float64{fraction(g.next(), 4), fraction(g.next(), 4), fraction(g.next(), 8)}
+	if want := [3]float64{float64(float32(0.470958233)), float64(float32(0.116760015)), 0.34230920201490656}; got != want {
+		t.Errorf("RANDOM_NUMBER gives %v, want %v", got, want)
+	}
+	if n := g.nextLegacy(5); n != 84035 {
+		t.Errorf("IRAND(5) is %d", n)
+	}
+}
+
+func TestStringsCompareAsIfPadded(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want int
+	}{{"a", "a  ", 0}, {"a", "a\t", 1}, {"a b", "a", 1}, {"", "a", -1}, {"ab", "b", -1}} {
+		if got := compare([]byte(c.a), []byte(c.b)); got != c.want {
+			t.Errorf("%q against %q gives %d, want %d", c.a, c.b, got, c.want)
+		}
+	}
+}
