@@ -19,7 +19,10 @@ type PrintOptions struct {
 
 // Print returns the text of f.
 func Print(f *File, opts PrintOptions) []byte {
-	p := &printer{types: newTags[ir.Type](nil), plainTypes: map[plainType]*ir.Type{}, fileNumbers: map[*source.File]int{}}
+	p := &printer{
+		fileNumbers: map[*source.File]int{},
+		types:       newTags[ir.Type](nil), plainTypes: map[plainType]*ir.Type{}, sameTypes: map[*ir.Type]*ir.Type{},
+	}
 	for s := range ir.Ptr + 1 {
 		p.types.tag(ir.TypeOf(s), s.String())
 		p.types.declared[ir.TypeOf(s)] = true
@@ -60,18 +63,20 @@ type printer struct {
 	fileNumbers map[*source.File]int
 	types       *tags[ir.Type]
 	plainTypes  map[plainType]*ir.Type
+	sameTypes   map[*ir.Type]*ir.Type
 	globals     *tags[ir.Global]
 	vars        *tags[ir.Var]
 	labels      *tags[ir.Label]
 }
 
-// A plainType identifies a type with no members, of which front ends make many copies.
+// A plainType identifies a type with no fields, of which front ends make many copies.
 type plainType struct {
 	kind        ir.Kind
 	name        string
 	size, align int64
 	elem        *ir.Type
 	rank        int
+	bounds      string
 }
 
 // tags gives each node of a scope a tag that is unique in it and in the outer one.
@@ -192,15 +197,22 @@ func (p *printer) fileNumber(file *source.File) int {
 	return p.fileNumbers[file]
 }
 
-func (p *printer) typ(t *ir.Type) {
-	if _, tagged := p.types.tags[t]; !tagged && len(t.Fields)+len(t.Bounds) == 0 {
-		key := plainType{t.Kind, t.Name, t.Size, t.Align, t.Elem, t.Rank}
+func (p *printer) typ(t *ir.Type) { p.text("#" + p.types.tag(p.canonical(t), t.Name)) }
+
+// canonical returns the one type that is printed for all that are equal to t.
+func (p *printer) canonical(t *ir.Type) *ir.Type {
+	if t == nil || len(t.Fields) > 0 || p.types.declared[t] {
+		return t
+	}
+	if p.sameTypes[t] == nil {
+		p.sameTypes[t] = t // its Elem may lead back to it
+		key := plainType{t.Kind, t.Name, t.Size, t.Align, p.canonical(t.Elem), t.Rank, fmt.Sprint(t.Bounds)}
 		if p.plainTypes[key] == nil {
 			p.plainTypes[key] = t
 		}
-		t = p.plainTypes[key]
+		p.sameTypes[t] = p.plainTypes[key]
 	}
-	p.text("#" + p.types.tag(t, t.Name))
+	return p.sameTypes[t]
 }
 
 func (p *printer) global(g *ir.Global) { p.text("$" + p.globals.tag(g, g.Name)) }

@@ -143,6 +143,9 @@ func (v *verifier) variable(x *ir.Var) {
 	}
 	v.checked[x] = false
 	v.require(x.Type != nil && x.Type.Size >= 0 && isAlignment(x.Type.Align), "%q has no valid type", x.Name)
+	for _, field := range x.Type.Fields {
+		v.require(field.Type != nil, "a field of %q has no type", x.Name)
+	}
 	v.require((x.Storage == ir.Based) == (x.Addr != nil), "%q must have an address if, and only if, it is based", x.Name)
 	v.optional(x.Addr, ir.Ptr, "an address")
 	v.optional(x.Length, ir.I64, "a length")

@@ -124,8 +124,7 @@ func (l *linker) checkDeclaration(g, def *ir.Global) {
 		Related: []diag.Related{{Pos: def.Pos, Message: "the other declaration"}},
 		Fix:     "declare it once, in a file that both include",
 	}
-	align := max(g.Align, def.Align, 1) // C pads the end of a structure, and Fortran does not
-	sameSize := g.Size == 0 || def.Size == 0 || (g.Size+align-1)/align == (def.Size+align-1)/align
+	sameSize := g.Size == 0 || def.Size == 0 || endOfData(g) == endOfData(def) || g.Size == def.Size
 	here, there := clashingMembers(g, def)
 	switch {
 	case g.Space != def.Space:
@@ -146,6 +145,19 @@ func (l *linker) checkDeclaration(g, def *ir.Global) {
 		return
 	}
 	l.diags.Add(f)
+}
+
+// endOfData returns the size of g without the padding that ends a C structure,
+// which a COMMON block lacks.
+func endOfData(g *ir.Global) int64 {
+	if len(g.Members) != 1 || len(g.Members[0].Dims) > 0 || len(g.Members[0].Type.Fields) == 0 {
+		return g.Size
+	}
+	var end int64
+	for _, field := range g.Members[0].Type.Fields {
+		end = max(end, field.Offset+field.Type.Size)
+	}
+	return end
 }
 
 // clashingMembers returns two variables at one offset whose types differ. It
