@@ -54,32 +54,26 @@ func definedBy(unit *ir.Unit, visit func(name string)) {
 
 // neededBy lists the link names that unit may take from others.
 func neededBy(unit *ir.Unit, visit func(name string)) {
-	own := map[string]bool{}
-	for _, f := range unit.Funcs {
-		own[f.Name] = true
-	}
-	function := func(side ir.Side, name string) {
-		if !own[name] {
-			visit(nameOn(side, name))
-		}
-	}
 	for _, g := range unit.Globals {
 		if g.Linkage == ir.Imported {
 			visit(g.Name)
 		}
-		for _, r := range g.Relocs {
-			function(unit.Side, r.Func)
-		}
+	}
+	for _, name := range mentionsOf(unit).names {
+		visit(nameOn(unit.Side, name))
 	}
 	for _, f := range unit.Funcs {
-		inRegion := regionCalls(f)
-		visitSymbols(f, symbolVisitor{
-			address: func(e *ir.FuncAddr, _ ir.At) { function(unit.Side, e.Name) },
-			call: func(call *ir.Call) {
-				if function(unit.Side, call.Func); inRegion[call] {
-					function(ir.CPE, call.Func)
-				}
-			},
-		})
+		for _, name := range regionCallees(f) {
+			visit(cpeName(name))
+		}
 	}
+}
+
+// regionCallees returns, sorted, the names that f calls inside regions.
+func regionCallees(f *ir.Func) (names []string) {
+	for call := range regionCalls(f) {
+		names = append(names, call.Func)
+	}
+	slices.Sort(names)
+	return names
 }
