@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"swsim/internal/diag"
+	"swsim/internal/launch"
 	"swsim/internal/report"
 )
 
@@ -67,7 +68,9 @@ func (e *env) main(args []string) (status int) {
 	}()
 	status, err := e.dispatch(args)
 	if writeErr := e.stdout.failure(); writeErr != nil {
-		err = writeErr
+		status, err = report.StatusUnusable, writeErr
+	} else if errors.Is(err, launch.ErrSimulator) {
+		status = report.StatusBug
 	}
 	if err != nil {
 		fmt.Fprintf(e.stderr, "swsim: %s\n", report.Printable(err.Error()))

@@ -20,11 +20,15 @@ import (
 // which main reports, so that commands need not check each one.
 type stream struct {
 	file *os.File
+	log  *os.File // gets a copy, if set
 	err  atomic.Pointer[error]
 }
 
 func (s *stream) Write(data []byte) (int, error) {
 	n, err := s.file.Write(data)
+	if err == nil && s.log != nil {
+		n, err = s.log.Write(data)
+	}
 	if err != nil {
 		s.err.CompareAndSwap(nil, &err)
 	}
@@ -39,7 +43,7 @@ func (s *stream) failure() error {
 }
 
 func (s *stream) isTerminal() bool {
-	return term.IsTerminal(int(s.file.Fd())) && os.Getenv("TERM") != "dumb"
+	return s.log == nil && term.IsTerminal(int(s.file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
 func (s *stream) wantsColor() bool { return s.isTerminal() && os.Getenv("NO_COLOR") == "" }

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"swsim/internal/build"
+	"swsim/internal/diag"
+	"swsim/internal/irtext"
+	"swsim/internal/link"
+	"swsim/internal/report"
+)
+
+func init() {
+	register(command{
+		name: "lower", operands: "FILE...", summary: "show each region's plan and the kernel IR",
+		help: `
+A plan says how the iterations are dealt, what class each variable has, and which buffers and
+transfers there are. No main program is needed. With one, the output can be saved and run.`,
+		examples: []string{"swsim lower --plan stencil.f90", "swsim lower stencil.f90 > stencil.ir && swsim run stencil.ir"},
+		setup:    setupLower,
+	})
+}
+
+func setupLower(flags *pflag.FlagSet) action {
+	opts := build.Options{Partial: func(link.Undefined) {}}
+	opts.AddFlags(flags)
+	planOnly := flags.Bool("plan", false, "leave out the IR")
+	findings := addFindingFlags(flags)
+	return func(e *env, paths []string) (int, error) {
+		if err := findings.prepare(); err != nil {
+			return 0, err
+		}
+		var diags diag.List
+		built, err := build.Build(paths, &opts, &diags)
+		if err != nil {
+			return 0, err
+		}
+		if built != nil {
+			text := plans(built)
+			if !*planOnly {
+				text = string(irtext.Print(&irtext.File{Program: built.Program, Chip: opts.Chip().Name}, irtext.PrintOptions{Comment: text}))
+			}
+			if _, err := io.WriteString(e.stdout, text); err != nil {
+				return 0, err
+			}
+		}
+		return findings.publish(e.stderr, &diags, func(*report.Report) {})
+	}
+}
+
+func plans(built *build.Result) string {
+	var raw, shown strings.Builder
+	for _, region := range built.Regions {
+		region.WritePlan(&raw)
+		raw.WriteString("\n")
+	}
+	for line := range strings.Lines(raw.String()) {
+		shown.WriteString(report.Printable(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return shown.String()
+}

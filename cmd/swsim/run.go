@@ -1,0 +1,55 @@
+package main
+
+import (
+	"github.com/spf13/pflag"
+
+	"swsim/internal/launch"
+	"swsim/internal/report"
+)
+
+func init() {
+	register(command{
+		name: "run", operands: "FILE... [--slave FILE]... [-- ARGS]", summary: "run a program with every check on",
+		help: `
+The files are Fortran, C or saved IR. One is CPE code without --slave if it includes slave.h,
+defines a spawned function, or is called only from CPE code.
+Standard output is the program's, and findings go to standard error.
+The comment "swsim: ignore CODE", on a line or just above it, silences a finding there.`,
+		examples: []string{
+			"swsim run stencil.f90 timer.c",
+			"swsim run -n 2 master.c slave.c -- 512",
+			"swsim run --format sarif --report swsim.sarif -DN=128 *.F90",
+		},
+		setup: setupRun,
+	})
+}
+
+func setupRun(flags *pflag.FlagSet) action {
+	var opts launch.Options
+	opts.AddFlags(flags)
+	findings := addFindingFlags(flags)
+	return func(e *env, operands []string) (int, error) {
+		if err := findings.prepare(); err != nil {
+			return 0, err
+		}
+		paths := operands
+		if dash := flags.ArgsLenAtDash(); dash >= 0 {
+			paths, opts.Args = operands[:dash], operands[dash:]
+		}
+		ctx, stop := e.interruptible()
+		defer stop()
+		status := newStatusLine(e.stderr)
+		opts.Stdin, opts.Stdout, opts.Stderr = e.stdin, status.around(e.stdout), status.around(e.stderr)
+		opts.Progress = func(cycles int64) { status.tick(float64(cycles) / opts.Chip().Hz) }
+		outcome, err := launch.Run(ctx, paths, &opts)
+		status.clear()
+		if err != nil {
+			return 0, err
+		}
+		code, err := findings.publish(e.stderr, &outcome.Findings, outcome.AddRegions)
+		if code == report.StatusOK && err == nil {
+			code = outcome.Status
+		}
+		return code, err
+	}
+}

@@ -1,0 +1,100 @@
+package build
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"swsim/internal/c"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/link"
+	"swsim/internal/source"
+	"swsim/sim"
+)
+
+// Compile returns the units of inputs, in their order, and works out the side of
+// each whose side is not given.
+func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
+	units := make([][]*ir.Unit, len(inputs))
+	found := make([]diag.List, len(inputs))
+	compiledFor := make([]ir.Side, len(inputs))
+	compileC := func(i int, side ir.Side) func() {
+		options := c.Options{IncludeDirs: opts.IncludeDirs, Defines: opts.Defines, Side: side, Pro: opts.Chip().Pro, IgnoreDirectives: opts.Serial}
+		found[i], compiledFor[i] = diag.List{}, side
+		return func() { units[i] = []*ir.Unit{c.Compile(inputs[i].File, options, &found[i])} }
+	}
+	jobs := []func(){func() { compileFortran(inputs, opts, units, diags) }}
+	for i, in := range inputs {
+		if in.Kind == C {
+			jobs = append(jobs, compileC(i, in.Side))
+		} else if in.Saved != nil {
+			units[i] = in.Saved.Units
+		}
+	}
+	for len(jobs) > 0 {
+		inParallel(jobs)
+		guessed := map[*ir.Unit]bool{}
+		for i, in := range inputs {
+			if in.Saved == nil && in.SideIsGiven {
+				units[i][0].Side = in.Side
+			} else if in.Saved == nil {
+				guessed[units[i][0]] = true
+			}
+		}
+		link.InferSides(slices.Concat(units...), guessed, sim.IsRuntime)
+		jobs = nil
+		for i, in := range inputs {
+			// The Pro's compiler has a macro for each side.
+			if in.Kind == C && opts.Chip().Pro && units[i][0].Side == ir.CPE && compiledFor[i] == ir.MPE {
+				jobs = append(jobs, compileC(i, ir.CPE))
+			}
+		}
+	}
+	for i := range found {
+		diags.Merge(&found[i])
+	}
+	return slices.Concat(units...)
+}
+
+// compileFortran takes all Fortran files at once, since they share modules.
+func compileFortran(inputs []Input, opts *Options, units [][]*ir.Unit, diags *diag.List) {
+	var places []int
+	var files []*source.File
+	for i, in := range inputs {
+		if in.Kind == Fortran {
+			places, files = append(places, i), append(files, in.File)
+		}
+	}
+	if len(files) == 0 {
+		return
+	}
+	for n, file := range files {
+		diags.Errorf(diag.Unsupported, file.Pos(0, 0), "Fortran is not compiled yet")
+		units[places[n]] = []*ir.Unit{{}}
+	}
+}
+
+// inParallel runs jobs on all cores. A panic in one is raised again in the
+// caller, where it can become an exit status.
+func inParallel(jobs []func()) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, job := range jobs {
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("%v\n\n%s", cause, debug.Stack())
+				}
+			}()
+			job()
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		panic(err)
+	}
+}

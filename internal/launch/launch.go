@@ -1,0 +1,149 @@
+// Package launch builds a program and runs it with every check on. It is what
+// `swsim run`, bsub and the test of testprogs have in common.
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"swsim/internal/acc"
+	"swsim/internal/build"
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+	"swsim/internal/report"
+	"swsim/internal/source"
+	"swsim/sim"
+)
+
+// MaxRanks limits the core groups of one job.
+const MaxRanks = 256
+
+// ErrSimulator marks a failure of swsim itself, or of the writers that it was given.
+var ErrSimulator = errors.New("internal error")
+
+// Options say how to build and run.
+type Options struct {
+	build.Options
+	Ranks, CPEs               int
+	Seed                      uint64
+	StackInMain               bool
+	HostStackMB, SharedSizeMB int64
+	Writable                  []string // besides Dir
+	Timeout                   time.Duration
+
+	Dir            string // where the program runs; "" for the working folder
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Progress       func(cycles int64)
+}
+
+// AddFlags declares the flags that set o, and gives it their defaults.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	o.Options.AddFlags(flags)
+	flags.IntVarP(&o.Ranks, "ranks", "n", 1, "run `N` MPI ranks, each on a core group of its own")
+	flags.Uint64Var(&o.Seed, "seed", 0, "choose another schedule by the number `N`")
+	flags.Func("timeout", "stop after `TIME` (30, 90s, 5m) and say where each core stands", o.setTimeout)
+	flags.StringArrayVar(&o.Writable, "allow-write", nil, "let the program write under `DIR` as well as the working folder")
+	flags.IntVar(&o.CPEs, "cgsp", machine.CPEs, "use `N` CPEs of each core group")
+	flags.BoolVar(&o.StackInMain, "stack-in-main", false, "keep CPE stacks out of LDM, as bsub does without -b")
+	flags.Int64Var(&o.HostStackMB, "host-stack", 0, "limit the MPE's stack to `MB`")
+	flags.Int64Var(&o.SharedSizeMB, "share-size", 0, "limit static data and heap to `MB`")
+}
+
+func (o *Options) setTimeout(text string) (err error) {
+	if o.Timeout, err = time.ParseDuration(text); err != nil {
+		o.Timeout, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || o.Timeout < 0 {
+		return errors.New("give a time such as 30, 90s or 5m")
+	}
+	return nil
+}
+
+// Config returns the configuration of the machine for the program called name.
+func (o *Options) Config(name string) (sim.Config, error) {
+	memoryMB := int64(8 << 10) // of one core group
+	if o.Chip().Pro {
+		memoryMB = 16 << 10
+	}
+	switch {
+	case o.Ranks < 1 || o.Ranks > MaxRanks:
+		return sim.Config{}, fmt.Errorf("the number of ranks must be from 1 to %d", MaxRanks)
+	case o.CPEs < 1 || o.CPEs > machine.CPEs:
+		return sim.Config{}, fmt.Errorf("cgsp must be from 1 to %d", machine.CPEs)
+	case min(o.SharedSizeMB, o.HostStackMB) < 0 || max(o.SharedSizeMB, o.HostStackMB) > memoryMB:
+		return sim.Config{}, fmt.Errorf("the share size and the host stack must be from 0 to %d MB, the memory of a core group of the %s", memoryMB, o.Chip().Name)
+	}
+	return sim.Config{
+		Chip: o.Chip(), Args: append([]string{name}, o.Args...),
+		Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
+		Files: machine.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
+		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain,
+		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress,
+	}, nil
+}
+
+// An Outcome is the result of building and running.
+type Outcome struct {
+	Findings diag.List
+	Status   int // the program's own
+
+	regions []*acc.Region
+	spawned map[string]bool
+}
+
+// Run builds the program at paths and, if that finds no error, runs it.
+func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
+	out := &Outcome{}
+	built, err := build.Build(paths, &opts.Options, &out.Findings)
+	if built == nil {
+		return out, err
+	}
+	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
+	if err != nil {
+		return nil, err
+	}
+	if opts.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
+		defer cancel()
+	}
+	result, err := sim.Run(ctx, built.Program, config)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrSimulator, err)
+	}
+	out.Findings.Merge(&result.Findings)
+	out.Status, out.regions, out.spawned = result.Status, built.Regions, result.Spawned
+	if result.Interrupted {
+		message := "the run was interrupted"
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			message = fmt.Sprint("the run was stopped at its time limit of ", opts.Timeout)
+		}
+		f := out.Findings.Errorf(diag.Limit, source.Pos{}, "%s", message)
+		for _, s := range result.Standings {
+			f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
+		}
+	}
+	return out, nil
+}
+
+// AddRegions gives r the verdict on each region.
+func (o *Outcome) AddRegions(r *report.Report) {
+	for _, region := range o.regions {
+		entry := report.Region{Pos: region.Directive.Pos, Routine: region.Host.Display, Verdict: report.Clean}
+		switch {
+		case r.HasFindingsIn(entry.Pos):
+			entry.Verdict = report.HasFindings
+		case !o.spawned[region.Kernel.Name]:
+			entry.Verdict, entry.Reason = report.Unchecked, "the run did not reach it"
+		}
+		r.Regions = append(r.Regions, entry)
+	}
+}

@@ -1,0 +1,2 @@
+int last;
+void byvalue_(int n) { last = n; }

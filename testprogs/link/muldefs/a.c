@@ -1,0 +1,3 @@
+// flags: --zmuldefs
+// status: 11
+int step(void) { return 11; }

@@ -1,0 +1,4 @@
+subroutine kernel
+  common /data/ n
+  call insist(n)
+end

@@ -1,0 +1,4 @@
+void report(void);
+void kernel(void) {
+  report(); // want: error link "report is MPE code"
+}
