@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,11 @@ func forEachProgram(t *testing.T, test func(*testing.T, *program)) {
 		}
 		t.Run(filepath.ToSlash(path), func(t *testing.T) {
 			t.Parallel()
+			defer func() { // so that the other programs are still judged
+				if cause := recover(); cause != nil {
+					t.Errorf("panic: %v\n%s", cause, debug.Stack())
+				}
+			}()
 			for _, file := range files {
 				if build.KindOf(file) != build.Other {
 					p.read(t, file)
@@ -124,7 +130,7 @@ func TestPrograms(t *testing.T) {
 			t.Fatal(err)
 		}
 		found := report.New(&outcome.Findings, nil)
-		p.checkFindings(t, found.Findings)
+		p.checkFindings(t, slices.Clone(found.Findings))
 		if found.Status() == report.StatusOK && outcome.Status != p.status {
 			t.Errorf("exit status %d, want %d\n%s", outcome.Status, p.status, &stderr)
 		}
