@@ -12,7 +12,12 @@ import (
 
 // describe returns the record from which the runtime words a region's findings.
 func (r *Region) describe() abi.Region {
-	record := abi.Region{Routine: r.Host.Display}
+	record := abi.Region{Routine: r.Host.Display, Unset: map[string]ir.ClauseKind{}}
+	for _, v := range r.Variables {
+		if v.Clause == directive.Private || v.Clause == directive.Local {
+			record.Unset[v.Var.Name] = v.Clause
+		}
+	}
 	for _, loop := range r.spreadLoops() {
 		var indices []string
 		for _, f := range loop.Nest {

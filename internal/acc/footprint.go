@@ -288,11 +288,30 @@ func (p *piecePlanner) cutDim(piece *Piece, i int, at *site, subs []subscript) (
 	if d.Held.Hi == nil {
 		return "the extent of a dimension that must travel whole is not known"
 	}
+	d.Walker = p.walkerOf(at, subs)
 	d.Stored, d.Looped, d.Count = d.Held, p.looped(at, stores), p.countOf(d.Held)
 	if d.Limits.Single {
 		d.Looped = d.Held
 	}
 	return ""
+}
+
+func (p *piecePlanner) walkerOf(at *site, subs []subscript) *ir.For {
+	for f := p.parent[subs[0].stmt]; f != nil && f != at.stmt && f != p.parent[at.stmt]; f = p.parent[f] {
+		strays := func(s subscript) bool {
+			coef, _ := s.value.Split(p.atomOf(f))
+			return coef == nil || !p.encloses(f, s.stmt)
+		}
+		if f.Var.Name != "" && p.loopAt[f] == nil && !slices.ContainsFunc(subs, strays) {
+			return f
+		}
+	}
+	return nil
+}
+
+func (p *piecePlanner) encloses(f *ir.For, s ir.Stmt) bool {
+	around := p.parent[s]
+	return around != nil && (around == f || p.encloses(f, around))
 }
 
 func (p *piecePlanner) countOf(s Span) int64 {

@@ -54,7 +54,8 @@ type Span struct{ Lo, Hi ir.Expr }
 type PieceDim struct {
 	ir.Dim
 	Cut    *ir.For
-	Scale  int64 // of the index in the subscript
+	Walker *ir.For // an untiled loop that all its subscripts follow, or nil
+	Scale  int64   // of the index in the subscript
 	Halo   int64
 	Held   Span
 	Stored Span

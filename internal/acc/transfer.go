@@ -179,7 +179,7 @@ func (e *emitter) recordOf(piece *Piece) ir.Expr {
 
 func (r *Region) describePiece(piece *Piece) abi.Piece {
 	pos := piece.Item.Pos
-	record := abi.Piece{Name: piece.Item.Var.Name, Clause: piece.Clause, Routine: r.Host.Display, Language: r.Host.Language, Directive: abi.PlaceOf(piece.Directive.Pos, pos),
+	record := abi.Piece{Name: piece.Item.Var.Name, Text: piece.Item.Text, Clause: piece.Clause, Routine: r.Host.Display, Language: r.Host.Language, Directive: abi.PlaceOf(piece.Directive.Pos, pos),
 		ElemSize: piece.Elem.Size, Fetches: piece.Fetches, Stores: piece.Stores, SizeOnly: piece.SizeOnly, Escapes: piece.Escapes, Doubt: piece.Doubt,
 		Overlaps: piece.Site == r.Directive && r.OneCPE == ""}
 	if piece.Assigned != nil {
@@ -193,6 +193,9 @@ func (r *Region) describePiece(piece *Piece) abi.Piece {
 		if d.Cut != nil {
 			step, _ := ir.IntValue(d.Cut.Step)
 			dim.Index, dim.Halo, dim.Step = d.Cut.Var.Name, d.Halo, d.Scale*max(step, -step, 1)
+		}
+		if d.Walker != nil {
+			dim.Walker, dim.Step = d.Walker.Var.Name, 1
 		}
 		record.Dims = append(record.Dims, dim)
 	}

@@ -89,6 +89,8 @@ type Region struct {
 	Routine   string
 	Loops     [][]string `json:",omitempty"` // the indices of each spread loop
 	Variables []Variable `json:",omitempty"`
+	// Unset gives the clause of each variable that private or local names.
+	Unset map[string]ir.ClauseKind `json:",omitempty"`
 }
 
 // A Variable says what to tell the user about a variable that the region assigns.
@@ -110,6 +112,7 @@ type Variable struct {
 // A Piece describes an LDM buffer. Calls that pass it stand at its clause.
 type Piece struct {
 	Name      string
+	Text      string `json:",omitempty"` // the item as written
 	Clause    ir.ClauseKind
 	Language  ir.Language
 	Routine   string
@@ -134,6 +137,7 @@ type Piece struct {
 // A Dim is one dimension of a Piece, in source order.
 type Dim struct {
 	Index    string `json:",omitempty"` // of the loop whose tile cuts it
+	Walker   string `json:",omitempty"` // of an inner loop whose tile could cut it
 	Halo     int64  `json:",omitempty"` // subscripts held beyond those of the tile
 	Step     int64  `json:",omitempty"` // how far the subscript moves in an iteration
 	Explicit bool   `json:",omitempty"` // the clause gives its limits

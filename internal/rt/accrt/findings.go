@@ -7,6 +7,7 @@ import (
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
+	"swsim/internal/ir"
 	"swsim/internal/machine"
 )
 
@@ -38,7 +39,7 @@ func readUnfetched(c *machine.Core, a *machine.Access, flags machine.Flags) {
 	skip := slices.IndexFunc(c.Shadow(a.Ptr, a.Size), func(f byte) bool { return machine.Flags(f)&machine.Unfetched != 0 })
 	f := diag.Finding{Code: diag.CopyUnfetched, Variable: b.Name,
 		Message: fmt.Sprintf("%s reads %s, which %s has not fetched: it gets what was left in LDM", who(c), b.element(a.Offset()+int64(skip)), b.Clause),
-		Related: []diag.Related{{Pos: b.pos, Message: fmt.Sprintf("%s only writes %s back", b.Clause, b.Name)}}}
+		Related: []diag.Related{{Pos: b.pos, Message: fmt.Sprintf("%s(%s) fetches nothing", b.Clause, b.Name)}}}
 	if f.Fix, f.Repair = b.becomesCopy(); b.Assigned == (abi.Place{}) {
 		f.Fix, f.Repair.To = fmt.Sprintf("write copyin(%s) in place of %s(%s)", b.Name, b.Clause, b.Name), "copyin"
 	}
@@ -185,14 +186,42 @@ func (s *stale) Accessed(c *machine.Core, a *machine.Access) bool {
 
 // amend rewords the machine's findings in terms of the region's clauses.
 func amend(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
-	s := stateOf(c.Machine)
-	if f.Code != diag.Race || a == nil || s.running == nil {
-		return true
+	r := stateOf(c.Machine).running
+	switch {
+	case f.Code == diag.CopyRange && a != nil && a.Site.Ref != nil:
+		amendRange(c, f, a)
+	case r == nil:
+	case f.Code == diag.Race && a != nil:
+		return r.amendRace(c, f, a)
+	case f.Code == diag.Uninitialized && r.Unset[f.Variable] != "":
+		f.Fix = fmt.Sprintf("%s(%s) starts unset: assign it in each iteration before it is read, or write firstprivate(%[2]s) for the host's value", r.Unset[f.Variable], f.Variable)
 	}
+	return true
+}
+
+func amendRange(c *machine.Core, f *diag.Finding, a *machine.Access) {
+	b := held(c, func(b *buffer) bool { return b.pos == a.Site.Ref.Clause })
+	if b == nil {
+		return
+	}
+	verb := "reads"
+	if a.Write {
+		verb = "writes"
+	}
+	f.Message = fmt.Sprintf("%s %s %s, which is outside %s(%s)", who(c), verb, a.Element(0), b.Clause, b.Text)
+	if !slices.ContainsFunc(b.dims, func(d dim) bool { return d.held.count() == 0 }) {
+		f.Details = append(f.Details, "the piece in LDM is "+b.heldSection())
+	}
+	f.Fix = fmt.Sprintf("widen the section to hold %s, or write %s(%s) and let the compiler find the piece", a.Element(0), b.Clause, b.Name)
+	if b.Language == ir.C {
+		f.Fix = fmt.Sprintf("widen the section to hold %s: in C a range is start:length", a.Element(0))
+	}
+}
+
+func (r *region) amendRace(c *machine.Core, f *diag.Finding, a *machine.Access) (keep bool) {
 	if held(c, func(b *buffer) bool { return b.object == nil && b.Name == f.Variable && !b.Stores }) != nil {
 		return false // the stores would have stayed in the buffer that there was no room for
 	}
-	r := s.running
 	other := c.Image.Sites[a.Conflict.Site]
 	switch {
 	case r.crossesBarrier(a):

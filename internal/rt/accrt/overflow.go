@@ -65,18 +65,18 @@ func (b *buffer) heldSection() string {
 	})
 }
 
-// sizeWith returns the buffer's bytes if the loop over index had another tile.
+// sizeWith returns the buffer's bytes if the loop over index had this tile.
 func (b *buffer) sizeWith(index string, tile int64) int64 {
 	size := b.size
 	for _, d := range b.dims {
-		if count := d.held.count(); d.Index == index && count > 0 {
+		if count := d.held.count(); cmp.Or(d.Index, d.Walker) == index && count > 0 {
 			size = size / count * min(count, (tile-1)*d.Step+1+d.Halo)
 		}
 	}
 	return ldm.RoundUp(size, ldm.Granule)
 }
 
-// whatFits suggests a smaller tile, or else a smaller part of the first buffer.
+// whatFits suggests a tile that fits, or else doing without the first buffer.
 func whatFits(buffers []*buffer, room int64) string {
 	totalWith := func(index string, tile int64) (total int64) {
 		for _, b := range buffers {
@@ -86,9 +86,10 @@ func whatFits(buffers []*buffer, room int64) string {
 	}
 	for _, b := range buffers {
 		for _, d := range slices.Backward(b.dims) {
-			tile := int64(sort.Search(int(min(d.held.count(), room)), func(n int) bool { return totalWith(d.Index, int64(n+1)) > room }))
-			if d.Index != "" && tile > 0 {
-				return fmt.Sprintf("tile(%s:%d) would fit, in %d bytes", d.Index, tile, totalWith(d.Index, tile))
+			index := cmp.Or(d.Index, d.Walker)
+			tile := int64(sort.Search(int(min(d.held.count(), room)), func(n int) bool { return totalWith(index, int64(n+1)) > room }))
+			if index != "" && tile > 0 {
+				return fmt.Sprintf("tile(%s:%d) would fit, in %d bytes", index, tile, totalWith(index, tile))
 			}
 		}
 	}
@@ -97,23 +98,14 @@ func whatFits(buffers []*buffer, room int64) string {
 		return fmt.Sprintf("write private(%s) in place of local(%s), which keeps it in main memory, or make it smaller", b.Name, b.Name)
 	}
 	fix := fmt.Sprintf("take %s out of %s, so that it stays in main memory", b.Name, b.Clause)
-	for i, d := range slices.Backward(b.dims) {
-		if d.Index != "" || d.held.count() < 2 {
-			continue
-		}
-		// Arrays of the same length are probably walked by the same loop.
-		alike, others := int64(0), int64(0)
-		for _, other := range buffers {
-			if slices.ContainsFunc(other.dims, func(e dim) bool { return e.Index == "" && e.held.count() == d.held.count() }) {
-				alike += other.size/d.held.count() + 1
-			} else {
-				others += other.size
-			}
-		}
-		if count := (room - others) / alike; count > 0 {
-			return fmt.Sprintf("move at most %d values of subscript %d of %s at a time, with loop tile(%d) on the loop over it or a section in an inner data; or %s",
-				count, b.sourceOrder(i)+1, b.Name, count, fix)
-		}
+	if !b.Stores {
+		fix += fmt.Sprintf(", or write cache(%s)", b.Name)
+	}
+	for _, other := range buffers[1:] {
+		room -= ldm.RoundUp(other.size, ldm.Granule)
+	}
+	if count := room / max(b.ElemSize, 1); count > 0 && len(b.dims) > 0 {
+		fix += fmt.Sprintf("; a section of up to %d elements in an inner data construct would fit too", count)
 	}
 	return fix
 }

@@ -14,6 +14,7 @@ import (
 // each kind of event are enough to find a pair in different iterations.
 type scalarHistory struct {
 	reads, writes []event
+	writers       uint64 // their CPEs
 	value         uint64
 	varies        bool // iterations have left different values in it
 	carried, lost bool // which have been reported
@@ -52,7 +53,7 @@ func scalarAssigned(c *machine.Core) {
 	r := stateOf(c.Machine).running
 	v, h := r.scalar(c, 0)
 	h.varies = h.varies || len(h.writes) > 0 && h.value != c.Bits(1)
-	h.writes, h.value = remember(h.writes, c), c.Bits(1)
+	h.writes, h.writers, h.value = remember(h.writes, c), h.writers|c.Mask(), c.Bits(1)
 	r.checkCarried(c, v, h)
 }
 
@@ -88,13 +89,10 @@ func scalarUsed(c *machine.Core) {
 		return
 	}
 	h.lost = true
-	f := diag.Finding{Code: diag.Race, Pos: v.Assigned.In(r.pos), Variable: v.Name, Region: r.pos,
+	f := diag.Finding{Code: diag.Race, Pos: v.Assigned.In(r.pos), Variable: v.Name, Region: r.pos, CPEs: h.writers,
 		Message: fmt.Sprintf("%s is read after the region, but the value assigned here stays on its CPE", v.Name),
 		Related: []diag.Related{{Pos: c.Pos(), Message: "the MPE reads it here, and gets the value from before the region"}},
 		Fix:     fmt.Sprintf("compute %s after the region, or bring it out with a reduction or in an array; if the old value is what you want, add firstprivate(%s)", v.Name, v.Name)}
-	for _, write := range h.writes {
-		f.CPEs |= 1 << write.cpe
-	}
 	if v.To == directive.Reduction {
 		f.Fix, f.Repair = v.Fix, r.repair(v)
 	}
