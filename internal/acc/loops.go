@@ -132,6 +132,18 @@ func firstLoop(body []ir.Stmt) *ir.For {
 	return nil
 }
 
+// nextLoop is like firstLoop, but looks into directives.
+func nextLoop(body []ir.Stmt) (loop *ir.For) {
+	ir.Walk(body, func(s ir.Stmt) bool {
+		if f, ok := s.(*ir.For); ok && loop == nil {
+			loop = f
+		}
+		_, isDirective := s.(*ir.Directive)
+		return isDirective
+	})
+	return loop
+}
+
 // nestOf returns the loops that d collapses, or nil after an error.
 func (l *lowerer) nestOf(d *ir.Directive) []*ir.For {
 	outer := firstLoop(d.Body)
@@ -236,7 +248,7 @@ func (r *Region) tileSizes(d *ir.Directive, nest []*ir.For) map[*ir.For]ir.Expr 
 			break
 		}
 		sizes[f] = item.Value
-		f = firstLoop(f.Body)
+		f = nextLoop(f.Body)
 	}
 	return sizes
 }
