@@ -46,7 +46,7 @@ int main(void) {
     char unterminated[3] = {'a', 'b', 'c'};
     int count, length = snprintf(small, sizeof small, "%d", 1234567);
     printf("%.3s %s %d%n %d\n", unterminated, small, length, &count, snprintf(NULL, 0, "%f", 1.0));
-    length = asprintf(&made, "%d-%Lf", count, 1.5L);
+    length = asprintf(&made, "%d-%Lf", count, 1.5L); // want: note unsupported "long double"
     printf("%s %d\n", made, length);
     free(made);
     say("%d %s %.1f %ld|", -1, "two", 3.0f, 1L << 40);

@@ -28,6 +28,8 @@ func mathFunctions() functions {
 	for _, name := range []string{"j0", "j1", "jn", "y0", "y1", "yn", "isnan", "isinf"} {
 		all["__"+name] = all[name]
 	}
+	// These are not in libm, since the result for a float is not that for a double, rounded.
+	all["nextafter"] = func(c *machine.Core) { c.ReturnFloat(math.Nextafter(c.Float(0), c.Float(1))) }
 	all["nextafterf"] = func(c *machine.Core) {
 		c.ReturnFloat(float64(math.Nextafter32(float32(c.Float(0)), float32(c.Float(1)))))
 	}

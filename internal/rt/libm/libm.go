@@ -42,7 +42,7 @@ func init() {
 	}
 	for name, f := range map[string]func(float64, float64) float64{
 		"pow": pow, "atan2": atan2, "hypot": hypot, "fmod": math.Mod, "remainder": math.Remainder,
-		"fmin": fmin, "fmax": fmax, "fdim": math.Dim, "copysign": math.Copysign, "nextafter": math.Nextafter,
+		"fmin": fmin, "fmax": fmax, "fdim": math.Dim, "copysign": math.Copysign,
 		"jn": jn, "yn": yn,
 	} {
 		Binary[name] = func(x, y float64) float64 {
