@@ -232,10 +232,25 @@ func (h *host) holdsSpreadable(body []ir.Stmt) bool {
 func (h *host) planRegion(d *ir.Directive) *Region {
 	r := h.newRegion(d, h.fn)
 	r.hostFacts, r.callees = h, h.calleesOf(d.Body)
+	r.noteIdleClauses()
 	r.planLoops()
 	r.classify()
 	r.planPieces()
 	return r
+}
+
+// noteIdleClauses names the clauses that might matter on the real machine, and do not here.
+func (r *Region) noteIdleClauses() {
+	for _, d := range r.directives() {
+		for _, c := range d.Clauses {
+			switch c.Kind {
+			case directive.Async:
+				r.note(c.Pos, "", "async has no effect: the MPE waits for the region, so a missing wait goes unnoticed")
+			case directive.Index, directive.CoCompute, directive.Slice:
+				r.note(c.Pos, "", "%s has no effect: what Sunway's compilers do with it is not known", c.Kind)
+			}
+		}
+	}
 }
 
 func (l *lowerer) newRegion(d *ir.Directive, f *ir.Func) *Region {

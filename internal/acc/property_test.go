@@ -22,7 +22,7 @@ func defaultOptions() *launch.Options {
 	return opts
 }
 
-func save(t *testing.T, name, text string) string {
+func save(t testing.TB, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
@@ -32,7 +32,7 @@ func save(t *testing.T, name, text string) string {
 }
 
 // run returns what a program prints, and its findings.
-func run(t *testing.T, name, text string) (string, []*diag.Finding) {
+func run(t testing.TB, name, text string) (string, []*diag.Finding) {
 	t.Helper()
 	var stdout bytes.Buffer
 	opts := defaultOptions()

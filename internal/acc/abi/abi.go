@@ -127,6 +127,8 @@ type Piece struct {
 	SizeOnly bool `json:",omitempty"`
 	// Escapes says that callees store into the buffer, unseen by any Touch.
 	Escapes bool `json:",omitempty"`
+	// Swapped says that it comes from a transposed copy, in which it is contiguous.
+	Swapped bool `json:",omitempty"`
 	// Overlaps says that every CPE holds the same elements.
 	Overlaps bool `json:",omitempty"`
 	// Doubt, if not empty, is the assumption that the buffer's size rests on.

@@ -114,6 +114,9 @@ func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ld
 		}
 	}
 	walk(len(b.dims), main, ldm)
+	if b.Swapped {
+		size = total
+	}
 	if total > 0 {
 		c.Spend(dma.Cycles(c.Chip, dma.Shape{Size: total, Block: size, Stride: 1}, bits.OnesCount64(c.Started())))
 	}
