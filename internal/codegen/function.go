@@ -48,7 +48,7 @@ type siteKey struct {
 func (g *generator) function(source *ir.Func) *wasm.Code {
 	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos,
 		Func: instrument.Prepare(source, g.IsRuntime, g.Options.Options), emitter: emitter{wasm.NewCode(paramTypes(source)...)},
-		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*machine.Site{}}
+		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*machine.Site{}, unsetTracking: newUnsetTracking()}
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}

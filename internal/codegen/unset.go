@@ -22,9 +22,12 @@ type unsetTracking struct {
 	gather *wasm.Local
 }
 
+func newUnsetTracking() unsetTracking {
+	return unsetTracking{suspect: map[*ir.Var]bool{}, origins: map[register]wasm.Local{}, parts: map[*ir.Var][]*ir.Ref{}, originIDs: map[*ir.Var]machine.OriginID{}}
+}
+
 // findUnset finds the registers that may be unset, and makes them so on entry.
 func (f *function) findUnset() {
-	f.suspect, f.origins, f.parts, f.originIDs = map[*ir.Var]bool{}, map[register]wasm.Local{}, map[*ir.Var][]*ir.Ref{}, map[*ir.Var]machine.OriginID{}
 	if !f.onCPE {
 		return
 	}

@@ -1,0 +1,2 @@
+#define WIDTH 512
+extern double grids[2][N + 2][WIDTH];
