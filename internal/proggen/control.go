@@ -139,7 +139,9 @@ func (g *generator) loop(depth int) {
 	default:
 		g.exitable = true
 		g.line("%s", g.syntax.counted(x.name, first, last, step))
-		g.block(depth+1, pick(g, 1, 2, 3))
+		if !g.oneIn(3) || !g.stencil() {
+			g.block(depth+1, pick(g, 1, 2, 3))
+		}
 		g.line("%s", g.syntax.endLoop)
 	}
 	g.exitable = exitable
@@ -148,4 +150,25 @@ func (g *generator) loop(depth int) {
 	if g.oneIn(4) { // the index outlives its loop
 		g.line(g.syntax.assign, g.element(pick(g, g.variables...)).text, x.name)
 	}
+}
+
+// stencil writes the kind of loop body that is unrolled and vectorised: plain
+// arithmetic in one real kind, whose reads may overlap its stores. It returns
+// false if there is no real array.
+func (g *generator) stencil() bool {
+	array, ok := g.pickVariable(func(v variable) bool { return v.kind.real && v.dims != nil })
+	if !ok {
+		return false
+	}
+	operand := func() string {
+		v, _ := g.pickVariable(func(v variable) bool { return v.kind == array.kind })
+		return g.element(v).text
+	}
+	target := g.element(array).text
+	for range g.between(1, 2) {
+		formula := pick(g, "((%s + %s) - %s) / 3", "((%s * %s) + %s) / 128")
+		g.line("  "+g.syntax.assign, target, fmt.Sprintf(formula, operand(), operand(), operand()))
+		target = operand()
+	}
+	return true
 }
