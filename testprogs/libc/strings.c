@@ -1,5 +1,6 @@
 // string.h and ctype.h, on buffers with no byte to spare.
 #include <ctype.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,5 +32,7 @@ int main(void) {
         printf("%d ", sum);
     }
     printf("%c%c%c\n", toupper('a'), tolower('B'), toupper('1'));
+    char paths[][8] = {"./a/b/", "/a", "a", "/"};
+    for (int i = 0; i < 4; i++) printf("%s ", basename(strcpy(list, paths[i]))), printf("%s\n", dirname(paths[i]));
     return 0;
 }

@@ -20,6 +20,7 @@ double atof(const char *), strtod(const char *, char **), drand48(void), erand48
 float strtof(const char *, char **);
 long double strtold(const char *, char **);
 char *getenv(const char *);
+int putenv(char *);
 
 #define div(a, b) __div(a, b)
 #define ldiv(a, b) __ldiv(a, b)

@@ -2,7 +2,7 @@
 #define _STRING_H 1
 #include <strings.h>
 void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t),
-    *memchr(const void *, int, size_t);
+    *mempcpy(void *, const void *, size_t), *memchr(const void *, int, size_t);
 int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *), strcoll(const char *, const char *),
     strncmp(const char *, const char *, size_t);
 size_t strlen(const char *), strnlen(const char *, size_t), strspn(const char *, const char *),

@@ -25,5 +25,6 @@ unsigned sleep(unsigned);
 int close(int), fsync(int), access(const char *, int), unlink(const char *), isatty(int), usleep(unsigned),
     gethostname(char *, size_t), getpagesize(void);
 pid_t getpid(void), fork(void);
+char *getcwd(char *, size_t);
 void _exit(int);
 #endif

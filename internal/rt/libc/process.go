@@ -15,14 +15,17 @@ const abortStatus = 134
 // refused lists the functions that end a run as unsupported, under the reason.
 // They link, so a program may hold calls that it never makes.
 var refused = map[string]string{
-	"a simulated program cannot start processes":    "system popen pclose fork vfork execl execlp execv execvp execve wait waitpid",
-	"a simulated program cannot start threads":      "pthread_create pthread_join",
-	"a simulated program cannot use the network":    "socket connect bind listen accept gethostbyname",
-	"swsim does not deliver signals":                "raise kill alarm",
-	"swsim cannot jump between functions":           "setjmp longjmp",
-	"swsim does not run handlers at exit":           "atexit",
-	"swsim does not map memory or load libraries":   "mmap munmap dlopen",
-	"swsim does not create folders or rename files": "mkdir rename",
+	"a simulated program cannot start processes":       "system popen pclose fork vfork execl execlp execv execvp execve wait waitpid",
+	"a simulated program cannot start threads":         "pthread_create pthread_join",
+	"a simulated program cannot use the network":       "socket connect bind listen accept gethostbyname",
+	"swsim does not deliver signals":                   "raise kill alarm",
+	"swsim cannot jump between functions":              "setjmp longjmp",
+	"swsim does not run handlers at exit":              "atexit",
+	"swsim does not map memory or load libraries":      "mmap munmap dlopen",
+	"swsim does not create folders or rename files":    "mkdir rename",
+	"swsim does not list folders or move between them": "opendir readdir closedir chdir getcwd",
+	"the program's stack is not open to it":            "backtrace backtrace_symbols",
+	"swsim has no floating-point environment":          "fesetround feclearexcept fetestexcept feenableexcept",
 }
 
 func refuse(c *machine.Core, message string) {
@@ -37,8 +40,12 @@ func processFunctions() functions {
 		"__assert_fail": func(c *machine.Core) {
 			abort(c, fmt.Sprintf("the assertion %s fails on %s", stringArg(c, 0), c))
 		},
-		"getenv":   returningPtr(getenv),
-		"setenv":   setenv,
+		"getenv": returningPtr(getenv),
+		"setenv": setenv,
+		"putenv": func(c *machine.Core) {
+			name, value, _ := strings.Cut(stringArg(c, 0), "=")
+			stateOf(c).environment[name] = &value
+		},
 		"unsetenv": func(c *machine.Core) { stateOf(c).environment[stringArg(c, 0)] = nil },
 
 		"getpid": func(c *machine.Core) { c.ReturnInt(1000 + int64(c.Rank)) },
@@ -46,6 +53,7 @@ func processFunctions() functions {
 			name := HostName(c.Rank)
 			storeText(c, c.Ptr(0), []byte(name[:min(int64(len(name)), max(sizeArg(c, 1)-1, 0))]))
 		},
+		"fegetround":  constant(0), // to nearest
 		"getpagesize": constant(pageSize),
 		"sysconf":     returning(sysconf),
 		"setlocale":   func(c *machine.Core) { c.ReturnPtr(staticText(c, "C")) },

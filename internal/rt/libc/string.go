@@ -2,6 +2,9 @@ package libc
 
 import (
 	"bytes"
+	"cmp"
+	"path"
+	"strings"
 
 	"swsim/internal/diag"
 	"swsim/internal/machine"
@@ -9,8 +12,9 @@ import (
 
 var stringFunctions = functions{
 	"memcpy": returningPtr(memcpy), "memmove": returningPtr(memmove), "__memmove": returningPtr(memmove),
-	"bcopy": func(c *machine.Core) { c.Move(c.Ptr(1), c.Ptr(0), c.Int(2)) },
-	"bzero": func(c *machine.Core) { clear(c.Write(c.Ptr(0), c.Int(1))) },
+	"mempcpy": func(c *machine.Core) { c.ReturnPtr(memcpy(c).Add(c.Int(2))) },
+	"bcopy":   func(c *machine.Core) { c.Move(c.Ptr(1), c.Ptr(0), c.Int(2)) },
+	"bzero":   func(c *machine.Core) { clear(c.Write(c.Ptr(0), c.Int(1))) },
 
 	"memset": returningPtr(memset),
 	"memcmp": returning(memcmp), "bcmp": returning(memcmp),
@@ -43,6 +47,9 @@ var stringFunctions = functions{
 	"strstr":  func(c *machine.Core) { c.ReturnPtr(found(c.Ptr(0), bytes.Index(textArg(c, 0), textArg(c, 1)))) },
 	"strspn":  func(c *machine.Core) { c.ReturnInt(span(c, c.Ptr(0), textArg(c, 1), true)) },
 	"strcspn": func(c *machine.Core) { c.ReturnInt(span(c, c.Ptr(0), textArg(c, 1), false)) },
+
+	"basename": func(c *machine.Core) { c.ReturnPtr(staticText(c, path.Base(stringArg(c, 0)))) },
+	"dirname":  func(c *machine.Core) { c.ReturnPtr(staticText(c, dirname(stringArg(c, 0)))) },
 
 	"strtok":   func(c *machine.Core) { c.ReturnPtr(nextToken(c, &stateOf(c).tokens)) },
 	"strtok_r": returningPtr(strtokR),
@@ -204,4 +211,13 @@ func strsep(c *machine.Core) machine.Pointer {
 	}
 	storePtr(c, c.Ptr(0), rest)
 	return token
+}
+
+// dirname differs from path.Dir, which also cleans the path.
+func dirname(name string) string {
+	folder, _ := path.Split(strings.TrimRight(name, "/"))
+	if trimmed := strings.TrimRight(folder, "/"); trimmed != "" || !strings.HasPrefix(name, "/") {
+		return cmp.Or(trimmed, ".")
+	}
+	return "/"
 }

@@ -27,6 +27,10 @@ var timeFunctions = functions{
 		t := Now(c)
 		storeWords(c, c.Ptr(0), 8, t.Unix(), int64(t.Nanosecond()/1000))
 	},
+	"ftime": func(c *machine.Core) {
+		t := Now(c)
+		storeWords(c, c.Ptr(0), 8, t.Unix(), int64(t.Nanosecond()/1e6))
+	},
 	"clock_gettime": clockGettime,
 	"clock_getres":  func(c *machine.Core) { storeWords(c, c.Ptr(1), 8, 0, 1) },
 	"times": func(c *machine.Core) {
@@ -42,8 +46,9 @@ var timeFunctions = functions{
 	"omp_get_wtime": func(c *machine.Core) { c.ReturnFloat(Elapsed(c).Seconds()) },
 	"difftime":      func(c *machine.Core) { c.ReturnFloat(float64(c.Int(0) - c.Int(1))) },
 
-	"sleep":  func(c *machine.Core) { sleep(c, float64(uint32(c.Int(0)))) },
-	"usleep": func(c *machine.Core) { sleep(c, float64(uint32(c.Int(0)))/1e6) },
+	"sched_yield": func(c *machine.Core) { sleep(c, 0) },
+	"sleep":       func(c *machine.Core) { sleep(c, float64(uint32(c.Int(0)))) },
+	"usleep":      func(c *machine.Core) { sleep(c, float64(uint32(c.Int(0)))/1e6) },
 	"nanosleep": func(c *machine.Core) {
 		sleep(c, float64(c.LoadInt(c.Ptr(0), 8))+float64(c.LoadInt(c.Ptr(0).Add(8), 8))/1e9)
 	},
