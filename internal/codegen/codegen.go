@@ -133,6 +133,14 @@ func paramTypes(f *ir.Func) []wasm.Type {
 	return types
 }
 
+// ownFunc returns the program's function with a link name, or nil.
+func (g *generator) ownFunc(name string) *ir.Func {
+	if i, defined := g.funcIndex[name]; defined && i < len(g.wasmFuncs) {
+		return g.image.Funcs[i]
+	}
+	return nil
+}
+
 // funcAddress returns the address of a function. A runtime function gets one too.
 func (g *generator) funcAddress(name string) int64 {
 	i, defined := g.funcIndex[name]

@@ -69,6 +69,13 @@ func (f *function) enterFrames() {
 		}
 		add(r.Var)
 	})
+	// A CPE's calls take LDM even without variables, so that endless recursion overflows it.
+	ir.Walk(f.Body, func(s ir.Stmt) bool {
+		if call, ok := s.(*ir.Call); ok && f.onCPE && (call.Target != nil || f.ownFunc(call.Func) != nil) {
+			f.frames[mainStack].used = true
+		}
+		return true
+	})
 	for _, v := range slices.Concat(f.Params, f.Vars) {
 		add(v)
 	}

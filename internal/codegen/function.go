@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"cmp"
+
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
@@ -47,7 +49,7 @@ type siteKey struct {
 
 func (g *generator) function(source *ir.Func) *wasm.Code {
 	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos,
-		Func: instrument.Prepare(source, g.IsRuntime, g.Options.Options), emitter: emitter{wasm.NewCode(paramTypes(source)...)},
+		Func: instrument.Prepare(source, g.ownFunc, g.Options.Options), emitter: emitter{wasm.NewCode(paramTypes(source)...)},
 		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*machine.Site{}, unsetTracking: newUnsetTracking()}
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
@@ -117,7 +119,7 @@ func (f *function) register(r *ir.Ref) wasm.Local {
 }
 
 func (f *function) newSite(site machine.Site) *machine.Site {
-	site.ID, site.Func = uint32(len(f.image.Sites)), f.source
+	site.ID, site.Func = uint32(len(f.image.Sites)), cmp.Or(f.Inlined[f.pos], f.source)
 	if !site.Pos.IsValid() {
 		site.Pos = f.pos
 	}

@@ -149,6 +149,8 @@ func (f *function) statement(s ir.Stmt) {
 		f.callHost(machine.Site{Kind: machine.SiteSpin, What: s.What}, ir.Get(s.Turns))
 	case *instrument.CheckRanges:
 		f.checkRanges(s)
+	case *instrument.Vector:
+		f.vector(s)
 	case *ir.Invalid:
 		f.diags.Errorf(diag.Compile, s.Pos, "%s", s.Reason)
 	default:
@@ -207,11 +209,8 @@ func (f *function) forLoop(s *ir.For) {
 }
 
 func (f *function) call(s *ir.Call) {
-	index, isOwn := f.funcIndex[s.Func]
-	isOwn = isOwn && s.Target == nil && index < len(f.wasmFuncs)
 	var results []ir.Expr
-	if isOwn {
-		callee := f.image.Funcs[index]
+	if callee := f.ownFunc(s.Func); callee != nil {
 		if callee.Library && !f.Library {
 			f.storeCore(wasm.I32Store, machine.CoreCaller, func() { f.I32(int64(f.newSite(machine.Site{Kind: machine.SiteFlush}).ID)) })
 		}
@@ -219,7 +218,7 @@ func (f *function) call(s *ir.Call) {
 		for _, arg := range s.Args {
 			f.passOn(arg)
 		}
-		f.Call(f.wasmFuncs[index])
+		f.Call(f.wasmFuncs[f.funcIndex[s.Func]])
 		results = make([]ir.Expr, len(callee.Results))
 		for i, scalar := range slices.Backward(callee.Results) {
 			results[i] = &local{f.spill(wasmType(scalar)), scalar.Value()}

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -64,12 +65,15 @@ func (f *function) readBeforeSet() (early []*ir.Var) {
 	var walk func(body []ir.Stmt)
 	walk = func(body []ir.Stmt) {
 		for _, s := range body {
-			_, isUnset := s.(*ir.Unset)
+			if unset, ok := s.(*ir.Unset); ok {
+				maps.DeleteFunc(isSet, func(r register, _ bool) bool { return r.v == unset.Var })
+				continue
+			}
 			ir.StmtRefs(s, func(r *ir.Ref, use ir.Use) {
 				key := register{r.Var, r.Offset}
 				switch {
-				case !f.InRegister(r) || r.Var.Role == ir.Temporary || slices.Contains(f.Params, r.Var) || isSet[key] && !isUnset:
-				case use == ir.Write && !isUnset:
+				case !f.InRegister(r) || r.Var.Role == ir.Temporary || slices.Contains(f.Params, r.Var) || isSet[key]:
+				case use == ir.Write:
 					order, isSet[key] = append(order, key), true
 				case !f.suspect[r.Var]:
 					early, f.suspect[r.Var] = append(early, r.Var), true

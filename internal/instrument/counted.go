@@ -7,24 +7,54 @@ import (
 )
 
 // counted returns a loop of the box as a plain count with running pointers.
-func (n *nest) counted(loop *boxLoop) (result []ir.Stmt) {
-	s := loop.fast
+func (n *nest) counted(loop *boxLoop) []ir.Stmt {
+	s, left := loop.fast, n.NewTemp(ir.I64)
 	width := loop.index.Type.Scalar()
-	result = append(result, ir.Set(s.Pos, loop.index, ir.Conv(width, s.Lo)))
-	advanceIndex := func(by ir.Expr) ir.Stmt {
-		return ir.Set(s.Pos, loop.index, ir.Bin(ir.Add, ir.Get(loop.index), ir.Conv(width, by)))
+	advanceIndex := func(turns ir.Expr) ir.Stmt {
+		return ir.Set(s.Pos, loop.index, ir.Bin(ir.Add, ir.Get(loop.index), ir.Conv(width, ir.Bin(ir.Mul, s.Step, turns))))
 	}
-	body := s.Body
-	if reads(body, loop.index) {
-		body = append(body, advanceIndex(s.Step))
-	} else {
-		result = append(result, advanceIndex(ir.Bin(ir.Mul, s.Step, loop.trips)))
-	}
+	start := []ir.Stmt{ir.Set(s.Pos, loop.index, ir.Conv(width, s.Lo)), ir.Set(s.Pos, left, loop.trips)}
+	body := append(n.farthestLoads(s.Body), s.Body...)
 	for _, m := range loop.moves {
-		result = append(result, ir.Set(s.Pos, m.pointer, ir.Get(m.from)))
+		start = append(start, ir.Set(s.Pos, m.pointer, ir.Get(m.from)))
 		body = append(body, ir.Set(s.Pos, m.pointer, ir.Bin(ir.Add, ir.Get(m.pointer), m.stride)))
 	}
-	return append(result, &ir.For{At: s.At, Var: n.NewTemp(ir.I64), Lo: ir.Int64(1), Hi: loop.trips, Step: ir.Int64(1), Body: body})
+	vector := n.vectorize(loop, left)
+	if vector != nil {
+		start = append(start, vector)
+	}
+	if !reads(s.Body, loop.index) {
+		start = append(start, advanceIndex(loop.trips))
+	} else if body = append(body, advanceIndex(ir.Int64(1))); vector != nil {
+		start = append(start, advanceIndex(ir.Bin(ir.Sub, loop.trips, ir.Get(left))))
+	}
+	return append(start, &ir.For{At: s.At, Var: n.NewTemp(ir.I64), Lo: ir.Int64(1), Hi: ir.Get(left), Step: ir.Int64(1), Body: body})
+}
+
+// farthestLoads returns an unused load of the last place that body reaches
+// through each pointer. wazero tests every access against the size of memory,
+// unless it has just tested a farther one through the same pointer.
+func (n *nest) farthestLoads(body []ir.Stmt) (loads []ir.Stmt) {
+	farthest, uses := map[ir.Expr]*ir.Ref{}, map[ir.Expr]int{}
+	var order []ir.Expr
+	for _, s := range body {
+		ir.StmtRefs(s, func(r *ir.Ref, _ ir.Use) {
+			if !IsLinear(r) {
+				return
+			}
+			if uses[r.Ptr]++; uses[r.Ptr] == 3 {
+				order = append(order, r.Ptr)
+			}
+			if farthest[r.Ptr] == nil || r.Offset > farthest[r.Ptr].Offset {
+				farthest[r.Ptr] = r
+			}
+		})
+	}
+	for _, pointer := range order {
+		r := farthest[pointer]
+		loads = append(loads, ir.Set(n.at.Pos, n.NewTemp(r.Scalar.Value()), &ir.Load{Ref: r}))
+	}
+	return loads
 }
 
 // reads reports whether body may read a register.

@@ -12,12 +12,15 @@ package instrument
 import (
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/source"
 )
 
 // Options say how functions are prepared.
 type Options struct {
 	// NoHoist leaves a check on every access.
 	NoHoist bool
+	// NoInline keeps every call.
+	NoInline bool
 }
 
 // A Func is a function that is ready for code generation.
@@ -27,6 +30,8 @@ type Func struct {
 	InMemory map[*ir.Var]bool
 	// Polls holds the loads that wait for another core's store.
 	Polls map[*ir.Ref]bool
+	// Inlined holds the function that a statement comes from, if that is another.
+	Inlined map[source.Pos]*ir.Func
 	// Cycles is the virtual time of one call, without its loops.
 	Cycles int64
 
@@ -34,14 +39,18 @@ type Func struct {
 	spins   map[*ir.Loop]string // the polling loops, with what each reads
 }
 
-// Prepare returns the prepared copy of f. isRuntime tells runtime functions from
-// the program's own.
-func Prepare(f *ir.Func, isRuntime func(name string) bool, options Options) *Func {
-	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, options: options, spins: map[*ir.Loop]string{}}
+// Prepare returns the prepared copy of f. callee finds the program's own
+// functions, and returns nil for those of the runtime.
+func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Func {
+	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Inlined: map[source.Pos]*ir.Func{},
+		options: options, spins: map[*ir.Loop]string{}}
+	if !options.NoInline {
+		p.Body = (&inliner{p, callee, maxInlinedTotal}).inline(p.Body, false, 0)
+	}
 	p.placeVariables()
 	p.structure()
 	p.Cycles = p.cost(p.Body) // before hoisting, so that both versions take the same time
-	p.findPolling(isRuntime)
+	p.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
 	if !options.NoHoist {
 		p.Body = p.hoist(p.Body)
 	}

@@ -235,16 +235,24 @@ func (n *nest) isPlainInvariant(e ir.Expr) bool {
 // block returns the fast version of a list of statements.
 func (n *nest) block(body []ir.Stmt) (fast []ir.Stmt) {
 	wasCertain := n.certain
-	for _, s := range body {
+	passed, pending, firstJump := map[*ir.Label]bool{}, map[*ir.Label]bool{}, 0
+	for i, s := range body {
 		if n.failed {
 			return nil
 		}
 		fast = append(fast, n.statement(s)...)
-		if _, isLabel := s.(*ir.Label); isLabel {
-			n.forget(body)
-		} else if leaves([]ir.Stmt{s}) {
-			n.certain = false
+		if label, ok := s.(*ir.Label); ok {
+			n.forget(body[firstJump:i])
+			passed[label] = true
+			delete(pending, label)
 		}
+		for label := range exits([]ir.Stmt{s}) {
+			if len(pending) == 0 {
+				firstJump = i
+			}
+			pending[label], n.failed = true, n.failed || passed[label]
+		}
+		n.certain = wasCertain && len(pending) == 0
 	}
 	n.certain = wasCertain
 	return fast

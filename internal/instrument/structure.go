@@ -10,15 +10,6 @@ import (
 // backward jumps into loops where it can.
 func (f *Func) structure() {
 	jumps := jumpCounts(f.Body)
-	if len(jumps) == 0 {
-		f.Body = ir.Rewrite(f.Body, func(s ir.Stmt) []ir.Stmt {
-			if _, isLabel := s.(*ir.Label); isLabel {
-				return nil
-			}
-			return []ir.Stmt{s}
-		})
-		return
-	}
 	f.Body = ir.Rewrite(f.Body, func(s ir.Stmt) []ir.Stmt {
 		if label, ok := s.(*ir.Label); ok && jumps[label] == 0 {
 			return nil
@@ -178,8 +169,8 @@ func contains[T ir.Stmt](body []ir.Stmt) (found bool) {
 	return found
 }
 
-// leaves reports whether control can leave body other than at its end.
-func leaves(body []ir.Stmt) bool {
+// exits returns the labels outside body that it jumps to.
+func exits(body []ir.Stmt) map[*ir.Label]int {
 	jumps := jumpCounts(body)
 	ir.Walk(body, func(s ir.Stmt) bool {
 		if label, ok := s.(*ir.Label); ok {
@@ -187,5 +178,8 @@ func leaves(body []ir.Stmt) bool {
 		}
 		return true
 	})
-	return len(jumps) > 0 || contains[*ir.Return](body)
+	return jumps
 }
+
+// leaves reports whether control can leave body other than at its end.
+func leaves(body []ir.Stmt) bool { return len(exits(body)) > 0 || contains[*ir.Return](body) }

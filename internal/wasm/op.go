@@ -149,5 +149,15 @@ const (
 	I64TruncF64U      Op = 0xfc07
 	V128Load          Op = 0xfd00
 	V128Store         Op = 0xfd0b
+	F32x4Splat        Op = 0xfd13
+	F64x2Splat        Op = 0xfd14
+	V128AnyTrue       Op = 0xfd53
+	F32x4Abs          Op = 0xfde0
+	F32x4Neg          Op = 0xfde1
+	F32x4Sqrt         Op = 0xfde3
+	F32x4Add          Op = 0xfde4
+	F32x4Sub          Op = 0xfde5
+	F32x4Mul          Op = 0xfde6
+	F32x4Div          Op = 0xfde7
 	I32x4Splat        Op = 0xfd11
 )

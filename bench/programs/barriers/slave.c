@@ -2,7 +2,7 @@
 
 extern double ring[2][64 * 32];
 
-void SLAVE_FUN(diffuse)(void *unused)
+void slave_diffuse(void *unused)
 {
     int first = athread_get_id(-1) * 32;
     double cells[34];

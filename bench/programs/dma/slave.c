@@ -3,7 +3,7 @@
 
 __thread_local double in[4][WIDTH], out[2][WIDTH];
 
-void SLAVE_FUN(sweep)(void *step)
+void slave_sweep(void *step)
 {
     int from = *(int *)step % 2, rows = N / 64, first = athread_get_id(-1) * rows;
     volatile int got = 0, sent[2] = {1, 1};

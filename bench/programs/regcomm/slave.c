@@ -6,7 +6,7 @@
 __thread_local double own_a[BLOCK * BLOCK] ALIGNED, own_b[BLOCK * BLOCK] ALIGNED, sum[BLOCK * BLOCK] ALIGNED;
 __thread_local double left[BLOCK * BLOCK] ALIGNED, right[BLOCK * BLOCK] ALIGNED;
 
-void SLAVE_FUN(multiply)(void *unused)
+void slave_multiply(void *unused)
 {
     int id = athread_get_id(-1), row = id / 8, column = id % 8;
     int piece = BLOCK * sizeof(double), gap = (SIZE - BLOCK) * sizeof(double);

@@ -5,7 +5,7 @@
 extern double x[N], y[N];
 __thread_local double xs[TILE] __attribute__((aligned(32))), ys[TILE] __attribute__((aligned(32)));
 
-void SLAVE_FUN(relax)(void *unused)
+void slave_relax(void *unused)
 {
     doublev4 half = {0.5, 0.5, 0.5, 0.5}, third = {0.3, 0.3, 0.3, 0.3}, u, v;
     for (int at = athread_get_id(-1) * TILE; at < N; at += 64 * TILE) {

@@ -1,0 +1,151 @@
+package instrument
+
+import (
+	"slices"
+
+	"swsim/internal/ir"
+)
+
+// Limits on inlining, in statements: of one callee, and of all that a function gains.
+const (
+	maxInlinedSize  = 60
+	maxInlinedTotal = 2000
+	maxInlineDepth  = 3
+)
+
+// An inliner replaces calls in loops by the callee's body, since a call keeps
+// every check of the loop in place.
+type inliner struct {
+	*Func
+	callee func(name string) *ir.Func
+	budget int
+}
+
+func (in *inliner) inline(body []ir.Stmt, inLoop bool, depth int) (result []ir.Stmt) {
+	for _, s := range body {
+		if call, ok := s.(*ir.Call); ok && inLoop && depth < maxInlineDepth {
+			if callee := in.callee(call.Func); callee != nil && in.admits(callee) {
+				result = append(result, in.inline(in.expand(call, callee), true, depth+1)...)
+				continue
+			}
+		}
+		_, isIf := s.(*ir.If)
+		for _, block := range ir.Blocks(s) {
+			*block = in.inline(*block, inLoop || !isIf, depth)
+		}
+		result = append(result, s)
+	}
+	return result
+}
+
+// admits reports whether a callee is small, and makes no objects on the stack.
+func (in *inliner) admits(callee *ir.Func) bool {
+	size, ok := 0, !callee.Library && !callee.Variadic && callee.Name != in.Name
+	ir.Walk(callee.Body, func(s ir.Stmt) bool {
+		_, allocates := s.(*ir.Alloca)
+		size++
+		ok = ok && size <= min(maxInlinedSize, in.budget) && !allocates
+		return ok
+	})
+	if !ok {
+		return false
+	}
+	placed := &Func{Func: callee, InMemory: map[*ir.Var]bool{}}
+	if placed.placeVariables(); len(placed.InMemory) > 0 {
+		return false
+	}
+	in.budget -= size
+	return true
+}
+
+func (in *inliner) expand(call *ir.Call, original *ir.Func) (code []ir.Stmt) {
+	callee, end := original.Clone(), &ir.Label{At: call.At}
+	ir.Walk(callee.Body, func(s ir.Stmt) bool {
+		in.Inlined[s.Position()] = original
+		return true
+	})
+	actuals := map[*ir.Var]*ir.Var{}
+	for i, param := range callee.Params {
+		if dummy, actual := soleUse(callee, param), scalarAt(call.Args[i]); dummy != nil && actual != nil && actual.Type.Scalar() == dummy.Type.Scalar() {
+			actuals[dummy] = actual // which can then stay in a register
+		} else {
+			code = append(code, ir.Set(call.Pos, param, call.Args[i]))
+		}
+	}
+	for _, v := range callee.Vars {
+		if v.Storage == ir.Auto && v.Role != ir.Temporary {
+			code = append(code, &ir.Unset{At: call.At, Var: v})
+		}
+	}
+	substitute := ir.Cloner{MapVar: func(v *ir.Var) *ir.Var {
+		if actual := actuals[v]; actual != nil {
+			return actual
+		}
+		return v
+	}}
+	body := substitute.Body(callee.Body)
+	if n := len(body); n == 0 || !contains[*ir.Return](body[n-1:]) || len(ir.Blocks(body[n-1])) > 0 {
+		falls := &ir.Return{At: call.At}
+		for _, scalar := range callee.Results {
+			falls.Values = append(falls.Values, ir.Zero(scalar))
+		}
+		body = append(body, falls)
+	}
+	last := body[len(body)-1]
+	body = ir.Rewrite(body, func(s ir.Stmt) []ir.Stmt {
+		ret, ok := s.(*ir.Return)
+		if !ok {
+			return []ir.Stmt{s}
+		}
+		var leave, results []ir.Stmt
+		for i, result := range call.Results[:min(len(call.Results), len(ret.Values))] {
+			temp := in.NewTemp(ret.Values[i].Type())
+			leave, results = append(leave, ir.Set(ret.Pos, temp, ret.Values[i])), append(results, ir.Set(call.Pos, result, ir.Get(temp)))
+		}
+		if leave = append(leave, results...); s != last {
+			leave = append(leave, &ir.Goto{At: ret.At, To: end})
+		}
+		return leave
+	})
+	return slices.Concat(code, body, []ir.Stmt{end})
+}
+
+// scalarAt returns the Auto or Static scalar that e is the address of, or nil.
+func scalarAt(e ir.Expr) *ir.Var {
+	if addr, ok := e.(*ir.Addr); ok {
+		if v := addr.Ref.Var; v != nil && v.Storage != ir.Based && !v.Volatile && len(v.Dims)+len(addr.Ref.Index) == 0 && addr.Ref.Offset == 0 {
+			return v
+		}
+	}
+	return nil
+}
+
+// soleUse returns the scalar dummy that param is the address of, if the function
+// uses param only to read and write that whole.
+func soleUse(f *ir.Func, param *ir.Var) *ir.Var {
+	i := slices.IndexFunc(f.Args, func(v *ir.Var) bool { return v.Addr != nil && ir.VarOf(v.Addr) == param })
+	if i < 0 {
+		return nil
+	}
+	dummy, others := f.Args[i], 0
+	ir.BodyRefs(f.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
+		if r.Var == param {
+			others++
+		} else if r.Var == dummy && use != ir.Address && r.WholeScalar() != nil && !r.Volatile {
+			others-- // it accounts for one read of param
+		}
+	})
+	for _, v := range f.Vars { // a Based variable is not rewritten, so it must not depend on the dummy
+		if v.Addr != nil {
+			ir.ExprRefs(v.Addr, func(r *ir.Ref, _ ir.Use) {
+				if r.Var == dummy {
+					others++
+				}
+			})
+		}
+	}
+	if others != 0 || dummy.Type.Scalar() == ir.Void {
+		return nil
+	}
+	return dummy
+}
