@@ -30,8 +30,7 @@ func (t *Transfer) isKnownTo(c *machine.Core) bool {
 // see tells c that the transfer of one of its ends is over, and raises the reply word.
 func (g *engine) see(c *machine.Core, e *End) {
 	g.learn(c, e)
-	// The flag is gone if the word was on the stack of a function that has returned.
-	if !e.Reply.IsNull() && machine.Flags(c.Shadow(e.Reply, 1)[0])&(machine.Reply|machine.Unset) == machine.Reply {
+	if e.canRaise(c) {
 		word := c.Raw(e.Reply, replySize)
 		binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)+1)
 	}
@@ -41,6 +40,12 @@ func (g *engine) see(c *machine.Core, e *End) {
 	if e.Transfer.queued--; e.Transfer.queued == 0 {
 		g.spare = append(g.spare, e.Transfer)
 	}
+}
+
+// canRaise reports whether e has a reply word that holds a count. The flag is
+// gone if a new stack frame has taken the word's place.
+func (e *End) canRaise(c *machine.Core) bool {
+	return !e.Reply.IsNull() && machine.Flags(c.Shadow(e.Reply, 1)[0])&(machine.Reply|machine.Unset) == machine.Reply
 }
 
 // learn is the part of see that concerns the data.
@@ -102,7 +107,7 @@ func (g *engine) settle(c *machine.Core) {
 	for i := 0; i < len(g.queues[c.ID]); i++ {
 		switch e := g.queues[c.ID][i]; {
 		case !e.Transfer.isKnownTo(c):
-		case e.optional && !e.Reply.IsNull():
+		case e.optional && e.canRaise(c):
 			g.learn(c, e)
 		default:
 			g.see(c, e)

@@ -31,6 +31,10 @@ func Library() machine.Library {
 	t.addRefusals()
 	lib := dma.Library()
 	lib.Functions, lib.Start, lib.Finish = t, start, noteLeaks
+	amend := lib.Finding
+	lib.Finding = func(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
+		return !isUnlock(c, f, a) && amend(c, f, a)
+	}
 	return lib
 }
 

@@ -27,6 +27,7 @@ type threads struct {
 	halted      bool
 	count       int // of the next spawn
 	fpcr        [machine.CPEs + 1]int64
+	held        map[holding]bool
 
 	lastUnsetStride *machine.Site // has its note already
 }

@@ -1,0 +1,13 @@
+// Zeroing the reply word after the transfer has started can wipe out its reply.
+#include <slave.h>
+extern double in[64][32], out[64][32];
+__thread_local double row[32];
+__thread_local volatile int reply;
+
+void kernel(void) {
+    athread_get(PE_MODE, in[_MYID], row, sizeof row, &reply, 0, 0, 0);
+    reply = 0; // want: error dma-hazard "reply word"
+    while (reply != 1);
+    for (int j = 0; j < 32; j++)
+        out[_MYID][j] = row[j];
+}

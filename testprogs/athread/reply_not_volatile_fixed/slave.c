@@ -1,0 +1,13 @@
+// An optimiser may read a plain reply word once, and then loop for ever.
+#include <slave.h>
+extern double in[64][32], out[64][32];
+__thread_local double row[32];
+__thread_local volatile int reply;
+
+void kernel(void) {
+    reply = 0;
+    athread_get(PE_MODE, in[_MYID], row, sizeof row, &reply, 0, 0, 0);
+    while (reply != 1);
+    for (int j = 0; j < 32; j++)
+        out[_MYID][j] = row[j];
+}
