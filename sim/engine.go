@@ -7,6 +7,7 @@ import (
 	"iter"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -72,6 +73,12 @@ type engine struct {
 	idle      [][]*thread // by rank
 	onTick    func(*machine.Core)
 	failure   error
+
+	// For cores that run at the same time.
+	workers     [][]*worker  // by rank
+	wasLong     map[int]bool // whether a kernel's last run was worth several host cores
+	inMachine   sync.Mutex
+	interrupted context.Context
 }
 
 // A thread is a coroutine that runs one core at a time. It is also the context
@@ -90,7 +97,11 @@ type thread struct {
 var errUnwind = errors.New("the run is over")
 
 func hostCall(ctx context.Context, stack []uint64) {
-	t := ctx.(*thread)
+	t, ok := ctx.(*thread)
+	if !ok {
+		ctx.(*worker).hostCall(uint32(stack[1]))
+		return
+	}
 	if !t.core.Host(uint32(stack[1])) {
 		return
 	}
@@ -104,7 +115,8 @@ func hostCall(ctx context.Context, stack []uint64) {
 }
 
 func (p *Program) start(ranks int, config machine.Config, libraries []machine.Library) (*engine, error) {
-	e := &engine{threads: make([][machine.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks)}
+	e := &engine{threads: make([][machine.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks),
+		workers: make([][]*worker, ranks), wasLong: map[int]bool{}}
 	var memories [][]byte
 	for range ranks {
 		memory, err := reserveMemory()

@@ -129,6 +129,7 @@ func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 	defer e.close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	e.interrupted = ctx
 	e.onTick = func(c *machine.Core) {
 		if stdout.Flush() != nil {
 			cancel()

@@ -61,6 +61,7 @@ func (f *function) checkedFloat(root ir.Expr) {
 	f.BrIf(skip)
 	site := f.newSite(machine.Site{Kind: machine.SiteFloat, What: exceptionOf(root)})
 	f.storeCore(wasm.I32Store, machine.CoreFault, func() { f.I32(int64(site.ID)) })
+	f.storeCore(wasm.I64Store, machine.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, machine.CoreIteration) })
 	f.End()
 	f.End()
 }

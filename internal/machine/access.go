@@ -185,7 +185,7 @@ func (c *Core) checkAccess(site *Site) {
 			c.put32(c.Control+CoreUnset, uint32(c.OriginAt(a.Ptr, a.Size)))
 		}
 	}
-	if a.Ptr.object() == 0 && a.Object.Kind != StackObject {
+	if a.Ptr.object() == 0 && a.Object.Kind != StackObject && !c.isConcurrent() {
 		c.publish(0, a.Object)
 	}
 	c.setArg(0, int64(c.Place(a.Ptr)))

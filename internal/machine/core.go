@@ -41,6 +41,7 @@ type Core struct {
 
 	function   Function // the one in progress
 	lastUnset  OriginID // of the unset integer that was stored last
+	withheld   *withheld
 	localBase  uint32
 	ldmShadow  race.Shadow
 	fresh      bool // started, but has not run yet

@@ -71,6 +71,7 @@ func (c *Core) catchUp() {
 	}
 	if id := c.get32(c.Control + CoreFault); id != 0 {
 		c.put32(c.Control+CoreFault, 0)
+		c.enterIteration(max(c.iteration, c.get64(c.Control+CoreFaultIteration)))
 		c.reportFloat(c.Image.Sites[id])
 	}
 	c.enterIteration(c.Iteration())
@@ -101,9 +102,9 @@ func (c *Core) reportFloat(site *Site) {
 	if c.strayed != nil {
 		return // the zero that stands in for a bad load is the likely cause
 	}
-	c.once(repeat{site: site.ID}, c.Mask(), func() {
+	c.once(repeat{site: site.ID}, c.blame(), func() {
 		c.Report(diag.Finding{Code: diag.FPException, Severity: diag.Warning, Pos: site.Pos, Routine: site.Func.Display,
-			Message: fmt.Sprintf("%s on %s", site.What, c),
+			Message: fmt.Sprintf("%s in %s", site.What, c.who(c.ID, c.iteration)),
 			Details: []string{"every operand is finite, and the result is not; this stops the job if that exception is enabled, which is not known"},
 			Fix:     "guard the operation, or check the values that reach it"})
 	})

@@ -64,19 +64,26 @@ type Machine struct {
 	// TrackLDM makes loops and runtime functions record their accesses to LDM for
 	// races. Single accesses are recorded only where the flag Tracked is set.
 	TrackLDM bool
+	// Independent promises that the CPEs just started cannot affect each other and
+	// never wait, so that they may run at the same time.
+	Independent bool
+	// Merged, if more than 1, is the number of CPEs whose work each started one does.
+	Merged int64
 	// LastSpawned is the function that a CPE was last started on.
 	LastSpawned int
 
-	objects     map[uint32]*Object // on stacks, made when they are first needed
-	lasting     []*Object          // statics and heap blocks, from FirstStaticObject on
-	freeObjects []uint32           // oldest first, so that stale pointers stay stale for long
-	heap        heap
-	started     uint64 // the CPEs that have been started and not joined
-	phase       int32  // of the CPEs; it grows with each parallel phase
-	syncPoints  map[int64]*race.Clock
-	lastRounds  int  // left to CPEs that were not joined when the MPE exited
-	mpeTracked  bool // the MPE has touched memory since the spawn, which no barrier orders
-	leakedUnset bool // an unset integer may have reached main memory
+	objects           map[uint32]*Object // on stacks, made when they are first needed
+	lasting           []*Object          // statics and heap blocks, from FirstStaticObject on
+	freeObjects       []uint32           // oldest first, so that stale pointers stay stale for long
+	heap              heap
+	started           uint64 // the CPEs that have been started and not joined
+	phase             int32  // of the CPEs; it grows with each parallel phase
+	syncPoints        map[int64]*race.Clock
+	lastRounds        int     // left to CPEs that were not joined when the MPE exited
+	concurrent        []*Core // the cores that are running at the same time, if any
+	concurrentRepeats map[repeat]*diag.Finding
+	mpeTracked        bool // the MPE has touched memory since the spawn, which no barrier orders
+	leakedUnset       bool // an unset integer may have reached main memory
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.
@@ -117,6 +124,7 @@ func Lookup(libraries []Library, name string) Function {
 func newMachine(job *Job, rank int, memory []byte) *Machine {
 	m := &Machine{Job: job, Rank: rank, Memory: memory, objects: map[uint32]*Object{}, syncPoints: map[int64]*race.Clock{}}
 	m.Race.Init()
+	m.concurrentRepeats = map[repeat]*diag.Finding{}
 	m.put32(LogCursor, LogStart)
 	m.heap.init(job.Image.staticEnd-SharedSegment, job.SharedSize)
 	for id := range m.Cores {

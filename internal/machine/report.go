@@ -43,8 +43,12 @@ type stop struct{}
 
 // Stop ends the job, after the caller has reported why. It does not return.
 func (c *Core) Stop(fault Fault) {
-	fault.Rank, fault.Core = c.Rank, c.ID
-	c.Job.Fault, c.stopped, c.unwinding = &fault, true, true
+	fault.Rank, fault.Core, c.unwinding = c.Rank, c.standsFor(c.ID, c.iteration), true
+	if c.isConcurrent() {
+		c.withhold().fault = &fault
+	} else {
+		c.Job.Fault, c.stopped = &fault, true
+	}
 	panic(stop{})
 }
 
@@ -89,7 +93,7 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 	if len(c.Ranks) > 1 {
 		f.Ranks = append(f.Ranks, c.Rank)
 	}
-	if f.CPEs |= c.Mask(); !f.Region.IsValid() {
+	if f.CPEs |= c.blame(); !f.Region.IsValid() {
 		f.Region = c.Region
 	}
 	for _, lib := range c.Libraries {
@@ -97,24 +101,31 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 			return
 		}
 	}
-	c.latest, _ = c.Findings.Add(f)
+	list := &c.Findings
+	if c.isConcurrent() {
+		list = &c.withhold().findings
+	}
+	c.latest, _ = list.Add(f)
 }
 
 // A repeat identifies a finding before its text is made.
 type repeat struct {
 	site, other uint32
-	rank        int
+	rank, core  int
 	same        bool
 }
 
 // once calls report the first time that it sees a pair of sites, and after that
 // only adds the cores. A faulty loop can fault millions of times.
 func (c *Core) once(key repeat, cpes uint64, report func()) {
-	key.rank = c.Rank
-	if f, seen := c.repeats[key]; !seen {
+	repeats := c.repeats
+	if key.rank = c.Rank; c.isConcurrent() {
+		repeats, key.core = c.concurrentRepeats, c.ID
+	}
+	if f, seen := repeats[key]; !seen {
 		c.latest = nil
 		report()
-		c.repeats[key] = c.latest
+		repeats[key] = c.latest
 	} else if f != nil {
 		f.CPEs |= cpes
 	}
@@ -225,8 +236,25 @@ type IterationNamer interface {
 	Name(core int, iteration int64) string
 }
 
+// A Dealer is an IterationNamer whose iterations may run on another core than
+// the real dealing gives them to.
+type Dealer interface {
+	CPE(core int, iteration int64) int
+}
+
+// standsFor returns the core that would really run an iteration.
+func (m *Machine) standsFor(core int, iteration int64) int {
+	if dealer, ok := m.NameIteration.(Dealer); ok && iteration >= 0 {
+		return dealer.CPE(core, iteration)
+	}
+	return core
+}
+
+// blame returns the bit of the CPE that a finding of c's is about.
+func (c *Core) blame() uint64 { return 1 << c.standsFor(c.ID, c.iteration) }
+
 func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
-	cpes := c.Mask() | c.Cores[other.Actor].Mask()
+	cpes := c.blame() | 1<<c.standsFor(other.Actor, other.Iteration)
 	c.once(repeat{site: a.Site.ID, other: other.Site, same: a.Same}, cpes, func() {
 		me, them := c.who(c.ID, c.iteration), c.who(other.Actor, other.Iteration)
 		element, otherSite := a.Element(skip), c.Image.Sites[other.Site]
@@ -263,7 +291,7 @@ func (c *Core) reportSubscript(a *Access, dim int) {
 	if ref.Clause.IsValid() && c.strayed != nil && c.strayed.Touch && c.strayed.Pos == a.Site.Pos {
 		return // it is outside the original array too, which has been reported
 	}
-	c.once(repeat{site: a.Site.ID}, c.Mask(), func() {
+	c.once(repeat{site: a.Site.ID}, c.blame(), func() {
 		lower, extent := c.arg(4+4*dim), c.arg(5+4*dim)
 		which := "the subscript"
 		if len(ref.Index) > 1 {
@@ -339,7 +367,7 @@ func (c *Core) reportInvalid(a *Access) {
 	case !c.IsMPE() && !c.isMapped(addr):
 		trap(SDLBFault, finding(diag.SDLB, " at %#x, which is in no segment of main memory", addr), checkPointer)
 	}
-	c.once(repeat{site: a.Site.ID}, c.Mask(), func() {
+	c.once(repeat{site: a.Site.ID}, c.blame(), func() {
 		var f diag.Finding
 		switch {
 		case o == nil && a.Ptr.IsLDM():

@@ -134,12 +134,15 @@ func (m *Machine) Join(cpes uint64) bool {
 		return false
 	}
 	m.started &^= cpes
+	spawned, merged := mpe.Cycles(), max(m.Merged, 1)
+	m.Independent, m.Merged = false, 0
 	for ; cpes != 0; cpes &= cpes - 1 {
 		c := m.Cores[bits.TrailingZeros64(cpes)]
 		if m.started != 0 {
 			mpe.Thread.Acquire(c.Thread.Release())
 		}
-		mpe.AdvanceTo(c.Cycles())
+		mpe.AdvanceTo(spawned + (c.Cycles()-spawned)/merged)
+		c.put64(c.Control+CoreCycles, 0) // its next spawn sets it
 	}
 	if m.started == 0 {
 		m.put32(mpe.Control+CorePhase, 0)
@@ -238,12 +241,16 @@ func (c *Core) startMain() {
 
 // Run gives the cores turns, rank by rank, the MPE before the CPEs, until every
 // rank has exited or the job is stopped. If ctx ends first, Run returns its
-// error, and may be called again.
+// error.
 func (job *Job) Run(ctx context.Context, executor Executor) error {
 	for !job.Done() {
 		job.progress = false
 		for _, m := range job.Ranks {
 			m.Cores[MPE].Turn(executor)
+			if concurrent, can := executor.(ConcurrentExecutor); can && m.Independent && !job.stopped {
+				m.runIndependent(concurrent)
+				continue
+			}
 			for rest := m.started; rest != 0; rest &= rest - 1 {
 				m.Cores[bits.TrailingZeros64(rest)].Turn(executor)
 			}
