@@ -1,0 +1,289 @@
+package lower
+
+import (
+	"slices"
+
+	"swsim/internal/fortran/sema"
+	"swsim/internal/fortran/syntax"
+	"swsim/internal/ir"
+)
+
+// A storeMode says what to do about the allocatable components of a structure.
+type storeMode uint8
+
+const (
+	bitwise   storeMode = iota // share them with the source
+	initially                  // copy them; the target has none yet
+	replacing                  // copy them, and release those that the target had
+)
+
+// store gives the scalar dst the value x, which has its type.
+func (f *function) store(dst *view, x value, mode storeMode) {
+	ref := dst.place(nil)
+	switch t := dst.typ; {
+	case t.Category == sema.Complex:
+		im := f.freeze(x.Im)
+		f.write(ref, x.Re)
+		f.write(ref.Part(int64(t.Kind), ref.Scalar), im)
+	case t.InRegisters():
+		f.write(ref, ir.Conv(ref.Scalar.Value(), x.Re))
+	case t.Category == sema.Character:
+		f.storeString(ref, dst.size, x)
+	case mode == bitwise || !t.Owns() && dst.tag == nil:
+		f.copyBytes(ref, x.ref, dst.size)
+	case mode == initially:
+		f.copyBytes(ref, x.ref, dst.size)
+		f.runHelper(deepenHelper, dst)
+	default:
+		// The source may be a part of what is replaced, so that goes last.
+		old := f.temporary(t, dst.size, nil)
+		old.tag = dst.tag
+		f.copyBytes(old.place(nil), ref, dst.size)
+		f.store(dst, x, initially)
+		f.destroy(old, finalizeAll)
+	}
+}
+
+// storeInteger stores an integer of any width in an integer, logical or real variable.
+func (f *function) storeInteger(dst *view, n ir.Expr) {
+	f.store(dst, number(ir.Conv(dst.typ.Scalar(), n)), initially)
+}
+
+func (f *function) storeString(dst *ir.Ref, length ir.Expr, x value) {
+	if isConst(length, 1) && isConst(x.size, 1) {
+		f.write(dst.Part(0, ir.U8), x.firstByte())
+		return
+	}
+	if length == x.size {
+		f.copyBytes(dst, x.ref, length)
+		return
+	}
+	kept := f.cheapen(ir.Bin(ir.Min, length, x.size))
+	f.copyBytes(dst, x.ref, kept)
+	if padding := sub(length, kept); !isConst(padding, 0) {
+		f.emit(&ir.Fill{At: f.at(), Dst: advance(dst, kept), Byte: ir.Int32(' '), Size: padding})
+	}
+}
+
+func (f *function) assignment(stmt *syntax.Assign) {
+	if stmt.Pointer {
+		f.pointerAssignment(stmt)
+		return
+	}
+	a := f.scope.Assignment(stmt)
+	if a.Call != nil {
+		f.subroutineCall(a.Call)
+		return
+	}
+	f.checkNotIndex(a.Target)
+	f.assign(f.view(a.Target), a.Value, overlaps(a.Target, a.Value))
+}
+
+// assign lowers intrinsic assignment. With overlap, the value is worked out in full first.
+func (f *function) assign(target *view, e sema.Expr, overlap bool) {
+	allocatable := target.holder != nil && target.entity.Has(syntax.Allocatable)
+	if target.Rank() == 0 && !allocatable {
+		f.store(target, f.scalar(e), replacing)
+		return
+	}
+	a := f.array(e)
+	resizes := allocatable && e.Rank() == target.Rank() && !f.keepsShape(target)
+	switch {
+	case overlap && e.Rank() > 0:
+		lowers := a.view
+		a = f.materialize(a).array()
+		a.view = lowers
+	case overlap && !e.Type().InRegisters():
+		a = uniform(f.spill(a.at(nil), e.Type()).element(nil), e.Type())
+	}
+	if resizes {
+		f.reallocate(target, a)
+	}
+	f.each(target.extents(), func(at []ir.Expr) { f.store(target.item(at), a.at(at), replacing) })
+}
+
+// keepsShape reports whether an allocatable is declared outside the current
+// compute region, whose CPEs share its descriptor and so must not change it.
+func (f *function) keepsShape(v *view) bool {
+	variable := v.ref.Var
+	return f.region.IsValid() && variable != nil && !hasDynamicSize(v.typ) &&
+		(variable.Role != ir.Local || variable.Pos.File != f.region.File || variable.Pos.Line < f.region.Line)
+}
+
+// reallocate gives an allocatable the shape, length and type of a, unless it has them.
+func (f *function) reallocate(target *view, a *array) {
+	l := layout{size: target.size}
+	fits := yes
+	for i, extent := range a.extents {
+		dim := ir.Dim{Lower: one, Extent: f.freeze(extent)}
+		if a.view != nil && !a.view.fresh {
+			dim.Lower = a.view.axes[i].lower
+		}
+		l.dims, fits = append(l.dims, dim), both(fits, equal(target.axes[i].extent, dim.Extent))
+	}
+	switch {
+	case target.typ.Class:
+		if l.size, l.tag = f.freeze(a.elementSize()), f.typeTag(a.typ); a.typ.Class {
+			l.tag = f.freeze(f.dynamicTag(a))
+		}
+		fits = both(fits, equal(target.tag, l.tag))
+	case target.entity.LengthForm == sema.DeferredLength:
+		l.size = f.freeze(a.elementSize())
+		fits = both(fits, equal(target.size, l.size))
+	}
+	f.branch(both(target.holder.isSet(), fits), func() {}, func() {
+		f.destroy(target, finalizeAll)
+		f.allocate(target, l, no)
+		f.createElements(target)
+	})
+}
+
+// dynamicTag returns the dynamic type of a polymorphic array or scalar.
+func (f *function) dynamicTag(a *array) ir.Expr {
+	switch {
+	case len(a.extents) == 0:
+		return a.at(nil).tag
+	case a.view == nil:
+		sema.Refuse(f.pos, "an expression of polymorphic arrays")
+	}
+	return a.view.tag
+}
+
+// overlaps reports whether storing each element of target as soon as it is worked
+// out could change what the rest of e reads.
+func overlaps(target, e sema.Expr) bool {
+	if target.Rank() == 0 && !sema.EntityHas(target, syntax.Allocatable) || e.Rank() == 0 && e.Type().InRegisters() {
+		return false
+	}
+	if sema.Parent(e) != nil || sema.Root(e) != nil {
+		if slices.ContainsFunc(subscripts(e), func(sub sema.Expr) bool { return sub.Rank() > 0 && reads(sub, target) }) {
+			return true
+		}
+		return mayAlias(target, e) && !(e.Rank() > 0 && inStep(target, e))
+	}
+	switch e := e.(type) {
+	case *sema.ArrayValue:
+		return false
+	case *sema.Call:
+		if !e.IsElemental() || e.Rank() == 0 {
+			return e.ReturnsPointer()
+		} else if visibleToCallees(target) {
+			return true
+		}
+	case *sema.Intrinsic:
+		if !e.Elemental {
+			return reads(e, target)
+		}
+	}
+	return slices.ContainsFunc(sema.Operands(e), func(x sema.Expr) bool { return x != nil && overlaps(target, x) })
+}
+
+// subscripts returns the scalar and vector subscripts of a designator.
+func subscripts(e sema.Expr) (all []sema.Expr) {
+	for ; e != nil; e = sema.Parent(e) {
+		if index, ok := e.(*sema.Index); ok {
+			for _, s := range index.Subs {
+				if s.Value != nil {
+					all = append(all, s.Value)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// reads reports whether e may read any part of the variable of target.
+func reads(e, target sema.Expr) bool {
+	return sema.Contains(e, func(x sema.Expr) bool {
+		if _, isCall := x.(*sema.Call); isCall && visibleToCallees(target) {
+			return true
+		}
+		return sema.IsVariable(x) && mayAlias(target, x)
+	})
+}
+
+func visibleToCallees(e sema.Expr) bool {
+	root := origin(e)
+	return root == nil || sema.IsTarget(e) || root.Saved() || len(root.Scope.Owner().Children) > 0
+}
+
+// origin is like sema.Root, but sees through associate names.
+func origin(e sema.Expr) *sema.Symbol {
+	root := sema.Root(e)
+	if root != nil && root.Selector != nil && sema.Root(root.Selector) != nil {
+		return origin(root.Selector)
+	}
+	return root
+}
+
+func followsPointer(e sema.Expr) bool {
+	root := sema.Root(e)
+	return sema.ThroughPointer(e) || root != nil && (root.Selector != nil && followsPointer(root.Selector) || root.Dummy && root.Has(syntax.Target))
+}
+
+func mayAlias(a, b sema.Expr) bool {
+	x, y := origin(a), origin(b)
+	switch {
+	case followsPointer(a) && sema.IsTarget(b), followsPointer(b) && sema.IsTarget(a):
+		return true
+	case x == nil || y == nil:
+		return false
+	case x.Block != nil && x.Block == y.Block && x != y:
+		return x.Offset < y.Offset+y.StorageSize() && y.Offset < x.Offset+x.StorageSize()
+	}
+	return x == y
+}
+
+// inStep reports whether two designators that may alias can share an element
+// only at the same position.
+func inStep(a, b sema.Expr) bool {
+	x, y := path(a), path(b)
+	if sema.Root(a) != sema.Root(b) {
+		return false
+	}
+	// Two pointers that are reached differently may point anywhere.
+	exact := sema.ThroughPointer(a) || sema.ThroughPointer(b)
+	for i := 1; i < max(len(x), len(y)); i++ {
+		if i >= len(x) || i >= len(y) {
+			longer := slices.MaxFunc([][]sema.Expr{x, y}, func(p, q []sema.Expr) int { return len(p) - len(q) })
+			index, ok := longer[i].(*sema.Index)
+			return ok && i == len(longer)-1 && !slices.ContainsFunc(index.Subs, func(s sema.Subscript) bool { return s.Text != ":" })
+		}
+		switch p := x[i].(type) {
+		case *sema.Component:
+			q, ok := y[i].(*sema.Component)
+			if !ok || p.Field != q.Field {
+				return ok && !exact && p.Field.Pos.IsValid() && q.Field.Pos.IsValid()
+			}
+		case *sema.Index:
+			q, ok := y[i].(*sema.Index)
+			if !ok || !sameSections(p, q, exact && i < len(x)-1) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// sameSections reports whether two sections have equal ranges. Unless exact is
+// set their scalar subscripts may differ, which makes them equal or disjoint.
+func sameSections(p, q *sema.Index, exact bool) bool {
+	return slices.EqualFunc(p.Subs, q.Subs, func(s, t sema.Subscript) bool {
+		if s.Value == nil || t.Value == nil {
+			return s.Text == t.Text
+		}
+		return s.Value.Rank()+t.Value.Rank() == 0 && (!exact || s.Text == t.Text)
+	})
+}
+
+// path returns the parts of a designator, starting with its variable.
+func path(e sema.Expr) []sema.Expr {
+	var parts []sema.Expr
+	for ; e != nil; e = sema.Parent(e) {
+		parts = append(parts, e)
+	}
+	slices.Reverse(parts)
+	return parts
+}

@@ -1,0 +1,279 @@
+package lower
+
+import (
+	"slices"
+
+	"swsim/internal/diag"
+	"swsim/internal/fortran/sema"
+	"swsim/internal/fortran/syntax"
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// A function is the state of lowering one procedure, or one entry of it.
+type function struct {
+	*unit
+	emitter
+	owner *sema.Scope
+	scope *sema.Scope     // the innermost one
+	proc  *sema.Procedure // nil in the main program
+	host  *function
+
+	views      map[*sema.Symbol]*view
+	frames     map[*sema.Scope]*frame
+	params     map[*sema.Symbol]passed
+	shared     map[*sema.Block]*ir.Var // EQUIVALENCE groups on the stack
+	listed     map[*ir.Var]bool        // static variables that are in fn.Vars
+	addressed  map[string]*sema.ProcedureRef
+	labels     labels
+	constructs []*construct
+	exit       *ir.Label
+	alternate  *ir.Var    // the number of the alternate return
+	foralls    int        // FORALL constructs around the current statement
+	region     source.Pos // of the OpenACC compute construct around it, if any
+}
+
+// passed holds the parameters behind a dummy argument or a result.
+type passed struct{ address, length *ir.Var }
+
+// A frame is a scope whose variables are set up at its start and released at its end.
+type frame struct {
+	entry   []ir.Stmt
+	release []*view
+}
+
+func (u *unit) newFunction(fn *ir.Func, scope *sema.Scope) *function {
+	return &function{
+		unit: u, emitter: emitter{fn: fn, pos: fn.Pos}, owner: scope, scope: scope,
+		views: map[*sema.Symbol]*view{}, frames: map[*sema.Scope]*frame{}, params: map[*sema.Symbol]passed{},
+		shared: map[*sema.Block]*ir.Var{}, listed: map[*ir.Var]bool{}, addressed: map[string]*sema.ProcedureRef{},
+	}
+}
+
+// procedure lowers the main program, if proc is nil, or else one entry of scope.
+func (u *unit) procedure(scope *sema.Scope, proc *sema.Procedure, host *function) *function {
+	scope.Finish()
+	tree := scope.Unit
+	fn := &ir.Func{Name: "main", Display: "main", Pos: tree.Pos, End: tree.End, Language: ir.Fortran, Library: scope.Library}
+	if tree.Name != nil {
+		fn.Display = tree.Name.Spelling
+	}
+	f := u.newFunction(fn, scope)
+	f.proc, f.host, f.exit = proc, host, &ir.Label{At: ir.At{Pos: tree.End}, Name: "return"}
+	switch {
+	case host != nil:
+		fn.Linkage = ir.Internal
+	case scope.Library:
+		fn.Linkage = ir.Weak
+	}
+	u.result.Funcs = append(u.result.Funcs, fn)
+	f.declareSignature()
+	f.collectLabels(tree.Body)
+	var results []ir.Expr
+	f.frame(scope, func() {
+		f.enter()
+		f.statements(tree.Body)
+		f.pos = tree.End
+		f.emit(f.exit)
+		f.guard(func() { results = f.returnValues() })
+	})
+	for _, s := range fn.Results[len(results):] {
+		results = append(results, ir.Zero(s))
+	}
+	f.emit(&ir.Return{At: ir.At{Pos: tree.End}, Values: results})
+	fn.Body = withoutUnusedLabels(f.out)
+	f.listArguments()
+	f.internalProcedures()
+	return f
+}
+
+// A resultForm is the way that a function returns its result.
+type resultForm uint8
+
+const (
+	inRegisters resultForm = iota
+	inBuffer
+	inDescriptor
+)
+
+// formOf returns the form of a result. Without an interface, result is nil.
+func formOf(t sema.Type, result *sema.Symbol) resultForm {
+	switch {
+	case result != nil && (result.IsIndirect() || result.StorageSize() == sema.Unknown && result.LengthForm != sema.AssumedLength):
+		return inDescriptor
+	case result != nil && result.Rank() > 0:
+		return inBuffer
+	case t.InRegisters() || t.IsCPointer():
+		return inRegisters
+	}
+	return inBuffer
+}
+
+// registers returns the IR values that hold a scalar of type t.
+func registers(t sema.Type) []ir.Scalar {
+	switch {
+	case t.IsCPointer():
+		return []ir.Scalar{ir.Ptr}
+	case t.Category == sema.Character:
+		return []ir.Scalar{ir.I32}
+	case t.Category == sema.Complex:
+		return []ir.Scalar{t.Scalar(), t.Scalar()}
+	}
+	return []ir.Scalar{t.Scalar()}
+}
+
+// passesValue reports whether a dummy is passed in a register. For any other
+// dummy with the VALUE attribute, the caller passes the address of a copy.
+func passesValue(dummy *sema.Symbol) bool {
+	t := dummy.Type
+	return dummy.Has(syntax.Value) && !dummy.Has(syntax.Optional) && dummy.Rank() == 0 &&
+		(t.InRegisters() && t.Category != sema.Complex || t.IsCPointer() || t.Category == sema.Character && t.Len == 1)
+}
+
+// passesLength reports whether a hidden length goes with a dummy of proc.
+func passesLength(proc *sema.Procedure, dummy *sema.Symbol) bool {
+	return dummy.Type.Category == sema.Character && !dummy.HasDescriptor() && !proc.IsBindC()
+}
+
+func (f *function) newParam(s ir.Scalar) *ir.Var {
+	v := &ir.Var{Type: ir.TypeOf(s)}
+	f.fn.Params = append(f.fn.Params, v)
+	return v
+}
+
+func (f *function) declareSignature() {
+	proc := f.proc
+	if proc == nil {
+		f.fn.Results = []ir.Scalar{ir.I32}
+		return
+	}
+	f.fn.Name, f.fn.Display = proc.Name+"_", proc.Declaration().Spelling
+	sema.Try(func() { f.fn.Name = proc.LinkName() }).Report(f.diags)
+	if proc.Entry != nil {
+		f.fn.Pos = proc.Entry.Pos
+	}
+	if proc.Result != nil && proc.Result.Failure() == nil {
+		f.declareResult(proc.Result)
+	} else if proc.HasAlternateReturns() {
+		f.fn.Results, f.alternate = []ir.Scalar{ir.I32}, f.fn.NewTemp(ir.I32)
+	}
+	dummies := slices.DeleteFunc(slices.Clone(proc.Dummies), func(d *sema.Symbol) bool { return d == nil })
+	for _, dummy := range dummies {
+		s := ir.Ptr
+		if (dummy.Has(syntax.Value) || dummy.IsTyped() || f.scope.ImpliesCharacter(dummy.Name)) && dummy.Failure() == nil && passesValue(dummy) {
+			s = registers(dummy.Type)[0]
+		}
+		f.params[dummy] = passed{address: f.newParam(s)}
+	}
+	for _, dummy := range dummies {
+		if passesLength(proc, dummy) {
+			f.params[dummy] = passed{f.params[dummy].address, f.newParam(ir.I64)}
+		}
+	}
+}
+
+func (f *function) declareResult(result *sema.Symbol) {
+	form := formOf(result.Type, result)
+	if form == inRegisters {
+		f.fn.Results = registers(result.Type)
+		return
+	}
+	p := passed{address: f.newParam(ir.Ptr)}
+	if form == inBuffer && result.Type.Category == sema.Character {
+		p.length = f.newParam(ir.I64)
+	}
+	f.params[result] = p
+}
+
+// enter starts the body, or jumps to its ENTRY statement.
+func (f *function) enter() {
+	if f.alternate != nil {
+		f.set(f.alternate, no)
+	}
+	if f.proc != nil && f.proc.Entry != nil {
+		f.labels.entry = f.newLabel(f.proc.Name)
+		f.jump(f.labels.entry)
+	}
+}
+
+func (f *function) returnValues() []ir.Expr {
+	switch {
+	case f.alternate != nil:
+		return []ir.Expr{ir.Get(f.alternate)}
+	case f.proc == nil || len(f.fn.Results) == 0:
+		return nil
+	}
+	return f.variable(f.proc.Result).element(nil).registers(f.proc.Result.Type)
+}
+
+// listArguments fills in the dummy arguments as the user declared them.
+func (f *function) listArguments() {
+	if f.proc == nil {
+		return
+	}
+	for _, dummy := range f.proc.Dummies {
+		if dummy == nil {
+			continue
+		}
+		arg := f.params[dummy].address
+		if v := f.views[dummy]; v != nil && dummy.Class != sema.ProcedureName {
+			arg = v.ref.Var
+		} else if dummy.Class != sema.ProcedureName {
+			// Its declaration is faulty, so no valid statement uses it.
+			arg = &ir.Var{Name: dummy.Name, Pos: dummy.Pos, Role: ir.Argument, Type: ir.TypeOf(ir.Void), Storage: ir.Based, Addr: ir.Conv(ir.Ptr, ir.Get(arg))}
+			if passesValue(dummy) {
+				arg.Addr = null
+			}
+			f.fn.Vars = append(f.fn.Vars, arg)
+		}
+		f.fn.Args = append(f.fn.Args, arg)
+	}
+}
+
+// frame lowers the body of a scope between the setting up and the release of its variables.
+func (f *function) frame(scope *sema.Scope, body func()) {
+	fr := &frame{}
+	f.frames[scope] = fr
+	stmts := f.block(func() {
+		f.within(scope, body)
+		for _, sym := range scope.Symbols {
+			if sym.Class == sema.VariableName && sym.Selector == nil || sym.Class == sema.ProcedureName && sym.Has(syntax.Pointer) {
+				if failure := sema.Try(func() { f.variable(sym) }); failure != nil && failure.Finding.Code != diag.Unsupported {
+					failure.Report(f.diags)
+				}
+			}
+		}
+		for _, v := range fr.release {
+			f.guard(func() { f.destroy(v, finalizeAll) })
+		}
+	})
+	f.emit(fr.entry...)
+	f.emit(stmts...)
+}
+
+func (f *function) within(scope *sema.Scope, body func()) {
+	defer func(outer *sema.Scope) { f.scope = outer }(f.scope)
+	f.scope = scope
+	body()
+}
+
+// guard lowers work, or else reports why not and emits an ir.Invalid in its place.
+func (f *function) guard(work func()) bool {
+	return f.guardKeeping(func() { f.emit(f.block(work)...) }) == nil
+}
+
+func withoutUnusedLabels(body []ir.Stmt) []ir.Stmt {
+	used := map[*ir.Label]bool{}
+	ir.Walk(body, func(s ir.Stmt) bool {
+		for _, label := range ir.Targets(s) {
+			used[label] = true
+		}
+		return true
+	})
+	return ir.Rewrite(body, func(s ir.Stmt) []ir.Stmt {
+		if label, ok := s.(*ir.Label); ok && !used[label] {
+			return nil
+		}
+		return []ir.Stmt{s}
+	})
+}

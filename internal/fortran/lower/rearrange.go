@@ -1,0 +1,125 @@
+package lower
+
+import (
+	"slices"
+
+	"swsim/internal/fortran/arith"
+	"swsim/internal/fortran/sema"
+	"swsim/internal/ir"
+)
+
+// rearrangement lowers the intrinsics that move elements about.
+func (f *function) rearrangement(e *sema.Intrinsic) *array {
+	switch e.Name {
+	case "transpose":
+		a := f.array(e.Args[0])
+		return a.rearranged([]ir.Expr{a.extents[1], a.extents[0]}, func(at []ir.Expr) value { return a.at([]ir.Expr{at[1], at[0]}) })
+	case "spread":
+		a, copies := f.inMemory(e.Args[0]), f.freeze(ir.Bin(ir.Max, f.index(e.Args[2]), zero))
+		return f.alongDim(e.Args[1], e.Rank(), func(d int) *array {
+			return a.rearranged(slices.Insert(slices.Clone(a.extents), d, copies), func(at []ir.Expr) value { return a.at(without(at, d)) })
+		})
+	case "reshape":
+		return f.reshape(e)
+	case "pack":
+		return f.pack(e)
+	case "unpack":
+		return f.unpack(e)
+	}
+	return f.shift(e)
+}
+
+func (f *function) reshape(e *sema.Intrinsic) *array {
+	source := flat(f.contiguous(e.Args[0])).array()
+	var extents []ir.Expr
+	if e.Shape().Count() != sema.Unknown {
+		for _, extent := range e.Shape() {
+			extents = append(extents, ir.Int64(extent))
+		}
+	} else {
+		shape := f.array(e.Args[1])
+		for i := range e.Rank() {
+			extents = append(extents, f.freeze(wide(shape.at([]ir.Expr{ir.Int64(int64(i))}).Re)))
+		}
+	}
+	var pad *array
+	if e.Args[2] != nil {
+		pad = flat(f.contiguous(e.Args[2])).array()
+	}
+	return source.rearranged(extents, func(at []ir.Expr) value {
+		n := zero
+		for _, d := range slices.Backward(e.ReshapeOrder()) {
+			n = add(mul(n, extents[d]), at[d])
+		}
+		if pad == nil {
+			return source.at([]ir.Expr{n})
+		}
+		return f.selectValue(less(n, source.extents[0]), source,
+			func() value { return source.at([]ir.Expr{n}) },
+			func() value { return pad.at([]ir.Expr{ir.Bin(ir.Rem, sub(n, source.extents[0]), pad.extents[0])}) })
+	})
+}
+
+func (f *function) pack(e *sema.Intrinsic) *array {
+	a, mask := f.array(e.Args[0]), f.inMemory(e.Args[1])
+	selected := func(body func(at []ir.Expr)) {
+		f.each(a.extents, func(at []ir.Expr) { f.when(mask.at(at).Re, func() { body(at) }) })
+	}
+	var vector *array
+	count := f.newTemp(zero)
+	if e.Args[2] != nil {
+		vector = f.array(e.Args[2])
+		f.set(count, vector.extents[0])
+	} else {
+		selected(func([]ir.Expr) { f.set(count, add(ir.Get(count), one)) })
+	}
+	to := &filler{target: f.temporary(a.typ, a.elementSize(), []ir.Expr{ir.Get(count)}), next: zero}
+	f.startCounting(to)
+	selected(func(at []ir.Expr) { f.push(to, a.at(at)) })
+	if vector != nil {
+		f.each([]ir.Expr{sub(ir.Get(count), to.next)}, func([]ir.Expr) { f.push(to, vector.at([]ir.Expr{to.next})) })
+	}
+	f.releaseAfterwards(to.target)
+	return to.target.array()
+}
+
+func (f *function) unpack(e *sema.Intrinsic) *array {
+	vector, mask, field := f.array(e.Args[0]), f.array(e.Args[1]), f.array(e.Args[2])
+	result, next := f.temporary(vector.typ, vector.elementSize(), mask.extents), f.newTemp(zero)
+	f.each(mask.extents, func(at []ir.Expr) {
+		f.branch(mask.at(at).Re, func() {
+			f.store(result.item(at), vector.at([]ir.Expr{ir.Get(next)}), initially)
+			f.set(next, add(ir.Get(next), one))
+		}, func() { f.store(result.item(at), field.at(at), initially) })
+	})
+	f.releaseAfterwards(result)
+	return result.array()
+}
+
+// shift lowers cshift and eoshift.
+func (f *function) shift(e *sema.Intrinsic) *array {
+	a, by := f.array(e.Args[0]), f.inMemory(e.Args[1])
+	var boundary *array
+	switch {
+	case e.Name == "cshift":
+	case e.Args[2] != nil:
+		boundary = f.array(e.Args[2])
+	case a.typ.Category == sema.Character:
+		boundary = f.array(sema.StringConst("", f.pos))
+	default:
+		boundary = uniform(value{Num: identity("sum", a.typ)}, a.typ)
+	}
+	return f.alongDim(e.Args[len(e.Args)-1], e.Rank(), func(d int) *array {
+		return a.rearranged(a.extents, func(at []ir.Expr) value {
+			extent, from := a.extents[d], slices.Clone(at)
+			from[d] = add(at[d], wide(by.at(without(at, d)).Re))
+			if boundary == nil {
+				rest := f.freeze(ir.Bin(ir.Rem, from[d], extent))
+				from[d] = f.freeze(arith.Choose(less(rest, zero), add(rest, extent), rest))
+				return a.at(from)
+			}
+			return f.selectValue(ir.Bin(ir.LtU, from[d], extent), a,
+				func() value { return a.at(from) }, func() value { return boundary.at(without(at, d)) })
+		})
+	})
+}

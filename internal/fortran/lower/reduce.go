@@ -1,0 +1,172 @@
+package lower
+
+import (
+	"slices"
+
+	"swsim/internal/fortran/arith"
+	"swsim/internal/fortran/sema"
+	"swsim/internal/fortran/syntax"
+	"swsim/internal/ir"
+)
+
+// A scan runs visit for each element that takes part in a reduction, with its positions.
+type scan func(visit func(x value, at []ir.Expr))
+
+// reduce applies combine to all of the first argument, or to each line along dim.
+func (f *function) reduce(e *sema.Intrinsic, combine func(scan) *array) *array {
+	a, dim, mask := f.array(e.Args[0]), e.Args[1], f.optionalMask(e.Args[2])
+	over := func(extents []ir.Expr, position func([]ir.Expr) []ir.Expr) scan {
+		return func(visit func(value, []ir.Expr)) {
+			f.each(extents, func(at []ir.Expr) {
+				f.when(mask(position(at)), func() { visit(a.at(position(at)), at) })
+			})
+		}
+	}
+	if dim == nil {
+		return combine(over(a.extents, func(at []ir.Expr) []ir.Expr { return at }))
+	}
+	return f.alongDim(dim, len(a.extents), func(d int) *array {
+		return &array{typ: e.Type(), extents: without(a.extents, d), at: func(outer []ir.Expr) value {
+			line := over(a.extents[d:d+1], func(at []ir.Expr) []ir.Expr { return slices.Insert(slices.Clone(outer), d, at[0]) })
+			return combine(line).at([]ir.Expr{zero})
+		}}
+	})
+}
+
+func without(list []ir.Expr, i int) []ir.Expr { return slices.Delete(slices.Clone(list), i, i+1) }
+
+// optionalMask returns the test of a mask that may be left out, or be an absent dummy.
+func (f *function) optionalMask(e sema.Expr) func(at []ir.Expr) ir.Expr {
+	if e == nil {
+		return func([]ir.Expr) ir.Expr { return yes }
+	}
+	mask, present := f.shapeOf(e), f.presence(e)
+	return func(at []ir.Expr) ir.Expr { return arith.Choose(present, mask.at(at).Re, yes) }
+}
+
+var reductionOperators = map[string]syntax.Op{
+	"sum": syntax.Add, "count": syntax.Add, "product": syntax.Mul, "all": syntax.And, "any": syntax.Or,
+	"parity": syntax.Neqv, "iall": syntax.And, "iany": syntax.Or,
+}
+
+func (f *function) reduction(e *sema.Intrinsic) *array {
+	t := e.Type()
+	return f.reduce(e, func(elements scan) *array {
+		if e.Name == "norm2" {
+			return uniform(number(f.norm(t.Scalar(), elements)), t)
+		}
+		total := f.accumulator(identity(e.Name, t))
+		elements(func(x value, _ []ir.Expr) {
+			next := arith.Convert(x.Num, t.Scalar(), t.Category == sema.Complex)
+			switch e.Name {
+			case "maxval", "minval":
+				next.Re = f.cheapen(next.Re)
+				next.Re = arith.Choose(beats(e.Name, next.Re, total.get().Re, no), next.Re, total.get().Re)
+			case "iparity":
+				next.Re = ir.Bin(ir.Xor, total.get().Re, next.Re)
+			default:
+				next = f.numbers().Binary(reductionOperators[e.Name], total.get(), next)
+			}
+			f.update(total, next)
+		})
+		return uniform(value{Num: total.get()}, t)
+	})
+}
+
+// identity returns the result of a reduction of no elements.
+func identity(name string, t sema.Type) arith.Num {
+	start := map[string]float64{"product": 1, "all": 1, "iall": -1}[name]
+	switch {
+	case name == "minval":
+		return sema.Huge(t).Num()
+	case name == "maxval" && t.Category == sema.Integer:
+		return arith.Of(ir.IntOf(t.Scalar(), -sema.Huge(t).Int-1))
+	case name == "maxval":
+		return arith.Negate(sema.Huge(t).Num())
+	}
+	return arith.Convert(arith.Of(arith.Literal(t.Scalar(), start)), t.Scalar(), t.Category == sema.Complex)
+}
+
+// beats tests whether x replaces best as the greatest or least. A tie does if back holds.
+func beats(name string, x, best, back ir.Expr) ir.Expr {
+	if name[:3] == "min" {
+		x, best = best, x
+	}
+	return arith.Choose(back, ir.Bin(ir.Ge, x, best), ir.Bin(ir.Gt, x, best))
+}
+
+// norm scales as it goes, as gfortran does, so that the squares do not overflow.
+func (f *function) norm(s ir.Scalar, elements scan) ir.Expr {
+	unit := arith.Literal(s, 1)
+	scale, sum := f.newTemp(unit), f.newTemp(ir.Zero(s))
+	elements(func(x value, _ []ir.Expr) {
+		size := f.freeze(&ir.Unary{Op: ir.Abs, X: x.Re})
+		f.branch(less(ir.Get(scale), size), func() {
+			ratio := f.freeze(ir.Bin(ir.Div, ir.Get(scale), size))
+			f.set(sum, add(unit, mul(mul(ratio, ratio), ir.Get(sum))))
+			f.set(scale, size)
+		}, func() {
+			ratio := f.freeze(ir.Bin(ir.Div, size, ir.Get(scale)))
+			f.set(sum, add(ir.Get(sum), mul(ratio, ratio)))
+		})
+	})
+	return mul(ir.Get(scale), &ir.Unary{Op: ir.Sqrt, X: ir.Get(sum)})
+}
+
+// location lowers maxloc, minloc and findloc.
+func (f *function) location(e *sema.Intrinsic) *array {
+	back, rank := f.freeze(no), e.Args[0].Rank()
+	if e.Args[3] != nil {
+		back = f.freeze(both(f.presence(e.Args[3]), f.scalar(e.Args[3]).Re))
+	}
+	if e.Args[1] != nil {
+		rank = 1
+	}
+	return f.reduce(e, func(elements scan) *array {
+		best, found := f.newTemp(ir.Zero(e.Args[0].Type().Scalar())), make([]ir.Expr, rank)
+		for i := range found {
+			found[i] = ir.Get(f.newTemp(zero))
+		}
+		elements(func(x value, at []ir.Expr) {
+			candidate, isFirst := f.cheapen(x.Re), equal(found[0], zero)
+			better := both(candidate, either(isFirst, back))
+			if e.Name != "findloc" {
+				better = either(isFirst, beats(e.Name, candidate, ir.Get(best), back))
+			}
+			if candidate.Type().IsFloat() { // any number is better than a NaN
+				better = either(better, both(differ(ir.Get(best), ir.Get(best)), equal(candidate, candidate)))
+			}
+			f.when(better, func() {
+				f.set(best, candidate)
+				for i, position := range at {
+					f.set(ir.VarOf(found[i]), add(position, one))
+				}
+			})
+		})
+		if e.Args[1] != nil {
+			return uniform(integer(e, found[0]), e.Type())
+		}
+		return f.integerVector(e.Type(), found)
+	})
+}
+
+func (f *function) matmul(e *sema.Intrinsic) *array {
+	a, b := f.inMemory(e.Args[0]), f.inMemory(e.Args[1])
+	rows := len(a.extents) - 1
+	inner := a.extents[rows]
+	f.when(differ(inner, b.extents[0]), func() {
+		f.runtimeError("matmul cannot multiply rows of %d elements by columns of %d", inner, b.extents[0])
+	})
+	times, plus := syntax.Mul, syntax.Add
+	if e.Type().Category == sema.Logical {
+		times, plus = syntax.And, syntax.Or
+	}
+	return a.rearranged(slices.Concat(a.extents[:rows], b.extents[1:]), func(at []ir.Expr) value {
+		total := f.accumulator(identity("sum", e.Type()))
+		f.each([]ir.Expr{inner}, func(k []ir.Expr) {
+			term := f.numbers().Binary(times, a.at(slices.Concat(at[:rows], k)).Num, b.at(slices.Concat(k, at[rows:])).Num)
+			f.update(total, f.numbers().Binary(plus, total.get(), term))
+		})
+		return value{Num: total.get()}
+	})
+}

@@ -1,0 +1,132 @@
+! The classification part of ieee_arithmetic. Rounding modes and flags are not simulated.
+module ieee_arithmetic
+  implicit none
+  private :: class4, class8, value4, value8, is_nan4, is_nan8, is_finite4, is_finite8
+  private :: is_negative4, is_negative8, is_normal4, is_normal8, same_class, other_class
+
+  type ieee_class_type
+    integer, private :: which
+  end type
+  type(ieee_class_type), parameter :: ieee_other_value = ieee_class_type(0)
+  type(ieee_class_type), parameter :: ieee_signaling_nan = ieee_class_type(1)
+  type(ieee_class_type), parameter :: ieee_quiet_nan = ieee_class_type(2)
+  type(ieee_class_type), parameter :: ieee_negative_inf = ieee_class_type(3)
+  type(ieee_class_type), parameter :: ieee_negative_normal = ieee_class_type(4)
+  type(ieee_class_type), parameter :: ieee_negative_denormal = ieee_class_type(5)
+  type(ieee_class_type), parameter :: ieee_negative_zero = ieee_class_type(6)
+  type(ieee_class_type), parameter :: ieee_positive_zero = ieee_class_type(7)
+  type(ieee_class_type), parameter :: ieee_positive_denormal = ieee_class_type(8)
+  type(ieee_class_type), parameter :: ieee_positive_normal = ieee_class_type(9)
+  type(ieee_class_type), parameter :: ieee_positive_inf = ieee_class_type(10)
+
+  interface operator(==)
+    module procedure same_class
+  end interface
+  interface operator(/=)
+    module procedure other_class
+  end interface
+  interface ieee_class
+    module procedure class4, class8
+  end interface
+  interface ieee_value
+    module procedure value4, value8
+  end interface
+  interface ieee_is_nan
+    module procedure is_nan4, is_nan8
+  end interface
+  interface ieee_is_finite
+    module procedure is_finite4, is_finite8
+  end interface
+  interface ieee_is_negative
+    module procedure is_negative4, is_negative8
+  end interface
+  interface ieee_is_normal
+    module procedure is_normal4, is_normal8
+  end interface
+contains
+  elemental logical function same_class(a, b)
+    type(ieee_class_type), intent(in) :: a, b
+    same_class = a%which == b%which
+  end function
+
+  elemental logical function other_class(a, b)
+    type(ieee_class_type), intent(in) :: a, b
+    other_class = a%which /= b%which
+  end function
+
+  elemental logical function is_nan4(x)
+    real(4), intent(in) :: x
+    is_nan4 = isnan(x)
+  end function
+
+  elemental logical function is_finite4(x)
+    real(4), intent(in) :: x
+    is_finite4 = abs(x) <= huge(x)
+  end function
+
+  elemental logical function is_negative4(x)
+    real(4), intent(in) :: x
+    is_negative4 = transfer(x, 0_4) < 0 .and. .not. isnan(x)
+  end function
+
+  elemental logical function is_normal4(x)
+    real(4), intent(in) :: x
+    is_normal4 = x == 0 .or. abs(x) >= tiny(x) .and. abs(x) <= huge(x)
+  end function
+
+  elemental type(ieee_class_type) function class4(x)
+    real(4), intent(in) :: x
+    integer :: grade
+    grade = count([x /= 0, abs(x) >= tiny(x), abs(x) > huge(x)])
+    class4%which = merge(6 - grade, 7 + grade, is_negative4(x))
+    if (isnan(x)) class4 = ieee_quiet_nan
+  end function
+
+  elemental real(4) function value4(x, class)
+    real(4), intent(in) :: x
+    type(ieee_class_type), intent(in) :: class
+    integer(4), parameter :: one = transfer(1.0_4, 0_4), inf = transfer(huge(x), 0_4) + 1
+    integer(4), parameter :: small = transfer(tiny(x), 0_4) / 2
+    integer(4), parameter :: bits(0:10) = [0_4, inf + 1, inf + small, inf, one, small, 0_4, 0_4, small, one, inf]
+    value4 = transfer(bits(class%which), x)
+    if (class%which >= 3 .and. class%which <= 6) value4 = -value4
+  end function
+
+  elemental logical function is_nan8(x)
+    real(8), intent(in) :: x
+    is_nan8 = isnan(x)
+  end function
+
+  elemental logical function is_finite8(x)
+    real(8), intent(in) :: x
+    is_finite8 = abs(x) <= huge(x)
+  end function
+
+  elemental logical function is_negative8(x)
+    real(8), intent(in) :: x
+    is_negative8 = transfer(x, 0_8) < 0 .and. .not. isnan(x)
+  end function
+
+  elemental logical function is_normal8(x)
+    real(8), intent(in) :: x
+    is_normal8 = x == 0 .or. abs(x) >= tiny(x) .and. abs(x) <= huge(x)
+  end function
+
+  elemental type(ieee_class_type) function class8(x)
+    real(8), intent(in) :: x
+    integer :: grade
+    grade = count([x /= 0, abs(x) >= tiny(x), abs(x) > huge(x)])
+    class8%which = merge(6 - grade, 7 + grade, is_negative8(x))
+    if (isnan(x)) class8 = ieee_quiet_nan
+  end function
+
+  elemental real(8) function value8(x, class)
+    real(8), intent(in) :: x
+    type(ieee_class_type), intent(in) :: class
+    integer(8), parameter :: one = transfer(1.0_8, 0_8), inf = transfer(huge(x), 0_8) + 1
+    integer(8), parameter :: small = transfer(tiny(x), 0_8) / 2
+    integer(8), parameter :: bits(0:10) = [0_8, inf + 1, inf + small, inf, one, small, 0_8, 0_8, small, one, inf]
+    value8 = transfer(bits(class%which), x)
+    if (class%which >= 3 .and. class%which <= 6) value8 = -value8
+  end function
+end module

@@ -1,0 +1,346 @@
+package sema
+
+import (
+	"bytes"
+	"slices"
+
+	"swsim/internal/diag"
+	"swsim/internal/fortran/syntax"
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// A DerivedType is a type that the program defines. A faulty component spoils
+// only the statements that name it.
+type DerivedType struct {
+	Name  string
+	Scope *Scope
+
+	definition  *syntax.TypeDef
+	state       resolution
+	parent      *DerivedType
+	fields      []*Symbol // the parent's come first
+	bindings    []*Binding
+	generics    map[string][]string // from a generic binding to specific ones
+	finalizers  []*syntax.Name
+	gap         *Failure
+	size, align int64
+	owns        bool // something must be done when a value goes away
+	initializes bool
+}
+
+// A Binding is a type-bound procedure. An extension that overrides it keeps its slot.
+type Binding struct {
+	Name     string
+	Slot     int
+	Deferred bool
+
+	scope     *Scope
+	procedure *syntax.Name // or the interface, if it is deferred
+	noPass    bool
+	passName  *syntax.Name
+}
+
+// Symbol returns the procedure that is bound.
+func (b *Binding) Symbol() *Symbol { return b.scope.explicitProcedure(b.procedure) }
+
+func (s *Scope) derivedType(name *syntax.Name) *DerivedType {
+	sym := s.find(name)
+	if sym == nil || sym.Resolve().Class != TypeName {
+		Fail(name.Pos, "there is no derived type named %s", name.Name)
+	}
+	return sym.Derived
+}
+
+// Fields returns the components, inherited ones first. Some may be faulty.
+func (d *DerivedType) Fields() []*Symbol { return d.complete().fields }
+
+// Bindings returns the type-bound procedures, by slot.
+func (d *DerivedType) Bindings() []*Binding { return d.complete().bindings }
+
+// Type returns the type that d defines.
+func (d *DerivedType) Type() Type { return Type{Category: Derived, Derived: d} }
+
+// Parent returns the type that d extends, or nil.
+func (d *DerivedType) Parent() *DerivedType {
+	if name := d.definition.Attrs.Extends; name != nil && d.parent == nil {
+		parent := d.Scope.derivedType(name)
+		if parent == d || parent.definition.Pos.File == d.definition.Pos.File && parent.Scope == d.Scope && parent.definition.Pos.Line > d.definition.Pos.Line {
+			Fail(name.Pos, "type %s must be defined before %s can extend it", parent.Name, d.Name)
+		}
+		d.parent = parent
+	}
+	return d.parent
+}
+
+// Finalizers returns the final subroutines of d itself.
+func (d *DerivedType) Finalizers() []*Symbol {
+	var procs []*Symbol
+	for _, name := range d.complete().finalizers {
+		procs = append(procs, d.Scope.explicitProcedure(name))
+	}
+	return procs
+}
+
+// Extends reports whether d is base or an extension of it.
+func (d *DerivedType) Extends(base *DerivedType) bool {
+	for ; d != nil; d = d.Parent() {
+		if d == base {
+			return true
+		}
+	}
+	return false
+}
+
+// sameAs also holds for SEQUENCE and bind(C) types that are defined twice.
+func (d *DerivedType) sameAs(other *DerivedType) bool {
+	portable := func(d *DerivedType) bool { return d.definition.Sequence || d.definition.Attrs.Bind != nil }
+	return d == other || d.Name == other.Name && portable(d) && portable(other) && d.complete().size == other.complete().size
+}
+
+// Owns reports whether a value of t has allocatable components or finalizers.
+func (t Type) Owns() bool { return t.Category == Derived && t.Derived.complete().owns }
+
+// Initializes reports whether a new variable of t has components to be set.
+func (t Type) Initializes() bool { return t.Category == Derived && t.Derived.complete().initializes }
+
+// check reports the faults in the definition.
+func (d *DerivedType) check() {
+	for _, field := range d.Fields() {
+		if failure := field.Failure(); failure != nil && failure.Finding.Code != diag.Unsupported {
+			failure.Report(d.Scope.program.diags)
+		}
+	}
+	for _, binding := range d.bindings {
+		binding.Symbol()
+	}
+}
+
+func (d *DerivedType) complete() *DerivedType {
+	switch d.state {
+	case resolved:
+		return d
+	case resolving:
+		Fail(d.definition.Pos, "type %s contains itself", d.Name)
+	}
+	d.state, d.align, d.generics = resolving, 1, map[string][]string{}
+	d.gap = Try(d.inherit)
+	d.gap.Report(d.Scope.program.diags)
+	for _, stmt := range d.definition.Components {
+		d.Scope.try(func() { d.addComponents(stmt) })
+	}
+	d.size = alignUp(d.size, d.align)
+	for _, stmt := range d.definition.Bindings {
+		d.addBindings(stmt)
+	}
+	d.state = resolved
+	return d
+}
+
+func (d *DerivedType) inherit() {
+	if d.Parent() == nil {
+		return
+	}
+	parent := d.parent.complete()
+	d.fields, d.bindings = slices.Clone(parent.fields), slices.Clone(parent.bindings)
+	d.size, d.align, d.owns, d.initializes = parent.size, parent.align, parent.owns, parent.initializes
+	for name, specifics := range parent.generics {
+		d.generics[name] = slices.Clone(specifics)
+	}
+}
+
+func (d *DerivedType) addComponents(stmt syntax.Stmt) {
+	component := func(entity *syntax.Entity, attrs syntax.Attrs) *Symbol {
+		if slices.ContainsFunc(d.fields, func(f *Symbol) bool { return f.Name == entity.Name.Name }) {
+			Fail(entity.Name.Pos, "type %s has a component %s already", d.Name, entity.Name.Name)
+		}
+		field := &Symbol{Name: entity.Name.Name, Pos: entity.Name.Pos, Scope: d.Scope}
+		field.isComponent = true
+		field.note(entity, attrs)
+		return field
+	}
+	switch stmt := stmt.(type) {
+	case *syntax.TypeDecl:
+		for _, entity := range stmt.Entities {
+			field := component(entity, stmt.Attrs)
+			field.typeSpec = stmt.Type
+			d.addField(field)
+		}
+	case *syntax.ProcDecl:
+		for _, entity := range stmt.Entities {
+			field := component(entity, stmt.Attrs)
+			field.setInterface(stmt)
+			d.addField(field)
+		}
+	case *syntax.Bad:
+		d.gap = SyntaxFailure(stmt.Pos)
+	}
+}
+
+func (d *DerivedType) addField(field *Symbol) {
+	d.fields = append(d.fields, field)
+	if field.Failure() != nil {
+		return
+	}
+	field.Offset = alignUp(d.size, field.StorageAlign())
+	d.size, d.align = field.Offset+field.StorageSize(), max(d.align, field.StorageAlign())
+	checkSize(d.size, 1, field.Pos)
+	if field.Has(syntax.Allocatable | syntax.Pointer) {
+		d.owns, d.initializes = d.owns || field.Has(syntax.Allocatable), true
+		return
+	}
+	d.owns = d.owns || field.Type.Owns()
+	d.initializes = d.initializes || field.Value != nil || field.Type.Initializes()
+}
+
+func (d *DerivedType) addBindings(stmt syntax.Stmt) {
+	switch stmt := stmt.(type) {
+	case *syntax.ProcDecl:
+		for _, entity := range stmt.Entities {
+			b := &Binding{
+				Name: entity.Name.Name, Slot: len(d.bindings), Deferred: stmt.Attrs.Has(syntax.Deferred),
+				scope: d.Scope, procedure: entity.Name, noPass: stmt.Attrs.Has(syntax.NoPass), passName: stmt.Attrs.PassName,
+			}
+			if name, ok := entity.Init.(*syntax.Name); ok {
+				b.procedure = name
+			} else if stmt.Interface != nil {
+				b.procedure = stmt.Interface
+			}
+			if inherited := d.binding(b.Name); inherited != nil {
+				b.Slot = inherited.Slot
+				d.bindings[b.Slot] = b
+			} else {
+				d.bindings = append(d.bindings, b)
+			}
+		}
+	case *syntax.Generic:
+		for _, name := range stmt.Specifics {
+			d.generics[stmt.Name.Name] = append(d.generics[stmt.Name.Name], name.Name)
+		}
+	case *syntax.Final:
+		d.finalizers, d.owns = append(d.finalizers, stmt.Names...), true
+	case *syntax.Bad:
+		d.gap = SyntaxFailure(stmt.Pos)
+	}
+}
+
+func (d *DerivedType) binding(name string) *Binding {
+	for _, b := range d.bindings {
+		if b.Name == name {
+			return b
+		}
+	}
+	return nil
+}
+
+// field returns the component of that name, which may be a parent type.
+func (d *DerivedType) field(name *syntax.Name) *Symbol {
+	var names []string
+	for _, field := range d.Fields() {
+		if field.Name == name.Name {
+			return field.Resolve()
+		}
+		names = append(names, field.Name)
+	}
+	for parent := d.parent; parent != nil; parent = parent.parent {
+		if parent.Name == name.Name {
+			return &Symbol{Name: parent.Name, Scope: d.Scope, TypeSpec: TypeSpec{Type: parent.Type()}, state: resolved}
+		}
+	}
+	if d.gap != nil {
+		panic(d.gap)
+	}
+	panic(NewFailure(diag.Compile, name.Pos, "type %s has no component %s", d.Name, name.Name).withNearest(name.Name, names))
+}
+
+// defaultBytes returns the start of a value with default initialisation; the rest is zero.
+func (d *DerivedType) defaultBytes() []byte {
+	var record []byte
+	for _, field := range d.Fields() {
+		if field.Failure() != nil {
+			continue
+		}
+		for _, chunk := range field.InitialData() {
+			if record == nil {
+				checkElements(d.size/ir.I64.Size(), field.Pos)
+				record = make([]byte, d.size)
+			}
+			copy(record[field.Offset:], bytes.Repeat(chunk.Data, int(chunk.Repeat)))
+		}
+	}
+	return record
+}
+
+// structure resolves a structure constructor.
+func (s *Scope) structure(d *DerivedType, apply *syntax.Apply) Expr {
+	fields := d.Fields()
+	e := &Structure{node: node{pos: apply.X.Position(), typ: d.Type()}, Values: make([]Expr, len(fields))}
+	next := 0
+	for _, arg := range apply.Args {
+		value := s.actual(arg.Value)
+		if parent := d.parent; parent != nil && next == 0 && (arg.Keyword != nil && arg.Keyword.Name == parent.Name ||
+			arg.Keyword == nil && value.Type().Derived == parent && (len(fields) == 0 || fields[0].Type.Derived != parent)) {
+			for i, field := range parent.fields {
+				e.Values[i] = Select(value, field)
+			}
+			next = len(parent.fields)
+			continue
+		}
+		i := next
+		if next++; arg.Keyword != nil {
+			i = slices.Index(fields, d.field(arg.Keyword))
+		}
+		if i < 0 || i >= len(fields) {
+			Fail(value.Pos(), "type %s has only %d components", d.Name, len(fields))
+		}
+		e.Values[i] = componentValue(fields[i].Resolve(), value)
+	}
+	for i, field := range fields {
+		switch field.Resolve(); {
+		case e.Values[i] != nil || field.Has(syntax.Allocatable):
+		case field.Value != nil:
+			e.Values[i] = field.Value
+		case field.Type.Category == Derived && field.Type.Initializes() && !field.Has(syntax.Pointer):
+			e.Values[i] = s.structure(field.Type.Derived, &syntax.Apply{X: apply.X})
+		case field.init == nil:
+			Fail(e.pos, "no value is given for the component %s of %s", field.Name, d.Name)
+		}
+	}
+	return foldStructure(e)
+}
+
+func componentValue(field *Symbol, value Expr) Expr {
+	if _, isNull := value.(*Null); isNull && field.Has(syntax.Allocatable|syntax.Pointer) {
+		return value
+	}
+	if field.Has(syntax.Pointer) {
+		CheckTarget(field, value)
+		return value
+	}
+	conform(field.Shape(), value, field.Name)
+	return Converted(value, field.Type)
+}
+
+func foldStructure(e *Structure) Expr {
+	c := &Const{node: e.node, Elems: make([]*Const, len(e.Values))}
+	for i, field := range e.typ.Derived.Fields() {
+		switch value := e.Values[i].(type) {
+		case nil, *Null:
+			e.Values[i] = nil
+		case *Const:
+			c.Elems[i] = value
+		}
+		if e.Values[i] != nil && (c.Elems[i] == nil || field.IsIndirect()) {
+			c = &Const{Elems: c.Elems}
+		} else if e.Values[i] != nil {
+			c.Elems[i] = convertConst(c.Elems[i], field.Type)
+		}
+	}
+	if c.typ.Category == NoType {
+		return e
+	}
+	return c
+}
+
+// Pos returns where the type is defined.
+func (d *DerivedType) Pos() source.Pos { return d.definition.Pos }

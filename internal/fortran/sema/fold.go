@@ -1,0 +1,305 @@
+package sema
+
+import (
+	"math"
+	"math/cmplx"
+	"strings"
+
+	"swsim/internal/diag"
+	"swsim/internal/fortran/arith"
+	"swsim/internal/fortran/syntax"
+	"swsim/internal/ir"
+	"swsim/internal/source"
+)
+
+// MaxConstantElements is the most elements that an array constant can have.
+const MaxConstantElements = 1 << 22
+
+func checkElements(count int64, pos source.Pos) {
+	if count > MaxConstantElements {
+		panic(NewFailure(diag.Limit, pos, "this constant is larger than the limit of %d elements", MaxConstantElements))
+	}
+}
+
+// at returns a copy of c for a use at pos.
+func (c *Const) at(pos source.Pos, named *Symbol) *Const {
+	copied := *c
+	copied.pos, copied.Named = pos, named
+	return &copied
+}
+
+// elements returns the elements of an array, or a scalar alone.
+func (c *Const) elements() []*Const {
+	if c.Rank() > 0 {
+		return c.Elems
+	}
+	return []*Const{c}
+}
+
+// element returns element i of an array, or a scalar itself.
+func (c *Const) element(i int) *Const {
+	if c.Rank() > 0 {
+		return c.Elems[i]
+	}
+	return c
+}
+
+func (c *Const) ints() []int64 {
+	var values []int64
+	for _, elem := range c.elements() {
+		values = append(values, elem.Int)
+	}
+	return values
+}
+
+// build makes a constant from the value of each of its elements.
+func build(n node, element func(i int) *Const) *Const {
+	scalar := func(i int) *Const {
+		c := element(i)
+		c.node = node{pos: n.pos, typ: n.typ}
+		return c
+	}
+	if n.Rank() == 0 {
+		return scalar(0)
+	}
+	checkElements(n.shape.Count(), n.pos)
+	array := &Const{node: n, Elems: make([]*Const, n.shape.Count())}
+	for i := range array.Elems {
+		array.Elems[i] = scalar(i)
+	}
+	return array
+}
+
+func mapConst(c *Const, t Type, f func(*Const) *Const) *Const {
+	return build(node{c.pos, t, c.shape}, func(i int) *Const { return f(c.element(i)) })
+}
+
+// gather returns the elements of array at the given positions.
+func gather(array *Const, positions []int64, shape Shape) *Const {
+	return build(node{array.pos, array.typ, shape}, func(i int) *Const { return array.Elems[positions[i]].at(array.pos, nil) })
+}
+
+// broadcast returns a scalar as an array of the given shape, and an array as it is.
+func broadcast(c *Const, shape Shape) *Const {
+	if c.Rank() > 0 || len(shape) == 0 {
+		return c
+	}
+	return build(node{c.pos, c.typ, shape}, func(int) *Const { return c.at(c.pos, nil) })
+}
+
+func logicalConst(value bool, n node) *Const {
+	if value {
+		return &Const{node: n, Int: 1}
+	}
+	return &Const{node: n}
+}
+
+// Num returns a scalar number or logical as IR constants.
+func (c *Const) Num() arith.Num {
+	switch s := c.typ.Scalar(); c.typ.Category {
+	case Complex:
+		return arith.Num{Re: ir.Float(s, c.Real), Im: ir.Float(s, c.Imag)}
+	case Real:
+		return arith.Of(ir.Float(s, c.Real))
+	default:
+		return arith.Of(ir.IntOf(s, c.Int))
+	}
+}
+
+// fromNum evaluates x, which is made of constants, as a value of n's type.
+func fromNum(x arith.Num, n node) *Const {
+	c, re := &Const{}, arith.Eval(x.Re)
+	switch {
+	case re == nil:
+		Fail(n.pos, "this divides by zero")
+	case x.Im != nil:
+		c.Real, c.Imag = re.Float(), arith.Eval(x.Im).Float()
+	case re.Scalar.IsFloat():
+		c.Real = re.Float()
+	default:
+		c.Int = wrap(int64(re.Bits), n.typ.Kind)
+	}
+	return c
+}
+
+var folder = arith.Builder{Save: func(e ir.Expr) ir.Expr {
+	if c := arith.Eval(e); c != nil {
+		return c
+	}
+	return e
+}}
+
+// convertConst converts as assignment does, cutting or padding a string.
+func convertConst(c *Const, t Type) *Const {
+	n := node{pos: c.pos, typ: t}
+	switch {
+	case t.Category == Character && c.typ.Category == Character:
+		if t.Len == Unknown {
+			t.Len = c.typ.Len
+		}
+		checkElements(t.Len, c.pos)
+		return mapConst(c, t, func(c *Const) *Const { return &Const{Text: padded(c.Text, t.Len)} })
+	case t.InRegisters() && c.typ.Category == Character && c.typeless:
+		return fromBytes([]byte(padded(c.Text, t.Size())), n)
+	case t.InRegisters() && c.typeless:
+		return fromBytes(c.Bytes(), n)
+	}
+	checkConvertible(c, t)
+	if t.Accepts(c.typ) {
+		return c
+	}
+	return mapConst(c, t, func(c *Const) *Const { return fromNum(ConvertNum(c.Num(), c.typ, t), n) })
+}
+
+// ConvertNum converts a number or logical between two types.
+func ConvertNum(x arith.Num, from, to Type) arith.Num {
+	if to.Category == Logical && from.Category != Logical {
+		return arith.Of(ir.Bin(ir.Ne, x.Re, ir.Zero(x.Re.Type())))
+	}
+	if to.Category == Integer && to.Kind < 4 {
+		return arith.Of(ir.Conv(to.Memory(), x.Re))
+	}
+	return arith.Convert(x, to.Scalar(), to.Category == Complex)
+}
+
+func padded(text string, length int64) string {
+	if int64(len(text)) >= length {
+		return text[:length]
+	}
+	return text + strings.Repeat(" ", int(length)-len(text))
+}
+
+// constants returns the operands of e if all that are present are constant.
+func constants(e Expr) ([]*Const, bool) {
+	var args []*Const
+	for _, operand := range Operands(e) {
+		c, ok := operand.(*Const)
+		if !ok && operand != nil {
+			return nil, false
+		}
+		args = append(args, c)
+	}
+	return args, true
+}
+
+// fold returns the value of an elemental operation on constants, or else e.
+func fold(e Expr) Expr {
+	operands, ok := constants(e)
+	if !ok {
+		return e
+	}
+	return build(nodeOf(e), func(i int) *Const {
+		args := make([]*Const, len(operands))
+		for j, operand := range operands {
+			if operand != nil {
+				args[j] = operand.element(i)
+			}
+		}
+		switch e := e.(type) {
+		case *Unary:
+			return fromNum(UnaryNum(e.Op, args[0].Num()), e.node)
+		case *Binary:
+			return foldBinary(e.Op, args[0], args[1], e.node)
+		}
+		return foldElemental(e.(*Intrinsic), args)
+	})
+}
+
+// UnaryNum applies the operator of a Unary to a number or logical.
+func UnaryNum(op syntax.Op, x arith.Num) arith.Num {
+	switch op {
+	case syntax.Sub:
+		return arith.Negate(x)
+	case syntax.Not:
+		return arith.Of(arith.Not(x.Re))
+	}
+	return x
+}
+
+func foldBinary(op syntax.Op, x, y *Const, n node) *Const {
+	switch {
+	case op == syntax.Concat:
+		checkElements(n.typ.Len, n.pos)
+		return &Const{Text: x.Text + y.Text}
+	case x.typ.Category == Character:
+		length := max(x.typ.Len, y.typ.Len)
+		order := int64(strings.Compare(padded(x.Text, length), padded(y.Text, length)))
+		return foldBinary(op, IntConst(order, n.pos), IntConst(0, n.pos), n)
+	case op == syntax.Pow && y.typ.Category == Integer && x.typ.Category == Real:
+		return fromNum(arith.Of(ir.Float(x.typ.Scalar(), exactPower(x.Real, y.Int))), n)
+	case op == syntax.Pow && y.typ.Category == Integer:
+		return fromNum(folder.Power(x.Num(), y.Int), n)
+	case op == syntax.Pow && x.typ.Category == Complex:
+		return complexConst(cmplx.Pow(complex(x.Real, x.Imag), complex(y.Real, y.Imag)), n)
+	}
+	return fromNum(folder.Binary(op, x.Num(), y.Num()), n)
+}
+
+func complexConst(z complex128, n node) *Const {
+	s := n.typ.Scalar()
+	return fromNum(arith.Num{Re: ir.Float(s, real(z)), Im: ir.Float(s, imag(z))}, n)
+}
+
+var complexFunctions = map[string]func(complex128) complex128{
+	"sqrt": cmplx.Sqrt, "exp": cmplx.Exp, "log": cmplx.Log, "sin": cmplx.Sin, "cos": cmplx.Cos, "tan": cmplx.Tan,
+	"sinh": cmplx.Sinh, "cosh": cmplx.Cosh, "tanh": cmplx.Tanh, "asin": cmplx.Asin, "acos": cmplx.Acos,
+	"atan": cmplx.Atan, "asinh": cmplx.Asinh, "acosh": cmplx.Acosh, "atanh": cmplx.Atanh,
+}
+
+func foldElemental(e *Intrinsic, args []*Const) *Const {
+	x := args[0]
+	switch {
+	case e.Name == "merge" && args[2].Int != 0:
+		return x.at(e.pos, nil)
+	case e.Name == "merge":
+		return args[1].at(e.pos, nil)
+	case e.Name == "char":
+		return &Const{Text: string([]byte{byte(x.Int)})}
+	case x.typ.Category == Character:
+		return foldString(e, args)
+	}
+	nums := make([]arith.Num, len(args))
+	for i, arg := range args {
+		if arg != nil {
+			nums[i] = arg.Num()
+		}
+	}
+	result, ok := folder.Intrinsic(e.ArithCall(nums))
+	if !ok {
+		return complexConst(complexFunctions[e.Name](complex(x.Real, x.Imag)), e.node)
+	}
+	c := fromNum(result, e.node)
+	if math.IsNaN(c.Real) && !math.IsNaN(x.Real) {
+		Fail(e.pos, "%s is not defined for this argument", e.Name)
+	}
+	return c
+}
+
+// ArithCall describes a numeric elemental intrinsic with the given argument values.
+func (e *Intrinsic) ArithCall(args []arith.Num) arith.Call {
+	return arith.Call{Name: e.Name, Args: args, Bits: 8 * e.Args[0].Type().Kind, Result: e.typ.Scalar()}
+}
+
+func foldString(e *Intrinsic, args []*Const) *Const {
+	text := args[0].Text
+	switch e.Name {
+	case "ichar":
+		return &Const{Int: int64(padded(text, 1)[0])}
+	case "len_trim":
+		return &Const{Int: int64(len(strings.TrimRight(text, " ")))}
+	case "adjustl":
+		return &Const{Text: padded(strings.TrimLeft(text, " "), int64(len(text)))}
+	case "adjustr":
+		trimmed := strings.TrimRight(text, " ")
+		return &Const{Text: text[len(trimmed):] + trimmed}
+	}
+	other, back := args[1].Text, args[2] != nil && args[2].Int != 0
+	found := int64(0)
+	for i := 0; i <= len(text) && (back || found == 0); i++ {
+		inSet := i < len(text) && strings.IndexByte(other, text[i]) >= 0
+		if e.Name == "index" && strings.HasPrefix(text[i:], other) || e.Name == "scan" && inSet || e.Name == "verify" && i < len(text) && !inSet {
+			found = int64(i + 1)
+		}
+	}
+	return &Const{Int: found}
+}

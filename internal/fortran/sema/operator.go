@@ -1,0 +1,281 @@
+package sema
+
+import (
+	"slices"
+
+	"swsim/internal/fortran/syntax"
+	"swsim/internal/source"
+)
+
+func (s *Scope) unary(e *syntax.Unary) Expr {
+	if literal, ok := e.X.(*syntax.IntLit); ok && e.Op == syntax.Sub {
+		return s.integerLiteral(literal, true).at(e.Pos, nil)
+	}
+	x := s.Expr(e.X)
+	if e.Op == syntax.Not && x.Type().Category == Logical || (e.Op == syntax.Add || e.Op == syntax.Sub) && x.Type().IsNumeric() {
+		return fold(&Unary{node{e.Pos, x.Type(), x.Shape()}, e.Op, x})
+	}
+	name := operatorName(e.Op, e.Name)
+	call := s.definedOperation("operator("+name+")", e.Pos, x)
+	if call == nil {
+		s.checkOperatorGaps("operator(" + name + ")")
+		Fail(e.Pos, "%s cannot be applied to %s", name, describeType(x))
+	}
+	return call
+}
+
+func operatorName(op syntax.Op, defined string) string {
+	if op == syntax.Defined {
+		return defined
+	}
+	return op.String()
+}
+
+func (s *Scope) binary(e *syntax.Binary) Expr {
+	x, y := s.Expr(e.X), s.Expr(e.Y)
+	ranksAgree := x.Rank() == y.Rank() || x.Rank() == 0 || y.Rank() == 0
+	if ranksAgree {
+		if result := Operate(e.Op, x, y); result != nil {
+			return result
+		}
+	}
+	name := operatorName(e.Op, e.Name)
+	if call := s.definedOperation("operator("+name+")", e.Pos, x, y); call != nil {
+		return call
+	}
+	s.checkOperatorGaps("operator(" + name + ")")
+	switch {
+	case !ranksAgree:
+		Fail(e.Pos, "the operands of %s have ranks %d and %d", name, x.Rank(), y.Rank())
+	case x.Type().Category == Logical && y.Type().Category == Logical && (e.Op == syntax.Eq || e.Op == syntax.Ne):
+		Fail(e.Pos, "logical values are compared with .eqv. and .neqv., not with %s", name)
+	}
+	Fail(e.Pos, "%s cannot be applied to %s and %s", name, describeType(x), describeType(y))
+	return nil
+}
+
+// checkOperatorGaps fails if something that is missing may define an operator.
+func (s *Scope) checkOperatorGaps(name string) {
+	if sym := s.find(&syntax.Name{Name: name}); sym != nil {
+		sym.Resolve()
+	}
+}
+
+// Operate applies an intrinsic operator. It returns nil if the types do not suit it.
+func Operate(op syntax.Op, x, y Expr) Expr {
+	x, y = adopt(x, y.Type()), adopt(y, x.Type())
+	tx, ty := x.Type(), y.Type()
+	both := func(c Category) bool { return tx.Category == c && ty.Category == c }
+	numeric := tx.IsNumeric() && ty.IsNumeric()
+	operands, result := commonType(tx, ty), DefaultLogical
+	switch {
+	case op >= syntax.Pow && op <= syntax.Sub && numeric, op >= syntax.And && both(Logical):
+		result = operands
+	case op == syntax.Concat && both(Character):
+		if result = CharacterType(tx.Len + ty.Len); tx.Len == Unknown || ty.Len == Unknown {
+			result.Len = Unknown
+		}
+	case op >= syntax.Eq && op <= syntax.Ge && (both(Character) || numeric && (op <= syntax.Ne || operands.Category != Complex)):
+	default:
+		return nil
+	}
+	e := &Binary{node{x.Pos(), result, broadcastShape(x, y)}, op, x, y}
+	if !both(Character) {
+		e.X = Converted(x, operands)
+		if op != syntax.Pow || ty.Category != Integer {
+			e.Y = Converted(y, operands)
+		}
+	}
+	return fold(e)
+}
+
+// adopt gives a BOZ or Hollerith constant the numeric type of what it meets.
+func adopt(e Expr, t Type) Expr {
+	if c, ok := e.(*Const); ok && c.typeless && t.IsNumeric() {
+		return convertConst(c, t)
+	}
+	return e
+}
+
+// broadcastShape returns the shape of an elemental operation. Operands may be nil.
+func broadcastShape(operands ...Expr) Shape {
+	var shape Shape
+	for _, x := range operands {
+		if x == nil || x.Rank() == 0 {
+			continue
+		}
+		if shape == nil {
+			shape = slices.Clone(x.Shape())
+		}
+		conform(shape, x, "the other operand")
+		for i, extent := range x.Shape() {
+			shape[i] = max(shape[i], extent)
+		}
+	}
+	return shape
+}
+
+// conform fails unless e is a scalar or may have the shape of what is named.
+func conform(shape Shape, e Expr, name string) {
+	switch {
+	case e.Rank() == 0:
+		return
+	case len(shape) == 0:
+		Fail(e.Pos(), "this is an array, but %s is a scalar", name)
+	case e.Rank() != len(shape):
+		Fail(e.Pos(), "this has rank %d, but %s has rank %d", e.Rank(), name, len(shape))
+	}
+	for i, extent := range e.Shape() {
+		if extent != shape[i] && extent != Unknown && shape[i] != Unknown {
+			Fail(e.Pos(), "this has the shape %s, but %s has the shape %s", e.Shape(), name, shape)
+		}
+	}
+}
+
+// Conform fails unless e is a scalar or may have the shape of other.
+func Conform(other, e Expr) { conform(other.Shape(), e, Describe(other)) }
+
+// Converted returns e as assignment to a variable of type t converts it. A
+// string keeps its length.
+func Converted(e Expr, t Type) Expr {
+	from := e.Type()
+	c, isConst := e.(*Const)
+	if t.Accepts(from) && !(isConst && c.typeless) {
+		return e
+	}
+	if isConst && t.InRegisters() {
+		return convertConst(c, t)
+	}
+	if isConst && t.Category == from.Category && t.Category == Character {
+		return e
+	}
+	checkConvertible(e, t)
+	return &Convert{node{e.Pos(), t, e.Shape()}, e}
+}
+
+// checkConvertible lets integers and logicals mix, as gfortran does.
+func checkConvertible(e Expr, t Type) {
+	from := e.Type()
+	whole := func(t Type) bool { return t.Category == Integer || t.Category == Logical }
+	if !t.Accepts(from) && !(t.IsNumeric() && from.IsNumeric()) && !(whole(t) && whole(from)) {
+		Fail(e.Pos(), "%s cannot be converted to %s", describeType(e), t)
+	}
+}
+
+// resized is like Converted, and also gives a string the constant length of t.
+func resized(e Expr, t Type) Expr {
+	e = Converted(e, t)
+	if t.Category != Character || t.Len == Unknown || t.Len == e.Type().Len {
+		return e
+	}
+	if c, ok := e.(*Const); ok {
+		return convertConst(c, t)
+	}
+	return &Convert{node{e.Pos(), t, e.Shape()}, e}
+}
+
+// definedOperation returns the call behind a defined operator or assignment, or nil.
+func (s *Scope) definedOperation(name string, pos source.Pos, operands ...Expr) *Call {
+	var args []argument
+	for _, x := range operands {
+		args = append(args, argument{value: x})
+	}
+	function := name != "assignment(=)"
+	if call := s.genericCall(pos, s.specifics(name), args, function); call != nil {
+		return call
+	}
+	for _, x := range operands {
+		if t := x.Type(); t.Category == Derived {
+			for _, specific := range t.Derived.complete().generics[name] {
+				binding := t.Derived.binding(specific)
+				if binding != nil && fits(binding.Symbol().Procedure, args, function, true) {
+					return dispatch(bindCall(pos, binding.Symbol(), args, function), binding, x)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// An Assignment is Target = Value, or else the Call that defines it.
+type Assignment struct {
+	Target, Value Expr
+	Call          *Call
+}
+
+// Assignment resolves an assignment statement.
+func (s *Scope) Assignment(stmt *syntax.Assign) Assignment {
+	if apply, ok := stmt.Target.(*syntax.Apply); ok && !isSubstring(apply) {
+		if name, ok := apply.X.(*syntax.Name); ok && len(s.specifics(name.Name)) == 0 {
+			if sym := s.Symbol(name); sym.Class == VariableName && sym.Rank() == 0 {
+				Fail(name.Pos, "%s is not an array; declare its dimensions", name.Name)
+			}
+		}
+	}
+	target, value := s.Variable(stmt.Target), s.Expr(stmt.Value)
+	to, from := target.Type(), value.Type()
+	if to.Category == Derived || to.Category != from.Category && !(to.IsNumeric() && from.IsNumeric()) || value.Rank() > 0 && value.Rank() != target.Rank() {
+		if call := s.definedOperation("assignment(=)", stmt.Pos, target, parenthesized(value)); call != nil {
+			return Assignment{target, value, call}
+		}
+		if !to.Accepts(from) && (to.Category == Derived || from.Category == Derived) {
+			s.checkOperatorGaps("assignment(=)")
+		}
+	}
+	if to.Class && !EntityHas(target, syntax.Allocatable) {
+		Fail(target.Pos(), "%s is polymorphic, so it must be allocatable to be assigned to", Describe(target))
+	}
+	if to.Category == Derived {
+		checkComponentAssignment(to.Derived, stmt.Pos)
+	}
+	Conform(target, value)
+	return Assignment{Target: target, Value: Converted(value, to)}
+}
+
+// parenthesized keeps a defined assignment from changing its own right side.
+func parenthesized(e Expr) Expr {
+	if t := e.Type(); !IsVariable(e) || t.Class || t.Owns() {
+		return e
+	}
+	return &Unary{nodeOf(e), syntax.Add, e}
+}
+
+func checkComponentAssignment(d *DerivedType, pos source.Pos) {
+	for _, field := range d.Fields() {
+		if inner := field.Type.Derived; inner != nil && !field.Has(syntax.Pointer|syntax.Allocatable) {
+			if len(inner.complete().generics["assignment(=)"]) > 0 {
+				Refuse(pos, "assignment of a type whose component %s has a type-bound assignment", field.Name)
+			}
+			checkComponentAssignment(inner, pos)
+		}
+	}
+}
+
+// CheckTarget fails unless the pointer can point at target.
+func CheckTarget(pointer *Symbol, target Expr) {
+	if _, isNull := target.(*Null); isNull {
+		return
+	}
+	switch {
+	case pointer.Class == ProcedureName:
+		if !IsProcedure(target) {
+			Fail(target.Pos(), "%s is a procedure pointer, so its target must be a procedure", pointer.Name)
+		}
+	case !IsTarget(needValue(target)):
+		Fail(target.Pos(), "%s is neither a target nor a pointer", Describe(target))
+	case !pointer.Type.Accepts(target.Type()):
+		Fail(target.Pos(), "%s is a pointer to %s, but this is %s", pointer.Name, pointer.Type, describeType(target))
+	}
+}
+
+// IsProcedure reports whether e is a procedure or a procedure pointer.
+func IsProcedure(e Expr) bool { return Entity(e) != nil && Entity(e).Class == ProcedureName }
+
+// IsTarget reports whether a pointer may point at e.
+func IsTarget(e Expr) bool {
+	root := Root(e)
+	if root != nil && root.Selector != nil && IsTarget(root.Selector) {
+		return true
+	}
+	return ThroughPointer(e) || root != nil && (root.Has(syntax.Target) || root.CrayPointer != nil)
+}

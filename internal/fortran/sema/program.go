@@ -1,0 +1,211 @@
+package sema
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"swsim/internal/diag"
+	"swsim/internal/fortran/syntax"
+	"swsim/internal/source"
+)
+
+// A Library returns the source of one of swsim's own modules, or nil.
+type Library func(module string) *source.File
+
+// A Program is the program units of files that are compiled together.
+type Program struct {
+	diags    *diag.List
+	library  Library
+	parse    func(*source.File) *syntax.File
+	modules  map[string][]*syntax.Unit
+	scopes   map[*syntax.Unit]*Scope
+	loading  map[*syntax.Unit]bool
+	builtins map[string]*Scope // library modules and the wrappers of intrinsics
+
+	folding    int // above 0 where an expression must be constant
+	expansions int
+}
+
+// MaxExpansions limits the trips of implied DO loops that run at compile time,
+// together with the uses of statement functions.
+const MaxExpansions = 1 << 22
+
+func (p *Program) spend(pos source.Pos) {
+	if p.expansions++; p.expansions > MaxExpansions {
+		panic(NewFailure(diag.Limit, pos, "implied do loops and statement functions expand past the limit of %d items", MaxExpansions))
+	}
+}
+
+// NewProgram indexes the modules of files. parse reads the library's sources.
+func NewProgram(files []*syntax.File, library Library, parse func(*source.File) *syntax.File, diags *diag.List) *Program {
+	p := &Program{
+		diags: diags, library: library, parse: parse,
+		modules: map[string][]*syntax.Unit{},
+		scopes:  map[*syntax.Unit]*Scope{}, loading: map[*syntax.Unit]bool{}, builtins: map[string]*Scope{},
+	}
+	for _, file := range files {
+		for _, unit := range file.Units {
+			if unit.Kind == syntax.Module && unit.Name != nil {
+				p.modules[unit.Name.Name] = append(p.modules[unit.Name.Name], unit)
+			}
+		}
+	}
+	return p
+}
+
+// Scope returns the scope of a unit of one of the files.
+func (p *Program) Scope(unit *syntax.Unit) *Scope {
+	if p.scopes[unit] == nil {
+		p.scopes[unit] = p.newScope(nil, unit)
+		p.load(p.scopes[unit])
+	}
+	return p.scopes[unit]
+}
+
+func (p *Program) load(s *Scope) {
+	p.loading[s.Unit] = true
+	s.collectUnit()
+	if s.IsModule() {
+		s.Finish()
+	}
+	delete(p.loading, s.Unit)
+}
+
+// builtin returns the scope of the first unit of a library source.
+func (p *Program) builtin(key string, file func() *source.File) *Scope {
+	if _, known := p.builtins[key]; !known {
+		p.builtins[key] = nil
+		if f := file(); f != nil {
+			s := p.newScope(nil, p.parse(f).Units[0])
+			s.Library, p.builtins[key] = true, s
+			p.load(s)
+		}
+	}
+	return p.builtins[key]
+}
+
+// module returns the module that a USE names. Of several with one name, it is
+// the one whose path is closest to the user's.
+func (p *Program) module(use *syntax.Use) *Scope {
+	name := use.Module.Name
+	if units := p.modules[name]; len(units) > 0 && use.Nature != "intrinsic" {
+		unit := slices.MaxFunc(units, func(a, b *syntax.Unit) int {
+			return sharedPrefix(a.Pos.Filename(), use.Pos.Filename()) - sharedPrefix(b.Pos.Filename(), use.Pos.Filename())
+		})
+		if p.loading[unit] {
+			Fail(use.Module.Pos, "module %s uses itself, directly or through other modules", name)
+		}
+		return p.Scope(unit)
+	}
+	if s := p.builtin(name, func() *source.File { return p.library(name) }); s != nil {
+		return s
+	}
+	if use.Nature == "intrinsic" {
+		Refuse(use.Module.Pos, "the intrinsic module %s", name)
+	}
+	panic(NewFailure(diag.Compile, use.Module.Pos, "module %s is missing", name).
+		WithFix("name the file that defines it on the command line").
+		withNearest(name, slices.Sorted(maps.Keys(p.modules))))
+}
+
+func sharedPrefix(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func (s *Scope) use(use *syntax.Use) {
+	var module *Scope
+	if missing := Try(func() { module = s.program.module(use) }); missing != nil {
+		missing.Report(s.program.diags)
+		for _, r := range use.Names {
+			s.Spoil(r.Local.Name, r.Local.Pos, missing.because("%s, and %s comes from it", missing.Reason, r.Local.Name))
+		}
+		if !use.Only {
+			s.addGap(missing)
+		}
+		return
+	}
+	renamed := map[string]bool{}
+	for _, r := range use.Names {
+		renamed[r.Remote.Name] = true
+		if !s.useName(module, r.Remote.Name, r.Local.Name, r.Local.Pos) {
+			failure := Try(func() { module.explainAbsence(r.Remote) })
+			failure.Report(s.program.diags)
+			s.Spoil(r.Local.Name, r.Local.Pos, failure)
+		}
+	}
+	if use.Only {
+		return
+	}
+	for name := range module.names {
+		if !renamed[name] {
+			s.useName(module, name, name, use.Pos)
+		}
+	}
+	for name := range module.generics {
+		if !renamed[name] {
+			s.useName(module, name, name, use.Pos)
+		}
+	}
+	if !module.private {
+		for _, gap := range module.gaps {
+			s.addGap(gap)
+		}
+	}
+	if module.textGap != nil {
+		s.addGap(module.textGap)
+	}
+}
+
+func (s *Scope) addGap(gap *Failure) {
+	if !slices.Contains(s.gaps, gap) {
+		s.gaps = append(s.gaps, gap)
+	}
+}
+
+func (s *Scope) exports(name string) bool {
+	public, declared := s.access[name]
+	return public || !declared && !s.private
+}
+
+// useName makes a name of a module known in s, and reports whether it exists.
+func (s *Scope) useName(module *Scope, remote, local string, pos source.Pos) bool {
+	sym, g := module.names[remote], module.generics[remote]
+	if !module.exports(remote) || sym == nil && g == nil {
+		return false
+	}
+	if g != nil {
+		s.addSpecifics(local, g.specifics...)
+	}
+	switch known := s.names[local]; {
+	case sym == nil || known == sym:
+	case known == nil || known.failure != nil:
+		s.names[local] = sym
+	case known.Scope != s && sym.failure == nil && !known.sameProcedure(sym):
+		s.Spoil(local, pos, NewFailure(diag.Compile, pos, "%s is ambiguous: both %s and %s declare it",
+			local, known.Scope.describe(), sym.Scope.describe()))
+	}
+	return true
+}
+
+// sameProcedure reports whether two symbols declare one external or intrinsic procedure.
+func (sym *Symbol) sameProcedure(other *Symbol) bool {
+	return sym.Name == other.Name && sym.Attrs&other.Attrs&(syntax.External|syntax.Intrinsic) != 0
+}
+
+// explainAbsence fails with the reason why a module does not give a name.
+func (s *Scope) explainAbsence(name *syntax.Name) {
+	if s.names[name.Name] != nil || s.generics[name.Name] != nil {
+		Fail(name.Pos, "%s is private to module %s", name.Name, s.Name)
+	}
+	s.checkGaps(name.Name)
+	if s.Library && !strings.Contains(name.Name, "(") && diag.Nearest(name.Name, slices.Collect(maps.Keys(s.names))) == "" {
+		Refuse(name.Pos, "%s of module %s", name.Name, s.Name)
+	}
+	panic(NewFailure(diag.Compile, name.Pos, "module %s has no %s", s.Name, name.Name).
+		withNearest(name.Name, slices.Sorted(maps.Keys(s.names))))
+}

@@ -1,0 +1,304 @@
+package sema
+
+import (
+	"slices"
+	"strings"
+
+	"swsim/internal/fortran/syntax"
+)
+
+// transform types a transformational intrinsic, and folds the common ones.
+func transform(e *Intrinsic) Expr {
+	e.typ = e.typ.Declared()
+	switch e.Name {
+	case "dot_product":
+		return dotProduct(e)
+	case "sum", "product", "maxval", "minval", "iall", "iany", "iparity", "norm2", "all", "any", "parity", "count":
+		e.Args = append(e.Args, nil)[:3]
+		e.reduceShape(e.Args[1], e.Args[2])
+	case "maxloc", "minloc", "findloc":
+		e.locationShape()
+	case "matmul":
+		e.matmulShape()
+	case "trim", "repeat":
+		e.typ.Len = Unknown
+	case "transfer":
+		e.transferShape()
+	case "c_associated":
+		for _, arg := range e.Args {
+			if arg != nil && !arg.Type().IsCPointer() {
+				Fail(arg.Pos(), "the arguments of c_associated must be C pointers")
+			}
+		}
+	case "transpose", "reshape", "spread", "pack", "unpack", "cshift", "eoshift":
+		e.rearrangedShape()
+	}
+	if args, ok := constants(e); ok {
+		if c := foldTransform(e, args); c != nil {
+			return c
+		}
+	}
+	return e
+}
+
+func needRank(e Expr, callee string, ranks ...int) {
+	if e != nil && !slices.Contains(ranks, e.Rank()) {
+		Fail(e.Pos(), "this argument of %s cannot have rank %d", callee, e.Rank())
+	}
+}
+
+func dotProduct(e *Intrinsic) Expr {
+	a, b := e.Args[0], e.Args[1]
+	needRank(a, e.Name, 1)
+	needRank(b, e.Name, 1)
+	op, reduction := syntax.Mul, "sum"
+	switch a.Type().Category {
+	case Logical:
+		op, reduction = syntax.And, "any"
+	case Complex:
+		a = Elemental("conjg", a)
+	}
+	terms := Operate(op, a, b)
+	if terms == nil {
+		Fail(e.pos, "the arguments of dot_product must both be numbers or both be logical")
+	}
+	return transform(&Intrinsic{node: node{pos: e.pos, typ: terms.Type()}, Name: reduction, Args: []Expr{terms, nil}})
+}
+
+// reduceShape sets the shape of a reduction of the first argument.
+func (e *Intrinsic) reduceShape(dim, mask Expr) {
+	array := e.Args[0]
+	if mask != nil {
+		Conform(array, mask)
+	}
+	if dim == nil {
+		return
+	}
+	e.shape = unknownShape(array.Rank() - 1)
+	if d := constantDim(dim, array.Rank()); d != Unknown {
+		e.shape = slices.Delete(slices.Clone(array.Shape()), d, d+1)
+	}
+}
+
+// locationShape also brings the arguments to the order array, dim, mask, back.
+// The array of a findloc becomes its comparison with the value.
+func (e *Intrinsic) locationShape() {
+	if e.Name == "findloc" {
+		op := syntax.Eq
+		if e.Args[0].Type().Category == Logical {
+			op = syntax.Eqv
+		}
+		matches := Operate(op, e.Args[0], e.Args[1])
+		if matches == nil {
+			Fail(e.Args[1].Pos(), "findloc cannot look for %s in %s", describeType(e.Args[1]), describeType(e.Args[0]))
+		}
+		e.Args = append([]Expr{matches}, e.Args[2:]...)
+	}
+	if e.reduceShape(e.Args[1], e.Args[2]); e.Args[1] == nil {
+		e.shape = Shape{int64(e.Args[0].Rank())}
+	}
+}
+
+func (e *Intrinsic) matmulShape() {
+	a, b := e.Args[0], e.Args[1]
+	needRank(a, e.Name, 1, 2)
+	needRank(b, e.Name, 2, a.Rank()-1)
+	if a.Type().IsNumeric() != b.Type().IsNumeric() {
+		Fail(e.pos, "the arguments of matmul must both be numbers or both be logical")
+	}
+	if inner, other := a.Shape()[a.Rank()-1], b.Shape()[0]; inner != other && inner != Unknown && other != Unknown {
+		Fail(e.pos, "matmul cannot multiply the shapes %s and %s", a.Shape(), b.Shape())
+	}
+	e.typ = commonType(a.Type(), b.Type())
+	e.Args = []Expr{Converted(a, e.typ), Converted(b, e.typ)}
+	e.shape = slices.Concat(a.Shape()[:a.Rank()-1], b.Shape()[1:])
+}
+
+func (e *Intrinsic) transferShape() {
+	source, mold, size := e.Args[0], e.Args[1], e.Args[2]
+	e.typ = mold.Type().Declared()
+	if size == nil && mold.Rank() == 0 {
+		return
+	}
+	e.shape = Shape{Unknown}
+	count, from, to := source.Shape().Count(), source.Type().Size(), e.typ.Size()
+	if n, ok := IntValue(size); ok {
+		e.shape[0] = max(n, 0)
+	} else if size == nil && count != Unknown && from != Unknown && to > 0 {
+		e.shape[0] = (count*from + to - 1) / to
+	}
+}
+
+func (e *Intrinsic) rearrangedShape() {
+	array := e.Args[0]
+	e.shape = slices.Clone(array.Shape())
+	var filler Expr
+	switch e.Name {
+	case "transpose":
+		needRank(array, e.Name, 2)
+		slices.Reverse(e.shape)
+	case "reshape":
+		filler = e.Args[2]
+		e.reshapeShape()
+	case "spread":
+		copies, ok := IntValue(e.Args[2])
+		if copies = max(copies, 0); !ok {
+			copies = Unknown
+		}
+		e.shape = unknownShape(array.Rank() + 1)
+		if d := constantDim(e.Args[1], array.Rank()+1); d != Unknown {
+			e.shape = slices.Insert(slices.Clone(array.Shape()), d, copies)
+		}
+	case "pack":
+		Conform(array, e.Args[1])
+		filler, e.shape = e.Args[2], Shape{Unknown}
+		needRank(filler, e.Name, 1)
+	case "unpack":
+		needRank(array, e.Name, 1)
+		Conform(e.Args[1], e.Args[2])
+		filler, e.shape = e.Args[2], e.Args[1].Shape()
+	default:
+		constantDim(e.Args[len(e.Args)-1], array.Rank())
+		needRank(e.Args[1], e.Name, 0, array.Rank()-1)
+		if e.Name == "eoshift" {
+			if filler = e.Args[2]; filler == nil && e.typ.Category == Derived {
+				Fail(e.pos, "eoshift of a derived type needs a boundary")
+			}
+			needRank(filler, e.Name, 0, array.Rank()-1)
+		}
+	}
+	if filler != nil && !array.Type().Accepts(filler.Type()) {
+		Fail(filler.Pos(), "this argument of %s must be %s, like the first", e.Name, array.Type())
+	}
+}
+
+func (e *Intrinsic) reshapeShape() {
+	extents, order := e.Args[1], e.Args[3]
+	needRank(extents, e.Name, 1)
+	rank := extents.Shape()[0]
+	if rank < 1 || rank > MaxRank {
+		Fail(extents.Pos(), "the shape must have a constant number of elements, from 1 to %d", MaxRank)
+	}
+	e.shape = unknownShape(int(rank))
+	if c, ok := extents.(*Const); ok {
+		if e.shape = c.ints(); slices.Min(e.shape) < 0 {
+			Fail(extents.Pos(), "the shape cannot hold a negative extent")
+		}
+	}
+	if have := e.Args[0].Shape().Count(); have != Unknown && have < e.shape.Count() && e.Args[2] == nil {
+		Fail(e.pos, "reshape needs %d elements, but its source has %d", e.shape.Count(), have)
+	}
+	if order == nil {
+		return
+	}
+	Conform(extents, order)
+	c, ok := order.(*Const)
+	if !ok {
+		Refuse(order.Pos(), "reshape with an order that is not constant")
+	}
+	for i, d := range slices.Sorted(slices.Values(c.ints())) {
+		if d != int64(i+1) {
+			Fail(order.Pos(), "the order must hold each dimension once")
+		}
+	}
+}
+
+// ReshapeOrder returns the dimensions of the result of a reshape, from 0, fastest first.
+func (e *Intrinsic) ReshapeOrder() []int {
+	order := make([]int, e.Rank())
+	for i := range order {
+		if order[i] = i; e.Args[3] != nil {
+			order[i] = int(e.Args[3].(*Const).Elems[i].Int - 1)
+		}
+	}
+	return order
+}
+
+// foldTransform returns nil for the cases that are left to the run.
+func foldTransform(e *Intrinsic, args []*Const) *Const {
+	switch e.Name {
+	case "selected_int_kind", "selected_real_kind", "selected_char_kind":
+		return IntConst(selectKind(e.Name, args), e.pos)
+	case "trim":
+		return StringConst(strings.TrimRight(args[0].Text, " "), e.pos)
+	case "repeat":
+		if args[1].Int < 0 {
+			Fail(args[1].pos, "the number of copies cannot be negative")
+		}
+		checkElements(checkSize(args[1].Int, args[0].typ.Len+1, e.pos), e.pos)
+		return StringConst(strings.Repeat(args[0].Text, int(args[1].Int)), e.pos)
+	case "transfer":
+		if data := args[0].Bytes(); e.typ.Category != Derived && e.shape.Count() != Unknown {
+			return build(e.node, func(i int) *Const {
+				start := min(int64(i)*e.typ.Size(), int64(len(data)))
+				return fromBytes(data[start:min(start+e.typ.Size(), int64(len(data)))], node{typ: e.typ})
+			})
+		}
+	case "sum", "product", "maxval", "minval", "all", "any", "count":
+		if e.Rank() == 0 && args[2] == nil && len(args[0].Elems) > 0 {
+			return foldReduction(e, args[0].Elems)
+		}
+	case "transpose", "reshape", "spread", "pack":
+		return foldRearrangement(e, args)
+	}
+	return nil
+}
+
+func foldReduction(e *Intrinsic, elems []*Const) *Const {
+	total := Converted(elems[0], e.typ)
+	for _, elem := range elems[1:] {
+		if e.Name == "maxval" || e.Name == "minval" {
+			total = Elemental(e.Name[:3], total, elem)
+			continue
+		}
+		op := map[string]syntax.Op{"sum": syntax.Add, "count": syntax.Add, "product": syntax.Mul, "all": syntax.And, "any": syntax.Or}[e.Name]
+		total = Operate(op, total, Converted(elem, e.typ))
+	}
+	return total.(*Const).at(e.pos, nil)
+}
+
+func foldRearrangement(e *Intrinsic, args []*Const) *Const {
+	elems := args[0].elements()
+	var position func(i int64) int64
+	switch e.Name {
+	case "pack":
+		if args[2] != nil {
+			return nil
+		}
+		var kept []*Const
+		for i, elem := range elems {
+			if args[1].element(i).Int != 0 {
+				kept = append(kept, elem)
+			}
+		}
+		return &Const{node: node{e.pos, e.typ, Shape{int64(len(kept))}}, Elems: kept}
+	case "transpose":
+		position = func(i int64) int64 { return i/e.shape[0] + i%e.shape[0]*e.shape[1] }
+	case "spread":
+		dim := args[1].Int - 1
+		inner := e.shape[:dim].Count()
+		position = func(i int64) int64 { return i%inner + i/(inner*e.shape[dim])*inner }
+	default:
+		if int64(len(elems)) < e.shape.Count() && len(args[2].Elems) == 0 {
+			return nil
+		}
+		order := e.ReshapeOrder()
+		position = func(i int64) int64 {
+			n := int64(0)
+			for _, d := range slices.Backward(order) {
+				n = n*e.shape[d] + i/e.shape[:d].Count()%e.shape[d]
+			}
+			return n
+		}
+	}
+	if e.shape.Count() == Unknown {
+		return nil
+	}
+	return build(e.node, func(i int) *Const {
+		n := int(position(int64(i)))
+		if n >= len(elems) {
+			return args[2].Elems[(n-len(elems))%len(args[2].Elems)].at(e.pos, nil)
+		}
+		return elems[n].at(e.pos, nil)
+	})
+}
