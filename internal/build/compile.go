@@ -10,6 +10,7 @@ import (
 
 	"swsim/internal/c"
 	"swsim/internal/diag"
+	"swsim/internal/fortran"
 	"swsim/internal/ir"
 	"swsim/internal/link"
 	"swsim/internal/source"
@@ -72,9 +73,9 @@ func compileFortran(inputs []Input, opts *Options, units [][]*ir.Unit, diags *di
 	if len(files) == 0 {
 		return
 	}
-	for n, file := range files {
-		diags.Errorf(diag.Unsupported, file.Pos(0, 0), "Fortran is not compiled yet")
-		units[places[n]] = []*ir.Unit{{}}
+	options := fortran.Options{Options: opts.FortranOptions(), FindModule: opts.FindModule, DefinesModule: opts.DefinesModule}
+	for n, unit := range fortran.Compile(files, options, diags) {
+		units[places[n]] = []*ir.Unit{unit}
 	}
 }
 

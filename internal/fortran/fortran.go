@@ -18,30 +18,44 @@ import (
 	"swsim/internal/source"
 )
 
-// Options say how to read the files.
+// Options say how to read the files, and how they meet files that are compiled apart.
 type Options struct {
-	IncludeDirs      []string
-	Defines          []string // "N=1" or "DEBUG"
-	Form             syntax.Form
-	Preprocess       bool
-	FixedLineLength  int  // 0 means 72; a negative length means no limit
-	IgnoreDirectives bool // OpenACC lines are comments
+	syntax.Options
+	// FindModule, if set, returns the source of a module that none of the files
+	// defines. Only its declarations are used.
+	FindModule func(name string) (file *source.File, opts syntax.Options, ok bool)
+	// DefinesModule, if set, is told of each module that the files define.
+	DefinesModule func(name string, file *source.File)
 }
 
 // Compile returns one unit for each file, whatever errors it reports. A statement
 // that could not be compiled is an ir.Invalid.
 func Compile(files []*source.File, opts Options, diags *diag.List) []*ir.Unit {
+	parse := func(file *source.File, opts syntax.Options) *syntax.File {
+		opts.Headers = headers.FS
+		return syntax.Parse(file, opts, diags)
+	}
 	trees := make([]*syntax.File, len(files))
 	for i, file := range files {
-		trees[i] = syntax.Parse(file, syntax.Options{
-			IncludeDirs: opts.IncludeDirs, Defines: opts.Defines, Form: opts.Form, Preprocess: opts.Preprocess,
-			FixedLineLength: opts.FixedLineLength, IgnoreDirectives: opts.IgnoreDirectives, Headers: headers.FS,
-		}, diags)
+		trees[i] = parse(file, opts.Options)
+		for _, unit := range trees[i].Units {
+			if unit.Kind == syntax.Module && unit.Name != nil && opts.DefinesModule != nil {
+				opts.DefinesModule(unit.Name.Name, file)
+			}
+		}
 	}
-	parseLibrary := func(file *source.File) *syntax.File {
-		return syntax.Parse(file, syntax.Options{Headers: headers.FS}, diags)
-	}
-	program := sema.NewProgram(trees, libraryModule, parseLibrary, diags)
+	program := sema.NewProgram(trees, sema.Sources{
+		Library:      libraryModule,
+		ParseLibrary: func(file *source.File) *syntax.File { return parse(file, syntax.Options{}) },
+		Compiled: func(module string) *syntax.File {
+			if opts.FindModule != nil {
+				if file, how, ok := opts.FindModule(module); ok {
+					return parse(file, how)
+				}
+			}
+			return nil
+		},
+	}, diags)
 	units := make([]*ir.Unit, len(files))
 	for i, tree := range trees {
 		units[i] = lower.File(program, tree, diags)

@@ -66,7 +66,7 @@ func (u *unit) procedure(scope *sema.Scope, proc *sema.Procedure, host *function
 	case scope.Library:
 		fn.Linkage = ir.Weak
 	}
-	u.result.Funcs = append(u.result.Funcs, fn)
+	u.compiled.Funcs = append(u.compiled.Funcs, fn)
 	f.declareSignature()
 	f.collectLabels(tree.Body)
 	var results []ir.Expr

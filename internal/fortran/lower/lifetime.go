@@ -89,7 +89,7 @@ func (u *unit) helper(h helper, t sema.Type) string {
 	u.generated[name] = true
 	pos := t.Derived.Pos()
 	f := u.newFunction(&ir.Func{Name: name, Display: t.Derived.Name, Pos: pos, End: pos, Linkage: ir.Weak, Library: true}, t.Derived.Scope)
-	u.result.Funcs = append(u.result.Funcs, f.fn)
+	u.compiled.Funcs = append(u.compiled.Funcs, f.fn)
 	object := viewAt(&ir.Ref{Ptr: ir.Get(f.newParam(ir.Ptr)), Pos: pos, Text: t.Derived.Name}, t, ir.Int64(t.Size()))
 	final := ir.Get(f.newParam(ir.I64))
 	f.guard(func() {

@@ -12,9 +12,9 @@ import (
 
 // A unit collects the IR of one file.
 type unit struct {
-	result *ir.Unit
-	diags  *diag.List
-	own    map[*syntax.Unit]bool // the program units of this file
+	compiled *ir.Unit
+	diags    *diag.List
+	own      map[*syntax.Unit]bool // the program units of this file
 
 	statics   map[*sema.Symbol]*ir.Var
 	blocks    map[*sema.Block]*ir.Global
@@ -27,7 +27,7 @@ type unit struct {
 // File lowers the program units of a file.
 func File(program *sema.Program, file *syntax.File, diags *diag.List) *ir.Unit {
 	u := &unit{
-		result: &ir.Unit{Name: file.Source.Name}, diags: diags, own: map[*syntax.Unit]bool{},
+		compiled: &ir.Unit{Name: file.Source.Name}, diags: diags, own: map[*syntax.Unit]bool{},
 		statics: map[*sema.Symbol]*ir.Var{}, blocks: map[*sema.Block]*ir.Global{}, globals: map[string]*ir.Global{},
 		literals: map[string]*ir.Var{}, types: map[sema.Type]*ir.Type{}, generated: map[string]bool{},
 	}
@@ -37,7 +37,7 @@ func File(program *sema.Program, file *syntax.File, diags *diag.List) *ir.Unit {
 	for _, tree := range file.Units {
 		u.programUnit(program.Scope(tree))
 	}
-	return u.result
+	return u.compiled
 }
 
 func (u *unit) programUnit(scope *sema.Scope) {
@@ -98,7 +98,7 @@ func (u *unit) addGlobal(g *ir.Global) *ir.Global {
 	if u.globals[g.Name] != nil && g.Linkage == ir.Internal {
 		g.Name = fmt.Sprint(g.Name, ".", len(u.globals))
 	}
-	u.globals[g.Name], u.result.Globals = g, append(u.result.Globals, g)
+	u.globals[g.Name], u.compiled.Globals = g, append(u.compiled.Globals, g)
 	return g
 }
 
@@ -128,7 +128,7 @@ func (u *unit) static(sym *sema.Symbol, role ir.Role) *ir.Var {
 	v, data := u.fixedVar(sym, role), sym.InitialData()
 	switch {
 	case sym.Block != nil:
-		v.Global, v.Offset = u.block(sym), sym.Offset
+		v.Global, v.Offset = u.blockGlobal(sym), sym.Offset
 	case sym.Class == sema.ConstantName:
 		v.Global = u.addGlobal(&ir.Global{Name: "const." + sym.Name, Display: sym.Name, Pos: sym.Pos, Linkage: ir.Internal, ReadOnly: true})
 	default:
@@ -147,8 +147,8 @@ func (u *unit) static(sym *sema.Symbol, role ir.Role) *ir.Var {
 	return v
 }
 
-// block returns the global of the COMMON block or EQUIVALENCE group that holds sym.
-func (u *unit) block(sym *sema.Symbol) *ir.Global {
+// blockGlobal returns the global of the COMMON block or EQUIVALENCE group that holds sym.
+func (u *unit) blockGlobal(sym *sema.Symbol) *ir.Global {
 	b := sym.Block
 	g := u.blocks[b]
 	switch {

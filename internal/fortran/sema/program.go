@@ -10,14 +10,19 @@ import (
 	"swsim/internal/source"
 )
 
-// A Library returns the source of one of swsim's own modules, or nil.
-type Library func(module string) *source.File
+// Sources finds the modules that the files of a program do not define.
+type Sources struct {
+	// Compiled returns the file of a module that was compiled earlier, or nil.
+	Compiled func(module string) *syntax.File
+	// Library returns the source of one of swsim's own modules, or nil.
+	Library      func(module string) *source.File
+	ParseLibrary func(*source.File) *syntax.File
+}
 
 // A Program is the program units of files that are compiled together.
 type Program struct {
 	diags    *diag.List
-	library  Library
-	parse    func(*source.File) *syntax.File
+	sources  Sources
 	modules  map[string][]*syntax.Unit
 	scopes   map[*syntax.Unit]*Scope
 	loading  map[*syntax.Unit]bool
@@ -37,21 +42,25 @@ func (p *Program) spend(pos source.Pos) {
 	}
 }
 
-// NewProgram indexes the modules of files. parse reads the library's sources.
-func NewProgram(files []*syntax.File, library Library, parse func(*source.File) *syntax.File, diags *diag.List) *Program {
+// NewProgram indexes the modules of files.
+func NewProgram(files []*syntax.File, sources Sources, diags *diag.List) *Program {
 	p := &Program{
-		diags: diags, library: library, parse: parse,
+		diags: diags, sources: sources,
 		modules: map[string][]*syntax.Unit{},
 		scopes:  map[*syntax.Unit]*Scope{}, loading: map[*syntax.Unit]bool{}, builtins: map[string]*Scope{},
 	}
 	for _, file := range files {
-		for _, unit := range file.Units {
-			if unit.Kind == syntax.Module && unit.Name != nil {
-				p.modules[unit.Name.Name] = append(p.modules[unit.Name.Name], unit)
-			}
-		}
+		p.addModules(file, func(string) bool { return true })
 	}
 	return p
+}
+
+func (p *Program) addModules(file *syntax.File, wanted func(name string) bool) {
+	for _, unit := range file.Units {
+		if unit.Kind == syntax.Module && unit.Name != nil && wanted(unit.Name.Name) {
+			p.modules[unit.Name.Name] = append(p.modules[unit.Name.Name], unit)
+		}
+	}
 }
 
 // Scope returns the scope of a unit of one of the files.
@@ -77,7 +86,7 @@ func (p *Program) builtin(key string, file func() *source.File) *Scope {
 	if _, known := p.builtins[key]; !known {
 		p.builtins[key] = nil
 		if f := file(); f != nil {
-			s := p.newScope(nil, p.parse(f).Units[0])
+			s := p.newScope(nil, p.sources.ParseLibrary(f).Units[0])
 			s.Library, p.builtins[key] = true, s
 			p.load(s)
 		}
@@ -89,6 +98,11 @@ func (p *Program) builtin(key string, file func() *source.File) *Scope {
 // the one whose path is closest to the user's.
 func (p *Program) module(use *syntax.Use) *Scope {
 	name := use.Module.Name
+	if p.modules[name] == nil && use.Nature != "intrinsic" {
+		if file := p.sources.Compiled(name); file != nil {
+			p.addModules(file, func(found string) bool { return found == name })
+		}
+	}
 	if units := p.modules[name]; len(units) > 0 && use.Nature != "intrinsic" {
 		unit := slices.MaxFunc(units, func(a, b *syntax.Unit) int {
 			return sharedPrefix(a.Pos.Filename(), use.Pos.Filename()) - sharedPrefix(b.Pos.Filename(), use.Pos.Filename())
@@ -98,7 +112,7 @@ func (p *Program) module(use *syntax.Use) *Scope {
 		}
 		return p.Scope(unit)
 	}
-	if s := p.builtin(name, func() *source.File { return p.library(name) }); s != nil {
+	if s := p.builtin(name, func() *source.File { return p.sources.Library(name) }); s != nil {
 		return s
 	}
 	if use.Nature == "intrinsic" {
