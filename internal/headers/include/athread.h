@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sunway/common.h>
 #include <sunway/mpe.h>
 #ifdef __SWSIM_PRO__
 #include <crts.h>

@@ -3,6 +3,7 @@
 #define _SLAVE_H
 
 #include <signal.h>
+#include <sunway/common.h>
 #include <sunway/cpe.h>
 #ifdef __SWSIM_PRO__
 #include <crts.h>
