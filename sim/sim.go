@@ -40,6 +40,8 @@ type Config struct {
 	StackInMain    bool  // CPE stacks are in main memory, as without bsub -b
 	HostStack      int64 // bytes of MPE stack; 0 for the most that there is room for
 	SharedSize     int64 // bytes of static data and heap; 0 likewise
+	// Inspect, if set, sees the job when it is over, before its memory is released.
+	Inspect func(*machine.Job)
 	// Progress, if set, is called now and then with the virtual time.
 	Progress func(cycles int64)
 	// Libraries are runtime libraries beside the standard ones, and come before them.
@@ -142,7 +144,9 @@ func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 	if job.Run(ctx, e) != nil {
 		result.Interrupted, result.Standings = true, job.Standings()
 	}
-	job.Finish()
+	if job.Finish(); config.Inspect != nil {
+		config.Inspect(job)
+	}
 	result.Findings, result.Fault, result.Spawned = job.Findings, job.Fault, job.Spawned
 	for _, m := range job.Ranks {
 		if result.Status == 0 {

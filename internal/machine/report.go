@@ -30,7 +30,8 @@ const (
 // A Fault is what ended a job early.
 type Fault struct {
 	Kind       FaultKind
-	Rank, Core int // set by Stop
+	Rank, Core int   // set by Stop
+	Site       *Site // likewise: where in the user's source
 	Address    int64
 	Write      bool
 	Transfer   bool      // the access was a DMA's
@@ -44,7 +45,7 @@ type stop struct{}
 // Stop ends the job, after the caller has reported why. It does not return.
 func (c *Core) Stop(fault Fault) {
 	fault.Rank, fault.Core, c.unwinding = c.Rank, c.standsFor(c.ID, c.iteration), true
-	if c.isConcurrent() {
+	if fault.Site = c.UserSite(); c.isConcurrent() {
 		c.withhold().fault = &fault
 	} else {
 		c.Job.Fault, c.stopped = &fault, true

@@ -239,7 +239,8 @@ func (c *Core) startMain() {
 	c.start(c.Image.Main, []uint64{uint64(len(c.Args)), uint64(argv.Start), uint64(noEnvironment)})
 }
 
-// Run gives the cores turns, rank by rank, the MPE before the CPEs, until every
+// Run gives the cores turns, rank by rank, the MPE before the CPEs
+// (of which the seed chooses the first), until every
 // rank has exited or the job is stopped. If ctx ends first, Run returns its
 // error.
 func (job *Job) Run(ctx context.Context, executor Executor) error {
@@ -251,8 +252,9 @@ func (job *Job) Run(ctx context.Context, executor Executor) error {
 				m.runIndependent(concurrent)
 				continue
 			}
-			for rest := m.started; rest != 0; rest &= rest - 1 {
-				m.Cores[bits.TrailingZeros64(rest)].Turn(executor)
+			first := int(job.Seed % CPEs)
+			for rest := bits.RotateLeft64(m.started, -first); rest != 0; rest &= rest - 1 {
+				m.Cores[(bits.TrailingZeros64(rest)+first)%CPEs].Turn(executor)
 			}
 			if m.lastRounds > 0 {
 				m.lastRounds--
