@@ -15,13 +15,14 @@ import (
 
 // cc gives its errors as lines of text.
 var (
-	errorLine   = regexp.MustCompile(`(?m)^(.+?):(\d+):(\d+):? *(.*)$`)
-	goLocation  = regexp.MustCompile(` *\(\w+\.go:\d+[^)]*\)`)
-	unexpected  = regexp.MustCompile(`^unexpected .*?(?:, expected (.*))?$`)
-	firstToken  = regexp.MustCompile(`^(\w+|\S)`)
-	typeAtEnd   = regexp.MustCompile(`(?:^|[;{}(,]|\b(?:static|extern|const|volatile|typedef|inline|register|__thread\w*)\b)\s*([A-Za-z_]\w*)([\s*]*)$`)
-	errorPragma = regexp.MustCompile(`^\s*#\s*error\b`)
-	cplusplus   = regexp.MustCompile(`^\s*(class\s+\w|template\s*<|namespace\s|using\s+namespace\b|extern\s*"C")|\w::\w`)
+	errorLine      = regexp.MustCompile(`(?m)^(.+?):(\d+):(\d+):? *(.*)$`)
+	goLocation     = regexp.MustCompile(` *\(\w+\.go:\d+[^)]*\)`)
+	unexpected     = regexp.MustCompile(`^unexpected .*?(?:, expected (.*))?$`)
+	firstToken     = regexp.MustCompile(`^(\w+|\S)`)
+	typeAtEnd      = regexp.MustCompile(`(?:^|[;{}(,]|\b(?:static|extern|const|volatile|typedef|inline|register|__thread\w*)\b)\s*([A-Za-z_]\w*)([\s*]*)$`)
+	errorPragma    = regexp.MustCompile(`^\s*#\s*error\b`)
+	strayDirective = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
+	cplusplus      = regexp.MustCompile(`^\s*(class\s+\w|template\s*<|namespace\s|using\s+namespace\b|extern\s*"C")|\w::\w`)
 )
 
 // plainer rewords those of cc's messages that clang words differently.
@@ -65,6 +66,8 @@ func (p *parser) report(err error) {
 		}
 	case strings.Contains(message, "expansion limit"):
 		f.Code, f.Message = diag.Limit, fmt.Sprintf("macros expand to more than the limit of %d tokens", MaxExpansion)
+	case strayDirective.MatchString(text) && strings.HasPrefix(message, "unexpected"):
+		f.Message = "#" + strayDirective.FindStringSubmatch(text)[1] + " without #if"
 	case cplusplus.MatchString(text):
 		f.Code, f.Message = diag.Unsupported, "C++ is not supported"
 	case strings.Contains(message, "EOF") && unexpected.MatchString(message) && !strings.HasSuffix(message, "expected EOF"):

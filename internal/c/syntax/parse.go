@@ -108,7 +108,9 @@ func (p *parser) parse(file *source.File) *cc.AST {
 	searchPath := append(slices.Clone(p.config.IncludeDirs), LibraryDir)
 	config := &cc.Config{
 		ABI: abi, FS: includeFS{p}, FSOnly: true, ExpansionLimit: MaxExpansion, PragmaHandler: p.otherPragma,
-		IncludePaths: append([]string{"@"}, searchPath...), SysIncludePaths: searchPath,
+		SysIncludePaths: searchPath,
+		// "@" is the folder of the including file, and "/" serves absolute names.
+		IncludePaths: slices.Concat([]string{"@"}, searchPath, []string{"/"}),
 	}
 	sources := []cc.Source{
 		{Name: "<predefined>", Value: pragmaMacros + workarounds + p.config.Predefined + "\n"},

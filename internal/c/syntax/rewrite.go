@@ -31,8 +31,9 @@ var (
 	pragmaOperator = regexp.MustCompile(`^_Pragma\s*\(\s*"\s*(acc|pack)\b([^"\n]*)"\s*\)`)
 	directiveStart = regexp.MustCompile(`^[ \t]*#[ \t]*([A-Za-z_]\w*)`)
 	knownDirective = regexp.MustCompile(`^(define|undef|include|include_next|if|ifdef|ifndef|elif|else|endif|line|error|warning|pragma|ident)$`)
-	namedVariadic  = regexp.MustCompile(`^[^(]*\w\([^)]*?(\w+)\s*(\.\.\.)\s*\)`)
+	namedVariadic  = regexp.MustCompile(`^\s*#\s*define\s+\w+\([^)]*?(\w+)\s*(\.\.\.)\s*\)`)
 	stringOrWord   = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\w+`)
+	optionalComma  = regexp.MustCompile(`,((?:\\\n)*)##(\s*__VA_ARGS__)`)
 	spacedSplice   = regexp.MustCompile(`\\[ \t]+\n`)
 	word           = regexp.MustCompile(`\w+`)
 )
@@ -94,7 +95,7 @@ func (r *rewriter) logicalLine() {
 		} else if m := directiveStart.FindSubmatch(r.text[r.at:]); m != nil && !knownDirective.Match(m[1]) {
 			r.out = append(r.out, "#error invalid preprocessing directive "...)
 		} else if m != nil && string(m[1]) == "define" {
-			defer r.renameVariadic(len(r.out))
+			defer r.normalizeVariadic(len(r.out))
 		}
 	}
 	for r.at < len(r.text) {
@@ -120,21 +121,19 @@ func (r *rewriter) logicalLine() {
 	}
 }
 
-// renameVariadic turns "args..." into "..." in the macro that starts at out[start],
-// since cc drops the comma of ", ##" only before __VA_ARGS__.
-func (r *rewriter) renameVariadic(start int) {
+// normalizeVariadic respells the macro that starts at out[start], since cc knows
+// GNU's optional comma only as ", ##__VA_ARGS__".
+func (r *rewriter) normalizeVariadic(start int) {
 	line := string(r.out[start:])
-	m := namedVariadic.FindStringSubmatchIndex(line)
-	if m == nil {
-		return
+	if m := namedVariadic.FindStringSubmatchIndex(line); m != nil {
+		line = line[:m[2]] + stringOrWord.ReplaceAllStringFunc(line[m[4]:], func(token string) string {
+			if token == line[m[2]:m[3]] {
+				return "__VA_ARGS__"
+			}
+			return token
+		})
 	}
-	body := stringOrWord.ReplaceAllStringFunc(line[m[4]:], func(token string) string {
-		if token == line[m[2]:m[3]] {
-			return "__VA_ARGS__"
-		}
-		return token
-	})
-	r.out = append(r.out[:start+m[2]], body...)
+	r.out = append(r.out[:start], optionalComma.ReplaceAllString(line, ",$1 ##$2")...)
 }
 
 func (r *rewriter) nest(c byte) {

@@ -1,0 +1,228 @@
+package c
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"swsim/internal/c/syntax"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/irtext"
+	"swsim/internal/source"
+)
+
+// compile returns the unit of a program, and its findings one to a line.
+func compile(t interface{ Fatalf(string, ...any) }, text string, options Options) (*ir.Unit, string) {
+	var diags diag.List
+	unit := Compile(source.NewFile("t.c", []byte(text)), options, &diags)
+	var lines []string
+	for _, f := range diags.Sorted() {
+		line := fmt.Sprintf("%d:%d: %s", f.Pos.Line, f.Pos.Col, f.Message)
+		if f.Code != diag.Compile {
+			line += fmt.Sprintf(" [%s]", f.Code)
+		}
+		if f.Fix != "" {
+			line += " (" + f.Fix + ")"
+		}
+		lines = append(lines, line)
+	}
+	if err := irtext.Verify(&irtext.File{Units: []*ir.Unit{unit}}); err != nil && !diags.HasErrors() {
+		t.Fatalf("%s\nbad IR: %v", text, err)
+	}
+	return unit, strings.Join(lines, "\n")
+}
+
+func mustCompile(t *testing.T, text string, options Options) *ir.Unit {
+	t.Helper()
+	unit, findings := compile(t, text, options)
+	if findings != "" {
+		t.Fatalf("%s\n%s", text, findings)
+	}
+	return unit
+}
+
+func TestErrors(t *testing.T) {
+	for _, test := range []struct{ text, want string }{
+		{"int f() { int x = 1\n return x; }", "1:20: expected ';' before 'return'"},
+		{"void f(uint64_t *x) {}", "1:8: unknown type name 'uint64_t' (include <stdint.h>)"},
+		{"int f() { return (foo *)0; }", "1:19: unknown type name 'foo'"},
+		{"int a[2] = {1，2};", "1:14: full-width character '，' in code (write ,)"},
+		{"int x = (1 +;", "1:13: expected expression before ';'"},
+		{"int f() { if (1) {\n}", "2:2: unexpected end of file (look for a bracket or brace that is never closed)"},
+		{"char c = 'a;", "1:10: missing terminating ' character"},
+		{"int x; /* open", "1:8: unterminated /* comment"},
+		{"#error don't", "1:2: #error don't"},
+		{"#endif", "1:1: #endif without #if"},
+		{"#defien A", "1:2: invalid preprocessing directive #defien A"},
+		{`#include "no.h"`, "1:10: 'no.h' file not found (name its folder with -I)"},
+		{"#include <vector>", "1:10: C++ is not supported [unsupported]"},
+		{"int f() { goto end; }", "1:16: use of undeclared label 'end'"},
+		{"int f() { int count; return cuont + cuont; }", "1:29: use of undeclared identifier 'cuont' (did you mean 'count'?)"},
+		{"int f(int); int g() { f(1, 2);\nf(); }", "1:28: too many arguments to 'f': expected 1, have 2\n2:1: too few arguments to 'f': expected 1, have 0"},
+		{"struct s { int size; } v; int f() { return v; }", "1:44: cannot convert 'struct s' to incompatible type 'int'"},
+		{"struct s { int size; } *p; int f() { return p->sise; }", "1:48: no member named 'sise' in 'struct s' (did you mean 'size'?)"},
+		{"const int x; void f() { x = 1; }", "1:27: cannot assign to 'x', which has const-qualified type 'const int'"},
+		{"void f(double x, int (*p)[2]) { x % p; }", "1:35: invalid operands to binary '%' ('double' and 'int (*)[2]')"},
+		{"int g() { return f(); } double f() { return 1; }", "1:32: conflicting types for 'f'"},
+		{"int x = 1; int x = 2;", "1:16: redefinition of 'x'"},
+		{"int n, x = n;", "1:12: initializer element is not a compile-time constant"},
+		{"void f(int i) { switch (i) { case 1:; case 0 ... 2:; } }", "1:30: duplicate case value '1'"},
+		{"void f() { int a[-1]; a[0] = 1; }", "1:18: array has a negative size"},
+		{"void f() { __int128 x = 1; }", "1:25: the type '__int128' is not supported [unsupported]"},
+		{"void f() { void g() {} g(); }", "1:17: the nested function 'g' is not supported [unsupported]"},
+		{"long double x, *y = (long double *)0;", "1:1: long double has the size and precision of double in swsim [unsupported]"},
+		{`void f() { asm("frob $1"); }`, "1:12: the instruction 'frob $1' in inline assembly is not supported [unsupported] (write it in C, or with the functions of simd.h)"},
+		{"#define N 2\nvoid f() {\n#pragma acc parallel loop tile(N) \\\n  copy(b)\nfor (int i = 0; i < 4; i++); }", "4:8: b is not declared"},
+		{"void f() {\n#pragma acc parallel loop\n{} }", "2:13: the directive parallel loop must be followed by a for loop"},
+		{"void f() {\n#pragma acc parallel\n}", "3:1: expected a statement after the directive"},
+		{"int x = " + strings.Repeat("(", 2000), "1:1009: brackets are nested deeper than the limit of 1000 [limit]"},
+		{"char a[1L << 30][1L << 30];", "1:11: array is larger than the limit of 1024 GB [limit]"},
+	} {
+		if _, got := compile(t, test.text, Options{}); got != test.want {
+			t.Errorf("%.200s\n got: %s\nwant: %s", test.text, got, test.want)
+		}
+	}
+}
+
+func TestLongChainIsRefused(t *testing.T) {
+	if _, got := compile(t, "int x = 1"+strings.Repeat("+1", syntax.MaxDepth)+";", Options{}); !strings.HasSuffix(got, "[limit]") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFilesAsSaved(t *testing.T) {
+	const clean = "#define N 1 + \\\n 2\nchar s[] = \"a\"; // note\nint f(int *a) {\n#pragma acc parallel loop /* c */ \\\n tile(N)\nfor (int i = 0; i < N; i++) a[i] = 0; }\n"
+	print := func(text string) string {
+		return string(irtext.Print(&irtext.File{Units: []*ir.Unit{mustCompile(t, text, Options{})}}, irtext.PrintOptions{}))
+	}
+	for name, text := range map[string]string{
+		"CRLF":                   strings.ReplaceAll(clean, "\n", "\r\n"),
+		"BOM":                    "\xef\xbb\xbf" + clean,
+		"GBK":                    strings.ReplaceAll(clean, "note", "\xd6\xd0\xce\xc4"),
+		"no final newline":       strings.TrimSpace(clean),
+		"blank after backslash":  strings.ReplaceAll(clean, "\\\n", "\\ \t\n"),
+		"prose in skipped lines": clean + "#if 0\ndon't 中文\n#endif",
+	} {
+		if print(text) != print(clean) {
+			t.Errorf("%s changes the result", name)
+		}
+	}
+}
+
+func TestIncludes(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"once.h": "#pragma once\n#include \"inner.h\"\nint once = INNER;", "inner.h": "#define INNER __LINE__", "self.h": `#include "self.h"`,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	options := Options{IncludeDirs: []string{dir}, Defines: []string{"A", "B=2"}}
+	unit := mustCompile(t, "#include <once.h>\n#include \"once.h\"\n_Static_assert(A + B == 3, \"\");", options)
+	if g := unit.Globals[0]; g.Init[0].Data[0] != 3 || g.Pos.Line != 3 || filepath.Base(g.Pos.Filename()) != "once.h" {
+		t.Errorf("once is %v at %v", g.Init, g.Pos)
+	}
+	if _, got := compile(t, "#include <self.h>", options); !strings.Contains(got, "include itself") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestStorage(t *testing.T) {
+	unit := mustCompile(t, `#include <slave.h>
+		__thread_local char a[3]; __thread_kernel("k") int b; __thread int c = 1; extern int d, ignored;
+		static __thread_local double unused[9000];
+		static void never() { missing(); }
+		int f() { return d; }`, Options{})
+	var got []string
+	for _, g := range unit.Globals {
+		if !syntax.InLibrary(g.Pos) {
+			got = append(got, fmt.Sprint(g.Name, " ", g.Linkage, g.Space, g.Overlay, " ", g.Size, g.Align))
+		}
+	}
+	want := []string{
+		fmt.Sprint("a ", ir.Common, ir.LDM, " 3 32"), fmt.Sprint("b ", ir.Common, ir.LDM, "k 4 4"),
+		fmt.Sprint("c ", ir.Exported, ir.Private, " 4 4"), fmt.Sprint("d ", ir.Imported, ir.Default, " 4 4"),
+	}
+	if fmt.Sprint(got) != fmt.Sprint(want) || unit.Side != ir.CPE || len(unit.Funcs) != 1 {
+		t.Errorf("got %q, side %d, %d functions; want %q", got, unit.Side, len(unit.Funcs), want)
+	}
+}
+
+func TestCountedLoops(t *testing.T) {
+	for loop, want := range map[string]bool{
+		"for (i = 0; i < n; i++);":                        true,
+		"for (global = n; global >= 0; global -= 2);":     true,
+		"for (; n > i; i = i + n) break;":                 true,
+		"for (i = 0, n = 1; i < 4; i++, n++);":            true,
+		"for (unsigned long k = 0; k < n; ++k);":          true,
+		"for (i = 0; i < n; i++) { goto x; x:; }":         true,
+		"for (i = 0; i < n; i++) i++;":                    false,
+		"for (i = 0; i < g(); i++);":                      false,
+		"for (i = 0; i < n; i--);":                        false,
+		"for (unsigned k = n; k >= 0; k--);":              false,
+		"for (char k = 0; k < n; k++);":                   false,
+		"goto x; for (i = 0; i < n; i++) x:;":             false,
+		"\n#pragma acc loop\nfor (i = 0; i != g(); i++);": true,
+	} {
+		unit := mustCompile(t, "int global; void f(int i, int n) {"+loop+"}", Options{})
+		if got := contains[*ir.For](unit.Funcs[0].Body); got != want {
+			t.Errorf("%s: counted is %t", loop, got)
+		}
+	}
+}
+
+func TestAccesses(t *testing.T) {
+	const declarations = "struct s { int v[4], n, tail[2]; } *p, all[5]; int a[2][3], *q, **pp, (*rows)[3];"
+	for access, want := range map[string]string{
+		"a[i][i]": "a[<2][<3]", "*(a[i] + 1)": "a[<2][<3]", "q[i]": "q[?]", "*(q + i)": "q[?]", "pp[i + 1][i]": "pp[i+1][?]",
+		"rows[i][i]": "rows[?][<3]", "p->v[i]": "p->v[<4]", "p->tail[i]": "p->tail[?]", "all[i].tail[i]": "all[<5].tail[<2]",
+	} {
+		unit := mustCompile(t, declarations+"void f(int i) {"+access+" = 0; }", Options{})
+		ref := unit.Funcs[0].Body[0].(*ir.Assign).Dst
+		var extents []string
+		for _, index := range ref.Index {
+			extent := "?"
+			if n, known := ir.IntValue(index.Extent); known {
+				extent = fmt.Sprint("<", n)
+			}
+			extents = append(extents, extent)
+		}
+		if got := ref.Spell(ir.C, extents); got != want {
+			t.Errorf("%s: got %s, want %s", access, got, want)
+		}
+	}
+}
+
+// Damaged programs get findings or valid IR, and never a panic or the parser's internals.
+func TestDamagedPrograms(t *testing.T) {
+	paths, _ := filepath.Glob("../../testprogs/c/*.c")
+	rapid.Check(t, func(t *rapid.T) {
+		text, err := os.ReadFile(rapid.SampledFrom(paths).Draw(t, "path"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		tokens := regexp.MustCompile(`\w+|(?s).`).FindAllString(string(text), -1)
+		pick := rapid.IntRange(0, len(tokens)-1)
+		for range rapid.IntRange(1, 3).Draw(t, "changes") {
+			tokens[pick.Draw(t, "to")] = tokens[pick.Draw(t, "from")]
+		}
+		if _, findings := compile(t, strings.Join(tokens, ""), Options{}); strings.Contains(findings, ".go:") || strings.Contains(findings, "TODO") {
+			t.Fatalf("%s", findings)
+		}
+	})
+}
+
+func BenchmarkHundredLines(b *testing.B) {
+	text := "#include <stdio.h>\n#include <stdlib.h>\n#include <math.h>\n#include <athread.h>\ndouble a[64][64];\nint main() {\n" +
+		strings.Repeat("for (int i = 0; i < 64; i++) a[i][1] += sqrt(a[i][0]) * i;\n", 100) + "}"
+	for b.Loop() {
+		Compile(source.NewFile("t.c", []byte(text)), Options{}, new(diag.List))
+	}
+}
