@@ -16,9 +16,9 @@ func governs(text string) bool {
 }
 
 func (c *compiler) directive(p *syntax.Pragma) {
-	line := directive.Line{Text: p.Text, Language: ir.C, Pos: p.Places()}
+	line := directive.Line{Text: p.Text, Language: ir.C, Pos: p.Place}
 	body := p.Body
-	d := directive.Parse(line, clauseScope{c, line}, c.diags)
+	d := directive.Parse(line, clauseScope{c, p}, c.diags)
 	switch {
 	case d == nil:
 		c.emit(&ir.Invalid{At: c.fn.at, Reason: "the directive is unknown"})
@@ -31,8 +31,6 @@ func (c *compiler) directive(p *syntax.Pragma) {
 		return
 	case c.fn.Func == nil:
 		panic(c.errorf(d.Pos, "the directive %s must be inside a function", d.Kind))
-	case body == nil && directive.Governs(d.Kind) != directive.Nothing:
-		panic(c.unsupported(d.Pos, "a directive whose name comes from a macro"))
 	}
 	c.owner.required = true // so that its regions can be checked
 	loop, _ := body.(*syntax.Loop)
@@ -84,7 +82,7 @@ func (c *compiler) markRoutine(d *ir.Directive) {
 // A clauseScope resolves the names and expressions in a directive's clauses.
 type clauseScope struct {
 	*compiler
-	line directive.Line
+	pragma *syntax.Pragma
 }
 
 func (s clauseScope) Variable(name string, _ int) (v *ir.Var, declared bool) {
@@ -108,13 +106,12 @@ func (s clauseScope) Condition(text string, offset int) ir.Expr {
 
 func (s clauseScope) compile(text string, offset int, lower func(syntax.Expr) ir.Expr) (result ir.Expr) {
 	s.attempt(func() {
-		pos := s.line.Pos(offset)
-		e := syntax.ParseExpr(text, pos, func(name string) bool {
+		e := s.pragma.Expr(offset, offset+len(text), func(name string) bool {
 			sym := s.scope.lookUp(name)
 			return sym != nil && sym.kind == typedefSymbol
 		})
 		if e == nil {
-			panic(s.errorf(pos, "expected an expression, found '%s'", text))
+			panic(s.errorf(s.pragma.Place(offset), "expected an expression, found '%s'", text))
 		}
 		s.foldingVariables(func() { result = lower(e) })
 	})

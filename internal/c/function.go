@@ -103,9 +103,6 @@ func mapLanes(lanes []ir.Expr, f func(ir.Expr) ir.Expr) []ir.Expr {
 
 func (c *compiler) funcDef(def *syntax.FuncDef) {
 	d := c.declared(c.specType(def.Specs), def.Specs, def.Declarator)
-	if last := len(d.Derived) - 1; last < 0 || d.Derived[last].Kind != syntax.FuncReturning {
-		panic(c.errorf(d.Pos, "expected ';' after the declaration of '%s'", d.Name))
-	}
 	sym := c.declareFunction(d, true)
 	e := sym.entity
 	e.defined = true
@@ -144,7 +141,7 @@ func (c *compiler) funcBody(def *syntax.FuncDef) {
 		c.fn.Results = slices.Repeat([]ir.Scalar{result.Scalar().Value()}, result.Lanes())
 	}
 	c.inScope(def.Body.End.Line, func() {
-		signature := def.Declarator.Derived[len(def.Declarator.Derived)-1]
+		signature := def.Declarator.Signature()
 		if signature.Params == nil {
 			c.oldParams(signature.Names, def.OldParams)
 		}

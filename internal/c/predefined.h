@@ -53,6 +53,8 @@
 #define __UINTMAX_TYPE__ unsigned long
 #define __UINTPTR_TYPE__ unsigned long
 #define __USER_LABEL_PREFIX__
+#define __extension__
+#define __const__ const
 #define __ATOMIC_RELAXED 0
 #define __ATOMIC_CONSUME 1
 #define __ATOMIC_ACQUIRE 2
@@ -60,13 +62,13 @@
 #define __ATOMIC_ACQ_REL 4
 #define __ATOMIC_SEQ_CST 5
 
-#define __thread_local __attribute((__swsim_ldm))
+#define __thread_local __attribute__((__swsim_ldm))
 #define __thread_local_fix __thread_local
 #define __ldm __thread_local
 #define __ldm_fix __thread_local
-#define __thread_kernel(name) __attribute((__swsim_ldm(name)))
+#define __thread_kernel(name) __attribute__((__swsim_ldm(name)))
 #define __thread_local_kernel(name) __thread_kernel(name)
-#define __thread_local_share __attribute((__swsim_shared_ldm))
+#define __thread_local_share __attribute__((__swsim_shared_ldm))
 #define __thread_group
 #define __cross
 #define __uncached

@@ -27,8 +27,8 @@ var basicTypes = map[string]*types.Type{
 }
 
 var refusedSizes = map[string]int64{
-	"__int128": 16, "__int128_t": 16, "__uint128_t": 16, "_Float128": 16, "__float128": 16, "_Float64x": 16, "_Float128x": 16,
-	"_Float16": 2, "__fp16": 2, "__bf16": 2, "_Decimal32": 4, "_Decimal64": 8, "_Decimal128": 16, "_Atomic": 8, "_Imaginary": 8,
+	"__int128": 16, "_Float128": 16, "_Float64x": 16, "_Float128x": 16,
+	"_Float16": 2, "__bf16": 2, "_Decimal32": 4, "_Decimal64": 8, "_Decimal128": 16, "_Imaginary": 8,
 }
 
 func (c *compiler) basicType(s *syntax.Specs) *types.Type {
@@ -68,10 +68,6 @@ func (c *compiler) noteLongDouble(pos source.Pos) {
 func (c *compiler) specType(s *syntax.Specs) *types.Type {
 	var t *types.Type
 	switch {
-	case slices.Contains(s.Words, "_Atomic"):
-		t = c.basicType(s)
-	case len(s.Words) > 0 && (s.Record != nil || s.Enum != nil):
-		panic(c.report(diag.Compile, s.Pos, "is a ';' missing after the closing brace?", "two types in one declaration"))
 	case s.Typedef != nil:
 		sym := c.scope.lookUp(s.Typedef.Name)
 		if sym != nil && sym.kind == brokenSymbol {

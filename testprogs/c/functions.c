@@ -50,7 +50,8 @@ int main(void)
     for (int i = 0; i < n * n; i++)
         m[i / n][i % n] = i;
     n = 100;
-    printf("%g %zu %g %td\n", trace(3, m), sizeof m, (*++row)[1], row - m);
+    row++;
+    printf("%g %zu %g %td\n", trace(3, m), sizeof m, (*row)[1], row - m);
     printf("%d %d %d\n", (*table[1])(4), pick(1)(5), pick(0) == NULL);
     printf("%d %s %s %s\n", MAX(next() * 0, 1) + next() * 0 + (int)sizeof next(), KIND(1), KIND(1.f), __func__);
     printf("%d\n", next());

@@ -7,6 +7,6 @@ int main(void)
     doublev4 v;
     simd_loadu(v, cells + 1);
     simd_store(v, cells + 4);
-    simd_load(v, cells + 1); // want: warning unaligned
+    simd_load(v, cells + 1); // want: note unaligned
     return 0;
 }

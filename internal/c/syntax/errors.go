@@ -13,136 +13,148 @@ import (
 	"swsim/internal/source"
 )
 
+// A reporter reports one error, which ends the work on a file.
+type reporter struct {
+	diags  *diag.List
+	failed bool
+}
+
+// aborted unwinds to untilError.
+type aborted struct{}
+
+func untilError(work func()) {
+	defer func() {
+		if r := recover(); r != nil && r != (aborted{}) {
+			panic(r)
+		}
+	}()
+	work()
+}
+
+func (r *reporter) fail(f diag.Finding) {
+	r.diags.Add(f)
+	r.failed = true
+	panic(aborted{})
+}
+
+func (r *reporter) abort(code diag.Code, pos source.Pos, format string, args ...any) {
+	r.fail(diag.Finding{Code: code, Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
 // cc gives its errors as lines of text.
 var (
-	errorLine      = regexp.MustCompile(`(?m)^(.+?):(\d+):(\d+):? *(.*)$`)
-	goLocation     = regexp.MustCompile(` *\(\w+\.go:\d+[^)]*\)`)
-	unexpected     = regexp.MustCompile(`^unexpected .*?(?:, expected (.*))?$`)
-	firstToken     = regexp.MustCompile(`^(\w+|\S)`)
-	typeAtEnd      = regexp.MustCompile(`(?:^|[;{}(,]|\b(?:static|extern|const|volatile|typedef|inline|register|__thread\w*)\b)\s*([A-Za-z_]\w*)([\s*]*)$`)
-	errorPragma    = regexp.MustCompile(`^\s*#\s*error\b`)
-	strayDirective = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
-	cplusplus      = regexp.MustCompile(`^\s*(class\s+\w|template\s*<|namespace\s|using\s+namespace\b|extern\s*"C")|\w::\w`)
-)
-
-// plainer rewords those of cc's messages that clang words differently.
-var plainer = strings.NewReplacer(
-	"LHS must be unary-expression", "expression is not assignable",
-	"#error ", "",
-	"expected #endif", "unterminated conditional directive: expected #endif",
-	"unabalanced", "unbalanced", "paramater", "parameter",
-	"internal error", "syntax error",
+	errorLine  = regexp.MustCompile(`(?m)^(.+?):(\d+):(\d+):? *(.*)$`)
+	goLocation = regexp.MustCompile(` *\(\w+\.go:\d+[^)]*\)`)
+	plainer    = strings.NewReplacer(
+		"#error invalid preprocessing", "invalid preprocessing",
+		"expected #endif", "unterminated conditional directive: expected #endif",
+		"unabalanced", "unbalanced", "paramater", "parameter", "internal error", "invalid preprocessing directive",
+	)
+	errorDirective = regexp.MustCompile(`^\s*#\s*error\b`)
 )
 
 // report rewords the first of cc's errors, as the rest mostly follow from it.
-func (p *parser) report(err error) {
+func (p *preprocessor) report(err error) {
 	m := errorLine.FindStringSubmatch(err.Error())
 	if m == nil {
-		p.abort(diag.Compile, p.last, "syntax error in this file or a header that it includes")
+		p.abort(diag.Compile, p.main.Pos(1, 1), "this file, or a header that it includes, cannot be preprocessed")
 	}
 	line, _ := strconv.Atoi(m[2])
 	column, _ := strconv.Atoi(m[3])
 	file := p.file(m[1])
+	if strings.HasPrefix(file.Name, "<end") {
+		file, line = p.main, len(p.main.Text)+1
+	}
 	if lines := len(file.Lines()); line > lines && lines > 0 {
 		line, column = lines, len(file.Line(lines))+1
 	}
-	f := diag.Finding{Code: diag.Compile, Pos: file.Pos(line, column)}
-	message, text := goLocation.ReplaceAllString(m[4], ""), file.Line(line)
-	column = max(min(column-1, len(text)), 0)
+	message := goLocation.ReplaceAllString(m[4], "")
+	f := diag.Finding{Code: diag.Compile, Pos: file.Pos(line, column), Message: plainer.Replace(message)}
 	header, isMissing := strings.CutPrefix(message, "include file not found: ")
-	label, isLabel := strings.CutPrefix(message, "label undefined: ")
 	switch {
-	case errorPragma.MatchString(text):
-		f.Message = strings.TrimSpace(text)
+	case errorDirective.MatchString(file.Line(line)):
+		f.Message = strings.TrimSpace(file.Line(line))
+	case strings.HasPrefix(message, "unexpected #"):
+		f.Message = strings.TrimPrefix(message, "unexpected ") + " without #if"
 	case isMissing && header[0] == '<' && !strings.Contains(header, "."):
-		f.Code, f.Message = diag.Unsupported, "C++ is not supported"
-	case isLabel:
-		f.Message = fmt.Sprintf("use of undeclared label '%s'", label)
+		f.Code, f.Message = diag.Unsupported, notCPlusPlus
 	case isMissing:
-		f.Message = fmt.Sprintf("'%s' file not found", strings.Trim(header, `<>"`))
-		f.Fix = "name its folder with -I"
+		f.Message, f.Fix = fmt.Sprintf("'%s' file not found", strings.Trim(header, `<>"`)), "name its folder with -I"
 		if header[0] == '<' {
 			f.Fix += "; swsim has its own standard headers, and does not read the system's"
 		}
 	case strings.Contains(message, "expansion limit"):
 		f.Code, f.Message = diag.Limit, fmt.Sprintf("macros expand to more than the limit of %d tokens", MaxExpansion)
-	case strayDirective.MatchString(text) && strings.HasPrefix(message, "unexpected"):
-		f.Message = "#" + strayDirective.FindStringSubmatch(text)[1] + " without #if"
-	case cplusplus.MatchString(text):
-		f.Code, f.Message = diag.Unsupported, "C++ is not supported"
-	case strings.Contains(message, "EOF") && unexpected.MatchString(message) && !strings.HasSuffix(message, "expected EOF"):
-		f.Message, f.Fix = "unexpected end of file", "look for a bracket or brace that is never closed"
-	case unexpected.MatchString(message):
-		p.explain(&f, unexpected.FindStringSubmatch(message)[1], text[:column], text[column:])
-	default:
-		f.Message = plainer.Replace(message)
 	}
-	p.diags.Add(f)
-	panic(aborted{})
+	p.fail(f)
 }
 
-// explain words a syntax error from the text before and after it on its line.
-func (p *parser) explain(f *diag.Finding, expected, before, after string) {
-	found := firstToken.FindString(after)
-	c, _ := utf8.DecodeRuneInString(after)
-	typeName := typeAtEnd.FindStringSubmatchIndex(before)
-	startsName := c == '_' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
-	isCast := typeName != nil && c == ')' && strings.Contains(before[typeName[4]:], "*")
-	switch {
-	case after == "":
-		f.Message = "unexpected end of line"
-	case c >= '！' && c <= '～':
+const notCPlusPlus = "C++ is not supported"
+
+var cplusplus = regexp.MustCompile(`^\s*(class\s+\w|template\s*<|namespace\s|using\s+namespace\b|extern\s*"C")|\w::\w`)
+
+// rest returns the source line from t on. After a macro call, it does not start with t.
+func (t token) rest() string {
+	line := t.pos.File.Line(int(t.pos.Line))
+	return line[max(min(int(t.pos.Col)-1, len(line)), 0):]
+}
+
+// syntaxError reports an error at the next token, unless that token tells a clearer story.
+func (p *parser) syntaxError(pos source.Pos, message, fix string) {
+	t := p.peek(0)
+	f := diag.Finding{Code: diag.Compile, Pos: t.pos}
+	c, _ := utf8.DecodeRuneInString(t.rest())
+	switch isStray := t.text == stray; {
+	case t.kind == endOfFile:
+		f.Message = message + " at the end of the file"
+		f.Related = p.unclosed()
+	case isStray && c >= '！' && c <= '～':
 		f.Message, f.Fix = fmt.Sprintf("full-width character '%c' in code", c), "write "+string(c-'！'+'!')
-	case c >= utf8.RuneSelf:
-		f.Message = "non-ASCII character outside a comment or string"
-		f.Fix = "look for full-width punctuation or a full-width space"
-	case (c == '\'' || c == '"') && quotedLength([]byte(after+"\n\n")) == 0:
+	case isStray && c >= utf8.RuneSelf:
+		f.Message, f.Fix = "non-ASCII character outside a comment or string", "look for full-width punctuation or a full-width space"
+	case isStray && (c == '\'' || c == '"'):
 		f.Message = fmt.Sprintf("missing terminating %c character", c)
-	case p.pragmas[f.Pos.File.Pos(int(f.Pos.Line), 0)] != nil:
-		f.Pos.Col, f.Message = 1, "a directive cannot stand here"
-	case expected == "statement" && p.pragmas[f.Pos.File.Pos(int(endOfPrevious(f.Pos).Line), 0)] != nil:
-		f.Message = "expected a statement after the directive"
-	case typeName != nil && (startsName || c == '*' || isCast) && !keywords[before[typeName[2]:typeName[3]]]:
-		name := before[typeName[2]:typeName[3]]
-		f.Pos.Col, f.Message = int32(typeName[2]+1), fmt.Sprintf("unknown type name '%s'", name)
-		f.Fix = SuggestHeader(p.config.Library, name)
-	case expected == "';'" && found == "{":
-		f.Message, f.Fix = "unexpected '{'", "is a ';' missing after the declaration before this?"
-	case expected == "';'":
-		f.Pos, f.Message = endOfPrevious(f.Pos), fmt.Sprintf("expected ';' before '%s'", found)
-	case strings.HasPrefix(expected, "'"), expected == "identifier", expected == "statement":
-		f.Message = fmt.Sprintf("expected %s before '%s'", expected, found)
-	case strings.Contains(expected, "expression"):
-		f.Message = fmt.Sprintf("expected expression before '%s'", found)
-	case strings.Contains(expected, "declarat") && strings.TrimSpace(before) == "" && startsName:
-		f.Pos, f.Message = endOfPrevious(f.Pos), fmt.Sprintf("expected ';' before '%s'", found)
+	case t.isPragma():
+		f.Message = "a directive cannot stand here"
+	case cplusplus.MatchString(t.pos.File.Line(int(t.pos.Line))):
+		f.Code, f.Message = diag.Unsupported, notCPlusPlus
 	default:
-		f.Message = fmt.Sprintf("unexpected '%s'", found)
+		f.Pos, f.Message, f.Fix = pos, message, fix
 	}
+	p.fail(f)
 }
 
-var keywords = func() map[string]bool {
-	set := map[string]bool{}
-	for _, name := range strings.Fields(`break case char const continue default do double else enum extern float for goto if int long
-		return short signed sizeof static struct switch typedef union unsigned void volatile while`) {
-		set[name] = true
+func (p *parser) expected(what string) {
+	t := p.peek(0)
+	message, pos := "expected "+what, t.pos
+	if t.kind != endOfFile {
+		message += " before '" + t.text + "'"
 	}
-	return set
-}()
+	if previous := p.tokens[max(p.at-1, 0)]; what == "';'" && strings.HasPrefix(previous.rest(), previous.text) {
+		pos = previous.pos
+		pos.Col += int32(len(previous.text))
+	}
+	p.syntaxError(pos, message, "")
+}
 
-// endOfPrevious returns the place just after the code that precedes pos.
-func endOfPrevious(pos source.Pos) source.Pos {
-	for line := int(pos.Line); line >= 1; line-- {
-		text := pos.File.Line(line)
-		if line == int(pos.Line) {
-			text = text[:min(int(pos.Col)-1, len(text))]
-		}
-		text, _, _ = strings.Cut(text, "//")
-		if text = strings.TrimRight(text, " \t"); text != "" {
-			return pos.File.Pos(line, len(text)+1)
+// unclosed points at the innermost bracket that is still open.
+func (p *parser) unclosed() []diag.Related {
+	for i, depth := p.at-1, 0; i >= 0; i-- {
+		switch t := p.tokens[i]; t.text {
+		case ")", "]", "}":
+			depth++
+		case "(", "[", "{":
+			if depth--; depth < 0 {
+				return []diag.Related{{Pos: t.pos, Message: "this '" + t.text + "' is never closed"}}
+			}
 		}
 	}
-	return pos
+	return nil
+}
+
+func (p *parser) unknownType() {
+	t := p.peek(0)
+	p.syntaxError(t.pos, "unknown type name '"+t.text+"'", SuggestHeader(p.config.Library, t.text))
 }
 
 // SuggestHeader returns advice to include the library header that defines a type
@@ -154,7 +166,7 @@ func SuggestHeader(library fs.FS, name string) (advice string) {
 	if name == "size_t" || name == "NULL" { // which many headers share
 		return "include <stddef.h>"
 	}
-	definition := regexp.MustCompile(`(?m)^(#define ` + regexp.QuoteMeta(name) + `\b|(typedef|extern|\}).*\b` + regexp.QuoteMeta(name) + `\b[^()]*;)`)
+	definition := regexp.MustCompile(`(?m)^(#define ` + regexp.QuoteMeta(name) + `\b|(typedef|extern|\}).*\b` + regexp.QuoteMeta(name) + `\b[^;{]*;)`)
 	headers, _ := fs.Glob(library, "*.h")
 	for _, header := range headers {
 		if text, _ := fs.ReadFile(library, header); bytes.Contains(text, []byte(name)) && definition.Match(text) {

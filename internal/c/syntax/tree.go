@@ -1,12 +1,11 @@
 // Package syntax preprocesses and parses C into a small untyped tree.
 //
-// It is the only package that knows modernc.org/cc, and uses cc's preprocessor
-// and parser but not its type checker, which mistypes vectors and rejects code
-// that the Sunway compilers accept.
+// modernc.org/cc preprocesses, and nothing outside preprocess.go knows it. Its
+// parser is not used, since some syntax errors send it into an endless loop, nor
+// is its type checker, which mistypes vectors and rejects what old compilers accept.
 //
-// cc leaves pragmas out of its tree. So each file is rewritten as it is read,
-// keeping its line numbers, and a pragma that matters becomes a statement that
-// the conversion recognises (rewrite.go).
+// cc drops pragmas. So each file is rewritten as it is read, with every token left
+// in its place, and a pragma that matters becomes tokens between two markers.
 package syntax
 
 import "swsim/internal/source"
@@ -117,8 +116,7 @@ type (
 type LiteralKind uint8
 
 const (
-	IntLiteral LiteralKind = iota
-	FloatLiteral
+	NumberLiteral LiteralKind = iota
 	CharLiteral
 	StringLiteral
 )
@@ -309,7 +307,8 @@ type (
 		Text string // what follows Name, with macros expanded
 		Body Stmt
 
-		written *pragmaLine
+		tokens  []token
+		offsets []int // of each token in Text
 	}
 )
 

@@ -54,7 +54,7 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define __SW_MAP3(T, a, b, c, e) ({ T __sw_a = (a), __sw_b = (b), __sw_c = (c); __SW_LANES(__typeof__(__sw_a), e); })
 
 /* Loads and stores. */
-#define __SW_UNALIGNED(v, p) (*(__SW_TYPE(v) __attribute((aligned(1))) *)(p))
+#define __SW_UNALIGNED(v, p) (*(__typeof__(__SW_TYPE(v) __attribute__((aligned(1)))) *)(p))
 #define simd_load(v, p) ((v) = *(__SW_TYPE(v) *)(p))
 #define simd_store(v, p) (*(__SW_TYPE(v) *)(p) = (v))
 #define simd_loadu(v, p) ((v) = __SW_UNALIGNED(v, p))
