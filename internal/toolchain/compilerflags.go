@@ -95,13 +95,13 @@ var compilerRules = []rule[invocation]{
 	// Tuning, warnings, reports, and what swsim does anyway.
 	{"-hybrid -static -dynamic -rdynamic -pie -no-pie -pipe -pthread -s -w -p -pg -ansi -pedantic* -std=* -nocpp -keep -save-temps " +
 		"-O* -g* -W* -LNO* -CG* -IPA* -INLINE* -TENV* -LANG* -FLIST* -CLIST* -ipa -inline -noinline -apo -align* --param_ " +
-		"-msimd -mieee -mftz -m64 -mfma -mlong-double-64 -march=* -mcpu=* -mtune=* -mcmodel=* -mno-* -mp -openmp -fopenmp -preserve_ " +
+		"-msimd -mieee -mftz -mdynamic -m64 -mfma -mlong-double-64 -march=* -mcpu=* -mtune=* -mcmodel=* -mno-* -mp -openmp -fopenmp -preserve_ " +
 		"-priv -arrayAnalyse -ldmAnalyse -dumpcommand_ -HCFlags_ -SCFlags_ -Minfo* " +
 		"-fPIC -fpic -fPIE -fpie -fcommon -fcray-pointer -fsecond-underscore -funderscoring -fsigned-char -fwrapv -frecursive -fbacktrace " +
 		"-fconvert=little-endian -fconvert=native -ffree-line-length-* -fimplicit-none -fallow-* -fcheck* -fbounds-check -fdollar-ok " +
 		"-ffast-math -ffp-contract=* -ffunction-sections -fdata-sections -fomit-frame-pointer -fstrict-aliasing -fpermissive -fgnu89-inline " +
 		"-funroll* -finline* -ftree-* -falign-* -fprefetch-* -fschedule-* -fstack-* -fvisibility=* -fdiagnostics-* -fmax-* -flto* " +
-		"-funsafe-math-optimizations -faddress_align=* -fno-*", ignore[invocation]},
+		"-fverbose-asm -funsafe-math-optimizations -faddress_align=* -fno-*", ignore[invocation]},
 
 	{"-o:", take(func(in *invocation, path string) { in.output = path })},
 	{"-I: -isystem: -iquote:", take(func(in *invocation, dir string) { in.IncludeDirs = append(in.IncludeDirs, dir) })},
