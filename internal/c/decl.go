@@ -1,6 +1,7 @@
 package c
 
 import (
+	"slices"
 	"strings"
 
 	"swsim/internal/c/syntax"
@@ -21,25 +22,24 @@ func (d *declared) has(attribute string) bool { return findAttribute(d.attribute
 
 // refusedAttributes change what a program does. The others that swsim does not
 // know are hints to the optimiser.
-var refusedAttributes = map[string]string{
-	"constructor": "the attribute constructor", "destructor": "the attribute destructor", "cleanup": "the attribute cleanup",
-	"alias": "the attribute alias", "weakref": "the attribute weakref", "ifunc": "the attribute ifunc",
-	"transparent_union": "the attribute transparent_union", "scalar_storage_order": "the attribute scalar_storage_order",
-	"ms_struct": "the attribute ms_struct", "ext_vector_type": "the attribute ext_vector_type", "matrix_type": "the attribute matrix_type",
-	"swsim_shared_ldm": "LDM shared among CPEs (__thread_local_share)",
+var refusedAttributes = []string{
+	"constructor", "destructor", "cleanup", "alias", "weakref", "ifunc", "transparent_union",
+	"scalar_storage_order", "ms_struct", "bitwidth", "ext_vector_type", "matrix_type",
 }
 
 func (c *compiler) refuseAttributes(attributes []syntax.Attribute) {
 	for _, a := range attributes {
-		if what := refusedAttributes[a.Name]; what != "" {
-			panic(c.unsupported(a.Pos, "%s", what))
+		if a.Name == "swsim_shared_ldm" {
+			panic(c.unsupported(a.Pos, "LDM shared among CPEs (__thread_local_share)"))
+		}
+		if slices.Contains(refusedAttributes, a.Name) {
+			panic(c.unsupported(a.Pos, "the attribute %s", a.Name))
 		}
 	}
 }
 
 func (c *compiler) declared(base *types.Type, specs *syntax.Specs, d *syntax.Declarator) *declared {
 	t, attributes := c.declaredType(base, specs, d)
-	c.refuseAttributes(attributes)
 	return &declared{d, specs, t, attributes}
 }
 

@@ -42,6 +42,7 @@ func (c *compiler) recordType(n *syntax.Record) *types.Type {
 }
 
 func (c *compiler) defineRecord(record *types.Record, n *syntax.Record) {
+	c.refuseAttributes(n.Attributes)
 	var fields []*types.Field
 	seen := map[string]bool{}
 	packed := findAttribute(n.Attributes, "packed") != nil

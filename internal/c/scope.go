@@ -185,7 +185,7 @@ func (c *compiler) implicitFunction(name *syntax.Ident) *symbol {
 	}
 	plain, isBuiltin := strings.CutPrefix(name.Name, "__builtin_")
 	if !c.defined[name.Name] {
-		for _, candidate := range []string{name.Name, plain} {
+		for _, candidate := range []string{name.Name, plain, "__builtin_" + plain} {
 			if sym := c.libraryScope().lookUp(candidate); sym != nil && sym.kind == functionSymbol {
 				return sym
 			}

@@ -111,6 +111,7 @@ func (c *compiler) typeName(n *syntax.TypeName) *types.Type {
 // declaredType returns the type that d gives its name, and all its attributes.
 func (c *compiler) declaredType(t *types.Type, specs *syntax.Specs, d *syntax.Declarator) (*types.Type, []syntax.Attribute) {
 	attributes := slices.Concat(specs.Attributes, d.Attributes)
+	c.refuseAttributes(attributes)
 	t = c.resizedType(t, attributes)
 	for _, step := range d.Derived {
 		switch step.Kind {

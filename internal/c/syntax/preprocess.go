@@ -153,6 +153,8 @@ func (p *preprocessor) otherPragma(tokens []cc.Token) error {
 		if p.includes++; p.includes > MaxIncludes {
 			p.abort(diag.Limit, p.file(file).Pos(1, 1), "more than the limit of %d #includes: does this header include itself?", MaxIncludes)
 		}
+	case "ms_struct", "scalar_storage_order", "redefine_extname":
+		p.abort(diag.Unsupported, p.token(tokens[0]).pos, "#pragma %s is not supported", name)
 	case "acc", "pack":
 		if p.wants(name) {
 			p.abort(diag.Unsupported, cmp.Or(p.madePragma, p.main.Pos(1, 1)), "a #pragma %s whose text is made by a macro is not supported", name)
