@@ -39,7 +39,7 @@ func (f *function) vector(s *instrument.Vector) {
 	farthest := v.splatInvariants()
 	count := ir.Int64(instrument.VectorBytes / s.Scalar.Size())
 	done, again := f.Block(wasm.None), f.Loop()
-	f.ignoringUnset(func() { f.expr(ir.Bin(ir.Le, ir.Get(s.Left), count)) })
+	f.ignoringUnset(func() { f.expr(ir.Bin(ir.Lt, ir.Get(s.Left), ir.Bin(ir.Add, count, ir.Int64(s.Spare)))) })
 	f.BrIf(done)
 	for _, pointer := range s.Moving {
 		// This spares the other accesses wazero's own test against the size of memory.

@@ -106,10 +106,10 @@ func (n *nest) fix(r *ir.Ref) *fixed {
 		return nil
 	}
 	key := poly.Key(load)
-	if once := n.fixed[key]; once != nil || n.barred[key] {
+	if once := n.fixed[key]; once != nil || n.barred[spell(r)] {
 		return once
 	}
-	if slices.ContainsFunc(n.stores, func(store *ir.Ref) bool { return sameVariable(store, r) }) {
+	if slices.ContainsFunc(n.stores, func(store *ir.Ref) bool { return spell(store) == spell(r) }) {
 		return nil
 	}
 	if !n.certain {
@@ -122,18 +122,13 @@ func (n *nest) fix(r *ir.Ref) *fixed {
 		n.require(ir.Get(place))
 		load = &ir.Load{Ref: ir.Deref(&Linear{place}, 0, r.Scalar, r.Pos)}
 	}
-	once := &fixed{key: key, ref: r, value: ir.VarOf(n.copyOf(load))}
+	once := &fixed{key: spell(r), ref: r, value: ir.VarOf(n.copyOf(load))}
 	n.fixed[key], n.fixedSeq = once, append(n.fixedSeq, once)
 	return once
 }
 
 func isLocalVariable(v *ir.Var) bool {
 	return v != nil && (v.Storage == ir.Auto || v.Storage == ir.Static && v.Global.Space != ir.Default)
-}
-
-// sameVariable reports whether a store is plainly to what a load reads from.
-func sameVariable(store, load *ir.Ref) bool {
-	return store.Name() == load.Name() && store.Text == load.Text && store.Offset == load.Offset && store.Scalar == load.Scalar
 }
 
 func (n *nest) isCounter(a poly.Atom) bool { return n.counters[a] }

@@ -35,8 +35,9 @@ type Func struct {
 	// Cycles is the virtual time of one call, without its loops.
 	Cycles int64
 
-	options Options
-	spins   map[*ir.Loop]string // the polling loops, with what each reads
+	options  Options
+	mentions map[*ir.Var]int     // before hoisting
+	spins    map[*ir.Loop]string // the polling loops, with what each reads
 }
 
 // Prepare returns the prepared copy of f. callee finds the program's own
@@ -52,6 +53,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	p.Cycles = p.cost(p.Body) // before hoisting, so that both versions take the same time
 	p.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
 	if !options.NoHoist {
+		p.mentions = countMentions(p.Body)
 		p.Body = p.hoist(p.Body)
 	}
 	p.Body = p.chargeTime(p.Body)

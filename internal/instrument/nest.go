@@ -37,7 +37,7 @@ type nest struct {
 	fixed    map[string]*fixed  // loads that are made once, by key
 	fixedSeq []*fixed           // the same, in order
 	promoted map[*ir.Var]*fixed // scalars in memory that the nest keeps in a register
-	barred   map[string]bool    // keys of loads that an earlier attempt could not fix
+	barred   map[spelling]bool  // the places that an earlier attempt could not hold
 	accesses []*access
 	groups   []*group
 }
@@ -62,13 +62,22 @@ type move struct {
 
 // A fixed is a place in memory whose value the fast version holds in a register.
 type fixed struct {
-	key   string
+	key   spelling
 	ref   *ir.Ref // with invariant operands
 	value *ir.Var
 	// Of a promoted scalar.
 	used, readFirst, surelyWritten bool
 	home                           *ir.Ref // its Linear place
 }
+
+// A spelling identifies a place well enough to bar it, in every attempt alike.
+type spelling struct {
+	name, text string
+	offset     int64
+	scalar     ir.Scalar
+}
+
+func spell(r *ir.Ref) spelling { return spelling{r.Name(), r.Text, r.Offset, r.Scalar} }
 
 // An access is one use of memory in the nest.
 type access struct {
@@ -163,7 +172,7 @@ func (f *Func) canHoist(loop *ir.For) bool {
 // nothing to gain. Whether a load can be made once is known only when every
 // store has been seen, so a wrong guess bars that load and tries again.
 func (f *Func) version(loop *ir.For) []ir.Stmt {
-	barred := map[string]bool{}
+	barred := map[spelling]bool{}
 	for {
 		before := len(barred)
 		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true,
@@ -213,11 +222,10 @@ func (n *nest) survey(body []ir.Stmt) {
 	})
 	for _, v := range written {
 		ref := ir.VarRef(v, n.at.Pos)
-		key := poly.Key(&ir.Load{Ref: ref})
-		if !whole[v] || n.barred[key] || v.Addr != nil && !n.isPlainInvariant(v.Addr) {
+		if !whole[v] || n.barred[spell(ref)] || v.Addr != nil && !n.isPlainInvariant(v.Addr) {
 			continue
 		}
-		p := &fixed{key: key, ref: ref, value: n.NewTemp(ref.Scalar)}
+		p := &fixed{key: spell(ref), ref: ref, value: n.NewTemp(ref.Scalar)}
 		n.promoted[v], n.fixedSeq = p, append(n.fixedSeq, p)
 		n.changing[p.value] = 2 // never an induction variable, whose first value the guard needs
 	}

@@ -10,13 +10,15 @@ import (
 const VectorBytes = 64
 
 // A Vector runs the first iterations of a fast loop several at a time, while
-// more than one turn's worth are Left. It computes all the values of a turn
+// a turn's worth are Left, beside those that it must Spare. It computes all the values of a turn
 // before it stores any, and on a CPE stops short of a turn in which one is not
 // finite. The plain loop runs the rest, and reports that.
 type Vector struct {
 	ir.At
 	Scalar ir.Scalar
 	Left   *ir.Var
+	// Spare is 1 if the plain loop must give a register its final value, or else 0.
+	Spare int64
 	// Body assigns Scalar values, made of arithmetic on registers and Linear loads.
 	Body []*ir.Assign
 	// Moving holds the pointers that advance by one element in each iteration.
@@ -47,7 +49,7 @@ func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
 			}
 		}
 	}
-	if trips, isConst := ir.IntValue(loop.trips); len(v.stores) == 0 || isConst && trips*v.Scalar.Size() <= VectorBytes || isZero(v.legal) {
+	if trips, isConst := ir.IntValue(loop.trips); len(v.stores) == 0 || isConst && (trips-v.Spare)*v.Scalar.Size() < VectorBytes || isZero(v.legal) {
 		return nil
 	}
 	// A pointer that only integers are loaded through still has to keep up.
@@ -71,8 +73,10 @@ func (v *vectorizer) need(cond ir.Expr) {
 
 func (v *vectorizer) assignment(s *ir.Assign) bool {
 	dst := s.Dst
+	if v.InRegister(dst) && v.isUsedOutside(dst.Var) {
+		v.Spare = 1
+	}
 	if !dst.Scalar.IsFloat() {
-		// The last iteration, which the plain loop runs, gives it its final value.
 		ok := v.InRegister(dst) && dst.WholeScalar() != nil && v.isSafe(s.Value)
 		ir.ExprRefs(s.Value, func(r *ir.Ref, use ir.Use) { ok = ok && (use == ir.Address || v.isFresh(r) && !r.Scalar.IsFloat()) })
 		v.assigned[dst.Var] = true
@@ -96,6 +100,17 @@ func (v *vectorizer) assignment(s *ir.Assign) bool {
 	}
 	v.stores = append(v.stores, dst)
 	return true
+}
+
+// isUsedOutside reports whether the function mentions a register outside the loop.
+func (v *vectorizer) isUsedOutside(register *ir.Var) bool {
+	return v.mentions[register] != countMentions(v.loop.source.Body)[register] || v.mentions[register] == 0
+}
+
+func countMentions(body []ir.Stmt) map[*ir.Var]int {
+	counts := map[*ir.Var]int{}
+	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { counts[r.Var]++ })
+	return counts
 }
 
 // isFresh reports whether r is a register that no earlier iteration has set.

@@ -32,14 +32,24 @@ func words(b []byte) (whole []uint64, rest []byte) {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8), b[len(b)&^7:]
 }
 
-var noFlags [4096]byte
+// isUniform reports whether a long run of flags is all the same, as most are.
+// Comparing and copying are many times faster than a loop in Go.
+func isUniform(shadow []byte) bool {
+	return len(shadow) >= 128 && bytes.Equal(shadow[1:9], shadow[:8]) && bytes.Equal(shadow[8:72], shadow[:64]) && bytes.Equal(shadow[64:], shadow[:len(shadow)-64])
+}
+
+// repeatBytes fills b with its first n bytes.
+func repeatBytes(b []byte, n int) {
+	for n < len(b) {
+		n += copy(b[n:], b[:n])
+	}
+}
 
 // FlagsIn returns the union of the flags of a valid range of local memory.
 func (c *Core) FlagsIn(p Pointer, size int64) Flags {
 	shadow := c.Shadow(p, size)
-	// Most shadow is zero, and comparing is much faster than a loop in Go.
-	for n := min(len(shadow), len(noFlags)); n >= 64 && bytes.Equal(shadow[:n], noFlags[:n]); n = min(len(shadow), n) {
-		shadow = shadow[n:]
+	if isUniform(shadow) {
+		return Flags(shadow[0])
 	}
 	whole, rest := words(shadow)
 	var union uint64
@@ -55,9 +65,24 @@ func (c *Core) FlagsIn(p Pointer, size int64) Flags {
 }
 
 // ChangeFlags clears and then sets flags in a valid range of local memory.
-func (c *Core) ChangeFlags(p Pointer, size int64, clear, set Flags) {
-	whole, rest := words(c.Shadow(p, size))
-	keep, add := ^(uint64(clear) * everyByte), uint64(set)*everyByte
+func (c *Core) ChangeFlags(p Pointer, size int64, drop, set Flags) {
+	shadow := c.Shadow(p, size)
+	if isUniform(shadow) {
+		switch flags := Flags(shadow[0])&^drop | set; flags {
+		case Flags(shadow[0]):
+		case 0:
+			clear(shadow)
+		default:
+			whole, _ := words(shadow[:128])
+			for i := range whole {
+				whole[i] = uint64(flags) * everyByte
+			}
+			repeatBytes(shadow, 128)
+		}
+		return
+	}
+	whole, rest := words(shadow)
+	keep, add := ^(uint64(drop) * everyByte), uint64(set)*everyByte
 	for i, w := range whole {
 		whole[i] = w&keep | add
 	}

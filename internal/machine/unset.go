@@ -48,9 +48,7 @@ func (c *Core) MakeUnset(p Pointer, size int64, origin OriginID) {
 	data := c.Raw(p, size)
 	var word [8]byte
 	binary.LittleEndian.PutUint64(word[:], uint64(UnsetWord(origin))*(1<<32+1))
-	for n := copy(data, word[p&3:][:4]); n < len(data); {
-		n += copy(data[n:], data[:n])
-	}
+	repeatBytes(data, copy(data, word[p&3:][:4]))
 	c.ChangeFlags(p, size, StoreClears, Unset)
 }
 

@@ -224,14 +224,14 @@ func (d *Detector) addReader(t *Thread, s *Shadow, lo, hi int64, me cell, inLoop
 
 func (d *Detector) withReader(t *Thread, old, me cell, inLoop bool) cell {
 	head, rest := d.split(old)
-	superseded := head.actor() == me.actor() && !inLoop
+	superseded := head.actor() == me.actor() && (!inLoop || head.time() <= d.Threads[head.actor()].loopBase)
 	if t != nil {
 		superseded = !d.unordered(t, head)
 	}
 	switch {
 	case superseded:
 		return d.prepend(me, rest)
-	case inLoop && t != nil:
+	case inLoop:
 		// An iteration runs to its end before the next starts, so any later write
 		// that is unordered with this read is unordered with the older one too.
 		return old
