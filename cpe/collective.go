@@ -58,16 +58,18 @@ func Share(c *machine.Core, members uint64, root int, to, from machine.Pointer, 
 // FetchForAll gets data from main memory into the LDM of every member. The
 // arguments of the first member count.
 func FetchForAll(c *machine.Core, members uint64, to, memory machine.Pointer, shape dma.Shape) bool {
-	const entering, entered = 0, 1
-	root := bits.TrailingZeros64(members)
-	if c.Saved[0] == entering {
+	const entering, fetching, sharing = 0, 1, 2
+	root, step := bits.TrailingZeros64(members), &c.Saved[0]
+	if *step == entering {
 		if !Barrier(c, members) {
 			return false
 		}
-		if c.Saved[0] = entered; c.ID == root {
-			dma.Move(c, dma.Get, memory, to, shape)
-		}
+		*step = fetching
 	}
+	if *step == fetching && c.ID == root && !dma.Move(c, dma.Get, memory, to, shape) {
+		return false
+	}
+	*step = sharing
 	return Share(c, members, root, to, to, shape.Size)
 }
 

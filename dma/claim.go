@@ -38,13 +38,6 @@ func (g *engine) usableReply(c *machine.Core, reply machine.Pointer) machine.Poi
 	return reply
 }
 
-func (e *End) flag() machine.Flags {
-	if e.Incoming {
-		return machine.Incoming
-	}
-	return machine.Outgoing
-}
-
 func overlap(p machine.Pointer, pSize int64, q machine.Pointer, qSize int64) bool {
 	return max(p.Addr(), q.Addr()) < min(p.Addr()+pSize, q.Addr()+qSize)
 }
@@ -77,7 +70,9 @@ func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
 		if e.guarded = guard; guard {
 			set = e.flag()
 		}
-		if stale|set != 0 {
+		if guard && flags == stale {
+			e.flagOnly(owner)
+		} else if stale|set != 0 {
 			owner.ChangeFlags(e.Buffer, e.Size, stale, set)
 		}
 	}
@@ -125,42 +120,22 @@ func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
 			g.checkOrder(c, t, old)
 		}
 	}
-	isFlag := t.isFlag()
-	if isFlag && t.Op == Get {
-		g.pollFlag(c, t)
+	isSignal := t.isSignal(c)
+	if isSignal && t.Op == Get {
+		g.readSignal(c, t)
 		return
 	}
 	g.recordMemory(c, t)
 	t.recorded = c.Thread.Now()
-	// Whoever polls a flag is ordered after its record. That must leave out later
+	// Whoever polls a signal is ordered after its record. That must leave out later
 	// work, and the puts that are still in flight beside it.
-	if isFlag {
+	if isSignal {
 		c.Thread.Release()
 		g.move(c.Machine, t)
 		if besidePut {
 			t.recorded = 0
 		}
 	}
-}
-
-// isFlag reports whether t moves a little volatile data, which cores may poll.
-func (t *Transfer) isFlag() bool {
-	if t.Size > maxFlagSize || len(t.Ends) > 1 {
-		return false
-	}
-	v := t.object.Member(t.object.Offset(t.Memory))
-	return v != nil && v.Volatile
-}
-
-// pollFlag makes a get of a flag come after the stores that it sees.
-func (g *engine) pollFlag(c *machine.Core, t *Transfer) {
-	t.blocks(t.Size, func(memory machine.Pointer, _, n int64) {
-		for at := int64(0); at < n; at += Alignment {
-			c.Observe(g.accessTo(t.Site, memory.Add(at), Alignment, false, t.object))
-		}
-	})
-	g.move(c.Machine, t)
-	c.Yield()
 }
 
 func (g *engine) recordMemory(c *machine.Core, t *Transfer) {

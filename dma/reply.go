@@ -72,7 +72,7 @@ func (g *engine) unguard(owner *machine.Core, e *End) {
 		return
 	}
 	e.guarded = false
-	owner.ChangeFlags(e.Buffer, e.Size, e.flag(), 0)
+	e.unflag(owner)
 	for _, other := range g.queues[owner.ID] {
 		if other.Incoming == e.Incoming && other.forbids(e.Buffer, e.Size, true) {
 			owner.ChangeFlags(other.Buffer, other.Size, 0, other.flag())
@@ -315,5 +315,5 @@ func idle(m *machine.Machine) (changed bool) {
 			}
 		}
 	}
-	return changed
+	return changed || g.retryStalled()
 }

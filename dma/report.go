@@ -172,9 +172,13 @@ func (g *engine) reportOutside(c *machine.Core, t *Transfer) {
 	case t.Memory.IsNull():
 		c.Trap(diag.Finding{Code: diag.SDLB, Message: fmt.Sprintf("the main-memory address of a %s of %s is null", t.Kind(), c), Fix: "allocate or set it first"},
 			machine.Fault{Kind: machine.SDLBFault, Write: t.Op == Put, Transfer: true})
-	case o == nil || o.Freed || !t.reaches(o.Start, o.Size) && !isNear(o, t.Memory):
+	case o == nil || o.Freed:
 		t.object = nil
-		c.Validate(g.accessTo(t.Site, t.Memory.Add(lo), hi-lo, t.Op == Put, nil))
+		c.Validate(g.accessTo(t.Site, t.Memory, t.block(), t.Op == Put, nil))
+	case !isMapped(t.Memory.Add(lo)):
+		c.Validate(g.accessTo(t.Site, t.Memory.Add(lo), t.block(), t.Op == Put, nil))
+	case !isMapped(t.Memory.Add(hi - Alignment)):
+		c.Validate(g.accessTo(t.Site, t.Memory.Add(hi-Alignment), Alignment, t.Op == Put, nil))
 	case g.isNew(c, t.Site, t.Site):
 		first := o.Offset(t.Memory) + lo
 		f := diag.Finding{Code: diag.OutOfBounds, Variable: o.String(),
@@ -186,17 +190,21 @@ func (g *engine) reportOutside(c *machine.Core, t *Transfer) {
 		if t.block() < t.Size {
 			f.Details = []string{fmt.Sprintf("it moves %d bytes in blocks of %d, with a gap of %d after each", t.Size, t.Block, t.Stride)}
 		}
-		if t.Op == Get && t.piece == 0 {
+		if t.Op == Get && t.piece == 0 && first > -maxOverreach && first+hi-lo < o.Size+maxOverreach {
 			f.Severity, f.Details = diag.Warning, append(f.Details, excessUnused)
 		}
 		c.Report(f)
 	}
 }
 
-// isNear reports whether p is so close to an object that the memory is surely mapped.
-func isNear(o *machine.Object, p machine.Pointer) bool {
-	const reach = 1 << 20
-	return o.Offset(p) > -reach && o.Offset(p) < o.Size+reach
+// maxOverreach is how far past an array a get can read and still be taken as harmless.
+const maxOverreach = 1 << 20
+
+// isMapped reports whether p lies in a segment of main memory that holds data.
+func isMapped(p machine.Pointer) bool {
+	addr := p.Addr()
+	return addr >= machine.SharedSegment && addr < machine.SharedSegment+machine.SharedSize ||
+		addr >= machine.PrivateSegment && addr < machine.PrivateEnd
 }
 
 const (

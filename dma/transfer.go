@@ -11,9 +11,6 @@ const (
 	replySize = 4
 	// maxQueued bounds a CPE's queue. Past it the oldest transfer ends unseen.
 	maxQueued = 256
-	// maxFlagSize is the largest transfer of a volatile variable that counts as
-	// setting or polling a flag.
-	maxFlagSize = 128
 )
 
 // A Transfer is a DMA or RMA that has started.
@@ -60,6 +57,8 @@ type End struct {
 type engine struct {
 	queues    [machine.CPEs][]*End // oldest first
 	busyUntil [machine.CPEs]int64
+	watches   [machine.CPEs]watch
+	idlePolls int
 	spare     []*Transfer
 	reported  map[repeat]bool
 	access    machine.Access // kept here so that checks allocate nothing
@@ -84,15 +83,20 @@ func InFlight(c *machine.Core) (ends []*End) {
 	return ends
 }
 
-// Move makes a PEMode transfer and waits for it.
-func Move(c *machine.Core, op Op, memory, local machine.Pointer, shape Shape) {
+// Move makes a PEMode transfer and waits for it. Like Start, it may block c
+// instead, if c is only polling; then it returns false.
+func Move(c *machine.Core, op Op, memory, local machine.Pointer, shape Shape) bool {
 	d := Descriptor{Op: op, Shape: shape, Memory: memory, Local: local}
 	g := engineOf(c.Machine)
+	if g.stalls(c, &d) {
+		return false
+	}
 	d.examine(c)
 	t := g.begin(c, &d, c.Mask(), 0, false)
 	g.move(c.Machine, t)
 	c.AdvanceTo(t.Ready)
 	g.spare = append(g.spare, t)
+	return true
 }
 
 // Start examines a descriptor and starts its transfer.
@@ -102,6 +106,9 @@ func Start(c *machine.Core, d *Descriptor) {
 		return
 	}
 	g := engineOf(c.Machine)
+	if g.stalls(c, d) {
+		return
+	}
 	d.examine(c)
 	cpes, piece := d.spread(c)
 	g.launch(c, g.begin(c, d, cpes, piece, true))
