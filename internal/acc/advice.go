@@ -18,6 +18,9 @@ func (r *Region) describe() abi.Region {
 			record.Unset[v.Var.Name] = v.Clause
 		}
 	}
+	if r.shortcuts != nil {
+		record.Reach = r.shortcuts.Reach
+	}
 	for _, loop := range r.spreadLoops() {
 		var indices []string
 		for _, f := range loop.Nest {

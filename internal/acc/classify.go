@@ -31,6 +31,7 @@ func (r *Region) classify() {
 			c.infer(v)
 		}
 		c.findLostReads(v)
+		v.persists = c.persists(v)
 	}
 	c.checkPromises()
 }
@@ -427,6 +428,15 @@ func (c *classifier) readsAfter(v *Variable) []*access {
 func (c *classifier) lastsUntilReturn(x *ir.Var) bool {
 	flow := c.hostFacts.flow
 	return flow.expose(flow.after[c.Directive], refsTo(x), 0, false).escapes
+}
+
+func (c *classifier) persists(v *Variable) bool {
+	if v.Class != Private && v.Class != FirstPrivate || v.Renewed != nil || v.Var.Role == ir.Temporary || !v.is((*access).mayWrite) {
+		return false
+	}
+	return c.needsBuffer(v) || len(v.Var.Dims) > 0 || slices.ContainsFunc(c.spreadLoops(), func(loop *Loop) bool {
+		return !c.isSpreadIndex(v.Var) && len(c.exposed(c.iterations[loop], v, false)) > 0
+	})
 }
 
 // findLostReads notes where the host may expect a value that stayed on a CPE.

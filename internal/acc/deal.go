@@ -88,12 +88,15 @@ func (b *builder) axes(loop *Loop) []*axis {
 // enterTile finds the first and last index of tile number n.
 func (b *builder) enterTile(x *axis, n ir.Expr) {
 	start := multiply(n, x.tile)
-	x.first = b.keep(add(x.lo, multiply(start, x.step)))
+	x.first = b.keep(x.valueAt(start))
 	x.last = x.first
 	if !isOne(x.tile) {
-		x.last = b.keep(add(x.lo, multiply(subtract(ir.Bin(ir.Min, add(start, x.tile), x.trips), one), x.step)))
+		x.last = b.keep(x.valueAt(subtract(ir.Bin(ir.Min, add(start, x.tile), x.trips), one)))
 	}
 }
+
+// valueAt returns the index of iteration n, from 0.
+func (x *axis) valueAt(n ir.Expr) ir.Expr { return add(x.lo, multiply(n, x.step)) }
 
 // over returns body for each index of the current tile.
 func (x *axis) over(body []ir.Stmt) []ir.Stmt {
@@ -126,7 +129,7 @@ func (b *builder) startDealing(loop *Loop) []*axis {
 	axes := b.axes(loop)
 	args := []ir.Expr{ir.Int64(int64(slices.Index(b.spreadLoops(), loop)))}
 	for _, x := range axes {
-		args = append(args, x.lo, x.step, x.tiles, x.tile)
+		args = append(args, x.lo, x.step, x.trips, x.tile)
 	}
 	b.emit(call(b.pos, abi.Deal, args...))
 	return axes
@@ -169,7 +172,7 @@ func (e *emitter) dealTiles(loop *Loop) []ir.Stmt {
 	b.emit(&ir.For{At: outer.At, Var: counter, Lo: e.cpe, Hi: subtract(b.keep(total), one), Step: e.cpeCount, Body: tile.code},
 		&ir.Iteration{At: outer.At, Number: ir.Int64(-1)})
 	// The region's own later code finds the index as after a serial loop.
-	b.emit(axes[0].setIndex(add(axes[0].lo, multiply(axes[0].trips, axes[0].step))))
+	b.emit(axes[0].setIndex(axes[0].valueAt(axes[0].trips)))
 	return b.code
 }
 

@@ -31,12 +31,19 @@ func (l *lowerer) describeAddress(a *access) {
 			return ok && addr.Ref == a.ref
 		})
 		a.passed = number >= 0
-		if callee := l.funcs[call.Func]; a.passed && callee != nil && number < len(callee.Params) {
-			e = l.effectOf(parameter{callee, number})
+		if a.passed {
+			e = l.argumentEffect(call, number)
 		}
 	}
 	a.size, a.reads, a.writes, a.kills, a.vague, a.roams = 0, e.reads, e.writes, e.kills, e.vague, e.roams
 	a.kills = a.kills && len(a.ref.Index) == 0 && a.ref.Offset == 0
+}
+
+func (l *lowerer) argumentEffect(call *ir.Call, number int) effect {
+	if callee := l.funcs[call.Func]; callee != nil && number < len(callee.Params) {
+		return l.effectOf(parameter{callee, number})
+	}
+	return unknownEffect
 }
 
 // effectOf summarises a parameter. Recursion gets the unknown effect.

@@ -93,29 +93,27 @@ func (r *Region) cpeCount() ir.Expr {
 	return ir.Int64(cpes)
 }
 
-// emitKernel makes the region's kernel, and the host code that runs it.
-func (r *Region) emitKernel() {
-	r.record = r.constant(r.describe())
-	r.Kernel, r.launch = r.outline(nil)
-}
-
 // outline adds a kernel for the region to the program, and returns it with the
-// host code that runs it. adjust, if not nil, may change how it is emitted.
-func (r *Region) outline(adjust func(*emitter)) (kernel *ir.Func, launch []ir.Stmt) {
+// host code that runs it.
+func (r *Region) outline(withPieces bool, order abi.Order) (kernel *ir.Func, launch []ir.Stmt) {
 	pos := r.Pos()
 	file := strings.TrimSuffix(filepath.Base(pos.Filename()), filepath.Ext(pos.Filename()))
 	kernel = &ir.Func{Name: r.symbol(fmt.Sprintf("%s%s_%d", ir.CPEPrefix, file, pos.Line)), Display: r.Host.Display,
 		Pos: pos, End: lastPosition(r.Directive), Language: r.Host.Language, Side: ir.CPE, Linkage: ir.Internal}
 	b := newBinder(r, kernel)
 	e := r.newEmitter(b)
-	cpe := b.temp(ir.I64)
-	e.cpe, e.renew = ir.Get(cpe), b.renewals
-	if adjust != nil {
-		adjust(e)
+	cpe, started := b.temp(ir.I64), b.temp(ir.I64)
+	e.cpe, e.cpeCount, e.renew, e.withPieces = ir.Get(cpe), ir.Get(started), b.renewals, withPieces
+	switch {
+	case order == abi.Blocks:
+		e.spread = e.dealBlocks
+	case order == abi.Rounds:
+		e.spread = e.dealRounds
+	case !r.cpeCountVaries():
+		e.cpeCount = ir.Int64(cpes)
 	}
 	start := e.at(pos)
-	start.emit(callInto(cpe, pos, abi.CPE))
-	e.cpeCount = start.keep(r.cpeCount())
+	start.emit(&ir.Call{At: ir.At{Pos: pos}, Func: abi.CPE, Results: []*ir.Var{cpe, started}})
 	e.startWatches(start)
 	entry := b.Body(start.code)
 	body := b.Body(e.stmt(r.Directive))
@@ -124,7 +122,11 @@ func (r *Region) outline(adjust func(*emitter)) (kernel *ir.Func, launch []ir.St
 	declareStatics(kernel)
 	r.addCPEFunc(kernel)
 
-	args := append([]ir.Expr{r.record, &ir.FuncAddr{Name: kernel.Name}, r.cpeCount()}, b.args...)
+	apart := zero
+	if r.runsApart(withPieces) {
+		apart = one
+	}
+	args := append([]ir.Expr{r.record, &ir.FuncAddr{Name: kernel.Name}, r.cpeCount(), ir.Int64(int64(order)), apart}, b.args...)
 	launch = append(b.before, call(pos, abi.Launch, args...))
 	for _, v := range r.Variables {
 		if v.Class == Reduced {

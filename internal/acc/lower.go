@@ -27,6 +27,9 @@ type Options struct {
 	SharedScalars bool
 	// Serial ignores the directives.
 	Serial bool
+	// Faithful runs every region exactly as the compiler lowers it. Otherwise
+	// transfers are left out and iterations reordered where nobody can tell (direct.go).
+	Faithful bool
 }
 
 type lowerer struct {
@@ -73,7 +76,7 @@ func Lower(prog *ir.Program, opts Options, diags *diag.List) []*Region {
 		}
 	}
 	for _, r := range regions {
-		r.emitKernel()
+		r.emitKernels()
 	}
 	l.copyCallees()
 	for _, h := range hosts {

@@ -108,6 +108,9 @@ func (r *Region) planPieces() {
 			p.sliceLocal(v)
 		}
 	}
+	if !r.opts.Faithful && r.hostFacts != nil {
+		p.planShortcuts()
+	}
 }
 
 func (p *piecePlanner) survey(body []ir.Stmt, parent *ir.For) {

@@ -35,6 +35,7 @@ type Region struct {
 	iterationOf map[*access]*Loop      // the spread loop around an access
 	numbers     map[*ir.Var]int        // in the record
 	reductions  map[source.Pos]ir.Expr // the address of the abi.Reduction of each item
+	shortcuts   *shortcuts             // nil under Options.Faithful
 	record      ir.Expr                // the address of its abi.Region
 	launch      []ir.Stmt              // what replaces it in Host
 }
@@ -87,6 +88,7 @@ type Variable struct {
 	Carried  []ir.Stmt // statements that may read what another iteration assigned
 
 	uses      []*access
+	persists  bool      // it is private, and an iteration may see what an earlier one left in it
 	lostReads []*access // reads after the region that may expect its last value
 }
 

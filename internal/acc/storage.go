@@ -118,8 +118,7 @@ func (b *binder) capture(e ir.Expr) ir.Expr {
 			value = &ir.Var{Name: v.Name, Pos: v.Pos, Role: min(v.Role, ir.Local), Type: v.Type}
 		}
 		b.values[key] = value
-		if v.Storage == ir.Based && v.Role == ir.Argument && ref.WholeScalar() != nil {
-			// The CPE reads a dummy itself, so that an alias of it shows as a race.
+		if readOnCPE(ref) {
 			read := ifPresent(&ir.Load{Ref: b.Ref(ref, ir.Read)})
 			b.captures = append(b.captures, ir.Set(b.Pos(), b.declare(value), read))
 		} else {
@@ -128,6 +127,12 @@ func (b *binder) capture(e ir.Expr) ir.Expr {
 	}
 	captured := ir.VarRef(b.values[key], ref.Pos)
 	return &ir.Load{Ref: captured}
+}
+
+// readOnCPE reports whether r is a scalar dummy. The CPE reads that itself, so
+// that an alias of it shows as a race.
+func readOnCPE(r *ir.Ref) bool {
+	return r.Var.Storage == ir.Based && r.Var.Role == ir.Argument && r.WholeScalar() != nil
 }
 
 // ifPresent makes a load safe to do early: an absent argument gives zero.
@@ -429,23 +434,27 @@ type scope interface {
 // goes through a temporary, so that it can stay in a register.
 func (r *Region) reduce(in scope, v *Variable, step string) []ir.Stmt {
 	item, pos := v.Item, v.Item.Pos
-	if r.reductions[pos] == nil {
-		elem := elementType(item)
-		r.reductions[pos] = r.constant(abi.Reduction{Operator: v.Operator, Kind: elem.Kind, Size: elem.Size})
-	}
 	offset, size, _ := window(item)
 	whole := ir.VarRef(v.Var, pos)
 	if whole.Scalar == ir.Void || isPointerSection(item) {
-		return []ir.Stmt{call(pos, step, r.reductions[pos], add(startOf(item, v.Var), offset), size)}
+		return []ir.Stmt{call(pos, step, r.reductionRecord(v), add(startOf(item, v.Var), offset), size)}
 	}
 	spill := in.declare(&ir.Var{Type: v.Var.Type, Space: ir.Private})
 	var code []ir.Stmt
 	if step != abi.Identity || !slices.Contains(r.Variables, v) {
 		code = append(code, ir.Set(pos, spill, &ir.Load{Ref: whole}))
 	}
-	code = append(code, call(pos, step, r.reductions[pos], addressOf(spill), size))
+	code = append(code, call(pos, step, r.reductionRecord(v), addressOf(spill), size))
 	if step != abi.Contribute {
 		code = append(code, ir.Set(pos, v.Var, ir.Get(spill)))
 	}
 	return code
+}
+
+func (r *Region) reductionRecord(v *Variable) ir.Expr {
+	if r.reductions[v.Item.Pos] == nil {
+		elem := elementType(v.Item)
+		r.reductions[v.Item.Pos] = r.constant(abi.Reduction{Operator: v.Operator, Kind: elem.Kind, Size: elem.Size})
+	}
+	return r.reductions[v.Item.Pos]
 }

@@ -64,7 +64,7 @@ func (e *emitter) touch(held *buffer, s ir.Stmt, r *ir.Ref, use ir.Use) []ir.Stm
 // the loops whose current tile cuts them.
 func (e *emitter) holding(pieces []*Piece, axes []*axis, body func() []ir.Stmt) []ir.Stmt {
 	if !e.withPieces {
-		pieces = slices.DeleteFunc(slices.Clone(pieces), func(p *Piece) bool { return p.Clause != directive.Local })
+		return body()
 	}
 	var before, after []ir.Stmt
 	var buffers []*buffer

@@ -12,7 +12,12 @@ import (
 
 // Calls on the MPE.
 const (
-	// Launch (Region, kernel, CPEs, arguments...) runs the kernel and waits for it.
+	// Survey (Region, bytes of LDM, then the start and size or -1 of each Area) may
+	// precede Launch. It returns 1 if the buffers fit and no array with one has a
+	// second name, so that the kernel without transfers may run.
+	Survey = "__acc_survey"
+	// Launch (Region, kernel, CPEs, Order, whether the CPEs meet only in memory,
+	// arguments...) runs the kernel and waits for it.
 	Launch = "__acc_launch"
 	// Combine (Reduction, address, bytes) folds the partial results into the
 	// variable, in CPE order.
@@ -24,9 +29,9 @@ const (
 
 // Calls on a CPE.
 const (
-	// CPE () returns the number of the calling CPE.
+	// CPE () returns the number of the calling CPE, and how many were started.
 	CPE = "__acc_cpe"
-	// Deal (loop, then for each index: first value, step, tiles, tile size) starts
+	// Deal (loop, then for each index: first value, step, trips, tile size) starts
 	// a spread loop.
 	Deal = "__acc_deal"
 	// BadTile (size) reports a tile size that is not positive.
@@ -50,6 +55,8 @@ const (
 	Identity = "__acc_identity"
 	// Contribute (Reduction, address, bytes) hands in a partial result.
 	Contribute = "__acc_contribute"
+	// ContributeAll (Reduction, address, bytes) hands in an array of one for each CPE.
+	ContributeAll = "__acc_contribute_all"
 	// AllReduce (Reduction, address, bytes) hands in a partial result, waits for
 	// the others, and combines them all with the value that Identity replaced.
 	AllReduce = "__acc_allreduce"
@@ -61,6 +68,29 @@ const (
 	// that has assigned it.
 	ScalarAssigned = "__acc_scalar_assigned"
 )
+
+// An Order is how a kernel shares out its spread loop.
+type Order int64
+
+const (
+	Cyclic Order = iota // as the real compiler does; iterations are numbered tile by tile
+	Blocks              // in order, over any number of cores that stand for the 64
+	Rounds              // in order, on one core
+)
+
+// A Reach describes the main memory that a region can touch.
+type Reach struct {
+	Areas []Area `json:",omitempty"`
+	// The region may also use pointers that are not known on entry.
+	UnknownReads, UnknownWrites bool `json:",omitempty"`
+}
+
+// An Area is what a region reaches from one pointer.
+type Area struct {
+	Written bool `json:",omitempty"`
+	Apart   bool `json:",omitempty"` // no two iterations use one element of it
+	Copied  bool `json:",omitempty"` // it has a Piece
+}
 
 // A Place is a position in the file of the call that passes its record. The zero
 // Place stands for the call's own position.
@@ -89,6 +119,7 @@ type Region struct {
 	Routine   string
 	Loops     [][]string `json:",omitempty"` // the indices of each spread loop
 	Variables []Variable `json:",omitempty"`
+	Reach     Reach      `json:",omitzero"`
 	// Unset gives the clause of each variable that private or local names.
 	Unset map[string]ir.ClauseKind `json:",omitempty"`
 }

@@ -11,6 +11,7 @@ package accrt
 import (
 	"encoding/json"
 	"fmt"
+	"math/bits"
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
@@ -36,15 +37,16 @@ func stateOf(m *machine.Machine) *state { return slot.Of(&m.Slots) }
 
 // Library returns the runtime.
 func Library() machine.Library {
-	functions := map[string]machine.Function{abi.Launch: launch, abi.Combine: combine, abi.ScalarUsed: scalarUsed}
+	functions := map[string]machine.Function{abi.Survey: survey, abi.Launch: launch, abi.Combine: combine, abi.ScalarUsed: scalarUsed}
 	for name, f := range map[string]machine.Function{
 		abi.Fetch: fetch, abi.Store: store, abi.Local: local, abi.Release: release, abi.BadTile: badTile,
-		abi.CPE: func(c *machine.Core) { c.ReturnInt(int64(c.ID)) },
+		abi.CPE: func(c *machine.Core) { c.ReturnInt(int64(c.ID), int64(bits.OnesCount64(c.Started()))) },
 	} {
 		functions[name] = requiring(f, "on a CPE", func(c *machine.Core) bool { return !c.IsMPE() })
 	}
 	for name, f := range map[string]machine.Function{
-		abi.Deal: deal, abi.Barrier: barrier, abi.Identity: identity, abi.Contribute: contribute, abi.AllReduce: allReduce,
+		abi.Deal: deal, abi.Barrier: barrier, abi.Identity: identity, abi.Contribute: contribute, abi.ContributeAll: contributeAll,
+		abi.AllReduce:  allReduce,
 		abi.ScalarRead: scalarRead, abi.ScalarAssigned: scalarAssigned,
 	} {
 		functions[name] = requiring(f, "in a region", func(c *machine.Core) bool { return !c.IsMPE() && stateOf(c.Machine).running != nil })

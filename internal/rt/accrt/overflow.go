@@ -3,10 +3,12 @@ package accrt
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 	"strconv"
 
+	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
@@ -31,12 +33,16 @@ func noteOverflow(c *machine.Core, s *state) {
 			room += ldm.RoundUp(max(b.size, 1), ldm.Granule)
 		}
 	}
+	cpes := c.Mask()
+	if s.running != nil && s.running.order != abi.Cyclic {
+		cpes = math.MaxUint64 // this core stands for many, whose local arrays are all alike
+	}
 	if s.overflow != nil && total <= s.overflowSize {
-		s.overflow.CPEs |= c.Mask()
+		s.overflow.CPEs |= cpes
 		return
 	}
 	largest := buffers[0]
-	f := &diag.Finding{Code: diag.LDMOverflow, Pos: largest.Directive.In(largest.pos), Variable: largest.Name, CPEs: c.Mask(),
+	f := &diag.Finding{Code: diag.LDMOverflow, Pos: largest.Directive.In(largest.pos), Variable: largest.Name, CPEs: cpes,
 		Routine: largest.Routine, Region: c.Region,
 		Message: fmt.Sprintf("the buffers of each CPE need %d bytes, and %d of the %d KB of LDM are free", total, room, c.Pad.Size>>10),
 		Fix:     whatFits(buffers, room-stackMargin)}

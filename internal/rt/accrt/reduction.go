@@ -40,11 +40,20 @@ func contribute(c *machine.Core) {
 	r.partials[c.ID] = append(r.partials[c.ID][:0], c.Read(c.Ptr(1), c.Int(2))...)
 }
 
+func contributeAll(c *machine.Core) {
+	r := reductionOf(c)
+	data := c.Read(c.Ptr(1), c.Int(2))
+	size := len(data) / machine.CPEs
+	for id := range r.partials {
+		r.partials[id] = append(r.partials[id][:0], data[id*size:][:size]...)
+	}
+}
+
 // take returns the partial results in CPE order, and forgets them.
 func (r *reduction) take() (partials [][]byte) {
 	for id, partial := range r.partials {
 		if len(partial) > 0 {
-			partials, r.partials[id] = append(partials, partial), nil
+			partials, r.partials[id] = append(partials, partial), partial[:0]
 		}
 	}
 	return partials
@@ -61,7 +70,7 @@ func allReduce(c *machine.Core) {
 	if c.Stage == 0 {
 		contribute(c)
 	}
-	if stateOf(c.Machine).running.await(c, func() { r.total = r.take() }) {
+	if stateOf(c.Machine).running.await(c, func() { r.total, r.partials = r.take(), [machine.CPEs][]byte{} }) {
 		data := c.Write(c.Ptr(1), c.Int(2))
 		copy(data, r.replaced[c.ID])
 		r.fold(data, r.total)

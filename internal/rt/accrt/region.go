@@ -21,6 +21,16 @@ type region struct {
 	loops   [machine.CPEs]dealt
 	scalars []scalarHistory // by variable
 
+	order       abi.Order
+	args        []uint64
+	begun, work int64 // the MPE's time at the launch; the cycles of all CPEs in the last run
+
+	// What the last Survey found.
+	extents  []extent
+	tracked  []*machine.Object // that must still be checked for races
+	surveyed bool              // every store is in extents
+	seesAll  bool              // every load is too
+
 	arrived uint64
 	passed  int64                // barriers, in this run
 	passage [machine.CPEs]uint64 // each CPE's logical time at the last of them
@@ -35,7 +45,9 @@ type dealt struct {
 	axes    []axis
 }
 
-type axis struct{ lo, step, tiles, tile int64 }
+type axis struct{ lo, step, trips, tile int64 }
+
+func (x axis) tiles() int64 { return (x.trips + x.tile - 1) / x.tile }
 
 // launchCycles is the time that the MPE takes to start and join the CPEs.
 const launchCycles = 20_000
@@ -43,46 +55,85 @@ const launchCycles = 20_000
 func launch(c *machine.Core) {
 	s := stateOf(c.Machine)
 	if c.Stage == 0 {
-		r := recordOf(c, s.regions)
-		entry, isFunc := c.Image.FuncAt(c.Ptr(1))
-		switch {
-		case !c.IsMPE() || !isFunc:
-			refuse(c, "only the MPE can start a region")
-		case c.Started() != 0:
-			refuse(c, "this region starts while CPEs that athread has started are not yet joined")
-		}
-		args := make([]uint64, 0, c.NumArgs())
-		for i := 3; i < c.NumArgs(); i++ {
-			args = append(args, c.Bits(i))
-		}
-		r.pos, r.cpes = c.Pos(), math.MaxUint64>>(machine.CPEs-min(max(c.Int(2), 1), machine.CPEs))
-		r.passed, r.scalars = 0, append(r.scalars[:0], make([]scalarHistory, len(r.Variables))...)
-		s.running, c.Region, c.NameIteration, c.Stage = r, r.pos, r, 1
-		c.Spend(launchCycles)
-		c.Spawn(r.cpes, entry, args...)
+		s.running, c.Stage = recordOf(c, s.regions), 1
+		s.running.start(c)
 	}
-	if c.Join(s.running.cpes) {
+	if r := s.running; c.Join(r.cpes) {
 		reportOverflow(c.Machine)
+		r.work = 1 + (c.Cycles()-r.begun)*machine.CPEs
 		s.running, c.Region, c.NameIteration = nil, source.Pos{}, nil
 	}
+}
+
+func (r *region) start(c *machine.Core) {
+	entry, isFunc := c.Image.FuncAt(c.Ptr(1))
+	switch {
+	case !c.IsMPE() || !isFunc:
+		refuse(c, "only the MPE can start a region")
+	case c.Started() != 0:
+		refuse(c, "this region starts while CPEs that athread has started are not yet joined")
+	}
+	r.args = r.args[:0]
+	for i := 5; i < c.NumArgs(); i++ {
+		r.args = append(r.args, c.Bits(i))
+	}
+	watched := slices.ContainsFunc(r.extents, func(x extent) bool { return len(x.object.Watchers()) > 0 || x.object.Freed })
+	independent := c.Int(4) != 0 && r.surveyed && r.seesAll && len(r.tracked) == 0 && !watched
+	r.order = abi.Order(c.Int(3))
+	cores := r.coresFor(min(max(c.Int(2), 1), machine.CPEs), independent)
+	r.pos, r.cpes = c.Pos(), math.MaxUint64>>(machine.CPEs-cores)
+	r.passed, r.scalars = 0, append(r.scalars[:0], make([]scalarHistory, len(r.Variables))...)
+	c.Region, c.NameIteration = r.pos, r
+	c.Spend(launchCycles)
+	r.begun = c.Cycles()
+	c.Spawn(r.cpes, entry, r.args...)
+	for _, x := range r.extents {
+		if r.surveyed && !slices.Contains(r.tracked, x.object) {
+			c.MakeQuiet(x.object)
+		}
+	}
+	c.Independent = independent && cores > 1 && (r.work == 0 || r.work >= smallRegion)
+	r.extents, r.surveyed = r.extents[:0], false
+}
+
+// Regions below smallRegion cycles are not worth sharing among the host's cores,
+// and those above largeRegion are worth balancing finely.
+const smallRegion, largeRegion = 300_000, 50_000_000
+
+// coresFor returns how many cores stand for the region's CPEs. It never depends
+// on the host, so that a run is the same everywhere.
+func (r *region) coresFor(cpes int64, independent bool) int64 {
+	switch {
+	case r.order == abi.Cyclic:
+		return cpes
+	case r.order == abi.Rounds || !independent || r.work > 0 && r.work < smallRegion:
+		return 1
+	case r.work < largeRegion:
+		return 16
+	}
+	return machine.CPEs
 }
 
 func deal(c *machine.Core) {
 	r := stateOf(c.Machine).running
 	number := c.Int(0)
-	if number < 0 || number >= int64(len(r.Loops)) {
+	if number < 0 || number >= int64(len(r.Loops)) || len(r.Loops[number]) == 0 {
 		refuse(c, "the region has no loop %d", number)
 	}
 	loop := &r.loops[c.ID]
 	loop.indices, loop.axes = r.Loops[number], loop.axes[:0]
-	iterations := 1.0
+	iterations, tiles := 1.0, 1.0
 	for i := range loop.indices {
-		x := axis{c.Int(1 + 4*i), c.Int(2 + 4*i), c.Int(3 + 4*i), c.Int(4 + 4*i)}
-		loop.axes, iterations = append(loop.axes, x), iterations*float64(x.tiles)*float64(x.tile)
+		x := axis{c.Int(1 + 4*i), c.Int(2 + 4*i), c.Int(3 + 4*i), max(c.Int(4+4*i), 1)}
+		loop.axes, iterations, tiles = append(loop.axes, x), iterations*float64(x.tiles())*float64(x.tile), tiles*float64(x.tiles())
 	}
 	if iterations > math.MaxInt32 {
 		c.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("this loop has %.0f iterations, and swsim spreads at most %d", iterations, math.MaxInt32),
 			Fix: "run a smaller case"}, machine.Fault{Kind: machine.Halted})
+	}
+	if r.order != abi.Cyclic {
+		busy := min(int64(bits.OnesCount64(r.cpes)), loop.axes[0].trips)
+		c.Merged = min(machine.CPEs, int64(tiles)) / max(busy, 1)
 	}
 }
 
@@ -90,22 +141,50 @@ func badTile(c *machine.Core) {
 	refuse(c, "the tile size of this loop is %d, and must be positive", c.Int(0))
 }
 
+// counts returns how far each loop of the nest has come in an iteration.
+func (r *region) counts(core int, iteration int64) []int64 {
+	axes := r.loops[core].axes
+	counts := make([]int64, len(axes))
+	if r.order != abi.Cyclic {
+		for i, x := range slices.Backward(axes) {
+			counts[i], iteration = iteration%max(x.trips, 1), iteration/max(x.trips, 1)
+		}
+		return counts
+	}
+	for i, x := range slices.Backward(axes) {
+		counts[i], iteration = iteration%x.tile, iteration/x.tile
+	}
+	for i, x := range slices.Backward(axes) {
+		counts[i] += iteration % max(x.tiles(), 1) * x.tile
+		iteration /= max(x.tiles(), 1)
+	}
+	return counts
+}
+
+// CPE returns the one that the real dealing gives an iteration to.
+func (r *region) CPE(core int, iteration int64) int {
+	if r.order == abi.Cyclic || core >= machine.CPEs {
+		return core
+	}
+	var tile, weight int64 = 0, 1
+	for _, x := range slices.Backward(r.loops[core].axes) {
+		tile += iteration % max(x.trips, 1) / x.tile * weight
+		iteration, weight = iteration/max(x.trips, 1), weight*x.tiles()
+	}
+	return int(uint64(tile) % machine.CPEs)
+}
+
 // Name describes an iteration by the values of its indices.
 func (r *region) Name(core int, iteration int64) string {
 	if core >= machine.CPEs || len(r.loops[core].axes) == 0 {
 		return machine.CoreName(core)
 	}
-	loop := r.loops[core]
-	counts := make([]int64, len(loop.axes))
-	for i, x := range slices.Backward(loop.axes) {
-		counts[i], iteration = iteration%max(x.tile, 1), iteration/max(x.tile, 1)
+	var values []string
+	for i, count := range r.counts(core, iteration) {
+		x := r.loops[core].axes[i]
+		values = append(values, fmt.Sprintf("%s=%d", r.loops[core].indices[i], x.lo+count*x.step))
 	}
-	values := make([]string, len(loop.axes))
-	for i, x := range slices.Backward(loop.axes) {
-		values[i] = fmt.Sprintf("%s=%d", loop.indices[i], x.lo+(iteration%max(x.tiles, 1)*x.tile+counts[i])*x.step)
-		iteration /= max(x.tiles, 1)
-	}
-	return fmt.Sprintf("iteration %s (%s)", strings.Join(values, ", "), machine.CoreName(core))
+	return fmt.Sprintf("iteration %s (%s)", strings.Join(values, ", "), machine.CoreName(r.CPE(core, iteration)))
 }
 
 func barrier(c *machine.Core) {

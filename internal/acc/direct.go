@@ -1,0 +1,164 @@
+package acc
+
+import (
+	"slices"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/ir"
+)
+
+// shortcuts are the ways in which a region can be simulated faster than as the
+// compiler lowers it, with the same results and findings.
+type shortcuts struct {
+	*reach
+	bounds  []ir.Expr // the start and size of each area
+	elision *elision  // nil if the pieces must be transferred
+	order   abi.Order // that the direct kernel can use
+}
+
+func (p *piecePlanner) planShortcuts() {
+	s := &shortcuts{reach: p.findReach()}
+	for _, a := range s.areas {
+		start, size := p.bounds(a)
+		s.bounds = append(s.bounds, start, size)
+	}
+	if len(p.Pieces) > 0 && !s.UnknownWrites {
+		s.elision = p.proveElision()
+	}
+	p.shortcuts = s
+	s.order = p.freestOrder()
+}
+
+// freestOrder returns the order of iterations that is best for the host's caches,
+// among those that the program cannot tell from the real one.
+func (r *Region) freestOrder() abi.Order {
+	loop := r.onlyLoop()
+	if loop == nil || !r.shortcuts.isolated || r.cpeCountVaries() {
+		return abi.Cyclic
+	}
+	untiled := !slices.ContainsFunc(loop.Tiles, func(size ir.Expr) bool { return !isOne(size) })
+	order := abi.Blocks
+	for _, v := range r.Variables {
+		switch {
+		case r.isWatched(v) || v.persists || v.Renewed != nil && !untiled:
+			return abi.Cyclic
+		case !v.roundsByOrder():
+		case untiled && len(loop.Nest) == 1 && nextLoop(loop.Nest[0].Body) == nil && !r.needsBuffer(v) && v.Var.Type.Kind == ir.Real:
+			order = abi.Rounds
+		default:
+			return abi.Cyclic
+		}
+	}
+	return order
+}
+
+func (r *Region) cpeCountVaries() bool {
+	n, _ := ir.IntValue(r.cpeCount())
+	return n != cpes
+}
+
+// roundsByOrder reports whether v is a reduction whose result depends on how its
+// terms are grouped.
+func (v *Variable) roundsByOrder() bool {
+	if v.Class != Reduced || v.Operator != "+" && v.Operator != "*" {
+		return false
+	}
+	kind := elementType(v.Item).Kind
+	return kind == ir.Real || kind == ir.Complex
+}
+
+// emitKernels makes the region's kernels, and the host code that runs one of them.
+func (r *Region) emitKernels() {
+	r.record = r.constant(r.describe())
+	s := r.shortcuts
+	if s == nil {
+		r.Kernel, r.launch = r.outline(true, abi.Cyclic)
+		return
+	}
+	pos, elides := r.Pos(), r.Host.NewTemp(ir.I32)
+	ldm := zero
+	if s.elision != nil {
+		ldm = s.elision.ldm
+	}
+	survey := callInto(elides, pos, abi.Survey, append([]ir.Expr{r.record, ldm}, s.bounds...)...)
+	var launch []ir.Stmt
+	if len(r.Pieces) == 0 {
+		r.Kernel, launch = r.outline(false, s.order)
+	} else {
+		r.Kernel, launch = r.outline(true, abi.Cyclic)
+	}
+	if s.elision != nil {
+		condition := ir.Expr(ir.Get(elides))
+		for _, holds := range s.elision.conditions {
+			condition = ir.Bin(ir.And, condition, holds)
+		}
+		_, direct := r.outline(false, s.order)
+		launch = []ir.Stmt{&ir.If{At: r.Directive.At, Cond: condition, Then: direct, Else: launch}}
+	}
+	r.launch = append([]ir.Stmt{survey}, launch...)
+}
+
+// runsApart reports whether the CPEs of a kernel meet only in memory.
+func (r *Region) runsApart(withPieces bool) bool {
+	return r.shortcuts != nil && r.shortcuts.isolated && (!withPieces || len(r.Pieces) == 0) && !slices.ContainsFunc(r.Variables, r.isWatched) &&
+		!slices.ContainsFunc(r.Loops, func(loop *Loop) bool { return loop.Barrier || len(loop.Reductions) > 0 })
+}
+
+// dealBlocks gives each core a block of the outermost loop, and numbers the
+// iterations in their serial order.
+func (e *emitter) dealBlocks(loop *Loop) []ir.Stmt {
+	b := e.at(loop.Nest[0].Pos)
+	axes := b.startDealing(loop)
+	number := zero
+	for i, x := range axes {
+		from, to := zero, x.trips
+		if i == 0 {
+			from = ir.Bin(ir.Div, multiply(x.trips, e.cpe), e.cpeCount)
+			to = ir.Bin(ir.Div, multiply(x.trips, add(e.cpe, one)), e.cpeCount)
+		}
+		x.first, x.last = b.keep(x.valueAt(from)), b.keep(x.valueAt(subtract(to, one)))
+		number = add(multiply(number, x.trips), x.offset(x.lo))
+	}
+	code := append(e.renew(loop), e.iterate(loop, number)...)
+	for _, x := range slices.Backward(axes) {
+		code = x.over(code)
+	}
+	b.emit(code...)
+	b.emit(&ir.Iteration{At: loop.Nest[0].At, Number: ir.Int64(-1)})
+	return b.code
+}
+
+// dealRounds runs a single loop in order on one core, and keeps the partial sums
+// of all the CPEs, so that they round as on the real machine.
+func (e *emitter) dealRounds(loop *Loop) []ir.Stmt {
+	at := loop.Nest[0].At
+	b := e.at(at.Pos)
+	x := b.startDealing(loop)[0]
+	round, lane := e.temp(ir.I64), e.temp(ir.I64)
+	var resume, suspend, finish []ir.Stmt
+	for _, v := range e.Variables {
+		if !v.roundsByOrder() {
+			continue
+		}
+		size := v.Var.Type.Size
+		partials := e.declare(&ir.Var{Type: v.Var.Type, Space: ir.Private, Dims: []ir.Dim{{Lower: zero, Extent: ir.Int64(cpes), Stride: ir.Int64(size)}}})
+		partial := func(n ir.Expr) *ir.Ref { return ir.Element(partials, []ir.Expr{n}, at.Pos) }
+		step := func(name string) ir.Stmt {
+			return call(v.Item.Pos, name, e.reductionRecord(v), addressOf(partials), ir.Int64(cpes*size))
+		}
+		b.emit(step(abi.Identity))
+		resume = append(resume, ir.Set(at.Pos, v.Var, &ir.Load{Ref: partial(ir.Get(lane))}))
+		suspend = append(suspend, &ir.Assign{At: at, Dst: partial(ir.Get(lane)), Value: ir.Get(v.Var)})
+		finish = append(finish, step(abi.ContributeAll), ir.Set(at.Pos, v.Var, &ir.Load{Ref: partial(zero)}))
+	}
+	lanes := func(round, count ir.Expr) ir.Stmt {
+		number := add(multiply(round, ir.Int64(cpes)), ir.Get(lane))
+		body := slices.Concat([]ir.Stmt{x.setIndex(x.valueAt(number))}, e.renew(loop), resume, e.iterate(loop, number), suspend)
+		return &ir.For{At: at, Var: lane, Lo: zero, Hi: subtract(count, one), Step: one, Body: new(ir.Cloner).Body(body)}
+	}
+	rounds := b.keep(ir.Bin(ir.Div, x.trips, ir.Int64(cpes)))
+	b.emit(&ir.For{At: at, Var: round, Lo: zero, Hi: subtract(rounds, one), Step: one, Body: []ir.Stmt{lanes(ir.Get(round), ir.Int64(cpes))}},
+		lanes(rounds, ir.Bin(ir.Rem, x.trips, ir.Int64(cpes))), &ir.Iteration{At: at, Number: ir.Int64(-1)})
+	b.emit(finish...)
+	return b.code
+}

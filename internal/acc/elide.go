@@ -1,0 +1,226 @@
+package acc
+
+import (
+	"slices"
+
+	"swsim/internal/acc/directive"
+	"swsim/internal/ir"
+	"swsim/internal/poly"
+)
+
+// An elision is the proof that a region's copy clauses can be left out without
+// anyone being able to tell. What only the run can show is left to the host.
+type elision struct {
+	conditions []ir.Expr // that must hold on entry
+	ldm        ir.Expr   // bytes that must fit
+}
+
+type elider struct {
+	*piecePlanner
+	elision
+	failed bool
+}
+
+// proveElision returns nil unless every piece is known to be harmless.
+func (p *piecePlanner) proveElision() *elision {
+	e := &elider{piecePlanner: p, elision: elision{ldm: zero}}
+	for _, piece := range p.Pieces {
+		e.ldm = add(e.ldm, e.size(piece))
+		if piece.Clause == directive.Local || !e.isHarmless(piece) {
+			return nil
+		}
+	}
+	e.addStack()
+	if e.failed {
+		return nil
+	}
+	return &e.elision
+}
+
+// entryValue returns x for the host to compute, and fails the proof if it cannot.
+func (e *elider) entryValue(x ir.Expr) ir.Expr {
+	x = e.table.Expr(e.polyOf(e.siteOf(e.Directive, false), x))
+	e.failed = e.failed || !e.onEntry(x)
+	return early(x)
+}
+
+func (e *elider) require(op ir.Op, x, y ir.Expr) {
+	e.conditions = append(e.conditions, ir.Bin(op, e.entryValue(subtract(x, y)), zero))
+}
+
+func (e *elider) size(piece *Piece) ir.Expr {
+	const alignment = 32
+	size := ir.Expr(ir.Int64(piece.Elem.Size))
+	for _, d := range piece.Dims {
+		count := ir.Expr(ir.Int64(d.Count))
+		switch {
+		case d.Count > 0:
+		case d.Cut != nil:
+			loop := e.loopAt[d.Cut]
+			tile, step := e.entryValue(loop.Tiles[slices.Index(loop.Nest, d.Cut)]), e.entryValue(d.Cut.Step)
+			count = add(multiply(multiply(tile, ir.Bin(ir.Max, step, subtract(zero, step))), ir.Int64(d.Scale)), ir.Int64(d.Halo))
+		default:
+			count = ir.Bin(ir.Max, e.entryValue(add(subtract(d.Held.Hi, d.Held.Lo), one)), zero)
+		}
+		size = multiply(size, count)
+	}
+	return add(size, ir.Int64(alignment))
+}
+
+// addStack adds what else takes LDM, since the buffers may be what crowds it out.
+func (e *elider) addStack() {
+	const frame = 256
+	for _, v := range e.Variables {
+		if v.Class > ReadOnly && (v.Clause == directive.Local || e.declaredInside(v.Var)) {
+			_, size, _ := window(v.item())
+			e.ldm = add(e.ldm, add(e.entryValue(size), ir.Int64(frame)))
+		}
+	}
+	bodies := slices.Clone(e.body())
+	for _, callee := range e.callees {
+		e.failed = e.failed || slices.Contains(e.calleesOf(callee.Body), callee)
+		bodies, e.ldm = append(bodies, callee.Body...), add(e.ldm, ir.Int64(frame))
+		for _, v := range callee.Vars {
+			if size, _ := v.ConstSize(); v.Storage == ir.Auto {
+				e.ldm = add(e.ldm, ir.Int64(size))
+			}
+		}
+	}
+	ir.Walk(bodies, func(s ir.Stmt) bool {
+		alloca, ok := s.(*ir.Alloca)
+		e.failed = e.failed || ok && alloca.Space != ir.Private
+		return true
+	})
+}
+
+func (e *elider) isHarmless(piece *Piece) bool {
+	for _, d := range piece.Dims {
+		e.requireCovered(d)
+	}
+	if piece.SizeOnly || piece.Assigned == nil && piece.Fetches {
+		return true
+	}
+	uses, _ := e.usesOf(piece.Item.Var, *ir.Blocks(piece.Site)[0])
+	separating := e.separatingDims(slices.DeleteFunc(slices.Clone(uses), func(a *access) bool { return !a.mayWrite() }))
+	writesBackApart := separating != nil && !slices.ContainsFunc(separating, func(i int) bool {
+		return i >= len(piece.Dims) || piece.Dims[i].Cut == nil && (piece.Dims[i].Count != 1 || piece.Dims[i].Whole)
+	})
+	return piece.Stores && !piece.Escapes && writesBackApart && (piece.Fetches || e.isAssignedFirst(piece, uses))
+}
+
+// requireCovered makes sure that a section is no obstacle to any access.
+func (e *elider) requireCovered(d PieceDim) {
+	lo, hi := d.Limits.Lo, d.Limits.Hi
+	switch {
+	case lo == nil && hi == nil:
+	case d.Cut != nil:
+		for _, index := range []ir.Expr{d.Cut.Lo, d.Cut.Hi} {
+			at := func(subscript ir.Expr) ir.Expr {
+				return e.table.Expr(e.table.Of(subscript, nil).Substitute(e.atomOf(d.Cut), e.table.Of(index, nil)))
+			}
+			if lo != nil {
+				e.require(ir.Ge, at(d.Held.Lo), lo)
+			}
+			if hi != nil {
+				e.require(ir.Le, at(d.Held.Hi), hi)
+			}
+		}
+	case d.Extent == nil:
+		e.failed = true
+	default:
+		e.require(ir.Eq, d.Held.Lo, d.Lower)
+		e.require(ir.Eq, d.Held.Hi, d.Upper())
+	}
+}
+
+// isAssignedFirst reports whether the first use of a copyout piece is a statement
+// that fills all of it, ahead of every other use.
+func (e *elider) isAssignedFirst(piece *Piece, uses []*access) bool {
+	at := e.siteOf(piece.Site, piece.EachIteration)
+	body := *ir.Blocks(piece.Site)[0]
+	if len(at.cutters) > 0 {
+		body = at.cutters[len(at.cutters)-1].Body
+	}
+	first := uses[0]
+	loops, certain := loopsTo(body, first.stmt)
+	if !certain || !e.fillsElement(first, piece, uses) {
+		return false
+	}
+	for i, d := range piece.Dims {
+		value := e.polyOf(at, first.ref.Index[i].Sub)
+		var driver *ir.For
+		if d.Cut != nil {
+			step, _ := ir.IntValue(d.Cut.Step)
+			if d.Count != 1 && (d.Halo > 0 || d.Scale*max(step, -step) != 1) {
+				return false
+			}
+		} else if !e.isKnown(at, value) || d.Count != 1 {
+			if driver = e.driverOf(at, loops, value, d); driver == nil {
+				return false
+			}
+			loops = slices.DeleteFunc(loops, func(f *ir.For) bool { return f == driver })
+		}
+		if slices.ContainsFunc(uses, func(a *access) bool {
+			return !e.polyOf(at, a.ref.Index[i].Sub).Equal(value) && (driver == nil || e.encloses(driver, a.stmt))
+		}) {
+			return false
+		}
+	}
+	return len(loops) == 0
+}
+
+// fillsElement reports whether the statement of first assigns a whole element.
+// A complex one takes two.
+func (e *elider) fillsElement(first *access, piece *Piece, uses []*access) bool {
+	if _, isCall := first.stmt.(*ir.Call); isCall || !first.writes || first.ref.Offset != 0 || len(first.ref.Index) != len(piece.Dims) {
+		return false
+	}
+	if first.size == piece.Elem.Size {
+		return true
+	}
+	return len(uses) > 1 && uses[1].writes && uses[1].stmt.Position() == first.stmt.Position() && 2*first.size == piece.Elem.Size &&
+		poly.Key(&ir.Addr{Ref: uses[1].ref}) == poly.Key(&ir.Addr{Ref: first.ref.Part(first.size, first.ref.Scalar)})
+}
+
+// driverOf returns the loop that takes a subscript over all of a dimension.
+func (e *elider) driverOf(at *site, loops []*ir.For, value poly.Poly, d PieceDim) *ir.For {
+	for _, f := range loops {
+		coef, rest := value.Split(e.atomOf(f))
+		scale, _ := coef.Value()
+		step, _ := ir.IntValue(f.Step)
+		if len(coef) != 1 || scale*step != 1 && scale*step != -1 || !e.isKnown(at, rest) {
+			continue
+		}
+		ends := []ir.Expr{f.Lo, f.Hi}
+		if scale*step < 0 {
+			slices.Reverse(ends)
+		}
+		e.require(ir.Le, e.table.Expr(value.Substitute(e.atomOf(f), e.polyOf(at, ends[0]))), d.Held.Lo)
+		e.require(ir.Ge, e.table.Expr(value.Substitute(e.atomOf(f), e.polyOf(at, ends[1]))), d.Held.Hi)
+		return f
+	}
+	return nil
+}
+
+// loopsTo returns the loops of body that enclose target, and whether nothing but
+// their trip counts can keep it from running.
+func loopsTo(body []ir.Stmt, target ir.Stmt) (loops []*ir.For, certain bool) {
+	for i, s := range body {
+		if s == target {
+			return nil, true
+		}
+		f, isFor := s.(*ir.For)
+		if _, isDirective := s.(*ir.Directive); isFor || isDirective {
+			inner := *ir.Blocks(s)[0]
+			if loops, certain = loopsTo(inner, target); certain && isFor {
+				return append(loops, f), jumpOut(inner) == nil
+			} else if certain {
+				return loops, true
+			}
+		}
+		if jumpOut(body[i:i+1]) != nil {
+			break
+		}
+	}
+	return nil, false
+}
