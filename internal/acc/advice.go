@@ -62,6 +62,7 @@ func (r *Region) advise(v *Variable) abi.Variable {
 	operator, onlyUpdates := r.updateOperator(uses)
 	spelled := directive.Spelling(operator, r.Host.Language)
 	isScalar := len(x.Dims) == 0 && !throughPointer && x.Type.Kind != ir.Struct
+	advice.Scalar = isScalar
 	inIterations := slices.ContainsFunc(uses, func(a *access) bool { return a.mayWrite() && r.iterationOf[a] != nil })
 	switch {
 	case v.Reason == assumedShared:

@@ -117,7 +117,9 @@ func (c *classifier) named(clause *ir.Clause, item ir.Item) *Variable {
 	if descriptor == nil {
 		return c.variables[item.Var]
 	}
-	if descriptor.is(func(a *access) bool { return a.writes || !a.reads || a.size != 8 }) {
+	// Each access to an element reads the descriptor's base once. Any more hand it on.
+	baseUses := slices.DeleteFunc(slices.Clone(descriptor.uses), func(a *access) bool { return !a.covers(ir.DescriptorBase) })
+	if len(baseUses) > countUses(c.uses, item.Var) {
 		descriptor.set(FirstPrivate, "it describes a private array")
 	}
 	if descriptor.is(writes) {

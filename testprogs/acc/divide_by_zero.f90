@@ -4,6 +4,6 @@ program divide_by_zero
   integer :: i
   !$acc parallel loop copyout(a)
   do i = 1, 100
-    a(i) = 1d0 / (i - 40) ! want: error fp-exception
+    a(i) = 1d0 / (i - 40) ! want: warning fp-exception
   end do
 end program

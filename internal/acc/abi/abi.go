@@ -128,6 +128,7 @@ type Region struct {
 type Variable struct {
 	Name     string
 	Assigned Place
+	Scalar   bool `json:",omitempty"`
 	// Clause is the copy clause that names it, if any.
 	Clause   ir.ClauseKind `json:",omitempty"`
 	ClauseAt Place         `json:",omitzero"`

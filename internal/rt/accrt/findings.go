@@ -292,6 +292,12 @@ func (r *region) advise(f *diag.Finding, a *machine.Access, other *machine.Site)
 		return
 	}
 	v := &r.Variables[i]
+	if v.Scalar && f.Routine == r.Routine { // one shared scalar is one cause, however many lines assign it
+		if !r.scalars[i].raceAt.IsValid() {
+			r.scalars[i].raceAt = f.Pos
+		}
+		f.Pos = r.scalars[i].raceAt
+	}
 	if v.Detail != "" {
 		f.Details = append(f.Details, v.Detail)
 	}

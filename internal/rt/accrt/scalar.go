@@ -16,8 +16,9 @@ type scalarHistory struct {
 	reads, writes []event
 	writers       uint64 // their CPEs
 	value         uint64
-	varies        bool // iterations have left different values in it
-	carried, lost bool // which have been reported
+	varies        bool       // iterations have left different values in it
+	raceAt        source.Pos // of the first race on it, if it is shared
+	carried, lost bool       // which have been reported
 }
 
 type event struct {
