@@ -3,6 +3,7 @@ package proggen
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // A long run: go test ./internal/proggen -timeout 0 -programs 5000
@@ -22,10 +24,15 @@ var (
 // batch is the number of programs in one file.
 const batch = 100
 
+// patience ends a command that hangs.
+const patience = 90 * time.Second
+
 func run(t *testing.T, dir string, command ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, errs bytes.Buffer
-	cmd := exec.Command(command[0], command[1:]...)
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &errs
 	if err := cmd.Run(); err != nil {
 		t.Fatalf("%s: %v\n%.2000s", strings.Join(command, " "), err, errs.String())
@@ -59,7 +66,9 @@ func write(t *testing.T, dir, name, text string) string {
 
 func TestAgainstCompilers(t *testing.T) {
 	swsim := filepath.Join(t.TempDir(), "swsim.exe")
-	run(t, "", "go", "build", "-o", swsim, "swsim/cmd/swsim")
+	if out, err := exec.Command("go", "build", "-o", swsim, "swsim/cmd/swsim").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
 	for _, language := range []struct {
 		extension string
 		generate  func(first, count int) string
