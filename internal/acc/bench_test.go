@@ -1,15 +1,18 @@
 package acc_test
 
-import "testing"
+import (
+	"testing"
 
-// BenchmarkTransfers times pieces that are small or strided. The guards keep the
-// transfers from being proved needless.
+	"swsim/internal/acc"
+)
+
+// BenchmarkTransfers times pieces that are small or strided.
 func BenchmarkTransfers(b *testing.B) {
 	for name, program := range map[string]string{
 		"elements": `double x[500000], y[500000];
 int main(void) {
 #pragma acc parallel loop copyin(x) copyout(y)
-    for (int i = 0; i < 500000; i++) if (x[i] >= 0) y[i] = x[i] + 1;
+    for (int i = 0; i < 500000; i++) y[i] = x[i] + 1;
 }`,
 		"columns": `long a[300][300], b[300][300], c[300][300];
 int main(void) {
@@ -17,13 +20,13 @@ int main(void) {
     for (int i = 0; i < 300; i++)
 #pragma acc loop tile(2) annotate(tilemask(c))
         for (int j = 0; j < 300; j++) {
-            if (a[i][0] >= 0) c[i][j] = 0;
+            c[i][j] = 0;
             for (int k = 0; k < 300; k++) c[i][j] += a[i][k] * b[k][j];
         }
 }`} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, findings := run(b, "a.c", program); len(findings) > 0 {
+				if _, findings := runFile(b, save(b, "a.c", program), acc.Options{Faithful: true}); len(findings) > 0 {
 					b.Fatal(describe(findings))
 				}
 			}

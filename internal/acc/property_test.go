@@ -1,55 +1,15 @@
 package acc_test
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
-
+	"swsim/internal/acc"
 	"swsim/internal/diag"
-	"swsim/internal/launch"
 )
-
-func defaultOptions() *launch.Options {
-	opts := new(launch.Options)
-	opts.AddFlags(pflag.NewFlagSet("", pflag.ContinueOnError))
-	return opts
-}
-
-func save(t testing.TB, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-// run returns what a program prints, and its findings.
-func run(t testing.TB, name, text string) (string, []*diag.Finding) {
-	t.Helper()
-	var stdout bytes.Buffer
-	opts := defaultOptions()
-	opts.Stdin, opts.Stdout, opts.Stderr = strings.NewReader(""), &stdout, &stdout
-	outcome, err := launch.Run(t.Context(), []string{save(t, name, text)}, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return stdout.String(), outcome.Findings.Sorted()
-}
-
-func describe(findings []*diag.Finding) (text string) {
-	for _, f := range findings {
-		text += fmt.Sprintf("%d: %s: %s [%s]; fix: %s\n", f.Pos.Line, f.Severity, f.Message, f.Code, f.Fix)
-	}
-	return text
-}
 
 const rows, columns = 90, 14
 
@@ -144,15 +104,20 @@ void show(void) { unsigned s = 0; for (int j = 0; j < 90; j++) for (int i = 0; i
 // TestRandomNests checks that tiles, halos and sections never change a result,
 // and that a race is reported exactly where there is one.
 func TestRandomNests(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	t.Run("faithful", func(t *testing.T) { checkNests(t, 1, acc.Options{Faithful: true}) })
+	t.Run("direct", func(t *testing.T) { checkNests(t, 2, acc.Options{}) })
+}
+
+func checkNests(t *testing.T, seed uint64, opts acc.Options) {
+	random := rand.New(rand.NewPCG(seed, 2))
 	var nests []nest
 	program, calls := nestPrelude, ""
-	for k := range 150 {
+	for k := range 100 {
 		nests = append(nests, randomNest(random))
 		program += fmt.Sprintf("void nest%d(int size) { int i, j; unsigned t;\n%s\n}\n", k, nests[k].text)
 		calls += fmt.Sprintf("start(); nest%d(7); show();\n", k)
 	}
-	stdout, findings := run(t, "nests.c", program+"int main(void) {\n"+calls+"return 0; }\n")
+	stdout, findings := runFile(t, save(t, "nests.c", program+"int main(void) {\n"+calls+"return 0; }\n"), opts)
 	checksums := strings.Fields(stdout)
 	if len(checksums) != len(nests) {
 		t.Fatalf("printed %d checksums; findings:\n%s", len(checksums), describe(findings))

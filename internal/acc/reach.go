@@ -51,11 +51,19 @@ func (p *piecePlanner) findReach() *reach {
 		}
 	}
 	for _, a := range f.areas {
-		copied := slices.ContainsFunc(p.Pieces, func(piece *Piece) bool { return poly.Key(baseOf(piece.Item.Var)) == poly.Key(a.base) })
+		copied := slices.ContainsFunc(p.Pieces, func(piece *Piece) bool { return poly.Key(areaOf(piece.Item.Var)) == poly.Key(a.base) })
 		f.Areas = append(f.Areas, abi.Area{Written: a.written, Copied: copied,
 			Apart: a.written && !a.roams && p.separatingDims(a.uses) != nil})
 	}
 	return f.reach
+}
+
+// areaOf returns the base of the area that holds v's elements.
+func areaOf(v *ir.Var) ir.Expr {
+	if base, isAddress := baseOf(v).(*ir.Addr); isAddress && base.Ref.Var.Storage == ir.Based {
+		return v.Addr
+	}
+	return baseOf(v)
 }
 
 // scan adds the accesses of a callee's body, or of the region's if fn is nil.

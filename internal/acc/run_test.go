@@ -1,0 +1,72 @@
+package acc_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"swsim/internal/acc"
+	"swsim/internal/build"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/link"
+	"swsim/internal/machine"
+	"swsim/sim"
+)
+
+func save(t testing.TB, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// lower compiles and links files, and lowers their directives.
+func lower(t testing.TB, paths []string, opts acc.Options, diags *diag.List) (*ir.Program, []*acc.Region) {
+	t.Helper()
+	options := new(build.Options)
+	inputs, err := build.Read(paths, options, diags)
+	if err != nil {
+		t.Fatal(err)
+	}
+	units := build.Compile(inputs, options, diags)
+	if diags.HasErrors() {
+		return nil, nil
+	}
+	prog := build.Link(units, options, diags)
+	opts.LDMSize = machine.SW26010.LDMSize
+	return prog, acc.Lower(prog, opts, diags)
+}
+
+// runFile returns what a program prints, and its findings.
+func runFile(t testing.TB, path string, opts acc.Options) (string, []*diag.Finding) {
+	t.Helper()
+	var stdout bytes.Buffer
+	var diags diag.List
+	if prog, _ := lower(t, []string{path}, opts, &diags); !diags.HasErrors() {
+		result, err := sim.Run(t.Context(), link.Prune(prog, link.Main), sim.Config{Chip: machine.SW26010, Args: []string{path},
+			Ranks: 1, CPEs: machine.CPEs, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stdout})
+		if err != nil {
+			t.Fatal(err)
+		}
+		diags.Merge(&result.Findings)
+	}
+	return stdout.String(), diags.Sorted()
+}
+
+func run(t testing.TB, name, text string) (string, []*diag.Finding) {
+	t.Helper()
+	return runFile(t, save(t, name, text), acc.Options{})
+}
+
+func describe(findings []*diag.Finding) (text string) {
+	for _, f := range findings {
+		text += fmt.Sprintf("%d: %s: %s [%s]; fix: %s\n", f.Pos.Line, f.Severity, f.Message, f.Code, f.Fix)
+	}
+	return text
+}
