@@ -65,6 +65,17 @@ type DMAFault struct {
 	Mask                    uint8
 }
 
+// ReadDMAFault unpacks the hardware's three check fields.
+func ReadDMAFault(errors DMAErrors, fields [3]uint64) DMAFault {
+	var raw rawBits
+	copy(raw[:], fields[:])
+	return DMAFault{
+		Errors: errors, Op: DMAOp(raw.get(dmaOp)), Mode: DMAMode(raw.get(dmaMode)), Mask: uint8(raw.get(dmaMask)),
+		Size: int64(raw.get(dmaSize)), BlockSize: int64(raw.get(dmaBlock)), Stride: int64(raw.get(dmaStride)),
+		Memory: raw.get(dmaMemory), LDM: raw.get(dmaLDM), Reply: raw.get(dmaReply),
+	}
+}
+
 // A DMAOp is a descriptor's operation.
 type DMAOp uint8
 

@@ -157,7 +157,11 @@ func (d *Decoder) Report() *Report {
 		slices.Sort(e.Ranks)
 		slices.Sort(e.Nodes)
 		e.Ranks, e.Nodes = slices.Compact(e.Ranks), slices.Compact(e.Nodes)
-		if d.symbols == nil && len(e.PCs) > 0 && e.Role != Bystander {
+		switch {
+		case d.symbols != nil || len(e.PCs) == 0 || e.Role == Bystander:
+		case len(d.programs) > 0:
+			e.step("swsim wrote this dump: add --source with the files that ran, to turn PCs into functions and lines.")
+		default:
 			e.step("Add --exe with the executable that ran, or --symbols with its nm listing, to turn PCs into functions and lines.")
 		}
 	}

@@ -107,7 +107,7 @@ func (p *program) options(t *testing.T) *launch.Options {
 	opts := &launch.Options{Timeout: hangLimit}
 	flags := pflag.NewFlagSet("flags:", pflag.ContinueOnError)
 	opts.AddFlags(flags)
-	if err := flags.Parse(p.flags); err != nil {
+	if err := flags.Parse(build.RespellFlags(p.flags)); err != nil {
 		t.Fatal(err)
 	}
 	opts.Args = flags.Args()

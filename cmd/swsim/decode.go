@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"debug/elf"
 	"errors"
 	"fmt"
@@ -12,7 +13,10 @@ import (
 	"golang.org/x/term"
 
 	"swsim/decoder"
+	"swsim/internal/build"
+	"swsim/internal/crash"
 	"swsim/internal/diag"
+	"swsim/internal/machine"
 	"swsim/internal/report"
 	"swsim/internal/source"
 )
@@ -26,12 +30,15 @@ func init() {
 			"swsim decode job.log",
 			"swsim decode vn000008_cg0_cpe_spot.txt --exe a.out",
 			"swsim decode job.log --symbols nm.txt --format json",
+			"swsim decode dump.txt --source master.c slave.c",
 		},
 		setup: func(flags *pflag.FlagSet) action {
 			d := new(decodeFlags)
 			flags.StringVar(&d.exe, "exe", "", "name functions and lines from the executable `ELF` that ran")
 			flags.StringVar(&d.listing, "symbols", "", "name functions from `FILE`, a saved nm, readelf or objdump listing")
+			flags.StringArrayVar(&d.sources, "source", nil, "for a dump from swsim run: name lines from `FILE`..., built with the flags below")
 			d.output = addOutputFlags(flags)
+			d.build.AddFlags(flags)
 			return d.decode
 		},
 	})
@@ -39,6 +46,8 @@ func init() {
 
 type decodeFlags struct {
 	exe, listing string
+	sources      []string
+	build        build.Options
 	output       *outputFlags
 }
 
@@ -46,6 +55,17 @@ func (f *decodeFlags) decode(e *env, paths []string) (int, error) {
 	symbols, err := f.symbols()
 	if err != nil {
 		return 0, err
+	}
+	var texts crash.Texts
+	if len(f.sources) > 0 {
+		if symbols != nil {
+			return 0, errors.New("--source is for swsim's own dumps, and cannot go with --exe or --symbols")
+		}
+		paths = f.takeSources(paths)
+		if texts, err = f.layOutSources(e); err != nil {
+			return 0, err
+		}
+		symbols = texts
 	}
 	if len(paths) == 0 {
 		paths = []string{"-"}
@@ -57,6 +77,11 @@ func (f *decodeFlags) decode(e *env, paths []string) (int, error) {
 		}
 	}
 	r := d.Report()
+	if texts != nil && len(r.Events) > 0 {
+		if err := texts.Match(r); err != nil {
+			return 0, err
+		}
+	}
 	if err := f.write(e, r); err != nil {
 		return 0, err
 	}
@@ -64,6 +89,43 @@ func (f *decodeFlags) decode(e *env, paths []string) (int, error) {
 		return 0, nothingDecoded(paths)
 	}
 	return report.StatusOK, nil
+}
+
+// takeSources moves the further files of "--source a.c b.c" out of operands.
+func (f *decodeFlags) takeSources(operands []string) (logs []string) {
+	for _, path := range operands {
+		if build.KindOf(path) == build.Other {
+			logs = append(logs, path)
+		} else {
+			f.sources = append(f.sources, path)
+		}
+	}
+	return logs
+}
+
+// layOutSources builds the sources for each chip that the dump may come from.
+func (f *decodeFlags) layOutSources(e *env) (texts crash.Texts, err error) {
+	chips := []string{f.build.FixedChip()}
+	if chips[0] == "" {
+		chips = []string{machine.SW26010Pro.Name, machine.SW26010.Name}
+	}
+	var diags diag.List
+	for _, chip := range chips {
+		opts := f.build
+		opts.Faithful, diags = true, diag.List{}
+		var built *build.Result
+		if err = opts.SetChip(chip); err == nil {
+			built, err = build.Build(f.sources, &opts, &diags)
+		}
+		if built != nil {
+			texts = append(texts, crash.NewText(built.Program, opts.Chip()))
+		}
+	}
+	if texts != nil {
+		return texts, nil
+	}
+	writeErr := report.New(&diags, nil).Write(e.stderr, report.Text, e.stderr.wantsColor())
+	return nil, cmp.Or(err, writeErr, errors.New("the sources do not build; give all the files and flags that ran"))
 }
 
 // symbols returns nil if no flag gives any.

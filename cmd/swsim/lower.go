@@ -25,7 +25,7 @@ transfers there are. No main program is needed. With one, the output can be save
 }
 
 func setupLower(flags *pflag.FlagSet) action {
-	opts := build.Options{Partial: func(link.Undefined) {}}
+	opts := build.Options{Faithful: true, Partial: func(link.Undefined) {}}
 	opts.AddFlags(flags)
 	planOnly := flags.Bool("plan", false, "leave out the IR")
 	findings := addFindingFlags(flags)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/internal/build"
 	"swsim/internal/diag"
 	"swsim/internal/launch"
 	"swsim/internal/report"
@@ -72,6 +73,9 @@ func (e *env) main(args []string) (status int) {
 	} else if errors.Is(err, launch.ErrSimulator) {
 		status = report.StatusBug
 	}
+	if errors.Is(err, syscall.EPIPE) && e.stderr.isTerminal() {
+		return status // whoever typed "| head" knows; a log is told
+	}
 	if err != nil {
 		fmt.Fprintf(e.stderr, "swsim: %s\n", report.Printable(err.Error()))
 		return max(status, report.StatusUnusable)
@@ -98,7 +102,7 @@ func (e *env) dispatch(args []string) (int, error) {
 	if c.verbatim {
 		return act(e, args[1:])
 	}
-	switch err := flags.Parse(args[1:]); {
+	switch err := flags.Parse(build.RespellFlags(args[1:])); {
 	case errors.Is(err, pflag.ErrHelp):
 		c.writeHelp(e.stdout)
 		return 0, nil

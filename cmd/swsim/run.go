@@ -1,6 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
+	"io"
+
 	"github.com/spf13/pflag"
 
 	"swsim/internal/launch"
@@ -28,6 +32,7 @@ func setupRun(flags *pflag.FlagSet) action {
 	var opts launch.Options
 	opts.AddFlags(flags)
 	findings := addFindingFlags(flags)
+	dumpPath := flags.String("dump", "", "if a CPE faults or hangs, write the real machine's dump to `FILE`")
 	return func(e *env, operands []string) (int, error) {
 		if err := findings.prepare(); err != nil {
 			return 0, err
@@ -41,15 +46,28 @@ func setupRun(flags *pflag.FlagSet) action {
 		status := newStatusLine(e.stderr)
 		opts.Stdin, opts.Stdout, opts.Stderr = e.stdin, status.around(e.stdout), status.around(e.stderr)
 		opts.Progress = func(cycles int64) { status.tick(float64(cycles) / opts.Chip().Hz) }
-		outcome, err := launch.Run(ctx, paths, &opts)
+		opts.WantsDump = *dumpPath != ""
+		outcome, runErr := launch.Run(ctx, paths, &opts)
 		status.clear()
-		if err != nil {
-			return 0, err
+		if outcome == nil {
+			return 0, runErr
 		}
 		code, err := findings.publish(e.stderr, &outcome.Findings, outcome.AddRegions)
+		if err == nil && opts.WantsDump {
+			err = writeDump(e, *dumpPath, outcome)
+		}
+		err = cmp.Or(runErr, err)
 		if code == report.StatusOK && err == nil {
 			code = outcome.Status
 		}
 		return code, err
 	}
+}
+
+func writeDump(e *env, path string, outcome *launch.Outcome) error {
+	if outcome.Dump == nil {
+		fmt.Fprintf(e.stderr, "swsim: %s was not written: %v\n", report.Printable(path), outcome.NoDump)
+		return nil
+	}
+	return (&outputFlags{path: path}).write(nil, func(w io.Writer, _ bool) error { return outcome.Dump.Print(w) })
 }

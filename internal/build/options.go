@@ -1,9 +1,12 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -25,6 +28,7 @@ type Options struct {
 	Serial              bool // ignore OpenACC directives
 	SharedScalars       bool
 	MultipleDefinitions bool
+	Faithful            bool // as in acc.Options
 
 	// Partial is as in link.Options. If it is set, Build prunes nothing.
 	Partial func(link.Undefined)
@@ -94,12 +98,29 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVarP(&o.Defines, "define", "D", nil, "define the macro `NAME[=VALUE]`")
 	flags.StringArrayVar(&o.Slaves, "slave", nil, "compile `FILE` for the CPEs")
 	o.AddChipFlag(flags)
-	flags.Var(choice{"fixed|free", o.setForm}, "form", "the Fortran source form (default: by the file's suffix)")
-	flags.Func("fixed-line-length", "read fixed-form lines to column `N`, or none (default 72)", o.SetFixedLineLength)
+	flags.Var(choice{"fixed|free", o.setForm}, "form", "the Fortran source form (default: by the file's suffix); also -ffree-form, -ffixed-form")
+	flags.Func("fixed-line-length", "read fixed-form lines to column `N`, or none (default 72); also -ffixed-line-length-N", o.SetFixedLineLength)
 	flags.BoolVar(&o.Preprocess, "cpp", false, "preprocess Fortran files whatever their suffix")
 	flags.BoolVar(&o.Serial, "serial", false, "ignore OpenACC directives, as swafort -host does")
 	flags.Var(choice{"shared-scalars", o.assume}, "assume", "keep scalars that no clause names in main memory")
 	flags.BoolVar(&o.MultipleDefinitions, "zmuldefs", false, "let the first of two definitions win")
+}
+
+// RespellFlags replaces the compilers' spellings of some flags, which users have
+// at hand, by those of AddFlags.
+func RespellFlags(args []string) []string {
+	spellings := map[string]string{
+		"-ffree-form": "--form=free", "-ffixed-form": "--form=fixed", "-cpp": "--cpp",
+		"-extend-source": "--fixed-line-length=132", "-zmuldefs": "--zmuldefs", "-Wl,-zmuldefs": "--zmuldefs",
+	}
+	args = slices.Clone(args)
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if columns, ok := strings.CutPrefix(args[i], "-ffixed-line-length-"); ok {
+			args[i] = "--fixed-line-length=" + columns
+		}
+		args[i] = cmp.Or(spellings[args[i]], args[i])
+	}
+	return args
 }
 
 // AddChipFlag declares --chip alone.

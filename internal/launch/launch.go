@@ -12,9 +12,12 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/decoder"
 	"swsim/internal/acc"
 	"swsim/internal/build"
+	"swsim/internal/crash"
 	"swsim/internal/diag"
+	"swsim/internal/ir"
 	"swsim/internal/machine"
 	"swsim/internal/report"
 	"swsim/internal/source"
@@ -36,6 +39,7 @@ type Options struct {
 	HostStackMB, SharedSizeMB int64
 	Writable                  []string // besides Dir
 	Timeout                   time.Duration
+	WantsDump                 bool // sets Outcome.Dump or Outcome.NoDump
 
 	Dir            string // where the program runs; "" for the working folder
 	Args           []string
@@ -95,16 +99,24 @@ type Outcome struct {
 	Findings diag.List
 	Status   int // the program's own
 
+	Dump   *decoder.Crash
+	NoDump error // why there is none
+
 	regions []*acc.Region
-	spawned map[string]bool
+	spawned map[source.Pos]bool // where the kernels that ran start; a region may have several
 }
 
-// Run builds the program at paths and, if that finds no error, runs it.
+// Run builds the program at paths and, if that finds no error, runs it. If the
+// run itself fails, the error comes with the outcome so far.
 func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
-	out := &Outcome{}
+	out := &Outcome{NoDump: errors.New("the program did not run"), spawned: map[source.Pos]bool{}}
+	opts.Faithful = opts.Faithful || opts.WantsDump // so that each CPE stands where it really would
 	built, err := build.Build(paths, &opts.Options, &out.Findings)
+	if err != nil {
+		return nil, err
+	}
 	if built == nil {
-		return out, err
+		return out, nil
 	}
 	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
 	if err != nil {
@@ -115,12 +127,23 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
 		defer cancel()
 	}
+	if opts.WantsDump {
+		config.Inspect = func(job *machine.Job) { out.Dump, out.NoDump = dumpOf(ctx, built.Program, job) }
+	}
 	result, err := sim.Run(ctx, built.Program, config)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrSimulator, err)
+		err = fmt.Errorf("%w: %w", ErrSimulator, err)
+	}
+	if result == nil {
+		return nil, err
 	}
 	out.Findings.Merge(&result.Findings)
-	out.Status, out.regions, out.spawned = result.Status, built.Regions, result.Spawned
+	out.Status, out.regions = result.Status, built.Regions
+	for _, f := range built.Program.Funcs {
+		if result.Spawned[f.Name] {
+			out.spawned[f.Pos] = true
+		}
+	}
 	if result.Interrupted {
 		message := "the run was interrupted"
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -131,7 +154,20 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 			f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
 		}
 	}
-	return out, nil
+	return out, err
+}
+
+// dumpOf returns the dump of a fault, or of a job that hangs.
+func dumpOf(ctx context.Context, prog *ir.Program, job *machine.Job) (*decoder.Crash, error) {
+	deadlocked := slices.ContainsFunc(job.Findings.Findings, func(f *diag.Finding) bool { return f.Code == diag.Deadlock && f.Severity == diag.Error })
+	if deadlocked || job.Fault == nil && ctx.Err() != nil {
+		for _, m := range job.Ranks {
+			if m.Running() != 0 {
+				return crash.Snapshot(prog, m), nil
+			}
+		}
+	}
+	return crash.Of(prog, job)
 }
 
 // AddRegions gives r the verdict on each region.
@@ -141,7 +177,7 @@ func (o *Outcome) AddRegions(r *report.Report) {
 		switch {
 		case r.HasFindingsIn(entry.Pos):
 			entry.Verdict = report.HasFindings
-		case !o.spawned[region.Kernel.Name]:
+		case !o.spawned[region.Kernel.Pos]:
 			entry.Verdict, entry.Reason = report.Unchecked, "the run did not reach it"
 		}
 		r.Regions = append(r.Regions, entry)

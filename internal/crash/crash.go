@@ -1,0 +1,100 @@
+// Package crash turns the state of a simulated job into the dump that the real
+// machine would print, and maps the PCs in such a dump back to source lines.
+//
+// There is no Sunway machine code, so PCs are made up (see Text). They can be
+// worked out again from the sources alone, and the dump carries a fingerprint
+// that shows whether those are the same.
+package crash
+
+import (
+	"errors"
+	"strings"
+
+	"swsim/decoder"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+)
+
+// kinds holds the faults of a CPE that the hardware traps.
+var kinds = map[machine.FaultKind]decoder.Kind{
+	machine.Segfault:           decoder.SDLB,
+	machine.SDLBFault:          decoder.SDLB,
+	machine.LDMFault:           decoder.LDMAccess,
+	machine.UnalignedFault:     decoder.Unaligned,
+	machine.DivideFault:        decoder.FPException,
+	machine.IllegalInstruction: decoder.IllegalInstruction,
+	machine.DMAFault:           decoder.DMADescriptor,
+	machine.SyncFault:          decoder.Synchronization,
+	machine.RegisterFault:      decoder.OtherException,
+}
+
+// Of returns the dump of the fault that ended a job, or says why there is none.
+// prog is the program as it was given to the simulator.
+func Of(prog *ir.Program, job *machine.Job) (*decoder.Crash, error) {
+	fault := job.Fault
+	if fault == nil || fault.Kind == machine.Halted {
+		return nil, errors.New("no CPE hit a fault that the hardware would trap")
+	}
+	if fault.Core == machine.MPE {
+		return nil, errors.New("the fault is the MPE's, and dumps are of CPEs")
+	}
+	text := NewText(prog, job.Chip)
+	dump := text.snapshot(job.Ranks[fault.Rank])
+	dump.Kind, dump.CPEs = kinds[fault.Kind], 1<<fault.Core
+	if site := fault.Site; site != nil && site.Func != nil {
+		dump.PCs[fault.Core] = text.pc(site.Func, site.Pos)
+	}
+	switch dump.Kind {
+	case decoder.SDLB:
+		dump.SDLB = decoder.SDLBFault{Address: uint64(fault.Address), ByDMA: fault.Transfer}
+		if fault.Write {
+			dump.SDLB.Access = decoder.Write
+		}
+	case decoder.FPException:
+		dump.FP = decoder.DivisionByZero
+	case decoder.DMADescriptor:
+		dump.DMA = decoder.ReadDMAFault(decoder.DMAErrors(fault.Checks), fault.Descriptor)
+	}
+	return dump, nil
+}
+
+// Snapshot returns the dump that shows where the CPEs of one rank stand, as is
+// taken of a job that hangs.
+func Snapshot(prog *ir.Program, m *machine.Machine) *decoder.Crash {
+	return NewText(prog, m.Chip).snapshot(m)
+}
+
+func (t *Text) snapshot(m *machine.Machine) *decoder.Crash {
+	dump := &decoder.Crash{Pro: m.Chip.Pro, Kind: decoder.Snapshot, Program: t.fingerprint}
+	entry := func(i int) uint64 { return t.pc(m.Image.Funcs[i], m.Image.Funcs[i].Pos) }
+	if m.Image.Funcs[m.LastSpawned].Side == ir.CPE {
+		dump.Spawned = entry(m.LastSpawned)
+	}
+	for i, c := range m.Cores[:machine.CPEs] {
+		switch {
+		case c.State == machine.Idle:
+			dump.PCs[i] = t.start
+		case c.UserSite().Func == nil:
+			dump.PCs[i] = entry(c.Entry)
+		default:
+			dump.PCs[i] = t.pc(c.UserSite().Func, c.Pos())
+		}
+		if c.State == machine.Blocked {
+			dump.Comm[i] = commState(c.Site.Callee)
+		}
+	}
+	return dump
+}
+
+// commState tells from a runtime function's name which register instruction blocks.
+func commState(callee string) decoder.CommState {
+	switch strings.TrimPrefix(callee, "__asm_") {
+	case "getr":
+		return decoder.GetRow
+	case "getc":
+		return decoder.GetColumn
+	case "putr", "putc":
+		return decoder.Put
+	}
+	return decoder.NotBlocked
+}
