@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -16,8 +17,12 @@ import (
 	"swsim/internal/source"
 )
 
-// maxSavedSize limits saved IR, which is larger than its source and holds it.
-const maxSavedSize = 1 << 30
+const (
+	// maxSavedSize limits saved IR, which is larger than its source and holds it.
+	maxSavedSize = 1 << 30
+	// headSize is enough of a file to tell whether it is IR.
+	headSize = 8 << 10
+)
 
 // A Kind is what a file holds.
 type Kind uint8
@@ -101,7 +106,11 @@ func ReadFile(path string, opts *Options, diags *diag.List) (Input, error) {
 		return Input{}, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxSavedSize+1))
+	reader := bufio.NewReaderSize(file, headSize)
+	if head, _ := reader.Peek(headSize); !irtext.IsIR(source.NewFile(path, head).Text) {
+		return ReadSaved(path, head, opts, diags) // to refuse it without reading on
+	}
+	data, err := io.ReadAll(io.LimitReader(reader, maxSavedSize+1))
 	if err != nil {
 		return Input{}, err
 	}
@@ -151,9 +160,11 @@ func refuse(file *source.File, diags *diag.List) error {
 		return unsupported("swsim does not compile C++", "call the C and Fortran routines from a small main program, or use `swsim check`, which needs none")
 	case kind == Assembly:
 		return unsupported("swsim does not run Sunway assembly files", "give it the C or Fortran source; if make generated this file, remove it and build again")
+	case bytes.HasPrefix(file.Text, []byte(ArchiveMagic)):
+		return unsupported("this is an archive", "name the sources; or build it, and link with it, using the compilers of `swsim toolchain`")
 	case kind == Header:
 		return fmt.Errorf("%s is an include file: name only the files that include it", file.Name)
-	case bytes.HasPrefix(file.Text, []byte("\x7fELF")) || bytes.HasPrefix(file.Text, []byte(ArchiveMagic)):
+	case bytes.HasPrefix(file.Text, []byte("\x7fELF")):
 		return unsupported("this is machine code from another compiler, which swsim cannot run", "remove it, and build it again from its source")
 	}
 	return fmt.Errorf("%s is not Fortran (.f, .F90, ...), C (.c) or swsim's IR", file.Name)
