@@ -34,6 +34,7 @@ func load(module *codegen.Module) (*Program, error) {
 		_, err = p.runtime.NewHostModuleBuilder(codegen.HostModule).
 			NewFunctionBuilder().WithGoFunction(api.GoFunc(hostCall), []api.ValueType{i32, i32}, nil).Export(codegen.HostCall).
 			NewFunctionBuilder().WithGoFunction(math, []api.ValueType{i32, f64, f64}, []api.ValueType{f64}).Export(codegen.HostMath).
+			NewFunctionBuilder().WithGoFunction(api.GoFunc(debugHostCall), []api.ValueType{i32, i32}, []api.ValueType{i32}).Export(codegen.HostAgain).
 			Instantiate(ctx)
 	}
 	if err == nil {

@@ -80,10 +80,13 @@ func Run(ctx context.Context, prog *ir.Program, config Config) (*Result, error) 
 // Compile makes native code of a lowered program, for the Chip, Libraries and NoHoist of
 // config. If that is not possible it returns nil, with a finding or an error.
 func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error) {
+	return compile(prog, config, instrument.Options{NoHoist: config.NoHoist}, diags)
+}
+
+func compile(prog *ir.Program, config Config, options instrument.Options, diags *diag.List) (*Program, error) {
 	all := config.libraries()
 	isRuntime := func(name string) bool { return machine.Lookup(all, name) != nil }
-	module := codegen.Compile(prog, codegen.Options{Chip: config.machine().Chip, IsRuntime: isRuntime,
-		Options: instrument.Options{NoHoist: config.NoHoist}}, diags)
+	module := codegen.Compile(prog, codegen.Options{Chip: config.machine().Chip, IsRuntime: isRuntime, Options: options}, diags)
 	if module == nil {
 		return nil, nil
 	}

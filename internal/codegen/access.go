@@ -19,7 +19,7 @@ type access struct {
 func (f *function) load(r *ir.Ref) {
 	switch linear, isLinear := r.Ptr.(*instrument.Linear); {
 	case f.InRegister(r):
-		f.Get(f.register(r))
+		f.getRegister(r)
 		f.noteRegister(r)
 	case isLinear:
 		f.expr(ir.Get(linear.Var))
@@ -36,7 +36,7 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	}
 	origin, mayBeUnset := f.following(value)
 	if f.InRegister(r) {
-		f.Set(f.register(r))
+		f.setRegister(r)
 		f.setOrigin(r, origin, mayBeUnset)
 		return
 	}
@@ -303,7 +303,7 @@ func viewVariable(r *ir.Ref) *ir.Var {
 
 func (f *function) withViews(loop ir.Stmt, generate func()) {
 	body := []ir.Stmt{loop}
-	if hasCalls(body) {
+	if hasCalls(body) || f.Debug && !f.debug.inFast { // a stop may set a watchpoint
 		generate()
 		return
 	}

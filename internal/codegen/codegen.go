@@ -70,8 +70,12 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 			Origins: []machine.Origin{{}}, Runtime: map[string]bool{}}}
 	g.module.MemoryPages = machine.MemoryPages
 	g.thunkSignature = g.module.Signature([]wasm.Type{wasm.I32, wasm.I32}, nil)
-	g.host = g.module.Import(HostModule, HostCall, g.thunkSignature)
 	g.hostMath = g.module.Import(HostModule, HostMath, g.module.Signature([]wasm.Type{wasm.I32, wasm.F64, wasm.F64}, []wasm.Type{wasm.F64}))
+	if options.Debug {
+		g.startDebugBuild()
+	} else {
+		g.host = g.module.Import(HostModule, HostCall, g.thunkSignature)
+	}
 	g.statics = g.image.Place(prog.Globals, options.Chip, diags)
 	for i, f := range prog.Funcs {
 		g.funcIndex[f.Name] = i

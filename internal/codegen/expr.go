@@ -116,6 +116,8 @@ func (f *function) operation(e ir.Expr, operand func(ir.Expr)) {
 		f.unlessUnset(e.Ptr)
 		f.ignoringUnset(func() { f.expr(e.Size) })
 		f.Call(f.helper(helper{kind: probeHelper}))
+	case *instrument.Unwatched:
+		f.unwatched(e)
 	case *instrument.Holds:
 		f.unlessUnset(e.Cond)
 	default:

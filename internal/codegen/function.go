@@ -27,6 +27,7 @@ type function struct {
 	results   []wasm.Local
 	sites     map[siteKey]*machine.Site
 	views     map[*ir.Var]*view // of the loop at hand, or nil
+	debug     debugFrame
 	unsetTracking
 }
 
@@ -54,7 +55,9 @@ func (g *generator) function(source *ir.Func) *wasm.Code {
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}
-	f.enterFrames()
+	if f.enterFrames(); g.Debug {
+		f.enterDebugFrame()
+	}
 	f.findUnset()
 	for i, p := range f.Params {
 		if f.InMemory[p] {
@@ -69,7 +72,9 @@ func (g *generator) function(source *ir.Func) *wasm.Code {
 	}
 	f.exit = f.Block(wasm.None)
 	f.block(f.Body)
-	f.End()
+	if f.End(); g.Debug {
+		f.leaveDebugFrame()
+	}
 	f.leaveFrames()
 	f.Get(f.results...)
 	return f.Code

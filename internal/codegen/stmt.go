@@ -151,6 +151,12 @@ func (f *function) statement(s ir.Stmt) {
 		f.checkRanges(s)
 	case *instrument.Vector:
 		f.vector(s)
+	case *ir.Point:
+		f.point(s)
+	case *instrument.EnterFast:
+		f.enterFast(s)
+	case *instrument.LeaveFast:
+		f.leaveFast(s)
 	case *ir.Invalid:
 		f.diags.Errorf(diag.Compile, s.Pos, "%s", s.Reason)
 	default:

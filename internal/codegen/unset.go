@@ -129,7 +129,7 @@ func (f *function) unset(v *ir.Var) {
 	}
 	for _, part := range f.parts[v] {
 		f.unsetValue(part.Scalar.Value(), f.origin(v))
-		if f.Set(f.register(part)); !part.Scalar.IsFloat() {
+		if f.setRegister(part); !part.Scalar.IsFloat() {
 			f.I32(int64(f.origin(v)))
 			f.Set(f.originOf(part))
 		}

@@ -24,6 +24,9 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	for _, test := range aliasTests {
 		n.requireApart(test)
 	}
+	if n.options.Debug {
+		n.requireUnwatched(fast)
+	}
 	if n.guard = append(n.guard, probes...); rangeArgs(check) >= machine.MaxArgs {
 		n.require(allPlaced)
 	} else if len(n.groups) > 0 {
@@ -37,14 +40,16 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 			writeBacks = append(writeBacks, &ir.Assign{At: n.at, Dst: p.home, Value: ir.Get(p.value)})
 		}
 	}
-	fast = n.finishLoops(fast)
+	if fast = slices.Concat(starts, n.finishLoops(fast), writeBacks); n.options.Debug {
+		fast = n.bracket(fast)
+	}
 	// The guard often fails for no fault when it spans iterations of a spread
 	// loop, or when one of several inner loops has no iterations.
 	if n.spread || slices.ContainsFunc(n.loops, func(l *boxLoop) bool { return l.parent != nil && len(l.parent.source.Body) > 1 }) {
 		n.top.Body = n.hoist(n.top.Body)
 	}
 	done := &ir.Label{At: n.at}
-	return slices.Concat(n.guard, starts, fast, writeBacks, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow, n.top, done})
+	return slices.Concat(n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow, n.top, done})
 }
 
 func rangeArgs(check *CheckRanges) (count int) {

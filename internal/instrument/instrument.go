@@ -21,6 +21,8 @@ type Options struct {
 	NoHoist bool
 	// NoInline keeps every call.
 	NoInline bool
+	// Debug adds stop points. It needs NoInline.
+	Debug bool
 }
 
 // A Func is a function that is ready for code generation.
@@ -34,6 +36,8 @@ type Func struct {
 	Inlined map[source.Pos]*ir.Func
 	// Cycles is the virtual time of one call, without its loops.
 	Cycles int64
+	// Debugging is nil unless this is a debug build.
+	Debugging *Debugging
 
 	options  Options
 	mentions map[*ir.Var]int     // before hoisting
@@ -52,8 +56,13 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	p.structure()
 	p.Cycles = p.cost(p.Body) // before hoisting, so that both versions take the same time
 	p.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
+	if options.Debug {
+		p.addPoints()
+	}
 	if !options.NoHoist {
-		p.mentions = countMentions(p.Body)
+		if !options.Debug { // the debugger may read any variable
+			p.mentions = countMentions(p.Body)
+		}
 		p.Body = p.hoist(p.Body)
 	}
 	p.Body = p.chargeTime(p.Body)

@@ -40,6 +40,7 @@ type nest struct {
 	barred   map[spelling]bool  // the places that an earlier attempt could not hold
 	accesses []*access
 	groups   []*group
+	counts   pointCounts
 }
 
 // A boxLoop is a loop of the box.
@@ -158,7 +159,7 @@ func (f *Func) canHoist(loop *ir.For) bool {
 			ok = false
 		case *ir.Loop:
 			_, spins := f.spins[s]
-			ok = ok && !spins
+			ok = ok && !spins && !f.options.Debug // its points could not be counted beforehand
 		case *ir.Unset:
 			ok = ok && !f.InMemory[s.Var]
 		}
@@ -328,6 +329,8 @@ func (n *nest) statement(s ir.Stmt) []ir.Stmt {
 		return []ir.Stmt{&ir.Copy{At: s.At, Size: n.expr(s.Size), Src: n.place(s.Src, 0, false, false), Dst: n.place(s.Dst, 0, true, false)}}
 	case *ir.Fill:
 		return []ir.Stmt{&ir.Fill{At: s.At, Byte: n.expr(s.Byte), Size: n.expr(s.Size), Dst: n.place(s.Dst, 0, true, false)}}
+	case *ir.Point:
+		return n.countPoint(s)
 	case *ir.Switch:
 		s.Value = n.expr(s.Value)
 	case *ir.Iteration:

@@ -81,6 +81,8 @@ func (c *Cloner) stmt(s Stmt) Stmt {
 		return &Iteration{s.At, c.Expr(s.Number)}
 	case *Unset:
 		return &Unset{s.At, c.variable(s.Var)}
+	case *Point:
+		return &Point{s.At, s.Number}
 	case *Directive:
 		return &Directive{s.At, s.Kind, mapSlice(s.Clauses, c.clause), c.block(s.Body)}
 	}

@@ -154,3 +154,9 @@ type Unset struct {
 	At
 	Var *Var
 }
+
+// Point is a place where the debugger can stop. Package instrument adds and numbers them.
+type Point struct {
+	At
+	Number int
+}

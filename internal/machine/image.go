@@ -78,6 +78,8 @@ const (
 	// SiteIndirect calls through CoreTarget, which is a runtime function or else
 	// no function for this core.
 	SiteIndirect
+	// SitePoint is a stop point of a debug build. It goes to the debugger, not to Host.
+	SitePoint
 )
 
 // A Site is a place in the generated code that may call the host.
@@ -102,6 +104,9 @@ type Site struct {
 
 	// Of SiteRanges.
 	Ranges []Range
+
+	// Of SitePoint.
+	Point *Point
 
 	// What is the use ("a branch") of an unset value, or the kind of an exception.
 	What string

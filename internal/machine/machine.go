@@ -34,6 +34,8 @@ type Job struct {
 	Findings  diag.List
 	Spawned   map[string]bool // the functions that CPEs have been started on
 	Fault     *Fault          // what ended the job early, if anything
+	// OnTransfer is for the debugger: see NoteTransfer.
+	OnTransfer func(c, owner *Core, a *Access)
 
 	functions   []Function // by site
 	atomicSites []bool

@@ -242,7 +242,7 @@ func (c *Core) startMain() {
 // Run gives the cores turns, rank by rank, the MPE before the CPEs
 // (of which the seed chooses the first), until every
 // rank has exited or the job is stopped. If ctx ends first, Run returns its
-// error.
+// error. A Rota gives the same turns.
 func (job *Job) Run(ctx context.Context, executor Executor) error {
 	for !job.Done() {
 		job.progress = false
@@ -256,10 +256,7 @@ func (job *Job) Run(ctx context.Context, executor Executor) error {
 			for rest := bits.RotateLeft64(m.started, -first); rest != 0; rest &= rest - 1 {
 				m.Cores[(bits.TrailingZeros64(rest)+first)%CPEs].Turn(executor)
 			}
-			if m.lastRounds > 0 {
-				m.lastRounds--
-				m.Exited, job.progress = m.Exited || m.lastRounds == 0 || m.Running() == 0, true
-			}
+			m.countLastRound()
 		}
 		if !job.progress && !job.Done() {
 			job.stall()
@@ -269,6 +266,14 @@ func (job *Job) Run(ctx context.Context, executor Executor) error {
 		}
 	}
 	return nil
+}
+
+// countLastRound ends a rank whose MPE has exited, once its CPEs have had their time.
+func (m *Machine) countLastRound() {
+	if m.lastRounds > 0 {
+		m.lastRounds--
+		m.Exited, m.progress = m.Exited || m.lastRounds == 0 || m.Running() == 0, true
+	}
 }
 
 // Done reports whether the job is over.

@@ -1,0 +1,249 @@
+package machine
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"swsim/internal/ir"
+)
+
+// A Point is a place where a debug build can stop: the start of one IR statement.
+type Point struct {
+	Site   *Site
+	Frame  *FrameLayout
+	Index  int    // of its statement in a Walk of Frame.Code, or -1
+	Callee string // of its statement, if that is a call
+	// Quiet marks code that is no line to step to: a prologue, the transfers of a
+	// directive, a function of swsim's headers. It leaves FrameSite as it is.
+	Quiet bool
+	// Again ends a turn of a loop, on the line of its header.
+	Again bool
+	// Inner lies in a loop that is all on one line, so it never starts a line.
+	// Repeats is the first such point of a statement other than the loop's own.
+	Inner, Repeats bool
+}
+
+// A FrameLayout says where a function of a debug build keeps its variables.
+type FrameLayout struct {
+	Func *ir.Func
+	Code *ir.Func // with its jumps structured, as its points see it
+	Vars []*ir.Var
+	// Homes holds the offset in the debug frame of each scalar that has no address,
+	// and Slots that of the Pointer to each variable that has one.
+	Homes, Slots map[*ir.Var]uint32
+	Points       []*Point
+}
+
+// Debug frames have a stack of their own, which grows upwards. Each starts with:
+const (
+	FrameSite   = 0 // i32: the last point that was not Quiet
+	FrameParent = 4 // i32: the caller's frame, or 0
+	FrameHeader = 8
+)
+
+const (
+	// PointMarks holds a byte for each site. A point calls the host if its byte
+	// shares a bit with the core's Mask.
+	PointMarks = 0x2b00_0000
+	// Every hoisted nest has MarkNest, and MarkChecked if its fast version still
+	// checks some access. It runs slowly if any mark in it meets the Mask.
+	MarkNest    = 1 << 8
+	MarkChecked = 1 << 9
+
+	debugFrames    = PointMarks + 1<<20
+	cpeDebugFrames = 512 << 10
+)
+
+// DebugFields is the end of a core's control block, which only debug builds use.
+type DebugFields struct {
+	// Fuel falls by one at each point, which calls the host when it reaches 0.
+	Fuel   int64
+	Result uint64 // the first one of the function that returned last
+	// The stack pointers and CoreNextObject have never gone past these.
+	LowStack, LowPrivate int64
+	HighObject           uint32
+
+	Frame, FrameEnd, FrameLimit uint32
+	Mask                        uint32
+	InNest                      uint32 // 1 in the fast version of a nest, where the frame is stale
+	Entry                       uint32 // a copy of Core.Entry
+}
+
+// The places of DebugFields in the control block.
+const (
+	coreDebug      = CoreArgs + 8*MaxArgs
+	CoreFuel       = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Fuel))
+	CoreResult     = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Result))
+	CoreLowStack   = coreDebug + int64(unsafe.Offsetof(DebugFields{}.LowStack))
+	CoreLowPrivate = coreDebug + int64(unsafe.Offsetof(DebugFields{}.LowPrivate))
+	CoreHighObject = coreDebug + int64(unsafe.Offsetof(DebugFields{}.HighObject))
+	CoreFrame      = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Frame))
+	CoreFrameEnd   = coreDebug + int64(unsafe.Offsetof(DebugFields{}.FrameEnd))
+	CoreFrameLimit = coreDebug + int64(unsafe.Offsetof(DebugFields{}.FrameLimit))
+	CoreMask       = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Mask))
+	CoreInNest     = coreDebug + int64(unsafe.Offsetof(DebugFields{}.InNest))
+	CoreEntry      = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Entry))
+
+	_ = uint(coreStride - coreDebug - unsafe.Sizeof(DebugFields{})) // they must fit
+)
+
+// Debug returns the core's DebugFields, in place.
+func (c *Core) Debug() *DebugFields {
+	return (*DebugFields)(unsafe.Pointer(&c.Memory[c.Control+coreDebug]))
+}
+
+func (c *Core) firstDebugFrame() uint32 { return uint32(debugFrames + c.ID*cpeDebugFrames) }
+
+// StartDebug readies the DebugFields of a core that is about to enter its first function.
+func (c *Core) StartDebug() {
+	d := c.Debug()
+	d.Entry, d.Frame, d.FrameEnd, d.FrameLimit = uint32(c.Entry), 0, c.firstDebugFrame(), c.firstDebugFrame()+cpeDebugFrames
+	if c.IsMPE() {
+		d.FrameLimit = stackBottom
+	}
+	if d.LowStack == 0 {
+		d.LowStack, d.LowPrivate = c.get64(c.Control+CoreStack), c.get64(c.Control+CorePrivate)
+	}
+}
+
+// IsMapped reports whether size bytes at p are memory that c can reach.
+func (c *Core) IsMapped(p Pointer, size int64) bool {
+	lo, hi := p.Addr(), p.Addr()+size
+	inside := func(from, to int64) bool { return lo >= from && lo <= hi && hi <= to }
+	return inside(SharedSegment+stackBottom, SharedSegment+MemorySize) ||
+		!c.IsMPE() && (inside(0, c.Pad.Size) || inside(PrivateStart, PrivateEnd))
+}
+
+// UsedMemory visits ranges of linear memory, outside which nothing that a debug
+// build can read has been written.
+func (m *Machine) UsedMemory(visit func(from, to int64)) {
+	visit(0, coreBlocks+(CPEs+1)*coreStride)
+	entries := func(from, to uint32) { visit(int64(entryOf(from)), int64(entryOf(to))) }
+	entries(0, 1)
+	entries(FirstStaticObject, FirstStaticObject+uint32(len(m.lasting)))
+	visit(staticStart, max(m.Image.staticEnd-SharedSegment, int64(m.heap.fresh)))
+	for _, c := range m.Cores {
+		d := c.Debug()
+		stack, private := min(d.LowStack, c.get64(c.Control+CoreStack)), min(d.LowPrivate, c.get64(c.Control+CorePrivate))
+		entries(c.firstObject(), max(d.HighObject, c.get32(c.Control+CoreNextObject)))
+		visit(int64(c.firstDebugFrame()), int64(d.FrameEnd))
+		local := func(from, to int64) {
+			place := int64(c.Place(Pointer(from)))
+			visit(place, place+to-from)
+			visit(place+ShadowOffset, place+ShadowOffset+to-from)
+		}
+		switch hasRun := d.LowStack != 0; {
+		case c.IsMPE() && hasRun:
+			visit(stack-SharedSegment, stackTop)
+		case hasRun && m.StackInMain:
+			local(stack, PrivateEnd)
+			local(private, (m.Image.privateEnd+PrivateEnd)/2)
+		case hasRun:
+			local(private, PrivateEnd)
+		}
+		if !c.IsMPE() {
+			local(PrivateStart, m.Image.privateEnd)
+			if local(0, m.Image.ldmEnd); m.phase > 0 {
+				local(0, c.Pad.Size)
+			}
+		}
+	}
+}
+
+// A Rota gives out the turns of Job.Run one at a time, so that a debugger can
+// stop between and within them, and give extra ones.
+type Rota struct {
+	job      *Job
+	rank     int
+	stage    rotaStage
+	rest     uint64
+	current  *Core
+	deadline map[*Core]int64 // of the cores that are paused in the middle of a turn
+}
+
+type rotaStage uint8
+
+const (
+	beforeMPE rotaStage = iota
+	afterMPE
+	amongCPEs
+)
+
+// NewRota returns the rota of a job that has not run.
+func NewRota(job *Job) *Rota { return &Rota{job: job, deadline: map[*Core]int64{}} }
+
+// Next returns the core whose turn it is, or nil when the job is over.
+func (r *Rota) Next() *Core {
+	job := r.job
+	for r.current == nil && !job.Done() {
+		switch m, first := job.Ranks[r.rank], int(job.Seed%CPEs); {
+		case r.stage == beforeMPE:
+			r.current, r.stage = m.Cores[MPE], afterMPE
+		case r.stage == afterMPE:
+			r.rest, r.stage = bits.RotateLeft64(m.started, -first), amongCPEs
+		case r.rest != 0:
+			r.current = m.Cores[(bits.TrailingZeros64(r.rest)+first)%CPEs]
+			r.rest &= r.rest - 1
+		default:
+			m.countLastRound()
+			if r.stage, r.rank = beforeMPE, (r.rank+1)%len(job.Ranks); r.rank == 0 {
+				if !job.progress && len(r.deadline) == 0 && !job.Done() {
+					job.stall()
+				}
+				job.progress = false
+			}
+		}
+	}
+	if job.Done() {
+		return nil
+	}
+	return r.current
+}
+
+// A PausingExecutor can also suspend a core without ending its turn.
+type PausingExecutor interface {
+	Executor
+	// Paused reports whether the last Resume ended so.
+	Paused() bool
+}
+
+// rotaTurn is an Executor that makes a pause leave no trace.
+type rotaTurn struct {
+	*Rota
+	executor         PausingExecutor
+	paused, progress bool
+}
+
+func (t *rotaTurn) Resume(c *Core, start bool) bool {
+	if deadline, wasPaused := t.deadline[c]; wasPaused {
+		c.put64(c.Control+CoreDeadline, deadline)
+		delete(t.deadline, c)
+	}
+	returned := t.executor.Resume(c, start)
+	if t.paused, t.progress = t.executor.Paused(), c.progress; t.paused {
+		t.deadline[c] = c.get64(c.Control + CoreDeadline)
+	}
+	return returned
+}
+
+// Turn gives c a turn, or the rest of one, and reports whether that has ended.
+func (r *Rota) Turn(c *Core, executor PausingExecutor) (ended bool) {
+	t := rotaTurn{Rota: r, executor: executor}
+	if c.Turn(&t); t.paused {
+		r.job.progress = t.progress
+		return false
+	}
+	delete(r.deadline, c) // its rank may have exited meanwhile
+	if c == r.current {
+		r.current = nil
+	}
+	return true
+}
+
+// NoteTransfer tells the debugger, if there is one, that a transfer of c's reads
+// or writes size bytes of owner's LDM.
+func (c *Core) NoteTransfer(owner *Core, p Pointer, size int64, write bool) {
+	if c.OnTransfer != nil {
+		c.OnTransfer(c, owner, &Access{Site: c.UserSite(), Ptr: p, Size: size, Write: write, Transfer: true})
+	}
+}
