@@ -27,6 +27,9 @@ const (
 	ScalarUsed = "__acc_scalar_used"
 )
 
+// OnCPE () returns whether its caller is a CPE. It serves acc_on_device.
+const OnCPE = "__acc_on_cpe"
+
 // Calls on a CPE.
 const (
 	// CPE () returns the number of the calling CPE, and how many were started.

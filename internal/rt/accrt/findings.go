@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
@@ -190,6 +191,8 @@ func amend(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
 	switch {
 	case f.Code == diag.CopyRange && a != nil && a.Site.Ref != nil:
 		amendRange(c, f, a)
+	case a != nil && a.Site.Callee == abi.Combine:
+		f.Message = strings.Replace(f.Message, "in "+strings.TrimLeft(abi.Combine, "_"), "for this reduction", 1)
 	case r == nil:
 	case f.Code == diag.Race && a != nil:
 		return r.amendRace(c, f, a)
