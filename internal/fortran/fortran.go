@@ -15,6 +15,7 @@ import (
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/headers"
 	"swsim/internal/ir"
+	"swsim/internal/parallel"
 	"swsim/internal/source"
 )
 
@@ -35,9 +36,9 @@ func Compile(files []*source.File, opts Options, diags *diag.List) []*ir.Unit {
 		opts.Headers = headers.FS
 		return syntax.Parse(file, opts, diags)
 	}
-	trees := make([]*syntax.File, len(files))
+	opts.Headers = headers.FS
+	trees := parseAll(files, opts.Options, diags)
 	for i, file := range files {
-		trees[i] = parse(file, opts.Options)
 		for _, unit := range trees[i].Units {
 			if unit.Kind == syntax.Module && unit.Name != nil && opts.DefinesModule != nil {
 				opts.DefinesModule(unit.Name.Name, file)
@@ -61,6 +62,16 @@ func Compile(files []*source.File, opts Options, diags *diag.List) []*ir.Unit {
 		units[i] = lower.File(program, tree, diags)
 	}
 	return units
+}
+
+// parseAll parses on all cores.
+func parseAll(files []*source.File, opts syntax.Options, diags *diag.List) []*syntax.File {
+	trees, found := make([]*syntax.File, len(files)), make([]diag.List, len(files))
+	parallel.Each(len(files), func(i int) { trees[i] = syntax.Parse(files[i], opts, &found[i]) })
+	for i := range found {
+		diags.Merge(&found[i])
+	}
+	return trees
 }
 
 //go:embed modules

@@ -10,7 +10,7 @@ import (
 type Call struct {
 	Name   string
 	Args   []Num     // an absent argument is the zero Num
-	Bits   int       // in the first argument
+	Bits   int       // of the integers that it works on
 	Result ir.Scalar // the type of the result, or of its parts
 }
 
@@ -232,9 +232,9 @@ func (b Builder) bitIntrinsic(c Call, args []ir.Expr) ir.Expr {
 	case "trailz":
 		return ir.Bin(ir.Min, unary(ir.TrailingZeros, x), width)
 	case "maskr":
-		return mask(n)
+		bits = mask(n)
 	case "maskl":
-		return shift(ir.Shl, mask(n), sub(ir.Int64(8*c.Result.Size()), n))
+		bits = shift(ir.Shl, mask(n), sub(width, n))
 	case "ibset":
 		bits = ir.Bin(ir.Or, x, ir.Bin(ir.Shl, one, n))
 	case "ibclr":

@@ -137,9 +137,7 @@ func (f *function) allocationBounds(v *view, name string, bounds []syntax.Arg, m
 	if bounds == nil && model != nil {
 		dims = dimsOf(model.extents)
 		for i := range dims {
-			if model.view != nil && !model.view.fresh {
-				dims[i].Lower = model.view.axes[i].lower
-			}
+			dims[i].Lower = model.lower(i)
 		}
 	}
 	for _, arg := range bounds {

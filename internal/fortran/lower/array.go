@@ -11,7 +11,8 @@ import (
 type array struct {
 	typ     sema.Type
 	extents []ir.Expr
-	size    ir.Expr // bytes of one element; may be nil if typ says it
+	lowers  []ir.Expr // the lower bounds of a variable; nil if they are all 1
+	size    ir.Expr   // bytes of one element; may be nil if typ says it
 	// at lowers the element at the given positions, counted from 0. A scalar ignores them.
 	at   func(at []ir.Expr) value
 	view *view // where the elements are, if they are in memory
@@ -24,7 +25,22 @@ func (a *array) elementSize() ir.Expr {
 	return ir.Int64(a.typ.Size())
 }
 
-func (v *view) array() *array { return &array{v.typ, v.extents(), v.size, v.element, v} }
+func (a *array) lower(dim int) ir.Expr {
+	if a.lowers == nil {
+		return one
+	}
+	return a.lowers[dim]
+}
+
+func (v *view) array() *array {
+	a := &array{typ: v.typ, extents: v.extents(), size: v.size, at: v.element, view: v}
+	if !v.fresh {
+		for _, axis := range v.axes {
+			a.lowers = append(a.lowers, axis.lower)
+		}
+	}
+	return a
+}
 
 // uniform returns a scalar as an array.
 func uniform(x value, t sema.Type) *array {
@@ -39,7 +55,7 @@ func (a *array) rearranged(extents []ir.Expr, at func([]ir.Expr) value) *array {
 func (f *function) array(e sema.Expr) *array {
 	if e.Rank() == 0 {
 		x := f.scalar(e)
-		if x.fresh = false; e.Type().InRegisters() {
+		if x.fresh = false; e.Type().InRegisters() && isConst(f.presence(e), 1) {
 			x = value{Num: arith.Num{Re: f.freeze(x.Re), Im: f.freeze(x.Im)}}
 		}
 		return uniform(x, e.Type())
@@ -82,6 +98,9 @@ func (f *function) elementwise(e sema.Expr) *array {
 		}
 		return f.combine(e, args)
 	}}
+	if c, ok := e.(*sema.Convert); ok && c.Implicit {
+		result.lowers = operands[0].lowers
+	}
 	if e.Type().Size() == sema.Unknown {
 		result.size = operands[0].elementSize()
 		if b, ok := e.(*sema.Binary); ok && b.Op == syntax.Concat {

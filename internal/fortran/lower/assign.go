@@ -76,7 +76,23 @@ func (f *function) assignment(stmt *syntax.Assign) {
 		return
 	}
 	f.checkNotIndex(a.Target)
-	f.assign(f.view(a.Target), a.Value, overlaps(a.Target, a.Value))
+	changesSize := sema.EntityHas(a.Target, syntax.Allocatable) && hasDynamicSize(a.Target.Type())
+	f.assign(f.assignable(a.Target), a.Value, overlaps(a.Target, a.Value) || changesSize && reads(a.Value, a.Target))
+}
+
+// assignable returns the elements that target names before any of them changes.
+func (f *function) assignable(target sema.Expr) *view {
+	v := f.view(target)
+	if v.Rank() == 0 || !subscriptsRead(target, target) {
+		return v
+	}
+	v = f.pinned(v)
+	for i, a := range v.axes {
+		if a.vector != nil {
+			v.axes[i].vector = f.materialize(a.vector).array()
+		}
+	}
+	return v
 }
 
 // assign lowers intrinsic assignment. With overlap, the value is worked out in full first.
@@ -90,9 +106,9 @@ func (f *function) assign(target *view, e sema.Expr, overlap bool) {
 	resizes := allocatable && e.Rank() == target.Rank() && !f.keepsShape(target)
 	switch {
 	case overlap && e.Rank() > 0:
-		lowers := a.view
+		lowers := a.lowers
 		a = f.materialize(a).array()
-		a.view = lowers
+		a.lowers = lowers
 	case overlap && !e.Type().InRegisters():
 		a = uniform(f.spill(a.at(nil), e.Type()).element(nil), e.Type())
 	}
@@ -115,10 +131,7 @@ func (f *function) reallocate(target *view, a *array) {
 	l := layout{size: target.size}
 	fits := yes
 	for i, extent := range a.extents {
-		dim := ir.Dim{Lower: one, Extent: f.freeze(extent)}
-		if a.view != nil && !a.view.fresh {
-			dim.Lower = a.view.axes[i].lower
-		}
+		dim := ir.Dim{Lower: a.lower(i), Extent: f.freeze(extent)}
 		l.dims, fits = append(l.dims, dim), both(fits, equal(target.axes[i].extent, dim.Extent))
 	}
 	switch {
@@ -156,7 +169,7 @@ func overlaps(target, e sema.Expr) bool {
 		return false
 	}
 	if sema.Parent(e) != nil || sema.Root(e) != nil {
-		if slices.ContainsFunc(subscripts(e), func(sub sema.Expr) bool { return sub.Rank() > 0 && reads(sub, target) }) {
+		if subscriptsRead(e, target) {
 			return true
 		}
 		return mayAlias(target, e) && !(e.Rank() > 0 && inStep(target, e))
@@ -178,24 +191,20 @@ func overlaps(target, e sema.Expr) bool {
 	return slices.ContainsFunc(sema.Operands(e), func(x sema.Expr) bool { return x != nil && overlaps(target, x) })
 }
 
-// subscripts returns the scalar and vector subscripts of a designator.
-func subscripts(e sema.Expr) (all []sema.Expr) {
+// subscriptsRead reports whether a scalar or vector subscript of e may read target's variable.
+func subscriptsRead(e, target sema.Expr) bool {
 	for ; e != nil; e = sema.Parent(e) {
-		if index, ok := e.(*sema.Index); ok {
-			for _, s := range index.Subs {
-				if s.Value != nil {
-					all = append(all, s.Value)
-				}
-			}
+		if index, ok := e.(*sema.Index); ok && slices.ContainsFunc(index.Subs, func(s sema.Subscript) bool { return reads(s.Value, target) }) {
+			return true
 		}
 	}
-	return all
+	return false
 }
 
 // reads reports whether e may read any part of the variable of target.
 func reads(e, target sema.Expr) bool {
 	return sema.Contains(e, func(x sema.Expr) bool {
-		if _, isCall := x.(*sema.Call); isCall && visibleToCallees(target) {
+		if call, ok := x.(*sema.Call); ok && call.IsElemental() && visibleToCallees(target) {
 			return true
 		}
 		return sema.IsVariable(x) && mayAlias(target, x)

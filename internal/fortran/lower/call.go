@@ -13,7 +13,7 @@ import (
 func (f *function) procedureAddress(e sema.Expr) ir.Expr {
 	if ref, ok := e.(*sema.ProcedureRef); ok && !ref.Symbol.Dummy && !ref.Symbol.Has(syntax.Pointer) {
 		name := f.linkName(ref.Symbol)
-		f.addressed[name] = ref
+		f.addressed[name] = true
 		return &ir.FuncAddr{Name: name}
 	}
 	if ref, ok := e.(*sema.ProcedureRef); ok && !ref.Symbol.Has(syntax.Pointer) {
@@ -245,7 +245,7 @@ func (f *function) callFor(e *sema.Call, args []sema.Expr) *view {
 		}
 		v.fresh = true
 	}
-	f.afterwards(func() { f.destroy(v, finalizeNone) })
+	f.afterwards(func() { f.destroy(v, finalizeAll) })
 	return v
 }
 
@@ -274,15 +274,22 @@ func (f *function) resultBuffer(e *sema.Call) *view {
 func (f *function) elementArguments(e *sema.Call) ([]ir.Expr, func(at []ir.Expr) []sema.Expr) {
 	arrays, sure := make([]*array, len(e.Args)), []*array(nil)
 	for i, arg := range e.Args {
-		switch {
-		case arg == nil || sema.IsProcedure(arg):
+		dummy := e.Interface.Dummies[i]
+		switch _, isNull := arg.(*sema.Null); {
+		case arg == nil || isNull || sema.IsProcedure(arg):
 			continue
-		case isVariable(arg) && (arg.Rank() > 0 || !isConst(f.presence(arg), 1) || !arg.Type().InRegisters()):
+		case isVariable(arg) && (arg.Rank() > 0 || dummy.Has(syntax.Optional|syntax.IntentOut) || !arg.Type().InRegisters()):
+			v := *f.view(arg)
+			if v.holder != nil && dummy.Has(syntax.Optional) {
+				v.present = both(f.presence(arg), v.holder.isSet())
+			}
+			arrays[i] = v.array()
+		case e.Interface.Result == nil && arg.Rank() > 0: // the subroutine may change what it reads
 			arrays[i] = f.view(arg).array()
 		default:
 			arrays[i] = f.array(arg)
 		}
-		if isConst(f.presence(arg), 1) {
+		if arrays[i].view == nil || arrays[i].view.present == nil {
 			sure = append(sure, arrays[i])
 		}
 	}

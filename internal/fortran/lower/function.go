@@ -24,7 +24,7 @@ type function struct {
 	params     map[*sema.Symbol]passed
 	shared     map[*sema.Block]*ir.Var // EQUIVALENCE groups on the stack
 	listed     map[*ir.Var]bool        // static variables that are in fn.Vars
-	addressed  map[string]*sema.ProcedureRef
+	addressed  map[string]bool         // procedures whose address is taken, by link name
 	labels     labels
 	constructs []*construct
 	exit       *ir.Label
@@ -46,7 +46,7 @@ func (u *unit) newFunction(fn *ir.Func, scope *sema.Scope) *function {
 	return &function{
 		unit: u, emitter: emitter{fn: fn, pos: fn.Pos}, owner: scope, scope: scope,
 		views: map[*sema.Symbol]*view{}, frames: map[*sema.Scope]*frame{}, params: map[*sema.Symbol]passed{},
-		shared: map[*sema.Block]*ir.Var{}, listed: map[*ir.Var]bool{}, addressed: map[string]*sema.ProcedureRef{},
+		shared: map[*sema.Block]*ir.Var{}, listed: map[*ir.Var]bool{}, addressed: map[string]bool{},
 	}
 }
 

@@ -5,16 +5,18 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/ir"
+	"swsim/internal/source"
 )
 
 // An internal procedure is first lowered with its host's own variables. A closure
 // then replaces them: those of the main program become static, and those of any
 // other host become extra arguments.
 type closure struct {
-	f        *function
-	cloner   ir.Cloner
-	standIns map[*ir.Var]*ir.Var
-	captured []*ir.Var // the host's variables, in the order of the extra parameters
+	f         *function
+	cloner    ir.Cloner
+	standIns  map[*ir.Var]*ir.Var
+	addressed bool      // it is passed as an argument, or is the target of a pointer
+	captured  []*ir.Var // the host's variables, in the order of the extra parameters
 }
 
 // A callSite is a call of an internal procedure, from the host if caller is nil.
@@ -44,6 +46,13 @@ func (f *function) internalProcedures() {
 	for _, c := range closures {
 		sites = append(sites, callSites(c.f.fn, c, byName)...)
 	}
+	for _, user := range append([]*closure{{f: f}}, closures...) {
+		for name := range user.f.addressed {
+			if c := byName[name]; c != nil {
+				c.addressed = true
+			}
+		}
+	}
 	// Passing a variable on makes the caller capture it too.
 	for changed := true; changed; {
 		changed = false
@@ -51,19 +60,57 @@ func (f *function) internalProcedures() {
 			changed = site.passCaptured() || changed
 		}
 	}
-	f.checkAddressed(closures)
 	for _, c := range closures {
-		c.f.checkAddressed(closures)
+		if c.addressed && len(c.captured) > 0 {
+			f.addThunk(c, sites)
+		}
 	}
 }
 
-func (f *function) checkAddressed(closures []*closure) {
-	for _, c := range closures {
-		if ref := f.addressed[c.f.fn.Name]; ref != nil && len(c.captured) > 0 {
-			f.diags.Errorf(diag.Unsupported, ref.Pos(),
-				"passing the internal procedure %s, which uses variables of its host, is not supported", ref.Symbol.Name)
+// addThunk lets a closure be called through its address, which carries no extra
+// arguments. The closure gets a new name. A function with its old name finds the
+// arguments in a block of the calling core, which the host fills on entry.
+func (f *function) addThunk(c *closure, sites []*callSite) {
+	inner := c.f.fn
+	if f.owner.Unit.Recursive {
+		f.diags.Errorf(diag.Unsupported, inner.Pos, "passing %s, which uses variables of a recursive host, is not supported", inner.Display)
+		return
+	}
+	thunk := &ir.Func{Name: inner.Name, Display: inner.Display, Pos: inner.Pos, End: inner.End, Linkage: ir.Internal, Results: inner.Results, Library: true}
+	inner.Name += ".closure"
+	for _, site := range sites {
+		if site.callee == c {
+			site.call.Func = inner.Name
 		}
 	}
+	size := int64(len(c.captured)) * ir.Ptr.Size()
+	block := &ir.Var{Role: ir.Shared, Type: ir.Bytes(size, ir.Ptr.Size()), Storage: ir.Static}
+	block.Global = f.addGlobal(&ir.Global{Name: inner.Name + ".host", Linkage: ir.Internal, Space: ir.Private, Size: size, Align: ir.Ptr.Size()})
+	t, call := f.newFunction(thunk, f.owner), &ir.Call{Func: inner.Name}
+	for _, param := range inner.Params[:len(inner.Params)-len(c.captured)] {
+		call.Args = append(call.Args, ir.Get(t.newParam(param.Type.Scalar())))
+	}
+	f.addVar(block)
+	saves := f.block(func() {
+		f.pos = f.fn.Pos
+		for i, v := range c.captured {
+			arg := capturedArgument(v, v, f.pos)
+			slot := ir.VarRef(t.addVar(block), f.pos).Part(int64(i)*ir.Ptr.Size(), arg.Type())
+			f.write(slot, arg)
+			call.Args = append(call.Args, load(slot))
+		}
+	})
+	f.fn.Body = slices.Insert(f.fn.Body, len(f.frames[f.owner].entry), saves...)
+	t.emit(&ir.Return{At: t.at(), Values: t.emitCall(call, inner.Results)})
+	thunk.Body, f.compiled.Funcs = t.out, append(f.compiled.Funcs, thunk)
+}
+
+// capturedArgument returns what is passed for the host's variable v, which the caller knows as here.
+func capturedArgument(v, here *ir.Var, pos source.Pos) ir.Expr {
+	if unchanging(v) {
+		return ir.Get(here)
+	}
+	return addressOf(ir.VarRef(here, pos))
 }
 
 func newClosure(f *function) *closure {
@@ -139,11 +186,7 @@ func (s *callSite) passCaptured() bool {
 		if s.caller != nil {
 			here = s.caller.standIn(v)
 		}
-		arg := addressOf(ir.VarRef(here, s.call.Pos))
-		if unchanging(v) {
-			arg = ir.Get(here)
-		}
-		s.call.Args = append(s.call.Args, arg)
+		s.call.Args = append(s.call.Args, capturedArgument(v, here, s.call.Pos))
 	}
 	s.passed += len(missing)
 	return len(missing) > 0

@@ -171,7 +171,7 @@ func (f *function) associated(pointer, target sema.Expr) ir.Expr {
 	if len(l.dims) != len(other.dims) {
 		failRank(v, target)
 	}
-	result := both(v.holder.isSet(), equal(l.base, other.base))
+	result := both(v.holder.isSet(), both(equal(l.base, other.base), differ(l.size, zero)))
 	for i, dim := range l.dims {
 		sameStep := either(equal(dim.Stride, other.dims[i].Stride), equal(dim.Extent, one))
 		result = both(result, both(equal(dim.Extent, other.dims[i].Extent), both(less(zero, dim.Extent), sameStep)))
@@ -190,10 +190,7 @@ func (f *function) shapeOf(e sema.Expr) *array {
 func (f *function) bounds(e *sema.Intrinsic) *array {
 	a := f.shapeOf(e.Args[0])
 	answer := func(dim int) ir.Expr {
-		lower, extent := one, a.extents[dim]
-		if a.view != nil && !a.view.fresh {
-			lower = a.view.axes[dim].lower
-		}
+		lower, extent := a.lower(dim), a.extents[dim]
 		switch {
 		case e.Name == "lbound" && (extent == nil || isConst(lower, 1)):
 			return lower

@@ -20,9 +20,10 @@ var answerTypes = map[string]sema.Category{
 
 // A transfer is the state of one input or output statement.
 type transfer struct {
-	reading bool
-	done    *ir.Label // where a failed read leaves its loops
-	answers []func()  // to run after the items
+	reading   bool
+	measuring bool      // for inquire(iolength=)
+	done      *ir.Label // where a failed read leaves its loops
+	answers   []func()  // to run after the items
 }
 
 func (f *function) io(stmt *syntax.IO) {
@@ -35,7 +36,7 @@ func (f *function) io(stmt *syntax.IO) {
 	t := &transfer{reading: stmt.Verb == "read", done: f.newLabel("transferred")}
 	verb := stmt.Verb
 	if stmt.Specs.Get("iolength") != nil {
-		verb = "iolength"
+		verb, t.measuring = "iolength", true
 	}
 	var status ir.Expr
 	f.emit(f.block(func() {
@@ -197,6 +198,9 @@ func (f *function) namelistMember(name string, v *view) {
 }
 
 func (f *function) eachComponent(v *view, visit func(*sema.Symbol, *view)) {
+	if v.typ.Derived.DefinesIO() {
+		sema.Refuse(f.pos, "user-defined input and output")
+	}
 	for _, field := range v.typ.Derived.Fields() {
 		if field.Resolve().Has(syntax.Allocatable|syntax.Pointer) || v.typ.Class {
 			sema.Fail(f.pos, "%s is polymorphic or has an allocatable or pointer component, so it cannot be read or written whole", v.typ)
@@ -221,7 +225,7 @@ func (f *function) item(t *transfer, e sema.Expr) {
 		sema.CheckDefinable(e)
 		f.checkNotIndex(e)
 	}
-	if isStored(e) && (t.reading || e.Rank() > 0) || e.Type().Category == sema.Derived {
+	if isStored(e) && (t.reading || e.Rank() > 0) || t.measuring || e.Type().Category == sema.Derived {
 		f.storedItem(t, f.view(e))
 		return
 	}
@@ -242,9 +246,9 @@ func (f *function) storedItem(t *transfer, v *view) {
 		f.each(v.extents(), func(at []ir.Expr) { f.storedItem(t, v.item(at)) })
 	case v.typ.Category == sema.Derived:
 		f.eachComponent(v, func(_ *sema.Symbol, component *view) { f.storedItem(t, component) })
-	case !t.reading:
+	case !t.reading && !t.measuring:
 		f.writeValue(v.element(nil), v.typ)
-	case v.typ.Category == sema.Character:
+	case v.typ.Category == sema.Character || t.measuring:
 		f.transferBlock(t, v, one, nil)
 	default:
 		// Going through a copy has the subscripts checked, and lets a scalar stay in a register.

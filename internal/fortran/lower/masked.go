@@ -96,7 +96,7 @@ func (f *function) maskedAssignment(a sema.Assignment, mask *array) {
 		masked(func(at []ir.Expr) { f.invokeProcedure(a.Call, arguments(at), nil, nil) })
 		return
 	}
-	target, values := f.view(a.Target), f.array(a.Value)
+	target, values := f.assignable(a.Target), f.array(a.Value)
 	if overlaps(a.Target, a.Value) {
 		saved := f.temporary(values.typ, values.elementSize(), mask.extents)
 		f.createElements(saved)
@@ -130,7 +130,7 @@ func (f *function) forall(stmt *syntax.Forall, outer iteration) {
 func (f *function) forallTargets(body []syntax.Stmt) (roots []sema.Expr) {
 	for _, stmt := range body {
 		if assign, ok := stmt.(*syntax.Assign); ok {
-			roots = append(roots, f.scope.Pointer(leadingName(assign.Target)))
+			roots = append(roots, f.scope.Pointer(sema.LeadingName(assign.Target)))
 		}
 		for _, nested := range sema.Bodies(stmt) {
 			roots = append(roots, f.forallTargets(nested)...)
@@ -139,19 +139,9 @@ func (f *function) forallTargets(body []syntax.Stmt) (roots []sema.Expr) {
 	return roots
 }
 
-func leadingName(designator syntax.Expr) syntax.Expr {
-	switch e := designator.(type) {
-	case *syntax.Apply:
-		return leadingName(e.X)
-	case *syntax.Component:
-		return leadingName(e.X)
-	}
-	return designator
-}
-
 func (f *function) forallMask(stmt *syntax.Forall, loops iteration) iteration {
 	mask := f.scope.Typed(stmt.Mask, sema.Logical)
-	if !slices.ContainsFunc(f.forallTargets(stmt.Body), func(target sema.Expr) bool { return reads(mask, target) }) {
+	if !slices.ContainsFunc(f.forallTargets(stmt.Body), func(target sema.Expr) bool { return reads(mask, target) || readsOthers(mask, target) }) {
 		return func(body func()) { loops(func() { f.when(f.scalar(mask).Re, body) }) }
 	}
 	saved := f.saveAll(loops, mask, ir.Int64(mask.Type().Size()))
@@ -189,17 +179,27 @@ func (f *function) forallStatement(stmt syntax.Stmt, loops iteration) {
 		f.checkForallWhere(stmt)
 		loops(func() { f.where(stmt, nil) })
 	case *syntax.Assign:
-		if stmt.Pointer {
-			loops(func() { f.assignment(stmt) })
-			return
-		}
-		if a := f.scope.Assignment(stmt); a.Call == nil && readsOthers(a.Value, a.Target) {
-			f.forallThroughCopy(a, loops)
-			return
-		}
-		loops(func() { f.assignment(stmt) })
+		f.forallAssignment(stmt, loops)
 	default:
 		f.onlyContinue(stmt, "forall")
+	}
+}
+
+func (f *function) forallAssignment(stmt *syntax.Assign, loops iteration) {
+	if stmt.Pointer {
+		if root := sema.Root(f.scope.Pointer(stmt.Value)); root != nil && root == f.scope.Lookup(syntax.String(sema.LeadingName(stmt.Target))) {
+			sema.Refuse(stmt.Pos, "a pointer assignment inside forall that reads the variable which it changes")
+		}
+		loops(func() { f.assignment(stmt) })
+		return
+	}
+	switch a := f.scope.Assignment(stmt); {
+	case subscriptsRead(a.Target, a.Target) || a.Call != nil && readsOthers(a.Value, a.Target):
+		sema.Refuse(stmt.Pos, "an assignment inside forall whose subscripts or defined assignment read what it changes")
+	case readsOthers(a.Value, a.Target):
+		f.forallThroughCopy(a, loops)
+	default:
+		loops(func() { f.assignment(stmt) })
 	}
 }
 

@@ -55,13 +55,17 @@ func (f *function) reduction(e *sema.Intrinsic) *array {
 		if e.Name == "norm2" {
 			return uniform(number(f.norm(t.Scalar(), elements)), t)
 		}
+		if t.Category == sema.Real && (e.Name == "maxval" || e.Name == "minval") {
+			return uniform(number(f.extremeReal(e.Name, t, elements)), t)
+		}
 		total := f.accumulator(identity(e.Name, t))
 		elements(func(x value, _ []ir.Expr) {
 			next := arith.Convert(x.Num, t.Scalar(), t.Category == sema.Complex)
 			switch e.Name {
-			case "maxval", "minval":
-				next.Re = f.cheapen(next.Re)
-				next.Re = arith.Choose(beats(e.Name, next.Re, total.get().Re, no), next.Re, total.get().Re)
+			case "maxval":
+				next.Re = ir.Bin(ir.Max, total.get().Re, next.Re)
+			case "minval":
+				next.Re = ir.Bin(ir.Min, total.get().Re, next.Re)
 			case "iparity":
 				next.Re = ir.Bin(ir.Xor, total.get().Re, next.Re)
 			default:
@@ -71,6 +75,19 @@ func (f *function) reduction(e *sema.Intrinsic) *array {
 		})
 		return uniform(value{Num: total.get()}, t)
 	})
+}
+
+// extremeReal passes over NaNs, unless there is nothing else.
+func (f *function) extremeReal(name string, t sema.Type, elements scan) ir.Expr {
+	best, unset := f.newTemp(identity(name, t).Re), f.newTemp(yes)
+	elements(func(x value, _ []ir.Expr) {
+		candidate := f.cheapen(x.Re)
+		f.when(either(ir.Get(unset), beats(name, candidate, ir.Get(best), no)), func() {
+			f.set(best, candidate)
+			f.set(unset, differ(candidate, candidate))
+		})
+	})
+	return ir.Get(best)
 }
 
 // identity returns the result of a reduction of no elements.

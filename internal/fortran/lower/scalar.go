@@ -106,20 +106,10 @@ func (f *function) scalar(e sema.Expr) value {
 	args := make([]value, len(operands))
 	for i, operand := range operands {
 		if operand != nil {
-			args[i] = f.optionalScalar(e, i)
+			args[i] = f.scalar(operand)
 		}
 	}
 	return f.combine(e, args)
-}
-
-// optionalScalar lowers an operand. An absent dummy that is passed on as back= is false.
-func (f *function) optionalScalar(e sema.Expr, i int) value {
-	operand := sema.Operands(e)[i]
-	x := f.scalar(operand)
-	if _, isCall := e.(*sema.Intrinsic); isCall && i == 2 && operand.Type().Category == sema.Logical {
-		return number(both(f.presence(operand), x.Re))
-	}
-	return x
 }
 
 // presence tests whether an argument, which may be an optional dummy, is there.

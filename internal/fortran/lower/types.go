@@ -80,7 +80,11 @@ func (u *unit) fixedVar(sym *sema.Symbol, role ir.Role) *ir.Var {
 	case sym.Class == sema.ProcedureName:
 		v.Type = ir.TypeOf(ir.Ptr)
 	case sym.IsIndirect():
-		v.Type = u.descriptorType(sym.Type, sym.Rank())
+		if v.Type = u.descriptorType(sym.Type, sym.Rank()); sym.Has(syntax.Pointer) {
+			v.Type.Name = "pointer " + v.Type.Name
+		} else {
+			v.Type.Name = "allocatable " + v.Type.Name
+		}
 	default:
 		v.Type, v.Dims = u.irType(sym.Type), fixedDims(sym)
 	}

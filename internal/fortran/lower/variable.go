@@ -37,7 +37,9 @@ func (f *function) variable(sym *sema.Symbol) *view {
 		}
 		f.views[sym] = f.newVariable(sym, fr)
 	})
-	fr.entry = append(fr.entry, setup...)
+	if len(setup) > 0 {
+		fr.entry = append(fr.entry, setup...)
+	}
 	return f.views[sym]
 }
 

@@ -47,6 +47,9 @@ func (s *Scope) Call(stmt *syntax.Call) Expr {
 func (s *Scope) namedCall(name *syntax.Name, written []syntax.Arg, function bool) Expr {
 	sym, specifics := s.Lookup(name.Name), s.specifics(name.Name)
 	intrinsic := intrinsicName(sym, name.Name, function)
+	if intrinsic == "" && len(specifics) == 0 && mayBeIntrinsic(sym) && !s.program.externals[name.Name] {
+		specifics = s.program.extension(name)
+	}
 	if sym == nil && len(specifics) == 0 && intrinsic == "" {
 		s.checkGaps(name.Name)
 	} else if sym != nil && sym.failure != nil && intrinsic == "" {
@@ -70,18 +73,22 @@ func (s *Scope) namedCall(name *syntax.Name, written []syntax.Arg, function bool
 	return bindCall(name.Pos, s.procedure(sym, name, function), args, function)
 }
 
-// intrinsicName returns the intrinsic that a call of name means, or "". A type
-// declaration alone does not make a name external.
+// intrinsicName returns the intrinsic that a call of name means, or "".
 func intrinsicName(sym *Symbol, name string, function bool) string {
-	if sym != nil && sym.Class == IntrinsicName {
+	if sym != nil && sym.Class == IntrinsicName && (intrinsics[sym.Name] != nil || !isExtension(sym.Name)) {
 		return sym.Name
 	}
 	def := intrinsics[name]
-	if def == nil || def.inModule || function == (def.class == subroutine) && !def.alsoFunction ||
-		sym != nil && (sym.Class != VariableName || sym.Dummy || sym.IsResult() || sym.typeSpec == nil) {
+	if def == nil || def.inModule || function == (def.class == subroutine) && !def.alsoFunction || !mayBeIntrinsic(sym) {
 		return ""
 	}
 	return name
+}
+
+// mayBeIntrinsic reports whether nothing makes a name the user's own. A type
+// declaration alone does not.
+func mayBeIntrinsic(sym *Symbol) bool {
+	return sym == nil || sym.Class == IntrinsicName || sym.Class == VariableName && !sym.Dummy && !sym.IsResult() && sym.typeSpec != nil
 }
 
 // procedure returns the symbol of a name that is called; sym is nil if it is new.
@@ -91,6 +98,9 @@ func (s *Scope) procedure(sym *Symbol, name *syntax.Name, function bool) *Symbol
 			panic(s.undeclared(name.Name, name.Pos))
 		}
 		sym = s.Owner().declare(name)
+	}
+	if sym.CrayPointer != nil {
+		Refuse(name.Pos, "calling the Cray pointee %s", name.Name)
 	}
 	if own := sym.resultOf; own != nil && own.Name == name.Name && own.Scope.Unit.Recursive {
 		return &Symbol{Name: own.Name, Scope: sym.Scope, Class: ProcedureName, Procedure: own, state: resolved}
@@ -145,6 +155,8 @@ func fits(proc *Procedure, args []argument, function, elemental bool) bool {
 			if dummy.Class != ProcedureName || !IsProcedure(arg) {
 				return false
 			}
+		} else if dummy.Has(syntax.Allocatable) && EntityHas(arg, syntax.Pointer) || dummy.Has(syntax.Pointer) && !IsTarget(arg) && EntityHas(arg, syntax.Allocatable) {
+			return false
 		} else if !dummy.Type.Accepts(arg.Type()) || dummy.Rank() != arg.Rank() && !(elemental && proc.Scope.Unit.Elemental) {
 			return false
 		}

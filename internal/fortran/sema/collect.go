@@ -66,6 +66,7 @@ func (s *Scope) addEntry(name *syntax.Name, signature syntax.Signature, entry *s
 // collect notes what the statements of a body declare.
 func (s *Scope) collect(body []syntax.Stmt) {
 	executing := false
+	s.noteRenames(body)
 	for _, stmt := range body {
 		switch stmt := stmt.(type) {
 		case *syntax.Bad:
@@ -202,6 +203,11 @@ func (s *Scope) collectDeclaration(stmt syntax.Stmt, executing bool) {
 		s.collectCommon(stmt)
 	case *syntax.Equivalence:
 		s.equivalences = append(s.equivalences, stmt.Sets...)
+		for _, object := range slices.Concat(stmt.Sets...) {
+			if name, ok := LeadingName(object).(*syntax.Name); ok {
+				s.declare(name)
+			}
+		}
 	case *syntax.CrayPointer:
 		s.collectCrayPointers(stmt)
 	case *syntax.ThreadPrivate:
@@ -327,7 +333,7 @@ func (s *Scope) collectInterface(block *syntax.Interface) {
 		}
 	}
 	if block.Name != nil {
-		if name := block.Name.Name; strings.HasPrefix(name, "read(") || strings.HasPrefix(name, "write(") {
+		if isIOGeneric(block.Name.Name) {
 			Refuse(block.Pos, "user-defined input and output")
 		}
 		s.addSpecifics(block.Name.Name, specifics...)

@@ -20,6 +20,9 @@ type run struct {
 func constantRuns(e Expr) []run {
 	switch e := e.(type) {
 	case *Variable:
+		if e.Symbol.Has(syntax.Pointer) {
+			Refuse(e.pos, "a pointer in a data statement")
+		}
 		if sym := e.Symbol; sym.Class == VariableName && !sym.IsIndirect() && sym.StorageSize() != Unknown {
 			return []run{{sym, 0, sym.Shape().Count()}}
 		}
@@ -157,6 +160,8 @@ func (sym *Symbol) InitialData() []ir.Chunk {
 		if first = sym.Value.Bytes(); sym.Value.Rank() > 0 {
 			count = 1
 		}
+	case sym.Type.Category == Character && sym.Data != nil && sym.Block == nil:
+		first = []byte(padded("", sym.Type.Len))
 	case sym.Type.Category == Derived:
 		first = sym.Type.Derived.defaultBytes()
 	}

@@ -3,6 +3,7 @@ package sema
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"swsim/internal/diag"
 	"swsim/internal/fortran/syntax"
@@ -300,7 +301,7 @@ func (s *Scope) structure(d *DerivedType, apply *syntax.Apply) Expr {
 		case e.Values[i] != nil || field.Has(syntax.Allocatable):
 		case field.Value != nil:
 			e.Values[i] = field.Value
-		case field.Type.Category == Derived && field.Type.Initializes() && !field.Has(syntax.Pointer):
+		case field.Type.Category == Derived && !field.Has(syntax.Pointer) && (field.Type.Initializes() || field.Type.Size() == 0):
 			e.Values[i] = s.structure(field.Type.Derived, &syntax.Apply{X: apply.X})
 		case field.init == nil:
 			Fail(e.pos, "no value is given for the component %s of %s", field.Name, d.Name)
@@ -344,3 +345,17 @@ func foldStructure(e *Structure) Expr {
 
 // Pos returns where the type is defined.
 func (d *DerivedType) Pos() source.Pos { return d.definition.Pos }
+
+// DefinesIO reports whether the type binds its own input or output procedures.
+func (d *DerivedType) DefinesIO() bool {
+	for name := range d.complete().generics {
+		if isIOGeneric(name) {
+			return true
+		}
+	}
+	return false
+}
+
+func isIOGeneric(name string) bool {
+	return strings.HasPrefix(name, "read(") || strings.HasPrefix(name, "write(")
+}

@@ -86,6 +86,9 @@ func (s *Scope) component(base Expr, name *syntax.Name) Expr {
 		}
 		return part
 	}
+	if t.Category != Derived && name.Name == "kind" || t.Category == Character && name.Name == "len" {
+		return s.intrinsicCall(name.Name, base.Pos(), []argument{{value: base}}, true)
+	}
 	if t.Category != Derived {
 		Fail(name.Pos, "%s is %s, which has no components", Describe(base), describeType(base))
 	}
@@ -300,4 +303,15 @@ func (s *Scope) substring(base Expr, r *syntax.Range) Expr {
 		return mapConst(c, e.typ, func(c *Const) *Const { return &Const{Text: c.Text[lo-1:][:e.typ.Len]} })
 	}
 	return e
+}
+
+// LeadingName returns the name that a designator starts with.
+func LeadingName(designator syntax.Expr) syntax.Expr {
+	switch e := designator.(type) {
+	case *syntax.Apply:
+		return LeadingName(e.X)
+	case *syntax.Component:
+		return LeadingName(e.X)
+	}
+	return designator
 }

@@ -133,7 +133,8 @@ type Binary struct {
 // Convert changes the type or kind of a number or logical.
 type Convert struct {
 	node
-	X Expr
+	X        Expr
+	Implicit bool // so an array keeps its bounds
 }
 
 // Call calls a function or subroutine. If Interface is known, Args match its

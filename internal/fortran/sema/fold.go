@@ -277,7 +277,11 @@ func foldElemental(e *Intrinsic, args []*Const) *Const {
 
 // ArithCall describes a numeric elemental intrinsic with the given argument values.
 func (e *Intrinsic) ArithCall(args []arith.Num) arith.Call {
-	return arith.Call{Name: e.Name, Args: args, Bits: 8 * e.Args[0].Type().Kind, Result: e.typ.Scalar()}
+	kind := e.Args[0].Type().Kind
+	if e.Name == "maskl" || e.Name == "maskr" {
+		kind = e.typ.Kind
+	}
+	return arith.Call{Name: e.Name, Args: args, Bits: 8 * kind, Result: e.typ.Scalar()}
 }
 
 func foldString(e *Intrinsic, args []*Const) *Const {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/diag"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/source"
 )
@@ -17,6 +18,9 @@ var convertedResults = map[string]Type{"amax0": DefaultReal, "amin0": DefaultRea
 func (s *Scope) intrinsicCall(name string, pos source.Pos, args []argument, function bool) Expr {
 	if name == "atan" && len(args) == 2 {
 		name = "atan2"
+	}
+	if name == "allocated" && len(args) == 1 { // its keyword is array or scalar
+		args = []argument{{value: args[0].value}}
 	}
 	def := intrinsics[name]
 	switch {
@@ -36,6 +40,7 @@ func (s *Scope) intrinsicCall(name string, pos source.Pos, args []argument, func
 		checkSubroutine(e)
 		return e
 	}
+	e.defaultAbsent(def)
 	if def.class == uniform {
 		e.unify()
 	}
@@ -93,6 +98,9 @@ func (p parameter) check(callee string, arg Expr, needsValue bool) {
 		needValue(arg)
 	}
 	category := int(arg.Type().Category)
+	if arg.Type().Category == Character && p.array && p.types == "ir" {
+		Refuse(arg.Pos(), "%s of strings", callee)
+	}
 	if p.types != "" && (category >= len(categoryLetters) || !strings.Contains(p.types, categoryLetters[category:category+1])) {
 		var names []string
 		for _, letter := range p.types {
@@ -107,6 +115,30 @@ func (p parameter) check(callee string, arg Expr, needsValue bool) {
 		Fail(arg.Pos(), "the argument %s of %s must be a scalar", p.name, callee)
 	case p.output:
 		CheckDefinable(arg)
+	}
+}
+
+// defaultAbsent makes an optional argument that is an optional dummy take its
+// default where it is absent.
+func (e *Intrinsic) defaultAbsent(def *intrinsic) {
+	for i, arg := range e.Args {
+		sym := Entity(arg)
+		if i < 2 || sym == nil || !sym.Dummy || !sym.Has(syntax.Optional) || !arg.Type().InRegisters() {
+			continue
+		}
+		var fallback Expr
+		switch {
+		case def.variadic:
+			fallback = e.Args[0]
+		case e.Name == "ishftc":
+			fallback = IntConst(int64(8*e.Args[0].Type().Kind), e.pos)
+		case def.params[i].name == "back" && e.Elemental, def.params[i].name == "boundary":
+			fallback = IntConst(0, e.pos)
+		default:
+			continue
+		}
+		present := &Intrinsic{node: node{pos: e.pos, typ: DefaultLogical}, Name: "present", Args: []Expr{arg}}
+		e.Args[i] = Elemental("merge", arg, Converted(fallback, arg.Type()), present)
 	}
 }
 
@@ -163,9 +195,15 @@ func (e *Intrinsic) finishElemental() Expr {
 		if c, ok := x.(*Const); ok {
 			return convertConst(c, e.typ).at(e.pos, nil)
 		}
-		return &Convert{e.node, x}
+		return &Convert{node: e.node, X: x}
 	case "lge", "lgt", "lle", "llt":
 		return Operate(lexicalOperators[e.Name], x, e.Args[1])
+	case "cmplx":
+		for i, arg := range e.Args {
+			if c, ok := arg.(*Const); ok && c.typeless {
+				e.Args[i] = convertConst(c, Type{Category: Real, Kind: e.typ.Kind})
+			}
+		}
 	case "dcmplx":
 		e.Name, e.typ.Kind = "cmplx", 8
 	case "complex":
@@ -240,4 +278,19 @@ func (p *Program) intrinsicWrapper(name string, pos source.Pos) *Symbol {
 		return source.NewFile("intrinsic_"+name+".f90", []byte(text))
 	})
 	return module.names["call_"+name]
+}
+
+func isExtension(name string) bool { return slices.Contains(extensions, name) }
+
+// extension returns the procedures behind an intrinsic that is not in the table, or nil.
+func (p *Program) extension(name *syntax.Name) []specific {
+	if slices.Contains(refusedIntrinsics, name.Name) {
+		panic(NewFailure(diag.Unsupported, name.Pos, "the intrinsic %s is not supported", name.Name).
+			WithFix("if %s is your own procedure, declare it external", name.Name))
+	}
+	if !isExtension(name.Name) {
+		return nil
+	}
+	const module = "gnu_intrinsics"
+	return p.builtin(module, func() *source.File { return p.sources.Library(module) }).specifics(name.Name)
 }

@@ -218,7 +218,7 @@ func defineSystem() {
 
 func defineSpecificNames() {
 	alias("real", `abs sqrt exp alog=log alog10=log10 sin cos tan asin acos atan atan2 sinh cosh tanh
-		aint anint nint amod=mod sign dim dprod`)
+		aint anint nint amod=mod sign dim dprod acosh asinh atanh`)
 	alias("real(8)", `dabs=abs dsqrt=sqrt dexp=exp dlog=log dlog10=log10 dsin=sin dcos=cos dtan=tan dasin=asin
 		dacos=acos datan=atan datan2=atan2 dsinh=sinh dcosh=cosh dtanh=tanh dint=aint dnint=anint idnint=nint
 		dmod=mod dsign=sign ddim=dim derf=erf derfc=erfc dgamma=gamma dlgama=log_gamma`)
@@ -234,3 +234,13 @@ func defineSpecificNames() {
 		besj0=bessel_j0 besj1=bessel_j1 besy0=bessel_y0 besy1=bessel_y1 ran=rand
 		iargc=command_argument_count getarg=get_command_argument getenv=get_environment_variable`)
 }
+
+// extensions are the intrinsics that the module gnu_intrinsics writes in Fortran.
+var extensions = strings.Fields(`bessel_jn bessel_yn besjn besyn erfc_scaled int2 malloc free time time8 mclock secnds dtime
+	itime idate sleep getpid hostnm`)
+
+// refusedIntrinsics are those of the standard and of gfortran that swsim does not have.
+var refusedIntrinsics = strings.Fields(`reduce out_of_range random_init selected_logical_kind this_image num_images image_index
+	lcobound ucobound co_sum co_max co_min co_broadcast co_reduce atomic_define atomic_ref
+	access alarm backtrace chdir chmod ctime fdate fget fgetc fnum fput fputc fseek fstat ftell gerror getcwd getgid getlog getuid
+	gmtime ierrno isatty kill link lstat ltime perror rename signal stat symlnk ttynam umask unlink`)

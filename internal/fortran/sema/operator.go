@@ -34,21 +34,22 @@ func operatorName(op syntax.Op, defined string) string {
 func (s *Scope) binary(e *syntax.Binary) Expr {
 	x, y := s.Expr(e.X), s.Expr(e.Y)
 	ranksAgree := x.Rank() == y.Rank() || x.Rank() == 0 || y.Rank() == 0
+	var intrinsic Expr
 	if ranksAgree {
-		if result := Operate(e.Op, x, y); result != nil {
-			return result
-		}
+		intrinsic = Operate(e.Op, x, y)
 	}
 	name := operatorName(e.Op, e.Name)
-	if call := s.definedOperation("operator("+name+")", e.Pos, x, y); call != nil {
-		return call
+	if intrinsic == nil || x.Type().Category == Logical && e.Op < syntax.Not {
+		if call := s.definedOperation("operator("+name+")", e.Pos, x, y); call != nil {
+			return call
+		}
+	}
+	if intrinsic != nil {
+		return intrinsic
 	}
 	s.checkOperatorGaps("operator(" + name + ")")
-	switch {
-	case !ranksAgree:
+	if !ranksAgree {
 		Fail(e.Pos, "the operands of %s have ranks %d and %d", name, x.Rank(), y.Rank())
-	case x.Type().Category == Logical && y.Type().Category == Logical && (e.Op == syntax.Eq || e.Op == syntax.Ne):
-		Fail(e.Pos, "logical values are compared with .eqv. and .neqv., not with %s", name)
 	}
 	Fail(e.Pos, "%s cannot be applied to %s and %s", name, describeType(x), describeType(y))
 	return nil
@@ -68,6 +69,9 @@ func Operate(op syntax.Op, x, y Expr) Expr {
 	both := func(c Category) bool { return tx.Category == c && ty.Category == c }
 	numeric := tx.IsNumeric() && ty.IsNumeric()
 	operands, result := commonType(tx, ty), DefaultLogical
+	if both(Logical) && (op == syntax.Eq || op == syntax.Ne) { // as Sunway's compiler allows
+		op += syntax.Eqv - syntax.Eq
+	}
 	switch {
 	case op >= syntax.Pow && op <= syntax.Sub && numeric, op >= syntax.And && both(Logical):
 		result = operands
@@ -150,7 +154,7 @@ func Converted(e Expr, t Type) Expr {
 		return e
 	}
 	checkConvertible(e, t)
-	return &Convert{node{e.Pos(), t, e.Shape()}, e}
+	return &Convert{node{e.Pos(), t, e.Shape()}, e, true}
 }
 
 // checkConvertible lets integers and logicals mix, as gfortran does.
@@ -171,7 +175,7 @@ func resized(e Expr, t Type) Expr {
 	if c, ok := e.(*Const); ok {
 		return convertConst(c, t)
 	}
-	return &Convert{node{e.Pos(), t, e.Shape()}, e}
+	return &Convert{node{e.Pos(), t, e.Shape()}, e, true}
 }
 
 // definedOperation returns the call behind a defined operator or assignment, or nil.
@@ -234,7 +238,7 @@ func (s *Scope) Assignment(stmt *syntax.Assign) Assignment {
 
 // parenthesized keeps a defined assignment from changing its own right side.
 func parenthesized(e Expr) Expr {
-	if t := e.Type(); !IsVariable(e) || t.Class || t.Owns() {
+	if t := e.Type(); !IsVariable(e) || t.Class || t.Owns() && e.Rank() == 0 {
 		return e
 	}
 	return &Unary{nodeOf(e), syntax.Add, e}

@@ -21,12 +21,13 @@ type Sources struct {
 
 // A Program is the program units of files that are compiled together.
 type Program struct {
-	diags    *diag.List
-	sources  Sources
-	modules  map[string][]*syntax.Unit
-	scopes   map[*syntax.Unit]*Scope
-	loading  map[*syntax.Unit]bool
-	builtins map[string]*Scope // library modules and the wrappers of intrinsics
+	diags     *diag.List
+	externals map[string]bool // the names of the external procedures in the files
+	sources   Sources
+	modules   map[string][]*syntax.Unit
+	scopes    map[*syntax.Unit]*Scope
+	loading   map[*syntax.Unit]bool
+	builtins  map[string]*Scope // library modules and the wrappers of intrinsics
 
 	folding    int // above 0 where an expression must be constant
 	expansions int
@@ -45,12 +46,17 @@ func (p *Program) spend(pos source.Pos) {
 // NewProgram indexes the modules of files.
 func NewProgram(files []*syntax.File, sources Sources, diags *diag.List) *Program {
 	p := &Program{
-		diags: diags, sources: sources,
+		diags: diags, externals: map[string]bool{}, sources: sources,
 		modules: map[string][]*syntax.Unit{},
 		scopes:  map[*syntax.Unit]*Scope{}, loading: map[*syntax.Unit]bool{}, builtins: map[string]*Scope{},
 	}
 	for _, file := range files {
 		p.addModules(file, func(string) bool { return true })
+		for _, unit := range file.Units {
+			if unit.Name != nil && (unit.Kind == syntax.Function || unit.Kind == syntax.Subroutine) {
+				p.externals[unit.Name.Name] = true
+			}
+		}
 	}
 	return p
 }
@@ -131,6 +137,20 @@ func sharedPrefix(a, b string) int {
 	return n
 }
 
+// noteRenames finds the names that are used under another. No USE gives those their own.
+func (s *Scope) noteRenames(body []syntax.Stmt) {
+	for _, stmt := range body {
+		if use, ok := stmt.(*syntax.Use); ok {
+			for _, r := range use.Names {
+				if s.renamed == nil {
+					s.renamed = map[[2]string]bool{}
+				}
+				s.renamed[[2]string{use.Module.Name, r.Remote.Name}] = true
+			}
+		}
+	}
+}
+
 func (s *Scope) use(use *syntax.Use) {
 	var module *Scope
 	if missing := Try(func() { module = s.program.module(use) }); missing != nil {
@@ -143,9 +163,7 @@ func (s *Scope) use(use *syntax.Use) {
 		}
 		return
 	}
-	renamed := map[string]bool{}
 	for _, r := range use.Names {
-		renamed[r.Remote.Name] = true
 		if !s.useName(module, r.Remote.Name, r.Local.Name, r.Local.Pos) {
 			failure := Try(func() { module.explainAbsence(r.Remote) })
 			failure.Report(s.program.diags)
@@ -156,12 +174,12 @@ func (s *Scope) use(use *syntax.Use) {
 		return
 	}
 	for name := range module.names {
-		if !renamed[name] {
+		if !s.renamed[[2]string{use.Module.Name, name}] {
 			s.useName(module, name, name, use.Pos)
 		}
 	}
 	for name := range module.generics {
-		if !renamed[name] {
+		if !s.renamed[[2]string{use.Module.Name, name}] {
 			s.useName(module, name, name, use.Pos)
 		}
 	}

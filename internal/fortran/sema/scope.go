@@ -25,8 +25,9 @@ type Scope struct {
 	implicit    *implicitRules // nil if they are the host's
 	isInterface bool
 	saveAll     bool
-	private     bool            // the default access
-	access      map[string]bool // true for a name that is declared public
+	private     bool               // the default access
+	renamed     map[[2]string]bool // by module and name
+	access      map[string]bool    // true for a name that is declared public
 	// gaps are missing modules that may declare any name. textGap is an include
 	// file or a statement that could not be read, which may even type a dummy.
 	gaps       []*Failure

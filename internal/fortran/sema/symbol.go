@@ -381,6 +381,9 @@ func (sym *Symbol) resolveEnumerator() {
 func (sym *Symbol) resolveInterface() {
 	if sym.interfaceName != nil {
 		model := sym.Scope.find(sym.interfaceName)
+		if def := intrinsics[sym.interfaceName.Name]; def != nil && mayBeIntrinsic(model) {
+			model = sym.Scope.program.intrinsicWrapper(sym.interfaceName.Name, sym.interfaceName.Pos)
+		}
 		if model == nil || model.Resolve().Procedure == nil {
 			Fail(sym.interfaceName.Pos, "%s is not a procedure with an explicit interface", sym.interfaceName.Name)
 		}

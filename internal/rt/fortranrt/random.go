@@ -38,7 +38,7 @@ func randomFunctions() functions {
 		"_f_random_seed_reset": func(c *machine.Core) { generatorsOf(c).reseed() },
 		"_f_srand":             func(c *machine.Core) { generatorsOf(c).seedLegacy(c.Int(0)) },
 		"_f_irand":             func(c *machine.Core) { c.ReturnInt(generatorsOf(c).nextLegacy(c.Int(0))) },
-		"_f_rand":              func(c *machine.Core) { c.ReturnFloat(fraction(uint64(generatorsOf(c).nextLegacy(c.Int(0))-1)<<33, 4)) },
+		"_f_rand":              func(c *machine.Core) { c.ReturnFloat(legacyFraction(generatorsOf(c).nextLegacy(c.Int(0)))) },
 	}
 }
 
@@ -110,3 +110,6 @@ func (g *generators) nextLegacy(flag int64) int64 {
 	g.legacy = int64(uint64(g.legacy) * 16807 % math.MaxInt32)
 	return g.legacy
 }
+
+// legacyFraction keeps the top 23 of the 31 bits of a number from irand, as gfortran's rand does.
+func legacyFraction(n int64) float64 { return math.Ldexp(float64((n-1)>>8), -23) }

@@ -64,6 +64,7 @@ func (s *Statement) close() {
 func (s *Statement) position() {
 	if s.unit = s.system.units[s.Unit]; s.unit == nil && s.verb == Endfile {
 		s.unit = s.implicitUnit(true)
+		s.unit.formIsOpen = true
 	}
 	switch u := s.unit; {
 	case u == nil && s.verb == Rewind:

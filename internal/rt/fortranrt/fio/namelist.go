@@ -10,7 +10,7 @@ import (
 
 // A Member is a variable of a namelist group, or a component of one.
 type Member struct {
-	Name string // in lower case: "cfg%n"
+	Name string // in lower case: "cfg%n", "points(2)%x"
 	Type Type
 	Dims []Dim
 	// Element returns the memory of the element that lies offset bytes from the first.
@@ -166,10 +166,10 @@ func (t *listInput) objectName() string {
 
 // readObject gives values to the elements that a name stands for, until the values end.
 func (t *listInput) readObject(name string) {
-	path, qualifiers := splitObjectName(name)
 	matched := false
 	for _, m := range t.Members {
-		if m.Name != path && !strings.HasPrefix(m.Name, path+"%") {
+		qualifiers, selected := m.match(name)
+		if !selected {
 			continue
 		}
 		matched = true
@@ -185,22 +185,45 @@ func (t *listInput) readObject(name string) {
 		}
 	}
 	if !matched {
-		fail(badValue, "Cannot match namelist object name %s", path)
+		fail(badValue, "Cannot match namelist object name %s", name)
 	} else if t.repeats > 0 {
-		fail(badValue, "Repeat count too large for namelist object %s", path)
+		fail(badValue, "Repeat count too large for namelist object %s", name)
 	}
 }
 
-// splitObjectName splits "a(1,2)%b(3:4)" into "a%b" and "1", "2", "3:4".
-func splitObjectName(name string) (path string, qualifiers []string) {
-	for name != "" {
-		before, after, found := strings.Cut(name, "(")
-		inside, rest, _ := strings.Cut(after, ")")
-		if path, name = path+before, rest; found {
-			qualifiers = append(qualifiers, strings.Split(inside, ",")...)
+// match reports whether a name in the input, such as "a(1:2)%b(3)", selects the
+// member, and returns the qualifiers that apply within the member.
+func (m *Member) match(name string) (qualifiers []string, selected bool) {
+	parts, wanted := strings.Split(m.Name, "%"), strings.Split(name, "%")
+	if len(wanted) > len(parts) {
+		return nil, false
+	}
+	for i, want := range wanted {
+		wantName, wantSubs := splitPart(want)
+		partName, partSubs := splitPart(parts[i])
+		switch {
+		case wantName != partName:
+			return nil, false
+		case partSubs == nil:
+			qualifiers = append(qualifiers, wantSubs...)
+		case wantSubs != nil:
+			const far = 1 << 31
+			first, count, step := triplet(wantSubs[0], Dim{Lower: -far, Extent: 2 * far}, name)
+			if n, _ := strconv.ParseInt(partSubs[0], 10, 64); (n-first)%step != 0 || (n-first)/step < 0 || (n-first)/step >= count {
+				return nil, false
+			}
 		}
 	}
-	return path, qualifiers
+	return qualifiers, true
+}
+
+// splitPart splits "a(1,2)(3:4)" into "a" and "1", "2", "3:4".
+func splitPart(part string) (name string, qualifiers []string) {
+	name, rest, found := strings.Cut(part, "(")
+	if found {
+		qualifiers = strings.Split(strings.ReplaceAll(strings.TrimSuffix(rest, ")"), ")(", ","), ",")
+	}
+	return name, qualifiers
 }
 
 // A section is the part of a member that a name in the input selects.
@@ -220,7 +243,7 @@ func (m *Member) section(qualifiers []string, name string) section {
 	}
 	dims, base := slices.Clone(m.Dims), int64(0)
 	// As in gfortran, "a(2)=7,8" sets a(3) too.
-	runsOn := len(qualifiers) == len(dims) && !strings.Contains(name, ":") && !strings.Contains(name, ")%")
+	runsOn := len(qualifiers) == len(dims) && !strings.Contains(name, ":")
 	for i, q := range qualifiers {
 		if runsOn {
 			q += ":"

@@ -246,6 +246,10 @@ func (s *Statement) selectUnit() {
 	if s.unit = s.system.units[s.Unit]; s.unit == nil {
 		s.unit = s.implicitUnit(s.Editing != Unformatted)
 	}
+	if s.unit.formIsOpen && s.Editing == Unformatted {
+		s.unit.options["form"] = "UNFORMATTED"
+	}
+	s.unit.formIsOpen = false
 }
 
 func (s *Statement) checkConnection() {

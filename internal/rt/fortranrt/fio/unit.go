@@ -43,6 +43,8 @@ type System struct {
 
 // A unit is a connection to a file.
 type unit struct {
+	formIsOpen bool // ENDFILE connected it, and the first transfer decides its form
+
 	*stream
 	number  int64
 	name    string  // "" for a scratch file

@@ -1,0 +1,223 @@
+! Intrinsics that are short in Fortran. They need no USE statement.
+module gnu_intrinsics
+  implicit none
+
+  interface bessel_jn
+    module procedure first_kind4, first_kind8
+  end interface
+  interface besjn
+    module procedure first_kind4, first_kind8
+  end interface
+  interface bessel_yn
+    module procedure second_kind4, second_kind8
+  end interface
+  interface besyn
+    module procedure second_kind4, second_kind8
+  end interface
+  interface erfc_scaled
+    module procedure scaled4, scaled8
+  end interface
+  interface int2
+    module procedure short_integer, short_real
+  end interface
+  interface malloc
+    module procedure malloc4, malloc8
+  end interface
+  interface free
+    module procedure free8
+  end interface
+  interface time
+    module procedure seconds4
+  end interface
+  interface time8
+    module procedure seconds8
+  end interface
+  interface mclock
+    module procedure microseconds
+  end interface
+  interface secnds
+    module procedure since_midnight
+  end interface
+  interface dtime
+    module procedure lap_function, lap_subroutine
+  end interface
+  interface itime
+    module procedure time_of_day
+  end interface
+  interface idate
+    module procedure day_of_year
+  end interface
+  interface sleep
+    module procedure wait_seconds
+  end interface
+  interface getpid
+    integer function c_getpid() bind(c, name='getpid')
+    end function
+  end interface
+  interface hostnm
+    module procedure host_name
+  end interface
+
+  interface
+    pure real(8) function c_jn(n, x) bind(c, name='jn')
+      integer, value :: n
+      real(8), value :: x
+    end function
+    pure real(8) function c_yn(n, x) bind(c, name='yn')
+      integer, value :: n
+      real(8), value :: x
+    end function
+    integer(8) function c_malloc(size) bind(c, name='malloc')
+      integer(8), value :: size
+    end function
+    subroutine c_free(address) bind(c, name='free')
+      integer(8), value :: address
+    end subroutine
+    integer(8) function c_time(address) bind(c, name='time')
+      integer(8), value :: address
+    end function
+    integer function c_sleep(seconds) bind(c, name='sleep')
+      integer, value :: seconds
+    end function
+    integer function c_gethostname(name, size) bind(c, name='gethostname')
+      character :: name(*)
+      integer(8), value :: size
+    end function
+  end interface
+contains
+  elemental real(8) function first_kind8(n, x)
+    integer, intent(in) :: n
+    real(8), intent(in) :: x
+    first_kind8 = c_jn(n, x)
+  end function
+
+  elemental real function first_kind4(n, x)
+    integer, intent(in) :: n
+    real, intent(in) :: x
+    first_kind4 = c_jn(n, dble(x))
+  end function
+
+  elemental real(8) function second_kind8(n, x)
+    integer, intent(in) :: n
+    real(8), intent(in) :: x
+    second_kind8 = c_yn(n, x)
+  end function
+
+  elemental real function second_kind4(n, x)
+    integer, intent(in) :: n
+    real, intent(in) :: x
+    second_kind4 = c_yn(n, dble(x))
+  end function
+
+  ! Past 5 the product would lose digits, and a continued fraction converges quickly.
+  elemental real(8) function scaled8(x)
+    real(8), intent(in) :: x
+    integer :: k
+    if (x < 5) then
+      scaled8 = exp(x * x) * erfc(x)
+      return
+    end if
+    scaled8 = x
+    do k = 60, 1, -1
+      scaled8 = x + k / (2 * scaled8)
+    end do
+    scaled8 = 1 / (sqrt(acos(-1d0)) * scaled8)
+  end function
+
+  elemental real function scaled4(x)
+    real, intent(in) :: x
+    scaled4 = scaled8(dble(x))
+  end function
+
+  elemental integer(2) function short_integer(a)
+    integer, intent(in) :: a
+    short_integer = a
+  end function
+
+  elemental integer(2) function short_real(a)
+    real, intent(in) :: a
+    short_real = a
+  end function
+
+  integer(8) function malloc8(size)
+    integer(8), intent(in) :: size
+    malloc8 = c_malloc(size)
+  end function
+
+  integer(8) function malloc4(size)
+    integer, intent(in) :: size
+    malloc4 = c_malloc(int(size, 8))
+  end function
+
+  subroutine free8(ptr)
+    integer(8), intent(in) :: ptr
+    call c_free(ptr)
+  end subroutine
+
+  integer(8) function seconds8()
+    seconds8 = c_time(0_8)
+  end function
+
+  integer function seconds4()
+    seconds4 = c_time(0_8)
+  end function
+
+  integer function microseconds()
+    real(8) :: now
+    call cpu_time(now)
+    microseconds = now * 1d6
+  end function
+
+  real function since_midnight(x)
+    real, intent(in) :: x
+    integer :: now(8)
+    call date_and_time(values=now)
+    since_midnight = 3600 * now(5) + 60 * now(6) + now(7) + now(8) / 1d3 - x
+  end function
+
+  real function lap_function(values)
+    real, intent(out) :: values(2)
+    real(8), save :: last = 0
+    real(8) :: now
+    call cpu_time(now)
+    lap_function = now - last
+    values = [lap_function, 0.0]
+    last = now
+  end function
+
+  subroutine lap_subroutine(values, time)
+    real, intent(out) :: values(2), time
+    time = lap_function(values)
+  end subroutine
+
+  subroutine time_of_day(values)
+    integer, intent(out) :: values(3)
+    integer :: now(8)
+    call date_and_time(values=now)
+    values = now(5:7)
+  end subroutine
+
+  subroutine day_of_year(values)
+    integer, intent(out) :: values(3)
+    integer :: now(8)
+    call date_and_time(values=now)
+    values = now(3:1:-1)
+  end subroutine
+
+  subroutine wait_seconds(seconds)
+    integer, intent(in) :: seconds
+    integer :: left
+    left = c_sleep(seconds)
+  end subroutine
+
+  subroutine host_name(name, status)
+    character(*), intent(out) :: name
+    integer, intent(out), optional :: status
+    character(256) :: terminated
+    integer :: failure
+    terminated = ''
+    failure = c_gethostname(terminated, 255_8)
+    name = terminated(:index(terminated, achar(0)) - 1)
+    if (present(status)) status = failure
+  end subroutine
+end module
