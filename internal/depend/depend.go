@@ -1,0 +1,102 @@
+// Package depend decides, for every size at once, whether the iterations of a
+// loop are independent and whether its subscripts stay in bounds.
+//
+// Analyze runs a function symbolically, once, following its calls. Each integer
+// becomes a polynomial over Symbols: inputs, loop counters and unknowns. Memory
+// is a tree of Nodes, one for each variable and component. Each access is kept
+// with its subscripts and with the facts that hold where it runs.
+//
+// A question is a set of inequalities that describes a fault. Fourier-Motzkin
+// elimination either shows that it has no solution, which is a proof, or leaves
+// a Hazard: the inputs for which the fault may happen. Whatever is not understood
+// is left out of the inequalities, so a Hazard may be too wide but a proof is
+// never wrong. It assumes what compilers do: integers do not overflow, Fortran
+// arguments do not overlap, and, for independence, subscripts are in bounds.
+package depend
+
+import (
+	"swsim/internal/ir"
+	"swsim/internal/poly"
+)
+
+// Options say what surrounds a function.
+type Options struct {
+	// Callee returns the function with a link name, or nil. It may be nil itself.
+	Callee func(name string) *ir.Func
+	// Distinct says that the pointers among the inputs lead to separate objects.
+	// Loops still report where they rely on that, as an Alias.
+	Distinct bool
+}
+
+// An Analysis is what is known about one function.
+type Analysis struct {
+	// Roots are the arguments and static variables that the function uses.
+	Roots []*Node
+	// Inputs are the integers that come from outside, in order of first use.
+	Inputs []*Symbol
+	// Loops are the counted loops of the function and its callees, outer ones first.
+	Loops []*Loop
+	// Accesses are in source order, with those of a callee at its call.
+	Accesses []*Access
+
+	language ir.Language
+	symbols  []*Symbol
+	nodes    int
+	loops    map[*ir.For]*Loop
+	reached  map[ir.Stmt][]poly.Poly
+	spans    map[*ir.Directive]span
+	effects  []effect
+	tangled  ir.Stmt // a jump that the analysis cannot follow
+	bounds   map[boundsKey][]*Hazard
+}
+
+// A span is the part of Accesses and effects that a statement accounts for.
+type span struct{ firstAccess, endAccess, firstEffect, endEffect int }
+
+// An effect is a statement that does more than its accesses show.
+type effect struct {
+	stmt ir.Stmt
+	what string
+}
+
+// An Access is one read or write of memory or of a variable.
+type Access struct {
+	Ref   *ir.Ref
+	Stmt  ir.Stmt
+	Node  *Node
+	Write bool
+
+	subs      []subscript
+	blurred   bool // subs do not say which element it is
+	limits    []limit
+	facts     []poly.Poly
+	loop      *Loop // the innermost around it
+	assigned  int   // the deepest loop whose current iteration has certainly set the scalar
+	reduction string
+	foreign   bool // it is a callee's, to an array that was passed
+	cachedKey string
+}
+
+// Loop returns what is known of one of the function's own loops, or nil if it
+// can never run.
+func (a *Analysis) Loop(f *ir.For) *Loop { return a.loops[f] }
+
+// AccessesIn returns the accesses under one of the function's own directives.
+func (a *Analysis) AccessesIn(d *ir.Directive) []*Access {
+	s := a.spans[d]
+	return a.Accesses[s.firstAccess:s.endAccess]
+}
+
+// Reaching returns conditions on the inputs that must hold for one of the
+// function's own statements to run: one System for each way to get there.
+func (a *Analysis) Reaching(s ir.Stmt) []System {
+	facts, reached := a.reached[s]
+	if !reached {
+		return nil
+	}
+	var ways []System
+	for _, h := range a.hazards(nil, facts) {
+		ways = append(ways, h.When)
+	}
+	return ways
+}

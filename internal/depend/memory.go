@@ -1,0 +1,565 @@
+package depend
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"swsim/internal/ir"
+	"swsim/internal/poly"
+)
+
+type staticKey struct {
+	global       *ir.Global
+	offset, size int64
+	kind         ir.Kind
+}
+
+type memoKey struct {
+	node *Node
+	text string
+}
+
+// A limit is one thing that must hold of an access for it to be in bounds.
+type limit struct {
+	margin poly.Poly // must be >= 0
+	extent poly.Poly // of the dimension, for an upper limit
+	// declared says that the limit is the program's own, and exact.
+	declared bool
+}
+
+func (a *Analysis) newNode(n *Node) *Node {
+	a.nodes++
+	n.serial = a.nodes
+	return n
+}
+
+func (n *Node) isInteger() bool { s := n.Type.Scalar(); return s != ir.Void && !s.IsFloat() }
+
+// nameIn returns the user's name for v, which may be a descriptor without one.
+func nameIn(f *ir.Func, v *ir.Var) string {
+	if v.Name == "" && v.Type.Kind == ir.Descriptor {
+		if i := slices.IndexFunc(f.Vars, func(other *ir.Var) bool { return other.Descriptor == v }); i >= 0 {
+			return f.Vars[i].Name
+		}
+	}
+	return v.Name
+}
+
+// nodeOf returns the Node of an Auto or Static variable.
+func (w *walker) nodeOf(v *ir.Var) *Node {
+	if v.Storage == ir.Auto {
+		if w.frame.locals[v] == nil {
+			w.frame.locals[v] = w.newNode(&Node{Name: nameIn(w.frame.fn, v), Type: Element(v.Type), Var: v, frame: w.frame.depth})
+		}
+		return w.frame.locals[v]
+	}
+	size, _ := v.ConstSize()
+	key := staticKey{v.Global, v.Offset, size, v.Type.Kind}
+	if w.statics[key] == nil {
+		n := w.newNode(&Node{Name: nameIn(w.frame.fn, v), Type: Element(v.Type), Var: v, exposed: true, overlaid: sharesStorage(v), IsInput: !v.Global.ReadOnly})
+		if w.statics[key] = n; n.IsInput {
+			w.Roots = append(w.Roots, n)
+		}
+	}
+	return w.statics[key]
+}
+
+// An Argument is a parameter of a function, and the variable that it gives.
+type Argument struct {
+	// Held is Param itself for a value. Otherwise Param points to it: a dummy
+	// argument, its descriptor, or a variable of the host procedure.
+	Param, Held *ir.Var
+	Name        string
+}
+
+// ArgumentsOf returns one Argument for each parameter.
+func ArgumentsOf(f *ir.Func) []Argument {
+	list := make([]Argument, len(f.Params))
+	for i, param := range f.Params {
+		list[i] = Argument{param, param, param.Name}
+		for _, v := range f.Vars {
+			if v.Storage == ir.Based && param.Role == ir.Temporary && ir.VarOf(v.Addr) == param && list[i].Held == param {
+				list[i].Held, list[i].Name = v, nameIn(f, v)
+			}
+		}
+	}
+	return list
+}
+
+func (w *walker) bindArguments(f *ir.Func) {
+	for _, arg := range ArgumentsOf(f) {
+		n := w.nodeOf(arg.Param)
+		if arg.Param != arg.Held {
+			pointer := n
+			n = w.newNode(&Node{Name: arg.Name, Type: Element(arg.Held.Type), Var: arg.Held})
+			p := place{node: n}
+			if dims := arg.Held.Dims; len(dims) > 0 && dims[len(dims)-1].Extent == nil {
+				p = w.sized(n)
+			}
+			w.bindings[pointer] = binding{value: w.pointerTo(p)}
+		}
+		n.IsInput, w.Roots = true, append(w.Roots, n)
+	}
+}
+
+// sized returns the start of an array whose size only the caller knows.
+func (w *walker) sized(n *Node) place {
+	if n.Size == nil {
+		n.Size = w.newInput(Size, "size("+n.Name+")", n)
+	}
+	return place{node: n, room: n.Size.poly().Scale(max(n.Type.Size, 1)), measured: true}
+}
+
+func (w *walker) pointerTo(p place) poly.Poly {
+	var operands []poly.Poly
+	for _, sub := range p.subs {
+		operands = append(operands, sub.value)
+	}
+	s := w.newSymbol(address, operands...)
+	s.place = &p
+	return s.poly()
+}
+
+// newBlock returns a pointer to new memory, which holds v if that is not nil.
+func (w *walker) newBlock(v *ir.Var, size poly.Poly) poly.Poly {
+	n := w.newNode(&Node{Type: ir.TypeOf(ir.Void), frame: w.depth, isBlock: true})
+	if v != nil {
+		n.Name, n.Type, n.Var = v.Name, Element(v.Type), v
+	}
+	return w.pointerTo(place{node: n, room: w.plain(size), measured: true})
+}
+
+// pointee returns where a pointer leads. through, which may be nil, is the
+// access that goes there.
+func (w *walker) pointee(pointer poly.Poly, through *ir.Ref) place {
+	var base *Symbol
+	w.each(pointer, func(s *Symbol) {
+		if c, _ := coefficient(pointer, s.Atom); c == 1 && (base == nil || base.place == nil) && (s.place != nil || s.origin != nil && s.origin.node.Type.Size == 8) {
+			base = s
+		}
+	})
+	if base == nil {
+		return place{node: w.lost, blurred: true}
+	}
+	if base.place == nil {
+		base.place = w.targetOf(*base.origin, through)
+	}
+	p, moved := *base.place, pointer.Sub(base.poly())
+	if n := p.node; n.Type.Kind == ir.Opaque && n.Type.Size == 0 && through != nil && n != w.lost {
+		n.Type = typeThrough(through)
+		if n.Name == "" {
+			n.Name, n.Var = through.Name(), through.Var
+		}
+	}
+	if len(moved) > 0 {
+		p.before, p.room = p.before.Add(moved), p.room.Sub(moved)
+		size := p.node.Type.Size
+		whole := size > 0 && !slices.ContainsFunc(moved, func(t poly.Term) bool { return t.Coef%size != 0 })
+		switch last := len(p.subs) - 1; {
+		case whole && p.open == 0 && p.node.Parent == nil:
+			p.subs, p.open = append(slices.Clip(p.subs), subscript{value: divided(moved, size), stride: poly.Const(size)}), 1
+		case whole && p.open == 1 && p.subs[last].stride.Equal(poly.Const(size)):
+			p.subs = slices.Clone(p.subs)
+			p.subs[last].value = p.subs[last].value.Add(divided(moved, size))
+		default:
+			p.node, p.blurred = p.node.Root(), true
+		}
+	}
+	return p
+}
+
+func typeThrough(r *ir.Ref) *ir.Type {
+	if r == nil {
+		return ir.TypeOf(ir.Void)
+	} else if r.Var != nil {
+		return Element(r.Var.Type)
+	} else if r.Offset != 0 || r.Scalar == ir.Void {
+		return ir.Bytes(1, 1)
+	}
+	return ir.TypeOf(r.Scalar)
+}
+
+// targetOf returns where an input leads that is used as an address.
+func (w *walker) targetOf(holder place, through *ir.Ref) *place {
+	n, t := holder.node, w.tableAt(holder)
+	if t.Target == nil {
+		target := w.newNode(&Node{Name: t.Name, Type: typeThrough(through), Var: n.Var, holder: n, IsInput: true, aliased: true})
+		switch {
+		case n.InDescriptor():
+			target.Name, target.Type, target.aliased = n.Name, Element(n.Parent.Type.Elem), n.Parent.mayPoint()
+			target.exposed = true
+		case n.Type.Kind == ir.Pointer && n.Type.Elem.Size > 0:
+			target.Name, target.Type = n.Name, Element(n.Type.Elem)
+		}
+		t.Target = target
+	}
+	p := place{node: t.Target}
+	if !n.InDescriptor() {
+		p = w.sized(t.Target)
+	}
+	p.subs, p.blurred = holder.subs, holder.blurred
+	return &p
+}
+
+// mayPoint reports whether a descriptor may be that of a pointer, rather than of
+// an allocatable or an assumed-shape array.
+func (n *Node) mayPoint() bool {
+	if n.Parent == nil {
+		return strings.HasPrefix(n.Type.Name, "pointer") || !strings.HasPrefix(n.Type.Name, "allocatable") && (n.Var == nil || n.Var.Role != ir.Temporary)
+	}
+	return !slices.ContainsFunc(n.Parent.Type.Fields, func(f ir.Field) bool { return f.Offset == n.Offset && f.IsAllocatable })
+}
+
+// resolve returns the place of size bytes at r. A size of 0 is not known.
+func (w *walker) resolve(r *ir.Ref, size int64) place {
+	p, _ := w.locate(r, size, false)
+	return p
+}
+
+// locate is resolve with the limits of the access. Under isAddress, r may be the
+// start of anything up to the end of its array.
+func (w *walker) locate(r *ir.Ref, size int64, isAddress bool) (place, []limit) {
+	var p place
+	if base := r.Base(); base != nil {
+		p = w.pointee(w.value(base), r)
+	} else {
+		p.node = w.nodeOf(r.Var)
+	}
+	own := min(len(r.Index), 1) // the subscripts of the array itself, rather than of components
+	if r.Var != nil {
+		own = min(len(r.Index), len(r.Var.Dims))
+		if r.Var.Type.Size != p.node.Type.Size && r.Var.Type.Kind != ir.Array && p.node != w.lost {
+			p.node, p.blurred = p.node.Root(), true
+		}
+	}
+	var limits []limit
+	moved := poly.Const(r.Offset)
+	open := p.open
+	p.subs = slices.Clone(p.subs)
+	for i, x := range r.Index {
+		sub := subscript{value: w.value(x.Sub), lower: w.value(x.Lower), stride: w.plain(w.value(x.Stride)), bounded: x.Extent != nil}
+		if sub.bounded {
+			sub.extent = w.plain(w.value(x.Extent))
+			limits = append(limits, limit{above(sub.extent, sub.offset()), sub.extent, true})
+		}
+		if sub.bounded || w.language == ir.Fortran {
+			limits = append(limits, limit{margin: sub.offset(), declared: true})
+		}
+		limits = append(limits, w.sectionLimits(r, i, sub.value)...)
+		if p.measured || isAddress {
+			moved = moved.Add(sub.offset().Mul(sub.stride))
+		}
+		if i < own && open > 0 {
+			p.advance(sub, open)
+		} else {
+			p.subs = append(p.subs, sub)
+		}
+	}
+	if len(r.Index) > own || open == 0 && own > 0 {
+		p.open = own
+	}
+	switch {
+	case p.measured:
+		if p.before, p.room = p.before.Add(moved), p.room.Sub(moved); len(r.Index) > 0 || p.node.Size != nil || r.Var == nil {
+			limits = append(limits, limit{margin: p.room.Sub(poly.Const(max(size, 1))), extent: p.before.Add(p.room)})
+			if w.language == ir.C {
+				limits = append(limits, limit{margin: p.before})
+			}
+		}
+	case isAddress && r.Var != nil && len(r.Var.Dims) > 0:
+		p.room, p.measured = w.bytesOf(r.Var)
+		p.before, p.room = moved, p.room.Sub(moved)
+	}
+	if isAddress {
+		return w.addressed(p, r, own), limits
+	}
+	n, exact := w.descend(p.node, r.Offset, size)
+	p.node, p.partial = n, !exact
+	p.blurred = p.blurred || size == 0 || r.Offset+size > p.node.Root().Type.Size && r.Offset+size > n.Type.Size && n.Type.Kind != ir.Character
+	return p, limits
+}
+
+// advance moves a pointer into an array by one subscript of its own.
+func (p *place) advance(by subscript, open int) {
+	for i := len(p.subs) - open; i < len(p.subs); i++ {
+		sub := &p.subs[i]
+		sameDimension := by.bounded && sub.bounded && by.extent.Equal(sub.extent) && len(sub.offset()) == 0
+		if sub.stride.Equal(by.stride) && (open == 1 || sameDimension) {
+			sub.value = sub.value.Add(by.offset())
+			return
+		}
+	}
+	p.blurred = true
+}
+
+// addressed finds the component whose address r takes. At offset 0 that may be
+// the structure or its first component, so the number of subscripts and the text decide.
+func (w *walker) addressed(p place, r *ir.Ref, own int) place {
+	components := strings.Count(r.Text, "%") + strings.Count(r.Text, ".") + strings.Count(r.Text, "->")
+	offset := r.Offset
+	for ; p.node.Type.Kind == ir.Struct && (offset > 0 || components > 0); components-- {
+		fields := p.node.Type.Fields
+		i := slices.IndexFunc(fields, func(f ir.Field) bool { return offset >= f.Offset && offset < f.Offset+f.Type.Size })
+		if i < 0 || overlapping(fields, fields[i]) {
+			break
+		}
+		p.node, offset = w.field(p.node, fields[i]), offset-fields[i].Offset
+		p.open = min(len(fields[i].Type.Bounds), len(r.Index)-own)
+	}
+	if offset != 0 || len(r.Index) > own && p.node.Parent == nil && p.node.Type.Kind == ir.Struct {
+		p.blurred = true
+	}
+	return p
+}
+
+func (w *walker) bytesOf(v *ir.Var) (size poly.Poly, known bool) {
+	size = poly.Const(v.Type.Size)
+	for _, d := range v.Dims {
+		if d.Extent == nil || v.Length != nil || v.Descriptor != nil {
+			return nil, false
+		}
+		size = size.Mul(w.plain(w.peek(d.Extent)))
+	}
+	return size, true
+}
+
+// sectionLimits returns what the copy clauses around r ask of its subscript i.
+func (w *walker) sectionLimits(r *ir.Ref, i int, sub poly.Poly) (limits []limit) {
+	root := r.Var
+	if root == nil {
+		root = ir.VarOf(r.Ptr)
+	}
+	if section := w.frame.sections[root]; i < len(section) {
+		if lo := section[i].Lo; lo != nil {
+			limits = append(limits, limit{margin: atLeast(sub, w.peek(lo)), declared: true})
+		}
+		if hi := section[i].Hi; hi != nil {
+			limits = append(limits, limit{margin: atLeast(w.peek(hi), sub), declared: true})
+		}
+	}
+	return limits
+}
+
+// coverSection notes that both ends of a clause's section must exist.
+func (w *walker) coverSection(item ir.Item) {
+	v := item.Var
+	for _, upper := range []bool{false, true} {
+		r := &ir.Ref{Var: v, Pos: item.Pos}
+		dims := v.Dims
+		if v.Type.Kind == ir.Pointer && len(dims) == 0 {
+			r.Var, r.Ptr, dims = nil, ir.Get(v), []ir.Dim{{Lower: ir.Int64(0), Stride: ir.Int64(v.Type.Elem.Size)}}
+		}
+		for i, d := range dims {
+			sub := d.Lower
+			if i < len(item.Section) && upper && item.Section[i].Hi != nil {
+				sub = item.Section[i].Hi
+			} else if i < len(item.Section) && item.Section[i].Lo != nil {
+				sub = item.Section[i].Lo
+			}
+			r.Index = append(r.Index, ir.Index{Sub: sub, Dim: d})
+		}
+		w.quiet = true
+		_, limits := w.locate(r, 0, true)
+		w.quiet = false
+		w.record(r, place{node: w.newNode(&Node{Name: v.Name, Type: ir.TypeOf(ir.Void)})}, limits, false)
+	}
+}
+
+func (w *walker) record(r *ir.Ref, p place, limits []limit, write bool) {
+	if w.rehearsing() || w.quiet {
+		return
+	}
+	b := w.bindings[p.node]
+	p.node.accumulates = p.node.accumulates || w.reduction[r] != ""
+	if len(limits) == 0 && !write && b.assigned >= w.depth && len(b.leftBy) == 0 && !p.node.accumulates && p.node.Parent == nil && !p.node.IsInput && p.isScalar() {
+		return // most reads are of indices and temporaries that the iteration has set
+	}
+	a := &Access{Ref: r, Stmt: w.stmt, Node: p.node, Write: write, subs: p.subs, blurred: p.blurred, limits: limits,
+		facts: w.facts, loop: w.loop, assigned: b.assigned, reduction: w.reduction[r], foreign: w.frame.caller != nil && len(r.Index) > 0 && r.Base() != nil}
+	w.Accesses = append(w.Accesses, a)
+	for _, loop := range b.leftBy {
+		if !write && loop.outlives[p.node] == nil {
+			loop.outlives[p.node] = a
+		}
+	}
+}
+
+func (p place) isScalar() bool { return len(p.subs) == 0 && !p.blurred && !p.partial }
+
+func (w *walker) store(r *ir.Ref, size int64, value poly.Poly) {
+	p, limits := w.locate(r, size, false)
+	w.record(r, p, limits, true)
+	if r.Scalar.Size() < 4 {
+		value = w.derive(value).poly()
+	}
+	w.change(p, value, r.Scalar == p.node.Type.Scalar() || r.Scalar.Size() == 8 && p.node.isInteger() && !r.Scalar.IsFloat())
+}
+
+func (w *walker) touchBlock(r *ir.Ref, size poly.Poly, write bool) {
+	n, isConst := size.Value()
+	if !isConst {
+		n = 0
+	}
+	p, limits := w.locate(r, n, false)
+	if p.blurred {
+		p.node = p.node.Root()
+		for i := range limits {
+			limits[i].declared = false // the size may be 0
+		}
+	}
+	if w.record(r, p, limits, write); write {
+		w.change(p, w.anything(true), false)
+	}
+}
+
+// change notes a store. If isWhole, value is what a load of p will give.
+func (w *walker) change(p place, value poly.Poly, isWhole bool) {
+	n := p.node
+	n.Written = true
+	n.data = n.data || w.has(value, func(s *Symbol) bool { return s.data })
+	if w.has(value, func(s *Symbol) bool { return s.place != nil }) && n.isInteger() {
+		n.Allocated = n.Allocated || w.has(value, func(s *Symbol) bool { return s.place != nil && s.place.node.isBlock })
+		if !p.isScalar() {
+			w.memo[memoKey{n, keyOfPattern(p)}] = value
+		}
+	}
+	b := binding{value: value, assigned: w.depth}
+	if !p.isScalar() {
+		n.versioned = true
+		b = binding{value: w.anything(true), leftBy: w.bindings[n].leftBy}
+	} else if !isWhole {
+		b.value = w.anything(true)
+	}
+	w.bind(n, b)
+	if root := n.Root(); n.Type.Kind != ir.Real && root.aliased && !w.Distinct {
+		w.clobberWorld()
+	}
+}
+
+func (w *walker) bind(n *Node, b binding) {
+	if n == w.world {
+		maps.DeleteFunc(w.bindings, func(other *Node, _ binding) bool { root := other.Root(); return root.exposed || root.aliased })
+	} else if len(n.Parts) > 0 {
+		maps.DeleteFunc(w.bindings, func(other *Node, _ binding) bool { return other.within(n) })
+	}
+	if w.bindings[n] = b; w.rehearsing() && !w.written[n] {
+		w.written[n], w.order = true, append(w.order, n)
+	}
+}
+
+func (w *walker) clobberWorld() { w.bind(w.world, binding{value: w.anything(true)}) }
+
+// versionOf returns what tells the present contents of n from earlier ones, and
+// whether they have changed at all.
+func (w *walker) versionOf(n *Node, s *state) (version []poly.Poly, changed bool) {
+	if root := n.Root(); root.exposed || root.aliased {
+		if b, bound := s.bindings[w.world]; bound {
+			version = append(version, b.value)
+		}
+	}
+	for ; n != nil; n = n.Parent {
+		if b, bound := s.bindings[n]; bound {
+			version = append(version, b.value)
+		}
+	}
+	return version, len(version) > 0
+}
+
+// initialScalar returns the value of an integer input in whichever state has not set it.
+func (w *walker) initialScalar(n *Node, a, b *state) (poly.Poly, bool) {
+	if !n.IsInput || n.versioned || !n.isInteger() || n.Type.Kind == ir.Pointer || n.Root().overlaid {
+		return nil, false
+	}
+	for _, s := range []*state{a, b} {
+		if _, changed := w.versionOf(n, s); !changed {
+			return w.tableAt(place{node: n}).Least.poly(), true
+		}
+	}
+	return nil, false
+}
+
+func keyOfPattern(p place) string {
+	var pattern []poly.Poly
+	for _, n := range patternOf(p) {
+		pattern = append(pattern, poly.Const(n))
+	}
+	return "holds" + keyOf(pattern...)
+}
+
+func (w *walker) load(r *ir.Ref) poly.Poly {
+	p, limits := w.locate(r, r.Scalar.Size(), false)
+	w.record(r, p, limits, false)
+	n := p.node
+	understood := n.isInteger() && !r.Scalar.IsFloat() && !p.partial && !n.Root().overlaid && !r.Volatile
+	if b, bound := w.bindings[n]; bound && p.isScalar() && !n.versioned && (understood || r.Scalar.IsFloat()) {
+		return b.value
+	}
+	operands, changed := w.versionOf(n, w.state)
+	for _, sub := range p.subs {
+		operands = append(operands, sub.value, sub.lower, sub.stride)
+	}
+	if p.blurred || !understood && !r.Scalar.IsFloat() {
+		operands = append(operands, w.anything(true))
+	}
+	key := memoKey{n, keyOf(operands...)}
+	if known, ok := w.memo[key]; ok {
+		return known
+	}
+	if value, isConst := constantAt(r, p); isConst {
+		return poly.Const(value)
+	}
+	s := w.newSymbol(unknown, operands...)
+	s.data = !n.InDescriptor()
+	value := s.poly()
+	_, field := DescriptorWord(n.Offset)
+	switch {
+	case !understood:
+	case changed && w.memo[memoKey{n, keyOfPattern(p)}] != nil:
+		// An address that was put in a table probably leads where it did.
+		guess := w.pointee(w.memo[memoKey{n, keyOfPattern(p)}], nil)
+		guess.blurred, guess.measured, guess.node.Root().aliased = true, false, true
+		s.place = &guess
+	case !n.IsInput || n.InDescriptor() && n.Offset != ir.DescriptorBase && field != ir.DescriptorLower && field != ir.DescriptorExtent:
+	case changed:
+		if !n.InDescriptor() && !p.isScalar() {
+			s.table = w.tableAt(p)
+		}
+	default:
+		switch t := w.tableAt(p); {
+		case t.Least == nil:
+			s.origin = &p
+		case t.Least == t.Greatest:
+			t.Least.origin, value = &p, t.Least.poly()
+		default:
+			s.Kind, s.origin, s.facts = element, &p, []poly.Poly{atLeast(value, t.Least.poly()), atLeast(t.Greatest.poly(), value)}
+			if s.data {
+				s.table = t
+			}
+		}
+	}
+	w.memo[key] = value
+	return value
+}
+
+// constantAt returns the value of an integer in read-only memory, such as a literal argument.
+func constantAt(r *ir.Ref, p place) (int64, bool) {
+	v := p.node.Var
+	if v == nil || v.Storage != ir.Static || !v.Global.ReadOnly || !p.isScalar() || p.node.Parent != nil || p.node.holder != nil || r.Scalar != ir.I32 && r.Scalar != ir.I64 || len(v.Global.Relocs) > 0 {
+		return 0, false
+	}
+	return Initial(v.Global, v.Offset, r.Scalar.Size()), true
+}
+
+// Initial returns the signed integer that a Global starts with at an offset.
+func Initial(g *ir.Global, offset, size int64) (value int64) {
+	for _, chunk := range g.Init {
+		length := int64(len(chunk.Data))
+		for i := range size {
+			if at := offset + i - chunk.Offset; at >= 0 && at < length*max(chunk.Repeat, 1) {
+				value = value&^(0xff<<(8*i)) | int64(chunk.Data[at%length])<<(8*i)
+			}
+		}
+	}
+	return value << (64 - 8*size) >> (64 - 8*size)
+}

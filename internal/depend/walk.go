@@ -1,0 +1,584 @@
+package depend
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"swsim/internal/ir"
+	"swsim/internal/poly"
+)
+
+const (
+	maxCallDepth = 6
+	// Past maxInlined statements, calls are no longer followed; past maxSymbols, nothing is.
+	maxInlined = 200_000
+	maxSymbols = twinOffset / 2
+)
+
+// A binding is what is known of a Node. For an array, value only tells one
+// version of its contents from another.
+type binding struct {
+	value    poly.Poly
+	assigned int     // the deepest loop whose current iteration has certainly set it
+	leftBy   []*Loop // the finished loops whose value it may hold
+}
+
+// A state is what holds at one point of the code. nil is a point that is not reached.
+type state struct {
+	bindings map[*Node]binding
+	facts    []poly.Poly
+}
+
+func (s *state) with(facts ...poly.Poly) *state {
+	if s == nil {
+		return nil
+	}
+	return &state{maps.Clone(s.bindings), slices.Concat(s.facts, facts)}
+}
+
+// A frame is one call.
+type frame struct {
+	fn       *ir.Func
+	depth    int // of loops, at the call
+	locals   map[*ir.Var]*Node
+	waiting  map[*ir.Label][]*state // jumps to labels that are still ahead
+	passed   map[*ir.Label]bool
+	cycles   map[*ir.Label]bool // the labels whose backward jumps are being allowed for
+	returns  []*state
+	results  []*Node
+	sections map[*ir.Var][]ir.Range
+	reading  bool // the last transfer of Fortran input or output was a read
+	caller   *frame
+}
+
+type walker struct {
+	*Analysis
+	Options
+	*state
+	frame   *frame
+	stmt    ir.Stmt
+	loop    *Loop
+	depth   int
+	steps   int
+	statics map[staticKey]*Node
+	memo    map[memoKey]poly.Poly
+	world   *Node // stands for everything that a pointer may lead to
+	lost    *Node // what an unknown pointer leads to
+	// written is set during a rehearsal, which only finds what a loop may change.
+	written   map[*Node]bool
+	order     []*Node // the keys of written
+	reduction map[*ir.Ref]string
+	quiet     bool // reads are not accesses: they serve a declaration or a clause
+}
+
+// Analyze runs f symbolically.
+func Analyze(f *ir.Func, opts Options) *Analysis {
+	a := &Analysis{language: f.Language, loops: map[*ir.For]*Loop{}, reached: map[ir.Stmt][]poly.Poly{},
+		spans: map[*ir.Directive]span{}, bounds: map[boundsKey][]*Hazard{}}
+	w := &walker{Analysis: a, Options: opts, state: &state{bindings: map[*Node]binding{}}, statics: map[staticKey]*Node{},
+		memo: map[memoKey]poly.Poly{}, world: &Node{Type: ir.TypeOf(ir.Void)}, lost: &Node{Type: ir.TypeOf(ir.Void), aliased: true}, reduction: map[*ir.Ref]string{}}
+	w.enter(f)
+	w.bindArguments(f)
+	w.block(f.Body)
+	return a
+}
+
+func (w *walker) enter(f *ir.Func) {
+	w.frame = &frame{fn: f, depth: w.depth, locals: map[*ir.Var]*Node{}, waiting: map[*ir.Label][]*state{},
+		passed: map[*ir.Label]bool{}, cycles: map[*ir.Label]bool{}, caller: w.frame}
+}
+
+func (w *walker) rehearsing() bool { return w.written != nil }
+func (w *walker) isOwn() bool      { return w.frame.caller == nil && !w.rehearsing() }
+
+func (w *walker) block(body []ir.Stmt) {
+	for i, s := range body {
+		if label, ok := s.(*ir.Label); ok {
+			w.arrive(label)
+			if end := lastJumpTo(label, body[i:]); end > 0 && !w.frame.cycles[label] && w.state != nil {
+				w.frame.cycles[label] = true
+				w.repeat(body[i : i+end+1])
+				delete(w.frame.cycles, label)
+				w.block(body[i+end+1:])
+				return
+			}
+		} else if len(w.symbols) > maxSymbols {
+			w.tangled = s
+		} else if w.state != nil {
+			w.statement(s)
+		} else {
+			w.checkUnentered([]ir.Stmt{s})
+		}
+	}
+}
+
+// lastJumpTo returns the index of the last statement that holds a jump to label, or 0.
+func lastJumpTo(label *ir.Label, body []ir.Stmt) (last int) {
+	for i := range body {
+		ir.Walk(body[i:i+1], func(s ir.Stmt) bool {
+			if slices.Contains(ir.Targets(s), label) {
+				last = i
+			}
+			return last != i
+		})
+	}
+	return last
+}
+
+// checkUnentered gives up on proofs if a jump leads into the middle of body.
+func (w *walker) checkUnentered(body []ir.Stmt) {
+	if len(w.frame.waiting) == 0 {
+		return
+	}
+	ir.Walk(body, func(s ir.Stmt) bool {
+		if label, ok := s.(*ir.Label); ok && w.frame.waiting[label] != nil {
+			w.tangled = s
+		}
+		return true
+	})
+}
+
+func (w *walker) arrive(label *ir.Label) {
+	for _, from := range w.frame.waiting[label] {
+		w.state = w.merge(w.state, from)
+	}
+	delete(w.frame.waiting, label)
+	w.frame.passed[label] = true
+}
+
+func (w *walker) jump(to *ir.Label, from *state) {
+	switch {
+	case from == nil || w.frame.cycles[to]:
+	case w.frame.passed[to]:
+		w.tangled = w.stmt
+	default:
+		w.frame.waiting[to] = append(w.frame.waiting[to], from)
+	}
+}
+
+func (w *walker) statement(s ir.Stmt) {
+	w.stmt = s
+	w.steps++
+	if w.isOwn() {
+		w.reached[s] = w.facts
+	}
+	switch s := s.(type) {
+	case *ir.Assign:
+		markReduction(s, w.reduction)
+		w.store(s.Dst, s.Dst.Scalar.Size(), w.value(s.Value))
+	case *ir.Copy:
+		size := w.value(s.Size)
+		w.touchBlock(s.Src, size, false)
+		w.touchBlock(s.Dst, size, true)
+	case *ir.Fill:
+		w.value(s.Byte)
+		w.touchBlock(s.Dst, w.value(s.Size), true)
+	case *ir.Alloca:
+		w.store(ir.VarRef(s.Result, s.Pos), 8, w.newBlock(s.For, w.value(s.Size)))
+	case *ir.Call:
+		w.call(s)
+	case *ir.If:
+		w.branch(s)
+	case *ir.For:
+		w.count(s)
+	case *ir.Loop:
+		w.checkUnentered(s.Body)
+		w.repeat(s.Body)
+		w.state = nil
+	case *ir.Goto:
+		w.jump(s.To, w.state)
+		w.state = nil
+	case *ir.Switch:
+		value := w.value(s.Value)
+		var others []poly.Poly
+		for _, c := range s.Cases {
+			lo, hi := poly.Const(max(c.Lo, -maxCoefficient-1)), poly.Const(min(c.Hi, maxCoefficient+1))
+			w.jump(c.To, w.with(atLeast(value, lo), atLeast(hi, value)))
+			others = append(others, w.either([]poly.Poly{above(lo, value)}, []poly.Poly{above(value, hi)})...)
+		}
+		w.jump(s.Default, w.with(others...))
+		w.state = nil
+	case *ir.Return:
+		for i, e := range s.Values {
+			if value := w.value(e); i < len(w.frame.results) {
+				w.bindings[w.frame.results[i]] = binding{value: value}
+			}
+		}
+		w.frame.returns, w.state = append(w.frame.returns, w.state), nil
+	case *ir.Directive:
+		w.directive(s)
+	case *ir.Invalid:
+		w.noteEffect("it holds a statement that cannot be compiled: " + s.Reason)
+		w.tangled = s
+	default:
+		w.tangled = s
+	}
+}
+
+func (w *walker) noteEffect(what string) {
+	if !w.rehearsing() {
+		w.effects = append(w.effects, effect{w.stmt, what})
+	}
+}
+
+func (w *walker) directive(d *ir.Directive) {
+	outer := w.frame.sections
+	w.frame.sections = map[*ir.Var][]ir.Range{}
+	maps.Copy(w.frame.sections, outer)
+	for _, clause := range d.Clauses {
+		for _, item := range clause.Items {
+			if item.Value != nil {
+				w.peek(item.Value)
+			}
+			if item.Var != nil && item.Section != nil && strings.Contains(string(clause.Kind), "copy") {
+				w.coverSection(item)
+				w.frame.sections[item.Var] = item.Section
+			}
+		}
+	}
+	extent := w.openSpan()
+	w.block(d.Body)
+	if w.frame.sections = outer; w.isOwn() {
+		w.spans[d] = w.closeSpan(extent)
+	}
+}
+
+func (w *walker) openSpan() span {
+	return span{firstAccess: len(w.Accesses), firstEffect: len(w.effects)}
+}
+
+func (w *walker) closeSpan(s span) span {
+	s.endAccess, s.endEffect = len(w.Accesses), len(w.effects)
+	return s
+}
+
+func (w *walker) branch(s *ir.If) {
+	markExtremum(s, w.reduction)
+	holds, fails := w.condition(s.Cond)
+	before := w.state
+	var after [2]*state
+	untouched := true
+	for i, arm := range [2]struct {
+		facts []poly.Poly
+		body  []ir.Stmt
+	}{{holds, s.Then}, {fails, s.Else}} {
+		if w.state = before.with(arm.facts...); isFalse(arm.facts) && !w.rehearsing() {
+			w.state = nil
+		}
+		w.block(arm.body)
+		after[i] = w.state
+		untouched = untouched && w.state != nil && len(w.facts) == len(before.facts)+len(arm.facts)
+	}
+	if w.state = w.merge(after[0], after[1]); untouched {
+		w.facts = before.facts
+	}
+}
+
+func isFalse(facts []poly.Poly) bool {
+	return slices.ContainsFunc(facts, func(p poly.Poly) bool { n, isConst := p.Value(); return isConst && n < 0 })
+}
+
+// merge returns what holds where two paths meet. It may reuse a.
+func (w *walker) merge(a, b *state) *state {
+	if a == nil {
+		return b
+	} else if b == nil {
+		return a
+	}
+	shared := commonPrefix(a.facts, b.facts)
+	onlyA, onlyB := a.facts[shared:], b.facts[shared:]
+	var differing []*Node
+	for n, x := range a.bindings {
+		if y, bound := b.bindings[n]; !bound || !x.value.Equal(y.value) {
+			differing = append(differing, n)
+		} else if x.assigned != y.assigned || len(y.leftBy) > 0 {
+			a.bindings[n] = binding{x.value, min(x.assigned, y.assigned), union(x.leftBy, y.leftBy)}
+		}
+	}
+	for n := range b.bindings {
+		if _, bound := a.bindings[n]; !bound {
+			differing = append(differing, n)
+		}
+	}
+	// Symbols are numbered in a fixed order, so that results never vary.
+	slices.SortFunc(differing, func(x, y *Node) int { return x.serial - y.serial })
+	for _, n := range differing {
+		x, inA := a.bindings[n]
+		y, inB := b.bindings[n]
+		if initial, known := w.initialScalar(n, a, b); known && !inA {
+			x.value, inA = initial, true
+		} else if known && !inB {
+			y.value, inB = initial, true
+		}
+		s := w.newSymbol(unknown, slices.Concat(onlyA, onlyB, []poly.Poly{x.value, y.value})...)
+		if inA && inB && n.isInteger() && !n.versioned {
+			s.Kind = defined
+			s.cases = [][]poly.Poly{slices.Concat(equal(s.poly(), x.value), onlyA), slices.Concat(equal(s.poly(), y.value), onlyB)}
+		} else {
+			s.depth = w.depth
+		}
+		a.bindings[n] = binding{s.poly(), min(x.assigned, y.assigned), union(x.leftBy, y.leftBy)}
+	}
+	a.facts = slices.Concat(a.facts[:shared], w.either(onlyA, onlyB))
+	return a
+}
+
+func union(a, b []*Loop) []*Loop {
+	for _, loop := range b {
+		if !slices.Contains(a, loop) {
+			a = append(slices.Clip(a), loop)
+		}
+	}
+	return a
+}
+
+// rehearse returns the Nodes that body may change.
+func (w *walker) rehearse(body []ir.Stmt) []*Node {
+	if w.rehearsing() {
+		return nil
+	}
+	before, frame, stmt := w.state, *w.frame, w.stmt
+	w.state, w.written, w.order = before.with(), map[*Node]bool{}, nil
+	w.frame.waiting, w.frame.passed, w.frame.returns = map[*ir.Label][]*state{}, maps.Clone(frame.passed), nil
+	w.block(body)
+	w.state, *w.frame, w.stmt, w.written = before, frame, stmt, nil
+	return w.order
+}
+
+// forget makes the values of nodes unknown.
+func (w *walker) forget(nodes []*Node, by *Loop) {
+	for _, n := range nodes {
+		b := w.bindings[n]
+		b.value = w.anything(n.data)
+		if by != nil {
+			b.leftBy = union(b.leftBy, []*Loop{by})
+		}
+		w.bind(n, b)
+	}
+}
+
+func (w *walker) anything(data bool) poly.Poly {
+	s := w.newSymbol(unknown)
+	s.depth, s.data = w.depth, data
+	return s.poly()
+}
+
+// repeat walks a body that may run any number of times.
+func (w *walker) repeat(body []ir.Stmt) {
+	w.forget(w.rehearse(body), nil)
+	w.block(body)
+}
+
+func (w *walker) count(f *ir.For) {
+	w.checkUnentered(f.Body)
+	lo, hi, step := w.value(f.Lo), w.value(f.Hi), w.value(f.Step)
+	index := ir.VarRef(f.Var, f.Pos)
+	w.store(index, index.Scalar.Size(), lo)
+	changed := append(w.rehearse(f.Body), w.resolve(index, index.Scalar.Size()).node)
+	before := w.state
+	loop := &Loop{For: f, analysis: w.Analysis, Outer: w.loop, depth: w.depth + 1, outside: len(before.facts), step: step,
+		index: changed[len(changed)-1], outlives: map[*Node]*Access{}}
+	w.state, w.loop, w.depth = before.with(), loop, w.depth+1
+	w.forget(changed, nil)
+	loop.span = w.openSpan()
+	steady := !f.Retest || w.value(f.Hi).Equal(hi) && w.value(f.Step).Equal(step)
+	if !steady {
+		w.noteEffect("its limit or step changes while it runs")
+	}
+	w.store(index, index.Scalar.Size(), w.startCounter(loop, lo, hi, steady))
+	loop.inside = len(w.facts)
+	if !w.rehearsing() {
+		w.Loops = append(w.Loops, loop)
+	}
+	if w.isOwn() {
+		w.loops[f] = loop
+	}
+	w.block(f.Body)
+	loop.span = w.closeSpan(loop.span)
+	end := w.state
+	w.state, w.loop, w.depth = before, loop.Outer, w.depth-1
+	if w.rehearsing() {
+		return
+	}
+	w.forget(changed, loop)
+	if n, isConst := loop.Reach.Value(); isConst && n >= 0 && loop.Stride != 0 && end != nil {
+		for _, n := range changed {
+			if b := w.bindings[n]; end.bindings[n].assigned > w.depth {
+				w.bindings[n] = binding{b.value, w.depth, b.leftBy}
+			}
+		}
+	}
+	for _, states := range w.frame.waiting {
+		w.leave(loop, states, changed)
+	}
+	w.leave(loop, w.frame.returns, changed)
+}
+
+// leave turns the states that jump out of a loop into states of the code around it.
+func (w *walker) leave(loop *Loop, states []*state, changed []*Node) {
+	for _, s := range states {
+		if s.bindings[loop.index].assigned < loop.depth {
+			continue
+		}
+		loop.leaves = true
+		*s = *w.with(w.anything(true))
+		for _, n := range changed {
+			b := s.bindings[n]
+			b.value = w.anything(true)
+			s.bindings[n] = b
+		}
+	}
+}
+
+// startCounter adds the facts of an iteration, and returns the value of its index.
+func (w *walker) startCounter(loop *Loop, lo, hi poly.Poly, steady bool) poly.Poly {
+	s := w.newSymbol(counter)
+	s.Name, s.depth, loop.counter = loop.For.Var.Name, w.depth, s
+	index := s.poly()
+	step, isConst := loop.step.Value()
+	if loop.For.Retest && isConst && loop.For.Down != (step < 0) {
+		steady = false
+	}
+	switch {
+	case !steady || isConst && step == 0:
+		s.Kind = unknown
+		return index
+	case !isConst:
+		s.Kind, loop.Reach = unknown, hi.Sub(lo)
+		w.facts = append(w.facts, w.either(
+			[]poly.Poly{above(loop.step, nil), atLeast(index, lo), atLeast(hi, index)},
+			[]poly.Poly{above(nil, loop.step), atLeast(lo, index), atLeast(index, hi)})...)
+		return index
+	case step < 0:
+		lo, hi = hi, lo
+	}
+	loop.Reach, loop.Stride = hi.Sub(lo), max(step, -step)
+	if loop.Stride == 1 {
+		s.first, s.last = lo, hi
+	} else {
+		start := lo
+		if step < 0 {
+			start = hi
+		}
+		index, w.facts = start.Add(index.Scale(step)), append(w.facts, s.poly())
+	}
+	w.facts = append(w.facts, atLeast(index, lo), atLeast(hi, index))
+	return index
+}
+
+func (w *walker) call(c *ir.Call) {
+	args := make([]poly.Poly, len(c.Args))
+	for i, e := range c.Args {
+		args[i] = w.value(e)
+	}
+	var callee *ir.Func
+	if c.Target != nil {
+		w.value(c.Target)
+	} else if w.Callee != nil {
+		callee = w.Callee(c.Func)
+	}
+	var results []poly.Poly
+	if callee != nil && w.canFollow(callee) && len(args) == len(callee.Params) {
+		results = w.follow(callee, args)
+	} else {
+		results = w.callOpaque(c, args, callee != nil)
+	}
+	if w.stmt = c; w.state == nil {
+		return
+	}
+	for i, v := range c.Results {
+		value := w.anything(true)
+		if i < len(results) {
+			value = results[i]
+		}
+		w.store(ir.VarRef(v, c.Pos), v.Type.Size, value)
+	}
+}
+
+func (w *walker) canFollow(callee *ir.Func) bool {
+	depth := 0
+	for f := w.frame; f != nil; f = f.caller {
+		if depth++; f.fn == callee {
+			return false
+		}
+	}
+	return depth <= maxCallDepth && w.steps < maxInlined
+}
+
+func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly) {
+	facts := w.facts
+	w.enter(callee)
+	for i, param := range callee.Params {
+		w.bindings[w.nodeOf(param)] = binding{value: args[i], assigned: w.depth}
+	}
+	for _, s := range callee.Results {
+		w.frame.results = append(w.frame.results, w.newNode(&Node{Type: ir.TypeOf(s)}))
+	}
+	w.block(callee.Body)
+	for _, s := range w.frame.returns {
+		w.state = w.merge(w.state, s)
+	}
+	frame := w.frame
+	if w.frame = frame.caller; w.state == nil {
+		return nil
+	}
+	for _, n := range frame.results {
+		if b, bound := w.bindings[n]; bound {
+			results = append(results, b.value)
+		}
+		delete(w.bindings, n)
+	}
+	maps.DeleteFunc(w.bindings, func(n *Node, _ binding) bool { return n.Var != nil && frame.locals[n.Var] == n.Root() })
+	w.facts = facts
+	return results
+}
+
+// callOpaque allows for a call that is not followed.
+func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly.Poly {
+	name := c.Func
+	isFortranRuntime := strings.HasPrefix(name, "_f_")
+	switch {
+	case isDefined:
+	case name == "_f_allocate" || name == "malloc":
+		w.noteEffect("it allocates memory")
+		return []poly.Poly{w.newBlock(nil, args[0])}
+	case name == "_f_error":
+		w.state = nil // a check that the compiler has added
+		return nil
+	case strings.HasPrefix(name, "_f_stop") || slices.Contains([]string{"_f_exit", "_f_abort", "exit", "abort"}, name):
+		w.noteEffect("it may stop the program")
+		w.state = nil
+		return nil
+	}
+	isOutput := slices.ContainsFunc([]string{"_f_io_", "_f_spec_", "_f_write_", "_f_item", "printf", "fprintf", "puts"},
+		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	isPure := slices.Contains([]string{"_f_compare", "_f_len_trim", "_f_index", "_f_scan", "_f_verify"}, name) ||
+		strings.HasPrefix(name, "_f_c") && !slices.ContainsFunc(c.Args, func(e ir.Expr) bool { return !e.Type().IsFloat() }) && len(args) > 0
+	switch {
+	case isOutput:
+		w.noteEffect("it does input or output, which has an order")
+	case c.Target != nil:
+		w.noteEffect("it calls a procedure through a pointer")
+	case !isPure:
+		w.noteEffect("it calls " + strings.TrimSuffix(strings.TrimPrefix(name, "_f_"), "_") + ", whose effects are not known")
+	}
+	if name == "_f_io_read" || name == "_f_io_write" {
+		w.frame.reading = name == "_f_io_read"
+	}
+	onlyReads := isPure || isOutput && name != "_f_spec_internal" && !w.frame.reading
+	for i, arg := range args {
+		if c.Args[i].Type() == ir.Ptr && len(arg) > 0 {
+			p := w.pointee(arg, nil)
+			p.blurred = true
+			w.record(&ir.Ref{Pos: c.Pos}, p, nil, !onlyReads)
+			if !onlyReads {
+				w.change(p, w.anything(true), false)
+			}
+		}
+	}
+	if !isFortranRuntime && !isOutput {
+		w.clobberWorld()
+	}
+	return nil
+}
