@@ -138,7 +138,7 @@ func (f *function) place(a access) {
 		traps = machine.IntLoadTraps
 	}
 	inside, view := f.staysInside(a), f.views[viewVariable(a.ref)]
-	if a.block != nil || a.touch && a.size > 8 || !inside && view == nil || site.Polls {
+	if f.compact || a.block != nil || a.touch && a.size > 8 || !inside && view == nil || site.Polls {
 		f.checkOutOfLine(a, site, &r, traps)
 		return
 	}
@@ -303,7 +303,7 @@ func viewVariable(r *ir.Ref) *ir.Var {
 
 func (f *function) withViews(loop ir.Stmt, generate func()) {
 	body := []ir.Stmt{loop}
-	if hasCalls(body) || f.Debug && !f.debug.inFast { // a stop may set a watchpoint
+	if f.compact || hasCalls(body) || f.Debug && !f.debug.inFast { // a stop may set a watchpoint
 		generate()
 		return
 	}

@@ -8,8 +8,10 @@
 package codegen
 
 import (
+	"iter"
 	"maps"
 	"slices"
+	"sync"
 
 	"swsim/internal/diag"
 	"swsim/internal/instrument"
@@ -97,8 +99,8 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 			}
 		}
 	}
-	for i, f := range prog.Funcs {
-		g.module.Define(g.wasmFuncs[i], g.function(f))
+	for i, prepared := range g.prepare(prog.Funcs) {
+		g.module.Define(g.wasmFuncs[i], g.function(prog.Funcs[i], prepared))
 	}
 	g.defineTable()
 	if len(g.image.Sites) > race.MaxSites || len(g.image.Funcs) > maxFuncs {
@@ -108,6 +110,42 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 		return nil
 	}
 	return &Module{g.module.Encode(), g.image, g.math}
+}
+
+// largeProgram is the number of statements from which compile time matters more
+// than the speed of the MPE's loops.
+const largeProgram = 10_000
+
+// prepare yields the prepared functions in order, working ahead on all host cores.
+func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *instrument.Func] {
+	own, options, size := map[string]*ir.Func{}, g.Options.Options, 0
+	for _, f := range funcs {
+		own[f.Name] = f
+		ir.Walk(f.Body, func(ir.Stmt) bool { size++; return true })
+	}
+	options.NoVectors = size > largeProgram
+	return func(yield func(int, *instrument.Func) bool) {
+		const ahead = 64
+		results := make([]func() *instrument.Func, len(funcs))
+		for i, started := 0, 0; i < len(funcs); i++ {
+			for ; started < min(i+ahead, len(funcs)); started++ {
+				f := funcs[started]
+				// A panic comes back from each call of the function, so the caller sees it.
+				result := sync.OnceValue(func() *instrument.Func {
+					return instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, options)
+				})
+				results[started] = result
+				go func() {
+					defer func() { _ = recover() }()
+					result()
+				}()
+			}
+			prepared := results[i]()
+			if results[i] = nil; !yield(i, prepared) {
+				return
+			}
+		}
+	}
 }
 
 func wasmType(s ir.Scalar) wasm.Type {

@@ -144,7 +144,7 @@ func (f *function) unary(e *ir.Unary, operand func(ir.Expr)) {
 
 func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 	t := e.Y.Type()
-	switch _, isMask := ir.IntValue(e.Y); {
+	switch n, isMask := ir.IntValue(e.Y); {
 	case t.IsFloat() && e.Op.IsComparison():
 		f.compareFloats(e)
 		return
@@ -164,6 +164,8 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 	case e.Op >= ir.Div && e.Op <= ir.RemU:
 		f.divide(e)
 		return
+	case e.Op == ir.Mul && n > 1 && n&(n-1) == 0:
+		e = &ir.Binary{Op: ir.Shl, X: e.X, Y: ir.IntOf(t, int64(bits.TrailingZeros64(uint64(n))))}
 	case e.Op == ir.And && isMask:
 		// A mask may drop just the unset bits, as when a bit-field is assigned.
 		operand = func(e ir.Expr) { f.ignoringUnset(func() { f.expr(e) }) }

@@ -28,6 +28,7 @@ type function struct {
 	sites     map[siteKey]*machine.Site
 	views     map[*ir.Var]*view // of the loop at hand, or nil
 	debug     debugFrame
+	compact   bool // the code at hand seldom runs, so it should be short rather than fast
 	unsetTracking
 }
 
@@ -48,9 +49,9 @@ type siteKey struct {
 	clause       bool
 }
 
-func (g *generator) function(source *ir.Func) *wasm.Code {
+func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.Code {
 	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos,
-		Func: instrument.Prepare(source, g.ownFunc, g.Options.Options), emitter: emitter{wasm.NewCode(paramTypes(source)...)},
+		Func: prepared, emitter: emitter{wasm.NewCode(paramTypes(source)...)},
 		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*machine.Site{}, unsetTracking: newUnsetTracking()}
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))

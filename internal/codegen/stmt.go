@@ -92,6 +92,12 @@ func (f *function) statement(s ir.Stmt) {
 		f.call(s)
 	case *ir.If:
 		f.deciding("a branch", s.Cond)
+		if len(s.Then) == 1 && len(s.Else) == 0 {
+			if jump, ok := s.Then[0].(*ir.Goto); ok && !f.labels[jump.To].passed {
+				f.BrIf(f.labels[jump.To].block)
+				break
+			}
+		}
 		f.If(wasm.None)
 		if f.block(s.Then); len(s.Else) > 0 {
 			f.Else()
@@ -99,7 +105,10 @@ func (f *function) statement(s ir.Stmt) {
 		}
 		f.End()
 	case *ir.For:
+		outer := f.compact
+		f.compact = outer || f.Fallbacks[s] && !f.Debug
 		f.withViews(s, func() { f.forLoop(s) })
+		f.compact = outer
 	case *ir.Loop:
 		f.withViews(s, func() {
 			again := f.Loop()

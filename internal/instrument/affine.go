@@ -119,7 +119,7 @@ func (n *nest) fix(r *ir.Ref) *fixed {
 			return nil
 		}
 		place := ir.VarOf(n.copyOf(&Probe{&ir.Addr{Ref: r}, ir.Int64(r.Scalar.Size())}))
-		n.require(ir.Get(place))
+		n.require(ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)))
 		load = &ir.Load{Ref: ir.Deref(&Linear{place}, 0, r.Scalar, r.Pos)}
 	}
 	once := &fixed{key: spell(r), ref: r, value: ir.VarOf(n.copyOf(load))}
@@ -182,6 +182,9 @@ func (n *nest) settle(e ir.Expr) ir.Expr {
 	}}
 	if e = cloner.Expr(e); !ok {
 		return nil
+	}
+	if !n.isSafe(e) {
+		n.settleRequired() // a loop that does not run must not divide
 	}
 	return e
 }
@@ -281,7 +284,8 @@ func (n *nest) isSafe(e ir.Expr) bool {
 	safe := true
 	ir.Inspect(e, func(e ir.Expr) bool {
 		if b, ok := e.(*ir.Binary); ok && b.Op >= ir.Div && b.Op <= ir.RemU {
-			safe = false
+			divisor, _ := ir.IntValue(b.Y)
+			safe = divisor != 0
 		}
 		return safe
 	})

@@ -27,12 +27,14 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	if n.options.Debug {
 		n.requireUnwatched(fast)
 	}
+	n.settleRequired()
 	if n.guard = append(n.guard, probes...); rangeArgs(check) >= machine.MaxArgs {
 		n.require(allPlaced)
 	} else if len(n.groups) > 0 {
-		ask := []ir.Stmt{check, &ir.If{At: n.at, Cond: ir.Get(check.OK), Else: []ir.Stmt{&ir.Goto{At: n.at, To: n.slow}}}}
-		n.guard = append(n.guard, &ir.If{At: n.at, Cond: allPlaced, Else: ask})
+		ask := []ir.Stmt{check, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: ir.Get(check.OK)}, n.slow)}
+		n.guard = append(n.guard, &ir.If{At: n.at, Cond: &ir.Unary{Op: ir.Not, X: allPlaced}, Then: ask})
 	}
+	n.settleRequired()
 	var writeBacks []ir.Stmt
 	for _, p := range n.fixedSeq {
 		if p.home != nil {
@@ -47,6 +49,8 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	// loop, or when one of several inner loops has no iterations.
 	if n.spread || slices.ContainsFunc(n.loops, func(l *boxLoop) bool { return l.parent != nil && len(l.parent.source.Body) > 1 }) {
 		n.top.Body = n.hoist(n.top.Body)
+	} else {
+		n.Fallbacks[n.top] = true
 	}
 	done := &ir.Label{At: n.at}
 	return slices.Concat(n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow, n.top, done})

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	// NoHoist leaves a check on every access.
 	NoHoist bool
+	// NoVectors leaves loops on the MPE scalar, which makes less code.
+	NoVectors bool
 	// NoInline keeps every call.
 	NoInline bool
 	// Debug adds stop points. It needs NoInline.
@@ -34,6 +36,8 @@ type Func struct {
 	Polls map[*ir.Ref]bool
 	// Inlined holds the function that a statement comes from, if that is another.
 	Inlined map[source.Pos]*ir.Func
+	// Fallbacks holds the slow versions that seldom run unless there is a fault.
+	Fallbacks map[*ir.For]bool
 	// Cycles is the virtual time of one call, without its loops.
 	Cycles int64
 	// Debugging is nil unless this is a debug build.
@@ -48,7 +52,7 @@ type Func struct {
 // functions, and returns nil for those of the runtime.
 func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Func {
 	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Inlined: map[source.Pos]*ir.Func{},
-		options: options, spins: map[*ir.Loop]string{}}
+		Fallbacks: map[*ir.For]bool{}, options: options, spins: map[*ir.Loop]string{}}
 	if !options.NoInline {
 		p.Body = (&inliner{p, callee, maxInlinedTotal}).inline(p.Body, false, 0)
 	}

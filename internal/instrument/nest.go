@@ -22,6 +22,7 @@ type nest struct {
 	slow *ir.Label
 
 	guard    []ir.Stmt // runs first, and jumps to slow if the fast version will not do
+	required []ir.Expr // truth values that the guard has yet to test
 	table    poly.Table
 	changing map[*ir.Var]int // registers, with the number of assignments in the nest
 	known    map[*ir.Var]poly.Poly
@@ -364,7 +365,7 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	isTop := len(n.loops) == 0
 	inBox := n.certain && loOK && hiOK && stepOK && !length.Has(n.isCounter) && len(n.box) < machine.MaxLoops &&
 		index.WholeScalar() == n.register(s.Var) && n.InRegister(index) && index.Scalar == index.Scalar.Value() &&
-		!leaves(s.Body)
+		!leaves(s.Body) && !assigns(s.Body, s.Var)
 	n.forget([]ir.Stmt{s})
 	if !inBox {
 		n.failed = true
@@ -400,6 +401,12 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	n.box = n.box[:len(n.box)-1]
 	n.forget([]ir.Stmt{s})
 	return []ir.Stmt{loop.fast}
+}
+
+// assigns reports whether body assigns v, as an inlined function may do to an index.
+func assigns(body []ir.Stmt, v *ir.Var) (found bool) {
+	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { found = found || r.Var == v && use == ir.Write })
+	return found
 }
 
 // findInductions finds the variables that the top loop advances once in each iteration.
@@ -438,14 +445,30 @@ func (n *nest) keep(e ir.Expr) ir.Expr {
 }
 
 func (n *nest) copyOf(e ir.Expr) ir.Expr {
+	if !n.isPlainInvariant(e) || !n.isSafe(e) {
+		n.settleRequired()
+	}
 	temp := n.NewTemp(e.Type())
 	n.guard = append(n.guard, ir.Set(n.at.Pos, temp, e))
 	return ir.Get(temp)
 }
 
-// require sends the nest to its slow version unless cond holds.
+// require sends the nest to its slow version unless cond holds. Conditions in a
+// row share one jump, since wazero's compile time grows with the number of blocks.
 func (n *nest) require(cond ir.Expr) {
 	if holds, isConst := ir.IntValue(cond); !isConst || holds == 0 {
-		n.guard = append(n.guard, &ir.If{At: n.at, Cond: &Holds{cond}, Else: []ir.Stmt{&ir.Goto{At: n.at, To: n.slow}}})
+		n.required = append(n.required, cond)
 	}
+}
+
+// settleRequired tests the conditions so far, before code that relies on them.
+func (n *nest) settleRequired() {
+	if len(n.required) == 0 {
+		return
+	}
+	all := n.required[0]
+	for _, cond := range n.required[1:] {
+		all = ir.Bin(ir.And, cond, all)
+	}
+	n.guard, n.required = append(n.guard, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: &Holds{all}}, n.slow)), nil
 }

@@ -39,6 +39,9 @@ type vectorizer struct {
 
 // vectorize returns the Vector for a loop whose pointers are set, or nil.
 func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
+	if n.options.NoVectors && n.Side == ir.MPE {
+		return nil
+	}
 	v := &vectorizer{nest: n, loop: loop, Vector: Vector{At: loop.fast.At, Left: left}, legal: ir.Int32(1),
 		assigned: map[*ir.Var]bool{}, changed: map[*ir.Var]bool{}}
 	ir.BodyRefs(loop.fast.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { v.changed[r.Var] = v.changed[r.Var] || use == ir.Write })

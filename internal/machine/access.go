@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"swsim/internal/race"
@@ -16,6 +17,9 @@ type Access struct {
 	Subs   []int64 // the subscripts of Site.Ref, where known
 
 	Conflict race.Conflict // the other access, in a finding about a race
+
+	// Stored, if set, is what a store will write, from which Same follows.
+	Stored []byte
 
 	Same     bool // the store leaves memory as it was
 	Atomic   bool
@@ -130,7 +134,7 @@ func (c *Core) track(a *Access, shadow *race.Shadow, offset int64) {
 	}
 	conflict, found := c.Race.Access(c.Thread, shadow, offset, a.Size, a.Site.ID, a.Write, false)
 	if found && !(a.Atomic && c.atomicSites[conflict.Site]) {
-		a.Conflict = conflict
+		a.Conflict, a.Same = conflict, a.Same || a.Stored != nil && bytes.Equal(a.Stored, c.Raw(a.Ptr, a.Size))
 		c.reportRace(a, conflict, max(0, conflict.Offset-offset))
 	}
 }
@@ -196,40 +200,4 @@ func (c *Core) sinkAccess() {
 	c.strayed = c.Site
 	clear(c.Memory[c.Control+CoreSink:][:coreSinkSize])
 	c.setArg(0, int64(c.Control+CoreSink))
-}
-
-// flushLog checks the accesses that generated code has only listed: those that
-// were in bounds, to a main-memory object that is tracked.
-func (c *Core) flushLog() {
-	end, at := c.get32(LogCursor), uint32(LogStart)
-	c.put32(LogCursor, LogStart)
-	a, current := &c.access, c.Site
-	var object *Object
-	for at < end {
-		word, place, id := c.get32(at+LogSite), c.get32(at+LogAddress), c.get32(at+LogObject)
-		c.Site = c.Image.Sites[word&^LogSame]
-		p := NewPointer(id, SharedSegment+int64(place))
-		if object == nil || object.Start.object() != id {
-			object = c.ObjectOf(p)
-		}
-		c.enterIteration(int64(int32(c.get32(at + LogIteration))))
-		*a = Access{Site: c.Site, Ptr: p, Size: c.Site.Size, Write: c.Site.Write, Object: object, Subs: a.Subs[:0], Same: word&LogSame != 0}
-		at += LogHeader
-		for range c.Site.Ref.Index {
-			a.Subs = append(a.Subs, int64(int32(c.get32(at))))
-			at += 4
-		}
-		// A stack object may have given way to another since.
-		if object != nil && object.Contains(p, a.Size) {
-			c.Record(a)
-		}
-	}
-	c.Site = current
-}
-
-func (c *Core) enterIteration(n int64) {
-	if n != c.iteration {
-		c.iteration = n
-		c.Thread.SetIteration(n)
-	}
 }

@@ -150,7 +150,7 @@ func (c *Core) AllocLDM(size int64, name string) *Object {
 	if block == nil {
 		return nil
 	}
-	o := c.addObject(&Object{Kind: LDMHeapObject, Start: Pointer(block.Addr), Size: size, Name: name, Pos: c.Pos()})
+	o := c.addObject(&Object{Kind: LDMHeapObject, Start: Pointer(block.Addr), Size: size, Name: name, Pos: c.Pos(), owner: c.ID})
 	block.Object = o.Start.object()
 	c.setStackLimit()
 	c.MakeUnset(o.Start, size, c.OriginID(Origin{Name: name, Pos: o.Pos, How: "allocated in LDM here"}))

@@ -74,9 +74,8 @@ type Machine struct {
 	// LastSpawned is the function that a CPE was last started on.
 	LastSpawned int
 
-	objects           map[uint32]*Object // on stacks, made when they are first needed
-	lasting           []*Object          // statics and heap blocks, from FirstStaticObject on
-	freeObjects       []uint32           // oldest first, so that stale pointers stay stale for long
+	lasting           []*Object // statics and heap blocks, from FirstStaticObject on
+	freeObjects       []uint32  // oldest first, so that stale pointers stay stale for long
 	heap              heap
 	started           uint64 // the CPEs that have been started and not joined
 	phase             int32  // of the CPEs; it grows with each parallel phase
@@ -124,7 +123,7 @@ func Lookup(libraries []Library, name string) Function {
 }
 
 func newMachine(job *Job, rank int, memory []byte) *Machine {
-	m := &Machine{Job: job, Rank: rank, Memory: memory, objects: map[uint32]*Object{}, syncPoints: map[int64]*race.Clock{}}
+	m := &Machine{Job: job, Rank: rank, Memory: memory, syncPoints: map[int64]*race.Clock{}}
 	m.Race.Init()
 	m.concurrentRepeats = map[repeat]*diag.Finding{}
 	m.put32(LogCursor, LogStart)

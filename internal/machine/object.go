@@ -31,6 +31,7 @@ type Object struct {
 	Freed   bool
 	FreedAt source.Pos
 
+	owner    int // the core whose stack or LDM heap holds it
 	watchers []Watcher
 	shadow   *race.Shadow
 }
@@ -121,15 +122,19 @@ func (m *Machine) objectByID(id uint32) *Object {
 		return nil
 	}
 	decl := &m.Image.Decls[m.get32(entry+ObjectDecl)]
-	o := m.objects[id]
+	owner := m.Cores[min((id-1)/cpeObjects, MPE)]
+	depth := int(id - owner.firstObject())
+	if missing := depth + 1 - len(owner.stackObjects); missing > 0 {
+		owner.stackObjects = append(owner.stackObjects, make([]*Object, missing)...)
+	}
+	o := owner.stackObjects[depth]
 	if o == nil || o.Start != start || o.Size != size || o.Var != decl.Var {
-		o = &Object{Kind: StackObject, Start: start, Size: size, Name: decl.Name, Pos: decl.Pos, Var: decl.Var}
-		m.objects[id] = o
+		o = &Object{Kind: StackObject, Start: start, Size: size, Name: decl.Name, Pos: decl.Pos, Var: decl.Var, owner: owner.ID}
+		owner.stackObjects[depth] = o
 	}
 	if int32(m.get32(entry+ObjectStamp)) >= 0 {
 		o.watchers = nil // a later call has made the variable anew
 	}
-	owner := m.Cores[min((id-1)/cpeObjects, MPE)]
 	o.Freed = id >= m.get32(owner.Control+CoreNextObject)
 	return o
 }
@@ -138,7 +143,10 @@ func (m *Machine) objectByID(id uint32) *Object {
 // nil. A pointer with an identity keeps it wherever it points.
 func (c *Core) ObjectOf(p Pointer) *Object {
 	if id := p.object(); id != 0 {
-		return c.objectByID(id)
+		// An address in LDM that another CPE has stored means this CPE's own LDM.
+		if o := c.objectByID(id); o == nil || !o.Start.IsLocal() || o.Kind == StaticObject || o.owner == c.ID || c.IsMPE() {
+			return o
+		}
 	}
 	return c.ObjectAt(p.Addr())
 }

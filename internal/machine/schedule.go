@@ -115,12 +115,11 @@ func (m *Machine) newPhase() {
 func (m *Machine) forgetRaces() {
 	m.Race = race.Detector{}
 	m.Race.Init()
-	clear(m.objects)
 	for _, o := range m.lasting {
 		o.shadow = nil
 	}
 	for _, c := range m.Cores {
-		c.ldmShadow = race.Shadow{Size: c.Pad.Size}
+		c.ldmShadow, c.stackObjects = race.Shadow{Size: c.Pad.Size}, nil
 	}
 }
 

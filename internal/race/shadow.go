@@ -116,6 +116,33 @@ func (d *Detector) Access(t *Thread, s *Shadow, offset, size int64, site uint32,
 	return conflict, true
 }
 
+// Quick is Access for the commonest case: one cell, which no other tick has
+// written in this phase. It returns false, and does nothing, in any other. Being
+// short, it lets the host's cache misses on scattered cells overlap.
+func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, write bool) bool {
+	if s.phase != d.floor+1 || !s.written || size != 1<<(s.shift&63) || offset&(size-1) != 0 {
+		return false
+	}
+	i, me, live := offset>>(s.shift&63), t.cell(site), d.firstLive()
+	if writer := s.writes[i]; writer >= live && writer^me >= MaxSites {
+		return false
+	}
+	if s.reads != nil {
+		if reader := s.reads[i]; reader >= live && reader^me >= MaxSites {
+			return false
+		}
+	}
+	switch {
+	case write:
+		s.writes[i] = me
+	case s.reads != nil:
+		s.reads[i] = me
+	default:
+		return false
+	}
+	return true
+}
+
 // Observe orders the last write to a polled location before what t does next.
 func (d *Detector) Observe(t *Thread, s *Shadow, offset int64) {
 	if s.writes == nil {

@@ -1,0 +1,46 @@
+package machine
+
+import "encoding/binary"
+
+// flushLog checks the accesses that generated code has only listed: those that
+// were in bounds, to a main-memory object that is tracked and not watched.
+func (c *Core) flushLog() {
+	log, current := c.Memory[LogStart:c.get32(LogCursor)], c.Site
+	c.put32(LogCursor, LogStart)
+	c.mpeTracked = c.mpeTracked || c.IsMPE()
+	word := binary.LittleEndian.Uint32
+	var object *Object
+	for len(log) >= LogHeader {
+		site, place, id := c.Image.Sites[word(log[LogSite:])&^LogSame], word(log[LogAddress:]), word(log[LogObject:])
+		entry := log[:LogHeader+4*len(site.Ref.Index)]
+		log = log[len(entry):]
+		p := NewPointer(id, SharedSegment+int64(place))
+		if object == nil || object.Start.object() != id {
+			object = c.ObjectOf(p)
+		}
+		c.enterIteration(int64(int32(word(entry[LogIteration:]))))
+		// A stack object may have given way to another since.
+		if object == nil || !object.Contains(p, site.Size) {
+			continue
+		}
+		if c.InFlight == 0 && object.shadow != nil && !site.Ref.Atomic &&
+			c.Race.Quick(c.Thread, object.shadow, object.Offset(p), site.Size, site.ID, site.Write) {
+			continue
+		}
+		a := &c.access
+		*a = Access{Site: site, Ptr: p, Size: site.Size, Write: site.Write, Object: object, Subs: a.Subs[:0], Same: word(entry[LogSite:])&LogSame != 0}
+		for subs := entry[LogHeader:]; len(subs) > 0; subs = subs[4:] {
+			a.Subs = append(a.Subs, int64(int32(word(subs))))
+		}
+		c.Site = site
+		c.Record(a)
+	}
+	c.Site = current
+}
+
+func (c *Core) enterIteration(n int64) {
+	if n != c.iteration {
+		c.iteration = n
+		c.Thread.SetIteration(n)
+	}
+}
