@@ -1,0 +1,84 @@
+package race
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+// An event is an access.
+type event struct {
+	offset, size int64
+	write        bool
+}
+
+// TestFirstRaceAgreesWithOracle compares the detector with happens-before worked
+// out from sets of events, on random accesses and messages.
+func TestFirstRaceAgreesWithOracle(t *testing.T) {
+	const actors, size = 4, 256
+	races, clean := 0, 0
+	for seed := range uint64(2000) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		var d Detector
+		d.Init()
+		shadow := Shadow{Size: size}
+		var events []event
+		var past [actors]uint64 // the events that each actor comes after, as bits
+	run:
+		for len(events) < 64 {
+			a, b := r.IntN(actors), r.IntN(actors)
+			switch choice := r.IntN(20); {
+			case choice == 0:
+				d.NewPhase()
+				for i := range past {
+					past[i] = 1<<len(events) - 1
+				}
+			case choice < 9:
+				d.Threads[b].Acquire(d.Threads[a].Release())
+				past[b] |= past[a]
+			default:
+				unit := int64(1) << r.IntN(5)
+				e := event{unit * r.Int64N(size/unit-3), unit * (1 + r.Int64N(3)), r.IntN(4) == 0}
+				want := false
+				for i, other := range events {
+					overlaps := e.offset < other.offset+other.size && other.offset < e.offset+e.size
+					want = want || overlaps && (e.write || other.write) && past[a]>>i&1 == 0
+				}
+				got := false
+				if !d.Quick(&d.Threads[a], &shadow, e.offset, e.size, 1, e.write) {
+					_, got = d.Access(&d.Threads[a], &shadow, e.offset, e.size, 1, e.write, false)
+				}
+				if got != want {
+					t.Fatalf("seed %d, access %d: race is %v, want %v", seed, len(events), got, want)
+				}
+				if want {
+					races++
+					break run
+				}
+				clean++
+				past[a], events = past[a]|1<<len(events), append(events, e)
+			}
+		}
+	}
+	if races < 1000 || clean < 10*races {
+		t.Errorf("%d accesses race and %d do not, so one outcome is hardly tested", races, clean)
+	}
+}
+
+func TestIterationsAreUnorderedOnOneCore(t *testing.T) {
+	var d Detector
+	d.Init()
+	shadow, thread := Shadow{Size: 16}, &d.Threads[0]
+	thread.SetIteration(0)
+	d.Access(thread, &shadow, 0, 8, 7, true, false)
+	if _, found := d.Access(thread, &shadow, 0, 8, 8, false, false); found {
+		t.Error("an iteration races with itself")
+	}
+	thread.SetIteration(64)
+	if conflict, found := d.Access(thread, &shadow, 7, 2, 9, false, false); !found || conflict.Site != 7 || conflict.Iteration != 0 || conflict.Offset != 7 {
+		t.Errorf("got %+v, %v; want a conflict at byte 7 with site 7 in iteration 0", conflict, found)
+	}
+	thread.SetIteration(-1)
+	if _, found := d.Access(thread, &shadow, 0, 16, 10, true, false); found {
+		t.Error("the code after a loop races with its own core's iterations")
+	}
+}

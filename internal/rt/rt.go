@@ -1,0 +1,21 @@
+// Package rt lists the runtime libraries, which are in the folders below it.
+package rt
+
+import (
+	"sync"
+
+	"swsim/internal/machine"
+	"swsim/internal/rt/accrt"
+	"swsim/internal/rt/athread"
+	"swsim/internal/rt/fortranrt"
+	"swsim/internal/rt/libc"
+	"swsim/internal/rt/mpi"
+)
+
+// Libraries returns the libraries that every program can call.
+var Libraries = sync.OnceValue(func() []machine.Library {
+	return []machine.Library{accrt.Library(), athread.Library(), fortranrt.Library(), libc.Library(), mpi.Library()}
+})
+
+// Defines reports whether the libraries define a link name.
+func Defines(name string) bool { return machine.Lookup(Libraries(), name) != nil }
