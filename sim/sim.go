@@ -18,6 +18,7 @@ import (
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/rt"
 )
 
 // The chips that can be simulated.
@@ -63,7 +64,7 @@ type Result struct {
 }
 
 // IsRuntime reports whether the runtime libraries define a link name.
-func IsRuntime(name string) bool { return machine.Lookup(libraries(), name) != nil }
+func IsRuntime(name string) bool { return rt.Defines(name) }
 
 // Run compiles and runs a lowered program. Faults of the program are findings in
 // the result; an error means that output could not be written, or a bug in swsim.
@@ -93,7 +94,7 @@ func compile(prog *ir.Program, config Config, options instrument.Options, diags 
 	return load(module)
 }
 
-func (c Config) libraries() []machine.Library { return slices.Concat(c.Libraries, libraries()) }
+func (c Config) libraries() []machine.Library { return slices.Concat(c.Libraries, rt.Libraries()) }
 
 func (c Config) machine() machine.Config {
 	config := machine.Config{Chip: c.Chip, Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Files: c.Files,

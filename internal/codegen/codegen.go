@@ -123,7 +123,7 @@ func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *instrument.Func] {
 		own[f.Name] = f
 		ir.Walk(f.Body, func(ir.Stmt) bool { size++; return true })
 	}
-	options.NoVectors = size > largeProgram
+	options.Lean = size > largeProgram
 	return func(yield func(int, *instrument.Func) bool) {
 		const ahead = 64
 		results := make([]func() *instrument.Func, len(funcs))

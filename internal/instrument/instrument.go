@@ -19,8 +19,8 @@ import (
 type Options struct {
 	// NoHoist leaves a check on every access.
 	NoHoist bool
-	// NoVectors leaves loops on the MPE scalar, which makes less code.
-	NoVectors bool
+	// Lean makes less code for the MPE: no vectors, and two versions only of nested loops.
+	Lean bool
 	// NoInline keeps every call.
 	NoInline bool
 	// Debug adds stop points. It needs NoInline.

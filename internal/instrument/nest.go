@@ -153,7 +153,7 @@ func (f *Func) saveBounds(loop *ir.For) (saves []ir.Stmt) {
 // canHoist reports whether a loop runs to its end, and nothing in it can
 // synchronise or change an object.
 func (f *Func) canHoist(loop *ir.For) bool {
-	ok := !leaves(loop.Body)
+	ok := !leaves(loop.Body) && (!f.options.Lean || f.Side == ir.CPE || contains[*ir.For](loop.Body))
 	ir.Walk([]ir.Stmt{loop}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Call, *ir.Alloca:

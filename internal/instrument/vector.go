@@ -39,7 +39,7 @@ type vectorizer struct {
 
 // vectorize returns the Vector for a loop whose pointers are set, or nil.
 func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
-	if n.options.NoVectors && n.Side == ir.MPE {
+	if n.options.Lean && n.Side == ir.MPE {
 		return nil
 	}
 	v := &vectorizer{nest: n, loop: loop, Vector: Vector{At: loop.fast.At, Left: left}, legal: ir.Int32(1),
