@@ -6,6 +6,7 @@ import (
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
+	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -98,6 +99,41 @@ func (r *Region) advise(v *Variable) abi.Variable {
 	return advice
 }
 
+// usesOfReduced returns the accesses to the elements that a reduction combines.
+func (r *Region) usesOfReduced(v *Variable) []*access {
+	return slices.DeleteFunc(slices.Clone(r.uses), func(a *access) bool {
+		return rootOf(a.ref) != v.Var || (a.ref.Var == nil) != isPointerSection(v.Item)
+	})
+}
+
+// checkReductions reports code that does not use a reduction as its clause says.
+func (r *Region) checkReductions() {
+	for _, v := range r.Variables {
+		if v.Class != Reduced || len(r.spreadLoops()) == 0 {
+			continue
+		}
+		name, declared := v.Var.Name, directive.Spelling(v.Operator, r.Host.Language)
+		warn := func(code diag.Code, s ir.Stmt, message, fix string) {
+			r.diags.Add(diag.Finding{Code: code, Severity: diag.Warning, Pos: s.Position(), Variable: name, Message: message, Fix: fix,
+				Related: []diag.Related{{Pos: v.Item.Pos, Message: "the reduction"}}, Routine: r.Host.Display, Region: r.Pos()})
+		}
+		uses := r.usesOfReduced(v)
+		// C may write a logical reduction with a bitwise operator, and the reverse.
+		if operator, _ := r.updateOperator(uses); operator != "" && operator[0] != v.Operator[0] && v.Operator[0] != '.' {
+			used := directive.Spelling(operator, r.Host.Language)
+			warn(diag.Directive, firstStore(uses), fmt.Sprintf("%s is updated with %s, but its partial results are combined with %s", name, used, declared),
+				fmt.Sprintf("write reduction(%s:%s)", used, name))
+		}
+		for _, a := range uses {
+			if assign, ok := a.stmt.(*ir.Assign); ok && a.reads && r.iterationOf[a] != nil && len(assign.Dst.Index) > 0 &&
+				rootOf(assign.Dst) != v.Var && (assign.Dst.Var == nil || r.classOf(assign.Dst.Var) == Shared) {
+				warn(diag.Race, a.stmt, fmt.Sprintf("%s is used here, but inside the loop it holds only this CPE's partial result", name),
+					"use it after the loop; a running total needs a serial loop")
+			}
+		}
+	}
+}
+
 func (r *Region) calleeTouches(x *ir.Var) bool {
 	return slices.ContainsFunc(r.callees, func(f *ir.Func) bool {
 		return slices.ContainsFunc(f.Vars, func(v *ir.Var) bool { return overlap(x, v) })
@@ -105,7 +141,10 @@ func (r *Region) calleeTouches(x *ir.Var) bool {
 }
 
 func (r *Region) isScratch(uses []*access) bool {
-	return len(uses) > 0 && uses[0].mayWrite() && slices.ContainsFunc(uses[1:], func(a *access) bool { return a.reads || a.vague })
+	if len(uses) == 0 || !uses[0].mayWrite() {
+		return false
+	}
+	return uses[0].roams || slices.ContainsFunc(uses[1:], func(a *access) bool { return a.reads || a.vague })
 }
 
 // subscriptsRead returns whether any subscript of uses reads a place that satisfies test.

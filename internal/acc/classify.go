@@ -34,6 +34,7 @@ func (r *Region) classify() {
 		v.persists = c.persists(v)
 	}
 	c.checkPromises()
+	r.checkReductions()
 }
 
 func (c *classifier) survey() {
@@ -332,7 +333,7 @@ func (c *classifier) inferWritten(v *Variable) {
 		}
 	}
 	copiedIn := v.Clause != "" && !transfers[v.Clause].stores
-	outlives := len(c.readsAfter(v)) > 0 || x.Storage != ir.Auto
+	outlives := len(c.readsAfter(v)) > 0 || c.mayBeReadElsewhere(x)
 	exposed := c.exposed(c.flow, v, false)
 	switch {
 	case c.atomic[x]:
@@ -425,6 +426,23 @@ func (c *classifier) readsAfter(v *Variable) []*access {
 		found = append(append(found, after.reads...), after.vague...)
 	}
 	return found
+}
+
+// mayBeReadElsewhere reports whether another function, or another call of this
+// one, may read what the region leaves in x.
+func (c *classifier) mayBeReadElsewhere(x *ir.Var) bool {
+	if x.Storage != ir.Static {
+		return x.Storage == ir.Based
+	}
+	if c.mayBePointedAt(x) {
+		return true
+	}
+	isX := func(r *ir.Ref) bool { return r.Var != nil && overlap(x, r.Var) }
+	return slices.ContainsFunc(c.usersOf(x.Global), func(f *ir.Func) bool {
+		flow := c.flowOfFunc(f)
+		first := flow.expose(flow.entry, isX, 0, false)
+		return len(first.reads) > 0 || f != c.Host && len(first.vague) > 0
+	})
 }
 
 func (c *classifier) lastsUntilReturn(x *ir.Var) bool {

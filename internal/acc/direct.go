@@ -42,7 +42,11 @@ func (r *Region) freestOrder() abi.Order {
 		switch {
 		case r.isWatched(v) || v.persists || v.Renewed != nil && !untiled:
 			return abi.Cyclic
+		case v.Class != Reduced:
 		case !v.roundsByOrder():
+			if operator, onlyUpdates := r.updateOperator(r.usesOfReduced(v)); !onlyUpdates || operator != v.Operator {
+				return abi.Cyclic // the code may look at partial results
+			}
 		case untiled && len(loop.Nest) == 1 && nextLoop(loop.Nest[0].Body) == nil && !r.needsBuffer(v) && v.Var.Type.Kind == ir.Real:
 			order = abi.Rounds
 		default:

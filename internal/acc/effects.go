@@ -76,7 +76,7 @@ func (l *lowerer) effectOf(p parameter) effect {
 	if otherUses > 0 {
 		e.vague, e.roams = true, e.roams || p.callee.Language == ir.C
 	}
-	flow := l.flowOf(p.callee.Body)
+	flow := l.flowOfFunc(p.callee)
 	first := flow.expose(flow.entry, through, 0, false)
 	e.reads, e.kills = len(first.reads) > 0, !first.escapes && e.writes
 	switch intent {

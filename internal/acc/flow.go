@@ -101,6 +101,13 @@ func (l *lowerer) flowOf(body []ir.Stmt) *flowGraph {
 	return g
 }
 
+func (l *lowerer) flowOfFunc(f *ir.Func) *flowGraph {
+	if l.flows[f] == nil {
+		l.flows[f] = l.flowOf(f.Body)
+	}
+	return l.flows[f]
+}
+
 func labelsIn(body []ir.Stmt) map[*ir.Label]bool {
 	labels := map[*ir.Label]bool{}
 	ir.Walk(body, func(s ir.Stmt) bool {

@@ -73,9 +73,9 @@ func (at *site) knows(e ir.Expr) bool {
 	return safe && at.keeps(e)
 }
 
-// polyOf returns e in terms of what the site knows, where temporaries allow.
+// polyOf returns e in terms of what the site knows, looking through private scalars.
 func (p *piecePlanner) polyOf(at *site, e ir.Expr) poly.Poly {
-	const maxDepth = 8 // also ends a temporary that is defined by itself
+	const maxDepth = 8 // also ends a variable that is defined by itself
 	depth := 0
 	var expand ir.Cloner
 	expand.MapExpr = func(e ir.Expr) ir.Expr {
@@ -175,7 +175,10 @@ func (p *piecePlanner) cutAt(req *request, at *site, uses []*access, leaks bool)
 			return nil, reason
 		}
 	}
-	return piece, p.checkEscapes(piece, uses, leaks, roamsOver)
+	if reason := p.checkEscapes(piece, uses, leaks, roamsOver); reason != "" {
+		return nil, reason
+	}
+	return piece, ""
 }
 
 // baseOf returns the address of an array's first element, or a C pointer's value.

@@ -5,6 +5,7 @@ import (
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
+	"swsim/internal/depend"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/source"
@@ -15,6 +16,7 @@ type host struct {
 	*lowerer
 	fn *ir.Func
 
+	analysis    *depend.Analysis // see dependences
 	flow        *flowGraph
 	useCount    map[*ir.Var]int
 	pointedAt   map[*ir.Var]bool
@@ -27,6 +29,9 @@ type host struct {
 // plan plans the regions of the function.
 func (h *host) plan() []*Region {
 	h.mapped = map[*ir.Var]bool{}
+	if slices.ContainsFunc(directivesIn(h.fn.Body), func(d *ir.Directive) bool { return directive.Closes(directive.Kernels, d.Kind) }) {
+		h.dependences() // before splitting takes the function apart
+	}
 	h.fn.Body = h.isolateRegions(h.fn.Body)
 	h.survey()
 	var regions []*Region
@@ -219,12 +224,13 @@ func (h *host) kernelsNest(d *ir.Directive) []ir.Stmt {
 	return d.Body
 }
 
+// canSpread reports whether the loop of a directive in kernels would be spread.
 func (h *host) canSpread(d *ir.Directive) bool {
-	inKernels := *d
-	inKernels.Kind = directive.KernelsLoop
-	return !hasClause(d, directive.Seq) && h.isIndependent(&inKernels, []*ir.For{firstLoop(d.Body)})
+	return !hasClause(d, directive.Seq) && (hasClause(d, directive.Independent) || h.objection([]*ir.For{firstLoop(d.Body)}, false, d) == "")
 }
 
+// holdsSpreadable reports whether a loop in body has a directive and would be
+// spread. A bare inner loop is not worth a launch for each outer iteration.
 func (h *host) holdsSpreadable(body []ir.Stmt) bool {
 	return slices.ContainsFunc(directivesIn(body), func(d *ir.Directive) bool { return governsLoop(d) && firstLoop(d.Body) != nil && h.canSpread(d) })
 }

@@ -97,9 +97,11 @@ func (r *Region) addLoop(loop *Loop) {
 }
 
 func (r *Region) deal(d *ir.Directive, nest []*ir.For, sizes map[*ir.For]ir.Expr) {
-	if !r.isIndependent(d, nest) {
-		r.addLoop(&Loop{Directive: d, Dealing: FirstCPE, Nest: nest[:1], Tiles: []ir.Expr{one}})
-		return
+	if needsProof(d) {
+		if why := r.hostFacts.objection(nest, false, r.Directive, d); why != "" {
+			r.addLoop(&Loop{Directive: d, Dealing: FirstCPE, Objection: why, Nest: nest[:1], Tiles: []ir.Expr{one}})
+			return
+		}
 	}
 	loop := &Loop{Directive: d, Dealing: Spread, Nest: nest}
 	for _, f := range nest {
@@ -115,12 +117,6 @@ func (r *Region) deal(d *ir.Directive, nest []*ir.For, sizes map[*ir.For]ir.Expr
 		f.Fix = "let every iteration run to its end, or mark the loop seq"
 	}
 	r.addLoop(loop)
-}
-
-// isIndependent reports whether a loop may be spread: on the user's word, or by proof.
-func (l *lowerer) isIndependent(d *ir.Directive, nest []*ir.For) bool {
-	needsProof := hasClause(d, directive.Auto) || d.Kind == directive.KernelsLoop
-	return !needsProof || hasClause(d, directive.Independent)
 }
 
 func firstLoop(body []ir.Stmt) *ir.For {

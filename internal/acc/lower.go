@@ -40,10 +40,12 @@ type lowerer struct {
 	funcs     map[string]*ir.Func
 	accesses  map[ir.Stmt][]*access
 	effects   map[parameter]effect
-	exposed   map[*ir.Global][]*ir.Var // see pointedAt
-	symbols   map[string]int           // how often each made-up name has been used
-	unlowered map[*ir.Func]*ir.Func    // copies of the functions that have directives
-	pending   []*ir.Func               // CPE functions whose callees are still the MPE's
+	exposed   map[*ir.Global][]*ir.Var  // see pointedAt
+	users     map[*ir.Global][]*ir.Func // see usersOf
+	flows     map[*ir.Func]*flowGraph
+	symbols   map[string]int        // how often each made-up name has been used
+	unlowered map[*ir.Func]*ir.Func // copies of the functions that have directives
+	pending   []*ir.Func            // CPE functions whose callees are still the MPE's
 }
 
 // Lower replaces every directive of a linked program, and returns the plans of
@@ -56,7 +58,8 @@ func Lower(prog *ir.Program, opts Options, diags *diag.List) []*Region {
 		return nil
 	}
 	l := &lowerer{prog: prog, opts: opts, diags: diags, funcs: map[string]*ir.Func{},
-		accesses: map[ir.Stmt][]*access{}, effects: map[parameter]effect{}, symbols: map[string]int{}, unlowered: map[*ir.Func]*ir.Func{}}
+		accesses: map[ir.Stmt][]*access{}, effects: map[parameter]effect{}, symbols: map[string]int{},
+		flows: map[*ir.Func]*flowGraph{}, unlowered: map[*ir.Func]*ir.Func{}}
 	var hosts []*host
 	for _, f := range prog.Funcs {
 		l.funcs[f.Name] = f
@@ -176,6 +179,21 @@ func (l *lowerer) pointedAt() map[*ir.Global][]*ir.Var {
 		}
 	}
 	return l.exposed
+}
+
+// usersOf returns the functions that name a part of g.
+func (l *lowerer) usersOf(g *ir.Global) []*ir.Func {
+	if l.users == nil {
+		l.users = map[*ir.Global][]*ir.Func{}
+		for _, f := range l.prog.Funcs {
+			for _, v := range f.Vars {
+				if users := l.users[v.Global]; v.Storage == ir.Static && (len(users) == 0 || users[len(users)-1] != f) {
+					l.users[v.Global] = append(users, f)
+				}
+			}
+		}
+	}
+	return l.users[g]
 }
 
 // addressesKept returns the variables that a pointer made in f may lead to.

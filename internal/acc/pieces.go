@@ -83,7 +83,7 @@ type piecePlanner struct {
 	*Region
 	table   poly.Table
 	parent  map[ir.Stmt]*ir.For
-	values  map[*ir.Var]ir.Expr // of temporaries that are assigned once
+	values  map[*ir.Var]ir.Expr // of private scalars that one statement assigns
 	claimed map[*access]bool    // by a piece further out
 	sites   map[siteKey]*site
 }
@@ -117,7 +117,7 @@ func (p *piecePlanner) survey(body []ir.Stmt, parent *ir.For) {
 	for _, s := range body {
 		p.parent[s] = parent
 		for _, a := range p.accessesOf(s) {
-			if v := a.ref.Var; a.mayWrite() && v != nil && v.Role == ir.Temporary {
+			if v := a.ref.Var; a.mayWrite() && v != nil && (v.Role == ir.Temporary || p.classOf(v) == Private && p.hostFacts != nil) {
 				_, again := p.values[v]
 				p.values[v] = nil
 				if assign, ok := s.(*ir.Assign); ok && !again && a.ref.WholeScalar() != nil {

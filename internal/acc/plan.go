@@ -48,7 +48,7 @@ func (r *Region) loopRows() (rows []string) {
 		case loop.Dealing == Tiled:
 			row += "all on the CPE that reaches it, in tiles of " + tile
 		case loop.Dealing == FirstCPE:
-			row += "in order on CPE 0"
+			row += "in order on CPE 0, because " + loop.Objection
 		case r.OneCPE != "":
 			row += "unordered, in tiles of " + tile
 		default:

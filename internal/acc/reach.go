@@ -53,7 +53,7 @@ func (p *piecePlanner) findReach() *reach {
 	for _, a := range f.areas {
 		copied := slices.ContainsFunc(p.Pieces, func(piece *Piece) bool { return poly.Key(areaOf(piece.Item.Var)) == poly.Key(a.base) })
 		f.Areas = append(f.Areas, abi.Area{Written: a.written, Copied: copied,
-			Apart: a.written && !a.roams && p.separatingDims(a.uses) != nil})
+			Apart: a.written && p.isApart(a)})
 	}
 	return f.reach
 }

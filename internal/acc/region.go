@@ -55,6 +55,7 @@ type Loop struct {
 	Dealing   Dealing
 	Nest      []*ir.For // outermost first
 	Tiles     []ir.Expr // the I64 tile size of each loop of Nest
+	Objection string    // why it is FirstCPE
 	// Barrier is set where more of the region follows a Spread or FirstCPE loop.
 	Barrier bool
 	// Reductions are combined after this loop, since the region goes on to use them.

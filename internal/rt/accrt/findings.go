@@ -282,16 +282,33 @@ func (b *buffer) original(offset int64) string {
 // advise gives a race the fix that lowering worked out for its variable.
 func (r *region) advise(f *diag.Finding, a *machine.Access, other *machine.Site) {
 	if mine, theirs := a.Site.Ref, other.Ref; mine != nil && theirs != nil && a.Site.Func == other.Func && mine.Name() != theirs.Name() && mine.Name() != "" && theirs.Name() != "" {
+		if !a.Write { // the finding stands at the write, but names the element as the read does
+			f.Variable, f.Message = theirs.Name(), strings.Replace(f.Message, " writes ", " writes through "+theirs.Name()+" to ", 1)
+		}
 		f.Details = append(f.Details, fmt.Sprintf("%s and %s are the same memory here", mine.Name(), theirs.Name()))
 		f.Fix = fmt.Sprintf("give %s and %s separate storage: check the arguments of the call, and pointers", mine.Name(), theirs.Name())
 		return
 	}
-	i := slices.IndexFunc(r.Variables, func(v abi.Variable) bool { return v.Name == f.Variable })
-	if i < 0 {
-		if o := a.Object; o.Global != nil && a.Site.Ref != nil && a.Site.Ref.Var != nil && a.Site.Ref.Var.Global != nil && f.Routine != r.Routine {
+	store := a.Site
+	if !a.Write {
+		store = other
+	}
+	if store.Func != nil && !store.Func.Library {
+		f.Routine = store.Func.Display
+	}
+	name := f.Variable
+	if f.Routine != r.Routine && store.Ref != nil {
+		if v := store.Ref.Var; v != nil && v.Storage == ir.Static && !slices.ContainsFunc(r.Variables, func(v abi.Variable) bool { return v.Name == name }) {
 			f.Details = append(f.Details, "the COMMON, module, SAVE and static variables of a procedure are shared by all CPEs that call it")
-			f.Fix = fmt.Sprintf("make %s a plain local variable of %s, or pass each iteration its own", f.Variable, f.Routine)
+			f.Fix = fmt.Sprintf("make %s a plain local variable of %s, or pass each iteration its own", name, f.Routine)
+			return
 		}
+		if actual := a.Object.Member(a.Conflict.Offset); actual != nil && actual.Name != "" && actual.Name != name {
+			f.Details, name = append(f.Details, fmt.Sprintf("%s is %s here", name, actual.Name)), actual.Name
+		}
+	}
+	i := slices.IndexFunc(r.Variables, func(v abi.Variable) bool { return v.Name == name })
+	if i < 0 {
 		return
 	}
 	v := &r.Variables[i]
