@@ -2,13 +2,12 @@ package c
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"swsim/internal/c/syntax"
 	"swsim/internal/diag"
@@ -18,7 +17,7 @@ import (
 )
 
 // compile returns the unit of a program, and its findings one to a line.
-func compile(t interface{ Fatalf(string, ...any) }, text string, options Options) (*ir.Unit, string) {
+func compile(t *testing.T, text string, options Options) (*ir.Unit, string) {
 	var diags diag.List
 	unit := Compile(source.NewFile("t.c", []byte(text)), options, &diags)
 	var lines []string
@@ -205,21 +204,24 @@ func TestAccesses(t *testing.T) {
 
 // Damaged programs get findings or valid IR, and never a panic or the parser's internals.
 func TestDamagedPrograms(t *testing.T) {
+	const damagedCopies = 20
 	paths, _ := filepath.Glob("../../testprogs/c/*.c")
-	rapid.Check(t, func(t *rapid.T) {
-		text, err := os.ReadFile(rapid.SampledFrom(paths).Draw(t, "path"))
+	random, token := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`\w+|(?s).`)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		tokens := regexp.MustCompile(`\w+|(?s).`).FindAllString(string(text), -1)
-		pick := rapid.IntRange(0, len(tokens)-1)
-		for range rapid.IntRange(1, 3).Draw(t, "changes") {
-			tokens[pick.Draw(t, "to")] = tokens[pick.Draw(t, "from")]
+		for range damagedCopies {
+			tokens := token.FindAllString(string(text), -1)
+			for range 1 + random.IntN(2) {
+				tokens[random.IntN(len(tokens))] = tokens[random.IntN(len(tokens))]
+			}
+			if _, findings := compile(t, strings.Join(tokens, ""), Options{}); strings.Contains(findings, ".go:") || strings.Contains(findings, "TODO") {
+				t.Fatal(findings)
+			}
 		}
-		if _, findings := compile(t, strings.Join(tokens, ""), Options{}); strings.Contains(findings, ".go:") || strings.Contains(findings, "TODO") {
-			t.Fatalf("%s", findings)
-		}
-	})
+	}
 }
 
 func BenchmarkHundredLines(b *testing.B) {

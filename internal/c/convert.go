@@ -88,11 +88,16 @@ func (c *compiler) convertVector(x operand, to *types.Type, pos source.Pos) oper
 	case from.Kind == types.Vector:
 		return c.convert(scalar(from.Elem, x.expr()), to, pos)
 	}
+	return c.broadcast(x, to, pos)
+}
+
+// broadcast puts a number in every lane of a vector, or extends it to fill a wide one.
+func (c *compiler) broadcast(x operand, to *types.Type, pos source.Pos) operand {
 	lane := c.share(c.convert(x, to.Elem, pos).expr())
 	lanes := slices.Repeat([]ir.Expr{lane}, to.Lanes())
 	if to.Wide {
 		extension := ir.Expr(ir.Int64(0))
-		if !from.Unsigned {
+		if !x.typ.Unsigned {
 			extension = binary(ir.Shr, lane, ir.Int64(63))
 		}
 		lanes = append([]ir.Expr{lane}, slices.Repeat([]ir.Expr{extension}, to.Lanes()-1)...)

@@ -169,7 +169,7 @@ func (c *compiler) unaryExpr(e *syntax.Unary) operand {
 	}
 	result := operand{typ: x.typ.Promoted(), lanes: x.lanes}
 	apply := func(op ir.Op) func(ir.Expr) ir.Expr {
-		return func(lane ir.Expr) ir.Expr { return resize(result.typ.Scalar(), unary(op, lane), false) }
+		return func(lane ir.Expr) ir.Expr { return wrapped(result.typ, unary(op, lane)) }
 	}
 	switch {
 	case e.Op == "-":

@@ -222,6 +222,14 @@ func lowBits(x ir.Expr, n int64) ir.Expr {
 	return binary(ir.And, x, ir.Int64(1<<n-1))
 }
 
+// extendBits returns the number that the low n bits of an I64 hold.
+func extendBits(x ir.Expr, n int64, unsigned bool) ir.Expr {
+	if unsigned {
+		return lowBits(x, n)
+	}
+	return binary(ir.Shr, shiftBits(x, 64-n), ir.Int64(64-n))
+}
+
 // shiftBits shifts an I64 left by n, or logically right if n is negative.
 func shiftBits(x ir.Expr, n int64) ir.Expr {
 	if n < 0 {

@@ -208,17 +208,24 @@ func loadBits(x operand) operand {
 // bitFieldValue returns the value of a field that holds the low bits of an I64.
 func bitFieldValue(f *types.Field, bits ir.Expr) operand {
 	t := f.Type.Unqualified()
-	if spare := ir.Int64(64 - f.Bits); t.Unsigned {
-		bits = lowBits(bits, f.Bits)
-	} else {
-		bits = binary(ir.Shr, binary(ir.Shl, bits, spare), spare)
-	}
-	if f.Bits < 32 {
+	bits = extendBits(bits, f.Bits, t.Unsigned)
+	switch {
+	case f.Bits < 32:
 		t = types.Int
-	} else if f.Bits == 32 {
+	case f.Bits == 32:
 		t = types.IntOfSize(4, t.Unsigned)
+	case f.Bits < 64:
+		t = t.With(func(t *types.Type) { t.Precision = f.Bits })
 	}
 	return scalar(t, resize(t.Scalar(), bits, false))
+}
+
+// wrapped fits the result of an operation to a lane of t.
+func wrapped(t *types.Type, result ir.Expr) ir.Expr {
+	if t.Precision != 0 {
+		return extendBits(result, t.Precision, t.Unsigned)
+	}
+	return resize(t.Scalar(), result, false)
 }
 
 func (c *compiler) storeBits(dst operand, bits ir.Expr) {

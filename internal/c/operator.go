@@ -56,7 +56,7 @@ func (c *compiler) operate(symbol string, x, y operand, pos source.Pos) operand 
 		if compares {
 			t = types.Int
 		}
-		return scalar(t, result)
+		return scalar(t, wrapped(t, result))
 	}
 	panic(c.errorf(pos, "invalid operands to binary '%s' ('%s' and '%s')", symbol, a, b))
 }
@@ -95,7 +95,13 @@ func (c *compiler) operateOnVectors(op operator, t *types.Type, x, y operand, po
 	if t.Wide && op.isShift() && y.typ.Kind != types.Vector {
 		return c.shiftWide(op.signed == ir.Shl, x, c.toInt64(y, pos, "a shift count"))
 	}
-	x, y = c.convert(x, t, pos), c.convert(y, t, pos)
+	widen := func(x operand) operand {
+		if x.typ.Kind != types.Vector {
+			return c.broadcast(x, t, pos)
+		}
+		return c.convert(x, t, pos)
+	}
+	x, y = widen(x), widen(y)
 	result := operand{typ: t}
 	if op.signed.IsComparison() {
 		result.typ = types.VectorOf(types.IntOfSize(t.Elem.Size(), false), t.Size())
@@ -105,7 +111,7 @@ func (c *compiler) operateOnVectors(op operator, t *types.Type, x, y operand, po
 		if op.signed.IsComparison() {
 			lane = unary(ir.Neg, lane)
 		}
-		result.lanes = append(result.lanes, resize(result.typ.Scalar(), lane, false))
+		result.lanes = append(result.lanes, wrapped(result.typ, lane))
 	}
 	return result
 }
@@ -163,7 +169,7 @@ func (c *compiler) operateOnComplex(op operator, x, y operand, pos source.Pos) o
 	default:
 		re, im = c.divideComplex(o, a, b, u, v)
 	}
-	return operand{typ: t, lanes: []ir.Expr{resize(t.Scalar(), re, false), resize(t.Scalar(), im, false)}}
+	return operand{typ: t, lanes: []ir.Expr{wrapped(t, re), wrapped(t, im)}}
 }
 
 // divideComplex returns (a+bi) / (u+vi). It multiplies both by the conjugate of a

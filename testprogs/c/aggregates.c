@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct flags { char tag; int small : 3; unsigned wide : 20, : 0; long across : 41; };
+struct flags { char tag; int small : 3; unsigned wide : 20, : 0; unsigned long across : 41; };
 struct __attribute__((packed)) tight { char c; double d; unsigned odd : 13; };
 #pragma pack(push, 2)
 struct even { char c; long l; };
@@ -38,6 +38,7 @@ int main(void)
     printf("%d ", f.small = 5);
     f.wide--, f.across = -1L << 39, f.small++;
     printf("%d %u %ld %d\n", f.small, f.wide, (long)f.across, f.wide - 2000000 < 0);
+    printf("%ld\n", (long)(f.across * 3));
     printf("%c %d %u %ld %g %d\n", preset.tag, preset.small, preset.wide, (long)preset.across, t.d, t.odd);
     printf("%zu %d %g %s %d %s\n", sizeof shapes / sizeof *shapes, shapes->corner[1].x, shapes->area, shapes->name,
            shapes[2].corner[1].y, shapes[2].name);

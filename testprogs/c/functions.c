@@ -36,6 +36,7 @@ static int next(void)
     return ++calls;
 }
 
+static int bumped(int n, int unused[n++]) { return n; }
 static int negate(int x) { return -x; }
 static int (*pick(int which))(int) { return which ? negate : 0; }
 static double complex square(double complex z) { return z * z; }
@@ -43,6 +44,7 @@ static double complex square(double complex z) { return z * z; }
 int main(void)
 {
     int n = 3, (*table[])(int) = {negate, &negate};
+    unsigned char __attribute__((vector_size(4))) bytes = {2, 4, 6, 8};
     double m[n][n], (*row)[n] = m;
     double complex z = square(1 + 2 * I) / (3 - 4 * I);
 
@@ -54,7 +56,8 @@ int main(void)
     printf("%g %zu %g %td\n", trace(3, m), sizeof m, (*row)[1], row - m);
     printf("%d %d %d\n", (*table[1])(4), pick(1)(5), pick(0) == NULL);
     printf("%d %s %s %s\n", MAX(next() * 0, 1) + next() * 0 + (int)sizeof next(), KIND(1), KIND(1.f), __func__);
-    printf("%d\n", next());
+    bytes = bytes / 2 + 1;
+    printf("%d %d %d\n", next(), bumped(1, 0), bytes[3]);
     z += I, __real__ z *= 2;
     printf("%g %g %d\n", creal(z), cimag(~z), z == -2 + I);
     return 0;

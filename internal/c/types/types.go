@@ -6,6 +6,7 @@
 package types
 
 import (
+	"cmp"
 	"slices"
 
 	"swsim/internal/ir"
@@ -33,6 +34,7 @@ type Type struct {
 	Const, Volatile bool
 	Unsigned        bool
 	Typedef         string // the name that it was reached by
+	Precision       int64  // the bits of a bit-field wider than int, in which gcc computes with it; else 0
 	Aligned         int64  // set by an attribute; else 0
 
 	Elem *Type   // what it points to, holds or returns
@@ -248,6 +250,8 @@ func (t *Type) AsArgument() *Type {
 	return t.Promoted()
 }
 
+func (t *Type) bits() int64 { return cmp.Or(t.Precision, 8*t.size) }
+
 // Common returns the type that the usual conversions give two arithmetic types.
 func Common(a, b *Type) *Type {
 	if a.Kind == Complex || b.Kind == Complex {
@@ -257,6 +261,9 @@ func Common(a, b *Type) *Type {
 		return ComplexOf(Common(a.Lane(), b.Lane()))
 	}
 	a, b = a.Promoted(), b.Promoted()
+	if a.Kind == Integer && b.Kind == Integer && a.Precision+b.Precision != 0 && a.bits() != b.bits() {
+		return slices.MaxFunc([]*Type{a, b}, func(a, b *Type) int { return cmp.Compare(a.bits(), b.bits()) })
+	}
 	if a.rank < b.rank || a.rank == b.rank && b.Unsigned {
 		a, b = b, a
 	}
