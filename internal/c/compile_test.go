@@ -84,6 +84,9 @@ func TestErrors(t *testing.T) {
 		{"void f() {\n#pragma acc parallel loop\n{} }", "2:13: the directive parallel loop must be followed by a for loop"},
 		{"void f() {\n#pragma acc parallel\n}", "3:1: expected a statement after the directive"},
 		{"int x = " + strings.Repeat("(", 20000), "1:10009: this is nested deeper than the limit of 10000 [limit]"},
+		{"#if " + strings.Repeat("(", 200000), "1:1: this condition is longer than the limit of 100000 bytes [limit]"},
+		{strings.Repeat("#if 1\n", 20000), "10001:1: #if is nested deeper than the limit of 10000 [limit]"},
+		{"struct __attribute__((ms_struct)) s { int a; };", "1:23: the attribute ms_struct is not supported [unsupported]"},
 		{"char a[1L << 30][1L << 30];", "1:11: array is larger than the limit of 1024 GB [limit]"},
 	} {
 		if _, got := compile(t, test.text, Options{}); got != test.want {

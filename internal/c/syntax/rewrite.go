@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"swsim/internal/diag"
 	"swsim/internal/source"
@@ -23,7 +24,6 @@ var (
 	pragmaStart    = regexp.MustCompile(`^[ \t]*#[ \t]*pragma[ \t]+(acc|pack)\b`)
 	pragmaOperator = regexp.MustCompile(`^_Pragma *\( *" *(acc|pack)\b([^"\n]*)" *\)`)
 	directiveStart = regexp.MustCompile(`^[ \t]*#[ \t]*([A-Za-z_]\w*)`)
-	knownDirective = regexp.MustCompile(`^(define|undef|include|include_next|if|ifdef|ifndef|elif|else|endif|line|error|warning|pragma|ident)$`)
 	namedVariadic  = regexp.MustCompile(`^\s*#\s*define\s+\w+\([^)]*?(\w+)\s*(\.\.\.)\s*\)`)
 	stringOrWord   = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\w+`)
 	optionalComma  = regexp.MustCompile(`,((?:\\\n)*)##(\s*__VA_ARGS__)`)
@@ -33,12 +33,13 @@ var (
 // A rewriter makes a file fit for cc, keeping every line in its place.
 type rewriter struct {
 	*preprocessor
-	file      *source.File
-	text      []byte
-	out       []byte
-	at        int
-	line      int
-	lineStart int
+	file       *source.File
+	text       []byte
+	out        []byte
+	at         int
+	line       int
+	lineStart  int
+	conditions int // the #ifs that are open
 }
 
 // rewrite turns pragmas into tokens, and smooths over what gcc accepts and cc
@@ -76,10 +77,8 @@ func (r *rewriter) logicalLine() {
 		if m := pragmaStart.FindSubmatch(line); m != nil && r.wants(string(m[1])) {
 			isPragma = true
 			r.startPragma(m[1], len(m[0]))
-		} else if m := directiveStart.FindSubmatch(line); m != nil && !knownDirective.Match(m[1]) {
-			r.out = append(r.out, "#error invalid preprocessing directive "...)
-		} else if m != nil && string(m[1]) == "define" {
-			defer r.normalizeVariadic(len(r.out))
+		} else if m := directiveStart.FindSubmatch(line); m != nil {
+			defer r.finishDirective(string(m[1]), len(r.out), r.pos())
 		}
 	}
 	for r.at < len(r.text) {
@@ -102,6 +101,30 @@ func (r *rewriter) logicalLine() {
 		default:
 			r.keep(1)
 		}
+	}
+}
+
+// MaxCondition is the longest #if line, in bytes. With MaxDepth, it bounds cc's recursion.
+const MaxCondition = 100_000
+
+// finishDirective sees to the directive that starts at out[start].
+func (r *rewriter) finishDirective(name string, start int, pos source.Pos) {
+	switch name {
+	case "define":
+		r.normalizeVariadic(start)
+	case "if", "ifdef", "ifndef":
+		r.conditions++
+	case "endif":
+		r.conditions = max(r.conditions-1, 0)
+	case "undef", "include", "include_next", "elif", "else", "line", "error", "warning", "pragma", "ident":
+	default: // cc would skip it
+		r.out = slices.Insert(r.out, start, []byte("#error invalid preprocessing directive ")...)
+	}
+	if r.conditions > MaxDepth {
+		r.abort(diag.Limit, pos, "#if is nested deeper than the limit of %d", MaxDepth)
+	}
+	if (name == "if" || name == "elif") && len(r.out)-start > MaxCondition {
+		r.abort(diag.Limit, pos, "this condition is longer than the limit of %d bytes", MaxCondition)
 	}
 }
 
