@@ -13,7 +13,7 @@ import (
 
 // describe returns the record from which the runtime words a region's findings.
 func (r *Region) describe() abi.Region {
-	record := abi.Region{Routine: r.Host.Display, Unset: map[string]ir.ClauseKind{}}
+	record := abi.Region{Unset: map[string]ir.ClauseKind{}}
 	for _, v := range r.Variables {
 		if v.Clause == directive.Private || v.Clause == directive.Local {
 			record.Unset[v.Var.Name] = v.Clause

@@ -78,7 +78,7 @@ func TestFixes(t *testing.T) {
 		"race_copied_scalar.f90":     {"write reduction(+:total) in place of copy(total)", "copy", "reduction"},
 		"race_scratch_array.f90":     {"add local(row)", "", "local"},
 		"race_histogram.c":           {fix: "put atomic before the update of counts"},
-		"race_saved_in_callee.f90":   {fix: "make square a plain local variable of cube"},
+		"race_saved_in_callee.f90":   {fix: "make square a plain local variable"},
 		"race_work_argument.f90":     {"add local(work)", "", "local"},
 		"race_aliased_arguments.f90": {fix: "separate storage"},
 		"race_write_back.f90":        {"take b out of copy", "copy", ""},

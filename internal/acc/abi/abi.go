@@ -119,7 +119,6 @@ func (p Place) In(from source.Pos) source.Pos {
 
 // A Region describes a kernel. Calls give its loops and variables by number.
 type Region struct {
-	Routine   string
 	Loops     [][]string `json:",omitempty"` // the indices of each spread loop
 	Variables []Variable `json:",omitempty"`
 	Reach     Reach      `json:",omitzero"`

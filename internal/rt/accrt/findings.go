@@ -289,30 +289,24 @@ func (r *region) advise(f *diag.Finding, a *machine.Access, other *machine.Site)
 		f.Fix = fmt.Sprintf("give %s and %s separate storage: check the arguments of the call, and pointers", mine.Name(), theirs.Name())
 		return
 	}
-	store := a.Site
-	if !a.Write {
-		store = other
+	named := func(name string) int {
+		return slices.IndexFunc(r.Variables, func(v abi.Variable) bool { return v.Name == name })
 	}
-	if store.Func != nil && !store.Func.Library {
-		f.Routine = store.Func.Display
-	}
-	name := f.Variable
-	if f.Routine != r.Routine && store.Ref != nil {
-		if v := store.Ref.Var; v != nil && v.Storage == ir.Static && !slices.ContainsFunc(r.Variables, func(v abi.Variable) bool { return v.Name == name }) {
+	i := named(f.Variable)
+	if ref := a.Site.Ref; i < 0 && ref != nil && ref.Var != nil { // a callee's name
+		switch actual := a.Object.Member(a.Conflict.Offset); {
+		case ref.Var.Storage == ir.Static:
 			f.Details = append(f.Details, "the COMMON, module, SAVE and static variables of a procedure are shared by all CPEs that call it")
-			f.Fix = fmt.Sprintf("make %s a plain local variable of %s, or pass each iteration its own", name, f.Routine)
-			return
-		}
-		if actual := a.Object.Member(a.Conflict.Offset); actual != nil && actual.Name != "" && actual.Name != name {
-			f.Details, name = append(f.Details, fmt.Sprintf("%s is %s here", name, actual.Name)), actual.Name
+			f.Fix = fmt.Sprintf("make %s a plain local variable of its procedure, or pass each iteration its own", f.Variable)
+		case actual != nil && named(actual.Name) >= 0:
+			f.Details, i = append(f.Details, fmt.Sprintf("%s is the caller's %s", f.Variable, actual.Name)), named(actual.Name)
 		}
 	}
-	i := slices.IndexFunc(r.Variables, func(v abi.Variable) bool { return v.Name == name })
 	if i < 0 {
 		return
 	}
 	v := &r.Variables[i]
-	if v.Scalar && f.Routine == r.Routine { // one shared scalar is one cause, however many lines assign it
+	if v.Scalar && f.Variable == v.Name { // one shared scalar is one cause, however many lines assign it
 		if !r.scalars[i].raceAt.IsValid() {
 			r.scalars[i].raceAt = f.Pos
 		}
