@@ -53,5 +53,9 @@ int main(int argc, char **argv) {
     }
     MPI_Request_free(&requests[0]);
     MPI_Request_free(&requests[1]);
+    int *block;
+    MPI_Alloc_mem(sizeof *block, MPI_INFO_NULL, &block);
+    *block = 1;
+    MPI_Free_mem(block);
     return MPI_Finalize();
 }

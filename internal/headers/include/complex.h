@@ -32,6 +32,18 @@
     }
 __COMPLEX_FUNCTIONS(double, )
 __COMPLEX_FUNCTIONS(float, f)
+/* long double has the precision of double. */
+#define creall creal
+#define cimagl cimag
+#define cabsl cabs
+#define cargl carg
+#define conjl conj
+#define cexpl cexp
+#define clogl clog
+#define cpowl cpow
+#define csinl csin
+#define ccosl ccos
+#define csqrtl csqrt
 #define CMPLX(x, y) __make_complex(x, y)
 #define CMPLXF(x, y) __make_complexf(x, y)
 #endif

@@ -68,6 +68,16 @@ typedef void MPI_User_function(void *, void *, int *, MPI_Datatype *);
 #define MPI_ERR_IN_STATUS (17)
 #define MPI_ERR_PENDING (18)
 #define MPI_ERR_REQUEST (19)
+#define MPI_ERR_ACCESS (20)
+#define MPI_ERR_AMODE (21)
+#define MPI_ERR_BAD_FILE (22)
+#define MPI_ERR_FILE (23)
+#define MPI_ERR_FILE_EXISTS (24)
+#define MPI_ERR_IO (25)
+#define MPI_ERR_NO_MEM (26)
+#define MPI_ERR_NO_SPACE (27)
+#define MPI_ERR_NO_SUCH_FILE (28)
+#define MPI_ERR_LASTCODE (29)
 #define MPI_MAX (1476395008)
 #define MPI_MIN (1476395009)
 #define MPI_SUM (1476395010)
@@ -142,6 +152,8 @@ int MPI_Abort(MPI_Comm, int);
 int MPI_Get_version(int *, int *);
 int MPI_Get_processor_name(char *, int *);
 int MPI_Error_string(int, char *, int *);
+int MPI_Alloc_mem(MPI_Aint, MPI_Info, void *);
+int MPI_Free_mem(void *);
 int MPI_Error_class(int, int *);
 int MPI_Comm_set_errhandler(MPI_Comm, MPI_Errhandler);
 int MPI_Errhandler_set(MPI_Comm, MPI_Errhandler);

@@ -56,6 +56,16 @@
       integer, parameter :: MPI_ERR_IN_STATUS = 17
       integer, parameter :: MPI_ERR_PENDING = 18
       integer, parameter :: MPI_ERR_REQUEST = 19
+      integer, parameter :: MPI_ERR_ACCESS = 20
+      integer, parameter :: MPI_ERR_AMODE = 21
+      integer, parameter :: MPI_ERR_BAD_FILE = 22
+      integer, parameter :: MPI_ERR_FILE = 23
+      integer, parameter :: MPI_ERR_FILE_EXISTS = 24
+      integer, parameter :: MPI_ERR_IO = 25
+      integer, parameter :: MPI_ERR_NO_MEM = 26
+      integer, parameter :: MPI_ERR_NO_SPACE = 27
+      integer, parameter :: MPI_ERR_NO_SUCH_FILE = 28
+      integer, parameter :: MPI_ERR_LASTCODE = 29
       integer, parameter :: MPI_MAX = 1476395008
       integer, parameter :: MPI_MIN = 1476395009
       integer, parameter :: MPI_SUM = 1476395010

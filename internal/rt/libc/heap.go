@@ -11,16 +11,22 @@ import (
 const pageSize = 8192
 
 var heapFunctions = functions{
-	"malloc":        func(c *machine.Core) { c.ReturnPtr(allocate(c, c.Int(0), "")) },
+	"malloc":        func(c *machine.Core) { c.ReturnPtr(Malloc(c, c.Int(0))) },
 	"calloc":        returningPtr(calloc),
 	"realloc":       func(c *machine.Core) { c.ReturnPtr(reallocate(c, c.Ptr(0), c.Int(1))) },
-	"free":          func(c *machine.Core) { release(c, blockAt(c, c.Ptr(0)), c.Ptr(0)) },
+	"free":          func(c *machine.Core) { Free(c, c.Ptr(0)) },
 	"memalign":      func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
 	"aligned_alloc": func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
 	"valloc":        func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, pageSize, c.Int(0))) },
 
 	"posix_memalign": returning(posixMemalign),
 }
+
+// Malloc is malloc.
+func Malloc(c *machine.Core, size int64) machine.Pointer { return allocate(c, size, "") }
+
+// Free is free, with its findings.
+func Free(c *machine.Core, p machine.Pointer) { release(c, blockAt(c, p), p) }
 
 // allocate returns zeroed memory, or NULL where the real machine has no room either.
 func allocate(c *machine.Core, size int64, name string) machine.Pointer {

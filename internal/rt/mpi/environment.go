@@ -44,6 +44,8 @@ var environmentRoutines = []routine{
 			k.setText(1, fmt.Sprint("MPI error ", code))
 		}
 	}},
+	{"Alloc_mem", "MPI_Aint, MPI_Info, void *", func(k *call) { k.StoreInt(k.Ptr(2), 8, int64(libc.Malloc(k.Core, k.scalar(0, 8)))) }},
+	{"Free_mem", "void *", func(k *call) { libc.Free(k.Core, k.Ptr(0)) }},
 	{"Error_class", "int, int *", func(k *call) { k.set(1, k.integer(0)) }},
 	// An error is a finding under either of the handlers that exist.
 	{"Comm_set_errhandler", "MPI_Comm, MPI_Errhandler", func(k *call) { k.member(0) }},
