@@ -78,7 +78,8 @@ type fortranProgram struct {
 	result  *kind    // of the elemental function, once it may be called
 	operand variable // the array dummy of the subroutine
 	inMain  bool
-	extents []int // of the array expression being written; nil for a scalar one
+	extents []int  // of the array expression being written; nil for a scalar one
+	masked  string // the array that the WHERE being written assigns
 }
 
 func (f *fortranProgram) anyKind() *kind {
@@ -224,8 +225,10 @@ func (f *fortranProgram) arrayAssignment(array variable) {
 	}
 	switch f.IntN(6) {
 	case 0:
+		f.masked = array.name
 		assign("where (" + f.mask(array) + ") ")
 	case 1:
+		f.masked = array.name
 		f.line("where (%s)", f.mask(array))
 		assign("  ")
 		f.line("elsewhere")
@@ -234,5 +237,5 @@ func (f *fortranProgram) arrayAssignment(array variable) {
 	default:
 		assign("")
 	}
-	f.extents = nil
+	f.extents, f.masked = nil, ""
 }

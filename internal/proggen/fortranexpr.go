@@ -160,5 +160,9 @@ func (f *fortranProgram) leaf() value {
 			return f.rearranged(array)
 		}
 	}
-	return f.element(pick(f.generator, f.variables...))
+	// Against the standard, gfortran 12 lets a WHERE see its own stores through such an element.
+	if v := pick(f.generator, f.variables...); v.name != f.masked {
+		return f.element(v)
+	}
+	return f.constant()
 }
