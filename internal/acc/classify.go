@@ -17,13 +17,22 @@ type classifier struct {
 	iterations map[*Loop]*flowGraph     // of one iteration of each spread loop
 	statics    map[*ir.Global][]*access // of the region and its callees
 	inCallee   map[*access]bool
+	later      map[*Variable][]*access   // see readsAfter
+	exposures  map[exposureKey][]*access // see exposed
 	// indirect is set if the region may store through a pointer of unknown origin.
 	indirect bool
 }
 
+type exposureKey struct {
+	flow     *flowGraph
+	v        *Variable
+	straight bool
+}
+
 func (r *Region) classify() {
 	c := &classifier{Region: r, flow: r.flowOf(r.body()), iterations: map[*Loop]*flowGraph{},
-		statics: map[*ir.Global][]*access{}, inCallee: map[*access]bool{}}
+		statics: map[*ir.Global][]*access{}, inCallee: map[*access]bool{},
+		later: map[*Variable][]*access{}, exposures: map[exposureKey][]*access{}}
 	c.survey()
 	c.applyClauses()
 	for _, v := range r.Variables {
@@ -77,8 +86,9 @@ func (v *Variable) set(class Class, reason string) { v.Class, v.Reason = class, 
 
 func (v *Variable) is(test func(*access) bool) bool { return slices.ContainsFunc(v.uses, test) }
 
-func writes(a *access) bool { return a.writes }
-func reads(a *access) bool  { return a.reads }
+func writes(a *access) bool  { return a.writes }
+func isVague(a *access) bool { return a.vague }
+func reads(a *access) bool   { return a.reads }
 
 func setsIndex(a *access) bool {
 	f, isLoop := a.stmt.(*ir.For)
@@ -308,11 +318,14 @@ func (c *classifier) mayBePointedAt(x *ir.Var) bool {
 // exposed returns the reads in flow that may see a value from before it, in a
 // part of v that the region writes. If straight, they certainly run.
 func (c *classifier) exposed(flow *flowGraph, v *Variable, straight bool) []*access {
-	var found []*access
-	for _, offset := range writtenOffsets(v) {
-		found = append(found, flow.expose(flow.entry, refsTo(v.Var), offset, straight).reads...)
+	key := exposureKey{flow, v, straight}
+	if _, known := c.exposures[key]; !known {
+		c.exposures[key] = nil
+		for _, offset := range writtenOffsets(v) {
+			c.exposures[key] = append(c.exposures[key], flow.expose(flow.entry, refsTo(v.Var), offset, straight).reads...)
+		}
 	}
-	return found
+	return c.exposures[key]
 }
 
 func writtenOffsets(v *Variable) []int64 {
@@ -362,7 +375,7 @@ func (c *classifier) inferWritten(v *Variable) {
 		f.Fix = "use a reduction, or an element of an array"
 	case c.certainlyCarried(v, exposed):
 		v.set(Shared, "read before it is assigned")
-	case len(exposed) > 0 || v.is(func(a *access) bool { return a.vague }) || x.Type.Scalar() == ir.Void && x.Type.Kind != ir.Complex:
+	case len(exposed) > 0 || v.is(isVague) || x.Type.Scalar() == ir.Void && x.Type.Kind != ir.Complex:
 		v.set(FirstPrivate, "assigned before it is read, as far as the run shows")
 		v.Carried = c.carried(v, exposed)
 	default:
@@ -419,12 +432,16 @@ func (c *classifier) carried(v *Variable, exposed []*access) []ir.Stmt {
 
 // readsAfter returns the host's reads that may see the value v has after the region.
 func (c *classifier) readsAfter(v *Variable) []*access {
-	var found []*access
+	found, known := c.later[v]
+	if known || len(v.uses) == c.hostFacts.useCount[v.Var] && !v.is(isVague) && len(c.exposed(c.flow, v, false)) == 0 {
+		return found
+	}
 	flow := c.hostFacts.flow
 	for _, offset := range writtenOffsets(v) {
 		after := flow.expose(flow.after[c.Directive], refsTo(v.Var), offset, false)
 		found = append(append(found, after.reads...), after.vague...)
 	}
+	c.later[v] = found
 	return found
 }
 

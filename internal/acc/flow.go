@@ -80,6 +80,7 @@ func (l *lowerer) accessesIn(body []ir.Stmt) []*access {
 type flowNode struct {
 	accesses []*access
 	next     []*flowNode
+	visit    int  // the last search that reached it
 	branches bool // what follows depends on a condition other than a trip count
 }
 
@@ -89,6 +90,7 @@ type flowGraph struct {
 	entry, exit *flowNode
 	after       map[ir.Stmt]*flowNode // where each directive continues
 	labels      map[*ir.Label]*flowNode
+	searches    int
 	accessesOf  func(ir.Stmt) []*access
 }
 
@@ -186,7 +188,8 @@ type exposure struct {
 // until it is overwritten. If straight is set it stops at conditions too.
 func (g *flowGraph) expose(start *flowNode, selects func(*ir.Ref) bool, offset int64, straight bool) exposure {
 	var e exposure
-	seen := map[*flowNode]bool{start: true}
+	g.searches++
+	start.visit = g.searches
 	work := []*flowNode{start}
 nodes:
 	for len(work) > 0 {
@@ -208,8 +211,8 @@ nodes:
 			}
 		}
 		for _, next := range n.next {
-			if !seen[next] && !(straight && n.branches) {
-				seen[next] = true
+			if next.visit != g.searches && !(straight && n.branches) {
+				next.visit = g.searches
 				work = append(work, next)
 			}
 		}

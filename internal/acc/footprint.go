@@ -138,13 +138,18 @@ func (p *piecePlanner) subscriptOf(at *site, v *ir.Var, a *access, dim int) subs
 }
 
 // cutAt works out the piece that uses need at a site, or why there is none.
-func (p *piecePlanner) cutAt(req *request, at *site, uses []*access, leaks bool) (*Piece, string) {
+func (p *piecePlanner) cutAt(req *request, at *site, uses []*access) (*Piece, string) {
 	v := req.item.Var
 	dims, elem := shapeOf(v)
 	piece := &Piece{Clause: req.clause, Item: req.item, Directive: req.directive, Site: at.stmt, EachIteration: at.eachIteration,
 		Elem: elem, Fetches: req.fetches, Stores: req.stores, Assigned: firstStore(uses)}
 	if !at.keeps(baseOf(v)) {
 		return nil, "its address is set inside the region"
+	}
+	if len(v.Dims) == 0 && len(uses) > 0 && len(uses[0].ref.Index) >= len(dims) && slices.ContainsFunc(dims, hasRunTimeStride) {
+		for i := range dims {
+			dims[i] = uses[0].ref.Index[i].Dim
+		}
 	}
 	if len(v.Dims) == 0 && slices.ContainsFunc(uses, func(a *access) bool { return !subscriptsMatch(a, dims) }) {
 		return nil, unknownShape
@@ -159,10 +164,7 @@ func (p *piecePlanner) cutAt(req *request, at *site, uses []*access, leaks bool)
 		}
 		piece.Dims = append(piece.Dims, d)
 	}
-	roamsOver := len(dims) // the dimensions, from the fastest, that a callee may run through
-	if !leaks {
-		roamsOver = p.roamingDims(at, uses, dims)
-	}
+	roamsOver := p.roamingDims(at, uses, dims)
 	for i := range piece.Dims {
 		var subs []subscript
 		for _, a := range uses {
@@ -175,7 +177,7 @@ func (p *piecePlanner) cutAt(req *request, at *site, uses []*access, leaks bool)
 			return nil, reason
 		}
 	}
-	if reason := p.checkEscapes(piece, uses, leaks, roamsOver); reason != "" {
+	if reason := p.checkEscapes(piece, uses, roamsOver); reason != "" {
 		return nil, reason
 	}
 	return piece, ""
@@ -231,10 +233,10 @@ func (p *piecePlanner) roamingDims(at *site, uses []*access, dims []ir.Dim) (cou
 }
 
 // checkEscapes decides what becomes of a piece whose address is handed on.
-func (p *piecePlanner) checkEscapes(piece *Piece, uses []*access, leaks bool, roamsOver int) string {
+func (p *piecePlanner) checkEscapes(piece *Piece, uses []*access, roamsOver int) string {
 	roams := func(a *access) bool { return a.roams }
-	if !leaks && !slices.ContainsFunc(uses, roams) {
-		piece.Escapes = slices.ContainsFunc(uses, func(a *access) bool { return a.vague })
+	if !slices.ContainsFunc(uses, roams) {
+		piece.Escapes = slices.ContainsFunc(uses, isVague)
 		return ""
 	}
 	certainlyAssigned := slices.ContainsFunc(uses, writes)
@@ -244,8 +246,9 @@ func (p *piecePlanner) checkEscapes(piece *Piece, uses []*access, leaks bool, ro
 	}
 	entire := !slices.ContainsFunc(piece.Dims, func(d PieceDim) bool { return !d.Whole })
 	onlyCalls := !slices.ContainsFunc(uses, func(a *access) bool { return a.roams && !a.passed })
-	if leaks || !(entire && piece.Item.Var.Descriptor == nil || onlyCalls && (roamsOver > 0 || piece.Item.Section != nil)) {
-		return "its address is handed on in a way that cannot be followed into LDM"
+	followable := entire && piece.Item.Var.Descriptor == nil || onlyCalls && (roamsOver > 0 || piece.Item.Section != nil)
+	if !followable {
+		return handedOn
 	}
 	piece.Escapes = true
 	return ""

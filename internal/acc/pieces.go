@@ -175,7 +175,10 @@ func (p *piecePlanner) hinted(hint ir.ClauseKind, v *ir.Var) *ir.Item {
 	return nil
 }
 
-const unknownShape = "its shape is not known"
+const (
+	unknownShape = "its shape is not known"
+	handedOn     = "its address is handed on in a way that cannot be followed into LDM"
+)
 
 func (p *piecePlanner) drop(req *request, reason string) {
 	p.Dropped = append(p.Dropped, Dropped{req.clause, req.item, reason})
@@ -239,6 +242,8 @@ func (p *piecePlanner) plan(req *request) (reason string) {
 	case v.Length != nil || elem.Size == 0 || len(req.item.Section) > len(dims) && elem.Kind != ir.Character,
 		isPointer && len(dims) == 1 && (elem.Kind == ir.Pointer || req.item.Section == nil && p.hinted(directive.Dimension, v) == nil):
 		return unknownShape
+	case leaks:
+		return handedOn
 	}
 	groups := p.group(uses)
 	if firstStore(uses) != nil && (len(groups) > 1 || p.repeats(groups, req)) {
@@ -246,12 +251,12 @@ func (p *piecePlanner) plan(req *request) (reason string) {
 	}
 	var pieces []*Piece
 	for _, group := range groups {
-		piece, reason := p.place(req, group, leaks)
+		piece, reason := p.place(req, group)
 		if piece == nil {
 			return reason
 		}
 		if _, whole := piece.Site.(*ir.Directive); whole && len(groups) > 1 {
-			if piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses, leaks); piece == nil {
+			if piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses); piece == nil {
 				return reason
 			}
 			pieces = []*Piece{piece}
@@ -311,7 +316,7 @@ func (p *piecePlanner) spreadAround(s ir.Stmt) *Loop {
 // repeats reports whether the spread loop of the one group runs more than once
 // under the request's directive, with nothing that brings the array back in.
 func (p *piecePlanner) repeats(groups [][]*access, req *request) bool {
-	if len(groups[0]) == 0 || req.fetches && req.stores {
+	if req.fetches && req.stores {
 		return false
 	}
 	loop := p.spreadAround(groups[0][0].stmt)
@@ -333,7 +338,7 @@ func (p *piecePlanner) loopsAround(uses []*access, d *ir.Directive) []*ir.For {
 }
 
 // place finds the innermost loop whose tile cuts the array, and cuts it there.
-func (p *piecePlanner) place(req *request, uses []*access, leaks bool) (piece *Piece, reason string) {
+func (p *piecePlanner) place(req *request, uses []*access) (piece *Piece, reason string) {
 	around := p.loopsAround(uses, req.directive)
 	for _, f := range around {
 		if p.sectionMentions(req.item, f.Var) && req.directive == p.Directive {
@@ -343,7 +348,7 @@ func (p *piecePlanner) place(req *request, uses []*access, leaks bool) (piece *P
 			if jumpOut(f.Body) != nil {
 				return nil, "a jump leaves the loop that its section depends on"
 			}
-			return p.cutAt(req, p.siteOf(f, true), uses, leaks)
+			return p.cutAt(req, p.siteOf(f, true), uses)
 		}
 	}
 	for _, f := range around {
@@ -351,7 +356,7 @@ func (p *piecePlanner) place(req *request, uses []*access, leaks bool) (piece *P
 		if loop == nil || loop.Dealing == FirstCPE || f != loop.innermost() || req.entire {
 			continue
 		}
-		piece, reason = p.cutAt(req, p.siteOf(loop.Nest[0], false), uses, leaks)
+		piece, reason = p.cutAt(req, p.siteOf(loop.Nest[0], false), uses)
 		if piece != nil && piece.isCut() || piece == nil && loop.Dealing == Spread {
 			return piece, reason
 		}
@@ -360,7 +365,7 @@ func (p *piecePlanner) place(req *request, uses []*access, leaks bool) (piece *P
 	if piece != nil {
 		doubt = piece.Doubt
 	}
-	if piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses, leaks); piece == nil {
+	if piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses); piece == nil {
 		return nil, reason
 	}
 	piece.Doubt = cmp.Or(piece.Doubt, doubt)
@@ -409,7 +414,7 @@ func (p *piecePlanner) sliceLocal(v *Variable) {
 		return
 	}
 	if loop := p.spreadAround(uses[0].stmt); loop != nil {
-		if piece, _ := p.cutAt(req, p.siteOf(loop.Nest[0], false), uses, false); piece != nil && piece.isCut() {
+		if piece, _ := p.cutAt(req, p.siteOf(loop.Nest[0], false), uses); piece != nil && piece.isCut() {
 			v.Class, v.Renewed, v.Reason = Shared, nil, "in local, a tile at a time"
 			p.add(piece, uses)
 		}

@@ -25,19 +25,20 @@ type Region struct {
 	Dropped   []Dropped
 
 	*lowerer
-	hostFacts   *host
-	uses        []*access
-	loopAt      map[*ir.For]*Loop
-	variables   map[*ir.Var]*Variable
-	piecesAt    map[ir.Stmt][]*Piece // by Piece.Site
-	atomic      map[*ir.Var]bool     // the targets of atomic directives
-	callees     []*ir.Func
-	iterationOf map[*access]*Loop      // the spread loop around an access
-	numbers     map[*ir.Var]int        // in the record
-	reductions  map[source.Pos]ir.Expr // the address of the abi.Reduction of each item
-	shortcuts   *shortcuts             // nil under Options.Faithful
-	record      ir.Expr                // the address of its abi.Region
-	launch      []ir.Stmt              // what replaces it in Host
+	hostFacts     *host
+	allDirectives []*ir.Directive
+	uses          []*access
+	loopAt        map[*ir.For]*Loop
+	variables     map[*ir.Var]*Variable
+	piecesAt      map[ir.Stmt][]*Piece // by Piece.Site
+	atomic        map[*ir.Var]bool     // the targets of atomic directives
+	callees       []*ir.Func
+	iterationOf   map[*access]*Loop      // the spread loop around an access
+	numbers       map[*ir.Var]int        // in the record
+	reductions    map[source.Pos]ir.Expr // the address of the abi.Reduction of each item
+	shortcuts     *shortcuts             // nil under Options.Faithful
+	record        ir.Expr                // the address of its abi.Region
+	launch        []ir.Stmt              // what replaces it in Host
 }
 
 // A Dealing says which CPEs run a loop's iterations.
@@ -88,9 +89,10 @@ type Variable struct {
 	Renewed  ir.Stmt   // the loop whose every tile finds it unset again, or nil
 	Carried  []ir.Stmt // statements that may read what another iteration assigned
 
-	uses      []*access
-	persists  bool      // it is private, and an iteration may see what an earlier one left in it
-	lostReads []*access // reads after the region that may expect its last value
+	allDirectives []*ir.Directive
+	uses          []*access
+	persists      bool      // it is private, and an iteration may see what an earlier one left in it
+	lostReads     []*access // reads after the region that may expect its last value
 }
 
 // A Dropped is an item of a copy clause that moves nothing.
@@ -106,7 +108,12 @@ func (r *Region) Pos() source.Pos { return r.Directive.Pos }
 func (r *Region) body() []ir.Stmt { return r.Directive.Body }
 
 // directives returns the region's own directive and those inside it.
-func (r *Region) directives() []*ir.Directive { return directivesIn([]ir.Stmt{r.Directive}) }
+func (r *Region) directives() []*ir.Directive {
+	if r.allDirectives == nil {
+		r.allDirectives = directivesIn([]ir.Stmt{r.Directive})
+	}
+	return r.allDirectives
+}
 
 func directivesIn(body []ir.Stmt) []*ir.Directive {
 	var list []*ir.Directive

@@ -201,6 +201,13 @@ func shapeOf(v *ir.Var) (dims []ir.Dim, elem *ir.Type) {
 	return dims, elem
 }
 
+// hasRunTimeStride reports whether a dimension from shapeOf is that of a
+// variable-length array, which only the accesses describe.
+func hasRunTimeStride(d ir.Dim) bool {
+	stride, isConst := ir.IntValue(d.Stride)
+	return isConst && stride == 0
+}
+
 func elementType(item ir.Item) *ir.Type {
 	if !isPointerSection(item) {
 		return item.Var.Type
@@ -215,7 +222,9 @@ func window(item ir.Item) (offset, size ir.Expr, known bool) {
 	v := item.Var
 	dims := v.Dims
 	if isPointerSection(item) {
-		dims, _ = shapeOf(v)
+		if dims, _ = shapeOf(v); slices.ContainsFunc(dims, hasRunTimeStride) {
+			return zero, zero, false
+		}
 	}
 	offset, size = zero, v.Length
 	if size == nil {
