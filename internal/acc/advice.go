@@ -107,7 +107,8 @@ func (r *Region) usesOfReduced(v *Variable) []*access {
 }
 
 // checkReductions reports code that does not use a reduction as its clause says.
-func (r *Region) checkReductions() {
+func (c *classifier) checkReductions() {
+	r := c.Region
 	for _, v := range r.Variables {
 		if v.Class != Reduced || len(r.spreadLoops()) == 0 {
 			continue
@@ -126,7 +127,8 @@ func (r *Region) checkReductions() {
 		}
 		for _, a := range uses {
 			if assign, ok := a.stmt.(*ir.Assign); ok && a.reads && r.iterationOf[a] != nil && len(assign.Dst.Index) > 0 &&
-				rootOf(assign.Dst) != v.Var && (assign.Dst.Var == nil || r.classOf(assign.Dst.Var) == Shared) {
+				rootOf(assign.Dst) != v.Var && (assign.Dst.Var == nil || r.classOf(assign.Dst.Var) == Shared) &&
+				len(c.exposed(c.iterations[r.iterationOf[a]], v, false)) > 0 {
 				warn(diag.Race, a.stmt, fmt.Sprintf("%s is used here, but inside the loop it holds only this CPE's partial result", name),
 					"use it after the loop; a running total needs a serial loop")
 			}

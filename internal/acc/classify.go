@@ -43,7 +43,7 @@ func (r *Region) classify() {
 		v.persists = c.persists(v)
 	}
 	c.checkPromises()
-	r.checkReductions()
+	c.checkReductions()
 }
 
 func (c *classifier) survey() {
