@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"math"
+
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
@@ -45,25 +47,29 @@ func (f *function) checkedFloat(root ir.Expr) {
 				e = &local{f.tee(wasmType(e.Type())), e.Type()}
 			}
 		}
-		leaves = append(leaves, e)
+		if c, isConst := e.(*ir.Const); !isConst || len(leaves) == 0 || !(math.Abs(c.Float()) <= math.MaxFloat64) {
+			leaves = append(leaves, e)
+		}
 	}
 	f.operation(root, operand)
 	result := &local{f.tee(wasmType(root.Type())), root.Type()}
-	f.notFinite(result)
-	f.If(wasm.None)
-	skip := f.Block(wasm.None)
-	for _, leaf := range leaves {
-		f.notFinite(leaf)
-		f.BrIf(skip)
-	}
-	// The host hears of it at its next call: a call here would slow the whole loop.
-	f.loadCore(wasm.I32Load, machine.CoreFault)
-	f.BrIf(skip)
-	site := f.newSite(machine.Site{Kind: machine.SiteFloat, What: exceptionOf(root)})
-	f.storeCore(wasm.I32Store, machine.CoreFault, func() { f.I32(int64(site.ID)) })
-	f.storeCore(wasm.I64Store, machine.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, machine.CoreIteration) })
-	f.End()
-	f.End()
+	f.ifNaN(f.zeroIfFinite(result), func() {
+		for i, leaf := range leaves {
+			if f.zeroIfFinite(leaf); i > 0 {
+				f.Op(instructions[ir.Add].of(leaf.Type()))
+			}
+		}
+		f.Get(f.tee(wasmType(leaves[0].Type())))
+		f.Op(instructions[ir.Ge].of(leaves[0].Type()))
+		// The host hears of it at its next call: a call here would slow the whole loop.
+		f.loadCore(wasm.I32Load, machine.CoreFault)
+		f.Op(wasm.I32Eqz, wasm.I32And)
+		f.If(wasm.None)
+		site := f.newSite(machine.Site{Kind: machine.SiteFloat, What: exceptionOf(root)})
+		f.storeCore(wasm.I64Store, machine.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, machine.CoreIteration) })
+		f.storeCore(wasm.I32Store, machine.CoreFault, func() { f.I32(int64(site.ID)) })
+		f.End()
+	})
 }
 
 func exceptionOf(e ir.Expr) string {
@@ -80,14 +86,23 @@ func exceptionOf(e ir.Expr) string {
 	return "a floating-point overflow"
 }
 
-// notFinite pushes whether a settled value is infinite or a NaN: x-x is 0 otherwise.
-func (f *function) notFinite(x ir.Expr) {
-	t := x.Type()
+// zeroIfFinite pushes x-x for a settled x, which is a NaN if x is not finite.
+func (f *function) zeroIfFinite(x ir.Expr) ir.Scalar {
 	f.expr(x)
-	f.Get(f.tee(wasmType(t)))
-	f.Op(instructions[ir.Sub].of(t))
-	f.Get(f.tee(wasmType(t)))
-	f.Op(instructions[ir.Ge].of(t), wasm.I32Eqz)
+	f.Get(f.tee(wasmType(x.Type())))
+	f.Op(instructions[ir.Sub].of(x.Type()))
+	return x.Type()
+}
+
+// ifNaN pops a value of type t, and generates code for when it is a NaN. This
+// form of the test takes wazero two instructions.
+func (f *function) ifNaN(t ir.Scalar, then func()) {
+	value, isNumber := f.spill(wasmType(t)), f.Block(wasm.None)
+	f.Get(value, value)
+	f.Op(instructions[ir.Ge].of(t))
+	f.BrIf(isNumber)
+	then()
+	f.End()
 }
 
 func (f *function) compareFloats(e *ir.Binary) {
@@ -108,9 +123,5 @@ func (f *function) useFloats(what string, x, y ir.Expr) {
 	f.expr(x)
 	f.expr(y)
 	f.Op(instructions[ir.Add].of(t))
-	f.Get(f.tee(wasmType(t)))
-	f.Op(instructions[ir.Ge].of(t), wasm.I32Eqz)
-	f.If(wasm.None)
-	f.callHost(machine.Site{Kind: machine.SiteNaN, What: what}, x, y)
-	f.End()
+	f.ifNaN(t, func() { f.callHost(machine.Site{Kind: machine.SiteNaN, What: what}, x, y) })
 }

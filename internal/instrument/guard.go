@@ -118,7 +118,7 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 		strides, counts, anyStride = append(strides, stride), append(counts, loop.trips), ir.Bin(ir.Or, anyStride, stride)
 		if slices.ContainsFunc(g.accesses, func(a *access) bool { return !a.touch }) {
 			inner := n.NewTemp(ir.I32)
-			loop.moves = append(loop.moves, move{inner, pointer, ir.Conv(ir.I32, stride)})
+			loop.moves = append(loop.moves, move{inner, pointer, ir.Conv(ir.I32, stride), len(coef) == 1 && coef[0].Coef == 1 && len(coef[0].Atoms()) == 1})
 			pointer = inner
 		}
 	}

@@ -60,6 +60,7 @@ type boxLoop struct {
 type move struct {
 	pointer, from *ir.Var
 	stride        ir.Expr
+	mayBeUnit     bool // the stride is a descriptor's, and likely the size of an element
 }
 
 // A fixed is a place in memory whose value the fast version holds in a register.

@@ -6,23 +6,48 @@ import (
 	"swsim/internal/ir"
 )
 
-// VectorBytes is how much of each array one turn of a Vector handles.
-const VectorBytes = 64
+// RegisterBytes is the size of a WebAssembly vector.
+const RegisterBytes = 16
 
-// A Vector runs the first iterations of a fast loop several at a time, while
-// a turn's worth are Left, beside those that it must Spare. It computes all the values of a turn
-// before it stores any, and on a CPE stops short of a turn in which one is not
-// finite. The plain loop runs the rest, and reports that.
+// A Vector runs the first iterations of a fast loop Width at a time, while that
+// many are Left beside those that it must Spare. It computes all the values of a
+// turn before it stores any, and on a CPE stops short of a turn in which one is
+// not finite. The plain loop runs the rest, and reports that. So one test serves
+// a whole turn, and the results are those of the plain loop to the last bit.
 type Vector struct {
 	ir.At
 	Scalar ir.Scalar
+	Width  int64
 	Left   *ir.Var
 	// Spare is 1 if the plain loop must give a register its final value, or else 0.
 	Spare int64
-	// Body assigns Scalar values, made of arithmetic on registers and Linear loads.
-	Body []*ir.Assign
-	// Moving holds the pointers that advance by one element in each iteration.
-	Moving []*ir.Var
+	Body  []Step
+	// Pointers are those that move, and Strides their positive I32 steps.
+	Pointers []*ir.Var
+	Strides  map[*ir.Var]ir.Expr
+}
+
+// A Step assigns Value, made of arithmetic on registers and Linear loads. If it
+// Accumulates, it sets Dst to Dst Op Value, one iteration after another.
+type Step struct {
+	Dst         *ir.Ref
+	Value       ir.Expr
+	Accumulates bool
+	Op          ir.Op
+}
+
+// A Place identifies a register, or a Linear access by its pointer.
+type Place struct {
+	Var    *ir.Var
+	Offset int64
+}
+
+// PlaceOf returns the Place of a register or a Linear access.
+func PlaceOf(r *ir.Ref) Place {
+	if linear, ok := r.Ptr.(*Linear); ok {
+		return Place{linear.Var, r.Offset}
+	}
+	return Place{r.Var, r.Offset}
 }
 
 // A vectorizer decides whether one innermost loop can be a Vector.
@@ -30,37 +55,65 @@ type vectorizer struct {
 	*nest
 	Vector
 	loop     *boxLoop
-	assigned map[*ir.Var]bool // so far in the body
-	changed  map[*ir.Var]bool // anywhere in it
+	assigned map[Place]bool // so far in the body
+	changed  map[Place]bool // anywhere in it
+	sums     map[Place]bool
+	renewed  map[*ir.Var]bool
 	loads    []*ir.Ref
 	stores   []*ir.Ref
 	legal    ir.Expr // what must hold when the loop starts
+	tests    int     // in legal
 }
+
+// maxTests bounds the comparisons of pointers before a Vector.
+const maxTests = 64
 
 // vectorize returns the Vector for a loop whose pointers are set, or nil.
 func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
 	if n.options.Lean && n.Side == ir.MPE {
 		return nil
 	}
-	v := &vectorizer{nest: n, loop: loop, Vector: Vector{At: loop.fast.At, Left: left}, legal: ir.Int32(1),
-		assigned: map[*ir.Var]bool{}, changed: map[*ir.Var]bool{}}
-	ir.BodyRefs(loop.fast.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { v.changed[r.Var] = v.changed[r.Var] || use == ir.Write })
+	v := &vectorizer{nest: n, loop: loop, Vector: Vector{At: loop.fast.At, Left: left, Strides: map[*ir.Var]ir.Expr{}}, legal: ir.Int32(1),
+		assigned: map[Place]bool{}, changed: map[Place]bool{}, sums: map[Place]bool{}, renewed: map[*ir.Var]bool{}}
+	var body []*ir.Assign
+	size := 0
 	for _, s := range loop.fast.Body {
-		if _, marksIteration := s.(*ir.Iteration); !marksIteration {
-			if assign, ok := s.(*ir.Assign); !ok || !v.assignment(assign) {
+		switch s := s.(type) {
+		case *ir.Assign:
+			if body, v.changed[PlaceOf(s.Dst)] = append(body, s), true; s.Dst.Scalar.IsFloat() {
+				v.Scalar = s.Dst.Scalar
+				ir.Inspect(s.Value, func(ir.Expr) bool { size++; return true })
+			}
+		case *ir.Unset:
+			if s.Var.Type.Scalar() == ir.Void || v.changed[Place{Var: s.Var}] {
 				return nil
 			}
+			// A variable that starts each iteration unset is no sum.
+			v.changed[Place{Var: s.Var}], v.renewed[s.Var] = true, true
+		case *ir.Iteration:
+		default:
+			return nil
 		}
 	}
-	if trips, isConst := ir.IntValue(loop.trips); len(v.stores) == 0 || isConst && (trips-v.Spare)*v.Scalar.Size() < VectorBytes || isZero(v.legal) {
+	if v.Scalar == ir.Void {
 		return nil
 	}
-	// A pointer that only integers are loaded through still has to keep up.
+	// A longer body would not keep several vectors' worth in registers.
+	v.Width = RegisterBytes / v.Scalar.Size() * []int64{4, 2, 1}[min(size/24, 2)]
 	for _, m := range loop.moves {
-		v.Moving = append(v.Moving, m.pointer)
-		v.need(ir.Bin(ir.Eq, m.stride, ir.Int32(v.Scalar.Size())))
+		if unit := ir.Int32(v.Scalar.Size()); m.mayBeUnit {
+			v.need(ir.Bin(ir.Eq, m.stride, unit))
+			m.stride = unit
+		}
+		v.need(ir.Bin(ir.LtU, ir.Bin(ir.Sub, m.stride, ir.Int32(v.Scalar.Size())), ir.Int32(1<<24)))
+		v.Pointers, v.Strides[m.pointer] = append(v.Pointers, m.pointer), m.stride
 	}
-	if isZero(v.legal) {
+	for _, assign := range body {
+		if !v.assignment(assign) {
+			return nil
+		}
+	}
+	if trips, isConst := ir.IntValue(loop.trips); isConst && trips-v.Spare < v.Width || isZero(v.legal) || v.tests > maxTests {
 		return nil
 	}
 	return &ir.If{At: v.At, Cond: &Holds{v.legal}, Then: []ir.Stmt{&v.Vector}}
@@ -69,40 +122,67 @@ func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
 func (v *vectorizer) need(cond ir.Expr) {
 	if holds, isConst := ir.IntValue(cond); !isConst && !isZero(v.legal) {
 		v.legal = ir.Bin(ir.And, v.legal, cond)
+		v.tests++
 	} else if holds == 0 {
 		v.legal = ir.Int32(0)
 	}
 }
 
 func (v *vectorizer) assignment(s *ir.Assign) bool {
-	dst := s.Dst
+	dst, place := s.Dst, PlaceOf(s.Dst)
+	if !v.InRegister(dst) && !IsLinear(dst) {
+		return false
+	}
+	if steps := accumulation(dst, s.Value); steps != nil && dst.Scalar == v.Scalar && !v.assigned[place] && !v.moves(dst) && !v.renewed[dst.Var] {
+		for _, step := range steps {
+			if !v.value(step.Value) {
+				return false
+			}
+		}
+		if !v.sums[place] && IsLinear(dst) {
+			v.store(dst)
+		}
+		v.Body, v.sums[place] = append(v.Body, steps...), true
+		return true
+	}
 	if v.InRegister(dst) && v.isUsedOutside(dst.Var) {
 		v.Spare = 1
 	}
-	if !dst.Scalar.IsFloat() {
-		ok := v.InRegister(dst) && dst.WholeScalar() != nil && v.isSafe(s.Value)
-		ir.ExprRefs(s.Value, func(r *ir.Ref, use ir.Use) { ok = ok && (use == ir.Address || v.isFresh(r) && !r.Scalar.IsFloat()) })
-		v.assigned[dst.Var] = true
-		return ok
+	ok := !v.sums[place]
+	if dst.Scalar.IsFloat() {
+		ok = ok && v.value(s.Value) && (v.InRegister(dst) || v.moves(dst))
+		v.Body = append(v.Body, Step{Dst: dst, Value: s.Value})
+	} else { // it can only be a subscript, which nothing needs any more
+		ok = v.InRegister(dst) && v.isSafe(s.Value)
+		ir.ExprRefs(s.Value, func(r *ir.Ref, use ir.Use) {
+			ok = ok && (use == ir.Address || v.InRegister(r) && v.isFresh(r) && !r.Scalar.IsFloat())
+		})
 	}
-	if v.Scalar == ir.Void {
-		v.Scalar = dst.Scalar
+	if v.assigned[place] = true; ok && IsLinear(dst) {
+		v.store(dst)
 	}
-	if !v.value(s.Value) {
-		return false
+	return ok
+}
+
+// accumulation returns the steps of dst = dst op x op y ..., or nil.
+func accumulation(dst *ir.Ref, e ir.Expr) []Step {
+	isDst := func(e ir.Expr) bool {
+		load, ok := e.(*ir.Load)
+		return ok && PlaceOf(load.Ref) == PlaceOf(dst) && len(load.Ref.Index) == 0 && (load.Ref.Var != nil || IsLinear(load.Ref))
 	}
-	if v.Body = append(v.Body, s); v.InRegister(dst) {
-		v.assigned[dst.Var] = true
-		return dst.WholeScalar() != nil
+	b, ok := e.(*ir.Binary)
+	switch {
+	case !ok || b.Op > ir.Mul:
+		return nil
+	case isDst(b.X):
+		return []Step{{dst, b.Y, true, b.Op}}
+	case isDst(b.Y) && b.Op != ir.Sub:
+		return []Step{{dst, b.X, true, b.Op}}
 	}
-	if !IsLinear(dst) || !v.moves(dst) {
-		return false
+	if before := accumulation(dst, b.X); before != nil {
+		return append(before, Step{dst, b.Y, true, b.Op})
 	}
-	for _, earlier := range slices.Concat(v.loads, v.stores) {
-		v.keepApart(dst, earlier, true)
-	}
-	v.stores = append(v.stores, dst)
-	return true
+	return nil
 }
 
 // isUsedOutside reports whether the function mentions a register outside the loop.
@@ -116,14 +196,10 @@ func countMentions(body []ir.Stmt) map[*ir.Var]int {
 	return counts
 }
 
-// isFresh reports whether r is a register that no earlier iteration has set.
-func (v *vectorizer) isFresh(r *ir.Ref) bool {
-	return v.InRegister(r) && (!v.changed[r.Var] || v.assigned[r.Var])
-}
+// isFresh reports whether no earlier iteration has set a place that does not move.
+func (v *vectorizer) isFresh(r *ir.Ref) bool { return !v.changed[PlaceOf(r)] || v.assigned[PlaceOf(r)] }
 
-func (v *vectorizer) moves(r *ir.Ref) bool {
-	return slices.ContainsFunc(v.loop.moves, func(m move) bool { return m.pointer == r.Ptr.(*Linear).Var })
-}
+func (v *vectorizer) moves(r *ir.Ref) bool { return IsLinear(r) && v.Strides[PlaceOf(r).Var] != nil }
 
 func (v *vectorizer) value(e ir.Expr) bool {
 	if e.Type() != v.Scalar {
@@ -138,34 +214,55 @@ func (v *vectorizer) value(e ir.Expr) bool {
 		return e.Op <= ir.Div && v.value(e.X) && v.value(e.Y)
 	case *ir.Load:
 		if !IsLinear(e.Ref) {
-			return v.isFresh(e.Ref)
+			return v.InRegister(e.Ref) && v.isFresh(e.Ref)
 		}
 		for _, store := range v.stores {
 			v.keepApart(store, e.Ref, false)
 		}
 		v.loads = append(v.loads, e.Ref)
-		return true
+		return v.moves(e.Ref) || v.isFresh(e.Ref)
 	}
 	return false
+}
+
+func (v *vectorizer) store(dst *ir.Ref) {
+	for _, earlier := range slices.Concat(v.loads, v.stores) {
+		v.keepApart(dst, earlier, true)
+	}
+	v.stores = append(v.stores, dst)
 }
 
 // keepApart requires that no turn mixes up a store and another access.
 // mayCoincide says that the other comes first, so that it may be to the same element.
 func (v *vectorizer) keepApart(store, other *ir.Ref, mayCoincide bool) {
-	p, q := store.Ptr.(*Linear).Var, other.Ptr.(*Linear).Var
-	var distance ir.Expr = ir.Int32(other.Offset - store.Offset)
-	if p != q {
-		distance = ir.Bin(ir.Add, ir.Bin(ir.Sub, ir.Get(q), ir.Get(p)), distance)
-	} else if isZero(distance) {
+	p, q, size := PlaceOf(store).Var, PlaceOf(other).Var, v.Scalar.Size()
+	if v.tests > maxTests || PlaceOf(store) == PlaceOf(other) {
 		return // the code generator hands the stored value on
 	}
-	before, reach := int64(VectorBytes-1), ir.Expr(ir.Int32(VectorBytes))
-	if !v.moves(other) { // it is loaded once, so no iteration may store to it
-		before, mayCoincide = v.Scalar.Size()-1, false
-		reach = ir.Conv(ir.I32, ir.Bin(ir.Mul, v.loop.trips, ir.Int64(v.Scalar.Size())))
+	stride, isConst := ir.IntValue(v.Strides[p])
+	if distance := other.Offset - store.Offset; p == q && isConst {
+		for turn := 1 - v.Width; turn < v.Width; turn++ {
+			v.need(ir.Bin(ir.GeU, ir.Int32(distance+turn*stride+size-1), ir.Int32(2*size-1)))
+		}
+		return
 	}
-	apart := ir.Bin(ir.GeU, ir.Bin(ir.Add, distance, ir.Int32(before)), ir.Bin(ir.Add, reach, ir.Int32(before)))
-	if mayCoincide {
+	otherStride, otherIsConst := ir.IntValue(v.Strides[q])
+	inStep := v.moves(store) && (p == q || isConst && otherIsConst && stride == otherStride)
+	// reach is the bytes that an access covers: in a turn if the two keep their
+	// distance, and otherwise in the whole loop.
+	reach := func(pointer *ir.Var) ir.Expr {
+		switch {
+		case v.Strides[pointer] == nil:
+			return ir.Int32(size)
+		case inStep:
+			return ir.Bin(ir.Mul, v.Strides[pointer], ir.Int32(v.Width))
+		}
+		return ir.Bin(ir.Add, ir.Bin(ir.Mul, v.Strides[pointer], ir.Bin(ir.Sub, ir.Conv(ir.I32, v.loop.trips), ir.Int32(1))), ir.Int32(size))
+	}
+	distance := ir.Bin(ir.Add, ir.Bin(ir.Sub, ir.Get(q), ir.Get(p)), ir.Int32(other.Offset-store.Offset))
+	before := ir.Bin(ir.Sub, reach(q), ir.Int32(1))
+	apart := ir.Bin(ir.GeU, ir.Bin(ir.Add, distance, before), ir.Bin(ir.Add, reach(p), before))
+	if inStep && mayCoincide {
 		apart = ir.Bin(ir.Or, apart, ir.Bin(ir.Eq, distance, ir.Int32(0)))
 	}
 	v.need(apart)

@@ -8,7 +8,6 @@ func (c *Core) flushLog() {
 	log, current := c.Memory[LogStart:c.get32(LogCursor)], c.Site
 	c.put32(LogCursor, LogStart)
 	c.mpeTracked = c.mpeTracked || c.IsMPE()
-	word := binary.LittleEndian.Uint32
 	var object *Object
 	for len(log) >= LogHeader {
 		site, place, id := c.Image.Sites[word(log[LogSite:])&^LogSame], word(log[LogAddress:]), word(log[LogObject:])
@@ -37,6 +36,8 @@ func (c *Core) flushLog() {
 	}
 	c.Site = current
 }
+
+func word(b []byte) uint32 { return binary.LittleEndian.Uint32(b) }
 
 func (c *Core) enterIteration(n int64) {
 	if n != c.iteration {

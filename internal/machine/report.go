@@ -272,7 +272,9 @@ func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
 		// Which of a read and a write comes second depends on the schedule, so the
 		// finding always stands at the write.
 		if !a.Write && otherSite.Func != nil && !otherSite.Func.Library {
-			f.Pos, f.Routine = otherSite.Pos, otherSite.Func.Display
+			if f.Pos, f.Routine = otherSite.Pos, otherSite.Func.Display; otherSite.Ref != nil && otherSite.Ref.Name() != "" {
+				f.Variable = otherSite.Ref.Name()
+			}
 			f.Message = fmt.Sprintf("%s writes %s, which %s reads, in no fixed order", them, element, me)
 			f.Related = []diag.Related{{Pos: a.Site.Pos, Message: me + " reads it here"}}
 		} else if a.Site.Func != nil && a.Site.Func.Library {

@@ -1,6 +1,10 @@
 package race
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"swsim/internal/hugepage"
+)
 
 // A cell records one access: its time, actor and site. With isSet it stands for
 // several reads instead, and its time is the floor plus one plus an index into
@@ -169,7 +173,11 @@ func (s *Shadow) postpone(r deferredRead) bool {
 	return true
 }
 
-func (s *Shadow) newCells() []cell { return make([]cell, s.Size>>s.shift+1) }
+func (s *Shadow) newCells() []cell {
+	cells := make([]cell, s.Size>>s.shift+1)
+	hugepage.Advise(cells)
+	return cells
+}
 
 // cells returns the cells of a range, first making them fine enough to be exact.
 func (s *Shadow) cells(offset, size int64) (lo, hi int64) {

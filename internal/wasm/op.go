@@ -151,6 +151,12 @@ const (
 	V128Store         Op = 0xfd0b
 	F32x4Splat        Op = 0xfd13
 	F64x2Splat        Op = 0xfd14
+	F32x4ExtractLane  Op = 0xfd1f
+	F32x4ReplaceLane  Op = 0xfd20
+	F64x2ExtractLane  Op = 0xfd21
+	F64x2ReplaceLane  Op = 0xfd22
+	V128Load32Zero    Op = 0xfd5c
+	V128Load64Zero    Op = 0xfd5d
 	V128AnyTrue       Op = 0xfd53
 	F32x4Abs          Op = 0xfde0
 	F32x4Neg          Op = 0xfde1
