@@ -86,7 +86,7 @@ func (r *Region) advise(v *Variable) abi.Variable {
 	case isScalar && v.is(reads):
 		advice.Fix = fmt.Sprintf("assign %s in every iteration before it is read, or run this loop serially", name)
 	case isScalar:
-		advice.Fix = fmt.Sprintf("combine the values with a reduction such as reduction(max:%s), or store them in an array", name)
+		advice.Fix = fmt.Sprintf("only one iteration may assign %s: use a reduction, or store each iteration's value in an array and choose after the loop", name)
 	case onlyUpdates && (r.sameInEveryIteration(uses) || !r.followsIndex(uses)):
 		advice.Fix = fmt.Sprintf("put atomic before the update of %s, or give each iteration its own elements and combine them afterwards", name)
 	case r.sameInEveryIteration(uses) && r.isScratch(uses):

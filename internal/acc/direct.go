@@ -138,6 +138,8 @@ func (e *emitter) dealRounds(loop *Loop) []ir.Stmt {
 	at := loop.Nest[0].At
 	b := e.at(at.Pos)
 	x := b.startDealing(loop)[0]
+	header := b.code
+	b = e.at(at.Pos)
 	round, lane := e.temp(ir.I64), e.temp(ir.I64)
 	var resume, suspend, finish []ir.Stmt
 	for _, v := range e.Variables {
@@ -164,5 +166,5 @@ func (e *emitter) dealRounds(loop *Loop) []ir.Stmt {
 	b.emit(&ir.For{At: at, Var: round, Lo: zero, Hi: subtract(rounds, one), Step: one, Body: []ir.Stmt{lanes(ir.Get(round), ir.Int64(cpes))}},
 		lanes(rounds, ir.Bin(ir.Rem, x.trips, ir.Int64(cpes))), &ir.Iteration{At: at, Number: ir.Int64(-1)})
 	b.emit(finish...)
-	return b.code
+	return append(header, when(at.Pos, ir.Bin(ir.Eq, e.cpe, zero), b.code...)...)
 }

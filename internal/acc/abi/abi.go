@@ -78,7 +78,7 @@ type Order int64
 const (
 	Cyclic Order = iota // as the real compiler does; iterations are numbered tile by tile
 	Blocks              // in order, over any number of cores that stand for the 64
-	Rounds              // in order, on one core
+	Rounds              // in order, on the first core
 )
 
 // A Reach describes the main memory that a region can touch.

@@ -85,8 +85,12 @@ func (b *buffer) isLooped(offset int64) bool {
 }
 
 func (b *buffer) unwritten(c *machine.Core, offset int64, which string) diag.Finding {
+	mover := who(c)
+	if slices.ContainsFunc(b.dims, func(d dim) bool { return d.Index != "" && d.moved.count() > 1 }) {
+		mover = c.String() // the piece is that of several iterations
+	}
 	f := diag.Finding{Code: diag.CopyUnwritten, Variable: b.Name,
-		Message: fmt.Sprintf("%s overwrites %s, %s, with what was left in LDM", who(c), b.element(offset), which)}
+		Message: fmt.Sprintf("%s overwrites %s, %s, with what was left in LDM", mover, b.element(offset), which)}
 	if b.Assigned != (abi.Place{}) {
 		f.Related = []diag.Related{{Pos: b.Assigned.In(b.pos), Message: fmt.Sprintf("only some elements are assigned here, but %s writes the whole piece back", b.Clause)}}
 	}

@@ -36,8 +36,9 @@ func identity(c *machine.Core) {
 }
 
 func contribute(c *machine.Core) {
-	r := reductionOf(c)
-	r.partials[c.ID] = append(r.partials[c.ID][:0], c.Read(c.Ptr(1), c.Int(2))...)
+	if r := reductionOf(c); stateOf(c.Machine).running.order != abi.Rounds || c.ID == 0 {
+		r.partials[c.ID] = append(r.partials[c.ID][:0], c.Read(c.Ptr(1), c.Int(2))...)
+	}
 }
 
 func contributeAll(c *machine.Core) {

@@ -106,7 +106,9 @@ func (r *region) coresFor(cpes int64, independent bool) int64 {
 	switch {
 	case r.order == abi.Cyclic:
 		return cpes
-	case r.order == abi.Rounds || !independent || r.work > 0 && r.work < smallRegion:
+	case !independent:
+		return 2 // so that what every CPE reads before the loop can race with its iterations
+	case r.order == abi.Rounds || r.work > 0 && r.work < smallRegion:
 		return 1
 	case r.work < largeRegion:
 		return 16
@@ -133,6 +135,9 @@ func deal(c *machine.Core) {
 	}
 	if r.order != abi.Cyclic {
 		busy := min(int64(bits.OnesCount64(r.cpes)), loop.axes[0].trips)
+		if r.order == abi.Rounds {
+			busy = 1
+		}
 		c.Merged = min(machine.CPEs, int64(tiles)) / max(busy, 1)
 	}
 }
