@@ -126,8 +126,10 @@ func (l *linker) checkDeclaration(g, def *ir.Global) {
 	}
 	sameSize := g.Size == 0 || def.Size == 0 || endOfData(g) == endOfData(def) || g.Size == def.Size
 	here, there := clashingMembers(g, def)
+	// The host declares a CPE's LDM variable as extern __thread, to reach it by h2ldm.
+	namesLDM := g.Linkage == ir.Imported && g.Space == ir.Private && def.Space == ir.LDM
 	switch {
-	case g.Space != def.Space:
+	case g.Space != def.Space && !namesLDM:
 		places := [...]string{ir.Default: "shared main memory", ir.LDM: "LDM", ir.Private: "each core's own main memory"}
 		f.Message = fmt.Sprintf("%s is in %s here, but in %s in %s", name, places[g.Space], places[def.Space], def.Pos.Filename())
 	case here != nil && here.Name == there.Name:
