@@ -12,7 +12,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/link"
-	"swsim/sim"
+	"swsim/internal/rt"
 )
 
 // A Result is a linked and lowered program.
@@ -56,7 +56,7 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 
 // Link joins units with each other and with the runtime.
 func Link(units []*ir.Unit, opts *Options, diags *diag.List) *ir.Program {
-	return link.Link(units, link.Options{IsRuntime: sim.IsRuntime, MultipleDefinitions: opts.MultipleDefinitions, Partial: opts.Partial}, diags)
+	return link.Link(units, link.Options{IsRuntime: rt.Defines, MultipleDefinitions: opts.MultipleDefinitions, Partial: opts.Partial}, diags)
 }
 
 // Lower replaces the directives of prog, and returns its regions.

@@ -1,20 +1,16 @@
 package build
 
 import (
-	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"swsim/internal/c"
 	"swsim/internal/diag"
 	"swsim/internal/fortran"
 	"swsim/internal/ir"
 	"swsim/internal/link"
+	"swsim/internal/parallel"
+	"swsim/internal/rt"
 	"swsim/internal/source"
-	"swsim/sim"
 )
 
 // Compile returns the units of inputs, in their order, and works out the side of
@@ -37,7 +33,7 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 		}
 	}
 	for len(jobs) > 0 {
-		inParallel(jobs)
+		parallel.Each(len(jobs), func(i int) { jobs[i]() })
 		guessed := map[*ir.Unit]bool{}
 		for i, in := range inputs {
 			if in.Saved == nil && in.SideIsGiven {
@@ -46,7 +42,7 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 				guessed[units[i][0]] = true
 			}
 		}
-		link.InferSides(slices.Concat(units...), guessed, sim.IsRuntime)
+		link.InferSides(slices.Concat(units...), guessed, rt.Defines)
 		jobs = nil
 		for i, in := range inputs {
 			// The Pro's compiler has a macro for each side.
@@ -76,26 +72,5 @@ func compileFortran(inputs []Input, opts *Options, units [][]*ir.Unit, diags *di
 	options := fortran.Options{Options: opts.FortranOptions(), FindModule: opts.FindModule, DefinesModule: opts.DefinesModule}
 	for n, unit := range fortran.Compile(files, options, diags) {
 		units[places[n]] = []*ir.Unit{unit}
-	}
-}
-
-// inParallel runs jobs on all cores. A panic in one is raised again in the
-// caller, where it can become an exit status.
-func inParallel(jobs []func()) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, job := range jobs {
-		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("%v\n\n%s", cause, debug.Stack())
-				}
-			}()
-			job()
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		panic(err)
 	}
 }
