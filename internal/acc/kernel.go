@@ -101,6 +101,9 @@ func (r *Region) outline(withPieces bool, order abi.Order) (kernel *ir.Func, lau
 	kernel = &ir.Func{Name: r.symbol(fmt.Sprintf("%s%s_%d", ir.CPEPrefix, file, pos.Line)), Display: r.Host.Display,
 		Pos: pos, End: lastPosition(r.Directive), Language: r.Host.Language, Side: ir.CPE, Linkage: ir.Internal}
 	b := newBinder(r, kernel)
+	for _, piece := range r.Pieces {
+		b.elided[piece.Item.Var] = !withPieces
+	}
 	e := r.newEmitter(b)
 	cpe, started := b.temp(ir.I64), b.temp(ir.I64)
 	e.cpe, e.cpeCount, e.renew, e.withPieces = ir.Get(cpe), ir.Get(started), b.renewals, withPieces

@@ -4,7 +4,8 @@
 // over the CPEs (loops.go), where each variable lives (classify.go), and which
 // pieces of arrays the copy clauses move into LDM (pieces.go). The plan is then
 // emitted as a CPE function and a launch (kernel.go). Emission leaves the plan
-// unchanged, so a region can have several kernels.
+// unchanged, so a region can have a second, direct kernel (direct.go): one without
+// transfers or cyclic order, for the calls in which nobody can tell.
 //
 // Lowered code stands alone: it calls the functions named in package abi, and
 // describes itself to them in constant Globals.

@@ -89,10 +89,9 @@ type Variable struct {
 	Renewed  ir.Stmt   // the loop whose every tile finds it unset again, or nil
 	Carried  []ir.Stmt // statements that may read what another iteration assigned
 
-	allDirectives []*ir.Directive
-	uses          []*access
-	persists      bool      // it is private, and an iteration may see what an earlier one left in it
-	lostReads     []*access // reads after the region that may expect its last value
+	uses      []*access
+	persists  bool      // it is private, and an iteration may see what an earlier one left in it
+	lostReads []*access // reads after the region that may expect its last value
 }
 
 // A Dropped is an item of a copy clause that moves nothing.
