@@ -87,6 +87,18 @@ func TestEveryFieldOfTheIRIsPrinted(t *testing.T) {
 	}
 }
 
+func TestExampleInTheManualParses(t *testing.T) {
+	page, err := os.ReadFile("../../docs/ir.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(page), "## An example\n\n    ")
+	example, _, _ = strings.Cut(example, "\nThe first line")
+	if f, message := parse([]byte(example)); f == nil {
+		t.Error(message)
+	}
+}
+
 func TestBadText(t *testing.T) {
 	inFunc := func(body string) string {
 		return fmt.Sprintf("%s%d\nprogram\nfunc f {\nvar %%i type #i32\n%s\n}\n", magic, Version, body)

@@ -127,6 +127,10 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
 		defer cancel()
 	}
+	stdin := &input{ctx: ctx, reader: opts.Stdin}
+	if opts.Stdin != nil {
+		config.Stdin = stdin
+	}
 	if opts.WantsDump {
 		config.Inspect = func(job *machine.Job) { out.Dump, out.NoDump = dumpOf(ctx, built.Program, job) }
 	}
@@ -137,6 +141,9 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	if result == nil {
 		return nil, err
 	}
+	if stdin.wasCut { // the end of file that the program saw is not its fault
+		result.Findings.Findings = slices.DeleteFunc(result.Findings.Findings, func(f *diag.Finding) bool { return f.Code == diag.Runtime })
+	}
 	out.Findings.Merge(&result.Findings)
 	out.Status, out.regions = result.Status, built.Regions
 	for _, f := range built.Program.Funcs {
@@ -144,10 +151,13 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 			out.spawned[f.Pos] = true
 		}
 	}
-	if result.Interrupted {
+	if result.Interrupted || stdin.wasCut {
 		message := "the run was interrupted"
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			message = fmt.Sprint("the run was stopped at its time limit of ", opts.Timeout)
+		}
+		if stdin.wasCut {
+			message += ", while it waited for standard input"
 		}
 		f := out.Findings.Errorf(diag.Limit, source.Pos{}, "%s", message)
 		for _, s := range result.Standings {
