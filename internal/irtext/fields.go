@@ -228,7 +228,7 @@ func stmtFields(s ir.Stmt) (string, []field) {
 	case *ir.For:
 		return "for", []field{
 			varField("", &s.Var), exprField("from", &s.Lo), exprField("to", &s.Hi), exprField("step", &s.Step),
-			flagField("retest", &s.Retest), flagField("down", &s.Down),
+			flagField("retest", &s.Retest), flagField("down", &s.Down), intField("cycles", &s.Cycles),
 		}
 	case *ir.Loop:
 		return "loop", nil
