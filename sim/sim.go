@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/build"
 	"swsim/internal/codegen"
 	"swsim/internal/diag"
 	"swsim/internal/instrument"
@@ -63,8 +64,24 @@ type Result struct {
 	Spawned map[string]bool
 }
 
-// IsRuntime reports whether the runtime libraries define a link name.
-func IsRuntime(name string) bool { return rt.Defines(name) }
+// RunFiles builds the Fortran and C files at paths, and runs them as Run does. If
+// they do not compile, the findings of the result say why.
+func RunFiles(ctx context.Context, paths []string, config Config) (*Result, error) {
+	var diags diag.List
+	var options build.Options
+	if err := options.SetChip(config.machine().Chip.Name); err != nil {
+		return nil, err
+	}
+	built, err := build.Build(paths, &options, &diags)
+	if built == nil {
+		return &Result{Findings: diags}, err
+	}
+	result, err := Run(ctx, built.Program, config)
+	if result != nil {
+		result.Findings.Merge(&diags)
+	}
+	return result, err
+}
 
 // Run compiles and runs a lowered program. Faults of the program are findings in
 // the result; an error means that output could not be written, or a bug in swsim.

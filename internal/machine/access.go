@@ -132,7 +132,7 @@ func (c *Core) track(a *Access, shadow *race.Shadow, offset int64) {
 	if a.Atomic = a.Atomic || a.Site.Ref != nil && a.Site.Ref.Atomic; a.Atomic {
 		c.atomicSites[a.Site.ID] = true
 	}
-	conflict, found := c.Race.Access(c.Thread, shadow, offset, a.Size, a.Site.ID, a.Write, false)
+	conflict, found := c.Race.Access(c.Thread, shadow, race.Bytes(offset, a.Size), a.Site.ID, a.Write, false)
 	if found && !(a.Atomic && c.atomicSites[conflict.Site]) {
 		a.Conflict, a.Same = conflict, a.Same || a.Stored != nil && bytes.Equal(a.Stored, c.Raw(a.Ptr, a.Size))
 		c.reportRace(a, conflict, max(0, conflict.Offset-offset))

@@ -43,13 +43,16 @@ func (l *lattice) read(c *Core, r *Range, arg int) {
 }
 
 // pieces calls visit with the offset of each piece, until it returns false.
-func (l *lattice) pieces(level int, offset int64, visit func(offset int64) bool) bool {
-	if level == 0 {
+func (l *lattice) pieces(visit func(offset int64) bool) bool { return l.repeat(0, l.n, 0, visit) }
+
+// repeat is pieces for the steps from innermost up to level.
+func (l *lattice) repeat(innermost, level int, offset int64, visit func(offset int64) bool) bool {
+	if level == innermost {
 		return visit(offset)
 	}
 	step := l.steps[level-1]
 	for i := range step.count {
-		if !l.pieces(level-1, offset+i*step.stride, visit) {
+		if !l.repeat(innermost, level-1, offset+i*step.stride, visit) {
 			return false
 		}
 	}
@@ -80,7 +83,7 @@ func (c *Core) checkRanges(site *Site) bool {
 	}
 	for i := range site.Ranges {
 		if r, l := &site.Ranges[i], &c.lattices[i]; r.Site.Write && l.flags&StoreClears != 0 {
-			l.pieces(l.n, 0, func(offset int64) bool {
+			l.pieces(func(offset int64) bool {
 				c.ChangeFlags(l.start.Add(offset), l.size, StoreClears, 0)
 				return true
 			})
@@ -125,7 +128,7 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 	if l.flags = c.FlagsIn(l.start, l.span); l.flags&traps == 0 {
 		return true
 	}
-	return l.n > 0 && l.pieces(l.n, 0, func(offset int64) bool { return c.FlagsIn(l.start.Add(offset), l.size)&traps == 0 })
+	return l.n > 0 && l.pieces(func(offset int64) bool { return c.FlagsIn(l.start.Add(offset), l.size)&traps == 0 })
 }
 
 // trackRange records a range for races, and returns false at the first conflict.
@@ -141,8 +144,13 @@ func (c *Core) trackRange(site *Site, l *lattice) bool {
 		return true
 	}
 	c.mpeTracked = c.mpeTracked || c.IsMPE()
-	return l.pieces(l.n, start, func(offset int64) bool {
-		_, found := c.Race.Access(c.Thread, shadow, offset, l.size, site.ID, site.Write, true)
+	span, levels := race.Bytes(0, l.size), 0
+	if l.n > 0 {
+		span.Stride, span.Count, levels = l.steps[0].stride, l.steps[0].count, 1
+	}
+	return l.repeat(levels, l.n, start, func(offset int64) bool {
+		span.Offset = offset
+		_, found := c.Race.Access(c.Thread, shadow, span, site.ID, site.Write, true)
 		return !found
 	})
 }

@@ -7,14 +7,19 @@ import (
 
 // An event is an access.
 type event struct {
-	offset, size int64
-	write        bool
+	Span
+	write bool
+}
+
+func (e event) covers(at int64) bool {
+	at -= e.Offset
+	return at >= 0 && at/max(e.Stride, e.Size) < e.Count && at%max(e.Stride, e.Size) < e.Size
 }
 
 // TestFirstRaceAgreesWithOracle compares the detector with happens-before worked
 // out from sets of events, on random accesses and messages.
 func TestFirstRaceAgreesWithOracle(t *testing.T) {
-	const actors, size = 4, 256
+	const actors, size = 4, 512
 	races, clean := 0, 0
 	for seed := range uint64(2000) {
 		r := rand.New(rand.NewPCG(seed, 0))
@@ -37,15 +42,19 @@ func TestFirstRaceAgreesWithOracle(t *testing.T) {
 				past[b] |= past[a]
 			default:
 				unit := int64(1) << r.IntN(5)
-				e := event{unit * r.Int64N(size/unit-3), unit * (1 + r.Int64N(3)), r.IntN(4) == 0}
+				e := event{Bytes(unit*r.Int64N(size/unit-11), unit*(1+r.Int64N(2))), r.IntN(4) == 0}
+				if r.IntN(4) == 0 {
+					e.Stride, e.Count = 3*unit, 3
+				}
 				want := false
 				for i, other := range events {
-					overlaps := e.offset < other.offset+other.size && other.offset < e.offset+e.size
-					want = want || overlaps && (e.write || other.write) && past[a]>>i&1 == 0
+					for at := e.Offset; at < e.Offset+9*unit; at++ {
+						want = want || e.covers(at) && other.covers(at) && (e.write || other.write) && past[a]>>i&1 == 0
+					}
 				}
 				got := false
-				if !d.Quick(&d.Threads[a], &shadow, e.offset, e.size, 1, e.write) {
-					_, got = d.Access(&d.Threads[a], &shadow, e.offset, e.size, 1, e.write, false)
+				if e.Count > 1 || !d.Quick(&d.Threads[a], &shadow, e.Offset, e.Size, 1, e.write) {
+					_, got = d.Access(&d.Threads[a], &shadow, e.Span, 1, e.write, false)
 				}
 				if got != want {
 					t.Fatalf("seed %d, access %d: race is %v, want %v", seed, len(events), got, want)
@@ -69,16 +78,16 @@ func TestIterationsAreUnorderedOnOneCore(t *testing.T) {
 	d.Init()
 	shadow, thread := Shadow{Size: 16}, &d.Threads[0]
 	thread.SetIteration(0)
-	d.Access(thread, &shadow, 0, 8, 7, true, false)
-	if _, found := d.Access(thread, &shadow, 0, 8, 8, false, false); found {
+	d.Access(thread, &shadow, Bytes(0, 8), 7, true, false)
+	if _, found := d.Access(thread, &shadow, Bytes(0, 8), 8, false, false); found {
 		t.Error("an iteration races with itself")
 	}
 	thread.SetIteration(64)
-	if conflict, found := d.Access(thread, &shadow, 7, 2, 9, false, false); !found || conflict.Site != 7 || conflict.Iteration != 0 || conflict.Offset != 7 {
+	if conflict, found := d.Access(thread, &shadow, Bytes(7, 2), 9, false, false); !found || conflict.Site != 7 || conflict.Iteration != 0 || conflict.Offset != 7 {
 		t.Errorf("got %+v, %v; want a conflict at byte 7 with site 7 in iteration 0", conflict, found)
 	}
 	thread.SetIteration(-1)
-	if _, found := d.Access(thread, &shadow, 0, 16, 10, true, false); found {
+	if _, found := d.Access(thread, &shadow, Bytes(0, 16), 10, true, false); found {
 		t.Error("the code after a loop races with its own core's iterations")
 	}
 }

@@ -1,6 +1,7 @@
 package race
 
 import (
+	"iter"
 	"math/bits"
 
 	"swsim/internal/hugepage"
@@ -64,51 +65,74 @@ type Shadow struct {
 	deferred []deferredRead
 }
 
+// A Span is Count pieces of Size bytes, each Stride bytes after the last. The
+// pieces do not overlap.
+type Span struct{ Offset, Size, Stride, Count int64 }
+
+// Bytes returns the Span of one piece.
+func Bytes(offset, size int64) Span { return Span{offset, size, 0, 1} }
+
 type deferredRead struct {
-	offset, size int64
-	reader       cell
-	inLoop       bool
+	Span
+	reader cell
+	inLoop bool
 }
 
-// Access records that t reads or writes size bytes at offset, and returns the
-// first conflict. With stop set it records nothing from that conflict on, so
-// that the same bytes can be tried again one access at a time.
-func (d *Detector) Access(t *Thread, s *Shadow, offset, size int64, site uint32, write, stop bool) (Conflict, bool) {
+// A run is the cells from lo up to hi, by step.
+type run struct{ lo, hi, step int64 }
+
+// Access records that t reads or writes a span, and returns the first conflict.
+// With stop set it records nothing from that conflict on, so that the same bytes
+// can be tried again one access at a time.
+func (d *Detector) Access(t *Thread, s *Shadow, span Span, site uint32, write, stop bool) (conflict Conflict, found bool) {
 	if s.phase != d.floor+1 {
 		s.phase, s.eager, s.written, s.deferred = d.floor+1, false, false, s.deferred[:0]
 	}
 	me := t.cell(site)
 	if !s.eager {
-		if !write && s.postpone(deferredRead{offset, size, me, t.inLoop}) {
+		if !write && s.postpone(deferredRead{span, me, t.inLoop}) {
 			return Conflict{}, false
 		}
 		s.eager = true
-		for _, r := range s.deferred {
-			lo, hi := s.cells(r.offset, r.size)
-			d.addReader(nil, s, lo, hi, r.reader, r.inLoop)
+		for _, read := range s.deferred {
+			for r := range s.runs(read.Span) {
+				d.addReader(nil, s, r, read.reader, read.inLoop)
+			}
 		}
 	}
-	lo, hi := s.cells(offset, size)
-	at, other, otherWrote := hi, cell(0), true
+	for r := range s.runs(span) {
+		if c, ok := d.accessRun(t, s, r, me, write, stop); ok && !found {
+			if conflict, found = c, true; stop {
+				break
+			}
+		}
+	}
+	return conflict, found
+}
+
+func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop bool) (Conflict, bool) {
+	at, other, otherWrote := r.hi, cell(0), true
 	if s.written {
-		at, other = d.firstUnordered(t, s.writes, lo, hi)
+		at, other = d.firstUnordered(t, s.writes, r)
 	}
 	if write && s.reads != nil {
-		if i, reader := d.firstUnordered(t, s.reads, lo, at); reader != 0 {
+		if i, reader := d.firstUnordered(t, s.reads, run{r.lo, at, r.step}); reader != 0 {
 			at, other, otherWrote = i, reader, false
 		}
 	}
 	if stop {
-		hi = at
+		r.hi = at
 	}
 	if write {
 		if s.writes == nil {
 			s.writes = s.newCells()
 		}
 		s.written = true
-		fill(s.writes[lo:hi], me)
+		for i, cells := r.lo, s.writes[:r.hi]; i < int64(len(cells)); i += r.step {
+			cells[i] = me
+		}
 	} else {
-		d.addReader(t, s, lo, hi, me, t.inLoop)
+		d.addReader(t, s, r, me, t.inLoop)
 	}
 	if other == 0 {
 		return Conflict{}, false
@@ -121,7 +145,7 @@ func (d *Detector) Access(t *Thread, s *Shadow, offset, size int64, site uint32,
 }
 
 // Quick is Access for the commonest case: one cell, which no other tick has
-// written in this phase. It returns false, and does nothing, in any other. Being
+// written in this phase. In any other it returns false, and does nothing. Being
 // short, it lets the host's cache misses on scattered cells overlap.
 func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, write bool) bool {
 	if s.phase != d.floor+1 || !s.written || size != 1<<(s.shift&63) || offset&(size-1) != 0 {
@@ -133,7 +157,7 @@ func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, 
 	}
 	if s.reads != nil {
 		if reader := s.reads[i]; reader >= live && reader^me >= MaxSites {
-			return false
+			return !write && t.inLoop && reader&isSet == 0 && d.unordered(t, reader) // see withReader
 		}
 	}
 	switch {
@@ -161,8 +185,8 @@ func (d *Detector) Observe(t *Thread, s *Shadow, offset int64) {
 func (s *Shadow) postpone(r deferredRead) bool {
 	if n := len(s.deferred); n > 0 {
 		last := &s.deferred[n-1]
-		if last.reader == r.reader && r.offset >= last.offset && r.offset <= last.offset+last.size {
-			last.size = max(last.size, r.offset+r.size-last.offset)
+		if last.reader == r.reader && last.Count+r.Count == 2 && r.Offset >= last.Offset && r.Offset <= last.Offset+last.Size {
+			last.Size = max(last.Size, r.Offset+r.Size-last.Offset)
 			return true
 		}
 		if int64(n) > 4096+s.Size/128 {
@@ -179,9 +203,26 @@ func (s *Shadow) newCells() []cell {
 	return cells
 }
 
-// cells returns the cells of a range, first making them fine enough to be exact.
-func (s *Shadow) cells(offset, size int64) (lo, hi int64) {
-	shift := uint(bits.TrailingZeros64(uint64(offset | size | 64)))
+// runs yields the cells of a span.
+func (s *Shadow) runs(span Span) iter.Seq[run] {
+	return func(yield func(run) bool) {
+		s.resolve(span.Offset | span.Size | span.Stride)
+		lo, size, step := span.Offset>>s.shift, span.Size>>s.shift, span.Stride>>s.shift
+		if size == 1 {
+			yield(run{lo, lo + (span.Count-1)*step + 1, max(step, 1)})
+			return
+		}
+		for i := range span.Count {
+			if !yield(run{lo + i*step, lo + i*step + size, 1}) {
+				return
+			}
+		}
+	}
+}
+
+// resolve makes the cells fine enough to be exact at multiples of a number.
+func (s *Shadow) resolve(multiple int64) {
+	shift := uint(bits.TrailingZeros64(uint64(multiple | 64)))
 	if s.writes == nil && s.reads == nil {
 		s.shift = shift
 	} else if shift < s.shift {
@@ -189,7 +230,6 @@ func (s *Shadow) cells(offset, size int64) (lo, hi int64) {
 		s.shift = shift
 		s.writes, s.reads = s.refine(s.writes, ratio), s.refine(s.reads, ratio)
 	}
-	return offset >> s.shift, (offset + size) >> s.shift
 }
 
 func (s *Shadow) refine(coarse []cell, ratio uint) []cell {
@@ -199,34 +239,31 @@ func (s *Shadow) refine(coarse []cell, ratio uint) []cell {
 	fine := s.newCells()
 	for i, c := range coarse {
 		if c != 0 {
-			fill(fine[min(i<<ratio, len(fine)):min((i+1)<<ratio, len(fine))], c)
+			for j := i << ratio; j < min((i+1)<<ratio, len(fine)); j++ {
+				fine[j] = c
+			}
 		}
 	}
 	return fine
 }
 
-func fill(cells []cell, c cell) {
-	for i := range cells {
-		cells[i] = c
-	}
-}
-
-// firstUnordered finds the first access in cells[lo:hi] that is not ordered before t.
-func (d *Detector) firstUnordered(t *Thread, cells []cell, lo, hi int64) (int64, cell) {
+// firstUnordered finds the first access in a run that is not ordered before t.
+func (d *Detector) firstUnordered(t *Thread, cells []cell, r run) (int64, cell) {
 	live, ordered := d.firstLive(), cell(0)
-	for i, c := range cells[lo:hi] {
+	for i, cells := r.lo, cells[:r.hi]; i < int64(len(cells)); i += r.step {
+		c := cells[i]
 		if c < live || c == ordered {
 			continue
 		}
 		for rest := c; rest != 0; {
 			var one cell
 			if one, rest = d.split(rest); d.unordered(t, one) {
-				return lo + int64(i), one
+				return i, one
 			}
 		}
 		ordered = c
 	}
-	return hi, 0
+	return r.hi, 0
 }
 
 func (d *Detector) set(c cell) *readerSet { return &d.readers[c.time()-d.floor-1] }
@@ -239,13 +276,13 @@ func (d *Detector) split(c cell) (head, rest cell) {
 }
 
 // addReader records a read. t is nil for a deferred one, whose clock is gone.
-func (d *Detector) addReader(t *Thread, s *Shadow, lo, hi int64, me cell, inLoop bool) {
+func (d *Detector) addReader(t *Thread, s *Shadow, r run, me cell, inLoop bool) {
 	if s.reads == nil {
 		s.reads = s.newCells()
 	}
 	live, before, after := d.firstLive(), me, me
-	cells := s.reads[lo:hi]
-	for i, c := range cells {
+	for i, cells := r.lo, s.reads[:r.hi]; i < int64(len(cells)); i += r.step {
+		c := cells[i]
 		if c < live {
 			cells[i] = me
 			continue
