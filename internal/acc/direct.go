@@ -11,7 +11,7 @@ import (
 // compiler lowers it, with the same results and findings.
 type shortcuts struct {
 	*reach
-	bounds  []ir.Expr // the start and size of each area
+	bounds  []ir.Expr // the start, size and apartness of each area
 	elision *elision  // nil if the pieces must be transferred
 	order   abi.Order // that the direct kernel can use
 }
@@ -20,7 +20,7 @@ func (p *piecePlanner) planShortcuts() {
 	s := &shortcuts{reach: p.findReach()}
 	for _, a := range s.areas {
 		start, size := p.bounds(a)
-		s.bounds = append(s.bounds, start, size)
+		s.bounds = append(s.bounds, start, size, p.apartness(a))
 	}
 	if len(p.Pieces) > 0 && !s.UnknownWrites {
 		s.elision = p.proveElision()
@@ -104,7 +104,7 @@ func (r *Region) emitKernels() {
 
 // runsApart reports whether the CPEs of a kernel meet only in memory.
 func (r *Region) runsApart(withPieces bool) bool {
-	return r.shortcuts != nil && r.shortcuts.isolated && (!withPieces || len(r.Pieces) == 0) && !slices.ContainsFunc(r.Variables, r.isWatched) &&
+	return r.shortcuts != nil && r.shortcuts.isolated && len(r.atomic) == 0 && (!withPieces || len(r.Pieces) == 0) && !slices.ContainsFunc(r.Variables, r.isWatched) &&
 		!slices.ContainsFunc(r.Loops, func(loop *Loop) bool { return loop.Barrier || len(loop.Reductions) > 0 })
 }
 

@@ -58,7 +58,7 @@ func (e *elider) size(piece *Piece) ir.Expr {
 		case d.Cut != nil:
 			loop := e.loopAt[d.Cut]
 			tile, step := e.entryValue(loop.Tiles[slices.Index(loop.Nest, d.Cut)]), e.entryValue(d.Cut.Step)
-			count = add(multiply(multiply(tile, ir.Bin(ir.Max, step, subtract(zero, step))), ir.Int64(d.Scale)), ir.Int64(d.Halo))
+			count = add(multiply(multiply(tile, absolute(step)), ir.Int64(d.Scale)), ir.Int64(d.Halo))
 		default:
 			count = ir.Bin(ir.Max, e.entryValue(add(subtract(d.Held.Hi, d.Held.Lo), one)), zero)
 		}

@@ -6,6 +6,7 @@ import (
 	"swsim/internal/acc/directive"
 	"swsim/internal/depend"
 	"swsim/internal/ir"
+	"swsim/internal/poly"
 )
 
 // dependences returns the analysis of the function. It is made at most once, and
@@ -52,13 +53,91 @@ func (h *host) objection(nest []*ir.For, aliasesRuledOut bool, directives ...*ir
 	return ""
 }
 
-// isApart reports whether no two iterations of the region use one element of an area.
-func (p *piecePlanner) isApart(a *area) bool {
-	loop := p.onlyLoop()
-	if loop == nil || a.roams || slices.ContainsFunc(a.uses, func(use *access) bool { return p.iterationOf[use] != loop || len(use.ref.Index) == 0 }) {
-		return false
+// apartness returns an I32 for the host to compute, which is true if no two
+// iterations of the region can race on an area.
+func (p *piecePlanner) apartness(a *area) ir.Expr {
+	no, yes := ir.Int32(0), ir.Int32(1)
+	if !a.written || a.roams {
+		return no
 	}
-	return p.separatingDims(a.uses) != nil ||
-		p.followsIndex(a.uses) && !p.sameInEveryIteration(a.uses) && !p.opts.SharedScalars &&
-			p.hostFacts.objection(loop.Nest, true, p.Directive, loop.Directive) == ""
+	if !slices.ContainsFunc(a.uses, func(use *access) bool { return !p.isAtomic(use) }) {
+		return yes
+	}
+	loop := p.onlyLoop()
+	if loop == nil || slices.ContainsFunc(a.uses, func(use *access) bool { return p.iterationOf[use] != loop || len(use.ref.Index) == 0 }) {
+		return no
+	}
+	if p.separatingDims(a.uses) != nil || p.followsIndex(a.uses) && !p.sameInEveryIteration(a.uses) && !p.opts.SharedScalars &&
+		len(p.atomic) == 0 && p.hostFacts.objection(loop.Nest, true, p.Directive, loop.Directive) == "" {
+		return yes
+	}
+	stores := slices.DeleteFunc(slices.Clone(a.uses), func(use *access) bool { return !use.mayWrite() })
+	if p.separatingDims(stores) == nil || len(stores)*len(a.uses) > maxPairs {
+		return no
+	}
+	condition, seen := ir.Expr(yes), map[string]bool{}
+	for _, read := range a.uses {
+		for _, store := range stores {
+			if p.separatingDims([]*access{store, read}) != nil {
+				continue
+			}
+			if misses := p.misses(loop, store.ref, read.ref); !seen[poly.Key(misses)] {
+				seen[poly.Key(misses)], condition = true, ir.Bin(ir.And, condition, misses)
+			}
+		}
+	}
+	return condition
+}
+
+// maxPairs limits the pairs of accesses to one array that are compared.
+const maxPairs = 2000
+
+// misses returns a condition on entry under which two accesses never meet: they
+// are in different time levels of an array, or in distant parts of it.
+func (p *piecePlanner) misses(loop *Loop, store, read *ir.Ref) ir.Expr {
+	at, condition := p.siteOf(loop.Nest[0], false), ir.Expr(ir.Int32(0))
+	for dim := range min(len(store.Index), len(read.Index)) {
+		value := p.polyOf(at, store.Index[dim].Sub)
+		gap := p.table.Expr(value.Sub(p.polyOf(at, read.Index[dim].Sub)))
+		if !sameDimension(store, read, dim) || !p.onEntry(gap) {
+			continue
+		}
+		travel := zero // of the subscript, over all iterations
+		for _, f := range loop.Nest {
+			var coef poly.Poly
+			if coef, value = value.Split(p.atomOf(f)); coef != nil {
+				travel = add(travel, absolute(p.table.Expr(coef.Mul(p.polyOf(at, subtract(f.Hi, f.Lo))))))
+			}
+		}
+		if p.isKnown(at, value) && p.onEntry(travel) {
+			condition = ir.Bin(ir.Or, condition, ir.Bin(ir.Gt, absolute(early(gap)), early(travel)))
+		}
+	}
+	return condition
+}
+
+func absolute(x ir.Expr) ir.Expr { return ir.Bin(ir.Max, x, subtract(zero, x)) }
+
+// isAtomic reports whether a is an atomic statement's access to its target.
+func (r *Region) isAtomic(a *access) bool {
+	return r.atomic[rootOf(a.ref)] && slices.ContainsFunc(r.directives(), func(d *ir.Directive) bool {
+		return directive.IsAtomic(d.Kind) && slices.Contains(r.accessesIn(d.Body), a)
+	})
+}
+
+// atomicsCommute reports whether the region's atomics only accumulate integers
+// that it does not look at, so that their order cannot show.
+func (r *Region) atomicsCommute() bool {
+	for target := range r.atomic {
+		if target == nil {
+			return false
+		}
+		isPointer := len(target.Dims) == 0 && target.Type.Kind == ir.Pointer
+		uses := slices.DeleteFunc(slices.Clone(r.uses), func(a *access) bool { return rootOf(a.ref) != target || (a.ref.Var == nil) != isPointer })
+		if _, onlyUpdates := r.updateOperator(uses); !onlyUpdates ||
+			slices.ContainsFunc(uses, func(a *access) bool { return a.ref.Scalar.IsFloat() || !r.isAtomic(a) }) {
+			return false
+		}
+	}
+	return true
 }

@@ -17,7 +17,7 @@ type reach struct {
 	abi.Reach
 	areas []*area
 	// isolated is set if the region calls nothing whose effect depends on the
-	// core or the order of the calls, and has no atomics.
+	// core or the order of the calls, and has no atomics whose order shows.
 	isolated bool
 }
 
@@ -40,7 +40,7 @@ type reachFinder struct {
 }
 
 func (p *piecePlanner) findReach() *reach {
-	f := &reachFinder{p, &reach{isolated: len(p.atomic) == 0}, map[string]*area{}}
+	f := &reachFinder{p, &reach{isolated: p.atomicsCommute()}, map[string]*area{}}
 	f.scan(nil, p.body())
 	for _, callee := range p.callees {
 		f.scan(callee, callee.Body)
@@ -52,8 +52,7 @@ func (p *piecePlanner) findReach() *reach {
 	}
 	for _, a := range f.areas {
 		copied := slices.ContainsFunc(p.Pieces, func(piece *Piece) bool { return poly.Key(areaOf(piece.Item.Var)) == poly.Key(a.base) })
-		f.Areas = append(f.Areas, abi.Area{Written: a.written, Copied: copied,
-			Apart: a.written && p.isApart(a)})
+		f.Areas = append(f.Areas, abi.Area{Written: a.written, Copied: copied})
 	}
 	return f.reach
 }
@@ -222,9 +221,6 @@ func (p *piecePlanner) separatingDims(uses []*access) (dims []int) {
 		return nil
 	}
 	at, first := p.siteOf(loop.Nest[0], false), uses[0].ref
-	sameShape := func(a *access, dim int) bool {
-		return dim < len(a.ref.Index) && (a.ref.Text == first.Text || dim == 0 && a.ref.Var == nil || a.ref.Var != nil && dim < len(a.ref.Var.Dims))
-	}
 	for _, f := range loop.Nest {
 		dim := slices.IndexFunc(first.Index, func(x ir.Index) bool {
 			coef, rest := p.polyOf(at, x.Sub).Split(p.atomOf(f))
@@ -232,14 +228,22 @@ func (p *piecePlanner) separatingDims(uses []*access) (dims []int) {
 			return isConst && scale != 0 && p.isKnown(at, rest) && at.keeps(x.Stride)
 		})
 		if dim < 0 || slices.ContainsFunc(uses, func(a *access) bool {
-			return !sameShape(a, dim) || !p.polyOf(at, a.ref.Index[dim].Sub).Equal(p.polyOf(at, first.Index[dim].Sub)) ||
-				poly.Key(a.ref.Index[dim].Stride) != poly.Key(first.Index[dim].Stride) || spills(a.ref, dim)
+			return !sameDimension(first, a.ref, dim) || !p.polyOf(at, a.ref.Index[dim].Sub).Equal(p.polyOf(at, first.Index[dim].Sub))
 		}) {
 			return nil
 		}
 		dims = append(dims, dim)
 	}
 	return dims
+}
+
+// sameDimension reports whether two accesses from one base are to different
+// elements whenever their subscripts number dim differ.
+func sameDimension(x, y *ir.Ref, dim int) bool {
+	if dim >= len(y.Index) || poly.Key(x.Index[dim].Stride) != poly.Key(y.Index[dim].Stride) || spills(x, dim) || spills(y, dim) {
+		return false
+	}
+	return x.Text == y.Text || dim == 0 && y.Var == nil || y.Var != nil && dim < len(y.Var.Dims)
 }
 
 // spills reports whether another subscript of r has no upper bound to keep it

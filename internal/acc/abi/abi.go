@@ -12,8 +12,9 @@ import (
 
 // Calls on the MPE.
 const (
-	// Survey (Region, bytes of LDM, then the start and size or -1 of each Area) may
-	// precede Launch. It returns 1 if the buffers fit and no array with one has a
+	// Survey (Region, bytes of LDM, then for each Area: its start, its size or -1, and
+	// whether no two iterations can race on it) may precede Launch.
+	// It returns 1 if the buffers fit and no array with one has a
 	// second name, so that the kernel without transfers may run.
 	Survey = "__acc_survey"
 	// Launch (Region, kernel, CPEs, Order, whether the CPEs meet only in memory,
@@ -91,7 +92,6 @@ type Reach struct {
 // An Area is what a region reaches from one pointer.
 type Area struct {
 	Written bool `json:",omitempty"`
-	Apart   bool `json:",omitempty"` // no two iterations use one element of it
 	Copied  bool `json:",omitempty"` // it has a Piece
 }
 

@@ -10,6 +10,7 @@ type extent struct {
 	abi.Area
 	object     *machine.Object
 	start, end int64
+	apart      bool
 }
 
 func (x *extent) overlaps(y *extent) bool {
@@ -23,7 +24,7 @@ func survey(c *machine.Core) {
 	unknownReads, unknownWrites := r.Reach.UnknownReads, r.Reach.UnknownWrites
 	r.extents = r.extents[:0]
 	for i, area := range r.Reach.Areas {
-		p, size := c.Ptr(2+2*i), c.Int(3+2*i)
+		p, size := c.Ptr(2+3*i), c.Int(3+3*i)
 		if p.IsNull() {
 			continue
 		}
@@ -33,7 +34,7 @@ func survey(c *machine.Core) {
 			unknownReads, unknownWrites = true, unknownWrites || area.Written
 			continue
 		}
-		x := extent{area, o, 0, o.Size}
+		x := extent{area, o, 0, o.Size, c.Int(4+3*i) != 0}
 		if size >= 0 {
 			x.start, x.end = o.Offset(p), o.Offset(p)+size
 		}
@@ -56,7 +57,7 @@ func survey(c *machine.Core) {
 				shared, elides = true, elides && !x.Copied && !y.Copied
 			}
 		}
-		if shared || !x.Apart {
+		if shared || !x.apart {
 			r.tracked = append(r.tracked, x.object)
 		}
 	}
