@@ -79,7 +79,7 @@ type fortranProgram struct {
 	operand variable // the array dummy of the subroutine
 	inMain  bool
 	extents []int  // of the array expression being written; nil for a scalar one
-	masked  string // the array that the WHERE being written assigns
+	masked  string // the array that the WHERE or FORALL being written assigns
 }
 
 func (f *fortranProgram) anyKind() *kind {
@@ -209,13 +209,16 @@ func (f *fortranProgram) special(depth int) {
 
 func (f *fortranProgram) forall(array variable) {
 	f.indices = append(f.indices, index{"m", array.dims[0]})
+	f.masked = array.name
 	subscripts := []string{"m"}
 	for _, d := range array.dims[1:] {
 		subscripts = append(subscripts, f.affine(d))
 	}
+	// The statement reads the array only through this element, which gfortran handles.
+	own := value{f.syntax.designator(array, append([]string{f.affine(array.dims[0])}, subscripts[1:]...)), array.kind, array.kind.limit}
 	f.line("forall (m = %d:%d%s) %s = %s", array.dims[0].low, array.dims[0].high, pick(f.generator, "", ", "+f.condition(0)),
-		f.syntax.designator(array, subscripts), f.fit(f.expression(1), array.kind))
-	f.indices = f.indices[:len(f.indices)-1]
+		f.syntax.designator(array, subscripts), f.fit(f.arithmetic(own, f.reduced(f.expression(1), 1e12)), array.kind))
+	f.indices, f.masked = f.indices[:len(f.indices)-1], ""
 }
 
 func (f *fortranProgram) arrayAssignment(array variable) {

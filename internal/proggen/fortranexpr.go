@@ -160,7 +160,7 @@ func (f *fortranProgram) leaf() value {
 			return f.rearranged(array)
 		}
 	}
-	// Against the standard, gfortran 12 lets a WHERE see its own stores through such an element.
+	// Against the standard, gfortran 12 lets a WHERE or a FORALL see its own stores through some elements.
 	if v := pick(f.generator, f.variables...); v.name != f.masked {
 		return f.element(v)
 	}
