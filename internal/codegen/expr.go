@@ -112,12 +112,7 @@ func (f *function) operation(e ir.Expr, operand func(ir.Expr)) {
 	case *ir.Math:
 		f.mathCall(e, operand)
 	case *instrument.Probe:
-		f.Get(core)
-		f.unlessUnset(e.Ptr)
-		f.ignoringUnset(func() { f.expr(e.Size) })
-		f.Call(f.helper(helper{kind: probeHelper}))
-	case *instrument.Unwatched:
-		f.unwatched(e)
+		f.probe(e)
 	case *instrument.Holds:
 		f.unlessUnset(e.Cond)
 	default:
@@ -183,6 +178,10 @@ func (f *function) divide(e *ir.Binary) {
 		f.expr(divideByPowerOfTwo(e.Op, x, n))
 		return
 	}
+	if isConst && n > 1 && t == ir.I32 && (e.Op == ir.Div || e.Op == ir.Rem) {
+		f.expr(divideByReciprocal(e.Op, x, n))
+		return
+	}
 	if !isConst || n == 0 {
 		f.expr(ir.Bin(ir.Eq, y, ir.Zero(t)))
 		f.If(wasm.None)
@@ -201,6 +200,17 @@ func (f *function) divide(e *ir.Binary) {
 	if f.Op(instructions[e.Op].of(t)); mayOverflow {
 		f.End()
 	}
+}
+
+// divideByReciprocal divides a signed I32 by multiplying, which is exact in 64 bits.
+func divideByReciprocal(op ir.Op, x ir.Expr, n int64) ir.Expr {
+	shift := int64(31 + bits.Len64(uint64(n-1)))
+	floor := ir.Bin(ir.Shr, ir.Bin(ir.Mul, ir.Conv(ir.I64, x), ir.Int64(1<<shift/n+1)), ir.Int64(shift))
+	quotient := ir.Bin(ir.Sub, ir.Conv(ir.I32, floor), ir.Bin(ir.Shr, x, ir.Int32(31)))
+	if op == ir.Div {
+		return quotient
+	}
+	return ir.Bin(ir.Sub, x, ir.Bin(ir.Mul, quotient, ir.Int32(n)))
 }
 
 func divideByPowerOfTwo(op ir.Op, x ir.Expr, n int64) ir.Expr {

@@ -118,7 +118,7 @@ func (n *nest) fix(r *ir.Ref) *fixed {
 		if len(r.Index) > 0 || n.Side == ir.CPE && !isLocalVariable(r.Var) || r.Var != nil && r.Var.Optional {
 			return nil
 		}
-		place := ir.VarOf(n.copyOf(&Probe{&ir.Addr{Ref: r}, ir.Int64(r.Scalar.Size())}))
+		place := ir.VarOf(n.copyOf(&Probe{Ptr: &ir.Addr{Ref: r}, Size: ir.Int64(r.Scalar.Size())}))
 		n.require(ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)))
 		load = &ir.Load{Ref: ir.Deref(&Linear{place}, 0, r.Scalar, r.Pos)}
 	}

@@ -17,7 +17,7 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	var allPlaced ir.Expr = ir.Int32(1)
 	for _, g := range n.groups {
 		place, start := n.guardGroup(g, check)
-		probes = append(probes, ir.Set(n.at.Pos, place, &Probe{g.lowest, g.span}))
+		probes = append(probes, ir.Set(n.at.Pos, place, &Probe{g.lowest, g.span, g.base}))
 		allPlaced = ir.Bin(ir.And, ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)), allPlaced)
 		starts = append(starts, start)
 	}

@@ -21,7 +21,7 @@ type Options struct {
 	NoHoist bool
 	// Lean makes less code for the MPE: no vectors, and two versions only of nested loops.
 	Lean bool
-	// NoInline keeps every call.
+	// NoInline keeps every call, and every short loop.
 	NoInline bool
 	// Debug adds stop points. It needs NoInline.
 	Debug bool
@@ -58,6 +58,9 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	}
 	p.placeVariables()
 	p.structure()
+	if !options.NoInline && !options.Lean {
+		p.Body = p.unroll(p.Body, false)
+	}
 	p.Cycles = p.cost(p.Body) // before hoisting, so that both versions take the same time
 	p.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
 	if options.Debug {
@@ -124,7 +127,10 @@ func IsLinear(r *ir.Ref) bool {
 
 // Probe is the I32 place of Size bytes at Ptr, if they are valid and no check
 // has any interest in them, or else 0.
-type Probe struct{ Ptr, Size ir.Expr }
+type Probe struct {
+	Ptr, Size ir.Expr
+	Base      ir.Expr // what Ptr is computed from, or nil
+}
 
 // Type returns ir.I32.
 func (*Probe) Type() ir.Scalar { return ir.I32 }

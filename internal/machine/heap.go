@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"swsim/internal/hugepage"
 	"swsim/ldm"
 )
 
@@ -135,7 +134,6 @@ func (c *Core) Malloc(size int64, name string) *Object {
 	if at < c.heap.fresh {
 		clear(c.Memory[at:min(int64(at)+size, int64(c.heap.fresh))])
 	}
-	hugepage.Advise(c.Memory[at:][:size])
 	c.heap.fresh = max(c.heap.fresh, at+uint32(size))
 	o := c.addObject(&Object{Kind: HeapObject, Start: Pointer(SharedSegment + int64(at)), Size: size, Name: name, Pos: c.Pos()})
 	c.heap.setObject(at, size, o.Start.object())

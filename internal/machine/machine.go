@@ -40,7 +40,8 @@ type Job struct {
 	functions   []Function // by site
 	atomicSites []bool
 	repeats     map[repeat]*diag.Finding
-	latest      *diag.Finding // the last one reported
+	fallbacks   map[repeat]int // see isOldRace
+	latest      *diag.Finding  // the last one reported
 	origins     []Origin
 	originIDs   map[Origin]OriginID
 	progress    bool // something has happened in this round of the scheduler
@@ -89,7 +90,7 @@ type Machine struct {
 
 // NewJob prepares a job with one rank for each zeroed linear memory.
 func NewJob(image *Image, config Config, libraries []Library, memories [][]byte) *Job {
-	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}}
+	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}, fallbacks: map[repeat]int{}}
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
 	job.atomicSites = make([]bool, len(image.Sites))

@@ -150,7 +150,21 @@ func (c *Core) trackRange(site *Site, l *lattice) bool {
 	}
 	return l.repeat(levels, l.n, start, func(offset int64) bool {
 		span.Offset = offset
-		_, found := c.Race.Access(c.Thread, shadow, span, site.ID, site.Write, true)
+		other, found := c.Race.Access(c.Thread, shadow, span, site.ID, site.Write, true)
+		if found && c.isOldRace(site, other) {
+			c.Race.Access(c.Thread, shadow, span, site.ID, site.Write, false)
+			return true
+		}
 		return !found
 	})
+}
+
+// isOldRace reports whether a conflict has sent its nest to the slow version
+// often enough for the findings to be made, with every CPE in them.
+func (c *Core) isOldRace(site *Site, other race.Conflict) bool {
+	key := repeat{site: site.ID, other: other.Site, rank: c.Rank, core: c.standsFor(c.ID, c.iteration)}
+	if c.fallbacks[key] < 4 && c.Findings.HasErrors() {
+		c.fallbacks[key]++
+	}
+	return c.fallbacks[key] == 4
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"swsim/internal/diag"
-	"swsim/internal/hugepage"
 	"swsim/internal/ir"
 	"swsim/ldm"
 )
@@ -106,9 +105,6 @@ func (m *Machine) loadStatics() {
 	for _, s := range m.Image.Statics {
 		g := s.Global
 		m.addObject(&Object{Kind: StaticObject, Start: s.Start, Size: g.Size, Name: g.Display, Pos: g.Pos, Global: g})
-		if !s.Start.IsLocal() {
-			hugepage.Advise(m.Cores[MPE].Raw(s.Start, g.Size))
-		}
 		if len(g.Init)+len(g.Relocs) == 0 {
 			continue
 		}

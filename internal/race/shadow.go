@@ -3,8 +3,6 @@ package race
 import (
 	"iter"
 	"math/bits"
-
-	"swsim/internal/hugepage"
 )
 
 // A cell records one access: its time, actor and site. With isSet it stands for
@@ -197,11 +195,7 @@ func (s *Shadow) postpone(r deferredRead) bool {
 	return true
 }
 
-func (s *Shadow) newCells() []cell {
-	cells := make([]cell, s.Size>>s.shift+1)
-	hugepage.Advise(cells)
-	return cells
-}
+func (s *Shadow) newCells() []cell { return make([]cell, s.Size>>s.shift+1) }
 
 // runs yields the cells of a span.
 func (s *Shadow) runs(span Span) iter.Seq[run] {
