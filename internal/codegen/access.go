@@ -145,8 +145,12 @@ func (f *function) place(a access) {
 	done, slow := f.Block(wasm.I32), f.Block(wasm.None)
 	needsSlow := false
 	toSlow := func() {
-		f.BrIf(slow)
-		needsSlow = true
+		if f.giveUp != nil {
+			f.BrIf(*f.giveUp)
+		} else {
+			f.BrIf(slow)
+			needsSlow = true
+		}
 	}
 	for _, x := range r.Index {
 		if x.Extent == nil {
@@ -213,6 +217,10 @@ func (f *function) addressOperand(e ir.Expr) ir.Expr {
 
 // checkOutOfLine calls the shared check. The operands of r are settled.
 func (f *function) checkOutOfLine(a access, site *machine.Site, r *ir.Ref, traps machine.Flags) {
+	if f.giveUp != nil {
+		f.Br(*f.giveUp)
+		return
+	}
 	f.Get(core)
 	f.I32(int64(site.ID))
 	f.expr(ir.Bin(ir.Add, r.Ptr, ir.Int64(r.Offset)))

@@ -28,7 +28,8 @@ type function struct {
 	sites     map[siteKey]*machine.Site
 	views     map[*ir.Var]*view // of the loop at hand, or nil
 	debug     debugFrame
-	compact   bool // the code at hand seldom runs, so it should be short rather than fast
+	compact   bool        // the code at hand seldom runs, so it should be short rather than fast
+	giveUp    *wasm.Label // where to go, if set, in place of any check that is not inline
 	unsetTracking
 }
 

@@ -44,6 +44,7 @@ func (f *function) vector(s *instrument.Vector) {
 		splats: map[ir.Expr]wasm.Local{}, sums: map[instrument.Place]wasm.Local{}}
 	farthest := v.splatInvariants()
 	done, again := f.Block(wasm.None), f.Loop()
+	f.giveUp = &done
 	f.expr(ir.Bin(ir.Lt, ir.Get(s.Left), ir.Int64(s.Width+s.Spare)))
 	f.BrIf(done)
 	for _, pointer := range s.Pointers {
@@ -71,6 +72,7 @@ func (f *function) vector(s *instrument.Vector) {
 	}
 	f.store(ir.VarRef(s.Left, s.Pos), ir.Bin(ir.Sub, ir.Get(s.Left), ir.Int64(s.Width)))
 	f.Br(again)
+	f.giveUp = nil
 	f.End()
 	f.End()
 }
@@ -135,7 +137,9 @@ func (v *vectorLoop) splatInvariants() (farthest map[*ir.Var]int64) {
 			if _, isConst := e.(*ir.Const); !isConst && !isLoad {
 				return true
 			}
-			if isLoad {
+			if isLoad && v.isGather(load.Ref) {
+				return false
+			} else if isLoad {
 				if place := instrument.PlaceOf(load.Ref); v.loop.Strides[place.Var] != nil || assigned[place] {
 					farthest[place.Var] = max(farthest[place.Var], place.Offset)
 					return false
@@ -173,12 +177,32 @@ func (v *vectorLoop) loadLanes(place instrument.Place) {
 		v.Memory(wasm.V128Load, v.element(place, v.first))
 		return
 	}
+	v.loadEach(func(iteration int64) int64 { return v.element(place, iteration) })
+}
+
+// loadEach fills a vector a lane at a time. address is like element.
+func (v *vectorLoop) loadEach(address func(iteration int64) int64) {
 	// A splat would do for lane 0, but wazero's waits for the register's old value.
-	v.Memory(byType{2: wasm.V128Load32Zero, wasm.V128Load64Zero}.of(v.loop.Scalar), v.element(place, v.first))
+	v.Memory(byType{2: wasm.V128Load32Zero, wasm.V128Load64Zero}.of(v.loop.Scalar), address(v.first))
 	for lane := int64(1); lane < v.laneCount; lane++ {
-		v.Memory(loadOps[v.loop.Scalar], v.element(place, v.first+lane))
+		v.Memory(loadOps[v.loop.Scalar], address(v.first+lane))
 		v.Lane(replaceOps.of(v.loop.Scalar), int(lane))
 	}
+}
+
+func (v *vectorLoop) isGather(r *ir.Ref) bool { return !v.InRegister(r) && !instrument.IsLinear(r) }
+
+// gathered is element for a gather.
+func (v *vectorLoop) gathered(r *ir.Ref, iteration int64) int64 {
+	later := ir.Cloner{MapRef: func(_, copied *ir.Ref, _ ir.Use) *ir.Ref {
+		if instrument.IsLinear(copied) {
+			stride, _ := ir.IntValue(v.loop.Strides[instrument.PlaceOf(copied).Var])
+			copied.Offset += iteration * stride
+		}
+		return copied
+	}}
+	v.place(access{ref: later.Ref(r, ir.Read), size: r.Scalar.Size()})
+	return 0
 }
 
 func (v *vectorLoop) storeLanes(place instrument.Place, first int64, value wasm.Local) {
@@ -233,7 +257,9 @@ func (v *vectorLoop) lanes(e ir.Expr) {
 		v.apply(e.Op)
 	case *ir.Load:
 		place := instrument.PlaceOf(e.Ref)
-		if value, isAssigned := v.values[place]; isAssigned {
+		if v.isGather(e.Ref) {
+			v.loadEach(func(iteration int64) int64 { return v.gathered(e.Ref, iteration) })
+		} else if value, isAssigned := v.values[place]; isAssigned {
 			v.Get(value)
 			v.tested = slices.DeleteFunc(v.tested, func(l wasm.Local) bool { return l == value })
 		} else {

@@ -27,7 +27,9 @@ type Vector struct {
 	Strides  map[*ir.Var]ir.Expr
 }
 
-// A Step assigns Value, made of arithmetic on registers and Linear loads. If it
+// A Step assigns Value, made of arithmetic on registers, Linear loads and gathers:
+// checked loads whose subscripts read Linear integers. A gather that needs more
+// than its inline check also leaves the rest to the plain loop. If it
 // Accumulates, it sets Dst to Dst Op Value, one iteration after another.
 type Step struct {
 	Dst         *ir.Ref
@@ -59,6 +61,8 @@ type vectorizer struct {
 	changed  map[Place]bool // anywhere in it
 	sums     map[Place]bool
 	renewed  map[*ir.Var]bool
+	integers map[*ir.Var]ir.Expr // the values of the subscripts assigned so far
+	gathers  bool
 	loads    []*ir.Ref
 	stores   []*ir.Ref
 	legal    ir.Expr // what must hold when the loop starts
@@ -74,7 +78,7 @@ func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
 		return nil
 	}
 	v := &vectorizer{nest: n, loop: loop, Vector: Vector{At: loop.fast.At, Left: left, Strides: map[*ir.Var]ir.Expr{}}, legal: ir.Int32(1),
-		assigned: map[Place]bool{}, changed: map[Place]bool{}, sums: map[Place]bool{}, renewed: map[*ir.Var]bool{}}
+		assigned: map[Place]bool{}, changed: map[Place]bool{}, sums: map[Place]bool{}, renewed: map[*ir.Var]bool{}, integers: map[*ir.Var]ir.Expr{}}
 	var body []*ir.Assign
 	size := 0
 	for _, s := range loop.fast.Body {
@@ -113,6 +117,9 @@ func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
 			return nil
 		}
 	}
+	if v.gathers && len(v.stores) > 0 {
+		return nil // it cannot be told whether they meet
+	}
 	if trips, isConst := ir.IntValue(loop.trips); isConst && trips-v.Spare < v.Width || isZero(v.legal) || v.tests > maxTests {
 		return nil
 	}
@@ -130,6 +137,8 @@ func (v *vectorizer) need(cond ir.Expr) {
 
 func (v *vectorizer) assignment(s *ir.Assign) bool {
 	dst, place := s.Dst, PlaceOf(s.Dst)
+	inPlace := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr { return v.integers[ir.VarOf(e)] }}
+	s = &ir.Assign{Dst: dst, Value: inPlace.Expr(s.Value)}
 	if !v.InRegister(dst) && !IsLinear(dst) {
 		return false
 	}
@@ -152,15 +161,25 @@ func (v *vectorizer) assignment(s *ir.Assign) bool {
 	if dst.Scalar.IsFloat() {
 		ok = ok && v.value(s.Value) && (v.InRegister(dst) || v.moves(dst))
 		v.Body = append(v.Body, Step{Dst: dst, Value: s.Value})
-	} else { // it can only be a subscript, which nothing needs any more
-		ok = v.InRegister(dst) && v.isSafe(s.Value)
-		ir.ExprRefs(s.Value, func(r *ir.Ref, use ir.Use) {
-			ok = ok && (use == ir.Address || v.InRegister(r) && v.isFresh(r) && !r.Scalar.IsFloat())
-		})
+	} else { // it can only be a subscript
+		ok = v.InRegister(dst) && dst.WholeScalar() != nil && dst.Scalar >= ir.I32 && v.isInteger(s.Value, true)
+		v.integers[dst.Var] = s.Value
 	}
 	if v.assigned[place] = true; ok && IsLinear(dst) {
 		v.store(dst)
 	}
+	return ok
+}
+
+// isInteger reports whether e can be worked out for any iteration of a turn. If
+// it may go unused, it may also depend on the loop's index.
+func (v *vectorizer) isInteger(e ir.Expr, mayBeUnused bool) bool {
+	ok := v.isSafe(e)
+	ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
+		_, hasConstStride := ir.IntValue(v.Strides[PlaceOf(r).Var])
+		ok = ok && (use == ir.Address || !r.Scalar.IsFloat() &&
+			(IsLinear(r) && hasConstStride || v.InRegister(r) && !v.changed[PlaceOf(r)] && (mayBeUnused || r.Var != v.loop.index)))
+	})
 	return ok
 }
 
@@ -213,8 +232,14 @@ func (v *vectorizer) value(e ir.Expr) bool {
 	case *ir.Binary:
 		return e.Op <= ir.Div && v.value(e.X) && v.value(e.Y)
 	case *ir.Load:
+		if v.InRegister(e.Ref) {
+			return v.isFresh(e.Ref)
+		}
 		if !IsLinear(e.Ref) {
-			return v.InRegister(e.Ref) && v.isFresh(e.Ref)
+			v.gathers = true
+			ok := !e.Ref.Volatile
+			e.Ref.Exprs(func(operand ir.Expr) { ok = ok && v.isInteger(operand, false) })
+			return ok && (e.Ref.Var == nil || e.Ref.Var.Addr == nil || v.isPlainInvariant(e.Ref.Var.Addr))
 		}
 		for _, store := range v.stores {
 			v.keepApart(store, e.Ref, false)

@@ -146,11 +146,11 @@ func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop b
 // written in this phase. In any other it returns false, and does nothing. Being
 // short, it lets the host's cache misses on scattered cells overlap.
 func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, write bool) bool {
-	if s.phase != d.floor+1 || !s.written || size != 1<<(s.shift&63) || offset&(size-1) != 0 {
+	if s.phase != d.floor+1 || !s.written && (write || !s.eager) || size != 1<<(s.shift&63) || offset&(size-1) != 0 {
 		return false
 	}
 	i, me, live := offset>>(s.shift&63), t.cell(site), d.firstLive()
-	if writer := s.writes[i]; writer >= live && writer^me >= MaxSites {
+	if s.written && s.writes[i] >= live && s.writes[i]^me >= MaxSites {
 		return false
 	}
 	if s.reads != nil {
