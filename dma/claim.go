@@ -55,6 +55,9 @@ func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
 		e := &t.Ends[i]
 		owner := c.Cores[e.CPE]
 		flags := owner.FlagsIn(e.Buffer, e.Size)
+		if flags&machine.Watched != 0 {
+			c.NoteTransfer(owner, e.Buffer, e.Size, e.Incoming)
+		}
 		if flags&(machine.Incoming|machine.Outgoing) != 0 {
 			g.checkOverlap(c, e)
 		}

@@ -242,7 +242,7 @@ func (f *function) checkOutOfLine(a access, site *machine.Site, r *ir.Ref, traps
 		}
 	}
 	f.Call(f.helper(helper{rank: len(r.Index), size: a.size, align: site.Align, write: a.write, touch: a.touch, traps: traps,
-		onCPE: f.onCPE, noLog: site.Polls || r.Volatile}))
+		onCPE: f.onCPE, noLog: site.Polls || r.Volatile || f.Debug}))
 	if site.Integer && !a.write && !a.touch {
 		f.noteLoad(a.ref)
 	}

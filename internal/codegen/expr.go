@@ -113,6 +113,8 @@ func (f *function) operation(e ir.Expr, operand func(ir.Expr)) {
 		f.mathCall(e, operand)
 	case *instrument.Probe:
 		f.probe(e)
+	case *instrument.Unwatched:
+		f.unwatched(e)
 	case *instrument.Holds:
 		f.unlessUnset(e.Cond)
 	default:

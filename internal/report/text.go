@@ -54,6 +54,15 @@ func (w textWriter) paint(color, s string) string {
 }
 
 func (r *Report) writeText(out io.Writer, color bool) error {
+	err := r.WriteFindings(out, color)
+	if summary := r.summary(); summary != "" && err == nil {
+		_, err = fmt.Fprintf(out, "swsim: %s\n", summary)
+	}
+	return err
+}
+
+// WriteFindings writes the findings as Text does, without the summary.
+func (r *Report) WriteFindings(out io.Writer, color bool) error {
 	w := textWriter{bufio.NewWriter(out), color}
 	for _, f := range r.Findings {
 		w.located(f.Pos, f.Severity, fmt.Sprintf("%s [%s]", f.Message, f.Code))
@@ -64,9 +73,6 @@ func (r *Report) writeText(out io.Writer, color bool) error {
 			fmt.Fprintf(w, "  %s\n", line)
 		}
 		fmt.Fprintln(w)
-	}
-	if summary := r.summary(); summary != "" {
-		fmt.Fprintf(w, "swsim: %s\n", summary)
 	}
 	return w.Flush()
 }

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"swsim/internal/debug"
+	"swsim/internal/diag"
+	"swsim/internal/launch"
+	"swsim/internal/repl"
+	"swsim/internal/report"
+)
+
+func init() {
+	register(command{
+		name: "debug", operands: "FILE... [--slave FILE]... [-- ARGS]", summary: "step the MPE and any CPE, forwards and backwards",
+		help: `
+The files are those of "swsim run", or a program linked by the toolchain. Type help at the prompt.
+Commands come from standard input if that is no terminal; the program then reads only --input.`,
+		examples: []string{
+			"swsim debug stencil.f90",
+			"swsim debug -x commands.txt master.c slave.c -- 512",
+		},
+		setup: setupDebug,
+	})
+}
+
+// A target is the flags that say what to debug.
+type target struct {
+	launch.Options
+	input string
+}
+
+func (t *target) addFlags(flags *pflag.FlagSet) {
+	t.Options.AddFlags(flags)
+	flags.Lookup("timeout").Usage = "stop each command after `TIME` (30, 90s, 5m), as Ctrl-C does"
+	flags.StringVar(&t.input, "input", "", "give the program `FILE` as its standard input")
+}
+
+// open builds the program. It returns nil if there is an error among the findings.
+func (t *target) open(flags *pflag.FlagSet, findings *diag.List) (*debug.Session, error) {
+	paths := flags.Args()
+	if dash := flags.ArgsLenAtDash(); dash >= 0 {
+		paths, t.Args = paths[:dash], paths[dash:]
+	}
+	if t.input != "" {
+		text, err := os.ReadFile(t.input)
+		if err != nil {
+			return nil, err
+		}
+		t.Stdin = strings.NewReader(string(text))
+	}
+	return debug.Open(slices.Clone(paths), &t.Options, findings)
+}
+
+func setupDebug(flags *pflag.FlagSet) action {
+	scriptPath := flags.StringP("command", "x", "", "run the commands in `FILE` first")
+	var t target
+	t.addFlags(flags)
+	return func(e *env, _ []string) (status int, err error) {
+		var script io.ReadCloser
+		if *scriptPath != "" {
+			if script, err = os.Open(*scriptPath); err != nil {
+				return 0, err
+			}
+			defer script.Close()
+		}
+		file, _ := e.stdin.(*os.File)
+		typed := file != nil && term.IsTerminal(int(file.Fd()))
+		if t.Stdout, t.Stderr = e.stdout, e.stderr; typed || script != nil {
+			t.Stdin = e.stdin
+		}
+		var findings diag.List
+		session, err := t.open(flags, &findings)
+		if err != nil {
+			return 0, err
+		}
+		built := report.New(&findings, nil)
+		if err := built.Write(e.stderr, report.Text, e.stderr.wantsColor()); session == nil || err != nil {
+			return max(built.Status(), report.StatusFindings), err
+		}
+		defer func() { err = errors.Join(err, session.Close()) }()
+
+		// Between commands an interrupt is dropped, rather than ending the session.
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+		r := &repl.REPL{Session: session, Out: e.stdout, Err: e.stderr, Color: e.stdout.wantsColor(), Interruptible: t.commandContext}
+		switch {
+		case script != nil:
+			err = r.RunScript(script)
+		case !typed:
+			err = r.RunScript(e.stdin)
+		}
+		if typed && err == nil && !r.Done() {
+			fmt.Fprintln(e.stdout, "Type help for the commands, or run to start.")
+			err = r.RunTerminal(historyPath())
+		}
+		return report.New(session.AllFindings(), nil).Status(), err
+	}
+}
+
+func (t *target) commandContext() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	if t.Timeout == 0 {
+		return ctx, stop
+	}
+	ctx, cancel := context.WithTimeout(ctx, t.Timeout)
+	return ctx, func() { cancel(); stop() }
+}
+
+// historyPath returns "" where there is no folder for such things.
+func historyPath() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "swsim", "debug-history")
+}

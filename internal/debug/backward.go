@@ -1,0 +1,206 @@
+package debug
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+)
+
+// firstWindow is how many of a core's points a step back examines at first. Each
+// further window is windowGrowth times as long.
+const (
+	firstWindow  = 1 << 10
+	windowGrowth = 1 << 6
+)
+
+var errNotStarted = errors.New("the program has not started: use run or step")
+
+// limit returns the first moment that is not in the past.
+func (s *Session) limit() int64 {
+	if s.state.over {
+		return s.state.now + 1
+	}
+	return s.state.now
+}
+
+// scan replays from where the program is up to the moment until, and returns the
+// last stop before the moment limit.
+func (s *Session) scan(ctx context.Context, p pursuit, until, limit int64) (last Stop, found bool) {
+	p.until = until
+	p.record = func(stop Stop) {
+		if stop.moment < limit && stop.moment >= max(last.moment, 1) {
+			last, found = stop, true
+		}
+	}
+	s.pursue(ctx, &p)
+	return last, found
+}
+
+// search returns the last stop of p before a moment, looking at one interval
+// between checkpoints after another.
+func (s *Session) search(ctx context.Context, p pursuit, limit int64) (Stop, bool) {
+	for end := limit; end > 0 && ctx.Err() == nil; {
+		from := s.history.before(end)
+		s.restore(from)
+		// A checkpoint may lie inside the statement that follows its moment.
+		if stop, found := s.scan(ctx, p, min(end+1, limit), limit); found {
+			return stop, ctx.Err() == nil
+		}
+		end = from.moment
+	}
+	return Stop{}, false
+}
+
+// searchCore is search for a goal of one core, among its points after number
+// floor. It looks at the latest few first, since replay is slow where it looks.
+func (s *Session) searchCore(ctx context.Context, c *machine.Core, g *goal, limit, floor int64) (Stop, bool) {
+	g.wants = func(other *machine.Core) bool { return other == c }
+	end, steps, window := limit-1, s.stateOf(c).steps, int64(firstWindow)
+	for end > 0 && steps > floor && ctx.Err() == nil {
+		from := s.history.before(end)
+		nextEnd, nextSteps := from.moment, from.ranks[c.Rank][c.ID].steps
+		if nextSteps < steps {
+			s.restore(from)
+			if start := max(steps-window, floor); start > nextSteps {
+				s.pursue(ctx, &pursuit{until: end, counted: c, untilSteps: start})
+				if nextEnd, nextSteps = s.state.now, s.stateOf(c).steps; s.history.unsaved > s.history.cost && !s.state.over {
+					s.checkpoint()
+				}
+				window *= windowGrowth
+			}
+			if s.state.now < end && ctx.Err() == nil {
+				if stop, found := s.scan(ctx, pursuit{goal: g}, end, limit); found {
+					return stop, ctx.Err() == nil
+				}
+			}
+		}
+		end, steps, window = nextEnd, nextSteps, min(window, 1<<40)
+	}
+	return Stop{}, false
+}
+
+// goBack makes a search, and goes to what it finds. Without a find it goes to the
+// beginning or, if it was interrupted, to where it started.
+func (s *Session) goBack(ctx context.Context, search func() (Stop, bool)) (Stop, error) {
+	if !s.Started() {
+		return Stop{}, errNotStarted
+	}
+	origin, focus := s.limit(), s.focus
+	stop, found := search()
+	switch {
+	case found:
+		s.travel(stop.moment)
+	case ctx.Err() != nil:
+		s.travel(origin)
+		stop = Stop{Reason: Interrupted, Core: focus}
+	default:
+		s.restore(s.history.checkpoints[0])
+		p := &pursuit{goal: s.anyLine(everyCore)}
+		if s.pursue(context.Background(), p); !p.halted {
+			return s.settle(s.ending())
+		}
+		stop = Stop{Reason: Beginning, Core: p.stop.Core}
+	}
+	s.trail = slices.DeleteFunc(s.trail, func(step stride) bool { return step.to > s.state.now })
+	return s.settle(stop)
+}
+
+// ReverseContinue goes back to the last hit of a breakpoint or watchpoint. For a
+// watchpoint that is just before the access.
+func (s *Session) ReverseContinue(ctx context.Context) (Stop, error) {
+	return s.goBack(ctx, func() (Stop, bool) {
+		if len(s.breakpoints) == 0 {
+			return Stop{}, false
+		}
+		return s.search(ctx, pursuit{breakpoints: everyCore, watches: s.watches()}, s.limit())
+	})
+}
+
+// ReverseStep takes the core in focus back by a Line, Over or an Instruction. The
+// other cores go back to where they were then.
+func (s *Session) ReverseStep(ctx context.Context, motion Motion) (Stop, error) {
+	return s.goBack(ctx, func() (Stop, bool) {
+		c, limit := s.focus, s.limit()
+		if n := len(s.trail); n > 0 && !s.state.over {
+			if step := s.trail[n-1]; step.motion == motion && step.to == limit && step.after == c {
+				return Stop{Core: step.before, moment: step.from}, true
+			}
+		}
+		core, mpe := *s.stateOf(c), c.Cores[machine.MPE]
+		if core.at != nil {
+			limit = core.arrival
+		}
+		g, _ := s.goalOf(c, motion, 0) // only Out can fail
+		outer, _ := s.goalOf(mpe, motion, 0)
+		if stop, found := s.searchCore(ctx, c, g, limit, core.spawnSteps); found || core.spawned == 0 || ctx.Err() != nil {
+			return stop, found
+		}
+		s.travel(core.spawned)
+		return s.searchCore(ctx, mpe, outer, core.spawned+1, 0)
+	})
+}
+
+// A conflict is the earlier access of a race.
+type conflict struct {
+	core  *machine.Core
+	site  *machine.Site
+	write bool
+	// The object and the byte in it, if it lies in main memory.
+	object *machine.Object
+	at     machine.Pointer
+
+	later Stop // at the other access
+}
+
+func (s *Session) noteConflict(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
+	if f.Code == diag.Race && a != nil && a.Conflict.Site != 0 {
+		other := a.Conflict
+		s.conflict = &conflict{core: c.Cores[other.Actor], site: c.Image.Sites[other.Site], write: other.Write}
+		if !a.Ptr.IsLocal() {
+			object := *a.Object
+			s.conflict.object, s.conflict.at = &object, object.Start.Add(other.Offset)
+		}
+	}
+	return true
+}
+
+// OtherAccess goes from a race to its other access, and from there back.
+func (s *Session) OtherAccess(ctx context.Context) (Stop, error) {
+	other := s.last.conflict
+	switch {
+	case other == nil && s.last.Finding != nil && s.last.Finding.Code == diag.Race:
+		return Stop{}, errors.New("this race was not found as a pair of accesses: its notes name the lines")
+	case other == nil:
+		return Stop{}, errors.New("the program has not just stopped at a race")
+	case s.last.Reason != Found && other.later.Core != nil && s.state.now < other.later.moment:
+		s.travel(other.later.moment)
+		return s.settle(other.later)
+	case s.last.Reason == Found:
+		other.later = s.last
+		other.later.Others = nil
+	}
+	origin := s.state.now
+	stop, found := s.search(ctx, s.pursuitOf(other), origin)
+	if !found {
+		s.travel(origin)
+		return Stop{}, fmt.Errorf("the access by %s at %s was not found again", s.Name(other.core), other.site.Pos.FileLine())
+	}
+	s.travel(stop.moment)
+	return s.settle(Stop{Core: other.core, conflict: other})
+}
+
+func (s *Session) pursuitOf(other *conflict) pursuit {
+	onLine := func(site *machine.Site) bool { return sameLine(site.Pos, other.site.Pos) }
+	if other.object == nil {
+		points := slices.DeleteFunc(slices.Clone(s.symbols.visible), func(p *machine.Point) bool { return !onLine(p.Site) })
+		return pursuit{goal: &goal{points, func(c *machine.Core) bool { return c == other.core },
+			func(*machine.Core, *machine.Point) bool { return true }}}
+	}
+	return pursuit{watches: []*watch{s.accessWatch(other.core, other.object, other.at, func(c *machine.Core, a *machine.Access) bool {
+		return c == other.core && a.Write == other.write && onLine(a.Site)
+	})}}
+}

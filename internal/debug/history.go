@@ -1,0 +1,188 @@
+package debug
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+	"swsim/internal/snapshot"
+	"swsim/sim"
+)
+
+const (
+	// A checkpoint is due after minInterval of running, or after costFactor times
+	// as long as the last one took.
+	minInterval = 30 * time.Millisecond
+	costFactor  = 3
+	// Past these limits checkpoints are thinned, most of all far from the present.
+	maxCheckpoints     = 48
+	maxCheckpointBytes = 1 << 30
+)
+
+// A history is all that is needed to reach any moment again.
+type history struct {
+	camera        snapshot.Camera
+	checkpoints   []*checkpoint  // in order; the first is the start
+	interventions []intervention // in order
+	unsaved, cost time.Duration
+}
+
+// A checkpoint is the state after one moment, and before the next.
+type checkpoint struct {
+	moment int64
+	ranks  [][machine.CPEs + 1]coreState
+	data   *snapshot.Snapshot
+	stacks sim.Stacks
+}
+
+// An intervention is what the user did at a moment.
+type intervention struct {
+	moment int64
+	apply  func()
+}
+
+var fixedTypes = []reflect.Type{
+	reflect.TypeFor[machine.Image](), reflect.TypeFor[machine.Site](), reflect.TypeFor[machine.Point](),
+	reflect.TypeFor[machine.Library](), reflect.TypeFor[machine.Function](),
+	reflect.TypeFor[journal](), reflect.TypeFor[diskFile](),
+}
+
+// isFixed keeps snapshots to the job's own data. Of other people's types that is
+// only buffers and generators.
+func isFixed(t reflect.Type) bool {
+	switch path := t.PkgPath(); path {
+	case "", "bufio", "bytes", "strings", "math/rand", "math/rand/v2":
+		return false
+	case "swsim/internal/ir", "swsim/internal/source":
+		return t.Kind() == reflect.Struct && t.Name() != "Pos"
+	default:
+		return !strings.HasPrefix(path, "swsim/") && t.Kind() == reflect.Struct || slices.Contains(fixedTypes, t)
+	}
+}
+
+func (s *Session) startHistory() {
+	s.history.camera = snapshot.Camera{Root: s.state, Fixed: isFixed}
+	for _, m := range s.Job.Ranks {
+		s.history.camera.Memories = append(s.history.camera.Memories, snapshot.Memory{Bytes: m.Memory, Used: m.UsedMemory})
+	}
+	s.checkpoint()
+	s.history.cost = 0 // most of it was touching pages for the first time
+}
+
+func (h *history) isDue() bool { return h.unsaved >= max(minInterval, costFactor*h.cost) }
+
+func (h *history) findCheckpoint(moment int64) (int, bool) {
+	return slices.BinarySearchFunc(h.checkpoints, moment, func(c *checkpoint, moment int64) int { return cmp.Compare(c.moment, moment) })
+}
+
+// before returns the last checkpoint from which a moment can be reached.
+func (h *history) before(moment int64) *checkpoint {
+	i, _ := h.findCheckpoint(moment)
+	return h.checkpoints[max(i-1, 0)]
+}
+
+func (s *Session) checkpoint() {
+	h, begun := &s.history, time.Now()
+	h.unsaved = 0
+	i, exists := h.findCheckpoint(s.state.now)
+	if exists {
+		return
+	}
+	s.disarmWatches()
+	saved := &checkpoint{s.state.now, slices.Clone(s.state.ranks), h.camera.Take(), s.debuggee.SaveStacks()}
+	s.rearmWatches()
+	h.checkpoints, h.cost = slices.Insert(h.checkpoints, i, saved), time.Since(begun)
+	h.thin(saved.moment)
+}
+
+func (h *history) thin(now int64) {
+	for len(h.checkpoints) > 3 {
+		var size int64
+		worst, least := 0, math.Inf(1)
+		for i := 1; i < len(h.checkpoints); i++ {
+			c := h.checkpoints[i]
+			size += c.data.Size
+			gap := h.checkpoints[min(i+1, len(h.checkpoints)-1)].moment - h.checkpoints[i-1].moment
+			if worth := float64(gap) / math.Abs(float64(now-c.moment)); worth < least {
+				worst, least = i, worth
+			}
+		}
+		if len(h.checkpoints) <= maxCheckpoints && size <= maxCheckpointBytes {
+			return
+		}
+		h.checkpoints = slices.Delete(h.checkpoints, worst, worst+1)
+	}
+}
+
+func (s *Session) restore(c *checkpoint) {
+	s.history.camera.Restore(c.data)
+	s.debuggee.RestoreStacks(c.stacks)
+	s.history.unsaved = 0
+}
+
+// travel goes to a moment that has been reached before.
+func (s *Session) travel(moment int64) {
+	s.restore(s.history.before(moment))
+	s.pursue(context.Background(), &pursuit{until: moment})
+}
+
+// firstAfter returns the index of the first intervention later than a moment.
+func (h *history) firstAfter(moment int64) int {
+	if n := len(h.interventions); n == 0 || h.interventions[n-1].moment <= moment {
+		return n
+	}
+	i, _ := slices.BinarySearchFunc(h.interventions, moment+1, func(v intervention, moment int64) int { return cmp.Compare(v.moment, moment) })
+	return i
+}
+
+func (h *history) nextIntervention(now int64) int64 {
+	if i := h.firstAfter(now); i < len(h.interventions) {
+		return h.interventions[i].moment
+	}
+	return math.MaxInt64
+}
+
+// intervene repeats what the user did at the present moment, if anything.
+func (s *Session) intervene() bool {
+	h, now := &s.history, s.state.now
+	due := h.interventions[h.firstAfter(now-1):h.firstAfter(now)]
+	for _, v := range due {
+		v.apply()
+	}
+	return len(due) > 0
+}
+
+// record changes the run from the present moment on, and forgets the old future.
+func (s *Session) record(apply func()) {
+	h, now := &s.history, s.state.now
+	h.interventions = append(h.interventions[:h.firstAfter(now)], intervention{now, apply})
+	stale, _ := h.findCheckpoint(now)
+	h.checkpoints = slices.Delete(h.checkpoints, stale, len(h.checkpoints))
+	apply()
+}
+
+// steer makes some cores run ahead of the others, or with none ends that.
+func (s *Session) steer(follows bool, cores ...*machine.Core) {
+	cores = slices.Clone(cores)
+	s.record(func() { s.state.steering = steering{cores: cores, follows: follows} })
+}
+
+// Restart takes the program back to before its start, and forgets its run.
+// Breakpoints and watchpoints stay.
+func (s *Session) Restart() {
+	h := &s.history
+	s.restore(h.checkpoints[0])
+	h.checkpoints, h.interventions = slices.Delete(h.checkpoints, 1, len(h.checkpoints)), nil
+	s.journal.forgetFuture()
+	s.findings, s.trail, s.last, s.focus = diag.List{}, nil, Stop{}, s.Job.Ranks[0].Cores[machine.MPE]
+	s.findings.Merge(&s.built)
+	for _, b := range s.breakpoints {
+		b.Hits = 0
+	}
+}

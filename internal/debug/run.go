@@ -1,0 +1,360 @@
+package debug
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+	"time"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+	"swsim/internal/report"
+)
+
+// The marks of a point. A core's mask selects those that bring it to the host.
+const (
+	markAll   = 1 << iota // of breakpoints on every core, and of watchpoints
+	markGoal              // where a step may end
+	markSome              // the first of the marks of breakpoints on some cores
+	someMarks = 6
+)
+
+// A pursuit is one run forwards, and what ends it.
+type pursuit struct {
+	until int64 // a moment, or 0
+	// counted halts at its point number untilSteps.
+	counted    *machine.Core
+	untilSteps int64
+
+	goal        *goal
+	breakpoints func(*machine.Core) bool // says whose breakpoints count; nil for nobody's
+	watches     []*watch
+	findings    bool  // new errors end it
+	start       int64 // the moment at which the user's command began
+	slow        bool  // no nest runs its fast version
+	// record, if set, is given each stop, and the pursuit goes on.
+	record func(Stop)
+
+	byPoint map[*machine.Point][]*Breakpoint
+	pending *Stop // takes effect at the next point
+	halted  bool
+	stop    Stop
+	others  []*diag.Finding
+}
+
+// A goal is where a stepping command ends.
+type goal struct {
+	points  []*machine.Point
+	wants   func(*machine.Core) bool
+	reached func(*machine.Core, *machine.Point) bool
+}
+
+// A steering says which cores run ahead of the rota.
+type steering struct {
+	cores []*machine.Core
+	// follows hands over from the MPE to the first CPE that it starts.
+	follows bool
+
+	next   int  // in cores
+	moved  bool // one of them got further in this pass
+	yields bool
+	ticks  int
+	owed   int // turns of the rota, before they run again
+}
+
+// maxSoloTicks is how many time slices stepped cores get before the others have
+// one, in case they wait in a way that is not recognised.
+const maxSoloTicks = 64
+
+// pursue runs until p halts or the program ends.
+func (s *Session) pursue(ctx context.Context, p *pursuit) {
+	s.pursuit, p.halted = p, false
+	s.markPoints()
+	s.armWatches()
+	st, clock := s.state, time.Now()
+	for !p.halted && !st.over {
+		if c := s.nextCore(); c != nil {
+			s.turn(c)
+		} else {
+			s.finish()
+		}
+		now := time.Now()
+		s.history.unsaved, clock = s.history.unsaved+now.Sub(clock), now
+		if p.pending == nil && ctx.Err() != nil {
+			p.pending = &Stop{Reason: Interrupted}
+		}
+		if !p.halted && !st.over && s.history.isDue() {
+			s.journal.flush()
+			s.checkpoint()
+			clock = time.Now()
+		}
+	}
+	s.disarmWatches()
+	s.journal.flush()
+}
+
+func (s *Session) nextCore() *machine.Core {
+	st := s.state
+	if isGone := func(c *machine.Core) bool { return !IsLive(c) }; slices.ContainsFunc(st.cores, isGone) {
+		st.steering = steering{cores: slices.DeleteFunc(slices.Clone(st.cores), isGone)}
+	}
+	if len(st.cores) > 0 && st.owed == 0 && !s.Job.Done() {
+		return st.cores[st.next]
+	}
+	return st.rota.Next()
+}
+
+func (s *Session) turn(c *machine.Core) {
+	st, steps := s.state, s.stateOf(c).steps
+	steered := len(st.cores) > 0 && st.owed == 0
+	s.running, s.paused = c, false
+	ended := st.rota.Turn(c, (*executor)(s))
+	s.notice(c)
+	st.moved = st.moved || steered && s.stateOf(c).steps > steps && c.State != machine.Spinning
+	switch {
+	case !ended:
+	case !steered:
+		st.owed = max(st.owed-1, 0)
+	case len(st.cores) > 0 && st.cores[st.next] == c:
+		s.afterSteeredTurn(c)
+	}
+}
+
+// afterSteeredTurn lets the other cores run if the steered ones wait for them.
+func (s *Session) afterSteeredTurn(c *machine.Core) {
+	st := s.state
+	if c.State == machine.Ready {
+		st.ticks++
+		st.yields = st.yields || c.Site.Kind != machine.SiteTick || st.ticks%maxSoloTicks == 0
+	}
+	if st.next++; st.next < len(st.cores) {
+		return
+	}
+	if st.yields {
+		for _, m := range s.Job.Ranks {
+			st.owed += 1 + bits.OnesCount64(m.Started())
+		}
+	} else if !st.moved {
+		st.owed = 1
+	}
+	st.next, st.moved, st.yields = 0, false, false
+}
+
+func (s *Session) finish() {
+	mpe := s.Job.Ranks[0].Cores[machine.MPE]
+	s.running, s.state.over = mpe, true
+	s.notice(mpe)
+	s.Job.Finish()
+	if s.pursuit.findings {
+		s.noticeFindings(mpe, 0) // Finish may have removed some
+	}
+}
+
+// executor is the Session as the machine's Executor.
+type executor Session
+
+func (e *executor) Paused() bool { return e.paused }
+
+func (e *executor) Resume(c *machine.Core, start bool) bool {
+	s := (*Session)(e)
+	core := s.stateOf(c)
+	if core.at = nil; start {
+		core.arrival = 0
+	}
+	s.notice(c) // a blocked call has just been completed
+	c.Debug().Mask = s.maskOf(c)
+	s.refuel(c)
+	returned := s.debuggee.Resume(c, start)
+	s.count(c)
+	return returned
+}
+
+// count adds the points that the running core has passed.
+func (s *Session) count(c *machine.Core) {
+	if used := s.granted - c.Debug().Fuel; used > 0 {
+		core := s.stateOf(c)
+		s.state.now += used
+		core.steps, core.arrival, s.granted = core.steps+used, s.state.now, s.granted-used
+	}
+}
+
+// refuel makes the core call the host at the next moment that matters.
+func (s *Session) refuel(c *machine.Core) {
+	p, now := s.pursuit, s.state.now
+	fuel := min(s.history.nextIntervention(now)-now, math.MaxInt32)
+	if p.until > now {
+		fuel = min(fuel, p.until-now)
+	}
+	if steps := s.stateOf(c).steps; c == p.counted && p.untilSteps > steps {
+		fuel = min(fuel, p.untilSteps-steps)
+	}
+	if p.pending != nil || slices.ContainsFunc(p.watches, func(w *watch) bool { return w.storing }) {
+		fuel = 1
+	}
+	s.granted, c.Debug().Fuel = fuel, fuel
+}
+
+func (s *Session) maskOf(c *machine.Core) (mask uint32) {
+	p := s.pursuit
+	if p.breakpoints != nil && p.breakpoints(c) {
+		for _, b := range s.breakpoints {
+			if b.watch == nil && b.Cores.Has(c) {
+				mask |= uint32(b.mark())
+			}
+		}
+	}
+	if len(p.watches) > 0 {
+		mask |= markAll | machine.MarkChecked
+	}
+	if p.goal != nil && p.goal.wants(c) {
+		mask |= markGoal
+	}
+	if p.slow {
+		mask |= machine.MarkNest
+	}
+	return mask
+}
+
+func (s *Session) markPoints() {
+	change := func(points []*machine.Point, keep, add byte) {
+		for _, m := range s.Job.Ranks {
+			for _, point := range points {
+				mark := &m.Memory[machine.PointMarks+point.Site.ID]
+				*mark = *mark&keep | add
+			}
+		}
+	}
+	change(s.marked, 0, 0)
+	s.marked = s.marked[:0]
+	mark := func(points []*machine.Point, bit byte) {
+		change(points, 0xff, bit)
+		s.marked = append(s.marked, points...)
+	}
+	p := s.pursuit
+	p.byPoint = map[*machine.Point][]*Breakpoint{}
+	for _, b := range s.breakpoints {
+		mark(b.points, b.mark())
+		for _, point := range b.points {
+			p.byPoint[point] = append(p.byPoint[point], b)
+		}
+	}
+	for _, w := range p.watches {
+		mark(w.points, markAll)
+	}
+	if p.goal != nil {
+		mark(p.goal.points, markGoal)
+	}
+}
+
+// host serves every call from generated code.
+func (s *Session) host(c *machine.Core, site uint32) (suspend bool) {
+	s.count(c)
+	if point := s.Job.Image.Sites[site].Point; point != nil {
+		s.paused = s.arrive(c, point)
+	} else {
+		before := c.Started()
+		suspend = c.Host(site)
+		handsOver := c.Started()&^before != 0 && s.spawned(c, c.Started()&^before)
+		s.notice(c)
+		s.paused = !suspend && (handsOver || s.pursuit.halted)
+	}
+	s.refuel(c)
+	return suspend || s.paused
+}
+
+// spawned notes the start of some CPEs, and reports whether stepping passes to one.
+func (s *Session) spawned(mpe *machine.Core, cpes uint64) bool {
+	st := s.state
+	for rest := cpes; rest != 0; rest &= rest - 1 {
+		core := s.stateOf(mpe.Cores[bits.TrailingZeros64(rest)])
+		core.spawned, core.spawnSteps = st.now, core.steps
+	}
+	if !st.follows || st.cores[0] != mpe {
+		return false
+	}
+	st.steering = steering{cores: []*machine.Core{mpe.Cores[bits.TrailingZeros64(cpes)]}}
+	return true
+}
+
+// arrive handles a point, and reports whether the core must pause there.
+func (s *Session) arrive(c *machine.Core, point *machine.Point) (pause bool) {
+	p, core, now := s.pursuit, s.stateOf(c), s.state.now
+	for _, w := range p.watches {
+		w.arrive(c, point)
+	}
+	if p.pending != nil {
+		stop := *p.pending
+		p.pending = nil
+		s.halt(stop, c)
+	}
+	if p.breakpoints != nil && !p.halted {
+		s.tryBreakpoints(c, point)
+	}
+	if g := p.goal; g != nil && !p.halted && c.Debug().Mask&uint32(c.Memory[machine.PointMarks+point.Site.ID])&markGoal != 0 && g.reached(c, point) {
+		s.reach(Stop{Core: c, moment: now})
+	}
+	if !p.halted && (now == p.until || c == p.counted && core.steps == p.untilSteps) {
+		s.halt(Stop{}, c)
+	}
+	if pause = s.intervene() || p.halted; pause {
+		core.at = point
+	}
+	return pause
+}
+
+// reach ends the pursuit with a stop, or only records it.
+func (s *Session) reach(stop Stop) {
+	if p := s.pursuit; p.record != nil {
+		p.record(stop)
+	} else {
+		s.halt(stop, stop.Core)
+	}
+}
+
+// halt ends the pursuit. The stop is about c, unless it names a live core.
+func (s *Session) halt(stop Stop, c *machine.Core) {
+	if stop.Core == nil || !IsLive(stop.Core) {
+		stop.Core = c
+	}
+	s.pursuit.halted, s.pursuit.stop = true, stop
+}
+
+// notice looks for what the machine has done besides running statements.
+func (s *Session) notice(c *machine.Core) {
+	for _, w := range s.pursuit.watches {
+		w.afterHostCall(c)
+	}
+	if known := s.state.findings; known != len(s.Job.Findings.Findings) {
+		if s.state.findings = len(s.Job.Findings.Findings); s.pursuit.findings {
+			s.noticeFindings(c, known)
+		}
+	}
+	s.conflict = nil
+}
+
+// noticeFindings halts at the first error among the job's findings from first on,
+// unless the command started at that very error.
+func (s *Session) noticeFindings(c *machine.Core, first int) {
+	p := s.pursuit
+	for _, f := range s.Job.Findings.Findings[first:] {
+		stored, isNew := s.findings.Add(*f)
+		if len(report.New(&diag.List{Findings: []*diag.Finding{f}}, nil).Findings) == 0 {
+			continue // a comment silences it
+		}
+		arrival := s.stateOf(c).arrival
+		stop := Stop{Reason: Found, Core: c, Finding: stored, moment: max(arrival, p.start, 1), fault: s.Job.Fault, inNest: c.Debug().InNest != 0}
+		if f.Code == diag.Race {
+			stop.conflict = s.conflict
+		}
+		isNews := isNew || arrival > p.start || p.slow || stop.inNest
+		switch stops := f.Severity == diag.Error && isNews && !p.halted && !s.state.over; {
+		case stops && arrival == 0 && p.pending == nil && !s.Job.Done():
+			stop.moment, p.pending = 0, &stop
+		case stops && arrival != 0:
+			p.halted, p.stop = true, stop
+		case isNew || s.Job.Done() && f.Code == diag.Deadlock && !slices.Contains(p.others, stored):
+			p.others = append(p.others, stored)
+		}
+	}
+}

@@ -1,0 +1,190 @@
+// Package debug is the debugger's engine: it runs a debug build forwards and
+// backwards, stops it, and reads its variables. Packages repl and dap present it.
+//
+// # Time
+//
+// A debug build counts the stop points that it passes, one before each IR
+// statement. A moment is that count, summed over all cores. The program rests
+// only at a moment, or at its end.
+//
+// The run is determined by the program and by the user's interventions: which
+// cores were stepped from which moment, and what was assigned. Merely stopping
+// leaves no trace. So any moment can be reached again by restoring a checkpoint
+// and running forwards, and every backward command is a search by replay. A
+// journal keeps replay from touching the outside world.
+//
+// A Session is not safe for concurrent use. A command that runs the program takes
+// a context, and stops soon after that ends.
+package debug
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"swsim/internal/build"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/launch"
+	"swsim/internal/machine"
+	"swsim/sim"
+)
+
+// A Session is one program under the debugger.
+type Session struct {
+	Program *ir.Program
+	// Job is the machine at the present moment. It is for reading.
+	Job *machine.Job
+
+	debuggee *sim.Debuggee
+	state    *state
+	history  history
+	journal  *journal
+	symbols  *symbols
+
+	breakpoints []*Breakpoint
+	lastID      int
+	findings    diag.List // of all moments
+	built       diag.List // the findings of the build
+	focus       *machine.Core
+	last        Stop
+	trail       []stride
+
+	pursuit  *pursuit
+	marked   []*machine.Point
+	running  *machine.Core
+	granted  int64 // the fuel that the running core had when it was last counted
+	paused   bool
+	conflict *conflict // of the race that was reported last
+	probe    Frame     // for conditions, so that they allocate nothing
+}
+
+// state is the part of a session that goes back in time with the job.
+type state struct {
+	job   *machine.Job
+	rota  *machine.Rota
+	ranks [][machine.CPEs + 1]coreState
+	now   int64
+	over  bool
+
+	steering
+	findings int // how many of the job's have been noticed
+	input    int // bytes read from standard input
+}
+
+type coreState struct {
+	steps   int64          // the points that it has passed
+	arrival int64          // the moment of the last of them; 0 if it has just started
+	at      *machine.Point // where it is paused, if at a point
+	// The moment of its latest spawn, and its steps then.
+	spawned, spawnSteps int64
+	output              int64 // bytes written to standard output and error
+	fileOps             int
+}
+
+// Open builds the program at paths. It returns nil if it reports an error.
+func Open(paths []string, opts *launch.Options, findings *diag.List) (*Session, error) {
+	opts.Faithful = true
+	built, err := build.Build(paths, &opts.Options, findings)
+	if built == nil {
+		return nil, err
+	}
+	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
+	if err != nil {
+		return nil, err
+	}
+	return New(built.Program, config, findings)
+}
+
+// New prepares a lowered program, which was built with Faithful set and with the
+// given findings. It returns nil if it adds an error to them.
+func New(prog *ir.Program, config sim.Config, built *diag.List) (*Session, error) {
+	s := &Session{Program: prog, pursuit: new(pursuit)}
+	s.journal = newJournal(s, &config)
+	config.Libraries = append(slices.Clone(config.Libraries), machine.Library{Flagged: s.flagged, Finding: s.noteConflict})
+	debuggee, err := sim.Debug(prog, config, built)
+	if debuggee == nil {
+		return nil, err
+	}
+	job := debuggee.Job
+	s.debuggee, s.Job, s.focus, debuggee.Host = debuggee, job, job.Ranks[0].Cores[machine.MPE], s.host
+	s.state = &state{job: job, rota: machine.NewRota(job), ranks: make([][machine.CPEs + 1]coreState, len(job.Ranks))}
+	s.symbols = newSymbols(job.Image)
+	s.built.Merge(built)
+	s.findings.Merge(built)
+	s.startHistory()
+	return s, nil
+}
+
+// Close releases the program and its files.
+func (s *Session) Close() error { return errors.Join(s.journal.close(), s.debuggee.Close()) }
+
+func (s *Session) stateOf(c *machine.Core) *coreState { return &s.state.ranks[c.Rank][c.ID] }
+
+// Started reports whether the program has been run at all.
+func (s *Session) Started() bool { return s.state.now > 0 || s.state.over }
+
+// Over reports whether the program is at its end.
+func (s *Session) Over() bool { return s.state.over }
+
+// Moment returns how many IR statements all cores together have begun.
+func (s *Session) Moment() int64 { return s.state.now }
+
+// Focus returns the core that commands apply to.
+func (s *Session) Focus() *machine.Core { return s.focus }
+
+// SetFocus chooses the core that commands apply to.
+func (s *Session) SetFocus(c *machine.Core) { s.focus = c }
+
+// AllFindings returns what was found at any moment, and by the build.
+func (s *Session) AllFindings() *diag.List {
+	s.findings.Merge(&s.Job.Findings)
+	return &s.findings
+}
+
+// Name returns "CPE 3" or "the MPE", with the rank if there are several.
+func (s *Session) Name(c *machine.Core) string {
+	if len(s.Job.Ranks) > 1 {
+		return fmt.Sprintf("%s of rank %d", c, c.Rank)
+	}
+	return c.String()
+}
+
+// IsLive reports whether a core has been started and has not returned.
+func IsLive(c *machine.Core) bool { return c.State != machine.Idle && !c.Exited }
+
+// A Reason says why the program stopped.
+type Reason uint8
+
+const (
+	Stepped     Reason = iota // the command did what was asked
+	Hit                       // a breakpoint, catchpoint or watchpoint
+	Found                     // an error finding
+	Interrupted               // the command's context ended
+	Beginning                 // going backwards, the first statement was reached
+	Exited                    // the program is at its end
+	Faulted                   // likewise, but because of a fault or a deadlock
+)
+
+// A Stop is the result of running.
+type Stop struct {
+	Reason     Reason
+	Core       *machine.Core
+	Breakpoint *Breakpoint
+	Event      *WatchEvent   // if Breakpoint is a watchpoint
+	Problem    error         // that kept Breakpoint's condition from being evaluated
+	Finding    *diag.Finding // if Reason is Found
+	// Others are the findings that were new, besides Finding.
+	Others []*diag.Finding
+	// Left is the stepped CPE, if it returned from its kernel on the way.
+	Left   *machine.Core
+	Status int // the program's exit status
+
+	moment   int64
+	fault    *machine.Fault // that the finding leads to
+	conflict *conflict
+	inNest   bool
+}
+
+// HasOtherAccess reports whether OtherAccess can follow a stop at a finding.
+func (stop Stop) HasOtherAccess() bool { return stop.Reason == Found && stop.conflict != nil }

@@ -1,0 +1,330 @@
+package repl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"swsim/internal/debug"
+	"swsim/internal/debug/expr"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/report"
+)
+
+// cellWidth lets eight cells and their row's label fit the screen.
+const cellWidth = 8
+
+// A display is what print is asked for.
+type display struct {
+	id     int
+	text   string
+	format byte
+	all    bool
+}
+
+func parseDisplay(args string) (d display, err error) {
+	if strings.HasPrefix(args, "/") {
+		letter, rest, _ := strings.Cut(args[1:], " ")
+		if len(letter) != 1 || !strings.Contains(expr.Formats, letter) {
+			return d, fmt.Errorf("there is no format /%s: they are /x, /d, /u, /t and /c", letter)
+		}
+		d.format, args = letter[0], strings.TrimSpace(rest)
+	}
+	if d.text, d.all = cutWord(args, "all"); d.text == "" {
+		d.text, d.all = args, false
+	}
+	return d, nil
+}
+
+func (r *REPL) print(args string) error {
+	d, err := parseDisplay(args)
+	if err != nil {
+		return err
+	}
+	return r.show("", d)
+}
+
+func (r *REPL) show(prefix string, d display) error {
+	f := r.frame()
+	if d.all {
+		return r.showGrid(prefix, d)
+	}
+	result, err := f.Evaluate(d.text)
+	if err != nil {
+		return err
+	}
+	value := result.Value.Format(f.Language(), d.format)
+	if !result.Copied {
+		r.say("%s%s = %s", prefix, d.text, value)
+		return nil
+	}
+	original := result.Original.Format(f.Language(), d.format)
+	switch isScalar := len(result.Original.Dims)+len(result.Value.Dims) == 0; {
+	case isScalar && result.Outside:
+		r.say("%s%s = %s in main memory, and is outside the piece in LDM", prefix, d.text, original)
+		return nil
+	case isScalar:
+		r.say("%s%s = %s in LDM, %s in main memory", prefix, d.text, value, original)
+		return nil
+	case result.Outside:
+		r.say("%s%s reaches outside the piece in LDM:", prefix, d.text)
+	default:
+		r.say("%s%s:", prefix, d.text)
+		r.say("  LDM %s = %s", result.Value.Bounds(f.Language()), value)
+	}
+	r.say("  main memory %s = %s", result.Original.Bounds(f.Language()), original)
+	return nil
+}
+
+// frameOn returns the frame of a CPE that corresponds to the selected one.
+func (r *REPL) frameOn(c *machine.Core, like *debug.Frame) *debug.Frame {
+	for _, f := range r.Session.Stack(c) {
+		if f.Func == like.Func && f.Core == c {
+			return f
+		}
+	}
+	return r.Session.Top(c)
+}
+
+// showGrid shows an expression on every CPE: as a grid if each value is short,
+// and else as a list.
+func (r *REPL) showGrid(prefix string, d display) error {
+	var cells, full [machine.CPEs]string
+	var missing uint64
+	var problem error
+	selected, fits, rounded := r.frame(), true, false
+	for id, c := range r.Session.Focus().Cores[:machine.CPEs] {
+		f := r.frameOn(c, selected)
+		result, err := f.Evaluate(d.text)
+		if err != nil {
+			if cells[id], missing = "-", missing|c.Mask(); problem == nil || c == r.Session.Focus() {
+				problem = err
+			}
+			continue
+		}
+		full[id] = report.Printable(result.Value.Format(f.Language(), d.format))
+		cells[id] = full[id]
+		if x, err := strconv.ParseFloat(full[id], 64); err == nil && result.Value.Type.Kind == ir.Real && d.format == 0 {
+			for digits := cellWidth; len(cells[id]) > cellWidth && digits > 0; digits-- {
+				cells[id], rounded = strconv.FormatFloat(x, 'g', digits, 64), true
+			}
+		}
+		fits = fits && len(cells[id]) <= cellWidth
+	}
+	if ^missing == 0 {
+		return problem
+	}
+	if rounded && fits {
+		r.say("%s%s, rounded:", prefix, d.text)
+	} else {
+		r.say("%s%s:", prefix, d.text)
+	}
+	if fits {
+		r.printGrid(cells)
+	} else {
+		r.printGroups(full)
+	}
+	if missing != 0 {
+		r.say("No value on %s. `until all LINE` brings the running CPEs to a line.", machine.CPEList(missing))
+	}
+	return nil
+}
+
+func (r *REPL) printGrid(cells [machine.CPEs]string) {
+	width := 2
+	for _, cell := range cells {
+		width = max(width, len(cell))
+	}
+	r.printf("CPE")
+	for column := range machine.Side {
+		r.printf(" %*s", width, fmt.Sprint("+", column))
+	}
+	for id, cell := range cells {
+		if id%machine.Side == 0 {
+			r.printf("\n%3d", id)
+		}
+		r.printf(" %*s", width, cell)
+	}
+	r.printf("\n")
+}
+
+func (r *REPL) printGroups(values [machine.CPEs]string) {
+	for id, value := range values {
+		if value == "" || slices.Index(values[:], value) < id {
+			continue
+		}
+		var cpes uint64
+		for other := id; other < machine.CPEs; other++ {
+			if values[other] == value {
+				cpes |= 1 << other
+			}
+		}
+		r.say("%s: %s", machine.CPEList(cpes), value)
+	}
+}
+
+func (r *REPL) display(args string) error {
+	if args == "" {
+		r.showDisplays(r.displays)
+		return nil
+	}
+	d, err := parseDisplay(args)
+	if d.id = r.displayN + 1; err == nil {
+		err = r.show(fmt.Sprint(d.id, ": "), d)
+	}
+	if err == nil {
+		r.displayN, r.displays = d.id, append(r.displays, d)
+	}
+	return err
+}
+
+func (r *REPL) showDisplays(displays []display) {
+	for _, d := range displays {
+		_ = r.show(fmt.Sprint(d.id, ": "), d) // it is left out where it means nothing
+	}
+}
+
+func (r *REPL) undisplay(args string) error {
+	ids, err := numbers(args)
+	for _, id := range ids {
+		if !slices.ContainsFunc(r.displays, func(d display) bool { return d.id == id }) {
+			return fmt.Errorf("there is no display %d", id)
+		}
+	}
+	if err == nil {
+		r.displays = slices.DeleteFunc(r.displays, func(d display) bool { return args == "" || slices.Contains(ids, d.id) })
+	}
+	return err
+}
+
+var assignment = regexp.MustCompile(`^(?:var(?:iable)?\s+([^=\s].*?)|(.*?[^=!<>/]))\s*=([^=].*)$`)
+
+func (r *REPL) set(args string) error {
+	match := assignment.FindStringSubmatch(args)
+	if match == nil {
+		return errors.New("the form is `set PLACE = EXPR`, as in `set n = 10`")
+	}
+	place := strings.TrimSpace(match[1] + match[2])
+	if err := r.frame().Assign(place, strings.TrimSpace(match[3])); err != nil {
+		return err
+	}
+	return r.show("", display{text: place})
+}
+
+// maxExamined limits the count of x.
+const maxExamined = 1 << 16
+
+var examineForm = regexp.MustCompile(`^(?:/(\d*)([a-z]*))?\s*(.*)$`)
+
+func (r *REPL) examine(args string) error {
+	match := examineForm.FindStringSubmatch(args)
+	if match == nil {
+		return errors.New("the form is `x/NFU ADDRESS`")
+	}
+	n, err := count(match[1])
+	if err != nil || n > maxExamined {
+		return fmt.Errorf("the count of x must be from 1 to %d", maxExamined)
+	}
+	f := r.frame()
+	c, p, t, err := addressOf(f, match[3])
+	if err != nil {
+		return err
+	}
+	t, format, err := unitOf(match[2], t)
+	if err != nil {
+		return err
+	}
+	if format == 's' {
+		t, n = expr.Builtin("char"), 1
+	}
+	if !c.IsMapped(p, int64(n)*t.Size) {
+		return fmt.Errorf("%s cannot reach %d bytes at %#x", c, int64(n)*t.Size, p.Addr())
+	}
+	if format == 's' {
+		text := expr.InMemory(c, p, t)
+		text.Dims = []ir.Bound{{Extent: expr.Unknown, Stride: 1}}
+		r.say("%#x: %s", p.Addr(), text.Format(ir.C, 0))
+		return nil
+	}
+	cells, width := make([]string, n), 0
+	for i := range cells {
+		cells[i] = expr.InMemory(c, p.Add(int64(i)*t.Size), t).Format(ir.C, format)
+		width = max(width, len(cells[i]))
+	}
+	perLine := 8
+	for ; perLine > 1 && len("0x5000000000:")+perLine*(width+1) > screenWidth; perLine /= 2 {
+	}
+	for i := 0; i < n; i += perLine {
+		r.printf("%#x:", p.Addr()+int64(i)*t.Size)
+		for _, cell := range cells[i:min(i+perLine, n)] {
+			r.printf(" %*s", width, cell)
+		}
+		r.printf("\n")
+	}
+	r.repeat = fmt.Sprintf("x/%d%c%c %#x", n, cmp.Or(format, 'f'), "-bh-w---g"[t.Size], p.Addr()+int64(n)*t.Size)
+	return nil
+}
+
+// addressOf returns the address that an expression gives or lies at, and the type there.
+func addressOf(f *debug.Frame, text string) (*machine.Core, machine.Pointer, *ir.Type, error) {
+	result, err := f.Evaluate(text)
+	if err != nil {
+		return nil, 0, nil, err
+	}
+	v, c := result.Value, result.Value.Core
+	if c == nil {
+		c = f.Core
+	}
+	p, inMemory := v.Address()
+	if len(v.Dims) > 0 || inMemory && v.Type.Kind != ir.Pointer {
+		if !inMemory {
+			return nil, 0, nil, fmt.Errorf("%s is not in memory", text)
+		}
+		return c, p, v.Type, nil
+	}
+	n, err := v.Int()
+	if v.Type.Kind == ir.Pointer {
+		return c, machine.Pointer(n), v.Type.Elem, err
+	}
+	return c, machine.Pointer(n), ir.TypeOf(ir.Void), err
+}
+
+// unitOf returns the type and format that the letters of x choose. Without them it
+// follows the type at the address. The format of reals is 0.
+func unitOf(letters string, at *ir.Type) (t *ir.Type, format byte, err error) {
+	size, format := int64(0), byte('x')
+	if at.Kind == ir.Real {
+		format = 'f'
+	} else if at.Kind == ir.Int {
+		format = 'd'
+	}
+	for _, letter := range []byte(letters) {
+		if i := strings.IndexByte("bhwg", letter); i >= 0 {
+			size = 1 << i
+		} else if format = letter; !strings.Contains(expr.Formats+"fs", string(letter)) {
+			return nil, 0, fmt.Errorf("x has no format or unit %c: see `help x`", letter)
+		}
+	}
+	switch {
+	case size != 0:
+	case format == 'c':
+		size = 1
+	case format == 'f' && at.Kind != ir.Real:
+		size = 8
+	case at.Scalar() != ir.Void:
+		size = at.Size
+	default:
+		size = 4
+	}
+	if format != 'f' {
+		return &ir.Type{Kind: ir.Int, Size: size}, format, nil
+	} else if size < 4 {
+		return nil, 0, errors.New("floating-point units are w and g")
+	}
+	return &ir.Type{Kind: ir.Real, Size: size}, 0, nil
+}
