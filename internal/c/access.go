@@ -163,6 +163,7 @@ func (c *compiler) member(e *syntax.Member) operand {
 		}
 		x = x.field(f, suffix)
 		x.place.fixed = x.place.fixed || !record.Union && f != record.Fields[len(record.Fields)-1]
+		x.place.overlapsPointer = x.place.overlapsPointer || record.Union && record.HoldsPointer()
 		length, _ := ir.IntValue(f.Type.Len)
 		x.place.unbounded = f.Type.Kind == types.Array && (!x.place.fixed || length == 0 || length == 1 && record.Union)
 	}

@@ -43,6 +43,10 @@ func (c *compiler) convert(x operand, to *types.Type, pos source.Pos) operand {
 		panic(c.unsupported(pos, "the type '%s'", to))
 	case to.Kind == types.Struct && types.Compatible(from, to):
 		return x
+	case from.Kind == types.Half:
+		return c.convert(c.load(x, pos), to, pos)
+	case to.Kind == types.Half:
+		return c.toHalf(c.convert(x, types.Double, pos).expr())
 	case to.Lanes() == 0 || from.Lanes() == 0,
 		to.Kind == types.Pointer && from.Lane().Kind == types.Real, from.Kind == types.Pointer && to.Lane().Kind == types.Real:
 		panic(c.errorf(pos, "cannot convert '%s' to incompatible type '%s'", from, to))

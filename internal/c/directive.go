@@ -32,6 +32,7 @@ func (c *compiler) directive(p *syntax.Pragma) {
 	case c.fn.Func == nil:
 		panic(c.errorf(d.Pos, "the directive %s must be inside a function", d.Kind))
 	}
+	c.refuseHalfReductions(d)
 	c.owner.required = true // so that its regions can be checked
 	loop, _ := body.(*syntax.Loop)
 	collapse := c.fn.collapse

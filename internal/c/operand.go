@@ -31,6 +31,8 @@ type place struct {
 	// fixed marks a place that more members follow, or whose object is declared.
 	fixed   bool
 	isValue bool // it is no lvalue
+	// overlapsPointer marks a part of a union that also holds a pointer.
+	overlapsPointer bool
 }
 
 var noValue = operand{typ: types.VoidType}
@@ -122,6 +124,10 @@ func (c *compiler) load(x operand, pos source.Pos) operand {
 		return scalar(t.Decayed(), x.expr())
 	case t.Kind == types.Refused:
 		panic(c.unsupported(pos, "the type '%s'", t))
+	case t.Kind == types.Half && x.place != nil:
+		return c.fromHalf(&ir.Load{Ref: x.laneRef(0)})
+	case t.Kind == types.Half:
+		return c.fromHalf(x.expr())
 	case x.place == nil:
 		return x
 	case t.Kind == types.Array:
@@ -135,6 +141,9 @@ func (c *compiler) load(x operand, pos source.Pos) operand {
 		return x
 	case x.place.bitField != nil:
 		return loadBits(x)
+	case x.place.overlapsPointer && t.Kind == types.Integer && t.Size() == types.VoidPointer.Size():
+		// Only the run can tell an address, which must lose its identity, from a number.
+		return scalar(t.Unqualified(), c.callRuntime("__swsim_plain_bits", 1, &ir.Load{Ref: x.laneRef(0)})[0])
 	}
 	result := operand{typ: x.typ.Unqualified(), lanes: make([]ir.Expr, x.typ.Lanes())}
 	for i := range result.lanes {

@@ -23,12 +23,12 @@ var basicTypes = map[string]*types.Type{
 	"long": types.Long, "long unsigned": types.ULong,
 	"long long": types.LongLong, "long long unsigned": types.ULongLong,
 	"float": types.Float, "double": types.Double, "double long": types.LongDouble,
-	"_Float32": types.Float, "_Float64": types.Double, "_Float32x": types.Double,
+	"_Float16": types.Float16, "_Float32": types.Float, "_Float64": types.Double, "_Float32x": types.Double,
 }
 
 var refusedSizes = map[string]int64{
 	"__int128": 16, "_Float128": 16, "_Float64x": 16, "_Float128x": 16,
-	"_Float16": 2, "__bf16": 2, "_Decimal32": 4, "_Decimal64": 8, "_Decimal128": 16, "_Imaginary": 8,
+	"__bf16": 2, "_Decimal32": 4, "_Decimal64": 8, "_Decimal128": 16, "_Imaginary": 8,
 }
 
 func (c *compiler) basicType(s *syntax.Specs) *types.Type {
@@ -52,6 +52,8 @@ func (c *compiler) basicType(s *syntax.Specs) *types.Type {
 	switch {
 	case !slices.Contains(s.Words, "_Complex"):
 		return t
+	case t == types.Float16:
+		return types.Refuse("_Float16 _Complex", 2*t.Size())
 	case len(s.Words) == 1:
 		return types.ComplexOf(types.Double)
 	}
@@ -244,7 +246,7 @@ func (c *compiler) resizedType(t *types.Type, attributes []syntax.Attribute) *ty
 		if a.Name != "vector_size" && a.Name != "mode" {
 			continue
 		}
-		if len(a.Args) != 1 || t.Kind != types.Integer && t.Kind != types.Real && t.Kind != types.Refused {
+		if len(a.Args) != 1 || t.Kind != types.Integer && t.Kind != types.Real && t.Kind != types.Half && t.Kind != types.Refused {
 			panic(c.errorf(a.Pos, "the attribute %s needs one argument, and an integer or floating type", a.Name))
 		}
 		var size int64
@@ -253,7 +255,7 @@ func (c *compiler) resizedType(t *types.Type, attributes []syntax.Attribute) *ty
 		} else if size = c.powerOfTwo(a.Args[0], maxVectorSize, "the size of a vector"); size < t.Size() {
 			panic(c.errorf(a.Pos, "a vector cannot be smaller than its element"))
 		}
-		if size != 0 && t.Kind == types.Refused {
+		if size != 0 && (t.Kind == types.Half || t.Kind == types.Refused) {
 			t = types.Refuse("vector of "+t.String(), size)
 		} else if size != 0 {
 			vector := types.VectorOf(t, size)

@@ -54,7 +54,7 @@ func Parse(file *source.File, config Config, diags *diag.List) (unit *Unit) {
 	untilError(func() {
 		pp := &preprocessor{
 			reporter: reporter{diags: diags}, config: config, main: file,
-			files: map[string]*source.File{file.Name: file}, headers: map[string]bool{},
+			files: map[string]*source.File{file.Name: file}, headers: map[string]bool{}, undefined: map[string]bool{},
 		}
 		p := &parser{reporter: reporter{diags: diags}, config: config, tokens: pp.tokens(), typedefs: map[string]bool{}}
 		var items []Stmt

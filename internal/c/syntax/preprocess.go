@@ -47,7 +47,10 @@ type preprocessor struct {
 	headers    map[string]bool
 	once       map[string]bool // files that have met their #pragma once
 	includes   int
-	madePragma source.Pos // of the last _Pragma whose operand is no string
+	macros     map[string]*cc.Macro // as they stand at the end of the file
+	undefined  map[string]bool      // the names in any #undef
+	renumbered bool                 // a file has a #line
+	madePragma source.Pos           // of the last _Pragma whose operand is no string
 }
 
 // Only cc's parser gives out tokens with their positions. So it is shown the file
@@ -76,6 +79,7 @@ func (p *preprocessor) tokens() []token {
 	for _, t := range raw[before : len(raw)-after] {
 		tokens = append(tokens, p.token(t))
 	}
+	p.checkMacroCalls(tokens)
 	lines := len(p.main.Lines())
 	return append(tokens, token{kind: endOfFile, pos: p.main.Pos(lines, len(p.main.Line(lines))+1)})
 }
@@ -90,6 +94,7 @@ func (p *preprocessor) quoted(text []byte, before, after int) (raw []cc.Token, e
 	if err != nil {
 		return nil, err
 	}
+	p.macros = tree.Macros
 	return tree.TranslationUnit.ExternalDeclaration.Declaration.DeclarationSpecifiers.StorageClassSpecifier.Declspecs, nil
 }
 

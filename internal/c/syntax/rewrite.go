@@ -116,7 +116,13 @@ func (r *rewriter) finishDirective(name string, start int, pos source.Pos) {
 		r.conditions++
 	case "endif":
 		r.conditions = max(r.conditions-1, 0)
-	case "undef", "include", "include_next", "elif", "else", "line", "error", "warning", "pragma", "ident":
+	case "undef":
+		if words := stringOrWord.FindAll(r.out[start:], 2); len(words) == 2 {
+			r.undefined[string(words[1])] = true
+		}
+	case "line":
+		r.renumbered = true
+	case "include", "include_next", "elif", "else", "error", "warning", "pragma", "ident":
 	default: // cc would skip it
 		r.out = slices.Insert(r.out, start, []byte("#error invalid preprocessing directive ")...)
 	}

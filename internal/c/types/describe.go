@@ -73,7 +73,7 @@ func (t *Type) irKind() ir.Kind {
 		return ir.Opaque
 	}
 	return [...]ir.Kind{
-		Integer: ir.Int, Real: ir.Real, Complex: ir.Complex, Vector: ir.Vector,
+		Integer: ir.Int, Real: ir.Real, Half: ir.Uint, Complex: ir.Complex, Vector: ir.Vector,
 		Pointer: ir.Pointer, Array: ir.Array, Struct: ir.Struct, Refused: ir.Opaque,
 	}[t.Kind]
 }

@@ -12,8 +12,9 @@ type Record struct {
 	Fields          []*Field // without unnamed bit-fields
 	FromLibrary     bool     // defined in one of swsim's headers
 
-	size, align int64
-	byName      map[string][]*Field
+	size, align  int64
+	holdsPointer bool
+	byName       map[string][]*Field
 }
 
 // A Field is a member of a Record. An anonymous structure or union has no Name.
@@ -90,6 +91,11 @@ func (f *Field) bitPosition(next, pack int64) int64 {
 func (r *Record) add(f *Field) {
 	f.Index = len(r.Fields)
 	r.Fields = append(r.Fields, f)
+	elem := f.Type
+	for elem.Kind == Array {
+		elem = elem.Elem
+	}
+	r.holdsPointer = r.holdsPointer || elem.Kind == Pointer || elem.Kind == Struct && elem.Record.holdsPointer
 	if f.Name != "" {
 		r.byName[f.Name] = []*Field{f}
 		return
@@ -104,3 +110,6 @@ func (r *Record) Find(name string) []*Field { return r.byName[name] }
 
 // Names returns the names that Find knows.
 func (r *Record) Names() []string { return slices.Collect(maps.Keys(r.byName)) }
+
+// HoldsPointer reports whether a member of r, at any depth, is a pointer.
+func (r *Record) HoldsPointer() bool { return r.holdsPointer }

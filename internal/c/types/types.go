@@ -25,6 +25,7 @@ const (
 	Array
 	Func
 	Struct  // or union
+	Half    // float16: sixteen bits in storage, and a float once loaded
 	Refused // has a size, but swsim cannot compute with it: __int128
 )
 
@@ -70,6 +71,7 @@ var (
 	ULong      = integer("unsigned long", 8, 4, true)
 	LongLong   = integer("long long", 8, 5, false)
 	ULongLong  = integer("unsigned long long", 8, 5, true)
+	Float16    = &Type{Kind: Half, name: "_Float16", size: 2}
 	Float      = &Type{Kind: Real, name: "float", size: 4, rank: 6}
 	Double     = &Type{Kind: Real, name: "double", size: 8, rank: 7}
 	LongDouble = &Type{Kind: Real, name: "long double", size: 8, rank: 8}
@@ -222,7 +224,7 @@ func (t *Type) Lanes() int {
 	switch t.Kind {
 	case Complex, Vector:
 		return int(t.size / t.Elem.size)
-	case Integer, Real, Pointer:
+	case Integer, Real, Half, Pointer:
 		return 1
 	}
 	return 0
@@ -244,7 +246,7 @@ func (t *Type) Promoted() *Type {
 
 // AsArgument applies the promotions of an argument that has no prototype.
 func (t *Type) AsArgument() *Type {
-	if t.Is(Float) {
+	if t.Is(Float) || t.Kind == Half {
 		return Double
 	}
 	return t.Promoted()

@@ -20,6 +20,20 @@ var heapFunctions = functions{
 	"valloc":        func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, pageSize, c.Int(0))) },
 
 	"posix_memalign": returning(posixMemalign),
+
+	"__swsim_plain_bits": returning(plainBits),
+}
+
+// plainBits returns a word as the real machine would hold it. If it is a pointer
+// into the object whose identity it carries, that is the address alone.
+func plainBits(c *machine.Core) int64 {
+	p := c.Ptr(0)
+	if int64(p) != p.Addr() {
+		if o := c.ObjectOf(p); o != nil && o.Start.Add(o.Offset(p)) == p && o.Contains(p, 0) {
+			return p.Addr()
+		}
+	}
+	return int64(p)
 }
 
 // Malloc is malloc.
