@@ -99,7 +99,11 @@ func (r *Region) emitKernels() {
 		_, direct := r.outline(false, s.order)
 		launch = []ir.Stmt{&ir.If{At: r.Directive.At, Cond: condition, Then: direct, Else: launch}}
 	}
-	r.launch = append([]ir.Stmt{survey}, launch...)
+	for _, peek := range s.peeks {
+		peek.Args = append([]ir.Expr{r.record}, peek.Args...)
+		r.launch = append(r.launch, peek)
+	}
+	r.launch = append(append(r.launch, survey), launch...)
 }
 
 // runsApart reports whether the CPEs of a kernel meet only in memory.

@@ -16,6 +16,8 @@ import (
 type reach struct {
 	abi.Reach
 	areas []*area
+	// peeks read, before the launch, the pointers that lead to areas through other memory.
+	peeks []*ir.Call
 	// isolated is set if the region calls nothing whose effect depends on the
 	// core or the order of the calls, and has no atomics whose order shows.
 	isolated bool
@@ -37,10 +39,11 @@ type reachFinder struct {
 	*piecePlanner
 	*reach
 	byBase map[string]*area
+	peeked map[string]ir.Expr // by address
 }
 
 func (p *piecePlanner) findReach() *reach {
-	f := &reachFinder{p, &reach{isolated: p.atomicsCommute()}, map[string]*area{}}
+	f := &reachFinder{p, &reach{isolated: p.atomicsCommute()}, map[string]*area{}, map[string]ir.Expr{}}
 	f.scan(nil, p.body())
 	for _, callee := range p.callees {
 		f.scan(callee, callee.Body)
@@ -51,7 +54,10 @@ func (p *piecePlanner) findReach() *reach {
 		}
 	}
 	for _, a := range f.areas {
-		copied := slices.ContainsFunc(p.Pieces, func(piece *Piece) bool { return poly.Key(areaOf(piece.Item.Var)) == poly.Key(a.base) })
+		copied := slices.ContainsFunc(p.Pieces, func(piece *Piece) bool {
+			base := areaOf(piece.Item.Var)
+			return poly.Key(base) == poly.Key(a.base) || !p.onEntry(base) // it may be any that was peeked at
+		})
 		f.Areas = append(f.Areas, abi.Area{Written: a.written, Copied: copied})
 	}
 	return f.reach
@@ -84,6 +90,8 @@ func (f *reachFinder) scan(fn *ir.Func, body []ir.Stmt) {
 		case inCallee && slices.Contains(fn.Params, pointer) && !assigned[pointer]:
 		case !inCallee && f.onEntry(base):
 			f.add(base, array, written, use)
+		case !inCallee && f.chase(base) != nil:
+			f.add(f.chase(base), nil, written, use)
 		default:
 			f.UnknownReads, f.UnknownWrites = true, f.UnknownWrites || written
 		}
@@ -125,6 +133,41 @@ func (f *reachFinder) scan(fn *ir.Func, body []ir.Stmt) {
 	if inCallee && len(directivesIn(cmp.Or(f.unlowered[fn], fn).Body)) > 0 {
 		f.isolated = false
 	}
+}
+
+// chase returns what the host can compute for a pointer that the region loads
+// from a fixed place, as in s->x or a component of a CLASS dummy, or else nil.
+func (f *reachFinder) chase(e ir.Expr) ir.Expr {
+	if f.onEntry(e) {
+		return early(e)
+	}
+	load, ok := e.(*ir.Load)
+	if !ok {
+		return nil
+	}
+	if value := f.values[ir.VarOf(e)]; value != nil && ir.VarOf(value) == nil {
+		return f.chase(value)
+	}
+	holder := *load.Ref
+	for _, x := range holder.Index {
+		if !f.onEntry(x.Sub) || !f.onEntry(x.Lower) || !f.onEntry(x.Stride) {
+			return nil
+		}
+	}
+	if v := holder.Var; v != nil && f.classOf(v) > ReadOnly {
+		return nil
+	}
+	if base := holder.Base(); base != nil {
+		if holder.Var, holder.Ptr = nil, f.chase(base); holder.Ptr == nil {
+			return nil
+		}
+	}
+	address := early(&ir.Addr{Ref: &holder})
+	if f.peeked[poly.Key(address)] == nil {
+		pointer := f.Host.NewTemp(ir.Ptr)
+		f.peeks, f.peeked[poly.Key(address)] = append(f.peeks, callInto(pointer, f.Pos(), abi.Peek, address)), ir.Get(pointer)
+	}
+	return f.peeked[poly.Key(address)]
 }
 
 // isPassedByValue reports whether the host makes a read on the kernel's behalf.

@@ -17,6 +17,9 @@ const (
 	// It returns 1 if the buffers fit and no array with one has a
 	// second name, so that the kernel without transfers may run.
 	Survey = "__acc_survey"
+	// Peek (Region, address) returns the pointer that is stored there, or null if
+	// there is none, for the start of an Area. It precedes Survey.
+	Peek = "__acc_peek"
 	// Launch (Region, kernel, CPEs, Order, whether the CPEs meet only in memory,
 	// arguments...) runs the kernel and waits for it.
 	Launch = "__acc_launch"

@@ -27,6 +27,7 @@ type region struct {
 
 	// What the last Survey found.
 	extents  []extent
+	holders  []*machine.Object // of the pointers that Peek has read for the next
 	tracked  []*machine.Object // that must still be checked for races
 	surveyed bool              // every store is in extents
 	seesAll  bool              // every load is too

@@ -1,6 +1,8 @@
 package accrt
 
 import (
+	"slices"
+
 	"swsim/internal/acc/abi"
 	"swsim/internal/machine"
 )
@@ -15,6 +17,15 @@ type extent struct {
 
 func (x *extent) overlaps(y *extent) bool {
 	return x.object == y.object && x.start < y.end && y.start < x.end
+}
+
+// peek reports nothing, since the region may never follow the pointer.
+func peek(c *machine.Core) {
+	r, p := recordOf(c, stateOf(c.Machine).regions), c.Ptr(1)
+	if c.Room(p) >= 8 {
+		r.holders = append(r.holders, c.ObjectOf(p))
+		c.ReturnPtr(machine.Pointer(getInt(c.Raw(p, 8))))
+	}
 }
 
 // survey finds the objects on which the region cannot race, and returns whether
@@ -39,7 +50,11 @@ func survey(c *machine.Core) {
 			x.start, x.end = o.Offset(p), o.Offset(p)+size
 		}
 		r.extents = append(r.extents, x)
+		if area.Written && slices.Contains(r.holders, o) { // the region may change its pointers
+			unknownReads, unknownWrites = true, true
+		}
 	}
+	r.holders = r.holders[:0]
 	const reserve = 1024 // for the kernel's own frame
 	pad := &c.Cores[0].Pad
 	elides := !unknownWrites && c.Int(1) >= 0 && c.Int(1)+reserve <= pad.Available(pad.Size)
