@@ -129,7 +129,7 @@ func (f *fortranProgram) intrinsic(x value) value {
 	case choice == 0:
 		return call(pick(f.generator, "abs(%s)", "(-%s)"), x.bound)
 	case choice == 1 && x.bound*x.bound < largest(x.kind):
-		return call("(%s**2)", x.bound*x.bound)
+		return call("(%s**2_1)", x.bound*x.bound)
 	case x.kind.real && choice < 4:
 		return call("sqrt(abs(%s))", math.Sqrt(x.bound)+1)
 	case x.kind.real:
