@@ -138,7 +138,7 @@ func (f *function) place(a access) {
 		traps = machine.IntLoadTraps
 	}
 	inside, view := f.staysInside(a), f.views[viewVariable(a.ref)]
-	if f.compact || a.block != nil || a.touch && a.size > 8 || !inside && view == nil || site.Polls {
+	if f.compact || f.crowded || a.block != nil || a.touch && a.size > 8 || !inside && view == nil || site.Polls {
 		f.checkOutOfLine(a, site, &r, traps)
 		return
 	}
@@ -271,16 +271,19 @@ func (f *function) staysInside(a access) bool {
 			return false
 		}
 	}
+	if start < 0 || start > room {
+		return false
+	}
 	end := start + a.size
 	for _, x := range r.Index {
 		extent, extentOK := ir.IntValue(x.Extent)
 		stride, strideOK := ir.IntValue(x.Stride)
-		if !extentOK || !strideOK || stride < 0 {
+		if !extentOK || !strideOK || stride < 0 || extent < 0 || stride > 0 && extent-1 > room/stride {
 			return false
 		}
 		end += (extent - 1) * stride
 	}
-	return start >= 0 && end <= room
+	return end <= room
 }
 
 // isAligned reports whether every element of a named variable that r can select is aligned.

@@ -3,6 +3,7 @@ package codegen
 import (
 	"cmp"
 
+	"swsim/internal/diag"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
@@ -30,6 +31,7 @@ type function struct {
 	debug     debugFrame
 	compact   bool        // the code at hand seldom runs, so it should be short rather than fast
 	giveUp    *wasm.Label // where to go, if set, in place of any check that is not inline
+	crowded   bool        // the function or innermost loop at hand is too long for inline checks
 	unsetTracking
 }
 
@@ -73,13 +75,36 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 		f.checkDeadline() // recursion can take as long as any loop
 	}
 	f.exit = f.Block(wasm.None)
+	f.crowded = f.isCrowded(f.Body)
 	f.block(f.Body)
 	if f.End(); g.Debug {
 		f.leaveDebugFrame()
 	}
 	f.leaveFrames()
 	f.Get(f.results...)
+	if f.Blocks > MaxBranches {
+		g.diags.Errorf(diag.Limit, source.Pos, "%s is too long: with its checks it has %d branches, and the limit is %d", source.Display, f.Blocks, MaxBranches).
+			Fix = "split it into several routines"
+	}
 	return f.Code
+}
+
+// The time and memory that wazero takes over one function grow with the square of
+// its branches. So a long run of accesses calls shared checks, which adds none.
+const (
+	maxInlineChecks = 1000
+	// MaxBranches limits the blocks, loops and ifs in the code of one function.
+	MaxBranches = 200_000
+)
+
+func (f *function) isCrowded(body []ir.Stmt) bool {
+	checks := 0
+	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
+		if use != ir.Address && !f.InRegister(r) && !instrument.IsLinear(r) {
+			checks++
+		}
+	})
+	return checks > maxInlineChecks
 }
 
 func hasCalls(body []ir.Stmt) (found bool) {

@@ -107,10 +107,10 @@ func (f *function) statement(s ir.Stmt) {
 	case *ir.For:
 		outer := f.compact
 		f.compact = outer || f.Fallbacks[s] && !f.Debug
-		f.withViews(s, func() { f.forLoop(s) })
+		f.inLoop(s, func() { f.forLoop(s) })
 		f.compact = outer
 	case *ir.Loop:
-		f.withViews(s, func() {
+		f.inLoop(s, func() {
 			again := f.Loop()
 			f.block(s.Body)
 			f.Br(again)
@@ -171,6 +171,13 @@ func (f *function) statement(s ir.Stmt) {
 	default:
 		f.diags.Errorf(diag.Unsupported, s.Position(), "this IR holds a directive, which must be lowered before it can run")
 	}
+}
+
+func (f *function) inLoop(loop ir.Stmt, generate func()) {
+	outer := f.crowded
+	f.crowded = outer && f.isCrowded([]ir.Stmt{loop})
+	f.withViews(loop, generate)
+	f.crowded = outer
 }
 
 // search jumps to the case that holds a value, by bisection, or falls through.

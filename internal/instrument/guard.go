@@ -159,7 +159,7 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
 	byFast := map[*ir.For]*boxLoop{}
 	cycles := map[*boxLoop]ir.Expr{}
-	interruptible := false
+	interruptible := callsMath(fast) // a single loop of such calls can run for minutes
 	for _, loop := range n.loops {
 		byFast[loop.fast], cycles[loop] = loop, ir.Int64(loop.source.Cycles)
 		trips, isConst := ir.IntValue(loop.trips)
@@ -191,4 +191,18 @@ func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
 		fast = append(fast, &Charge{n.at, ir.Bin(ir.Mul, perTurn, top.trips)})
 	}
 	return fast
+}
+
+func callsMath(body []ir.Stmt) (found bool) {
+	ir.Walk(body, func(s ir.Stmt) bool {
+		for _, e := range ir.Operands(s) {
+			ir.Inspect(e, func(e ir.Expr) bool {
+				_, isMath := e.(*ir.Math)
+				found = found || isMath
+				return !found
+			})
+		}
+		return !found
+	})
+	return found
 }

@@ -19,6 +19,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/parallel"
 	"swsim/internal/report"
 	"swsim/internal/source"
 	"swsim/sim"
@@ -108,7 +109,34 @@ type Outcome struct {
 
 // Run builds the program at paths and, if that finds no error, runs it. If the
 // run itself fails, the error comes with the outcome so far.
+//
+// It returns soon after ctx or the time limit ends, even if that means leaving the
+// work behind. The caller should then exit.
 func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
+	if opts.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
+		defer cancel()
+	}
+	var out *Outcome
+	var err error
+	if parallel.Await(ctx, func() { out, err = run(ctx, paths, opts) }) {
+		return out, err
+	}
+	stuck := &Outcome{NoDump: errors.New("the run did not answer")}
+	stuck.Findings.Errorf(diag.Limit, source.Pos{}, "%s, and did not answer", opts.whyStopped(ctx)).Details = []string{
+		"it was being compiled, waited for a pipe or a device, or was in one very long operation; its findings are not known"}
+	return stuck, nil
+}
+
+func (o *Options) whyStopped(ctx context.Context) string {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return fmt.Sprint("the run was stopped at its time limit of ", o.Timeout)
+	}
+	return "the run was interrupted"
+}
+
+func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	out := &Outcome{NoDump: errors.New("the program did not run"), spawned: map[source.Pos]bool{}}
 	opts.Faithful = opts.Faithful || opts.WantsDump // so that each CPE stands where it really would
 	built, err := build.Build(paths, &opts.Options, &out.Findings)
@@ -121,11 +149,6 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
 	if err != nil {
 		return nil, err
-	}
-	if opts.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
-		defer cancel()
 	}
 	stdin := &input{ctx: ctx, reader: opts.Stdin}
 	if opts.Stdin != nil {
@@ -152,10 +175,7 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 		}
 	}
 	if result.Interrupted || stdin.wasCut {
-		message := "the run was interrupted"
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			message = fmt.Sprint("the run was stopped at its time limit of ", opts.Timeout)
-		}
+		message := opts.whyStopped(ctx)
 		if stdin.wasCut {
 			message += ", while it waited for standard input"
 		}

@@ -243,6 +243,7 @@ func (c *Core) startMain() {
 // rank has exited or the job is stopped. If ctx ends first, Run returns its
 // error. A Rota gives the same turns.
 func (job *Job) Run(ctx context.Context, executor Executor) error {
+	defer job.hurryAfter(ctx)()
 	for !job.Done() {
 		job.progress = false
 		for _, m := range job.Ranks {

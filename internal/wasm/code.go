@@ -27,6 +27,8 @@ type Label int
 
 // Code is the body of a function, under construction.
 type Code struct {
+	Blocks int // opened so far, with loops and ifs
+
 	bytes  []byte
 	params int
 	locals []Type // with the parameters first
@@ -121,6 +123,7 @@ func (c *Code) Fill() { c.withIndex(0xfc0b, 0) }
 func (c *Code) open(op byte, result Type) Label {
 	c.bytes = append(c.bytes, op, byte(result))
 	c.depth++
+	c.Blocks++
 	return Label(c.depth)
 }
 
