@@ -26,7 +26,7 @@ func (p *piecePlanner) proveElision() *elision {
 	e := &elider{piecePlanner: p, elision: elision{ldm: zero}}
 	for _, piece := range p.Pieces {
 		e.ldm = add(e.ldm, e.size(piece))
-		if piece.Clause == directive.Local || !e.isHarmless(piece) {
+		if piece.Clause == directive.Local || e.splitsCopies(piece) || !e.isHarmless(piece) {
 			return nil
 		}
 	}
@@ -35,6 +35,11 @@ func (p *piecePlanner) proveElision() *elision {
 		return nil
 	}
 	return &e.elision
+}
+
+// splitsCopies reports whether a callee may use the original of a piece that is assigned.
+func (e *elider) splitsCopies(piece *Piece) bool {
+	return piece.Assigned != nil && e.calleeTouches(piece.Item.Var)
 }
 
 // entryValue returns x for the host to compute, and fails the proof if it cannot.

@@ -240,13 +240,15 @@ func (p *piecePlanner) checkEscapes(piece *Piece, uses []*access, roamsOver int)
 		return ""
 	}
 	certainlyAssigned := slices.ContainsFunc(uses, writes)
-	if piece.Fetches && (piece.Stores || !certainlyAssigned) {
+	entire := !slices.ContainsFunc(piece.Dims, func(d PieceDim) bool { return !d.Whole }) && piece.Item.Var.Descriptor == nil
+	// Where every CPE writes the whole array back, only real transfers show the damage.
+	overlaps := entire && certainlyAssigned && piece.Site == p.Directive && p.OneCPE == ""
+	if piece.Fetches && (piece.Stores && !overlaps || !certainlyAssigned) {
 		piece.SizeOnly = true
 		return ""
 	}
-	entire := !slices.ContainsFunc(piece.Dims, func(d PieceDim) bool { return !d.Whole })
 	onlyCalls := !slices.ContainsFunc(uses, func(a *access) bool { return a.roams && !a.passed })
-	followable := entire && piece.Item.Var.Descriptor == nil || onlyCalls && (roamsOver > 0 || piece.Item.Section != nil)
+	followable := entire || onlyCalls && (roamsOver > 0 || piece.Item.Section != nil)
 	if !followable {
 		return handedOn
 	}
