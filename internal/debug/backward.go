@@ -17,7 +17,8 @@ const (
 	windowGrowth = 1 << 6
 )
 
-var errNotStarted = errors.New("the program has not started: use run or step")
+// ErrNotStarted is the error of a command that needs a running program.
+var ErrNotStarted = errors.New("the program has not started: use run or step")
 
 // limit returns the first moment that is not in the past.
 func (s *Session) limit() int64 {
@@ -87,7 +88,7 @@ func (s *Session) searchCore(ctx context.Context, c *machine.Core, g *goal, limi
 // beginning or, if it was interrupted, to where it started.
 func (s *Session) goBack(ctx context.Context, search func() (Stop, bool)) (Stop, error) {
 	if !s.Started() {
-		return Stop{}, errNotStarted
+		return Stop{}, ErrNotStarted
 	}
 	origin, focus := s.limit(), s.focus
 	stop, found := search()

@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,12 +64,15 @@ func (s *Session) ending() Stop {
 	if fault := s.Job.Fault; fault != nil {
 		stop.Reason, stop.Core = Faulted, s.Job.Ranks[fault.Rank].Cores[fault.Core]
 	}
-	for _, m := range slices.Backward(s.Job.Ranks) {
-		if m.Status != 0 {
-			stop.Status = m.Status
-		}
-	}
 	return stop
+}
+
+// Status returns the exit status of a program that has ended.
+func (s *Session) Status() (status int) {
+	for _, m := range s.Job.Ranks {
+		status = cmp.Or(status, m.Status)
+	}
+	return status
 }
 
 // settle ends a command at a stop.
@@ -282,7 +286,7 @@ func (s *Session) StepAll(ctx context.Context, motion Motion, location string) (
 	var points []*machine.Point
 	goals := map[*machine.Core]*goal{}
 	for _, c := range s.focus.Cores[:machine.CPEs] {
-		if !IsLive(c) || target != nil && slices.Contains(target.points, s.stateOf(c).at) {
+		if !IsLive(c) || target != nil && s.isAt(c, target.points) {
 			continue
 		}
 		if goals[c] = target; target == nil {
@@ -302,6 +306,12 @@ func (s *Session) StepAll(ctx context.Context, motion Motion, location string) (
 		s.trail = append(s.trail, stride{motion, from, s.state.now, focus, stop.Core})
 	}
 	return s.settle(stop)
+}
+
+// isAt reports whether a core is on the line of some points.
+func (s *Session) isAt(c *machine.Core, points []*machine.Point) bool {
+	top := s.Top(c)
+	return slices.ContainsFunc(points, func(p *machine.Point) bool { return p.Frame == top.layout && sameLine(p.Site.Pos, top.Pos) })
 }
 
 // stepEach steers the cores that are left, and drops each as it reaches its goal.

@@ -116,7 +116,7 @@ func (f *Frame) Locals() (arguments, others []string) {
 	}
 	for _, v := range f.layout.Vars {
 		switch {
-		case !isShown(v) || !f.inScope(v) || slices.Contains(arguments, v.Name) || slices.Contains(others, v.Name):
+		case !isShown(v) || v.Role == ir.Constant || !f.inScope(v) || slices.Contains(arguments, v.Name) || slices.Contains(others, v.Name):
 		case v.Role == ir.Argument && !f.IsRegion():
 			arguments = append(arguments, v.Name)
 		case v.Role != ir.Shared || f.IsRegion() || f.Language() == ir.Fortran || v.Pos.File == f.Pos.File && v.Pos.Line >= f.Func.Pos.Line:
@@ -167,26 +167,22 @@ func (f *Frame) Evaluate(text string) (Result, error) {
 	return Result{value, true, original, false}, nil
 }
 
-// Assign stores the value of one expression in the place that another names.
-// The run goes on from here as a new one.
-func (f *Frame) Assign(place, value string) error {
+// Store puts the value of an expression in a place. The run goes on from here as
+// a new one.
+func (f *Frame) Store(place expr.Value, text string) error {
 	s := f.session
 	if s.state.over {
 		return ErrOver
 	} else if !s.Started() {
-		return errNotStarted
+		return ErrNotStarted
 	}
-	to, err := f.Evaluate(place)
+	from, err := f.Evaluate(text)
 	if err != nil {
 		return err
 	}
-	from, err := f.Evaluate(value)
+	store, err := place.Assignment(from.Value)
 	if err != nil {
-		return err
-	}
-	store, err := to.Value.Assignment(from.Value)
-	if err != nil {
-		return fmt.Errorf("cannot assign to %s: %w", place, err)
+		return fmt.Errorf("cannot assign that: %w", err)
 	}
 	s.record(store)
 	s.journal.forgetFuture()

@@ -177,8 +177,7 @@ type Stop struct {
 	// Others are the findings that were new, besides Finding.
 	Others []*diag.Finding
 	// Left is the stepped CPE, if it returned from its kernel on the way.
-	Left   *machine.Core
-	Status int // the program's exit status
+	Left *machine.Core
 
 	moment   int64
 	fault    *machine.Fault // that the finding leads to

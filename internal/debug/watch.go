@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/internal/acc/abi"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
@@ -55,8 +56,10 @@ type watch struct {
 	touch   touch
 }
 
-// A touch is a store to the LDM copy of some watched bytes.
+// A touch is a store whose data arrives later: the start of a transfer, or a store
+// to the LDM copy of some watched bytes.
 type touch struct {
+	toCopy bool
 	core   *machine.Core
 	pos    source.Pos
 	lo, hi int64
@@ -70,15 +73,19 @@ func (s *Session) Watch(f *Frame, text string, kind Kind, filter Filter) (*Break
 	if err != nil {
 		return nil, err
 	}
-	value := result.Value
 	if result.Copied {
-		value = result.Original
+		result.Value = result.Original
 	}
+	return s.WatchValue(text, f.Language(), result.Value, kind, filter)
+}
+
+// WatchValue is Watch for a place that is called text.
+func (s *Session) WatchValue(text string, language ir.Language, value expr.Value, kind Kind, filter Filter) (*Breakpoint, error) {
 	b := &Breakpoint{Kind: kind, What: text, Filter: filter}
-	if err := b.parseCondition(f.Language()); err != nil {
+	if err := b.parseCondition(language); err != nil {
 		return nil, err
 	}
-	w := &watch{session: s, breakpoint: b, value: value, language: f.Language(), core: value.Core}
+	w := &watch{session: s, breakpoint: b, value: value, language: language, core: value.Core}
 	var ok bool
 	if w.start, w.place, w.size, ok = value.Span(); !ok {
 		return nil, fmt.Errorf("%s is not a place in memory: watch a variable, an element or a section, and add `if` for a condition", text)
@@ -87,7 +94,9 @@ func (s *Session) Watch(f *Frame, text string, kind Kind, filter Filter) (*Break
 		w.wants = func(_ *machine.Core, a *machine.Access) bool { return !a.Write }
 	}
 	if value.IsInFrame() {
-		w.inFrame()
+		if !w.inFrame() {
+			return nil, fmt.Errorf("the function that has %s has returned", text)
+		}
 	} else if o := w.core.ObjectOf(w.start); o != nil && o.Contains(w.start, w.size) {
 		w.inObject(o)
 	} else {
@@ -126,20 +135,20 @@ func (w *watch) inObject(o *machine.Object) {
 }
 
 // inFrame sets up a watch on a scalar that has no address, and so causes no traps.
-func (w *watch) inFrame() {
-	stack := w.session.ownStack(w.core)
-	f := stack[slices.IndexFunc(stack, func(f *Frame) bool { return f.place <= w.place })]
-	w.layout, w.frame, w.points = f.layout, f.place, f.layout.Points
-	if w.wants == nil {
-		return
-	}
+// It reports whether the scalar still exists.
+func (w *watch) inFrame() bool {
 	var watched *ir.Var
-	for v, offset := range f.layout.Homes {
-		if at := int64(w.place) - int64(f.place+offset); at >= 0 && at < v.Type.Size {
-			watched = v
+	for _, f := range w.session.ownStack(w.core) {
+		for v, offset := range f.layout.Homes {
+			if at := int64(w.place) - int64(f.place+offset); at >= 0 && at < v.Type.Size {
+				watched, w.layout, w.frame, w.points = v, f.layout, f.place, f.layout.Points
+			}
 		}
 	}
-	statements := statementsOf(f.layout)
+	if watched == nil || w.wants == nil {
+		return watched != nil
+	}
+	statements := statementsOf(w.layout)
 	w.points = slices.DeleteFunc(slices.Clone(w.points), func(p *machine.Point) (unread bool) {
 		if unread = true; p.Index >= 0 {
 			ir.StmtRefs(statements[p.Index], func(r *ir.Ref, use ir.Use) {
@@ -148,6 +157,7 @@ func (w *watch) inFrame() {
 		}
 		return unread
 	})
+	return true
 }
 
 func (s *Session) watches() (watches []*watch) {
@@ -249,8 +259,9 @@ func (w *watch) Accessed(c *machine.Core, a *machine.Access) bool {
 	case w.wants == nil:
 		w.storing, w.pending = true, w.pending || a.Transfer || a.Site.Touch
 		w.lo, w.hi = min(w.lo, lo), max(w.hi, hi)
-		if a.Site.Touch && (w.touch.core != c || lo <= w.touch.lo) {
-			w.touch = touch{c, a.Site.Pos, lo, hi, w.session.stateOf(c).arrival}
+		starts := a.Transfer && a.Site == c.UserSite() && a.Site.Callee != abi.Store
+		if (a.Site.Touch || starts) && (w.touch.core != c || lo <= w.touch.lo) {
+			w.touch = touch{a.Site.Touch, c, a.Site.Pos, lo, hi, w.session.stateOf(c).arrival}
 		}
 	case w.breakpoint == nil:
 		w.session.reach(Stop{Core: c, moment: w.session.stateOf(c).arrival})
@@ -263,7 +274,7 @@ func (w *watch) Accessed(c *machine.Core, a *machine.Access) bool {
 func (w *watch) read(c *machine.Core, lo, hi int64, transfer bool) {
 	name, part, found := w.value.FirstPart(w.breakpoint.What, w.language, func(from, to int64) bool { return from < hi && lo < to })
 	if found {
-		w.report(c, &WatchEvent{Element: name, Old: part.Format(w.language, 0), Transfer: transfer}, w.session.stateOf(c).arrival)
+		w.report(w.stopFor(c, &WatchEvent{Element: name, Old: part.Format(w.language, 0), Transfer: transfer}))
 	}
 }
 
@@ -278,7 +289,7 @@ func (w *watch) arrive(c *machine.Core, point *machine.Point) {
 	case here && (w.object == nil && point == w.layout.Points[1] && c.Debug().Frame == w.frame || w.arm()):
 		copy(w.last, w.bytes()) // the variable has just been made
 	default:
-		w.compare(c, !w.storing && w.object != nil, true)
+		w.compare(c, true)
 	}
 	if w.storing = false; !w.pending || c.Running() == 0 {
 		w.lo, w.hi, w.pending = w.size, 0, false
@@ -291,12 +302,12 @@ func (w *watch) afterHostCall(c *machine.Core) {
 		copy(w.last, w.bytes())
 	}
 	if w.object != nil {
-		w.compare(c, !w.storing || w.pending, false)
+		w.compare(c, false)
 	}
 }
 
 // compare reports a change. atPoint says that c has just begun another statement.
-func (w *watch) compare(c *machine.Core, transfer, atPoint bool) {
+func (w *watch) compare(c *machine.Core, atPoint bool) {
 	lo, hi, now := w.lo, w.hi, w.bytes()
 	if w.size <= maxCompared {
 		lo, hi = 0, w.size
@@ -311,31 +322,41 @@ func (w *watch) compare(c *machine.Core, transfer, atPoint bool) {
 	}
 	_, place, size, _ := part.Span()
 	old := part.Holding(w.last[place-w.place:][:size])
-	event := &WatchEvent{Element: name, Old: old.Format(w.language, 0), New: part.Format(w.language, 0), Transfer: transfer && !atPoint && !c.IsMPE()}
-	moment, offset := w.session.stateOf(c).arrival, int64(place-w.place)
-	if t := w.touch; event.Transfer && t.core == c && t.lo < offset+size && offset < t.hi {
-		event.Assigned, moment, w.touch = t.pos, t.moment, touch{}
-	} else if atPoint {
-		moment-- // the statement before this one made the store, and c has run ever since
+	event := &WatchEvent{Element: name, Old: old.Format(w.language, 0), New: part.Format(w.language, 0)}
+	stop := w.stopFor(c, event)
+	switch t, offset := w.touch, int64(place-w.place); {
+	case t.core != nil && t.lo < offset+size && offset < t.hi && (!atPoint || !w.storing):
+		if event.Core, event.Transfer, stop.moment, w.touch = t.core, true, t.moment, (touch{}); t.toCopy {
+			event.Assigned = t.pos
+		} else {
+			event.Pos = t.pos
+		}
+	case atPoint:
+		stop.moment-- // the statement before this one made the store, and c has run ever since
+	default:
+		event.Transfer = Events["dma"].MatchString(c.Site.Callee) || c.Site.Kind == machine.SiteAccess
 	}
-	w.report(c, event, moment)
+	w.report(stop)
 }
 
-// report tells of an event that the statement at a moment causes.
-func (w *watch) report(c *machine.Core, event *WatchEvent, moment int64) {
-	s, b := w.session, w.breakpoint
-	holds, err := s.holds(b, c, nil)
-	if !holds || !b.Cores.Has(c) {
+// stopFor returns the stop for an event that the present statement of c causes.
+func (w *watch) stopFor(c *machine.Core, event *WatchEvent) Stop {
+	event.Core, event.Pos = c, c.Pos()
+	if w.object == nil {
+		if event.Pos = (source.Pos{}); event.New != "" {
+			event.Pos = w.session.pointIn(c, w.frame).Site.Pos
+		}
+	}
+	return Stop{Reason: Hit, Core: c, Breakpoint: w.breakpoint, Event: event, moment: w.session.stateOf(c).arrival}
+}
+
+func (w *watch) report(stop Stop) {
+	s, holds := w.session, false
+	if holds, stop.Problem = s.holds(w.breakpoint, stop.Core, nil); !holds || !w.breakpoint.Cores.Has(stop.Event.Core) {
 		return
 	}
-	event.Core, event.Pos = c, c.Pos()
-	if frame := c.Debug().Frame; w.object == nil && frame != 0 && event.New != "" {
-		event.Pos = s.pointIn(c, frame).Site.Pos
-	} else if w.object == nil {
-		event.Pos = source.Pos{}
-	}
-	stop := Stop{Reason: Hit, Core: c, Breakpoint: b, Event: event, Problem: err, moment: moment}
 	if p := s.pursuit; p.record != nil {
+		stop.Core = stop.Event.Core
 		p.record(stop)
 	} else if p.pending == nil {
 		p.pending = &stop

@@ -210,7 +210,11 @@ func (r *REPL) set(args string) error {
 		return errors.New("the form is `set PLACE = EXPR`, as in `set n = 10`")
 	}
 	place := strings.TrimSpace(match[1] + match[2])
-	if err := r.frame().Assign(place, strings.TrimSpace(match[3])); err != nil {
+	to, err := r.frame().Evaluate(place)
+	if err != nil {
+		return err
+	}
+	if err := r.frame().Store(to.Value, strings.TrimSpace(match[3])); err != nil {
 		return err
 	}
 	return r.show("", display{text: place})

@@ -110,7 +110,7 @@ func (r *REPL) infoLDM(string) error {
 	r.printf("address    bytes  use\n")
 	for _, a := range areas {
 		totals[a.Use] += a.Size
-		r.printf("%s\n", strings.TrimRight(fmt.Sprintf("%#07x %8d  %-8s %s", a.Start, a.Size, a.Use, report.Printable(a.Name)), " "))
+		r.printf("%s\n", strings.TrimRight(fmt.Sprintf("0x%05x %8d  %-8s %s", a.Start, a.Size, a.Use, report.Printable(a.Name)), " "))
 	}
 	var parts []string
 	for _, use := range []debug.AreaUse{debug.Static, debug.Buffer, debug.Heap, debug.Stack} {
@@ -196,7 +196,7 @@ func (r *REPL) showVariables(names []string, what string) error {
 		if err != nil {
 			continue
 		}
-		if len(result.Value.Dims) > 0 {
+		if len(result.Value.Dims) > 0 && result.Value.Count() > 0 {
 			name += result.Value.Bounds(f.Language())
 		}
 		if result.Copied && !result.Outside {
@@ -265,6 +265,9 @@ func (r *REPL) decode(path string) error {
 func (r *REPL) readDump(path string) (text []byte, err error) {
 	if path != "" {
 		return os.ReadFile(path)
+	}
+	if r.readLine == nil {
+		return nil, errors.New("nothing can be pasted here: give a file")
 	}
 	r.say("Paste the dump, and then a line that says end.")
 	for {

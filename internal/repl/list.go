@@ -83,7 +83,10 @@ type instruction struct {
 	current bool
 }
 
-var irLine = regexp.MustCompile(`^(?:@(?:\d+:)?(\d+):\d+)? *(.*)`)
+var (
+	irLine     = regexp.MustCompile(`^(?:@(?:\d+:)?(\d+):\d+)? *(.*)`)
+	irPosition = regexp.MustCompile(`\(clause @[\d:]+\)|@[\d:]*\d`)
+)
 
 // instructions returns the IR of a frame's function, without its declarations.
 func instructions(f *debug.Frame) (list []instruction) {
@@ -96,7 +99,7 @@ func instructions(f *debug.Frame) (list []instruction) {
 	depth := -1
 	for line := range strings.Lines(string(irtext.Print(&irtext.File{Program: &ir.Program{Funcs: []*ir.Func{code}}}, irtext.PrintOptions{}))) {
 		match := irLine.FindStringSubmatch(line)
-		text := match[2]
+		text := irPosition.ReplaceAllString(match[2], "")
 		closes := strings.HasPrefix(text, "}")
 		if closes {
 			depth--

@@ -1,7 +1,6 @@
 package repl
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -104,7 +103,7 @@ func steppingBack(motion debug.Motion) func(*REPL, string) error {
 func (r *REPL) finish(string) error {
 	s, from := r.Session, r.frame()
 	if !s.Started() {
-		return errors.New("the program has not started: use run or step")
+		return debug.ErrNotStarted
 	}
 	stop, err := s.Step(r.ctx, debug.Out, r.level)
 	if err != nil {
@@ -162,7 +161,7 @@ func (r *REPL) showStop(stop debug.Stop) {
 	switch b := stop.Breakpoint; stop.Reason {
 	case debug.Exited:
 		r.shown = nil
-		r.say("The program has exited with status %d.", stop.Status)
+		r.say("The program has exited with status %d.", s.Status())
 		return
 	case debug.Faulted:
 		heading = "The program cannot go on. It ended with "
