@@ -1,5 +1,6 @@
 /* Names that the SW26010's headers happen to define, and that programs rely on. */
 #ifndef __SWSIM_PRO__
+#include <stdint.h>
 #include <stdio.h>
 
 #ifndef MAX_CORES
