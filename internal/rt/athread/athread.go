@@ -33,6 +33,7 @@ func Library() machine.Library {
 	lib.Functions, lib.Start, lib.Finish = t, start, noteLeaks
 	amend := lib.Finding
 	lib.Finding = func(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
+		softenSharedPointer(c, f, a)
 		return !isUnlock(c, f, a) && amend(c, f, a)
 	}
 	return lib
@@ -156,7 +157,6 @@ func (t table) addRefusals() {
 	}
 	refuse("a process drives one core group here", "spawn on one core group",
 		"athread_init_cgs", "athread_init_all", "__real_athread_spawn_cgs", "athread_join_cgs", "athread_join_all")
-	refuse("the MPE cannot reach into LDM here", "pass the value through main memory", "IO_addr")
 	refuse("swsim has no task pools or CPE signals", "use athread_spawn and athread_join",
 		"athread_task", "athread_cancel", "athread_signal", "athread_expt_signal", "athread_master_sync")
 }

@@ -1,9 +1,11 @@
 package athread
 
 import (
+	"encoding/binary"
 	"fmt"
 
 	"swsim/internal/diag"
+	"swsim/internal/ir"
 	"swsim/internal/machine"
 	"swsim/ldm"
 )
@@ -69,9 +71,6 @@ func free(c call) {
 	case o.Freed:
 		f.Message = fmt.Sprintf("%s frees %s a second time", c.Core, o)
 		f.Related = []diag.Related{{Pos: o.FreedAt, Message: "it is first freed here"}}
-	case c.ObjectAt(p.Addr()) != o && o.Size > 0:
-		f.Code, f.Message = diag.Race, fmt.Sprintf("%s frees a block that another CPE allocated", c.Core)
-		f.Fix = "keep the pointer in a __thread_local or automatic variable"
 	default:
 		size := c.size(1)
 		c.Free(o)
@@ -82,6 +81,21 @@ func free(c call) {
 		f.Related = []diag.Related{{Pos: o.Pos, Message: "it is allocated here"}}
 	}
 	c.Report(f)
+}
+
+// softenSharedPointer makes a warning of a race on a shared pointer to LDM that
+// suits this CPE as well as the one that stored it. The two pointers differ only
+// in their identities, which the hardware does not have.
+func softenSharedPointer(c *machine.Core, f *diag.Finding, a *machine.Access) {
+	if f.Code != diag.Race || a == nil || a.Ptr.IsLocal() || a.Site.Ref == nil || a.Site.Ref.Scalar != ir.Ptr || c.IsMPE() {
+		return
+	}
+	stored := machine.Pointer(binary.LittleEndian.Uint64(c.Raw(a.Ptr, a.Size)))
+	if o := c.ObjectAt(stored.Addr()); stored.IsLDM() && o != nil && o.Offset(stored) == 0 {
+		f.Severity = diag.Warning
+		f.Details = []string{"the pointer is in main memory, one for all CPEs; this works only while they all store the same LDM address"}
+		f.Fix = "declare the pointer __thread_local"
+	}
 }
 
 // noteLeaks points out the blocks that are left when the program has ended.

@@ -28,6 +28,7 @@ type threads struct {
 	count       int // of the next spawn
 	fpcr        [machine.CPEs + 1]int64
 	held        map[holding]bool
+	windows     map[windowKey]*machine.Object
 
 	lastUnsetStride *machine.Site // has its note already
 }
@@ -56,6 +57,9 @@ func start(m *machine.Machine) {
 	for name := range m.Image.Runtime {
 		// What a CPE does before the first RMA reaches it can race with that too.
 		m.TrackLDM = m.TrackLDM || strings.Contains(name, "_rma_") || strings.Contains(name, "_ibcast")
+	}
+	if m.Image.Runtime[windowEntry] {
+		trackFlags(m)
 	}
 	for _, s := range m.Image.Statics {
 		if s.Global.Space != ir.LDM {
@@ -90,6 +94,7 @@ func (t table) addThreads() {
 	initialize := func(c call) { threadsOf(c.Machine).initialized = true }
 	t.add("athread_init", mpeOnly, initialize)
 	t.add("CRTS_init", proCore, initialize)
+	t.addC(windowEntry, mpeOnly, openWindow)
 	t.add("athread_halt", mpeOnly, halt)
 
 	spawnAll := func(c call) { c.spawn(firstCPEs(threadsOf(c.Machine).count), 0) }

@@ -43,10 +43,13 @@ int athread_leave64(void);
 #define _sw_xmalloc malloc
 #define _sw_xfree free
 
-/* swsim refuses these by name when they are called. */
+/* One CPE's copy of a variable in LDM. IO_addr is a pointer here, where the vendor's
+   is a number, so that swsim knows which variable it belongs to. */
 void *IO_addr(const volatile void *variable, int cpe, int group);
 #define h2ldm(variable, cpe, group) (*(__typeof__(variable) *)(IO_addr)(&(variable), cpe, group))
-#define IO_addr(variable, cpe, group) ((unsigned long)(IO_addr)(&(variable), cpe, group))
+#define IO_addr(variable, cpe, group) ((char *)(IO_addr)(&(variable), cpe, group))
+
+/* swsim refuses these by name when they are called. */
 #define athread_spawn_task(f, arg) athread_task((void *)slave_##f, (void *)(arg))
 #define athread_spawn_cgs(f, arg) __real_athread_spawn_cgs((void *)slave_##f, (void *)(arg))
 

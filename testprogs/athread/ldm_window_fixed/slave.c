@@ -1,0 +1,10 @@
+#include <slave.h>
+__thread_local volatile int go, done;
+__thread_local int result;
+extern int input;
+
+void kernel(void) {
+    while (!go);
+    result = input + _MYID;
+    done = 1;
+}
