@@ -1,0 +1,4 @@
+#include <slave.h>
+extern int result;
+
+void kernel(void) { result = 42; }
