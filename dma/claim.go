@@ -1,8 +1,6 @@
 package dma
 
 import (
-	"bytes"
-
 	"swsim/internal/machine"
 )
 
@@ -106,7 +104,7 @@ func (g *engine) checkOverlap(c *machine.Core, e *End) {
 
 // claimMemory checks the main-memory side of a new transfer.
 func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
-	if t.object = c.ObjectOf(t.Memory); !t.isInside() || t.object.Freed {
+	if !t.isInside() || t.object.Freed {
 		g.reportOutside(c, t)
 	}
 	if t.object == nil {
@@ -148,7 +146,9 @@ func (g *engine) recordMemory(c *machine.Core, t *Transfer) {
 	}
 	t.blocks(t.Size, func(memory machine.Pointer, offset, n int64) {
 		a := g.accessTo(t.Site, memory, n, t.Op == Put, t.object)
-		a.Same = source != nil && bytes.Equal(source[offset:][:n], c.Raw(memory, n))
+		if source != nil {
+			a.Stored = source[offset:][:n]
+		}
 		c.Record(a)
 	})
 }

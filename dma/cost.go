@@ -7,13 +7,11 @@ import (
 )
 
 // bandwidth is the GB/s that STREAM's copy reaches on the 64 CPEs of an SW26010,
-// with blocks of smallestBlock bytes, twice that, and so on.
+// which wait for each contiguous transfer of smallestBlock bytes, twice that, and so on.
 var bandwidth = [...]float64{0.5, 0.9, 1.3, 1.9, 3.0, 6.0, 8.8, 12.5, 15.3, 18.4, 19.1, 20.0}
 
 const (
 	smallestBlock = 8
-	// memoryLatency is the cycles of one load from main memory, which no transfer beats.
-	memoryLatency = 278
 	// proSpeedup is the ratio of the chips' peak bandwidths. The Pro's curve is not known.
 	proSpeedup = 1.5
 	// The cost of RMA is not known either.
@@ -21,25 +19,61 @@ const (
 	remoteBytesPerCycle = 32
 )
 
-// Bandwidth returns the bytes a second that a core group moves in blocks of a size.
-func Bandwidth(chip machine.Chip, block int64) float64 {
-	block = max(block, smallestBlock)
+// occupancy returns the nanoseconds of the memory system that one contiguous
+// transfer takes.
+func occupancy(size int64) float64 {
+	size = max(size, smallestBlock)
 	rate := bandwidth[len(bandwidth)-1]
-	if i := bits.Len64(uint64(block/smallestBlock)) - 1; i < len(bandwidth)-1 {
+	if i := bits.Len64(uint64(size/smallestBlock)) - 1; i < len(bandwidth)-1 {
 		below := int64(smallestBlock) << i
-		rate = bandwidth[i] + (bandwidth[i+1]-bandwidth[i])*float64(block-below)/float64(below)
+		rate = bandwidth[i] + (bandwidth[i+1]-bandwidth[i])*float64(size-below)/float64(below)
 	}
-	if chip.Pro {
-		rate *= proSpeedup
-	}
-	return rate * 1e9
+	return float64(size) / rate
 }
 
-// Cycles returns the time of a transfer while some CPEs share the bandwidth.
+// Cycles returns the time of a transfer while some CPEs share the memory system.
+//
+// The smallest transfer on the curve is all overhead. A strided one pays that
+// once, and for each block the rest of what a transfer of that size takes. With
+// few CPEs the limit is instead the wait that each sees for the smallest
+// transfer, followed by the data at full speed.
 func Cycles(chip machine.Chip, s Shape, cpes int) int64 {
-	seconds := float64(s.Size*int64(cpes)) / Bandwidth(chip, s.block())
-	return max(memoryLatency, int64(seconds*chip.Hz))
+	overhead, block := occupancy(smallestBlock), s.block()
+	shared := occupancy(block)
+	if block < s.Size {
+		shared = overhead + max(shared-overhead, overhead)*float64(s.Size)/float64(block)
+	}
+	alone := machine.CPEs*overhead + float64(s.Size)/bandwidth[len(bandwidth)-1]
+	nanoseconds := max(shared*float64(cpes), alone)
+	if chip.Pro {
+		nanoseconds /= proSpeedup
+	}
+	return int64(nanoseconds * chip.Hz / 1e9)
 }
 
 // RemoteCycles returns the time of moving bytes from one LDM to others.
 func RemoteCycles(size int64) int64 { return remoteLatency + size/remoteBytesPerCycle }
+
+// Charge spends the time of a blocking transfer of an array that the caller
+// moves itself: size bytes, in blocks.
+func Charge(c *machine.Core, op Op, name string, size, block int64) {
+	cycles := Cycles(c.Chip, Shape{Size: size, Block: block, Stride: Alignment}, bits.OnesCount64(c.Started()))
+	if c.Tracer != nil {
+		c.Tracer.Transferred(c, machine.Traffic{Kind: (&Transfer{Op: op}).Kind(), Name: name, Size: size, Block: block, Start: c.Cycles(), End: c.Cycles() + cycles})
+	}
+	c.Pass(cycles, machine.WaitingForData)
+}
+
+// schedule queues a checked transfer behind its issuer's earlier ones.
+func (g *engine) schedule(c *machine.Core, t *Transfer, cycles int64) {
+	start := max(g.busyUntil[c.ID], c.Cycles())
+	t.Ready = start + cycles
+	if g.busyUntil[c.ID] = t.Ready; c.Tracer != nil {
+		c.Tracer.Transferred(c, machine.Traffic{Kind: t.Kind(), Object: t.object, Size: t.Size, Block: t.block(), Start: start, End: t.Ready, Remote: t.Remote})
+	}
+}
+
+// waitFor moves c's time to the end of a transfer.
+func (t *Transfer) waitFor(c *machine.Core) {
+	c.Pass(max(0, t.Ready-c.Cycles()), machine.WaitingForData)
+}

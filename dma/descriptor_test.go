@@ -72,14 +72,21 @@ func TestMasks(t *testing.T) {
 	}
 }
 
-func TestBandwidthFollowsTheMeasurements(t *testing.T) {
-	for block, want := range map[int64]float64{4: 0.5, 8: 0.5, 256: 6, 384: 7.4, 16 << 10: 20, 60 << 10: 20} {
-		if got := Bandwidth(machine.SW26010, block) / 1e9; math.Abs(got-want) > 1e-9 {
-			t.Errorf("blocks of %d bytes move at %g GB/s, want %g", block, got, want)
+// The rates are from the hardware logs of jameslinsjtu/swCandle, for STREAM's copy.
+func TestCyclesAgreeWithHardware(t *testing.T) {
+	for _, test := range []struct {
+		Shape
+		rate, tolerance float64
+	}{
+		{Shape{Size: 256}, 6.0, 0.02},
+		{Shape{Size: 16 << 10}, 20.0, 0.02},
+		{Shape{24 << 10, 64, 32}, 2.83, 0.3},
+		{Shape{24 << 10, 256, 128}, 8.42, 0.25},
+		{Shape{24 << 10, 4096, 2048}, 18.5, 0.25},
+	} {
+		seconds := float64(Cycles(machine.SW26010, test.Shape, machine.CPEs)) / machine.SW26010.Hz
+		if rate := float64(test.Size*machine.CPEs) / seconds / 1e9; math.Abs(rate/test.rate-1) > test.tolerance {
+			t.Errorf("%+v moves at %.2f GB/s, and the hardware at %.2f", test.Shape, rate, test.rate)
 		}
-	}
-	whole, strided := Shape{Size: 4096}, Shape{Size: 4096, Block: 8, Stride: 8}
-	if fast, slow := Cycles(machine.SW26010, whole, 64), Cycles(machine.SW26010, strided, 64); slow < 30*fast {
-		t.Errorf("4 KB take %d cycles whole and %d in blocks of 8 bytes", fast, slow)
 	}
 }

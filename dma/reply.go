@@ -58,7 +58,7 @@ func (g *engine) learn(c *machine.Core, e *End) {
 	g.move(c.Machine, t)
 	g.unguard(c, e)
 	c.Thread.Acquire(t.stamp)
-	c.AdvanceTo(t.Ready)
+	t.waitFor(c)
 	e.seenAt, t.seen = c.Thread.Now(), true
 	if t.counted && t.Issuer == c.ID {
 		t.counted = false

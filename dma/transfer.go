@@ -94,7 +94,7 @@ func Move(c *machine.Core, op Op, memory, local machine.Pointer, shape Shape) bo
 	d.examine(c)
 	t := g.begin(c, &d, c.Mask(), 0, false)
 	g.move(c.Machine, t)
-	c.AdvanceTo(t.Ready)
+	t.waitFor(c)
 	g.spare = append(g.spare, t)
 	return true
 }
@@ -125,8 +125,7 @@ func StartBroadcast(c *machine.Core, d *Descriptor, cpes uint64) {
 // begin makes and checks the transfer of an examined descriptor.
 func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64, async bool) *Transfer {
 	t := g.newTransfer(c, d.Op, d.Shape)
-	t.Memory, t.piece = d.Memory, piece
-	t.Ready = g.occupy(c, Cycles(c.Chip, d.Shape, bits.OnesCount64(c.Started())))
+	t.Memory, t.object, t.piece = d.Memory, c.ObjectOf(d.Memory), piece
 	room := g.room(c, d.Local, share(d.Size, piece, 0), d.Op == Get)
 	reply := g.usableReply(c, d.Reply)
 	for rest := cpes | c.Mask(); rest != 0; rest &= rest - 1 {
@@ -136,6 +135,8 @@ func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64,
 			Reply: reply, optional: id != c.ID && !c.Chip.Pro})
 	}
 	g.claimBuffers(c, t, async)
+	// One CPE moves the data of all that a transfer serves.
+	g.schedule(c, t, Cycles(c.Chip, d.Shape, max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(cpes))))
 	g.claimMemory(c, t)
 	return t
 }
@@ -161,7 +162,7 @@ func StartCopy(c *machine.Core, r *Copy) {
 
 	g := engineOf(c.Machine)
 	t := g.newTransfer(c, r.Op, d.Shape)
-	t.Remote, t.Ready = true, g.occupy(c, RemoteCycles(r.Size))
+	t.Remote = true
 	local := End{Transfer: t, CPE: c.ID, Buffer: r.Local, Incoming: r.Op == Get, Reply: g.usableReply(c, r.LocalReply)}
 	local.Size = g.room(c, r.Local, r.Size, local.Incoming)
 	if r.Op == Put {
@@ -178,6 +179,7 @@ func StartCopy(c *machine.Core, r *Copy) {
 		t.Ends = append(t.Ends, local)
 	}
 	g.claimBuffers(c, t, true)
+	g.schedule(c, t, RemoteCycles(r.Size))
 	g.launch(c, t)
 }
 
@@ -189,12 +191,6 @@ func (g *engine) newTransfer(c *machine.Core, op Op, shape Shape) *Transfer {
 	g.spare = g.spare[:len(g.spare)-1]
 	*t = Transfer{Issuer: c.ID, Site: c.UserSite(), Op: op, Shape: shape, Ends: t.Ends[:0]}
 	return t
-}
-
-// occupy queues work behind the CPE's earlier transfers, and returns when it ends.
-func (g *engine) occupy(c *machine.Core, cycles int64) int64 {
-	g.busyUntil[c.ID] = max(g.busyUntil[c.ID], c.Cycles()) + cycles
-	return g.busyUntil[c.ID]
 }
 
 // launch puts the ends of a checked transfer in their queues.

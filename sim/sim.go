@@ -19,6 +19,7 @@ import (
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/profile"
 	"swsim/internal/rt"
 )
 
@@ -50,6 +51,8 @@ type Config struct {
 	Libraries []machine.Library
 	// NoHoist checks every access by itself. It finds the same, more slowly.
 	NoHoist bool
+	// Profile, if set, collects estimates of where the time goes. Lower OpenACC faithfully for it.
+	Profile *profile.Profile
 }
 
 // Result is what a run found.
@@ -95,10 +98,10 @@ func Run(ctx context.Context, prog *ir.Program, config Config) (*Result, error) 
 	return program.Run(ctx, config)
 }
 
-// Compile makes native code of a lowered program, for the Chip, Libraries and NoHoist of
+// Compile makes native code of a lowered program, for the Chip, Libraries, NoHoist and Profile of
 // config. If that is not possible it returns nil, with a finding or an error.
 func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error) {
-	return compile(prog, config, instrument.Options{NoHoist: config.NoHoist}, diags)
+	return compile(prog, config, instrument.Options{NoHoist: config.NoHoist, Profile: config.Profile != nil}, diags)
 }
 
 func compile(prog *ir.Program, config Config, options instrument.Options, diags *diag.List) (*Program, error) {
@@ -111,11 +114,20 @@ func compile(prog *ir.Program, config Config, options instrument.Options, diags 
 	return load(module)
 }
 
-func (c Config) libraries() []machine.Library { return slices.Concat(c.Libraries, rt.Libraries()) }
+func (c Config) libraries() []machine.Library {
+	all := slices.Concat(c.Libraries, rt.Libraries())
+	if c.Profile != nil {
+		all = append(all, c.Profile.Library())
+	}
+	return all
+}
 
 func (c Config) machine() machine.Config {
 	config := machine.Config{Chip: c.Chip, Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Files: c.Files,
 		Seed: c.Seed, CPEs: c.CPEs, StackInMain: c.StackInMain, HostStack: c.HostStack, SharedSize: c.SharedSize}
+	if c.Profile != nil {
+		config.Tracer = c.Profile
+	}
 	if config.Chip.Name == "" {
 		config.Chip = SW26010
 	}

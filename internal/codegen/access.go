@@ -124,6 +124,9 @@ func sameChecks(a, b *ir.Ref) bool {
 func (f *function) place(a access) {
 	site, r := f.accessSite(a), *a.ref
 	base := f.addressOperand(f.base(&r))
+	if f.Direct[a.ref] {
+		f.countDirect(a, base)
+	}
 	r.Var, r.Ptr, r.Index = nil, base, make([]ir.Index, len(r.Index))
 	for i, x := range a.ref.Index {
 		r.Index[i] = ir.Index{Sub: f.addressOperand(x.Sub), Dim: ir.Dim{Lower: f.addressOperand(x.Lower), Stride: f.addressOperand(x.Stride)}}

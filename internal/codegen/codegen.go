@@ -60,6 +60,7 @@ type generator struct {
 	funcIndex      map[string]int // into image.Funcs
 	wasmFuncs      []uint32       // by the same index
 	addressed      map[int]bool
+	counters       map[machine.Counter]int64 // their places, in a profile build
 	helpers        map[helper]uint32
 	// hasCPECode is false for a serial program, whose MPE never has to track anything.
 	hasCPECode bool

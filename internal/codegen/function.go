@@ -70,6 +70,9 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 			f.registers[register{p, 0}] = wasm.Local(i + 1)
 		}
 	}
+	if f.IsProfiled() {
+		f.notePeakLDM()
+	}
 	f.addCycles(ir.Int64(f.Cycles + 1))
 	if hasCalls(f.Body) {
 		f.checkDeadline() // recursion can take as long as any loop

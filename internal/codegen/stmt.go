@@ -153,6 +153,8 @@ func (f *function) statement(s ir.Stmt) {
 	case *instrument.Charge:
 		f.addCycles(s.Cycles)
 		f.checkDeadline()
+	case *instrument.Tally:
+		f.tally(s)
 	case *instrument.Spin:
 		f.store(ir.VarRef(s.Turns, s.Pos), ir.Bin(ir.Add, ir.Get(s.Turns), ir.Int64(1)))
 		f.callHost(machine.Site{Kind: machine.SiteSpin, What: s.What}, ir.Get(s.Turns))

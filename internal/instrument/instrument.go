@@ -25,6 +25,8 @@ type Options struct {
 	NoInline bool
 	// Debug adds stop points. It needs NoInline.
 	Debug bool
+	// Profile counts the time of CPE code by the line.
+	Profile bool
 }
 
 // A Func is a function that is ready for code generation.
@@ -38,6 +40,8 @@ type Func struct {
 	Inlined map[source.Pos]*ir.Func
 	// Fallbacks holds the slow versions that seldom run unless there is a fault.
 	Fallbacks map[*ir.For]bool
+	// Direct holds the accesses of a profile build that are slow in main memory.
+	Direct map[*ir.Ref]bool
 	// Cycles is the virtual time of one call, without its loops.
 	Cycles int64
 	// Debugging is nil unless this is a debug build.
@@ -61,12 +65,17 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	if !options.NoInline && !options.Lean {
 		p.Body = p.unroll(p.Body, false)
 	}
-	p.Cycles = p.cost(p.Body) // before hoisting, so that both versions take the same time
+	if !p.IsProfiled() {
+		p.Cycles = p.priceLoops() // before hoisting, so that both versions take the same time
+	}
 	p.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
 	if options.Debug {
 		p.addPoints()
 	}
-	if !options.NoHoist {
+	if p.IsProfiled() {
+		p.Direct = map[*ir.Ref]bool{}
+		p.Body = (&timer{Func: p}).addTallies(p.Body)
+	} else if !options.NoHoist {
 		if !options.Debug { // the debugger may read any variable
 			p.mentions = countMentions(p.Body)
 		}

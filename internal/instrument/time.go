@@ -1,73 +1,300 @@
 package instrument
 
-import "swsim/internal/ir"
+import (
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+)
 
-// Cycles of the operations that take more than one. Loads and stores in main
-// memory are slow only on a CPE, which has no cache.
+// Time is charged by the loop. Operations take a cycle, but for those below, and
+// loads and stores in main memory on a CPE, which has no cache.
 const (
 	divideCycles = 30
 	mathCycles   = 100
-	globalCycles = 278
+	// loopCycles is the least time of one turn of a loop that is not counted.
+	loopCycles = 8
 )
 
-// cost returns the cycles of one pass through body without its loops, taking
-// every branch half of the time. It sets the Cycles of each For.
-func (f *Func) cost(body []ir.Stmt) (cycles int64) {
-	for _, s := range body {
-		for _, e := range ir.Operands(s) {
-			ir.Inspect(e, func(e ir.Expr) bool {
-				switch e := e.(type) {
-				case *ir.Math:
-					cycles += mathCycles
-				case *ir.Binary:
-					if cycles++; e.Op == ir.Div && e.Type().IsFloat() {
-						cycles += divideCycles
-					}
-				case *ir.Unary:
-					if cycles++; e.Op == ir.Sqrt {
-						cycles += divideCycles
-					}
-				}
-				return true
-			})
+// A timer prices the statements of one function.
+type timer struct {
+	*Func
+	// The innermost loop and the outermost one without calls, which may become one
+	// nest. Each is nil if there is none, or it has calls.
+	inner, nest *loopFacts
+	// prelude goes before the nest, and tests the pointers that it starts from.
+	prelude []ir.Stmt
+}
+
+// loopFacts holds the last value that a loop gives each variable, or nil if that
+// is no expression.
+type loopFacts struct{ assigned map[*ir.Var]ir.Expr }
+
+func factsOf(loop ir.Stmt) *loopFacts {
+	body := []ir.Stmt{loop}
+	if contains[*ir.Call](body) {
+		return nil
+	}
+	facts := &loopFacts{map[*ir.Var]ir.Expr{}}
+	ir.BodyRefs(body, func(s ir.Stmt, r *ir.Ref, use ir.Use) {
+		if use != ir.Write || r.Var == nil {
+			return
 		}
-		if _, isTouch := s.(*ir.Touch); !isTouch {
-			ir.StmtRefs(s, func(r *ir.Ref, use ir.Use) {
-				if use == ir.Address || f.InRegister(r) {
-					return
+		if facts.assigned[r.Var] = nil; r.Scalar == ir.Ptr {
+			if assign, ok := s.(*ir.Assign); ok {
+				facts.assigned[r.Var] = assign.Value
+			}
+		}
+	})
+	return facts
+}
+
+func (l *loopFacts) changes(v *ir.Var) bool {
+	_, assigned := l.assigned[v]
+	return assigned
+}
+
+// enter prices the body of a loop with the facts of that loop.
+func (t *timer) enter(loop ir.Stmt, price func()) {
+	inner := t.inner
+	if t.Side == ir.CPE {
+		t.inner = factsOf(loop)
+	}
+	price()
+	t.inner = inner
+}
+
+// isHeld reports whether a compiler would keep r in a register through the loop.
+func (t *timer) isHeld(r *ir.Ref) bool {
+	held := t.inner != nil && !r.Volatile && !r.Atomic
+	ir.ExprRefs(&ir.Addr{Ref: r}, func(part *ir.Ref, use ir.Use) {
+		held = held && (use == ir.Address || !t.inner.changes(part.Var))
+	})
+	return held
+}
+
+// laterLanes finds the statements of a list that only repeat a vector operation
+// for another lane, and so take no time.
+func laterLanes(body []ir.Stmt) map[ir.Stmt]bool {
+	var lanes map[ir.Stmt]bool
+	var access *ir.Ref // lane 0 of the latest vector in memory
+	for _, s := range body {
+		if _, ok := s.(*ir.Assign); !ok {
+			continue
+		}
+		ir.StmtRefs(s, func(r *ir.Ref, _ ir.Use) {
+			if r.Align > 0 || r.Packed && (access == nil || access.Pos != r.Pos) {
+				access = r
+			}
+			if r.Var != nil && r.Var.Type.Kind == ir.Vector && r.Offset > 0 ||
+				access != nil && r.Pos == access.Pos && r.Var == access.Var && r.Text == access.Text && r.Offset > access.Offset {
+				if lanes == nil {
+					lanes = map[ir.Stmt]bool{}
 				}
-				if cycles++; f.Side == ir.CPE && r.Var != nil && r.Var.Storage == ir.Static && r.Var.Global.Space != ir.LDM {
-					cycles += globalCycles
+				lanes[s] = true
+			}
+		})
+	}
+	return lanes
+}
+
+// price returns the cycles of s without its blocks, and calls access with each
+// use of memory that would be slow if that were main memory.
+func (t *timer) price(s ir.Stmt, access func(*ir.Ref)) (cycles int64) {
+	for _, e := range ir.Operands(s) {
+		ir.Inspect(e, func(e ir.Expr) bool {
+			switch e := e.(type) {
+			case *ir.Math:
+				cycles += mathCycles
+			case *ir.Binary:
+				if cycles++; e.Op == ir.Div && e.Type().IsFloat() {
+					cycles += divideCycles
+				}
+			case *ir.Unary:
+				if cycles++; e.Op == ir.Sqrt {
+					cycles += divideCycles
+				}
+			}
+			return true
+		})
+	}
+	if _, isTouch := s.(*ir.Touch); !isTouch {
+		ir.StmtRefs(s, func(r *ir.Ref, use ir.Use) {
+			if use == ir.Address || t.InRegister(r) {
+				return
+			}
+			if cycles++; t.Side == ir.CPE && !r.Staged && !r.Clause.IsValid() && !t.isHeld(r) {
+				access(r)
+			}
+		})
+	}
+	return cycles
+}
+
+// A bill is the time of one pass through some statements, taking every branch
+// half of the time.
+type bill struct {
+	cycles  int64
+	through []toll
+}
+
+// A toll is the cycles that are due if a pointer leads to main memory.
+type toll struct {
+	pointer *ir.Var
+	cycles  int64
+}
+
+func (b *bill) addToll(pointer *ir.Var, cycles int64) {
+	for i := range b.through {
+		if b.through[i].pointer == pointer {
+			b.through[i].cycles += cycles
+			return
+		}
+	}
+	b.through = append(b.through, toll{pointer, cycles})
+}
+
+// charge returns body with the time of each For set, and adds its own to b, with
+// branches nested to a depth.
+func (t *timer) charge(body []ir.Stmt, b *bill, depth int) (result []ir.Stmt) {
+	lanes := laterLanes(body)
+	for _, s := range body {
+		if !lanes[s] {
+			cycles := t.price(s, func(r *ir.Ref) {
+				if pointer, isMain := t.rootOfRef(r, 0); isMain {
+					b.cycles += machine.GlobalCycles >> depth
+				} else if pointer != nil {
+					b.addToll(pointer, machine.GlobalCycles>>depth)
 				}
 			})
+			b.cycles += (cycles + 1<<depth - 1) >> depth
 		}
 		switch s := s.(type) {
 		case *ir.If:
-			cycles += (f.cost(s.Then) + f.cost(s.Else) + 1) / 2
-		case *ir.For:
-			s.Cycles = f.cost(s.Body) + 1
-		case *ir.Loop:
-			f.cost(s.Body)
+			s.Then, s.Else = t.charge(s.Then, b, min(depth+1, 16)), t.charge(s.Else, b, min(depth+1, 16))
+		case *ir.For, *ir.Loop:
+			result = append(result, t.chargeLoop(s)...)
 		}
+		result = append(result, s)
 	}
-	return cycles
+	return result
+}
+
+// chargeLoop prices a loop, and returns what must run before it. That is outside
+// any nest, so both versions of a nest take the same time.
+func (t *timer) chargeLoop(loop ir.Stmt) (prelude []ir.Stmt) {
+	t.enter(loop, func() {
+		startsNest := t.nest == nil
+		if startsNest {
+			t.nest = t.inner
+		}
+		var b bill
+		block := ir.Blocks(loop)[0]
+		*block = t.charge(*block, &b, 0)
+		if s, ok := loop.(*ir.For); ok {
+			s.Cycles, s.Stalls, s.MostStalls = b.cycles+1, t.sumTolls(s, b.through), 0
+			for _, toll := range b.through {
+				s.MostStalls += toll.cycles
+			}
+		}
+		if startsNest {
+			prelude, t.prelude, t.nest = t.prelude, nil, nil
+		}
+	})
+	return prelude
+}
+
+// sumTolls returns a variable that holds the tolls which are due, or nil for none.
+func (t *timer) sumTolls(loop *ir.For, tolls []toll) *ir.Var {
+	if len(tolls) == 0 {
+		return nil
+	}
+	var sum ir.Expr = ir.Int64(0)
+	for _, toll := range tolls {
+		segment := ir.Bin(ir.And, &ir.Bitcast{To: ir.I64, X: ir.Get(toll.pointer)}, ir.Int64(machine.SegmentBits))
+		sum = ir.Bin(ir.Add, sum, ir.Bin(ir.Mul, ir.Conv(ir.I64, ir.Bin(ir.Ne, segment, ir.Int64(0))), ir.Int64(toll.cycles)))
+	}
+	stalls := t.NewTemp(ir.I64)
+	t.prelude = append(t.prelude, ir.Set(loop.Pos, stalls, sum))
+	return stalls
+}
+
+// maxRootDepth bounds the search for where a pointer comes from.
+const maxRootDepth = 8
+
+// rootOfRef says whether r is in main memory, or names the register that will tell.
+func (t *timer) rootOfRef(r *ir.Ref, depth int) (pointer *ir.Var, isMain bool) {
+	if base := r.Base(); base != nil {
+		return t.rootOf(base, depth+1)
+	}
+	return nil, r.Var.Storage == ir.Static && r.Var.Global.Space != ir.LDM
+}
+
+// rootOf is rootOfRef for a pointer. One that a nest loads from memory cannot be
+// tested beforehand, and is taken to lead to the memory that it lies in.
+func (t *timer) rootOf(e ir.Expr, depth int) (pointer *ir.Var, isMain bool) {
+	if depth > maxRootDepth {
+		return nil, false
+	}
+	switch e := e.(type) {
+	case *ir.Binary:
+		return t.rootOf(e.X, depth)
+	case *ir.Addr:
+		return t.rootOfRef(e.Ref, depth)
+	case *ir.Load:
+		v := ir.VarOf(e)
+		if !t.InRegister(e.Ref) {
+			return t.rootOfRef(e.Ref, depth)
+		}
+		if v == nil || e.Type() != ir.Ptr {
+			return nil, false
+		}
+		if t.nest != nil && t.nest.assigned[v] != nil {
+			if pointer, isMain = t.rootOf(t.nest.assigned[v], depth+1); pointer != nil || isMain {
+				return pointer, isMain
+			}
+		}
+		return v, false // one that only advances stays in its memory
+	}
+	return nil, false
+}
+
+// priceLoops sets the time of each For, and returns that of the rest of the function.
+func (f *Func) priceLoops() int64 {
+	var b bill
+	f.Body = (&timer{Func: f}).charge(f.Body, &b, 0)
+	return b.cycles
+}
+
+// turnCycles returns the time of one iteration, without inner loops.
+func turnCycles(loop *ir.For) ir.Expr {
+	if loop.Stalls == nil {
+		return ir.Int64(loop.Cycles)
+	}
+	return ir.Bin(ir.Add, ir.Get(loop.Stalls), ir.Int64(loop.Cycles))
 }
 
 // chargeTime makes every loop advance virtual time. That is also what lets the
 // host interrupt generated code, which Go cannot do.
 func (f *Func) chargeTime(body []ir.Stmt) []ir.Stmt {
 	passed := map[*ir.Label]bool{}
+	turn := func(at ir.At, cycles int64) ir.Stmt {
+		if f.IsProfiled() {
+			return &Tally{at, 1}
+		}
+		return &Charge{at, ir.Int64(cycles)}
+	}
 	return ir.Rewrite(body, func(s ir.Stmt) []ir.Stmt {
 		at := ir.At{Pos: s.Position()}
 		switch s := s.(type) {
 		case *ir.Label:
 			passed[s] = true
 		case *ir.For:
-			if s.Cycles > 0 {
-				s.Body = append([]ir.Stmt{&Charge{at, ir.Int64(s.Cycles)}}, s.Body...)
+			if f.IsProfiled() {
+				s.Body = append([]ir.Stmt{&Tally{at, 1}}, s.Body...)
+			} else if s.Cycles > 0 {
+				s.Body = append([]ir.Stmt{&Charge{at, turnCycles(s)}}, s.Body...)
 			}
 		case *ir.Loop:
-			s.Body = append([]ir.Stmt{&Charge{at, ir.Int64(loopCycles + int64(len(s.Body)))}}, s.Body...)
+			s.Body = append([]ir.Stmt{turn(at, loopCycles+int64(len(s.Body)))}, s.Body...)
 			if what, polls := f.spins[s]; polls {
 				turns := f.NewTemp(ir.I64)
 				s.Body = append(s.Body, &Spin{at, turns, what})
@@ -76,12 +303,9 @@ func (f *Func) chargeTime(body []ir.Stmt) []ir.Stmt {
 		}
 		for _, label := range ir.Targets(s) {
 			if passed[label] {
-				return []ir.Stmt{&Charge{at, ir.Int64(loopCycles)}, s}
+				return []ir.Stmt{turn(at, loopCycles), s}
 			}
 		}
 		return []ir.Stmt{s}
 	})
 }
-
-// loopCycles is the least time of one turn of a loop that is not counted.
-const loopCycles = 8

@@ -34,6 +34,8 @@ type Ref struct {
 	Packed   bool
 	Volatile bool
 	Atomic   bool // part of an atomic construct: it does not race with other such accesses
+	// Staged marks an access that the real program makes in LDM, so it is fast.
+	Staged bool
 	// Clause is set on an access to the LDM piece of a copied array: the position
 	// of the clause. Leaving the piece is then copy-range, not out-of-bounds.
 	Clause source.Pos

@@ -172,10 +172,10 @@ const returned = math.MinInt
 func (c *Core) Cycles() int64 { return c.get64(c.Control + CoreCycles) }
 
 // Spend advances the core's virtual time.
-func (c *Core) Spend(cycles int64) { c.put64(c.Control+CoreCycles, c.Cycles()+cycles) }
+func (c *Core) Spend(cycles int64) { c.Pass(cycles, InLibrary) }
 
 // AdvanceTo moves the core's virtual time forward to a cycle, if that is later.
-func (c *Core) AdvanceTo(cycle int64) { c.Spend(max(0, cycle-c.Cycles())) }
+func (c *Core) AdvanceTo(cycle int64) { c.Pass(max(0, cycle-c.Cycles()), WaitingForCores) }
 
 // Seconds returns the virtual time since the job began.
 func (c *Core) Seconds() float64 { return float64(c.Cycles()) / c.Chip.Hz }

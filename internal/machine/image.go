@@ -8,13 +8,14 @@ import (
 // An Image is what the machine needs to know of a compiled program. It does not
 // change, and all ranks share it.
 type Image struct {
-	Funcs   []*ir.Func // by index; FuncAddress gives each one's address
-	Main    int
-	Sites   []*Site // site 0 is no site
-	Decls   []Decl  // of stack objects; decl 0 is none
-	Origins []Origin
-	Statics []Static        // Statics[i] is object FirstStaticObject+i
-	Runtime map[string]bool // the runtime functions that the program names
+	Funcs    []*ir.Func // by index; FuncAddress gives each one's address
+	Main     int
+	Sites    []*Site   // site 0 is no site
+	Decls    []Decl    // of stack objects; decl 0 is none
+	Counters []Counter // of a profile build
+	Origins  []Origin
+	Statics  []Static        // Statics[i] is object FirstStaticObject+i
+	Runtime  map[string]bool // the runtime functions that the program names
 
 	staticEnd, ldmEnd, privateEnd int64
 }

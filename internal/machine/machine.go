@@ -17,6 +17,7 @@ type Config struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Files          Files
+	Tracer         Tracer // nil unless the run is profiled
 	Seed           uint64
 	CPEs           int   // how many a spawn may use: bsub -cgsp
 	StackInMain    bool  // CPE stacks are in the private segment, as without bsub -b

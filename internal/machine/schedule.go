@@ -93,6 +93,9 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 	} else {
 		stamp = mpe.Thread.Release()
 	}
+	if m.Tracer != nil {
+		m.Tracer.Spawned(m, cpes, entry)
+	}
 	m.Spawned[m.Image.Funcs[entry].Name] = true
 	m.started, m.LastSpawned = m.started|cpes, entry
 	for ; cpes != 0; cpes &= cpes - 1 {

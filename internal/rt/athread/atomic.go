@@ -21,9 +21,6 @@ const (
 	compareExchange
 )
 
-// atomicCycles is the time of a round trip to main memory.
-const atomicCycles = 278
-
 func (t table) addAtomics() {
 	t.addC("__asm_faaw", anyCore, func(c call) { c.update(c.Ptr(0), 4, add, 1, 0) })
 	t.addC("__asm_faal", anyCore, func(c call) { c.update(c.Ptr(0), 8, add, 1, 0) })
@@ -79,7 +76,7 @@ func (c call) update(p machine.Pointer, size int64, op atomicOp, value, expected
 	c.noteHolder(p, old == 0)
 	binary.LittleEndian.PutUint64(word[:], uint64(value))
 	copy(data, word[:])
-	c.Spend(atomicCycles)
+	c.Spend(machine.GlobalCycles)
 	// The holder of a lock gets on, and work that a counter deals reaches every CPE.
 	c.Yield()
 	c.ReturnInt(old)

@@ -18,9 +18,6 @@ const (
 	errInvalid = -22
 )
 
-// launchCycles is the measured time of a spawn and its join on the SW26010.
-const launchCycles = 22_700
-
 // threads is what the library knows of a core group.
 type threads struct {
 	initialized bool
@@ -196,7 +193,7 @@ func (c call) spawn(cpes uint64, arg int) {
 		c.misuse(diag.Error, "call athread_init once, first", "%s is called before athread_init", calleeName(c.Core))
 	}
 	s.initialized, s.halted = true, false
-	c.Spend(launchCycles / 2 * int64(bits.OnesCount64(cpes)) / machine.CPEs)
+	c.Spend(machine.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / machine.CPEs)
 	c.Spawn(cpes, entry, uint64(c.Ptr(arg+1)))
 }
 
@@ -216,7 +213,7 @@ func (c call) join(cpes uint64) {
 	if cpes &= c.Started(); cpes == 0 {
 		c.ReturnInt(errInvalid)
 	} else if c.joined(cpes) {
-		c.Spend(launchCycles / 2 * int64(bits.OnesCount64(cpes)) / machine.CPEs)
+		c.Spend(machine.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / machine.CPEs)
 	}
 }
 

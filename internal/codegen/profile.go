@@ -1,0 +1,71 @@
+package codegen
+
+import (
+	"swsim/internal/diag"
+	"swsim/internal/instrument"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/source"
+	"swsim/internal/wasm"
+)
+
+// count adds to a counter of the current line.
+func (f *function) count(kind machine.CounterKind, variable string, amount int64) {
+	counter := machine.Counter{Kind: kind, Line: source.Pos{File: f.pos.File, Line: f.pos.Line}, Variable: variable}
+	place, known := f.counters[counter]
+	if !known {
+		if len(f.image.Counters) == machine.MaxCounters {
+			f.diags.Errorf(diag.Limit, source.Pos{}, "the CPE code is too large to profile: the limit is %d counters", machine.MaxCounters)
+			return
+		}
+		if f.counters == nil {
+			f.counters = map[machine.Counter]int64{}
+		}
+		place = machine.CounterPlace(len(f.image.Counters))
+		f.counters[counter], f.image.Counters = place, append(f.image.Counters, counter)
+	}
+	f.I32(0)
+	f.I32(0)
+	f.Memory(wasm.I64Load, place)
+	f.with64(wasm.I64Add, amount)
+	f.Memory(wasm.I64Store, place)
+}
+
+func (f *function) tally(s *instrument.Tally) {
+	f.count(machine.CountsCycles, "", s.Cycles)
+	f.addCycles(ir.Int64(s.Cycles))
+	f.checkDeadline()
+}
+
+// countDirect charges an access if base, which is settled, is in main memory.
+func (f *function) countDirect(a access, base ir.Expr) {
+	kind := machine.CountsLoads
+	if a.write {
+		kind = machine.CountsStores
+	}
+	f.ignoringUnset(func() { f.expr(base) })
+	f.with64(wasm.I64And, machine.SegmentBits)
+	f.with64(wasm.I64Ne, 0)
+	f.If(wasm.None)
+	f.count(kind, a.ref.Name(), 1)
+	f.addCycles(ir.Int64(machine.GlobalCycles))
+	f.End()
+}
+
+// notePeakLDM follows the making of a frame.
+func (f *function) notePeakLDM() {
+	f.I64(f.Chip.LDMSize)
+	f.loadCore(wasm.I64Load, machine.CoreStack)
+	f.Op(wasm.I64Sub)
+	f.loadCore(wasm.I64Load, machine.CoreStackLimit)
+	f.Op(wasm.I64Add)
+	used := f.tee(wasm.I64)
+	f.I32(0)
+	f.Memory(wasm.I64Load, machine.PeakLDM)
+	f.Op(wasm.I64GtS)
+	f.If(wasm.None)
+	f.I32(0)
+	f.Get(used)
+	f.Memory(wasm.I64Store, machine.PeakLDM)
+	f.End()
+}
