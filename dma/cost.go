@@ -31,24 +31,35 @@ func occupancy(size int64) float64 {
 	return float64(size) / rate
 }
 
-// Cycles returns the time of a transfer while some CPEs share the memory system.
+// A cost is the cycles for which a transfer keeps its CPE's next one waiting, and
+// those after which it is over at the earliest.
+type cost struct{ busy, latency int64 }
+
+// costOf returns the cost of a transfer while some CPEs share the memory system.
 //
 // The smallest transfer on the curve is all overhead. A strided one pays that
 // once, and for each block the rest of what a transfer of that size takes. With
 // few CPEs the limit is instead the wait that each sees for the smallest
 // transfer, followed by the data at full speed.
-func Cycles(chip machine.Chip, s Shape, cpes int) int64 {
+func costOf(chip machine.Chip, s Shape, cpes int) cost {
 	overhead, block := occupancy(smallestBlock), s.block()
 	shared := occupancy(block)
 	if block < s.Size {
 		shared = overhead + max(shared-overhead, overhead)*float64(s.Size)/float64(block)
 	}
 	alone := machine.CPEs*overhead + float64(s.Size)/bandwidth[len(bandwidth)-1]
-	nanoseconds := max(shared*float64(cpes), alone)
+	perNanosecond := chip.Hz / 1e9
 	if chip.Pro {
-		nanoseconds /= proSpeedup
+		perNanosecond /= proSpeedup
 	}
-	return int64(nanoseconds * chip.Hz / 1e9)
+	return cost{int64(shared * float64(cpes) * perNanosecond), int64(alone * perNanosecond)}
+}
+
+// Cycles returns the time of a transfer that its CPE waits for, while some CPEs
+// share the memory system.
+func Cycles(chip machine.Chip, s Shape, cpes int) int64 {
+	c := costOf(chip, s, cpes)
+	return max(c.busy, c.latency)
 }
 
 // RemoteCycles returns the time of moving bytes from one LDM to others.
@@ -57,6 +68,9 @@ func RemoteCycles(size int64) int64 { return remoteLatency + size/remoteBytesPer
 // Charge spends the time of a blocking transfer of an array that the caller
 // moves itself: size bytes, in blocks.
 func Charge(c *machine.Core, op Op, name string, size, block int64) {
+	if size == 0 {
+		return
+	}
 	cycles := Cycles(c.Chip, Shape{Size: size, Block: block, Stride: Alignment}, bits.OnesCount64(c.Started()))
 	if c.Tracer != nil {
 		c.Tracer.Transferred(c, machine.Traffic{Kind: (&Transfer{Op: op}).Kind(), Name: name, Size: size, Block: block, Start: c.Cycles(), End: c.Cycles() + cycles})
@@ -65,9 +79,9 @@ func Charge(c *machine.Core, op Op, name string, size, block int64) {
 }
 
 // schedule queues a checked transfer behind its issuer's earlier ones.
-func (g *engine) schedule(c *machine.Core, t *Transfer, cycles int64) {
+func (g *engine) schedule(c *machine.Core, t *Transfer, of cost) {
 	start := max(g.busyUntil[c.ID], c.Cycles())
-	t.Ready = start + cycles
+	t.Ready = max(start+of.busy, c.Cycles()+of.latency)
 	if g.busyUntil[c.ID] = t.Ready; c.Tracer != nil {
 		c.Tracer.Transferred(c, machine.Traffic{Kind: t.Kind(), Object: t.object, Size: t.Size, Block: t.block(), Start: start, End: t.Ready, Remote: t.Remote})
 	}

@@ -136,7 +136,7 @@ func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64,
 	}
 	g.claimBuffers(c, t, async)
 	// One CPE moves the data of all that a transfer serves.
-	g.schedule(c, t, Cycles(c.Chip, d.Shape, max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(cpes))))
+	g.schedule(c, t, costOf(c.Chip, d.Shape, max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(cpes))))
 	g.claimMemory(c, t)
 	return t
 }
@@ -179,7 +179,7 @@ func StartCopy(c *machine.Core, r *Copy) {
 		t.Ends = append(t.Ends, local)
 	}
 	g.claimBuffers(c, t, true)
-	g.schedule(c, t, RemoteCycles(r.Size))
+	g.schedule(c, t, cost{busy: RemoteCycles(r.Size)})
 	g.launch(c, t)
 }
 

@@ -33,6 +33,7 @@ func setupRun(flags *pflag.FlagSet) action {
 	opts.AddFlags(flags)
 	findings := addFindingFlags(flags)
 	dumpPath := flags.String("dump", "", "if a CPE faults or hangs, write the real machine's dump to `FILE`")
+	profiling := addProfileFlags(flags)
 	return func(e *env, operands []string) (int, error) {
 		if err := findings.prepare(); err != nil {
 			return 0, err
@@ -47,6 +48,7 @@ func setupRun(flags *pflag.FlagSet) action {
 		opts.Stdin, opts.Stdout, opts.Stderr = e.stdin, status.around(e.stdout), status.around(e.stderr)
 		opts.Progress = func(cycles int64) { status.tick(float64(cycles) / opts.Chip().Hz) }
 		opts.WantsDump = *dumpPath != ""
+		opts.Profile = profiling.start()
 		outcome, runErr := launch.Run(ctx, paths, &opts)
 		status.clear()
 		if outcome == nil {
@@ -55,6 +57,9 @@ func setupRun(flags *pflag.FlagSet) action {
 		code, err := findings.publish(e.stderr, &outcome.Findings, outcome.AddRegions)
 		if err == nil && opts.WantsDump {
 			err = writeDump(e, *dumpPath, outcome)
+		}
+		if err == nil {
+			err = profiling.publish(e)
 		}
 		err = cmp.Or(runErr, err)
 		if code == report.StatusOK && err == nil {

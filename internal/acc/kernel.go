@@ -101,9 +101,6 @@ func (r *Region) outline(withPieces bool, order abi.Order) (kernel *ir.Func, lau
 	kernel = &ir.Func{Name: r.symbol(fmt.Sprintf("%s%s_%d", ir.CPEPrefix, file, pos.Line)), Display: r.Host.Display,
 		Pos: pos, End: lastPosition(r.Directive), Language: r.Host.Language, Side: ir.CPE, Linkage: ir.Internal}
 	b := newBinder(r, kernel)
-	for _, piece := range r.Pieces {
-		b.elided[piece.Item.Var] = !withPieces
-	}
 	e := r.newEmitter(b)
 	cpe, started := b.temp(ir.I64), b.temp(ir.I64)
 	e.cpe, e.cpeCount, e.renew, e.withPieces = ir.Get(cpe), ir.Get(started), b.renewals, withPieces
@@ -240,6 +237,7 @@ func (e *emitter) redirector() *ir.Cloner {
 		if held := e.bufferOf(original); held != nil {
 			return held.redirect(copied)
 		}
+		copied.Staged = copied.Staged || !e.withPieces && slices.ContainsFunc(e.Pieces, func(p *Piece) bool { return p.Item.Var == rootOf(original) })
 		copied.Atomic = copied.Atomic || e.atomic && use != ir.Address && e.isAtomicTarget(original)
 		return copied
 	}}

@@ -21,9 +21,6 @@ type binder struct {
 	views    map[*ir.Var]*ir.Var // the host's variable, as the kernel reaches it
 	copies   map[*ir.Var]*ir.Var // the kernel's private one
 	values   map[cell]*ir.Var
-	// elided holds the arrays whose pieces are left out. They are reached through
-	// a pointer, since virtual time charges a Static one the latency of main memory.
-	elided map[*ir.Var]bool
 	// bases holds the pointer that each private array is Based on.
 	bases map[*ir.Var]*ir.Var
 }
@@ -37,7 +34,7 @@ type cell struct {
 
 func newBinder(r *Region, kernel *ir.Func) *binder {
 	b := &binder{Region: r, kernel: kernel, own: map[*ir.Var]bool{}, views: map[*ir.Var]*ir.Var{},
-		copies: map[*ir.Var]*ir.Var{}, values: map[cell]*ir.Var{}, bases: map[*ir.Var]*ir.Var{}, elided: map[*ir.Var]bool{}}
+		copies: map[*ir.Var]*ir.Var{}, values: map[cell]*ir.Var{}, bases: map[*ir.Var]*ir.Var{}}
 	b.MapVar, b.MapExpr = b.bind, b.capture
 	return b
 }
@@ -69,7 +66,7 @@ func (r *Region) classOf(v *ir.Var) Class {
 
 func (b *binder) bind(v *ir.Var) *ir.Var {
 	switch {
-	case b.own[v], v.Storage == ir.Static && b.classOf(v) <= ReadOnly && !b.elided[v]:
+	case b.own[v], v.Storage == ir.Static && b.classOf(v) <= ReadOnly:
 		return v
 	case b.classOf(v) <= ReadOnly:
 		return b.view(v)
@@ -82,7 +79,7 @@ func (b *binder) view(v *ir.Var) *ir.Var {
 	if b.views[v] != nil {
 		return b.views[v]
 	}
-	if v.Storage == ir.Static && !b.elided[v] {
+	if v.Storage == ir.Static {
 		b.views[v] = b.declare(new(ir.Var))
 		*b.views[v] = *v
 		return b.views[v]

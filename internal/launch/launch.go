@@ -20,6 +20,7 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/machine"
 	"swsim/internal/parallel"
+	"swsim/internal/profile"
 	"swsim/internal/report"
 	"swsim/internal/source"
 	"swsim/sim"
@@ -40,7 +41,8 @@ type Options struct {
 	HostStackMB, SharedSizeMB int64
 	Writable                  []string // besides Dir
 	Timeout                   time.Duration
-	WantsDump                 bool // sets Outcome.Dump or Outcome.NoDump
+	WantsDump                 bool             // sets Outcome.Dump or Outcome.NoDump
+	Profile                   *profile.Profile // if set, collects estimates of where the time goes
 
 	Dir            string // where the program runs; "" for the working folder
 	Args           []string
@@ -91,7 +93,7 @@ func (o *Options) Config(name string) (sim.Config, error) {
 		Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
 		Files: machine.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
 		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain,
-		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress,
+		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile,
 	}, nil
 }
 
@@ -138,7 +140,7 @@ func (o *Options) whyStopped(ctx context.Context) string {
 
 func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	out := &Outcome{NoDump: errors.New("the program did not run"), spawned: map[source.Pos]bool{}}
-	opts.Faithful = opts.Faithful || opts.WantsDump // so that each CPE stands where it really would
+	opts.Faithful = opts.Faithful || opts.WantsDump || opts.Profile != nil // so that each CPE stands where it really would
 	built, err := build.Build(paths, &opts.Options, &out.Findings)
 	if err != nil {
 		return nil, err

@@ -50,9 +50,6 @@ type axis struct{ lo, step, trips, tile int64 }
 
 func (x axis) tiles() int64 { return (x.trips + x.tile - 1) / x.tile }
 
-// launchCycles is the time that the MPE takes to start and join the CPEs.
-const launchCycles = 20_000
-
 func launch(c *machine.Core) {
 	s := stateOf(c.Machine)
 	if c.Stage == 0 {
@@ -85,7 +82,7 @@ func (r *region) start(c *machine.Core) {
 	r.pos, r.cpes = c.Pos(), math.MaxUint64>>(machine.CPEs-cores)
 	r.passed, r.scalars = 0, append(r.scalars[:0], make([]scalarHistory, len(r.Variables))...)
 	c.Region, c.NameIteration = r.pos, r
-	c.Spend(launchCycles)
+	c.Spend(machine.LaunchCycles)
 	r.begun = c.Cycles()
 	c.Spawn(r.cpes, entry, r.args...)
 	for _, x := range r.extents {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"math/bits"
 
 	"swsim/dma"
 	"swsim/internal/acc/directive"
@@ -64,11 +63,12 @@ func (b *buffer) fill(c *machine.Core, size int64) {
 		}
 		return
 	}
-	moved := b.eachRun(c, func(_ *machine.Object, main, ldm machine.Pointer, n int64) {
+	moved, block := b.eachRun(c, func(_ *machine.Object, main, ldm machine.Pointer, n int64) {
 		if !b.SizeOnly {
 			copy(c.Raw(ldm, n), c.Raw(main, n))
 		}
 	})
+	dma.Charge(c, dma.Get, b.Name, moved, block)
 	c.ChangeFlags(start, size, machine.StoreClears, machine.Clean)
 	if moved < size {
 		b.checkSection(c, false)
@@ -76,14 +76,14 @@ func (b *buffer) fill(c *machine.Core, size int64) {
 }
 
 // eachRun visits the contiguous runs of the spans in dim.moved that lie in the
-// array, spends the time of moving them, and returns their bytes.
-func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ldm machine.Pointer, size int64)) (total int64) {
+// array, and returns their bytes and the size of the blocks that DMA would move.
+func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ldm machine.Pointer, size int64)) (total, block int64) {
 	main, ldm, size := b.base, b.object.Start, b.ElemSize
 	merged := 0 // the dimensions that one run spans
 	for i := range b.dims {
 		d := &b.dims[i]
 		if d.moved = d.moved.within(d.held).within(d.declared); d.moved.count() == 0 || b.base.IsNull() {
-			return 0
+			return 0, 0
 		}
 		main, ldm = main.Add((d.moved.lo-d.lower)*d.stride), ldm.Add((d.moved.lo-d.held.lo)*d.packed)
 		if merged == i && (d.moved.count() == 1 || d.stride == size && d.packed == size) {
@@ -95,7 +95,7 @@ func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ld
 		object = c.ObjectOf(main)
 	}
 	if object == nil || object.Freed {
-		return 0
+		return 0, 0
 	}
 	var walk func(level int, main, ldm machine.Pointer)
 	walk = func(level int, main, ldm machine.Pointer) {
@@ -117,10 +117,7 @@ func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ld
 	if b.Swapped {
 		size = total
 	}
-	if total > 0 {
-		c.Spend(dma.Cycles(c.Chip, dma.Shape{Size: total, Block: size, Stride: 1}, bits.OnesCount64(c.Started())))
-	}
-	return total
+	return total, size
 }
 
 // checkSection reports a section that the user wrote and that leaves the array.
@@ -162,12 +159,11 @@ func store(c *machine.Core) {
 		size *= d.moved.count()
 	}
 	if !b.Stores {
-		cycles := c.Cycles()
 		b.eachRun(c, func(o *machine.Object, main, ldm machine.Pointer, n int64) { b.discard(c, o, main, ldm, n) })
-		c.Spend(cycles - c.Cycles()) // nothing really moves
 		return
 	}
-	moved := b.eachRun(c, func(o *machine.Object, main, ldm machine.Pointer, n int64) { b.writeBack(c, o, main, ldm, n) })
+	moved, block := b.eachRun(c, func(o *machine.Object, main, ldm machine.Pointer, n int64) { b.writeBack(c, o, main, ldm, n) })
+	dma.Charge(c, dma.Put, b.Name, moved, block)
 	if moved < size {
 		b.checkSection(c, true)
 	}
