@@ -181,7 +181,7 @@ func (n *nest) total(ofTurn func(*boxLoop) int64) ir.Expr {
 func (n *nest) requireUnwatched(fast []ir.Stmt) {
 	test := &Unwatched{Points: n.counts.points,
 		Steps:  n.total(func(l *boxLoop) int64 { return n.counts.all[l] }),
-		Cycles: n.total(func(l *boxLoop) int64 { return l.source.Cycles + l.source.MostStalls })}
+		Cycles: n.total(func(l *boxLoop) int64 { return l.source.Cycles + n.stallsOf(l.source).most })}
 	ir.BodyRefs(fast, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
 		test.Checked = test.Checked || use != ir.Address && !IsLinear(r) && !n.InRegister(r)
 	})

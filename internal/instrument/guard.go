@@ -161,7 +161,7 @@ func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
 	cycles := map[*boxLoop]ir.Expr{}
 	interruptible := callsMath(fast) // a single loop of such calls can run for minutes
 	for _, loop := range n.loops {
-		byFast[loop.fast], cycles[loop] = loop, turnCycles(loop.source)
+		byFast[loop.fast], cycles[loop] = loop, n.turnCycles(loop.source)
 		trips, isConst := ir.IntValue(loop.trips)
 		interruptible = interruptible || loop.parent != nil && (!isConst || trips > 64)
 	}

@@ -48,6 +48,7 @@ type Func struct {
 	Debugging *Debugging
 
 	options  Options
+	stalls   map[loopKey]stalls
 	mentions map[*ir.Var]int     // before hoisting
 	spins    map[*ir.Loop]string // the polling loops, with what each reads
 }

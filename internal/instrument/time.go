@@ -3,6 +3,7 @@ package instrument
 import (
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/source"
 )
 
 // Time is charged by the loop. Operations take a cycle, but for those below, and
@@ -190,10 +191,8 @@ func (t *timer) chargeLoop(loop ir.Stmt) (prelude []ir.Stmt) {
 		block := ir.Blocks(loop)[0]
 		*block = t.charge(*block, &b, 0)
 		if s, ok := loop.(*ir.For); ok {
-			s.Cycles, s.Stalls, s.MostStalls = b.cycles+1, t.sumTolls(s, b.through), 0
-			for _, toll := range b.through {
-				s.MostStalls += toll.cycles
-			}
+			s.Cycles = b.cycles + 1
+			t.sumTolls(s, b.through)
 		}
 		if startsNest {
 			prelude, t.prelude, t.nest = t.prelude, nil, nil
@@ -202,19 +201,35 @@ func (t *timer) chargeLoop(loop ir.Stmt) (prelude []ir.Stmt) {
 	return prelude
 }
 
-// sumTolls returns a variable that holds the tolls which are due, or nil for none.
-func (t *timer) sumTolls(loop *ir.For, tolls []toll) *ir.Var {
+// stalls is the variable that holds the tolls of one iteration, and their limit.
+type stalls struct {
+	due  *ir.Var
+	most int64
+}
+
+// A loopKey identifies a For and its copies.
+type loopKey struct {
+	pos   source.Pos
+	index *ir.Var
+}
+
+func (f *Func) stallsOf(loop *ir.For) stalls { return f.stalls[loopKey{loop.Pos, loop.Var}] }
+
+// sumTolls adds to the prelude what works out the tolls that are due in a loop.
+func (t *timer) sumTolls(loop *ir.For, tolls []toll) {
 	if len(tolls) == 0 {
-		return nil
+		return
 	}
-	var sum ir.Expr = ir.Int64(0)
+	s, sum := t.stallsOf(loop), ir.Expr(ir.Int64(0))
+	if s.due == nil {
+		s.due = t.NewTemp(ir.I64)
+	}
 	for _, toll := range tolls {
 		segment := ir.Bin(ir.And, &ir.Bitcast{To: ir.I64, X: ir.Get(toll.pointer)}, ir.Int64(machine.SegmentBits))
 		sum = ir.Bin(ir.Add, sum, ir.Bin(ir.Mul, ir.Conv(ir.I64, ir.Bin(ir.Ne, segment, ir.Int64(0))), ir.Int64(toll.cycles)))
+		s.most += toll.cycles
 	}
-	stalls := t.NewTemp(ir.I64)
-	t.prelude = append(t.prelude, ir.Set(loop.Pos, stalls, sum))
-	return stalls
+	t.stalls[loopKey{loop.Pos, loop.Var}], t.prelude = s, append(t.prelude, ir.Set(loop.Pos, s.due, sum))
 }
 
 // maxRootDepth bounds the search for where a pointer comes from.
@@ -260,16 +275,17 @@ func (t *timer) rootOf(e ir.Expr, depth int) (pointer *ir.Var, isMain bool) {
 // priceLoops sets the time of each For, and returns that of the rest of the function.
 func (f *Func) priceLoops() int64 {
 	var b bill
+	f.stalls = map[loopKey]stalls{}
 	f.Body = (&timer{Func: f}).charge(f.Body, &b, 0)
 	return b.cycles
 }
 
 // turnCycles returns the time of one iteration, without inner loops.
-func turnCycles(loop *ir.For) ir.Expr {
-	if loop.Stalls == nil {
-		return ir.Int64(loop.Cycles)
+func (f *Func) turnCycles(loop *ir.For) ir.Expr {
+	if due := f.stallsOf(loop).due; due != nil {
+		return ir.Bin(ir.Add, ir.Get(due), ir.Int64(loop.Cycles))
 	}
-	return ir.Bin(ir.Add, ir.Get(loop.Stalls), ir.Int64(loop.Cycles))
+	return ir.Int64(loop.Cycles)
 }
 
 // chargeTime makes every loop advance virtual time. That is also what lets the
@@ -291,7 +307,7 @@ func (f *Func) chargeTime(body []ir.Stmt) []ir.Stmt {
 			if f.IsProfiled() {
 				s.Body = append([]ir.Stmt{&Tally{at, 1}}, s.Body...)
 			} else if s.Cycles > 0 {
-				s.Body = append([]ir.Stmt{&Charge{at, turnCycles(s)}}, s.Body...)
+				s.Body = append([]ir.Stmt{&Charge{at, f.turnCycles(s)}}, s.Body...)
 			}
 		case *ir.Loop:
 			s.Body = append([]ir.Stmt{turn(at, loopCycles+int64(len(s.Body)))}, s.Body...)

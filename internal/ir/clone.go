@@ -57,7 +57,7 @@ func (c *Cloner) stmt(s Stmt) Stmt {
 	case *If:
 		return &If{s.At, c.Expr(s.Cond), c.block(s.Then), c.block(s.Else)}
 	case *For:
-		return &For{s.At, c.variable(s.Var), c.Expr(s.Lo), c.Expr(s.Hi), c.Expr(s.Step), s.Retest, s.Down, c.block(s.Body), s.Cycles, s.Stalls, s.MostStalls}
+		return &For{s.At, c.variable(s.Var), c.Expr(s.Lo), c.Expr(s.Hi), c.Expr(s.Step), s.Retest, s.Down, c.block(s.Body), s.Cycles}
 	case *Loop:
 		return &Loop{s.At, c.block(s.Body)}
 	case *Label:

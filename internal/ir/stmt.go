@@ -79,9 +79,6 @@ type For struct {
 	Retest, Down bool
 	Body         []Stmt
 	Cycles       int64 // of one iteration, without inner loops; set by package instrument
-	// Stalls, if not nil, holds further cycles of each iteration, at most MostStalls.
-	Stalls     *Var
-	MostStalls int64
 }
 
 // Loop repeats Body until a Goto or Return leaves it.
