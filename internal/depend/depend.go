@@ -15,8 +15,11 @@
 package depend
 
 import (
+	"slices"
+
 	"swsim/internal/ir"
 	"swsim/internal/poly"
+	"swsim/internal/source"
 )
 
 // Options say what surrounds a function.
@@ -45,6 +48,7 @@ type Analysis struct {
 	loops    map[*ir.For]*Loop
 	reached  map[ir.Stmt][]poly.Poly
 	spans    map[*ir.Directive]span
+	shapes   map[source.Pos][]poly.Poly
 	effects  []effect
 	tangled  ir.Stmt // a jump that the analysis cannot follow
 	bounds   map[boundsKey][]*Hazard
@@ -57,6 +61,7 @@ type span struct{ firstAccess, endAccess, firstEffect, endEffect int }
 type effect struct {
 	stmt ir.Stmt
 	what string
+	kind ObstacleKind
 }
 
 // An Access is one read or write of memory or of a variable.
@@ -99,4 +104,23 @@ func (a *Analysis) Reaching(s ir.Stmt) []System {
 		ways = append(ways, h.When)
 	}
 	return ways
+}
+
+// Running returns conditions on the inputs under which the loop may run at least
+// trips times: one System for each way to get there.
+func (l *Loop) Running(trips int64) (ways []System) {
+	enough := l.Reach.Sub(poly.Const((trips - 1) * max(l.Stride, 1)))
+	for _, h := range l.analysis.hazards(nil, append(slices.Clip(l.facts), enough)) {
+		ways = append(ways, h.When)
+	}
+	return ways
+}
+
+// Shape returns how many subscripts the section of a clause's item has in each
+// dimension, in terms of the inputs. It is nil where that is not known.
+func (a *Analysis) Shape(item ir.Item) []poly.Poly { return a.shapes[item.Pos] }
+
+// OfInputs reports whether p has no other symbols than inputs.
+func (a *Analysis) OfInputs(p poly.Poly) bool {
+	return !a.has(p, func(s *Symbol) bool { return !s.IsInput() })
 }

@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"cmp"
 	"slices"
 
 	"swsim/internal/poly"
@@ -228,7 +229,7 @@ func (a *Analysis) Bounds(access *Access) (found []*Hazard) {
 			hazards = q.exceeds(Negate(l.margin), access.facts)
 			always := slices.ContainsFunc(hazards, func(h *Hazard) bool { return !h.Exact }) && len(q.ask([]poly.Poly{l.margin}, access.facts)) == 0
 			for _, h := range hazards {
-				if h.Exact = (h.Exact || always) && l.declared; !h.Exact && !a.has(l.extent, func(s *Symbol) bool { return !s.IsInput() }) {
+				if h.Exact = (h.Exact || always) && l.declared; !h.Exact && a.OfInputs(l.extent) {
 					h.Extent = l.extent
 				}
 			}
@@ -247,35 +248,45 @@ func (a *Analysis) Measurable(access *Access) bool {
 		!slices.ContainsFunc(access.subs, func(s subscript) bool { return !s.bounded })
 }
 
-// Table returns the input array that decides which element an access goes to, or nil.
-func (a *Analysis) Table(access *Access) (table *Table) {
-	var visit func(s *Symbol)
-	visit = func(s *Symbol) {
-		if table == nil {
-			table = s.table
-		}
-		a.each(s.first, visit)
-		a.each(s.last, visit)
+// sources visits the symbols of an access's subscripts, and of the limits of their loops.
+func (a *Analysis) sources(access *Access, visit func(*Symbol)) {
+	var follow func(s *Symbol)
+	follow = func(s *Symbol) {
+		visit(s)
+		a.each(s.first, follow)
+		a.each(s.last, follow)
 	}
 	for _, sub := range access.subs {
-		a.each(sub.value, visit)
+		a.each(sub.value, follow)
 	}
+}
+
+// Table returns the input array that decides which element an access goes to, or nil.
+func (a *Analysis) Table(access *Access) (table *Table) {
+	a.sources(access, func(s *Symbol) { table = cmp.Or(table, s.table) })
 	return table
 }
 
-// IsIrregular reports whether the element that an access goes to depends on data,
-// or on anything else that is not understood.
-func (a *Analysis) IsIrregular(access *Access) bool {
-	q := &question{Analysis: a, seen: map[poly.Atom]bool{}}
-	for _, sub := range access.subs {
-		q.meet(sub.value, true)
-	}
-	return q.vague || access.blurred
+// FollowsData reports whether the contents of arrays, or real numbers, may decide
+// which element an access goes to.
+func (a *Analysis) FollowsData(access *Access) (follows bool) {
+	a.sources(access, func(s *Symbol) { follows = follows || s.data })
+	root := access.Node.Root()
+	return follows || root.aliased && (root.holder == nil || access.blurred)
 }
 
-// IsSelective reports whether data decides, iteration by iteration, if an access runs.
-func (a *Analysis) IsSelective(access *Access) bool {
-	return slices.ContainsFunc(access.facts, func(p poly.Poly) bool {
-		return a.has(p, func(s *Symbol) bool { return s.data && s.depth > 0 })
-	})
+// Guard returns whether data decides, iteration by iteration, if an access runs;
+// and the integer or logical array that does, if there is one.
+func (a *Analysis) Guard(access *Access) (byData bool, table *Table) {
+	for _, p := range access.facts {
+		if a.has(p, func(s *Symbol) bool { return s.Kind == counter }) {
+			continue
+		}
+		a.each(p, func(s *Symbol) {
+			if s.data && s.depth > 0 {
+				byData, table = true, cmp.Or(table, s.table)
+			}
+		})
+	}
+	return byData, table
 }

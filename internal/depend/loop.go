@@ -21,16 +21,17 @@ type Loop struct {
 	Reach  poly.Poly
 	Stride int64
 
-	analysis        *Analysis
-	depth           int
-	span            span
-	counter         *Symbol
-	index           *Node
-	step            poly.Poly
-	outside, inside int // how many facts hold before the loop, and in its body
-	leaves          bool
-	outlives        map[*Node]*Access // reads of what the loop leaves behind
-	outcome         *Outcome
+	analysis *Analysis
+	depth    int
+	span     span
+	counter  *Symbol
+	index    *Node
+	step     poly.Poly
+	facts    []poly.Poly // that hold before it
+	inside   int         // how many facts hold in its body
+	leaves   bool
+	outlives map[*Node]*Access // reads of what the loop leaves behind
+	outcome  *Outcome
 }
 
 // An Outcome says what it takes to run a loop's iterations in any order.
@@ -56,7 +57,8 @@ const (
 	Carried                       // a scalar passes from one iteration to the next
 	LastValue                     // what the last iteration leaves in a private variable is used
 	Alias                         // two names may be the same memory
-	Effect                        // a call, input or output, or a jump
+	Effect                        // input or output, or a jump
+	Gap                           // code that is missing, or is not followed
 )
 
 // An Obstacle is one reason why a loop is not proved independent.
@@ -64,7 +66,7 @@ type Obstacle struct {
 	Kind   ObstacleKind
 	Pos    source.Pos
 	Reason string // a clause: "s is read before the iteration sets it"
-	// Write and Other are the two accesses, except for an Effect.
+	// Write and Other are the two accesses, except for an Effect or a Gap.
 	Write, Other *Access
 	// Hazards are the inputs on which a Conflict may happen.
 	Hazards []*Hazard
@@ -90,7 +92,7 @@ func (l *Loop) Test() *Outcome {
 		effect(l.For.Pos, "a jump may leave it early")
 	}
 	for _, e := range a.effects[l.span.firstEffect:l.span.endEffect] {
-		effect(e.stmt.Position(), e.what)
+		o.Obstacles = append(o.Obstacles, &Obstacle{Kind: e.kind, Pos: e.stmt.Position(), Reason: e.what})
 	}
 	var nodes []*Node
 	byNode := map[*Node][]*Access{}
@@ -187,6 +189,11 @@ func (a *Access) Name() string {
 	return "a temporary"
 }
 
+// IsElement reports whether the access has subscripts that vary.
+func (a *Access) IsElement() bool {
+	return a.blurred || slices.ContainsFunc(a.subs, func(s subscript) bool { _, isConst := s.value.Value(); return !isConst })
+}
+
 // Accumulates reports whether the access is part of a statement like s = s + x.
 func (a *Access) Accumulates() bool { return a.reduction != "" }
 
@@ -208,6 +215,12 @@ func (t *tester) alias(write, other *Access, certain bool) {
 	} else {
 		t.block(Alias, write, other, "%s and %s may be the same memory", write.Name(), other.Name())
 	}
+}
+
+// IsScratch reports whether accesses, which are those of one array in order, set
+// each element before they read it, and do read some.
+func (a *Analysis) IsScratch(accesses []*Access) bool {
+	return slices.ContainsFunc(accesses, func(access *Access) bool { return !access.Write }) && a.setsBeforeReading(accesses)
 }
 
 func (t *tester) testScalar(n *Node, write *Access, list []*Access) {
@@ -268,9 +281,9 @@ func (t *tester) testArray(n *Node, list []*Access) {
 }
 
 // setsBeforeReading reports whether an earlier write in list covers each read.
-func (t *tester) setsBeforeReading(list []*Access) bool {
+func (a *Analysis) setsBeforeReading(list []*Access) bool {
 	for i, read := range list {
-		if !read.Write && !slices.ContainsFunc(list[:i], func(write *Access) bool { return write.Write && t.covers(write, read) }) {
+		if !read.Write && !slices.ContainsFunc(list[:i], func(write *Access) bool { return write.Write && a.covers(write, read) }) {
 			return false
 		}
 	}
@@ -279,7 +292,7 @@ func (t *tester) setsBeforeReading(list []*Access) bool {
 
 // covers reports whether write, with the loops that finish before read, has
 // certainly stored the element that read loads.
-func (t *tester) covers(write, read *Access) bool {
+func (a *Analysis) covers(write, read *Access) bool {
 	if write.blurred || read.blurred || len(write.subs) != len(read.subs) {
 		return false
 	}
@@ -289,7 +302,7 @@ func (t *tester) covers(write, read *Access) bool {
 		if known != l.inside || l.Stride != 1 || l.leaves {
 			return false
 		}
-		finished, known = append(finished, l), l.outside
+		finished, known = append(finished, l), len(l.facts)
 	}
 	if commonPrefix(write.facts, read.facts) < known {
 		return false
@@ -313,7 +326,7 @@ func (t *tester) covers(write, read *Access) bool {
 			needs[i] = p.Substitute(x, value)
 		}
 	}
-	return !slices.ContainsFunc(needs, func(p poly.Poly) bool { return len(t.hazards([]poly.Poly{Negate(p)}, read.facts)) > 0 })
+	return !slices.ContainsFunc(needs, func(p poly.Poly) bool { return len(a.hazards([]poly.Poly{Negate(p)}, read.facts)) > 0 })
 }
 
 func (l *Loop) holds(a *Access) bool {

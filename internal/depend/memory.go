@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -339,6 +340,26 @@ func (w *walker) sectionLimits(r *ir.Ref, i int, sub poly.Poly) (limits []limit)
 		}
 	}
 	return limits
+}
+
+func (w *walker) shapeOf(item ir.Item) []poly.Poly {
+	shape := make([]poly.Poly, max(len(item.Var.Dims), len(item.Section)))
+	for i := range shape {
+		var lo, hi ir.Expr
+		if i < len(item.Var.Dims) && item.Var.Dims[i].Extent != nil {
+			lo, hi = item.Var.Dims[i].Lower, item.Var.Dims[i].Upper()
+		}
+		if i < len(item.Section) {
+			lo, hi = cmp.Or(item.Section[i].Lo, lo), cmp.Or(item.Section[i].Hi, hi)
+		}
+		if lo == nil || hi == nil {
+			continue
+		}
+		if count := w.plain(w.peek(hi).Sub(w.peek(lo))).Add(one); w.OfInputs(count) {
+			shape[i] = count
+		}
+	}
+	return shape
 }
 
 // coverSection notes that both ends of a clause's section must exist.

@@ -7,6 +7,7 @@ import (
 
 	"swsim/internal/ir"
 	"swsim/internal/poly"
+	"swsim/internal/source"
 )
 
 const (
@@ -75,7 +76,7 @@ type walker struct {
 // Analyze runs f symbolically.
 func Analyze(f *ir.Func, opts Options) *Analysis {
 	a := &Analysis{language: f.Language, loops: map[*ir.For]*Loop{}, reached: map[ir.Stmt][]poly.Poly{},
-		spans: map[*ir.Directive]span{}, bounds: map[boundsKey][]*Hazard{}}
+		spans: map[*ir.Directive]span{}, bounds: map[boundsKey][]*Hazard{}, shapes: map[source.Pos][]poly.Poly{}}
 	w := &walker{Analysis: a, Options: opts, state: &state{bindings: map[*Node]binding{}}, statics: map[staticKey]*Node{},
 		memo: map[memoKey]poly.Poly{}, world: &Node{Type: ir.TypeOf(ir.Void)}, lost: &Node{Type: ir.TypeOf(ir.Void), aliased: true}, reduction: map[*ir.Ref]string{}}
 	w.enter(f)
@@ -209,8 +210,11 @@ func (w *walker) statement(s ir.Stmt) {
 	case *ir.Directive:
 		w.directive(s)
 	case *ir.Invalid:
-		w.noteEffect("it holds a statement that cannot be compiled: " + s.Reason)
-		w.tangled = s
+		w.noteGap(s.Reason)
+		named := slices.DeleteFunc(slices.Collect(maps.Keys(w.bindings)), func(n *Node) bool { return n.Name == "" })
+		slices.SortFunc(named, func(x, y *Node) int { return x.serial - y.serial })
+		w.forget(named, nil)
+		w.clobberWorld()
 	default:
 		w.tangled = s
 	}
@@ -218,7 +222,13 @@ func (w *walker) statement(s ir.Stmt) {
 
 func (w *walker) noteEffect(what string) {
 	if !w.rehearsing() {
-		w.effects = append(w.effects, effect{w.stmt, what})
+		w.effects = append(w.effects, effect{w.stmt, what, Effect})
+	}
+}
+
+func (w *walker) noteGap(what string) {
+	if !w.rehearsing() {
+		w.effects = append(w.effects, effect{w.stmt, what, Gap})
 	}
 }
 
@@ -230,6 +240,9 @@ func (w *walker) directive(d *ir.Directive) {
 		for _, item := range clause.Items {
 			if item.Value != nil {
 				w.peek(item.Value)
+			}
+			if item.Var != nil && w.isOwn() {
+				w.shapes[item.Pos] = w.shapeOf(item)
 			}
 			if item.Var != nil && item.Section != nil && strings.Contains(string(clause.Kind), "copy") {
 				w.coverSection(item)
@@ -377,7 +390,7 @@ func (w *walker) count(f *ir.For) {
 	w.store(index, index.Scalar.Size(), lo)
 	changed := append(w.rehearse(f.Body), w.resolve(index, index.Scalar.Size()).node)
 	before := w.state
-	loop := &Loop{For: f, analysis: w.Analysis, Outer: w.loop, depth: w.depth + 1, outside: len(before.facts), step: step,
+	loop := &Loop{For: f, analysis: w.Analysis, Outer: w.loop, depth: w.depth + 1, facts: before.facts, step: step,
 		index: changed[len(changed)-1], outlives: map[*Node]*Access{}}
 	w.state, w.loop, w.depth = before.with(), loop, w.depth+1
 	w.forget(changed, nil)
@@ -560,8 +573,10 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly
 		w.noteEffect("it does input or output, which has an order")
 	case c.Target != nil:
 		w.noteEffect("it calls a procedure through a pointer")
+	case isFortranRuntime && !isPure:
+		w.noteEffect("it calls " + strings.TrimPrefix(name, "_f_") + " in the run-time library")
 	case !isPure:
-		w.noteEffect("it calls " + strings.TrimSuffix(strings.TrimPrefix(name, "_f_"), "_") + ", whose effects are not known")
+		w.noteGap("it calls " + strings.TrimSuffix(name, "_") + ", whose effects are not known")
 	}
 	if name == "_f_io_read" || name == "_f_io_write" {
 		w.frame.reading = name == "_f_io_read"

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/pflag"
+
+	"swsim/internal/atomicfile"
+	"swsim/internal/check"
+	"swsim/internal/report"
+)
+
+func init() {
+	register(command{
+		name: "check", operands: "PATH...", summary: "check every region in files and folders; no main program is needed",
+		help: `
+Each region gets a verdict: proved (independent and in bounds for every size), clean (nothing found
+on the inputs tried), findings, or unchecked, with the reason. A main program is run; for any other
+routine swsim makes up inputs that a sensible caller could pass. Findings go to standard output.`,
+		examples: []string{
+			"swsim check src/",
+			"swsim check --routine upwind --set n=100 src/",
+			"swsim check --candidates -DNDIM=3 -I include src/",
+			"swsim check --diff src/",
+			"swsim check --shard 3/16 --format sarif --report 3.sarif src/",
+		},
+		setup: setupCheck,
+	})
+}
+
+func setupCheck(flags *pflag.FlagSet) action {
+	var opts check.Options
+	opts.Choice.AddFlags(flags)
+	flags.BoolVar(&opts.Candidates, "candidates", false, "also try the loops that have no directive yet")
+	rewrite := flags.Bool("fix", false, "rewrite the directives whose repair is certain, and check again")
+	preview := flags.Bool("diff", false, "show what --fix would change")
+	flags.Func("timeout", fmt.Sprintf("spend at most `TIME` on each region (default %s)", check.DefaultTimeout), func(text string) (err error) {
+		if opts.Timeout, err = time.ParseDuration(text); err != nil {
+			opts.Timeout, err = time.ParseDuration(text + "s")
+		}
+		if err != nil || opts.Timeout <= 0 {
+			return errors.New("give a time such as 30, 90s or 5m")
+		}
+		return nil
+	})
+	flags.Func("shard", "check only share `I/N` of the routines, with I from 1 to N", func(text string) error {
+		if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &opts.Shard, &opts.Shards); err != nil || opts.Shard < 1 || opts.Shard > opts.Shards {
+			return errors.New("write I/N with I from 1 to N, as in 3/16")
+		}
+		return nil
+	})
+	opts.Options.AddFlags(flags)
+	findings := addFindingFlags(flags)
+	return func(e *env, paths []string) (int, error) {
+		if err := findings.prepare(); err != nil {
+			return 0, err
+		}
+		if opts.Data < 0 || opts.Serial {
+			return 0, errors.New("check takes neither --serial nor a negative --data")
+		}
+		ctx, stop := e.interruptible()
+		defer stop()
+		opts.Progress = progressOn(e.stderr)
+		result, err := check.Run(ctx, paths, &opts)
+		if err != nil {
+			return 0, err
+		}
+		if *rewrite || *preview {
+			repaired, texts, err := check.Repair(ctx, paths, &opts, result, findings.baseline)
+			if err == nil && *preview {
+				return previewRepairs(e, findings, result, texts)
+			} else if err == nil {
+				result, err = repaired, saveRepairs(e, texts)
+			}
+			if err != nil {
+				return 0, err
+			}
+		}
+		return publishCheck(e, e.stdout, findings, result)
+	}
+}
+
+// progressOn returns what draws a progress bar on a terminal, or nil.
+func progressOn(s *stream) func(done, total int) {
+	if !s.isTerminal() {
+		return nil
+	}
+	var bar *progressbar.ProgressBar
+	return func(done, total int) {
+		if done == 1 {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(s), progressbar.OptionSetDescription("routines"),
+				progressbar.OptionShowCount(), progressbar.OptionThrottle(progressInterval), progressbar.OptionClearOnFinish())
+		}
+		_ = bar.Set(done) // the stream remembers a failed write
+	}
+}
+
+func publishCheck(e *env, to *stream, findings *findingFlags, result *check.Result) (int, error) {
+	var published *report.Report
+	status, err := findings.publish(to, &result.Findings, func(r *report.Report) {
+		published = r
+		result.AddRegions(r)
+	})
+	if err == nil && (findings.format == report.Text || findings.path != "") {
+		err = result.WriteSummary(to, published)
+	}
+	for _, bug := range result.Bugs {
+		fmt.Fprintf(e.stderr, "swsim: internal error: %v\nThis is a bug in swsim %s, not in your program.\n", bug, version())
+	}
+	return result.Status(status), err
+}
+
+// previewRepairs leaves standard output to the diff, so that it can go to patch.
+func previewRepairs(e *env, findings *findingFlags, result *check.Result, texts map[string][]byte) (int, error) {
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		old, err := os.ReadFile(name)
+		if err != nil {
+			return 0, err
+		}
+		_, _ = e.stdout.Write(diff.Diff(name, old, name, texts[name])) // the stream remembers a failed write
+	}
+	return publishCheck(e, e.stderr, findings, result)
+}
+
+func saveRepairs(e *env, texts map[string][]byte) error {
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		if err := atomicfile.Write(name, texts[name], 0o666); err != nil {
+			return err
+		}
+		fmt.Fprintf(e.stderr, "swsim: rewrote directives in %s\n", report.Printable(name))
+	}
+	return nil
+}

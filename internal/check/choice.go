@@ -1,0 +1,92 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"swsim/internal/build"
+	"swsim/internal/diag"
+	"swsim/internal/harness"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+)
+
+// A Choice is the flags of a witness, which pick a routine and its inputs.
+type Choice struct {
+	Routine  string
+	Data     int
+	settings map[string]string
+}
+
+// AddFlags declares the flags that set c.
+func (c *Choice) AddFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&c.Routine, "routine", "", "take only the routine `NAME`, and make up its inputs")
+	flags.Func("set", "give an input a value: `NAME=VALUE`", c.Set)
+	flags.IntVar(&c.Data, "data", 0, "start with set `N` of made-up real numbers and strings")
+}
+
+// Set pins an input, given as NAME=VALUE.
+func (c *Choice) Set(setting string) error {
+	name, value, found := strings.Cut(setting, "=")
+	if name = strings.ToLower(strings.ReplaceAll(name, " ", "")); !found || name == "" {
+		return errors.New("write NAME=VALUE, as in n=100")
+	}
+	if c.settings == nil {
+		c.settings = map[string]string{}
+	}
+	c.settings[name] = strings.TrimSpace(value)
+	return nil
+}
+
+// validate reports a setting that none of the routines has a use for.
+func (c *Choice) validate(routines ...map[string]ir.Kind) error {
+	names := map[string]ir.Kind{}
+	for _, known := range routines {
+		maps.Copy(names, known)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.settings)) {
+		kind, known := names[name]
+		switch near := diag.Nearest(name, slices.Sorted(maps.Keys(names))); {
+		case known && !harness.IsValue(kind, c.settings[name]):
+			return fmt.Errorf("--set %s=%s: that is not a value of its type", name, c.settings[name])
+		case !known && near != "":
+			return fmt.Errorf("--set %s: no routine with made-up inputs uses that name; did you mean %s?", name, near)
+		case !known:
+			return fmt.Errorf("--set %s: no routine with made-up inputs uses that name", name)
+		}
+	}
+	return nil
+}
+
+// A Driven is one routine with a main program that makes its inputs, lowered.
+type Driven struct {
+	Program *ir.Program
+	// Libraries returns the runtime libraries that one run needs beside the standard ones.
+	Libraries func() []machine.Library
+}
+
+// Drive returns the program that `check` runs first for the chosen routine of the tree at paths.
+func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*Driven, error) {
+	t, err := load(paths, opts, nil)
+	if err != nil {
+		return nil, err
+	}
+	jobs, err := t.jobs(&Options{Choice: *c})
+	if err != nil {
+		return nil, err
+	}
+	if len(jobs) != 1 {
+		return nil, fmt.Errorf("%d routines are called %s: name only the files that one of them needs", len(jobs), c.Routine)
+	}
+	subject := t.index.Prepare(jobs[0].fn, harness.Options{Build: opts, Settings: c.settings, Data: c.Data})
+	diags.Merge(&subject.Findings)
+	if first := harness.Regions(jobs[0].fn)[0].Pos; subject.Program == nil {
+		return nil, fmt.Errorf("the region at %s cannot run: %s", first.FileLine(), subject.Refused[first])
+	}
+	return &Driven{subject.Program, subject.Inputs().Plain}, c.validate(subject.Names())
+}

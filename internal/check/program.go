@@ -1,0 +1,162 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"swsim/internal/build"
+	"swsim/internal/compare"
+	"swsim/internal/diag"
+	"swsim/internal/harness"
+	"swsim/internal/ir"
+	"swsim/internal/link"
+	"swsim/internal/machine"
+	"swsim/internal/report"
+	"swsim/sim"
+)
+
+// maxComparisons is how often each region of a main program also runs serially.
+const maxComparisons = 4
+
+// A program is the outcome of running a main program.
+type program struct {
+	main     *ir.Func
+	findings diag.List
+	reached  []*compare.Construct
+	proved   map[*compare.Construct]bool
+	bug      error
+}
+
+// runMains runs the main programs, and settles the regions that they reach.
+func (t *tree) runMains(ctx context.Context, jobs []*job, opts *Options, result *Result) {
+	var programs []*program
+	for _, f := range t.files {
+		for _, fn := range f.unit.Funcs {
+			if fn.Name == link.Main {
+				programs = append(programs, &program{main: fn})
+			}
+		}
+	}
+	inParallel(len(programs), func(i int) { programs[i].run(ctx, t, jobs, opts, opts.inShard(i)) })
+	byPos := map[string]*job{}
+	for _, j := range jobs {
+		for _, d := range harness.Regions(j.fn) {
+			byPos[d.Pos.String()] = j
+		}
+	}
+	verdicts := map[string]int{} // places in result.Regions
+	for i, p := range programs {
+		if p.bug != nil {
+			result.Bugs = append(result.Bugs, fmt.Errorf("running the program at %s: %w", p.main.Pos.FileLine(), p.bug))
+		}
+		owners := map[*diag.Finding]bool{}
+		for _, c := range p.reached {
+			pos := c.Directive.Pos
+			verdict := report.Clean
+			if p.proved[c] {
+				verdict = report.Proved
+			}
+			j := byPos[pos.String()]
+			for _, f := range p.findings.Findings {
+				if f.Region.Filename() == pos.Filename() && c.Holds(f.Region.Line) {
+					if owners[f] = j != nil; f.Severity != diag.Note {
+						verdict = report.HasFindings
+					}
+				}
+			}
+			if at, known := verdicts[pos.String()]; known && verdict == report.HasFindings {
+				result.Regions[at].Verdict = verdict
+			} else if !known && j != nil {
+				verdicts[pos.String()], j.settled[pos] = len(result.Regions), true
+				result.Regions = append(result.Regions, report.Region{Pos: pos, Routine: j.fn.Display, Verdict: verdict, Reason: "run from the main program at " + p.main.Pos.FileLine()})
+			}
+		}
+		for _, f := range p.findings.Findings {
+			if mine, owned := owners[f]; mine || !owned && !f.Region.IsValid() && opts.inShard(i) {
+				result.Findings.Add(*f)
+			}
+		}
+	}
+}
+
+func (p *program) run(ctx context.Context, t *tree, jobs []*job, opts *Options, isOwn bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.bug = fmt.Errorf("%v\n\n%s", cause, debug.Stack())
+		}
+	}()
+	extract := t.index.Extract(p.main, nil)
+	usesCPEs := slices.ContainsFunc(extract.Units, func(u *ir.Unit) bool { return u.Side == ir.CPE })
+	if !(isOwn && usesCPEs) && !slices.ContainsFunc(jobs, func(j *job) bool { return extract.Copies[j.fn] != nil && len(harness.Regions(j.fn)) > 0 }) || !t.isWhole(extract) {
+		return
+	}
+	var diags diag.List
+	prog := build.Link(extract.Units, &opts.Options, &diags)
+	if diags.HasErrors() {
+		return
+	}
+	prover := harness.NewProver(prog)
+	plan := compare.Mark(prog, false)
+	plan.Insert(build.Lower(prog, &opts.Options, &diags))
+	if diags.HasErrors() {
+		return
+	}
+	run := plan.NewRun()
+	run.Choose = func(_ *machine.Core, number int) compare.Mode {
+		if run.Tallies[number].Entered < maxComparisons {
+			return compare.Both
+		}
+		return compare.Lowered
+	}
+	// What the program writes goes to a scratch folder, never into the tree.
+	scratch, err := os.MkdirTemp("", "swsim-check")
+	if p.bug = err; err != nil {
+		return
+	}
+	defer os.RemoveAll(scratch)
+	ctx, cancel := context.WithTimeout(ctx, opts.Timeout*time.Duration(max(len(plan.Constructs), 1)))
+	defer cancel()
+	outcome, err := sim.Run(ctx, link.Prune(prog, link.Main), sim.Config{Chip: opts.Chip(), Libraries: []machine.Library{run.Library()},
+		Files: machine.Sandbox{Dir: scratch, Writable: []string{scratch}}})
+	if p.bug = err; err != nil {
+		return
+	}
+	diags.Merge(&outcome.Findings)
+	for _, f := range diags.Findings {
+		// The program has had no arguments and no input, which may be why it failed on the MPE.
+		if !f.Code.Unusable() && (f.Region.IsValid() || f.CPEs != 0 || f.Code != diag.Runtime && outcome.Fault == nil) {
+			p.findings.Add(*f)
+		}
+	}
+	p.proved = map[*compare.Construct]bool{}
+	for i, c := range plan.Constructs {
+		tally := run.Tallies[i]
+		faulted := slices.ContainsFunc(p.findings.Findings, func(f *diag.Finding) bool { return f.Severity == diag.Error && f.Region == c.Directive.Pos })
+		if tally.Left > 0 || tally.Entered > 0 && faulted {
+			p.reached, p.proved[c] = append(p.reached, c), prover.Proves(c)
+		}
+	}
+}
+
+// isWhole reports whether everything in an extract has compiled.
+func (t *tree) isWhole(extract *harness.Extract) (whole bool) {
+	whole = true
+	for _, f := range t.files {
+		for _, fn := range f.unit.Funcs {
+			if extract.Copies[fn] == nil {
+				continue
+			}
+			whole = whole && f.missingInclude(fn) == nil
+			ir.Walk(fn.Body, func(s ir.Stmt) bool {
+				_, invalid := s.(*ir.Invalid)
+				whole = whole && !invalid
+				return whole
+			})
+		}
+	}
+	return whole
+}

@@ -1,0 +1,207 @@
+// Package compare runs each OpenACC region twice from the same state, first
+// serially on the MPE and then as it was lowered, and reports where the two
+// results differ.
+//
+// Mark brackets the regions before they are lowered, and Insert adds the serial
+// copies afterwards, so the copies have no say in the lowering. At run time each
+// object is saved when the serial copy first writes it, and is put back before
+// the real region starts. The program goes on with the real region's results.
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"swsim/internal/acc"
+	"swsim/internal/acc/directive"
+	"swsim/internal/ir"
+)
+
+// The runtime functions. Each takes the number of a Construct first.
+const (
+	enterCall   = "_compare_enter"   // returns a Mode
+	expectCall  = "_compare_expect"  // scalar number, its serial value, the sum of its magnitudes
+	coverCall   = "_compare_cover"   // segment number
+	abandonCall = "_compare_abandon" // the serial copy would stop the program
+	rewindCall  = "_compare_rewind"
+	resultCall  = "_compare_result" // scalar number, its value
+	leaveCall   = "_compare_leave"
+)
+
+// A Plan is the compute constructs of one program.
+type Plan struct {
+	Constructs []*Construct
+	// Exploring says that output is thrown away, so code that prints may run twice,
+	// and makes the serial copies record which statements they reach.
+	Exploring bool
+
+	prog  *ir.Program
+	funcs map[string]*ir.Func
+}
+
+// A Construct is one compute construct.
+type Construct struct {
+	// Directive is the construct's statement, which lowering changes.
+	Directive *ir.Directive
+	Host      *ir.Func
+	// Regions are what lowering made of it: one, or any number for kernels.
+	Regions []*acc.Region
+	// Segments divide its statements. There are none if it has no serial copy.
+	Segments []Segment
+
+	number       int64
+	enter, leave *ir.Call
+	serial       []ir.Stmt
+	originals    map[ir.Stmt]ir.Stmt
+	scalars      []*ir.Ref // compared by value
+	repeatable   bool
+	unordered    bool // atomics let it have several right results
+	rounds       bool // it has a reduction of real numbers
+}
+
+// A Segment is statements that run together.
+type Segment struct {
+	First ir.Stmt // in the construct as it was marked
+	Lines []int32
+}
+
+// Mark brackets the compute constructs of a linked program.
+func Mark(prog *ir.Program, exploring bool) *Plan {
+	p := &Plan{prog: prog, Exploring: exploring, funcs: map[string]*ir.Func{}}
+	for _, f := range prog.Funcs {
+		p.funcs[f.Name] = f
+	}
+	for _, f := range prog.Funcs {
+		if f.Side == ir.MPE {
+			p.markBlock(f, &f.Body)
+		}
+	}
+	return p
+}
+
+func (p *Plan) markBlock(f *ir.Func, block *[]ir.Stmt) {
+	var marked []ir.Stmt
+	for _, s := range *block {
+		d, ok := s.(*ir.Directive)
+		if !ok || !directive.IsCompute(d.Kind) {
+			for _, inner := range ir.Blocks(s) {
+				p.markBlock(f, inner)
+			}
+			marked = append(marked, s)
+			continue
+		}
+		c := &Construct{Directive: d, Host: f, number: int64(len(p.Constructs)), serial: new(ir.Cloner).Body(d.Body), originals: map[ir.Stmt]ir.Stmt{}}
+		c.enter, c.leave = c.call(enterCall), c.call(leaveCall)
+		originals := flatten(d.Body)
+		for i, copied := range flatten(c.serial) {
+			c.originals[copied] = originals[i]
+		}
+		c.repeatable = p.survey(c, d.Body, true, map[*ir.Func]bool{})
+		p.Constructs, marked = append(p.Constructs, c), append(marked, c.enter, d, c.leave)
+	}
+	*block = marked
+}
+
+func flatten(body []ir.Stmt) (list []ir.Stmt) {
+	ir.Walk(body, func(s ir.Stmt) bool { list = append(list, s); return true })
+	return list
+}
+
+func (c *Construct) call(name string, args ...ir.Expr) *ir.Call {
+	return &ir.Call{At: c.Directive.At, Func: name, Args: append([]ir.Expr{ir.Int64(c.number)}, args...)}
+}
+
+func hasPrefix(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// IsOutput reports whether a runtime function is a part of printing.
+func IsOutput(name string) bool {
+	return hasPrefix(name, "_f_io_begin", "_f_io_write", "_f_io_end", "_f_io_flush", "_f_spec_", "_f_write_", "_f_item") && name != "_f_spec_internal" ||
+		slices.Contains([]string{"printf", "fprintf", "puts", "putchar", "fflush"}, name)
+}
+
+// IsStop reports whether a runtime function ends the program.
+func IsStop(name string) bool {
+	return hasPrefix(name, "_f_stop", "_f_exit", "_f_abort", "_f_error", "__assert") || name == "exit" || name == "abort"
+}
+
+// isRepeatable reports whether a runtime function changes nothing but memory.
+func isRepeatable(call *ir.Call) bool {
+	onlyReals := len(call.Args) > 0 && !slices.ContainsFunc(call.Args, func(e ir.Expr) bool { return !e.Type().IsFloat() })
+	return onlyReals || hasPrefix(call.Func, "_f_assign", "_f_compare", "_f_len_trim", "_f_index", "_f_scan", "_f_verify", "_f_adjust", "_f_repeat",
+		"_f_allocate", "_f_deallocate", "_check_", "mem", "str") || slices.Contains([]string{"abs", "labs"}, call.Func)
+}
+
+// survey reports whether body can run a second time unnoticed.
+func (p *Plan) survey(c *Construct, body []ir.Stmt, isOwn bool, seen map[*ir.Func]bool) bool {
+	repeatable := true
+	ir.Walk(body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Directive:
+			c.unordered = c.unordered || directive.IsAtomic(s.Kind)
+		case *ir.Call:
+			switch callee := p.funcs[s.Func]; {
+			case callee != nil && !seen[callee]:
+				seen[callee] = true
+				repeatable = p.survey(c, callee.Body, false, seen) && repeatable
+			case callee != nil, IsStop(s.Func), IsOutput(s.Func) && (isOwn || p.Exploring):
+			case s.Target != nil || !isRepeatable(s) || isOwn && s.Func == "_f_deallocate":
+				repeatable = false
+			}
+		}
+		return true
+	})
+	return repeatable
+}
+
+// Insert adds the serial copies to the program, whose regions have been lowered.
+func (p *Plan) Insert(regions []*acc.Region) {
+	for _, c := range p.Constructs {
+		for _, r := range regions {
+			if r.Host == c.Host && c.Holds(r.Pos().Line) && r.Pos().File == c.Directive.Pos.File {
+				c.Regions = append(c.Regions, r)
+			}
+		}
+		p.insertInto(c, &c.Host.Body)
+	}
+}
+
+// Holds reports whether a line of the construct's file lies in it.
+func (c *Construct) Holds(line int32) bool {
+	last := c.Directive.Pos.Line
+	ir.Walk(c.serial, func(s ir.Stmt) bool {
+		if pos := s.Position(); pos.File == c.Directive.Pos.File {
+			last = max(last, pos.Line)
+		}
+		return true
+	})
+	return line >= c.Directive.Pos.Line && line <= last
+}
+
+func (p *Plan) insertInto(c *Construct, block *[]ir.Stmt) {
+	first, last := slices.Index(*block, ir.Stmt(c.enter)), slices.Index(*block, ir.Stmt(c.leave))
+	if first < 0 || last < first {
+		for _, s := range *block {
+			for _, inner := range ir.Blocks(s) {
+				p.insertInto(c, inner)
+			}
+		}
+		return
+	}
+	mode := c.Host.NewTemp(ir.I32)
+	c.enter.Results = []*ir.Var{mode}
+	when := func(op ir.Op, m Mode, body []ir.Stmt) ir.Stmt {
+		return &ir.If{At: c.Directive.At, Cond: ir.Bin(op, ir.Get(mode), ir.Int32(int64(m))), Then: body}
+	}
+	launch := slices.Clone((*block)[first+1 : last])
+	if c.repeatable {
+		serial := p.serialCopy(c)
+		var results []ir.Stmt
+		for i, r := range c.scalars {
+			results = append(results, c.call(resultCall, ir.Int64(int64(i)), &ir.Load{Ref: r}))
+		}
+		launch = slices.Concat([]ir.Stmt{when(ir.Eq, Both, serial)}, launch, []ir.Stmt{when(ir.Eq, Both, results)})
+	}
+	*block = slices.Replace(*block, first+1, last+1, when(ir.Ne, Skip, append(launch, c.leave)))
+}

@@ -1,0 +1,261 @@
+package compare
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/machine"
+	"swsim/internal/source"
+)
+
+// A Mode says how a construct runs when it is reached.
+type Mode uint8
+
+const (
+	Skip Mode = iota
+	Lowered
+	Both // serially too, if that is possible
+)
+
+// roundings is how many roundings of each partial result a reduction may differ by.
+const roundings = 64
+
+// A Run is what happens to the constructs in one run of the program.
+type Run struct {
+	// Choose, if set, is asked each time that a construct is reached. The default is Both.
+	Choose func(c *machine.Core, construct int) Mode
+	// Tallies has one entry for each construct.
+	Tallies []Tally
+	// SerialFindings says that a serial copy has had findings of its own.
+	SerialFindings bool
+
+	plan  *Plan
+	ranks map[int]*comparison
+}
+
+// A Tally is how far a construct has got.
+type Tally struct {
+	Entered, Left int
+	Covered       []bool // by segment
+}
+
+// A comparison is the state of the construct that is running on one rank.
+type comparison struct {
+	construct *Construct
+	serial    bool
+	abandoned bool
+	start     int64 // the virtual time before the serial copy
+	watched   []*machine.Object
+	changes   []*change
+	expected  map[int64]expectation
+	mismatch  *diag.Finding
+}
+
+// A change is an object that the serial copy has written.
+type change struct {
+	object         *machine.Object
+	site           *machine.Site
+	before, serial []byte
+}
+
+type expectation struct {
+	bits      uint64
+	magnitude float64
+}
+
+// NewRun returns the state of a run, whose Library the run must be given.
+func (p *Plan) NewRun() *Run {
+	r := &Run{plan: p, ranks: map[int]*comparison{}, Tallies: make([]Tally, len(p.Constructs))}
+	for i, c := range p.Constructs {
+		r.Tallies[i].Covered = make([]bool, len(c.Segments))
+	}
+	return r
+}
+
+// Library returns the functions that the marked program calls.
+func (r *Run) Library() machine.Library {
+	return machine.Library{
+		Functions: map[string]machine.Function{
+			enterCall:   r.enter,
+			coverCall:   func(c *machine.Core) { r.Tallies[c.Int(0)].Covered[c.Int(1)] = true },
+			abandonCall: func(c *machine.Core) { r.ranks[c.Rank].abandoned = true },
+			expectCall:  func(c *machine.Core) { r.ranks[c.Rank].expected[c.Int(1)] = expectation{c.Bits(2), c.Float(3)} },
+			rewindCall:  func(c *machine.Core) { r.ranks[c.Rank].rewind(c) },
+			resultCall:  func(c *machine.Core) { r.ranks[c.Rank].compareScalar(c) },
+			leaveCall:   r.leave,
+		},
+		Finding: func(c *machine.Core, f *diag.Finding, _ *machine.Access) bool {
+			if k := r.ranks[c.Rank]; k != nil && k.serial {
+				if r.SerialFindings = true; !f.Region.IsValid() {
+					f.Region = k.construct.Directive.Pos
+				}
+			}
+			return true
+		},
+	}
+}
+
+func (r *Run) enter(c *machine.Core) {
+	number, mode := int(c.Int(0)), Both
+	if r.Choose != nil {
+		mode = r.Choose(c, number)
+	}
+	k := &comparison{construct: r.plan.Constructs[number], start: c.Cycles(), expected: map[int64]expectation{}}
+	if mode == Both && !k.construct.repeatable {
+		mode = Lowered
+	}
+	if mode != Skip {
+		r.Tallies[number].Entered++
+	}
+	if r.ranks[c.Rank] = k; mode == Both {
+		k.watchAll(c)
+	}
+	c.ReturnInt(int64(mode))
+}
+
+func (k *comparison) watchAll(c *machine.Core) {
+	k.serial = true
+	for o := range c.Objects() {
+		if o.Kind == machine.StackObject {
+			k.watched = append(k.watched, o)
+		}
+	}
+	for id := uint32(machine.FirstStaticObject); ; id++ {
+		o := c.ObjectOf(machine.NewPointer(id, 0))
+		if o == nil {
+			break
+		}
+		if !o.Freed && !o.Start.IsLocal() && (o.Global == nil || !o.Global.ReadOnly) {
+			k.watched = append(k.watched, o)
+		}
+	}
+	for _, o := range k.watched {
+		c.Watch(o, k)
+	}
+}
+
+// Accessed saves an object before the serial copy first writes it.
+func (k *comparison) Accessed(c *machine.Core, a *machine.Access) bool {
+	if o := a.Object; a.Write {
+		k.changes = append(k.changes, &change{object: o, site: a.Site, before: bytes.Clone(c.Raw(o.Start, o.Size))})
+		c.Unwatch(o, k)
+	}
+	return false
+}
+
+func (k *comparison) rewind(c *machine.Core) {
+	for _, o := range k.watched {
+		c.Unwatch(o, k)
+	}
+	k.changes = slices.DeleteFunc(k.changes, func(ch *change) bool { return ch.object.Freed })
+	for _, ch := range k.changes {
+		memory := c.Raw(ch.object.Start, ch.object.Size)
+		ch.serial = bytes.Clone(memory)
+		copy(memory, ch.before)
+	}
+	k.serial = false
+	c.Spend(k.start - c.Cycles())
+}
+
+func (k *comparison) differ(pos source.Pos, variable, element, got, want string) {
+	if k.mismatch == nil {
+		k.mismatch = &diag.Finding{Code: diag.SerialMismatch, Pos: pos, Variable: variable, Region: k.construct.Directive.Pos,
+			Message: fmt.Sprintf("%s is %s after the region, and %s when the region runs serially", element, got, want),
+			Related: []diag.Related{{Pos: k.construct.Directive.Pos, Message: "the region"}},
+			Fix:     "look for a reduction with the wrong operator, or a private variable whose value must pass from one iteration to the next"}
+	}
+}
+
+func epsilon(s ir.Scalar) float64 {
+	if s == ir.F32 {
+		return 0x1p-24
+	}
+	return 0x1p-53
+}
+
+func (k *comparison) compareScalar(c *machine.Core) {
+	ref, want, bits := k.construct.scalars[c.Int(1)], k.expected[c.Int(1)], c.Bits(2)
+	pos := k.construct.Directive.Pos
+	ir.Walk(k.construct.serial, func(s ir.Stmt) bool {
+		if assign, ok := s.(*ir.Assign); ok && assign.Dst.Var == ref.Var {
+			pos = assign.Pos
+		}
+		return true
+	})
+	name := ref.Var.Name
+	switch x, y := math.Float64frombits(bits), math.Float64frombits(want.bits); {
+	case bits == want.bits:
+	case !ref.Scalar.IsFloat():
+		k.differ(pos, name, name, fmt.Sprint(int64(bits)), fmt.Sprint(int64(want.bits)))
+	case isFinite(y) && isFinite(want.magnitude) && !(math.Abs(x-y) <= roundings*epsilon(ref.Scalar)*(want.magnitude+math.Abs(y))):
+		k.differ(pos, name, name, fmt.Sprint(x), fmt.Sprint(y))
+	}
+}
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+func (r *Run) leave(c *machine.Core) {
+	r.Tallies[c.Int(0)].Left++
+	k := r.ranks[c.Rank]
+	delete(r.ranks, c.Rank)
+	if k == nil || k.abandoned || k.construct.unordered {
+		return
+	}
+	for _, ch := range k.changes {
+		if now := c.Raw(ch.object.Start, ch.object.Size); !ch.object.Freed && k.mismatch == nil && !bytes.Equal(now, ch.serial) {
+			k.compareObject(ch, now)
+		}
+	}
+	// Any other finding in the region is a better explanation.
+	if k.mismatch != nil && !slices.ContainsFunc(c.Findings.Findings, func(f *diag.Finding) bool {
+		return f.Severity != diag.Note && f.Region.File == k.mismatch.Region.File && k.construct.Holds(f.Region.Line)
+	}) {
+		c.Report(*k.mismatch)
+	}
+}
+
+// compareObject looks at the elements that the real region has changed. What only
+// the serial copy has changed is scratch space that a clause keeps in LDM.
+func (k *comparison) compareObject(ch *change, now []byte) {
+	element := ir.I32
+	if ref := ch.site.Ref; ref != nil && ref.Scalar.Size() >= 4 {
+		element = ref.Scalar
+	}
+	size := int(element.Size())
+	number := func(data []byte, at int) float64 {
+		switch element {
+		case ir.F32:
+			return float64(math.Float32frombits(binary.LittleEndian.Uint32(data[at:])))
+		case ir.F64:
+			return math.Float64frombits(binary.LittleEndian.Uint64(data[at:]))
+		case ir.I32:
+			return float64(int32(binary.LittleEndian.Uint32(data[at:])))
+		}
+		return float64(int64(binary.LittleEndian.Uint64(data[at:])))
+	}
+	tolerance := 0.0
+	for at := 0; k.construct.rounds && element.IsFloat() && at+size <= len(now); at += size {
+		if x := math.Abs(number(ch.serial, at)); isFinite(x) {
+			tolerance = max(tolerance, max(x, 1)*roundings*math.Sqrt(epsilon(element)))
+		}
+	}
+	for at := 0; at+size <= len(now); at += size {
+		word := now[at : at+size]
+		if bytes.Equal(word, ch.serial[at:at+size]) || bytes.Equal(word, ch.before[at:at+size]) {
+			continue
+		}
+		if got, want := number(now, at), number(ch.serial, at); isFinite(want) && !(math.Abs(got-want) <= tolerance) {
+			name := ch.object.Name
+			if v := ch.object.Member(int64(at)); v != nil {
+				name = v.Name
+			}
+			k.differ(ch.site.Pos, name, ch.object.Element(int64(at), k.construct.Host.Language), fmt.Sprint(got), fmt.Sprint(want))
+			return
+		}
+	}
+}

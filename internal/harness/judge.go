@@ -1,0 +1,394 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"swsim/internal/compare"
+	"swsim/internal/depend"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/poly"
+	"swsim/internal/report"
+	"swsim/internal/source"
+)
+
+// maxConditions is how many conditions a reason lists.
+const maxConditions = 4
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+func sameLine(a, b source.Pos) bool { return a.Line == b.Line && a.Filename() == b.Filename() }
+
+// owns reports whether a finding is about r.
+func (r *region) owns(f *diag.Finding) bool { return r.holds(f.Region) }
+
+// isAt reports whether an access is one that a finding may be about.
+func isAt(access *depend.Access, pos source.Pos) bool {
+	return sameLine(access.Pos(), pos) || sameLine(access.Stmt.Position(), pos)
+}
+
+// suspects returns the accesses of r that a finding may be about.
+func (r *region) suspects(f *diag.Finding) (list []*depend.Access) {
+	for _, byName := range []bool{true, false} {
+		for _, access := range r.accesses {
+			here := isAt(access, f.Pos) || slices.ContainsFunc(f.Related, func(other diag.Related) bool { return isAt(access, other.Pos) })
+			named := strings.EqualFold(access.Ref.Name(), f.Variable) || strings.EqualFold(access.Node.Root().Name, f.Variable)
+			if byName && named && (here || f.Code != diag.OutOfBounds && f.Code != diag.CopyRange) || !byName && here {
+				list = append(list, access)
+			}
+		}
+		if len(list) > 0 {
+			break
+		}
+	}
+	return list
+}
+
+// isAddressing reports whether a finding says that an access went astray.
+func isAddressing(f *diag.Finding) bool {
+	return slices.Contains([]diag.Code{diag.OutOfBounds, diag.CopyRange, diag.SDLB, diag.LDMAccess, diag.Unaligned, diag.UseAfterFree, diag.DMADescriptor}, f.Code)
+}
+
+// isCertainFault reports whether no sensible input avoids a finding about an address.
+func (c *checker) isCertainFault(r *region, t *trial, f *diag.Finding) bool {
+	suspects := r.suspects(f)
+	explained := false
+	for _, access := range suspects {
+		for _, h := range c.analysis.Bounds(access) {
+			if h.Exact && t.unavoidable[h] {
+				return true
+			}
+			explained = explained || t.values.Satisfy(h.When)
+		}
+		explained = explained || c.analysis.FollowsData(access) || !c.analysis.Measurable(access)
+	}
+	// The array holds the element, and the piece that the lowering has cut does not.
+	return f.Code == diag.CopyRange && len(suspects) > 0 && !explained
+}
+
+// misfit returns a finding which shows that a trial's inputs do not suit r, or nil.
+func (c *checker) misfit(r *region, t *trial) *diag.Finding {
+	for _, f := range t.findings {
+		switch {
+		case !r.owns(f) && (f.Region.IsValid() || t.tallies[r.number].Left > 0) || f.Severity == diag.Note:
+		case isAddressing(f) && !(r.owns(f) && c.isCertainFault(r, t, f)), f.Code.Unusable(), f.Code == diag.Runtime, f.Code == diag.Deadlock,
+			f.Code == diag.LDMOverflow, f.Code == diag.FPException && t.tallies[r.number].Left == 0:
+			return f
+		}
+	}
+	return nil
+}
+
+// judge adds what can be believed of the trials to findings, and gives the verdict on r.
+func (c *checker) judge(r *region, findings *diag.List) report.Region {
+	var kept diag.List
+	for _, t := range c.trials {
+		misfit := c.misfit(r, t)
+		for _, f := range t.findings {
+			if believed := c.believe(r, t, *f, misfit); r.owns(f) && believed != nil {
+				believed.Witness = t.Witness()
+				kept.Add(*believed)
+			}
+		}
+	}
+	faulty := slices.ContainsFunc(kept.Findings, func(f *diag.Finding) bool { return f.Severity != diag.Note })
+	verdict := report.Region{Pos: r.Directive.Pos, Routine: c.fn.Display, Verdict: report.Clean}
+	ran := c.hasPassed(r) || slices.ContainsFunc(c.trials, func(t *trial) bool {
+		misfit := c.misfit(r, t)
+		return t.tallies[r.number].Left > 0 && misfit != nil && isAddressing(misfit) && misfit.Code != diag.SDLB
+	})
+	if !faulty && ran && !c.hasPassed(r) {
+		c.noteMisfit(r, &kept)
+	}
+	conditions := c.noteConditions(r, &kept)
+	c.noteCapacity(r, &kept)
+	findings.Merge(&kept)
+	missed := c.missedLines(r)
+	switch {
+	case faulty:
+		verdict.Verdict = report.HasFindings
+	case !ran:
+		verdict.Verdict, verdict.Reason = report.Unchecked, c.whyNot(r)
+		return verdict
+	case r.isProved():
+		verdict.Verdict = report.Proved
+	default:
+		verdict.Reason = conditions
+	}
+	if len(missed) > 0 && ran {
+		lines := strings.Trim(strings.ReplaceAll(fmt.Sprint(missed), " ", ", "), "[]")
+		message := "no input that was tried runs line " + lines
+		if len(missed) > 1 {
+			message = "no input that was tried runs lines " + lines
+		}
+		verdict.Reason = strings.TrimPrefix(verdict.Reason+"; "+message, "; ")
+		if verdict.Verdict != report.Proved {
+			pos := r.Directive.Pos.File.Pos(int(missed[0]), 1)
+			findings.Add(diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: pos, Message: message, Routine: c.fn.Display,
+				Region: r.Directive.Pos, Fix: "choose the values that lead there with --set"})
+		}
+	}
+	return verdict
+}
+
+// believe returns a finding as it should be reported, or nil if the inputs may be its cause.
+func (c *checker) believe(r *region, t *trial, f diag.Finding, misfit *diag.Finding) *diag.Finding {
+	conditional := func(format string, args ...any) *diag.Finding {
+		f.Severity, f.Repair = diag.Note, nil
+		f.Message = fmt.Sprintf(format, args...) + ", " + f.Message
+		return &f
+	}
+	suspects := r.suspects(&f)
+	followsData := slices.ContainsFunc(suspects, c.analysis.FollowsData)
+	switch {
+	case f.Code == diag.LDMOverflow:
+		if c.happensAlways(r, &f) && (len(c.trials) > 2 || c.isPinned(r)) {
+			return &f
+		}
+	case isAddressing(&f):
+		if c.isCertainFault(r, t, &f) {
+			return &f
+		}
+	case f.Code == diag.Race:
+		return c.believeRace(r, t, &f, suspects, conditional)
+	case misfit != nil || f.Code == diag.FPException || f.Code.Unusable():
+	case f.Code == diag.SerialMismatch:
+		if !slices.ContainsFunc(r.obstacles, func(o *depend.Obstacle) bool { return o.Kind == depend.Conflict && c.followsData(o) }) {
+			return &f
+		}
+	case f.Code == diag.CopyUnwritten || f.Code == diag.CopyUnfetched || f.Code == diag.Uninitialized:
+		if followsData && f.Code != diag.CopyUnfetched {
+			return conditional("if the subscripts that come from data leave an element out, as the made-up ones do")
+		}
+		if table := c.selector(suspects); table != nil {
+			return conditional("if %s holds a value that no branch handles, as the made-up one does", table.Name)
+		}
+		if f.Code == diag.CopyUnfetched || c.happensAlways(r, &f) || !c.hasAlternatives(t, r, suspects) {
+			return &f
+		}
+	default:
+		return &f
+	}
+	return nil
+}
+
+// selector returns the integer array that chooses among several stores, or nil.
+func (c *checker) selector(accesses []*depend.Access) (table *depend.Table) {
+	lines := map[int32]bool{}
+	for _, access := range accesses {
+		if _, guard := c.analysis.Guard(access); guard != nil && access.Write {
+			table, lines[access.Pos().Line] = guard, true
+		}
+	}
+	if len(lines) < 2 {
+		return nil
+	}
+	return table
+}
+
+// hasAlternatives reports whether a trial has run none of several stores, as when a
+// mode has a value that no caller passes.
+func (c *checker) hasAlternatives(t *trial, r *region, accesses []*depend.Access) bool {
+	lines := map[int32]bool{}
+	for _, access := range accesses {
+		if !access.Write {
+			continue
+		}
+		lines[access.Pos().Line] = true
+		if slices.ContainsFunc(c.analysis.Reaching(access.Stmt), t.values.Satisfy) {
+			return false
+		}
+	}
+	return len(lines) > 1
+}
+
+// happensAlways reports whether every trial that has entered r has a finding like f.
+func (c *checker) happensAlways(r *region, f *diag.Finding) bool {
+	return !slices.ContainsFunc(c.trials, func(t *trial) bool {
+		return t.tallies[r.number].Entered > 0 && !slices.ContainsFunc(t.findings, func(other *diag.Finding) bool {
+			return other.Code == f.Code && (other.Variable == f.Variable || f.Code == diag.LDMOverflow) && r.owns(other)
+		})
+	})
+}
+
+func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*depend.Access, conditional func(string, ...any) *diag.Finding) *diag.Finding {
+	var unsure *diag.Finding
+	explained := false
+	for _, o := range r.obstacles {
+		if o.Write == nil || !slices.Contains(suspects, o.Write) && !slices.Contains(suspects, o.Other) {
+			continue
+		}
+		byData, mask := c.analysis.Guard(o.Write)
+		if o.Kind != depend.Conflict {
+			if o.Kind == depend.LastValue && byData && !slices.ContainsFunc(suspects, func(a *depend.Access) bool { return !a.Write }) {
+				return conditional("if the condition holds in more than one iteration, as it does for the made-up data")
+			}
+			continue
+		}
+		explained = true
+		switch {
+		case c.followsData(o) || !isAt(o.Write, f.Pos) && !isAt(o.Other, f.Pos) && !slices.ContainsFunc(f.Related, func(other diag.Related) bool { return isAt(o.Write, other.Pos) }):
+		case mask != nil && o.Write.IsElement() && !(o.Write.Accumulates() && o.Other.Accumulates()), byData && !o.Write.IsElement() && o.Other == o.Write && !o.Write.Accumulates():
+			if unsure == nil {
+				copied := *f
+				unsure = &copied
+			}
+		case slices.ContainsFunc(o.Hazards, func(h *depend.Hazard) bool {
+			return t.values.Satisfy(h.When) && (t.unavoidable[h] && h.Exact || c.happensAlways(r, f) && c.misfit(r, t) == nil)
+		}):
+			return f
+		}
+	}
+	switch {
+	case unsure != nil:
+		return conditional("if the condition holds in both iterations, as it does for the made-up data")
+	case explained || slices.ContainsFunc(suspects, c.analysis.FollowsData):
+		// Overlapping write-backs do not depend on the subscripts.
+		if f.Repair != nil && f.Repair.From != "" && f.Repair.To == "" && c.misfit(r, t) == nil && !slices.ContainsFunc(suspects, func(a *depend.Access) bool { return a.Node.Root().Name != f.Variable }) {
+			return f
+		}
+		return nil
+	case c.misfit(r, t) != nil && slices.ContainsFunc(suspects, (*depend.Access).IsElement):
+		return nil
+	}
+	return f
+}
+
+// noteMisfit reports an address that went astray on all the inputs that were tried.
+func (c *checker) noteMisfit(r *region, findings *diag.List) {
+	for _, t := range c.trials {
+		if misfit := c.misfit(r, t); misfit != nil && isAddressing(misfit) && r.owns(misfit) {
+			f := *misfit
+			f.Severity, f.Witness, f.Repair = diag.Note, t.Witness(), nil
+			f.Message = "for the made-up inputs, which may be to blame, " + f.Message
+			f.Fix = "give real values with --set"
+			findings.Add(f)
+			return
+		}
+	}
+}
+
+// noteConditions adds a note for each dependence that only the inputs rule out, and
+// returns all the conditions that the verdict rests on.
+func (c *checker) noteConditions(r *region, findings *diag.List) string {
+	var conditions []string
+	assume := func(condition string) {
+		if !slices.Contains(conditions, condition) {
+			conditions = append(conditions, condition)
+		}
+	}
+	for _, o := range r.obstacles {
+		condition := ""
+		switch {
+		case o.Kind == depend.Alias:
+			assume("pointers lead to separate arrays")
+		case o.Kind != depend.Conflict:
+		case c.followsData(o):
+			condition = dataCondition(c.analysis, o)
+		default:
+			condition = strings.Join(c.conditionsFor(o.Hazards), " and ")
+		}
+		if condition == "" || slices.ContainsFunc(findings.Findings, func(f *diag.Finding) bool {
+			return f.Code == diag.Race && (f.Variable == o.Write.Ref.Name() || sameLine(f.Pos, o.Pos))
+		}) {
+			continue
+		}
+		assume(condition)
+		findings.Add(diag.Finding{Code: diag.Race, Severity: diag.Note, Pos: o.Pos, Variable: o.Write.Ref.Name(), Routine: c.fn.Display, Region: r.Directive.Pos,
+			Message: "the iterations are independent only if " + condition, Details: []string{"otherwise " + o.Reason}, Witness: c.trials[0].Witness()})
+	}
+	for _, access := range r.accesses {
+		for _, condition := range c.conditionsFor(c.analysis.Bounds(access)) {
+			assume(condition)
+		}
+	}
+	if len(conditions) > maxConditions {
+		conditions = append(conditions[:maxConditions], fmt.Sprintf("%d more", len(conditions)-maxConditions))
+	}
+	if len(conditions) == 0 {
+		return ""
+	}
+	return "provided that " + strings.Join(conditions, ", ")
+}
+
+// dataCondition says what the data must be like for a Conflict that follows it not to happen.
+func dataCondition(a *depend.Analysis, o *depend.Obstacle) string {
+	if table := cmp.Or(a.Table(o.Write), a.Table(o.Other)); table != nil {
+		return fmt.Sprintf("%s leads no two iterations to the same element of %s", table.Name, o.Write.Name())
+	}
+	return "the data leads no two iterations to the same element of " + o.Write.Name()
+}
+
+// conditionsFor spells what the trials have assumed to avoid some hazards. Of
+// parallel conditions it keeps the strictest.
+func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
+	var system depend.System
+	for _, h := range hazards {
+		if len(c.trials) > 0 && c.trials[0].unavoidable[h] {
+			return nil
+		}
+		escapes := h.Escapes()
+		for _, t := range c.trials {
+			escape := t.assumed[h]
+			if i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return t.values.Of(p) >= 0 }); escape == nil && i >= 0 {
+				escape = escapes[i]
+			}
+			if escape != nil && !escape.Has(func(x poly.Atom) bool { return c.analysis.Symbol(x).Node.Name == "" }) {
+				system, _ = system.With(escape)
+				break
+			}
+		}
+	}
+	for _, row := range system {
+		list = append(list, c.analysis.Spell(row.P))
+	}
+	return list
+}
+
+func (c *checker) whyNot(r *region) string {
+	for _, t := range slices.Backward(c.trials) {
+		switch f := c.misfit(r, t); {
+		case f != nil && f.Code.Unusable():
+			return f.Message
+		case f != nil:
+			return fmt.Sprintf("no made-up input gets past %s: %s; give real values with --set", f.Pos.FileLine(), f.Message)
+		case t.stopped != "":
+			return t.stopped
+		}
+	}
+	if c.hasEntered(r) {
+		return "the program stops in it on every input that was tried; give real values with --set"
+	}
+	return "no input that was tried reaches it; give the values that do with --set"
+}
+
+// isCompilerMade reports whether a segment only reports a run-time error, or only
+// packs an argument, so that the user has not written it.
+func isCompilerMade(segment compare.Segment) bool {
+	made := true
+	ir.Walk([]ir.Stmt{segment.First}, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Call:
+			made = made && (s.Func == "_f_error" || s.Func == "_f_deallocate")
+		case *ir.Assign:
+			made = made && (s.Dst.Var != nil && s.Dst.Var.Role == ir.Temporary || s.Dst.Pos.Col == 0)
+		case *ir.For:
+			made = made && s.Var.Role == ir.Temporary
+			return false
+		case *ir.Alloca:
+		default:
+			made = false
+		}
+		return made
+	})
+	return made && len(segment.Lines) == 1
+}
+
+// matters reports whether an input has a say in sizes, subscripts or branches.
+func (s *Subject) matters(input *depend.Symbol) bool {
+	return !input.Node.InDescriptor() || input.Node.Var == nil || s.roles[input.Atom] != plain || strings.HasPrefix(input.Name, "size")
+}

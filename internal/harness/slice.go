@@ -1,0 +1,437 @@
+package harness
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"swsim/internal/compare"
+	"swsim/internal/ir"
+	"swsim/internal/source"
+	"swsim/sim"
+)
+
+// maxStatementLines bounds the text that is searched for what a faulty statement sets.
+const maxStatementLines = 40
+
+// A slicer cuts a routine down to its regions and the statements that they need.
+type slicer struct {
+	index    *Index
+	original *ir.Func // whose place in the tree resolves names
+	fn       *ir.Func
+	steps    []*step // the statements outside regions, and the regions, in order
+	lacking  map[*ir.Func]string
+	standIns map[*ir.Var]*ir.Var
+}
+
+// A step is one statement, without those nested in it unless it is a region.
+type step struct {
+	stmt        ir.Stmt
+	parent      *step
+	number, end int // the steps nested in it come before end
+	reads, sets []*ir.Var
+	lacks       string // what keeps it from running
+	isRegion    bool
+	isJump      bool
+	optional    bool // it is a call, and runs only if nothing else can give its results
+	external    bool // its results come from outside the program, and are made up
+	kept        bool
+}
+
+// slice edits f, a copy of original. It removes the regions that cannot run, and
+// returns why by their positions.
+func (x *Index) slice(original, f *ir.Func, wanted func(*ir.Directive) bool) map[source.Pos]string {
+	s := &slicer{index: x, original: original, fn: f, lacking: map[*ir.Func]string{}, standIns: map[*ir.Var]*ir.Var{}}
+	s.quieten(&f.Body, Regions(f))
+	s.collect(f.Body, nil, Regions(f))
+	refused := map[source.Pos]string{}
+	for _, region := range s.steps {
+		if !region.isRegion || !wanted(region.stmt.(*ir.Directive)) {
+			continue
+		}
+		needed := s.neededBy(region)
+		if i := slices.IndexFunc(needed, func(st *step) bool { return st.lacks != "" }); i == 0 {
+			refused[region.stmt.Position()] = region.lacks
+		} else if i > 0 {
+			refused[region.stmt.Position()] = fmt.Sprintf("it needs line %d: %s", needed[i].stmt.Position().Line, needed[i].lacks)
+		} else {
+			for _, st := range slices.Concat(needed, s.readersAfter(region)) {
+				st.kept = true
+			}
+		}
+	}
+	byStmt := map[ir.Stmt]*step{}
+	for _, st := range s.steps {
+		byStmt[st.stmt] = st
+	}
+	f.Body = s.keep(f.Body, byStmt, wanted)
+	return refused
+}
+
+// quieten turns the printing outside regions into plain reads, and removes the
+// rest of input and output, other than the items of a READ.
+func (s *slicer) quieten(block *[]ir.Stmt, regions []*ir.Directive) {
+	reading := false
+	var visit func(block *[]ir.Stmt)
+	visit = func(block *[]ir.Stmt) {
+		var result []ir.Stmt
+		for _, stmt := range *block {
+			call, isCall := stmt.(*ir.Call)
+			if d, ok := stmt.(*ir.Directive); !ok || !slices.Contains(regions, d) {
+				for _, inner := range ir.Blocks(stmt) {
+					visit(inner)
+				}
+			}
+			if !isCall || !compare.IsOutput(call.Func) && !strings.HasPrefix(call.Func, "_f_io_") && !strings.HasPrefix(call.Func, "_f_spec_") && !strings.HasPrefix(call.Func, "_f_inquire_") && !strings.HasPrefix(call.Func, "_f_nml_") ||
+				s.index.callee(s.original, call.Func) != nil {
+				result = append(result, stmt)
+				continue
+			}
+			reading = call.Func == "_f_io_read" || reading && call.Func != "_f_io_begin"
+			switch {
+			case call.Func == "_f_item" && reading:
+				result = append(result, &ir.Call{At: call.At, Func: call.Func, Args: call.Args})
+			case call.Func == "_f_item":
+				result = append(result, &ir.Call{At: call.At, Func: readCall, Args: []ir.Expr{call.Args[0], call.Args[2], call.Args[3]}})
+			case strings.HasPrefix(call.Func, "_f_write_") || strings.HasSuffix(call.Func, "printf"):
+				result = append(result, &ir.Call{At: call.At, Func: useCall, Args: slices.DeleteFunc(slices.Clone(call.Args), func(e ir.Expr) bool { return e.Type() == ir.Ptr })})
+			}
+			result = append(result, compare.Zeroing(call)...)
+		}
+		*block = result
+	}
+	visit(block)
+}
+
+// rootOf returns the variable that an access starts from, or nil.
+func rootOf(r *ir.Ref) (root *ir.Var) {
+	if root = r.Var; root == nil {
+		ir.ExprRefs(r.Ptr, func(inner *ir.Ref, _ ir.Use) {
+			if root == nil || inner.Scalar == ir.Ptr {
+				root = rootOf(inner)
+			}
+		})
+	}
+	return root
+}
+
+func (s *slicer) collect(body []ir.Stmt, parent *step, regions []*ir.Directive) {
+	for i, stmt := range body {
+		st := &step{stmt: stmt, parent: parent, number: len(s.steps)}
+		s.steps = append(s.steps, st)
+		d, _ := stmt.(*ir.Directive)
+		if st.isRegion = slices.Contains(regions, d); st.isRegion {
+			ir.Walk([]ir.Stmt{d}, func(inner ir.Stmt) bool { s.describe(st, inner, nil); return true })
+			st.optional, st.isJump, st.external = false, false, false
+			st.reads = slices.DeleteFunc(st.reads, func(v *ir.Var) bool { return isIndexOf(d.Body, v) })
+		} else {
+			s.describe(st, stmt, body[i+1:])
+			for _, block := range ir.Blocks(stmt) {
+				s.collect(*block, st, regions)
+			}
+		}
+		st.end = len(s.steps)
+	}
+}
+
+func isIndexOf(body []ir.Stmt, v *ir.Var) (found bool) {
+	ir.Walk(body, func(s ir.Stmt) bool {
+		f, ok := s.(*ir.For)
+		found = found || ok && f.Var == v
+		return !found
+	})
+	return found
+}
+
+// describe adds to st what one statement reads, sets and lacks.
+func (s *slicer) describe(st *step, stmt ir.Stmt, following []ir.Stmt) {
+	add := func(list *[]*ir.Var, v *ir.Var) {
+		if v != nil && !slices.Contains(*list, v) {
+			*list = append(*list, v)
+		}
+	}
+	read := func(r *ir.Ref, _ ir.Use) { add(&st.reads, r.Var) }
+	ir.StmtRefs(stmt, func(r *ir.Ref, use ir.Use) {
+		if use == ir.Write {
+			add(&st.sets, rootOf(r))
+		} else {
+			read(r, use)
+		}
+	})
+	lacks := ""
+	switch stmt := stmt.(type) {
+	case *ir.Directive:
+		for _, clause := range stmt.Clauses {
+			for _, item := range clause.Items {
+				list := []ir.Expr{item.Value}
+				for _, r := range item.Section {
+					list = append(list, r.Lo, r.Hi)
+				}
+				if v := item.Var; v != nil {
+					list = append(list, v.Addr)
+					for _, d := range v.Dims {
+						list = append(list, d.Lower, d.Extent, d.Stride)
+					}
+				}
+				for _, e := range list {
+					ir.ExprRefs(e, read)
+				}
+			}
+		}
+	case *ir.Goto, *ir.Switch, *ir.Return:
+		st.isJump = true
+	case *ir.Invalid:
+		lacks, st.optional = stmt.Reason, true
+		for _, name := range setByText(stmt.Pos, following) {
+			for _, v := range s.fn.Vars {
+				if strings.EqualFold(v.Name, name) {
+					add(&st.sets, v)
+				}
+			}
+		}
+	case *ir.Call:
+		callee := s.index.callee(s.original, stmt.Func)
+		isRuntime := callee == nil && (sim.IsRuntime(stmt.Func) || stmt.Func == readCall || stmt.Func == useCall)
+		switch {
+		case stmt.Target != nil:
+			lacks = fmt.Sprintf("line %d calls a procedure that only the caller knows", stmt.Pos.Line)
+		case callee == nil && !isRuntime && s.index.function(s.index.homes[s.original], ir.CPE, stmt.Func) == nil:
+			lacks = undefined(stmt.Func)
+		case callee != nil && !st.isRegion:
+			lacks = s.lacks(callee)
+		}
+		st.isJump = isRuntime && compare.IsStop(stmt.Func)
+		st.external = isRuntime && (stmt.Func == "_f_item" || strings.HasPrefix(strings.ToLower(stmt.Func), "mpi_") || strings.HasSuffix(stmt.Func, "scanf"))
+		st.optional = !isRuntime || st.external
+		for i, arg := range stmt.Args {
+			if arg.Type() == ir.Ptr && stmt.Func != readCall && !st.isJump && !onlyReads(callee, i) {
+				add(&st.sets, rootOf(&ir.Ref{Ptr: arg}))
+			}
+		}
+	}
+	if st.lacks == "" {
+		st.lacks = lacks
+	}
+}
+
+func onlyReads(callee *ir.Func, param int) bool {
+	return callee != nil && param < len(callee.Params) && slices.ContainsFunc(callee.Args, func(arg *ir.Var) bool {
+		if arg.Addr == nil || ir.VarOf(arg.Addr) != callee.Params[param] {
+			return false
+		}
+		written := false
+		ir.BodyRefs(callee.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { written = written || r.Var == arg && use != ir.Read })
+		return arg.Intent == ir.In || !written && arg.Intent == ir.Unspecified && arg.Type.Kind != ir.Opaque
+	})
+}
+
+func undefined(linkName string) string {
+	name := strings.TrimSuffix(linkName, "_")
+	if _, procedure, inModule := strings.Cut(name, "_MOD_"); inModule {
+		name = procedure
+	}
+	return name + " is called, and none of the files defines it; add the file or folder that does"
+}
+
+// lacks returns the first thing that f or its callees need and the tree does not have, or "".
+func (s *slicer) lacks(f *ir.Func) string {
+	reason, known := s.lacking[f]
+	if known {
+		return reason
+	}
+	s.lacking[f] = ""
+	ir.Walk(f.Body, func(stmt ir.Stmt) bool {
+		switch stmt := stmt.(type) {
+		case *ir.Invalid:
+			if reason == "" {
+				reason = fmt.Sprintf("in %s, %s", f.Display, stmt.Reason)
+			}
+		case *ir.Call:
+			if callee := s.index.callee(f, stmt.Func); reason == "" && callee != nil {
+				reason = s.lacks(callee)
+			} else if reason == "" && stmt.Target == nil && !sim.IsRuntime(stmt.Func) {
+				reason = undefined(stmt.Func)
+			}
+		}
+		return reason == ""
+	})
+	s.lacking[f] = reason
+	return reason
+}
+
+var (
+	namePattern    = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_$]*`)
+	definesPattern = regexp.MustCompile(`(?i)\b(call|read|allocate)\b`)
+	skipsPattern   = regexp.MustCompile(`\([^()]*\)|[=/<>]=|!.*`)
+)
+
+// setByText returns the names that a statement which did not compile may set.
+func setByText(pos source.Pos, following []ir.Stmt) []string {
+	if !pos.IsValid() {
+		return nil
+	}
+	text := pos.File.Line(int(pos.Line))
+	if i := slices.IndexFunc(following, func(s ir.Stmt) bool { return s.Position().Line > pos.Line }); i >= 0 {
+		for line := pos.Line + 1; line < min(following[i].Position().Line, pos.Line+maxStatementLines); line++ {
+			next := pos.File.Line(int(line))
+			if fixedContinuation := len(next) > 5 && next[:5] == "     " && next[5] != ' '; !fixedContinuation && !strings.Contains(text[strings.LastIndex(text, "\n")+1:], "&") {
+				break
+			}
+			text += "\n" + next
+		}
+	}
+	if !definesPattern.MatchString(text) {
+		for shorter := ""; shorter != text; {
+			shorter, text = text, skipsPattern.ReplaceAllString(text, " ")
+		}
+		if at := strings.Index(text, "="); at >= 0 {
+			return namePattern.FindAllString(text[:at], -1)
+		}
+		return nil
+	}
+	return namePattern.FindAllString(text, -1)
+}
+
+// mayPrecede reports whether a can run before b.
+func mayPrecede(a, b *step) bool {
+	for outer := b.parent; outer != nil && a.number > b.number; outer = outer.parent {
+		switch outer.stmt.(type) {
+		case *ir.For, *ir.Loop:
+			if a.number < outer.end {
+				return true
+			}
+		}
+	}
+	return a.number < b.number
+}
+
+// comesFromCaller reports whether v has a made-up value from the start.
+func (s *slicer) comesFromCaller(v *ir.Var) bool {
+	if v.Descriptor != nil {
+		v = v.Descriptor
+	}
+	return v.Storage == ir.Static || v.Role == ir.Argument || slices.Contains(s.fn.Params, v) || v.Storage == ir.Based && slices.Contains(s.fn.Params, ir.VarOf(v.Addr))
+}
+
+// steers reports whether the value of v may be more than data: a subscript, a size or an address.
+func steers(v *ir.Var) bool {
+	kind := v.Type.Kind
+	return kind != ir.Real && kind != ir.Complex && kind != ir.Character
+}
+
+// neededBy returns first, and then the statements that it depends on.
+func (s *slicer) neededBy(first *step) []*step {
+	needed, taken := []*step{first}, map[*step]bool{first: true, nil: true}
+	take := func(st *step) {
+		if !taken[st] {
+			taken[st], needed = true, append(needed, st)
+		}
+	}
+	for _, st := range s.steps {
+		if st.isJump && mayPrecede(st, first) {
+			take(st)
+		}
+	}
+	for i := 0; i < len(needed); i++ {
+		user := needed[i]
+		take(user.parent)
+		if user.external {
+			continue
+		}
+		for _, st := range s.steps {
+			if !taken[st] && mayPrecede(st, user) && slices.ContainsFunc(st.sets, func(v *ir.Var) bool { return slices.Contains(user.reads, v) && s.supplies(st, v, user) }) {
+				take(st)
+			}
+		}
+	}
+	return needed
+}
+
+// supplies reports whether st, which sets v, must run for the sake of user.
+func (s *slicer) supplies(st *step, v *ir.Var, user *step) bool {
+	for outer := user.parent; outer != nil; outer = outer.parent {
+		if loop, ok := outer.stmt.(*ir.For); ok && loop.Var == v {
+			return false
+		}
+	}
+	if st.isRegion && isIndexOf(st.stmt.(*ir.Directive).Body, v) {
+		return false
+	}
+	if st.optional || st.isRegion {
+		return !s.comesFromCaller(v) && steers(v) && !(st.isRegion && len(v.Dims) == 0 && v.Type.Size == 8)
+	}
+	return true
+}
+
+// readersAfter returns the statements that use a region's results, and can run.
+func (s *slicer) readersAfter(region *step) (readers []*step) {
+	for _, st := range s.steps {
+		uses := slices.ContainsFunc(st.reads, func(v *ir.Var) bool { return v.Role != ir.Temporary && slices.Contains(region.sets, v) })
+		overwrites := slices.ContainsFunc(st.sets, func(v *ir.Var) bool { return v.Role != ir.Temporary && slices.Contains(region.sets, v) })
+		if st.isRegion || st.optional || st.kept || !uses && !overwrites || !mayPrecede(region, st) {
+			continue
+		}
+		if needed := s.neededBy(st); !slices.ContainsFunc(needed, func(st *step) bool { return st.lacks != "" || st.optional && !st.kept }) {
+			readers = append(readers, needed...)
+		}
+	}
+	return readers
+}
+
+func (s *slicer) keep(body []ir.Stmt, steps map[ir.Stmt]*step, wanted func(*ir.Directive) bool) (kept []ir.Stmt) {
+	for _, stmt := range body {
+		st := steps[stmt]
+		if !st.isRegion {
+			for _, block := range ir.Blocks(stmt) {
+				*block = s.keep(*block, steps, wanted)
+			}
+		}
+		switch _, isLabel := stmt.(*ir.Label); {
+		case st.kept && st.external:
+			kept = append(kept, s.makeUp(st, true)...)
+		case st.kept && st.isRegion && !wanted(stmt.(*ir.Directive)):
+			kept = append(kept, ir.Rewrite([]ir.Stmt{stmt}, func(s ir.Stmt) []ir.Stmt {
+				if d, ok := s.(*ir.Directive); ok {
+					return d.Body
+				}
+				return []ir.Stmt{s}
+			})...)
+		case st.kept || isLabel:
+			kept = append(kept, stmt)
+		default:
+			// A jump may lead to a label in it, and later code may read what it sets.
+			for _, block := range ir.Blocks(stmt) {
+				if !st.isRegion {
+					kept = append(kept, *block...)
+				}
+			}
+			if st.optional || st.isRegion {
+				kept = append(kept, s.makeUp(st, false)...)
+			}
+		}
+	}
+	return kept
+}
+
+// makeUp returns statements that give made-up values to the local variables that a
+// dropped statement sets: the real ones, or all.
+func (s *slicer) makeUp(st *step, all bool) (list []ir.Stmt) {
+	pos := st.stmt.Position()
+	for _, v := range st.sets {
+		size, isConst := v.ConstSize()
+		switch {
+		case s.comesFromCaller(v) || !all && (v.Type.Kind != ir.Real || st.isRegion && len(v.Dims) == 0):
+		case len(v.Dims) == 0 && v.Type.Scalar() != ir.Void && v.Storage == ir.Auto:
+			if s.standIns[v] == nil {
+				g := &ir.Global{Name: "input." + v.Name, Display: v.Name, Linkage: ir.Internal, Size: size, Align: 8}
+				g.Members = []*ir.Var{{Name: v.Name, Pos: v.Pos, Role: ir.Shared, Type: v.Type, Storage: ir.Static, Global: g}}
+				s.standIns[v], s.fn.Vars = g.Members[0], append(s.fn.Vars, g.Members[0])
+			}
+			list = append(list, ir.Set(pos, v, ir.Get(s.standIns[v])))
+		case isConst && v.Storage == ir.Auto && v.Type.Kind == ir.Real:
+			list = append(list, &ir.Call{At: ir.At{Pos: pos}, Func: realsCall, Args: []ir.Expr{&ir.Addr{Ref: ir.VarRef(v, pos)}, ir.Int64(v.Type.Size), ir.Int64(size / v.Type.Size)}})
+		}
+	}
+	return list
+}

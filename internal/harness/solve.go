@@ -1,0 +1,336 @@
+package harness
+
+import (
+	"cmp"
+	"slices"
+
+	"swsim/internal/depend"
+	"swsim/internal/ir"
+	"swsim/internal/poly"
+)
+
+const (
+	// maxRounds bounds the search for inputs that avoid every hazard.
+	maxRounds = 8
+	// maxFill is the largest fixed extent that a loop is made to fill.
+	maxFill = 512
+	// roomy is the extent of an array whose subscripts are not understood.
+	roomy = 20_000
+	huge  = 1 << 24
+)
+
+// A shape says what sizes a trial would like.
+type shape struct {
+	spread int64    // iterations of a spread loop
+	inner  [3]int64 // of other loops, in turn
+	lower  int64    // where index ranges start
+	free   int64    // the value of an integer that nothing constrains
+	varied bool     // each such integer gets a value of its own
+	fill   bool     // loops cover arrays of fixed size
+	work   int64    // the most iterations of a nest
+}
+
+var (
+	large    = shape{spread: 67, inner: [3]int64{5, 3, 4}, lower: 1, free: 1, fill: true, work: 400_000}
+	uneven   = shape{spread: 7, inner: [3]int64{9, 6, 5}, lower: -2, free: 2, varied: true, fill: true, work: 30_000}
+	smallest = shape{spread: 2, inner: [3]int64{2, 2, 2}, lower: 0, free: 1, work: 30_000}
+)
+
+// A solution is values for the inputs, and the hazards that they could not avoid.
+type solution struct {
+	values depend.Values
+	// unavoidable holds the hazards that no sensible input avoids.
+	unavoidable map[*depend.Hazard]bool
+	// assumed holds the condition that avoids each other hazard.
+	assumed map[*depend.Hazard]poly.Poly
+}
+
+// A solver chooses what a sensible caller would pass. In order of importance that
+// is: what the user has set, reaching the code in question, subscripts in bounds,
+// many iterations, and no dependence between them.
+type solver struct {
+	*Subject
+	shape
+	system depend.System
+	solution
+}
+
+// require adds rows to the system if they are possible.
+func (s *solver) require(rows ...poly.Poly) bool {
+	system := s.system
+	for _, p := range rows {
+		if !system.Allows(p) {
+			return false
+		}
+		system, _ = system.With(p)
+	}
+	s.system = system
+	return true
+}
+
+func rowsOf(system depend.System) (rows []poly.Poly) {
+	for _, row := range system {
+		rows = append(rows, row.P)
+	}
+	return rows
+}
+
+// requireAny takes the first of several ways that is possible, starting at turn.
+func (s *solver) requireAny(ways []depend.System, turn int) bool {
+	for i := range ways {
+		if s.require(rowsOf(ways[(i+turn)%len(ways)])...) {
+			return true
+		}
+	}
+	return false
+}
+
+func atLeast(p poly.Poly, n int64) poly.Poly { return p.Sub(poly.Const(n)) }
+func atMost(p poly.Poly, n int64) poly.Poly  { return poly.Const(n).Sub(p) }
+
+// solve returns inputs of a shape that reach one of goal, if that is not empty.
+func (sub *Subject) solve(want shape, goal []depend.System, turn int) solution {
+	for {
+		s := &solver{Subject: sub, shape: want, solution: solution{unavoidable: map[*depend.Hazard]bool{}, assumed: map[*depend.Hazard]poly.Poly{}}}
+		s.solve(goal, turn)
+		switch work := sub.work(s.values); {
+		case work <= want.work:
+			return s.solution
+		case want.spread > 4:
+			want.spread, want.inner = want.spread/3+2, smallest.inner
+		case want.fill:
+			want.fill = false
+		default:
+			return s.solution
+		}
+	}
+}
+
+// work estimates the iterations of the largest loop nest.
+func (s *Subject) work(values depend.Values) (most int64) {
+	total := map[*depend.Loop]int64{nil: 1}
+	for _, loop := range s.analysis.Loops {
+		trips := int64(4)
+		if s.analysis.OfInputs(loop.Reach) {
+			trips = max(values.Of(loop.Reach)/max(loop.Stride, 1)+1, 1)
+		}
+		total[loop] = min(total[loop.Outer]*min(trips, huge), huge*huge>>16)
+		most = max(most, total[loop])
+	}
+	return most
+}
+
+func (s *solver) solve(goal []depend.System, turn int) {
+	s.requireBasics()
+	s.requireAny(goal, turn)
+	for _, r := range s.regions {
+		s.requireAny(r.reaching, 0)
+	}
+	for _, loop := range s.spreadLoops {
+		s.requireAny(s.running(loop, 2), 0)
+	}
+	necessary := s.system
+	for round := 0; round < maxRounds; round++ {
+		s.system = necessary
+		s.wish()
+		s.values = s.choose()
+		wished := s.system
+		s.system = necessary
+		if s.avoid(s.boundsHazards, false) {
+			necessary = s.system
+			continue
+		}
+		necessary, s.system = s.system, wished
+		s.require(rowsOf(necessary)...)
+		before := len(s.assumed)
+		if !s.avoid(s.raceHazards, true) && len(s.assumed) == before {
+			return
+		}
+		for _, h := range s.raceHazards {
+			if escape := s.assumed[h]; escape != nil {
+				necessary, _ = necessary.With(escape)
+			}
+		}
+	}
+}
+
+func (s *solver) requireBasics() {
+	for _, input := range s.analysis.Inputs {
+		x := input.Atom.Poly()
+		if value, pinned := s.pinned[input]; pinned {
+			s.require(atLeast(x, value), atMost(x, value))
+		}
+		switch _, word := depend.DescriptorWord(input.Node.Offset); {
+		case input.Kind == depend.Size, input.Node.InDescriptor() && word == ir.DescriptorExtent:
+			s.require(atLeast(x, 1))
+		case input.Node.Type.Kind == ir.Logical:
+			s.require(x, atMost(x, 1))
+		}
+	}
+	for _, t := range s.tables {
+		spread := t.Greatest.Atom.Poly().Sub(t.Least.Atom.Poly())
+		if s.require(spread); t.Least.Node.InDescriptor() {
+			s.require(atMost(spread, 0))
+		}
+	}
+}
+
+func (s *Subject) running(loop *depend.Loop, trips int64) []depend.System {
+	key := tripsKey{loop, trips}
+	if _, known := s.ways[key]; !known {
+		s.ways[key] = loop.Running(trips)
+	}
+	return s.ways[key]
+}
+
+type tripsKey struct {
+	loop  *depend.Loop
+	trips int64
+}
+
+// wish asks for the iterations of the shape, or for as many as are possible.
+func (s *solver) wish() {
+	iterate := func(loop *depend.Loop, trips int64) {
+		for ; trips > 0 && !s.requireAny(s.running(loop, trips), 0); trips = trips * 2 / 3 {
+		}
+	}
+	for _, loop := range s.spreadLoops {
+		iterate(loop, s.spread)
+	}
+	seen := map[string]bool{}
+	for _, loop := range s.analysis.Loops {
+		_, reach := loop.Reach.SplitConst()
+		if key := reach.Key(); len(reach) > 0 && !seen[key] {
+			trips := s.inner[len(seen)%len(s.inner)]
+			if seen[key] = true; !s.inRegion[loop] {
+				trips = 2
+			}
+			iterate(loop, trips)
+		}
+	}
+	for _, t := range s.tables {
+		if s.indexes[t] {
+			s.require(atLeast(t.Greatest.Atom.Poly().Sub(t.Least.Atom.Poly()), 4))
+		}
+	}
+	for _, h := range s.boundsHazards {
+		if h.Extent != nil && len(h.Escapes()) == 0 && !s.pacesLoop(h.Extent) {
+			s.require(atLeast(h.Extent, roomy/max(s.rankOf[h], 1)))
+		}
+	}
+}
+
+// pacesLoop reports whether a greater p would make a loop longer.
+func (s *Subject) pacesLoop(p poly.Poly) bool {
+	return p.Has(func(x poly.Atom) bool { return s.roles[x] == upperLimit })
+}
+
+// A role is what an input is to the loops.
+type role uint8
+
+const (
+	plain role = iota
+	lowerLimit
+	upperLimit
+)
+
+// choose gives each input the value nearest to its preferred one that the system allows.
+func (s *solver) choose() depend.Values {
+	values := depend.Values{}
+	order := slices.Clone(s.analysis.Inputs)
+	rank := func(input *depend.Symbol) int {
+		switch {
+		case input.Kind == depend.Size:
+			return 6
+		case input.Kind == depend.Greatest:
+			return 5
+		case input.Kind == depend.Least:
+			return 4
+		}
+		return [...]int{lowerLimit: 0, upperLimit: 1, plain: 2}[s.roles[input.Atom]]
+	}
+	slices.SortStableFunc(order, func(a, b *depend.Symbol) int { return cmp.Compare(rank(a), rank(b)) })
+	system := s.system
+	for i, input := range order {
+		x := input.Atom
+		value := system.Nearest(x, s.preferred(input, i))
+		if s.fill && s.roles[x] == upperLimit {
+			if most := system.Nearest(x, huge); most <= maxFill {
+				value = most
+			}
+		}
+		values[x], system = value, system.Assign(x, value)
+	}
+	return values
+}
+
+func (s *solver) preferred(input *depend.Symbol, number int) int64 {
+	n := input.Node
+	if initial, has := initialValue(input); has {
+		return initial
+	}
+	switch _, word := depend.DescriptorWord(n.Offset); {
+	case input.Kind == depend.Size, n.InDescriptor() && word == ir.DescriptorExtent:
+		return 1
+	case n.InDescriptor():
+		return 1
+	case input.Kind == depend.Least && (s.varied || n.Type.Kind == ir.Logical):
+		return 0
+	case input.Kind == depend.Least:
+		return 1
+	case input.Kind == depend.Greatest && slices.ContainsFunc(n.Tables, func(t *depend.Table) bool { return t.Greatest == input && s.indexes[t] }):
+		return 5 * s.spread
+	case input.Kind == depend.Greatest:
+		return 3
+	case n.Type.Kind == ir.Logical && s.varied:
+		return 0
+	case s.roles[input.Atom] == lowerLimit:
+		return s.lower
+	case s.varied:
+		return s.free + int64(number%2)
+	}
+	return s.free
+}
+
+// avoid adds a condition for each hazard that the values come near, and reports
+// whether the values must change. If keepLoops is set, no condition may limit
+// the iterations of a spread loop.
+func (s *solver) avoid(hazards []*depend.Hazard, keepLoops bool) (changed bool) {
+	for _, forced := range []bool{true, false} {
+		for _, h := range hazards {
+			escapes := h.Escapes()
+			if s.assumed[h] != nil || s.unavoidable[h] || forced != (len(escapes) <= 1) {
+				continue
+			}
+			happens := s.values.Satisfy(h.When)
+			runs := !slices.ContainsFunc(h.When, func(row depend.Row) bool { return !row.Fault && s.values.Of(row.P) < 0 })
+			if !happens && (!runs || !forced || keepLoops) {
+				continue
+			}
+			// The condition that needs the least change comes first.
+			slices.SortStableFunc(escapes, func(a, b poly.Poly) int { return cmp.Compare(s.values.Of(b), s.values.Of(a)) })
+			i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return !(keepLoops && s.limitsLoops(p)) && s.require(p) })
+			if i >= 0 {
+				s.assumed[h] = escapes[i]
+				changed = changed || happens || s.fill && escapes[i].Has(func(x poly.Atom) bool { return s.roles[x] == upperLimit }) && isCap(escapes[i])
+			} else if happens {
+				s.unavoidable[h] = true
+			}
+		}
+	}
+	return changed
+}
+
+// isCap reports whether p >= 0 limits an input by a constant.
+func isCap(p poly.Poly) bool {
+	_, rest := p.SplitConst()
+	return len(rest) == 1 && rest[0].Coef < 0
+}
+
+func (s *solver) limitsLoops(p poly.Poly) bool {
+	narrowed, ok := s.system.With(p)
+	return !ok || slices.ContainsFunc(s.spreadLoops, func(loop *depend.Loop) bool {
+		long := atLeast(loop.Reach, roomy)
+		return s.analysis.OfInputs(long) && s.system.Allows(long) && !narrowed.Allows(long)
+	})
+}
