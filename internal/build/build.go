@@ -9,6 +9,7 @@ import (
 	"errors"
 
 	"swsim/internal/acc"
+	"swsim/internal/compare"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/link"
@@ -19,6 +20,8 @@ import (
 type Result struct {
 	Program *ir.Program
 	Regions []*acc.Region // none if the program was saved after lowering
+	// Comparison is set under Options.Compare. The run needs its library.
+	Comparison *compare.Plan
 }
 
 // Build returns the program made of the files at paths and opts.Slaves, or nil
@@ -33,6 +36,9 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 			if len(inputs) > 1 {
 				return nil, errors.New(in.File.Name + " is a whole program, and cannot be linked with other files")
 			}
+			if opts.Compare {
+				return nil, errors.New(in.File.Name + " is lowered already, so its regions cannot run serially: give --compare the sources")
+			}
 			return &Result{Program: in.Saved.Program}, nil
 		}
 	}
@@ -44,14 +50,21 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 	if diags.HasErrors() {
 		return nil, nil
 	}
+	var plan *compare.Plan
+	if opts.Compare {
+		plan = compare.Mark(prog, false)
+	}
 	regions := Lower(prog, opts, diags)
 	if diags.HasErrors() {
 		return nil, nil
 	}
+	if plan != nil {
+		plan.Insert(regions)
+	}
 	if opts.Partial == nil {
 		prog = link.Prune(prog, link.Main)
 	}
-	return &Result{prog, regions}, nil
+	return &Result{prog, regions, plan}, nil
 }
 
 // Link joins units with each other and with the runtime.

@@ -26,6 +26,7 @@ type Options struct {
 	FixedLineLength int  // 0 means 72; a negative length means no limit
 
 	Serial              bool // ignore OpenACC directives
+	Compare             bool // each region runs serially too
 	SharedScalars       bool
 	MultipleDefinitions bool
 	Faithful            bool // as in acc.Options

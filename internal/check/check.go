@@ -213,6 +213,11 @@ func (j *job) addTo(result *Result) {
 		if region.Verdict == report.Unchecked && include != nil && region.Reason != reason {
 			region.Reason += "; " + reasonOf(include)
 		}
+		for _, e := range j.file.errors {
+			if region.Verdict == report.Unchecked && strings.Contains(region.Reason, " at "+e.Pos.FileLine()+" ") && !strings.Contains(region.Reason, e.Message) {
+				region.Reason += ": " + e.Message
+			}
+		}
 		result.Regions = append(result.Regions, region)
 	}
 	result.Findings.Merge(&j.regions.Findings)

@@ -18,8 +18,8 @@ import (
 	"swsim/internal/harness"
 	"swsim/internal/ir"
 	"swsim/internal/link"
+	"swsim/internal/rt"
 	"swsim/internal/source"
-	"swsim/sim"
 )
 
 // maxHeaderDirs is how many of the tree's own folders are searched for included files.
@@ -209,7 +209,7 @@ func (t *tree) compile(common *build.Options) {
 		units, guessed[f.unit] = append(units, f.unit), !f.SideIsGiven && f.Kind == build.C
 	}
 	if slices.ContainsFunc(t.files, func(f *file) bool { return f.Kind == build.C }) {
-		link.InferSides(units, guessed, sim.IsRuntime)
+		link.InferSides(units, guessed, rt.Defines)
 	}
 	t.index = harness.NewIndex(units)
 }

@@ -543,8 +543,8 @@ func (w *walker) load(r *ir.Ref) poly.Poly {
 		s.place = &guess
 	case !n.IsInput || n.InDescriptor() && n.Offset != ir.DescriptorBase && field != ir.DescriptorLower && field != ir.DescriptorExtent:
 	case changed:
-		if !n.InDescriptor() && !p.isScalar() {
-			s.table = w.tableAt(p)
+		if t := w.tableAt(p); !n.InDescriptor() && !p.isScalar() {
+			s.table = t
 		}
 	default:
 		switch t := w.tableAt(p); {

@@ -241,3 +241,6 @@ func sharesStorage(v *ir.Var) bool {
 		return !same && other.Offset < v.Offset+size && v.Offset < other.Offset+otherSize
 	})
 }
+
+// IsAliased reports whether n is reached through a pointer, which may lead anywhere.
+func (n *Node) IsAliased() bool { return n.Root().aliased }

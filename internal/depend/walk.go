@@ -592,7 +592,7 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly
 			}
 		}
 	}
-	if !isFortranRuntime && !isOutput {
+	if !strings.HasPrefix(name, "_") && !isOutput { // the runtime touches only its arguments
 		w.clobberWorld()
 	}
 	return nil

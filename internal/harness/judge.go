@@ -275,16 +275,18 @@ func (c *checker) noteMisfit(r *region, findings *diag.List) {
 // noteConditions adds a note for each dependence that only the inputs rule out, and
 // returns all the conditions that the verdict rests on.
 func (c *checker) noteConditions(r *region, findings *diag.List) string {
-	var conditions []string
-	assume := func(condition string) {
-		if !slices.Contains(conditions, condition) {
-			conditions = append(conditions, condition)
+	var conditions, noted []string
+	assume := func(list ...string) {
+		for _, condition := range list {
+			if !slices.Contains(conditions, condition) {
+				conditions = append(conditions, condition)
+			}
 		}
 	}
 	for _, o := range r.obstacles {
 		condition := ""
 		switch {
-		case o.Kind == depend.Alias:
+		case o.Kind == depend.Alias, o.Kind == depend.Conflict && c.followsData(o) && o.Write.Node.IsAliased() && c.analysis.Table(o.Write) == nil:
 			assume("pointers lead to separate arrays")
 		case o.Kind != depend.Conflict:
 		case c.followsData(o):
@@ -292,20 +294,26 @@ func (c *checker) noteConditions(r *region, findings *diag.List) string {
 		default:
 			condition = strings.Join(c.conditionsFor(o.Hazards), " and ")
 		}
-		if condition == "" || slices.ContainsFunc(findings.Findings, func(f *diag.Finding) bool {
+		if condition == "" || slices.Contains(noted, o.Write.Name()) || slices.ContainsFunc(findings.Findings, func(f *diag.Finding) bool {
 			return f.Code == diag.Race && (f.Variable == o.Write.Ref.Name() || sameLine(f.Pos, o.Pos))
 		}) {
 			continue
 		}
 		assume(condition)
+		noted = append(noted, o.Write.Name())
 		findings.Add(diag.Finding{Code: diag.Race, Severity: diag.Note, Pos: o.Pos, Variable: o.Write.Ref.Name(), Routine: c.fn.Display, Region: r.Directive.Pos,
 			Message: "the iterations are independent only if " + condition, Details: []string{"otherwise " + o.Reason}, Witness: c.trials[0].Witness()})
 	}
+	var hazards []*depend.Hazard
 	for _, access := range r.accesses {
-		for _, condition := range c.conditionsFor(c.analysis.Bounds(access)) {
-			assume(condition)
+		bounds := c.analysis.Bounds(access)
+		if table := c.analysis.Table(access); table != nil && len(bounds) > 0 {
+			assume(table.Name + " holds valid subscripts")
+		} else {
+			hazards = append(hazards, bounds...)
 		}
 	}
+	assume(c.conditionsFor(hazards)...)
 	if len(conditions) > maxConditions {
 		conditions = append(conditions[:maxConditions], fmt.Sprintf("%d more", len(conditions)-maxConditions))
 	}
@@ -328,8 +336,8 @@ func dataCondition(a *depend.Analysis, o *depend.Obstacle) string {
 func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
 	var system depend.System
 	for _, h := range hazards {
-		if len(c.trials) > 0 && c.trials[0].unavoidable[h] {
-			return nil
+		if slices.ContainsFunc(c.trials, func(t *trial) bool { return t.unavoidable[h] }) {
+			continue
 		}
 		escapes := h.Escapes()
 		for _, t := range c.trials {
@@ -337,8 +345,10 @@ func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
 			if i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return t.values.Of(p) >= 0 }); escape == nil && i >= 0 {
 				escape = escapes[i]
 			}
-			if escape != nil && !escape.Has(func(x poly.Atom) bool { return c.analysis.Symbol(x).Node.Name == "" }) {
-				system, _ = system.With(escape)
+			if escape != nil && !escape.Has(func(x poly.Atom) bool { return !isNameable(c.analysis.Symbol(x)) }) {
+				if narrowed, ok := system.With(escape); ok {
+					system = narrowed
+				}
 				break
 			}
 		}
@@ -347,6 +357,12 @@ func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
 		list = append(list, c.analysis.Spell(row.P))
 	}
 	return list
+}
+
+// isNameable reports whether a condition on an input would mean something to the user.
+func isNameable(input *depend.Symbol) bool {
+	n := input.Node
+	return n.Name != "" && (input.Kind == depend.Scalar || input.Kind == depend.Size && !strings.Contains(n.Name, ":") || input.Kind != depend.Size && !n.InDescriptor())
 }
 
 func (c *checker) whyNot(r *region) string {

@@ -8,8 +8,8 @@ import (
 
 	"swsim/internal/compare"
 	"swsim/internal/ir"
+	"swsim/internal/rt"
 	"swsim/internal/source"
-	"swsim/sim"
 )
 
 // maxStatementLines bounds the text that is searched for what a faulty statement sets.
@@ -107,8 +107,8 @@ func (s *slicer) quieten(block *[]ir.Stmt, regions []*ir.Directive) {
 // rootOf returns the variable that an access starts from, or nil.
 func rootOf(r *ir.Ref) (root *ir.Var) {
 	if root = r.Var; root == nil {
-		ir.ExprRefs(r.Ptr, func(inner *ir.Ref, _ ir.Use) {
-			if root == nil || inner.Scalar == ir.Ptr {
+		ir.ExprRefs(r.Ptr, func(inner *ir.Ref, use ir.Use) {
+			if root == nil || use == ir.Address || inner.Scalar == ir.Ptr {
 				root = rootOf(inner)
 			}
 		})
@@ -192,7 +192,7 @@ func (s *slicer) describe(st *step, stmt ir.Stmt, following []ir.Stmt) {
 		}
 	case *ir.Call:
 		callee := s.index.callee(s.original, stmt.Func)
-		isRuntime := callee == nil && (sim.IsRuntime(stmt.Func) || stmt.Func == readCall || stmt.Func == useCall)
+		isRuntime := callee == nil && (rt.Defines(stmt.Func) || stmt.Func == readCall || stmt.Func == useCall)
 		switch {
 		case stmt.Target != nil:
 			lacks = fmt.Sprintf("line %d calls a procedure that only the caller knows", stmt.Pos.Line)
@@ -250,7 +250,7 @@ func (s *slicer) lacks(f *ir.Func) string {
 		case *ir.Call:
 			if callee := s.index.callee(f, stmt.Func); reason == "" && callee != nil {
 				reason = s.lacks(callee)
-			} else if reason == "" && stmt.Target == nil && !sim.IsRuntime(stmt.Func) {
+			} else if reason == "" && stmt.Target == nil && !rt.Defines(stmt.Func) {
 				reason = undefined(stmt.Func)
 			}
 		}

@@ -52,6 +52,8 @@ type solver struct {
 	*Subject
 	shape
 	system depend.System
+	// sensible is what holds before any hazard is avoided.
+	sensible depend.System
 	solution
 }
 
@@ -129,6 +131,7 @@ func (s *solver) solve(goal []depend.System, turn int) {
 	for _, loop := range s.spreadLoops {
 		s.requireAny(s.running(loop, 2), 0)
 	}
+	s.sensible = s.system
 	necessary := s.system
 	for round := 0; round < maxRounds; round++ {
 		s.system = necessary
@@ -299,7 +302,7 @@ func (s *solver) avoid(hazards []*depend.Hazard, keepLoops bool) (changed bool) 
 	for _, forced := range []bool{true, false} {
 		for _, h := range hazards {
 			escapes := h.Escapes()
-			if s.assumed[h] != nil || s.unavoidable[h] || forced != (len(escapes) <= 1) {
+			if _, failed := s.unavoidable[h]; failed || s.assumed[h] != nil || forced != (len(escapes) <= 1) {
 				continue
 			}
 			happens := s.values.Satisfy(h.When)
@@ -314,7 +317,8 @@ func (s *solver) avoid(hazards []*depend.Hazard, keepLoops bool) (changed bool) 
 				s.assumed[h] = escapes[i]
 				changed = changed || happens || s.fill && escapes[i].Has(func(x poly.Atom) bool { return s.roles[x] == upperLimit }) && isCap(escapes[i])
 			} else if happens {
-				s.unavoidable[h] = true
+				// Where two accesses ask for different inputs, it is not known which is wrong.
+				s.unavoidable[h] = keepLoops || !slices.ContainsFunc(escapes, s.sensible.Allows)
 			}
 		}
 	}

@@ -25,8 +25,8 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/link"
 	"swsim/internal/poly"
+	"swsim/internal/rt"
 	"swsim/internal/source"
-	"swsim/sim"
 )
 
 // The runtime functions of a driver.
@@ -166,7 +166,7 @@ func (e *Extract) link() *ir.Program {
 	return link.Link(e.Units, link.Options{IsRuntime: isRuntime, MultipleDefinitions: true, Partial: func(link.Undefined) {}}, new(diag.List))
 }
 
-func isRuntime(name string) bool { return strings.HasPrefix(name, "_check_") || sim.IsRuntime(name) }
+func isRuntime(name string) bool { return strings.HasPrefix(name, "_check_") || rt.Defines(name) }
 
 // trapMissing makes what f lacks end the trial, if the trial ever gets there.
 func (s *Subject) trapMissing(f *ir.Func, callee func(string) *ir.Func) {

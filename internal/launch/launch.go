@@ -56,6 +56,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	o.Options.AddFlags(flags)
 	flags.IntVarP(&o.Ranks, "ranks", "n", 1, "run `N` MPI ranks, each on a core group of its own")
 	flags.Uint64Var(&o.Seed, "seed", 0, "choose another schedule by the number `N`")
+	flags.BoolVar(&o.Compare, "compare", false, "run each region serially too, and report results that differ")
 	flags.Func("timeout", "stop after `TIME` (30, 90s, 5m) and say where each core stands", o.setTimeout)
 	flags.StringArrayVar(&o.Writable, "allow-write", nil, "let the program write under `DIR` as well as the working folder")
 	flags.IntVar(&o.CPEs, "cgsp", machine.CPEs, "use `N` CPEs of each core group")
@@ -158,6 +159,9 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	}
 	if opts.WantsDump {
 		config.Inspect = func(job *machine.Job) { out.Dump, out.NoDump = dumpOf(ctx, built.Program, job) }
+	}
+	if built.Comparison != nil {
+		config.Libraries = append(config.Libraries, built.Comparison.NewRun().Library())
 	}
 	result, err := sim.Run(ctx, built.Program, config)
 	if err != nil {

@@ -145,7 +145,7 @@ func (f Finding) notes() []string {
 		lines = append(lines, "fix: "+f.Fix)
 	}
 	if len(f.Witness) > 0 {
-		lines = append(lines, "reproduce with: "+strings.Join(f.Witness, " "))
+		lines = append(lines, "reproduce with: "+shellWords(f.Witness))
 	}
 	for i, line := range lines {
 		lines[i] = Printable(line)
@@ -197,4 +197,15 @@ func (r *Report) summary() string {
 	add(r.Silenced, "silenced by comments")
 	add(r.Accepted, "in the baseline")
 	return strings.Join(parts, ", ")
+}
+
+// shellWords joins words so that a shell splits them again as they were.
+func shellWords(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; strings.ContainsAny(word, " ()[]*?$&|;<>'\"\\`#!") {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }
