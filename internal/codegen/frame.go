@@ -83,8 +83,17 @@ func (f *function) enterFrames() {
 	for i, p := range vars {
 		frame := &f.frames[p.stack]
 		frame.used, frame.align = true, max(frame.align, alignment(p.v), 8)
-		vars[i].offset = ldm.RoundUp(frame.size, alignment(p.v))
-		if frame.size = vars[i].offset + ldm.RoundUp(f.slots[p.v].size, 4); !f.inLDM(p.stack) {
+		free := frame.size
+		if f.inLDM(p.stack) && p.v.EndLine > 0 { // compilers give the arrays of separate blocks the same room
+			free = 0
+			for _, other := range vars[:i] {
+				if other.stack == p.stack && !livesApart(p.v, other.v) {
+					free = max(free, other.offset+ldm.RoundUp(f.slots[other.v].size, 4))
+				}
+			}
+		}
+		vars[i].offset = ldm.RoundUp(free, alignment(p.v))
+		if frame.size = max(frame.size, vars[i].offset+ldm.RoundUp(f.slots[p.v].size, 4)); !f.inLDM(p.stack) {
 			frame.size += stackGap
 		}
 	}
@@ -115,6 +124,11 @@ func (f *function) enterFrames() {
 		f.with32(wasm.I32Add, int64(i))
 		f.makeObject(f.slots[p.v].pointer, ir.Int64(f.slots[p.v].size), p.v)
 	}
+}
+
+// livesApart reports whether two arrays belong to C blocks that do not overlap.
+func livesApart(v, w *ir.Var) bool {
+	return len(v.Dims) > 0 && len(w.Dims) > 0 && w.EndLine > 0 && v.Pos.File == w.Pos.File && (v.EndLine < w.Pos.Line || w.EndLine < v.Pos.Line)
 }
 
 func (f *function) inLDM(stack int) bool { return f.onCPE && stack == mainStack }

@@ -7,6 +7,21 @@ import (
 	"swsim/internal/poly"
 )
 
+// maxPollingStates tells a loop that sets a flag or two from a state machine,
+// which may take many turns without touching memory.
+const maxPollingStates = 3
+
+// countChoices returns the number of constants that e may evaluate to.
+func countChoices(e ir.Expr) int {
+	switch e := e.(type) {
+	case *ir.Const:
+		return 1
+	case *ir.Cond:
+		return countChoices(e.Then) + countChoices(e.Else)
+	}
+	return 0
+}
+
 // findPolling finds the loops that only another core can end, and the loads that
 // they wait on.
 func (f *Func) findPolling(isRuntime func(string) bool) {
@@ -35,6 +50,7 @@ func (f *Func) findPolling(isRuntime func(string) bool) {
 func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads []*ir.Ref, repeats bool) {
 	repeats = true
 	var deciding []ir.Expr
+	var zeroes, calls bool
 	assigned := map[*ir.Var][]ir.Expr{}
 	stored := map[string]bool{}
 	ir.Walk(body, func(s ir.Stmt) bool {
@@ -44,13 +60,12 @@ func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads
 				assigned[s.Dst.Var] = append(assigned[s.Dst.Var], s.Value)
 				break
 			}
-			// Storing a constant again, as to a reply word, changes nothing.
-			_, isConst := s.Value.(*ir.Const)
-			repeats = repeats && isConst
+			// Zeroing a reply word again changes nothing.
+			repeats, zeroes = repeats && isZero(s.Value) && len(s.Dst.Index) == 0, true
 			stored[poly.Key(&ir.Load{Ref: s.Dst})] = true
 			s.Dst.Exprs(func(e ir.Expr) { deciding = append(deciding, e) })
 		case *ir.Call:
-			repeats = repeats && isRuntime(s.Func)
+			repeats, calls = repeats && isRuntime(s.Func), true
 			deciding = append(deciding, s.Args...)
 		case *ir.If, *ir.Switch:
 			deciding = append(deciding, ir.Operands(s)...)
@@ -65,7 +80,7 @@ func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads
 		return true
 	})
 	const visiting, visited = 1, 2
-	state := map[*ir.Var]int{}
+	state, constants := map[*ir.Var]int{}, 0
 	var follow func(e ir.Expr)
 	follow = func(e ir.Expr) {
 		ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
@@ -79,6 +94,7 @@ func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads
 				state[r.Var] = visiting
 				for _, value := range assigned[r.Var] {
 					follow(value)
+					constants += countChoices(value)
 				}
 				state[r.Var] = visited
 			}
@@ -87,5 +103,6 @@ func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads
 	for _, e := range deciding {
 		follow(e)
 	}
+	repeats = repeats && (calls || !zeroes) && constants <= maxPollingStates
 	return slices.DeleteFunc(loads, func(r *ir.Ref) bool { return stored[poly.Key(&ir.Load{Ref: r})] }), repeats
 }

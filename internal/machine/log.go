@@ -14,7 +14,7 @@ func (c *Core) flushLog() {
 		entry := log[:LogHeader+4*len(site.Ref.Index)]
 		log = log[len(entry):]
 		p := NewPointer(id, SharedSegment+int64(place))
-		if object == nil || object.Start.object() != id {
+		if object == nil || object.Start.object() != id && (id != 0 || !object.Contains(p, 1)) {
 			object = c.ObjectOf(p)
 		}
 		c.enterIteration(int64(int32(word(entry[LogIteration:]))))

@@ -76,17 +76,18 @@ type Machine struct {
 	// LastSpawned is the function that a CPE was last started on.
 	LastSpawned int
 
-	lasting           []*Object // statics and heap blocks, from FirstStaticObject on
-	freeObjects       []uint32  // oldest first, so that stale pointers stay stale for long
-	heap              heap
-	started           uint64 // the CPEs that have been started and not joined
-	phase             int32  // of the CPEs; it grows with each parallel phase
-	syncPoints        map[int64]*race.Clock
-	lastRounds        int     // left to CPEs that were not joined when the MPE exited
-	concurrent        []*Core // the cores that are running at the same time, if any
-	concurrentRepeats map[repeat]*diag.Finding
-	mpeTracked        bool // the MPE has touched memory since the spawn, which no barrier orders
-	leakedUnset       bool // an unset integer may have reached main memory
+	lasting                     []*Object // statics and heap blocks, from FirstStaticObject on
+	sharedStatics, localStatics []*Object // the former in order of address
+	freeObjects                 []uint32  // oldest first, so that stale pointers stay stale for long
+	heap                        heap
+	started                     uint64 // the CPEs that have been started and not joined
+	phase                       int32  // of the CPEs; it grows with each parallel phase
+	syncPoints                  map[int64]*race.Clock
+	lastRounds                  int     // left to CPEs that were not joined when the MPE exited
+	concurrent                  []*Core // the cores that are running at the same time, if any
+	concurrentRepeats           map[repeat]*diag.Finding
+	mpeTracked                  bool // the MPE has touched memory since the spawn, which no barrier orders
+	leakedUnset                 bool // an unset integer may have reached main memory
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.

@@ -1,8 +1,10 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 
 	"swsim/internal/ir"
 	"swsim/internal/race"
@@ -160,15 +162,23 @@ func (c *Core) ObjectAt(addr int64) *Object {
 		}
 		return nil
 	}
+	if addr >= SharedSegment+staticStart {
+		i, _ := slices.BinarySearchFunc(c.sharedStatics, addr, func(o *Object, addr int64) int { return cmp.Compare(o.Start.Addr()+o.Size-1, addr) })
+		if i < len(c.sharedStatics) && c.sharedStatics[i].Contains(p, 1) {
+			return c.sharedStatics[i]
+		}
+		return nil
+	}
 	owner := c
 	if !p.IsLocal() {
 		owner = c.Cores[MPE]
 	}
 	var found *Object
 	for o := range owner.Objects() {
-		// Overlays share addresses, so take the one that reaches furthest.
+		// Overlays and the variables of separate blocks share addresses in LDM, so
+		// take the one that reaches furthest.
 		if o.Contains(p, 1) && (found == nil || o.Size-o.Offset(p) > found.Size-found.Offset(p)) {
-			if found = o; o.Global == nil || o.Global.Overlay == "" {
+			if found = o; !p.IsLDM() {
 				break
 			}
 		}
@@ -177,7 +187,7 @@ func (c *Core) ObjectAt(addr int64) *Object {
 }
 
 // Objects yields the core's stack, innermost first, its blocks of LDM, and the
-// static variables.
+// static variables in local memory.
 func (c *Core) Objects() iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
 		for id := c.get32(c.Control + CoreNextObject); id > c.firstObject(); id-- {
@@ -190,7 +200,7 @@ func (c *Core) Objects() iter.Seq[*Object] {
 				return
 			}
 		}
-		for _, o := range c.lasting[:len(c.Image.Statics)] {
+		for _, o := range c.localStatics {
 			if !yield(o) {
 				return
 			}

@@ -104,7 +104,12 @@ func (m *Machine) loadStatics() {
 	}
 	for _, s := range m.Image.Statics {
 		g := s.Global
-		m.addObject(&Object{Kind: StaticObject, Start: s.Start, Size: g.Size, Name: g.Display, Pos: g.Pos, Global: g})
+		o := m.addObject(&Object{Kind: StaticObject, Start: s.Start, Size: g.Size, Name: g.Display, Pos: g.Pos, Global: g})
+		if s.Start.IsLocal() {
+			m.localStatics = append(m.localStatics, o)
+		} else {
+			m.sharedStatics = append(m.sharedStatics, o)
+		}
 		if len(g.Init)+len(g.Relocs) == 0 {
 			continue
 		}

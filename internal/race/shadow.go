@@ -155,7 +155,7 @@ func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, 
 	}
 	if s.reads != nil {
 		if reader := s.reads[i]; reader >= live && reader^me >= MaxSites {
-			return !write && t.inLoop && reader&isSet == 0 && d.unordered(t, reader) // see withReader
+			return !write && t.inLoop && reader&isSet == 0 && d.unordered(t, reader) && d.isOver(reader) // see withReader
 		}
 	}
 	switch {
@@ -297,14 +297,20 @@ func (d *Detector) withReader(t *Thread, old, me cell, inLoop bool) cell {
 	switch {
 	case superseded:
 		return d.prepend(me, rest)
-	case inLoop:
-		// An iteration runs to its end before the next starts, so any later write
-		// that is unordered with this read is unordered with the older one too.
+	case inLoop && d.isOver(head):
+		// No write can come from the older read's iteration any more, so any that is
+		// unordered with this read is unordered with that one too.
 		return old
 	case old&isSet != 0 && d.set(old).length >= 2*Actors:
 		return d.prepend(me, d.latestOfEach(old))
 	}
 	return d.prepend(me, old)
+}
+
+// isOver reports whether the tick of an access has ended.
+func (d *Detector) isOver(c cell) bool {
+	t := &d.Threads[c.actor()]
+	return !t.inLoop || t.Now() != c.time()
 }
 
 func (d *Detector) prepend(head, rest cell) cell {
