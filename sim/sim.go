@@ -155,26 +155,24 @@ func (c Config) machine() machine.Config {
 // Run runs the program once, from a fresh state. Runs may overlap.
 func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 	setup := config.machine()
-	stdout := bufio.NewWriterSize(setup.Stdout, 32<<10)
-	setup.Stdout, setup.Stderr, setup.Stdin = stdout, afterFlush{stdout, setup.Stderr, nil}, afterFlush{stdout, nil, setup.Stdin}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stdout := bufio.NewWriterSize(vital{setup.Stdout, cancel}, 32<<10)
+	setup.Stdout, setup.Stderr, setup.Stdin = stdout, afterFlush{stdout, vital{setup.Stderr, cancel}, nil}, afterFlush{stdout, nil, setup.Stdin}
 	e, err := p.start(max(config.Ranks, 1), setup, config.libraries())
 	if err != nil {
 		return nil, err
 	}
 	defer e.close()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	e.interrupted = ctx
 	e.onTick = func(c *machine.Core) {
-		if stdout.Flush() != nil {
-			cancel()
-		}
+		_ = stdout.Flush() // as in afterFlush
 		if config.Progress != nil {
 			config.Progress(c.Cycles())
 		}
 	}
 	job, result := e.job, new(Result)
-	if job.Run(ctx, e) != nil {
+	if job.Run(ctx, e) != nil && stdout.Flush() == nil {
 		result.Interrupted, result.Standings = true, job.Standings()
 	}
 	if job.Finish(); config.Inspect != nil {
@@ -187,6 +185,20 @@ func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 		}
 	}
 	return result, errors.Join(e.failure, stdout.Flush())
+}
+
+// A vital writer ends the run when it fails, as SIGPIPE would.
+type vital struct {
+	w   io.Writer
+	end func()
+}
+
+func (v vital) Write(p []byte) (int, error) {
+	n, err := v.w.Write(p)
+	if err != nil {
+		v.end()
+	}
+	return n, err
 }
 
 // afterFlush writes out pending standard output before it reads or writes, so

@@ -103,6 +103,9 @@ func (c *Core) activity() string {
 		}
 		return "waits " + c.Wait.What
 	case Spinning:
+		if c.spins < settleRounds { // an interrupted loop that may well be at work
+			break
+		}
 		if c.Site.What != "" {
 			return fmt.Sprintf("waits in a loop for %s to change", c.Site.What)
 		}

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -42,15 +43,25 @@ func (s Sandbox) resolve(path string) string {
 	return filepath.Join(s.Dir, path)
 }
 
-// writableRoot opens the writable folder that holds path. The root keeps
-// symbolic links from leading out of it.
-func (s Sandbox) writableRoot(path string) (*os.Root, string, error) {
-	path, err := filepath.Abs(s.resolve(path))
+// realPath returns an absolute path, with the links followed in the part that exists.
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
 	if err != nil {
-		return nil, "", err
+		return "", err
 	}
+	if real, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
+		return real, err
+	}
+	dir, err := realPath(filepath.Dir(path))
+	return filepath.Join(dir, filepath.Base(path)), err
+}
+
+// writableRoot opens the writable folder that holds a real path. The root keeps
+// a dangling link from leading out of it.
+func (s Sandbox) writableRoot(path string) (*os.Root, string, error) {
 	for _, dir := range s.Writable {
-		if dir, err = filepath.Abs(dir); err != nil {
+		dir, err := realPath(dir)
+		if err != nil {
 			return nil, "", err
 		}
 		if inside, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(inside) {
@@ -66,6 +77,10 @@ func (s Sandbox) Open(path string, flag int) (File, error) {
 	if flag&(os.O_WRONLY|os.O_RDWR|os.O_CREATE|os.O_TRUNC) == 0 || path == os.DevNull {
 		return os.OpenFile(s.resolve(path), flag&^os.O_CREATE, 0)
 	}
+	path, err := realPath(s.resolve(path))
+	if err != nil {
+		return nil, err
+	}
 	root, inside, err := s.writableRoot(path)
 	if err != nil {
 		return nil, err
@@ -79,7 +94,12 @@ func (s Sandbox) Stat(path string) (fs.FileInfo, error) { return os.Stat(s.resol
 
 // Remove deletes a file.
 func (s Sandbox) Remove(path string) error {
-	root, inside, err := s.writableRoot(path)
+	path = s.resolve(path)
+	dir, err := realPath(filepath.Dir(path)) // a link itself is removed, not its target
+	if err != nil {
+		return err
+	}
+	root, inside, err := s.writableRoot(filepath.Join(dir, filepath.Base(path)))
 	if err != nil {
 		return err
 	}
@@ -89,6 +109,10 @@ func (s Sandbox) Remove(path string) error {
 
 // Scratch opens a file that lives in memory.
 func (Sandbox) Scratch() (File, error) { return new(MemoryFile), nil }
+
+const maxScratch = 2 << 30
+
+var errScratchFull = fmt.Errorf("a scratch file is held in memory, and the limit is %d GB", maxScratch>>30)
 
 // A MemoryFile is a File that is held in memory.
 type MemoryFile struct {
@@ -106,6 +130,9 @@ func (f *MemoryFile) Read(p []byte) (int, error) {
 }
 
 func (f *MemoryFile) Write(p []byte) (int, error) {
+	if f.Offset > maxScratch {
+		return 0, errScratchFull
+	}
 	if err := f.Truncate(max(int64(len(f.Data)), f.Offset+int64(len(p)))); err != nil {
 		return 0, err
 	}
@@ -124,8 +151,8 @@ func (f *MemoryFile) Seek(offset int64, whence int) (int64, error) {
 
 // Truncate cuts or extends the file.
 func (f *MemoryFile) Truncate(size int64) error {
-	if size < 0 || size > MaxData {
-		return errors.New("the scratch file is too large")
+	if size < 0 || size > maxScratch {
+		return errScratchFull
 	}
 	kept := min(size, int64(len(f.Data)))
 	f.Data = append(f.Data[:kept], make([]byte, size-kept)...)

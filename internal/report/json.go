@@ -2,7 +2,9 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
+	"regexp"
 
 	"swsim/internal/source"
 )
@@ -72,8 +74,21 @@ func (r *Report) writeJSON(w io.Writer) error {
 	for _, region := range r.Regions {
 		out.Regions = append(out.Regions, jsonRegion{region.Pos.Filename(), region.Pos.Line, region.Routine, region.Verdict, region.Reason})
 	}
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(escapingControls{w})
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(out)
+}
+
+// escapingControls takes whole JSON texts, and escapes the characters that JSON
+// allows in a string but that could steer a terminal.
+type escapingControls struct{ w io.Writer }
+
+var unescapedControl = regexp.MustCompile(`[\x{7f}-\x{9f}\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+
+func (e escapingControls) Write(text []byte) (int, error) {
+	_, err := e.w.Write(unescapedControl.ReplaceAllFunc(text, func(c []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, []rune(string(c))[0])
+	}))
+	return len(text), err
 }

@@ -32,7 +32,7 @@ func (r *Report) writeSARIF(w io.Writer) error {
 		}
 		run.AddResult(result)
 	}
-	if err := sarif.NewReport().AddRun(run).PrettyWrite(w); err != nil {
+	if err := sarif.NewReport().AddRun(run).PrettyWrite(escapingControls{w}); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, "\n")

@@ -42,8 +42,11 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
+	switch head := text[:min(len(text), 2)]; {
+	case string(head) == "\xff\xfe" || string(head) == "\xfe\xff" || bytes.Count(head, []byte{0}) == 1:
 		return nil, fmt.Errorf("%s is saved as UTF-16, which compilers do not read: save it as UTF-8", path)
+	case !bytes.Contains(text, []byte("\n")) && bytes.Contains(bytes.TrimSpace(text), []byte("\r")):
+		return nil, fmt.Errorf("the lines of %s end in a carriage return alone: save it with Unix or Windows line endings", path)
 	}
 	return NewFile(path, text), nil
 }

@@ -344,7 +344,7 @@ func (s *Scope) statementFunction(sym *Symbol, name *syntax.Name, args []syntax.
 	if len(args) != len(dummies) {
 		Fail(name.Pos, "%s takes %d arguments, not %d", name.Name, len(dummies), len(args))
 	}
-	s.program.spend(name.Pos)
+	s.program.spend(name.Pos, statementFunctionCost)
 	e, inner := &Let{}, sym.Scope.Nested()
 	for i, dummy := range dummies {
 		dummyName := dummy.Value.(*syntax.Name)

@@ -134,7 +134,7 @@ func (s *Scope) unroll(loop *syntax.ImpliedDo, body func(*Scope)) {
 	trips := (hi - lo + step) / step
 	checkElements(trips, loop.Pos)
 	for i := range trips {
-		s.program.spend(loop.Pos)
+		s.program.spend(loop.Pos, 1)
 		index.Value = &Const{node: node{pos: loop.Var.Pos, typ: index.Type}, Int: lo + i*step}
 		body(inner)
 	}

@@ -37,8 +37,11 @@ type Program struct {
 // together with the uses of statement functions.
 const MaxExpansions = 1 << 22
 
-func (p *Program) spend(pos source.Pos) {
-	if p.expansions++; p.expansions > MaxExpansions {
+// statementFunctionCost is what one use counts as, since it stays in the tree.
+const statementFunctionCost = 32
+
+func (p *Program) spend(pos source.Pos, items int) {
+	if p.expansions += items; p.expansions > MaxExpansions {
 		panic(NewFailure(diag.Limit, pos, "implied do loops and statement functions expand past the limit of %d items", MaxExpansions))
 	}
 }

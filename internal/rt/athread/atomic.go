@@ -43,6 +43,9 @@ func (t table) addAtomics() {
 
 // update changes a word atomically, and makes its old value the call's result.
 func (c call) update(p machine.Pointer, size int64, op atomicOp, value, expected int64) {
+	if size != 1 && size != 2 && size != 4 && size != 8 {
+		c.Trap(diag.Finding{Code: diag.Unsupported, Message: fmt.Sprintf("an atomic update of %d bytes is not supported", size)}, machine.Fault{Kind: machine.Halted})
+	}
 	if p.Addr()%size != 0 {
 		c.Trap(diag.Finding{Code: diag.Unaligned,
 			Message: fmt.Sprintf("%s updates %#x atomically, which is not a multiple of %d", c.Core, p.Addr(), size),
