@@ -136,12 +136,6 @@ func (c *classifier) checkReductions() {
 	}
 }
 
-func (r *Region) calleeTouches(x *ir.Var) bool {
-	return slices.ContainsFunc(r.callees, func(f *ir.Func) bool {
-		return slices.ContainsFunc(f.Vars, func(v *ir.Var) bool { return overlap(x, v) })
-	})
-}
-
 func (r *Region) isScratch(uses []*access) bool {
 	if len(uses) == 0 || !uses[0].mayWrite() {
 		return false

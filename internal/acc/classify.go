@@ -44,6 +44,7 @@ func (r *Region) classify() {
 	}
 	c.checkPromises()
 	c.checkReductions()
+	c.checkPrivateOriginals()
 }
 
 func (c *classifier) survey() {

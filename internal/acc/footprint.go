@@ -222,7 +222,8 @@ func (p *piecePlanner) roamingDims(at *site, uses []*access, dims []ir.Dim) (cou
 		n := 0
 		for ; n < len(dims); n++ {
 			if i := p.rankBySpeed(n, len(dims)); i < len(a.ref.Index) {
-				if _, isConst := p.polyOf(at, subtract(a.ref.Index[i].Sub, dims[i].Lower)).Value(); !isConst {
+				_, isConst := p.polyOf(at, a.ref.Index[i].Sub).Value()
+				if _, followsLower := p.polyOf(at, subtract(a.ref.Index[i].Sub, dims[i].Lower)).Value(); !isConst && !followsLower {
 					break
 				}
 			}

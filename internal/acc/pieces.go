@@ -2,13 +2,11 @@ package acc
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"swsim/internal/acc/directive"
-	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -270,27 +268,9 @@ func (p *piecePlanner) plan(req *request) (reason string) {
 		p.add(piece, uses)
 	}
 	if !isPointer {
-		p.checkCallees(req, uses)
+		p.checkOriginal(req.directive, req.clause, req.item, uses)
 	}
 	return ""
-}
-
-// checkCallees reports a procedure that uses a copied variable by its own name,
-// and so in main memory, while one of the two copies is assigned.
-func (p *piecePlanner) checkCallees(req *request, uses []*access) {
-	v, assigned := req.item.Var, slices.ContainsFunc(uses, writes)
-	for _, callee := range p.calleesOf(req.directive.Body) {
-		for _, a := range p.accessesIn(callee.Body) {
-			if a.ref.Var == nil || !overlap(v, a.ref.Var) || !a.writes && !(assigned && a.reads) {
-				continue
-			}
-			p.diags.Add(diag.Finding{Code: diag.Directive, Severity: diag.Warning, Pos: req.item.Pos, Variable: v.Name, Routine: p.Host.Display, Region: p.Pos(),
-				Message: fmt.Sprintf("%s(%s) moves %s to LDM, but %s uses the original, and neither sees what the other assigns", req.clause, v.Name, v.Name, callee.Display),
-				Related: []diag.Related{{Pos: a.stmt.Position(), Message: callee.Display + " uses it in main memory here"}},
-				Fix:     fmt.Sprintf("pass %s to %s as an argument, or take it out of %s", v.Name, callee.Display, req.clause)})
-			return
-		}
-	}
 }
 
 func (p *piecePlanner) add(piece *Piece, uses []*access) {
