@@ -101,6 +101,7 @@ func TestIndependence(t *testing.T) {
 		"do i=1,n; l = i\n10 x(l) = 1; l = l+1; if (l < i+2) goto 10; enddo":                       "two iterations may write",
 		"l = 0; if (k > 0) l = 1; do i=2,n; a(i) = a(i-l); enddo":                                  "another reads",
 		"l = n; call missing(l); do i=1,n; x(i) = x(i+l); enddo":                                   "another reads",
+		"do i=1,n; l = 1; if (k == 1 .or. m == 1) l = 0; if (l == 1) a(1) = i; enddo":              "two iterations may write",
 		"do i=1,n; if (i == k) r = 1; enddo":                                                       "last iteration",
 		"do i=1,n; select case (i); case (1); a(1) = 0; case default; a(i) = 1; end select; enddo": "",
 	} {
@@ -204,5 +205,70 @@ func TestProofsHoldOnRandomNests(t *testing.T) {
 	}
 	if proved < 20 {
 		t.Errorf("only %d nests were proved", proved)
+	}
+}
+
+// Guards, jumps and merged values must not lead to a wrong proof either.
+func TestProofsHoldUnderRandomGuards(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 0))
+	type state struct{ i, k, l int }
+	type piece[T any] struct {
+		text string
+		eval func(state) T
+	}
+	term := func() piece[int] {
+		c := random.IntN(3)
+		return []piece[int]{
+			{fmt.Sprint("i+", c), func(s state) int { return s.i + c }}, {"l", func(s state) int { return s.l }}, {"k", func(s state) int { return s.k }},
+			{fmt.Sprint(c), func(state) int { return c }}, {"min(i,k)", func(s state) int { return min(s.i, s.k) }}, {"mod(i,2)", func(s state) int { return s.i % 2 }},
+		}[random.IntN(6)]
+	}
+	var test func(depth int) piece[bool]
+	test = func(depth int) piece[bool] {
+		if depth > 0 {
+			a, b := test(depth-1), test(random.IntN(depth))
+			return []piece[bool]{
+				{"(" + a.text + " .or. " + b.text + ")", func(s state) bool { return a.eval(s) || b.eval(s) }},
+				{"(" + a.text + " .and. " + b.text + ")", func(s state) bool { return a.eval(s) && b.eval(s) }},
+			}[random.IntN(2)]
+		}
+		a, b := term(), term()
+		return []piece[bool]{
+			{a.text + " == " + b.text, func(s state) bool { return a.eval(s) == b.eval(s) }},
+			{a.text + " /= " + b.text, func(s state) bool { return a.eval(s) != b.eval(s) }},
+			{a.text + " < " + b.text, func(s state) bool { return a.eval(s) < b.eval(s) }},
+		}[random.IntN(3)]
+	}
+	proved := 0
+	for range 1000 {
+		outer, skip, inner, last, value, sub := test(1), test(1), test(1), test(2), term(), term()
+		body := fmt.Sprintf("do i=1,n\nl = i\nif (%s) then\nif (%s) cycle\nif (%s) l = %s\nendif\nif (%s) x(l) = x(%s)\nenddo",
+			outer.text, skip.text, inner.text, value.text, last.text, sub.text)
+		if analyze(t, body).Loops[0].Test().Objection(noClause) != "" {
+			continue
+		}
+		proved++
+		for k := -2; k < 9; k++ {
+			var writes, reads [][2]int // an element, and the iteration
+			for i := 1; i < 9; i++ {
+				s := state{i, k, i}
+				if outer.eval(s) && skip.eval(s) {
+					continue
+				} else if outer.eval(s) && inner.eval(s) {
+					s.l = value.eval(s)
+				}
+				if last.eval(s) {
+					writes, reads = append(writes, [2]int{s.l, i}), append(reads, [2]int{sub.eval(s), i})
+				}
+			}
+			for _, w := range writes {
+				if slices.ContainsFunc(slices.Concat(writes, reads), func(other [2]int) bool { return other[0] == w[0] && other[1] != w[1] }) {
+					t.Fatalf("%s\nis proved, but two iterations meet at x(%d) when k = %d", body, w[0], k)
+				}
+			}
+		}
+	}
+	if proved < 50 {
+		t.Errorf("only %d loops were proved", proved)
 	}
 }

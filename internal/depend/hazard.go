@@ -8,7 +8,7 @@ import (
 )
 
 // maxCases bounds the splitting of a question over min, max, division and branches.
-const maxCases = 24
+const maxCases = 16
 
 // A Hazard is a set of inputs on which a fault may happen.
 type Hazard struct {
@@ -31,14 +31,24 @@ func (h *Hazard) Escapes() (escapes []poly.Poly) {
 	return escapes
 }
 
-// A question is a System under construction, with the symbols it has met.
+// A question puts inequalities to the Analysis.
 type question struct {
 	*Analysis
 	twinDepth int // symbols of this depth or more have twins
-	seen      map[poly.Atom]bool
-	rows      []Row
-	splits    []poly.Atom
-	vague     bool
+}
+
+// A branch is one case of a question. It holds the facts of a symbol only once it
+// mentions the symbol, since those are true only on paths that compute it.
+type branch struct {
+	system  System
+	met     []poly.Atom
+	pending []mention // symbols whose cases are still to be told apart
+	vague   bool
+}
+
+type mention struct {
+	atom    poly.Atom
+	matters bool // to the fault itself, rather than to whether the code runs
 }
 
 // twin returns p as it is in another iteration of the loop at twinDepth.
@@ -60,32 +70,27 @@ func (q *question) about(x poly.Atom, fact poly.Poly) poly.Poly {
 	return fact
 }
 
+// add puts a row into a branch, and reports whether that is still possible.
+func (q *question) add(b *branch, row Row, matters bool) (ok bool) {
+	b.system, ok = b.system.insert(row)
+	return ok && q.meet(b, row.P, matters)
+}
+
 // meet takes in what is known of the symbols of p.
-func (q *question) meet(p poly.Poly, matters bool) {
-	p.Has(func(x poly.Atom) bool {
+func (q *question) meet(b *branch, p poly.Poly, matters bool) bool {
+	return !p.Has(func(x poly.Atom) bool {
 		s := q.Symbol(x)
-		if q.seen[x] || s.IsInput() {
+		if s.IsInput() || slices.Contains(b.met, x) {
 			return false
 		}
-		q.seen[x] = true
+		b.met = append(b.met, x)
 		// An unknown that no loop changes only decides whether the code runs.
-		q.vague = q.vague || s.Kind > defined && (matters || s.depth > 0)
-		for _, fact := range s.facts {
-			fact = q.about(x, fact)
-			q.rows = append(q.rows, Row{P: fact})
-			q.meet(fact, matters)
-		}
+		b.vague = b.vague || s.Kind > defined && (matters || s.depth > 0)
 		if len(s.cases) > 0 {
-			q.splits = append(q.splits, x)
-			for _, fact := range slices.Concat(s.cases...) {
-				q.meet(q.about(x, fact), matters)
-			}
+			b.pending = append(b.pending, mention{x, matters})
 		}
-		if s.Kind == counter && matters {
-			q.meet(q.about(x, s.first), true)
-			q.meet(q.about(x, s.last), true)
-		}
-		return false
+		return slices.ContainsFunc(s.facts, func(fact poly.Poly) bool { return !q.add(b, Row{P: q.about(x, fact)}, matters) }) ||
+			matters && (!q.meet(b, q.about(x, s.first), true) || !q.meet(b, q.about(x, s.last), true))
 	})
 }
 
@@ -94,52 +99,42 @@ func (a *Analysis) hazards(fault, facts []poly.Poly) []*Hazard {
 	return (&question{Analysis: a}).ask(fault, facts)
 }
 
-func (q question) ask(fault, facts []poly.Poly) (found []*Hazard) {
-	q.seen = map[poly.Atom]bool{}
-	for _, p := range fault {
-		q.rows = append(q.rows, Row{p, true})
-		q.meet(p, true)
-	}
-	for _, p := range facts {
-		q.rows = append(q.rows, Row{P: p})
-		q.meet(p, false)
-	}
-	var system System
-	for _, row := range q.rows {
-		var ok bool
-		if system, ok = system.insert(row); !ok {
+func (q *question) ask(fault, facts []poly.Poly) (found []*Hazard) {
+	first := &branch{}
+	for i, p := range slices.Concat(fault, facts) {
+		if !q.add(first, Row{p, i < len(fault)}, i < len(fault)) {
 			return nil
 		}
 	}
-	systems := []System{system}
-	for _, x := range q.splits {
-		cases := q.Symbol(x).cases
-		if len(systems)*len(cases) > maxCases {
-			q.vague = true
-			break
-		}
-		var next []System
-		for _, s := range systems {
-			for _, facts := range cases {
-				var rows []poly.Poly
-				for _, fact := range facts {
-					rows = append(rows, q.about(x, fact))
-				}
-				if narrowed, ok := s.With(rows...); ok && narrowed.Feasible() {
-					next = append(next, narrowed)
-				}
-			}
-		}
-		systems = next
-	}
 	isInput := func(x poly.Atom) bool { return q.Symbol(x).IsInput() }
-	for _, s := range systems {
-		if when, ok := s.Project(isInput); ok && when.Feasible() {
-			linear := !slices.ContainsFunc(s, func(row Row) bool { return q.productOf(row.P, func(s *Symbol) bool { return !s.IsInput() }) != 0 })
-			found = append(found, &Hazard{When: when, Exact: !q.vague && linear})
+	budget := maxCases
+	for work := []*branch{first}; len(work) > 0; work = work[1:] {
+		b := work[0]
+		if len(b.pending) > 0 && budget > 0 {
+			if b.system.Feasible() {
+				parts := q.split(b)
+				work, budget = append(work, parts...), budget-max(len(parts)-1, 0)
+			}
+			continue
+		}
+		if when, ok := b.system.Project(isInput); ok && when.Feasible() {
+			linear := !slices.ContainsFunc(b.system, func(row Row) bool { return q.productOf(row.P, func(s *Symbol) bool { return !s.IsInput() }) != 0 })
+			found = append(found, &Hazard{When: when, Exact: !b.vague && len(b.pending) == 0 && linear})
 		}
 	}
 	return found
+}
+
+// split divides a branch by the cases of its first pending symbol.
+func (q *question) split(b *branch) (parts []*branch) {
+	next := b.pending[0]
+	for _, facts := range q.Symbol(next.atom).cases {
+		part := &branch{slices.Clone(b.system), slices.Clip(b.met), slices.Clip(b.pending[1:]), b.vague}
+		if !slices.ContainsFunc(facts, func(fact poly.Poly) bool { return !q.add(part, Row{P: q.about(next.atom, fact)}, next.matters) }) {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 // productOf returns the deepest symbol of p that is multiplied by another and that is accepts, or 0.
@@ -248,29 +243,38 @@ func (a *Analysis) Measurable(access *Access) bool {
 		!slices.ContainsFunc(access.subs, func(s subscript) bool { return !s.bounded })
 }
 
-// sources visits the symbols of an access's subscripts, and of the limits of their loops.
-func (a *Analysis) sources(access *Access, visit func(*Symbol)) {
+// Tables returns the input arrays whose values are a part of an access's subscripts.
+func (a *Analysis) Tables(access *Access) (tables []*Table) {
+	visit := func(s *Symbol) {
+		if s.table != nil && !slices.Contains(tables, s.table) {
+			tables = append(tables, s.table)
+		}
+	}
+	for _, sub := range access.subs {
+		a.each(sub.value, func(s *Symbol) {
+			visit(s)
+			a.each(s.first, func(start *Symbol) {
+				if start.Kind == element {
+					visit(start)
+				}
+			})
+		})
+	}
+	return tables
+}
+
+// FollowsData reports whether the contents of arrays, or real numbers, may decide
+// which element an access goes to.
+func (a *Analysis) FollowsData(access *Access) (follows bool) {
 	var follow func(s *Symbol)
 	follow = func(s *Symbol) {
-		visit(s)
+		follows = follows || s.data
 		a.each(s.first, follow)
 		a.each(s.last, follow)
 	}
 	for _, sub := range access.subs {
 		a.each(sub.value, follow)
 	}
-}
-
-// Table returns the input array that decides which element an access goes to, or nil.
-func (a *Analysis) Table(access *Access) (table *Table) {
-	a.sources(access, func(s *Symbol) { table = cmp.Or(table, s.table) })
-	return table
-}
-
-// FollowsData reports whether the contents of arrays, or real numbers, may decide
-// which element an access goes to.
-func (a *Analysis) FollowsData(access *Access) (follows bool) {
-	a.sources(access, func(s *Symbol) { follows = follows || s.data })
 	root := access.Node.Root()
 	return follows || root.aliased && (root.holder == nil || access.blurred)
 }

@@ -50,6 +50,8 @@ func (x *Index) Candidates(ctx context.Context, f *ir.Func, opts Options, limit 
 		}
 		verdict := report.Region{Pos: outer.Pos, Routine: f.Display, Verdict: report.HasFindings}
 		switch obstacle := firstObstacle(a, a.Loop(outer)); {
+		case a.Loop(outer) == nil:
+			verdict.Verdict, verdict.Reason = report.Clean, "never runs, since a condition around it is always false"
 		case obstacle == nil:
 			proposals = append(proposals, propose(a, a.Loop(outer)))
 			continue

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -286,7 +285,7 @@ func (c *checker) noteConditions(r *region, findings *diag.List) string {
 	for _, o := range r.obstacles {
 		condition := ""
 		switch {
-		case o.Kind == depend.Alias, o.Kind == depend.Conflict && c.followsData(o) && o.Write.Node.IsAliased() && c.analysis.Table(o.Write) == nil:
+		case o.Kind == depend.Alias, o.Kind == depend.Conflict && c.followsData(o) && o.Write.Node.IsAliased() && len(c.analysis.Tables(o.Write)) == 0:
 			assume("pointers lead to separate arrays")
 		case o.Kind != depend.Conflict:
 		case c.followsData(o):
@@ -307,8 +306,8 @@ func (c *checker) noteConditions(r *region, findings *diag.List) string {
 	var hazards []*depend.Hazard
 	for _, access := range r.accesses {
 		bounds := c.analysis.Bounds(access)
-		if table := c.analysis.Table(access); table != nil && len(bounds) > 0 {
-			assume(table.Name + " holds valid subscripts")
+		if tables := c.analysis.Tables(access); len(tables) > 0 && len(bounds) > 0 {
+			assume("the subscripts from " + tableNames(tables) + " are valid")
 		} else {
 			hazards = append(hazards, bounds...)
 		}
@@ -325,10 +324,19 @@ func (c *checker) noteConditions(r *region, findings *diag.List) string {
 
 // dataCondition says what the data must be like for a Conflict that follows it not to happen.
 func dataCondition(a *depend.Analysis, o *depend.Obstacle) string {
-	if table := cmp.Or(a.Table(o.Write), a.Table(o.Other)); table != nil {
-		return fmt.Sprintf("%s leads no two iterations to the same element of %s", table.Name, o.Write.Name())
+	if tables := slices.Concat(a.Tables(o.Write), a.Tables(o.Other)); len(tables) > 0 {
+		return fmt.Sprintf("the subscripts from %s lead no two iterations to the same element of %s", tableNames(tables), o.Write.Name())
 	}
 	return "the data leads no two iterations to the same element of " + o.Write.Name()
+}
+
+func tableNames(tables []*depend.Table) string {
+	var names []string
+	for _, t := range tables {
+		names = append(names, strings.Split(strings.Split(t.Name, "(")[0], "[")[0])
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " and ")
 }
 
 // conditionsFor spells what the trials have assumed to avoid some hazards. Of

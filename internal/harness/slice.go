@@ -40,8 +40,8 @@ type step struct {
 }
 
 // slice edits f, a copy of original. It removes the regions that cannot run, and
-// returns why by their positions.
-func (x *Index) slice(original, f *ir.Func, wanted func(*ir.Directive) bool) map[source.Pos]string {
+// returns why by their positions. withReaders keeps the code that uses their results.
+func (x *Index) slice(original, f *ir.Func, wanted func(*ir.Directive) bool, withReaders bool) map[source.Pos]string {
 	s := &slicer{index: x, original: original, fn: f, lacking: map[*ir.Func]string{}, standIns: map[*ir.Var]*ir.Var{}}
 	s.quieten(&f.Body, Regions(f))
 	s.collect(f.Body, nil, Regions(f))
@@ -56,7 +56,10 @@ func (x *Index) slice(original, f *ir.Func, wanted func(*ir.Directive) bool) map
 		} else if i > 0 {
 			refused[region.stmt.Position()] = fmt.Sprintf("it needs line %d: %s", needed[i].stmt.Position().Line, needed[i].lacks)
 		} else {
-			for _, st := range slices.Concat(needed, s.readersAfter(region)) {
+			if withReaders {
+				needed = append(needed, s.readersAfter(region)...)
+			}
+			for _, st := range needed {
 				st.kept = true
 			}
 		}
@@ -361,7 +364,7 @@ func (s *slicer) supplies(st *step, v *ir.Var, user *step) bool {
 	if st.optional || st.isRegion {
 		return !s.comesFromCaller(v) && steers(v) && !(st.isRegion && len(v.Dims) == 0 && v.Type.Size == 8)
 	}
-	return true
+	return !s.comesFromCaller(v) || steers(v) || len(v.Dims) == 0
 }
 
 // readersAfter returns the statements that use a region's results, and can run.

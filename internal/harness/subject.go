@@ -127,7 +127,7 @@ func (s *Subject) build(x *Index, f *ir.Func, failed map[source.Pos]string) {
 		}
 		s.Refused = x.slice(f, copied, func(d *ir.Directive) bool {
 			return failed[d.Pos] == "" && (s.options.Wanted == nil || s.options.Wanted(d))
-		})
+		}, s.options.Edit == nil)
 		copied.Name, copied.Linkage = copied.Name+".checked", ir.Exported
 		if recursive := x.callee(f, f.Name); recursive == f && f.Name != link.Main {
 			copied.Name = f.Name
@@ -253,7 +253,7 @@ func (s *Subject) survey() {
 		}
 	}
 	for _, access := range a.Accesses {
-		if t := a.Table(access); t != nil {
+		for _, t := range a.Tables(access) {
 			s.indexes[t] = true
 		}
 		for _, h := range a.Bounds(access) {
