@@ -108,10 +108,11 @@ func (c *Code) F64(x float64) {
 	c.bytes = binary.LittleEndian.AppendUint64(append(c.bytes, 0x44), math.Float64bits(x))
 }
 
-// Memory emits a load or store with a constant offset.
+// Memory emits a load or store with the low 32 bits of a constant offset. A larger
+// one is out of bounds, so the check before it never lets it run.
 func (c *Code) Memory(op Op, offset int64) {
 	c.withIndex(op, 0)
-	c.bytes = binary.AppendUvarint(c.bytes, uint64(offset))
+	c.bytes = binary.AppendUvarint(c.bytes, uint64(uint32(offset)))
 }
 
 // Lane emits a vector instruction with a lane number.

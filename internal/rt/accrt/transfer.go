@@ -109,6 +109,9 @@ func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ld
 		offset := object.Offset(main)
 		skip := max(0, -offset)
 		if n := min(size, object.Size-offset) - skip; n > 0 {
+			if !b.object.Contains(ldm.Add(skip), n) { // only edited IR can do this
+				refuse(c, "the bounds that %s is given for %s do not fit its piece", c.Site.Callee, b.Name)
+			}
 			visit(object, main.Add(skip), ldm.Add(skip), n)
 			total += n
 		}
