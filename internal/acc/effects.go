@@ -26,10 +26,7 @@ type parameter struct {
 func (l *lowerer) describeAddress(a *access) {
 	e := unknownEffect
 	if call, ok := a.stmt.(*ir.Call); ok {
-		number := slices.IndexFunc(call.Args, func(arg ir.Expr) bool {
-			addr, ok := arg.(*ir.Addr)
-			return ok && addr.Ref == a.ref
-		})
+		number := argumentNumber(call, a.ref)
 		a.passed = number >= 0
 		if a.passed {
 			e = l.argumentEffect(call, number)
@@ -117,4 +114,32 @@ func overlap(a, b *ir.Var) bool {
 	aSize, _ := a.ConstSize()
 	bSize, _ := b.ConstSize()
 	return a.Offset < b.Offset+bSize && b.Offset < a.Offset+aSize
+}
+
+// describesResult reports whether a puts an address in a descriptor that the region
+// passes to an assumed-shape dummy which the callee assigns.
+func (r *Region) describesResult(a *access) bool {
+	assign, ok := a.stmt.(*ir.Assign)
+	if !ok || !a.roams || assign.Dst.Var == nil || assign.Dst.Var.Type.Kind != ir.Descriptor {
+		return false
+	}
+	return slices.ContainsFunc(r.uses, func(use *access) bool {
+		if !use.passed || use.ref.Var != assign.Dst.Var {
+			return false
+		}
+		call := use.stmt.(*ir.Call)
+		callee, number := r.funcs[call.Func], argumentNumber(call, use.ref)
+		return callee != nil && number < len(callee.Params) && slices.ContainsFunc(r.accessesIn(callee.Body), func(store *access) bool {
+			v := store.ref.Var
+			return store.writes && v != nil && v.Descriptor != nil && ir.VarOf(v.Descriptor.Addr) == callee.Params[number]
+		})
+	})
+}
+
+// argumentNumber returns which argument of call is the address of r, or -1.
+func argumentNumber(call *ir.Call, r *ir.Ref) int {
+	return slices.IndexFunc(call.Args, func(arg ir.Expr) bool {
+		addr, ok := arg.(*ir.Addr)
+		return ok && addr.Ref == r
+	})
 }

@@ -240,7 +240,7 @@ func (p *piecePlanner) checkEscapes(piece *Piece, uses []*access, roamsOver int)
 		piece.Escapes = slices.ContainsFunc(uses, isVague)
 		return ""
 	}
-	certainlyAssigned := slices.ContainsFunc(uses, writes)
+	certainlyAssigned := slices.ContainsFunc(uses, func(a *access) bool { return a.writes || p.describesResult(a) })
 	entire := !slices.ContainsFunc(piece.Dims, func(d PieceDim) bool { return !d.Whole }) && piece.Item.Var.Descriptor == nil
 	// Where every CPE writes the whole array back, only real transfers show the damage.
 	overlaps := entire && certainlyAssigned && piece.Site == p.Directive && p.OneCPE == ""

@@ -187,8 +187,11 @@ func (p *piecePlanner) drop(req *request, reason string) {
 		name = req.item.Var.Name
 	}
 	f := p.note(req.item.Pos, name, "%s(%s) is dropped, because %s: the CPEs use %s in main memory, which is correct but slow", req.clause, name, reason, name)
-	if reason == unknownShape {
+	switch {
+	case reason == unknownShape:
 		f.Fix = "give the shape with annotate(dimension(" + name + "(n)))"
+	case reason == handedOn && !req.stores:
+		f.Fix = "a compiler that does follow it loses what is assigned: write copy(" + name + ") if those values are needed"
 	}
 }
 
