@@ -128,6 +128,8 @@ func (f *function) materialize(a *array) *view {
 	v := f.temporary(a.typ, a.elementSize(), a.extents)
 	if a.view != nil {
 		v.typ, v.tag = a.view.typ, f.freeze(a.view.tag)
+	} else if a.typ.Class {
+		sema.Refuse(f.pos, "an expression of polymorphic arrays")
 	}
 	f.each(v.extents(), func(at []ir.Expr) { f.store(v.item(at), a.at(at), initially) })
 	f.releaseAfterwards(v)

@@ -146,7 +146,8 @@ func (f *function) pointerAssignment(stmt *syntax.Assign) {
 	if apply, ok := left.(*syntax.Apply); ok {
 		left, bounds = apply.X, apply.Args
 	}
-	pointer, target := f.pointer(left), f.scope.Pointer(stmt.Value)
+	pointer := f.pointer(left)
+	target := f.scope.Target(pointer, stmt.Value)
 	sema.CheckTarget(sema.Entity(pointer), target)
 	if bounds == nil {
 		f.associate(f.view(pointer), target)

@@ -272,7 +272,7 @@ func checkArgument(proc *Procedure, dummy *Symbol, arg Expr) {
 	case dummy.Has(syntax.IntentOut) && !dummy.Has(syntax.Pointer):
 		CheckDefinable(arg)
 	}
-	if dummy.Form == AssumedShape {
+	if dummy.Form >= AssumedShape {
 		needValue(arg)
 	}
 }

@@ -32,6 +32,9 @@ func constantRuns(e Expr) []run {
 		}
 	case *Substring:
 		if lo, ok := IntValue(e.Lo); ok && e.typ.Len != Unknown {
+			if e.typ.Len > 0 && (lo < 1 || lo-1+e.typ.Len > e.Base.Type().Len) {
+				Fail(e.pos, "this substring is outside its string")
+			}
 			return within(e.Base, lo-1, 1)
 		}
 	case *Index:
@@ -141,6 +144,9 @@ func (s *Scope) unroll(loop *syntax.ImpliedDo, body func(*Scope)) {
 }
 
 func (sym *Symbol) addData(offset int64, data []byte, repeat int64) {
+	if len(data) == 0 {
+		return
+	}
 	if n := len(sym.Data); n > 0 && repeat == 1 {
 		if last := &sym.Data[n-1]; last.Repeat == 1 && last.Offset+int64(len(last.Data)) == offset {
 			last.Data = append(last.Data, data...)

@@ -253,7 +253,7 @@ func checkSubroutine(e *Intrinsic) {
 			Fail(to.Pos(), "the arguments of move_alloc must have the same type and rank")
 		}
 	case "c_f_pointer", "c_f_procpointer":
-		if !e.Args[0].Type().IsCPointer() || !EntityHas(e.Args[1], syntax.Pointer) || (e.Args[1].Rank() > 0) != (e.Args[2] != nil) {
+		if !e.Args[0].Type().IsCPointer() || !EntityHas(e.Args[1], syntax.Pointer) || (e.Args[1].Rank() > 0) != (e.Args[2] != nil) || e.Args[2] != nil && e.Args[2].Rank() != 1 {
 			Fail(e.pos, "%s takes a C pointer, a pointer, and a shape if that is an array", e.Name)
 		}
 	}

@@ -221,7 +221,8 @@ func defineSpecificNames() {
 		aint anint nint amod=mod sign dim dprod acosh asinh atanh`)
 	alias("real(8)", `dabs=abs dsqrt=sqrt dexp=exp dlog=log dlog10=log10 dsin=sin dcos=cos dtan=tan dasin=asin
 		dacos=acos datan=atan datan2=atan2 dsinh=sinh dcosh=cosh dtanh=tanh dint=aint dnint=anint idnint=nint
-		dmod=mod dsign=sign ddim=dim derf=erf derfc=erfc dgamma=gamma dlgama=log_gamma`)
+		dmod=mod dsign=sign ddim=dim derf=erf derfc=erfc dgamma=gamma dlgama=log_gamma
+		dasinh=asinh dacosh=acosh datanh=atanh`)
 	alias("integer", "iabs=abs mod isign=sign idim=dim")
 	alias("complex", "cabs=abs csqrt=sqrt cexp=exp clog=log csin=sin ccos=cos aimag conjg")
 	alias("complex(8)", `cdabs=abs zabs=abs cdsqrt=sqrt zsqrt=sqrt cdexp=exp zexp=exp cdlog=log zlog=log
@@ -230,7 +231,7 @@ func defineSpecificNames() {
 	alias("", `ifix=int idint=int float=real sngl=real dfloat=dble dreal=dble realpart=real imag=aimag imagpart=aimag
 		max0=max amax1=max dmax1=max amax0=max max1=max min0=min amin1=min dmin1=min amin0=min min1=min
 		achar=char iachar=ichar lnblnk=len_trim and=iand or=ior xor=ieor lshift=shiftl rshift=shifta
-		algama=log_gamma lgamma=log_gamma dsind=sind dcosd=cosd dtand=tand dasinh=asinh dacosh=acosh datanh=atanh
+		algama=log_gamma lgamma=log_gamma dsind=sind dcosd=cosd dtand=tand
 		besj0=bessel_j0 besj1=bessel_j1 besy0=bessel_y0 besy1=bessel_y1 ran=rand
 		iargc=command_argument_count getarg=get_command_argument getenv=get_environment_variable`)
 }

@@ -34,6 +34,14 @@ func needValue(e Expr) Expr {
 // Pointer resolves either side of a pointer assignment, which may be a procedure or null().
 func (s *Scope) Pointer(e syntax.Expr) Expr { return s.actual(e) }
 
+// Target resolves what pointer is to point at. For a procedure pointer, that may be an intrinsic.
+func (s *Scope) Target(pointer Expr, e syntax.Expr) Expr {
+	if name, ok := e.(*syntax.Name); ok && IsProcedure(pointer) && intrinsics[name.Name] != nil && mayBeIntrinsic(s.Lookup(name.Name)) {
+		return &ProcedureRef{node{pos: name.Pos}, s.program.intrinsicWrapper(name.Name, name.Pos)}
+	}
+	return s.actual(e)
+}
+
 // Typed resolves a scalar of the given category.
 func (s *Scope) Typed(e syntax.Expr, category Category) Expr {
 	x := s.Expr(e)
@@ -105,6 +113,10 @@ func explainNotConstant(e Expr) {
 		switch part := part.(type) {
 		case *Variable:
 			Fail(part.pos, "%s is a variable, but a constant is needed here", part.Symbol.Name)
+		case *Call:
+			if part.Interface != nil && part.Interface.Scope.Library {
+				Refuse(part.pos, "this intrinsic in a constant expression")
+			}
 		case *Intrinsic:
 			Refuse(part.pos, "this use of %s in a constant expression", part.Name)
 		}

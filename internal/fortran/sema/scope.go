@@ -224,10 +224,10 @@ var (
 
 // implicitRule returns the implicit type of a name, or nil, and the scope to resolve it in.
 func (s *Scope) implicitRule(name string) (*syntax.TypeSpec, *Scope) {
-	letter := name[0]
-	if letter < 'a' || letter > 'z' {
+	if name == "" || name[0] < 'a' || name[0] > 'z' {
 		return nil, s
 	}
+	letter := name[0]
 	for scope := s; scope != nil; scope = scope.Parent {
 		if rules := scope.implicit; rules != nil && (rules.none || rules.types[letter-'a'] != nil) {
 			return rules.types[letter-'a'], scope

@@ -255,6 +255,9 @@ func (sym *Symbol) resolveBounds() {
 		default:
 			form = AssumedShape
 		}
+		if i > 0 && sym.Form == AssumedSize && form != AssumedSize {
+			Fail(sym.Pos, "either all dimensions of the constant %s are * or none is", sym.Name)
+		}
 		if i > 0 && (form >= AssumedShape) != (sym.Form >= AssumedShape) {
 			Fail(sym.Pos, "either all dimensions of %s are : or none is", sym.Name)
 		}
@@ -317,6 +320,9 @@ func (sym *Symbol) checkAttributes() {
 
 func (sym *Symbol) needConstant(e Expr, what string) {
 	if _, ok := e.(*Const); !ok && e != nil {
+		if !Contains(e, IsVariable) {
+			explainNotConstant(e)
+		}
 		Fail(e.Pos(), "the %s of %s must be constant here", what, sym.Name)
 	}
 }
@@ -348,7 +354,10 @@ func (sym *Symbol) resolveValue() {
 	if sym.LengthForm == AssumedLength {
 		sym.TypeSpec = TypeSpec{Type: CharacterType(value.typ.Len)}
 	}
-	if sym.Form == AssumedSize && value.Rank() == sym.Rank() {
+	if sym.Form == AssumedSize {
+		if value.Rank() != sym.Rank() {
+			Fail(value.pos, "%s takes its shape from this value, which must have rank %d", sym.Name, sym.Rank())
+		}
 		for i, b := range sym.Bounds {
 			lo, _ := IntValue(b.Lo)
 			sym.Bounds[i].Hi = IntConst(lo+value.shape[i]-1, sym.Pos)
