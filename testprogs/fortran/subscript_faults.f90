@@ -7,6 +7,7 @@ program subscript_faults
   end type
   type(cell) :: cells(4)
   real :: a(0:3, 2)
+  character(3) :: words(2)
   integer :: n
 
   n = 4
@@ -15,6 +16,12 @@ program subscript_faults
   cells(1)%v(1, n) = 0         ! want: error out-of-bounds "cells\(1\)%v\(1,4\)"
   cells(2)%extra(n) = 0        ! want: error out-of-bounds "cells\(2\)%extra\(4\)"
   a(1:n, 2) = 0                ! want: error out-of-bounds "a\(4,2\)"
+  words(1)(2:n) = 'abc'        ! want: error out-of-bounds "words\(1\)\(:4\)"
+  call reset(7)
   if (n <= 3 .and. a(n, 1) > 0) print *, 'the guard protects the subscript'
   allocate (cells(2)%extra(1)) ! want: error runtime "cells\(2\)%extra is allocated already"
 end program
+
+subroutine reset(n)
+  n = 0                        ! want: error out-of-bounds "constant|read-only"
+end subroutine

@@ -50,6 +50,18 @@ contains
     type(noisy) :: self
     print *, 'finalized', self%id
   end subroutine
+
+  subroutine show(x)
+    class(*), intent(in) :: x
+    select type (x)
+    type is (real)
+      print *, 'real', x
+    type is (character(*))
+      print *, 'string ', x
+    class default
+      print *, 'something else'
+    end select
+  end subroutine
 end module
 
 program type_bound
@@ -57,6 +69,7 @@ program type_bound
   implicit none
   type(holder) :: all(3)
   procedure(measure), pointer :: unset => null()
+  class(*), allocatable :: anything
   integer :: i
 
   allocate (square :: all(1)%it)
@@ -71,6 +84,11 @@ program type_bound
     end select
   end do
   print *, (all(i)%it%area(), i = 1, 3), all(2)%it < all(3)%it, same_type_as(all(1)%it, all(2)%it), associated(unset)
+  allocate (anything, source=2.5)
+  call show(anything)
+  anything = 'text'
+  call show(anything)
+  call show(all(1)%it)
   block
     type(noisy) :: local
     local%id = 5

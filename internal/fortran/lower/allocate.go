@@ -126,7 +126,7 @@ func (f *function) allocateStatement(stmt *syntax.Allocate) {
 					f.createElements(v)
 					return
 				}
-				f.each(v.extents(), func(at []ir.Expr) { f.store(v.item(at), model.at(at), initially) })
+				f.each(v.extents(), func(at []ir.Expr) { f.store(v.holding(model.typ).item(at), model.at(at), initially) })
 			})
 		})
 	}
@@ -170,6 +170,9 @@ func (f *function) allocationType(v *view, l *layout, written *syntax.TypeSpec, 
 		}
 	case model != nil:
 		t, size = model.typ, model.elementSize()
+	}
+	if t.IsUnlimited() && model == nil {
+		sema.Fail(v.Pos(), "%s is class(*), so it needs a type or a source", v.entity.Name)
 	}
 	if !v.typ.Accepts(t) {
 		sema.Fail(v.Pos(), "%s is %s, so it cannot be allocated as %s", v.entity.Name, v.typ, t)

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"swsim/internal/fortran/arith"
 	"swsim/internal/fortran/sema"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
@@ -114,8 +115,24 @@ func (f *function) assign(target *view, e sema.Expr, overlap bool) {
 	}
 	if resizes {
 		f.reallocate(target, a)
+	} else if target.holder != nil && !f.region.IsValid() && e.Rank() == 0 {
+		// An array that was never allocated has no elements, so no access would show it.
+		f.when(arith.Not(target.holder.isSet()), func() {
+			f.runtimeError(target.entity.Name + " is assigned a scalar, but is not allocated or associated")
+		})
 	}
+	target = target.holding(a.typ)
 	f.each(target.extents(), func(at []ir.Expr) { f.store(target.item(at), a.at(at), replacing) })
+}
+
+// holding returns an unlimited polymorphic variable as what it holds, which is of type t.
+func (v *view) holding(t sema.Type) *view {
+	if !v.typ.IsUnlimited() || t.Category == sema.Derived {
+		return v
+	}
+	narrowed := *v
+	narrowed.typ, narrowed.tag = t, nil
+	return &narrowed
 }
 
 // keepsShape reports whether an allocatable is declared outside the current
@@ -139,7 +156,7 @@ func (f *function) reallocate(target *view, a *array) {
 		if l.size, l.tag = f.freeze(a.elementSize()), f.typeTag(a.typ); a.typ.Class {
 			l.tag = f.freeze(f.dynamicTag(a))
 		}
-		fits = both(fits, equal(target.tag, l.tag))
+		fits = both(fits, both(equal(target.tag, l.tag), equal(target.size, l.size)))
 	case target.entity.LengthForm == sema.DeferredLength:
 		l.size = f.freeze(a.elementSize())
 		fits = both(fits, equal(target.size, l.size))

@@ -87,7 +87,7 @@ func (f *function) directive(line *syntax.Directive, kind ir.DirectiveKind, seq 
 		names.spoil()
 		f.emit(d)
 		return
-	case extent != directive.Block && len(seq.rest) > 0:
+	case extent != directive.Block && len(seq.rest) > 0 && governable(extent, seq.rest[0]):
 		f.placeLabel(seq.rest[0])
 	}
 	if directive.IsCompute(kind) && !f.region.IsValid() {
@@ -112,13 +112,16 @@ func (f *function) governed(line *syntax.Directive, kind ir.DirectiveKind, seq *
 		first = seq.rest[0]
 	}
 	extent := directive.Governs(kind)
-	_, isAssignment := first.(*syntax.Assign)
-	switch {
+	switch _, isBad := first.(*syntax.Bad); {
+	case isBad && extent != directive.Block:
+		f.next(seq)
+		f.skipEnd(seq, kind)
+		return
 	case extent == directive.Block:
 		seq.open = append(seq.open, kind)
 		f.untilEnd(seq)
 		seq.open = seq.open[:len(seq.open)-1]
-	case extent == directive.NextLoop && isCountedLoop(first), extent == directive.NextStatement && isAssignment:
+	case governable(extent, first):
 		seq.rest = seq.rest[1:]
 		f.unlabelled(first)
 	case extent == directive.NextLoop:
@@ -148,14 +151,30 @@ func (f *function) skipEnd(seq *sequence, kind ir.DirectiveKind) {
 	}
 }
 
-func isCountedLoop(stmt syntax.Stmt) bool {
+// governable reports whether stmt is what a directive with this extent needs.
+func governable(extent directive.Extent, stmt syntax.Stmt) bool {
 	switch stmt := stmt.(type) {
 	case *syntax.Do:
-		return stmt.Var != nil
+		return extent == directive.NextLoop && stmt.Var != nil
 	case *syntax.Forall:
-		return stmt.Concurrent
+		return extent == directive.NextLoop && stmt.Concurrent
+	case *syntax.Assign:
+		return extent == directive.NextStatement
 	}
 	return false
+}
+
+// noteStrayClauseNames points out names that only clauses have. With implicit
+// typing they are valid, but most likely misspelt.
+func (f *function) noteStrayClauseNames() {
+	for _, sym := range f.firstInClause {
+		if !sym.Used {
+			note := f.diags.Reportf(diag.Note, diag.Directive, sym.Pos, "%s is neither declared nor used in %s, so naming it here does nothing", sym.Name, f.fn.Display)
+			if nearest := diag.Nearest(sym.Name, f.owner.Names()); nearest != "" {
+				note.Fix = "did you mean " + nearest + "?"
+			}
+		}
+	}
 }
 
 // A clauseScope resolves the names and expressions of one directive.
@@ -201,7 +220,11 @@ func (s *clauseScope) Variable(spelling string, offset int) (v *ir.Var, declared
 		return nil, false
 	}
 	s.try(func() {
+		isNew := s.f.scope.Lookup(name.Name) == nil
 		sym := s.f.scope.Symbol(name)
+		if isNew {
+			s.f.firstInClause = append(s.f.firstInClause, sym)
+		}
 		if sym.Class == sema.VariableName || sym.Class == sema.ConstantName && sym.Rank() > 0 {
 			if whole := s.f.variable(sym); whole.whole {
 				v = whole.ref.Var

@@ -19,18 +19,19 @@ type function struct {
 	proc  *sema.Procedure // nil in the main program
 	host  *function
 
-	views      map[*sema.Symbol]*view
-	frames     map[*sema.Scope]*frame
-	params     map[*sema.Symbol]passed
-	shared     map[*sema.Block]*ir.Var // EQUIVALENCE groups on the stack
-	listed     map[*ir.Var]bool        // static variables that are in fn.Vars
-	addressed  map[string]bool         // procedures whose address is taken, by link name
-	labels     labels
-	constructs []*construct
-	exit       *ir.Label
-	alternate  *ir.Var    // the number of the alternate return
-	foralls    int        // FORALL constructs around the current statement
-	region     source.Pos // of the OpenACC compute construct around it, if any
+	views         map[*sema.Symbol]*view
+	frames        map[*sema.Scope]*frame
+	params        map[*sema.Symbol]passed
+	shared        map[*sema.Block]*ir.Var // EQUIVALENCE groups on the stack
+	listed        map[*ir.Var]bool        // static variables that are in fn.Vars
+	addressed     map[string]bool         // procedures whose address is taken, by link name
+	labels        labels
+	constructs    []*construct
+	exit          *ir.Label
+	alternate     *ir.Var        // the number of the alternate return
+	firstInClause []*sema.Symbol // names that a directive declared implicitly
+	foralls       int            // FORALL constructs around the current statement
+	region        source.Pos     // of the OpenACC compute construct around it, if any
 }
 
 // passed holds the parameters behind a dummy argument or a result.
@@ -83,7 +84,11 @@ func (u *unit) procedure(scope *sema.Scope, proc *sema.Procedure, host *function
 	f.emit(&ir.Return{At: ir.At{Pos: tree.End}, Values: results})
 	fn.Body = withoutUnusedLabels(f.out)
 	f.listArguments()
+	for _, sym := range scope.Constants { // for the debugger
+		f.variable(sym)
+	}
 	f.internalProcedures()
+	f.noteStrayClauseNames()
 	return f
 }
 

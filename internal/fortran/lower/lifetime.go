@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"fmt"
+
 	"swsim/internal/fortran/sema"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
@@ -39,9 +41,14 @@ func (f *function) slot(tag ir.Expr, slot int64) ir.Expr {
 	return load(ir.Deref(tag, slot*ir.Ptr.Size(), ir.Ptr, f.pos))
 }
 
-func typeName(t sema.Type) string { return "type." + t.Derived.Scope.Path() + "." + t.Derived.Name }
+func typeName(t sema.Type) string {
+	if t.Category != sema.Derived {
+		return fmt.Sprint("type.", t.Category, t.Kind)
+	}
+	return "type." + t.Derived.Scope.Path() + "." + t.Derived.Name
+}
 
-// typeTag returns the address of the table of a derived type.
+// typeTag returns the address of the table of a type.
 func (f *function) typeTag(t sema.Type) ir.Expr {
 	return addressOf(ir.VarRef(f.addVar(f.typeTable(t.Declared())), f.pos))
 }
@@ -51,12 +58,16 @@ func (u *unit) typeTable(t sema.Type) *ir.Var {
 	if known := u.literals[name]; known != nil {
 		return known
 	}
-	bindings := t.Derived.Bindings()
+	var bindings []*sema.Binding
+	var parent *sema.DerivedType
+	if t.Category == sema.Derived {
+		bindings, parent = t.Derived.Bindings(), t.Derived.Parent()
+	}
 	size := (firstBindingSlot + int64(len(bindings))) * ir.Ptr.Size()
 	g := u.addGlobal(&ir.Global{Name: name, Linkage: ir.Weak, ReadOnly: true, Size: size, Align: ir.Ptr.Size()})
 	table := &ir.Var{Role: ir.Constant, Type: ir.Bytes(size, g.Align), Storage: ir.Static, Global: g}
 	u.literals[name] = table
-	if parent := t.Derived.Parent(); parent != nil {
+	if parent != nil {
 		g.Relocs = append(g.Relocs, ir.Reloc{Offset: parentSlot, Global: u.typeTable(parent.Type()).Global})
 	}
 	for h := range helperCount {
@@ -87,11 +98,13 @@ func (u *unit) helper(h helper, t sema.Type) string {
 		return name
 	}
 	u.generated[name] = true
-	pos := t.Derived.Pos()
-	f := u.newFunction(&ir.Func{Name: name, Display: t.Derived.Name, Pos: pos, End: pos, Linkage: ir.Weak, Library: true}, t.Derived.Scope)
+	f := u.newFunction(&ir.Func{Name: name, Display: t.String(), Pos: u.start, End: u.start, Linkage: ir.Weak, Library: true}, nil)
 	u.compiled.Funcs = append(u.compiled.Funcs, f.fn)
-	object := viewAt(&ir.Ref{Ptr: ir.Get(f.newParam(ir.Ptr)), Pos: pos, Text: t.Derived.Name}, t, ir.Int64(t.Size()))
-	final := ir.Get(f.newParam(ir.I64))
+	address, final := ir.Get(f.newParam(ir.Ptr)), ir.Get(f.newParam(ir.I64))
+	if t.Category != sema.Derived {
+		return name
+	}
+	object := viewAt(&ir.Ref{Ptr: address, Text: t.Derived.Name}, t, ir.Int64(t.Size()))
 	f.guard(func() {
 		if h == destroyHelper {
 			f.finalize(object, final)

@@ -183,7 +183,9 @@ func (f *function) guardChain(guards []typeGuard, name *syntax.Name, selector se
 	g, matches, narrowed := guards[0], yes, *object
 	switch narrowed.typ = g.typ; {
 	case !g.typ.Class:
-		matches, narrowed.tag, narrowed.size = equal(object.tag, f.typeTag(g.typ)), nil, ir.Int64(g.typ.Size())
+		if matches, narrowed.tag = equal(object.tag, f.typeTag(g.typ)), nil; !hasDynamicSize(g.typ) {
+			narrowed.size = ir.Int64(g.typ.Size())
+		}
 	case g.Type != nil:
 		matches = f.extends(object.tag, f.typeTag(g.typ))
 	}

@@ -13,6 +13,7 @@ import (
 // A unit collects the IR of one file.
 type unit struct {
 	compiled *ir.Unit
+	start    source.Pos // of the file, which is where generated functions are
 	diags    *diag.List
 	own      map[*syntax.Unit]bool // the program units of this file
 
@@ -27,7 +28,7 @@ type unit struct {
 // File lowers the program units of a file.
 func File(program *sema.Program, file *syntax.File, diags *diag.List) *ir.Unit {
 	u := &unit{
-		compiled: &ir.Unit{Name: file.Source.Name}, diags: diags, own: map[*syntax.Unit]bool{},
+		compiled: &ir.Unit{Name: file.Source.Name}, start: file.Source.Pos(1, 1), diags: diags, own: map[*syntax.Unit]bool{},
 		statics: map[*sema.Symbol]*ir.Var{}, blocks: map[*sema.Block]*ir.Global{}, globals: map[string]*ir.Global{},
 		literals: map[string]*ir.Var{}, types: map[sema.Type]*ir.Type{}, generated: map[string]bool{},
 	}

@@ -228,7 +228,7 @@ func (f *function) view(e sema.Expr) *view {
 		if e.Named != nil {
 			return f.variable(e.Named).named(e.Pos())
 		} else if isStored(e) {
-			return wholeView(f.addVar(f.literal(e)), e.Type()).named(e.Pos())
+			return f.constant(e)
 		}
 	case *sema.Call:
 		if e.Rank() == 0 || !e.IsElemental() {
@@ -239,6 +239,10 @@ func (f *function) view(e sema.Expr) *view {
 		return f.materialize(f.array(e))
 	}
 	return f.spill(f.scalar(e), e.Type())
+}
+
+func (f *function) constant(c *sema.Const) *view {
+	return wholeView(f.addVar(f.literal(c)), c.Type()).named(c.Pos())
 }
 
 // component selects a field. name is the whole designator, for what lies behind a pointer.
@@ -336,11 +340,25 @@ func (f *function) substring(base *view, e *sema.Substring) *view {
 	}
 	v.typ, v.dense, v.plain = e.Type(), v.Rank() == 0, false
 	v.ref.Index = append(v.ref.Index, ir.Index{Sub: lo, Dim: ir.Dim{Lower: one, Extent: base.size, Stride: one}})
+	if v.Rank() == 0 && e.Hi != nil && !isConst(v.size, 1) {
+		f.checkSubstringEnd(v, sub(add(lo, v.size), one), base.size)
+	}
 	v.ref.Text += "(#:)"
 	for i := range v.axes {
 		v.axes[i].lower = one
 	}
 	return v
+}
+
+// checkSubstringEnd reads the last character of a substring if that is past the
+// length of its string, since only the start of a block is checked as a subscript.
+func (f *function) checkSubstringEnd(v *view, hi, length ir.Expr) {
+	f.when(both(less(length, hi), less(zero, v.size)), func() {
+		last := v.part()
+		last.ref.Index[len(last.ref.Index)-1].Sub = hi
+		last.ref.Text += "(:#)"
+		f.newTemp(load(last.place(nil).Part(0, ir.U8)))
+	})
 }
 
 // pinned returns a view of the same elements, whatever its subscripts become.

@@ -47,7 +47,7 @@ func (s *Scope) Call(stmt *syntax.Call) Expr {
 func (s *Scope) namedCall(name *syntax.Name, written []syntax.Arg, function bool) Expr {
 	sym, specifics := s.Lookup(name.Name), s.specifics(name.Name)
 	intrinsic := intrinsicName(sym, name.Name, function)
-	if intrinsic == "" && len(specifics) == 0 && mayBeIntrinsic(sym) && !s.program.externals[name.Name] {
+	if intrinsic == "" && len(specifics) == 0 && mayBeIntrinsic(sym) && s.program.externals[name.Name] == nil {
 		specifics = s.program.extension(name)
 	}
 	if sym == nil && len(specifics) == 0 && intrinsic == "" {
@@ -70,7 +70,40 @@ func (s *Scope) namedCall(name *syntax.Name, written []syntax.Arg, function bool
 		}
 		Fail(name.Pos, "no specific procedure of %s takes these arguments: %s", name.Name, strings.Join(types, ", "))
 	}
-	return bindCall(name.Pos, s.procedure(sym, name, function), args, function)
+	if sym = s.procedure(sym, name, function); sym.Procedure == nil && !sym.Dummy && !sym.Has(syntax.Pointer) {
+		s.program.checkImplicitCall(sym.Name, name.Pos)
+	}
+	return bindCall(name.Pos, sym, args, function)
+}
+
+// checkImplicitCall fails if the files show that a procedure cannot be called
+// without an interface. Compiled apart, such a call passes garbage.
+func (p *Program) checkImplicitCall(name string, pos source.Pos) {
+	if len(p.externals[name]) != 1 {
+		return
+	}
+	proc := p.Scope(p.externals[name][0]).Entries[0]
+	for _, sym := range append(slices.Clip(proc.Dummies), proc.Result) {
+		var reason string
+		switch {
+		case sym == nil:
+			continue
+		case sym.IsIndirect():
+			reason = "is allocatable or a pointer"
+		case sym.dims != nil && sym.IsResult():
+			reason = "is an array"
+		case sym.dims != nil && sym.dims[0].Hi == nil:
+			reason = "has an assumed shape"
+		case sym.Has(syntax.Value):
+			reason = "is passed by value"
+		default:
+			continue
+		}
+		failure := NewFailure(diag.Compile, pos, "%s needs an explicit interface here, because its %s %s %s",
+			name, map[bool]string{true: "result", false: "argument"}[sym.IsResult()], sym.Name, reason)
+		failure.Finding.Related = []diag.Related{{Pos: sym.Pos, Message: sym.Name + " is declared here"}}
+		panic(failure.WithFix("put %s in a module and use that, or declare it in an interface block", name))
+	}
 }
 
 // intrinsicName returns the intrinsic that a call of name means, or "".
@@ -106,7 +139,7 @@ func (s *Scope) procedure(sym *Symbol, name *syntax.Name, function bool) *Symbol
 		return &Symbol{Name: own.Name, Scope: sym.Scope, Class: ProcedureName, Procedure: own, state: resolved}
 	}
 	if sym.Class == VariableName && sym.dims == nil && sym.Block == nil && sym.Selector == nil && !sym.IsResult() &&
-		!sym.IsIndirect() && sym.init == nil && sym.Data == nil && !sym.Scope.IsModule() {
+		!sym.IsIndirect() && sym.init == nil && sym.Data == nil && !sym.Scope.IsModule() && (sym.Dummy || !sym.Used) {
 		sym.Class = ProcedureName
 	}
 	if sym.Class != ProcedureName && function {

@@ -59,6 +59,8 @@ func (b *arrayBuilder) items(s *Scope, items []syntax.Expr) []Expr {
 		}
 		x := s.Expr(item)
 		switch t := x.Type(); {
+		case t.IsUnlimited():
+			Refuse(x.Pos(), "class(*) in an array constructor")
 		case b.explicit:
 			x = resized(x, b.typ)
 		case b.typ.Category == NoType:

@@ -8,7 +8,6 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // A DerivedType is a type that the program defines. A faulty component spoils
@@ -342,9 +341,6 @@ func foldStructure(e *Structure) Expr {
 	}
 	return c
 }
-
-// Pos returns where the type is defined.
-func (d *DerivedType) Pos() source.Pos { return d.definition.Pos }
 
 // DefinesIO reports whether the type binds its own input or output procedures.
 func (d *DerivedType) DefinesIO() bool {

@@ -209,6 +209,9 @@ func (e *Intrinsic) finishElemental() Expr {
 	case "complex":
 		e.Name, e.typ = "cmplx", commonType(commonType(x.Type(), e.Args[1].Type()), e.typ)
 	case "merge":
+		if x.Type().Class {
+			Refuse(e.pos, "merge of a polymorphic value")
+		}
 		if !x.Type().Accepts(e.Args[1].Type()) {
 			Fail(e.Args[1].Pos(), "the two sources of merge must have the same type, not %s and %s", x.Type(), e.Args[1].Type())
 		}

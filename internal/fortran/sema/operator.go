@@ -147,6 +147,9 @@ func Converted(e Expr, t Type) Expr {
 	if t.Accepts(from) && !(isConst && c.typeless) {
 		return e
 	}
+	if t.IsUnlimited() {
+		return e
+	}
 	if isConst && t.InRegisters() {
 		return convertConst(c, t)
 	}

@@ -22,7 +22,7 @@ type Sources struct {
 // A Program is the program units of files that are compiled together.
 type Program struct {
 	diags     *diag.List
-	externals map[string]bool // the names of the external procedures in the files
+	externals map[string][]*syntax.Unit // the external procedures of the files
 	sources   Sources
 	modules   map[string][]*syntax.Unit
 	scopes    map[*syntax.Unit]*Scope
@@ -49,7 +49,7 @@ func (p *Program) spend(pos source.Pos, items int) {
 // NewProgram indexes the modules of files.
 func NewProgram(files []*syntax.File, sources Sources, diags *diag.List) *Program {
 	p := &Program{
-		diags: diags, externals: map[string]bool{}, sources: sources,
+		diags: diags, externals: map[string][]*syntax.Unit{}, sources: sources,
 		modules: map[string][]*syntax.Unit{},
 		scopes:  map[*syntax.Unit]*Scope{}, loading: map[*syntax.Unit]bool{}, builtins: map[string]*Scope{},
 	}
@@ -57,7 +57,7 @@ func NewProgram(files []*syntax.File, sources Sources, diags *diag.List) *Progra
 		p.addModules(file, func(string) bool { return true })
 		for _, unit := range file.Units {
 			if unit.Name != nil && (unit.Kind == syntax.Function || unit.Kind == syntax.Subroutine) {
-				p.externals[unit.Name.Name] = true
+				p.externals[unit.Name.Name] = append(p.externals[unit.Name.Name], unit)
 			}
 		}
 	}

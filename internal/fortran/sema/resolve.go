@@ -112,6 +112,9 @@ func explainNotConstant(e Expr) {
 	Contains(e, func(part Expr) bool {
 		switch part := part.(type) {
 		case *Variable:
+			if !part.Symbol.IsTyped() {
+				Fail(part.pos, "%s is not declared, and a constant is needed here", part.Symbol.Name)
+			}
 			Fail(part.pos, "%s is a variable, but a constant is needed here", part.Symbol.Name)
 		case *Call:
 			if part.Interface != nil && part.Interface.Scope.Library {
@@ -198,6 +201,7 @@ func (s *Scope) name(name *syntax.Name) Expr {
 		if sym.Rank() > 0 || sym.Type.Category == Derived {
 			return sym.Value.at(name.Pos, sym)
 		}
+		s.Owner().noteConstant(sym)
 		return sym.Value.at(name.Pos, nil)
 	case IntrinsicName:
 		return &ProcedureRef{node{pos: name.Pos}, s.program.intrinsicWrapper(sym.Name, name.Pos)}
@@ -206,6 +210,7 @@ func (s *Scope) name(name *syntax.Name) Expr {
 	case TypeName, NamelistName, StatementFunctionName:
 		Fail(name.Pos, "%s is not a variable", name.Name)
 	}
+	sym.Used = true
 	return Ref(sym, name.Pos)
 }
 

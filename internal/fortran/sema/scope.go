@@ -10,17 +10,19 @@ import (
 
 // A Scope holds the names of a program unit, an interface body or a construct.
 type Scope struct {
-	Name     string
-	Parent   *Scope       // the host
-	Unit     *syntax.Unit // nil for a construct
-	Library  bool         // the unit is one of swsim's own modules, or is in one
-	Symbols  []*Symbol    // those declared here, in order
-	Entries  []*Procedure // the procedure itself, and then its ENTRY statements
-	Children []*Scope     // of the contained procedures
-	Blocks   []*Block     // the COMMON blocks that it declares
+	Name      string
+	Parent    *Scope       // the host
+	Unit      *syntax.Unit // nil for a construct
+	Library   bool         // the unit is one of swsim's own modules, or is in one
+	Symbols   []*Symbol    // those declared here, in order
+	Entries   []*Procedure // the procedure itself, and then its ENTRY statements
+	Children  []*Scope     // of the contained procedures
+	Constants []*Symbol    // the scalar named constants that it has used
+	Blocks    []*Block     // the COMMON blocks that it declares
 
 	program     *Program
 	names       map[string]*Symbol
+	noted       map[*Symbol]bool // the same as Constants
 	generics    map[string]*generic
 	implicit    *implicitRules // nil if they are the host's
 	isInterface bool
@@ -140,6 +142,9 @@ func (s *Scope) missingText() *Failure { return s.Owner().textGap }
 func (s *Scope) Symbol(name *syntax.Name) *Symbol {
 	sym := s.find(name)
 	if sym == nil {
+		if s.program.folding > 0 && looksLikeMacro(name) {
+			panic(missingMacro(name.Spelling, name.Pos))
+		}
 		if rule, _ := s.implicitRule(name.Name); rule == nil {
 			panic(s.undeclared(name.Name, name.Pos))
 		}
@@ -159,6 +164,16 @@ func (s *Scope) declare(name *syntax.Name) *Symbol {
 		s.names[name.Name], s.Symbols = sym, append(s.Symbols, sym)
 	}
 	return sym
+}
+
+func (s *Scope) noteConstant(sym *Symbol) {
+	if s.noted == nil {
+		s.noted = map[*Symbol]bool{}
+	}
+	// The index of an implied DO is constant only while that is unrolled.
+	if !s.noted[sym] && sym.Has(syntax.Parameter) {
+		s.noted[sym], s.Constants = true, append(s.Constants, sym)
+	}
 }
 
 func (s *Scope) describe() string { return s.Owner().Unit.Kind.String() + " " + s.Owner().Name }

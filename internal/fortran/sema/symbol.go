@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,6 +46,7 @@ type Symbol struct {
 	Class Class
 	Attrs syntax.Attr
 	Dummy bool
+	Used  bool // an expression has named it
 
 	TypeSpec
 	Bounds []Bound
@@ -344,7 +346,7 @@ func (sym *Symbol) resolveValue() {
 	}
 	// With implicit none, "n = N" is what an undefined macro looks like.
 	if name, ok := sym.init.(*syntax.Name); ok && name.Name == sym.Name {
-		panic(missingMacro(name))
+		panic(missingMacro(name.Spelling, name.Pos))
 	}
 	if sym.Has(syntax.Pointer) {
 		sym.checkNullInit()
@@ -406,23 +408,36 @@ func (sym *Symbol) resolveInterface() {
 	}
 }
 
-func missingMacro(name *syntax.Name) *Failure {
-	return NewFailure(diag.Compile, name.Pos, "the macro %s is not defined", name.Spelling).
-		WithFix("define it with -D%s=VALUE", name.Spelling)
+func missingMacro(spelling string, pos source.Pos) *Failure {
+	return NewFailure(diag.Compile, pos, "the macro %s is not defined", spelling).WithFix("define it with -D%s=VALUE", spelling)
+}
+
+// looksLikeMacro reports whether a name is in capitals, on a line that is not, in a preprocessed file.
+func looksLikeMacro(name *syntax.Name) bool {
+	if !name.Pos.IsValid() || len(name.Spelling) < 2 || !strings.HasPrefix(filepath.Ext(name.Pos.Filename()), ".F") {
+		return false
+	}
+	line := name.Pos.File.Line(int(name.Pos.Line))
+	return name.Spelling == strings.ToUpper(name.Spelling) && line != strings.ToUpper(line)
 }
 
 // undeclared is the failure of a name that has no type.
 func (s *Scope) undeclared(name string, pos source.Pos) *Failure {
-	var candidates []string
-	for scope := s; scope != nil; scope = scope.Parent {
-		for candidate, sym := range scope.names {
-			if candidate != name && sym.typeSpec != nil {
-				candidates = append(candidates, candidate)
+	return NewFailure(diag.Compile, pos, "%s is not declared, and implicit none is in force", name).withNearest(name, s.Names())
+}
+
+// Names returns the names that are declared or used in s and around it.
+func (s *Scope) Names() []string {
+	var names []string
+	for ; s != nil; s = s.Parent {
+		for name, sym := range s.names {
+			if sym.typeSpec != nil || sym.dims != nil || sym.Used {
+				names = append(names, name)
 			}
 		}
 	}
-	slices.SortFunc(candidates, strings.Compare)
-	return NewFailure(diag.Compile, pos, "%s is not declared, and implicit none is in force", name).withNearest(name, candidates)
+	slices.Sort(names)
+	return names
 }
 
 // IsTyped reports whether a statement declares the type of the symbol.

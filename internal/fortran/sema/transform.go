@@ -9,7 +9,9 @@ import (
 
 // transform types a transformational intrinsic, and folds the common ones.
 func transform(e *Intrinsic) Expr {
-	e.typ = e.typ.Declared()
+	if slices.ContainsFunc(e.Args, func(arg Expr) bool { return arg != nil && arg.Type().Class }) {
+		Refuse(e.pos, "%s of a polymorphic value", e.Name)
+	}
 	switch e.Name {
 	case "dot_product":
 		return dotProduct(e)
@@ -116,7 +118,7 @@ func (e *Intrinsic) matmulShape() {
 
 func (e *Intrinsic) transferShape() {
 	source, mold, size := e.Args[0], e.Args[1], e.Args[2]
-	e.typ = mold.Type().Declared()
+	e.typ = mold.Type()
 	if size == nil && mold.Rank() == 0 {
 		return
 	}

@@ -79,6 +79,12 @@ func (t Type) IsNumeric() bool {
 // InRegisters reports whether a value of t is one or two IR scalars.
 func (t Type) InRegisters() bool { return t.IsNumeric() || t.Category == Logical }
 
+// unlimited stands for the declared type of class(*).
+var unlimited = &DerivedType{Name: "*", Scope: &Scope{Unit: &syntax.Unit{}}, definition: &syntax.TypeDef{}, state: resolved, align: 8}
+
+// IsUnlimited reports whether t is class(*).
+func (t Type) IsUnlimited() bool { return t.Derived == unlimited }
+
 // IsCPointer reports whether t is c_ptr or c_funptr.
 func (t Type) IsCPointer() bool {
 	return t.Category == Derived && t.Derived.Scope.Name == "iso_c_binding"
@@ -138,6 +144,8 @@ func (t Type) Declared() Type {
 // other. Lengths are not compared.
 func (t Type) Accepts(other Type) bool {
 	switch {
+	case t.IsUnlimited():
+		return other.Category != NoType
 	case t.Category != other.Category:
 		return false
 	case t.Class:
@@ -176,8 +184,10 @@ var baseTypes = [...]Type{
 // entityType resolves the type of an entity, which may have its own *length.
 func (s *Scope) entityType(spec *syntax.TypeSpec, length syntax.Expr) TypeSpec {
 	if spec.Base == syntax.Derived || spec.Base == syntax.Class {
-		if spec.Name == nil {
-			Refuse(spec.Pos, "class(*) or type(*)")
+		if spec.Name == nil && spec.Base == syntax.Derived {
+			Refuse(spec.Pos, "type(*)")
+		} else if spec.Name == nil {
+			return TypeSpec{Type: Type{Category: Derived, Derived: unlimited, Class: true}}
 		}
 		return TypeSpec{Type: Type{Category: Derived, Derived: s.derivedType(spec.Name), Class: spec.Base == syntax.Class}}
 	}
