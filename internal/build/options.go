@@ -22,6 +22,7 @@ type Options struct {
 	Defines         []string // "N=1" or "DEBUG"
 	Slaves          []string // paths of files to compile for the CPEs
 	Form            syntax.Form
+	Kinds           syntax.Kinds
 	Preprocess      bool // Fortran files, whatever their names
 	FixedLineLength int  // 0 means 72; a negative length means no limit
 
@@ -79,7 +80,7 @@ func (o *Options) SetFixedLineLength(text string) error {
 func (o *Options) FortranOptions() syntax.Options {
 	return syntax.Options{
 		IncludeDirs: o.IncludeDirs, Defines: o.Defines, Form: o.Form, Preprocess: o.Preprocess,
-		FixedLineLength: o.FixedLineLength, IgnoreDirectives: o.Serial,
+		FixedLineLength: o.FixedLineLength, IgnoreDirectives: o.Serial, Kinds: o.Kinds,
 	}
 }
 
@@ -102,6 +103,8 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.Var(choice{"fixed|free", o.setForm}, "form", "the Fortran source form (default: by the file's suffix); also -ffree-form, -ffixed-form")
 	flags.Func("fixed-line-length", "read fixed-form lines to column `N`, or none (default 72); also -ffixed-line-length-N", o.SetFixedLineLength)
 	flags.BoolVar(&o.Preprocess, "cpp", false, "preprocess Fortran files whatever their suffix")
+	flags.BoolVar(&o.Kinds.WideReal, "r8", false, "make Fortran's default real 8 bytes; also -r8, -fdefault-real-8")
+	flags.BoolVar(&o.Kinds.WideInteger, "i8", false, "make Fortran's default integer and logical 8 bytes; also -i8, -fdefault-integer-8")
 	flags.BoolVar(&o.Serial, "serial", false, "ignore OpenACC directives, as swafort -host does")
 	flags.Var(choice{"shared-scalars", o.assume}, "assume", "keep scalars that no clause names in main memory")
 	flags.BoolVar(&o.MultipleDefinitions, "zmuldefs", false, "let the first of two definitions win")
@@ -113,6 +116,7 @@ func RespellFlags(args []string) []string {
 	spellings := map[string]string{
 		"-ffree-form": "--form=free", "-ffixed-form": "--form=fixed", "-cpp": "--cpp",
 		"-extend-source": "--fixed-line-length=132", "-zmuldefs": "--zmuldefs", "-Wl,-zmuldefs": "--zmuldefs",
+		"-r8": "--r8", "-fdefault-real-8": "--r8", "-i8": "--i8", "-fdefault-integer-8": "--i8",
 	}
 	args = slices.Clone(args)
 	for i := 0; i < len(args) && args[i] != "--"; i++ {

@@ -42,7 +42,7 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 		{"real x|integer x|end", "2:9 compile: x is already declared, at line 1"},
 		{"real(3) x|x = 1|y = x|end", "1:6 compile: there is no real of kind 3"},
 		{"integer n|real a(n)|end", "2:8 compile: the bounds of a must be constant here"},
-		{"parameter (n = m, m = n)|end", "1:23 compile: n is a variable, but a constant is needed here"},
+		{"integer n|parameter (m = n)|end", "2:16 compile: n is a variable, but a constant is needed here"},
 		{"type t|type(t) inner|end type|end", "1:1 compile: type t contains itself"},
 		{"type t|real mass|end type|type(t) x|x%mas = 1|end", "5:3 compile: type t has no component mas (did you mean mass?)"},
 		{"integer a(2)|data a /1, 2, 3/|end", "2:15 compile: this data statement has more values than variables"},
@@ -137,6 +137,13 @@ func TestAModuleCompiledApartIsImported(t *testing.T) {
 	})
 	if g := unit.Globals[0]; len(findings) > 0 || g.Name != "__state_MOD_count" || g.Linkage != ir.Imported || g.Init != nil {
 		t.Errorf("got %+v and %d findings", g, len(findings))
+	}
+}
+
+func TestLinesMayEndInCarriageReturnsAlone(t *testing.T) {
+	unit, findings := compile(t, "a.f90", "! comment\rsubroutine s\rend\r", fortran.Options{})
+	if len(findings) > 0 || len(unit.Funcs) != 1 || unit.Funcs[0].Pos.Line != 2 {
+		t.Errorf("got %d findings and %d functions", len(findings), len(unit.Funcs))
 	}
 }
 

@@ -82,11 +82,14 @@ var compilerRules = []rule[invocation]{
 	{"-ffixed-form -fixedform", set(func(in *invocation) { in.Form = syntax.FixedForm })},
 	{"-extend-source -extend_source", set(func(in *invocation) { in.FixedLineLength = 132 })},
 	{"-ffixed-line-length-* -col*", (*invocation).SetFixedLineLength},
+	{"-r8 -fdefault-real-8", set(func(in *invocation) { in.Kinds.WideReal = true })},
+	{"-i8 -fdefault-integer-8", set(func(in *invocation) { in.Kinds.WideInteger = true })},
+	{"-default64", set(func(in *invocation) { in.Kinds = syntax.Kinds{WideReal: true, WideInteger: true} })},
 	{"-zmuldefs", set(func(in *invocation) { in.MultipleDefinitions = true })},
 	{"-Wl,* -Xlinker_ -z_", (*invocation).linkerFlags},
 
 	{"-allshare -allmaster", refuse[invocation](severalGroups)},
-	{"-r8 -i8 -default64 -fdefault-real-8 -fdefault-integer-8 -freal-*", refuse[invocation]("swsim does not change the default kinds")},
+	{"-freal-* -finteger-*", refuse[invocation]("swsim changes only the default kinds, with -r8 and -i8")},
 	{"-byteswapio -convert_ -fconvert=big-endian -fconvert=swap", refuse[invocation]("swsim reads and writes only little-endian files")},
 	{"-E -M -MM -include_ -x:", refuse[invocation]("the stand-in compilers do not support this flag")},
 	{"-fno-underscoring -fno-automatic -static-data -fno-signed-char -funsigned-char -fshort-enums -fpack-struct* -finit-* -zerouv",
@@ -98,7 +101,7 @@ var compilerRules = []rule[invocation]{
 		"-msimd -mieee -mftz -mdynamic -m64 -mfma -mlong-double-64 -march=* -mcpu=* -mtune=* -mcmodel=* -mno-* -mp -openmp -fopenmp -preserve_ " +
 		"-priv -arrayAnalyse -ldmAnalyse -dumpcommand_ -HCFlags_ -SCFlags_ -Minfo* " +
 		"-fPIC -fpic -fPIE -fpie -fcommon -fcray-pointer -fsecond-underscore -funderscoring -fsigned-char -fwrapv -frecursive -fbacktrace " +
-		"-fconvert=little-endian -fconvert=native -ffree-line-length-* -fimplicit-none -fallow-* -fcheck* -fbounds-check -fdollar-ok " +
+		"-fconvert=little-endian -fconvert=native -ffree-line-length-* -fimplicit-none -fallow-* -fcheck* -fdefault-double-8 -r4 -i4 -fbounds-check -fdollar-ok " +
 		"-ffast-math -ffp-contract=* -ffunction-sections -fdata-sections -fomit-frame-pointer -fstrict-aliasing -fpermissive -fgnu89-inline " +
 		"-funroll* -finline* -ftree-* -falign-* -fprefetch-* -fschedule-* -fstack-* -fvisibility=* -fdiagnostics-* -fmax-* -flto* " +
 		"-fverbose-asm -funsafe-math-optimizations -faddress_align=* -fno-*", ignore[invocation]},

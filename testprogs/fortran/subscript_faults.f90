@@ -17,11 +17,6 @@ program subscript_faults
   cells(2)%extra(n) = 0        ! want: error out-of-bounds "cells\(2\)%extra\(4\)"
   a(1:n, 2) = 0                ! want: error out-of-bounds "a\(4,2\)"
   words(1)(2:n) = 'abc'        ! want: error out-of-bounds "words\(1\)\(:4\)"
-  call reset(7)
   if (n <= 3 .and. a(n, 1) > 0) print *, 'the guard protects the subscript'
   allocate (cells(2)%extra(1)) ! want: error runtime "cells\(2\)%extra is allocated already"
 end program
-
-subroutine reset(n)
-  n = 0                        ! want: error out-of-bounds "constant|read-only"
-end subroutine

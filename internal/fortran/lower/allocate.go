@@ -55,7 +55,7 @@ func (f *function) newStatus(specs syntax.Specs) status {
 	var s status
 	if e := specs.Get("stat"); e != nil {
 		s.stat = f.output(e, sema.Integer)
-		f.storeInteger(s.stat, zero)
+		f.storeNumber(s.stat, zero)
 	}
 	if e := specs.Get("errmsg"); e != nil {
 		s.message = f.output(e, sema.Character)
@@ -76,7 +76,7 @@ func (f *function) fail(s status, code int64, errmsg, message string) {
 		f.runtimeError(message)
 		return
 	}
-	f.storeInteger(s.stat, ir.Int64(code))
+	f.storeNumber(s.stat, ir.Int64(code))
 	if s.message != nil {
 		f.store(s.message, f.scalar(sema.StringConst(errmsg, f.pos)), initially)
 	}

@@ -203,7 +203,7 @@ func (f *function) firstLength(items []sema.Expr) ir.Expr {
 	}
 	length, lo := f.newTemp(zero), f.index(loop.Lo)
 	f.when(less(zero, trips(lo, f.index(loop.Hi), f.indexOr(loop.Step, one))), func() {
-		f.storeInteger(f.variable(loop.Index), lo)
+		f.storeNumber(f.variable(loop.Index), lo)
 		f.set(length, f.firstLength(loop.Items))
 	})
 	return ir.Get(length)

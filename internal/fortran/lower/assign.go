@@ -45,8 +45,8 @@ func (f *function) store(dst *view, x value, mode storeMode) {
 	}
 }
 
-// storeInteger stores an integer of any width in an integer, logical or real variable.
-func (f *function) storeInteger(dst *view, n ir.Expr) {
+// storeNumber stores a number of any type in an integer, logical or real variable.
+func (f *function) storeNumber(dst *view, n ir.Expr) {
 	f.store(dst, number(ir.Conv(dst.typ.Scalar(), n)), initially)
 }
 

@@ -148,12 +148,7 @@ func (f *function) procedureArgument(arg sema.Expr, dummy *sema.Symbol) ir.Expr 
 
 // reference returns the address of an argument or of its descriptor, and its element size.
 func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size ir.Expr) {
-	var v *view
-	if c, ok := arg.(*sema.Const); ok && c.Named == nil {
-		v = f.constant(c) // read-only, as on the machine
-	} else {
-		v = f.view(arg)
-	}
+	v := f.view(arg)
 	switch {
 	case v.fresh:
 	case v.Rank() == 0 && (dummy != nil && dummy.Has(syntax.Value) || f.passesCopy(v, arg, dummy)):

@@ -84,9 +84,7 @@ func (u *unit) procedure(scope *sema.Scope, proc *sema.Procedure, host *function
 	f.emit(&ir.Return{At: ir.At{Pos: tree.End}, Values: results})
 	fn.Body = withoutUnusedLabels(f.out)
 	f.listArguments()
-	for _, sym := range scope.Constants { // for the debugger
-		f.variable(sym)
-	}
+	f.listConstants()
 	f.internalProcedures()
 	f.noteStrayClauseNames()
 	return f
@@ -232,6 +230,18 @@ func (f *function) listArguments() {
 			f.fn.Vars = append(f.fn.Vars, arg)
 		}
 		f.fn.Args = append(f.fn.Args, arg)
+	}
+}
+
+// listConstants gives storage to the named constants that the procedure and its
+// hosts use, although they are folded, so that the debugger can show them.
+func (f *function) listConstants() {
+	for scope := f.owner; scope != nil && !scope.Library; scope = scope.Parent {
+		for _, sym := range scope.Constants {
+			if f.owner.Lookup(sym.Name) == sym {
+				f.variable(sym)
+			}
+		}
 	}
 }
 

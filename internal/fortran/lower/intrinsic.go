@@ -21,9 +21,9 @@ func (f *function) elementalIntrinsic(e *sema.Intrinsic, args []value) value {
 		f.storeRegisters(result, []ir.Expr{ir.Conv(ir.I32, x.Re)})
 		return result.element(nil)
 	case "ichar":
-		return integer(e, x.firstByte())
+		return resultValue(e, x.firstByte())
 	case "len_trim":
-		return integer(e, f.result(ir.I64, "_f_len_trim", x.span()...))
+		return resultValue(e, f.result(ir.I64, "_f_len_trim", x.span()...))
 	case "adjustl", "adjustr":
 		result := f.newString(x.size)
 		f.invoke("_f_"+e.Name, slices.Concat(result.span()[:1], x.span())...)
@@ -33,7 +33,7 @@ func (f *function) elementalIntrinsic(e *sema.Intrinsic, args []value) value {
 		if args[2].Re != nil {
 			back = args[2].Re
 		}
-		return integer(e, f.result(ir.I64, "_f_"+e.Name, slices.Concat(x.span(), args[1].span(), []ir.Expr{back})...))
+		return resultValue(e, f.result(ir.I64, "_f_"+e.Name, slices.Concat(x.span(), args[1].span(), []ir.Expr{back})...))
 	}
 	nums := make([]arith.Num, len(args))
 	for i, arg := range args {
@@ -45,8 +45,8 @@ func (f *function) elementalIntrinsic(e *sema.Intrinsic, args []value) value {
 	return numberOf(f.results(registers(e.Type()), "_f_c"+e.Name, x.Re, x.Im))
 }
 
-// integer converts n to the type of e.
-func integer(e sema.Expr, n ir.Expr) value { return number(ir.Conv(e.Type().Scalar(), n)) }
+// resultValue converts n to the type of e.
+func resultValue(e sema.Expr, n ir.Expr) value { return number(ir.Conv(e.Type().Scalar(), n)) }
 
 // intrinsic lowers an intrinsic function that is not elemental.
 func (f *function) intrinsic(e *sema.Intrinsic) *array {
@@ -81,9 +81,9 @@ func (f *function) scalarIntrinsic(e *sema.Intrinsic) value {
 		f.invoke("_f_repeat", slices.Concat(result.span()[:1], x.span(), []ir.Expr{count})...)
 		return result
 	case "len":
-		return integer(e, f.shapeOf(args[0]).elementSize())
+		return resultValue(e, f.shapeOf(args[0]).elementSize())
 	case "storage_size":
-		return integer(e, mul(f.shapeOf(args[0]).elementSize(), ir.Int64(8)))
+		return resultValue(e, mul(f.shapeOf(args[0]).elementSize(), ir.Int64(8)))
 	case "sizeof":
 		a := f.shapeOf(args[0])
 		return number(mul(product(a.extents), a.elementSize()))
@@ -112,9 +112,9 @@ func (f *function) scalarIntrinsic(e *sema.Intrinsic) value {
 		}
 		return number(differ(address, null))
 	case "selected_int_kind":
-		return number(f.selectedKind(e.Name, zero, f.index(args[0])))
+		return resultValue(e, f.selectedKind(e.Name, zero, f.index(args[0])))
 	case "selected_real_kind":
-		return number(f.selectedKind(e.Name, f.indexOr(args[0], zero), f.indexOr(args[1], zero)))
+		return resultValue(e, f.selectedKind(e.Name, f.indexOr(args[0], zero), f.indexOr(args[1], zero)))
 	}
 	return f.systemFunction(e)
 }
@@ -205,9 +205,9 @@ func (f *function) bounds(e *sema.Intrinsic) *array {
 	}
 	switch {
 	case e.Args[1] != nil:
-		return f.alongDim(e.Args[1], len(a.extents), func(dim int) *array { return uniform(integer(e, answer(dim)), e.Type()) })
+		return f.alongDim(e.Args[1], len(a.extents), func(dim int) *array { return uniform(resultValue(e, answer(dim)), e.Type()) })
 	case e.Name == "size":
-		return uniform(integer(e, product(a.extents)), e.Type())
+		return uniform(resultValue(e, product(a.extents)), e.Type())
 	}
 	var answers []ir.Expr
 	for dim := range a.extents {
@@ -219,7 +219,7 @@ func (f *function) bounds(e *sema.Intrinsic) *array {
 func (f *function) integerVector(t sema.Type, values []ir.Expr) *array {
 	v := f.temporary(t, ir.Int64(t.Size()), []ir.Expr{ir.Int64(int64(len(values)))})
 	for i, n := range values {
-		f.storeInteger(v.item([]ir.Expr{ir.Int64(int64(i))}), n)
+		f.storeNumber(v.item([]ir.Expr{ir.Int64(int64(i))}), n)
 	}
 	return v.array()
 }

@@ -29,7 +29,7 @@ type transfer struct {
 func (f *function) io(stmt *syntax.IO) {
 	if stmt.Verb == "wait" { // every transfer is synchronous
 		if e := stmt.Specs.Get("iostat"); e != nil {
-			f.storeInteger(f.output(e, sema.Integer), zero)
+			f.storeNumber(f.output(e, sema.Integer), zero)
 		}
 		return
 	}
@@ -58,7 +58,7 @@ func (f *function) io(stmt *syntax.IO) {
 		}
 		status = f.result(ir.I32, "_f_io_end")
 		if e := stmt.Specs.Get("iostat"); e != nil {
-			f.storeInteger(f.output(e, sema.Integer), status)
+			f.storeNumber(f.output(e, sema.Integer), status)
 		}
 	})...)
 	for _, outcome := range []struct {
@@ -78,7 +78,7 @@ func (f *function) specifier(t *transfer, verb, keyword string, e syntax.Expr) {
 			if category == sema.Character {
 				f.invoke("_f_inquire_"+question, dst.element(nil).span()...)
 			} else {
-				f.storeInteger(dst, f.result(ir.I64, "_f_inquire_"+question))
+				f.storeNumber(dst, f.result(ir.I64, "_f_inquire_"+question))
 			}
 		})
 	}

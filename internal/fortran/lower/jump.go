@@ -96,7 +96,7 @@ func (f *function) jumpStatement(stmt syntax.Stmt) {
 		f.jump(f.target(stmt.Positive))
 	case *syntax.AssignLabel:
 		f.labelled(stmt.Target)
-		f.storeInteger(f.output(stmt.Var, sema.Integer), ir.Int64(int64(stmt.Target.Label)))
+		f.storeNumber(f.output(stmt.Var, sema.Integer), ir.Int64(int64(stmt.Target.Label)))
 	case *syntax.AssignedGoto:
 		f.assignedGoto(stmt)
 	case *syntax.Cycle:

@@ -161,7 +161,7 @@ func (f *function) location(e *sema.Intrinsic) *array {
 			})
 		})
 		if e.Args[1] != nil {
-			return uniform(integer(e, found[0]), e.Type())
+			return uniform(resultValue(e, found[0]), e.Type())
 		}
 		return f.integerVector(e.Type(), found)
 	})

@@ -15,9 +15,9 @@ const seedSize = 8
 func (f *function) systemFunction(e *sema.Intrinsic) value {
 	switch e.Name {
 	case "rand", "irand":
-		return number(f.result(e.Type().Scalar(), "_f_"+e.Name, f.indexOr(e.Args[0], zero)))
+		return resultValue(e, f.result(map[string]ir.Scalar{"rand": ir.F32, "irand": ir.I32}[e.Name], "_f_"+e.Name, f.indexOr(e.Args[0], zero)))
 	case "command_argument_count":
-		return number(f.result(ir.I32, "_f_argument_count"))
+		return resultValue(e, f.result(ir.I32, "_f_argument_count"))
 	case "second", "etime":
 		return number(ir.Conv(ir.F32, f.cpuTime(e)))
 	}
@@ -30,8 +30,8 @@ func (f *function) cpuTime(e *sema.Intrinsic) ir.Expr {
 	seconds := f.result(ir.F64, "_f_cpu_time")
 	if e.Name == "etime" {
 		parts := f.view(e.Args[0])
-		f.storeInteger(parts.item(slices.Repeat([]ir.Expr{zero}, parts.Rank())), seconds)
-		f.storeInteger(parts.item(slices.Repeat([]ir.Expr{one}, parts.Rank())), zero)
+		f.storeNumber(parts.item(slices.Repeat([]ir.Expr{zero}, parts.Rank())), seconds)
+		f.storeNumber(parts.item(slices.Repeat([]ir.Expr{one}, parts.Rank())), zero)
 	}
 	return seconds
 }
@@ -39,7 +39,7 @@ func (f *function) cpuTime(e *sema.Intrinsic) ir.Expr {
 // answer converts a number to the type of an output argument, and stores it if that is present.
 func (f *function) answer(arg sema.Expr, x ir.Expr) {
 	if arg != nil {
-		f.when(f.presence(arg), func() { f.storeInteger(f.view(arg), x) })
+		f.when(f.presence(arg), func() { f.storeNumber(f.view(arg), x) })
 	}
 }
 
@@ -65,7 +65,7 @@ func (f *function) intrinsicSubroutine(e *sema.Intrinsic) {
 		f.invoke("_f_date_and_time", slices.Concat(f.buffer(args[0]), f.buffer(args[1]), f.buffer(args[2]), f.buffer(args[3]))...)
 	case "random_number":
 		v := f.view(args[0])
-		f.each(v.extents(), func(at []ir.Expr) { f.storeInteger(v.item(at), f.result(ir.F64, "_f_random", v.size)) })
+		f.each(v.extents(), func(at []ir.Expr) { f.storeNumber(v.item(at), f.result(ir.F64, "_f_random", v.size)) })
 	case "random_seed":
 		f.randomSeed(args[0], args[1], args[2])
 	case "srand":
@@ -78,6 +78,7 @@ func (f *function) intrinsicSubroutine(e *sema.Intrinsic) {
 		lengthAndStatus("_f_environment", args[1:], f.scalar(args[0]).span()...)
 	case "exit":
 		f.invoke("_f_exit", f.indexOr(args[0], zero))
+	case "acc_move": // the MPE and the CPEs share main memory, so there is nothing to move
 	case "abort":
 		f.invoke("_f_abort")
 	case "flush":

@@ -228,7 +228,7 @@ func (f *function) view(e sema.Expr) *view {
 		if e.Named != nil {
 			return f.variable(e.Named).named(e.Pos())
 		} else if isStored(e) {
-			return f.constant(e)
+			return wholeView(f.addVar(f.literal(e)), e.Type()).named(e.Pos())
 		}
 	case *sema.Call:
 		if e.Rank() == 0 || !e.IsElemental() {
@@ -239,10 +239,6 @@ func (f *function) view(e sema.Expr) *view {
 		return f.materialize(f.array(e))
 	}
 	return f.spill(f.scalar(e), e.Type())
-}
-
-func (f *function) constant(c *sema.Const) *view {
-	return wholeView(f.addVar(f.literal(c)), c.Type()).named(c.Pos())
 }
 
 // component selects a field. name is the whole designator, for what lies behind a pointer.

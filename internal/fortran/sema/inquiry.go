@@ -48,6 +48,8 @@ func (s *Scope) inquire(e *Intrinsic) Expr {
 		if count, size := needValue(x).Shape().Count(), x.Type().Size(); count != Unknown && size != Unknown && !x.Type().Class {
 			return &Const{node: e.node, Int: count * size}
 		}
+	case "acc_is_present": // there is one memory
+		return logicalConst(true, e.node)
 	case "present":
 		if sym := Entity(x); sym == nil || !sym.Dummy || !sym.Has(syntax.Optional) {
 			Fail(x.Pos(), "%s is not an optional dummy argument", Describe(x))

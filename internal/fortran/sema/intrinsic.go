@@ -44,7 +44,7 @@ func (s *Scope) intrinsicCall(name string, pos source.Pos, args []argument, func
 	if def.class == uniform {
 		e.unify()
 	}
-	e.typ = e.resultType(def.result)
+	e.typ = s.resultType(e, def.result)
 	if kind != nil {
 		n, ok := IntValue(kind)
 		if !ok {
@@ -59,7 +59,7 @@ func (s *Scope) intrinsicCall(name string, pos source.Pos, args []argument, func
 		return transform(e)
 	}
 	if t, ok := convertedResults[name]; ok {
-		return Converted(e.finishElemental(), t)
+		return Converted(e.finishElemental(), s.withDefaultKind(t))
 	}
 	return e.finishElemental()
 }
@@ -87,7 +87,7 @@ func (e *Intrinsic) bind(name string, def *intrinsic, args []argument, function 
 			continue
 		}
 		if e.Args = append(e.Args, arg); arg != nil {
-			params[i].check(name, arg, def.class != inquiry && params[i].name != "fptr")
+			params[i].check(name, arg, def.class != inquiry && params[i].name != "fptr" && params[i].name != "data")
 		}
 	}
 	return kind
@@ -164,7 +164,7 @@ func (e *Intrinsic) unify() {
 	}
 }
 
-func (e *Intrinsic) resultType(letter byte) Type {
+func (s *Scope) resultType(e *Intrinsic, letter byte) Type {
 	var first Type
 	if len(e.Args) > 0 && e.Args[0] != nil {
 		first = e.Args[0].Type()
@@ -181,7 +181,7 @@ func (e *Intrinsic) resultType(letter byte) Type {
 	case letter == 'c':
 		return CharacterType(1)
 	}
-	return Type{Category: Category(strings.IndexByte(categoryLetters, letter)), Kind: 4}
+	return s.withDefaultKind(Type{Category: Category(strings.IndexByte(categoryLetters, letter)), Kind: 4})
 }
 
 var lexicalOperators = map[string]syntax.Op{"lge": syntax.Ge, "lgt": syntax.Gt, "lle": syntax.Le, "llt": syntax.Lt}
@@ -207,7 +207,7 @@ func (e *Intrinsic) finishElemental() Expr {
 	case "dcmplx":
 		e.Name, e.typ.Kind = "cmplx", 8
 	case "complex":
-		e.Name, e.typ = "cmplx", commonType(commonType(x.Type(), e.Args[1].Type()), e.typ)
+		e.Name, e.typ = "cmplx", commonType(commonType(x.Type(), e.Args[1].Type()), Type{Category: Complex, Kind: 4})
 	case "merge":
 		if x.Type().Class {
 			Refuse(e.pos, "merge of a polymorphic value")

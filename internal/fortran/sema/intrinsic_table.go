@@ -73,6 +73,7 @@ func init() {
 	defineNumeric()
 	defineStrings()
 	defineInquiries()
+	defineModuleProcedures()
 	defineArrays()
 	defineSystem()
 	defineSpecificNames()
@@ -160,11 +161,23 @@ func defineInquiries() {
 	define(transformational, "selected_int_kind", "r:i.", 'i')
 	define(transformational, "selected_real_kind", "p:i.? r:i.? radix:i.?", 'i')
 	define(transformational, "selected_char_kind", "name:c.", 'i')
+}
+
+// defineModuleProcedures adds what only the intrinsic modules make known.
+func defineModuleProcedures() {
 	define(inquiry, "c_loc c_funloc", "x", '=')
 	define(inquiry, "c_sizeof", "x", '8')
 	define(transformational, "c_associated", "c_ptr_1. c_ptr_2.?", 'l')
 	define(subroutine, "c_f_pointer c_f_procpointer", "cptr. fptr shape:i[?", 0)
-	for name := range strings.FieldsSeq("c_loc c_funloc c_sizeof c_associated c_f_pointer c_f_procpointer") {
+	// These take any type and rank, which the module openacc cannot declare.
+	const moves = "acc_copyin acc_pcopyin acc_present_or_copyin acc_create acc_pcreate acc_present_or_create acc_copyout " +
+		"acc_copyout_finalize acc_delete acc_delete_finalize acc_update_device acc_update_self"
+	define(subroutine, moves, "data len:i.?", 0)
+	define(inquiry, "acc_is_present", "data len:i.?", 'l')
+	for name := range strings.FieldsSeq(moves) {
+		intrinsics[name].generic = "acc_move"
+	}
+	for name := range strings.FieldsSeq("c_loc c_funloc c_sizeof c_associated c_f_pointer c_f_procpointer acc_is_present " + moves) {
 		intrinsics[name].inModule = true
 	}
 	intrinsics["c_sizeof"].generic = "sizeof"

@@ -44,7 +44,9 @@ func (s *Scope) binary(e *syntax.Binary) Expr {
 			return call
 		}
 	}
-	if intrinsic != nil {
+	if intrinsic != nil && e.Op >= syntax.Eq && e.Op <= syntax.Ge {
+		return Converted(intrinsic, s.withDefaultKind(DefaultLogical))
+	} else if intrinsic != nil {
 		return intrinsic
 	}
 	s.checkOperatorGaps("operator(" + name + ")")

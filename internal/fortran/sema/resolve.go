@@ -216,7 +216,7 @@ func (s *Scope) name(name *syntax.Name) Expr {
 
 func (s *Scope) literalType(t Type, kind syntax.Expr) Type {
 	if kind == nil {
-		return t
+		return s.withDefaultKind(t)
 	}
 	return withKind(t, s.ConstantInt(kind), kind.Position())
 }
@@ -261,6 +261,9 @@ func (s *Scope) complexLiteral(e *syntax.ComplexLit) Expr {
 		}
 	}
 	t := commonType(commonType(re.Type(), im.Type()), Type{Category: Complex, Kind: 4})
+	if re.Type().Category == Integer && im.Type().Category == Integer {
+		t = s.withDefaultKind(t)
+	}
 	return fold(&Intrinsic{node{e.Pos, t, broadcastShape(re, im)}, "cmplx", []Expr{re, im}, true})
 }
 

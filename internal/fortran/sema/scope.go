@@ -21,6 +21,7 @@ type Scope struct {
 	Blocks    []*Block     // the COMMON blocks that it declares
 
 	program     *Program
+	kinds       syntax.Kinds
 	names       map[string]*Symbol
 	noted       map[*Symbol]bool // the same as Constants
 	generics    map[string]*generic
@@ -62,7 +63,11 @@ func (p *Program) newScope(parent *Scope, unit *syntax.Unit) *Scope {
 	if unit != nil && unit.Name != nil {
 		s.Name = unit.Name.Name
 	}
-	s.Library = parent != nil && parent.Library
+	if parent != nil {
+		s.Library, s.kinds = parent.Library, parent.kinds
+	} else {
+		s.kinds = unit.Kinds
+	}
 	return s
 }
 

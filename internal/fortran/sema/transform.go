@@ -220,7 +220,7 @@ func (e *Intrinsic) ReshapeOrder() []int {
 func foldTransform(e *Intrinsic, args []*Const) *Const {
 	switch e.Name {
 	case "selected_int_kind", "selected_real_kind", "selected_char_kind":
-		return IntConst(selectKind(e.Name, args), e.pos)
+		return &Const{node: e.node, Int: selectKind(e.Name, args)}
 	case "trim":
 		return StringConst(strings.TrimRight(args[0].Text, " "), e.pos)
 	case "repeat":

@@ -181,6 +181,21 @@ var baseTypes = [...]Type{
 	syntax.Logical: DefaultLogical, syntax.Character: CharacterType(1),
 }
 
+// withDefaultKind widens a type that is written without a kind, if the options say so.
+func (s *Scope) withDefaultKind(t Type) Type {
+	switch t.Category {
+	case Integer, Logical:
+		if s.kinds.WideInteger {
+			t.Kind = 8
+		}
+	case Real, Complex:
+		if s.kinds.WideReal {
+			t.Kind = 8
+		}
+	}
+	return t
+}
+
 // entityType resolves the type of an entity, which may have its own *length.
 func (s *Scope) entityType(spec *syntax.TypeSpec, length syntax.Expr) TypeSpec {
 	if spec.Base == syntax.Derived || spec.Base == syntax.Class {
@@ -191,7 +206,7 @@ func (s *Scope) entityType(spec *syntax.TypeSpec, length syntax.Expr) TypeSpec {
 		}
 		return TypeSpec{Type: Type{Category: Derived, Derived: s.derivedType(spec.Name), Class: spec.Base == syntax.Class}}
 	}
-	t, size := baseTypes[spec.Base], spec.Size
+	t, size := s.withDefaultKind(baseTypes[spec.Base]), spec.Size
 	if length != nil && t.Category != Character {
 		size = int(s.ConstantInt(length))
 	}

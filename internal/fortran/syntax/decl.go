@@ -34,7 +34,8 @@ type Unit struct {
 	Body                       []Stmt // directives just before or after the unit's text are here too
 	Contains                   []*Unit
 	End                        source.Pos
-	BadHeader                  bool // its first statement did not parse, and Signature is incomplete
+	Kinds                      Kinds // of its file; set unless it is inside another unit
+	BadHeader                  bool  // its first statement did not parse, and Signature is incomplete
 }
 
 // A Signature is what follows the name in a SUBROUTINE, FUNCTION or ENTRY.

@@ -26,15 +26,22 @@ const (
 	FreeForm
 )
 
+// Kinds says which default kinds are 8 bytes rather than 4.
+type Kinds struct {
+	WideReal    bool // also complex; double precision stays 8 bytes
+	WideInteger bool // also logical
+}
+
 // Options say how to read a file.
 type Options struct {
 	IncludeDirs      []string
 	Defines          []string // "N=1" or "DEBUG"
 	Form             Form
-	Preprocess       bool  // implied by a suffix in capitals, and by a line that starts with #
-	FixedLineLength  int   // 0 means 72; a negative length means no limit
-	IgnoreDirectives bool  // OpenACC lines are comments
-	Headers          fs.FS // searched last for included files; may be nil
+	Preprocess       bool // implied by a suffix in capitals, and by a line that starts with #
+	FixedLineLength  int  // 0 means 72; a negative length means no limit
+	IgnoreDirectives bool // OpenACC lines are comments
+	Kinds
+	Headers fs.FS // searched last for included files; may be nil
 }
 
 // Parse returns the tree of a file, however many errors it reports.
@@ -54,7 +61,11 @@ func Parse(file *source.File, opts Options, diags *diag.List) *File {
 		Always:      opts.Preprocess || strings.HasPrefix(suffix, ".F") || suffix == ".fpp",
 	}, diags)
 	n := &nester{reader: newReader(lines, opts, diags), diags: diags}
-	return &File{Source: file, Units: n.file()}
+	units := n.file()
+	for _, unit := range units {
+		unit.Kinds = opts.Kinds
+	}
+	return &File{Source: file, Units: units}
 }
 
 // ParseExpr parses Text[start:end] as one expression. If it is not one,

@@ -1,9 +1,12 @@
-! The OpenACC routines that ask about devices and queues. See openacc.h.
+! The OpenACC routines. See openacc.h.
 module openacc
   implicit none
   integer, parameter :: openacc_version = 201306, acc_device_kind = 4, acc_handle_kind = 4
   integer, parameter :: acc_device_none = 0, acc_device_default = 1, acc_device_host = 2, acc_device_not_host = 4
   integer, parameter :: acc_async_sync = -2, acc_async_noval = -1
+  intrinsic :: acc_copyin, acc_pcopyin, acc_present_or_copyin, acc_create, acc_pcreate, acc_present_or_create
+  intrinsic :: acc_copyout, acc_copyout_finalize, acc_delete, acc_delete_finalize
+  intrinsic :: acc_update_device, acc_update_self, acc_is_present
   private :: on_cpe
   interface
     integer function on_cpe() bind(c, name='__acc_on_cpe')
