@@ -11,9 +11,11 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/pflag"
+	"golang.org/x/term"
 
 	"swsim/internal/atomicfile"
 	"swsim/internal/check"
+	"swsim/internal/parallel"
 	"swsim/internal/report"
 )
 
@@ -68,7 +70,11 @@ func setupCheck(flags *pflag.FlagSet) action {
 		ctx, stop := e.interruptible()
 		defer stop()
 		opts.Progress = progressOn(e.stderr)
-		result, err := check.Run(ctx, paths, &opts)
+		var result *check.Result
+		var err error
+		if !parallel.Await(ctx, func() { result, err = check.Run(ctx, paths, &opts) }) {
+			return 0, errors.New("the check was interrupted, and did not answer")
+		}
 		if err != nil {
 			return 0, err
 		}
@@ -124,7 +130,11 @@ func previewRepairs(e *env, findings *findingFlags, result *check.Result, texts 
 		if err != nil {
 			return 0, err
 		}
-		_, _ = e.stdout.Write(diff.Diff(name, old, name, texts[name])) // the stream remembers a failed write
+		patch := string(diff.Diff(name, old, name, texts[name]))
+		if term.IsTerminal(int(e.stdout.file.Fd())) { // anywhere else, patch needs the exact bytes
+			patch = printableLines(patch)
+		}
+		fmt.Fprint(e.stdout, patch)
 	}
 	return publishCheck(e, e.stderr, findings, result)
 }

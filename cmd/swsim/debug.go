@@ -93,7 +93,8 @@ func setupDebug(flags *pflag.FlagSet) action {
 
 		// Between commands an interrupt is dropped, rather than ending the session.
 		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
-		r := &repl.REPL{Session: session, Out: e.stdout, Err: e.stderr, Color: e.stdout.wantsColor(), Interruptible: t.commandContext}
+		r := &repl.REPL{Session: session, Out: e.stdout, Err: e.stderr, Color: e.stdout.wantsColor(),
+			Interruptible: func() (context.Context, context.CancelFunc) { return t.commandContext(e.ctx) }}
 		switch {
 		case script != nil:
 			err = r.RunScript(script)
@@ -108,8 +109,8 @@ func setupDebug(flags *pflag.FlagSet) action {
 	}
 }
 
-func (t *target) commandContext() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+func (t *target) commandContext(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt)
 	if t.Timeout == 0 {
 		return ctx, stop
 	}

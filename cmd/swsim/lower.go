@@ -52,13 +52,10 @@ func setupLower(flags *pflag.FlagSet) action {
 }
 
 func plans(built *build.Result) string {
-	var raw, shown strings.Builder
+	var raw strings.Builder
 	for _, region := range built.Regions {
 		region.WritePlan(&raw)
 		raw.WriteString("\n")
 	}
-	for line := range strings.Lines(raw.String()) {
-		shown.WriteString(report.Printable(strings.TrimSuffix(line, "\n")) + "\n")
-	}
-	return shown.String()
+	return printableLines(raw.String())
 }

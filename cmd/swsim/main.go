@@ -41,7 +41,7 @@ type action func(e *env, operands []string) (status int, err error)
 
 // An env is the surroundings of a command.
 type env struct {
-	ctx            context.Context
+	ctx            context.Context // ends when output cannot be written
 	stdin          io.Reader
 	stdout, stderr *stream
 }
@@ -56,7 +56,8 @@ func register(c command) {
 func main() {
 	// A closed pipe then fails the write, rather than ending swsim without a word.
 	signal.Ignore(syscall.SIGPIPE)
-	e := &env{context.Background(), os.Stdin, &stream{file: os.Stdout}, &stream{file: os.Stderr}}
+	ctx, cancel := context.WithCancel(context.Background())
+	e := &env{ctx, os.Stdin, &stream{file: os.Stdout, onFailure: cancel}, &stream{file: os.Stderr, onFailure: cancel}}
 	os.Exit(e.main(os.Args[1:]))
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/pflag"
@@ -22,6 +23,8 @@ type stream struct {
 	file *os.File
 	log  *os.File // gets a copy, if set
 	err  atomic.Pointer[error]
+
+	onFailure func()
 }
 
 func (s *stream) Write(data []byte) (int, error) {
@@ -31,6 +34,7 @@ func (s *stream) Write(data []byte) (int, error) {
 	}
 	if err != nil {
 		s.err.CompareAndSwap(nil, &err)
+		s.onFailure()
 	}
 	return n, err
 }
@@ -47,6 +51,14 @@ func (s *stream) isTerminal() bool {
 }
 
 func (s *stream) wantsColor() bool { return s.isTerminal() && os.Getenv("NO_COLOR") == "" }
+
+func printableLines(text string) string {
+	var shown strings.Builder
+	for line := range strings.Lines(text) {
+		shown.WriteString(report.Printable(strings.TrimRight(line, "\r\n")) + "\n")
+	}
+	return shown.String()
+}
 
 // outputFlags say how and where a command writes its result.
 type outputFlags struct {

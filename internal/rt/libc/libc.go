@@ -55,7 +55,12 @@ func start(m *machine.Machine) {
 	s.options.start(m)
 }
 
-func finish(m *machine.Machine) { flushAll(m.Cores[machine.MPE]) }
+// finish reports a failure of the last flush, which the program cannot see.
+func finish(m *machine.Machine) {
+	if mpe := m.Cores[machine.MPE]; flushAll(mpe) != 0 {
+		m.Findings.Errorf(diag.Runtime, mpe.Pos(), "a file could not be completed at the end of the program").Fix = "make room on its disk"
+	}
+}
 
 // returning makes a function with an integer result.
 func returning(f func(c *machine.Core) int64) machine.Function {
