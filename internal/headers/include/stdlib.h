@@ -43,13 +43,18 @@ static void *bsearch(const void *__key, const void *__base, size_t __n, size_t _
 /* A merge sort, as in glibc, so that equal elements keep their order. */
 void *__memmove(void *, const void *, size_t);
 static void __merge_sort(char *__a, size_t __n, size_t __size, int (*__compare)(const void *, const void *), char *__spare) {
-    if (__n < 2) return;
+    if (__n < 2 || __size == 0) return;
     char *__left = __a, *__mid = __a + __n / 2 * __size, *__right = __mid, *__end = __a + __n * __size, *__to = __spare;
     __merge_sort(__a, __n / 2, __size, __compare, __spare);
     __merge_sort(__mid, __n - __n / 2, __size, __compare, __spare);
-    for (; __left < __mid; __to += __size)
-        if (__right == __end || __compare(__left, __right) <= 0) __memmove(__to, __left, __size), __left += __size;
-        else __memmove(__to, __right, __size), __right += __size;
+    long __word = (long)__a % __size ? 0 : __size; /* an aligned word needs no call to move it */
+    for (; __left < __mid; __to += __size) {
+        char *__from = __right == __end || __compare(__left, __right) <= 0 ? __left : __right;
+        if (__from == __left) __left += __size; else __right += __size;
+        if (__word == 8) *(void **)__to = *(void **)__from;
+        else if (__word == 4) *(int *)__to = *(int *)__from;
+        else __memmove(__to, __from, __size);
+    }
     __memmove(__a, __spare, __to - __spare);
 }
 static void qsort(void *__base, size_t __n, size_t __size, int (*__compare)(const void *, const void *)) {
