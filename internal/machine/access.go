@@ -68,7 +68,7 @@ func (c *Core) Record(a *Access) {
 	}
 	c.track(a, a.Object.raceShadow(), a.Offset())
 	if ref := a.Site.Ref; a.Write && ref != nil && ref.Volatile {
-		c.Thread.Release() // it may be a flag that another core polls
+		c.Thread.Signal() // it may be a flag that another core polls
 	}
 }
 

@@ -10,6 +10,11 @@
 // them.
 package race
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Actors is the number of cores: the CPEs, then the MPE.
 const Actors = 65
 
@@ -34,8 +39,9 @@ type Stamp struct {
 // A Thread is the logical time of one core.
 type Thread struct {
 	clock    Clock
-	snapshot *Clock // the clock as of the last change to another actor's tick
-	acquired *Clock // the snapshot that was joined last
+	snapshot *Clock  // the clock as of the last change to another actor's tick
+	acquired *Clock  // the snapshot that was joined last
+	signals  []Stamp // the last tick of each snapshot that has been signalled, oldest first
 	actor    uint8
 	inLoop   bool
 	loopBase uint64 // the tick before iteration 0 of the latest spread loop
@@ -80,6 +86,30 @@ func (t *Thread) Release() Stamp {
 		t.clock[t.actor]++
 	}
 	return stamp
+}
+
+// maxSignals is how far back a thread remembers what it knew when it set a flag.
+const maxSignals = 1024
+
+// Signal follows a store that another thread may poll: see Detector.Observe.
+func (t *Thread) Signal() {
+	stamp := t.Release()
+	if n := len(t.signals); n > 0 && t.signals[n-1].seen == stamp.seen {
+		t.signals = t.signals[:n-1]
+	} else if n == maxSignals {
+		t.signals = slices.Delete(t.signals, 0, n/2)
+	}
+	t.signals = append(t.signals, stamp)
+}
+
+// knownAt returns a stamp of what t had done by one of its ticks. It leaves out
+// what t has acquired since, if that tick was signalled.
+func (t *Thread) knownAt(time uint64) Stamp {
+	i, _ := slices.BinarySearchFunc(t.signals, time, func(s Stamp, time uint64) int { return cmp.Compare(s.time, time) })
+	if i == len(t.signals) {
+		return t.stampAt(time)
+	}
+	return Stamp{t.signals[i].seen, t.actor, time}
 }
 
 func (t *Thread) stampAt(time uint64) Stamp {

@@ -91,3 +91,18 @@ func TestIterationsAreUnorderedOnOneCore(t *testing.T) {
 		t.Error("the code after a loop races with its own core's iterations")
 	}
 }
+
+func TestPollingOrdersOnlyWhatPrecededTheFlag(t *testing.T) {
+	var d Detector
+	d.Init()
+	data, flag := Shadow{Size: 8}, Shadow{Size: 8}
+	other, setter, poller := &d.Threads[0], &d.Threads[1], &d.Threads[2]
+	d.Access(setter, &flag, Bytes(0, 8), 1, true, false)
+	setter.Signal()
+	d.Access(other, &data, Bytes(0, 8), 2, true, false)
+	setter.Acquire(other.Release())
+	d.Observe(poller, &flag, 0)
+	if _, found := d.Access(poller, &data, Bytes(0, 8), 3, false, false); !found {
+		t.Error("the flag passes on what its setter learnt afterwards")
+	}
+}

@@ -175,7 +175,7 @@ func (d *Detector) Observe(t *Thread, s *Shadow, offset int64) {
 		return
 	}
 	if writer := s.writes[offset>>s.shift]; writer >= d.firstLive() {
-		t.Acquire(d.Threads[writer.actor()].stampAt(writer.time()))
+		t.Acquire(d.Threads[writer.actor()].knownAt(writer.time()))
 	}
 }
 
