@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -8,12 +9,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"swsim/internal/check"
 	"swsim/internal/debug"
 	"swsim/internal/diag"
 	"swsim/internal/launch"
@@ -29,6 +29,7 @@ The files are those of "swsim run", or a program linked by the toolchain. Type h
 Commands come from standard input if that is no terminal; the program then reads only --input.`,
 		examples: []string{
 			"swsim debug stencil.f90",
+			"swsim debug --routine upwind --set n=100 src/",
 			"swsim debug -x commands.txt master.c slave.c -- 512",
 		},
 		setup: setupDebug,
@@ -38,11 +39,13 @@ Commands come from standard input if that is no terminal; the program then reads
 // A target is the flags that say what to debug.
 type target struct {
 	launch.Options
-	input string
+	choice check.Choice
+	input  string
 }
 
 func (t *target) addFlags(flags *pflag.FlagSet) {
 	t.Options.AddFlags(flags)
+	t.choice.AddFlags(flags)
 	flags.Lookup("timeout").Usage = "stop each command after `TIME` (30, 90s, 5m), as Ctrl-C does"
 	flags.StringVar(&t.input, "input", "", "give the program `FILE` as its standard input")
 }
@@ -58,9 +61,9 @@ func (t *target) open(flags *pflag.FlagSet, findings *diag.List) (*debug.Session
 		if err != nil {
 			return nil, err
 		}
-		t.Stdin = strings.NewReader(string(text))
+		t.Stdin = bytes.NewReader(text)
 	}
-	return debug.Open(slices.Clone(paths), &t.Options, findings)
+	return debug.Open(paths, &t.Options, &t.choice, findings)
 }
 
 func setupDebug(flags *pflag.FlagSet) action {

@@ -22,10 +22,13 @@ func (p *piecePlanner) planShortcuts() {
 		start, size := p.bounds(a)
 		s.bounds = append(s.bounds, start, size, p.apartness(a))
 	}
+	if p.shortcuts = s; p.opts.Faithful {
+		s.isolated, s.order = false, abi.Cyclic
+		return
+	}
 	if len(p.Pieces) > 0 && !s.UnknownWrites {
 		s.elision = p.proveElision()
 	}
-	p.shortcuts = s
 	s.order = p.freestOrder()
 }
 

@@ -245,7 +245,7 @@ func (f *function) checkOutOfLine(a access, site *machine.Site, r *ir.Ref, traps
 		}
 	}
 	f.Call(f.helper(helper{rank: len(r.Index), size: a.size, align: site.Align, write: a.write, touch: a.touch, traps: traps,
-		onCPE: f.onCPE, noLog: site.Polls || r.Volatile || f.Debug}))
+		onCPE: f.onCPE, noLog: site.Polls || r.Volatile}))
 	if site.Integer && !a.write && !a.touch {
 		f.noteLoad(a.ref)
 	}

@@ -225,8 +225,14 @@ func (f *function) point(p *ir.Point) {
 	}
 }
 
+// isCareful pushes whether the debugger wants each finding at its own statement.
+func (c emitter) isCareful() {
+	c.loadCore(wasm.I32Load, machine.CoreMask)
+	c.with32(wasm.I32And, machine.MarkCareful)
+}
+
 func (f *function) unwatched(e *instrument.Unwatched) {
-	if f.I32(machine.MarkNest); e.Checked {
+	if f.I32(machine.MarkCareful); e.Checked {
 		f.with32(wasm.I32Or, machine.MarkChecked)
 	}
 	for _, p := range e.Points {
@@ -263,7 +269,6 @@ func (f *function) enterFast(s *instrument.EnterFast) {
 		f.getRegister(r)
 		f.Set(f.register(r))
 	})
-	f.storeCore(wasm.I32Store, machine.CoreInNest, func() { f.I32(1) })
 	f.debug.inFast = true
 }
 
@@ -273,7 +278,6 @@ func (f *function) leaveFast(s *instrument.LeaveFast) {
 		f.Get(f.register(r))
 		f.setRegister(r)
 	})
-	f.storeCore(wasm.I32Store, machine.CoreInNest, func() { f.I32(0) })
 	f.storeCore(wasm.I64Store, machine.CoreFuel, func() {
 		f.loadCore(wasm.I64Load, machine.CoreFuel)
 		f.ignoringUnset(func() { f.expr(s.Steps) })

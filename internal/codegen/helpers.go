@@ -146,6 +146,10 @@ func (g *generator) check(c emitter, h helper) {
 		if h.noLog {
 			c.Br(slow)
 		} else {
+			if g.Debug {
+				c.isCareful()
+				c.BrIf(slow)
+			}
 			c.logAccess(h, site, p, entry, bits, firstIndex, slow)
 		}
 		c.End()

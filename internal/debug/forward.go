@@ -43,11 +43,9 @@ func (s *Session) forwardPursuit() *pursuit {
 // advance runs a pursuit. A finding takes the program back to just before the
 // statement that caused it.
 func (s *Session) advance(ctx context.Context, p *pursuit) Stop {
-	s.pursue(ctx, p)
-	if stop := p.stop; p.halted && stop.Reason == Found && stop.inNest && !p.slow {
-		s.travel(stop.moment)
-		p.slow = true
-		s.pursue(ctx, p)
+	for s.pursue(ctx, p); p.redo; s.pursue(ctx, p) {
+		s.travel(p.stop.moment)
+		p.redo, p.pending = false, nil
 	}
 	stop := p.stop
 	if p.halted && stop.Reason == Found && stop.moment != 0 {

@@ -128,8 +128,9 @@ func (s *Session) restore(c *checkpoint) {
 
 // travel goes to a moment that has been reached before.
 func (s *Session) travel(moment int64) {
-	s.restore(s.history.before(moment))
-	s.pursue(context.Background(), &pursuit{until: moment})
+	if s.restore(s.history.before(moment)); moment > 0 {
+		s.pursue(context.Background(), &pursuit{until: moment})
+	}
 }
 
 // firstAfter returns the index of the first intervention later than a moment.

@@ -32,7 +32,10 @@ type pursuit struct {
 	watches     []*watch
 	findings    bool  // new errors end it
 	start       int64 // the moment at which the user's command began
-	slow        bool  // no nest runs its fast version
+	// suspect is an error that has been seen once. Hoisted checks and the access log
+	// find one late, so the pursuit is repeated without them until it is seen again.
+	suspect *diag.Finding
+	redo    bool
 	// record, if set, is given each stop, and the pursuit goes on.
 	record func(Stop)
 
@@ -192,7 +195,7 @@ func (s *Session) refuel(c *machine.Core) {
 	if p.pending != nil || slices.ContainsFunc(p.watches, func(w *watch) bool { return w.storing }) {
 		fuel = 1
 	}
-	s.granted, c.Debug().Fuel = fuel, fuel
+	s.granted, s.settled, c.Debug().Fuel = fuel, now, fuel
 }
 
 func (s *Session) maskOf(c *machine.Core) (mask uint32) {
@@ -210,8 +213,8 @@ func (s *Session) maskOf(c *machine.Core) (mask uint32) {
 	if p.goal != nil && p.goal.wants(c) {
 		mask |= markGoal
 	}
-	if p.slow {
-		mask |= machine.MarkNest
+	if p.suspect != nil {
+		mask |= machine.MarkCareful
 	}
 	return mask
 }
@@ -280,10 +283,12 @@ func (s *Session) spawned(mpe *machine.Core, cpes uint64) bool {
 // arrive handles a point, and reports whether the core must pause there.
 func (s *Session) arrive(c *machine.Core, point *machine.Point) (pause bool) {
 	p, core, now := s.pursuit, s.stateOf(c), s.state.now
+	c.CatchUp()
+	s.noticeNews(c)
 	for _, w := range p.watches {
 		w.arrive(c, point)
 	}
-	if p.pending != nil {
+	if p.pending != nil && !p.halted {
 		stop := *p.pending
 		p.pending = nil
 		s.halt(stop, c)
@@ -325,6 +330,10 @@ func (s *Session) notice(c *machine.Core) {
 	for _, w := range s.pursuit.watches {
 		w.afterHostCall(c)
 	}
+	s.noticeNews(c)
+}
+
+func (s *Session) noticeNews(c *machine.Core) {
 	if known := s.state.findings; known != len(s.Job.Findings.Findings) {
 		if s.state.findings = len(s.Job.Findings.Findings); s.pursuit.findings {
 			s.noticeFindings(c, known)
@@ -333,28 +342,40 @@ func (s *Session) notice(c *machine.Core) {
 	s.conflict = nil
 }
 
+func isSilenced(f *diag.Finding) bool {
+	return len(report.New(&diag.List{Findings: []*diag.Finding{f}}, nil).Findings) == 0
+}
+
 // noticeFindings halts at the first error among the job's findings from first on,
 // unless the command started at that very error.
 func (s *Session) noticeFindings(c *machine.Core, first int) {
-	p := s.pursuit
+	p, arrival := s.pursuit, s.stateOf(c).arrival
 	for _, f := range s.Job.Findings.Findings[first:] {
-		stored, isNew := s.findings.Add(*f)
-		if len(report.New(&diag.List{Findings: []*diag.Finding{f}}, nil).Findings) == 0 {
-			continue // a comment silences it
+		if p.redo || isSilenced(f) {
+			continue
 		}
-		arrival := s.stateOf(c).arrival
-		stop := Stop{Reason: Found, Core: c, Finding: stored, moment: max(arrival, p.start, 1), fault: s.Job.Fault, inNest: c.Debug().InNest != 0}
+		stops := f.Severity == diag.Error && !p.halted && !s.state.over
+		if stops && p.suspect == nil {
+			suspect := *f
+			p.suspect, p.redo, p.halted, p.stop = &suspect, true, true, Stop{moment: max(s.settled, p.start)}
+			return
+		}
+		stored, isNew := s.findings.Add(*f)
+		stop := Stop{Reason: Found, Core: c, Finding: stored, moment: max(arrival, p.start), fault: s.Job.Fault}
 		if f.Code == diag.Race {
 			stop.conflict = s.conflict
 		}
-		isNews := isNew || arrival > p.start || p.slow || stop.inNest
-		switch stops := f.Severity == diag.Error && isNews && !p.halted && !s.state.over; {
-		case stops && arrival == 0 && p.pending == nil && !s.Job.Done():
+		switch {
+		case stops && arrival == 0 && !s.Job.Done(): // on entry, before any point
 			stop.moment, p.pending = 0, &stop
-		case stops && arrival != 0:
+		case stops && arrival != 0 && (isNew || arrival > p.start):
 			p.halted, p.stop = true, stop
-		case isNew || s.Job.Done() && f.Code == diag.Deadlock && !slices.Contains(p.others, stored):
+		case isNew || f.Code == diag.Deadlock && !slices.Contains(p.others, stored):
 			p.others = append(p.others, stored)
+		}
+		if stops && f.Code == p.suspect.Code && sameLine(f.Pos, p.suspect.Pos) && !p.halted {
+			p.suspect = nil
+			c.Debug().Mask &^= machine.MarkCareful
 		}
 	}
 }

@@ -23,6 +23,7 @@ import (
 	"slices"
 
 	"swsim/internal/build"
+	"swsim/internal/check"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/launch"
@@ -54,6 +55,7 @@ type Session struct {
 	marked   []*machine.Point
 	running  *machine.Core
 	granted  int64 // the fuel that the running core had when it was last counted
+	settled  int64 // the moment of the last host call, up to which all has been checked
 	paused   bool
 	conflict *conflict // of the race that was reported last
 	probe    Frame     // for conditions, so that they allocate nothing
@@ -82,18 +84,29 @@ type coreState struct {
 	fileOps             int
 }
 
-// Open builds the program at paths. It returns nil if it reports an error.
-func Open(paths []string, opts *launch.Options, findings *diag.List) (*Session, error) {
-	opts.Faithful = true
-	built, err := build.Build(paths, &opts.Options, findings)
-	if built == nil {
+// Open builds the program at paths, or a driver for the one routine that choice
+// names. It returns nil if it reports an error.
+func Open(paths []string, opts *launch.Options, choice *check.Choice, findings *diag.List) (*Session, error) {
+	opts.Faithful, opts.Surveyed = true, true
+	var prog *ir.Program
+	var libraries []machine.Library
+	if choice.Routine != "" {
+		driven, err := choice.Drive(paths, &opts.Options, findings)
+		if err != nil {
+			return nil, err
+		}
+		prog, libraries = driven.Program, driven.Libraries()
+	} else if built, err := build.Build(paths, &opts.Options, findings); built != nil {
+		prog = built.Program
+	} else {
 		return nil, err
 	}
 	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
 	if err != nil {
 		return nil, err
 	}
-	return New(built.Program, config, findings)
+	config.Libraries = libraries
+	return New(prog, config, findings)
 }
 
 // New prepares a lowered program, which was built with Faithful set and with the
@@ -182,7 +195,6 @@ type Stop struct {
 	moment   int64
 	fault    *machine.Fault // that the finding leads to
 	conflict *conflict
-	inNest   bool
 }
 
 // HasOtherAccess reports whether OtherAccess can follow a stop at a finding.

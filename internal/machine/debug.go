@@ -45,9 +45,10 @@ const (
 	// PointMarks holds a byte for each site. A point calls the host if its byte
 	// shares a bit with the core's Mask.
 	PointMarks = 0x2b00_0000
-	// Every hoisted nest has MarkNest, and MarkChecked if its fast version still
+	// Every hoisted nest has MarkCareful, and MarkChecked if its fast version still
 	// checks some access. It runs slowly if any mark in it meets the Mask.
-	MarkNest    = 1 << 8
+	// MarkCareful also keeps accesses out of the log.
+	MarkCareful = 1 << 8
 	MarkChecked = 1 << 9
 
 	debugFrames    = PointMarks + 1<<20
@@ -65,7 +66,6 @@ type DebugFields struct {
 
 	Frame, FrameEnd, FrameLimit uint32
 	Mask                        uint32
-	InNest                      uint32 // 1 in the fast version of a nest, where the frame is stale
 	Entry                       uint32 // a copy of Core.Entry
 }
 
@@ -81,7 +81,6 @@ const (
 	CoreFrameEnd   = coreDebug + int64(unsafe.Offsetof(DebugFields{}.FrameEnd))
 	CoreFrameLimit = coreDebug + int64(unsafe.Offsetof(DebugFields{}.FrameLimit))
 	CoreMask       = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Mask))
-	CoreInNest     = coreDebug + int64(unsafe.Offsetof(DebugFields{}.InNest))
 	CoreEntry      = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Entry))
 
 	_ = uint(coreStride - coreDebug - unsafe.Sizeof(DebugFields{})) // they must fit
@@ -105,6 +104,9 @@ func (c *Core) StartDebug() {
 		d.LowStack, d.LowPrivate = c.get64(c.Control+CoreStack), c.get64(c.Control+CorePrivate)
 	}
 }
+
+// CatchUp checks what a core that is at a point has only noted so far.
+func (c *Core) CatchUp() { c.guarded(c.catchUp) }
 
 // IsMapped reports whether size bytes at p are memory that c can reach.
 func (c *Core) IsMapped(p Pointer, size int64) bool {
