@@ -131,7 +131,7 @@ func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
 	// Whoever polls a signal is ordered after its record. That must leave out later
 	// work, and the puts that are still in flight beside it.
 	if isSignal {
-		c.Thread.Release()
+		c.Thread.Signal()
 		g.move(c.Machine, t)
 		if besidePut {
 			t.recorded = 0

@@ -39,23 +39,23 @@ type Core struct {
 	// InFlight counts the transfers that the core has started and not seen end.
 	InFlight int
 
-	function     Function  // the one in progress
-	lastUnset    OriginID  // of the unset integer that was stored last
-	stackObjects []*Object // by depth, made when they are first needed
-	withheld     *withheld
-	localBase    uint32
-	ldmShadow    race.Shadow
-	fresh        bool // started, but has not run yet
-	suspend      bool // the host call in progress gives up the turn
-	fruitless    bool // the runtime function in progress changed nothing
-	busy         bool // this turn of a polling loop changed something
-	spins        int  // fruitless turns in a row
-	diagnosing   bool
-	strayed      *Site // the last access that was out of bounds
-	scratch      []byte
-	access       Access
-	lattices     []lattice
-	iteration    int64 // the one that Thread is in
+	function       Function  // the one in progress
+	lastUnset      OriginID  // of the unset integer that was stored last
+	stackObjects   []*Object // by depth, made when they are first needed
+	withheld       *withheld
+	localBase      uint32
+	ldmShadow      race.Shadow
+	fresh          bool // started, but has not run yet
+	suspend        bool // the host call in progress gives up the turn
+	fruitless      bool // the runtime function in progress changed nothing
+	busy           bool // this turn of a polling loop changed something
+	spins          int  // fruitless turns in a row
+	diagnosing     bool
+	strayed        *Site // the last access that was out of bounds
+	scratch        []byte
+	access, called Access // of generated code and of a runtime function; kept here to spare allocations
+	lattices       []lattice
+	iteration      int64 // the one that Thread is in
 }
 
 // IsMPE reports whether c is the MPE.

@@ -102,11 +102,12 @@ func (c *Core) bytes(p Pointer, size int64, write bool) []byte {
 	if size == 0 {
 		return nil
 	}
-	a := Access{Site: c.UserSite(), Ptr: p, Size: size, Write: write}
-	if !c.Validate(&a) {
+	a := &c.called
+	*a = Access{Site: c.UserSite(), Ptr: p, Size: size, Write: write}
+	if !c.Validate(a) {
 		return c.discard(size)
 	}
-	c.Record(&a)
+	c.Record(a)
 	return c.Raw(p, size)
 }
 
@@ -205,12 +206,13 @@ func (c *Core) StoreFloat(p Pointer, size int64, value float64) {
 // race with each other. If ordered is set, the update also comes after every
 // earlier ordered one at that address, as locks need.
 func (c *Core) Atomic(p Pointer, size int64, ordered bool) []byte {
-	a := Access{Site: c.UserSite(), Ptr: p, Size: size, Write: true, Atomic: true}
-	if !c.Validate(&a) {
+	a := &c.called
+	*a = Access{Site: c.UserSite(), Ptr: p, Size: size, Write: true, Atomic: true}
+	if !c.Validate(a) {
 		return c.discard(size)
 	}
 	if !ordered || p.IsLocal() {
-		c.Record(&a)
+		c.Record(a)
 		return c.Raw(p, size)
 	}
 	point := c.syncPoints[p.Addr()]
@@ -218,8 +220,8 @@ func (c *Core) Atomic(p Pointer, size int64, ordered bool) []byte {
 		point = new(race.Clock)
 		c.syncPoints[p.Addr()] = point
 	}
-	c.Observe(&a) // a plain store may have released the lock
-	c.Record(&a)
+	c.Observe(a) // a plain store may have released the lock
+	c.Record(a)
 	c.Thread.ReleaseInto(point)
 	return c.Raw(p, size)
 }
