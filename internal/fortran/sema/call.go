@@ -138,8 +138,7 @@ func (s *Scope) procedure(sym *Symbol, name *syntax.Name, function bool) *Symbol
 	if own := sym.resultOf; own != nil && own.Name == name.Name && own.Scope.Unit.Recursive {
 		return &Symbol{Name: own.Name, Scope: sym.Scope, Class: ProcedureName, Procedure: own, state: resolved}
 	}
-	if sym.Class == VariableName && sym.dims == nil && sym.Block == nil && sym.Selector == nil && !sym.IsResult() &&
-		!sym.IsIndirect() && sym.init == nil && sym.Data == nil && !sym.Scope.IsModule() && (sym.Dummy || !sym.Used) {
+	if sym.mayBeProcedure() {
 		sym.Class = ProcedureName
 	}
 	if sym.Class != ProcedureName && function {
@@ -151,6 +150,12 @@ func (s *Scope) procedure(sym *Symbol, name *syntax.Name, function bool) *Symbol
 		sym.resolveType()
 	}
 	return sym
+}
+
+// mayBeProcedure reports whether nothing so far shows that a name is a variable.
+func (sym *Symbol) mayBeProcedure() bool {
+	return sym.Class == VariableName && !sym.Used && sym.Attrs&^syntax.Optional == 0 && sym.dims == nil && sym.init == nil &&
+		sym.Block == nil && !sym.IsResult() && !sym.isCrayPointer && !sym.Scope.IsModule()
 }
 
 // genericCall returns the call of the specific procedure that suits args, or nil.

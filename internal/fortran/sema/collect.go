@@ -345,7 +345,9 @@ var crayPointerType = &syntax.TypeSpec{Base: syntax.Integer, Size: 8}
 func (s *Scope) collectCrayPointers(stmt *syntax.CrayPointer) {
 	for _, pair := range stmt.Pairs {
 		pointer := s.declare(pair.Pointer)
-		pointer.isCrayPointer = true
+		if pointer.isCrayPointer = true; pointer.Class != VariableName {
+			Fail(pair.Pointer.Pos, "%s is not a variable, so it cannot be a Cray pointer", pointer.Name)
+		}
 		s.declareEntity(pair.Pointee, syntax.Attrs{}).CrayPointer = pointer
 	}
 }

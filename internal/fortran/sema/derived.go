@@ -27,6 +27,8 @@ type DerivedType struct {
 	size, align int64
 	owns        bool // something must be done when a value goes away
 	initializes bool
+	// assignsComponent says that a component, at any depth, has a type-bound assignment.
+	assignsComponent bool
 }
 
 // A Binding is a type-bound procedure. An extension that overrides it keeps its slot.
@@ -62,16 +64,7 @@ func (d *DerivedType) Bindings() []*Binding { return d.complete().bindings }
 func (d *DerivedType) Type() Type { return Type{Category: Derived, Derived: d} }
 
 // Parent returns the type that d extends, or nil.
-func (d *DerivedType) Parent() *DerivedType {
-	if name := d.definition.Attrs.Extends; name != nil && d.parent == nil {
-		parent := d.Scope.derivedType(name)
-		if parent == d || parent.definition.Pos.File == d.definition.Pos.File && parent.Scope == d.Scope && parent.definition.Pos.Line > d.definition.Pos.Line {
-			Fail(name.Pos, "type %s must be defined before %s can extend it", parent.Name, d.Name)
-		}
-		d.parent = parent
-	}
-	return d.parent
-}
+func (d *DerivedType) Parent() *DerivedType { return d.complete().parent }
 
 // Finalizers returns the final subroutines of d itself.
 func (d *DerivedType) Finalizers() []*Symbol {
@@ -138,10 +131,11 @@ func (d *DerivedType) complete() *DerivedType {
 }
 
 func (d *DerivedType) inherit() {
-	if d.Parent() == nil {
+	if d.definition.Attrs.Extends == nil {
 		return
 	}
-	parent := d.parent.complete()
+	parent := d.Scope.derivedType(d.definition.Attrs.Extends).complete()
+	d.parent, d.assignsComponent = parent, parent.assignsComponent
 	d.fields, d.bindings = slices.Clone(parent.fields), slices.Clone(parent.bindings)
 	d.size, d.align, d.owns, d.initializes = parent.size, parent.align, parent.owns, parent.initializes
 	for name, specifics := range parent.generics {
@@ -188,6 +182,9 @@ func (d *DerivedType) addField(field *Symbol) {
 	if field.Has(syntax.Allocatable | syntax.Pointer) {
 		d.owns, d.initializes = d.owns || field.Has(syntax.Allocatable), true
 		return
+	}
+	if inner := field.Type.Derived; inner != nil && (inner.assignsComponent || inner.generics["assignment(=)"] != nil) {
+		d.assignsComponent = true
 	}
 	d.owns = d.owns || field.Type.Owns()
 	d.initializes = d.initializes || field.Value != nil || field.Type.Initializes()

@@ -62,6 +62,9 @@ func build(n node, element func(i int) *Const) *Const {
 	if n.Rank() == 0 {
 		return scalar(0)
 	}
+	if n.shape.Count() == Unknown {
+		Fail(n.pos, "the shape of this constant is not known")
+	}
 	checkElements(n.shape.Count(), n.pos)
 	array := &Const{node: n, Elems: make([]*Const, n.shape.Count())}
 	for i := range array.Elems {

@@ -234,8 +234,8 @@ func (s *Scope) Assignment(stmt *syntax.Assign) Assignment {
 	if to.Class && !EntityHas(target, syntax.Allocatable) {
 		Fail(target.Pos(), "%s is polymorphic, so it must be allocatable to be assigned to", Describe(target))
 	}
-	if to.Category == Derived {
-		checkComponentAssignment(to.Derived, stmt.Pos)
+	if to.Category == Derived && to.Derived.complete().assignsComponent {
+		Refuse(stmt.Pos, "assignment of a type with a component that has a type-bound assignment")
 	}
 	Conform(target, value)
 	return Assignment{Target: target, Value: Converted(value, to)}
@@ -247,17 +247,6 @@ func parenthesized(e Expr) Expr {
 		return e
 	}
 	return &Unary{nodeOf(e), syntax.Add, e}
-}
-
-func checkComponentAssignment(d *DerivedType, pos source.Pos) {
-	for _, field := range d.Fields() {
-		if inner := field.Type.Derived; inner != nil && !field.Has(syntax.Pointer|syntax.Allocatable) {
-			if len(inner.complete().generics["assignment(=)"]) > 0 {
-				Refuse(pos, "assignment of a type whose component %s has a type-bound assignment", field.Name)
-			}
-			checkComponentAssignment(inner, pos)
-		}
-	}
 }
 
 // CheckTarget fails unless the pointer can point at target.

@@ -186,7 +186,7 @@ func (s *Scope) describe() string { return s.Owner().Unit.Kind.String() + " " + 
 // Local declares a scalar of a construct, such as the index of a FORALL.
 func (s *Scope) Local(name *syntax.Name, t Type) *Symbol {
 	sym := s.declare(name)
-	sym.Type, sym.state = t, resolved
+	sym.Type, sym.state, sym.Used = t, resolved, true
 	return sym
 }
 

@@ -232,6 +232,12 @@ func (sym *Symbol) resolveType() {
 		sym.Type = CharacterType(Unknown) // it has a hidden length even if the rest fails
 	}
 	sym.TypeSpec = scope.entityType(spec, sym.length)
+	if sym.isCrayPointer {
+		if sym.Type.Category != Integer || sym.dims != nil || sym.CrayPointer != nil {
+			Fail(sym.Pos, "the Cray pointer %s must be a scalar integer, and no pointee", sym.Name)
+		}
+		sym.Type = LongInteger // it must hold an address, whatever kind is declared
+	}
 }
 
 func (sym *Symbol) resolveBounds() {
