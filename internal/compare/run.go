@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"swsim/internal/diag"
 	"swsim/internal/ir"
@@ -219,43 +220,97 @@ func (r *Run) leave(c *machine.Core) {
 	}
 }
 
-// compareObject looks at the elements that the real region has changed. What only
+// scalarAt returns the type of the scalar that starts at an offset in an array of t, or Void.
+func scalarAt(t *ir.Type, offset int64) ir.Scalar {
+	if t.Size > 0 {
+		offset %= t.Size
+	}
+	switch t.Kind {
+	case ir.Array, ir.Vector:
+		return scalarAt(t.Elem, offset)
+	case ir.Complex:
+		return scalarAt(&ir.Type{Kind: ir.Real, Size: t.Size / 2}, offset)
+	case ir.Struct:
+		for _, f := range t.Fields {
+			if f.Bits == 0 && offset >= f.Offset && offset < f.Offset+f.Type.Size {
+				return scalarAt(f.Type, offset-f.Offset)
+			}
+		}
+	}
+	if offset != 0 || t.Kind == ir.Pointer {
+		return ir.Void
+	}
+	return t.Scalar()
+}
+
+// scalarAt returns the type of the number at an offset in the object, or Void for
+// padding and for whatever has no known type.
+func (ch *change) scalarAt(offset int64) ir.Scalar {
+	if v := ch.object.Member(offset); v != nil && v.Type.Kind != ir.Opaque {
+		return scalarAt(v.Type, offset-v.Offset)
+	}
+	ref := ch.site.Ref
+	switch {
+	case ref == nil:
+	case ref.Var != nil && ch.object.Global == nil:
+		return scalarAt(ref.Var.Type, offset)
+	case len(ref.Index) > 0 && ref.Offset == 0 && !strings.ContainsAny(ref.Text[strings.LastIndex(ref.Text, "#")+1:], "%.") && ch.object.Kind == machine.HeapObject:
+		return scalarAt(ir.TypeOf(ref.Scalar), offset)
+	}
+	return ir.Void
+}
+
+func number(data []byte, s ir.Scalar) float64 {
+	switch s {
+	case ir.F32:
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
+	case ir.F64:
+		return math.Float64frombits(binary.LittleEndian.Uint64(data))
+	case ir.I32:
+		return float64(int32(binary.LittleEndian.Uint32(data)))
+	}
+	return float64(int64(binary.LittleEndian.Uint64(data)))
+}
+
+// compareObject looks at the numbers that the real region has changed. What only
 // the serial copy has changed is scratch space that a clause keeps in LDM.
 func (k *comparison) compareObject(ch *change, now []byte) {
-	element := ir.I32
-	if ref := ch.site.Ref; ref != nil && ref.Scalar.Size() >= 4 {
-		element = ref.Scalar
-	}
-	size := int(element.Size())
-	number := func(data []byte, at int) float64 {
-		switch element {
-		case ir.F32:
-			return float64(math.Float32frombits(binary.LittleEndian.Uint32(data[at:])))
-		case ir.F64:
-			return math.Float64frombits(binary.LittleEndian.Uint64(data[at:]))
-		case ir.I32:
-			return float64(int32(binary.LittleEndian.Uint32(data[at:])))
-		}
-		return float64(int64(binary.LittleEndian.Uint64(data[at:])))
-	}
-	tolerance := 0.0
-	for at := 0; k.construct.rounds && element.IsFloat() && at+size <= len(now); at += size {
-		if x := math.Abs(number(ch.serial, at)); isFinite(x) {
-			tolerance = max(tolerance, max(x, 1)*roundings*math.Sqrt(epsilon(element)))
-		}
-	}
-	for at := 0; at+size <= len(now); at += size {
-		word := now[at : at+size]
-		if bytes.Equal(word, ch.serial[at:at+size]) || bytes.Equal(word, ch.before[at:at+size]) {
+	const word = 4
+	largest := 0.0
+	for at := int64(0); at+word <= int64(len(now)); at += word {
+		if end := min(at+2*word, int64(len(now))); bytes.Equal(now[at:end], ch.serial[at:end]) {
 			continue
 		}
-		if got, want := number(now, at), number(ch.serial, at); isFinite(want) && !(math.Abs(got-want) <= tolerance) {
+		s := ch.scalarAt(at)
+		end := at + s.Size()
+		if s.Size() < word || end > int64(len(now)) || bytes.Equal(now[at:end], ch.before[at:end]) {
+			continue
+		}
+		got, want, tolerance := number(now[at:], s), number(ch.serial[at:], s), 0.0
+		if k.construct.rounds && s.IsFloat() {
+			if largest == 0 {
+				largest = ch.largest()
+			}
+			tolerance = largest * roundings * math.Sqrt(epsilon(s))
+		}
+		if isFinite(want) && !(math.Abs(got-want) <= tolerance) {
 			name := ch.object.Name
-			if v := ch.object.Member(int64(at)); v != nil {
+			if v := ch.object.Member(at); v != nil {
 				name = v.Name
 			}
-			k.differ(ch.site.Pos, name, ch.object.Element(int64(at), k.construct.Host.Language), fmt.Sprint(got), fmt.Sprint(want))
+			k.differ(ch.site.Pos, name, ch.object.Element(at, k.construct.Host.Language), fmt.Sprint(got), fmt.Sprint(want))
 			return
 		}
 	}
+}
+
+// largest returns the largest magnitude among the serial results, and at least 1.
+func (ch *change) largest() float64 {
+	largest := 1.0
+	for at := int64(0); at < int64(len(ch.serial)); at += 4 {
+		if s := ch.scalarAt(at); s.IsFloat() && at+s.Size() <= int64(len(ch.serial)) && isFinite(number(ch.serial[at:], s)) {
+			largest = max(largest, math.Abs(number(ch.serial[at:], s)))
+		}
+	}
+	return largest
 }

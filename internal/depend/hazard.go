@@ -17,6 +17,8 @@ type Hazard struct {
 	When System
 	// Exact says that nothing unknown has a say, so the inputs alone decide.
 	Exact bool
+	// Regular says that an unknown has a say only in whether the code runs.
+	Regular bool
 	// Extent is the extent that an unknown subscript may pass, or nil.
 	Extent poly.Poly
 }
@@ -40,10 +42,11 @@ type question struct {
 // A branch is one case of a question. It holds the facts of a symbol only once it
 // mentions the symbol, since those are true only on paths that compute it.
 type branch struct {
-	system  System
-	met     []poly.Atom
-	pending []mention // symbols whose cases are still to be told apart
-	vague   bool
+	system    System
+	met       []poly.Atom
+	pending   []mention // symbols whose cases are still to be told apart
+	vague     bool      // an unknown has a say
+	irregular bool      // in the fault itself
 }
 
 type mention struct {
@@ -86,6 +89,7 @@ func (q *question) meet(b *branch, p poly.Poly, matters bool) bool {
 		b.met = append(b.met, x)
 		// An unknown that no loop changes only decides whether the code runs.
 		b.vague = b.vague || s.Kind > defined && (matters || s.depth > 0)
+		b.irregular = b.irregular || s.Kind > defined && matters
 		if len(s.cases) > 0 {
 			b.pending = append(b.pending, mention{x, matters})
 		}
@@ -119,7 +123,7 @@ func (q *question) ask(fault, facts []poly.Poly) (found []*Hazard) {
 		}
 		if when, ok := b.system.Project(isInput); ok && when.Feasible() {
 			linear := !slices.ContainsFunc(b.system, func(row Row) bool { return q.productOf(row.P, func(s *Symbol) bool { return !s.IsInput() }) != 0 })
-			found = append(found, &Hazard{When: when, Exact: !b.vague && len(b.pending) == 0 && linear})
+			found = append(found, &Hazard{When: when, Exact: !b.vague && len(b.pending) == 0 && linear, Regular: !b.irregular && len(b.pending) == 0 && linear})
 		}
 	}
 	return found
@@ -129,7 +133,7 @@ func (q *question) ask(fault, facts []poly.Poly) (found []*Hazard) {
 func (q *question) split(b *branch) (parts []*branch) {
 	next := b.pending[0]
 	for _, facts := range q.Symbol(next.atom).cases {
-		part := &branch{slices.Clone(b.system), slices.Clip(b.met), slices.Clip(b.pending[1:]), b.vague}
+		part := &branch{slices.Clone(b.system), slices.Clip(b.met), slices.Clip(b.pending[1:]), b.vague, b.irregular}
 		if !slices.ContainsFunc(facts, func(fact poly.Poly) bool { return !q.add(part, Row{P: q.about(next.atom, fact)}, next.matters) }) {
 			parts = append(parts, part)
 		}
@@ -195,7 +199,7 @@ func (q *question) exceeds(p poly.Poly, facts []poly.Poly) []*Hazard {
 		return []*Hazard{{When: System{{P: poly.Const(-1)}}}} // no proof, and no input known to fail
 	}
 	for _, h := range found {
-		h.Exact = h.Exact && sure
+		h.Exact, h.Regular = h.Exact && sure, h.Regular && sure
 	}
 	return found
 }

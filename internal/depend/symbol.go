@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
 
@@ -153,6 +154,19 @@ func (a *Analysis) Spell(p poly.Poly) string {
 		return left + " > " + right
 	}
 	return fmt.Sprintf("%s >= %s%+d", left, right, -n)
+}
+
+// SpellUnequal writes the condition p != -1, which is p >= 0 or its mirror image.
+func (a *Analysis) SpellUnequal(p poly.Poly) string {
+	p = p.Add(one)
+	if n, _ := p.SplitConst(); n == -1 || n != 1 && p[len(p)-1].Coef < 0 {
+		p = p.Scale(-1)
+	}
+	sign := "/="
+	if a.language == ir.C {
+		sign = "!="
+	}
+	return strings.Replace(a.Spell(p), ">=", sign, 1)
 }
 
 func commonPrefix(a, b []poly.Poly) int {

@@ -35,7 +35,7 @@ const (
 )
 
 var (
-	sentinelPattern = regexp.MustCompile(`(?i)^(\xef\xbb\xbf)?([ \t]*[!c*]\$acc|[ \t]*#[ \t]*pragma[ \t]+acc)`)
+	sentinelPattern = regexp.MustCompile(`(?i)^\x{feff}?([ \t]*[!c*]\$acc|[ \t]*#[ \t]*pragma[ \t]+acc)`)
 	clausePattern   = regexp.MustCompile(`(\w+)\s*\(`)
 	itemNamePattern = regexp.MustCompile(`^\s*([\w$]+)`)
 )

@@ -324,6 +324,9 @@ func (f filler) overlayElement(n *depend.Node, memory []byte, t *ir.Type, subs [
 		}
 		putInt(memory, int64(f.allocate(target, pointee, []ir.Bound{{Extent: -1}}, subs)))
 	case table.Least == nil || keep && table.Least != table.Greatest:
+	case f.subject.chains[n]:
+		// Each link leads to an earlier element, so that every list ends.
+		putInt(memory, min(f.values[table.Least.Atom]+i, f.values[table.Greatest.Atom]))
 	case f.subject.indexes[table]:
 		// Rising values suit offsets into another array, and repeat as little as they can.
 		least, span := f.values[table.Least.Atom], f.values[table.Greatest.Atom]-f.values[table.Least.Atom]+1

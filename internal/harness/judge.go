@@ -237,7 +237,7 @@ func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*
 				unsure = &copied
 			}
 		case slices.ContainsFunc(o.Hazards, func(h *depend.Hazard) bool {
-			return t.values.Satisfy(h.When) && (t.unavoidable[h] && h.Exact || c.happensAlways(r, f) && c.misfit(r, t) == nil)
+			return t.values.Satisfy(h.When) && (t.unavoidable[h] && h.Regular || c.happensAlways(r, f) && c.misfit(r, t) == nil)
 		}):
 			return f
 		}
@@ -301,7 +301,7 @@ func (c *checker) noteConditions(r *region, findings *diag.List) string {
 		assume(condition)
 		noted = append(noted, o.Write.Name())
 		findings.Add(diag.Finding{Code: diag.Race, Severity: diag.Note, Pos: o.Pos, Variable: o.Write.Ref.Name(), Routine: c.fn.Display, Region: r.Directive.Pos,
-			Message: "the iterations are independent only if " + condition, Details: []string{"otherwise " + o.Reason}, Witness: c.trials[0].Witness()})
+			Message: "the iterations are independent provided that " + condition, Details: []string{"otherwise " + o.Reason}})
 	}
 	var hazards []*depend.Hazard
 	for _, access := range r.accesses {
@@ -348,6 +348,12 @@ func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
 			continue
 		}
 		escapes := h.Escapes()
+		if i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return slices.ContainsFunc(escapes, poly.Const(-2).Sub(p).Equal) }); i >= 0 {
+			if differ := c.analysis.SpellUnequal(escapes[i]); !slices.Contains(list, differ) {
+				list = append(list, differ)
+			}
+			continue
+		}
 		for _, t := range c.trials {
 			escape := t.assumed[h]
 			if i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return t.values.Of(p) >= 0 }); escape == nil && i >= 0 {

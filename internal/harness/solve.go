@@ -211,6 +211,12 @@ func (s *solver) wish() {
 			iterate(loop, trips)
 		}
 	}
+	// A dependence over a long distance shows only in a loop that is longer still.
+	for _, h := range s.raceHazards {
+		if s.fill && h.Regular && !slices.ContainsFunc(h.Escapes(), func(p poly.Poly) bool { return !s.limitsLoops(p) }) && len(h.Escapes()) > 0 {
+			s.require(rowsOf(h.When)...)
+		}
+	}
 	for _, t := range s.tables {
 		if s.indexes[t] {
 			s.require(atLeast(t.Greatest.Atom.Poly().Sub(t.Least.Atom.Poly()), 4))
@@ -277,7 +283,9 @@ func (s *solver) preferred(input *depend.Symbol, number int) int64 {
 		return 1
 	case n.InDescriptor():
 		return 1
-	case input.Kind == depend.Least && (s.varied || n.Type.Kind == ir.Logical):
+	case input.Kind == depend.Least && s.chains[n] && s.fn.Language == ir.C:
+		return -1
+	case input.Kind == depend.Least && (s.chains[n] || s.varied || n.Type.Kind == ir.Logical):
 		return 0
 	case input.Kind == depend.Least:
 		return 1

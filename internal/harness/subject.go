@@ -74,6 +74,7 @@ type Subject struct {
 	pinned        map[*depend.Symbol]int64
 	tables        []*depend.Table // with more than one element
 	indexes       map[*depend.Table]bool
+	chains        map[*depend.Node]bool // read at a subscript that a loop carries, as the links of a list are
 	roles         map[poly.Atom]role
 	spreadLoops   []*depend.Loop
 	inRegion      map[*depend.Loop]bool
@@ -218,6 +219,7 @@ func (s *Subject) collectConstants(prog *ir.Program) {
 // survey gathers what the solver needs.
 func (s *Subject) survey() {
 	a := s.analysis
+	s.chains = map[*depend.Node]bool{}
 	s.indexes, s.roles, s.inRegion = map[*depend.Table]bool{}, map[poly.Atom]role{}, map[*depend.Loop]bool{}
 	s.rankOf, s.ways, s.unmeasured, s.results = map[*depend.Hazard]int64{}, map[tripsKey][]depend.System{}, map[*depend.Node]bool{}, map[*depend.Node]bool{}
 	for _, r := range s.regions {
@@ -255,6 +257,9 @@ func (s *Subject) survey() {
 	for _, access := range a.Accesses {
 		for _, t := range a.Tables(access) {
 			s.indexes[t] = true
+		}
+		if a.FollowsData(access) && len(a.Tables(access)) == 0 && !access.Write {
+			s.chains[access.Node] = true
 		}
 		for _, h := range a.Bounds(access) {
 			if _, known := s.rankOf[h]; !known {

@@ -1,0 +1,229 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"swsim/internal/diag"
+	"swsim/internal/report"
+	"swsim/sim"
+)
+
+func run(t testing.TB, opts *Options, paths ...string) *Result {
+	t.Helper()
+	result, err := Run(context.Background(), paths, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, bug := range result.Bugs {
+		t.Fatal(bug)
+	}
+	return result
+}
+
+// write makes a tree of files, given as names and texts in turn.
+func write(t testing.TB, files ...string) (dir string) {
+	t.Helper()
+	dir = t.TempDir()
+	for pair := range slices.Chunk(files, 2) {
+		path := filepath.Join(dir, pair[0])
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(pair[1]), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+var (
+	verdictComment = regexp.MustCompile(`acc .*(?:!|//) (proved|clean|findings|unchecked)(?: "(.*)")?`)
+	wantComment    = regexp.MustCompile(`want: (\w+ [\w-]+)`)
+)
+
+// Each directive's comment gives its verdict, and a pattern for the reason. Errors,
+// warnings and notes about races are wanted on their lines.
+func TestVerdictsAndFindings(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			result := run(t, &Options{}, path)
+			got := map[string]string{}
+			for _, region := range result.Regions {
+				got[fmt.Sprint(region.Pos.Line, " ", region.Verdict)] = region.Reason
+			}
+			for _, f := range result.Findings.Findings {
+				if f.Severity != diag.Note || f.Code == diag.Race {
+					got[fmt.Sprint(f.Pos.Line, " ", f.Severity, " ", f.Code)] = f.Message
+				}
+			}
+			for i, line := range strings.Split(string(text), "\n") {
+				for _, match := range [][]string{verdictComment.FindStringSubmatch(line), wantComment.FindStringSubmatch(line)} {
+					if match == nil {
+						continue
+					}
+					key := fmt.Sprint(i+1, " ", match[1])
+					if text, found := got[key]; !found || len(match) > 2 && !regexp.MustCompile(match[2]).MatchString(text) {
+						t.Errorf("missing: %s %v (got %q)", key, match[2:], text)
+					}
+					delete(got, key)
+				}
+			}
+			for key, text := range got {
+				t.Errorf("unexpected: %s: %s", key, text)
+			}
+		})
+	}
+}
+
+func errorsOf(result *Result) (list []*diag.Finding) {
+	return slices.DeleteFunc(result.Findings.Sorted(), func(f *diag.Finding) bool { return f.Severity == diag.Note })
+}
+
+func TestSharedScalarsShowTheRaceOnAnIndex(t *testing.T) {
+	opts := &Options{Choice: Choice{Routine: "fill"}}
+	opts.SharedScalars = true
+	if found := errorsOf(run(t, opts, "testdata/thread.f")); len(found) == 0 || found[0].Code != diag.Race || found[0].Variable != "ie0" {
+		t.Errorf("got %v", found)
+	}
+}
+
+func choose(t *testing.T, args ...string) *Options {
+	t.Helper()
+	opts, flags := &Options{}, pflag.NewFlagSet("", pflag.ContinueOnError)
+	opts.Choice.AddFlags(flags)
+	if err := flags.Parse(args); err != nil {
+		t.Fatal(err)
+	}
+	return opts
+}
+
+func TestWitnessesReproduce(t *testing.T) {
+	const path = "testdata/faulty.f90"
+	for _, f := range errorsOf(run(t, &Options{}, path)) {
+		if f.Code == diag.Directive {
+			continue // it takes no run to find
+		}
+		isSame := func(other *diag.Finding) bool { return other.Code == f.Code && other.Pos.Line == f.Pos.Line }
+		opts := choose(t, f.Witness...)
+		if !slices.ContainsFunc(errorsOf(run(t, opts, path)), isSame) {
+			t.Errorf("check %v does not find %s", f.Witness, f.Message)
+		}
+		driven, err := opts.Drive([]string{path}, &opts.Options, new(diag.List))
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := sim.Run(context.Background(), driven.Program, sim.Config{Libraries: driven.Libraries()})
+		if err != nil || f.Code != diag.SerialMismatch && !slices.ContainsFunc(result.Findings.Findings, isSame) {
+			t.Errorf("the program for %v does not find %s: %v", f.Witness, f.Message, err)
+		}
+	}
+}
+
+func TestSettingsTurnConditionsIntoErrors(t *testing.T) {
+	for flags, want := range map[string]diag.Code{
+		"--routine levels --set old=2 --set new=2":         diag.Race,
+		"--routine gemm --set m=9 --set lda=4":             diag.OutOfBounds,
+		"--routine flat --set m=10 --set ld=9":             diag.Race,
+		"--routine advance --set nx=9000":                  diag.LDMOverflow,
+		"--routine relax --set p%lo(1)=5 --set p%ghosts=2": "",
+	} {
+		found := errorsOf(run(t, choose(t, strings.Fields(flags)...), "testdata/sensible.f90"))
+		if (len(found) == 0) != (want == "") || len(found) > 0 && found[0].Code != want {
+			t.Errorf("%s: got %v, want %q", flags, found, want)
+		}
+	}
+	for flags, want := range map[string]string{"--routine level": "did you mean levels", "--routine levels --set olt=1": "did you mean old", "--routine levels --set old=x": "not a value"} {
+		if _, err := Run(context.Background(), []string{"testdata/sensible.f90"}, choose(t, strings.Fields(flags)...)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", flags, err, want)
+		}
+	}
+}
+
+func TestCapacityIsStated(t *testing.T) {
+	// A piece of dux holds 4*(ilast0+2) doubles, and LDM has room for 8192.
+	result := run(t, &Options{Choice: Choice{Routine: "clear"}}, "testdata/thread.f")
+	if !slices.ContainsFunc(result.Findings.Findings, func(f *diag.Finding) bool { return strings.Contains(f.Message, "ilast0 = 20") }) {
+		t.Errorf("no note says that ilast0 may be about 2040")
+	}
+}
+
+func TestTreesMayRepeatNames(t *testing.T) {
+	user := "subroutine s(a)\nuse sizes\nreal a(10)\n!$acc parallel loop\ndo i = 1, last\na(i) = 0\nenddo\nend\n"
+	dir := write(t, "2d/a.f90", user, "2d/z.f90", "module sizes\ninteger, parameter :: last = 10\nend\n",
+		"3d/a.f90", user, "3d/z.f90", "module sizes\ninteger, parameter :: last = 11\nend\n", "broken.f90", "what is this(")
+	result := run(t, &Options{}, dir)
+	if len(result.Regions) != 2 || result.Regions[0].Verdict != report.Proved || result.Regions[1].Verdict != report.HasFindings || len(result.Broken) != 1 {
+		t.Errorf("got %v and %v", result.Regions, result.Broken)
+	}
+}
+
+func TestShardsShareOutTheRegions(t *testing.T) {
+	paths := []string{"testdata/driven.f90", "testdata/incomplete.f90", "testdata/thread.f"}
+	var parts []string
+	for shard := 1; shard <= 3; shard++ {
+		for _, region := range run(t, &Options{Shard: shard, Shards: 3}, paths...).Regions {
+			parts = append(parts, fmt.Sprint(region.Pos, region.Verdict))
+		}
+	}
+	var whole []string
+	for _, region := range run(t, &Options{}, paths...).Regions {
+		whole = append(whole, fmt.Sprint(region.Pos, region.Verdict))
+	}
+	if slices.Sort(parts); !slices.Equal(parts, slices.Sorted(slices.Values(whole))) {
+		t.Errorf("the shards give\n%v\nand the whole gives\n%v", parts, whole)
+	}
+}
+
+func TestCandidates(t *testing.T) {
+	dir := write(t, "a.f90", `subroutine s(n, m, a, b, total, place)
+real(8) a(n,m), b(n,m), w(3), total
+integer place(n)
+do j = 1, m
+  do i = 1, n
+    w = b(i,j)
+    a(i,j) = w(1) * w(3)
+    total = total + a(i,j)
+  end do
+end do
+do j = 2, m
+  do i = 1, n
+    a(i,j) = a(i,j-1)
+  end do
+end do
+do i = 1, n
+  a(place(i),1) = 0
+end do
+do i = 1, n
+  call unknown(a(i,1))
+end do
+end`)
+	want := []string{
+		"4 proved can be spread: !$acc parallel loop copyin(b) copy(a) local(w) reduction(+:total)",
+		"11 findings cannot be spread as it stands: one iteration may write at line 13 the element of a that another reads at line 13",
+		"12 proved can be spread: !$acc parallel loop tile(i:128) copy(a)",
+		"16 findings can be spread only if the subscripts from place lead no two iterations to the same element of a",
+		"19 unchecked it calls unknown, whose effects are not known",
+	}
+	result := run(t, &Options{Candidates: true}, dir)
+	var got []string
+	for _, loop := range result.Loops {
+		got = append(got, fmt.Sprint(loop.Pos.Line, " ", loop.Verdict, " ", loop.Reason))
+	}
+	if !slices.Equal(got, want) || result.Status(report.StatusOK) != report.StatusOK {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
