@@ -52,6 +52,7 @@ func TestErrors(t *testing.T) {
 		{"void f(uint64_t *x) {}", "1:8: unknown type name 'uint64_t' (include <stdint.h>)"},
 		{"int f() { return (foo *)0; }", "1:19: unknown type name 'foo'"},
 		{"int a[2] = {1，2};", "1:14: full-width character '，' in code (write ,)"},
+		{"#pragma\u3000acc wait", "1:1: a full-width or no-break space hides this #pragma acc: write an ordinary space"},
 		{"int x = (1 +;", "1:13: expected an expression before ';'"},
 		{"int f() { if (1) {\n}", "2:2: expected '}' at the end of the file"},
 		{"int x = 1));", "1:10: expected ';' before ')'"},

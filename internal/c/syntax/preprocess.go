@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -190,6 +191,9 @@ func (p includeFS) Open(name string) (fs.File, error) {
 	} else {
 		file, err := source.Read(filepath.FromSlash(name))
 		if err != nil {
+			if info, statErr := os.Stat(name); statErr == nil && info.Mode().IsRegular() { // cc would search on
+				p.abort(diag.Compile, p.main.Pos(0, 0), "cannot include a header: %v", err)
+			}
 			return nil, err
 		}
 		p.files[file.Name] = file

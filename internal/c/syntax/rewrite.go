@@ -22,6 +22,7 @@ const stray = "@"
 
 var (
 	pragmaStart    = regexp.MustCompile(`^[ \t]*#[ \t]*pragma[ \t]+(acc|pack)\b`)
+	widePragma     = regexp.MustCompile(`^[ \t]*#[ \t]*pragma[ \t]*[^\x00-\x7f]+[ \t]*(acc|pack)\b`)
 	pragmaOperator = regexp.MustCompile(`^_Pragma *\( *" *(acc|pack)\b([^"\n]*)" *\)`)
 	directiveStart = regexp.MustCompile(`^[ \t]*#[ \t]*([A-Za-z_]\w*)`)
 	namedVariadic  = regexp.MustCompile(`^\s*#\s*define\s+\w+\([^)]*?(\w+)\s*(\.\.\.)\s*\)`)
@@ -77,6 +78,8 @@ func (r *rewriter) logicalLine() {
 		if m := pragmaStart.FindSubmatch(line); m != nil && r.wants(string(m[1])) {
 			isPragma = true
 			r.startPragma(m[1], len(m[0]))
+		} else if m := widePragma.FindSubmatch(line); m != nil && r.wants(string(m[1])) {
+			r.abort(diag.Compile, r.pos(), "a full-width or no-break space hides this #pragma %s: write an ordinary space", m[1])
 		} else if m := directiveStart.FindSubmatch(line); m != nil {
 			defer r.finishDirective(string(m[1]), len(r.out), r.pos())
 		}
