@@ -288,7 +288,7 @@ func (p *parser) stringValue(token string) Value {
 	}
 	text, err := strconv.Unquote(strings.Replace(token, `'\0'`, `'\x00'`, 1))
 	switch {
-	case err != nil:
+	case err != nil || token == "''":
 		p.fail("cannot read %s", token)
 	case token[0] == '\'':
 		return Integer(int64(text[0]))
