@@ -48,6 +48,7 @@ var (
 	only   = pflag.String("only", "", "run the programs whose names match this pattern")
 	sizes  = pflag.StringSlice("size", []string{"small", "large"}, "the sizes to run")
 	runs   = pflag.Int("runs", 3, "take the fastest of this many runs")
+	debug  = pflag.Bool("debug", false, "time continue in swsim debug, past a breakpoint that is not hit")
 	noPeer = pflag.Bool("no-peer", false, "time swsim alone")
 )
 
@@ -102,7 +103,11 @@ func compare(swsim, name string, n int, scratch string) (float64, error) {
 	if filepath.Ext(name) == "" {
 		sources = []string{filepath.Join(path, "host.c"), filepath.Join(path, "slave.c")}
 	}
-	ours, err := fastest(append([]string{swsim, "run", define}, sources...)...)
+	command := []string{swsim, "run", define}
+	if *debug {
+		command = []string{swsim, "debug", "-x", "bench/continue.txt", define}
+	}
+	ours, err := fastest(append(command, sources...)...)
 	if err != nil {
 		return 0, err
 	}
@@ -157,6 +162,8 @@ type measurement struct {
 	result    float64
 }
 
+var numberLine = regexp.MustCompile(`(?m)^ *[-+.\dEe]+ *$`)
+
 func fastest(command ...string) (best measurement, err error) {
 	for range *runs {
 		var stderr strings.Builder
@@ -169,7 +176,7 @@ func fastest(command ...string) (best measurement, err error) {
 		if err != nil {
 			return m, fmt.Errorf("%s: %w\n%s", command[0], err, stderr.String())
 		}
-		if m.result, err = strconv.ParseFloat(strings.TrimSpace(string(output)), 64); err != nil {
+		if m.result, err = strconv.ParseFloat(strings.TrimSpace(string(numberLine.Find(output))), 64); err != nil {
 			return m, err
 		}
 		if m.megabytes = cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10; best.seconds == 0 || m.seconds < best.seconds {

@@ -225,14 +225,14 @@ func (f *function) point(p *ir.Point) {
 	}
 }
 
-// isCareful pushes whether the debugger wants each finding at its own statement.
-func (c emitter) isCareful() {
+// mustNotLog pushes whether the debugger wants each access checked at once.
+func (c emitter) mustNotLog() {
 	c.loadCore(wasm.I32Load, machine.CoreMask)
-	c.with32(wasm.I32And, machine.MarkCareful)
+	c.with32(wasm.I32And, machine.MarkUnlogged)
 }
 
 func (f *function) unwatched(e *instrument.Unwatched) {
-	if f.I32(machine.MarkCareful); e.Checked {
+	if f.I32(machine.MarkNest); e.Checked {
 		f.with32(wasm.I32Or, machine.MarkChecked)
 	}
 	for _, p := range e.Points {

@@ -147,7 +147,7 @@ func (g *generator) check(c emitter, h helper) {
 			c.Br(slow)
 		} else {
 			if g.Debug {
-				c.isCareful()
+				c.mustNotLog()
 				c.BrIf(slow)
 			}
 			c.logAccess(h, site, p, entry, bits, firstIndex, slow)

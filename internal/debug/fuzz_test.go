@@ -74,6 +74,7 @@ func FuzzExpression(f *testing.F) {
 			if result, err := frame.Evaluate(text); err == nil {
 				result.Value.Format(frame.Language(), 0)
 				result.Value.Children(frame.Language(), 0, 10)
+				result.Value.Assignment(result.Value)
 			}
 		}
 	})

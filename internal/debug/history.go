@@ -124,6 +124,9 @@ func (s *Session) restore(c *checkpoint) {
 	s.history.camera.Restore(c.data)
 	s.debuggee.RestoreStacks(c.stacks)
 	s.history.unsaved = 0
+	for _, w := range s.watches() {
+		w.touch = touch{}
+	}
 }
 
 // travel goes to a moment that has been reached before.

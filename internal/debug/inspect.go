@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"swsim/decoder"
 	"swsim/internal/crash"
@@ -23,6 +24,8 @@ func (s *Session) Activity(c *machine.Core) string {
 		return "is idle"
 	case c.Debug().Frame == 0:
 		return "is about to start"
+	case c.State == machine.Blocked && strings.HasPrefix(c.Wait.What, "MPI_"):
+		return "waits in " + c.Wait.What
 	case c.State == machine.Blocked:
 		return "waits " + c.Wait.What
 	case c.State == machine.Spinning && c.Site.What != "":

@@ -148,9 +148,16 @@ func (s *Session) finish() {
 	mpe := s.Job.Ranks[0].Cores[machine.MPE]
 	s.running, s.state.over = mpe, true
 	s.notice(mpe)
-	s.Job.Finish()
-	if s.pursuit.findings {
-		s.noticeFindings(mpe, 0) // Finish may have removed some
+	before := slices.Clone(s.Job.Findings.Findings)
+	if s.Job.Finish(); !s.pursuit.findings {
+		return
+	}
+	s.noticeFindings(mpe, 0)
+	for _, f := range before {
+		if !slices.Contains(s.Job.Findings.Findings, f) { // an error on its line has outweighed it
+			stored, _ := s.findings.Add(*f)
+			s.findings.Findings = slices.DeleteFunc(s.findings.Findings, func(other *diag.Finding) bool { return other == stored })
+		}
 	}
 }
 
@@ -166,7 +173,7 @@ func (e *executor) Resume(c *machine.Core, start bool) bool {
 		core.arrival = 0
 	}
 	s.notice(c) // a blocked call has just been completed
-	c.Debug().Mask = s.maskOf(c)
+	s.mask = s.maskOf(c)
 	s.refuel(c)
 	returned := s.debuggee.Resume(c, start)
 	s.count(c)
@@ -195,7 +202,13 @@ func (s *Session) refuel(c *machine.Core) {
 	if p.pending != nil || slices.ContainsFunc(p.watches, func(w *watch) bool { return w.storing }) {
 		fuel = 1
 	}
-	s.granted, s.settled, c.Debug().Fuel = fuel, now, fuel
+	d := c.Debug()
+	s.granted, s.settled, d.Fuel, d.Mask = fuel, now, fuel, s.mask
+	if p.suspect != nil {
+		d.Mask |= machine.MarkNest | machine.MarkUnlogged
+	} else if c.InFlight > 0 {
+		d.Mask |= machine.MarkUnlogged // a hazard moves data, so when it is seen must not vary
+	}
 }
 
 func (s *Session) maskOf(c *machine.Core) (mask uint32) {
@@ -212,9 +225,6 @@ func (s *Session) maskOf(c *machine.Core) (mask uint32) {
 	}
 	if p.goal != nil && p.goal.wants(c) {
 		mask |= markGoal
-	}
-	if p.suspect != nil {
-		mask |= machine.MarkCareful
 	}
 	return mask
 }
@@ -375,7 +385,6 @@ func (s *Session) noticeFindings(c *machine.Core, first int) {
 		}
 		if stops && f.Code == p.suspect.Code && sameLine(f.Pos, p.suspect.Pos) && !p.halted {
 			p.suspect = nil
-			c.Debug().Mask &^= machine.MarkCareful
 		}
 	}
 }

@@ -54,8 +54,9 @@ type Session struct {
 	pursuit  *pursuit
 	marked   []*machine.Point
 	running  *machine.Core
-	granted  int64 // the fuel that the running core had when it was last counted
-	settled  int64 // the moment of the last host call, up to which all has been checked
+	granted  int64  // the fuel that the running core had when it was last counted
+	settled  int64  // the moment of the last host call, up to which all has been checked
+	mask     uint32 // of the running core
 	paused   bool
 	conflict *conflict // of the race that was reported last
 	probe    Frame     // for conditions, so that they allocate nothing

@@ -188,7 +188,7 @@ func (w *watch) isLive() bool {
 
 func (s *Session) armWatches() {
 	for _, w := range s.pursuit.watches {
-		w.armed, w.storing, w.touch = nil, false, touch{}
+		w.armed, w.storing = nil, false
 		w.last, w.lo, w.hi, w.pending = append(w.last[:0], w.bytes()...), 0, w.size, true
 	}
 	s.rearmWatches()
@@ -334,7 +334,7 @@ func (w *watch) compare(c *machine.Core, atPoint bool) {
 	case atPoint:
 		stop.moment-- // the statement before this one made the store, and c has run ever since
 	default:
-		event.Transfer = Events["dma"].MatchString(c.Site.Callee) || c.Site.Kind == machine.SiteAccess
+		event.Transfer = !w.storing || w.pending && c.Site.Callee == abi.Store
 	}
 	w.report(stop)
 }

@@ -45,11 +45,12 @@ const (
 	// PointMarks holds a byte for each site. A point calls the host if its byte
 	// shares a bit with the core's Mask.
 	PointMarks = 0x2b00_0000
-	// Every hoisted nest has MarkCareful, and MarkChecked if its fast version still
+	// Every hoisted nest has MarkNest, and MarkChecked if its fast version still
 	// checks some access. It runs slowly if any mark in it meets the Mask.
-	// MarkCareful also keeps accesses out of the log.
-	MarkCareful = 1 << 8
+	MarkNest    = 1 << 8
 	MarkChecked = 1 << 9
+	// MarkUnlogged, in a Mask, sends to the host the accesses that would be logged.
+	MarkUnlogged = 1 << 10
 
 	debugFrames    = PointMarks + 1<<20
 	cpeDebugFrames = 512 << 10
