@@ -126,7 +126,7 @@ func TestWitnessesReproduce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := sim.Run(context.Background(), driven.Program, sim.Config{Libraries: driven.Libraries()})
+		result, err := sim.Run(context.Background(), driven.Program, sim.Config{Libraries: driven.Libraries})
 		if err != nil || f.Code != diag.SerialMismatch && !slices.ContainsFunc(result.Findings.Findings, isSame) {
 			t.Errorf("the program for %v does not find %s: %v", f.Witness, f.Message, err)
 		}

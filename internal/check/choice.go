@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"swsim/internal/build"
+	"swsim/internal/compare"
 	"swsim/internal/diag"
 	"swsim/internal/harness"
 	"swsim/internal/ir"
@@ -66,8 +67,10 @@ func (c *Choice) validate(routines ...map[string]ir.Kind) error {
 // A Driven is one routine with a main program that makes its inputs, lowered.
 type Driven struct {
 	Program *ir.Program
-	// Libraries returns the runtime libraries that one run needs beside the standard ones.
-	Libraries func() []machine.Library
+	// Libraries are those that one run needs beside the standard ones. They keep
+	// their state in Comparison.
+	Libraries  []machine.Library
+	Comparison *compare.Run
 }
 
 // Drive returns the program that `check` runs first for the chosen routine of the tree at paths.
@@ -88,5 +91,6 @@ func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*
 	if first := harness.Regions(jobs[0].fn)[0].Pos; subject.Program == nil {
 		return nil, fmt.Errorf("the region at %s cannot run: %s", first.FileLine(), subject.Refused[first])
 	}
-	return &Driven{subject.Program, subject.Inputs().Plain}, c.validate(subject.Names())
+	run := subject.NewRun()
+	return &Driven{subject.Program, subject.Inputs().Config(run).Libraries, run}, c.validate(subject.Names())
 }

@@ -101,6 +101,9 @@ func (r *Run) Library() machine.Library {
 	}
 }
 
+// IsSerial reports whether the MPE of a rank is in the serial copy of a construct.
+func (r *Run) IsSerial(rank int) bool { return r.ranks[rank] != nil && r.ranks[rank].serial }
+
 func (r *Run) enter(c *machine.Core) {
 	number, mode := int(c.Int(0)), Both
 	if r.Choose != nil {

@@ -92,9 +92,9 @@ func (s *server) handleSession(request dap.RequestMessage) error {
 		s.respond(r, &dap.ContinueResponse{Body: dap.ContinueResponseBody{AllThreadsContinued: true}})
 		s.resume()
 	case *dap.PauseRequest:
-		if s.respond(r, &dap.PauseResponse{}); s.resuming {
-			s.resuming = false
-			s.stopped(debug.Stop{Reason: debug.Interrupted, Core: session.Focus()}, nil)
+		if s.respond(r, &dap.PauseResponse{}); s.resuming || s.pausing {
+			s.resuming, s.pausing = false, false
+			s.emit("stopped", &dap.StoppedEvent{Body: dap.StoppedEventBody{Reason: "pause", ThreadId: threadOf(session.Focus()), AllThreadsStopped: true}})
 		}
 	case *dap.NextRequest:
 		return step(r.Arguments.ThreadId, debug.Over, r.Arguments.Granularity, &dap.NextResponse{})
@@ -214,7 +214,7 @@ func (s *server) exited(status int) {
 
 // stopped tells of the end of a run. After an error the program is where it was.
 func (s *server) stopped(stop debug.Stop, err error) {
-	s.handles = nil
+	s.handles, s.pausing = nil, false
 	s.showFindings(stop.Others)
 	if err = cmp.Or(err, stop.Problem); err != nil {
 		fmt.Fprintln(output{s, "console"}, err)
@@ -225,7 +225,8 @@ func (s *server) stopped(stop debug.Stop, err error) {
 		s.exited(s.session.Status())
 		return
 	case debug.Interrupted:
-		body.Reason = "pause"
+		s.pausing = true // the event follows the answer to the request that interrupted
+		return
 	case debug.Beginning:
 		body.Reason = "entry"
 	case debug.Faulted:

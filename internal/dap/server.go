@@ -45,6 +45,7 @@ type server struct {
 	handles     []handle
 	watchables  []watchable
 	resuming    bool // continue was interrupted by errRetune
+	pausing     bool // a run was interrupted for good
 
 	mutex     sync.Mutex
 	interrupt context.CancelCauseFunc // of the run in progress, or nil

@@ -106,6 +106,7 @@ func (s *Session) goBack(ctx context.Context, search func() (Stop, bool)) (Stop,
 		}
 		stop = Stop{Reason: Beginning, Core: p.stop.Core}
 	}
+	s.undoAssignments()
 	s.trail = slices.DeleteFunc(s.trail, func(step stride) bool { return step.to > s.state.now })
 	return s.settle(stop)
 }

@@ -113,7 +113,7 @@ func (s *Session) Break(location string, filter Filter) (*Breakpoint, error) {
 		known := s.symbols.namesIn(first.Frame)
 		for _, name := range b.condition.Names() {
 			if !slices.ContainsFunc(known, func(other string) bool { return sameName(first.Frame.Func.Language, name, other) }) {
-				return nil, unknownName(name, b.What, known)
+				return nil, unknownName(name, b.What, first.Frame.Func.Language, known)
 			}
 		}
 	}

@@ -184,8 +184,8 @@ func (f *Frame) Store(place expr.Value, text string) error {
 	if err != nil {
 		return fmt.Errorf("cannot assign that: %w", err)
 	}
-	s.record(store)
-	s.journal.forgetFuture()
+	s.record(intervention{apply: store, assigned: slices.Clone(s.state.ranks)})
+	s.journal.forgetAfter(s.state.ranks)
 	s.last.conflict, s.last.fault = nil, nil
 	return nil
 }
@@ -254,7 +254,7 @@ func (f *Frame) Lookup(name string) (expr.Value, error) {
 	case len(t.named(f.layout, f.Language(), name)) > 0:
 		return expr.Value{}, fmt.Errorf("%s is not in scope at line %d", name, f.Pos.Line)
 	}
-	return expr.Value{}, unknownName(name, f.Func.Display, f.Names())
+	return expr.Value{}, unknownName(name, f.Func.Display, f.Language(), f.Names())
 }
 
 // choose returns the one of several variables of a name that the code at hand uses.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"swsim/internal/compare"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
 	"swsim/internal/snapshot"
@@ -45,12 +46,14 @@ type checkpoint struct {
 type intervention struct {
 	moment int64
 	apply  func()
+	// assigned is the state of the cores then, if the user assigned a variable.
+	assigned [][machine.CPEs + 1]coreState
 }
 
 var fixedTypes = []reflect.Type{
 	reflect.TypeFor[machine.Image](), reflect.TypeFor[machine.Site](), reflect.TypeFor[machine.Point](),
 	reflect.TypeFor[machine.Library](), reflect.TypeFor[machine.Function](),
-	reflect.TypeFor[journal](), reflect.TypeFor[diskFile](),
+	reflect.TypeFor[compare.Plan](), reflect.TypeFor[compare.Construct](), reflect.TypeFor[journal](), reflect.TypeFor[diskFile](),
 }
 
 // isFixed keeps snapshots to the job's own data. Of other people's types that is
@@ -163,18 +166,36 @@ func (s *Session) intervene() bool {
 }
 
 // record changes the run from the present moment on, and forgets the old future.
-func (s *Session) record(apply func()) {
-	h, now := &s.history, s.state.now
-	h.interventions = append(h.interventions[:h.firstAfter(now)], intervention{now, apply})
-	stale, _ := h.findCheckpoint(now)
-	h.checkpoints = slices.Delete(h.checkpoints, stale, len(h.checkpoints))
-	apply()
+func (s *Session) record(v intervention) {
+	h := &s.history
+	v.moment = s.state.now
+	h.forget(h.firstAfter(v.moment), v.moment)
+	h.interventions = append(h.interventions, v)
+	v.apply()
+}
+
+// forget drops the interventions from an index on, and the checkpoints from a moment on.
+func (h *history) forget(index int, moment int64) {
+	stale, _ := h.findCheckpoint(moment)
+	h.interventions, h.checkpoints = h.interventions[:index], slices.Delete(h.checkpoints, stale, len(h.checkpoints))
+}
+
+// undoAssignments drops the future from its first assignment on, so that going
+// back past one takes it back.
+func (s *Session) undoAssignments() {
+	h := &s.history
+	for i := h.firstAfter(s.state.now); i < len(h.interventions); i++ {
+		if v := h.interventions[i]; v.assigned != nil {
+			h.forget(i, v.moment)
+			s.journal.forgetAfter(v.assigned)
+		}
+	}
 }
 
 // steer makes some cores run ahead of the others, or with none ends that.
 func (s *Session) steer(follows bool, cores ...*machine.Core) {
 	cores = slices.Clone(cores)
-	s.record(func() { s.state.steering = steering{cores: cores, follows: follows} })
+	s.record(intervention{apply: func() { s.state.steering = steering{cores: cores, follows: follows} }})
 }
 
 // Restart takes the program back to before its start, and forgets its run.
@@ -182,8 +203,8 @@ func (s *Session) steer(follows bool, cores ...*machine.Core) {
 func (s *Session) Restart() {
 	h := &s.history
 	s.restore(h.checkpoints[0])
-	h.checkpoints, h.interventions = slices.Delete(h.checkpoints, 1, len(h.checkpoints)), nil
-	s.journal.forgetFuture()
+	h.forget(0, 1)
+	s.journal.forgetAfter(s.state.ranks)
 	s.findings, s.trail, s.last, s.focus = diag.List{}, nil, Stop{}, s.Job.Ranks[0].Cores[machine.MPE]
 	s.findings.Merge(&s.built)
 	for _, b := range s.breakpoints {

@@ -69,13 +69,13 @@ func (j *journal) close() (err error) {
 	return err
 }
 
-// forgetFuture makes all that the program does from now on happen for real.
-func (j *journal) forgetFuture() {
+// forgetAfter makes all that the cores do beyond a state happen for real.
+func (j *journal) forgetAfter(ranks [][machine.CPEs + 1]coreState) {
 	for c := range j.printed {
-		j.printed[c] = j.session.stateOf(c).output
+		j.printed[c] = ranks[c.Rank][c.ID].output
 	}
 	for c, ops := range j.ops {
-		j.ops[c] = ops[:j.session.stateOf(c).fileOps]
+		j.ops[c] = ops[:min(len(ops), ranks[c.Rank][c.ID].fileOps)]
 	}
 }
 

@@ -204,6 +204,9 @@ func (s *Session) refuel(c *machine.Core) {
 	}
 	d := c.Debug()
 	s.granted, s.settled, d.Fuel, d.Mask = fuel, now, fuel, s.mask
+	if s.isHidden(c) {
+		d.Mask = 0
+	}
 	if p.suspect != nil {
 		d.Mask |= machine.MarkNest | machine.MarkUnlogged
 	} else if c.InFlight > 0 {
@@ -303,7 +306,7 @@ func (s *Session) arrive(c *machine.Core, point *machine.Point) (pause bool) {
 		p.pending = nil
 		s.halt(stop, c)
 	}
-	if p.breakpoints != nil && !p.halted {
+	if p.breakpoints != nil && !p.halted && !s.isHidden(c) {
 		s.tryBreakpoints(c, point)
 	}
 	if g := p.goal; g != nil && !p.halted && c.Debug().Mask&uint32(c.Memory[machine.PointMarks+point.Site.ID])&markGoal != 0 && g.reached(c, point) {
@@ -371,7 +374,8 @@ func (s *Session) noticeFindings(c *machine.Core, first int) {
 			return
 		}
 		stored, isNew := s.findings.Add(*f)
-		stop := Stop{Reason: Found, Core: c, Finding: stored, moment: max(arrival, p.start), fault: s.Job.Fault}
+		shown := *f // as it is at this moment
+		stop := Stop{Reason: Found, Core: c, Finding: &shown, moment: max(arrival, p.start), fault: s.Job.Fault}
 		if f.Code == diag.Race {
 			stop.conflict = s.conflict
 		}

@@ -21,9 +21,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"swsim/internal/build"
 	"swsim/internal/check"
+	"swsim/internal/compare"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/launch"
@@ -64,11 +66,12 @@ type Session struct {
 
 // state is the part of a session that goes back in time with the job.
 type state struct {
-	job   *machine.Job
-	rota  *machine.Rota
-	ranks [][machine.CPEs + 1]coreState
-	now   int64
-	over  bool
+	job        *machine.Job
+	comparison *compare.Run // nil unless regions run serially too
+	rota       *machine.Rota
+	ranks      [][machine.CPEs + 1]coreState
+	now        int64
+	over       bool
 
 	steering
 	findings int // how many of the job's have been noticed
@@ -89,30 +92,44 @@ type coreState struct {
 // names. It returns nil if it reports an error.
 func Open(paths []string, opts *launch.Options, choice *check.Choice, findings *diag.List) (*Session, error) {
 	opts.Faithful, opts.Surveyed = true, true
-	var prog *ir.Program
-	var libraries []machine.Library
-	if choice.Routine != "" {
-		driven, err := choice.Drive(paths, &opts.Options, findings)
-		if err != nil {
-			return nil, err
-		}
-		prog, libraries = driven.Program, driven.Libraries()
-	} else if built, err := build.Build(paths, &opts.Options, findings); built != nil {
-		prog = built.Program
-	} else {
+	driven, err := buildTarget(paths, &opts.Options, choice, findings)
+	if driven == nil {
 		return nil, err
 	}
 	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
 	if err != nil {
 		return nil, err
 	}
-	config.Libraries = libraries
-	return New(prog, config, findings)
+	config.Libraries = driven.Libraries
+	return newSession(driven.Program, config, driven.Comparison, findings)
 }
 
-// New prepares a lowered program, which was built with Faithful set and with the
-// given findings. It returns nil if it adds an error to them.
-func New(prog *ir.Program, config sim.Config, built *diag.List) (*Session, error) {
+func buildTarget(paths []string, opts *build.Options, choice *check.Choice, findings *diag.List) (*check.Driven, error) {
+	if choice.Routine != "" {
+		driven, err := choice.Drive(paths, opts, findings)
+		if err != nil {
+			return nil, err
+		}
+		return driven, nil
+	}
+	built, err := build.Build(paths, opts, findings)
+	for _, f := range findings.Findings {
+		if f.Code == diag.Link && strings.Contains(f.Fix, "`swsim check`") {
+			f.Fix = "add the file that has it, or debug one routine with --routine NAME"
+		}
+	}
+	if built == nil {
+		return nil, err
+	}
+	driven := &check.Driven{Program: built.Program}
+	if built.Comparison != nil {
+		driven.Comparison = built.Comparison.NewRun()
+		driven.Libraries = []machine.Library{driven.Comparison.Library()}
+	}
+	return driven, nil
+}
+
+func newSession(prog *ir.Program, config sim.Config, comparison *compare.Run, built *diag.List) (*Session, error) {
 	s := &Session{Program: prog, pursuit: new(pursuit)}
 	s.journal = newJournal(s, &config)
 	config.Libraries = append(slices.Clone(config.Libraries), machine.Library{Flagged: s.flagged, Finding: s.noteConflict})
@@ -122,7 +139,7 @@ func New(prog *ir.Program, config sim.Config, built *diag.List) (*Session, error
 	}
 	job := debuggee.Job
 	s.debuggee, s.Job, s.focus, debuggee.Host = debuggee, job, job.Ranks[0].Cores[machine.MPE], s.host
-	s.state = &state{job: job, rota: machine.NewRota(job), ranks: make([][machine.CPEs + 1]coreState, len(job.Ranks))}
+	s.state = &state{job: job, comparison: comparison, rota: machine.NewRota(job), ranks: make([][machine.CPEs + 1]coreState, len(job.Ranks))}
 	s.symbols = newSymbols(job.Image)
 	s.built.Merge(built)
 	s.findings.Merge(built)
@@ -134,6 +151,12 @@ func New(prog *ir.Program, config sim.Config, built *diag.List) (*Session, error
 func (s *Session) Close() error { return errors.Join(s.journal.close(), s.debuggee.Close()) }
 
 func (s *Session) stateOf(c *machine.Core) *coreState { return &s.state.ranks[c.Rank][c.ID] }
+
+// isHidden reports whether a core runs the serial copy of a region, which only
+// its findings stop.
+func (s *Session) isHidden(c *machine.Core) bool {
+	return s.state.comparison != nil && s.state.comparison.IsSerial(c.Rank)
+}
 
 // Started reports whether the program has been run at all.
 func (s *Session) Started() bool { return s.state.now > 0 || s.state.over }

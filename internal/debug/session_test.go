@@ -224,4 +224,9 @@ func TestReplayLeavesTheWorldAlone(t *testing.T) {
 	}
 	must(t)(s.Continue(t.Context()))
 	expect("1\n3\n6\n21\n24\n")
+
+	s.Delete(1)
+	must(t)(s.ReverseContinue(t.Context()))
+	must(t)(s.Continue(t.Context()))
+	expect("1\n3\n6\n21\n24\n3\n6\n")
 }

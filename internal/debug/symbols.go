@@ -127,7 +127,10 @@ func (t *symbols) namesIn(layout *machine.FrameLayout) []string {
 	return append(slices.Sorted(maps.Keys(names)), pseudoVariables...)
 }
 
-func unknownName(name, where string, known []string) error {
+func unknownName(name, where string, language ir.Language, known []string) error {
+	if language == ir.C && name == strings.ToUpper(name) && name[0] != '_' {
+		return fmt.Errorf("there is no variable %s in %s, and macros and enumerators are not known here", name, where)
+	}
 	if near := diag.Nearest(name, known); near != "" {
 		return fmt.Errorf("there is no variable %s in %s; did you mean %s?", name, where, near)
 	}

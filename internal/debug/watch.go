@@ -255,6 +255,8 @@ func (w *watch) Accessed(c *machine.Core, a *machine.Access) bool {
 	lo, hi := max(lo, 0), min(lo+a.Size, w.size)
 	wanted := lo < hi && (w.wants == nil && a.Write || w.wants != nil && w.wants(c, a))
 	switch {
+	case w.session.isHidden(c):
+		return false
 	case !wanted || a.Trial:
 	case w.wants == nil:
 		w.storing, w.pending = true, w.pending || a.Transfer || a.Site.Touch
@@ -312,7 +314,7 @@ func (w *watch) compare(c *machine.Core, atPoint bool) {
 	if w.size <= maxCompared {
 		lo, hi = 0, w.size
 	}
-	if w.wants != nil || lo >= hi || bytes.Equal(now[lo:hi], w.last[lo:hi]) {
+	if w.wants != nil || lo >= hi || w.session.isHidden(c) || bytes.Equal(now[lo:hi], w.last[lo:hi]) {
 		return
 	}
 	defer copy(w.last[lo:hi], now[lo:hi])

@@ -72,13 +72,8 @@ func (in *Inputs) Config(run *compare.Run) sim.Config {
 	return sim.Config{Chip: in.subject.options.Build.Chip(), Libraries: []machine.Library{in.Library(), run.Library()}}
 }
 
-// Plain returns the libraries that run the Subject's program on these inputs with
-// no serial copies, as a debugger wants it.
-func (in *Inputs) Plain() []machine.Library {
-	run := in.subject.plan.NewRun()
-	run.Choose = func(*machine.Core, int) compare.Mode { return compare.Lowered }
-	return in.Config(run).Libraries
-}
+// NewRun returns the comparison for one run of the Subject's program.
+func (s *Subject) NewRun() *compare.Run { return s.plan.NewRun() }
 
 // Check runs the trials, for at most limit for each region, and judges them.
 func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, error) {

@@ -81,6 +81,23 @@ func (r *REPL) show(prefix string, d display) error {
 	return nil
 }
 
+func (r *REPL) whatis(text string) error {
+	f := r.frame()
+	result, err := f.Evaluate(text)
+	if err != nil {
+		return err
+	}
+	if result.Copied {
+		result.Value = result.Original
+	}
+	prefix := text + ": "
+	for _, line := range result.Value.TypeText(f.Language()) {
+		r.say("%s%s", prefix, line)
+		prefix = "  "
+	}
+	return nil
+}
+
 // frameOn returns the frame of a CPE that corresponds to the selected one.
 func (r *REPL) frameOn(c *machine.Core, like *debug.Frame) *debug.Frame {
 	for _, f := range r.Session.Stack(c) {

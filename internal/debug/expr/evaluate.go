@@ -107,7 +107,9 @@ func (e evaluator) unary(operator string, x Value) Value {
 		case "~":
 			return Integer(^x.integer()).converted(commonType(x.Type, x.Type))
 		case "-":
-			if x.Type.Kind == ir.Real {
+			if x.Type.Kind == ir.Complex {
+				return e.operate("-", Integer(0), x)
+			} else if x.Type.Kind == ir.Real {
 				return realValue(-x.float(), x.Type)
 			}
 			return Integer(-x.integer()).converted(commonType(x.Type, x.Type))
@@ -133,7 +135,7 @@ func (e evaluator) mapped(x, y Value, apply func(x, y Value) Value) Value {
 		if len(result.data) == 0 {
 			result.Type = element.Type
 		}
-		result.data = append(result.data, element.converted(result.Type).raw()...)
+		result.data = append(result.data, element.bytesFor(result)...)
 	})
 	stride := result.Type.Size
 	for i, d := range result.Dims {
@@ -196,6 +198,9 @@ func (e evaluator) operate(operator string, x, y Value) Value {
 	}
 	if x.Type.Kind == ir.Character || y.Type.Kind == ir.Character {
 		return e.comparison(operator, bytes.Compare(x.text(), y.text()), "strings")
+	}
+	if x.Type.Kind == ir.Complex || y.Type.Kind == ir.Complex {
+		return e.operateOnComplex(operator, x, y)
 	}
 	x, y = x.loaded(), y.loaded()
 	if x.Type.Kind == ir.Pointer || y.Type.Kind == ir.Pointer {

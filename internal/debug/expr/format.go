@@ -14,6 +14,8 @@ import (
 const (
 	// MaxShown is how many values of an array or a structure are written out.
 	MaxShown = 200
+	// maxInComponent is how many are written of an array in a structure.
+	maxInComponent = 12
 	// minRepeats is how many equal elements are written as one.
 	minRepeats = 10
 	// maxCompared limits the elements that are read to find repeats.
@@ -25,15 +27,15 @@ const (
 const Formats = "xdutc"
 
 type formatter struct {
-	language ir.Language
-	format   byte
-	shown    int
-	compared int
+	language     ir.Language
+	format       byte
+	shown, limit int
+	compared     int
 }
 
 // Format writes a value as the language would. format is one of Formats, or 0.
 func (v Value) Format(language ir.Language, format byte) string {
-	return (&formatter{language: language, format: format}).value(v)
+	return (&formatter{language: language, format: format, limit: MaxShown}).value(v)
 }
 
 func (f *formatter) value(v Value) (text string) {
@@ -89,7 +91,7 @@ func (f *formatter) array(v Value) string {
 	d, element := v.outermost(f.language)
 	var parts []string
 	for i := int64(0); i < d.Extent; {
-		if f.shown >= MaxShown || f.compared >= maxCompared {
+		if f.shown >= f.limit || f.compared >= maxCompared {
 			parts = append(parts, "...")
 			break
 		}
@@ -113,18 +115,21 @@ func (f *formatter) array(v Value) string {
 func (f *formatter) structure(v Value) string {
 	var parts []string
 	for _, field := range fieldsOf(v.Type) {
-		if f.shown >= MaxShown {
+		if f.shown >= f.limit {
 			parts = append(parts, "...")
 			break
 		}
 		part := v.Part(field.Offset, field.Type)
 		part.bitOffset, part.width = field.BitOffset, field.Bits
-		switch f.shown++; {
-		case v.Type.Kind == ir.Complex:
-			parts = append(parts, f.value(part))
-		default:
-			parts = append(parts, field.Name+" = "+f.value(part))
+		outer := f.limit
+		if f.shown++; field.Type.Kind != ir.Struct {
+			f.limit = min(outer, f.shown+maxInComponent)
 		}
+		text := f.value(part)
+		if f.limit = outer; v.Type.Kind != ir.Complex {
+			text = field.Name + " = " + text
+		}
+		parts = append(parts, text)
 	}
 	return f.enclosed(parts)
 }
@@ -261,6 +266,25 @@ func (v Value) Bounds(language ir.Language) string {
 		}
 	}
 	return spell("", language, subs)
+}
+
+// TypeText returns the type of v with its bounds, and the same for each component.
+func (v Value) TypeText(language ir.Language) (lines []string) {
+	describe := func(v Value) string {
+		if len(v.Dims) == 0 {
+			return v.Type.Name
+		}
+		return v.Type.Name + " " + v.Bounds(language)
+	}
+	lines = append(lines, describe(v))
+	for _, field := range v.Type.Fields {
+		part := Value{Type: field.Type}
+		if field.Type.Kind == ir.Array {
+			part = part.open()
+		}
+		lines = append(lines, field.Name+": "+describe(part))
+	}
+	return lines
 }
 
 // FirstPart returns the first element of v, which is called name, whose bytes

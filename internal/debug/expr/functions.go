@@ -3,6 +3,7 @@ package expr
 import (
 	"maps"
 	"math"
+	"math/cmplx"
 	"slices"
 	"strings"
 
@@ -94,7 +95,9 @@ func pairwise(apply func(e evaluator, x, y Value) Value) *function {
 }
 
 func absolute(e evaluator, x Value) Value {
-	if x.float() < 0 {
+	if x.Type.Kind == ir.Complex {
+		return realValue(cmplx.Abs(x.complex()), fieldsOf(x.Type)[0].Type)
+	} else if x.float() < 0 {
 		return e.unary("-", x)
 	}
 	return x.converted(commonType(x.Type, x.Type))
@@ -131,7 +134,7 @@ func reduction(combine func(e evaluator, x, y Value) Value) *function {
 		checkCount(x)
 		for _, element := range x.elements(e.language) {
 			if result.Type == nil {
-				result = element.loaded()
+				result = e.operate("*", element, Integer(1))
 			} else {
 				result = combine(e, result, element)
 			}

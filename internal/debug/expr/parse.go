@@ -72,7 +72,7 @@ const (
 
 var tokens = map[ir.Language]*regexp.Regexp{
 	ir.Fortran: regexp.MustCompile(`^(?i:\.[a-z]+\.|0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?(?:_\w+)?|` + namePattern +
-		`|"(?:[^"]|"")*"|'(?:[^']|'')*'|\*\*|[<>=/!]=|&&|\|\||[-+*/<>(),:%])`),
+		`|"(?:[^"]|"")*"|'(?:[^']|'')*'|\*\*|[<>=/!]=|&&|\|\||[-+*/<>(),:%&])`),
 	ir.C: regexp.MustCompile(`^(?i:0x[\da-f]+[ul]*|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?[ulf]*|` + namePattern + `|` + stringPattern +
 		`|->|<<|>>|[<>=!]=|&&|\|\||[-+*/%<>()\[\],:?.&|^~!@])`),
 }
@@ -218,7 +218,7 @@ func (p *parser) unary() *node {
 		operand = func() *node { return p.binary(p.level("==")) }
 	case p.language == ir.Fortran && (operator == "-" || operator == "+"):
 		operand = func() *node { return p.binary(p.level("**")) }
-	case p.language == ir.Fortran:
+	case p.language == ir.Fortran && operator != "&":
 		return p.postfix(p.primary())
 	case operator == "sizeof":
 		p.next()
