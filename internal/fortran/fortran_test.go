@@ -68,6 +68,7 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 		{"call chdir('a')|end", "1:6 unsupported: the intrinsic chdir is not supported (if chdir is your own procedure, declare it external)"},
 		{"real a(100000, 100000, 100000)|end", "1:6 limit: this is larger than the limit of 1024 GB for one variable"},
 		{"integer, parameter :: a(*) = [(i, i = 1, 100000000)]|end", "1:31 limit: this constant is larger than the limit of 4194304 elements"},
+		{"module m|interface|module subroutine s|end subroutine|end interface|end", "3:1 unsupported: separate module procedures are not supported"},
 		{"module kinds|real(16) unused|end", ""},
 	} {
 		_, findings := compile(t, "a.f90", test.source, fortran.Options{})

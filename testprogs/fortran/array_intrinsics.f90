@@ -31,4 +31,13 @@ program array_intrinsics
     a(:, d) = d
   end do
   print *, v, a
+  a = table
+  forall (d = 0:1)
+    where (a(d, :) > 2)
+      a(d, :) = a(1 - d, :)
+    elsewhere
+      a(d, :) = -a(1 - d, :)
+    end where
+  end forall
+  print *, a
 end program

@@ -190,18 +190,39 @@ func (f *function) packed(v *view, arg sema.Expr, dummy *sema.Symbol) ir.Expr {
 		contiguous = arith.Choose(v.holder.isSet(), contiguous, yes)
 	}
 	v = f.pinned(v)
-	address := f.newTemp(v.address())
+	address := f.fn.NewTemp(ir.Ptr)
+	if !isConst(contiguous, 0) {
+		f.set(address, v.address())
+	}
 	f.prepareIf(arith.Not(contiguous), func() {
 		buffer := f.temporary(v.typ, v.size, v.extents())
-		f.each(buffer.extents(), func(at []ir.Expr) { f.store(buffer.item(at), v.element(at), bitwise) })
 		f.set(address, buffer.address())
+		if dummy == nil || !dummy.IntentOut() || v.typ.Owns() {
+			f.each(buffer.extents(), func(at []ir.Expr) { f.store(buffer.item(at), v.element(at), bitwise) })
+		}
 		if root := sema.Root(arg); isVariable(arg) && (dummy == nil || !dummy.ReadOnly()) && (root == nil || !root.ReadOnly() || sema.ThroughPointer(arg)) {
-			f.afterwards(func() {
-				f.each(buffer.extents(), func(at []ir.Expr) { f.store(v.item(at), buffer.element(at), bitwise) })
-			})
+			f.copyBackAfterwards(v, buffer, dummy != nil && dummy.IntentOut())
 		}
 	})
 	return ir.Get(address)
+}
+
+// copyBackAfterwards copies buffer to v if the callee changes it, or is sure to.
+// Otherwise CPEs that only read one section would seem to race on it.
+func (f *function) copyBackAfterwards(v, buffer *view, surelyChanged bool) {
+	changed := func() ir.Expr { return yes }
+	if !surelyChanged {
+		before := f.temporary(v.typ, v.size, v.extents())
+		f.copyBytes(before.start(), buffer.start(), buffer.bytes())
+		changed = func() ir.Expr {
+			return f.result(ir.I32, "_f_compare_copies", before.address(), buffer.address(), buffer.bytes())
+		}
+	}
+	f.afterwards(func() {
+		f.when(changed(), func() {
+			f.each(buffer.extents(), func(at []ir.Expr) { f.store(v.item(at), buffer.element(at), bitwise) })
+		})
+	})
 }
 
 func resultOf(e *sema.Call) *sema.Symbol {

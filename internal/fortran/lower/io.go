@@ -23,6 +23,7 @@ type transfer struct {
 	reading   bool
 	measuring bool      // for inquire(iolength=)
 	done      *ir.Label // where a failed read leaves its loops
+	newUnit   *view     // set only if the statement succeeds
 	answers   []func()  // to run after the items
 }
 
@@ -56,7 +57,13 @@ func (f *function) io(stmt *syntax.IO) {
 		for _, answer := range t.answers {
 			answer()
 		}
-		status = f.result(ir.I32, "_f_io_end")
+		var unit ir.Expr
+		if t.newUnit != nil {
+			unit = f.result(ir.I64, "_f_inquire_number")
+		}
+		if status = f.result(ir.I32, "_f_io_end"); unit != nil {
+			f.when(equal(status, no), func() { f.storeNumber(t.newUnit, unit) })
+		}
 		if e := stmt.Specs.Get("iostat"); e != nil {
 			f.storeNumber(f.output(e, sema.Integer), status)
 		}
@@ -91,7 +98,7 @@ func (f *function) specifier(t *transfer, verb, keyword string, e syntax.Expr) {
 		f.invoke("_f_spec_iomsg", f.output(e, sema.Character).element(nil).span()...)
 	case keyword == "newunit":
 		f.invoke("_f_spec_newunit")
-		answer("number", sema.Integer)
+		t.newUnit = f.output(e, sema.Integer)
 	case keyword == "iolength" || keyword == "size":
 		answer("size", sema.Integer)
 	case keyword == "id" || keyword == "pending" || verb == "inquire" && slices.Contains([]string{"asynchronous", "encoding", "round", "sign", "convert"}, keyword):
@@ -261,11 +268,11 @@ func (f *function) storedItem(t *transfer, v *view) {
 // transferBlock reads or writes adjacent elements. If copyTo is set, they go on to it.
 func (f *function) transferBlock(t *transfer, v *view, count ir.Expr, copyTo *view) {
 	status := f.result(ir.I32, "_f_item", v.address(), ir.Int32(int64(v.typ.Category)), v.size, count)
+	if copyTo != nil { // an item that ends its record still gets a value
+		f.store(copyTo, v.element(nil), bitwise)
+	}
 	if t.reading {
 		f.when(differ(status, no), func() { f.jump(t.done) })
-	}
-	if copyTo != nil {
-		f.store(copyTo, v.element(nil), bitwise)
 	}
 }
 

@@ -61,7 +61,7 @@ func (f *function) simpleStatement(stmt syntax.Stmt) {
 	case *syntax.IO:
 		f.io(stmt)
 	case *syntax.Where:
-		f.where(stmt, nil)
+		f.where(stmt, nil, nil)
 	case *syntax.Allocate:
 		f.allocateStatement(stmt)
 	case *syntax.Deallocate:

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"swsim/internal/diag"
+)
 
 func unitForms() []form {
 	return []form{
@@ -42,6 +46,10 @@ func (p *parser) module() Stmt {
 		return &procedureList{p.head, p.names()}
 	}
 	if !p.fixed && p.nameEnd(p.i) < len(p.code) && (p.sees("procedure") || p.seesProcedure()) {
+		if p.seesProcedure() { // reading on keeps the END statements paired
+			p.report(diag.Unsupported, p.start, "separate module procedures are not supported")
+			return p.procedure()
+		}
 		p.unsupported(p.start, "separate module procedures are")
 	}
 	return p.namedUnit(Module, p.name)

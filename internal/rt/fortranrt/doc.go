@@ -52,7 +52,6 @@
 //
 // # Strings
 //
-//	_f_assign(s dst, s src)                  cuts or pads with blanks; they may overlap
 //	_f_compare(s, s) [I32 -1, 0 or 1]        as if padded with blanks
 //	_f_len_trim(s) [I64]
 //	_f_index(s, s, i back) [I64], _f_scan and _f_verify likewise
@@ -63,6 +62,7 @@
 //
 //	_f_allocate(i bytes, s name, i hasStat) [Ptr]   null if it fails and hasStat; never for 0 bytes
 //	_f_deallocate(p, s name)
+//	_f_compare_copies(p, p, i bytes) [I32]          1 if two temporaries differ
 //
 // Compiled code tests the allocation status itself. A name is that of the
 // variable, for findings, and is empty for a temporary.

@@ -10,25 +10,25 @@ import (
 
 func stringFunctions() functions {
 	return functions{
-		"_f_assign":   func(c *machine.Core) { assign(c, c.Ptr(0), length(c, 0), c.Ptr(2), length(c, 2)) },
-		"_f_compare":  func(c *machine.Core) { c.ReturnInt(int64(compare(text(c, 0), text(c, 2)))) },
-		"_f_len_trim": func(c *machine.Core) { c.ReturnInt(int64(len(bytes.TrimRight(text(c, 0), " ")))) },
-		"_f_index":    search(index),
-		"_f_scan":     search(func(s, set []byte, back bool) int { return scan(s, set, back, true) }),
-		"_f_verify":   search(func(s, set []byte, back bool) int { return scan(s, set, back, false) }),
-		"_f_adjustl":  adjustLeft,
-		"_f_adjustr":  adjustRight,
-		"_f_repeat":   repeat,
+		"_f_compare_copies": compareCopies,
+		"_f_compare":        func(c *machine.Core) { c.ReturnInt(int64(compare(text(c, 0), text(c, 2)))) },
+		"_f_len_trim":       func(c *machine.Core) { c.ReturnInt(int64(len(bytes.TrimRight(text(c, 0), " ")))) },
+		"_f_index":          search(index),
+		"_f_scan":           search(func(s, set []byte, back bool) int { return scan(s, set, back, true) }),
+		"_f_verify":         search(func(s, set []byte, back bool) int { return scan(s, set, back, false) }),
+		"_f_adjustl":        adjustLeft,
+		"_f_adjustr":        adjustRight,
+		"_f_repeat":         repeat,
 	}
 }
 
-// assign moves rather than reads, so that unset characters stay unset and are no finding yet.
-func assign(c *machine.Core, dst machine.Pointer, size int64, src machine.Pointer, srcSize int64) {
-	moved := min(size, srcSize)
-	if moved > 0 {
-		c.Move(dst, src, moved)
+// compareCopies looks at raw bytes, since unset values in a copy decide nothing for the user.
+func compareCopies(c *machine.Core) {
+	differs := int64(0)
+	if size := c.Int(2); size > 0 && !bytes.Equal(c.Raw(c.Ptr(0), size), c.Raw(c.Ptr(1), size)) {
+		differs = 1
 	}
-	fio.Assign(c.Write(dst.Add(moved), size-moved), "")
+	c.ReturnInt(differs)
 }
 
 func compare(a, b []byte) int {
