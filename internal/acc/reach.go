@@ -33,7 +33,7 @@ type area struct {
 }
 
 // pureCalls are the prefixes of the runtime functions that touch only their arguments.
-var pureCalls = []string{"_f_assign", "_f_compare", "_f_len_trim", "_f_index", "_f_adjust", "_f_error", "_f_cpow", "_f_csqrt", "_f_cexp", "_f_clog"}
+var pureCalls = []string{"_f_compare", "_f_len_trim", "_f_index", "_f_adjust", "_f_error", "_f_cpow", "_f_csqrt", "_f_cexp", "_f_clog"}
 
 type reachFinder struct {
 	*piecePlanner
