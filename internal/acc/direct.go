@@ -22,13 +22,10 @@ func (p *piecePlanner) planShortcuts() {
 		start, size := p.bounds(a)
 		s.bounds = append(s.bounds, start, size, p.apartness(a))
 	}
-	if p.shortcuts = s; p.opts.Faithful {
-		s.isolated, s.order = false, abi.Cyclic
-		return
-	}
 	if len(p.Pieces) > 0 && !s.UnknownWrites {
 		s.elision = p.proveElision()
 	}
+	p.shortcuts = s
 	s.order = p.freestOrder()
 }
 
@@ -88,25 +85,47 @@ func (r *Region) emitKernels() {
 		ldm = s.elision.ldm
 	}
 	survey := callInto(elides, pos, abi.Survey, append([]ir.Expr{r.record, ldm}, s.bounds...)...)
-	var launch []ir.Stmt
-	if len(r.Pieces) == 0 {
-		r.Kernel, launch = r.outline(false, s.order)
-	} else {
-		r.Kernel, launch = r.outline(true, abi.Cyclic)
-	}
+	var condition ir.Expr // under which the transfers can be left out
 	if s.elision != nil {
-		condition := ir.Expr(ir.Get(elides))
+		condition = ir.Get(elides)
 		for _, holds := range s.elision.conditions {
 			condition = ir.Bin(ir.And, condition, holds)
 		}
-		_, direct := r.outline(false, s.order)
-		launch = []ir.Stmt{&ir.If{At: r.Directive.At, Cond: condition, Then: direct, Else: launch}}
+	}
+	var launch []ir.Stmt
+	switch {
+	case r.opts.Debugged:
+		launch = r.emitForDebugger(condition)
+	case len(r.Pieces) == 0:
+		r.Kernel, launch = r.outline(false, s.order)
+	default:
+		if r.Kernel, launch = r.outline(true, abi.Cyclic); condition != nil {
+			_, direct := r.outline(false, s.order)
+			launch = []ir.Stmt{&ir.If{At: r.Directive.At, Cond: condition, Then: direct, Else: launch}}
+		}
 	}
 	for _, peek := range s.peeks {
 		peek.Args = append([]ir.Expr{r.record}, peek.Args...)
 		r.launch = append(r.launch, peek)
 	}
 	r.launch = append(append(r.launch, survey), launch...)
+}
+
+// emitForDebugger makes the faithful kernel and, if there is one, the direct
+// kernel, and returns host code that lets the debugger choose.
+func (r *Region) emitForDebugger(elides ir.Expr) (launch []ir.Stmt) {
+	s, pos, isolated := r.shortcuts, r.Pos(), r.shortcuts.isolated
+	s.isolated = false // so that every CPE is started
+	if r.Kernel, launch = r.outline(true, abi.Cyclic); len(r.Pieces) > 0 && elides == nil {
+		return launch
+	}
+	s.isolated, r.kernelTag = isolated, abi.QuickTag
+	_, direct := r.outline(false, s.order)
+	quick := r.Host.NewTemp(ir.I32)
+	if elides == nil {
+		elides = ir.Int32(1)
+	}
+	return []ir.Stmt{callInto(quick, pos, abi.ChooseKernel, elides), &ir.If{At: r.Directive.At, Cond: ir.Get(quick), Then: direct, Else: launch}, call(pos, abi.Rejoin)}
 }
 
 // runsApart reports whether the CPEs of a kernel meet only in memory.

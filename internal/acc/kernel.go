@@ -98,7 +98,7 @@ func (r *Region) cpeCount() ir.Expr {
 func (r *Region) outline(withPieces bool, order abi.Order) (kernel *ir.Func, launch []ir.Stmt) {
 	pos := r.Pos()
 	file := strings.TrimSuffix(filepath.Base(pos.Filename()), filepath.Ext(pos.Filename()))
-	kernel = &ir.Func{Name: r.symbol(fmt.Sprintf("%s%s_%d", ir.CPEPrefix, file, pos.Line)), Display: r.Host.Display,
+	kernel = &ir.Func{Name: r.symbol(fmt.Sprintf("%s%s_%d%s", ir.CPEPrefix, file, pos.Line, r.kernelTag)), Display: r.Host.Display,
 		Pos: pos, End: lastPosition(r.Directive), Language: r.Host.Language, Side: ir.CPE, Linkage: ir.Internal}
 	b := newBinder(r, kernel)
 	e := r.newEmitter(b)

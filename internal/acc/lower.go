@@ -31,8 +31,8 @@ type Options struct {
 	// Faithful runs every region exactly as the compiler lowers it. Otherwise
 	// transfers are left out and iterations reordered where nobody can tell (direct.go).
 	Faithful bool
-	// Surveyed lets Faithful regions leave untracked the arrays that cannot race.
-	Surveyed bool
+	// Debugged leaves the choice between the two to the debugger, at each launch.
+	Debugged bool
 }
 
 type lowerer struct {

@@ -108,7 +108,7 @@ func (r *Region) planPieces() {
 			p.sliceLocal(v)
 		}
 	}
-	if (!r.opts.Faithful || r.opts.Surveyed) && r.hostFacts != nil {
+	if !r.opts.Faithful && r.hostFacts != nil {
 		p.planShortcuts()
 	}
 }

@@ -36,6 +36,7 @@ type Region struct {
 	iterationOf   map[*access]*Loop      // the spread loop around an access
 	numbers       map[*ir.Var]int        // in the record
 	reductions    map[source.Pos]ir.Expr // the address of the abi.Reduction of each item
+	kernelTag     string                 // goes into the names of its kernels
 	shortcuts     *shortcuts             // nil under Options.Faithful
 	record        ir.Expr                // the address of its abi.Region
 	launch        []ir.Stmt              // what replaces it in Host

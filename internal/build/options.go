@@ -30,7 +30,7 @@ type Options struct {
 	Compare             bool // each region runs serially too
 	SharedScalars       bool
 	MultipleDefinitions bool
-	Faithful, Surveyed  bool // as in acc.Options
+	Faithful, Debugged  bool // as in acc.Options
 
 	// Partial is as in link.Options. If it is set, Build prunes nothing.
 	Partial func(link.Undefined)

@@ -59,7 +59,7 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}
-	if f.enterFrames(); g.Debug {
+	if f.enterFrames(); f.Debugging != nil {
 		f.enterDebugFrame()
 	}
 	f.findUnset()
@@ -80,7 +80,7 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 	f.exit = f.Block(wasm.None)
 	f.crowded = f.isCrowded(f.Body)
 	f.block(f.Body)
-	if f.End(); g.Debug {
+	if f.End(); f.Debugging != nil {
 		f.leaveDebugFrame()
 	}
 	f.leaveFrames()

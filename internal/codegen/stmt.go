@@ -106,7 +106,7 @@ func (f *function) statement(s ir.Stmt) {
 		f.End()
 	case *ir.For:
 		outer := f.compact
-		f.compact = outer || f.Fallbacks[s] && !f.Debug
+		f.compact = outer || f.Fallbacks[s] && f.Debugging == nil
 		f.inLoop(s, func() { f.forLoop(s) })
 		f.compact = outer
 	case *ir.Loop:

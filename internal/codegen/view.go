@@ -25,7 +25,7 @@ func viewVariable(r *ir.Ref) *ir.Var {
 
 func (f *function) withViews(loop ir.Stmt, generate func()) {
 	body := []ir.Stmt{loop}
-	if f.compact || f.crowded || hasCalls(body) || f.Debug && !f.debug.inFast { // a stop may set a watchpoint
+	if f.compact || f.crowded || hasCalls(body) || f.Debugging != nil && !f.debug.inFast { // a stop may set a watchpoint
 		generate()
 		return
 	}

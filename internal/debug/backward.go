@@ -79,6 +79,9 @@ func (s *Session) searchCore(ctx context.Context, c *machine.Core, g *goal, limi
 				}
 			}
 		}
+		if nextEnd == from.moment { // the core rests from its last point on
+			nextEnd = from.ranks[c.Rank][c.ID].arrival
+		}
 		end, steps, window = nextEnd, nextSteps, min(window, 1<<40)
 	}
 	return Stop{}, false
@@ -137,6 +140,10 @@ func (s *Session) ReverseStep(ctx context.Context, motion Motion) (Stop, error) 
 			limit = core.arrival
 		}
 		g, _ := s.goalOf(c, motion, 0) // only Out can fail
+		if !IsLive(c) && !c.IsMPE() {  // a quick kernel has left no count of its points
+			g.wants = func(other *machine.Core) bool { return other == c }
+			return s.search(ctx, pursuit{goal: g}, limit)
+		}
 		outer, _ := s.goalOf(mpe, motion, 0)
 		if stop, found := s.searchCore(ctx, c, g, limit, core.spawnSteps); found || core.spawned == 0 || ctx.Err() != nil {
 			return stop, found

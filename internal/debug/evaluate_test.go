@@ -24,6 +24,7 @@ func TestExpressions(t *testing.T) {
 		{"testdata/values.f90", "9", map[string]string{
 			"z(1) * z(2)": "(-4, 3)", "abs(z)": "(5, 1)", "sum(z) - 1": "(2, 5)", "-z(1)%im": "-4", "z(1) < z(2)": "complex numbers",
 			"t": "(many = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, ...), last = 5)", "&z(2) - &z(1)": "1",
+			"aimag(z(1) * (0, 2)) + real(z(1))": "9", "nint(-2.5)": "-3", "len_trim('ab  ')": "2",
 		}},
 		{"../repl/testdata/master.c ../repl/testdata/slave.c", "slave.c:22 if me == 2", map[string]string{
 			"buf": "{12, 13.5, 15, 16.5}", "buf[1:2]": "{13.5, 15}", "*buf@2": "{12, 13.5}", "*(buf + 3)": "16.5", "v": "{2, 2, 2, 2}", "v[3]": "2",

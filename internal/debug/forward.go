@@ -25,7 +25,7 @@ const (
 )
 
 // ErrOver is the error of a forward command at the end of the program.
-var ErrOver = errors.New("the program has ended: go back with reverse-step or reverse-continue, or start again with run")
+var ErrOver = errors.New("the program has ended or cannot go on: go back with reverse-step or reverse-continue, or start again with run")
 
 // A stride is a step that was taken, so that the step back returns to its start.
 type stride struct {

@@ -31,7 +31,9 @@ type history struct {
 	camera        snapshot.Camera
 	checkpoints   []*checkpoint  // in order; the first is the start
 	interventions []intervention // in order
+	launches      []launchRecord // in order
 	unsaved, cost time.Duration
+	afterLaunch   bool // a launch has just ended, in which there may have been no checkpoint
 }
 
 // A checkpoint is the state after one moment, and before the next.
@@ -177,6 +179,10 @@ func (s *Session) record(v intervention) {
 // forget drops the interventions from an index on, and the checkpoints from a moment on.
 func (h *history) forget(index int, moment int64) {
 	stale, _ := h.findCheckpoint(moment)
+	later, _ := h.findLaunch(moment)
+	if h.launches = h.launches[:later]; later > 0 && moment-h.launches[later-1].start < launchMoments {
+		h.launches[later-1].faithful = true
+	}
 	h.interventions, h.checkpoints = h.interventions[:index], slices.Delete(h.checkpoints, stale, len(h.checkpoints))
 }
 

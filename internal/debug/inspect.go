@@ -15,10 +15,10 @@ import (
 
 // Activity says what a core is doing, to complete "CPE 3 ...".
 func (s *Session) Activity(c *machine.Core) string {
-	switch hasRun := s.stateOf(c).steps > 0; {
+	switch {
 	case c.IsMPE() && !IsLive(c):
 		return "has exited"
-	case !IsLive(c) && hasRun:
+	case !IsLive(c) && c.Started()&c.Mask() != 0:
 		return "has returned"
 	case !IsLive(c):
 		return "is idle"

@@ -22,7 +22,7 @@ const (
 
 // A pursuit is one run forwards, and what ends it.
 type pursuit struct {
-	until int64 // a moment, or 0
+	until int64 // it halts at the first moment from this one on, unless that is 0
 	// counted halts at its point number untilSteps.
 	counted    *machine.Core
 	untilSteps int64
@@ -84,10 +84,16 @@ func (s *Session) pursue(ctx context.Context, p *pursuit) {
 		}
 		now := time.Now()
 		s.history.unsaved, clock = s.history.unsaved+now.Sub(clock), now
-		if p.pending == nil && ctx.Err() != nil {
+		switch {
+		case ctx.Err() == nil || p.halted:
+		case st.launch.quick && p.findings:
+			s.abandonQuick()
+		case st.launch.quick: // a search, whose caller goes elsewhere
+			p.halted = true
+		case p.pending == nil:
 			p.pending = &Stop{Reason: Interrupted}
 		}
-		if !p.halted && !st.over && s.history.isDue() {
+		if !p.halted && !st.over && !st.launch.quick && s.history.isDue() {
 			s.journal.flush()
 			s.checkpoint()
 			clock = time.Now()
@@ -148,17 +154,17 @@ func (s *Session) finish() {
 	mpe := s.Job.Ranks[0].Cores[machine.MPE]
 	s.running, s.state.over = mpe, true
 	s.notice(mpe)
-	before := slices.Clone(s.Job.Findings.Findings)
 	if s.Job.Finish(); !s.pursuit.findings {
 		return
 	}
 	s.noticeFindings(mpe, 0)
-	for _, f := range before {
-		if !slices.Contains(s.Job.Findings.Findings, f) { // an error on its line has outweighed it
-			stored, _ := s.findings.Add(*f)
-			s.findings.Findings = slices.DeleteFunc(s.findings.Findings, func(other *diag.Finding) bool { return other == stored })
-		}
-	}
+	// A warning may since have given way to an error.
+	standing := slices.Concat(s.built.Findings, s.Job.Findings.Findings)
+	s.findings.Findings = slices.DeleteFunc(s.findings.Findings, func(f *diag.Finding) bool {
+		return f.Severity == diag.Warning && !slices.ContainsFunc(standing, func(other *diag.Finding) bool {
+			return other.Severity == f.Severity && other.Code == f.Code && other.Pos == f.Pos
+		})
+	})
 }
 
 // executor is the Session as the machine's Executor.
@@ -182,7 +188,7 @@ func (e *executor) Resume(c *machine.Core, start bool) bool {
 
 // count adds the points that the running core has passed.
 func (s *Session) count(c *machine.Core) {
-	if used := s.granted - c.Debug().Fuel; used > 0 {
+	if used := s.granted - c.Debug().Fuel; used > 0 && !s.state.launch.quick {
 		core := s.stateOf(c)
 		s.state.now += used
 		core.steps, core.arrival, s.granted = core.steps+used, s.state.now, s.granted-used
@@ -193,8 +199,8 @@ func (s *Session) count(c *machine.Core) {
 func (s *Session) refuel(c *machine.Core) {
 	p, now := s.pursuit, s.state.now
 	fuel := min(s.history.nextIntervention(now)-now, math.MaxInt32)
-	if p.until > now {
-		fuel = min(fuel, p.until-now)
+	if p.until > 0 {
+		fuel = min(fuel, max(p.until-now, 1))
 	}
 	if steps := s.stateOf(c).steps; c == p.counted && p.untilSteps > steps {
 		fuel = min(fuel, p.untilSteps-steps)
@@ -203,6 +209,10 @@ func (s *Session) refuel(c *machine.Core) {
 		fuel = 1
 	}
 	d := c.Debug()
+	if s.state.launch.quick {
+		s.granted, d.Fuel, d.Mask = math.MaxInt64, math.MaxInt64, 0
+		return
+	}
 	s.granted, s.settled, d.Fuel, d.Mask = fuel, now, fuel, s.mask
 	if s.isHidden(c) {
 		d.Mask = 0
@@ -273,7 +283,8 @@ func (s *Session) host(c *machine.Core, site uint32) (suspend bool) {
 		suspend = c.Host(site)
 		handsOver := c.Started()&^before != 0 && s.spawned(c, c.Started()&^before)
 		s.notice(c)
-		s.paused = !suspend && (handsOver || s.pursuit.halted)
+		savesNow := s.history.afterLaunch && s.history.isDue()
+		s.paused, s.history.afterLaunch = !suspend && (handsOver || savesNow || s.pursuit.halted), false
 	}
 	s.refuel(c)
 	return suspend || s.paused
@@ -312,7 +323,7 @@ func (s *Session) arrive(c *machine.Core, point *machine.Point) (pause bool) {
 	if g := p.goal; g != nil && !p.halted && c.Debug().Mask&uint32(c.Memory[machine.PointMarks+point.Site.ID])&markGoal != 0 && g.reached(c, point) {
 		s.reach(Stop{Core: c, moment: now})
 	}
-	if !p.halted && (now == p.until || c == p.counted && core.steps == p.untilSteps) {
+	if !p.halted && (p.until > 0 && now >= p.until || c == p.counted && core.steps == p.untilSteps) {
 		s.halt(Stop{}, c)
 	}
 	if pause = s.intervene() || p.halted; pause {
@@ -368,6 +379,13 @@ func (s *Session) noticeFindings(c *machine.Core, first int) {
 			continue
 		}
 		stops := f.Severity == diag.Error && !p.halted && !s.state.over
+		if stops && s.state.launch.quick {
+			s.abandonQuick()
+			return
+		}
+		if f.Severity == diag.Error && s.state.launch.start != 0 {
+			s.launchRecord().faithful = true
+		}
 		if stops && p.suspect == nil {
 			suspect := *f
 			p.suspect, p.redo, p.halted, p.stop = &suspect, true, true, Stop{moment: max(s.settled, p.start)}

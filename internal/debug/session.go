@@ -11,7 +11,8 @@
 // cores were stepped from which moment, and what was assigned. Merely stopping
 // leaves no trace. So any moment can be reached again by restoring a checkpoint
 // and running forwards, and every backward command is a search by replay. A
-// journal keeps replay from touching the outside world.
+// journal keeps replay from touching the outside world. A region in which nothing
+// can stop runs as fast as under `swsim run`: see quick.go.
 //
 // A Session is not safe for concurrent use. A command that runs the program takes
 // a context, and stops soon after that ends.
@@ -23,6 +24,7 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/acc/abi"
 	"swsim/internal/build"
 	"swsim/internal/check"
 	"swsim/internal/compare"
@@ -74,6 +76,7 @@ type state struct {
 	over       bool
 
 	steering
+	launch   launching
 	findings int // how many of the job's have been noticed
 	input    int // bytes read from standard input
 }
@@ -91,7 +94,7 @@ type coreState struct {
 // Open builds the program at paths, or a driver for the one routine that choice
 // names. It returns nil if it reports an error.
 func Open(paths []string, opts *launch.Options, choice *check.Choice, findings *diag.List) (*Session, error) {
-	opts.Faithful, opts.Surveyed = true, true
+	opts.Debugged = true
 	driven, err := buildTarget(paths, &opts.Options, choice, findings)
 	if driven == nil {
 		return nil, err
@@ -132,7 +135,8 @@ func buildTarget(paths []string, opts *build.Options, choice *check.Choice, find
 func newSession(prog *ir.Program, config sim.Config, comparison *compare.Run, built *diag.List) (*Session, error) {
 	s := &Session{Program: prog, pursuit: new(pursuit)}
 	s.journal = newJournal(s, &config)
-	config.Libraries = append(slices.Clone(config.Libraries), machine.Library{Flagged: s.flagged, Finding: s.noteConflict})
+	config.Libraries = append(slices.Clone(config.Libraries), machine.Library{Flagged: s.flagged, Finding: s.noteConflict,
+		Functions: map[string]machine.Function{abi.ChooseKernel: s.chooseKernel, abi.Rejoin: s.rejoin}})
 	debuggee, err := sim.Debug(prog, config, built)
 	if debuggee == nil {
 		return nil, err

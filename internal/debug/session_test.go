@@ -193,6 +193,29 @@ func TestStepsBackRetraceARun(t *testing.T) {
 	}
 }
 
+// A region that ran without stop points can be entered afterwards, and the
+// program's clock is the same the second time.
+func TestGoingBackIntoAQuickRegion(t *testing.T) {
+	s, _ := open(t, "testdata/long.f90")
+	s.Break("26", Filter{AllCores, "pass == 3"})
+	must(t)(s.Continue(t.Context()))
+	if steps := s.stateOf(s.Focus().Cores[0]).steps; steps != 0 {
+		t.Fatal("CPE 0 has passed", steps, "points")
+	}
+	end := digest(s)
+	s.Break("14", Filter{AllCores, "j == 66 .and. i == 2"})
+	for pass := 3; pass > 1; pass-- {
+		must(t)(s.ReverseContinue(t.Context()))
+		if got := s.Focus().String() + " " + valueOf(t, s, "pass"); got != fmt.Sprint("CPE 1 ", pass) {
+			t.Error("went back to", got)
+		}
+	}
+	s.Delete(2)
+	if must(t)(s.Continue(t.Context())); digest(s) != end {
+		t.Errorf("went from\n%s\nto\n%s", end, digest(s))
+	}
+}
+
 func TestReplayLeavesTheWorldAlone(t *testing.T) {
 	opts, paths := optionsFor(t, "testdata/files.c")
 	var output strings.Builder

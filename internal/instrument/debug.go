@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"slices"
+	"strings"
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/ir"
@@ -48,6 +49,9 @@ type LeaveFast struct {
 
 // directiveCalls stand at a directive or a clause, whose line has no code of the user's.
 var directiveCalls = []string{abi.CPE, abi.Fetch, abi.Store, abi.Local, abi.Release, abi.Barrier, abi.Identity, abi.Contribute, abi.AllReduce}
+
+// isQuick reports whether f is a kernel that runs only while nothing can stop in it.
+func isQuick(f *ir.Func) bool { return strings.Contains(f.Name, abi.QuickTag) }
 
 func lineOf(pos source.Pos) source.Pos { return source.Pos{File: pos.File, Line: pos.Line} }
 

@@ -56,6 +56,9 @@ type Func struct {
 // Prepare returns the prepared copy of f. callee finds the program's own
 // functions, and returns nil for those of the runtime.
 func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Func {
+	if options.Debug && isQuick(f) {
+		options.Debug, options.NoInline = false, false
+	}
 	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Inlined: map[source.Pos]*ir.Func{},
 		Fallbacks: map[*ir.For]bool{}, options: options, spins: map[*ir.Loop]string{}}
 	if !options.NoInline {

@@ -203,6 +203,14 @@ func (r *Rota) Next() *Core {
 	return r.current
 }
 
+// Align starts the turn of an MPE afresh at a cycle, as the first of a round. Its
+// rank must be the only one, and have no CPE started.
+func (r *Rota) Align(mpe *Core, cycles int64) {
+	r.current, r.stage, r.rest, r.job.progress = mpe, afterMPE, 0, true
+	mpe.put64(mpe.Control+CoreCycles, cycles)
+	mpe.put64(mpe.Control+CoreDeadline, cycles+timeSlice)
+}
+
 // A PausingExecutor can also suspend a core without ending its turn.
 type PausingExecutor interface {
 	Executor

@@ -34,6 +34,16 @@ const (
 // OnCPE () returns whether its caller is a CPE. It serves acc_on_device.
 const OnCPE = "__acc_on_cpe"
 
+// Calls of code that is lowered for the debugger, which defines them.
+const (
+	// ChooseKernel (whether the direct kernel may run) precedes a launch, and
+	// returns 1 to run that kernel, which has QuickTag in its name and no stop points.
+	ChooseKernel = "__acc_choose_kernel"
+	// Rejoin () follows the launch of either kernel.
+	Rejoin   = "__acc_rejoin"
+	QuickTag = ".quick"
+)
+
 // Calls on a CPE.
 const (
 	// CPE () returns the number of the calling CPE, and how many were started.

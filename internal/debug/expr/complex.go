@@ -7,11 +7,26 @@ import (
 	"swsim/internal/ir"
 )
 
+var complexType = &ir.Type{Kind: ir.Complex, Name: "complex(8)", Size: 16}
+
+// realTypeOf returns the type that REAL gives.
+func realTypeOf(t *ir.Type) *ir.Type {
+	if t.Kind == ir.Complex {
+		return fieldsOf(t)[0].Type
+	}
+	return builtinTypes["float"]
+}
+
+func complexValue(z complex128, t *ir.Type) Value {
+	half := realTypeOf(t)
+	return Value{Type: t, storage: inData, data: slices.Concat(realValue(real(z), half).raw(), realValue(imag(z), half).raw())}
+}
+
 func (v Value) complex() complex128 {
 	if v.Type.Kind != ir.Complex {
 		return complex(v.float(), 0)
 	}
-	half := fieldsOf(v.Type)[0].Type
+	half := realTypeOf(v.Type)
 	return complex(v.Part(0, half).float(), v.Part(half.Size, half).float())
 }
 
@@ -36,6 +51,5 @@ func (e evaluator) operateOnComplex(operator string, x, y Value) Value {
 	default:
 		fail("%s does not apply to complex numbers", operator)
 	}
-	half := fieldsOf(t)[0].Type
-	return Value{Type: t, storage: inData, data: slices.Concat(realValue(real(a), half).raw(), realValue(imag(a), half).raw())}
+	return complexValue(a, t)
 }

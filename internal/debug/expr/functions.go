@@ -27,8 +27,10 @@ func init() {
 		"sin":   ofReal(math.Sin),
 		"cos":   ofReal(math.Cos),
 		"int":   elemental(func(_ evaluator, x Value) Value { return x.converted(longType) }),
-		"dble":  elemental(func(_ evaluator, x Value) Value { return x.converted(doubleType) }),
-		"real":  elemental(func(_ evaluator, x Value) Value { return x.converted(builtinTypes["float"]) }),
+		"nint":  elemental(func(_ evaluator, x Value) Value { return Integer(int64(math.Round(x.float()))) }),
+		"aimag": elemental(func(_ evaluator, x Value) Value { return realValue(imag(x.complex()), realTypeOf(x.Type)) }),
+		"dble":  elemental(func(_ evaluator, x Value) Value { return realValue(real(x.complex()), doubleType) }),
+		"real":  elemental(func(_ evaluator, x Value) Value { return realValue(real(x.complex()), realTypeOf(x.Type)) }),
 		"isnan": elemental(func(e evaluator, x Value) Value { return truthValue(math.IsNaN(x.float()), e.language) }),
 		"mod":   pairwise(remainder),
 		"min":   pairwise(choosing("<")),
@@ -43,6 +45,10 @@ func init() {
 		"any":    ofOne(func(e evaluator, x Value) Value { return truthValue(countTrue(x) > 0, e.language) }),
 		"all":    ofOne(func(e evaluator, x Value) Value { return truthValue(countTrue(x) == x.Count(), e.language) }),
 
+		"len":        ofOne(func(_ evaluator, x Value) Value { return Integer(x.Type.Size) }),
+		"len_trim":   ofOne(func(_ evaluator, x Value) Value { return Integer(int64(len(x.text()))) }),
+		"trim":       ofOne(func(_ evaluator, x Value) Value { return textValue(string(x.text())) }),
+		"cmplx":      pairwise(func(_ evaluator, x, y Value) Value { return complexValue(complex(x.float(), y.float()), complexType) }),
 		"size":       {1, 2, size},
 		"lbound":     bound(func(d ir.Bound) int64 { return d.Lower }),
 		"ubound":     bound(func(d ir.Bound) int64 { return d.Lower + d.Extent - 1 }),
@@ -96,7 +102,7 @@ func pairwise(apply func(e evaluator, x, y Value) Value) *function {
 
 func absolute(e evaluator, x Value) Value {
 	if x.Type.Kind == ir.Complex {
-		return realValue(cmplx.Abs(x.complex()), fieldsOf(x.Type)[0].Type)
+		return realValue(cmplx.Abs(x.complex()), realTypeOf(x.Type))
 	} else if x.float() < 0 {
 		return e.unary("-", x)
 	}

@@ -262,7 +262,9 @@ func (p *parser) primary() *node {
 	case token == "":
 		p.fail("the expression ends too soon")
 	case p.take("("):
-		x = p.expression()
+		if x = p.expression(); p.language == ir.Fortran && p.take(",") {
+			x = &node{kind: call, text: "cmplx", operands: []*node{x, p.nested(p.expression)}}
+		}
 		p.expect(")")
 		return x
 	case lower == ".true." || lower == ".false.":

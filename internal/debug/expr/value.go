@@ -354,9 +354,8 @@ func (v Value) bytesFor(to Value) []byte {
 	switch t := to.Type; {
 	case t.Kind == ir.Character && v.Type.Kind == ir.Character:
 		return append(slices.Clone(v.raw()), strings.Repeat(" ", int(t.Size))...)[:t.Size]
-	case t.Kind == ir.Complex && v.Type.Kind != ir.Complex:
-		half := v.converted(&ir.Type{Kind: ir.Real, Size: t.Size / 2}).raw()
-		return append(half, make([]byte, len(half))...)
+	case t.Kind == ir.Complex:
+		return complexValue(v.complex(), t).raw()
 	case t.Scalar() == ir.Void && t.Kind == v.Type.Kind && t.Size == v.Type.Size:
 		return slices.Clone(v.raw())
 	case to.width != 0:
