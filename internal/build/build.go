@@ -59,7 +59,8 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 		return nil, nil
 	}
 	if plan != nil {
-		plan.Insert(regions)
+		plan.Attach(regions)
+		plan.Insert()
 	}
 	if opts.Partial == nil {
 		prog = link.Prune(prog, link.Main)

@@ -8,6 +8,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -117,13 +118,21 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 		j.addTo(result)
 		names = append(names, j.names)
 	}
-	for _, list := range [][]report.Region{result.Regions, result.Loops} {
-		slices.SortStableFunc(list, func(a, b report.Region) int { return source.Compare(a.Pos, b.Pos) })
-	}
+	result.Regions, result.Loops = inOrder(result.Regions), inOrder(result.Loops)
 	if opts.Shards > 1 {
 		return result, nil // a name may belong to another shard
 	}
 	return result, opts.validate(names...)
+}
+
+// inOrder sorts verdicts by position. Code that several ENTRY statements lead to has
+// one for each, of which the most telling is kept.
+func inOrder(list []report.Region) []report.Region {
+	rank := func(r report.Region) int {
+		return slices.Index([]report.Verdict{report.HasFindings, report.Clean, report.Proved, report.Unchecked}, r.Verdict)
+	}
+	slices.SortStableFunc(list, func(a, b report.Region) int { return cmp.Or(source.Compare(a.Pos, b.Pos), rank(a)-rank(b)) })
+	return slices.CompactFunc(list, func(a, b report.Region) bool { return source.Compare(a.Pos, b.Pos) == 0 })
 }
 
 func (o *Options) inShard(number int) bool { return o.Shards == 0 || number%o.Shards == o.Shard-1 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -54,7 +55,8 @@ func (c *Choice) validate(routines ...map[string]ir.Kind) error {
 		kind, known := names[name]
 		switch near := diag.Nearest(name, slices.Sorted(maps.Keys(names))); {
 		case known && !harness.IsValue(kind, c.settings[name]):
-			return fmt.Errorf("--set %s=%s: that is not a value of its type", name, c.settings[name])
+			return fmt.Errorf("--set %s=%s: that is not a value for %s", name, c.settings[name],
+				cmp.Or(map[ir.Kind]string{ir.Int: "an integer", ir.Real: "a real number"}[kind], "its type"))
 		case !known && near != "":
 			return fmt.Errorf("--set %s: no routine with made-up inputs uses that name; did you mean %s?", name, near)
 		case !known:
@@ -88,9 +90,9 @@ func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*
 	}
 	subject := t.index.Prepare(jobs[0].fn, harness.Options{Build: opts, Settings: c.settings, Data: c.Data})
 	diags.Merge(&subject.Findings)
-	if first := harness.Regions(jobs[0].fn)[0].Pos; subject.Program == nil {
+	if first := harness.Regions(jobs[0].fn)[0].Pos; subject.Program() == nil {
 		return nil, fmt.Errorf("the region at %s cannot run: %s", first.FileLine(), subject.Refused[first])
 	}
 	run := subject.NewRun()
-	return &Driven{subject.Program, subject.Inputs().Config(run).Libraries, run}, c.validate(subject.Names())
+	return &Driven{subject.Program(), subject.Inputs().Config(run).Libraries, run}, c.validate(subject.Names())
 }

@@ -101,10 +101,11 @@ func (p *program) run(ctx context.Context, t *tree, jobs []*job, opts *Options, 
 	}
 	prover := harness.NewProver(prog)
 	plan := compare.Mark(prog, false)
-	plan.Insert(build.Lower(prog, &opts.Options, &diags))
+	plan.Attach(build.Lower(prog, &opts.Options, &diags))
 	if diags.HasErrors() {
 		return
 	}
+	plan.Insert()
 	run := plan.NewRun()
 	run.Choose = func(_ *machine.Core, number int) compare.Mode {
 		if run.Tallies[number].Entered < maxComparisons {

@@ -30,7 +30,9 @@ func (result *Result) WriteSummary(w io.Writer, r *report.Report) error {
 			regions = append(regions, region)
 		}
 	}
-	writeTable(table, "region", regions)
+	if len(regions) > 0 || len(loops) == 0 {
+		writeTable(table, "region", regions)
+	}
 	if len(loops) > 0 {
 		fmt.Fprintln(table)
 		writeTable(table, "loop", loops)
@@ -62,6 +64,9 @@ func writeTable(w io.Writer, noun string, rows []report.Region) {
 	for _, row := range rows {
 		counts[row.Verdict]++
 		verdict := strings.TrimSuffix(string(row.Verdict)+": "+row.Reason, ": ")
+		if noun == "loop" && row.Verdict != report.Unchecked {
+			verdict = string(row.Verdict) + ": " + strings.Split(strings.Split(row.Reason, ":")[0], ",")[0] // its note has the rest
+		}
 		fmt.Fprintf(w, "%s\t%s\t%s\n", report.Printable(row.Pos.FileLine()), report.Printable(row.Routine), report.Printable(verdict))
 	}
 	var totals []string

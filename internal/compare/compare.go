@@ -155,14 +155,20 @@ func (p *Plan) survey(c *Construct, body []ir.Stmt, isOwn bool, seen map[*ir.Fun
 	return repeatable
 }
 
-// Insert adds the serial copies to the program, whose regions have been lowered.
-func (p *Plan) Insert(regions []*acc.Region) {
+// Attach tells each construct what lowering has made of it.
+func (p *Plan) Attach(regions []*acc.Region) {
 	for _, c := range p.Constructs {
 		for _, r := range regions {
 			if r.Host == c.Host && c.Holds(r.Pos().Line) && r.Pos().File == c.Directive.Pos.File {
 				c.Regions = append(c.Regions, r)
 			}
 		}
+	}
+}
+
+// Insert adds the serial copies to the program, after Attach.
+func (p *Plan) Insert() {
+	for _, c := range p.Constructs {
 		p.insertInto(c, &c.Host.Body)
 	}
 }

@@ -134,10 +134,25 @@ func (c *Construct) markSegments(block *[]ir.Stmt, originals map[ir.Stmt]ir.Stmt
 		for _, inner := range ir.Blocks(s) {
 			flags = append(flags, c.markSegments(inner, originals)...)
 		}
+		// What a test of real numbers skips may matter too, so the empty way counts.
+		if test, ok := s.(*ir.If); ok && len(test.Else) == 0 && comparesReals(test.Cond) {
+			flag := c.Host.NewTemp(ir.I32)
+			flags, c.Segments = append(flags, flag), append(c.Segments, Segment{First: originals[s]})
+			test.Else = []ir.Stmt{ir.Set(s.Position(), flag, ir.Int32(1))}
+		}
 		if marked = append(marked, s); jumps {
 			current = -1
 		}
 	}
 	*block = marked
 	return flags
+}
+
+func comparesReals(e ir.Expr) (found bool) {
+	ir.Inspect(e, func(e ir.Expr) bool {
+		test, ok := e.(*ir.Binary)
+		found = found || ok && test.Op.IsComparison() && test.Y.Type().IsFloat()
+		return !found
+	})
+	return found
 }

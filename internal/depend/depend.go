@@ -106,10 +106,10 @@ func (a *Analysis) Reaching(s ir.Stmt) []System {
 	return ways
 }
 
-// Running returns conditions on the inputs under which the loop may run at least
-// trips times: one System for each way to get there.
-func (l *Loop) Running(trips int64) (ways []System) {
-	enough := l.Reach.Sub(poly.Const((trips - 1) * max(l.Stride, 1)))
+// Running returns conditions on the inputs under which the loop may run with at
+// least the given Reach: one System for each way to get there.
+func (l *Loop) Running(reach int64) (ways []System) {
+	enough := l.Reach.Sub(poly.Const(reach))
 	for _, h := range l.analysis.hazards(nil, append(slices.Clip(l.facts), enough)) {
 		ways = append(ways, h.When)
 	}

@@ -36,6 +36,7 @@ func (h *Hazard) Escapes() (escapes []poly.Poly) {
 // A question puts inequalities to the Analysis.
 type question struct {
 	*Analysis
+	hasFault  bool
 	twinDepth int // symbols of this depth or more have twins
 }
 
@@ -105,6 +106,7 @@ func (a *Analysis) hazards(fault, facts []poly.Poly) []*Hazard {
 
 func (q *question) ask(fault, facts []poly.Poly) (found []*Hazard) {
 	first := &branch{}
+	q.hasFault = len(fault) > 0
 	for i, p := range slices.Concat(fault, facts) {
 		if !q.add(first, Row{p, i < len(fault)}, i < len(fault)) {
 			return nil
@@ -132,9 +134,14 @@ func (q *question) ask(fault, facts []poly.Poly) (found []*Hazard) {
 // split divides a branch by the cases of its first pending symbol.
 func (q *question) split(b *branch) (parts []*branch) {
 	next := b.pending[0]
-	for _, facts := range q.Symbol(next.atom).cases {
+	s := q.Symbol(next.atom)
+	for i, facts := range s.cases {
 		part := &branch{slices.Clone(b.system), slices.Clip(b.met), slices.Clip(b.pending[1:]), b.vague, b.irregular}
-		if !slices.ContainsFunc(facts, func(fact poly.Poly) bool { return !q.add(part, Row{P: q.about(next.atom, fact)}, next.matters) }) {
+		if !slices.ContainsFunc(facts, func(fact poly.Poly) bool {
+			// A caller may well keep a dividend from being negative.
+			isSign := s.isQuotient && i == 1 && fact.Equal(facts[0])
+			return !q.add(part, Row{q.about(next.atom, fact), isSign && q.hasFault}, next.matters)
+		}) {
 			parts = append(parts, part)
 		}
 	}

@@ -329,6 +329,25 @@ func (a *Analysis) covers(write, read *Access) bool {
 	return !slices.ContainsFunc(needs, func(p poly.Poly) bool { return len(a.hazards([]poly.Poly{Negate(p)}, read.facts)) > 0 })
 }
 
+// Fills reports whether each iteration certainly stores all of the array that write
+// goes to, in the dimensions that whole selects, by that one statement.
+func (l *Loop) Fills(write *Access, whole []bool) bool {
+	a := l.analysis
+	if len(write.subs) != len(whole) || !l.holds(write) {
+		return false
+	}
+	read := &Access{subs: slices.Clone(write.subs), facts: slices.Clip(write.facts[:l.inside]), loop: l}
+	for i, sub := range read.subs {
+		if !whole[i] && a.depthOf(sub.value) > l.depth || whole[i] && !sub.bounded {
+			return false
+		} else if whole[i] {
+			offset := a.newSymbol(counter).poly()
+			read.subs[i].value, read.facts = sub.lower.Add(offset), append(read.facts, offset, above(sub.extent, offset))
+		}
+	}
+	return a.covers(write, read)
+}
+
 func (l *Loop) holds(a *Access) bool {
 	for inner := a.loop; inner != nil; inner = inner.Outer {
 		if inner == l {

@@ -500,9 +500,26 @@ func (w *walker) initialScalar(n *Node, a, b *state) (poly.Poly, bool) {
 	return nil, false
 }
 
-func keyOfPattern(p place) string {
+// dropRehearsed removes the Tables of single elements that only a rehearsal has read:
+// it sees the values from before a loop, so it takes a(i) for a(1).
+func (w *walker) dropRehearsed() {
+	dropped := map[*Symbol]bool{}
+	for _, input := range w.Inputs {
+		n := input.Node
+		n.Tables = slices.DeleteFunc(n.Tables, func(t *Table) bool {
+			unread := len(t.Subscripts) > 0 && !w.read[memoKey{n, keyOfSubscripts(t.Subscripts)}]
+			dropped[t.Least], dropped[t.Greatest] = unread, unread
+			return unread
+		})
+	}
+	w.Inputs = slices.DeleteFunc(w.Inputs, func(s *Symbol) bool { return dropped[s] })
+}
+
+func keyOfPattern(p place) string { return keyOfSubscripts(patternOf(p)) }
+
+func keyOfSubscripts(subs []int64) string {
 	var pattern []poly.Poly
-	for _, n := range patternOf(p) {
+	for _, n := range subs {
 		pattern = append(pattern, poly.Const(n))
 	}
 	return "holds" + keyOf(pattern...)
@@ -522,6 +539,9 @@ func (w *walker) load(r *ir.Ref) poly.Poly {
 	}
 	if p.blurred || !understood && !r.Scalar.IsFloat() {
 		operands = append(operands, w.anything(true))
+	}
+	if !w.rehearsing() && understood && n.IsInput {
+		w.read[memoKey{n, keyOfPattern(p)}] = true
 	}
 	key := memoKey{n, keyOf(operands...)}
 	if known, ok := w.memo[key]; ok {

@@ -39,6 +39,7 @@ type Symbol struct {
 	cases [][]poly.Poly // in one of them, each is >= 0
 	table *Table        // that it was read from, or computed from
 
+	isQuotient  bool      // its second case starts with: the dividend is negative
 	plain       poly.Poly // e, for max(e, 0)
 	first, last poly.Poly // the least and greatest values of a counter
 	place       *place    // that it points to

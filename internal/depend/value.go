@@ -79,6 +79,9 @@ func (w *walker) peek(e ir.Expr) poly.Poly {
 }
 
 func (w *walker) operands(e ir.Expr) (values []poly.Poly) {
+	if b, ok := e.(*ir.Binary); ok {
+		return []poly.Poly{w.value(b.X), w.value(b.Y)}
+	}
 	ir.Inspect(e, func(inner ir.Expr) bool {
 		if inner != e {
 			values = append(values, w.value(inner))
@@ -146,6 +149,7 @@ func (w *walker) arithmetic(op ir.Op, x, y poly.Poly) poly.Poly {
 	case op == ir.Div && yConst && b > 0 && b < maxMultiplier:
 		return w.once(op, x, y, func(s *Symbol) {
 			rest := x.Sub(s.poly().Scale(b))
+			s.isQuotient = true
 			s.Kind, s.cases = defined, [][]poly.Poly{{x, rest, above(y, rest)}, {Negate(x), rest.Scale(-1), above(rest, y.Scale(-1))}}
 		})
 	case op == ir.Rem && yConst && b > 0 && b < maxMultiplier:

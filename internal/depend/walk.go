@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -64,8 +65,9 @@ type walker struct {
 	steps   int
 	statics map[staticKey]*Node
 	memo    map[memoKey]poly.Poly
-	world   *Node // stands for everything that a pointer may lead to
-	lost    *Node // what an unknown pointer leads to
+	read    map[memoKey]bool // the Tables, outside rehearsals
+	world   *Node            // stands for everything that a pointer may lead to
+	lost    *Node            // what an unknown pointer leads to
 	// written is set during a rehearsal, which only finds what a loop may change.
 	written   map[*Node]bool
 	order     []*Node // the keys of written
@@ -78,10 +80,11 @@ func Analyze(f *ir.Func, opts Options) *Analysis {
 	a := &Analysis{language: f.Language, loops: map[*ir.For]*Loop{}, reached: map[ir.Stmt][]poly.Poly{},
 		spans: map[*ir.Directive]span{}, bounds: map[boundsKey][]*Hazard{}, shapes: map[source.Pos][]poly.Poly{}}
 	w := &walker{Analysis: a, Options: opts, state: &state{bindings: map[*Node]binding{}}, statics: map[staticKey]*Node{},
-		memo: map[memoKey]poly.Poly{}, world: &Node{Type: ir.TypeOf(ir.Void)}, lost: &Node{Type: ir.TypeOf(ir.Void), aliased: true}, reduction: map[*ir.Ref]string{}}
+		memo: map[memoKey]poly.Poly{}, read: map[memoKey]bool{}, world: &Node{Type: ir.TypeOf(ir.Void)}, lost: &Node{Type: ir.TypeOf(ir.Void), aliased: true}, reduction: map[*ir.Ref]string{}}
 	w.enter(f)
 	w.bindArguments(f)
 	w.block(f.Body)
+	w.dropRehearsed()
 	return a
 }
 
@@ -387,7 +390,7 @@ func (w *walker) count(f *ir.For) {
 	w.checkUnentered(f.Body)
 	lo, hi, step := w.value(f.Lo), w.value(f.Hi), w.value(f.Step)
 	index := ir.VarRef(f.Var, f.Pos)
-	w.store(index, index.Scalar.Size(), lo)
+	w.store(index, index.Scalar.Size(), w.anything(false))
 	changed := append(w.rehearse(f.Body), w.resolve(index, index.Scalar.Size()).node)
 	before := w.state
 	loop := &Loop{For: f, analysis: w.Analysis, Outer: w.loop, depth: w.depth + 1, facts: before.facts, step: step,
@@ -574,7 +577,7 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly
 	case c.Target != nil:
 		w.noteEffect("it calls a procedure through a pointer")
 	case isFortranRuntime && !isPure:
-		w.noteEffect("it calls " + strings.TrimPrefix(name, "_f_") + " in the run-time library")
+		w.noteEffect(fmt.Sprintf("line %d calls the run-time library, whose calls have an order", c.Pos.Line))
 	case !isPure:
 		w.noteGap("it calls " + strings.TrimSuffix(name, "_") + ", whose effects are not known")
 	}

@@ -61,7 +61,7 @@ func (x *Index) Candidates(ctx context.Context, f *ir.Func, opts Options, limit 
 			verdict.Reason = describe(a, obstacle)
 			note := diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: outer.Pos, Routine: f.Display, Message: "this loop " + verdict.Reason}
 			if obstacle.Pos != outer.Pos {
-				note.Related = []diag.Related{{Pos: obstacle.Pos, Message: "what is in the way"}}
+				note.Related = []diag.Related{{Pos: obstacle.Pos, Message: "this is in the way"}}
 			}
 			result.Findings.Add(note)
 			proposals = append(proposals, proposeInside(a, outer)...)
@@ -105,9 +105,9 @@ func isAvoidable(a *depend.Analysis, loop *depend.Loop, o *depend.Obstacle) bool
 	if o.Kind != depend.Conflict || a.FollowsData(o.Write) || a.FollowsData(o.Other) {
 		return o.Kind == depend.Alias
 	}
-	ways := loop.Running(roomy)
+	ways := loop.Running(huge)
 	if len(ways) == 0 {
-		ways = loop.Running(2)
+		ways = loop.Running(max(loop.Stride, 1))
 	}
 	return len(ways) > 0 && !slices.ContainsFunc(o.Hazards, func(h *depend.Hazard) bool {
 		return !slices.ContainsFunc(h.Escapes(), ways[0].Allows)
@@ -136,6 +136,9 @@ func describe(a *depend.Analysis, o *depend.Obstacle) string {
 	if o.Kind == depend.Conflict && (a.FollowsData(o.Write) || a.FollowsData(o.Other)) {
 		return "can be spread only if " + dataCondition(a, o)
 	}
+	if o.Kind == depend.Conflict && !slices.ContainsFunc(o.Hazards, func(h *depend.Hazard) bool { return h.Regular }) {
+		return "is not proved independent: " + o.Reason
+	}
 	return "cannot be spread as it stands: " + o.Reason
 }
 
@@ -153,7 +156,12 @@ func proposeInside(a *depend.Analysis, outer *ir.For) (list []*proposal) {
 
 func propose(a *depend.Analysis, loop *depend.Loop) *proposal {
 	outcome := loop.Test()
-	p := &proposal{loop: loop.For, reductions: outcome.Reductions, copies: map[string]ir.ClauseKind{}, isStream: len(OuterLoops(loop.For.Body)) == 0}
+	p := &proposal{loop: loop.For, reductions: outcome.Reductions, copies: map[string]ir.ClauseKind{}, isStream: true}
+	ir.Walk(loop.For.Body, func(s ir.Stmt) bool {
+		_, isLoop := s.(*ir.For)
+		p.isStream = p.isStream && !isLoop
+		return p.isStream
+	})
 	for _, n := range outcome.Private {
 		if v := n.Root().Var; v != nil && v.Name != "" && v != loop.For.Var && !isIndexOf(loop.For.Body, v) && !slices.Contains(p.private, v.Name) {
 			p.private = append(p.private, v.Name)
@@ -343,7 +351,7 @@ func (p *proposal) report(f *ir.Func, verdict report.Region, tried *Result, find
 		case found.Region.Line != verdict.Pos.Line:
 		case found.Severity != diag.Note && verdict.Verdict == report.HasFindings && note.Fix != "":
 			note.Message, note.Fix, note.Witness = "this loop cannot be spread as it stands: "+found.Message, "", found.Witness
-			note.Related = []diag.Related{{Pos: found.Pos, Message: "what is in the way"}}
+			note.Related = []diag.Related{{Pos: found.Pos, Message: "this is in the way"}}
 		case found.Code == diag.LDMOverflow || found.Code == diag.Race:
 			note.Details = append(note.Details, found.Message)
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 // maxConditions is how many conditions a reason lists.
-const maxConditions = 4
+const maxConditions = 3
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
@@ -58,7 +58,7 @@ func (c *checker) isCertainFault(r *region, t *trial, f *diag.Finding) bool {
 	explained := false
 	for _, access := range suspects {
 		for _, h := range c.analysis.Bounds(access) {
-			if h.Exact && t.unavoidable[h] {
+			if h.Exact && t.unavoidable[h] && !c.isSometimesSafe(r, access, f) {
 				return true
 			}
 			explained = explained || t.values.Satisfy(h.When)
@@ -67,6 +67,18 @@ func (c *checker) isCertainFault(r *region, t *trial, f *diag.Finding) bool {
 	}
 	// The array holds the element, and the piece that the lowering has cut does not.
 	return f.Code == diag.CopyRange && len(suspects) > 0 && !explained
+}
+
+// isSometimesSafe reports whether some trial has made an access without the finding f.
+func (c *checker) isSometimesSafe(r *region, access *depend.Access, f *diag.Finding) bool {
+	ways := c.analysis.Reaching(access.Stmt)
+	return slices.ContainsFunc(c.trials, func(t *trial) bool {
+		ran := slices.ContainsFunc(ways, t.values.Satisfy) && t.tallies[r.number].Left > 0
+		for i, segment := range r.Segments {
+			ran = ran && (t.covered[r.number][i] || !slices.Contains(segment.Lines, access.Stmt.Position().Line))
+		}
+		return ran && !slices.ContainsFunc(t.findings, func(other *diag.Finding) bool { return isAddressing(other) && sameLine(other.Pos, f.Pos) })
+	})
 }
 
 // misfit returns a finding which shows that a trial's inputs do not suit r, or nil.
@@ -100,7 +112,7 @@ func (c *checker) judge(r *region, findings *diag.List) report.Region {
 		misfit := c.misfit(r, t)
 		return t.tallies[r.number].Left > 0 && misfit != nil && isAddressing(misfit) && misfit.Code != diag.SDLB
 	})
-	if !faulty && ran && !c.hasPassed(r) {
+	if !faulty && ran {
 		c.noteMisfit(r, &kept)
 	}
 	conditions := c.noteConditions(r, &kept)
@@ -134,6 +146,19 @@ func (c *checker) judge(r *region, findings *diag.List) report.Region {
 	return verdict
 }
 
+// judgeUnrun gives the verdict on a region that needs no run.
+func (c *checker) judgeUnrun(r *region, inputs *Inputs, findings *diag.List) report.Region {
+	c.trials = []*trial{{Inputs: inputs}}
+	var notes diag.List
+	verdict := report.Region{Pos: r.Directive.Pos, Routine: c.fn.Display, Verdict: report.Proved}
+	if conditions := c.noteConditions(r, &notes); !r.isProved() {
+		verdict.Verdict, verdict.Reason = report.Clean, conditions
+	}
+	c.noteCapacity(r, &notes)
+	findings.Merge(&notes)
+	return verdict
+}
+
 // believe returns a finding as it should be reported, or nil if the inputs may be its cause.
 func (c *checker) believe(r *region, t *trial, f diag.Finding, misfit *diag.Finding) *diag.Finding {
 	conditional := func(format string, args ...any) *diag.Finding {
@@ -164,7 +189,13 @@ func (c *checker) believe(r *region, t *trial, f diag.Finding, misfit *diag.Find
 			return conditional("if the subscripts that come from data leave an element out, as the made-up ones do")
 		}
 		if table := c.selector(suspects); table != nil {
-			return conditional("if %s holds a value that no branch handles, as the made-up one does", table.Name)
+			return conditional(unhandled, table.Name)
+		}
+		if t.isPadded && f.Severity == diag.Warning {
+			if slices.ContainsFunc(c.trials, func(other *trial) bool { return !other.isPadded && other.has(r, &f) }) {
+				return nil
+			}
+			return conditional("if a dimension is longer than the loops need")
 		}
 		if f.Code == diag.CopyUnfetched || c.happensAlways(r, &f) || !c.hasAlternatives(t, r, suspects) {
 			return &f
@@ -208,11 +239,17 @@ func (c *checker) hasAlternatives(t *trial, r *region, accesses []*depend.Access
 // happensAlways reports whether every trial that has entered r has a finding like f.
 func (c *checker) happensAlways(r *region, f *diag.Finding) bool {
 	return !slices.ContainsFunc(c.trials, func(t *trial) bool {
-		return t.tallies[r.number].Entered > 0 && !slices.ContainsFunc(t.findings, func(other *diag.Finding) bool {
-			return other.Code == f.Code && (other.Variable == f.Variable || f.Code == diag.LDMOverflow) && r.owns(other)
-		})
+		return t.tallies[r.number].Entered > 0 && !t.has(r, f)
 	})
 }
+
+func (t *trial) has(r *region, f *diag.Finding) bool {
+	return slices.ContainsFunc(t.findings, func(other *diag.Finding) bool {
+		return other.Code == f.Code && (other.Variable == f.Variable || f.Code == diag.LDMOverflow) && r.owns(other)
+	})
+}
+
+const unhandled = "if %s holds a value that no branch handles, as the made-up one does"
 
 func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*depend.Access, conditional func(string, ...any) *diag.Finding) *diag.Finding {
 	var unsure *diag.Finding
@@ -223,6 +260,9 @@ func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*
 		}
 		byData, mask := c.analysis.Guard(o.Write)
 		if o.Kind != depend.Conflict {
+			if table := c.selector(suspects); o.Kind == depend.Carried && table != nil && !slices.ContainsFunc(suspects, (*depend.Access).Accumulates) {
+				return conditional(unhandled, table.Name)
+			}
 			if o.Kind == depend.LastValue && byData && !slices.ContainsFunc(suspects, func(a *depend.Access) bool { return !a.Write }) {
 				return conditional("if the condition holds in more than one iteration, as it does for the made-up data")
 			}
@@ -257,10 +297,17 @@ func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*
 	return f
 }
 
-// noteMisfit reports an address that went astray on all the inputs that were tried.
+// isExact reports whether sizes alone, and no data, have led to a finding about an address.
+func (c *checker) isExact(r *region, t *trial, f *diag.Finding) bool {
+	return slices.ContainsFunc(r.suspects(f), func(access *depend.Access) bool {
+		return slices.ContainsFunc(c.analysis.Bounds(access), func(h *depend.Hazard) bool { return h.Exact && t.unavoidable[h] })
+	})
+}
+
+// noteMisfit reports an address that went astray on all the data that was tried, or at some of the sizes.
 func (c *checker) noteMisfit(r *region, findings *diag.List) {
 	for _, t := range c.trials {
-		if misfit := c.misfit(r, t); misfit != nil && isAddressing(misfit) && r.owns(misfit) {
+		if misfit := c.misfit(r, t); misfit != nil && isAddressing(misfit) && r.owns(misfit) && (!c.hasPassed(r) || c.isExact(r, t, misfit)) {
 			f := *misfit
 			f.Severity, f.Witness, f.Repair = diag.Note, t.Witness(), nil
 			f.Message = "for the made-up inputs, which may be to blame, " + f.Message
@@ -314,7 +361,7 @@ func (c *checker) noteConditions(r *region, findings *diag.List) string {
 	}
 	assume(c.conditionsFor(hazards)...)
 	if len(conditions) > maxConditions {
-		conditions = append(conditions[:maxConditions], fmt.Sprintf("%d more", len(conditions)-maxConditions))
+		conditions = append(conditions[:maxConditions], "and the like")
 	}
 	if len(conditions) == 0 {
 		return ""
@@ -367,8 +414,13 @@ func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
 			}
 		}
 	}
-	for _, row := range system {
-		list = append(list, c.analysis.Spell(row.P))
+	for i, row := range system {
+		switch mirror := slices.IndexFunc(system, func(other depend.Row) bool { return len(other.P.Add(row.P)) == 0 }); {
+		case mirror < 0:
+			list = append(list, c.analysis.Spell(row.P))
+		case mirror > i:
+			list = append(list, strings.NewReplacer(">=", "=", "<=", "=").Replace(c.analysis.Spell(row.P)))
+		}
 	}
 	return list
 }
@@ -376,7 +428,7 @@ func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
 // isNameable reports whether a condition on an input would mean something to the user.
 func isNameable(input *depend.Symbol) bool {
 	n := input.Node
-	return n.Name != "" && (input.Kind == depend.Scalar || input.Kind == depend.Size && !strings.Contains(n.Name, ":") || input.Kind != depend.Size && !n.InDescriptor())
+	return n.Name != "" && (input.Kind == depend.Scalar || input.Kind != depend.Size && !n.InDescriptor())
 }
 
 func (c *checker) whyNot(r *region) string {

@@ -15,7 +15,7 @@ const (
 	// maxFill is the largest fixed extent that a loop is made to fill.
 	maxFill = 512
 	// roomy is the extent of an array whose subscripts are not understood.
-	roomy = 20_000
+	roomy = 2000
 	huge  = 1 << 24
 )
 
@@ -27,18 +27,25 @@ type shape struct {
 	free   int64    // the value of an integer that nothing constrains
 	varied bool     // each such integer gets a value of its own
 	fill   bool     // loops cover arrays of fixed size
+	padded bool     // a leading dimension is longer than it need be
+	even   bool     // a loop with a step ends on a whole step
 	work   int64    // the most iterations of a nest
 }
 
 var (
-	large    = shape{spread: 67, inner: [3]int64{5, 3, 4}, lower: 1, free: 1, fill: true, work: 400_000}
-	uneven   = shape{spread: 7, inner: [3]int64{9, 6, 5}, lower: -2, free: 2, varied: true, fill: true, work: 30_000}
+	large  = shape{spread: 67, inner: [3]int64{5, 3, 4}, lower: 1, free: 1, fill: true, work: 400_000}
+	uneven = shape{spread: 7, inner: [3]int64{9, 6, 5}, lower: -2, free: 2, varied: true, fill: true, work: 30_000}
+	padded = shape{spread: 5, inner: [3]int64{4, 3, 3}, lower: 1, free: 1, padded: true, fill: true, work: 30_000}
+	// Unrolled loops and multigrid transfers need sizes like these.
+	even     = shape{spread: 8, inner: [3]int64{8, 8, 8}, lower: 1, free: 1, even: true, work: 30_000}
+	odd      = shape{spread: 9, inner: [3]int64{9, 9, 9}, lower: 1, free: 0, work: 30_000}
 	smallest = shape{spread: 2, inner: [3]int64{2, 2, 2}, lower: 0, free: 1, work: 30_000}
 )
 
 // A solution is values for the inputs, and the hazards that they could not avoid.
 type solution struct {
-	values depend.Values
+	values   depend.Values
+	isPadded bool
 	// unavoidable holds the hazards that no sensible input avoids.
 	unavoidable map[*depend.Hazard]bool
 	// assumed holds the condition that avoids each other hazard.
@@ -93,7 +100,7 @@ func atMost(p poly.Poly, n int64) poly.Poly  { return poly.Const(n).Sub(p) }
 // solve returns inputs of a shape that reach one of goal, if that is not empty.
 func (sub *Subject) solve(want shape, goal []depend.System, turn int) solution {
 	for {
-		s := &solver{Subject: sub, shape: want, solution: solution{unavoidable: map[*depend.Hazard]bool{}, assumed: map[*depend.Hazard]poly.Poly{}}}
+		s := &solver{Subject: sub, shape: want, solution: solution{isPadded: want.padded, unavoidable: map[*depend.Hazard]bool{}, assumed: map[*depend.Hazard]poly.Poly{}}}
 		s.solve(goal, turn)
 		switch work := sub.work(s.values); {
 		case work <= want.work:
@@ -178,17 +185,20 @@ func (s *solver) requireBasics() {
 	}
 }
 
-func (s *Subject) running(loop *depend.Loop, trips int64) []depend.System {
-	key := tripsKey{loop, trips}
+func (s *solver) running(loop *depend.Loop, trips int64) []depend.System {
+	key := reachKey{loop, (trips - 1) * max(loop.Stride, 1)}
+	if s.even {
+		key.reach += max(loop.Stride-1, 0)
+	}
 	if _, known := s.ways[key]; !known {
-		s.ways[key] = loop.Running(trips)
+		s.ways[key] = loop.Running(key.reach)
 	}
 	return s.ways[key]
 }
 
-type tripsKey struct {
+type reachKey struct {
 	loop  *depend.Loop
-	trips int64
+	reach int64
 }
 
 // wish asks for the iterations of the shape, or for as many as are possible.
@@ -213,7 +223,7 @@ func (s *solver) wish() {
 	}
 	// A dependence over a long distance shows only in a loop that is longer still.
 	for _, h := range s.raceHazards {
-		if s.fill && h.Regular && !slices.ContainsFunc(h.Escapes(), func(p poly.Poly) bool { return !s.limitsLoops(p) }) && len(h.Escapes()) > 0 {
+		if s.fill && !s.varied && h.Regular && !slices.ContainsFunc(h.Escapes(), func(p poly.Poly) bool { return !s.limitsLoops(p) }) && len(h.Escapes()) > 0 {
 			s.require(rowsOf(h.When)...)
 		}
 	}
@@ -223,7 +233,7 @@ func (s *solver) wish() {
 		}
 	}
 	for _, h := range s.boundsHazards {
-		if h.Extent != nil && len(h.Escapes()) == 0 && !s.pacesLoop(h.Extent) {
+		if s.fill && h.Extent != nil && len(h.Escapes()) == 0 && !s.pacesLoop(h.Extent) {
 			s.require(atLeast(h.Extent, roomy/max(s.rankOf[h], 1)))
 		}
 	}
@@ -267,6 +277,9 @@ func (s *solver) choose() depend.Values {
 			if most := system.Nearest(x, huge); most <= maxFill {
 				value = most
 			}
+		}
+		if s.padded && s.roles[x] == plain && input.Kind == depend.Scalar && value > s.preferred(input, i) {
+			value = system.Nearest(x, value+1)
 		}
 		values[x], system = value, system.Assign(x, value)
 	}
@@ -342,7 +355,7 @@ func isCap(p poly.Poly) bool {
 func (s *solver) limitsLoops(p poly.Poly) bool {
 	narrowed, ok := s.system.With(p)
 	return !ok || slices.ContainsFunc(s.spreadLoops, func(loop *depend.Loop) bool {
-		long := atLeast(loop.Reach, roomy)
+		long := atLeast(loop.Reach, huge)
 		return s.analysis.OfInputs(long) && s.system.Allows(long) && !narrowed.Allows(long)
 	})
 }

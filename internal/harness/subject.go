@@ -55,20 +55,19 @@ type Options struct {
 
 // A Subject is a routine with a driver, lowered.
 type Subject struct {
-	// Program is nil if no region can run.
-	Program *ir.Program
-	// Refused says why each region that is not in Program cannot be checked.
+	// Refused says why each region that is left out of Program cannot be checked.
 	Refused map[source.Pos]string
 	// Findings are those of the lowering.
 	Findings diag.List
 
-	routine  string
-	fn       *ir.Func
-	options  Options
-	analysis *depend.Analysis
-	plan     *compare.Plan
-	regions  []*region
-	missing  []string
+	lowered, driven *ir.Program
+	routine         string
+	fn              *ir.Func
+	options         Options
+	analysis        *depend.Analysis
+	plan            *compare.Plan
+	regions         []*region
+	missing         []string
 
 	settings      map[string]string
 	pinned        map[*depend.Symbol]int64
@@ -81,7 +80,7 @@ type Subject struct {
 	boundsHazards []*depend.Hazard
 	raceHazards   []*depend.Hazard
 	rankOf        map[*depend.Hazard]int64 // of the array that it is about
-	ways          map[tripsKey][]depend.System
+	ways          map[reachKey][]depend.System
 	unmeasured    map[*depend.Node]bool // some access to it has an unknown subscript
 	results       map[*depend.Node]bool // the caller reads it afterwards
 	thresholds    []float64
@@ -151,14 +150,26 @@ func (s *Subject) build(x *Index, f *ir.Func, failed map[source.Pos]string) {
 			s.regions = append(s.regions, newRegion(s.analysis, c, i))
 		}
 	}
-	lowered := build.Lower(prog, s.options.Build, &s.Findings)
+	// One kernel for each region compiles faster, and the inputs are small.
+	faithful := *s.options.Build
+	faithful.Faithful = true
+	lowered := build.Lower(prog, &faithful, &s.Findings)
 	if s.Findings.HasErrors() {
 		return
 	}
-	s.plan.Insert(lowered)
+	s.plan.Attach(lowered)
 	s.survey()
-	s.addDriver(prog)
-	s.Program = link.Prune(prog, link.Main)
+	s.lowered = prog
+}
+
+// Program returns the routine with its driver, or nil if no region can run.
+func (s *Subject) Program() *ir.Program {
+	if s.driven == nil && s.lowered != nil {
+		s.plan.Insert()
+		s.addDriver(s.lowered)
+		s.driven = link.Prune(s.lowered, link.Main)
+	}
+	return s.driven
 }
 
 // link links the extract. What the linker has to say is about the whole tree, not
@@ -221,7 +232,7 @@ func (s *Subject) survey() {
 	a := s.analysis
 	s.chains = map[*depend.Node]bool{}
 	s.indexes, s.roles, s.inRegion = map[*depend.Table]bool{}, map[poly.Atom]role{}, map[*depend.Loop]bool{}
-	s.rankOf, s.ways, s.unmeasured, s.results = map[*depend.Hazard]int64{}, map[tripsKey][]depend.System{}, map[*depend.Node]bool{}, map[*depend.Node]bool{}
+	s.rankOf, s.ways, s.unmeasured, s.results = map[*depend.Hazard]int64{}, map[reachKey][]depend.System{}, map[*depend.Node]bool{}, map[*depend.Node]bool{}
 	for _, r := range s.regions {
 		r.findSpreadLoops()
 		s.spreadLoops = append(s.spreadLoops, r.loops...)

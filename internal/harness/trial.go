@@ -17,7 +17,7 @@ import (
 
 const (
 	// maxTrials bounds the runs of one routine, for each of its regions.
-	maxTrials = 16
+	maxTrials = 24
 	// maxEntries is how often one trial runs a region that is in a loop. After
 	// maxVisits the trial ends, since made-up data may never converge.
 	maxEntries = 4
@@ -36,6 +36,7 @@ type Result struct {
 type trial struct {
 	*Inputs
 	tallies  []compare.Tally
+	covered  [][]bool // by construct and segment
 	findings []*diag.Finding
 	stopped  string // why it ended early, or ""
 }
@@ -84,14 +85,22 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 			result.Regions = append(result.Regions, report.Region{Pos: pos, Routine: s.routine, Verdict: report.Unchecked, Reason: reason})
 		}
 	}()
-	if s.Program == nil {
+	if s.lowered == nil {
 		return result, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit*time.Duration(len(s.regions)))
 	defer cancel()
 	c := &checker{Subject: s, ctx: ctx, limit: limit, covered: map[*region][]bool{}}
+	first := s.Inputs()
+	if !slices.ContainsFunc(s.regions, func(r *region) bool { return !s.needsNoRun(r, first.values) }) {
+		for _, r := range s.regions {
+			result.Regions = append(result.Regions, c.judgeUnrun(r, first, &result.Findings))
+		}
+		return result, nil
+	}
 	var refusals diag.List
-	program, err := sim.Compile(s.Program, (&Inputs{subject: s}).Config(s.plan.NewRun()), &refusals)
+	driven := s.Program()
+	program, err := sim.Compile(driven, first.Config(s.plan.NewRun()), &refusals)
 	if program == nil {
 		for _, r := range s.regions {
 			s.Refused[r.Directive.Pos] = "it could not be compiled"
@@ -103,7 +112,7 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 	}
 	defer program.Close()
 	c.program = program
-	if err := c.explore(); err != nil {
+	if err := c.explore(first); err != nil {
 		return nil, err
 	}
 	for _, r := range s.regions {
@@ -113,13 +122,13 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 }
 
 // explore tries the standard shapes, and then whatever may reach more of the code.
-func (c *checker) explore() (err error) {
+func (c *checker) explore(first *Inputs) (err error) {
 	try := func(in *Inputs, only *region) {
 		if err == nil && c.ctx.Err() == nil && len(c.trials) < maxTrials*len(c.regions) {
 			err = c.run(in, only)
 		}
 	}
-	try(c.Inputs(), nil)
+	try(first, nil)
 	if !c.isSettled() {
 		try(&Inputs{c.solve(uneven, nil, 0), c.Subject, 1}, nil)
 	}
@@ -128,6 +137,9 @@ func (c *checker) explore() (err error) {
 			if !c.hasPassed(r) && (len(c.regions) > 1 || want == smallest) {
 				try(&Inputs{c.solve(want, r.reaching, turn), c.Subject, turn % 2}, r)
 			}
+		}
+		if !r.fillsCopyouts() {
+			try(&Inputs{c.solve(padded, r.reaching, 0), c.Subject, 0}, r)
 		}
 		for i, segment := range r.Segments {
 			if ways := c.analysis.Reaching(segment.First); c.isMissed(r, i) && !slices.ContainsFunc(c.trials, func(t *trial) bool { return len(ways) == 1 && t.values.Satisfy(ways[0]) }) && len(ways) > 0 {
@@ -143,6 +155,15 @@ func (c *checker) explore() (err error) {
 			}
 			if goal != nil || len(r.reaching) > 0 && !c.hasEntered(r) {
 				try(&Inputs{c.solve(uneven, slices.Concat(goal, r.reaching), 0), c.Subject, data}, r)
+			}
+		}
+		// An access is blamed only if other sizes do not help either.
+		for _, t := range c.trials {
+			if i := slices.IndexFunc(t.findings, func(f *diag.Finding) bool { return r.owns(f) && isAddressing(f) && c.isCertainFault(r, t, f) }); i >= 0 {
+				goal := c.analysis.Reaching(r.suspects(t.findings[i])[0].Stmt)
+				try(&Inputs{c.solve(even, goal, 0), c.Subject, t.Data}, r)
+				try(&Inputs{c.solve(odd, goal, 0), c.Subject, t.Data}, r)
+				break
 			}
 		}
 	}
@@ -205,6 +226,11 @@ func (c *checker) run(in *Inputs, only *region) error {
 			return err
 		}
 		t.tallies, t.findings, t.stopped = run.Tallies, result.Findings.Findings, ""
+		for _, tally := range run.Tallies {
+			if mode == compare.Both {
+				t.covered = append(t.covered, tally.Covered)
+			}
+		}
 		if result.Interrupted {
 			t.stopped = fmt.Sprintf("it did not finish in %s; --timeout allows more time, and --set chooses smaller inputs", c.limit)
 		}
@@ -245,6 +271,12 @@ func (in *Inputs) Witness() []string {
 		if _, known := names[name]; known && !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(strings.ToLower(flag), name+"=") }) {
 			set(name, in.subject.settings[name])
 		}
+	}
+	if in.subject.options.Build.SharedScalars {
+		flags = append(flags, "--assume", "shared-scalars")
+	}
+	if chip := in.subject.options.Build.FixedChip(); chip != "" {
+		flags = append(flags, "--chip", chip)
 	}
 	if in.Data != 0 {
 		flags = append(flags, "--data", fmt.Sprint(in.Data))

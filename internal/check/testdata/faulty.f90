@@ -88,3 +88,11 @@ contains
     end do
   end subroutine
 end
+
+subroutine rarely_skipped(n, u, v)
+  real u(n), v(n)
+  !$acc parallel loop copyout(v) ! findings; want: error copy-unwritten
+  do i = 1, n
+    if (u(i) < 1e5) v(i) = u(i)
+  end do
+end

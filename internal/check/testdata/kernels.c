@@ -33,7 +33,7 @@ void tabulate(void) {
 }
 
 void tag(void) {
-#pragma acc parallel loop copyout(records) // proved
+#pragma acc parallel loop copyout(records) // clean
 	for (int i = 0; i < 100; i++) {
 		records[i].x = i;
 		records[i].tag = 'a';

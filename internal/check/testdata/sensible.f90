@@ -140,7 +140,7 @@ end
 
 subroutine modes(n, mode, x, y)
   real x(n), y(n)
-  !$acc parallel loop copyin(x) copyout(y) tile(16) ! proved
+  !$acc parallel loop copyin(x) copyout(y) tile(16) ! clean
   do i = 1, n
     if (mode == 10) then
       y(i) = x(i)
@@ -210,5 +210,34 @@ subroutine steps(n, nsteps, u)
     call exchange(w)
     u = w
     write (20,*) u(1)
+  end do
+end
+
+subroutine unrolled(n, colour, u, v, kinds)
+  integer colour, kinds(n)
+  real u(n), v(n), w(n,n)
+  !$acc parallel loop ! clean
+  do i = 1, n, 4
+    v(i:i+3) = u(i+1)
+  end do
+  !$acc parallel loop ! clean
+  do j = 1, n
+    do i = 1 + mod(j+colour, 2), n, 2
+      w(i,j) = 0
+    end do
+  end do
+  !$acc parallel loop ! clean
+  do i = 1, n
+    if (kinds(i) == 1) c = 2 ! want: note race
+    if (kinds(i) == 2) c = 3
+    v(i) = c * u(i)
+  end do
+end
+
+subroutine lookup(n, m, x, table)
+  real(8) x(n), table(m)
+  !$acc parallel loop copyin(table) ! clean
+  do i = 1, n
+    x(i) = table(int(x(i)) + 1)
   end do
 end
