@@ -12,6 +12,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/fortran"
 	"swsim/internal/ir"
+	"swsim/internal/poly"
 	"swsim/internal/source"
 )
 
@@ -270,5 +271,22 @@ func TestProofsHoldUnderRandomGuards(t *testing.T) {
 	}
 	if proved < 50 {
 		t.Errorf("only %d loops were proved", proved)
+	}
+}
+
+func TestSpelling(t *testing.T) {
+	a := analyze(t, "r = n + m")
+	n, m, one := a.Inputs[0].Atom.Poly(), a.Inputs[1].Atom.Poly(), poly.Const(1)
+	x, y := a.Inputs[0].Name, a.Inputs[1].Name
+	for got, want := range map[string]string{
+		a.Spell(n.Sub(m).Sub(one)):      x + " > " + y,
+		a.Spell(one.Sub(n)):             x + " <= 1",
+		a.Spell(n.Sub(one)):             x + " >= 1",
+		a.SpellUnequal(one.Sub(m)):      y + " /= 1",
+		a.SpellEqual(n.Sub(m).Sub(one)): x + " = " + y + "+1",
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

@@ -262,7 +262,10 @@ func (w *walker) locate(r *ir.Ref, size int64, isAddress bool) (place, []limit) 
 	}
 	switch {
 	case p.measured:
-		if p.before, p.room = p.before.Add(moved), p.room.Sub(moved); len(r.Index) > 0 || p.node.Size != nil || r.Var == nil {
+		p.before, p.room = p.before.Add(moved), p.room.Sub(moved)
+		// The bounds of an automatic or allocatable array say all there is to say.
+		isOwnBlock := p.node.isBlock && w.language == ir.Fortran && (r.Var == nil || r.Var.Descriptor != nil || r.Var == p.node.Var)
+		if !isOwnBlock && (len(r.Index) > 0 || p.node.Size != nil || r.Var == nil) {
 			limits = append(limits, limit{margin: p.room.Sub(poly.Const(max(size, 1))), extent: p.before.Add(p.room)})
 			if w.language == ir.C {
 				limits = append(limits, limit{margin: p.before})

@@ -127,6 +127,25 @@ func keyOf(list ...poly.Poly) string {
 
 // Spell writes the condition p >= 0 on the inputs as the user would: "lda >= m".
 func (a *Analysis) Spell(p poly.Poly) string {
+	if n, rest := p.SplitConst(); n == -1 && slices.ContainsFunc(rest, func(t poly.Term) bool { return t.Coef < 0 }) && slices.ContainsFunc(rest, func(t poly.Term) bool { return t.Coef > 0 }) {
+		return a.relate(rest, ">", "<")
+	}
+	return a.relate(p, ">=", "<=")
+}
+
+// SpellEqual writes the condition p = 0.
+func (a *Analysis) SpellEqual(p poly.Poly) string { return a.relate(p, "=", "=") }
+
+// SpellUnequal writes the condition that p is not 0.
+func (a *Analysis) SpellUnequal(p poly.Poly) string {
+	if a.language == ir.C {
+		return a.relate(p, "!=", "!=")
+	}
+	return a.relate(p, "/=", "/=")
+}
+
+// relate writes p sign 0, with positive terms on each side. mirrored is the sign with its sides exchanged.
+func (a *Analysis) relate(p poly.Poly, sign, mirrored string) string {
 	n, rest := p.SplitConst()
 	var sides [2][]string
 	for _, t := range rest {
@@ -146,28 +165,13 @@ func (a *Analysis) Spell(p poly.Poly) string {
 	left, right := strings.Join(sides[0], "+"), strings.Join(sides[1], "+")
 	switch {
 	case left == "":
-		return fmt.Sprintf("%s <= %d", right, n)
+		return fmt.Sprintf("%s %s %d", right, mirrored, n)
 	case right == "":
-		return fmt.Sprintf("%s >= %d", left, -n)
+		return fmt.Sprintf("%s %s %d", left, sign, -n)
 	case n == 0:
-		return left + " >= " + right
-	case n == -1:
-		return left + " > " + right
+		return fmt.Sprintf("%s %s %s", left, sign, right)
 	}
-	return fmt.Sprintf("%s >= %s%+d", left, right, -n)
-}
-
-// SpellUnequal writes the condition p != -1, which is p >= 0 or its mirror image.
-func (a *Analysis) SpellUnequal(p poly.Poly) string {
-	p = p.Add(one)
-	if n, _ := p.SplitConst(); n == -1 || n != 1 && p[len(p)-1].Coef < 0 {
-		p = p.Scale(-1)
-	}
-	sign := "/="
-	if a.language == ir.C {
-		sign = "!="
-	}
-	return strings.Replace(a.Spell(p), ">=", sign, 1)
+	return fmt.Sprintf("%s %s %s%+d", left, sign, right, -n)
 }
 
 func commonPrefix(a, b []poly.Poly) int {

@@ -256,12 +256,15 @@ func (e *editor) remove(s span) {
 	}
 }
 
-// replace changes a part of one line. In fixed form, what stands past the last
-// column stays there.
+// replace changes a part of one line. In fixed form, what stands in the last
+// column or past it stays there.
 func (e *editor) replace(from, to int, with string) {
 	start, end := e.lineAt(from)
-	if limit, growth := start+e.columns, len(with)-(to-from); e.form == fixed && e.columns > 0 && end > limit && growth < 0 {
-		e.text = slices.Insert(e.text, limit, bytes.Repeat([]byte(" "), -growth)...)
+	if limit, loss := start+e.columns, to-from-len(with); e.form == fixed && e.columns > 0 && end >= limit && loss > 0 {
+		if e.text[limit-1] != ' ' {
+			limit = to // a word may go on in the next line
+		}
+		e.text = slices.Insert(e.text, limit, bytes.Repeat([]byte(" "), loss)...)
 	}
 	e.text = slices.Replace(e.text, from, to, []byte(with)...)
 }

@@ -28,6 +28,7 @@ func TestApply(t *testing.T) {
 		{"a.f", local, "C$ACC PARALLEL LOOP\nC$ACC& COPY(A)\nC$ACC LOOP\n", "C$ACC PARALLEL LOOP\nC$ACC& COPY(A) LOCAL(w)\nC$ACC LOOP\n"},
 		{"a.f", local, full + "\r\n", full + "\r\nc$acc& local(w)\r\n"},
 		{"a.f", toCopy, "c$acc data copyout(b)" + strings.Repeat(" ", 51) + "SEQ00010", "c$acc data copy(b)" + strings.Repeat(" ", 54) + "SEQ00010"},
+		{"a.f", toCopy, "c$acc data copyout(b)" + strings.Repeat(" ", 48) + "cop\nc$acc&y(a)", "c$acc data copy   (b)" + strings.Repeat(" ", 48) + "cop\nc$acc&y(a)"},
 		{"a.c", toCopy, "#pragma acc data \\\n copyout(B, b[0:n]) // x\n", "#pragma acc data \\\n copyout(B) copy(b[0:n]) // x\n"},
 		{"a.c", toCopy, "PARALLEL(copyout(b))\n", "PARALLEL(copyout(b))\n"},
 	} {

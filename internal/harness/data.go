@@ -26,6 +26,10 @@ const (
 	// spare is added to an array whose size nothing declares, for the subscripts
 	// that the analysis has not followed.
 	spare = 64 << 10
+	// slack follows what a pointer leads to, for a Cray pointee that is declared larger.
+	slack = 2 << 10
+	// From this set of data on, every other one leaves out the optional arguments.
+	firstWithoutOptionals = 3
 )
 
 // Inputs are the values of one trial.
@@ -57,6 +61,10 @@ func (in *Inputs) Library() machine.Library {
 	return machine.Library{Functions: map[string]machine.Function{
 		makeCall: func(c *machine.Core) {
 			root := s.analysis.Roots[c.Int(0)]
+			if in.Data >= firstWithoutOptionals && in.Data%2 == 1 && slices.ContainsFunc(s.fn.Args, func(arg *ir.Var) bool { return arg.Optional && (arg == root.Var || arg.Descriptor == root.Var) }) {
+				c.ReturnPtr(0)
+				return
+			}
 			var dims []ir.Bound
 			for i := 1; i < c.NumArgs(); i += 2 {
 				dims = append(dims, ir.Bound{Lower: c.Int(i), Extent: c.Int(i + 1)})
@@ -79,7 +87,12 @@ func (in *Inputs) Library() machine.Library {
 			in.drawReals(c.Raw(c.Ptr(0), c.Int(1)*c.Int(2)), c.Int(1), "")
 		},
 		readCall: func(c *machine.Core) { c.Read(c.Ptr(0), c.Int(1)*c.Int(2)) },
-		useCall:  func(*machine.Core) {},
+		renewCall: func(c *machine.Core) {
+			if o := c.ObjectOf(c.Ptr(0)); o != nil && !o.Freed && o.Contains(c.Ptr(0), 1) {
+				c.Write(c.Ptr(0), o.Size-o.Offset(c.Ptr(0)))
+			}
+		},
+		useCall: func(*machine.Core) {},
 		returnCall: func(c *machine.Core) {
 			for _, b := range madeSlot.Of(&c.Machine.Slots).blocks {
 				if o := c.ObjectOf(b.start); s.results[b.node] && b.size > 0 && o != nil && !o.Freed {
@@ -124,6 +137,9 @@ func (f filler) allocate(n *depend.Node, t *ir.Type, dims []ir.Bound, subs []int
 		}
 		size = min(size*min(d.Extent, maxInputBytes+1), maxInputBytes+1)
 		named.Dims = append(named.Dims, ir.Dim{Lower: ir.Int64(d.Lower), Extent: ir.Int64(d.Extent), Stride: ir.Int64(d.Stride)})
+	}
+	if n.IsAliased() && f.subject.fn.Language == ir.Fortran {
+		size += slack
 	}
 	state := madeSlot.Of(&f.core.Machine.Slots)
 	var o *machine.Object

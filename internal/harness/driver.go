@@ -70,3 +70,30 @@ func uses(stmt ir.Stmt, v *ir.Var) (found bool) {
 	ir.BodyRefs([]ir.Stmt{stmt}, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { found = found || r.Var == v })
 	return found
 }
+
+// packHostArrays makes the arrays that an internal procedure shares with its host
+// contiguous. Their strides would otherwise be inputs like any other.
+func packHostArrays(f *ir.Func) {
+	strides := map[*ir.Var]ir.Expr{}
+	for _, v := range f.Vars {
+		var packed ir.Expr = ir.Int64(v.Type.Size)
+		for _, d := range v.Dims {
+			if stride := ir.VarOf(d.Stride); stride != nil && stride.Storage == ir.Based && stride.Role == ir.Temporary {
+				strides[stride] = packed
+			}
+			if d.Extent != nil {
+				packed = ir.Bin(ir.Mul, packed, d.Extent)
+			}
+		}
+	}
+	if len(strides) == 0 {
+		return
+	}
+	c := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr { return strides[ir.VarOf(e)] }}
+	f.Body = c.Body(f.Body)
+	for _, v := range f.Vars {
+		if v.Storage == ir.Based {
+			c.Redeclare(v, v)
+		}
+	}
+}

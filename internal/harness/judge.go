@@ -101,6 +101,8 @@ func (c *checker) judge(r *region, findings *diag.List) report.Region {
 		misfit := c.misfit(r, t)
 		for _, f := range t.findings {
 			if believed := c.believe(r, t, *f, misfit); r.owns(f) && believed != nil {
+				// A section in made-up numbers would only mislead.
+				believed.Fix, _, _ = strings.Cut(believed.Fix, ", which here is")
 				believed.Witness = t.Witness()
 				kept.Add(*believed)
 			}
@@ -396,15 +398,17 @@ func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
 		}
 		escapes := h.Escapes()
 		if i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return slices.ContainsFunc(escapes, poly.Const(-2).Sub(p).Equal) }); i >= 0 {
-			if differ := c.analysis.SpellUnequal(escapes[i]); !slices.Contains(list, differ) {
+			if differ := c.analysis.SpellUnequal(escapes[i].Add(poly.Const(1))); !slices.Contains(list, differ) {
 				list = append(list, differ)
 			}
 			continue
 		}
 		for _, t := range c.trials {
 			escape := t.assumed[h]
-			if i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return t.values.Of(p) >= 0 }); escape == nil && i >= 0 {
-				escape = escapes[i]
+			for _, p := range escapes {
+				if t.values.Of(p) >= 0 && (escape == nil || len(p) < len(escape)) {
+					escape = p
+				}
 			}
 			if escape != nil && !escape.Has(func(x poly.Atom) bool { return !isNameable(c.analysis.Symbol(x)) }) {
 				if narrowed, ok := system.With(escape); ok {
@@ -419,7 +423,7 @@ func (c *checker) conditionsFor(hazards []*depend.Hazard) (list []string) {
 		case mirror < 0:
 			list = append(list, c.analysis.Spell(row.P))
 		case mirror > i:
-			list = append(list, strings.NewReplacer(">=", "=", "<=", "=").Replace(c.analysis.Spell(row.P)))
+			list = append(list, c.analysis.SpellEqual(row.P))
 		}
 	}
 	return list

@@ -210,6 +210,12 @@ func (s *slicer) describe(st *step, stmt ir.Stmt, following []ir.Stmt) {
 		for i, arg := range stmt.Args {
 			if arg.Type() == ir.Ptr && stmt.Func != readCall && !st.isJump && !onlyReads(callee, i) {
 				add(&st.sets, rootOf(&ir.Ref{Ptr: arg}))
+				// An array that may need packing is passed through a temporary.
+				for _, earlier := range s.steps[max(st.number-maxStatementLines, 0):st.number] {
+					if assign, ok := earlier.stmt.(*ir.Assign); ok && assign.Pos == stmt.Pos && assign.Dst.Var != nil && assign.Dst.Var == ir.VarOf(arg) {
+						add(&st.sets, rootOf(&ir.Ref{Ptr: assign.Value}))
+					}
+				}
 			}
 		}
 	}
@@ -418,11 +424,14 @@ func (s *slicer) keep(body []ir.Stmt, steps map[ir.Stmt]*step, wanted func(*ir.D
 }
 
 // makeUp returns statements that give made-up values to the local variables that a
-// dropped statement sets: the real ones, or all.
+// dropped statement sets: the real ones, or all. Its arrays count as overwritten.
 func (s *slicer) makeUp(st *step, all bool) (list []ir.Stmt) {
 	pos := st.stmt.Position()
 	for _, v := range st.sets {
 		size, isConst := v.ConstSize()
+		if len(v.Dims) > 0 && v.Role != ir.Temporary && v.Role != ir.Constant {
+			list = append(list, &ir.Call{At: ir.At{Pos: pos}, Func: renewCall, Args: []ir.Expr{&ir.Addr{Ref: ir.VarRef(v, pos)}}})
+		}
 		switch {
 		case s.comesFromCaller(v) || !all && (v.Type.Kind != ir.Real || st.isRegion && len(v.Dims) == 0):
 		case len(v.Dims) == 0 && v.Type.Scalar() != ir.Void && v.Storage == ir.Auto:

@@ -35,6 +35,7 @@ const (
 	fillCall    = "_check_fill"    // root number, address of a Static variable
 	realsCall   = "_check_reals"   // address, size of one, count
 	readCall    = "_check_read"    // address, size of one, count
+	renewCall   = "_check_renew"   // address of an array that a dropped statement may have set
 	useCall     = "_check_use"     // any values
 	returnCall  = "_check_return"  // the caller reads the results
 	missingCall = "_check_missing" // number of the reason
@@ -125,6 +126,7 @@ func (s *Subject) build(x *Index, f *ir.Func, failed map[source.Pos]string) {
 		if s.options.Edit != nil {
 			s.options.Edit(copied)
 		}
+		packHostArrays(copied)
 		s.Refused = x.slice(f, copied, func(d *ir.Directive) bool {
 			return failed[d.Pos] == "" && (s.options.Wanted == nil || s.options.Wanted(d))
 		}, s.options.Edit == nil)

@@ -32,6 +32,14 @@ func (r *Report) writeSARIF(w io.Writer) error {
 		}
 		run.AddResult(result)
 	}
+	for _, region := range r.Regions {
+		if region.Verdict == Unchecked {
+			run.AddRule(string(Unchecked)).WithDescription("a region that could not be checked")
+			result := sarif.NewRuleResult(string(Unchecked)).WithLevel("warning").WithMessage(sarif.NewTextMessage("not checked: " + Printable(region.Reason)))
+			result.AddLocation(sarifLocation(region.Pos))
+			run.AddResult(result)
+		}
+	}
 	if err := sarif.NewReport().AddRun(run).PrettyWrite(escapingControls{w}); err != nil {
 		return err
 	}

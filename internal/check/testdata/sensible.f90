@@ -241,3 +241,31 @@ subroutine lookup(n, m, x, table)
     x(i) = table(int(x(i)) + 1)
   end do
 end
+
+subroutine renewed(n, cycles, tend, u)
+  integer cycles
+  real tend(n), u(n)
+  do k = 1, cycles
+    call tendencies(tend)
+    !$acc parallel loop copyin(tend) ! proved
+    do i = 1, n
+      tend(i) = 2 * tend(i)
+      u(i) = u(i) + tend(i)
+    end do
+  end do
+  call tendencies(tend)
+end
+
+subroutine host(a, offset)
+  real a(:,:)
+  real, optional :: offset
+  call inner
+contains
+  subroutine inner
+    !$acc parallel loop ! proved
+    do j = 1, size(a,2)
+      a(:,j) = j
+      if (present(offset)) a(:,j) = offset
+    end do
+  end subroutine
+end
