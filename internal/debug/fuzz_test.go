@@ -65,7 +65,7 @@ func FuzzExpression(f *testing.F) {
 	frames := []*debug.Frame{pausedFrame(f, "t.f90", fuzzedFortran), pausedFrame(f, "t.c", fuzzedC)}
 	for _, seed := range []string{
 		"a(i,1:5:2)**2 + 1d0", "t(2)%y(1)", "t%x", "s(2:3) == 'ex' .and. .not. l", "sum(b(-2:)) / size(p)", "maxval(abs(a))", "mod(i, 2_8)", "q(1)", "''", "z * 2",
-		"a[1][0:3]", "p->next->x", "*b@4", "(char)i << 3", "sizeof(pair)", "i ? &t[1] : q", "*(double *)0x5040004040", `"a" "b"`, "-s[i] % 'c'", "b[0:9223372036854775807]",
+		"a[1][0:3]", "p->next->x", "*b@4", "+(double *)8", "(char)i << 3", "sizeof(pair)", "i ? &t[1] : q", "*(double *)0x5040004040", `"a" "b"`, "-s[i] % 'c'", "b[0:9223372036854775807]",
 	} {
 		f.Add(seed)
 	}

@@ -510,7 +510,9 @@ func (e evaluator) asArray(v Value) Value {
 		return v
 	case ir.Pointer:
 		p, c := machine.Pointer(v.loaded().bits), v.Core
-		if c == nil {
+		if c == nil && e.Scope == nil { // arithmetic has made it, and it is being taken apart later
+			fail("the pointer belongs to no core")
+		} else if c == nil {
 			c = e.Machine()
 		}
 		if p.IsNull() {
