@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -19,9 +18,6 @@ import (
 	"swsim/internal/parallel"
 	"swsim/internal/report"
 )
-
-// checkGCPercent trades memory for time: most of what a check allocates is soon garbage.
-const checkGCPercent = 200
 
 func init() {
 	register(command{
@@ -73,7 +69,6 @@ func setupCheck(flags *pflag.FlagSet) action {
 		}
 		ctx, stop := e.interruptible()
 		defer stop()
-		debug.SetGCPercent(checkGCPercent)
 		opts.Progress = progressOn(e.stderr)
 		var result *check.Result
 		var err error

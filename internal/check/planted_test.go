@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"swsim/internal/diag"
+	"swsim/internal/report"
 )
 
 // A kernel is a correct routine that is made at random, in which faults can be planted.
@@ -156,22 +157,30 @@ func TestRepairsRestoreCorrectKernels(t *testing.T) {
 	}
 }
 
-// BenchmarkTree checks routines of about 100 lines, ten to a file.
+// BenchmarkTree checks routines of about 100 lines, ten to a file. The analysis
+// settles them, unless a gather through an index array calls for runs.
 func BenchmarkTree(b *testing.B) {
-	for _, routines := range []int{1000, 10000} {
-		b.Run(fmt.Sprint(routines), func(b *testing.B) {
+	for _, c := range []struct {
+		name     string
+		routines int
+		gathers  bool
+	}{{"affine-1000", 1000, false}, {"affine-10000", 10000, false}, {"gather-100", 100, true}} {
+		b.Run(c.name, func(b *testing.B) {
 			random := rand.New(rand.NewPCG(1, 1))
 			var files []string
-			for n := range routines / 10 {
+			for n := range c.routines / 10 {
 				var text strings.Builder
 				for i := range 10 {
 					text.WriteString(newKernel(random, fmt.Sprint("s", n, "_", i), 85).text(nil))
 				}
-				files = append(files, fmt.Sprintf("%d.f90", n), text.String())
+				gather := strings.NewReplacer("mode)\n  implicit none", "mode, idx, x)\n  integer idx(*)\n  real x(*)", "= t + 1", "= t + x(idx(i))")
+				if files = append(files, fmt.Sprintf("%d.f90", n), text.String()); c.gathers {
+					files[len(files)-1] = gather.Replace(text.String())
+				}
 			}
 			dir := write(b, files...)
 			for b.Loop() {
-				if result := run(b, &Options{}, dir); len(result.Regions) != routines || result.Findings.HasErrors() {
+				if result := run(b, &Options{}, dir); len(result.Regions) != c.routines || result.Status(report.StatusOK) != report.StatusOK || result.Findings.HasErrors() {
 					b.Fatalf("%d regions, and %v", len(result.Regions), errorsOf(result))
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -79,8 +80,24 @@ func load(paths []string, opts *build.Options, overlay map[string][]byte) (*tree
 	if len(t.files) == 0 {
 		return nil, cmp.Or(errors.Join(t.unreadable...), fmt.Errorf("there are no Fortran or C files in %s", strings.Join(paths, ", ")))
 	}
+	t.paceCollector()
 	t.compile(opts)
 	return t, nil
+}
+
+// paceCollector lets the heap grow to a size in proportion to the tree before much
+// time goes on collecting it. Most of what a check allocates is soon garbage.
+func (t *tree) paceCollector() {
+	const leastHeap, heapPerLine, percent = 700 << 20, 7 << 10, 300
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	lines := 0
+	for _, f := range t.files {
+		lines += len(f.File.Lines())
+	}
+	debug.SetGCPercent(percent)
+	debug.SetMemoryLimit(max(leastHeap, int64(lines)*heapPerLine))
 }
 
 // find returns the source files at or under path, leaving out hidden folders.

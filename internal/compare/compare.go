@@ -46,6 +46,8 @@ type Construct struct {
 	Host      *ir.Func
 	// Regions are what lowering made of it: one, or any number for kernels.
 	Regions []*acc.Region
+	// Most is the most that Insert provides for. It starts as Both.
+	Most Mode
 	// Segments divide its statements. There are none if it has no serial copy.
 	Segments []Segment
 
@@ -54,9 +56,8 @@ type Construct struct {
 	serial       []ir.Stmt
 	originals    map[ir.Stmt]ir.Stmt
 	scalars      []*ir.Ref // compared by value
-	repeatable   bool
-	unordered    bool // atomics let it have several right results
-	rounds       bool // it has a reduction of real numbers
+	unordered    bool      // atomics let it have several right results
+	rounds       bool      // it has a reduction of real numbers
 }
 
 // A Segment is statements that run together.
@@ -96,7 +97,9 @@ func (p *Plan) markBlock(f *ir.Func, block *[]ir.Stmt) {
 		for i, copied := range flatten(c.serial) {
 			c.originals[copied] = originals[i]
 		}
-		c.repeatable = p.survey(c, d.Body, true, map[*ir.Func]bool{})
+		if c.Most = Both; !p.survey(c, d.Body, true, map[*ir.Func]bool{}) {
+			c.Most = Lowered
+		}
 		p.Constructs, marked = append(p.Constructs, c), append(marked, c.enter, d, c.leave)
 	}
 	*block = marked
@@ -201,7 +204,9 @@ func (p *Plan) insertInto(c *Construct, block *[]ir.Stmt) {
 		return &ir.If{At: c.Directive.At, Cond: ir.Bin(op, ir.Get(mode), ir.Int32(int64(m))), Then: body}
 	}
 	launch := slices.Clone((*block)[first+1 : last])
-	if c.repeatable {
+	if c.Most == Skip {
+		launch = nil
+	} else if c.Most == Both {
 		serial := p.serialCopy(c)
 		var results []ir.Stmt
 		for i, r := range c.scalars {

@@ -110,10 +110,7 @@ func (r *Run) enter(c *machine.Core) {
 		mode = r.Choose(c, number)
 	}
 	k := &comparison{construct: r.plan.Constructs[number], start: c.Cycles(), expected: map[int64]expectation{}}
-	if mode == Both && !k.construct.repeatable {
-		mode = Lowered
-	}
-	if mode != Skip {
+	if mode = min(mode, k.construct.Most); mode != Skip {
 		r.Tallies[number].Entered++
 	}
 	if r.ranks[c.Rank] = k; mode == Both {

@@ -169,6 +169,10 @@ func (w *walker) statement(s ir.Stmt) {
 	}
 	switch s := s.(type) {
 	case *ir.Assign:
+		if w.rehearsing() && s.Dst.Scalar.IsFloat() {
+			w.store(s.Dst, s.Dst.Scalar.Size(), w.anything(true))
+			break
+		}
 		markReduction(s, w.reduction)
 		w.store(s.Dst, s.Dst.Scalar.Size(), w.value(s.Value))
 	case *ir.Copy:

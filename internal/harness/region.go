@@ -213,3 +213,25 @@ func calleesIn(prog *ir.Program) func(string) *ir.Func {
 	}
 	return func(name string) *ir.Func { return funcs[name] }
 }
+
+func (r *region) assignsCopyin() bool {
+	return slices.ContainsFunc(r.Regions, func(lowered *acc.Region) bool {
+		return slices.ContainsFunc(lowered.Pieces, func(piece *acc.Piece) bool { return !piece.Stores && piece.Assigned != nil })
+	})
+}
+
+// setsIntegers reports whether later code may take subscripts or sizes from r's results.
+func (r *region) setsIntegers() bool {
+	return slices.ContainsFunc(r.accesses, func(a *depend.Access) bool {
+		return a.Write && a.Node.Type.Kind != ir.Real && (a.IsElement() || a.Accumulates())
+	})
+}
+
+func (r *region) hasBranches() (found bool) {
+	ir.Walk(r.loops[0].For.Body, func(s ir.Stmt) bool {
+		_, isIf := s.(*ir.If)
+		found = found || isIf || len(ir.Targets(s)) > 0
+		return !found
+	})
+	return found
+}

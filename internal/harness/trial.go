@@ -92,10 +92,20 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 	defer cancel()
 	c := &checker{Subject: s, ctx: ctx, limit: limit, covered: map[*region][]bool{}}
 	first := s.Inputs()
-	if !slices.ContainsFunc(s.regions, func(r *region) bool { return !s.needsNoRun(r, first.values) }) {
-		for _, r := range s.regions {
-			result.Regions = append(result.Regions, c.judgeUnrun(r, first, &result.Findings))
+	// A later region may read what a copyin has lost, so then all must run.
+	losesValues := slices.ContainsFunc(s.regions, (*region).assignsCopyin)
+	unsettled := slices.DeleteFunc(slices.Clone(s.regions), func(r *region) bool { return s.needsNoRun(r, first.values) })
+	s.regions = slices.DeleteFunc(slices.Clone(s.regions), func(r *region) bool {
+		switch {
+		case len(unsettled) == 0 || !slices.Contains(unsettled, r) && !losesValues && !r.setsIntegers():
+			r.Most = compare.Skip
+			result.Regions = append(result.Regions, (&checker{Subject: s}).judgeUnrun(r, first, &result.Findings))
+		case r.isIndependent() && !r.hasBranches():
+			r.Most = compare.Lowered // a serial copy would tell nothing new
 		}
+		return r.Most == compare.Skip
+	})
+	if len(s.regions) == 0 {
 		return result, nil
 	}
 	var refusals diag.List
