@@ -48,7 +48,12 @@ func (s *Session) search(ctx context.Context, p pursuit, limit int64) (Stop, boo
 		from := s.history.before(end)
 		s.restore(from)
 		// A checkpoint may lie inside the statement that follows its moment.
-		if stop, found := s.scan(ctx, p, min(end+1, limit), limit); found {
+		stop, found := s.scan(ctx, p, min(end+1, limit), limit)
+		if found && stop.since != 0 && stop.since <= from.moment {
+			s.restore(s.history.before(stop.since))
+			stop, found = s.scan(ctx, p, min(end+1, limit), limit)
+		}
+		if found {
 			return stop, ctx.Err() == nil
 		}
 		end = from.moment
@@ -56,8 +61,8 @@ func (s *Session) search(ctx context.Context, p pursuit, limit int64) (Stop, boo
 	return Stop{}, false
 }
 
-// searchCore is search for a goal of one core, among its points after number
-// floor. It looks at the latest few first, since replay is slow where it looks.
+// searchCore is search for a goal of one core, since the moment floor of its
+// spawn. It looks at the latest few first, since replay is slow where it looks.
 func (s *Session) searchCore(ctx context.Context, c *machine.Core, g *goal, limit, floor int64) (Stop, bool) {
 	g.wants = func(other *machine.Core) bool { return other == c }
 	end, steps, window := limit-1, s.stateOf(c).steps, int64(firstWindow)
@@ -67,7 +72,11 @@ func (s *Session) searchCore(ctx context.Context, c *machine.Core, g *goal, limi
 		if nextSteps < steps {
 			s.restore(from)
 			if start := max(steps-window, floor); start > nextSteps {
-				s.pursue(ctx, &pursuit{until: end, counted: c, untilSteps: start})
+				skip := &pursuit{until: end, counted: c, untilSteps: start}
+				if start == floor {
+					skip = &pursuit{until: floor}
+				}
+				s.pursue(ctx, skip)
 				if nextEnd, nextSteps = s.state.now, s.stateOf(c).steps; s.history.unsaved > s.history.cost && !s.state.over {
 					s.checkpoint()
 				}
@@ -145,7 +154,7 @@ func (s *Session) ReverseStep(ctx context.Context, motion Motion) (Stop, error) 
 			return s.search(ctx, pursuit{goal: g}, limit)
 		}
 		outer, _ := s.goalOf(mpe, motion, 0)
-		if stop, found := s.searchCore(ctx, c, g, limit, core.spawnSteps); found || core.spawned == 0 || ctx.Err() != nil {
+		if stop, found := s.searchCore(ctx, c, g, limit, core.spawned); found || core.spawned == 0 || ctx.Err() != nil {
 			return stop, found
 		}
 		s.travel(core.spawned)

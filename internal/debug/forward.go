@@ -358,7 +358,8 @@ func (s *Session) Enter(ctx context.Context, c *machine.Core) (stop Stop, entere
 
 // Result returns what a function that has just returned on c gave back.
 func (s *Session) Result(c *machine.Core, f *ir.Func) (expr.Value, bool) {
-	if len(f.Results) != 1 {
+	// Code of swsim's headers, such as qsort, may have called it again since.
+	if callee := s.pointIn(c, c.Debug().Frame).Callee; len(f.Results) != 1 || callee != f.Name && callee != "" {
 		return expr.Value{}, false
 	}
 	return expr.InFrame(c, c.Control+uint32(machine.CoreResult), ir.TypeOf(f.Results[0].Value())), true

@@ -33,7 +33,7 @@ type history struct {
 	interventions []intervention // in order
 	launches      []launchRecord // in order
 	unsaved, cost time.Duration
-	afterLaunch   bool // a launch has just ended, in which there may have been no checkpoint
+	wanted        bool // a checkpoint, as soon as the running core can pause
 }
 
 // A checkpoint is the state after one moment, and before the next.
@@ -80,7 +80,7 @@ func (s *Session) startHistory() {
 	s.history.cost = 0 // most of it was touching pages for the first time
 }
 
-func (h *history) isDue() bool { return h.unsaved >= max(minInterval, costFactor*h.cost) }
+func (h *history) isDue() bool { return h.wanted || h.unsaved >= max(minInterval, costFactor*h.cost) }
 
 func (h *history) findCheckpoint(moment int64) (int, bool) {
 	return slices.BinarySearchFunc(h.checkpoints, moment, func(c *checkpoint, moment int64) int { return cmp.Compare(c.moment, moment) })
@@ -94,7 +94,7 @@ func (h *history) before(moment int64) *checkpoint {
 
 func (s *Session) checkpoint() {
 	h, begun := &s.history, time.Now()
-	h.unsaved = 0
+	h.unsaved, h.wanted = 0, false
 	i, exists := h.findCheckpoint(s.state.now)
 	if exists {
 		return
@@ -128,7 +128,7 @@ func (h *history) thin(now int64) {
 func (s *Session) restore(c *checkpoint) {
 	s.history.camera.Restore(c.data)
 	s.debuggee.RestoreStacks(c.stacks)
-	s.history.unsaved = 0
+	s.history.unsaved, s.history.wanted = 0, false
 	for _, w := range s.watches() {
 		w.touch = touch{}
 	}

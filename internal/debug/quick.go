@@ -60,7 +60,7 @@ func (s *Session) mayStopInRegion(mpe *machine.Core) bool {
 	p, st := s.pursuit, s.state
 	isInside := func(moment int64) bool { return moment > st.now && moment-st.now < launchMoments }
 	if p.suspect != nil || p.pending != nil || len(p.watches) > 0 || st.follows || s.Job.Findings.HasErrors() ||
-		isInside(p.until) || isInside(s.history.nextIntervention(st.now)) || p.counted != nil && !p.counted.IsMPE() ||
+		isInside(p.until) || isInside(s.history.nextIntervention(st.now)) ||
 		p.goal != nil && slices.ContainsFunc(mpe.Cores[:machine.CPEs], p.goal.wants) {
 		return true
 	}
@@ -87,7 +87,10 @@ func (s *Session) rejoin(mpe *machine.Core) {
 	st.now, st.launch = l.start+launchMoments, launching{}
 	core := s.stateOf(mpe)
 	core.steps, core.arrival = l.steps, l.start
-	s.history.afterLaunch = true
+	// There has been no checkpoint inside a quick kernel. And a replay that is about
+	// to end is likely to be followed by more steps back.
+	h, until := &s.history, s.pursuit.until
+	h.wanted = h.isDue() || until > 0 && until-st.now < launchMoments && h.unsaved > h.cost/2
 }
 
 // abandonQuick ends the pursuit, so that it is repeated with the faithful kernel.

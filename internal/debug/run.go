@@ -283,8 +283,7 @@ func (s *Session) host(c *machine.Core, site uint32) (suspend bool) {
 		suspend = c.Host(site)
 		handsOver := c.Started()&^before != 0 && s.spawned(c, c.Started()&^before)
 		s.notice(c)
-		savesNow := s.history.afterLaunch && s.history.isDue()
-		s.paused, s.history.afterLaunch = !suspend && (handsOver || savesNow || s.pursuit.halted), false
+		s.paused = !suspend && (handsOver || s.history.wanted || s.pursuit.halted)
 	}
 	s.refuel(c)
 	return suspend || s.paused
@@ -295,7 +294,7 @@ func (s *Session) spawned(mpe *machine.Core, cpes uint64) bool {
 	st := s.state
 	for rest := cpes; rest != 0; rest &= rest - 1 {
 		core := s.stateOf(mpe.Cores[bits.TrailingZeros64(rest)])
-		core.spawned, core.spawnSteps = st.now, core.steps
+		core.spawned, core.steps = st.now, st.now
 	}
 	if !st.follows || st.cores[0] != mpe {
 		return false

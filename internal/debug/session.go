@@ -82,13 +82,14 @@ type state struct {
 }
 
 type coreState struct {
-	steps   int64          // the points that it has passed
-	arrival int64          // the moment of the last of them; 0 if it has just started
+	// steps counts its points. A spawn sets it to the moment, so that it does not
+	// depend on which kernels earlier regions have run.
+	steps   int64
+	arrival int64          // the moment of the last point; 0 if it has just started
 	at      *machine.Point // where it is paused, if at a point
-	// The moment of its latest spawn, and its steps then.
-	spawned, spawnSteps int64
-	output              int64 // bytes written to standard output and error
-	fileOps             int
+	spawned int64          // the moment of its latest spawn
+	output  int64          // bytes written to standard output and error
+	fileOps int
 }
 
 // Open builds the program at paths, or a driver for the one routine that choice
@@ -220,7 +221,9 @@ type Stop struct {
 	// Left is the stepped CPE, if it returned from its kernel on the way.
 	Left *machine.Core
 
-	moment   int64
+	moment int64
+	// since is set for a transfer whose start was not seen: a moment before that.
+	since    int64
 	fault    *machine.Fault // that the finding leads to
 	conflict *conflict
 }

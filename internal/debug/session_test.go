@@ -199,8 +199,8 @@ func TestGoingBackIntoAQuickRegion(t *testing.T) {
 	s, _ := open(t, "testdata/long.f90")
 	s.Break("26", Filter{AllCores, "pass == 3"})
 	must(t)(s.Continue(t.Context()))
-	if steps := s.stateOf(s.Focus().Cores[0]).steps; steps != 0 {
-		t.Fatal("CPE 0 has passed", steps, "points")
+	if s.stateOf(s.Focus().Cores[0]).arrival != 0 {
+		t.Fatal("CPE 0 has passed a point")
 	}
 	end := digest(s)
 	s.Break("14", Filter{AllCores, "j == 66 .and. i == 2"})
@@ -213,6 +213,21 @@ func TestGoingBackIntoAQuickRegion(t *testing.T) {
 	s.Delete(2)
 	if must(t)(s.Continue(t.Context())); digest(s) != end {
 		t.Errorf("went from\n%s\nto\n%s", end, digest(s))
+	}
+}
+
+// Without the record of its steps, going back retraces each core's lines.
+func TestStepsBackOnACPE(t *testing.T) {
+	s, _ := open(t, "../repl/testdata/master.c ../repl/testdata/slave.c")
+	s.Break("slave.c:23", Filter{CoreSet{CPEs: 1 << 3}, ""})
+	must(t)(s.Continue(t.Context()))
+	var lines []int32
+	for s.Focus().ID == 3 {
+		must(t)(s.ReverseStep(t.Context(), Over))
+		lines = append(lines, s.Top(s.Focus()).Pos.Line)
+	}
+	if got := fmt.Sprint(lines); got != "[22 20 21 20 21 20 21 20 21 20 19 18 17 16 15 21]" {
+		t.Error("went back through", got)
 	}
 }
 

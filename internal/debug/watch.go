@@ -336,7 +336,9 @@ func (w *watch) compare(c *machine.Core, atPoint bool) {
 	case atPoint:
 		stop.moment-- // the statement before this one made the store, and c has run ever since
 	default:
-		event.Transfer = !w.storing || w.pending && c.Site.Callee == abi.Store
+		if event.Transfer = !w.storing || w.pending && c.Site.Callee == abi.Store; event.Transfer {
+			stop.since = w.session.stateOf(c).spawned
+		}
 	}
 	w.report(stop)
 }
