@@ -1,6 +1,9 @@
 package fio
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 func (s *Statement) open() {
 	sys := s.system
@@ -12,8 +15,8 @@ func (s *Statement) open() {
 		fail(badOption, "Bad unit number in OPEN statement")
 	}
 	switch {
-	case s.HasRecl && (s.Recl <= 0 || s.Recl > defaultRecl):
-		fail(badOption, "RECL parameter is non-positive or too large in OPEN statement")
+	case s.HasRecl && s.Recl <= 0:
+		fail(badOption, "RECL parameter is non-positive in OPEN statement")
 	case s.Options["status"] == "SCRATCH" && s.File != "":
 		fail(badOption, "FILE parameter must not be present in OPEN statement")
 	}
@@ -51,6 +54,7 @@ func (s *Statement) reopen(u *unit) {
 	} else if s.Options["position"] == "APPEND" || s.Options["access"] == "APPEND" {
 		u.finishRecord()
 		u.seek(u.size)
+		u.options["position"], u.moved = "APPEND", false
 	}
 }
 
@@ -72,8 +76,10 @@ func (s *Statement) position() {
 		fail(badUnit, "Unit is not connected")
 	case s.verb == Flush:
 		u.flush()
+	case u.isDirect() && s.verb == Endfile:
+		fail(optionConflict, "Cannot perform ENDFILE on a file opened for DIRECT access")
 	case u.isDirect():
-		fail(optionConflict, "Cannot %s a file opened for DIRECT access", s.verb)
+		fail(optionConflict, "Cannot %s a file opened for DIRECT access", strings.ToUpper(string(s.verb)))
 	case s.verb == Rewind:
 		u.rewind()
 	case s.verb == Backspace:
@@ -83,7 +89,7 @@ func (s *Statement) position() {
 	default:
 		u.finishRecord()
 		u.truncate()
-		u.pastEnd = !u.isStream()
+		u.pastEnd, u.moved = !u.isStream(), true
 	}
 }
 
@@ -91,11 +97,12 @@ func (u *unit) rewind() {
 	u.finishRecord()
 	u.seek(0)
 	u.flush()
-	u.pastEnd = false
+	u.pastEnd, u.moved = false, true
 }
 
 func (u *unit) backspace() {
 	u.finishRecord()
+	u.moved = true
 	switch {
 	case u.pastEnd:
 		u.pastEnd = false

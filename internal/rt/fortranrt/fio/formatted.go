@@ -19,6 +19,7 @@ type formatted struct {
 	*record
 	cursor *format.Cursor
 	stay   bool // the record goes on in the next statement
+	dollar bool // a $ has been met, so the format reverts within the record
 }
 
 func (s *Statement) startFormatted() transfer {
@@ -49,8 +50,9 @@ func (t *formatted) nextData(hasItem bool) *format.Descriptor {
 			fail(badFormat, "Insufficient data descriptors in format after reversion")
 		case d == nil:
 			reverted = true
-			t.cursor.Revert()
-			t.advance()
+			if t.cursor.Revert(); !t.dollar {
+				t.advance()
+			}
 		case d.IsData:
 			return d
 		default:
@@ -77,7 +79,7 @@ func (t *formatted) control(d *format.Descriptor) {
 	case "/":
 		t.advance()
 	case "$":
-		t.stay = t.stay || t.writing
+		t.stay, t.dollar = t.stay || t.writing, t.writing
 	default:
 		t.modes.Apply(d)
 	}

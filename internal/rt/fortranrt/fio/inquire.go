@@ -124,10 +124,12 @@ func (u *unit) positionName() string {
 	switch {
 	case u.isDirect():
 		return "UNDEFINED"
+	case !u.moved:
+		return u.options["position"]
 	case u.pos == 0:
 		return "REWIND"
 	case u.pos == u.size:
 		return "APPEND"
 	}
-	return "ASIS"
+	return "UNSPECIFIED"
 }

@@ -77,8 +77,10 @@ func (t *listInput) scan(want Type) {
 	case len(rest) == 0 || t.endsValue(rest[0]):
 	case rest[0] == '\'' || rest[0] == '"':
 		t.value = listValue{text: t.quoted(), quoted: true}
+		t.needSeparator("Invalid string input in item %d")
 	case rest[0] == '(' && want == Complex:
-		t.value = listValue{text: t.upTo(')')}
+		t.value = listValue{text: t.complexText()}
+		t.needSeparator("Bad complex value in item %d of list input")
 	default:
 		n := 0
 		for n < len(rest) && !t.endsValue(rest[n]) {
@@ -87,6 +89,22 @@ func (t *listInput) scan(want Type) {
 		t.column += n
 		t.value = listValue{text: rest[:n]}
 	}
+}
+
+// needSeparator fails if more text clings to the value that has just been read.
+func (t *listInput) needSeparator(message string) {
+	if rest := t.rest(); len(rest) > 0 && !t.endsValue(rest[0]) {
+		fail(badValue, message, t.items)
+	}
+}
+
+// complexText reads a complex value, each of whose parts may be "nan(...)", and drops its last parenthesis.
+func (t *listInput) complexText() []byte {
+	text := t.upTo(')')
+	for closed := 1; closed <= 2 && bytes.Count(text, []byte("(")) > closed; closed++ {
+		text = append(append(text, ')'), t.upTo(')')...)
+	}
+	return text
 }
 
 // upTo reads through the next closer, over as many records as it takes, and returns what came before it.

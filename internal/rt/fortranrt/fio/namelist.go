@@ -105,6 +105,9 @@ func (s *Statement) readNamelist() {
 			t.column++
 		}
 		if t.atGroupEnd() {
+			if rest := t.rest(); rest[0] != '/' && !bytes.EqualFold(rest[1:min(len("&end"), len(rest))], []byte("end")) {
+				fail(badValue, "namelist not terminated with / or &end")
+			}
 			return
 		}
 		name := t.objectName()
@@ -141,27 +144,43 @@ func (t *listInput) atGroupEnd() bool {
 
 // objectName returns the "a(2)%b" that comes next, without blanks, if an = follows it.
 func (t *listInput) objectName() string {
+	name, undecided := leadingName(t.rest())
+	if undecided {
+		// The = may be in a later record, which is joined to what is left of this one.
+		word, _, _ := bytes.Cut(t.rest(), []byte("!"))
+		t.column = len(t.text)
+		t.peek()
+		t.text, t.column = slices.Concat(word, []byte(" "), t.rest()), 0
+		name, _ = leadingName(t.text)
+	}
+	return name
+}
+
+// leadingName returns the name before the first = of a record, or reports that the record ends too soon to tell.
+func leadingName(text []byte) (_ string, undecided bool) {
 	var name []byte
 	depth, afterBlank := 0, false
-	for _, c := range t.rest() {
+	for _, c := range text {
 		switch {
 		case len(name) == 0 && (c < 'A' || !isNameByte(c)):
-			return ""
+			return "", false
+		case c == '!':
+			return "", true
 		case isSpace(c):
 			afterBlank = true
 			continue
 		case c == '=':
-			return strings.ToLower(string(name))
+			return strings.ToLower(string(name)), false
 		case c == '(':
 			depth++
 		case c == ')':
 			depth--
 		case depth == 0 && c != '%' && (!isNameByte(c) || afterBlank):
-			return ""
+			return "", false
 		}
 		name, afterBlank = append(name, c), false
 	}
-	return ""
+	return "", len(name) > 0
 }
 
 // readObject gives values to the elements that a name stands for, until the values end.
@@ -238,7 +257,8 @@ func (m *Member) section(qualifiers []string, name string) section {
 	if m.Type == Character && len(qualifiers) == len(m.Dims)+1 {
 		s.chars, qualifiers = qualifiers[len(m.Dims)], qualifiers[:len(m.Dims)]
 	}
-	if len(qualifiers) > len(m.Dims) {
+	// In "a(2)%v" the component is taken whole, so only a plain array needs all its subscripts.
+	if n := len(qualifiers); n > len(m.Dims) || n > 0 && n < len(m.Dims) && !strings.Contains(m.Name, "%") {
 		fail(badValue, "Bad qualifier for namelist variable %s", name)
 	}
 	dims, base := slices.Clone(m.Dims), int64(0)
@@ -260,7 +280,10 @@ func (s section) substring(data []byte) []byte {
 	if s.chars == "" {
 		return data
 	}
-	first, count, _ := triplet(s.chars, Dim{Lower: 1, Extent: int64(len(data))}, s.name)
+	first, count, step := triplet(s.chars, Dim{Lower: 1, Extent: int64(len(data))}, s.name)
+	if step != 1 {
+		fail(badValue, "Step not allowed in substring qualifier for namelist object %s", s.name)
+	}
 	return data[first-1 : min(first-1+count, int64(len(data)))]
 }
 

@@ -15,6 +15,7 @@ type record struct {
 	// margin is where the statement came in. Tabs count from there, and what is
 	// before it has been written already.
 	margin int
+	putEnd int   // the column after the last field that was written
 	start  int64 // of an input record in its file
 	limit  int64 // of an output record's length
 }
@@ -44,10 +45,8 @@ func (r *record) resume(last *record) {
 	r.text, r.column, r.margin, r.start = last.text, last.column, last.column, last.start
 	if r.writing && !last.writing {
 		r.text = r.text[:min(r.column, len(r.text))]
-		r.unit.seek(r.start + int64(len(r.text)))
-	}
-	if r.writing {
 		r.margin = len(r.text)
+		r.unit.seek(r.start + int64(r.margin))
 	}
 }
 
@@ -103,21 +102,26 @@ func (r *record) advance() {
 		u.writeDirect(r.text, ' ')
 	default:
 		r.text = append(r.text, '\n')
-		r.writeOut()
+		r.writeOut(len(r.text))
 	}
-	r.text, r.column, r.margin = r.text[:0], 0, 0
+	r.text, r.column, r.margin, r.putEnd = r.text[:0], 0, 0, 0
 }
 
-func (r *record) writeOut() {
-	r.unit.write(r.text[r.margin:])
+// writeOut writes the text from the margin up to end.
+func (r *record) writeOut(end int) {
+	r.unit.write(r.text[r.margin:end])
 	r.unit.truncate()
+	r.margin = end
 }
 
 // finish ends the statement's use of the record, and leaves it unless told to stay.
 func (r *record) finish(stay bool) {
 	if stay && r.unit != nil && !r.unit.isDirect() {
 		if r.unit.unfinished = r; r.writing {
-			r.writeOut()
+			// As in gfortran, a last tab to the left has no effect. What lies past
+			// the column is held back, since the next statement may overwrite it.
+			r.column = max(r.column, r.putEnd)
+			r.writeOut(min(r.column, len(r.text)))
 		}
 	} else if r.writing {
 		r.advance()
@@ -134,7 +138,7 @@ func (r *record) put(field []byte) {
 		r.text = append(r.text, format.Blanks(r.column-len(r.text))...)
 	}
 	overlap := copy(r.text[r.column:], field)
-	r.text, r.column = append(r.text, field[overlap:]...), end
+	r.text, r.column, r.putEnd = append(r.text, field[overlap:]...), end, end
 }
 
 func (r *record) overflow(end int) {

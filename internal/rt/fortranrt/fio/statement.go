@@ -249,7 +249,7 @@ func (s *Statement) selectUnit() {
 	if s.unit.formIsOpen && s.Editing == Unformatted {
 		s.unit.options["form"] = "UNFORMATTED"
 	}
-	s.unit.formIsOpen = false
+	s.unit.formIsOpen, s.unit.moved = false, true
 }
 
 func (s *Statement) checkConnection() {
@@ -258,6 +258,8 @@ func (s *Statement) checkConnection() {
 		fail(badAction, "Cannot read from file opened for WRITE")
 	case s.verb == Write && u.options["action"] == "READ":
 		fail(badAction, "Cannot write to file opened for READ")
+	case s.Editing == Namelist && !u.isFormatted():
+		fail(optionConflict, "Namelist formatting for unit connected with FORM='UNFORMATTED'")
 	case s.Editing != Unformatted && !u.isFormatted():
 		fail(optionConflict, "Format present for UNFORMATTED data transfer")
 	case s.Editing == Unformatted && u.isFormatted():
@@ -265,7 +267,7 @@ func (s *Statement) checkConnection() {
 	case u.isDirect() && !s.HasRec:
 		fail(missingOption, "Direct access data transfer requires record number")
 	case !u.isDirect() && s.HasRec:
-		fail(optionConflict, "Record number not allowed for sequential access data transfer")
+		fail(optionConflict, "Record number not allowed for %s access data transfer", strings.ToLower(u.options["access"]))
 	case !u.isStream() && s.HasPos:
 		fail(badOption, "POS=specifier not allowed, Try OPEN with ACCESS='stream'")
 	case u.pastEnd:
@@ -282,7 +284,7 @@ func (s *Statement) seekRecord() {
 	case s.HasPos && s.Pos <= 0:
 		fail(badOption, "POS=specifier must be positive")
 	case s.HasPos:
-		u.unfinished = nil
+		u.leaveRecord()
 		u.seek(s.Pos - 1)
 	}
 }

@@ -53,6 +53,7 @@ type unit struct {
 
 	nextRecord int64 // of direct access
 	pastEnd    bool  // after the end-of-file record
+	moved      bool  // since position= placed it
 	unfinished *record
 }
 
@@ -185,6 +186,8 @@ func failToOpen(name string, err error) {
 func (sys *System) disconnect(u *unit, remove bool) {
 	delete(sys.units, u.number)
 	if u.file == nil {
+		u.leaveRecord()
+		u.flush()
 		return
 	}
 	defer func() { check(u.file.Close()) }()
@@ -198,7 +201,15 @@ func (sys *System) disconnect(u *unit, remove bool) {
 // finishRecord leaves a record that a non-advancing statement stopped in.
 func (u *unit) finishRecord() {
 	if r := u.unfinished; r != nil && r.writing && !u.isStream() {
-		u.write([]byte("\n"))
+		r.text = append(r.text, '\n')
 	}
-	u.unfinished = nil
+	u.leaveRecord()
+}
+
+// leaveRecord writes what a non-advancing statement has held back.
+func (u *unit) leaveRecord() {
+	r := u.unfinished
+	if u.unfinished = nil; r != nil && r.writing && r.margin < len(r.text) {
+		r.writeOut(len(r.text))
+	}
 }
