@@ -563,7 +563,7 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly
 	case name == "_f_allocate" || name == "malloc":
 		w.noteEffect("it allocates memory")
 		return []poly.Poly{w.newBlock(nil, args[0])}
-	case name == "_f_error":
+	case strings.HasPrefix(name, "_f_error"):
 		w.state = nil // a check that the compiler has added
 		return nil
 	case strings.HasPrefix(name, "_f_stop") || slices.Contains([]string{"_f_exit", "_f_abort", "exit", "abort"}, name):

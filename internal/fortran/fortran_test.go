@@ -69,6 +69,9 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 		{"real a(100000, 100000, 100000)|end", "1:6 limit: this is larger than the limit of 1024 GB for one variable"},
 		{"integer, parameter :: a(*) = [(i, i = 1, 100000000)]|end", "1:31 limit: this constant is larger than the limit of 4194304 elements"},
 		{"module m|interface|module subroutine s|end subroutine|end interface|end", "3:1 unsupported: separate module procedures are not supported"},
+		{"stop 1, quiet=.true.|end", "1:7 unsupported: quiet= in a STOP statement is not supported"},
+		{"procedure(), pointer :: p|common p|call p|end", "1:25 unsupported: a procedure pointer in COMMON is not supported"},
+		{"type t|real, pointer :: p|end type|type(t) x|data x%p /null()/|end", "5:6 unsupported: a pointer in a data statement is not supported"},
 		{"module kinds|real(16) unused|end", ""},
 	} {
 		_, findings := compile(t, "a.f90", test.source, fortran.Options{})

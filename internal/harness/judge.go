@@ -459,7 +459,7 @@ func isCompilerMade(segment compare.Segment) bool {
 	ir.Walk([]ir.Stmt{segment.First}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Call:
-			made = made && (s.Func == "_f_error" || s.Func == "_f_deallocate")
+			made = made && (strings.HasPrefix(s.Func, "_f_error") || s.Func == "_f_deallocate")
 		case *ir.Assign:
 			made = made && (s.Dst.Var != nil && s.Dst.Var.Role == ir.Temporary || s.Dst.Pos.Col == 0)
 		case *ir.For:

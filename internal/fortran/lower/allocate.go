@@ -127,6 +127,7 @@ func (f *function) allocateStatement(stmt *syntax.Allocate) {
 					return
 				}
 				f.each(v.extents(), func(at []ir.Expr) { f.store(v.holding(model.typ).item(at), model.at(at), initially) })
+				f.checkShapes("the array that is allocated", v.extents(), "its source", model.extents)
 			})
 		})
 	}

@@ -1,6 +1,9 @@
 package lower
 
 import (
+	"fmt"
+	"slices"
+
 	"swsim/internal/fortran/arith"
 	"swsim/internal/fortran/sema"
 	"swsim/internal/fortran/syntax"
@@ -53,7 +56,7 @@ func (a *array) rearranged(extents []ir.Expr, at func([]ir.Expr) value) *array {
 }
 
 func (f *function) array(e sema.Expr) *array {
-	if e.Rank() == 0 {
+	if e.Rank() == 0 && !(f.masked && divides(e)) {
 		x := f.scalar(e)
 		if x.fresh = false; e.Type().InRegisters() && isConst(f.presence(e), 1) {
 			x = value{Num: arith.Num{Re: f.freeze(x.Re), Im: f.freeze(x.Im)}}
@@ -82,6 +85,18 @@ func (f *function) array(e sema.Expr) *array {
 	return f.elementwise(e)
 }
 
+// divides reports whether e is arithmetic with a division in it.
+func divides(e sema.Expr) bool {
+	if b, ok := e.(*sema.Binary); ok && b.Op == syntax.Div {
+		return true
+	}
+	switch e.(type) {
+	case *sema.Unary, *sema.Convert, *sema.Binary:
+		return e.Type().IsNumeric() && slices.ContainsFunc(sema.Operands(e), divides)
+	}
+	return false
+}
+
 func (f *function) elementwise(e sema.Expr) *array {
 	var operands []*array
 	for _, operand := range sema.Operands(e) {
@@ -98,6 +113,9 @@ func (f *function) elementwise(e sema.Expr) *array {
 		}
 		return f.combine(e, args)
 	}}
+	if _, ok := e.(*sema.Binary); ok {
+		f.checkShapes("one operand in this statement", operands[0].extents, "the other", operands[1].extents)
+	}
 	if c, ok := e.(*sema.Convert); ok && c.Implicit {
 		result.lowers = operands[0].lowers
 	}
@@ -118,6 +136,25 @@ func commonExtents(operands []*array) []ir.Expr {
 		}
 	}
 	return nil
+}
+
+// checkShapes reports two arrays that differ in shape, unless both are empty.
+// Compute regions go without it, since it would come between their loops.
+func (f *function) checkShapes(name string, extents []ir.Expr, otherName string, other []ir.Expr) {
+	if f.region.IsValid() || len(extents) != len(other) || slices.Contains(extents, nil) || slices.Contains(other, nil) {
+		return
+	}
+	for dim, extent := range extents {
+		if extent == other[dim] {
+			continue
+		}
+		f.when(differ(extent, other[dim]), func() {
+			f.when(less(zero, add(product(extents), product(other))), func() {
+				message := fmt.Sprintf("%s has the extent %%d in dimension %d, but %s has %%d", name, dim+1, otherName)
+				f.invoke("_f_error_continue", append(f.text(message), extent, other[dim])...)
+			})
+		})
+	}
 }
 
 // materialize returns a temporary that holds the elements of a.

@@ -123,6 +123,10 @@ func (f *function) assign(target *view, e sema.Expr, overlap bool) {
 	}
 	target = target.holding(a.typ)
 	f.each(target.extents(), func(at []ir.Expr) { f.store(target.item(at), a.at(at), replacing) })
+	if !resizes {
+		// This comes last, so that an array which is not allocated is named as such.
+		f.checkShapes("the left side of this assignment", target.extents(), "the right side", a.extents)
+	}
 }
 
 // holding returns an unlimited polymorphic variable as what it holds, which is of type t.

@@ -31,6 +31,7 @@ type function struct {
 	alternate     *ir.Var        // the number of the alternate return
 	firstInClause []*sema.Symbol // names that a directive declared implicitly
 	foralls       int            // FORALL constructs around the current statement
+	masked        bool           // under WHERE, a scalar division waits until an element needs it
 	region        source.Pos     // of the OpenACC compute construct around it, if any
 }
 

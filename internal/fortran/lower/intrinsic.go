@@ -83,7 +83,12 @@ func (f *function) scalarIntrinsic(e *sema.Intrinsic) value {
 	case "len":
 		return resultValue(e, f.shapeOf(args[0]).elementSize())
 	case "storage_size":
-		return resultValue(e, mul(f.shapeOf(args[0]).elementSize(), ir.Int64(8)))
+		a := f.shapeOf(args[0])
+		size := a.elementSize()
+		if v := a.view; v != nil && v.holder != nil && v.typ.Class && !v.typ.IsUnlimited() {
+			size = arith.Choose(v.holder.isSet(), size, ir.Int64(v.typ.Declared().Size()))
+		}
+		return resultValue(e, mul(size, ir.Int64(8)))
 	case "sizeof":
 		a := f.shapeOf(args[0])
 		return number(mul(product(a.extents), a.elementSize()))
@@ -114,7 +119,9 @@ func (f *function) scalarIntrinsic(e *sema.Intrinsic) value {
 	case "selected_int_kind":
 		return resultValue(e, f.selectedKind(e.Name, zero, f.index(args[0])))
 	case "selected_real_kind":
-		return resultValue(e, f.selectedKind(e.Name, f.indexOr(args[0], zero), f.indexOr(args[1], zero)))
+		kind := f.selectedKind(e.Name, f.indexIfPresent(args[0], zero), f.indexIfPresent(args[1], zero))
+		radix := ir.Int64(sema.Radix)
+		return resultValue(e, arith.Choose(equal(f.indexIfPresent(args[2], radix), radix), kind, ir.Int32(sema.NoSuchRadix)))
 	}
 	return f.systemFunction(e)
 }
@@ -205,7 +212,11 @@ func (f *function) bounds(e *sema.Intrinsic) *array {
 	}
 	switch {
 	case e.Args[1] != nil:
-		return f.alongDim(e.Args[1], len(a.extents), func(dim int) *array { return uniform(resultValue(e, answer(dim)), e.Type()) })
+		along := f.alongDim(e.Args[1], len(a.extents), func(dim int) *array { return uniform(resultValue(e, answer(dim)), e.Type()) })
+		if present := f.presence(e.Args[1]); e.Name == "size" && !isConst(present, 1) && !slices.Contains(a.extents, nil) {
+			return uniform(number(arith.Choose(present, along.at(nil).Re, resultValue(e, product(a.extents)).Re)), e.Type())
+		}
+		return along
 	case e.Name == "size":
 		return uniform(resultValue(e, product(a.extents)), e.Type())
 	}
@@ -249,6 +260,9 @@ func (f *function) alongDim(dim sema.Expr, rank int, build func(dim int) *array)
 }
 
 func (f *function) indexIfPresent(e sema.Expr, otherwise ir.Expr) ir.Expr {
+	if e == nil {
+		return otherwise
+	}
 	return arith.Choose(f.presence(e), f.index(e), otherwise)
 }
 

@@ -169,7 +169,13 @@ func (f *function) doConcurrent(stmt *syntax.Forall, c *construct) {
 		body := f.block(func() {
 			f.frame(locals, func() {
 				for _, name := range stmt.LocalInits {
-					f.guard(func() { f.assign(f.view(locals.Expr(name)), inner.Expr(name), false) })
+					f.guard(func() {
+						if local := locals.Expr(name); sema.EntityHas(local, syntax.Pointer) {
+							f.associate(f.view(local), inner.Expr(name))
+						} else {
+							f.assign(f.view(local), inner.Expr(name), false)
+						}
+					})
 				}
 				f.loopBody(stmt.Body, c)
 			})

@@ -100,7 +100,11 @@ func (f *function) maskedAssignment(a sema.Assignment, mask *array) {
 		masked(func(at []ir.Expr) { f.invokeProcedure(a.Call, arguments(at), nil, nil) })
 		return
 	}
-	target, values := f.assignable(a.Target), f.array(a.Value)
+	target := f.assignable(a.Target)
+	f.masked = true
+	defer func() { f.masked = false }()
+	values := f.array(a.Value)
+	extents := values.extents
 	if overlaps(a.Target, a.Value) {
 		saved := f.temporary(values.typ, values.elementSize(), mask.extents)
 		f.createElements(saved)
@@ -109,4 +113,6 @@ func (f *function) maskedAssignment(a sema.Assignment, mask *array) {
 		values = saved.array()
 	}
 	masked(func(at []ir.Expr) { f.store(target.item(at), values.at(at), replacing) })
+	f.checkShapes("the left side of this assignment", target.extents(), "the mask", mask.extents)
+	f.checkShapes("the right side of this assignment", extents, "the mask", mask.extents)
 }

@@ -3,13 +3,13 @@ module gnu_intrinsics
   implicit none
 
   interface bessel_jn
-    module procedure first_kind4, first_kind8
+    module procedure first_kind4, first_kind8, first_orders4, first_orders8
   end interface
   interface besjn
     module procedure first_kind4, first_kind8
   end interface
   interface bessel_yn
-    module procedure second_kind4, second_kind8
+    module procedure second_kind4, second_kind8, second_orders4, second_orders8
   end interface
   interface besyn
     module procedure second_kind4, second_kind8
@@ -127,6 +127,38 @@ contains
   elemental real function scaled4(x)
     real, intent(in) :: x
     scaled4 = scaled8(dble(x))
+  end function
+
+  pure function first_orders4(n1, n2, x) result(values)
+    integer, intent(in) :: n1, n2
+    real(4), intent(in) :: x
+    real(4) :: values(n1:n2)
+    integer :: n
+    values = [(first_kind8(n, dble(x)), n = n1, n2)]
+  end function
+
+  pure function first_orders8(n1, n2, x) result(values)
+    integer, intent(in) :: n1, n2
+    real(8), intent(in) :: x
+    real(8) :: values(n1:n2)
+    integer :: n
+    values = [(first_kind8(n, dble(x)), n = n1, n2)]
+  end function
+
+  pure function second_orders4(n1, n2, x) result(values)
+    integer, intent(in) :: n1, n2
+    real(4), intent(in) :: x
+    real(4) :: values(n1:n2)
+    integer :: n
+    values = [(second_kind8(n, dble(x)), n = n1, n2)]
+  end function
+
+  pure function second_orders8(n1, n2, x) result(values)
+    integer, intent(in) :: n1, n2
+    real(8), intent(in) :: x
+    real(8) :: values(n1:n2)
+    integer :: n
+    values = [(second_kind8(n, dble(x)), n = n1, n2)]
   end function
 
   elemental integer(2) function short_integer(a)

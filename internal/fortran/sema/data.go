@@ -27,6 +27,9 @@ func constantRuns(e Expr) []run {
 			return []run{{sym, 0, sym.Shape().Count()}}
 		}
 	case *Component:
+		if e.Field.Has(syntax.Pointer) {
+			Refuse(e.pos, "a pointer in a data statement")
+		}
 		if !e.Field.IsIndirect() {
 			return within(e.Base, e.Field.Offset, e.Field.Shape().Count())
 		}

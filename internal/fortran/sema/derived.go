@@ -87,8 +87,11 @@ func (d *DerivedType) Extends(base *DerivedType) bool {
 
 // sameAs also holds for SEQUENCE and bind(C) types that are defined twice.
 func (d *DerivedType) sameAs(other *DerivedType) bool {
-	portable := func(d *DerivedType) bool { return d.definition.Sequence || d.definition.Attrs.Bind != nil }
-	return d == other || d.Name == other.Name && portable(d) && portable(other) && d.complete().size == other.complete().size
+	return d == other || d.Name == other.Name && d.hasFixedLayout() && other.hasFixedLayout() && d.complete().size == other.complete().size
+}
+
+func (d *DerivedType) hasFixedLayout() bool {
+	return d.definition.Sequence || d.definition.Attrs.Bind != nil
 }
 
 // Owns reports whether a value of t has allocatable components or finalizers.
@@ -239,10 +242,8 @@ func (d *DerivedType) field(name *syntax.Name) *Symbol {
 		}
 		names = append(names, field.Name)
 	}
-	for parent := d.parent; parent != nil; parent = parent.parent {
-		if parent.Name == name.Name {
-			return &Symbol{Name: parent.Name, Scope: d.Scope, TypeSpec: TypeSpec{Type: parent.Type()}, state: resolved}
-		}
+	if parent := d.ancestor(name.Name); parent != nil {
+		return &Symbol{Name: name.Name, Scope: d.Scope, TypeSpec: TypeSpec{Type: parent.Type()}, state: resolved}
 	}
 	if d.gap != nil {
 		panic(d.gap)
@@ -275,8 +276,10 @@ func (s *Scope) structure(d *DerivedType, apply *syntax.Apply) Expr {
 	next := 0
 	for _, arg := range apply.Args {
 		value := s.actual(arg.Value)
-		if parent := d.parent; parent != nil && next == 0 && (arg.Keyword != nil && arg.Keyword.Name == parent.Name ||
-			arg.Keyword == nil && value.Type().Derived == parent && (len(fields) == 0 || fields[0].Type.Derived != parent)) {
+		if parent := d.ancestorGiven(arg.Keyword, value); parent != nil && (next == 0 || arg.Keyword != nil) {
+			if value.Type().Derived != parent || value.Rank() > 0 {
+				Fail(value.Pos(), "this is %s, but the parent component is a scalar of type %s", describeType(value), parent.Name)
+			}
 			for i, field := range parent.fields {
 				e.Values[i] = Select(value, field)
 			}
@@ -304,6 +307,27 @@ func (s *Scope) structure(d *DerivedType, apply *syntax.Apply) Expr {
 		}
 	}
 	return foldStructure(e)
+}
+
+// ancestorGiven returns the ancestor type, if any, whose components an argument of a constructor gives all at once.
+func (d *DerivedType) ancestorGiven(keyword *syntax.Name, value Expr) *DerivedType {
+	if keyword != nil {
+		return d.ancestor(keyword.Name)
+	}
+	if t := value.Type().Derived; t != nil && t != d && d.Extends(t) && (len(d.fields) == 0 || d.fields[0].Type.Derived != t) {
+		return t
+	}
+	return nil
+}
+
+// ancestor returns the type of a parent component, which has the name that extends(...) used, or nil.
+func (d *DerivedType) ancestor(name string) *DerivedType {
+	for ; d.parent != nil; d = d.parent {
+		if d.definition.Attrs.Extends.Name == name || d.parent.Name == name {
+			return d.parent
+		}
+	}
+	return nil
 }
 
 func componentValue(field *Symbol, value Expr) Expr {

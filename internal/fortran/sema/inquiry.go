@@ -105,7 +105,7 @@ func inquireType(name string, t Type, rank int) *Const {
 		return &Const{Int: 8 * t.Size()}
 	}
 	answer, ok := map[string]int64{
-		"kind": int64(t.Kind), "bit_size": int64(8 * t.Kind), "rank": int64(rank), "radix": 2,
+		"kind": int64(t.Kind), "bit_size": int64(8 * t.Kind), "rank": int64(rank), "radix": Radix,
 		"digits": model.digits, "precision": model.precision, "range": model.decimalRange,
 		"minexponent": model.minExponent, "maxexponent": model.maxExponent,
 	}[name]
@@ -177,6 +177,13 @@ func inquireBounds(e *Intrinsic) Expr {
 	return e
 }
 
+const (
+	// Radix is the base of every kind of number.
+	Radix = 2
+	// NoSuchRadix is what selected_real_kind gives for any other.
+	NoSuchRadix = -5
+)
+
 // A KindRange is a kind with the precision and range that it offers.
 type KindRange struct{ Kind, Precision, Range int64 }
 
@@ -199,6 +206,8 @@ func selectKind(name string, args []*Const) int64 {
 	}
 	if name == "selected_int_kind" {
 		args = []*Const{nil, args[0]}
+	} else if radix := args[2]; radix != nil && radix.Int != Radix {
+		return NoSuchRadix
 	}
 	var need [2]int64
 	for i := range need {

@@ -123,7 +123,8 @@ func (p parameter) check(callee string, arg Expr, needsValue bool) {
 func (e *Intrinsic) defaultAbsent(def *intrinsic) {
 	for i, arg := range e.Args {
 		sym := Entity(arg)
-		if i < 2 || sym == nil || !sym.Dummy || !sym.Has(syntax.Optional) || !arg.Type().InRegisters() {
+		isImaginary := i == 1 && (e.Name == "cmplx" || e.Name == "dcmplx")
+		if i < 2 && !isImaginary || sym == nil || !sym.Dummy || !sym.Has(syntax.Optional) || !arg.Type().InRegisters() {
 			continue
 		}
 		var fallback Expr
@@ -132,7 +133,7 @@ func (e *Intrinsic) defaultAbsent(def *intrinsic) {
 			fallback = e.Args[0]
 		case e.Name == "ishftc":
 			fallback = IntConst(int64(8*e.Args[0].Type().Kind), e.pos)
-		case def.params[i].name == "back" && e.Elemental, def.params[i].name == "boundary":
+		case isImaginary, def.params[i].name == "back" && e.Elemental, def.params[i].name == "boundary":
 			fallback = IntConst(0, e.pos)
 		default:
 			continue

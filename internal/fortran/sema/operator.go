@@ -261,6 +261,7 @@ func CheckTarget(pointer *Symbol, target Expr) {
 		}
 	case !IsTarget(needValue(target)):
 		Fail(target.Pos(), "%s is neither a target nor a pointer", Describe(target))
+	case target.Type().IsUnlimited() && pointer.Type.Derived != nil && pointer.Type.Derived.hasFixedLayout():
 	case !pointer.Type.Accepts(target.Type()):
 		Fail(target.Pos(), "%s is a pointer to %s, but this is %s", pointer.Name, pointer.Type, describeType(target))
 	}

@@ -73,7 +73,10 @@ func (s *Scope) layOutCommon(block *Block) {
 	for _, sym := range block.Members {
 		if failure == nil {
 			failure = Try(func() {
-				if sym.Resolve().Class != VariableName || sym.StorageSize() == Unknown {
+				if sym.Resolve().Class == ProcedureName && sym.Has(syntax.Pointer) {
+					Refuse(sym.Pos, "a procedure pointer in COMMON")
+				}
+				if sym.Class != VariableName || sym.StorageSize() == Unknown {
 					Fail(sym.Pos, "%s cannot be in COMMON: it is not a variable of constant size", sym.Name)
 				}
 			})

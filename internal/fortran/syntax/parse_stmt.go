@@ -157,14 +157,24 @@ func actionForms() []form {
 		{"continue", func(p *parser) Stmt { return &Continue{p.head} }},
 		{"cycle", func(p *parser) Stmt { return &Cycle{p.head, p.optionalName()} }},
 		{"deallocate", (*parser).deallocate},
-		{"error stop", func(p *parser) Stmt { return &Stop{Head: p.head, Error: true, Code: p.optionalExpr()} }},
+		{"error stop", func(p *parser) Stmt { return &Stop{Head: p.head, Error: true, Code: p.stopCode()} }},
 		{"exit", func(p *parser) Stmt { return &Exit{p.head, p.optionalName()} }},
 		{"go to", (*parser).goTo},
 		{"nullify", func(p *parser) Stmt { return &Nullify{p.head, group(p, p.designator)} }},
 		{"pause", func(p *parser) Stmt { return &Stop{Head: p.head, Pause: true, Code: p.optionalExpr()} }},
 		{"return", func(p *parser) Stmt { return &Return{p.head, p.optionalExpr()} }},
-		{"stop", func(p *parser) Stmt { return &Stop{Head: p.head, Code: p.optionalExpr()} }},
+		{"stop", func(p *parser) Stmt { return &Stop{Head: p.head, Code: p.stopCode()} }},
 	}
+}
+
+func (p *parser) stopCode() (code Expr) {
+	if p.peek() != ',' {
+		code = p.optionalExpr()
+	}
+	if p.sees(", quiet") {
+		p.unsupported(p.i, "quiet= in a STOP statement is")
+	}
+	return code
 }
 
 func (p *parser) optionalExpr() Expr {

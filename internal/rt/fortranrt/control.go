@@ -12,15 +12,16 @@ import (
 
 func controlFunctions() functions {
 	return functions{
-		"_f_allocate":    allocate,
-		"_f_deallocate":  deallocate,
-		"_f_stop":        func(c *machine.Core) { stop(c, "", c.Int(0)) },
-		"_f_stop_int":    func(c *machine.Core) { stop(c, strconv.FormatInt(c.Int(1), 10), c.Int(1)) },
-		"_f_stop_string": func(c *machine.Core) { stop(c, string(text(c, 1)), c.Int(0)) },
-		"_f_pause":       func(c *machine.Core) { fmt.Fprintf(c.Stderr, "PAUSE %s\n", text(c, 0)) },
-		"_f_exit":        func(c *machine.Core) { c.Exit(int(uint8(c.Int(0)))) },
-		"_f_abort":       func(c *machine.Core) { fatal(c, "the program calls ABORT") },
-		"_f_error":       runtimeError,
+		"_f_allocate":       allocate,
+		"_f_deallocate":     deallocate,
+		"_f_stop":           func(c *machine.Core) { stop(c, "", c.Int(0)) },
+		"_f_stop_int":       func(c *machine.Core) { stop(c, strconv.FormatInt(c.Int(1), 10), c.Int(1)) },
+		"_f_stop_string":    func(c *machine.Core) { stop(c, string(text(c, 1)), c.Int(0)) },
+		"_f_pause":          func(c *machine.Core) { fmt.Fprintf(c.Stderr, "PAUSE %s\n", text(c, 0)) },
+		"_f_exit":           func(c *machine.Core) { c.Exit(int(uint8(c.Int(0)))) },
+		"_f_abort":          func(c *machine.Core) { fatal(c, "the program calls ABORT") },
+		"_f_error":          func(c *machine.Core) { fatal(c, errorMessage(c)) },
+		"_f_error_continue": func(c *machine.Core) { c.Report(diag.Finding{Code: diag.Runtime, Message: errorMessage(c)}) },
 	}
 }
 
@@ -29,12 +30,12 @@ func fatal(c *machine.Core, message string) {
 	c.Trap(diag.Finding{Code: diag.Runtime, Message: message}, machine.Fault{})
 }
 
-func runtimeError(c *machine.Core) {
+func errorMessage(c *machine.Core) string {
 	message := string(text(c, 0))
 	for i := 2; i < c.NumArgs(); i++ {
 		message = strings.Replace(message, "%d", strconv.FormatInt(c.Int(i), 10), 1)
 	}
-	fatal(c, message)
+	return message
 }
 
 func stop(c *machine.Core, code string, status int64) {

@@ -73,6 +73,7 @@
 //	_f_pause(s)
 //	_f_exit(i status), _f_abort()
 //	_f_error(s message, i values...)   a run-time error; each %d takes a value
+//	_f_error_continue(s message, i values...)   likewise, but the program goes on
 //
 // Files need no closing when the main program returns.
 //
