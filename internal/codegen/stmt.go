@@ -217,13 +217,13 @@ func (f *function) forLoop(s *ir.For) {
 	start, done, next := f.LoopParts(s)
 	for _, part := range start {
 		if assign := part.(*ir.Assign); f.InRegister(assign.Dst) {
-			f.deciding("the bounds of a loop", assign.Value)
+			f.decidingOr("the bounds of a loop", assign.Value, ir.Zero(assign.Value.Type()))
 			part = &ir.Assign{At: assign.At, Dst: assign.Dst, Value: &local{f.spill(wasmType(assign.Value.Type())), assign.Value.Type()}}
 		}
 		f.statement(part)
 	}
 	end, again := f.Block(wasm.None), f.Loop()
-	f.deciding("the bounds of a loop", done)
+	f.decidingOr("the bounds of a loop", done, ir.Int32(1))
 	f.BrIf(end)
 	f.block(s.Body)
 	f.block(next)

@@ -242,12 +242,22 @@ func (f *function) setOrigin(r *ir.Ref, origin wasm.Local, mayBeUnset bool) {
 }
 
 // deciding pushes a value that decides something, and reports it if it is unset.
-func (f *function) deciding(what string, e ir.Expr) {
-	if origin, mayBeUnset := f.following(e); mayBeUnset {
+func (f *function) deciding(what string, e ir.Expr) { f.decidingOr(what, e, nil) }
+
+// decidingOr is deciding, with a stand-in for the value if it is unset. It keeps
+// an unset bound from making a loop run for hours.
+func (f *function) decidingOr(what string, e, standIn ir.Expr) {
+	origin, mayBeUnset := f.following(e)
+	if !mayBeUnset {
+		return
+	}
+	f.Get(origin)
+	f.If(wasm.None)
+	f.callHost(machine.Site{Kind: machine.SiteUnset, What: what}, &local{origin, ir.I32})
+	if f.End(); standIn != nil {
+		f.expr(standIn)
 		f.Get(origin)
-		f.If(wasm.None)
-		f.callHost(machine.Site{Kind: machine.SiteUnset, What: what}, &local{origin, ir.I32})
-		f.End()
+		f.Op(wasm.I32Eqz, wasm.Select)
 	}
 }
 

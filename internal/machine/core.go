@@ -39,9 +39,10 @@ type Core struct {
 	// InFlight counts the transfers that the core has started and not seen end.
 	InFlight int
 
-	function       Function  // the one in progress
-	lastUnset      OriginID  // of the unset integer that was stored last
-	stackObjects   []*Object // by depth, made when they are first needed
+	function       Function   // the one in progress
+	lastUnset      OriginID   // of the unset integer that was stored last
+	stackObjects   []*Object  // by depth, made when they are first needed
+	usedUnset      source.Pos // where an unset value last decided something
 	withheld       *withheld
 	localBase      uint32
 	ldmShadow      race.Shadow

@@ -111,6 +111,7 @@ func (c *Core) UseUnset(id OriginID, what string) {
 		return
 	}
 	origin := c.origins[id]
+	c.usedUnset = c.Pos()
 	name := origin.Name
 	if name == "" {
 		name = "memory"
