@@ -72,6 +72,8 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 		{"stop 1, quiet=.true.|end", "1:7 unsupported: quiet= in a STOP statement is not supported"},
 		{"procedure(), pointer :: p|common p|call p|end", "1:25 unsupported: a procedure pointer in COMMON is not supported"},
 		{"type t|real, pointer :: p|end type|type(t) x|data x%p /null()/|end", "5:6 unsupported: a pointer in a data statement is not supported"},
+		{"subroutine s(c)|character, optional :: c|print *, max('a', 'b', c)|end", "3:24 unsupported: max of a string that may be absent is not supported"},
+		{"integer f(2)|print f(2)|end", "2:7 unsupported: a format that starts in an element of a numeric array is not supported"},
 		{"module kinds|real(16) unused|end", ""},
 	} {
 		_, findings := compile(t, "a.f90", test.source, fortran.Options{})

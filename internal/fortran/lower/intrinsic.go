@@ -183,7 +183,7 @@ func (f *function) associated(pointer, target sema.Expr) ir.Expr {
 		sameStep := either(equal(dim.Stride, other.dims[i].Stride), equal(dim.Extent, one))
 		result = both(result, both(equal(dim.Extent, other.dims[i].Extent), both(less(zero, dim.Extent), sameStep)))
 	}
-	return result
+	return arith.Choose(f.presence(target), result, v.holder.isSet())
 }
 
 // shapeOf lowers e for its extents and length, without reading a variable.

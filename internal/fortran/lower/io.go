@@ -157,6 +157,8 @@ func (f *function) formatSpecifier(e syntax.Expr) {
 		f.invoke("_f_spec_fmt", v.address(), v.bytes())
 	case format.Type().Category == sema.Integer && len(f.labels.assigned) > 0:
 		f.assignedFormat(f.index(format), f.labels.assigned)
+	case format.Type().IsNumeric() && sema.Parent(format) != nil:
+		sema.Refuse(format.Pos(), "a format that starts in an element of a numeric array")
 	default:
 		sema.Fail(format.Pos(), "a format must be *, a label or a string")
 	}

@@ -66,13 +66,13 @@ func (f *function) pack(e *sema.Intrinsic) *array {
 		f.each(a.extents, func(at []ir.Expr) { f.when(mask.at(at).Re, func() { body(at) }) })
 	}
 	var vector *array
-	count := f.newTemp(zero)
+	count, padded := f.newTemp(zero), no
 	if e.Args[2] != nil {
-		vector = f.array(e.Args[2])
-		f.set(count, vector.extents[0])
-	} else {
-		selected(func([]ir.Expr) { f.set(count, add(ir.Get(count), one)) })
+		vector, padded = f.array(e.Args[2]), f.presence(e.Args[2])
 	}
+	f.branch(padded, func() { f.set(count, vector.extents[0]) }, func() {
+		selected(func([]ir.Expr) { f.set(count, add(ir.Get(count), one)) })
+	})
 	to := &filler{target: f.temporary(a.typ, a.elementSize(), []ir.Expr{ir.Get(count)}), next: zero}
 	f.startCounting(to)
 	selected(func(at []ir.Expr) { f.push(to, a.at(at)) })
@@ -96,16 +96,28 @@ func (f *function) unpack(e *sema.Intrinsic) *array {
 	return result.array()
 }
 
+// stringsOrBlanks returns the strings of e, which are like those of a, or blanks if e is nil or absent.
+func (f *function) stringsOrBlanks(e sema.Expr, a *array) *array {
+	blanks := f.array(sema.StringConst("", f.pos))
+	if e == nil {
+		return blanks
+	}
+	given := f.array(e)
+	return a.rearranged(given.extents, func(at []ir.Expr) value {
+		return f.selectValue(f.presence(e), a, func() value { return given.at(at) }, func() value { return blanks.at(at) })
+	})
+}
+
 // shift lowers cshift and eoshift.
 func (f *function) shift(e *sema.Intrinsic) *array {
 	a, by := f.array(e.Args[0]), f.inMemory(e.Args[1])
 	var boundary *array
 	switch {
 	case e.Name == "cshift":
+	case a.typ.Category == sema.Character:
+		boundary = f.stringsOrBlanks(e.Args[2], a)
 	case e.Args[2] != nil:
 		boundary = f.array(e.Args[2])
-	case a.typ.Category == sema.Character:
-		boundary = f.array(sema.StringConst("", f.pos))
 	default:
 		boundary = uniform(value{Num: identity("sum", a.typ)}, a.typ)
 	}

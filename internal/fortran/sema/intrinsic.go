@@ -124,11 +124,15 @@ func (e *Intrinsic) defaultAbsent(def *intrinsic) {
 	for i, arg := range e.Args {
 		sym := Entity(arg)
 		isImaginary := i == 1 && (e.Name == "cmplx" || e.Name == "dcmplx")
-		if i < 2 && !isImaginary || sym == nil || !sym.Dummy || !sym.Has(syntax.Optional) || !arg.Type().InRegisters() {
+		if i < 2 && !isImaginary || sym == nil || !sym.Dummy || !sym.Has(syntax.Optional) {
 			continue
 		}
 		var fallback Expr
 		switch {
+		case def.variadic && !arg.Type().InRegisters():
+			Refuse(arg.Pos(), "%s of a string that may be absent", e.Name)
+		case !arg.Type().InRegisters():
+			continue
 		case def.variadic:
 			fallback = e.Args[0]
 		case e.Name == "ishftc":

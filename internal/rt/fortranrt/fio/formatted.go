@@ -131,7 +131,7 @@ func (t *formatted) require(want Type, it Item) {
 func (t *formatted) write(it Item, d *format.Descriptor) {
 	switch {
 	case d.Kind == "A":
-		t.put(format.Character(it.Data, d.W))
+		t.putLines(format.Character(it.Data, d.W))
 	case d.Kind == "I":
 		t.put(t.modes.Integer(it.Int(), d.W, d.D))
 	case d.Kind == "L":
@@ -148,6 +148,20 @@ func (t *formatted) write(it Item, d *format.Descriptor) {
 	default:
 		t.put(format.Bits(it.bits(), d))
 	}
+}
+
+// putLines writes a string. In a stream file each newline in it starts a record, from which tabs then count.
+func (t *formatted) putLines(text []byte) {
+	for t.unit != nil && t.unit.isStream() {
+		line, rest, found := bytes.Cut(text, []byte("\n"))
+		if !found {
+			break
+		}
+		t.put(line)
+		t.advance()
+		text = rest
+	}
+	t.put(text)
 }
 
 func (t *formatted) read(it Item, d *format.Descriptor) {

@@ -265,7 +265,9 @@ func (m *Member) section(qualifiers []string, name string) section {
 	// As in gfortran, "a(2)=7,8" sets a(3) too.
 	runsOn := len(qualifiers) == len(dims) && !strings.Contains(name, ":")
 	for i, q := range qualifiers {
-		if runsOn {
+		if q == "" {
+			fail(badValue, "Null index field for namelist variable %s", name)
+		} else if runsOn {
 			q += ":"
 		}
 		first, count, step := triplet(q, dims[i], name)
