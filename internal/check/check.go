@@ -229,10 +229,20 @@ func (j *job) addTo(result *Result) {
 		}
 		result.Regions = append(result.Regions, region)
 	}
-	result.Findings.Merge(&j.regions.Findings)
+	result.add(j.regions.Findings.Findings...)
 	if j.loops != nil {
-		result.Findings.Merge(&j.loops.Findings)
+		result.add(j.loops.Findings.Findings...)
 		result.Loops = append(result.Loops, j.loops.Regions...)
+	}
+}
+
+// add records findings. The limit on their number is meant for one run, not for a tree.
+func (result *Result) add(findings ...*diag.Finding) {
+	list := &result.Findings
+	for _, f := range findings {
+		if list.Add(*f); list.Dropped > 0 {
+			list.Findings, list.Dropped = append(list.Findings, f), 0
+		}
 	}
 }
 

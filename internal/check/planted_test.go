@@ -173,7 +173,7 @@ func BenchmarkTree(b *testing.B) {
 				for i := range 10 {
 					text.WriteString(newKernel(random, fmt.Sprint("s", n, "_", i), 85).text(nil))
 				}
-				gather := strings.NewReplacer("mode)\n  implicit none", "mode, idx, x)\n  integer idx(*)\n  real x(*)", "= t + 1", "= t + x(idx(i))")
+				gather := strings.NewReplacer("mode)\n  implicit none", "mode, idx, x)\n  integer idx(*)\n  real x(*)", "= t + 1", "= t + x(idx(i+1))")
 				if files = append(files, fmt.Sprintf("%d.f90", n), text.String()); c.gathers {
 					files[len(files)-1] = gather.Replace(text.String())
 				}

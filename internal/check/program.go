@@ -77,7 +77,7 @@ func (t *tree) runMains(ctx context.Context, jobs []*job, opts *Options, result 
 		}
 		for _, f := range p.findings.Findings {
 			if mine, owned := owners[f]; mine || !owned && !f.Region.IsValid() && opts.inShard(i) {
-				result.Findings.Add(*f)
+				result.add(f)
 			}
 		}
 	}

@@ -86,8 +86,7 @@ func (s *slicer) quieten(block *[]ir.Stmt, regions []*ir.Directive) {
 					visit(inner)
 				}
 			}
-			if !isCall || !compare.IsOutput(call.Func) && !strings.HasPrefix(call.Func, "_f_io_") && !strings.HasPrefix(call.Func, "_f_spec_") && !strings.HasPrefix(call.Func, "_f_inquire_") && !strings.HasPrefix(call.Func, "_f_nml_") ||
-				s.index.callee(s.original, call.Func) != nil {
+			if !isCall || !compare.IsOutput(call.Func) && !transferPattern.MatchString(call.Func) || s.index.callee(s.original, call.Func) != nil {
 				result = append(result, stmt)
 				continue
 			}
@@ -270,9 +269,10 @@ func (s *slicer) lacks(f *ir.Func) string {
 }
 
 var (
-	namePattern    = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_$]*`)
-	definesPattern = regexp.MustCompile(`(?i)\b(call|read|allocate)\b`)
-	skipsPattern   = regexp.MustCompile(`\([^()]*\)|[=/<>]=|!.*`)
+	transferPattern = regexp.MustCompile(`^_f_(io|spec|inquire|nml)_`)
+	namePattern     = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_$]*`)
+	definesPattern  = regexp.MustCompile(`(?i)\b(call|read|allocate)\b`)
+	skipsPattern    = regexp.MustCompile(`\([^()]*\)|[=/<>]=|!.*`)
 )
 
 // setByText returns the names that a statement which did not compile may set.
@@ -429,7 +429,8 @@ func (s *slicer) makeUp(st *step, all bool) (list []ir.Stmt) {
 	pos := st.stmt.Position()
 	for _, v := range st.sets {
 		size, isConst := v.ConstSize()
-		if len(v.Dims) > 0 && v.Role != ir.Temporary && v.Role != ir.Constant {
+		isPointee := v.Role == ir.Local && v.Storage == ir.Based && v.Descriptor == nil && ir.VarOf(v.Addr) == nil
+		if len(v.Dims) > 0 && v.Role != ir.Temporary && v.Role != ir.Constant && !isPointee {
 			list = append(list, &ir.Call{At: ir.At{Pos: pos}, Func: renewCall, Args: []ir.Expr{&ir.Addr{Ref: ir.VarRef(v, pos)}}})
 		}
 		switch {

@@ -14,10 +14,11 @@ const (
 	maxRounds = 8
 	// maxFill is the largest fixed extent that a loop is made to fill.
 	maxFill = 512
-	// roomy is the extent of an array whose subscripts are not understood.
-	roomy = 2000
-	huge  = 1 << 24
+	huge    = 1 << 24
 )
+
+// roomy is the extent of an array whose subscripts are not understood, by its rank.
+var roomy = [...]int64{2000, 200, 60, 20}
 
 // A shape says what sizes a trial would like.
 type shape struct {
@@ -152,8 +153,7 @@ func (s *solver) solve(goal []depend.System, turn int) {
 		}
 		necessary, s.system = s.system, wished
 		s.require(rowsOf(necessary)...)
-		before := len(s.assumed)
-		if !s.avoid(s.raceHazards, true) && len(s.assumed) == before {
+		if !s.avoid(s.raceHazards, true) {
 			return
 		}
 		for _, h := range s.raceHazards {
@@ -234,7 +234,7 @@ func (s *solver) wish() {
 	}
 	for _, h := range s.boundsHazards {
 		if s.fill && h.Extent != nil && len(h.Escapes()) == 0 && !s.pacesLoop(h.Extent) {
-			s.require(atLeast(h.Extent, roomy/max(s.rankOf[h], 1)))
+			s.require(atLeast(h.Extent, roomy[min(max(s.rankOf[h], 1), len(roomy))-1]))
 		}
 	}
 }
@@ -291,10 +291,8 @@ func (s *solver) preferred(input *depend.Symbol, number int) int64 {
 	if initial, has := initialValue(input); has {
 		return initial
 	}
-	switch _, word := depend.DescriptorWord(n.Offset); {
-	case input.Kind == depend.Size, n.InDescriptor() && word == ir.DescriptorExtent:
-		return 1
-	case n.InDescriptor():
+	switch {
+	case input.Kind == depend.Size, n.InDescriptor():
 		return 1
 	case input.Kind == depend.Least && s.chains[n] && s.fn.Language == ir.C:
 		return -1

@@ -80,7 +80,7 @@ type Subject struct {
 	inRegion      map[*depend.Loop]bool
 	boundsHazards []*depend.Hazard
 	raceHazards   []*depend.Hazard
-	rankOf        map[*depend.Hazard]int64 // of the array that it is about
+	rankOf        map[*depend.Hazard]int // of the array that it is about
 	ways          map[reachKey][]depend.System
 	unmeasured    map[*depend.Node]bool // some access to it has an unknown subscript
 	results       map[*depend.Node]bool // the caller reads it afterwards
@@ -234,7 +234,7 @@ func (s *Subject) survey() {
 	a := s.analysis
 	s.chains = map[*depend.Node]bool{}
 	s.indexes, s.roles, s.inRegion = map[*depend.Table]bool{}, map[poly.Atom]role{}, map[*depend.Loop]bool{}
-	s.rankOf, s.ways, s.unmeasured, s.results = map[*depend.Hazard]int64{}, map[reachKey][]depend.System{}, map[*depend.Node]bool{}, map[*depend.Node]bool{}
+	s.rankOf, s.ways, s.unmeasured, s.results = map[*depend.Hazard]int{}, map[reachKey][]depend.System{}, map[*depend.Node]bool{}, map[*depend.Node]bool{}
 	for _, r := range s.regions {
 		r.findSpreadLoops()
 		s.spreadLoops = append(s.spreadLoops, r.loops...)
@@ -276,7 +276,7 @@ func (s *Subject) survey() {
 		}
 		for _, h := range a.Bounds(access) {
 			if _, known := s.rankOf[h]; !known {
-				s.rankOf[h], s.boundsHazards = int64(len(access.Ref.Index)*len(access.Ref.Index)*len(access.Ref.Index)*10-9), append(s.boundsHazards, h)
+				s.rankOf[h], s.boundsHazards = len(access.Ref.Index), append(s.boundsHazards, h)
 			}
 			s.unmeasured[access.Node.Root()] = s.unmeasured[access.Node.Root()] || len(h.Escapes()) == 0
 		}

@@ -271,8 +271,7 @@ func (in *Inputs) Witness() []string {
 		}
 	}
 	for _, input := range in.subject.analysis.Inputs {
-		if input.Kind == depend.Scalar && input.Node.Name != "" && !slices.ContainsFunc(input.Node.Tables, func(t *depend.Table) bool { return t.Target != nil }) &&
-			(in.subject.matters(input) || in.subject.settingFor(input) != "") {
+		if input.Kind == depend.Scalar && input.Node.Name != "" && !slices.ContainsFunc(input.Node.Tables, func(t *depend.Table) bool { return t.Target != nil }) {
 			set(input.Name, in.values[input.Atom])
 		}
 	}
