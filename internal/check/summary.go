@@ -9,8 +9,12 @@ import (
 	"swsim/internal/report"
 )
 
-// maxBroken is how many files with errors the summary names.
-const maxBroken = 10
+const (
+	// maxBroken is how many files with errors the summary names.
+	maxBroken = 10
+	// maxConditions is how many conditions a row shows, in a table of several.
+	maxConditions = 3
+)
 
 // WriteSummary prints the verdicts of a report as a table, with their totals.
 func (result *Result) WriteSummary(w io.Writer, r *report.Report) error {
@@ -64,6 +68,9 @@ func writeTable(w io.Writer, noun string, rows []report.Region) {
 	for _, row := range rows {
 		counts[row.Verdict]++
 		verdict := strings.TrimSuffix(string(row.Verdict)+": "+row.Reason, ": ")
+		if parts := strings.Split(verdict, ", "); row.Verdict == report.Clean && len(parts) > maxConditions && !strings.Contains(verdict, ";") && len(rows) > 1 {
+			verdict = strings.Join(parts[:maxConditions], ", ") + ", ..."
+		}
 		if noun == "loop" && row.Verdict != report.Unchecked {
 			verdict = string(row.Verdict) + ": " + strings.Split(strings.Split(row.Reason, ":")[0], ",")[0] // its note has the rest
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // maxConditions is how many conditions a reason lists.
-const maxConditions = 3
+const maxConditions = 16
 
 // noteConditions adds a note for each dependence that only the inputs rule out, and
 // returns all the conditions that the verdict rests on.

@@ -95,7 +95,7 @@ func (in *Inputs) Library() machine.Library {
 		useCall: func(*machine.Core) {},
 		returnCall: func(c *machine.Core) {
 			for _, b := range madeSlot.Of(&c.Machine.Slots).blocks {
-				if o := c.ObjectOf(b.start); s.results[b.node] && b.size > 0 && o != nil && !o.Freed {
+				if o := c.ObjectOf(b.start); s.results[b.node] != scratch && b.size > 0 && o != nil && !o.Freed {
 					c.Read(b.start, b.size)
 				}
 			}

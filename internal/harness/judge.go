@@ -178,6 +178,10 @@ func (c *checker) believe(r *region, t *trial, f diag.Finding, misfit *diag.Find
 	case f.Code == diag.Race:
 		return c.believeRace(r, t, &f, suspects, conditional)
 	case misfit != nil || f.Code == diag.FPException || f.Code.Unusable():
+	case f.Code == diag.CopyDiscarded && len(suspects) > 0 && c.results[suspects[0].Node.Root()] == perhapsOutput && f.Related[len(f.Related)-1].Pos == c.fn.End:
+		f.Severity, f.Repair = diag.Warning, nil
+		f.Details = append(f.Details, "this assumes that the caller reads "+f.Variable+", which may be only scratch space")
+		return &f
 	case f.Code == diag.SerialMismatch:
 		if !slices.ContainsFunc(r.obstacles, func(o *depend.Obstacle) bool { return o.Kind == depend.Conflict && c.followsData(o) }) {
 			return &f

@@ -83,7 +83,7 @@ type Subject struct {
 	rankOf        map[*depend.Hazard]int // of the array that it is about
 	ways          map[reachKey][]depend.System
 	unmeasured    map[*depend.Node]bool // some access to it has an unknown subscript
-	results       map[*depend.Node]bool // the caller reads it afterwards
+	results       map[*depend.Node]use
 	thresholds    []float64
 	words         []string
 }
@@ -234,7 +234,7 @@ func (s *Subject) survey() {
 	a := s.analysis
 	s.chains = map[*depend.Node]bool{}
 	s.indexes, s.roles, s.inRegion = map[*depend.Table]bool{}, map[poly.Atom]role{}, map[*depend.Loop]bool{}
-	s.rankOf, s.ways, s.unmeasured, s.results = map[*depend.Hazard]int{}, map[reachKey][]depend.System{}, map[*depend.Node]bool{}, map[*depend.Node]bool{}
+	s.rankOf, s.ways, s.unmeasured, s.results = map[*depend.Hazard]int{}, map[reachKey][]depend.System{}, map[*depend.Node]bool{}, map[*depend.Node]use{}
 	for _, r := range s.regions {
 		r.findSpreadLoops()
 		s.spreadLoops = append(s.spreadLoops, r.loops...)
@@ -251,8 +251,7 @@ func (s *Subject) survey() {
 			byRoot[access.Node.Root()] = append(byRoot[access.Node.Root()], access)
 		}
 		for root, list := range byRoot {
-			declared := root.Var != nil && (root.Var.Intent == ir.Out || root.Var.Intent == ir.InOut)
-			s.results[root] = s.results[root] || root.Written && (!a.IsScratch(list) || declared && !r.usesAsScratch(list))
+			s.results[root] = max(s.results[root], r.useOf(root, list))
 		}
 	}
 	for _, loop := range a.Loops {
@@ -297,9 +296,30 @@ func (s *Subject) survey() {
 	}
 }
 
-// usesAsScratch reports whether every iteration uses the same elements of an array.
-func (r *region) usesAsScratch(accesses []*depend.Access) bool {
-	return slices.ContainsFunc(r.obstacles, func(o *depend.Obstacle) bool { return o.Kind == depend.Conflict && slices.Contains(accesses, o.Write) })
+// A use says whether the caller reads an array that a region has written.
+type use uint8
+
+const (
+	scratch use = iota
+	perhapsOutput
+	output
+)
+
+// useOf judges an input by r's accesses to it.
+func (r *region) useOf(root *depend.Node, accesses []*depend.Access) use {
+	sameElements := slices.ContainsFunc(r.obstacles, func(o *depend.Obstacle) bool { return o.Kind == depend.Conflict && slices.Contains(accesses, o.Write) })
+	declared := root.Var != nil && (root.Var.Intent == ir.Out || root.Var.Intent == ir.InOut)
+	switch {
+	case !root.Written:
+		return scratch
+	case !r.analysis.IsScratch(accesses):
+		return output
+	case sameElements || !slices.ContainsFunc(accesses, (*depend.Access).IsElement):
+		return scratch
+	case declared || accesses[len(accesses)-1].Write:
+		return output
+	}
+	return perhapsOutput
 }
 
 func (s *Subject) followsData(o *depend.Obstacle) bool {

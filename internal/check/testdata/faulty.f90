@@ -96,3 +96,13 @@ subroutine rarely_skipped(n, u, v)
     if (u(i) < 1e5) v(i) = u(i)
   end do
 end
+
+subroutine lost_after_updates(n, a, b, c)
+  real a(n), b(n), c(n)
+  !$acc parallel loop copyin(a, b, c) ! findings
+  do i = 1, n
+    c(i) = a(i) ! want: warning copy-discarded
+    b(i) = 0 ! want: error copy-discarded
+    b(i) = b(i) + c(i)
+  end do
+end
