@@ -19,8 +19,8 @@ import (
 const (
 	// A checkpoint is due after minInterval of running, or after costFactor times
 	// as long as the last one took.
-	minInterval = 30 * time.Millisecond
-	costFactor  = 3
+	minInterval = 50 * time.Millisecond
+	costFactor  = 4
 	// Past these limits checkpoints are thinned, most of all far from the present.
 	maxCheckpoints     = 48
 	maxCheckpointBytes = 1 << 30
