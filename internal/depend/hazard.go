@@ -21,16 +21,21 @@ type Hazard struct {
 	Regular bool
 	// Extent is the extent that an unknown subscript may pass, or nil.
 	Extent poly.Poly
+
+	escapes []poly.Poly
 }
 
 // Escapes returns the conditions, each a polynomial >= 0, that avoid the fault.
-func (h *Hazard) Escapes() (escapes []poly.Poly) {
-	for _, row := range h.When {
-		if row.Fault {
-			escapes = append(escapes, Negate(row.P))
+func (h *Hazard) Escapes() []poly.Poly {
+	if h.escapes == nil {
+		h.escapes = []poly.Poly{}
+		for _, row := range h.When {
+			if row.Fault {
+				h.escapes = append(h.escapes, Negate(row.P))
+			}
 		}
 	}
-	return escapes
+	return h.escapes
 }
 
 // A question puts inequalities to the Analysis.

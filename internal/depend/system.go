@@ -134,6 +134,12 @@ func (s System) Around(p poly.Poly) System {
 	return part
 }
 
+// States reports whether one row of s says p >= 0, or more.
+func (s System) States(p poly.Poly) bool {
+	n, rest := p.SplitConst()
+	return slices.ContainsFunc(s, func(row Row) bool { m, other := row.P.SplitConst(); return m <= n && other.Equal(rest) })
+}
+
 // Allows reports whether p >= 0 may hold together with s, which must be feasible.
 func (s System) Allows(p poly.Poly) bool {
 	part, ok := s.Around(p).insert(Row{P: p})

@@ -256,8 +256,17 @@ func (in *Inputs) drawReal(random uint64, isScalar bool) float64 {
 
 func (in *Inputs) drawString(memory []byte, name string) {
 	text, pinned := in.subject.settings[strings.ToLower(name)]
-	if words := in.subject.words; !pinned && len(words) > 0 {
-		text = words[(in.seed(name)>>8)%uint64(len(words))]
+	words := in.subject.words[name]
+	if len(words) == 0 {
+		words = in.subject.words[""]
+	}
+	if !pinned && len(words) > 0 {
+		// The first sets of data take the words in turn, and later ones mix them.
+		turn := uint64(in.Data)
+		if in.Data >= len(words) {
+			turn = in.seed(name) >> 8
+		}
+		text = words[turn%uint64(len(words))]
 	}
 	for i := copy(memory, text); i < len(memory); i++ {
 		memory[i] = ' '

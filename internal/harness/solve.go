@@ -69,7 +69,9 @@ type solver struct {
 func (s *solver) require(rows ...poly.Poly) bool {
 	system := s.system
 	for _, p := range rows {
-		if !system.Allows(p) {
+		if system.States(p) {
+			continue
+		} else if !system.Allows(p) {
 			return false
 		}
 		system, _ = system.With(p)
@@ -330,7 +332,7 @@ func (s *solver) avoid(hazards []*depend.Hazard, keepLoops bool) (changed bool) 
 				continue
 			}
 			// The condition that needs the least change comes first.
-			slices.SortStableFunc(escapes, func(a, b poly.Poly) int { return cmp.Compare(s.values.Of(b), s.values.Of(a)) })
+			escapes = slices.SortedStableFunc(slices.Values(escapes), func(a, b poly.Poly) int { return cmp.Compare(s.values.Of(b), s.values.Of(a)) })
 			i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return !(keepLoops && s.limitsLoops(p)) && s.require(p) })
 			if i >= 0 {
 				s.assumed[h] = escapes[i]

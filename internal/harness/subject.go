@@ -85,7 +85,7 @@ type Subject struct {
 	unmeasured    map[*depend.Node]bool // some access to it has an unknown subscript
 	results       map[*depend.Node]use
 	thresholds    []float64
-	words         []string
+	words         map[string][]string // the literals that each string meets; all, under ""
 }
 
 // Prepare makes a Subject of a function of the tree.
@@ -222,11 +222,27 @@ func (s *Subject) collectConstants(prog *ir.Program) {
 			return true
 		})
 	}
-	for _, v := range s.fn.Vars {
-		if v.Storage == ir.Static && v.Global.ReadOnly && v.Type.Kind == ir.Character && v.Type.Size <= stringLength && len(v.Global.Init) == 1 {
-			s.words = append(s.words, string(v.Global.Init[0].Data))
+	s.words = map[string][]string{}
+	ir.Walk(s.fn.Body, func(stmt ir.Stmt) bool {
+		var names, literals []string
+		ir.StmtRefs(stmt, func(r *ir.Ref, _ ir.Use) {
+			switch v := r.Var; {
+			case v == nil || v.Type.Kind != ir.Character:
+			case v.Storage != ir.Static || !v.Global.ReadOnly:
+				names = append(names, v.Name)
+			case len(v.Global.Init) == 1:
+				literals = append(literals, string(v.Global.Init[0].Data))
+			}
+		})
+		for _, name := range append(names, "") {
+			for _, literal := range literals {
+				if !slices.Contains(s.words[name], literal) {
+					s.words[name] = append(s.words[name], literal)
+				}
+			}
 		}
-	}
+		return true
+	})
 }
 
 // survey gathers what the solver needs.

@@ -23,7 +23,7 @@ const (
 	maxEntries = 4
 	maxVisits  = 64
 	// dataSets is how many sets of real numbers and strings are tried to cover a line.
-	dataSets = 8
+	dataSets = 12
 )
 
 // A Result is the outcome of checking a routine.
@@ -133,27 +133,27 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 
 // explore tries the standard shapes, and then whatever may reach more of the code.
 func (c *checker) explore(first *Inputs) (err error) {
-	try := func(in *Inputs, only *region) {
+	try := func(want shape, goal []depend.System, turn, data int, only *region) {
 		if err == nil && c.ctx.Err() == nil && len(c.trials) < maxTrials*len(c.regions) {
-			err = c.run(in, only)
+			err = c.run(&Inputs{c.solve(want, goal, turn), c.Subject, data}, only)
 		}
 	}
-	try(first, nil)
+	err = c.run(first, nil)
 	if !c.isSettled() {
-		try(&Inputs{c.solve(uneven, nil, 0), c.Subject, 1}, nil)
+		try(uneven, nil, 0, 1, nil)
 	}
 	for _, r := range c.regions {
 		for turn, want := range []shape{large, uneven, smallest} {
 			if !c.hasPassed(r) && (len(c.regions) > 1 || want == smallest) {
-				try(&Inputs{c.solve(want, r.reaching, turn), c.Subject, turn % 2}, r)
+				try(want, r.reaching, turn, turn%2, r)
 			}
 		}
 		if !r.fillsCopyouts() {
-			try(&Inputs{c.solve(padded, r.reaching, 0), c.Subject, 0}, r)
+			try(padded, r.reaching, 0, 0, r)
 		}
 		for i, segment := range r.Segments {
 			if ways := c.analysis.Reaching(segment.First); c.isMissed(r, i) && !slices.ContainsFunc(c.trials, func(t *trial) bool { return len(ways) == 1 && t.values.Satisfy(ways[0]) }) && len(ways) > 0 {
-				try(&Inputs{c.solve(uneven, ways, i), c.Subject, i % 2}, r)
+				try(uneven, ways, i, i%2, r)
 			}
 		}
 		for data := 2; data < dataSets; data++ {
@@ -164,15 +164,15 @@ func (c *checker) explore(first *Inputs) (err error) {
 				}
 			}
 			if goal != nil || len(r.reaching) > 0 && !c.hasEntered(r) {
-				try(&Inputs{c.solve(uneven, slices.Concat(goal, r.reaching), 0), c.Subject, data}, r)
+				try(uneven, slices.Concat(goal, r.reaching), 0, data, r)
 			}
 		}
 		// An access is blamed only if other sizes do not help either.
 		for _, t := range c.trials {
 			if i := slices.IndexFunc(t.findings, func(f *diag.Finding) bool { return r.owns(f) && isAddressing(f) && c.isCertainFault(r, t, f) }); i >= 0 {
 				goal := c.analysis.Reaching(r.suspects(t.findings[i])[0].Stmt)
-				try(&Inputs{c.solve(even, goal, 0), c.Subject, t.Data}, r)
-				try(&Inputs{c.solve(odd, goal, 0), c.Subject, t.Data}, r)
+				try(even, goal, 0, t.Data, r)
+				try(odd, goal, 0, t.Data, r)
 				break
 			}
 		}
