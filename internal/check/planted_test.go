@@ -158,13 +158,13 @@ func TestRepairsRestoreCorrectKernels(t *testing.T) {
 }
 
 // BenchmarkTree checks routines of about 100 lines, ten to a file. The analysis
-// settles them, unless a gather through an index array calls for runs.
+// settles them, unless a call in the loop makes them run.
 func BenchmarkTree(b *testing.B) {
 	for _, c := range []struct {
 		name     string
 		routines int
-		gathers  bool
-	}{{"affine-1000", 1000, false}, {"affine-10000", 10000, false}, {"gather-100", 100, true}} {
+		calls    bool
+	}{{"affine-1000", 1000, false}, {"affine-10000", 10000, false}, {"calling-100", 100, true}} {
 		b.Run(c.name, func(b *testing.B) {
 			random := rand.New(rand.NewPCG(1, 1))
 			var files []string
@@ -173,9 +173,9 @@ func BenchmarkTree(b *testing.B) {
 				for i := range 10 {
 					text.WriteString(newKernel(random, fmt.Sprint("s", n, "_", i), 85).text(nil))
 				}
-				gather := strings.NewReplacer("mode)\n  implicit none", "mode, idx, x)\n  integer idx(*)\n  real x(*)", "= t + 1", "= t + x(idx(i+1))")
-				if files = append(files, fmt.Sprintf("%d.f90", n), text.String()); c.gathers {
-					files[len(files)-1] = gather.Replace(text.String())
+				if files = append(files, fmt.Sprintf("%d.f90", n), text.String()); c.calls {
+					calling := strings.NewReplacer("w(2) = t + 1", "call step(w(2), t)", "real(8) ::", "real ::")
+					files[len(files)-1] = calling.Replace(text.String()) + "subroutine step(y, x)\ny = x\nend\n"
 				}
 			}
 			dir := write(b, files...)

@@ -252,11 +252,11 @@ func (a *Analysis) Bounds(access *Access) (found []*Hazard) {
 }
 
 // Measurable reports whether Bounds tells all: the access goes to a variable
-// whose shape is declared where it is used.
+// whose shape is declared where it is used, or whose Size is an input.
 func (a *Analysis) Measurable(access *Access) bool {
 	root := access.Node.Root()
 	return a.tangled == nil && !access.blurred && !root.aliased && (root.holder == nil || root.holder.InDescriptor()) && !access.foreign &&
-		!slices.ContainsFunc(access.subs, func(s subscript) bool { return !s.bounded })
+		(root.Size != nil || !slices.ContainsFunc(access.subs, func(s subscript) bool { return !s.bounded }))
 }
 
 // Tables returns the input arrays whose values are a part of an access's subscripts.

@@ -179,7 +179,7 @@ func (s *Subject) needsNoRun(r *region, values depend.Values) bool {
 	}
 	return !slices.ContainsFunc(r.accesses, func(access *depend.Access) bool {
 		return slices.ContainsFunc(r.analysis.Bounds(access), func(h *depend.Hazard) bool {
-			return !h.Exact || !slices.ContainsFunc(h.Escapes(), func(p poly.Poly) bool { return values.Of(p) >= 0 })
+			return !slices.ContainsFunc(h.Escapes(), func(p poly.Poly) bool { return values.Of(p) >= 0 })
 		})
 	}) && slices.ContainsFunc(r.loops[0].Running(1), values.Satisfy)
 }
