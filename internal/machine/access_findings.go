@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -59,7 +60,7 @@ func (c *Core) reportSubscript(a *Access, dim int) {
 		}
 		f := diag.Finding{Code: diag.OutOfBounds, Variable: a.Name(),
 			Message: fmt.Sprintf("%s %s %s, but %s runs from %d to %d", c.who(c.ID, c.iteration), verb(a.Write), a.Element(0), which, lower, lower+extent-1),
-			Fix:     fmt.Sprintf("keep %s within %d:%d, or make %s larger", which, lower, lower+extent-1, a.Name())}
+			Fix:     fmt.Sprintf("keep %s within %d:%d, or make %s larger", which, lower, lower+extent-1, cmp.Or(a.Name(), "the array"))}
 		if ref.Clause.IsValid() {
 			f.Code = diag.CopyRange
 			f.Message = fmt.Sprintf("%s %s %s, but the piece in LDM holds only %d:%d of %s", c.who(c.ID, c.iteration), verb(a.Write), a.Element(0), lower, lower+extent-1, which)

@@ -44,9 +44,6 @@ func (c *Code) NewLocal(t Type) Local {
 	return Local(len(c.locals) - 1)
 }
 
-// TypeOf returns the type of a variable.
-func (c *Code) TypeOf(l Local) Type { return c.locals[l] }
-
 // Op emits instructions that have no immediates.
 func (c *Code) Op(ops ...Op) {
 	for _, op := range ops {
