@@ -125,6 +125,8 @@ func (c *checker) judge(r *region, findings *diag.List) report.Region {
 		return verdict
 	case r.isProved():
 		verdict.Verdict = report.Proved
+	case c.hasUnseenDependence(r):
+		verdict.Reason = strings.TrimPrefix(conditions+"; independence is not proved", "; ")
 	default:
 		verdict.Reason = conditions
 	}

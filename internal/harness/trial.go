@@ -167,6 +167,12 @@ func (c *checker) explore(first *Inputs) (err error) {
 				try(uneven, slices.Concat(goal, r.reaching), 0, data, r)
 			}
 		}
+		// A dependence that no trial has shown may need a size of the other parity.
+		for _, want := range []shape{even, odd} {
+			if c.hasUnseenDependence(r) {
+				try(want, r.reaching, 0, 0, r)
+			}
+		}
 		// An access is blamed only if other sizes do not help either.
 		for _, t := range c.trials {
 			if i := slices.IndexFunc(t.findings, func(f *diag.Finding) bool { return r.owns(f) && isAddressing(f) && c.isCertainFault(r, t, f) }); i >= 0 {
@@ -185,6 +191,20 @@ func (c *checker) isSettled() bool {
 	return len(c.trials) > 0 && len(c.trials[0].findings) == 0 && !slices.ContainsFunc(c.regions, func(r *region) bool {
 		return !c.hasPassed(r) || !r.isProved() || len(c.missedLines(r)) > 0
 	})
+}
+
+// hasUnseenDependence reports whether the analysis expects a race in r that no trial has had.
+func (c *checker) hasUnseenDependence(r *region) bool {
+	expected := false
+	for _, t := range c.trials {
+		if slices.ContainsFunc(t.findings, func(f *diag.Finding) bool { return f.Code == diag.Race && r.owns(f) }) {
+			return false
+		}
+		for _, o := range r.obstacles {
+			expected = expected || slices.ContainsFunc(o.Hazards, func(h *depend.Hazard) bool { return h.Regular && t.unavoidable[h] })
+		}
+	}
+	return expected
 }
 
 func (c *checker) hasEntered(r *region) bool {

@@ -106,3 +106,11 @@ subroutine lost_after_updates(n, a, b, c)
     b(i) = b(i) + c(i)
   end do
 end
+
+subroutine even_sizes_only(n, a)
+  real a(n)
+  !$acc parallel loop ! findings
+  do i = 1, n, 2
+    a(n+1-i) = a(2) + 1 ! want: error race
+  end do
+end
