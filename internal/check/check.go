@@ -12,18 +12,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"swsim/internal/build"
 	"swsim/internal/diag"
 	"swsim/internal/harness"
 	"swsim/internal/ir"
+	"swsim/internal/parallel"
 	"swsim/internal/report"
 	"swsim/internal/source"
 )
@@ -68,20 +67,6 @@ type job struct {
 	bug            error
 }
 
-// inParallel calls work with each number below n, on all cores.
-func inParallel(n int, work func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	workers.Wait()
-}
-
 // Run checks the files and folders at paths.
 func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 	if opts.Timeout == 0 {
@@ -102,7 +87,7 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 	}
 	var mutex sync.Mutex
 	done := 0
-	inParallel(len(jobs), func(i int) {
+	parallel.Each(len(jobs), func(i int) {
 		jobs[i].run(ctx, t.index, opts)
 		mutex.Lock()
 		defer mutex.Unlock()

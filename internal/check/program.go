@@ -15,6 +15,7 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/link"
 	"swsim/internal/machine"
+	"swsim/internal/parallel"
 	"swsim/internal/report"
 	"swsim/sim"
 )
@@ -41,7 +42,7 @@ func (t *tree) runMains(ctx context.Context, jobs []*job, opts *Options, result 
 			}
 		}
 	}
-	inParallel(len(programs), func(i int) { programs[i].run(ctx, t, jobs, opts, opts.inShard(i)) })
+	parallel.Each(len(programs), func(i int) { programs[i].run(ctx, t, jobs, opts, opts.inShard(i)) })
 	byPos := map[string]*job{}
 	for _, j := range jobs {
 		for _, d := range harness.Regions(j.fn) {

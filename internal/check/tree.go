@@ -19,6 +19,7 @@ import (
 	"swsim/internal/harness"
 	"swsim/internal/ir"
 	"swsim/internal/link"
+	"swsim/internal/parallel"
 	"swsim/internal/rt"
 	"swsim/internal/source"
 )
@@ -208,7 +209,7 @@ func (t *tree) groups() (groups [][]*file) {
 
 func (t *tree) compile(common *build.Options) {
 	groups := t.groups()
-	inParallel(len(groups), func(i int) {
+	parallel.Each(len(groups), func(i int) {
 		// A fault in a front end costs only these files.
 		defer func() {
 			if cause := recover(); cause != nil {
