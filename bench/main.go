@@ -44,7 +44,16 @@ var programs = []program{
 	{"barriers", 1000, 10_000},
 }
 
+// untuned holds programs that swsim has not been tuned on.
+var untuned = []program{
+	{"tridiagonal.F90", 3000, 30_000},
+	{"transpose.c", 600, 1900},
+	{"wave.F90", 400, 1300},
+	{"options.c", 100_000, 1_000_000},
+}
+
 var (
+	fresh  = pflag.Bool("untuned", false, "run the programs that swsim has not been tuned on")
 	only   = pflag.String("only", "", "run the programs whose names match this pattern")
 	sizes  = pflag.StringSlice("size", []string{"small", "large"}, "the sizes to run")
 	runs   = pflag.Int("runs", 3, "take the fastest of this many runs")
@@ -55,6 +64,9 @@ var (
 func main() {
 	pflag.Parse()
 	log.SetFlags(0)
+	if *fresh {
+		programs = untuned
+	}
 	if err := run(); err != nil {
 		log.Fatal(err)
 	}
@@ -145,7 +157,7 @@ func buildPeer(output, define string, sources []string) error {
 			flags = append(flags, "-pthread", "-Ibench/peer", "bench/peer/threads.c")
 		}
 	}
-	return build("clang", append(append(flags, sources...), "-o", output)...)
+	return build("clang", append(append(flags, sources...), "-lm", "-o", output)...)
 }
 
 func build(tool string, args ...string) error {
