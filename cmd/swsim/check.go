@@ -24,8 +24,9 @@ func init() {
 		name: "check", operands: "PATH...", summary: "check every region in files and folders; no main program is needed",
 		help: `
 Each region gets a verdict: proved (independent and in bounds for every size), clean (nothing found
-on the inputs tried), findings, or unchecked, with the reason. A main program is run; for any other
-routine swsim makes up inputs that a sensible caller could pass. Findings go to standard output.`,
+on the inputs tried), findings, accepted (all its findings are silenced or in the baseline), or
+unchecked, with the reason. A main program is run; for any other routine swsim makes up inputs
+that a sensible caller could pass. Findings go to standard output.`,
 		examples: []string{
 			"swsim check src/",
 			"swsim check --routine upwind --set n=100 src/",

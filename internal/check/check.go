@@ -231,13 +231,10 @@ func (result *Result) add(findings ...*diag.Finding) {
 	}
 }
 
-// AddRegions gives r the verdicts. A region whose findings are all hidden is clean.
+// AddRegions gives r the verdicts.
 func (result *Result) AddRegions(r *report.Report) {
 	for _, region := range result.Regions {
-		if region.Verdict == report.HasFindings && r.Silenced+r.Accepted > 0 && !r.HasFindingsIn(region.Pos) {
-			region.Verdict, region.Reason = report.Clean, "its findings are silenced or in the baseline"
-		}
-		r.Regions = append(r.Regions, region)
+		r.AddRegion(region)
 	}
 	r.Regions = append(r.Regions, result.Loops...)
 	slices.SortStableFunc(r.Regions, func(a, b report.Region) int { return source.Compare(a.Pos, b.Pos) })

@@ -77,7 +77,7 @@ func writeTable(w io.Writer, noun string, rows []report.Region) {
 		fmt.Fprintf(w, "%s\t%s\t%s\n", report.Printable(row.Pos.FileLine()), report.Printable(row.Routine), report.Printable(verdict))
 	}
 	var totals []string
-	for _, verdict := range []report.Verdict{report.Proved, report.Clean, report.HasFindings, report.Unchecked} {
+	for _, verdict := range []report.Verdict{report.Proved, report.Clean, report.Accepted, report.HasFindings, report.Unchecked} {
 		if n := counts[verdict]; n > 0 {
 			totals = append(totals, fmt.Sprint(n, " ", strings.Replace(string(verdict), "findings", "with findings", 1)))
 		}

@@ -216,6 +216,6 @@ func (o *Outcome) AddRegions(r *report.Report) {
 		case !o.spawned[region.Kernel.Pos]:
 			entry.Verdict, entry.Reason = report.Unchecked, "the run did not reach it"
 		}
-		r.Regions = append(r.Regions, entry)
+		r.AddRegion(entry)
 	}
 }

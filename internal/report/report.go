@@ -28,6 +28,7 @@ const (
 	Proved      Verdict = "proved" // independent and in bounds for every size
 	Clean       Verdict = "clean"  // nothing found on the inputs tried
 	HasFindings Verdict = "findings"
+	Accepted    Verdict = "accepted" // it has findings, and comments or the baseline hide them all
 	Unchecked   Verdict = "unchecked"
 )
 
@@ -52,6 +53,8 @@ type Report struct {
 	Dropped  int // past diag.MaxFindings
 	Silenced int // by comments
 	Accepted int // by the baseline
+
+	hidden []Finding // those that Silenced and Accepted count
 }
 
 // New reports the findings of diags that no comment silences and that baseline,
@@ -63,9 +66,9 @@ func New(diags *diag.List, baseline Baseline) *Report {
 		case f.blocksInput():
 			r.Findings = append(r.Findings, f)
 		case isSilenced(f.Finding):
-			r.Silenced++
+			r.Silenced, r.hidden = r.Silenced+1, append(r.hidden, f)
 		case baseline[f.Fingerprint]:
-			r.Accepted++
+			r.Accepted, r.hidden = r.Accepted+1, append(r.hidden, f)
 		default:
 			r.Findings = append(r.Findings, f)
 		}
@@ -79,9 +82,20 @@ func (f Finding) blocksInput() bool { return f.Severity == diag.Error && f.Code.
 
 // HasFindingsIn reports whether an error or a warning belongs to the region
 // whose directive is at pos.
-func (r *Report) HasFindingsIn(pos source.Pos) bool {
+func (r *Report) HasFindingsIn(pos source.Pos) bool { return anyIn(r.Findings, pos) }
+
+// AddRegion adds a region whose verdict takes no account of what is hidden.
+func (r *Report) AddRegion(region Region) {
+	hides := anyIn(r.hidden, region.Pos) || region.Verdict == HasFindings && len(r.hidden) > 0
+	if hides && region.Verdict != Unchecked && !r.HasFindingsIn(region.Pos) {
+		region.Verdict, region.Reason = Accepted, "its findings are silenced or in the baseline"
+	}
+	r.Regions = append(r.Regions, region)
+}
+
+func anyIn(findings []Finding, pos source.Pos) bool {
 	onDirective := func(p source.Pos) bool { return p.Line == pos.Line && p.Filename() == pos.Filename() }
-	return slices.ContainsFunc(r.Findings, func(f Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool {
 		return f.Severity != diag.Note && (onDirective(f.Region) || onDirective(f.Pos))
 	})
 }
