@@ -41,6 +41,11 @@ var (
 	even     = shape{spread: 8, inner: [3]int64{8, 8, 8}, lower: 1, free: 1, even: true, work: 30_000}
 	odd      = shape{spread: 9, inner: [3]int64{9, 9, 9}, lower: 1, free: 0, work: 30_000}
 	smallest = shape{spread: 2, inner: [3]int64{2, 2, 2}, lower: 0, free: 1, work: 30_000}
+	// remainders give a loop with a step of 1 or 2 each size modulo 4. With a step of
+	// 2, a(2*i) meets a(n) at only one of them.
+	remainders = []shape{even, odd,
+		{spread: 10, inner: [3]int64{10, 10, 10}, lower: 1, free: 1, work: 30_000},
+		{spread: 11, inner: [3]int64{11, 11, 11}, lower: 1, free: 1, even: true, work: 30_000}}
 )
 
 // A solution is values for the inputs, and the hazards that they could not avoid.

@@ -167,8 +167,8 @@ func (c *checker) explore(first *Inputs) (err error) {
 				try(uneven, slices.Concat(goal, r.reaching), 0, data, r)
 			}
 		}
-		// A dependence that no trial has shown may need a size of the other parity.
-		for _, want := range []shape{even, odd} {
+		// A dependence that no trial has shown may need a size with another remainder.
+		for _, want := range remainders {
 			if c.hasUnseenDependence(r) {
 				try(want, r.reaching, 0, 0, r)
 			}
