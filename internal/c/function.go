@@ -20,7 +20,8 @@ type function struct {
 	result      *ir.Var   // points to where a structure is returned
 	rest        *ir.Var   // points to the variadic arguments
 	statics     map[*ir.Var]bool
-	writes      map[*ir.Var]int // assignments by name so far
+	writes      map[*ir.Var]int    // assignments by name so far
+	extents     map[string]ir.Expr // the first bounds of array parameters
 
 	labels    map[string]*label
 	addressed []*label
@@ -45,7 +46,8 @@ type context struct {
 func newFunction(f *ir.Func) *function {
 	return &function{
 		Func: f, context: context{block: new([]ir.Stmt)},
-		statics: map[*ir.Var]bool{}, writes: map[*ir.Var]int{}, labels: map[string]*label{}, counted: map[*ir.For]*countedLoop{},
+		statics: map[*ir.Var]bool{}, writes: map[*ir.Var]int{}, extents: map[string]ir.Expr{},
+		labels: map[string]*label{}, counted: map[*ir.For]*countedLoop{},
 	}
 }
 
@@ -152,6 +154,11 @@ func (c *compiler) funcBody(def *syntax.FuncDef) {
 		}
 		if signature.Variadic {
 			c.fn.rest, c.fn.Variadic = c.fn.newParam(ir.Ptr), true
+		}
+		for _, arg := range c.fn.Args {
+			if len(c.fn.extents) > 0 {
+				c.fn.ArgExtents = append(c.fn.ArgExtents, c.fn.extents[arg.Name])
+			}
 		}
 		c.stmts(def.Body.Items)
 	})

@@ -191,7 +191,7 @@ func (c *compiler) funcType(result *types.Type, step syntax.Derived) *types.Type
 func (c *compiler) paramType(base *types.Type, specs *syntax.Specs, d *syntax.Declarator) *types.Type {
 	if last := len(d.Derived) - 1; last >= 0 && d.Derived[last].Kind == syntax.ArrayOf {
 		if bound := d.Derived[last].Len; bound != nil && !c.fn.inPrototype {
-			c.effect(bound)
+			c.foldingVariables(func() { c.fn.extents[d.Name] = c.save(c.integer(bound, "the size of an array")) })
 		}
 		adjusted := *d
 		adjusted.Derived = append(slices.Clone(d.Derived[:last]), syntax.Derived{Kind: syntax.PointerTo})

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"slices"
+	"strings"
 
 	"swsim/internal/depend"
 	"swsim/internal/ir"
@@ -96,4 +97,33 @@ func packHostArrays(f *ir.Func) {
 			c.Redeclare(v, v)
 		}
 	}
+}
+
+// boundParameters makes the first bound of a C parameter, as in double x[n], the
+// extent of its subscripts, unless the function may point it elsewhere.
+func boundParameters(f *ir.Func) {
+	extents := map[*ir.Var]ir.Expr{}
+	for i, extent := range f.ArgExtents {
+		// x[0] and x[1] are old ways to leave the size open.
+		if n, isConst := ir.IntValue(extent); extent != nil && (!isConst || n > 1) {
+			extents[f.Args[i]] = extent
+		}
+	}
+	if len(extents) == 0 {
+		return
+	}
+	ir.BodyRefs(f.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
+		if use != ir.Read {
+			delete(extents, r.Var)
+		}
+	})
+	ir.BodyRefs(f.Body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
+		if r.Var != nil || len(r.Index) == 0 {
+			return
+		}
+		// A cast to another type, or a member of *x, subscripts something else.
+		if v := ir.VarOf(r.Ptr); extents[v] != nil && r.Index[0].Extent == nil && strings.HasPrefix(r.Text, v.Name+"[#]") {
+			r.Index[0].Extent = extents[v]
+		}
+	})
 }

@@ -127,6 +127,7 @@ func (s *Subject) build(x *Index, f *ir.Func, failed map[source.Pos]string) {
 			s.options.Edit(copied)
 		}
 		packHostArrays(copied)
+		boundParameters(copied)
 		s.Refused = x.slice(f, copied, func(d *ir.Directive) bool {
 			return failed[d.Pos] == "" && (s.options.Wanted == nil || s.options.Wanted(d))
 		}, s.options.Edit == nil)

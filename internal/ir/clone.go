@@ -154,6 +154,6 @@ func (f *Func) Clone() *Func {
 	}
 	clone := *f
 	clone.Params, clone.Args, clone.Vars = mapSlice(f.Params, c.MapVar), mapSlice(f.Args, c.MapVar), mapSlice(f.Vars, c.MapVar)
-	clone.Body = c.Body(f.Body)
+	clone.ArgExtents, clone.Body = mapSlice(f.ArgExtents, c.Expr), c.Body(f.Body)
 	return &clone
 }

@@ -176,6 +176,10 @@ type Func struct {
 	// Args are the dummy arguments as the user declared them, in order. A dummy
 	// procedure is its Ptr parameter.
 	Args []*Var
+	// ArgExtents holds, for each of the Args of a C function, the I64 first bound
+	// that it is declared with, as in double x[n], or nil. C gives that no meaning,
+	// so it only tells what a caller is expected to pass. Without any, it is empty.
+	ArgExtents []Expr
 	// Vars are all the variables of the function other than Params: every Auto and
 	// Based one, and the Static ones that it declares or uses.
 	Vars []*Var

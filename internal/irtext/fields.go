@@ -166,6 +166,7 @@ func funcFields(f *ir.Func) []field {
 		stringField("display", &f.Display), enumField("language", &f.Language, "fortran", "c"),
 		sideField(&f.Side), linkageField(&f.Linkage), flagField("variadic", &f.Variadic), flagField("library", &f.Library),
 		listField("arg", &f.Args, (*printer).variable, (*parser).variable),
+		listField("argextent", &f.ArgExtents, (*printer).expr, (*parser).expr),
 		listField("result", &f.Results, (*printer).scalar, (*parser).scalar),
 		posField("routine", &f.Routine), posField("end", &f.End),
 	}

@@ -46,3 +46,33 @@ void walk(int cells, const int *head, const int *next, const double *mass, doubl
 		for (int p = head[c]; p >= 0; p = next[p])
 			total[c] += mass[p];
 }
+
+void overrun(int n, double x[n]) {
+#pragma acc parallel loop // findings
+	for (int i = 0; i <= n; i++)
+		x[i] = 0; // want: error out-of-bounds
+}
+
+void overrun_rows(int n, int m, double a[n][m]) {
+#pragma acc parallel loop copy(a[0:n]) // clean
+	for (int i = 0; i < n; i++)
+		for (int j = 0; j < m; j++)
+			a[i][j] = 0;
+#pragma acc parallel loop // findings
+	for (int i = 0; i < n; i++)
+		a[i + 1][0] = 1; // want: error out-of-bounds
+}
+
+void within(int n, double x[n + 1], const double weights[3], double open[1]) {
+	n++;
+#pragma acc parallel loop copyout(x[0:n]) // clean
+	for (int i = 0; i < n; i++)
+		x[i] = weights[i % 3] * open[i];
+}
+
+void moved(int n, double x[n]) {
+	x++;
+#pragma acc parallel loop // clean
+	for (int i = 0; i < n; i++)
+		x[i - 1] = 0;
+}
