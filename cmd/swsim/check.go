@@ -81,12 +81,16 @@ func setupCheck(flags *pflag.FlagSet) action {
 		}
 		if *rewrite || *preview {
 			repaired, texts, err := check.Repair(ctx, paths, &opts, result, findings.baseline)
-			if err == nil && *preview {
-				return previewRepairs(e, findings, result, texts)
-			} else if err == nil {
-				result, err = repaired, saveRepairs(e, texts)
-			}
 			if err != nil {
+				return 0, err
+			}
+			for _, why := range repaired.Unrepaired {
+				fmt.Fprintf(e.stderr, "swsim: %s\n", report.Printable(why))
+			}
+			if *preview {
+				return previewRepairs(e, findings, result, texts)
+			}
+			if result, err = repaired, saveRepairs(e, texts); err != nil {
 				return 0, err
 			}
 		}

@@ -188,6 +188,9 @@ func (r *Region) operatorOf(store *access) string {
 	if !ok || assign.Dst != store.ref {
 		return ""
 	}
+	if operator, _ := ir.LogicalUpdate(assign); operator != "" {
+		return operator
+	}
 	old := poly.Key(&ir.Load{Ref: assign.Dst})
 	isLogical := assign.Dst.Var != nil && assign.Dst.Var.Type.Kind == ir.Logical
 	var find func(e ir.Expr, operator string) string

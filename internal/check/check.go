@@ -51,6 +51,8 @@ type Result struct {
 	Regions, Loops []report.Region
 	// Broken lists the first error of each file that has one.
 	Broken []string
+	// Unrepaired says why Repair has left each error and warning.
+	Unrepaired []string
 	// Bugs are failures of swsim itself.
 	Bugs []error
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -19,14 +20,15 @@ const maxRepairs = 6
 
 // Repair rewrites, in memory, the directives whose repair is certain, and checks
 // again. It returns the last result, and the new text of each changed file.
-// Findings that a comment or the baseline hides are left alone.
+// Findings that a comment or the baseline hides are left alone. The result says why
+// each other error and warning is still there.
 func Repair(ctx context.Context, paths []string, opts *Options, result *Result, baseline report.Baseline) (*Result, map[string][]byte, error) {
 	texts := map[string][]byte{}
-	refused := map[place]bool{} // the regions where a repair has made things worse
+	refused := map[place]string{} // how a repair has made things worse in a region
 	for range maxRepairs {
 		repairs, repaired := map[string][]diag.Repair{}, map[place]bool{}
 		for _, f := range report.New(&result.Findings, baseline).Findings {
-			if at := result.placeOf(cmp.Or(f.Region, f.Pos)); f.Repair != nil && f.Severity != diag.Note && !refused[at] {
+			if at := result.placeOf(cmp.Or(f.Region, f.Pos)); f.Repair != nil && f.Severity != diag.Note && refused[at] == "" {
 				name := f.Repair.Directive.Filename()
 				repairs[name], repaired[at] = append(repairs[name], *f.Repair), true
 			}
@@ -55,15 +57,32 @@ func Repair(ctx context.Context, paths []string, opts *Options, result *Result, 
 		}
 		worse, before, now := false, result.harmed(), after.harmed()
 		for at := range repaired {
-			if now[at] && !before[at] {
-				refused[at], worse = true, true
+			if now[at] != "" && before[at] == "" {
+				refused[at], worse = now[at], true
 			}
 		}
 		if !worse {
 			result, texts = after, next
 		}
 	}
+	result.explainUnrepaired(baseline, refused)
 	return result, texts, nil
+}
+
+func (result *Result) explainUnrepaired(baseline report.Baseline, refused map[place]string) {
+	for _, f := range report.New(&result.Findings, baseline).Findings {
+		if f.Severity == diag.Note || !f.Pos.IsValid() {
+			continue
+		}
+		reason := "the directive is not written out in a form that swsim can rewrite"
+		if harm := refused[result.placeOf(cmp.Or(f.Region, f.Pos))]; f.Repair == nil {
+			reason = "no change to a directive is certain to be right"
+		} else if harm != "" {
+			reason = "with this region's repairs, " + harm
+		}
+		result.Unrepaired = append(result.Unrepaired, fmt.Sprintf("not repaired: %s [%s]: %s", f.Pos.FileLine(), f.Code, reason))
+	}
+	result.Unrepaired = slices.Compact(result.Unrepaired)
 }
 
 // A place names a region by its number in its file, which no repair changes.
@@ -80,17 +99,17 @@ func (result *Result) placeOf(pos source.Pos) place {
 	return place{pos.Filename(), from(source.Pos{File: pos.File, Line: pos.Line + 1}) - from(source.Pos{File: pos.File})}
 }
 
-// harmed returns the regions that cannot be checked, or whose buffers do not fit.
-func (result *Result) harmed() map[place]bool {
-	harmed := map[place]bool{}
+// harmed returns the regions that cannot be checked, or whose buffers do not fit, with the reason.
+func (result *Result) harmed() map[place]string {
+	harmed := map[place]string{}
 	for _, region := range result.Regions {
 		if region.Verdict == report.Unchecked {
-			harmed[result.placeOf(region.Pos)] = true
+			harmed[result.placeOf(region.Pos)] = "it cannot be checked: " + region.Reason
 		}
 	}
 	for _, f := range result.Findings.Findings {
 		if f.Severity == diag.Error && (f.Code == diag.LDMOverflow || f.Code.Unusable()) {
-			harmed[result.placeOf(cmp.Or(f.Region, f.Pos))] = true
+			harmed[result.placeOf(cmp.Or(f.Region, f.Pos))] = f.Message
 		}
 	}
 	return harmed

@@ -14,6 +14,10 @@ func samePlace(a, b *ir.Ref) bool {
 
 // markReduction marks the two accesses of s = s op x with the operator.
 func markReduction(s *ir.Assign, marks map[*ir.Ref]string) {
+	if operator, read := ir.LogicalUpdate(s); read != nil && countReads(s.Value, s.Dst) == 1 {
+		marks[read], marks[s.Dst] = operator, operator
+		return
+	}
 	top, ok := unwidened(s.Value).(*ir.Binary)
 	if !ok || reductionOperators[top.Op] == "" {
 		return
