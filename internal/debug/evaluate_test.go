@@ -15,6 +15,7 @@ func TestExpressions(t *testing.T) {
 			"v(:2,1) - 2*u(:2,1)": "(1, 1)", "u(n,m)": "1288", "extra": "(43, 45, 47)", "c": "(id = 7, w = (0.5, 1.5))", "c%w(2)": "1.5",
 			"name": "'heat    '", "name(2:3)": "'ea'", "name == 'heat'": ".true.", "1.eq.1 .and. .not. 2 /= 2": ".true.",
 			"7/2": "3", "7/2d0": "3.5", "-2**2": "-4", "2**3**2": "512", "mod(-7, 3)": "-1", "1.5e0_8 + 010": "11.5",
+			"1./3": "0.33333334", "1d0/3": "0.3333333333333333", "1._8/3.": "0.3333333333333333", "dble(0.1)": "0.10000000149011612", "1e39": "out of range",
 			"size(u)": "1024", "shape(u)": "(8, 128)", "ubound(extra, 1)": "3", "maxloc(u)": "(8, 128)", "minval(v)": "23",
 			"count(u > 1280)": "8", "sum(u(:,1))": "116", "allocated(extra)": ".true.", "$cpe": "-1",
 			"u(0,1)": "subscript 1 is 0, outside 1:8", "u(1)": "has 2 dimensions", "c%ib": "did you mean id?", "totl": "did you mean total?",

@@ -299,7 +299,7 @@ func (p *parser) stringValue(token string) Value {
 }
 
 func (p *parser) numberValue(token string) Value {
-	token, _, _ = strings.Cut(token, "_")
+	token, kind, _ := strings.Cut(token, "_")
 	digits, base := strings.TrimRight(token, "ul"), 0
 	if p.language == ir.Fortran && !strings.HasPrefix(token, "0x") {
 		base = 10
@@ -310,11 +310,17 @@ func (p *parser) numberValue(token string) Value {
 		}
 		return Value{Type: builtinTypes["unsigned long"], bits: n}
 	}
-	x, err := strconv.ParseFloat(strings.Replace(strings.TrimRight(token, "fl"), "d", "e", 1), 64)
+	t := realLiteral
+	if p.language == ir.Fortran {
+		if t = doubleType; kind == "4" || kind == "" && !strings.Contains(token, "d") {
+			t = builtinTypes["float"]
+		}
+	}
+	x, err := strconv.ParseFloat(strings.Replace(strings.TrimRight(token, "fl"), "d", "e", 1), 8*int(t.Size))
 	if err != nil {
 		p.fail("cannot read the number %s: %v", token, errors.Unwrap(err))
 	}
-	return realValue(x, realLiteral)
+	return realValue(x, t)
 }
 
 // postfix = primary { "(" subscripts ")" | "[" subscript "]" | ( "%" | "." | "->" ) name }

@@ -63,7 +63,7 @@ func InFrame(c *machine.Core, place uint32, t *ir.Type) Value {
 var (
 	longType   = builtinTypes["long"]
 	doubleType = builtinTypes["double"]
-	// realLiteral takes the precision of the other operand.
+	// realLiteral, the type of one in C, takes the precision of the other operand.
 	realLiteral = &ir.Type{Kind: ir.Real, Name: "double", Size: 8}
 	logicalType = &ir.Type{Kind: ir.Logical, Name: "logical", Size: 4}
 
