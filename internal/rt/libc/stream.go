@@ -1,6 +1,7 @@
 package libc
 
 import (
+	"fmt"
 	"io"
 	"slices"
 
@@ -25,6 +26,7 @@ const (
 	stderrHandle                 = firstHandle + 2
 	maxStreams                   = 1024
 	bufferSize                   = 64 << 10
+	maxLookahead                 = 1 << 30 // one line or word, like a Fortran record
 	eof                          = -1
 )
 
@@ -124,7 +126,13 @@ func (s *stream) fill(c *machine.Core) bool {
 		s.atEnd = true
 		return false
 	}
-	s.unread = slices.Grow(s.unread, bufferSize)
+	if len(s.unread) > maxLookahead {
+		c.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("%s reads a line or word longer than the limit of %d MB", c.Site.Callee, maxLookahead>>20)}, machine.Fault{})
+	}
+	if n := len(s.unread); cap(s.unread)-n < bufferSize {
+		// Growing fourfold leaves little garbage behind a long line.
+		s.unread = append(make([]byte, 0, min(4*n, maxLookahead)+bufferSize), s.unread...)
+	}
 	n, err := io.ReadAtLeast(from, s.unread[len(s.unread):cap(s.unread)], 1)
 	s.unread = s.unread[:len(s.unread)+n]
 	if s.atEnd = err == io.EOF; !s.atEnd {

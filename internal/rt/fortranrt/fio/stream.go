@@ -99,17 +99,19 @@ func (s *stream) read(data []byte) int {
 
 // readLine returns the next line without its ending, or false at the end of the file.
 func (s *stream) readLine() (line []byte, ok bool) {
-	for {
+	var parts [][]byte // joined only at the end, so that an endless line takes no more than the limit
+	for start := s.pos; ; {
 		part, err := s.input().ReadSlice('\n')
 		s.pos += int64(len(part))
-		line = append(line, part...)
 		switch {
 		case err == nil || errors.Is(err, io.EOF):
+			line = bytes.Join(append(parts, part), nil)
 			return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")), len(line) > 0
 		case !errors.Is(err, bufio.ErrBufferFull):
 			check(err)
 		}
-		checkRecordSize(int64(len(line)))
+		checkRecordSize(s.pos - start)
+		parts = append(parts, bytes.Clone(part))
 	}
 }
 
