@@ -66,7 +66,8 @@ func TestTypingAtTheDebugger(t *testing.T) {
 		[2]string{"n\r", "number?|scanf" + prompt},
 		[2]string{"\r", "\n"},
 		[2]string{"21\r", `puts("spinning")` + prompt},
-		[2]string{"quit\x03", "^C" + prompt},
+		[2]string{"quit", "quit"}, // the prompt shows a moment before Ctrl-C stops being a signal
+		[2]string{"\x03", "^C" + prompt},
 		[2]string{"c\r", "spinning\r\n"},
 		[2]string{"\x03", "Interrupted: the MPE in main" + prompt},
 		[2]string{"p 2*giv\t\r", "2*given = 42" + prompt},
