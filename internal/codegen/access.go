@@ -71,7 +71,7 @@ func (f *function) base(r *ir.Ref) ir.Expr {
 	case r.Base() != nil:
 		return r.Base()
 	case r.Var.Storage == ir.Auto:
-		return &local{f.slots[r.Var].pointer, ir.Ptr}
+		return f.slots[r.Var].pointer
 	}
 	return ir.IntOf(ir.Ptr, int64(f.staticStart(r.Var.Global).Add(r.Var.Offset)))
 }

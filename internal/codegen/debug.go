@@ -126,7 +126,7 @@ func (f *function) enterDebugFrame() {
 	f.storeCore(wasm.I32Store, machine.CoreFrame, func() { f.Get(place) })
 	f.storeCore(wasm.I32Store, machine.CoreFrameEnd, func() { f.Get(end) })
 	for v, offset := range f.debug.layout.Slots {
-		f.storeFrame(wasm.I64Store, int64(offset), func() { f.Get(f.slots[v].pointer) })
+		f.storeFrame(wasm.I64Store, int64(offset), func() { f.expr(f.slots[v].pointer) })
 	}
 	for i, p := range f.Params {
 		if offset, isHomed := f.debug.layout.Homes[p]; isHomed {

@@ -33,7 +33,9 @@ type frame struct {
 
 // A slot is a variable in a frame.
 type slot struct {
-	pointer wasm.Local // with its identity
+	// pointer is a constant away from that of its frame, identity and all. A variable
+	// of its own would make wazero's compile time quadratic in long functions.
+	pointer ir.Expr
 	size    int64
 }
 
@@ -59,7 +61,7 @@ func (f *function) enterFrames() {
 	add := func(v *ir.Var) {
 		if _, seen := f.slots[v]; f.InMemory[v] && !seen {
 			size, _ := v.ConstSize()
-			f.slots[v] = slot{f.NewLocal(wasm.I64), min(size, 1<<36)}
+			f.slots[v] = slot{size: min(size, 1<<36)}
 			vars = append(vars, placed{v: v, stack: f.stackOf(v.Space, v.Role == ir.Temporary)})
 		}
 	}
@@ -117,12 +119,20 @@ func (f *function) enterFrames() {
 	first := f.spill(wasm.I32)
 	f.frames[mainStack].firstObject, f.frames[mainStack].hasObjects = first, true
 	f.setNextObject(first, int64(len(vars)))
+	var tagged [2]ir.Expr
+	for stack, frame := range f.frames {
+		if frame.used {
+			f.Get(bases[stack], first)
+			tagged[stack] = &local{f.withIdentity(), ir.Ptr}
+		}
+	}
 	for i, p := range vars {
+		f.slots[p.v] = slot{ir.Bin(ir.Add, tagged[p.stack], ir.Int64(int64(i)<<machine.AddressBits+p.offset)), f.slots[p.v].size}
 		f.Get(bases[p.stack])
 		f.with64(wasm.I64Add, p.offset)
 		f.Get(first)
 		f.with32(wasm.I32Add, int64(i))
-		f.makeObject(f.slots[p.v].pointer, ir.Int64(f.slots[p.v].size), p.v)
+		f.makeObject(ir.Int64(f.slots[p.v].size), p.v)
 	}
 }
 
@@ -172,13 +182,19 @@ func (f *function) setNextObject(first wasm.Local, count int64) {
 	})
 }
 
-// makeObject pops an identity and an address, and enters that object in the table.
-func (f *function) makeObject(pointer wasm.Local, size ir.Expr, v *ir.Var) {
-	id := f.tee(wasm.I32)
+// withIdentity pops an identity and an address, and returns their pointer.
+func (f *function) withIdentity() wasm.Local {
 	f.Op(wasm.I64ExtendI32U)
 	f.with64(wasm.I64Shl, machine.AddressBits)
 	f.Op(wasm.I64Or)
-	f.Set(pointer)
+	return f.spill(wasm.I64)
+}
+
+// makeObject pops an identity and an address, enters that object in the table,
+// and returns its pointer.
+func (f *function) makeObject(size ir.Expr, v *ir.Var) ir.Expr {
+	id := f.tee(wasm.I32)
+	pointer := &local{f.withIdentity(), ir.Ptr}
 	decl := machine.Decl{Pos: f.pos, Func: f.source, Var: v}
 	if v != nil {
 		decl.Name, decl.Pos = v.Name, v.Pos
@@ -194,18 +210,20 @@ func (f *function) makeObject(pointer wasm.Local, size ir.Expr, v *ir.Var) {
 	for _, field := range []struct {
 		offset int64
 		value  ir.Expr
-	}{{machine.ObjectStamp, ir.Int64(stampAndDecl)}, {machine.ObjectSize, size}, {machine.ObjectStart, &local{pointer, ir.I64}}} {
+	}{{machine.ObjectStamp, ir.Int64(stampAndDecl)}, {machine.ObjectSize, size}, {machine.ObjectStart, pointer}} {
 		f.Get(entry)
 		f.expr(field.value)
 		f.Memory(wasm.I64Store, machine.ObjectTable+field.offset)
 	}
 	f.unsetMemory(pointer, size, v)
+	return pointer
 }
 
 // unsetMemory fills a CPE's stack object with an unset value.
-func (f *function) unsetMemory(pointer wasm.Local, size ir.Expr, v *ir.Var) {
+func (f *function) unsetMemory(pointer, size ir.Expr, v *ir.Var) {
 	if f.onCPE {
-		f.Get(core, pointer)
+		f.Get(core)
+		f.expr(pointer)
 		f.expr(ir.Bin(ir.And, ir.Bin(ir.Add, size, ir.Int64(3)), ir.Int64(-4)))
 		f.I32(int64(machine.UnsetWord(f.origin(v))))
 		f.Call(f.helper(helper{kind: unsetHelper}))
@@ -247,7 +265,7 @@ func (f *function) alloca(s *ir.Alloca) {
 	stack := f.stackOf(s.Space, false)
 	f.deciding("the size of an array", ir.Bin(ir.Min, ir.Bin(ir.Max, s.Size, ir.Int64(0)), ir.Int64(1<<36)))
 	size := &local{f.spill(wasm.I64), ir.I64}
-	base, before, room, id, pointer := f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.NewLocal(wasm.I32), f.NewLocal(wasm.I64)
+	base, before, room, id := f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.NewLocal(wasm.I32)
 	fields := stackFields[stack]
 	pilesUp := s.For == nil && s.Space != ir.Private
 	if pilesUp {
@@ -286,6 +304,5 @@ func (f *function) alloca(s *ir.Alloca) {
 	f.End()
 	f.End()
 	f.Get(base, id)
-	f.makeObject(pointer, size, s.For)
-	f.store(ir.VarRef(s.Result, s.Pos), &local{pointer, ir.Ptr})
+	f.store(ir.VarRef(s.Result, s.Pos), f.makeObject(size, s.For))
 }
