@@ -181,7 +181,7 @@ func TestCountedLoops(t *testing.T) {
 		"\n#pragma acc loop\nfor (i = 0; i != g(); i++);": true,
 	} {
 		unit := mustCompile(t, "int global; void f(int i, int n) {"+loop+"}", Options{})
-		if got := contains[*ir.For](unit.Funcs[0].Body); got != want {
+		if got := ir.Contains[*ir.For](unit.Funcs[0].Body); got != want {
 			t.Errorf("%s: counted is %t", loop, got)
 		}
 	}

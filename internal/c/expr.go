@@ -242,7 +242,7 @@ func (c *compiler) branch(test ir.Expr, then, otherwise arm, pos source.Pos) ope
 		if zero {
 			then, otherwise = otherwise, then
 		}
-		if !contains[*ir.Label](otherwise.code) {
+		if !ir.Contains[*ir.Label](otherwise.code) {
 			c.emit(then.code...)
 			return then.value
 		}

@@ -84,7 +84,7 @@ func (c *compiler) loop(s *syntax.Loop) {
 }
 
 func (c *compiler) reportUncounted(s *syntax.Loop, parts *loopParts) {
-	if !contains[*ir.Invalid](slices.Concat(parts.init, parts.beforeTest, parts.step)) {
+	if !ir.Contains[*ir.Invalid](slices.Concat(parts.init, parts.beforeTest, parts.step)) {
 		c.report(diag.Compile, s.Pos, "write it as for (i = first; i < end; i += step), with an integer i that the body does not assign",
 			"the loop of a directive must be a counted for loop")
 	}

@@ -96,7 +96,7 @@ func (c *compiler) ifStmt(s *syntax.If) {
 	compileArm := func(body syntax.Stmt, isDead bool) []ir.Stmt {
 		targets, uses := c.fn.targets, len(c.owner.uses)
 		code := c.capture(func() { c.nested(body) })
-		if isDead && c.fn.targets == targets && !contains[*ir.Directive](code) {
+		if isDead && c.fn.targets == targets && !ir.Contains[*ir.Directive](code) {
 			c.forgetCalls(uses)
 			return nil
 		}
@@ -109,15 +109,6 @@ func (c *compiler) ifStmt(s *syntax.If) {
 	} else {
 		c.emit(&ir.If{At: c.fn.at, Cond: test, Then: then, Else: otherwise})
 	}
-}
-
-func contains[T ir.Stmt](code []ir.Stmt) (found bool) {
-	ir.Walk(code, func(s ir.Stmt) bool {
-		_, is := s.(T)
-		found = found || is
-		return !found
-	})
-	return found
 }
 
 // A caseSet is the switch statement being compiled.

@@ -132,7 +132,7 @@ func IsStop(name string) bool {
 // isRepeatable reports whether a runtime function changes nothing but memory.
 func isRepeatable(call *ir.Call) bool {
 	onlyReals := len(call.Args) > 0 && !slices.ContainsFunc(call.Args, func(e ir.Expr) bool { return !e.Type().IsFloat() })
-	return onlyReals || hasPrefix(call.Func, "_f_assign", "_f_compare", "_f_len_trim", "_f_index", "_f_scan", "_f_verify", "_f_adjust", "_f_repeat",
+	return onlyReals || hasPrefix(call.Func, "_f_compare", "_f_len_trim", "_f_index", "_f_scan", "_f_verify", "_f_adjust", "_f_repeat",
 		"_f_allocate", "_f_deallocate", "_check_", "mem", "str") || slices.Contains([]string{"abs", "labs"}, call.Func)
 }
 

@@ -84,7 +84,7 @@ func (in *inliner) expand(call *ir.Call, original *ir.Func) (code []ir.Stmt) {
 		return v
 	}}
 	body := substitute.Body(callee.Body)
-	if n := len(body); n == 0 || !contains[*ir.Return](body[n-1:]) || len(ir.Blocks(body[n-1])) > 0 {
+	if n := len(body); n == 0 || !ir.Contains[*ir.Return](body[n-1:]) || len(ir.Blocks(body[n-1])) > 0 {
 		falls := &ir.Return{At: call.At}
 		for _, scalar := range callee.Results {
 			falls.Values = append(falls.Values, ir.Zero(scalar))

@@ -154,7 +154,7 @@ func (f *Func) saveBounds(loop *ir.For) (saves []ir.Stmt) {
 // canHoist reports whether a loop runs to its end, and nothing in it can
 // synchronise or change an object.
 func (f *Func) canHoist(loop *ir.For) bool {
-	ok := !leaves(loop.Body) && (!f.options.Lean || f.Side == ir.CPE || contains[*ir.For](loop.Body))
+	ok := !leaves(loop.Body) && (!f.options.Lean || f.Side == ir.CPE || ir.Contains[*ir.For](loop.Body))
 	ir.Walk([]ir.Stmt{loop}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Call, *ir.Alloca:
@@ -181,7 +181,7 @@ func (f *Func) version(loop *ir.For) []ir.Stmt {
 		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true,
 			changing: map[*ir.Var]int{}, known: map[*ir.Var]poly.Poly{}, counters: map[poly.Atom]bool{},
 			fixed: map[string]*fixed{}, promoted: map[*ir.Var]*fixed{},
-			spread: contains[*ir.Iteration](loop.Body)}
+			spread: ir.Contains[*ir.Iteration](loop.Body)}
 		// The fast version is made from a copy, since it has labels of its own.
 		copied := new(ir.Cloner).Body([]ir.Stmt{loop})
 		n.survey(copied)

@@ -159,16 +159,6 @@ func retarget(body []ir.Stmt, from, to *ir.Label) (count int) {
 	return count
 }
 
-// contains reports whether any statement of body, at any depth, is a T.
-func contains[T ir.Stmt](body []ir.Stmt) (found bool) {
-	ir.Walk(body, func(s ir.Stmt) bool {
-		_, is := s.(T)
-		found = found || is
-		return !found
-	})
-	return found
-}
-
 // exits returns the labels outside body that it jumps to.
 func exits(body []ir.Stmt) map[*ir.Label]int {
 	jumps := jumpCounts(body)
@@ -182,4 +172,4 @@ func exits(body []ir.Stmt) map[*ir.Label]int {
 }
 
 // leaves reports whether control can leave body other than at its end.
-func leaves(body []ir.Stmt) bool { return len(exits(body)) > 0 || contains[*ir.Return](body) }
+func leaves(body []ir.Stmt) bool { return len(exits(body)) > 0 || ir.Contains[*ir.Return](body) }

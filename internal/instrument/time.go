@@ -31,7 +31,7 @@ type loopFacts struct{ assigned map[*ir.Var]ir.Expr }
 
 func factsOf(loop ir.Stmt) *loopFacts {
 	body := []ir.Stmt{loop}
-	if contains[*ir.Call](body) {
+	if ir.Contains[*ir.Call](body) {
 		return nil
 	}
 	facts := &loopFacts{map[*ir.Var]ir.Expr{}}

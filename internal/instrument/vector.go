@@ -57,8 +57,9 @@ type vectorizer struct {
 	*nest
 	Vector
 	loop     *boxLoop
-	assigned map[Place]bool // so far in the body
-	changed  map[Place]bool // anywhere in it
+	inLoop   map[*ir.Var]int // how often the loop mentions each variable
+	assigned map[Place]bool  // so far in the body
+	changed  map[Place]bool  // anywhere in it
 	sums     map[Place]bool
 	renewed  map[*ir.Var]bool
 	integers map[*ir.Var]ir.Expr // the values of the subscripts assigned so far
@@ -112,6 +113,7 @@ func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
 		v.need(ir.Bin(ir.LtU, ir.Bin(ir.Sub, m.stride, ir.Int32(v.Scalar.Size())), ir.Int32(1<<24)))
 		v.Pointers, v.Strides[m.pointer] = append(v.Pointers, m.pointer), m.stride
 	}
+	v.inLoop = countMentions(loop.source.Body)
 	for _, assign := range body {
 		if !v.assignment(assign) {
 			return nil
@@ -206,7 +208,7 @@ func accumulation(dst *ir.Ref, e ir.Expr) []Step {
 
 // isUsedOutside reports whether the function mentions a register outside the loop.
 func (v *vectorizer) isUsedOutside(register *ir.Var) bool {
-	return v.mentions[register] != countMentions(v.loop.source.Body)[register] || v.mentions[register] == 0
+	return v.mentions[register] != v.inLoop[register] || v.mentions[register] == 0
 }
 
 func countMentions(body []ir.Stmt) map[*ir.Var]int {

@@ -26,6 +26,16 @@ func Walk(body []Stmt, visit func(Stmt) bool) {
 	}
 }
 
+// Contains reports whether any statement of body, at any depth, is a T.
+func Contains[T Stmt](body []Stmt) (found bool) {
+	Walk(body, func(s Stmt) bool {
+		_, is := s.(T)
+		found = found || is
+		return !found
+	})
+	return found
+}
+
 // Rewrite replaces each statement, inner ones first, by what replace returns.
 func Rewrite(body []Stmt, replace func(Stmt) []Stmt) []Stmt {
 	result := make([]Stmt, 0, len(body))
