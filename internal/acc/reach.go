@@ -8,6 +8,7 @@ import (
 	"swsim/internal/acc/abi"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
+	"swsim/internal/rt/pure"
 )
 
 // A reach is all the main memory that a region can touch, by the pointers that
@@ -31,9 +32,6 @@ type area struct {
 	roams   bool // not every access to it is in uses
 	uses    []*access
 }
-
-// pureCalls are the prefixes of the runtime functions that touch only their arguments.
-var pureCalls = []string{"_f_compare", "_f_len_trim", "_f_index", "_f_adjust", "_f_error", "_f_cpow", "_f_csqrt", "_f_cexp", "_f_clog"}
 
 type reachFinder struct {
 	*piecePlanner
@@ -181,7 +179,7 @@ func (f *reachFinder) noteCall(call *ir.Call) {
 	case call.Target != nil || f.funcs[ir.CPEPrefix+call.Func] != nil:
 		f.UnknownReads, f.UnknownWrites, f.isolated = true, true, false
 	case f.funcs[call.Func] == nil:
-		f.isolated = f.isolated && slices.ContainsFunc(pureCalls, func(prefix string) bool { return strings.HasPrefix(call.Func, prefix) })
+		f.isolated = f.isolated && (pure.Is(call.Func) || strings.HasPrefix(call.Func, "_f_error"))
 		if strings.Contains(call.Func, "dma") || strings.Contains(call.Func, "athread") || strings.HasPrefix(call.Func, "__asm") {
 			f.UnknownReads, f.UnknownWrites = true, true // addresses may travel as integers
 		}

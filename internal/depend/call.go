@@ -8,6 +8,7 @@ import (
 
 	"swsim/internal/ir"
 	"swsim/internal/poly"
+	"swsim/internal/rt/pure"
 )
 
 func (w *walker) call(c *ir.Call) {
@@ -96,8 +97,7 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly
 	}
 	isOutput := slices.ContainsFunc([]string{"_f_io_", "_f_spec_", "_f_write_", "_f_item", "printf", "fprintf", "puts"},
 		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	isPure := slices.Contains([]string{"_f_compare", "_f_len_trim", "_f_index", "_f_scan", "_f_verify"}, name) ||
-		strings.HasPrefix(name, "_f_c") && !slices.ContainsFunc(c.Args, func(e ir.Expr) bool { return !e.Type().IsFloat() }) && len(args) > 0
+	isPure := !isDefined && pure.Is(name)
 	switch {
 	case isOutput:
 		w.noteEffect("it does input or output, which has an order")
@@ -111,7 +111,7 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly
 	if name == "_f_io_read" || name == "_f_io_write" {
 		w.frame.reading = name == "_f_io_read"
 	}
-	onlyReads := isPure || isOutput && name != "_f_spec_internal" && !w.frame.reading
+	onlyReads := isPure && pure.OnlyReads(name) || isOutput && name != "_f_spec_internal" && !w.frame.reading
 	for i, arg := range args {
 		if c.Args[i].Type() == ir.Ptr && len(arg) > 0 {
 			p := w.pointee(arg, nil)
@@ -122,7 +122,7 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly
 			}
 		}
 	}
-	if !strings.HasPrefix(name, "_") && !isOutput { // the runtime touches only its arguments
+	if !strings.HasPrefix(name, "_") && !isOutput && !isPure { // the runtime touches only its arguments
 		w.clobberWorld()
 	}
 	return nil
