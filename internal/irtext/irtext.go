@@ -15,8 +15,10 @@ import (
 	"swsim/internal/source"
 )
 
-// Version changes with the text, and with any change to the calls that front
-// ends make to the runtime.
+// Version is that of the text, and of the calls that front ends make to the
+// runtime. Users keep objects, so every released version must go on running: add
+// to the text and the calls, or raise Version and convert older files in Parse.
+// cmd/swsim/testdata/released.txtar holds files of each.
 const Version = 1
 
 // magic starts the first line, before the version.

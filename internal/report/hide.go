@@ -16,7 +16,7 @@ import (
 
 // identify gives sorted findings their fingerprints. These leave out line
 // numbers, spacing, folders and messages, which hold sizes and addresses. Twins
-// within one routine are told apart by their order.
+// within one routine are told apart by their order. Baselines hold them, so they must not change.
 func identify(sorted []*diag.Finding) []Finding {
 	findings := make([]Finding, len(sorted))
 	twins := map[string]int{}

@@ -9,7 +9,8 @@ import (
 	"swsim/internal/source"
 )
 
-// jsonVersion changes when fingerprints do, or when a key changes its meaning.
+// jsonVersion changes when fingerprints do, or when a key changes its meaning. Users
+// keep baselines, so those of a released version must then still match.
 const jsonVersion = 1
 
 type jsonReport struct {

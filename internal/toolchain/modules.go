@@ -15,6 +15,7 @@ import (
 )
 
 // A moduleFile is NAME.mod: the source of a Fortran module, and how to read it.
+// The names of its fields, and of those of syntax.Options, are a released format.
 type moduleFile struct {
 	Version int
 	Name    string
