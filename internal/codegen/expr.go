@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"math/bits"
-	"slices"
 
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
@@ -267,23 +266,5 @@ func (f *function) convert(e *ir.Convert, operand func(ir.Expr)) {
 		f.Op(wasm.I32Extend16S)
 	case ir.U8, ir.U16:
 		f.with32(wasm.I32And, 1<<(8*e.To.Size())-1)
-	}
-}
-
-func (f *function) mathCall(e *ir.Math, operand func(ir.Expr)) {
-	if !slices.Contains(f.math, e.Name) {
-		f.math = append(f.math, e.Name)
-	}
-	f.I32(int64(slices.Index(f.math, e.Name)))
-	for _, arg := range e.Args {
-		if operand(arg); e.Type() == ir.F32 {
-			f.Op(wasm.F64PromoteF32)
-		}
-	}
-	if len(e.Args) == 1 {
-		f.F64(0)
-	}
-	if f.Call(f.hostMath); e.Type() == ir.F32 {
-		f.Op(wasm.F32DemoteF64)
 	}
 }

@@ -176,57 +176,6 @@ func (g *generator) check(c emitter, h helper) {
 	c.loadCore(wasm.I32Load, argField(0))
 }
 
-// logAccess lists a valid access to a tracked object for the host, which costs
-// much less than a call. It takes the slow way if the object is watched, or if
-// the log is full, which that empties.
-func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local, slow wasm.Label) {
-	c.Get(entry)
-	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
-	c.with32(wasm.I32LtS, 0)
-	c.BrIf(slow)
-	c.I32(0)
-	c.Memory(wasm.I32Load, machine.LogCursor)
-	cursor := c.tee(wasm.I32)
-	c.with32(wasm.I32GeU, machine.LogEnd)
-	c.BrIf(slow)
-	field := func(offset int64, value func()) {
-		c.Get(cursor)
-		value()
-		c.Memory(wasm.I32Store, offset)
-	}
-	low := func(l wasm.Local) func() {
-		return func() {
-			c.Get(l)
-			c.Op(wasm.I32WrapI64)
-		}
-	}
-	for i := h.rank - 1; i >= 0; i-- {
-		field(machine.LogHeader+4*int64(i), low(firstIndex+4*wasm.Local(i)))
-	}
-	field(machine.LogIteration, func() { c.loadCore(wasm.I32Load, machine.CoreIteration) })
-	field(machine.LogObject, func() {
-		c.Get(entry)
-		c.with32(wasm.I32ShrU, machine.ObjectShift)
-	})
-	field(machine.LogAddress, low(p))
-	field(machine.LogSite, func() {
-		if c.Get(site); h.write && !h.touch {
-			low(p)()
-			c.loadBits(h.size, 0)
-			c.Get(bits)
-			c.Op(wasm.I64Xor)
-			c.with64(wasm.I64Shl, 64-8*h.size)
-			c.Op(wasm.I64Eqz)
-			c.with32(wasm.I32Mul, machine.LogSame)
-			c.Op(wasm.I32Or)
-		}
-	})
-	c.I32(0)
-	c.Get(cursor)
-	c.with32(wasm.I32Add, machine.LogHeader+4*int64(h.rank))
-	c.Memory(wasm.I32Store, machine.LogCursor)
-}
-
 func (c emitter) probe() {
 	const p, size = 1, 2
 	fail := c.Block(wasm.None)
