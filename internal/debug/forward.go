@@ -77,7 +77,7 @@ func (s *Session) Status() (status int) {
 func (s *Session) settle(stop Stop) (Stop, error) {
 	stop.moment, s.focus = s.state.now, stop.Core
 	s.last = stop
-	if err := errors.Join(s.debuggee.Failure(), s.journal.failure); err != nil {
+	if err := errors.Join(s.debuggee.Failure(), s.world.failure); err != nil {
 		return stop, fmt.Errorf("%w: %w", launch.ErrSimulator, err)
 	}
 	return stop, nil

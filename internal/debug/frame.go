@@ -185,7 +185,7 @@ func (f *Frame) Store(place expr.Value, text string) error {
 		return fmt.Errorf("cannot assign that: %w", err)
 	}
 	s.record(intervention{apply: store, assigned: slices.Clone(s.state.ranks)})
-	s.journal.forgetAfter(s.state.ranks)
+	s.world.forgetAfter(s.state.ranks)
 	s.last.conflict, s.last.fault = nil, nil
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"swsim/internal/compare"
 	"swsim/internal/diag"
+	"swsim/internal/journal"
 	"swsim/internal/machine"
 	"swsim/internal/snapshot"
 	"swsim/sim"
@@ -55,7 +56,7 @@ type intervention struct {
 var fixedTypes = []reflect.Type{
 	reflect.TypeFor[machine.Image](), reflect.TypeFor[machine.Site](), reflect.TypeFor[machine.Point](),
 	reflect.TypeFor[machine.Library](), reflect.TypeFor[machine.Function](),
-	reflect.TypeFor[compare.Plan](), reflect.TypeFor[compare.Construct](), reflect.TypeFor[journal](), reflect.TypeFor[diskFile](),
+	reflect.TypeFor[compare.Plan](), reflect.TypeFor[compare.Construct](), reflect.TypeFor[world](), reflect.TypeFor[journal.Journal](), reflect.TypeFor[journal.DiskFile](),
 }
 
 // isFixed keeps snapshots to the job's own data. Of other people's types that is
@@ -193,7 +194,7 @@ func (s *Session) undoAssignments() {
 	for i := h.firstAfter(s.state.now); i < len(h.interventions); i++ {
 		if v := h.interventions[i]; v.assigned != nil {
 			h.forget(i, v.moment)
-			s.journal.forgetAfter(v.assigned)
+			s.world.forgetAfter(v.assigned)
 		}
 	}
 }
@@ -210,7 +211,7 @@ func (s *Session) Restart() {
 	h := &s.history
 	s.restore(h.checkpoints[0])
 	h.forget(0, 1)
-	s.journal.forgetAfter(s.state.ranks)
+	s.world.forgetAfter(s.state.ranks)
 	s.findings, s.trail, s.last, s.focus = diag.List{}, nil, Stop{}, s.Job.Ranks[0].Cores[machine.MPE]
 	s.findings.Merge(&s.built)
 	for _, b := range s.breakpoints {

@@ -94,13 +94,13 @@ func (s *Session) pursue(ctx context.Context, p *pursuit) {
 			p.pending = &Stop{Reason: Interrupted}
 		}
 		if !p.halted && !st.over && !st.launch.quick && s.history.isDue() {
-			s.journal.flush()
+			s.world.flush()
 			s.checkpoint()
 			clock = time.Now()
 		}
 	}
 	s.disarmWatches()
-	s.journal.flush()
+	s.world.flush()
 }
 
 func (s *Session) nextCore() *machine.Core {

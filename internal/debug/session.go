@@ -44,7 +44,7 @@ type Session struct {
 	debuggee *sim.Debuggee
 	state    *state
 	history  history
-	journal  *journal
+	world    *world
 	symbols  *symbols
 
 	breakpoints []*Breakpoint
@@ -135,7 +135,7 @@ func buildTarget(paths []string, opts *build.Options, choice *check.Choice, find
 
 func newSession(prog *ir.Program, config sim.Config, comparison *compare.Run, built *diag.List) (*Session, error) {
 	s := &Session{Program: prog, pursuit: new(pursuit)}
-	s.journal = newJournal(s, &config)
+	s.world = newWorld(s, &config)
 	config.Libraries = append(slices.Clone(config.Libraries), machine.Library{Flagged: s.flagged, Finding: s.noteConflict,
 		Functions: map[string]machine.Function{abi.ChooseKernel: s.chooseKernel, abi.Rejoin: s.rejoin}})
 	debuggee, err := sim.Debug(prog, config, built)
@@ -153,7 +153,7 @@ func newSession(prog *ir.Program, config sim.Config, comparison *compare.Run, bu
 }
 
 // Close releases the program and its files.
-func (s *Session) Close() error { return errors.Join(s.journal.close(), s.debuggee.Close()) }
+func (s *Session) Close() error { return errors.Join(s.world.Close(), s.debuggee.Close()) }
 
 func (s *Session) stateOf(c *machine.Core) *coreState { return &s.state.ranks[c.Rank][c.ID] }
 

@@ -1,0 +1,80 @@
+package debug
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"strings"
+
+	"swsim/internal/journal"
+	"swsim/internal/machine"
+	"swsim/sim"
+)
+
+// A world is all that lies outside the program, and does not go back in time with
+// it. Each core has its own track, so that a replay may change the schedule.
+type world struct {
+	*journal.Journal
+	session *Session
+	stdout  *bufio.Writer
+	stderr  io.Writer
+	printed [][machine.CPEs + 1]int64 // by rank
+	failure error                     // of writing standard output
+}
+
+// newWorld takes the place of the streams and files of config.
+func newWorld(s *Session, config *sim.Config) *world {
+	w := &world{session: s, stdout: bufio.NewWriter(cmp.Or(config.Stdout, io.Discard)), stderr: cmp.Or(config.Stderr, io.Discard),
+		printed: make([][machine.CPEs + 1]int64, max(config.Ranks, 1))}
+	w.Journal = journal.New(journal.World{
+		Stdin:     prompted{w, cmp.Or[io.Reader](config.Stdin, strings.NewReader(""))},
+		Files:     cmp.Or[machine.Files](config.Files, machine.Sandbox{}),
+		InputRead: func() *int { return &s.state.input },
+		Requests:  func() (int, *int) { return trackOf(s.running.Rank, s.running.ID), &s.stateOf(s.running).fileOps },
+	})
+	config.Stdin, config.Stdout, config.Stderr, config.Files = w.Journal, output{w, false}, output{w, true}, w.Journal
+	return w
+}
+
+func trackOf(rank, core int) int { return rank*(machine.CPEs+1) + core }
+
+func (w *world) flush() { w.failure = w.stdout.Flush() }
+
+// forgetAfter makes all that the cores do beyond a state happen for real.
+func (w *world) forgetAfter(ranks [][machine.CPEs + 1]coreState) {
+	for rank := range ranks {
+		for id := range ranks[rank] {
+			w.printed[rank][id] = ranks[rank][id].output
+			w.Forget(trackOf(rank, id), ranks[rank][id].fileOps)
+		}
+	}
+}
+
+// prompted shows what the program has printed before it waits for input.
+type prompted struct {
+	world *world
+	stdin io.Reader
+}
+
+func (p prompted) Read(b []byte) (int, error) {
+	p.world.flush()
+	return p.stdin.Read(b)
+}
+
+type output struct {
+	*world
+	isError bool
+}
+
+func (o output) Write(p []byte) (int, error) {
+	c := o.session.running
+	switch news := journal.News(p, &o.session.stateOf(c).output, &o.printed[c.Rank][c.ID]); {
+	case len(news) == 0:
+	case o.isError:
+		o.flush()
+		_, _ = o.stderr.Write(news) // there is nowhere to report that
+	default:
+		_, _ = o.stdout.Write(news) // the next flush reports it
+	}
+	return len(p), nil
+}
