@@ -82,12 +82,7 @@ func (f *function) intrinsicSubroutine(e *sema.Intrinsic) {
 	case "abort":
 		f.invoke("_f_abort")
 	case "flush":
-		f.invoke("_f_io_begin")
-		if args[0] != nil {
-			f.invoke("_f_spec_unit", f.index(args[0]))
-		}
-		f.invoke("_f_io_flush")
-		f.result(ir.I32, "_f_io_end")
+		f.flush(args[0])
 	case "mvbits":
 		f.moveBits(args[0], args[1], args[2], args[3], args[4])
 	case "move_alloc":
@@ -101,6 +96,26 @@ func (f *function) intrinsicSubroutine(e *sema.Intrinsic) {
 	case "c_f_pointer":
 		f.fromCPointer(args[0], f.view(args[1]), args[2])
 	}
+}
+
+// flush passes over a unit that is not connected, unlike the statement. Without one, it flushes all.
+func (f *function) flush(unit sema.Expr) {
+	statement := func(verb string, answer func()) {
+		f.invoke("_f_io_begin")
+		if unit != nil {
+			f.when(f.presence(unit), func() { f.invoke("_f_spec_unit", f.index(unit)) })
+		}
+		f.invoke("_f_io_" + verb)
+		answer()
+		f.result(ir.I32, "_f_io_end")
+	}
+	connected := yes
+	if unit != nil {
+		statement("inquire", func() {
+			connected = either(arith.Not(f.presence(unit)), differ(f.result(ir.I64, "_f_inquire_opened"), zero))
+		})
+	}
+	f.when(connected, func() { statement("flush", func() {}) })
 }
 
 // systemClock counts in the units of its narrowest argument, as gfortran does.

@@ -128,7 +128,7 @@ func specifierFunctions() functions {
 		"_f_spec_unit":     func(c *machine.Core, s *statement) { s.SetUnit(c.Int(0)) },
 		"_f_spec_newunit":  func(_ *machine.Core, s *statement) { s.NewUnit = true },
 		"_f_spec_internal": setInternal,
-		"_f_spec_file":     func(c *machine.Core, s *statement) { s.File = strings.TrimRight(string(text(c, 0)), " ") },
+		"_f_spec_file":     setFile,
 		"_f_spec_fmt":      func(c *machine.Core, s *statement) { s.Editing, s.Format = fio.Formatted, string(text(c, 0)) },
 		"_f_spec_list":     func(_ *machine.Core, s *statement) { s.Editing = fio.ListDirected },
 		"_f_spec_nml":      func(c *machine.Core, s *statement) { s.Editing, s.Group = fio.Namelist, string(text(c, 0)) },
@@ -148,6 +148,11 @@ func specifierFunctions() functions {
 		all[name] = func(c *machine.Core) { set(c, current(c)) }
 	}
 	return all
+}
+
+// setFile ends the name at a NUL, since programs share their names with C.
+func setFile(c *machine.Core, s *statement) {
+	s.File, _, _ = strings.Cut(strings.TrimRight(string(text(c, 0)), " "), "\x00")
 }
 
 func setInternal(c *machine.Core, s *statement) {

@@ -71,6 +71,8 @@ func (s *Statement) position() {
 		s.unit.formIsOpen = true
 	}
 	switch u := s.unit; {
+	case s.verb == Flush && !s.HasUnit:
+		s.system.flushAll()
 	case u == nil && s.verb == Rewind:
 	case u == nil:
 		fail(badUnit, "Unit is not connected")

@@ -176,7 +176,8 @@ func (t *listInput) storeReal(it Item, text []byte) bool {
 	// A field of a format may lack its digits, and a value in a list may not.
 	word := strings.ToUpper(strings.TrimLeft(string(text), " \t+-"))
 	x, ok := t.modes.ReadReal(text, 0, len(it.Data))
-	if ok = ok && word != "" && !strings.ContainsAny(word[:1], "EDQ"); ok {
+	word = strings.TrimPrefix(word, string(t.modes.Point()))
+	if ok = ok && word != "" && strings.ContainsAny(word[:1], "0123456789IN"); ok {
 		it.SetReal(x)
 	}
 	return ok

@@ -68,7 +68,9 @@ func (s *Statement) writeNamelist() {
 				r.putString(" " + strconv.Itoa(count) + "*")
 			}
 			r.put(field)
-			r.put([]byte{s.modes.Separator()})
+			if it.Type != Character || quote != nil { // a bare string would seem to hold it
+				r.put([]byte{s.modes.Separator()})
+			}
 		}
 	}
 	newLine()

@@ -28,6 +28,8 @@ func (u *unit) byteOrder() binary.ByteOrder {
 
 func failCorrupt() { fail(corruptFile, "Unformatted file structure has been corrupted") }
 
+func failPastRecord() { fail(shortRecord, "I/O past end of record on unformatted file") }
+
 func (u *unit) readMarker() int64 {
 	var marker [markerSize]byte
 	if n := u.read(marker[:]); n == 0 {
@@ -54,6 +56,7 @@ func (s *Statement) startUnformatted() transfer {
 		t.data = make([]byte, size)
 		u.read(t.data)
 		u.readMarker()
+		t.data = t.data[:min(size, u.recl)]
 	}
 	return t
 }
@@ -88,6 +91,8 @@ func (t *unformatted) write(data []byte) {
 		t.unit.write(data)
 	case t.unit.isDirect() && size > t.unit.recl:
 		fail(directTooLong, "Write exceeds length of DIRECT access record")
+	case size > t.unit.recl:
+		failPastRecord()
 	default:
 		checkRecordSize(size)
 		t.data = append(t.data, data...)
@@ -103,7 +108,7 @@ func (t *unformatted) read(data []byte) {
 	}
 	n := copy(data, t.data)
 	if t.data = t.data[n:]; n < len(data) {
-		fail(shortRecord, "I/O past end of record on unformatted file")
+		failPastRecord()
 	}
 }
 

@@ -130,6 +130,12 @@ func (sys *System) Close() (first *Error) {
 	return first
 }
 
+func (sys *System) flushAll() {
+	for _, number := range slices.Sorted(maps.Keys(sys.units)) {
+		sys.units[number].flush()
+	}
+}
+
 // connect opens a file as a unit.
 func (sys *System) connect(number int64, name string, given Options, recl int64) *unit {
 	var file File

@@ -19,6 +19,11 @@ func (m Modes) roundsToNearest() bool {
 	return m.Rounding != 'U' && m.Rounding != 'D' && m.Rounding != 'Z' && m.Rounding != 'C'
 }
 
+// roundsAway reports whether any remainder adds to the magnitude of x.
+func (m Modes) roundsAway(x float64) bool {
+	return m.Rounding == 'U' && x > 0 || m.Rounding == 'D' && x < 0
+}
+
 func nearest(x float64, n int) decimal {
 	if x == 0 {
 		return decimal{}
@@ -52,7 +57,7 @@ func (m Modes) significant(x float64, n int) decimal {
 	var up bool
 	switch m.Rounding {
 	case 'U', 'D':
-		up = (x > 0) == (m.Rounding == 'U')
+		up = m.roundsAway(x)
 	case 'Z':
 	case 'C':
 		up = n >= 0 && d.digits[n] >= '5'

@@ -48,6 +48,29 @@ func TestRealOutput(t *testing.T) {
 	}
 }
 
+func TestGeneralAtItsBoundaries(t *testing.T) {
+	for _, c := range []struct {
+		format         string
+		x              float64
+		double, single string
+	}{
+		{"ru,g10.2", .099, "  0.10    ", "  0.10    "}, {"ru,g10.2", .99, "   1.0    ", "   1.0    "},
+		{"ru,g10.2", 9.9, "   10.    ", "   10.    "}, {"ru,g10.2", 99, "   99.    ", "   99.    "},
+		{"ru,g10.2", 99.01, "  0.10E+03", "  0.10E+03"}, {"ru,g10.2", -9.99, "  -9.9    ", "  -9.9    "},
+		{"rd,g10.2", -.099, " -0.10    ", " -0.10    "}, {"rd,g10.2", -9.9, "  -10.    ", "  -10.    "},
+		{"rd,g10.2", 99.5, "   99.    ", "   99.    "}, {"rz,g10.2", -.0999, " -0.99E-01", " -0.99E-01"},
+		{"rz,g10.2", 100, "  0.10E+03", "  0.10E+03"}, {"rc,g10.2", .995, "   1.0    ", "   1.0    "},
+		{"rc,g10.2", 9.95, "   10.    ", "   10.    "}, {"rc,g10.2", 99.5, "  0.10E+03", "  0.10E+03"},
+	} {
+		d, m := first(t, c.format)
+		double, _ := m.Real(c.x, 8, d)
+		single, _ := m.Real(float64(float32(c.x)), 4, d)
+		if string(double) != c.double || string(single) != c.single {
+			t.Errorf("%v under %s is %q and %q, want %q and %q", c.x, c.format, double, single, c.double, c.single)
+		}
+	}
+}
+
 func TestRealInput(t *testing.T) {
 	for _, c := range []struct {
 		format, field string

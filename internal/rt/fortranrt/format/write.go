@@ -149,15 +149,7 @@ func (m Modes) notFinite(x float64, w int) []byte {
 func (m Modes) general(x float64, size int, d Descriptor) []byte {
 	whole := 1
 	if x != 0 {
-		whole = m.significant(x, d.D).exp
-		// gfortran finds the boundary in the precision of x, so that 9.995 counts as 10.0.
-		narrow := func(y float64) float64 { return y }
-		if size == 4 {
-			narrow = func(y float64) float64 { return float64(float32(y)) }
-		}
-		if m.roundsToNearest() && math.Abs(x) >= narrow(narrow(math.Pow10(whole))*narrow(1-0.5/math.Pow10(d.D))) {
-			whole++
-		}
+		whole = m.wholeDigits(x, size, d.D)
 	}
 	if d.D == 0 || whole < 0 || whole > d.D {
 		return nil
@@ -173,6 +165,32 @@ func (m Modes) general(x float64, size int, d Descriptor) []byte {
 		return append(field, Blanks(blanks)...)
 	}
 	return bytes.Repeat([]byte{'*'}, d.W)
+}
+
+// wholeDigits returns the digits that x has before its point under Gw.digits.
+// Like gfortran, it finds the standard's boundaries in the precision of x, so
+// that 9.995 counts as 10.0.
+func (m Modes) wholeDigits(x float64, size, digits int) int {
+	narrow := func(y float64) float64 { return y }
+	if size == 4 {
+		narrow = func(y float64) float64 { return float64(float32(y)) }
+	}
+	carry := 0.5 // the part of the last place from which rounding goes up
+	if m.roundsAway(x) {
+		carry = 1
+	} else if m.Rounding == 'U' || m.Rounding == 'D' || m.Rounding == 'Z' {
+		carry = 0
+	}
+	top, magnitude := narrow(math.Pow10(digits)), math.Abs(x)
+	if gap := narrow(top - magnitude); gap < carry || gap == carry && carry < 1 {
+		return digits + 1
+	}
+	fraction := narrow(1 - narrow(carry/top))
+	whole := -1
+	for whole < digits && magnitude >= narrow(narrow(math.Pow10(whole))*fraction) {
+		whole++
+	}
+	return whole
 }
 
 func (m Modes) fixed(x float64, w, places int, wantZero bool) []byte {
