@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,6 +92,7 @@ func TestErrors(t *testing.T) {
 		{"#if " + strings.Repeat("(", 200000), "1:1: this condition is longer than the limit of 100000 bytes [limit]"},
 		{strings.Repeat("#if 1\n", 20000), "10001:1: #if is nested deeper than the limit of 10000 [limit]"},
 		{"struct __attribute__((ms_struct)) s { int a; };", "1:23: the attribute ms_struct is not supported [unsupported]"},
+		{"struct s { int a[-1]; }; struct s v;", "1:18: array has a negative size"},
 		{"char a[1L << 30][1L << 30];", "1:11: array is larger than the limit of 1024 GB [limit]"},
 	} {
 		if _, got := compile(t, test.text, Options{}); got != test.want {
@@ -236,5 +238,43 @@ func BenchmarkHundredLines(b *testing.B) {
 		strings.Repeat("for (int i = 0; i < 64; i++) a[i][1] += sqrt(a[i][0]) * i;\n", 100) + "}"
 	for b.Loop() {
 		Compile(source.NewFile("t.c", []byte(text)), Options{}, new(diag.List))
+	}
+}
+
+// doubling returns first, and a line for each level, in which %[1]d is the level and %[2]d the last.
+func doubling(first, level string, levels int) string {
+	for i := range levels {
+		first += fmt.Sprintf("\n"+level, i+1, i)
+	}
+	return first + "\n"
+}
+
+func TestExponentialGrowthIsRefusedOnce(t *testing.T) {
+	for _, test := range []struct{ text, want string }{
+		{doubling("struct t0 { int x; };", "struct t%d { struct t%d a, b; };", 70) + "struct t70 v;", "16:1: a structure has more than the limit of 65536 members"},
+		{doubling("union t0 {};", "union t%d { union t%d a, b; };", 70), "17:1: a structure has more than the limit of 65536 members"},
+		{"struct s { char a[1L << 40], b; };", "1:1: a structure is larger than the limit of 1024 GB"},
+		{doubling("typedef void (*f0)(int);", "typedef void (*f%d)(f%[2]d, f%[2]d);", 70), "16:26: a function has more than the limit of 65536 parameters"},
+		{doubling("#define A0 1 +", "#define A%d A%[2]d A%[2]d", 40) + "int x = A40 1;", "42:9: the macros in this line expand to more than the limit of 2000000 tokens"},
+		{"#define D(x) x x\nint x = " + strings.Repeat("D(", 40) + "1 +" + strings.Repeat(")", 40) + " 1;", "the macros in this line expand to more than the limit of 2000000 tokens"},
+	} {
+		if _, got := compile(t, test.text, Options{}); !strings.Contains(got, test.want) || !strings.HasSuffix(got, "[limit]") || strings.Contains(got, "\n") {
+			t.Errorf("%.80s\n got: %.400s\nwant: %s", test.text, got, test.want)
+		}
+	}
+}
+
+func TestManyLinesMayExpandFurtherThanOne(t *testing.T) {
+	macros := doubling("#define A0", "#define A%d A%[2]d A%[2]d", 10)
+	if _, got := compile(t, macros+strings.Repeat("A10 ", 80)+"int x;", Options{}); !strings.HasSuffix(got, "[limit]") {
+		t.Errorf("one line gives %q", got)
+	}
+	mustCompile(t, macros+strings.Repeat("A10\n", 80)+"int x;", Options{})
+}
+
+func TestClauseMayNameFaultyGlobal(t *testing.T) {
+	unit, _ := compile(t, "void v;\nvoid f() {\n#pragma acc parallel copy(v)\n{} }", Options{})
+	if slices.Contains(unit.Funcs[0].Vars, nil) {
+		t.Error("the function lists a variable that does not exist")
 	}
 }

@@ -91,7 +91,7 @@ func (s clauseScope) Variable(name string, _ int) (v *ir.Var, declared bool) {
 	if sym == nil {
 		return nil, false
 	}
-	if sym.kind == variableSymbol && sym.entity != nil {
+	if sym.v != nil && sym.entity != nil {
 		s.useStatic(sym)
 	}
 	return sym.v, true

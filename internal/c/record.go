@@ -7,7 +7,9 @@ import (
 
 	"swsim/internal/c/syntax"
 	"swsim/internal/c/types"
+	"swsim/internal/diag"
 	"swsim/internal/ir"
+	"swsim/internal/source"
 )
 
 func (c *compiler) recordType(n *syntax.Record) *types.Type {
@@ -35,8 +37,12 @@ func (c *compiler) recordType(n *syntax.Record) *types.Type {
 		}
 		home.setTag(n.Tag, t)
 	}
-	if n.Defined {
-		c.defineRecord(t.Record, n)
+	if !n.Defined {
+		return t
+	}
+	if failed := c.attempt(func() { c.defineRecord(t.Record, n) }); failed != nil {
+		t.Record.Fault = failed.reason
+		panic(failed)
 	}
 	return t
 }
@@ -69,8 +75,21 @@ func (c *compiler) defineRecord(record *types.Record, n *syntax.Record) {
 	if record.Complete {
 		panic(c.errorf(n.Pos, "nested redefinition of '%s'", n.Tag))
 	}
+	c.checkRecordSize(n.Union, fields, n.Pos)
 	record.FromLibrary = syntax.InLibrary(n.Pos)
 	record.Define(fields, c.alignment(n.Attributes), c.pack)
+}
+
+func (c *compiler) checkRecordSize(union bool, fields []*types.Field, pos source.Pos) {
+	members, size := 0, int64(0)
+	for _, f := range fields {
+		if members += 1 + f.Type.Members(); members > MaxMembers {
+			panic(c.report(diag.Limit, pos, "", "a structure has more than the limit of %d members, with those of its members", MaxMembers))
+		}
+		if size += f.Type.Size(); size > MaxObjectSize && !union {
+			panic(c.report(diag.Limit, pos, "", "a structure is larger than the limit of %d GB", MaxObjectSize>>30))
+		}
+	}
 }
 
 func (c *compiler) field(base *types.Type, specs *syntax.Specs, d *syntax.Declarator) *types.Field {

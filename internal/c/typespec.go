@@ -12,8 +12,12 @@ import (
 	"swsim/internal/source"
 )
 
-// MaxObjectSize is the largest size of a type, in bytes.
-const MaxObjectSize = 1 << 40
+// Limits on a type. Types that each hold two of the last would otherwise grow exponentially.
+const (
+	MaxObjectSize = 1 << 40 // bytes
+	MaxMembers    = 1 << 16 // with those of its members
+	MaxParameters = 1 << 16 // with those of its parameters
+)
 
 // basicTypes is keyed by sorted keywords, less any "int" or "signed" that changes nothing.
 var basicTypes = map[string]*types.Type{
@@ -156,6 +160,9 @@ func (c *compiler) arrayType(elem *types.Type, length syntax.Expr, pos source.Po
 // isComplete is like t.IsComplete, but lets a program use a structure of the
 // library, such as timeval, that the real headers would have dragged in.
 func (c *compiler) isComplete(t *types.Type) bool {
+	if t.Kind == types.Struct && !t.Record.Complete && t.Record.Fault != "" {
+		panic(&failure{t.Record.Fault}) // which has been reported
+	}
 	if t.Kind == types.Struct && !t.Record.Complete && t.Record.Tag != "" {
 		if known := c.libraryScope().lookUpTag(t.Record.Tag); known != nil {
 			*t.Record = *known.Record
@@ -172,6 +179,7 @@ func (c *compiler) funcType(result *types.Type, step syntax.Derived) *types.Type
 	c.fn = newFunction(nil)
 	c.fn.inPrototype = true
 	c.inScope(0, func() {
+		count := result.Parameters()
 		for _, param := range step.Params {
 			paramType := c.paramType(c.specType(param.Specs), param.Specs, param.Declarator)
 			if paramType.Kind == types.Void && len(step.Params) == 1 && param.Declarator.Name == "" {
@@ -179,6 +187,9 @@ func (c *compiler) funcType(result *types.Type, step syntax.Derived) *types.Type
 			}
 			if paramType.Kind == types.Void {
 				panic(c.errorf(param.Pos, "a parameter cannot have type 'void'"))
+			}
+			if count += 1 + paramType.Parameters(); count > MaxParameters {
+				panic(c.report(diag.Limit, param.Pos, "", "a function has more than the limit of %d parameters, with those of its parameters", MaxParameters))
 			}
 			t.Params = append(t.Params, paramType)
 			c.scope.set(param.Declarator.Name, &symbol{typ: paramType, v: &ir.Var{Type: ir.TypeOf(paramType.Scalar())}})

@@ -87,6 +87,24 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 	}
 }
 
+func TestExponentialGrowthIsRefusedOnce(t *testing.T) {
+	types := func(components string, levels int) string {
+		text := "type t0|integer :: x = 1|end type|"
+		for i := range levels {
+			text += fmt.Sprintf("type t%d|type(t%d) %s|end type|", i+1, i, components)
+		}
+		return text + fmt.Sprintf("type(t%d) v|", levels)
+	}
+	for source, want := range map[string]string{
+		types("a, b", 70) + "v = t70()|print *, v|end":        "type t15 has more than the limit of 65536 components, with those of its components",
+		types("a(1000)", 2) + "namelist /g/ v|read(*, g)|end": "this namelist group has more than the limit of 65536 variables and components",
+	} {
+		if _, findings := compile(t, "a.f90", source, fortran.Options{}); len(findings) != 1 || findings[0].Message != want {
+			t.Errorf("got %v, want %s", findings, want)
+		}
+	}
+}
+
 func TestWhatIsMissingSpoilsOnlyItsUsers(t *testing.T) {
 	for _, test := range []struct{ source, want string }{
 		{"subroutine s(a, b)|use kinds, only: wp|real(wp) a|real b|a = 1|b = 2|end", "5 module kinds is missing, and wp comes from it"},

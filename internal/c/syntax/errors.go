@@ -53,12 +53,8 @@ var (
 	errorDirective = regexp.MustCompile(`^\s*#\s*error\b`)
 )
 
-// report rewords the first of cc's errors, as the rest mostly follow from it.
-func (p *preprocessor) report(err error) {
-	m := errorLine.FindStringSubmatch(err.Error())
-	if m == nil {
-		p.abort(diag.Compile, p.main.Pos(1, 1), "this file, or a header that it includes, cannot be preprocessed")
-	}
+// place returns the position that a match of errorLine names.
+func (p *preprocessor) place(m []string) source.Pos {
 	line, _ := strconv.Atoi(m[2])
 	column, _ := strconv.Atoi(m[3])
 	file := p.file(m[1])
@@ -68,12 +64,34 @@ func (p *preprocessor) report(err error) {
 	if lines := len(file.Lines()); line > lines && lines > 0 {
 		line, column = lines, len(file.Line(lines))+1
 	}
-	message := goLocation.ReplaceAllString(m[4], "")
-	f := diag.Finding{Code: diag.Compile, Pos: file.Pos(line, column), Message: plainer.Replace(message)}
+	return file.Pos(line, column)
+}
+
+// exhaustedAt returns where cc ran out of its budget, if that is among its errors.
+func (p *preprocessor) exhaustedAt(err error) (pos source.Pos, exhausted bool) {
+	if err != nil {
+		for _, m := range errorLine.FindAllStringSubmatch(err.Error(), -1) {
+			if strings.Contains(m[4], "macro expansion limit exceeded") {
+				return p.place(m), true
+			}
+		}
+	}
+	return pos, false
+}
+
+// report rewords the first of cc's errors, as the rest mostly follow from it.
+func (p *preprocessor) report(err error) {
+	m := errorLine.FindStringSubmatch(err.Error())
+	if m == nil {
+		p.abort(diag.Compile, p.main.Pos(1, 1), "this file, or a header that it includes, cannot be preprocessed")
+	}
+	pos, message := p.place(m), goLocation.ReplaceAllString(m[4], "")
+	line := pos.File.Line(int(pos.Line))
+	f := diag.Finding{Code: diag.Compile, Pos: pos, Message: plainer.Replace(message)}
 	header, isMissing := strings.CutPrefix(message, "include file not found: ")
 	switch {
-	case errorDirective.MatchString(file.Line(line)):
-		f.Message = strings.TrimSpace(file.Line(line))
+	case errorDirective.MatchString(line):
+		f.Message = strings.TrimSpace(line)
 	case strings.HasPrefix(message, "unexpected #"):
 		f.Message = strings.TrimPrefix(message, "unexpected ") + " without #if"
 	case isMissing && header[0] == '<' && !strings.Contains(header, "."):
@@ -83,8 +101,6 @@ func (p *preprocessor) report(err error) {
 		if header[0] == '<' {
 			f.Fix += "; swsim has its own standard headers, and does not read the system's"
 		}
-	case strings.Contains(message, "expansion limit"):
-		f.Code, f.Message = diag.Limit, fmt.Sprintf("macros expand to more than the limit of %d tokens", MaxExpansion)
 	}
 	p.fail(f)
 }

@@ -20,9 +20,15 @@ import (
 const (
 	// MaxIncludes bounds the #includes of a unit, and so a header that includes itself.
 	MaxIncludes = 10_000
-	// MaxExpansion bounds the tokens that macro expansion may process.
-	MaxExpansion = 20_000_000
+	// MaxExpansion and MaxLineExpansion bound the tokens that macro expansion may process.
+	MaxExpansion     = 20_000_000
+	MaxLineExpansion = 2_000_000
 )
+
+// budgets are the tokens that successive passes may process. cc has only a limit for the
+// whole file, and keeps some 70 bytes for each token, so a runaway macro must be caught
+// early. They lie at least MaxLineExpansion apart, so a line in which two run out is past that.
+var budgets = []int{MaxLineExpansion / 8, MaxLineExpansion * 9 / 8, MaxExpansion / 4, MaxExpansion / 2, MaxExpansion}
 
 // LibraryDir is the folder that the library's headers appear to be in.
 const LibraryDir = "<swsim>"
@@ -66,9 +72,14 @@ func (p *preprocessor) tokens() []token {
 	raw, err := p.quoted(text, before, after)
 	if err != nil { // an error of the preprocessor, or else parentheses that do not balance
 		var plain bytes.Buffer
-		p.run(text, "", "", func(config *cc.Config, sources []cc.Source) { err = cc.Preprocess(config, sources, &plain) })
-		if err != nil {
+		plainErr := p.run(text, "", "", func(config *cc.Config, sources []cc.Source) error {
+			plain.Reset()
+			return cc.Preprocess(config, sources, &plain)
+		})
+		if errors.Is(plainErr, errCrashed) {
 			p.report(err)
+		} else if plainErr != nil {
+			p.report(plainErr)
 		}
 		code := stringOrWord.ReplaceAll(plain.Bytes(), nil)
 		before, after = bytes.Count(code, []byte(")")), bytes.Count(code, []byte("("))
@@ -88,9 +99,9 @@ func (p *preprocessor) tokens() []token {
 func (p *preprocessor) quoted(text []byte, before, after int) (raw []cc.Token, err error) {
 	prefix, suffix := "__declspec("+strings.Repeat("(", before), strings.Repeat(")", after)+") int __predefined_declarator;"
 	var tree *cc.AST
-	p.run(text, prefix, suffix, func(config *cc.Config, sources []cc.Source) {
-		err = errors.New("syntax error") // should cc panic
+	err = p.run(text, prefix, suffix, func(config *cc.Config, sources []cc.Source) (err error) {
 		tree, err = cc.Parse(config, sources)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -99,8 +110,32 @@ func (p *preprocessor) quoted(text []byte, before, after int) (raw []cc.Token, e
 	return tree.TranslationUnit.ExternalDeclaration.Declaration.DeclarationSpecifiers.StorageClassSpecifier.Declspecs, nil
 }
 
-// run makes one pass of cc over the file, and survives its panics.
-func (p *preprocessor) run(text []byte, prefix, suffix string, pass func(*cc.Config, []cc.Source)) {
+var errCrashed = errors.New("syntax error")
+
+// A pass is a use of cc.
+type pass func(*cc.Config, []cc.Source) error
+
+// run makes a pass over the file, with as large a budget as that needs.
+func (p *preprocessor) run(text []byte, prefix, suffix string, use pass) error {
+	var last source.Pos
+	for _, budget := range budgets {
+		err := p.runWithin(budget, text, prefix, suffix, use)
+		pos, exhausted := p.exhaustedAt(err)
+		if !exhausted {
+			return err
+		}
+		if pos.Filename() == last.Filename() && pos.Line == last.Line {
+			p.abort(diag.Limit, pos, "the macros in this line expand to more than the limit of %d tokens", MaxLineExpansion)
+		}
+		last = pos
+	}
+	p.abort(diag.Limit, last, "macros expand to more than the limit of %d tokens", MaxExpansion)
+	return nil
+}
+
+// runWithin makes one pass, and survives cc's panics.
+func (p *preprocessor) runWithin(budget int, text []byte, prefix, suffix string, use pass) (err error) {
+	err = errCrashed // should cc panic
 	defer func() {
 		if _ = recover(); p.failed {
 			panic(aborted{})
@@ -109,8 +144,8 @@ func (p *preprocessor) run(text []byte, prefix, suffix string, pass func(*cc.Con
 	p.once, p.includes = map[string]bool{}, 0
 	abi, _ := cc.NewABI("linux", "amd64")
 	searchPath := append(slices.Clone(p.config.IncludeDirs), LibraryDir)
-	pass(&cc.Config{
-		ABI: abi, FS: includeFS{p}, FSOnly: true, ExpansionLimit: MaxExpansion, PragmaHandler: p.otherPragma,
+	return use(&cc.Config{
+		ABI: abi, FS: includeFS{p}, FSOnly: true, ExpansionLimit: budget, PragmaHandler: p.otherPragma,
 		SysIncludePaths: searchPath,
 		// "@" is the folder of the including file, and "/" serves absolute names.
 		IncludePaths: slices.Concat([]string{"@"}, searchPath, []string{"/"}),

@@ -11,8 +11,10 @@ type Record struct {
 	Union, Complete bool
 	Fields          []*Field // without unnamed bit-fields
 	FromLibrary     bool     // defined in one of swsim's headers
+	Fault           string   // why its definition failed, if it did
 
 	size, align  int64
+	members      int // at any depth
 	holdsPointer bool
 	byName       map[string][]*Field
 }
@@ -91,6 +93,7 @@ func (f *Field) bitPosition(next, pack int64) int64 {
 func (r *Record) add(f *Field) {
 	f.Index = len(r.Fields)
 	r.Fields = append(r.Fields, f)
+	r.members += 1 + f.Type.Members()
 	elem := f.Type
 	for elem.Kind == Array {
 		elem = elem.Elem

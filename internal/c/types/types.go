@@ -298,3 +298,25 @@ func Compatible(a, b *Type) bool {
 	}
 	return a.Is(b)
 }
+
+// Members counts the members of a structure, or of an array's element, at any depth.
+func (t *Type) Members() int {
+	for t.Kind == Array {
+		t = t.Elem
+	}
+	if t.Kind == Struct {
+		return t.Record.members
+	}
+	return 0
+}
+
+// Parameters counts those of the function that t is or leads to, with the
+// parameters of its parameters and of its result.
+func (t *Type) Parameters() (count int) {
+	for ; t != nil; t = t.Elem {
+		for _, param := range t.Params {
+			count += 1 + param.Parameters()
+		}
+	}
+	return count
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/internal/diag"
 	"swsim/internal/fortran/sema"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
@@ -178,13 +179,18 @@ func (f *function) assignedFormat(label ir.Expr, candidates []syntax.Label) {
 
 func (f *function) namelist(group *sema.Symbol) {
 	f.invoke("_f_spec_nml", f.text(group.Name)...)
+	left := sema.MaxComponents
 	for _, member := range group.Members {
 		e := group.Scope.Expr(member.Name)
-		f.namelistMember(member.Name.Name, f.view(e))
+		f.namelistMember(member.Name.Name, f.view(e), &left)
 	}
 }
 
-func (f *function) namelistMember(name string, v *view) {
+// namelistMember counts down in left the variables and components that the group may still have.
+func (f *function) namelistMember(name string, v *view, left *int) {
+	if *left--; *left < 0 {
+		panic(sema.NewFailure(diag.Limit, f.pos, "this namelist group has more than the limit of %d variables and components", sema.MaxComponents))
+	}
 	switch {
 	case v.typ.Category != sema.Derived:
 		f.invoke("_f_nml_member", append(f.text(name), v.address(), ir.Int32(int64(v.typ.Category)), v.size)...)
@@ -192,7 +198,7 @@ func (f *function) namelistMember(name string, v *view) {
 			f.invoke("_f_nml_dim", a.lower, a.extent, v.stride(a))
 		}
 	case v.Rank() == 0:
-		f.eachComponent(v, func(field *sema.Symbol, component *view) { f.namelistMember(name+"%"+field.Name, component) })
+		f.eachComponent(v, func(field *sema.Symbol, component *view) { f.namelistMember(name+"%"+field.Name, component, left) })
 	default:
 		const longest = 4096
 		lower, knownLower := ir.IntValue(v.axes[0].lower)
@@ -201,7 +207,7 @@ func (f *function) namelistMember(name string, v *view) {
 			sema.Refuse(v.Pos(), "a namelist array of a derived type, other than a vector of constant size up to %d,", longest)
 		}
 		for i := range extent {
-			f.namelistMember(fmt.Sprintf("%s(%d)", name, lower+i), v.item([]ir.Expr{ir.Int64(i)}))
+			f.namelistMember(fmt.Sprintf("%s(%d)", name, lower+i), v.item([]ir.Expr{ir.Int64(i)}), left)
 		}
 	}
 }

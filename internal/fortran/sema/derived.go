@@ -2,6 +2,7 @@ package sema
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,10 @@ import (
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
 )
+
+// MaxComponents limits the components of a type, with those of its components.
+// Types that each hold two of the last would otherwise grow exponentially.
+const MaxComponents = 1 << 16
 
 // A DerivedType is a type that the program defines. A faulty component spoils
 // only the statements that name it.
@@ -25,7 +30,9 @@ type DerivedType struct {
 	finalizers  []*syntax.Name
 	gap         *Failure
 	size, align int64
-	owns        bool // something must be done when a value goes away
+	components  int      // at any depth
+	excess      *Failure // it has, or would hold, too many of those
+	owns        bool     // something must be done when a value goes away
 	initializes bool
 	// assignsComponent says that a component, at any depth, has a type-bound assignment.
 	assignsComponent bool
@@ -139,6 +146,7 @@ func (d *DerivedType) inherit() {
 	}
 	parent := d.Scope.derivedType(d.definition.Attrs.Extends).complete()
 	d.parent, d.assignsComponent = parent, parent.assignsComponent
+	d.components, d.excess = parent.components, parent.excess
 	d.fields, d.bindings = slices.Clone(parent.fields), slices.Clone(parent.bindings)
 	d.size, d.align, d.owns, d.initializes = parent.size, parent.align, parent.owns, parent.initializes
 	for name, specifics := range parent.generics {
@@ -179,6 +187,10 @@ func (d *DerivedType) addField(field *Symbol) {
 	if field.Failure() != nil {
 		return
 	}
+	if d.count(field); d.excess != nil {
+		field.failure = d.excess
+		return
+	}
 	field.Offset = alignUp(d.size, field.StorageAlign())
 	d.size, d.align = field.Offset+field.StorageSize(), max(d.align, field.StorageAlign())
 	checkSize(d.size, 1, field.Pos)
@@ -191,6 +203,18 @@ func (d *DerivedType) addField(field *Symbol) {
 	}
 	d.owns = d.owns || field.Type.Owns()
 	d.initializes = d.initializes || field.Value != nil || field.Type.Initializes()
+}
+
+// count adds a component, and all that it holds, to those of d.
+func (d *DerivedType) count(field *Symbol) {
+	d.components++
+	if inner := field.Type.Derived; inner != nil && !field.Has(syntax.Allocatable|syntax.Pointer) {
+		d.components += min(inner.complete().components, MaxComponents)
+		d.excess = cmp.Or(d.excess, inner.excess)
+	}
+	if d.components > MaxComponents && d.excess == nil {
+		d.excess = NewFailure(diag.Limit, field.Pos, "type %s has more than the limit of %d components, with those of its components", d.Name, MaxComponents)
+	}
 }
 
 func (d *DerivedType) addBindings(stmt syntax.Stmt) {
