@@ -18,6 +18,8 @@ type initializer struct {
 	typ        *types.Type // with its length, if that was left out
 	entries    []entry
 	designated bool // entries may overlap
+	restarts   []restart
+	members    map[subobjectKey]int64 // of each union, the one that was last given a value
 }
 
 // An entry is one scalar, vector, structure or string in an initializer.
@@ -47,7 +49,7 @@ func (init *initializer) constant() ir.Expr {
 }
 
 func (c *compiler) initializer(t *types.Type, e syntax.Expr) *initializer {
-	init := &initializer{typ: t}
+	init := &initializer{typ: t, members: map[subobjectKey]int64{}}
 	if _, isList := e.(*syntax.InitList); t.Kind == types.Array && !isList && !isStringFor(t, e) {
 		literal, _ := e.(*syntax.Cast)
 		if literal == nil {
@@ -56,6 +58,7 @@ func (c *compiler) initializer(t *types.Type, e syntax.Expr) *initializer {
 		return c.initializer(t, literal.X)
 	}
 	length := c.fill(init, subobject{typ: t}, e)
+	init.dropOverridden()
 	if t.Kind == types.Array && t.Len == nil {
 		init.typ = types.ArrayOf(t.Elem, ir.Int64(length))
 	}
@@ -153,14 +156,17 @@ func (c *compiler) fillList(init *initializer, whole subobject, list *syntax.Ini
 		if item.Designators != nil {
 			init.designated = true
 			p, ranges = c.designate(whole, item.Designators)
+			for _, at := range p {
+				init.enter(at)
+			}
 		}
 		if p.last().done() {
 			continue // gcc only warns of excess elements
 		}
-		first := len(init.entries)
+		first, firstRestart := len(init.entries), len(init.restarts)
 		p = c.fillItem(init, p, item.Value)
 		for _, r := range ranges {
-			c.repeat(init, first, r)
+			c.repeat(init, first, firstRestart, r)
 		}
 		length = max(length, p[0].index+1)
 		p = p.next()
@@ -174,7 +180,9 @@ func (c *compiler) fillItem(init *initializer, p path, e syntax.Expr) path {
 	var a arm
 	for !p.last().done() {
 		target := p.last().current()
+		init.enter(*p.last())
 		if isList || isStringFor(target.typ, e) {
+			init.restart(target)
 			c.fill(init, target, e)
 			break
 		}
@@ -222,16 +230,20 @@ func (c *compiler) designate(target subobject, designators []syntax.Designator) 
 	return p, ranges
 }
 
-// repeat copies the entries from first on to the rest of a range.
-func (c *compiler) repeat(init *initializer, first int, r designatedRange) {
-	model := init.entries[first:]
-	if r.count > MaxRange/int64(max(len(model), 1)) {
+// repeat copies the entries and restarts, from the given ones on, to the rest of a range.
+func (c *compiler) repeat(init *initializer, first, firstRestart int, r designatedRange) {
+	model, restarts := init.entries[first:], init.restarts[firstRestart:]
+	if r.count > MaxRange/int64(max(len(model), len(restarts), 1)) {
 		panic(c.report(diag.Limit, r.pos, "", "a range of more than the limit of %d values", MaxRange))
 	}
 	for i := int64(1); i <= r.count; i++ {
 		for _, e := range model {
 			e.offset, e.code = e.offset-i*r.stride, nil
 			init.entries = append(init.entries, e)
+		}
+		for _, again := range restarts {
+			again.offset -= i * r.stride
+			init.restarts = append(init.restarts, again)
 		}
 	}
 }
