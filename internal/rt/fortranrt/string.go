@@ -24,11 +24,11 @@ func stringFunctions() functions {
 
 // compareCopies looks at raw bytes, since unset values in a copy decide nothing for the user.
 func compareCopies(c *machine.Core) {
-	differs := int64(0)
-	if size := c.Int(2); size > 0 && !bytes.Equal(c.Raw(c.Ptr(0), size), c.Raw(c.Ptr(1), size)) {
-		differs = 1
+	before, passed, size := c.Ptr(0), c.Ptr(1), c.Int(2)
+	if o := c.ObjectOf(passed); o != nil && len(o.Watchers()) > 0 {
+		c.Read(passed, size) // the callee has left a receive pending on the copy
 	}
-	c.ReturnInt(differs)
+	c.ReturnInt(fio.Truth(size > 0 && !bytes.Equal(c.Raw(before, size), c.Raw(passed, size))))
 }
 
 func compare(a, b []byte) int {

@@ -42,6 +42,7 @@ type request struct {
 	active     bool
 	awaited    bool     // the rank is blocked on it
 	message    *message // that was sent, or has been matched
+	reserved   []*reserved
 }
 
 const (
@@ -214,7 +215,11 @@ func blocking(mode mode) func(k *call) {
 }
 
 func immediate(mode mode) func(k *call) {
-	return func(k *call) { k.set(6, firstRequest+k.requests.add(k.start(k.plainRequest(mode)))) }
+	return func(k *call) {
+		r := k.start(k.plainRequest(mode))
+		k.set(6, firstRequest+k.requests.add(r))
+		k.reserve(r)
+	}
 }
 
 func persistent(mode mode) func(k *call) {

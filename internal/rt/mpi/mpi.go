@@ -6,8 +6,9 @@
 // made from this package's tables; see headers_test.go.
 //
 // A send copies its data at once, and a receive stores it as late as is legal:
-// when the program learns that it is complete. Every collective waits for all
-// members. Every error is a finding that ends the job, whatever the error handler.
+// when the program learns that it is complete. Until then its buffer is watched.
+// Every collective waits for all members. Every error is a finding that ends the
+// job, whatever the error handler.
 package mpi
 
 import (
@@ -18,6 +19,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/source"
 )
 
 // A routine is one function of MPI.
@@ -74,9 +76,10 @@ type process struct {
 	datatypes table[datatype]
 	requests  table[request]
 
-	posted     []*request // receives that have no message yet, oldest first
-	unexpected []*message // messages that have no receive yet, oldest first
-	attached   [2]int64   // the pointer and the size that MPI_Buffer_attach was given
+	posted     []*request          // receives that have no message yet, oldest first
+	unexpected []*message          // messages that have no receive yet, oldest first
+	attached   [2]int64            // the pointer and the size that MPI_Buffer_attach was given
+	watched    map[source.Pos]*int // see maxWatched
 }
 
 var processes = machine.NewSlot[process]()

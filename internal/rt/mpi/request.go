@@ -89,6 +89,7 @@ func (k *call) complete(handle int64) (m *message, after int64) {
 	r := k.request(handle)
 	if r.mode == receive {
 		m = r.message
+		k.release(r)
 		k.unpack(r.buffer, m.payload)
 		k.AdvanceTo(m.arrival)
 	}
@@ -173,6 +174,6 @@ func startAll(k *call, handles []int64) {
 		if r == nil || r.active {
 			k.fail("is given a request that is null or still in progress")
 		}
-		k.start(r)
+		k.reserve(k.start(r))
 	}
 }

@@ -1,0 +1,143 @@
+package mpi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+	"swsim/internal/source"
+)
+
+// maxWatched is how many accesses a rank looks at for the receives that start at
+// one place. Each takes a call to the host, which a long run cannot afford.
+const maxWatched = 100_000
+
+// A reserved is the part of one object that a pending receive may fill. It keeps
+// the access that comes earliest in the message. That is reported only once the
+// message is known to reach it, since a buffer may have room to spare.
+type reserved struct {
+	object  *machine.Object
+	spans   []span // by offset
+	first   *touch
+	watched *int // accesses so far, for all receives from this place
+}
+
+// A span is a run of an object, and where in the message its bytes are.
+type span struct {
+	run
+	inMessage int64
+}
+
+// A touch is an access to a reserved byte.
+type touch struct {
+	inMessage int64
+	pos       source.Pos
+	what      string
+	byMPI     bool
+}
+
+// reserve starts to watch the buffer of a receive that the program goes on from.
+func (k *call) reserve(r *request) {
+	b := r.buffer
+	if r.mode != receive || r.peer == procNull || !b.datatype.isDense() && b.count*int64(len(b.datatype.runs)) > maxRuns {
+		return
+	}
+	watched := k.watchedAt(r.pos)
+	if *watched >= maxWatched {
+		return
+	}
+	parts, inMessage := map[*machine.Object]*reserved{}, int64(0)
+	b.datatype.eachRun(b.count, func(offset, size int64) {
+		p := k.address(b, offset)
+		if o := k.ObjectOf(p); o != nil && !o.Freed && !p.IsLocal() {
+			if parts[o] == nil {
+				parts[o] = &reserved{object: o, watched: watched}
+				r.reserved = append(r.reserved, parts[o])
+			}
+			parts[o].spans = append(parts[o].spans, span{run{o.Offset(p), size}, inMessage})
+		}
+		inMessage += size
+	})
+	for _, part := range r.reserved {
+		slices.SortFunc(part.spans, func(a, b span) int { return cmp.Compare(a.offset, b.offset) })
+		k.Watch(part.object, part)
+	}
+}
+
+func (k *call) watchedAt(pos source.Pos) *int {
+	if k.watched == nil {
+		k.watched = map[source.Pos]*int{}
+	}
+	if k.watched[pos] == nil {
+		k.watched[pos] = new(int)
+	}
+	return k.watched[pos]
+}
+
+// find returns the first reserved byte of a range of the object, and its place in the message.
+func (r *reserved) find(start, size int64) (offset, inMessage int64, found bool) {
+	i, _ := slices.BinarySearchFunc(r.spans, start, func(s span, at int64) int { return cmp.Compare(s.offset+s.size-1, at) })
+	if size == 0 || i == len(r.spans) || r.spans[i].offset >= start+size {
+		return 0, 0, false
+	}
+	s := r.spans[i]
+	offset = max(s.offset, start)
+	return offset, s.inMessage + offset - s.offset, true
+}
+
+// Accessed notes an access to the buffer. It passes over DMA, which takes whole
+// rows, and with them a halo that the loop never uses.
+func (r *reserved) Accessed(c *machine.Core, a *machine.Access) bool {
+	if *r.watched++; *r.watched > maxWatched {
+		c.Unwatch(r.object, r)
+		return false
+	}
+	offset, inMessage, found := r.find(a.Offset(), a.Size)
+	switch {
+	case !found || a.Transfer || r.first != nil && r.first.inMessage <= inMessage:
+		return false
+	case a.Trial && len(r.spans) > 1:
+		// A loop over the interior of a grid straddles the runs of its edge. One
+		// that touches the edge nearly always starts or ends there.
+		_, _, endsInside := r.find(a.Offset()+a.Size-1, 1)
+		return offset == a.Offset() || endsInside
+	case a.Trial:
+		return true
+	}
+	verb := " is read"
+	if a.Write {
+		verb = " is written"
+	}
+	r.first = &touch{inMessage, a.Site.Pos, a.Element(offset-a.Offset()) + verb, strings.HasPrefix(strings.ToLower(a.Site.Callee), "mpi_")}
+	return true
+}
+
+// release ends the watch on the buffer of a receive that is complete.
+func (k *call) release(r *request) {
+	for _, part := range r.reserved {
+		k.Unwatch(part.object, part)
+		if t := part.first; t != nil && t.inMessage < int64(len(r.message.data)) {
+			k.Report(k.earlyAccess(r, part.object, t))
+		}
+	}
+	r.reserved = nil
+}
+
+func (k *call) earlyAccess(r *request, o *machine.Object, t *touch) diag.Finding {
+	f := diag.Finding{Code: diag.Race, Pos: t.pos, Variable: o.Name,
+		Message: t.what + " while a receive into it is pending",
+		Fix:     "complete the receive first, with MPI_Wait",
+		Related: []diag.Related{{Pos: r.pos, Message: "the receive starts here"}, {Pos: k.Pos(), Message: fmt.Sprintf("%s completes it here", k.name)}}}
+	switch {
+	case k.fortran && o.Kind == machine.StackObject && o.Name == "":
+		f.Message = "an array that is not contiguous is passed as a copy, which is gone before the message arrives"
+		f.Fix = "receive into a contiguous array, or describe the section with MPI_Type_vector"
+	case t.byMPI:
+		f.Severity = diag.Warning
+		f.Details = []string{"two transfers overlap, as at the corner of a halo; that is harmless only if the value there is never used"}
+	}
+	return f
+}
