@@ -59,9 +59,9 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 			site.What = "what is stored to main memory"
 		}
 		f.Get(origin)
-		f.If(wasm.None)
-		f.callHost(site, ir.Bin(ir.Add, &local{place, ir.I32}, ir.Int32(offset)), ir.Int64(r.Scalar.Size()), &local{origin, ir.I32})
-		f.End()
+		f.rarely(func() {
+			f.callHost(site, ir.Bin(ir.Add, &local{place, ir.I32}, ir.Int32(offset)), ir.Int64(r.Scalar.Size()), &local{origin, ir.I32})
+		})
 	}
 }
 
@@ -149,9 +149,9 @@ func (f *function) place(a access) {
 	needsSlow := false
 	toSlow := func() {
 		if f.giveUp != nil {
-			f.BrIf(*f.giveUp)
+			f.leaveIf(*f.giveUp)
 		} else {
-			f.BrIf(slow)
+			f.leaveIf(slow)
 			needsSlow = true
 		}
 	}

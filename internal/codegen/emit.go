@@ -50,6 +50,17 @@ func (c emitter) with64(op wasm.Op, n int64) {
 	}
 }
 
+// reach pops a place, and makes wazero test at once that memory extends to the byte
+// at an offset from it. It then leaves out its test on each nearer access through
+// the same value, except within a loop that starts later.
+func (c emitter) reach(offset int64) {
+	c.Memory(wasm.I32Load8U, offset)
+	c.Op(wasm.Drop)
+}
+
+// usualArgs is more arguments than most host calls have.
+const usualArgs = 32
+
 func argField(i int) int64 { return machine.CoreArgs + 8*int64(i) }
 
 // storeArg stores a value of type s as argument or result i of a host call.

@@ -102,12 +102,7 @@ func (f *function) operation(e ir.Expr, operand func(ir.Expr)) {
 			f.Op(byType{wasm.I32ReinterpretF32, wasm.I64ReinterpretF64, wasm.F32ReinterpretI32, wasm.F64ReinterpretI64}.of(e.To))
 		}
 	case *ir.Cond:
-		f.deciding("a branch", e.If)
-		f.If(wasmType(e.Type()))
-		f.expr(e.Then)
-		f.Else()
-		f.expr(e.Else)
-		f.End()
+		f.conditional(e)
 	case *ir.Math:
 		f.mathCall(e, operand)
 	case *instrument.Probe:
@@ -145,8 +140,15 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 		f.compareFloats(e)
 		return
 	case t.IsFloat():
+	case (e.Op == ir.Mul || e.Op == ir.Add) && isConst(e.X) && !isMask && e.X.Type() == t:
+		f.binary(&ir.Binary{Op: e.Op, X: e.Y, Y: e.X}, operand) // wazero puts only Y in the instruction
+		return
 	case t == ir.Ptr && e.Op.IsComparison():
 		operand = func(e ir.Expr) {
+			if address, isConst := ir.IntValue(e); isConst {
+				f.I64(address << (64 - machine.AddressBits))
+				return
+			}
 			f.expr(e)
 			f.with64(wasm.I64Shl, 64-machine.AddressBits)
 		}
@@ -171,6 +173,11 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 	f.Op(instructions[e.Op].of(t))
 }
 
+func isConst(e ir.Expr) bool {
+	_, ok := e.(*ir.Const)
+	return ok
+}
+
 // divide guards the two cases in which WebAssembly would trap.
 func (f *function) divide(e *ir.Binary) {
 	t, x, y := e.Type(), f.settled(e.X), f.settled(e.Y)
@@ -183,11 +190,13 @@ func (f *function) divide(e *ir.Binary) {
 		f.expr(divideByReciprocal(e.Op, x, n))
 		return
 	}
+	if isConst && n > 1 && t == ir.I32 {
+		f.expr(divideUnsignedByReciprocal(e.Op, x, n))
+		return
+	}
 	if !isConst || n == 0 {
 		f.expr(ir.Bin(ir.Eq, y, ir.Zero(t)))
-		f.If(wasm.None)
-		f.callHost(machine.Site{Kind: machine.SiteDivide})
-		f.End()
+		f.rarely(func() { f.callHost(machine.Site{Kind: machine.SiteDivide}) })
 	}
 	mayOverflow := e.Op == ir.Div && (!isConst || n == -1)
 	if mayOverflow {
@@ -209,6 +218,17 @@ func divideByReciprocal(op ir.Op, x ir.Expr, n int64) ir.Expr {
 	floor := ir.Bin(ir.Shr, ir.Bin(ir.Mul, ir.Conv(ir.I64, x), ir.Int64(1<<shift/n+1)), ir.Int64(shift))
 	quotient := ir.Bin(ir.Sub, ir.Conv(ir.I32, floor), ir.Bin(ir.Shr, x, ir.Int32(31)))
 	if op == ir.Div {
+		return quotient
+	}
+	return ir.Bin(ir.Sub, x, ir.Bin(ir.Mul, quotient, ir.Int32(n)))
+}
+
+// divideUnsignedByReciprocal needs a reciprocal of 33 bits, whose top bit it adds by itself.
+func divideUnsignedByReciprocal(op ir.Op, x ir.Expr, n int64) ir.Expr {
+	shift, wide := int64(bits.Len64(uint64(n-1))), &ir.Convert{To: ir.I64, X: x, Unsigned: true}
+	high := ir.Bin(ir.ShrU, ir.Bin(ir.Mul, wide, ir.Int64((1<<shift-n)<<32/n+1)), ir.Int64(32))
+	quotient := ir.Conv(ir.I32, ir.Bin(ir.ShrU, ir.Bin(ir.Add, high, wide), ir.Int64(shift)))
+	if op == ir.DivU {
 		return quotient
 	}
 	return ir.Bin(ir.Sub, x, ir.Bin(ir.Mul, quotient, ir.Int32(n)))

@@ -97,12 +97,9 @@ func (f *function) zeroIfFinite(x ir.Expr) ir.Scalar {
 // ifNaN pops a value of type t, and generates code for when it is a NaN. This
 // form of the test takes wazero two instructions.
 func (f *function) ifNaN(t ir.Scalar, then func()) {
-	value, isNumber := f.spill(wasmType(t)), f.Block(wasm.None)
-	f.Get(value, value)
+	f.Get(f.tee(wasmType(t)))
 	f.Op(instructions[ir.Ge].of(t))
-	f.BrIf(isNumber)
-	then()
-	f.End()
+	f.rarelyNot(then)
 }
 
 func (f *function) compareFloats(e *ir.Binary) {

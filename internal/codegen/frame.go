@@ -166,11 +166,11 @@ func (f *function) push(stack int, size ir.Expr, align int64, objects int, frame
 	f.with32(wasm.I32Add, int64(objects))
 	f.loadCore(wasm.I32Load, machine.CoreObjectLimit)
 	f.Op(wasm.I32GtU, wasm.I32Or)
-	f.If(wasm.None)
-	f.loadCore(wasm.I64Load, fields.pointer)
-	wanted := ir.Bin(ir.Sub, &local{f.spill(wasm.I64), ir.I64}, &local{base, ir.I64})
-	f.callHost(machine.Site{Kind: machine.SiteStack, Size: frameSize}, wanted, ir.Int64(int64(stack)))
-	f.End()
+	f.rarely(func() {
+		f.loadCore(wasm.I64Load, fields.pointer)
+		wanted := ir.Bin(ir.Sub, &local{f.spill(wasm.I64), ir.I64}, &local{base, ir.I64})
+		f.callHost(machine.Site{Kind: machine.SiteStack, Size: frameSize}, wanted, ir.Int64(int64(stack)))
+	})
 	f.storeCore(wasm.I64Store, fields.pointer, func() { f.Get(base) })
 	return base
 }

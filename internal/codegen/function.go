@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"cmp"
+	"slices"
 
 	"swsim/internal/diag"
 	"swsim/internal/instrument"
@@ -28,6 +29,7 @@ type function struct {
 	results   []wasm.Local
 	sites     map[siteKey]*machine.Site
 	views     map[*ir.Var]*view // of the loop at hand, or nil
+	countdown *countdown
 	debug     debugFrame
 	compact   bool        // the code at hand seldom runs, so it should be short rather than fast
 	giveUp    *wasm.Label // where to go, if set, in place of any check that is not inline
@@ -59,6 +61,8 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}
+	f.Get(core)
+	f.reach(argField(usualArgs))
 	if f.enterFrames(); f.Debugging != nil {
 		f.enterDebugFrame()
 	}
@@ -73,9 +77,10 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 	if f.IsProfiled() {
 		f.notePeakLDM()
 	}
-	f.addCycles(ir.Int64(f.Cycles + 1))
 	if hasCalls(f.Body) {
-		f.checkDeadline() // recursion can take as long as any loop
+		f.charge(ir.Int64(f.Cycles + 1)) // recursion can take as long as any loop
+	} else {
+		f.addCycles(ir.Int64(f.Cycles + 1))
 	}
 	f.exit = f.Block(wasm.None)
 	f.crowded = f.isCrowded(f.Body)
@@ -167,29 +172,16 @@ func (f *function) callHost(site machine.Site, args ...ir.Expr) {
 	for i, arg := range args {
 		args[i] = f.settled(arg) // an argument's own checks may call the host
 	}
-	for i, arg := range args {
-		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
-	}
+	f.storeArgs(args)
 	f.Get(core)
 	f.I32(int64(f.newSite(site).ID))
 	f.Call(f.host)
 }
 
-func (f *function) addCycles(cycles ir.Expr) {
-	f.storeCore(wasm.I64Store, machine.CoreCycles, func() {
-		f.loadCore(wasm.I64Load, machine.CoreCycles)
-		f.ignoringUnset(func() { f.expr(cycles) })
-		f.Op(wasm.I64Add)
-	})
-}
-
-func (f *function) checkDeadline() {
-	f.loadCore(wasm.I64Load, machine.CoreCycles)
-	f.loadCore(wasm.I64Load, machine.CoreDeadline)
-	f.Op(wasm.I64GtS)
-	f.If(wasm.None)
-	f.callHost(machine.Site{Kind: machine.SiteTick})
-	f.End()
+func (f *function) storeArgs(settled []ir.Expr) {
+	for i, arg := range slices.Backward(settled) { // see reach
+		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
+	}
 }
 
 // End closes a block. It hides the End of the IR function.

@@ -33,8 +33,7 @@ func (f *function) count(kind machine.CounterKind, variable string, amount int64
 
 func (f *function) tally(s *instrument.Tally) {
 	f.count(machine.CountsCycles, "", s.Cycles)
-	f.addCycles(ir.Int64(s.Cycles))
-	f.checkDeadline()
+	f.charge(ir.Int64(s.Cycles))
 }
 
 // countDirect charges an access if base, which is settled, is in main memory.

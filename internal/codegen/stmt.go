@@ -73,12 +73,12 @@ func (f *function) block(body []ir.Stmt) {
 func (f *function) jump(label *ir.Label) {
 	t := f.labels[label]
 	if !t.passed {
-		f.Br(t.block)
+		f.leave(t.block)
 		return
 	}
 	f.I32(t.number)
 	f.Set(t.state)
-	f.Br(t.dispatch)
+	f.leave(t.dispatch)
 }
 
 func (f *function) statement(s ir.Stmt) {
@@ -91,19 +91,7 @@ func (f *function) statement(s ir.Stmt) {
 	case *ir.Call:
 		f.call(s)
 	case *ir.If:
-		f.deciding("a branch", s.Cond)
-		if len(s.Then) == 1 && len(s.Else) == 0 {
-			if jump, ok := s.Then[0].(*ir.Goto); ok && !f.labels[jump.To].passed {
-				f.BrIf(f.labels[jump.To].block)
-				break
-			}
-		}
-		f.If(wasm.None)
-		if f.block(s.Then); len(s.Else) > 0 {
-			f.Else()
-			f.block(s.Else)
-		}
-		f.End()
+		f.ifStatement(s)
 	case *ir.For:
 		outer := f.compact
 		f.compact = outer || f.Fallbacks[s] && f.Debugging == nil
@@ -133,7 +121,7 @@ func (f *function) statement(s ir.Stmt) {
 			f.passOn(value)
 			f.Set(f.results[i])
 		}
-		f.Br(f.exit)
+		f.leave(f.exit)
 	case *ir.Copy:
 		f.copyBlock(s)
 	case *ir.Fill:
@@ -151,13 +139,14 @@ func (f *function) statement(s ir.Stmt) {
 	case *ir.Unset:
 		f.unset(s.Var)
 	case *instrument.Charge:
-		f.addCycles(s.Cycles)
-		f.checkDeadline()
+		f.charge(s.Cycles)
 	case *instrument.Tally:
 		f.tally(s)
 	case *instrument.Spin:
 		f.store(ir.VarRef(s.Turns, s.Pos), ir.Bin(ir.Add, ir.Get(s.Turns), ir.Int64(1)))
-		f.callHost(machine.Site{Kind: machine.SiteSpin, What: s.What}, ir.Get(s.Turns))
+		f.when(ir.Bin(ir.Gt, ir.Get(s.Turns), ir.Int64(1)), true, func() {
+			f.callHost(machine.Site{Kind: machine.SiteSpin, What: s.What}, ir.Get(s.Turns))
+		})
 	case *instrument.CheckRanges:
 		f.checkRanges(s)
 	case *instrument.Vector:
@@ -178,7 +167,7 @@ func (f *function) statement(s ir.Stmt) {
 func (f *function) inLoop(loop ir.Stmt, generate func()) {
 	outer := f.crowded
 	f.crowded = outer && f.isCrowded([]ir.Stmt{loop})
-	f.withViews(loop, generate)
+	f.withViews(loop, func() { f.withCountdown(loop, generate) })
 	f.crowded = outer
 }
 
@@ -210,9 +199,7 @@ func (f *function) forLoop(s *ir.For) {
 		settled := *s
 		settled.Step, s = &local{f.tee(wasm.I64), ir.I64}, &settled
 		f.Op(wasm.I64Eqz)
-		f.If(wasm.None)
-		f.callHost(machine.Site{Kind: machine.SiteZeroStep})
-		f.End()
+		f.rarely(func() { f.callHost(machine.Site{Kind: machine.SiteZeroStep}) })
 	}
 	start, done, next := f.LoopParts(s)
 	for _, part := range start {
@@ -292,9 +279,7 @@ func (f *function) callOut(s *ir.Call) {
 	f.stripIdentity()
 	pointer := f.spill(wasm.I64)
 	f.storeCore(wasm.I64Store, machine.CoreTarget, func() { f.Get(pointer) })
-	for i, arg := range args {
-		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
-	}
+	f.storeArgs(args)
 	site.Kind = machine.SiteIndirect
 	f.Get(core)
 	f.I32(int64(f.newSite(site).ID))

@@ -41,7 +41,7 @@ func (f *function) findUnset() {
 	for changed := true; changed; {
 		changed = false
 		ir.Walk(f.Body, func(s ir.Stmt) bool {
-			if a, ok := s.(*ir.Assign); ok && f.InRegister(a.Dst) && !a.Dst.Scalar.IsFloat() && !f.suspect[a.Dst.Var] && f.mayBeUnset(a.Value) {
+			if a, ok := s.(*ir.Assign); ok && f.InRegister(a.Dst) && !a.Dst.Scalar.IsFloat() && !f.suspect[a.Dst.Var] && !f.Guarded[a.Dst.Var] && f.mayBeUnset(a.Value) {
 				f.suspect[a.Dst.Var], changed = true, true
 			}
 			return true
@@ -211,9 +211,14 @@ func (f *function) following(e ir.Expr) (origin wasm.Local, mayBeUnset bool) {
 		f.ignoringUnset(func() { f.expr(e) })
 		return 0, false
 	}
-	f.I32(0)
-	outer, origin := f.gather, f.spill(wasm.I32)
-	f.gather = &origin
+	outer := f.gather
+	if only := f.onlySuspect(e); only != nil {
+		f.Get(f.originOf(only))
+		f.gather, origin = nil, f.spill(wasm.I32)
+	} else {
+		f.I32(0)
+		f.gather, origin = &origin, f.spill(wasm.I32)
+	}
 	f.expr(e)
 	if f.gather = outer; !e.Type().IsFloat() {
 		return origin, true
@@ -226,6 +231,23 @@ func (f *function) following(e ir.Expr) (origin wasm.Local, mayBeUnset bool) {
 	f.Get(origin)
 	f.Op(wasm.I32Eqz, wasm.Select)
 	return 0, false
+}
+
+// onlySuspect returns the register whose origin is that of e, if that is plain to see.
+func (f *function) onlySuspect(e ir.Expr) (only *ir.Ref) {
+	switch e := e.(type) {
+	case *ir.Load:
+		if f.InRegister(e.Ref) {
+			return e.Ref
+		}
+	case *ir.Convert:
+		return f.onlySuspect(e.X)
+	case *ir.Binary:
+		if e.Op != ir.And && !f.mayBeUnset(e.Y) {
+			return f.onlySuspect(e.X)
+		}
+	}
+	return nil
 }
 
 // setOrigin follows an assignment to a register.
@@ -252,9 +274,8 @@ func (f *function) decidingOr(what string, e, standIn ir.Expr) {
 		return
 	}
 	f.Get(origin)
-	f.If(wasm.None)
-	f.callHost(machine.Site{Kind: machine.SiteUnset, What: what}, &local{origin, ir.I32})
-	if f.End(); standIn != nil {
+	f.rarely(func() { f.callHost(machine.Site{Kind: machine.SiteUnset, What: what}, &local{origin, ir.I32}) })
+	if standIn != nil {
 		f.expr(standIn)
 		f.Get(origin)
 		f.Op(wasm.I32Eqz, wasm.Select)

@@ -42,11 +42,12 @@ type vectorLoop struct {
 func (f *function) vector(s *instrument.Vector) {
 	v := &vectorLoop{function: f, loop: s, laneCount: instrument.RegisterBytes / s.Scalar.Size(),
 		splats: map[ir.Expr]wasm.Local{}, sums: map[instrument.Place]wasm.Local{}}
+	f.freeRegisters()
 	farthest := v.splatInvariants()
 	done, again := f.Block(wasm.None), f.Loop()
 	f.giveUp = &done
 	f.expr(ir.Bin(ir.Lt, ir.Get(s.Left), ir.Int64(s.Width+s.Spare)))
-	f.BrIf(done)
+	f.leaveIf(done)
 	for _, pointer := range s.Pointers {
 		// This spares the other accesses wazero's own test against the size of memory.
 		if offset, isUsed := farthest[pointer]; isUsed {
@@ -62,7 +63,7 @@ func (f *function) vector(s *instrument.Vector) {
 		f.Get(f.tee(wasm.V128))
 		v.apply(ir.Sub)
 		f.Op(wasm.V128AnyTrue)
-		f.BrIf(done)
+		f.leaveIf(done)
 	}
 	for _, store := range v.stores {
 		store()

@@ -8,7 +8,7 @@ import (
 
 // counted returns a loop of the box as a plain count with running pointers.
 func (n *nest) counted(loop *boxLoop) []ir.Stmt {
-	s, left := loop.fast, n.NewTemp(ir.I64)
+	s, left := loop.fast, n.guardedTemp(ir.I64)
 	width := loop.index.Type.Scalar()
 	advanceIndex := func(turns ir.Expr) ir.Stmt {
 		return ir.Set(s.Pos, loop.index, ir.Bin(ir.Add, ir.Get(loop.index), ir.Conv(width, ir.Bin(ir.Mul, s.Step, turns))))
@@ -28,7 +28,13 @@ func (n *nest) counted(loop *boxLoop) []ir.Stmt {
 	} else if body = append(body, advanceIndex(ir.Int64(1))); vector != nil {
 		start = append(start, advanceIndex(ir.Bin(ir.Sub, loop.trips, ir.Get(left))))
 	}
-	return append(start, &ir.For{At: s.At, Var: n.NewTemp(ir.I64), Lo: ir.Int64(1), Hi: ir.Get(left), Step: ir.Int64(1), Body: body})
+	return append(start, &ir.For{At: s.At, Var: left, Lo: ir.Get(left), Hi: ir.Int64(1), Step: ir.Int64(-1), Retest: true, Down: true, Body: body})
+}
+
+func (n *nest) guardedTemp(s ir.Scalar) *ir.Var {
+	temp := n.NewTemp(s)
+	n.Guarded[temp] = true
+	return temp
 }
 
 // farthestLoads returns an unused load of the last place that body reaches

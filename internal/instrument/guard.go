@@ -101,7 +101,7 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 	first, place := g.origin.Add(poly.Const(low)), n.NewTemp(ir.I32)
 	var below, span, anyStride ir.Expr = ir.Int64(0), ir.Int64(high - low), ir.Int64(0)
 	var strides, counts []ir.Expr
-	pointer := n.NewTemp(ir.I32)
+	pointer := n.guardedTemp(ir.I32)
 	outermost := pointer
 	for _, loop := range g.box {
 		var coef poly.Poly
@@ -117,7 +117,7 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 		span = ir.Bin(ir.Add, span, ir.Bin(ir.Mul, ir.Bin(ir.Max, stride, ir.Bin(ir.Sub, ir.Int64(0), stride)), turns))
 		strides, counts, anyStride = append(strides, stride), append(counts, loop.trips), ir.Bin(ir.Or, anyStride, stride)
 		if slices.ContainsFunc(g.accesses, func(a *access) bool { return !a.touch }) {
-			inner := n.NewTemp(ir.I32)
+			inner := n.guardedTemp(ir.I32)
 			loop.moves = append(loop.moves, move{inner, pointer, ir.Conv(ir.I32, stride), len(coef) == 1 && coef[0].Coef == 1 && len(coef[0].Atoms()) == 1})
 			pointer = inner
 		}

@@ -42,6 +42,8 @@ type Func struct {
 	Fallbacks map[*ir.For]bool
 	// Direct holds the accesses of a profile build that are slow in main memory.
 	Direct map[*ir.Ref]bool
+	// Guarded holds the registers whose values a guard has found not to be unset.
+	Guarded map[*ir.Var]bool
 	// Cycles is the virtual time of one call, without its loops.
 	Cycles int64
 	// Debugging is nil unless this is a debug build.
@@ -60,7 +62,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 		options.Debug, options.NoInline = false, false
 	}
 	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Inlined: map[source.Pos]*ir.Func{},
-		Fallbacks: map[*ir.For]bool{}, options: options, spins: map[*ir.Loop]string{}}
+		Fallbacks: map[*ir.For]bool{}, Guarded: map[*ir.Var]bool{}, options: options, spins: map[*ir.Loop]string{}}
 	if !options.NoInline {
 		p.Body = (&inliner{p, callee, maxInlinedTotal}).inline(p.Body, false, 0)
 	}
@@ -86,6 +88,9 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 		p.Body = p.hoist(p.Body)
 	}
 	p.Body = p.chargeTime(p.Body)
+	if !options.Debug {
+		p.Body = p.chooseValues(p.Body)
+	}
 	return p
 }
 

@@ -110,7 +110,7 @@ func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
 			v.need(ir.Bin(ir.Eq, m.stride, unit))
 			m.stride = unit
 		}
-		v.need(ir.Bin(ir.LtU, ir.Bin(ir.Sub, m.stride, ir.Int32(v.Scalar.Size())), ir.Int32(1<<24)))
+		v.need(ir.Bin(ir.LtU, ir.Bin(ir.Sub, m.stride, ir.Int32(4)), ir.Int32(1<<24)))
 		v.Pointers, v.Strides[m.pointer] = append(v.Pointers, m.pointer), m.stride
 	}
 	v.inLoop = countMentions(loop.source.Body)

@@ -5,13 +5,13 @@ package ir
 // or "" and nil.
 func LogicalUpdate(s *Assign) (operator string, old *Ref) {
 	v := s.Dst.Var
-	if operator, _, _ = shortCircuit(s.Value); operator == "" || v == nil || len(s.Dst.Index) > 0 || v.Type.Kind == Struct {
+	if operator, _, _ = ShortCircuit(s.Value); operator == "" || v == nil || len(s.Dst.Index) > 0 || v.Type.Kind == Struct {
 		return "", nil
 	}
 	onlyTruths := true
 	var visit func(e Expr, isTested bool)
 	visit = func(e Expr, isTested bool) {
-		if inner, x, y := shortCircuit(e); inner == operator {
+		if inner, x, y := ShortCircuit(e); inner == operator {
 			visit(x, true)
 			visit(y, isTested)
 			return
@@ -31,8 +31,8 @@ func LogicalUpdate(s *Assign) (operator string, old *Ref) {
 	return operator, old
 }
 
-// shortCircuit takes apart x && y and x || y, which front ends write as a Cond.
-func shortCircuit(e Expr) (operator string, x, y Expr) {
+// ShortCircuit takes apart x && y and x || y, which front ends write as a Cond.
+func ShortCircuit(e Expr) (operator string, x, y Expr) {
 	switch c, ok := e.(*Cond); {
 	case ok && isInt(c.Then, 1):
 		return "||", c.If, c.Else

@@ -54,15 +54,15 @@ func (c *Core) Fruitless() { c.fruitless = true }
 // Progress says that something has changed which a polling loop may be waiting for.
 func (job *Job) Progress() { job.progress = true }
 
-// spin serves SiteSpin.
+// spin serves SiteSpin, which is not called for the first turn.
 func (c *Core) spin(turns int64) {
-	if turns <= 1 || c.busy {
+	if turns <= 2 || c.busy {
 		c.spins = 0
 	}
 	c.spins++
 	c.busy = false
 	// A reply that this turn's load has completed needs no other core to run.
-	if turns > 1 && c.InFlight == 0 || turns > settleRounds {
+	if c.InFlight == 0 || turns > settleRounds {
 		c.State, c.suspend = Spinning, true
 	}
 }

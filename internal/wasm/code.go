@@ -134,6 +134,9 @@ func (c *Code) Loop() Label { return c.open(0x03, None) }
 // If opens a block that runs if the popped value is not zero.
 func (c *Code) If(result Type) Label { return c.open(0x04, result) }
 
+// Innermost returns the label that was opened last and is still open.
+func (c *Code) Innermost() Label { return Label(c.depth) }
+
 // Else starts the other arm of the open If.
 func (c *Code) Else() { c.Op(0x05) }
 
