@@ -6,16 +6,14 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"swsim/internal/atomicfile"
 	"swsim/internal/check"
-	"swsim/internal/parallel"
+	"swsim/internal/launch"
 	"swsim/internal/report"
 )
 
@@ -45,13 +43,10 @@ func setupCheck(flags *pflag.FlagSet) action {
 	rewrite := flags.Bool("fix", false, "rewrite the directives whose repair is certain, and check again")
 	preview := flags.Bool("diff", false, "show what --fix would change")
 	flags.Func("timeout", fmt.Sprintf("spend at most `TIME` on each region (default %s)", check.DefaultTimeout), func(text string) (err error) {
-		if opts.Timeout, err = time.ParseDuration(text); err != nil {
-			opts.Timeout, err = time.ParseDuration(text + "s")
+		if opts.Timeout, err = launch.ParseTime(text); opts.Timeout == 0 {
+			return launch.ErrTime
 		}
-		if err != nil || opts.Timeout <= 0 {
-			return errors.New("give a time such as 30, 90s or 5m")
-		}
-		return nil
+		return err
 	})
 	flags.Func("shard", "check only share `I/N` of the routines, with I from 1 to N", func(text string) error {
 		if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &opts.Shard, &opts.Shards); err != nil || opts.Shard < 1 || opts.Shard > opts.Shards {
@@ -71,15 +66,13 @@ func setupCheck(flags *pflag.FlagSet) action {
 		ctx, stop := e.interruptible()
 		defer stop()
 		opts.Progress = progressOn(e.stderr)
-		var result *check.Result
-		var err error
-		if !parallel.Await(ctx, func() { result, err = check.Run(ctx, paths, &opts) }) {
-			return 0, errors.New("the check was interrupted, and did not answer")
-		}
+		result, err := check.Run(ctx, paths, &opts)
 		if err != nil {
 			return 0, err
 		}
-		if *rewrite || *preview {
+		if result.Interrupted {
+			findings.newBaselinePath = "" // it would lack findings
+		} else if *rewrite || *preview {
 			repaired, texts, err := check.Repair(ctx, paths, &opts, result, findings.baseline)
 			if err != nil {
 				return 0, err
@@ -136,7 +129,7 @@ func previewRepairs(e *env, findings *findingFlags, result *check.Result, texts 
 			return 0, err
 		}
 		patch := string(diff.Diff(name, old, name, texts[name]))
-		if term.IsTerminal(int(e.stdout.file.Fd())) { // anywhere else, patch needs the exact bytes
+		if isTerminal(e.stdout.file) { // anywhere else, patch needs the exact bytes
 			patch = printableLines(patch)
 		}
 		fmt.Fprint(e.stdout, patch)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/internal/build"
 	"swsim/internal/dap"
 	"swsim/internal/debug"
 	"swsim/internal/diag"
@@ -32,7 +33,7 @@ func serveDAP(e *env, operands []string) (int, error) {
 		flags := pflag.NewFlagSet("launch", pflag.ContinueOnError)
 		flags.Usage = func() {}
 		t.addFlags(flags)
-		if err := flags.Parse(args); err != nil {
+		if err := flags.Parse(build.RespellFlags(args)); err != nil {
 			return nil, fmt.Errorf("%w%s", err, suggestFlag(err, flags))
 		}
 		t.Stdout, t.Stderr = stdout, stderr

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,9 +8,9 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"swsim/internal/check"
 	"swsim/internal/debug"
@@ -52,18 +51,28 @@ func (t *target) addFlags(flags *pflag.FlagSet) {
 
 // open builds the program. It returns nil if there is an error among the findings.
 func (t *target) open(flags *pflag.FlagSet, findings *diag.List) (*debug.Session, error) {
-	paths := flags.Args()
-	if dash := flags.ArgsLenAtDash(); dash >= 0 {
-		paths, t.Args = paths[:dash], paths[dash:]
-	}
+	var paths []string
+	paths, t.Args = splitAtDash(flags)
 	if t.input != "" {
-		text, err := os.ReadFile(t.input)
-		if err != nil {
+		if info, err := os.Stat(t.input); err != nil {
 			return nil, err
+		} else if info.IsDir() {
+			return nil, fmt.Errorf("--input %s: this is a folder", t.input)
 		}
-		t.Stdin = bytes.NewReader(text)
+		t.Stdin = lateFile(sync.OnceValues(func() (*os.File, error) { return os.Open(t.input) }))
 	}
 	return debug.Open(paths, &t.Options, &t.choice, findings)
+}
+
+// A lateFile is opened by its first read, so that Ctrl-C can end a wait for a named pipe.
+type lateFile func() (*os.File, error)
+
+func (open lateFile) Read(p []byte) (int, error) {
+	file, err := open()
+	if err != nil {
+		return 0, err
+	}
+	return file.Read(p)
 }
 
 func setupDebug(flags *pflag.FlagSet) action {
@@ -78,8 +87,7 @@ func setupDebug(flags *pflag.FlagSet) action {
 			}
 			defer script.Close()
 		}
-		file, _ := e.stdin.(*os.File)
-		typed := file != nil && term.IsTerminal(int(file.Fd()))
+		typed := isTerminal(e.stdin)
 		if t.Stdout, t.Stderr = e.stdout, e.stderr; typed || script != nil {
 			t.Stdin = e.stdin
 		}

@@ -79,4 +79,12 @@ func TestTypingAtTheDebugger(t *testing.T) {
 		[2]string{"\x1b[A", "p 2*given+1"},
 		[2]string{"\x15q\r", "\n"},
 	)
+	// Ctrl-C ends a wait for input, which does not then take the next command.
+	converse(
+		[2]string{"", "(mpe) "},
+		[2]string{"r\r", "number?"},
+		[2]string{"\x03", "Interrupted: the MPE in main at spin.c:6" + prompt},
+		[2]string{"p given\r", "given = 0" + prompt},
+		[2]string{"\x04", "quit"},
+	)
 }

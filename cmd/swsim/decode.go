@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"swsim/decoder"
 	"swsim/internal/build"
@@ -52,6 +51,9 @@ type decodeFlags struct {
 }
 
 func (f *decodeFlags) decode(e *env, paths []string) (int, error) {
+	if err := checkOutputs(f.output.path); err != nil {
+		return 0, err
+	}
 	symbols, err := f.symbols()
 	if err != nil {
 		return 0, err
@@ -156,7 +158,7 @@ func (f *decodeFlags) symbols() (decoder.Symbols, error) {
 
 func readCrashOutput(e *env, d *decoder.Decoder, path string) error {
 	if path == "-" {
-		if file, ok := e.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		if isTerminal(e.stdin) {
 			fmt.Fprintln(e.stderr, "Paste the crash output, then press Ctrl-D (on Windows, Ctrl-Z and Enter).")
 		}
 		return d.Read("stdin", e.stdin)

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -42,7 +41,7 @@ type action func(e *env, operands []string) (status int, err error)
 // An env is the surroundings of a command.
 type env struct {
 	ctx            context.Context // ends when output cannot be written
-	stdin          io.Reader
+	stdin          *os.File
 	stdout, stderr *stream
 }
 
@@ -120,6 +119,14 @@ func (c command) flags() (*pflag.FlagSet, action) {
 	return flags, c.setup(flags)
 }
 
+// splitAtDash returns the operands before "--", and the program's arguments after it.
+func splitAtDash(flags *pflag.FlagSet) (paths, args []string) {
+	if dash := flags.ArgsLenAtDash(); dash >= 0 {
+		return flags.Args()[:dash], flags.Args()[dash:]
+	}
+	return flags.Args(), nil
+}
+
 // visibleCommands returns the commands that users type.
 func visibleCommands() []command {
 	return slices.DeleteFunc(slices.Clone(commands), func(c command) bool { return c.verbatim })
@@ -138,6 +145,9 @@ func findCommand(name string) (command, error) {
 		if c.name == name {
 			return c, nil
 		}
+	}
+	if kind := build.KindOf(name); kind == build.Fortran || kind == build.C {
+		return command{}, fmt.Errorf("name a command first, as in `swsim run %s` or `swsim check %[1]s`", name)
 	}
 	return command{}, fmt.Errorf("unknown command %q%s (see `swsim --help`)", name, suggest(name, commandNames()))
 }

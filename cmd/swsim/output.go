@@ -6,59 +6,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"swsim/internal/atomicfile"
+	"swsim/internal/build"
 	"swsim/internal/diag"
 	"swsim/internal/report"
 )
-
-// A stream is standard output or standard error. It remembers a failed write,
-// which main reports, so that commands need not check each one.
-type stream struct {
-	file *os.File
-	log  *os.File // gets a copy, if set
-	err  atomic.Pointer[error]
-
-	onFailure func()
-}
-
-func (s *stream) Write(data []byte) (int, error) {
-	n, err := s.file.Write(data)
-	if err == nil && s.log != nil {
-		n, err = s.log.Write(data)
-	}
-	if err != nil {
-		s.err.CompareAndSwap(nil, &err)
-		s.onFailure()
-	}
-	return n, err
-}
-
-func (s *stream) failure() error {
-	if err := s.err.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-func (s *stream) isTerminal() bool {
-	return s.log == nil && term.IsTerminal(int(s.file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
-func (s *stream) wantsColor() bool { return s.isTerminal() && os.Getenv("NO_COLOR") == "" }
-
-func printableLines(text string) string {
-	var shown strings.Builder
-	for line := range strings.Lines(text) {
-		shown.WriteString(report.Printable(strings.TrimRight(line, "\r\n")) + "\n")
-	}
-	return shown.String()
-}
 
 // outputFlags say how and where a command writes its result.
 type outputFlags struct {
@@ -100,14 +55,29 @@ func addFindingFlags(flags *pflag.FlagSet) *findingFlags {
 	return f
 }
 
-// prepare fails before a long run on what would otherwise fail after it.
-func (f *findingFlags) prepare() (err error) {
-	for _, path := range []string{f.path, f.newBaselinePath} {
+// checkOutputs fails before a long run on what would otherwise fail after it, or
+// would replace a source, as "--report *.f90" would. It skips empty paths.
+func checkOutputs(paths ...string) error {
+	for _, path := range paths {
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
 			return fmt.Errorf("cannot write %s: %w", path, err)
 		}
+		info, err := os.Stat(path)
+		switch kind := build.KindOf(path); {
+		case err != nil:
+		case info.IsDir():
+			return fmt.Errorf("cannot write %s: it is a folder", path)
+		case kind == build.Fortran || kind == build.C || kind == build.Header:
+			return fmt.Errorf("the output %s would replace a source file", path)
+		}
 	}
-	if f.baselinePath != "" {
+	return nil
+}
+
+// prepare checks the outputs, and reads the baseline.
+func (f *findingFlags) prepare() error {
+	err := checkOutputs(f.path, f.newBaselinePath)
+	if err == nil && f.baselinePath != "" {
 		f.baseline, err = report.ReadBaseline(f.baselinePath)
 	}
 	return err

@@ -34,14 +34,12 @@ func setupRun(flags *pflag.FlagSet) action {
 	findings := addFindingFlags(flags)
 	dumpPath := flags.String("dump", "", "if a CPE faults or hangs, write the real machine's dump to `FILE`")
 	profiling := addProfileFlags(flags)
-	return func(e *env, operands []string) (int, error) {
-		if err := findings.prepare(); err != nil {
+	return func(e *env, _ []string) (int, error) {
+		if err := cmp.Or(findings.prepare(), checkOutputs(*dumpPath, profiling.path, profiling.tracePath)); err != nil {
 			return 0, err
 		}
-		paths := operands
-		if dash := flags.ArgsLenAtDash(); dash >= 0 {
-			paths, opts.Args = operands[:dash], operands[dash:]
-		}
+		var paths []string
+		paths, opts.Args = splitAtDash(flags)
 		ctx, stop := e.interruptible()
 		defer stop()
 		status := newStatusLine(e.stderr)

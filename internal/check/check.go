@@ -4,23 +4,22 @@
 // whole: a tree may hold many programs, or none. Each main program that builds is
 // run. Each routine with a region that no such run has reached goes to package
 // harness. Routines are checked on all cores, and the result does not depend on
-// their order.
+// their order. Of a large tree, only the IR that is in use is held (shelve.go).
 package check
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"swsim/internal/build"
 	"swsim/internal/diag"
-	"swsim/internal/harness"
 	"swsim/internal/ir"
 	"swsim/internal/parallel"
 	"swsim/internal/report"
@@ -29,6 +28,8 @@ import (
 
 // DefaultTimeout is the time limit for each region.
 const DefaultTimeout = 10 * time.Second
+
+var errInterrupted = errors.New("the check was interrupted")
 
 // Options say what to check, and how.
 type Options struct {
@@ -42,6 +43,8 @@ type Options struct {
 	Overlay map[string][]byte
 	// Progress, if set, is told how many routines are done. Calls do not overlap.
 	Progress func(done, total int)
+
+	shelvesAll bool // treats any tree as a large one, for tests
 }
 
 // A Result is the outcome of a check.
@@ -55,26 +58,15 @@ type Result struct {
 	Unrepaired []string
 	// Bugs are failures of swsim itself.
 	Bugs []error
+	// Interrupted says that some routines may have been left out.
+	Interrupted bool
 }
 
-// A job is one routine.
-type job struct {
-	file *file
-	fn   *ir.Func
-	// settled are the regions that a main program has given a verdict.
-	settled map[source.Pos]bool
-	names   map[string]ir.Kind // that --set may use
-
-	regions, loops *harness.Result
-	bug            error
-}
-
-// Run checks the files and folders at paths.
+// Run checks the files and folders at paths. If ctx ends first, the result holds the
+// routines that were done, and a finding that counts the others.
 func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
-	if opts.Timeout == 0 {
-		opts.Timeout = DefaultTimeout
-	}
-	t, err := load(paths, &opts.Options, opts.Overlay)
+	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
+	t, err := load(ctx, paths, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +74,8 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{}
+	paceCollector()
+	result := &Result{Findings: diag.List{Unlimited: true}}
 	t.addBroken(opts, result)
 	if opts.Routine == "" {
 		t.runMains(ctx, jobs, opts, result)
@@ -90,26 +83,40 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 	var mutex sync.Mutex
 	done := 0
 	parallel.Each(len(jobs), func(i int) {
-		jobs[i].run(ctx, t.index, opts)
+		jobs[i].run(ctx, t, opts)
 		mutex.Lock()
 		defer mutex.Unlock()
 		if done++; opts.Progress != nil {
 			opts.Progress(done, len(jobs))
 		}
 	})
-	if ctx.Err() != nil {
-		return nil, errors.New("the check was interrupted")
-	}
 	var names []map[string]ir.Kind
 	for _, j := range jobs {
-		j.addTo(result)
-		names = append(names, j.names)
+		if j.outcome != nil {
+			j.addTo(result)
+			names = append(names, j.names)
+		}
 	}
 	result.Regions, result.Loops = inOrder(result.Regions), inOrder(result.Loops)
-	if opts.Shards > 1 {
-		return result, nil // a name may belong to another shard
+	if result.Interrupted = ctx.Err() != nil; result.Interrupted {
+		result.Findings.Errorf(diag.Limit, source.Pos{}, "%v, with %d of %s left", errInterrupted, len(jobs)-len(names), report.Count(len(jobs), "routine"))
+	}
+	if opts.Shards > 1 || result.Interrupted || slices.ContainsFunc(jobs, func(j *job) bool { return j.isLate }) {
+		return result, nil // a name may belong to a routine that was left out
 	}
 	return result, opts.validate(names...)
+}
+
+// paceCollector lets more garbage gather beside a small tree than beside a large
+// one. The tree stays, and nearly all else that a check allocates is soon garbage.
+func paceCollector() {
+	const slack, leastPercent, mostPercent = 400 << 20, 60, 300
+	if os.Getenv("GOGC") == "" {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		debug.SetGCPercent(int(min(max(100*slack/stats.HeapAlloc, leastPercent), mostPercent)))
+	}
 }
 
 // inOrder sorts verdicts by position. Code that several ENTRY statements lead to has
@@ -123,115 +130,6 @@ func inOrder(list []report.Region) []report.Region {
 }
 
 func (o *Options) inShard(number int) bool { return o.Shards == 0 || number%o.Shards == o.Shard-1 }
-
-// jobs returns the routines to check.
-func (t *tree) jobs(opts *Options) (jobs []*job, err error) {
-	var names []string
-	number := 0
-	for _, f := range t.files {
-		for _, fn := range f.unit.Funcs {
-			hasWork := len(harness.Regions(fn)) > 0 || opts.Candidates && len(harness.OuterLoops(fn.Body)) > 0
-			if !hasWork || fn.Library || f.unit.Side == ir.CPE || fn.Linkage == ir.Weak {
-				continue
-			}
-			if names = append(names, fn.Display); opts.Routine != "" && !strings.EqualFold(opts.Routine, fn.Display) {
-				continue
-			}
-			if number++; opts.inShard(number - 1) {
-				jobs = append(jobs, &job{file: f, fn: fn, settled: map[source.Pos]bool{}})
-			}
-		}
-	}
-	if opts.Routine != "" && number == 0 {
-		err = fmt.Errorf("there is no routine %s with a region", opts.Routine)
-		if near := diag.Nearest(opts.Routine, names); near != "" {
-			err = fmt.Errorf("%w; did you mean %s?", err, near)
-		}
-	}
-	return jobs, err
-}
-
-// addBroken accounts for the files that could not be read or compiled.
-func (t *tree) addBroken(opts *Options, result *Result) {
-	for i, err := range t.unreadable {
-		if opts.inShard(i) {
-			result.Findings.Errorf(diag.Compile, source.Pos{}, "%v", err)
-		}
-	}
-	for i, f := range t.files {
-		if len(f.errors) == 0 || !opts.inShard(i) || opts.Routine != "" {
-			continue
-		}
-		result.Broken = append(result.Broken, reasonOf(f.errors[0]))
-		for pos, reason := range f.lostRegions() {
-			result.Regions = append(result.Regions, report.Region{Pos: pos, Verdict: report.Unchecked, Reason: reason})
-		}
-	}
-}
-
-func (j *job) run(ctx context.Context, index *harness.Index, opts *Options) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			j.bug = fmt.Errorf("%v\n\n%s", cause, debug.Stack())
-		}
-	}()
-	how := harness.Options{Build: &opts.Options, Settings: opts.settings, Data: opts.Data, Wanted: func(d *ir.Directive) bool { return !j.settled[d.Pos] }}
-	if ctx.Err() != nil || j.file.missingInclude(j.fn) != nil && j.file.guessesTypes(j.fn) {
-		return
-	}
-	if slices.ContainsFunc(harness.Regions(j.fn), how.Wanted) {
-		subject := index.Prepare(j.fn, how)
-		j.names = subject.Names()
-		j.regions, j.bug = subject.Check(ctx, opts.Timeout)
-	}
-	if opts.Candidates && j.bug == nil {
-		j.loops, j.bug = index.Candidates(ctx, j.fn, how, opts.Timeout)
-	}
-}
-
-func (j *job) addTo(result *Result) {
-	include := j.file.missingInclude(j.fn)
-	reason := "swsim has a bug, and failed on this routine"
-	if j.bug != nil {
-		result.Bugs = append(result.Bugs, fmt.Errorf("checking %s at %s: %w", j.fn.Display, j.fn.Pos.FileLine(), j.bug))
-	} else if include != nil {
-		reason = reasonOf(include)
-	}
-	if j.regions == nil {
-		j.regions = &harness.Result{}
-		for _, d := range harness.Regions(j.fn) {
-			if !j.settled[d.Pos] {
-				j.regions.Regions = append(j.regions.Regions, report.Region{Pos: d.Pos, Routine: j.fn.Display, Verdict: report.Unchecked, Reason: reason})
-			}
-		}
-	}
-	for _, region := range j.regions.Regions {
-		if region.Verdict == report.Unchecked && include != nil && region.Reason != reason {
-			region.Reason += "; " + reasonOf(include)
-		}
-		for _, e := range j.file.errors {
-			if region.Verdict == report.Unchecked && strings.Contains(region.Reason, " at "+e.Pos.FileLine()+" ") && !strings.Contains(region.Reason, e.Message) {
-				region.Reason += ": " + e.Message
-			}
-		}
-		result.Regions = append(result.Regions, region)
-	}
-	result.add(j.regions.Findings.Findings...)
-	if j.loops != nil {
-		result.add(j.loops.Findings.Findings...)
-		result.Loops = append(result.Loops, j.loops.Regions...)
-	}
-}
-
-// add records findings. The limit on their number is meant for one run, not for a tree.
-func (result *Result) add(findings ...*diag.Finding) {
-	list := &result.Findings
-	for _, f := range findings {
-		if list.Add(*f); list.Dropped > 0 {
-			list.Findings, list.Dropped = append(list.Findings, f), 0
-		}
-	}
-}
 
 // AddRegions gives r the verdicts.
 func (result *Result) AddRegions(r *report.Report) {

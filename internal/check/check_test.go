@@ -6,9 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -225,5 +227,94 @@ end`)
 	}
 	if !slices.Equal(got, want) || result.Status(report.StatusOK) != report.StatusOK {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+const racy = "subroutine s(n, a)\nreal a(n)\n!$acc parallel loop\ndo i = 2, n\na(i) = a(i-1)\nend do\nend\n"
+
+func TestAnInterruptedCheckKeepsWhatItHasFound(t *testing.T) {
+	count := 2*runtime.GOMAXPROCS(0) + 2
+	var files []string
+	for i := range count {
+		files = append(files, fmt.Sprint(i, ".f90"), racy)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	result, err := Run(ctx, []string{write(t, files...)}, &Options{Progress: func(int, int) { cancel() }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	done, findings := len(result.Regions), result.Findings.Findings
+	if !result.Interrupted || done == 0 || done == count || len(findings) != done+1 || findings[0].Code != diag.Race {
+		t.Fatalf("%d of %d regions, with %v", done, count, errorsOf(result))
+	}
+	if want := fmt.Sprintf("the check was interrupted, with %d of %d routines left", count-done, count); findings[done].Message != want {
+		t.Errorf("got %q, want %q", findings[done].Message, want)
+	}
+}
+
+func TestWorkThatDoesNotAnswerIsLeftBehind(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	defer close(release)
+	opts := &Options{Timeout: time.Millisecond}
+	if err := opts.attempt(context.Background(), 1, func(context.Context) { <-release }); err != errLate {
+		t.Error("got", err)
+	}
+}
+
+func TestADirectiveWithAnOddSpaceIsUnchecked(t *testing.T) {
+	dir := write(t,
+		"a.f90", strings.Replace(racy, "acc ", "acc\u00a0", 1),
+		"b.f90", strings.Replace(racy, "!$acc", "\u3000!$acc", 1),
+		"c.c", "void f(int n, double *a) {\n#pragma\u00a0acc parallel loop\nfor (int i = 1; i < n; i++) a[i] = a[i-1];\n}\n")
+	result := run(t, &Options{}, dir)
+	if len(result.Regions) != 3 || slices.ContainsFunc(result.Regions, func(r report.Region) bool { return r.Verdict != report.Unchecked }) {
+		t.Error("got", result.Regions)
+	}
+}
+
+func TestColumnsLineUpUnderWideCharacters(t *testing.T) {
+	var table strings.Builder
+	writeColumns(&table, [][3]string{{"迎风.f:4", "s", "clean"}, {"a.f:12", "upwind", "proved"}})
+	if want := "迎风.f:4  s       clean\na.f:12    upwind  proved\n"; table.String() != want {
+		t.Errorf("got\n%swant\n%s", &table, want)
+	}
+}
+
+func TestShelvingChangesNoResult(t *testing.T) {
+	const loop = "real a(n)\n!$acc parallel loop\ndo i = 1, n\n%s\nend do\nend\n"
+	tree := write(t,
+		"caller.f90", "subroutine caller(n, a)\n"+fmt.Sprintf(loop, "call first(a, i)")+racy,
+		"first.f90", "subroutine first(a, i)\nreal a(*)\ncall last(a)\nend\n",
+		"last.f90", "subroutine last(a)\nreal a(*)\na(1) = a(1) + 1\nend\n",
+		"offset.f90", "subroutine offset(n, a)\ncommon /c/ k\n"+fmt.Sprintf(loop, "a(i) = a(i+k-2)"),
+		"data.f90", "block data\ncommon /c/ k\ndata k /2/\nend\n",
+		"unused.f90", "subroutine unused(n, a)\nreal a(n)\ndo i = 1, n\na(i) = 0\nend do\nend\n")
+	loaded, err := load(context.Background(), []string{tree}, &Options{Timeout: DefaultTimeout, shelvesAll: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var shelved []string
+	for _, f := range loaded.files {
+		if f.shelf != nil {
+			shelved = append(shelved, filepath.Base(f.File.Name))
+		}
+	}
+	if want := []string{"caller.f90", "offset.f90", "unused.f90"}; !slices.Equal(shelved, want) {
+		t.Errorf("%v are shelved, want %v", shelved, want)
+	}
+	for _, path := range []string{tree, "testdata/thread.f", "testdata/incomplete.f90"} {
+		var texts [2]strings.Builder
+		for i := range texts {
+			result := run(t, &Options{Candidates: true, shelvesAll: i == 1}, path)
+			r := report.New(&result.Findings, nil)
+			result.AddRegions(r)
+			if err := r.Write(&texts[i], report.JSON, false); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if texts[0].String() != texts[1].String() {
+			t.Errorf("%s gives\n%s\nand when shelved\n%s", path, &texts[0], &texts[1])
+		}
 	}
 }

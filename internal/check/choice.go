@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -45,6 +46,9 @@ func (c *Choice) Set(setting string) error {
 	return nil
 }
 
+// IsMade reports whether any of the flags was given.
+func (c *Choice) IsMade() bool { return c.Routine != "" || c.Data != 0 || len(c.settings) > 0 }
+
 // validate reports a setting that none of the routines has a use for.
 func (c *Choice) validate(routines ...map[string]ir.Kind) error {
 	names := map[string]ir.Kind{}
@@ -77,22 +81,32 @@ type Driven struct {
 
 // Drive returns the program that `check` runs first for the chosen routine of the tree at paths.
 func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*Driven, error) {
-	t, err := load(paths, opts, nil)
+	if c.Routine == "" {
+		return nil, errors.New("--set and --data choose the inputs of one routine: name it with --routine")
+	} else if c.Data < 0 {
+		return nil, errors.New("--data cannot be negative")
+	}
+	how := &Options{Options: *opts, Choice: *c, Timeout: DefaultTimeout}
+	t, err := load(context.Background(), paths, how)
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := t.jobs(&Options{Choice: *c})
+	jobs, err := t.jobs(how)
 	if err != nil {
 		return nil, err
 	}
 	if len(jobs) != 1 {
 		return nil, fmt.Errorf("%d routines are called %s: name only the files that one of them needs", len(jobs), c.Routine)
 	}
-	subject := t.index.Prepare(jobs[0].fn, harness.Options{Build: opts, Settings: c.settings, Data: c.Data})
+	fn, index := t.open(jobs[0], how)
+	subject := index.Prepare(fn, harness.Options{Build: opts, Settings: c.settings, Data: c.Data})
 	diags.Merge(&subject.Findings)
-	if first := harness.Regions(jobs[0].fn)[0].Pos; subject.Program() == nil {
+	if first := harness.Regions(fn)[0].Pos; subject.Program() == nil {
 		return nil, fmt.Errorf("the region at %s cannot run: %s", first.FileLine(), subject.Refused[first])
 	}
+	if err := c.validate(subject.Names()); err != nil {
+		return nil, err
+	}
 	run := subject.NewRun()
-	return &Driven{subject.Program(), subject.Inputs().Config(run).Libraries, run}, c.validate(subject.Names())
+	return &Driven{subject.Program(), subject.Inputs().Config(run).Libraries, run}, nil
 }

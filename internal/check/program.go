@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
-	"time"
 
 	"swsim/internal/build"
 	"swsim/internal/compare"
@@ -17,6 +15,7 @@ import (
 	"swsim/internal/machine"
 	"swsim/internal/parallel"
 	"swsim/internal/report"
+	"swsim/internal/wait"
 	"swsim/sim"
 )
 
@@ -42,7 +41,7 @@ func (t *tree) runMains(ctx context.Context, jobs []*job, opts *Options, result 
 			}
 		}
 	}
-	parallel.Each(len(programs), func(i int) { programs[i].run(ctx, t, jobs, opts, opts.inShard(i)) })
+	parallel.Each(len(programs), func(i int) { programs[i] = t.runMain(ctx, programs[i].main, jobs, opts, opts.inShard(i)) })
 	byPos := map[string]*job{}
 	for _, j := range jobs {
 		for _, d := range harness.Regions(j.fn) {
@@ -78,23 +77,45 @@ func (t *tree) runMains(ctx context.Context, jobs []*job, opts *Options, result 
 		}
 		for _, f := range p.findings.Findings {
 			if mine, owned := owners[f]; mine || !owned && !f.Region.IsValid() && opts.inShard(i) {
-				result.add(f)
+				result.Findings.Add(*f)
 			}
 		}
 	}
 }
 
-func (p *program) run(ctx context.Context, t *tree, jobs []*job, opts *Options, isOwn bool) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			p.bug = fmt.Errorf("%v\n\n%s", cause, debug.Stack())
-		}
-	}()
-	extract := t.index.Extract(p.main, nil)
-	usesCPEs := slices.ContainsFunc(extract.Units, func(u *ir.Unit) bool { return u.Side == ir.CPE })
-	if !(isOwn && usesCPEs) && !slices.ContainsFunc(jobs, func(j *job) bool { return extract.Copies[j.fn] != nil && len(harness.Regions(j.fn)) > 0 }) || !t.isWhole(extract) {
-		return
+// runMain runs a main program if it is whole, and has a region of jobs or is this
+// shard's own and uses the CPEs.
+func (t *tree) runMain(ctx context.Context, main *ir.Func, jobs []*job, opts *Options, isOwn bool) *program {
+	if ctx.Err() != nil {
+		return &program{main: main}
 	}
+	extract := t.index.Extract(main, nil)
+	usesCPEs := slices.ContainsFunc(extract.Units, func(u *ir.Unit) bool { return u.Side == ir.CPE })
+	hasJob := slices.ContainsFunc(jobs, func(j *job) bool { return extract.Copies[j.fn] != nil && len(harness.Regions(j.fn)) > 0 })
+	if !(isOwn && usesCPEs) && !hasJob || !t.isWhole(extract) {
+		return &program{main: main}
+	}
+	regions := 0
+	for f := range extract.Copies {
+		regions += len(harness.Regions(f))
+	}
+	// What the program writes goes to a scratch folder, never into the tree.
+	scratch, err := os.MkdirTemp("", "swsim-check")
+	if err != nil {
+		return &program{main: main, bug: err}
+	}
+	defer os.RemoveAll(scratch)
+	p := &program{main: main}
+	switch err := opts.attempt(ctx, regions, func(ctx context.Context) { p.run(ctx, extract, scratch, opts) }); {
+	case err == errLate: // its regions get made-up inputs instead
+		return &program{main: main}
+	case err != nil:
+		return &program{main: main, bug: err}
+	}
+	return p
+}
+
+func (p *program) run(ctx context.Context, extract *harness.Extract, scratch string, opts *Options) {
 	var diags diag.List
 	prog := build.Link(extract.Units, &opts.Options, &diags)
 	if diags.HasErrors() {
@@ -114,16 +135,11 @@ func (p *program) run(ctx context.Context, t *tree, jobs []*job, opts *Options, 
 		}
 		return compare.Lowered
 	}
-	// What the program writes goes to a scratch folder, never into the tree.
-	scratch, err := os.MkdirTemp("", "swsim-check")
-	if p.bug = err; err != nil {
-		return
-	}
-	defer os.RemoveAll(scratch)
-	ctx, cancel := context.WithTimeout(ctx, opts.Timeout*time.Duration(max(len(plan.Constructs), 1)))
+	ctx, cancel := opts.within(ctx, len(plan.Constructs))
 	defer cancel()
-	outcome, err := sim.Run(ctx, link.Prune(prog, link.Main), sim.Config{Chip: opts.Chip(), Libraries: []machine.Library{run.Library()},
-		Files: machine.Sandbox{Dir: scratch, Writable: []string{scratch}}})
+	guard := &wait.Guard{Context: ctx}
+	outcome, err := sim.Run(ctx, link.Prune(prog, link.Main), sim.Config{Chip: opts.Chip(), Libraries: []machine.Library{guard.Library(), run.Library()},
+		Files: guard.Files(machine.Sandbox{Dir: scratch, Writable: []string{scratch}})})
 	if p.bug = err; err != nil {
 		return
 	}

@@ -54,6 +54,8 @@ func Repair(ctx context.Context, paths []string, opts *Options, result *Result, 
 		after, err := Run(ctx, paths, opts)
 		if err != nil {
 			return nil, nil, err
+		} else if after.Interrupted {
+			return nil, nil, errInterrupted
 		}
 		worse, before, now := false, result.harmed(), after.harmed()
 		for at := range repaired {

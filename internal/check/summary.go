@@ -1,10 +1,12 @@
 package check
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
+
+	"github.com/mattn/go-runewidth"
 
 	"swsim/internal/report"
 )
@@ -18,7 +20,7 @@ const (
 
 // WriteSummary prints the verdicts of a report as a table, with their totals.
 func (result *Result) WriteSummary(w io.Writer, r *report.Report) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := bufio.NewWriter(w)
 	if len(r.Findings)+r.Silenced+r.Accepted > 0 {
 		fmt.Fprintln(table)
 	}
@@ -42,7 +44,7 @@ func (result *Result) WriteSummary(w io.Writer, r *report.Report) error {
 		writeTable(table, "loop", loops)
 	}
 	if n := len(result.Broken); n > 0 {
-		fmt.Fprintf(table, "\n%s did not compile in full, which costs only the regions that are unchecked:\n", count(n, "file"))
+		fmt.Fprintf(table, "\n%s did not compile in full, which costs only the regions that are unchecked:\n", report.Count(n, "file"))
 		for _, reason := range result.Broken[:min(n, maxBroken)] {
 			fmt.Fprintf(table, "  %s\n", report.Printable(reason))
 		}
@@ -53,17 +55,11 @@ func (result *Result) WriteSummary(w io.Writer, r *report.Report) error {
 	return table.Flush()
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 func writeTable(w io.Writer, noun string, rows []report.Region) {
+	var cells [][3]string
 	counts := map[report.Verdict]int{}
 	if len(rows) > 0 {
-		fmt.Fprintf(w, "%s\troutine\tverdict\n", noun)
+		cells = append(cells, [3]string{noun, "routine", "verdict"})
 	}
 	for _, row := range rows {
 		counts[row.Verdict]++
@@ -74,13 +70,25 @@ func writeTable(w io.Writer, noun string, rows []report.Region) {
 		if noun == "loop" && row.Verdict != report.Unchecked {
 			verdict = string(row.Verdict) + ": " + strings.Split(strings.Split(row.Reason, ":")[0], ",")[0] // its note has the rest
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\n", report.Printable(row.Pos.FileLine()), report.Printable(row.Routine), report.Printable(verdict))
+		cells = append(cells, [3]string{report.Printable(row.Pos.FileLine()), report.Printable(row.Routine), report.Printable(verdict)})
 	}
+	writeColumns(w, cells)
 	var totals []string
 	for _, verdict := range []report.Verdict{report.Proved, report.Clean, report.Accepted, report.HasFindings, report.Unchecked} {
 		if n := counts[verdict]; n > 0 {
 			totals = append(totals, fmt.Sprint(n, " ", strings.Replace(string(verdict), "findings", "with findings", 1)))
 		}
 	}
-	fmt.Fprintln(w, strings.TrimSuffix(fmt.Sprintf("swsim: %s: %s", count(len(rows), noun), strings.Join(totals, ", ")), ": "))
+	fmt.Fprintln(w, strings.TrimSuffix(fmt.Sprintf("swsim: %s: %s", report.Count(len(rows), noun), strings.Join(totals, ", ")), ": "))
+}
+
+// writeColumns pads by the width on a screen, which text/tabwriter does not know.
+func writeColumns(w io.Writer, rows [][3]string) {
+	var first, second int
+	for _, row := range rows {
+		first, second = max(first, runewidth.StringWidth(row[0])), max(second, runewidth.StringWidth(row[1]))
+	}
+	for _, row := range rows {
+		fmt.Fprintf(w, "%s  %s  %s\n", runewidth.FillRight(row[0], first), runewidth.FillRight(row[1], second), row[2])
+	}
 }

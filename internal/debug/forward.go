@@ -40,15 +40,15 @@ func (s *Session) forwardPursuit() *pursuit {
 	return &pursuit{breakpoints: everyCore, watches: s.watches(), findings: true, start: s.state.now}
 }
 
-// advance runs a pursuit. A finding takes the program back to just before the
-// statement that caused it.
+// advance runs a pursuit. A finding, or a wait that is cut, takes the program back to
+// just before the statement that caused it.
 func (s *Session) advance(ctx context.Context, p *pursuit) Stop {
 	for s.pursue(ctx, p); p.redo; s.pursue(ctx, p) {
 		s.travel(p.stop.moment)
 		p.redo, p.pending = false, nil
 	}
 	stop := p.stop
-	if p.halted && stop.Reason == Found && stop.moment != 0 {
+	if p.halted && (stop.Reason == Found || p.cut) && stop.moment != 0 {
 		s.travel(stop.moment)
 	} else if !p.halted {
 		stop = s.ending()

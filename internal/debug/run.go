@@ -42,6 +42,7 @@ type pursuit struct {
 	byPoint map[*machine.Point][]*Breakpoint
 	pending *Stop // takes effect at the next point
 	halted  bool
+	cut     bool // it has halted inside a wait, and must go back to before that
 	stop    Stop
 	others  []*diag.Finding
 }
@@ -72,7 +73,7 @@ const maxSoloTicks = 64
 
 // pursue runs until p halts or the program ends.
 func (s *Session) pursue(ctx context.Context, p *pursuit) {
-	s.pursuit, p.halted = p, false
+	s.pursuit, p.halted, p.cut, s.world.guard.Context = p, false, false, ctx
 	s.markPoints()
 	s.armWatches()
 	st, clock := s.state, time.Now()
@@ -348,6 +349,17 @@ func (s *Session) halt(stop Stop, c *machine.Core) {
 	s.pursuit.halted, s.pursuit.stop = true, stop
 }
 
+// cutWait ends the pursuit before the statement in which the running core waits
+// for the outside world.
+func (s *Session) cutWait() {
+	p, c := s.pursuit, s.running
+	if p.cut = true; s.state.launch.quick {
+		s.abandonQuick()
+	} else if !p.halted {
+		p.halted, p.stop = true, Stop{Reason: Interrupted, Core: c, moment: max(s.stateOf(c).arrival, p.start)}
+	}
+}
+
 // notice looks for what the machine has done besides running statements.
 func (s *Session) notice(c *machine.Core) {
 	for _, w := range s.pursuit.watches {
@@ -374,7 +386,7 @@ func isSilenced(f *diag.Finding) bool {
 func (s *Session) noticeFindings(c *machine.Core, first int) {
 	p, arrival := s.pursuit, s.stateOf(c).arrival
 	for _, f := range s.Job.Findings.Findings[first:] {
-		if p.redo || isSilenced(f) {
+		if p.redo || p.cut || isSilenced(f) {
 			continue
 		}
 		stops := f.Severity == diag.Error && !p.halted && !s.state.over

@@ -109,12 +109,8 @@ func Open(paths []string, opts *launch.Options, choice *check.Choice, findings *
 }
 
 func buildTarget(paths []string, opts *build.Options, choice *check.Choice, findings *diag.List) (*check.Driven, error) {
-	if choice.Routine != "" {
-		driven, err := choice.Drive(paths, opts, findings)
-		if err != nil {
-			return nil, err
-		}
-		return driven, nil
+	if choice.IsMade() {
+		return choice.Drive(paths, opts, findings)
 	}
 	built, err := build.Build(paths, opts, findings)
 	for _, f := range findings.Findings {

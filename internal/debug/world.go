@@ -8,6 +8,7 @@ import (
 
 	"swsim/internal/journal"
 	"swsim/internal/machine"
+	"swsim/internal/wait"
 	"swsim/sim"
 )
 
@@ -16,6 +17,7 @@ import (
 type world struct {
 	*journal.Journal
 	session *Session
+	guard   wait.Guard
 	stdout  *bufio.Writer
 	stderr  io.Writer
 	printed [][machine.CPEs + 1]int64 // by rank
@@ -26,9 +28,10 @@ type world struct {
 func newWorld(s *Session, config *sim.Config) *world {
 	w := &world{session: s, stdout: bufio.NewWriter(cmp.Or(config.Stdout, io.Discard)), stderr: cmp.Or(config.Stderr, io.Discard),
 		printed: make([][machine.CPEs + 1]int64, max(config.Ranks, 1))}
+	w.guard.OnCut = s.cutWait
 	w.Journal = journal.New(journal.World{
-		Stdin:     prompted{w, cmp.Or[io.Reader](config.Stdin, strings.NewReader(""))},
-		Files:     cmp.Or[machine.Files](config.Files, machine.Sandbox{}),
+		Stdin:     prompted{w, w.guard.Stdin(cmp.Or[io.Reader](config.Stdin, strings.NewReader("")))},
+		Files:     w.guard.Files(cmp.Or[machine.Files](config.Files, machine.Sandbox{})),
 		InputRead: func() *int { return &s.state.input },
 		Requests:  func() (int, *int) { return trackOf(s.running.Rank, s.running.ID), &s.stateOf(s.running).fileOps },
 	})
@@ -67,6 +70,9 @@ type output struct {
 }
 
 func (o output) Write(p []byte) (int, error) {
+	if o.session.pursuit.cut {
+		return len(p), nil // it will be taken back
+	}
 	c := o.session.running
 	switch news := journal.News(p, &o.session.stateOf(c).output, &o.printed[c.Rank][c.ID]); {
 	case len(news) == 0:

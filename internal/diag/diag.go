@@ -96,7 +96,9 @@ const MaxFindings = 1000
 type List struct {
 	Findings []*Finding
 	Dropped  int // findings past MaxFindings
-	byCause  map[cause]*Finding
+	// Unlimited lifts MaxFindings, which is meant for one run and not for a source tree.
+	Unlimited bool
+	byCause   map[cause]*Finding
 }
 
 // A cause is a line rather than a column, so that a statement that names an
@@ -130,7 +132,7 @@ func (l *List) Add(f Finding) (stored *Finding, isNew bool) {
 		return known, false
 	}
 	// The first error is always kept, since it decides the exit status.
-	if len(l.Findings) >= MaxFindings && (f.Severity != Error || l.HasErrors()) {
+	if !l.Unlimited && len(l.Findings) >= MaxFindings && (f.Severity != Error || l.HasErrors()) {
 		l.Dropped++
 		return &f, false
 	}

@@ -7,6 +7,7 @@ import (
 
 	"swsim/internal/acc/directive"
 	"swsim/internal/ir"
+	"swsim/internal/link"
 )
 
 // An Index finds names in a source tree, which may hold several programs and so
@@ -17,22 +18,85 @@ type Index struct {
 	globals map[string][]*ir.Global
 	homes   map[*ir.Func]*ir.Unit
 	holders map[*ir.Global]*ir.Unit
+	outer   *Index // holds the rest of the tree, if this one does not
 }
 
 // NewIndex indexes units that have not been linked.
 func NewIndex(units []*ir.Unit) *Index {
-	x := &Index{map[string][]*ir.Func{}, map[string][]*ir.Global{}, map[*ir.Func]*ir.Unit{}, map[*ir.Global]*ir.Unit{}}
+	x := &Index{map[string][]*ir.Func{}, map[string][]*ir.Global{}, map[*ir.Func]*ir.Unit{}, map[*ir.Global]*ir.Unit{}, nil}
 	for _, unit := range units {
 		for _, f := range unit.Funcs {
 			x.homes[f], x.funcs[f.Name] = unit, append(x.funcs[f.Name], f)
 		}
 		for _, g := range unit.Globals {
-			if x.holders[g] = unit; g.Linkage == ir.Exported || g.Linkage == ir.Weak || g.Linkage == ir.Common && len(g.Init) > 0 {
+			if x.holders[g] = unit; isDefinition(g) {
 				x.globals[g.Name] = append(x.globals[g.Name], g)
 			}
 		}
 	}
 	return x
+}
+
+func isDefinition(g *ir.Global) bool {
+	return g.Linkage == ir.Exported || g.Linkage == ir.Weak || g.Linkage == ir.Common && len(g.Init) > 0
+}
+
+// With returns an Index of one more unit, without copying x.
+func (x *Index) With(unit *ir.Unit) *Index {
+	inner := NewIndex([]*ir.Unit{unit})
+	inner.outer = x
+	return inner
+}
+
+func (x *Index) funcsNamed(name string) []*ir.Func {
+	if x.outer == nil {
+		return x.funcs[name]
+	}
+	return slices.Concat(x.funcs[name], x.outer.funcsNamed(name))
+}
+
+func (x *Index) globalsNamed(name string) []*ir.Global {
+	if x.outer == nil {
+		return x.globals[name]
+	}
+	return slices.Concat(x.globals[name], x.outer.globalsNamed(name))
+}
+
+func (x *Index) home(f *ir.Func) *ir.Unit {
+	if x.homes[f] == nil && x.outer != nil {
+		return x.outer.home(f)
+	}
+	return x.homes[f]
+}
+
+func (x *Index) holder(g *ir.Global) *ir.Unit {
+	if x.holders[g] == nil && x.outer != nil {
+		return x.outer.holder(g)
+	}
+	return x.holders[g]
+}
+
+// Symbols returns the names that an Index may find in a unit, and those that it
+// may seek for the unit in others. All the spellings of a name count as one.
+func Symbols(unit *ir.Unit) (defines, uses []string) {
+	stem := func(name string) string { return strings.TrimRight(strings.TrimPrefix(name, ir.CPEPrefix), "_") }
+	for _, f := range unit.Funcs {
+		if f.Linkage != ir.Internal {
+			defines = append(defines, stem(f.Name))
+		}
+	}
+	for _, g := range unit.Globals {
+		if isDefinition(g) {
+			defines = append(defines, stem(g.Name))
+		} else if g.Linkage != ir.Internal {
+			uses = append(uses, stem(g.Name))
+		}
+	}
+	for _, name := range link.Mentions(unit) {
+		uses = append(uses, stem(name))
+	}
+	slices.Sort(uses)
+	return defines, slices.Compact(uses)
 }
 
 // Nearness is greater for paths that have more in common.
@@ -48,14 +112,14 @@ func Nearness(a, b string) (n int) {
 
 // function returns what a unit means by a name on one side, or nil.
 func (x *Index) function(from *ir.Unit, side ir.Side, name string) (best *ir.Func) {
-	if bare, onCPE := strings.CutPrefix(name, ir.CPEPrefix); onCPE && len(x.funcs[name]) == 0 {
+	if bare, onCPE := strings.CutPrefix(name, ir.CPEPrefix); onCPE && len(x.funcsNamed(name)) == 0 {
 		name, side = bare, ir.CPE
 	}
-	for _, f := range slices.Concat(x.funcs[name], x.funcs[name+"_"], x.funcs[strings.TrimSuffix(name, "_")]) {
-		home := x.homes[f]
+	for _, f := range slices.Concat(x.funcsNamed(name), x.funcsNamed(name+"_"), x.funcsNamed(strings.TrimSuffix(name, "_"))) {
+		home := x.home(f)
 		visible := home == from || f.Linkage != ir.Internal && home.Side == side
 		if visible && (f.Name == name || strings.HasSuffix(f.Name, "_") && strings.HasSuffix(name, "_")) &&
-			(best == nil || Nearness(from.Name, home.Name) > Nearness(from.Name, x.homes[best].Name)) {
+			(best == nil || Nearness(from.Name, home.Name) > Nearness(from.Name, x.home(best).Name)) {
 			best = f
 		}
 	}
@@ -64,154 +128,20 @@ func (x *Index) function(from *ir.Unit, side ir.Side, name string) (best *ir.Fun
 
 // callee returns the function that f calls by a name, or nil.
 func (x *Index) callee(f *ir.Func, name string) *ir.Func {
-	home := x.homes[f]
+	home := x.home(f)
 	return x.function(home, home.Side, name)
 }
 
 // definition returns the Global that gives g its contents, which may be g.
 func (x *Index) definition(g *ir.Global) *ir.Global {
-	candidates := x.globals[g.Name]
-	if g.Linkage != ir.Imported && (g.Linkage != ir.Common || len(g.Init) > 0) || len(candidates) == 0 || x.holders[g] == nil {
+	candidates := x.globalsNamed(g.Name)
+	if g.Linkage != ir.Imported && (g.Linkage != ir.Common || len(g.Init) > 0) || len(candidates) == 0 || x.holder(g) == nil {
 		return g
 	}
-	from := x.holders[g].Name
+	from := x.holder(g).Name
 	return slices.MaxFunc(candidates, func(a, b *ir.Global) int {
-		return cmp.Compare(Nearness(from, x.holders[a].Name), Nearness(from, x.holders[b].Name))
+		return cmp.Compare(Nearness(from, x.holder(a).Name), Nearness(from, x.holder(b).Name))
 	})
-}
-
-// An Extract is a copy of some functions and all that they use, ready to be linked.
-type Extract struct {
-	Units []*ir.Unit
-	// Copies maps each function of the tree that is in the extract to its copy.
-	Copies map[*ir.Func]*ir.Func
-
-	index   *Index
-	units   map[*ir.Unit]*ir.Unit
-	globals map[*ir.Global]*ir.Global
-	statics map[*ir.Var]*ir.Var
-	named   map[string]bool
-}
-
-// Extract copies root and what it uses. edit, if not nil, changes the copy of root
-// before anything else is taken.
-func (x *Index) Extract(root *ir.Func, edit func(*ir.Func)) *Extract {
-	e := &Extract{index: x, Copies: map[*ir.Func]*ir.Func{}, units: map[*ir.Unit]*ir.Unit{},
-		globals: map[*ir.Global]*ir.Global{}, statics: map[*ir.Var]*ir.Var{}, named: map[string]bool{}}
-	e.takeFunc(root, edit)
-	return e
-}
-
-func (e *Extract) unitFor(home *ir.Unit) *ir.Unit {
-	if e.units[home] == nil {
-		e.units[home] = &ir.Unit{Name: home.Name, Side: home.Side}
-		e.Units = append(e.Units, e.units[home])
-	}
-	return e.units[home]
-}
-
-func (e *Extract) takeFunc(f *ir.Func, edit func(*ir.Func)) {
-	if f == nil || e.Copies[f] != nil {
-		return
-	}
-	home := e.index.homes[f]
-	if key := string(rune(home.Side)) + f.Name; f.Linkage != ir.Internal {
-		if e.named[key] {
-			return
-		}
-		e.named[key] = true
-	}
-	copied := new(ir.Func)
-	e.Copies[f] = copied
-	unit := e.unitFor(home)
-	unit.Funcs = append(unit.Funcs, copied)
-	original := f
-	if edit != nil {
-		original = f.Clone()
-		edit(original)
-	}
-	var pointedTo []string
-	renewed := map[*ir.Var]*ir.Var{}
-	var c ir.Cloner
-	c.MapVar = func(v *ir.Var) *ir.Var {
-		if v.Storage == ir.Static {
-			return e.takeStatic(v, home)
-		}
-		if renewed[v] == nil {
-			renewed[v] = new(ir.Var)
-			c.Redeclare(renewed[v], v)
-		}
-		return renewed[v]
-	}
-	c.MapExpr = func(expr ir.Expr) ir.Expr {
-		if address, ok := expr.(*ir.FuncAddr); ok {
-			pointedTo = append(pointedTo, address.Name)
-			return &ir.FuncAddr{Name: address.Name} // the linker renames it
-		}
-		return nil
-	}
-	*copied = *original
-	copied.Body = c.Body(original.Body)
-	for _, list := range []*[]*ir.Var{&copied.Params, &copied.Args, &copied.Vars} {
-		*list = slices.Clone(*list)
-		for i, v := range *list {
-			(*list)[i] = c.MapVar(v)
-		}
-	}
-	for _, name := range pointedTo {
-		e.takeFunc(e.index.callee(f, name), nil)
-	}
-	e.takeCallees(f, copied.Body, false)
-}
-
-func (e *Extract) takeCallees(f *ir.Func, body []ir.Stmt, inRegion bool) {
-	ir.Walk(body, func(s ir.Stmt) bool {
-		switch s := s.(type) {
-		case *ir.Directive:
-			e.takeCallees(f, s.Body, inRegion || directive.IsCompute(s.Kind))
-			return false
-		case *ir.Call:
-			if e.takeFunc(e.index.callee(f, s.Func), nil); inRegion {
-				e.takeFunc(e.index.function(e.index.homes[f], ir.CPE, s.Func), nil)
-			}
-		}
-		return true
-	})
-}
-
-func (e *Extract) takeStatic(v *ir.Var, user *ir.Unit) *ir.Var {
-	if e.statics[v] == nil {
-		copied := *v
-		e.statics[v] = &copied
-		copied.Global = e.takeGlobal(v.Global, user)
-	}
-	return e.statics[v]
-}
-
-func (e *Extract) takeGlobal(g *ir.Global, user *ir.Unit) *ir.Global {
-	if e.globals[g] != nil {
-		return e.globals[g]
-	}
-	copied := *g
-	e.globals[g] = &copied
-	home := cmp.Or(e.index.holders[g], user)
-	unit := e.unitFor(home)
-	unit.Globals = append(unit.Globals, &copied)
-	copied.Members, copied.Relocs, copied.Init = nil, slices.Clone(g.Relocs), slices.Clip(g.Init)
-	for _, member := range g.Members {
-		copied.Members = append(copied.Members, e.takeStatic(member, home))
-	}
-	for i, r := range copied.Relocs {
-		if r.Global != nil {
-			copied.Relocs[i].Global = e.takeGlobal(r.Global, home)
-		} else {
-			e.takeFunc(e.index.function(home, home.Side, r.Func), nil)
-		}
-	}
-	if definition := e.index.definition(g); definition != g {
-		e.takeGlobal(definition, home)
-	}
-	return &copied
 }
 
 // Regions returns the compute constructs of f, in order.

@@ -198,7 +198,7 @@ func (s *slicer) describe(st *step, stmt ir.Stmt, following []ir.Stmt) {
 		switch {
 		case stmt.Target != nil:
 			lacks = fmt.Sprintf("line %d calls a procedure that only the caller knows", stmt.Pos.Line)
-		case callee == nil && !isRuntime && s.index.function(s.index.homes[s.original], ir.CPE, stmt.Func) == nil:
+		case callee == nil && !isRuntime && s.index.function(s.index.home(s.original), ir.CPE, stmt.Func) == nil:
 			lacks = undefined(stmt.Func)
 		case callee != nil && !st.isRegion:
 			lacks = s.lacks(callee)

@@ -1,12 +1,14 @@
 package journal
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"slices"
 
 	"swsim/internal/machine"
+	"swsim/internal/wait"
 )
 
 // A fileOp is a request to the file system, and its answer.
@@ -39,7 +41,7 @@ func (j *Journal) do(r request, perform func() answer) answer {
 		return j.ops[track][i].answer
 	}
 	a := perform()
-	if j.keeps(opSize + len(a.data)) {
+	if !errors.Is(a.err, wait.ErrCut) && j.keeps(opSize+len(a.data)) {
 		j.ops[track] = append(j.ops[track][:min(i, len(j.ops[track]))], fileOp{r, a})
 	}
 	return a

@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"swsim/internal/machine"
+	"swsim/internal/wait"
 )
 
 // A Journal is the standard input and the machine.Files of a program.
@@ -64,7 +65,10 @@ func (j *Journal) Read(p []byte) (n int, err error) {
 	if *read < len(j.input) {
 		n = copy(p, j.input[*read:])
 	} else if j.inputEnd == nil {
-		if n, j.inputEnd = j.Stdin.Read(p); j.keeps(n) {
+		if n, err = j.Stdin.Read(p); errors.Is(err, wait.ErrCut) {
+			return 0, err // no answer has come yet
+		}
+		if j.inputEnd = err; j.keeps(n) {
 			j.input = append(j.input, p[:n]...)
 		}
 	}

@@ -23,6 +23,7 @@ import (
 	"swsim/internal/profile"
 	"swsim/internal/report"
 	"swsim/internal/source"
+	"swsim/internal/wait"
 	"swsim/sim"
 )
 
@@ -57,7 +58,10 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.IntVarP(&o.Ranks, "ranks", "n", 1, "run `N` MPI ranks, each on a core group of its own")
 	flags.Uint64Var(&o.Seed, "seed", 0, "choose another schedule by the number `N`")
 	flags.BoolVar(&o.Compare, "compare", false, "run each region serially too, and report results that differ")
-	flags.Func("timeout", "stop after `TIME` (30, 90s, 5m) and say where each core stands", o.setTimeout)
+	flags.Func("timeout", "stop after `TIME` (30, 90s, 5m) and say where each core stands", func(text string) (err error) {
+		o.Timeout, err = ParseTime(text)
+		return err
+	})
 	flags.StringArrayVar(&o.Writable, "allow-write", nil, "let the program write under `DIR` as well as the working folder")
 	flags.IntVar(&o.CPEs, "cgsp", machine.CPEs, "use `N` CPEs of each core group")
 	flags.BoolVar(&o.StackInMain, "stack-in-main", false, "keep CPE stacks out of LDM, as bsub does without -b")
@@ -65,14 +69,19 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.Int64Var(&o.SharedSizeMB, "share-size", 0, "limit static data and heap to `MB`")
 }
 
-func (o *Options) setTimeout(text string) (err error) {
-	if o.Timeout, err = time.ParseDuration(text); err != nil {
-		o.Timeout, err = time.ParseDuration(text + "s")
+// ErrTime is the error for a bad value of --timeout.
+var ErrTime = errors.New("give a time such as 30, 90s or 5m")
+
+// ParseTime reads the value of --timeout, which is in seconds if it has no unit.
+func ParseTime(text string) (time.Duration, error) {
+	limit, err := time.ParseDuration(text)
+	if err != nil {
+		limit, err = time.ParseDuration(text + "s")
 	}
-	if err != nil || o.Timeout < 0 {
-		return errors.New("give a time such as 30, 90s or 5m")
+	if err != nil || limit < 0 {
+		return 0, ErrTime
 	}
-	return nil
+	return limit, nil
 }
 
 // Config returns the configuration of the machine for the program called name.
@@ -128,7 +137,7 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	}
 	stuck := &Outcome{NoDump: errors.New("the run did not answer")}
 	stuck.Findings.Errorf(diag.Limit, source.Pos{}, "%s, and did not answer", opts.whyStopped(ctx)).Details = []string{
-		"it was being compiled, waited for a pipe or a device, or was in one very long operation; its findings are not known"}
+		"it was being compiled, waited for its output to be read, or was in one very long operation; its findings are not known"}
 	return stuck, nil
 }
 
@@ -153,9 +162,9 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	stdin := &input{ctx: ctx, reader: opts.Stdin}
-	if opts.Stdin != nil {
-		config.Stdin = stdin
+	guard := &wait.Guard{Context: ctx}
+	if config.Files, config.Libraries = guard.Files(config.Files), []machine.Library{guard.Library()}; opts.Stdin != nil {
+		config.Stdin = guard.Stdin(opts.Stdin)
 	}
 	if opts.WantsDump {
 		config.Inspect = func(job *machine.Job) { out.Dump, out.NoDump = dumpOf(ctx, built.Program, job) }
@@ -170,9 +179,6 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	if result == nil {
 		return nil, err
 	}
-	if stdin.wasCut { // the end of file that the program saw is not its fault
-		result.Findings.Findings = slices.DeleteFunc(result.Findings.Findings, func(f *diag.Finding) bool { return f.Code == diag.Runtime })
-	}
 	out.Findings.Merge(&result.Findings)
 	out.Status, out.regions = result.Status, built.Regions
 	for _, f := range built.Program.Funcs {
@@ -180,17 +186,19 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 			out.spawned[f.Pos] = true
 		}
 	}
-	if result.Interrupted || stdin.wasCut {
-		message := opts.whyStopped(ctx)
-		if stdin.wasCut {
-			message += ", while it waited for standard input"
-		}
-		f := out.Findings.Errorf(diag.Limit, source.Pos{}, "%s", message)
-		for _, s := range result.Standings {
-			f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
-		}
+	if guard.Awaited != "" {
+		out.stoppedAt(opts.whyStopped(ctx)+", while it waited for "+guard.Awaited, guard.Standings)
+	} else if result.Interrupted {
+		out.stoppedAt(opts.whyStopped(ctx), result.Standings)
 	}
 	return out, err
+}
+
+func (o *Outcome) stoppedAt(why string, standings []machine.Standing) {
+	f := o.Findings.Errorf(diag.Limit, source.Pos{}, "%s", why)
+	for _, s := range standings {
+		f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
+	}
 }
 
 // dumpOf returns the dump of a fault, or of a job that hangs.

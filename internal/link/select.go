@@ -59,7 +59,7 @@ func neededBy(unit *ir.Unit, visit func(name string)) {
 			visit(g.Name)
 		}
 	}
-	for _, name := range mentionsOf(unit).names {
+	for _, name := range Mentions(unit) {
 		visit(nameOn(unit.Side, name))
 	}
 	for _, f := range unit.Funcs {

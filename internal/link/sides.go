@@ -90,6 +90,9 @@ type unitMentions struct {
 	drivesCPEs bool     // it has the main program, or spawns
 }
 
+// Mentions returns the functions of other units that unit calls or points to.
+func Mentions(unit *ir.Unit) []string { return mentionsOf(unit).names }
+
 func mentionsOf(unit *ir.Unit) (m unitMentions) {
 	own := map[string]bool{"": true}
 	for _, f := range unit.Funcs {

@@ -17,7 +17,7 @@ func Each(n int, job func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range n {
-		group.Go(func() error { return panicOf(func() { job(i) }) })
+		group.Go(func() error { return Catch(func() { job(i) }) })
 	}
 	if err := group.Wait(); err != nil {
 		panic(err)
@@ -31,7 +31,7 @@ const Grace = 4 * time.Second
 // Grace after ctx has ended is left running. A panic is raised again, as in Each.
 func Await(ctx context.Context, job func()) bool {
 	done := make(chan error, 1)
-	go func() { done <- panicOf(job) }()
+	go func() { done <- Catch(job) }()
 	var err error
 	select {
 	case err = <-done:
@@ -48,7 +48,8 @@ func Await(ctx context.Context, job func()) bool {
 	return true
 }
 
-func panicOf(job func()) (err error) {
+// Catch runs job, and returns its panic, if any, with the stack.
+func Catch(job func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v\n\n%s", cause, debug.Stack())

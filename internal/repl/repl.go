@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"swsim/internal/debug"
 	"swsim/internal/debug/expr"
@@ -59,10 +61,10 @@ func (r *REPL) Done() bool { return r.quit }
 // RunScript runs commands up to the end or to quit. It writes each after its
 // prompt, so that the output reads as a session does.
 func (r *REPL) RunScript(script io.Reader) error {
-	lines := bufio.NewScanner(script)
+	lines := bufio.NewScanner(transform.NewReader(script, unicode.BOMOverride(transform.Nop)))
 	r.readLine = func(string) (string, error) {
 		if lines.Scan() {
-			return strings.TrimPrefix(lines.Text(), "\ufeff"), nil
+			return lines.Text(), nil
 		} else if err := lines.Err(); err != nil {
 			return "", fmt.Errorf("reading commands: %w", err)
 		}

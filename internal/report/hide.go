@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"swsim/internal/diag"
 )
@@ -63,6 +65,7 @@ func ReadBaseline(path string) (Baseline, error) {
 		return nil, fmt.Errorf("%w; make a baseline with --write-baseline %s", err, path)
 	}
 	var saved jsonReport
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what fails here is no JSON either
 	if err := json.Unmarshal(data, &saved); err != nil {
 		return nil, fmt.Errorf("%s is not a baseline (%w); make one with --write-baseline", path, err)
 	}

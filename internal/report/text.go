@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -145,7 +146,7 @@ func (f Finding) notes() []string {
 		lines = append(lines, "fix: "+f.Fix)
 	}
 	if len(f.Witness) > 0 {
-		lines = append(lines, "reproduce with: "+shellWords(f.Witness))
+		lines = append(lines, "reproduce with: "+ShellWords(f.Witness...))
 	}
 	for i, line := range lines {
 		lines[i] = Printable(line)
@@ -179,6 +180,9 @@ func plural(noun string, n int) string {
 	return noun + "s"
 }
 
+// Count returns "1 file" or "2 files".
+func Count(n int, noun string) string { return fmt.Sprint(n, " ", plural(noun, n)) }
+
 func (r *Report) summary() string {
 	var counts [diag.Note + 1]int
 	for _, f := range r.Findings {
@@ -199,11 +203,13 @@ func (r *Report) summary() string {
 	return strings.Join(parts, ", ")
 }
 
-// shellWords joins words so that a shell splits them again as they were.
-func shellWords(words []string) string {
+var plainWord = regexp.MustCompile(`^[\pL\pN_%+,./:=@-]+$`)
+
+// ShellWords joins words so that a shell splits them again as they were.
+func ShellWords(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; strings.ContainsAny(word, " ()[]*?$&|;<>'\"\\`#!") {
+		if quoted[i] = word; !plainWord.MatchString(word) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

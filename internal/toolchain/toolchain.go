@@ -20,6 +20,7 @@ import (
 	"swsim/internal/atomicfile"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/report"
 )
 
 // The hidden subcommands of swsim that the stand-ins call.
@@ -64,9 +65,9 @@ func Install(dir, swsim, chip string) ([]string, error) {
 	if strings.Contains(swsim, "\n") {
 		return nil, errors.New("the path of swsim has a line break in it")
 	}
-	commands := map[string]string{"bsub": shellQuote(swsim) + " " + SubmitCommand}
+	commands := map[string]string{"bsub": report.ShellWords(swsim, SubmitCommand)}
 	for name := range compilers {
-		commands[name] = strings.Join([]string{shellQuote(swsim), CompileCommand, chip, name}, " ")
+		commands[name] = report.ShellWords(swsim, CompileCommand, chip, name)
 	}
 	for _, prefix := range []string{"sw", "sw5", "sw9"} {
 		commands[prefix+"ar"], commands[prefix+"ranlib"] = "ar", "true" // the linker needs no index
@@ -89,9 +90,7 @@ func Install(dir, swsim, chip string) ([]string, error) {
 	return names, nil
 }
 
-func shellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
-
 // preamble returns the two lines that make a linked program executable.
 func preamble(swsim string) string {
-	return fmt.Sprintf("#!/bin/sh\nset -f; exec %s run $%s \"$0\" -- \"$@\"\n", shellQuote(swsim), FlagsVariable)
+	return fmt.Sprintf("#!/bin/sh\nset -f; exec %s run $%s \"$0\" -- \"$@\"\n", report.ShellWords(swsim), FlagsVariable)
 }
