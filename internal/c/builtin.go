@@ -6,6 +6,7 @@ import (
 
 	"swsim/internal/c/syntax"
 	"swsim/internal/c/types"
+	"swsim/internal/fold"
 	"swsim/internal/ir"
 )
 
@@ -106,53 +107,11 @@ func (c *compiler) alloca(e *syntax.Call) operand {
 	return scalar(types.VoidPointer, ir.Get(block))
 }
 
-// A va_list points to a row of slots, one for each lane or structure address.
-const slotSize = 8
-
-func (c *compiler) vaList(e syntax.Expr) operand {
-	list := c.assignable(e, e.Position())
-	if list.typ.Kind != types.Pointer {
-		panic(c.errorf(e.Position(), "expected a va_list, not '%s'", list.typ))
-	}
-	return list
-}
-
-func (c *compiler) vaStart(e *syntax.Call) operand {
-	if c.fn.rest == nil {
-		panic(c.errorf(e.Pos, "va_start used in a function with fixed arguments"))
-	}
-	c.store(c.vaList(e.Args[0]), scalar(types.VoidPointer, ir.Get(c.fn.rest)))
-	return noValue
-}
-
-func (c *compiler) vaCopy(e *syntax.Call) operand {
-	c.store(c.vaList(e.Args[0]), scalar(types.VoidPointer, c.argument(e, 1, types.VoidPointer)))
-	return noValue
-}
-
-func (c *compiler) vaArg(e *syntax.Call) operand {
-	list, t := c.vaList(e.Args[0]), c.typeArgument(e, 1)
-	passed := t.AsArgument()
-	if t.Kind == types.Struct {
-		passed = types.PointerTo(t)
-	}
-	slots := c.save(c.load(list, e.Pos).expr())
-	x := operand{typ: passed}
-	for i := range passed.Lanes() {
-		x.lanes = append(x.lanes, &ir.Load{Ref: ir.Deref(slots, int64(i*slotSize), passed.Scalar(), e.Pos)})
-	}
-	c.store(list, scalar(list.typ, binary(ir.Add, slots, ir.Int64(int64(len(x.lanes)*slotSize)))))
-	if t.Kind == types.Struct {
-		return pointee(x, "", e.Pos)
-	}
-	return c.convert(c.saved(x), t, e.Pos)
-}
-
 func (c *compiler) isConstant(e *syntax.Call) operand {
 	a := c.initialValue(e.Args[0])
 	_, isLiteral := e.Args[0].(*syntax.Literal)
 	init := initializer{entries: []entry{{arm: a}}}
-	return scalar(types.Int, boolean(isLiteral || init.isNumbers()))
+	return scalar(types.Int, fold.Truth(isLiteral || init.isNumbers()))
 }
 
 func (c *compiler) chooseExpr(e *syntax.Call) operand {
@@ -163,7 +122,7 @@ func (c *compiler) chooseExpr(e *syntax.Call) operand {
 }
 
 func (c *compiler) compatible(e *syntax.Call) operand {
-	return scalar(types.Int, boolean(types.Compatible(c.typeArgument(e, 0), c.typeArgument(e, 1))))
+	return scalar(types.Int, fold.Truth(types.Compatible(c.typeArgument(e, 0), c.typeArgument(e, 1))))
 }
 
 func (c *compiler) makeComplex(e *syntax.Call) operand {

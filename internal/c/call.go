@@ -1,12 +1,9 @@
 package c
 
 import (
-	"strings"
-
 	"swsim/internal/c/syntax"
 	"swsim/internal/c/types"
 	"swsim/internal/ir"
-	"swsim/internal/rt/libm"
 )
 
 func (c *compiler) call(e *syntax.Call) operand {
@@ -95,62 +92,4 @@ func (c *compiler) arguments(e *syntax.Call, t *types.Type) []operand {
 		}
 	}
 	return args
-}
-
-var unaryFunctions = map[string]ir.Op{
-	"sqrt": ir.Sqrt, "fabs": ir.Abs, "floor": ir.Floor, "ceil": ir.Ceil, "trunc": ir.Trunc, "rint": ir.RoundEven, "nearbyint": ir.RoundEven,
-}
-
-// pureCall turns a call of the math library into an expression, which leaves the
-// loop around it free of calls.
-func (c *compiler) pureCall(name string, t *types.Type, args []operand) (result operand, ok bool) {
-	var lanes []ir.Expr
-	for _, arg := range args {
-		if !arg.typ.Is(t.Elem) || arg.typ.Lanes() != 1 {
-			return noValue, false
-		}
-		lanes = append(lanes, arg.expr())
-	}
-	switch {
-	case c.defined[name]:
-		return noValue, false
-	case t.Elem.Kind == types.Integer && len(args) == 1 && (name == "abs" || name == "labs" || name == "llabs"):
-		x := lanes[0]
-		if ir.VarOf(x) == nil {
-			x = c.save(x)
-		}
-		return scalar(t.Elem, choose(binary(ir.Lt, x, ir.Zero(x.Type())), unary(ir.Neg, x), x)), true
-	case t.Elem.Is(types.Float):
-		name, ok = strings.CutSuffix(name, "f")
-	case t.Elem.Is(types.LongDouble):
-		name, ok = strings.CutSuffix(name, "l")
-	default:
-		ok = t.Elem.Is(types.Double)
-	}
-	var e ir.Expr
-	switch op, isOp := unaryFunctions[name]; {
-	case !ok:
-	case len(args) == 1 && isOp:
-		e = unary(op, lanes[0])
-	case len(args) == 2 && name == "copysign":
-		e = binary(ir.CopySign, lanes[0], lanes[1])
-	case len(args) == 1 && libm.Unary[name] != nil, len(args) == 2 && libm.Binary[name] != nil:
-		e = &ir.Math{Name: name, Args: lanes}
-	}
-	if e != nil && c.fn.Func == nil { // gcc takes sqrt(2.0) as an initializer
-		e = foldMath(name, e, lanes)
-	}
-	return scalar(t.Elem, e), e != nil
-}
-
-func foldMath(name string, call ir.Expr, args []ir.Expr) ir.Expr {
-	x, firstIsConst := args[0].(*ir.Const)
-	y, lastIsConst := args[len(args)-1].(*ir.Const)
-	switch {
-	case !firstIsConst || !lastIsConst:
-		return call
-	case len(args) == 1:
-		return ir.Float(x.Scalar, libm.Unary[name](x.Float()))
-	}
-	return ir.Float(x.Scalar, libm.Binary[name](x.Float(), y.Float()))
 }

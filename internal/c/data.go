@@ -2,6 +2,7 @@ package c
 
 import (
 	"cmp"
+	byteorder "encoding/binary"
 	"maps"
 	"slices"
 
@@ -46,11 +47,7 @@ func (m *image) write(offset int64, data []byte) {
 }
 
 func littleEndian(n uint64, size int64) []byte {
-	data := make([]byte, size)
-	for i := range data {
-		data[i] = byte(n >> (8 * i))
-	}
-	return data
+	return byteorder.LittleEndian.AppendUint64(nil, n)[:size]
 }
 
 func (c *compiler) setData(g *ir.Global, init *initializer) {

@@ -1,7 +1,6 @@
 package c
 
 import (
-	"slices"
 	"strings"
 
 	"swsim/internal/c/syntax"
@@ -19,24 +18,6 @@ type declared struct {
 }
 
 func (d *declared) has(attribute string) bool { return findAttribute(d.attributes, attribute) != nil }
-
-// refusedAttributes change what a program does. The others that swsim does not
-// know are hints to the optimiser.
-var refusedAttributes = []string{
-	"constructor", "destructor", "cleanup", "alias", "weakref", "ifunc", "transparent_union",
-	"scalar_storage_order", "ms_struct", "bitwidth", "ext_vector_type", "matrix_type",
-}
-
-func (c *compiler) refuseAttributes(attributes []syntax.Attribute) {
-	for _, a := range attributes {
-		if a.Name == "swsim_shared_ldm" {
-			panic(c.unsupported(a.Pos, "LDM shared among CPEs (__thread_local_share)"))
-		}
-		if slices.Contains(refusedAttributes, a.Name) {
-			panic(c.unsupported(a.Pos, "the attribute %s", a.Name))
-		}
-	}
-}
 
 func (c *compiler) declared(base *types.Type, specs *syntax.Specs, d *syntax.Declarator) *declared {
 	t, attributes := c.declaredType(base, specs, d)

@@ -75,6 +75,8 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 		{"subroutine s(c)|character, optional :: c|print *, max('a', 'b', c)|end", "3:24 unsupported: max of a string that may be absent is not supported"},
 		{"integer f(2)|print f(2)|end", "2:7 unsupported: a format that starts in an element of a numeric array is not supported"},
 		{"module kinds|real(16) unused|end", ""},
+		{"implicit none (external)|x = 1|end", ""},
+		{"implicit none (external, type)|x = 1|end", "2:1 compile: x is not declared, and implicit none is in force"},
 	} {
 		_, findings := compile(t, "a.f90", test.source, fortran.Options{})
 		var got []string

@@ -2,7 +2,7 @@
 // pure IR expressions.
 //
 // Each is written once and serves twice: lowering emits the expression, and
-// constant folding builds it from constants and hands it to Eval. The formulas
+// constant folding builds it from constants and hands it to package fold. The formulas
 // are gfortran's, so that results agree to the last bit.
 package arith
 

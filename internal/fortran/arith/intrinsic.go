@@ -163,6 +163,8 @@ func (b Builder) modelIntrinsic(name string, x, y ir.Expr) ir.Expr {
 	}
 	exponent := b.Save(Choose(isZero(x), ir.Int32(0), add(ir.Conv(ir.I32, libm("logb", x)), ir.Int32(1))))
 	switch name {
+	case "exponent":
+		return exponent
 	case "fraction":
 		return b.scale(x, negate(exponent))
 	case "set_exponent":
@@ -173,7 +175,7 @@ func (b Builder) modelIntrinsic(name string, x, y ir.Expr) ir.Expr {
 		least := ir.Int32(minExponent - 1)
 		return b.scale(like(x, 1), Choose(isZero(x), least, ir.Bin(ir.Max, sub(exponent, ir.Int32(digits)), least)))
 	}
-	return exponent
+	panic("arith: no formula for " + name)
 }
 
 // scale returns x * 2**n, in two steps because 2**n itself may overflow.

@@ -99,23 +99,6 @@ func (f *function) forallAssignment(stmt *syntax.Assign, loops iteration) {
 	}
 }
 
-// readsOthers reports whether e may read elements of target's variable other than target itself.
-func readsOthers(e, target sema.Expr) bool {
-	if e == nil {
-		return false
-	}
-	if _, isCall := e.(*sema.Call); isCall && visibleToCallees(target) {
-		return true
-	}
-	if sema.Root(e) == nil {
-		return slices.ContainsFunc(sema.Operands(e), func(x sema.Expr) bool { return readsOthers(x, target) })
-	}
-	if _, isSubstring := e.(*sema.Substring); !isSubstring && sema.Describe(e) == sema.Describe(target) {
-		return false
-	}
-	return reads(e, target)
-}
-
 // forallThroughCopy works out the values for all indices, and then stores them. mask may be nil.
 func (f *function) forallThroughCopy(a sema.Assignment, loops iteration, mask *array) {
 	if a.Call != nil || subscriptsRead(a.Target, a.Target) {

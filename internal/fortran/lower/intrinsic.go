@@ -158,34 +158,6 @@ func (f *function) selectedKind(name string, precision, decimalRange ir.Expr) ir
 	return result
 }
 
-func (f *function) associated(pointer, target sema.Expr) ir.Expr {
-	_, isNull := target.(*sema.Null)
-	if isNull {
-		return no
-	}
-	if sema.IsProcedure(pointer) {
-		address := f.procedureAddress(pointer)
-		if target != nil {
-			return both(differ(address, null), equal(address, f.procedureAddress(target)))
-		}
-		return differ(address, null)
-	}
-	v := f.view(pointer)
-	if target == nil {
-		return v.holder.isSet()
-	}
-	l, other := v.layout(), f.view(target).layout()
-	if len(l.dims) != len(other.dims) {
-		failRank(v, target)
-	}
-	result := both(v.holder.isSet(), both(equal(l.base, other.base), differ(l.size, zero)))
-	for i, dim := range l.dims {
-		sameStep := either(equal(dim.Stride, other.dims[i].Stride), equal(dim.Extent, one))
-		result = both(result, both(equal(dim.Extent, other.dims[i].Extent), both(less(zero, dim.Extent), sameStep)))
-	}
-	return arith.Choose(f.presence(target), result, v.holder.isSet())
-}
-
 // shapeOf lowers e for its extents and length, without reading a variable.
 func (f *function) shapeOf(e sema.Expr) *array {
 	if isStored(e) {

@@ -44,11 +44,6 @@ func (f *function) optionalMask(e sema.Expr) func(at []ir.Expr) ir.Expr {
 	return func(at []ir.Expr) ir.Expr { return arith.Choose(present, mask.at(at).Re, yes) }
 }
 
-var reductionOperators = map[string]syntax.Op{
-	"sum": syntax.Add, "count": syntax.Add, "product": syntax.Mul, "all": syntax.And, "any": syntax.Or,
-	"parity": syntax.Neqv, "iall": syntax.And, "iany": syntax.Or,
-}
-
 func (f *function) reduction(e *sema.Intrinsic) *array {
 	t := e.Type()
 	return f.reduce(e, func(elements scan) *array {
@@ -69,7 +64,7 @@ func (f *function) reduction(e *sema.Intrinsic) *array {
 			case "iparity":
 				next.Re = ir.Bin(ir.Xor, total.get().Re, next.Re)
 			default:
-				next = f.numbers().Binary(reductionOperators[e.Name], total.get(), next)
+				next = f.numbers().Binary(sema.ReductionOperators[e.Name], total.get(), next)
 			}
 			f.update(total, next)
 		})

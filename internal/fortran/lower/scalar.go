@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"swsim/internal/fortran/arith"
 	"swsim/internal/fortran/sema"
 	"swsim/internal/fortran/syntax"
@@ -76,6 +74,9 @@ func (f *function) condition(e syntax.Expr) ir.Expr {
 }
 
 func (f *function) scalar(e sema.Expr) value {
+	if v, ok := e.(*sema.Variable); ok { // the common case, in which the view stays off the heap
+		return f.variable(v.Symbol).named(v.Pos()).element(nil)
+	}
 	if isStored(e) {
 		return f.view(e).element(nil)
 	}
@@ -250,25 +251,6 @@ func (f *function) let(e *sema.Let) value {
 	return f.scalar(e.Body)
 }
 
-func (f *function) structure(e *sema.Structure) *view {
-	v := f.scalarTemporary(e.Type())
-	f.create(v)
-	f.releaseAfterwards(v)
-	for i, field := range e.Type().Derived.Fields() {
-		switch component := f.component(v, field, field.Name); {
-		case e.Values[i] == nil:
-		case field.Has(syntax.Pointer):
-			f.associate(component, e.Values[i])
-		case field.Has(syntax.Allocatable) && sema.EntityHas(e.Values[i], syntax.Allocatable):
-			from := f.view(e.Values[i])
-			f.when(from.holder.isSet(), func() { f.assign(component, from, false) })
-		default:
-			f.assign(component, e.Values[i], false)
-		}
-	}
-	return v
-}
-
 // spill returns a temporary that holds x.
 func (f *function) spill(x value, t sema.Type) *view {
 	if t.InRegisters() {
@@ -285,41 +267,4 @@ func (f *function) spill(x value, t sema.Type) *view {
 	}
 	v.typ, v.tag, v.fresh = t, x.tag, true
 	return v
-}
-
-// pieces lowers the operands of a chain of concatenations.
-func (f *function) pieces(e sema.Expr) []value {
-	var pieces []sema.Expr
-	for b, ok := e.(*sema.Binary); ok && b.Op == syntax.Concat; b, ok = e.(*sema.Binary) {
-		pieces, e = append(pieces, b.Y), b.X
-	}
-	var values []value
-	for _, piece := range slices.Backward(append(pieces, e)) {
-		values = append(values, f.scalar(piece))
-	}
-	return values
-}
-
-func (f *function) concatenate(pieces []value) value {
-	starts := []ir.Expr{zero}
-	for i, piece := range pieces {
-		starts = append(starts, f.cheapen(add(starts[i], piece.size)))
-	}
-	result := f.newString(starts[len(pieces)])
-	for i, piece := range pieces {
-		f.copyBytes(advance(result.ref, starts[i]), piece.ref, piece.size)
-	}
-	return result
-}
-
-func (f *function) newString(length ir.Expr) value {
-	return f.temporary(sema.CharacterType(sema.Unknown), length, nil).element(nil)
-}
-
-func (f *function) compareStrings(op syntax.Op, x, y value) ir.Expr {
-	if isConst(x.size, 1) && isConst(y.size, 1) {
-		return f.numbers().Binary(op, arith.Of(x.firstByte()), arith.Of(y.firstByte())).Re
-	}
-	order := f.result(ir.I32, "_f_compare", slices.Concat(x.span(), y.span())...)
-	return f.numbers().Binary(op, arith.Of(order), arith.Of(no)).Re
 }

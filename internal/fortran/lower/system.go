@@ -95,6 +95,8 @@ func (f *function) intrinsicSubroutine(e *sema.Intrinsic) {
 		f.write(f.view(args[1]).place(nil).Part(0, ir.Ptr), f.cPointer(args[0]))
 	case "c_f_pointer":
 		f.fromCPointer(args[0], f.view(args[1]), args[2])
+	default:
+		panic("lower: no code for " + e.Name)
 	}
 }
 

@@ -222,7 +222,7 @@ func (s *Scope) collectImplicit(stmt *syntax.Implicit) {
 	if s.implicit == nil {
 		s.implicit = &implicitRules{}
 	}
-	s.implicit.none = s.implicit.none || len(stmt.Rules) == 0
+	s.implicit.none = s.implicit.none || stmt.None
 	for _, rule := range stmt.Rules {
 		for letter := max(rule.From, 'a'); letter <= min(rule.To, 'z'); letter++ {
 			s.implicit.types[letter-'a'] = rule.Type

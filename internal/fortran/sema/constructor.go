@@ -97,3 +97,87 @@ func (b *arrayBuilder) loop(s *Scope, loop *syntax.ImpliedDo) []Expr {
 	e.node = node{loop.Pos, b.typ, Shape{Shape{trips, countItems(e.Items)}.Count()}}
 	return []Expr{e}
 }
+
+// structure resolves a structure constructor.
+func (s *Scope) structure(d *DerivedType, apply *syntax.Apply) Expr {
+	fields := d.Fields()
+	e := &Structure{node: node{pos: apply.X.Position(), typ: d.Type()}, Values: make([]Expr, len(fields))}
+	next := 0
+	for _, arg := range apply.Args {
+		value := s.actual(arg.Value)
+		if parent := d.ancestorGiven(arg.Keyword, value); parent != nil && (next == 0 || arg.Keyword != nil) {
+			if value.Type().Derived != parent || value.Rank() > 0 {
+				Fail(value.Pos(), "this is %s, but the parent component is a scalar of type %s", describeType(value), parent.Name)
+			}
+			for i, field := range parent.fields {
+				e.Values[i] = Select(value, field)
+			}
+			next = len(parent.fields)
+			continue
+		}
+		i := next
+		if next++; arg.Keyword != nil {
+			i = slices.Index(fields, d.field(arg.Keyword))
+		}
+		if i < 0 || i >= len(fields) {
+			Fail(value.Pos(), "type %s has only %d components", d.Name, len(fields))
+		}
+		e.Values[i] = componentValue(fields[i].Resolve(), value)
+	}
+	for i, field := range fields {
+		switch field.Resolve(); {
+		case e.Values[i] != nil || field.Has(syntax.Allocatable):
+		case field.Value != nil:
+			e.Values[i] = field.Value
+		case field.Type.Category == Derived && !field.Has(syntax.Pointer) && (field.Type.Initializes() || field.Type.Size() == 0):
+			e.Values[i] = s.structure(field.Type.Derived, &syntax.Apply{X: apply.X})
+		case field.init == nil:
+			Fail(e.pos, "no value is given for the component %s of %s", field.Name, d.Name)
+		}
+	}
+	return foldStructure(e)
+}
+
+// ancestorGiven returns the ancestor type, if any, whose components an argument of a constructor gives all at once.
+func (d *DerivedType) ancestorGiven(keyword *syntax.Name, value Expr) *DerivedType {
+	if keyword != nil {
+		return d.ancestor(keyword.Name)
+	}
+	if t := value.Type().Derived; t != nil && t != d && d.Extends(t) && (len(d.fields) == 0 || d.fields[0].Type.Derived != t) {
+		return t
+	}
+	return nil
+}
+
+func componentValue(field *Symbol, value Expr) Expr {
+	if _, isNull := value.(*Null); isNull && field.Has(syntax.Allocatable|syntax.Pointer) {
+		return value
+	}
+	if field.Has(syntax.Pointer) {
+		CheckTarget(field, value)
+		return value
+	}
+	conform(field.Shape(), value, field.Name)
+	return Converted(value, field.Type)
+}
+
+func foldStructure(e *Structure) Expr {
+	c := &Const{node: e.node, Elems: make([]*Const, len(e.Values))}
+	for i, field := range e.typ.Derived.Fields() {
+		switch value := e.Values[i].(type) {
+		case nil, *Null:
+			e.Values[i] = nil
+		case *Const:
+			c.Elems[i] = value
+		}
+		if e.Values[i] != nil && (c.Elems[i] == nil || field.IsIndirect()) {
+			c = &Const{Elems: c.Elems}
+		} else if e.Values[i] != nil {
+			c.Elems[i] = convertConst(c.Elems[i], field.Type)
+		}
+	}
+	if c.typ.Category == NoType {
+		return e
+	}
+	return c
+}

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -240,3 +241,21 @@ func fromBytes(data []byte, n node) *Const {
 
 // wrap cuts n to an integer of the given kind.
 func wrap(n int64, kind int) int64 { return n << (64 - 8*kind) >> (64 - 8*kind) }
+
+// defaultBytes returns the start of a value with default initialisation; the rest is zero.
+func (d *DerivedType) defaultBytes() []byte {
+	var record []byte
+	for _, field := range d.Fields() {
+		if field.Failure() != nil {
+			continue
+		}
+		for _, chunk := range field.InitialData() {
+			if record == nil {
+				checkElements(d.size/ir.I64.Size(), field.Pos)
+				record = make([]byte, d.size)
+			}
+			copy(record[field.Offset:], bytes.Repeat(chunk.Data, int(chunk.Repeat)))
+		}
+	}
+	return record
+}

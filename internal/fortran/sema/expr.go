@@ -2,6 +2,7 @@ package sema
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"swsim/internal/fortran/syntax"
@@ -31,13 +32,7 @@ func (s Shape) String() string {
 	return "(" + strings.Join(extents, ",") + ")"
 }
 
-func unknownShape(rank int) Shape {
-	shape := make(Shape, rank)
-	for i := range shape {
-		shape[i] = Unknown
-	}
-	return shape
-}
+func unknownShape(rank int) Shape { return slices.Repeat(Shape{Unknown}, rank) }
 
 // An Expr is a typed expression. Conversions are explicit, defined operators
 // are calls, and whatever is constant has been folded.

@@ -2,13 +2,16 @@ package sema
 
 import (
 	"math"
+	"math/big"
 	"math/cmplx"
 	"strings"
 
 	"swsim/internal/diag"
+	"swsim/internal/fold"
 	"swsim/internal/fortran/arith"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
+	"swsim/internal/rt/fortranrt/intrinsic"
 	"swsim/internal/source"
 )
 
@@ -111,12 +114,12 @@ func (c *Const) Num() arith.Num {
 
 // fromNum evaluates x, which is made of constants, as a value of n's type.
 func fromNum(x arith.Num, n node) *Const {
-	c, re := &Const{}, arith.Eval(x.Re)
+	c, re := &Const{}, fold.Expr(x.Re)
 	switch {
 	case re == nil:
 		Fail(n.pos, "this divides by zero")
 	case x.Im != nil:
-		c.Real, c.Imag = re.Float(), arith.Eval(x.Im).Float()
+		c.Real, c.Imag = re.Float(), fold.Expr(x.Im).Float()
 	case re.Scalar.IsFloat():
 		c.Real = re.Float()
 	default:
@@ -126,7 +129,7 @@ func fromNum(x arith.Num, n node) *Const {
 }
 
 var folder = arith.Builder{Save: func(e ir.Expr) ir.Expr {
-	if c := arith.Eval(e); c != nil {
+	if c := fold.Expr(e); c != nil {
 		return c
 	}
 	return e
@@ -185,8 +188,8 @@ func constants(e Expr) ([]*Const, bool) {
 	return args, true
 }
 
-// fold returns the value of an elemental operation on constants, or else e.
-func fold(e Expr) Expr {
+// folded returns the value of an elemental operation on constants, or else e.
+func folded(e Expr) Expr {
 	operands, ok := constants(e)
 	if !ok {
 		return e
@@ -225,8 +228,7 @@ func foldBinary(op syntax.Op, x, y *Const, n node) *Const {
 		checkElements(n.typ.Len, n.pos)
 		return &Const{Text: x.Text + y.Text}
 	case x.typ.Category == Character:
-		length := max(x.typ.Len, y.typ.Len)
-		order := int64(strings.Compare(padded(x.Text, length), padded(y.Text, length)))
+		order := int64(intrinsic.Compare([]byte(x.Text), []byte(y.Text)))
 		return foldBinary(op, IntConst(order, n.pos), IntConst(0, n.pos), n)
 	case op == syntax.Pow && y.typ.Category == Integer && x.typ.Category == Real:
 		return fromNum(arith.Of(ir.Float(x.typ.Scalar(), exactPower(x.Real, y.Int))), n)
@@ -241,12 +243,6 @@ func foldBinary(op syntax.Op, x, y *Const, n node) *Const {
 func complexConst(z complex128, n node) *Const {
 	s := n.typ.Scalar()
 	return fromNum(arith.Num{Re: ir.Float(s, real(z)), Im: ir.Float(s, imag(z))}, n)
-}
-
-var complexFunctions = map[string]func(complex128) complex128{
-	"sqrt": cmplx.Sqrt, "exp": cmplx.Exp, "log": cmplx.Log, "sin": cmplx.Sin, "cos": cmplx.Cos, "tan": cmplx.Tan,
-	"sinh": cmplx.Sinh, "cosh": cmplx.Cosh, "tanh": cmplx.Tanh, "asin": cmplx.Asin, "acos": cmplx.Acos,
-	"atan": cmplx.Atan, "asinh": cmplx.Asinh, "acosh": cmplx.Acosh, "atanh": cmplx.Atanh,
 }
 
 func foldElemental(e *Intrinsic, args []*Const) *Const {
@@ -269,7 +265,7 @@ func foldElemental(e *Intrinsic, args []*Const) *Const {
 	}
 	result, ok := folder.Intrinsic(e.ArithCall(nums))
 	if !ok {
-		return complexConst(complexFunctions[e.Name](complex(x.Real, x.Imag)), e.node)
+		return complexConst(intrinsic.Complex[e.Name](complex(x.Real, x.Imag)), e.node)
 	}
 	c := fromNum(result, e.node)
 	if math.IsNaN(c.Real) && !math.IsNaN(x.Real) {
@@ -300,13 +296,24 @@ func foldString(e *Intrinsic, args []*Const) *Const {
 		trimmed := strings.TrimRight(text, " ")
 		return &Const{Text: text[len(trimmed):] + trimmed}
 	}
-	other, back := args[1].Text, args[2] != nil && args[2].Int != 0
-	found := int64(0)
-	for i := 0; i <= len(text) && (back || found == 0); i++ {
-		inSet := i < len(text) && strings.IndexByte(other, text[i]) >= 0
-		if e.Name == "index" && strings.HasPrefix(text[i:], other) || e.Name == "scan" && inSet || e.Name == "verify" && i < len(text) && !inSet {
-			found = int64(i + 1)
+	back := args[2] != nil && args[2].Int != 0
+	return &Const{Int: int64(intrinsic.Searches[e.Name]([]byte(text), []byte(args[1].Text), back))}
+}
+
+// exactPower returns x**n rounded once, as gfortran folds it.
+func exactPower(x float64, n int64) float64 {
+	const precision, largestExact = 256, 1 << 12
+	if x == 0 || math.IsInf(x, 0) || math.IsNaN(x) || n > largestExact || n < -largestExact {
+		return math.Pow(x, float64(n))
+	}
+	result, base := big.NewFloat(1).SetPrec(precision), big.NewFloat(x)
+	for range max(n, -n) {
+		if n > 0 {
+			result.Mul(result, base)
+		} else {
+			result.Quo(result, base)
 		}
 	}
-	return &Const{Int: found}
+	rounded, _ := result.Float64()
+	return rounded
 }

@@ -65,7 +65,7 @@ func (s *Scope) intrinsicCall(name string, pos source.Pos, args []argument, func
 }
 
 // bind checks the arguments and puts them in e.Args, apart from kind, which it returns.
-func (e *Intrinsic) bind(name string, def *intrinsic, args []argument, function bool) (kind Expr) {
+func (e *Intrinsic) bind(name string, def *intrinsicSpec, args []argument, function bool) (kind Expr) {
 	params := slices.Clone(def.params)
 	for def.variadic && len(params) < len(args) {
 		params = append(params, parameter{name: fmt.Sprint("a", len(params)+1), types: params[0].types})
@@ -120,7 +120,7 @@ func (p parameter) check(callee string, arg Expr, needsValue bool) {
 
 // defaultAbsent makes an optional argument that is an optional dummy take its
 // default where it is absent.
-func (e *Intrinsic) defaultAbsent(def *intrinsic) {
+func (e *Intrinsic) defaultAbsent(def *intrinsicSpec) {
 	for i, arg := range e.Args {
 		sym := Entity(arg)
 		isImaginary := i == 1 && (e.Name == "cmplx" || e.Name == "dcmplx")
@@ -225,7 +225,7 @@ func (e *Intrinsic) finishElemental() Expr {
 			return e.extremeString()
 		}
 	}
-	return fold(e)
+	return folded(e)
 }
 
 // extremeString rewrites max or min of strings with merge.
@@ -239,14 +239,14 @@ func (e *Intrinsic) extremeString() Expr {
 	better, t := map[string]syntax.Op{"max": syntax.Ge, "min": syntax.Le}[e.Name], CharacterType(length)
 	best := resized(e.Args[0], t)
 	for _, arg := range e.Args[1:] {
-		best = fold(&Intrinsic{node{e.pos, t, e.shape}, "merge", []Expr{best, resized(arg, t), Operate(better, best, arg)}, true})
+		best = folded(&Intrinsic{node{e.pos, t, e.shape}, "merge", []Expr{best, resized(arg, t), Operate(better, best, arg)}, true})
 	}
 	return best
 }
 
 // Elemental applies a numeric elemental intrinsic whose result is like its first argument.
 func Elemental(name string, args ...Expr) Expr {
-	return fold(&Intrinsic{node{args[0].Pos(), args[0].Type(), broadcastShape(args...)}, name, args, true})
+	return folded(&Intrinsic{node{args[0].Pos(), args[0].Type(), broadcastShape(args...)}, name, args, true})
 }
 
 func checkSubroutine(e *Intrinsic) {

@@ -23,7 +23,8 @@ type parameter struct {
 	output   bool
 }
 
-type intrinsic struct {
+// An intrinsicSpec is a row of the table.
+type intrinsicSpec struct {
 	class  intrinsicClass
 	params []parameter
 	// result is a type letter, d for real(8), 8 for integer(8), = for the type of
@@ -36,13 +37,13 @@ type intrinsic struct {
 	inModule     bool // it is known only through an intrinsic module
 }
 
-var intrinsics = map[string]*intrinsic{}
+var intrinsics = map[string]*intrinsicSpec{}
 
 // define adds intrinsics. A parameter is written name:types, followed by any of
 // ? for optional, [ for an array, . for a scalar and ! for an output.
 func define(class intrinsicClass, names, params string, result byte) {
 	for name := range strings.FieldsSeq(names) {
-		def := &intrinsic{class: class, result: result, generic: name}
+		def := &intrinsicSpec{class: class, result: result, generic: name}
 		for spec := range strings.FieldsSeq(params) {
 			bare := strings.TrimRight(spec, "?[.!")
 			param, marks := parameter{}, spec[len(bare):]

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"slices"
 	"strings"
 
 	"swsim/internal/fortran/syntax"
@@ -74,14 +75,7 @@ func (s *Scope) bindName(bind *syntax.Bind, name string) string {
 }
 
 // HasAlternateReturns reports whether a subroutine returns the number of a label.
-func (p *Procedure) HasAlternateReturns() bool {
-	for _, dummy := range p.Dummies {
-		if dummy == nil {
-			return true
-		}
-	}
-	return false
-}
+func (p *Procedure) HasAlternateReturns() bool { return slices.Contains(p.Dummies, nil) }
 
 // resolve fails if the declaration of a dummy or of the result is faulty.
 func (p *Procedure) resolve() {

@@ -331,3 +331,22 @@ func (s *Scope) MayKnow(name string) bool {
 	rule, _ := s.implicitRule(name)
 	return rule != nil || s.Lookup(name) != nil || Try(func() { s.checkGaps(name) }) != nil
 }
+
+// undeclared is the failure of a name that has no type.
+func (s *Scope) undeclared(name string, pos source.Pos) *Failure {
+	return NewFailure(diag.Compile, pos, "%s is not declared, and implicit none is in force", name).withNearest(name, s.Names())
+}
+
+// Names returns the names that are declared or used in s and around it.
+func (s *Scope) Names() []string {
+	var names []string
+	for ; s != nil; s = s.Parent {
+		for name, sym := range s.names {
+			if sym.typeSpec != nil || sym.dims != nil || sym.Used {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
+}

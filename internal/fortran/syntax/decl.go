@@ -212,9 +212,10 @@ type Import struct {
 	Names []*Name
 }
 
-// Implicit is an IMPLICIT statement. IMPLICIT NONE has no Rules.
+// Implicit is an IMPLICIT statement. None is set if it leaves names without a type.
 type Implicit struct {
 	Head
+	None  bool
 	Rules []ImplicitRule
 }
 

@@ -1,6 +1,9 @@
 package syntax
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 var typeKeywords = []struct {
 	words string
@@ -138,12 +141,12 @@ func (p *parser) leadingType() *TypeSpec {
 	return t
 }
 
-// implicit = "implicit" ( "none" | type "(" letters ")" { "," type "(" letters ")" } )
+// implicit = "implicit" ( "none" [ "(" [ names ] ")" ] | type "(" letters ")" { "," type "(" letters ")" } )
 func (p *parser) implicit() Stmt {
 	s := &Implicit{Head: p.head}
 	if p.accept("none") {
-		if p.peek() == '(' {
-			p.moveTo(p.groupEnd(p.i))
+		if s.None = true; p.peek() == '(' && !p.accept("( )") {
+			s.None = slices.ContainsFunc(group(p, p.name), func(word *Name) bool { return word.Name == "type" })
 		}
 		return s
 	}

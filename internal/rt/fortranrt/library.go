@@ -13,7 +13,7 @@ func Library() machine.Library {
 	all := functions{}
 	for _, part := range []functions{
 		statementFunctions(), specifierFunctions(), itemFunctions(), stringFunctions(), controlFunctions(),
-		clockFunctions(), randomFunctions(), commandFunctions(), complexFunctions(),
+		storageFunctions(), clockFunctions(), randomFunctions(), commandFunctions(), complexFunctions(),
 	} {
 		maps.Copy(all, part)
 	}

@@ -2,7 +2,10 @@ package fio
 
 import (
 	"cmp"
-	"strings"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 )
 
 func (s *Statement) open() {
@@ -64,58 +67,70 @@ func (s *Statement) close() {
 	}
 }
 
-// position carries out REWIND, BACKSPACE, ENDFILE and FLUSH.
-func (s *Statement) position() {
-	if s.unit = s.system.units[s.Unit]; s.unit == nil && s.verb == Endfile {
-		s.unit = s.implicitUnit(true)
-		s.unit.formIsOpen = true
+// connect opens a file as a unit.
+func (sys *System) connect(number int64, name string, given Options, recl int64) *unit {
+	var file File
+	var err error
+	action := given["action"]
+	if given["status"] == "SCRATCH" {
+		name = ""
+		file, err = sys.host.Scratch()
+	} else {
+		name = cmp.Or(name, fmt.Sprintf("fort.%d", number))
+		file, action, err = sys.openFile(name, given["status"], action)
 	}
-	switch u := s.unit; {
-	case s.verb == Flush && !s.HasUnit:
-		s.system.flushAll()
-	case u == nil && s.verb == Rewind:
-	case u == nil:
-		fail(badUnit, "Unit is not connected")
-	case s.verb == Flush:
-		u.flush()
-	case u.isDirect() && s.verb == Endfile:
-		fail(optionConflict, "Cannot perform ENDFILE on a file opened for DIRECT access")
-	case u.isDirect():
-		fail(optionConflict, "Cannot %s a file opened for DIRECT access", strings.ToUpper(string(s.verb)))
-	case s.verb == Rewind:
-		u.rewind()
-	case s.verb == Backspace:
-		u.backspace()
-	case u.options["action"] == "READ":
-		fail(badAction, "Cannot write to file opened for READ")
-	default:
-		u.finishRecord()
-		u.truncate()
-		u.pastEnd, u.moved = !u.isStream(), true
+	if err != nil {
+		failToOpen(name, err)
 	}
+	u := newUnit(number, name, newStream(file), given)
+	u.options["action"], u.recl = cmp.Or(action, "READWRITE"), cmp.Or(recl, defaultRecl)
+	if u.options["position"] == "APPEND" {
+		u.seek(u.size)
+	}
+	sys.units[number] = u
+	return u
 }
 
-func (u *unit) rewind() {
-	u.finishRecord()
-	u.seek(0)
-	u.flush()
-	u.pastEnd, u.moved = false, true
+// openFile opens a file for an action, or if none is given, for as much as is allowed.
+func (sys *System) openFile(name, status, action string) (File, string, error) {
+	flag := map[string]int{"OLD": 0, "NEW": os.O_EXCL | os.O_CREATE, "REPLACE": os.O_TRUNC | os.O_CREATE, "UNKNOWN": os.O_CREATE}[cmp.Or(status, "UNKNOWN")]
+	if action == "READ" {
+		file, err := sys.host.Open(name, os.O_RDONLY)
+		return file, action, err
+	}
+	file, err := sys.host.Open(name, os.O_RDWR|flag)
+	if err != nil && action == "" && flag&(os.O_EXCL|os.O_TRUNC) == 0 {
+		if file, readErr := sys.host.Open(name, os.O_RDONLY); readErr == nil || status == "OLD" {
+			return file, "READ", readErr
+		}
+	}
+	return file, action, err
 }
 
-func (u *unit) backspace() {
-	u.finishRecord()
-	u.moved = true
+func failToOpen(name string, err error) {
+	status, reason := systemError, cmp.Or(errors.Unwrap(err), err).Error()
 	switch {
-	case u.pastEnd:
-		u.pastEnd = false
-	case u.pos == 0:
-	case u.isFormatted():
-		u.backLine()
-	case u.isStream():
-		fail(optionConflict, "Cannot BACKSPACE an unformatted stream file")
-	default:
-		end := u.pos
-		u.seek(max(0, end-markerSize))
-		u.seek(max(0, end-2*markerSize-u.readMarker()))
+	case errors.Is(err, fs.ErrNotExist):
+		status, reason = noSuchFile, "No such file or directory"
+	case errors.Is(err, fs.ErrExist):
+		status, reason = fileExists, "File exists"
+	case errors.Is(err, fs.ErrPermission):
+		status = notPermitted
+	}
+	panic(&Error{status, fmt.Sprintf("Cannot open file '%s': %s", name, reason), err})
+}
+
+func (sys *System) disconnect(u *unit, remove bool) {
+	delete(sys.units, u.number)
+	if u.file == nil {
+		u.leaveRecord()
+		u.flush()
+		return
+	}
+	defer func() { check(u.file.Close()) }()
+	u.finishRecord()
+	u.flush()
+	if remove && u.name != "" {
+		check(sys.host.Remove(u.name))
 	}
 }

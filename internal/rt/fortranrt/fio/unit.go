@@ -2,14 +2,10 @@ package fio
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
-	"strings"
 
 	"swsim/internal/rt/fortranrt/format"
 )
@@ -57,41 +53,6 @@ type unit struct {
 	unfinished *record
 }
 
-// Options are specifiers whose values are words, by keyword. Values are in capitals.
-type Options map[string]string
-
-// optionValues holds what each option may be. The first is the default.
-var optionValues = map[string][]string{
-	"access":       {"SEQUENTIAL", "DIRECT", "STREAM", "APPEND"},
-	"action":       {"READWRITE", "READ", "WRITE"},
-	"advance":      {"YES", "NO"},
-	"asynchronous": {"NO", "YES"},
-	"blank":        {"NULL", "ZERO"},
-	"convert":      {"NATIVE", "LITTLE_ENDIAN", "BIG_ENDIAN", "SWAP"},
-	"decimal":      {"POINT", "COMMA"},
-	"delim":        {"", "NONE", "APOSTROPHE", "QUOTE"},
-	"encoding":     {"DEFAULT", "UTF-8"},
-	"form":         {"FORMATTED", "UNFORMATTED"},
-	"pad":          {"YES", "NO"},
-	"position":     {"ASIS", "REWIND", "APPEND"},
-	"round":        {"PROCESSOR_DEFINED", "UP", "DOWN", "ZERO", "NEAREST", "COMPATIBLE"},
-	"sign":         {"PROCESSOR_DEFINED", "PLUS", "SUPPRESS"},
-	"status":       {"UNKNOWN", "OLD", "NEW", "REPLACE", "SCRATCH", "KEEP", "DELETE"},
-}
-
-// OptionNames returns the keywords of the Options.
-func OptionNames() []string { return slices.Sorted(maps.Keys(optionValues)) }
-
-func (o Options) validate(verb Verb) {
-	for _, keyword := range slices.Sorted(maps.Keys(o)) {
-		value := o[keyword]
-		isClosing := value == "KEEP" || value == "DELETE"
-		if !slices.Contains(optionValues[keyword], value) || keyword == "status" && isClosing != (verb == Close) {
-			fail(badOption, "Bad %s parameter in %s statement", strings.ToUpper(keyword), strings.ToUpper(string(verb)))
-		}
-	}
-}
-
 func newUnit(number int64, name string, s *stream, given Options) *unit {
 	u := &unit{stream: s, number: number, name: name, options: Options{}, recl: defaultRecl, nextRecord: 1}
 	for keyword, values := range optionValues {
@@ -136,74 +97,6 @@ func (sys *System) flushAll() {
 	}
 }
 
-// connect opens a file as a unit.
-func (sys *System) connect(number int64, name string, given Options, recl int64) *unit {
-	var file File
-	var err error
-	action := given["action"]
-	if given["status"] == "SCRATCH" {
-		name = ""
-		file, err = sys.host.Scratch()
-	} else {
-		name = cmp.Or(name, fmt.Sprintf("fort.%d", number))
-		file, action, err = sys.openFile(name, given["status"], action)
-	}
-	if err != nil {
-		failToOpen(name, err)
-	}
-	u := newUnit(number, name, newStream(file), given)
-	u.options["action"], u.recl = cmp.Or(action, "READWRITE"), cmp.Or(recl, defaultRecl)
-	if u.options["position"] == "APPEND" {
-		u.seek(u.size)
-	}
-	sys.units[number] = u
-	return u
-}
-
-// openFile opens a file for an action, or if none is given, for as much as is allowed.
-func (sys *System) openFile(name, status, action string) (File, string, error) {
-	flag := map[string]int{"OLD": 0, "NEW": os.O_EXCL | os.O_CREATE, "REPLACE": os.O_TRUNC | os.O_CREATE, "UNKNOWN": os.O_CREATE}[cmp.Or(status, "UNKNOWN")]
-	if action == "READ" {
-		file, err := sys.host.Open(name, os.O_RDONLY)
-		return file, action, err
-	}
-	file, err := sys.host.Open(name, os.O_RDWR|flag)
-	if err != nil && action == "" && flag&(os.O_EXCL|os.O_TRUNC) == 0 {
-		if file, readErr := sys.host.Open(name, os.O_RDONLY); readErr == nil || status == "OLD" {
-			return file, "READ", readErr
-		}
-	}
-	return file, action, err
-}
-
-func failToOpen(name string, err error) {
-	status, reason := systemError, cmp.Or(errors.Unwrap(err), err).Error()
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		status, reason = noSuchFile, "No such file or directory"
-	case errors.Is(err, fs.ErrExist):
-		status, reason = fileExists, "File exists"
-	case errors.Is(err, fs.ErrPermission):
-		status = notPermitted
-	}
-	panic(&Error{status, fmt.Sprintf("Cannot open file '%s': %s", name, reason), err})
-}
-
-func (sys *System) disconnect(u *unit, remove bool) {
-	delete(sys.units, u.number)
-	if u.file == nil {
-		u.leaveRecord()
-		u.flush()
-		return
-	}
-	defer func() { check(u.file.Close()) }()
-	u.finishRecord()
-	u.flush()
-	if remove && u.name != "" {
-		check(sys.host.Remove(u.name))
-	}
-}
-
 // finishRecord leaves a record that a non-advancing statement stopped in.
 func (u *unit) finishRecord() {
 	if r := u.unfinished; r != nil && r.writing && !u.isStream() {
@@ -218,4 +111,33 @@ func (u *unit) leaveRecord() {
 	if u.unfinished = nil; r != nil && r.writing && r.margin < len(r.text) {
 		r.writeOut(len(r.text))
 	}
+}
+
+// failAtEnd reports the end of the file, and leaves a sequential one past it.
+func (u *unit) failAtEnd() {
+	u.pastEnd = !u.isStream() && u.file != nil
+	failAtEnd()
+}
+
+// readDirect returns the next record of a direct-access file.
+func (u *unit) readDirect() []byte {
+	start := (u.nextRecord - 1) * u.recl
+	if start >= u.size {
+		fail(badOption, "Non-existing record number")
+	}
+	u.seek(start)
+	u.nextRecord++
+	data := make([]byte, min(u.recl, u.size-start))
+	return data[:u.read(data)]
+}
+
+// writeDirect writes the next record of a direct-access file, filled to its length.
+func (u *unit) writeDirect(data []byte, fill byte) {
+	checkRecordSize(u.recl)
+	for int64(len(data)) < u.recl {
+		data = append(data, fill)
+	}
+	u.seek((u.nextRecord - 1) * u.recl)
+	u.nextRecord++
+	u.write(data)
 }

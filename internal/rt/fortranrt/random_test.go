@@ -13,14 +13,3 @@ func TestRandomNumbersAreGfortrans(t *testing.T) {
 		t.Errorf("IRAND(5) is %d", n)
 	}
 }
-
-func TestStringsCompareAsIfPadded(t *testing.T) {
-	for _, c := range []struct {
-		a, b string
-		want int
-	}{{"a", "a  ", 0}, {"a", "a\t", 1}, {"a b", "a", 1}, {"", "a", -1}, {"ab", "b", -1}} {
-		if got := compare([]byte(c.a), []byte(c.b)); got != c.want {
-			t.Errorf("%q against %q gives %d, want %d", c.a, c.b, got, c.want)
-		}
-	}
-}

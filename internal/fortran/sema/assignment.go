@@ -1,0 +1,75 @@
+package sema
+
+import (
+	"swsim/internal/fortran/syntax"
+)
+
+// An Assignment is Target = Value, or else the Call that defines it.
+type Assignment struct {
+	Target, Value Expr
+	Call          *Call
+}
+
+// Assignment resolves an assignment statement.
+func (s *Scope) Assignment(stmt *syntax.Assign) Assignment {
+	if apply, ok := stmt.Target.(*syntax.Apply); ok && !isSubstring(apply) {
+		if name, ok := apply.X.(*syntax.Name); ok && len(s.specifics(name.Name)) == 0 {
+			if sym := s.Symbol(name); sym.Class == VariableName && sym.Rank() == 0 {
+				Fail(name.Pos, "%s is not an array; declare its dimensions", name.Name)
+			}
+		}
+	}
+	target, value := s.Variable(stmt.Target), s.Expr(stmt.Value)
+	to, from := target.Type(), value.Type()
+	if to.Category == Derived || to.Category != from.Category && !(to.IsNumeric() && from.IsNumeric()) || value.Rank() > 0 && value.Rank() != target.Rank() {
+		if call := s.definedOperation("assignment(=)", stmt.Pos, target, parenthesized(value)); call != nil {
+			return Assignment{target, value, call}
+		}
+		if !to.Accepts(from) && (to.Category == Derived || from.Category == Derived) {
+			s.checkOperatorGaps("assignment(=)")
+		}
+	}
+	if to.Class && !EntityHas(target, syntax.Allocatable) {
+		Fail(target.Pos(), "%s is polymorphic, so it must be allocatable to be assigned to", Describe(target))
+	}
+	if to.Category == Derived && to.Derived.complete().assignsComponent {
+		Refuse(stmt.Pos, "assignment of a type with a component that has a type-bound assignment")
+	}
+	Conform(target, value)
+	return Assignment{Target: target, Value: Converted(value, to)}
+}
+
+// parenthesized keeps a defined assignment from changing its own right side.
+func parenthesized(e Expr) Expr {
+	if t := e.Type(); !IsVariable(e) || t.Class || t.Owns() && e.Rank() == 0 {
+		return e
+	}
+	return &Unary{nodeOf(e), syntax.Add, e}
+}
+
+// CheckTarget fails unless the pointer can point at target.
+func CheckTarget(pointer *Symbol, target Expr) {
+	if _, isNull := target.(*Null); isNull {
+		return
+	}
+	switch {
+	case pointer.Class == ProcedureName:
+		if !IsProcedure(target) {
+			Fail(target.Pos(), "%s is a procedure pointer, so its target must be a procedure", pointer.Name)
+		}
+	case !IsTarget(needValue(target)):
+		Fail(target.Pos(), "%s is neither a target nor a pointer", Describe(target))
+	case target.Type().IsUnlimited() && pointer.Type.Derived != nil && pointer.Type.Derived.hasFixedLayout():
+	case !pointer.Type.Accepts(target.Type()):
+		Fail(target.Pos(), "%s is a pointer to %s, but this is %s", pointer.Name, pointer.Type, describeType(target))
+	}
+}
+
+// IsTarget reports whether a pointer may point at e.
+func IsTarget(e Expr) bool {
+	root := Root(e)
+	if root != nil && root.Selector != nil && IsTarget(root.Selector) {
+		return true
+	}
+	return ThroughPointer(e) || root != nil && (root.Has(syntax.Target) || root.CrayPointer != nil)
+}
