@@ -2,9 +2,12 @@ package fio
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
+
+	"swsim/internal/rt/fortranrt/format"
 )
 
 // A Member is a variable of a namelist group, or a component of one.
@@ -39,42 +42,68 @@ func offsets(base int64, dims []Dim) iter.Seq[int64] {
 	}
 }
 
+// A namelistOutput is a namelist WRITE.
+type namelistOutput struct {
+	*record
+	quote []byte // nil under delim='none'
+}
+
 func (s *Statement) writeNamelist() {
-	r := s.firstRecord()
-	// An internal file with one record takes the whole group on it.
-	newLine := func() {
-		if s.Internal == nil || s.Internal.Records > 1 {
-			r.advance()
-		}
-	}
-	quote := delimiters[s.option("delim")]
-	if s.option("delim") == "" {
-		quote = delimiters["QUOTE"]
-	}
-	r.putString("&" + strings.ToUpper(s.Group))
+	t := namelistOutput{s.firstRecord(), delimiters[cmp.Or(s.option("delim"), "QUOTE")]}
+	t.putString("&" + strings.ToUpper(s.Group))
 	for _, m := range s.Members {
-		newLine()
-		r.putString(" " + strings.ToUpper(m.Name) + "=")
-		for it, count := range m.runs() {
-			field := listField(s.modes, it, quote)
-			if it.Type == Integer || it.Type == Complex || it.Type == Real && count > 1 {
-				width := len(field)
-				if field = bytes.TrimLeft(field, " "); it.Type != Complex {
-					field = append(field, bytes.Repeat([]byte(" "), width-len(field))...)
-				}
+		t.member(m)
+	}
+	t.newLine()
+	t.putString("/")
+	t.advance()
+}
+
+// newLine starts a line with its blank. An internal file of one record takes the whole group on it.
+func (t namelistOutput) newLine() {
+	if t.Internal != nil && t.Internal.Records <= 1 {
+		t.putString(" ")
+	} else {
+		t.advance()
+	}
+	t.putString(" ")
+}
+
+// member lays the values out as gfortran does: six to a line, where the name counts as one.
+func (t namelistOutput) member(m *Member) {
+	const perLine = 6
+	t.newLine()
+	t.putString(strings.ToUpper(m.Name) + "=")
+	separator, onLine := []byte{t.modes.Separator()}, 1
+	for it, count := range m.runs() {
+		t.value(it, count)
+		if it.Type != Character || t.quote != nil {
+			t.put(separator)
+		}
+		if onLine++; it.Type == Complex {
+			onLine++
+		}
+		if onLine >= perLine {
+			if onLine = 0; t.quote == nil {
+				t.put(separator)
 			}
-			if count > 1 {
-				r.putString(" " + strconv.Itoa(count) + "*")
-			}
-			r.put(field)
-			if it.Type != Character || quote != nil { // a bare string would seem to hold it
-				r.put([]byte{s.modes.Separator()})
-			}
+			t.newLine()
 		}
 	}
-	newLine()
-	r.putString(" /")
-	r.advance()
+}
+
+func (t namelistOutput) value(it Item, count int) {
+	field := listField(t.modes, it, t.quote)
+	if it.Type == Integer || it.Type == Complex || it.Type == Real && count > 1 {
+		width := len(field)
+		if field = bytes.TrimLeft(field, " "); it.Type != Complex {
+			field = append(field, format.Blanks(width-len(field))...)
+		}
+	}
+	if count > 1 {
+		t.putString(" " + strconv.Itoa(count) + "*")
+	}
+	t.put(field)
 }
 
 // runs yields each run of equal elements, with its length.
