@@ -20,7 +20,7 @@ func (r *Region) describe() abi.Region {
 		}
 	}
 	if r.shortcuts != nil {
-		record.Reach = r.shortcuts.Reach
+		record.Reach = r.shortcuts.reach
 	}
 	for _, loop := range r.spreadLoops() {
 		var indices []string

@@ -10,19 +10,17 @@ import (
 // shortcuts are the ways in which a region can be simulated faster than as the
 // compiler lowers it, with the same results and findings.
 type shortcuts struct {
-	*reach
-	bounds  []ir.Expr // the start, size and apartness of each area
-	elision *elision  // nil if the pieces must be transferred
-	order   abi.Order // that the direct kernel can use
+	reach    abi.Reach
+	args     []ir.Expr // of Survey, which reach numbers
+	isolated bool      // see isIsolated
+	elision  *elision  // nil if the pieces must be transferred
+	order    abi.Order // that the direct kernel can use
 }
 
 func (p *piecePlanner) planShortcuts() {
-	s := &shortcuts{reach: p.findReach()}
-	for _, a := range s.areas {
-		start, size := p.bounds(a)
-		s.bounds = append(s.bounds, start, size, p.apartness(a))
-	}
-	if len(p.Pieces) > 0 && !s.UnknownWrites {
+	s := &shortcuts{isolated: p.isIsolated()}
+	s.reach, s.args = p.findReach().Record()
+	if len(p.Pieces) > 0 && !s.reach.UnknownWrites {
 		s.elision = p.proveElision()
 	}
 	p.shortcuts = s
@@ -84,7 +82,7 @@ func (r *Region) emitKernels() {
 	if s.elision != nil {
 		ldm = s.elision.ldm
 	}
-	survey := callInto(elides, pos, abi.Survey, append([]ir.Expr{r.record, ldm}, s.bounds...)...)
+	survey := callInto(elides, pos, abi.Survey, append([]ir.Expr{r.record, ldm}, s.args...)...)
 	var condition ir.Expr // under which the transfers can be left out
 	if s.elision != nil {
 		condition = ir.Get(elides)
@@ -104,11 +102,7 @@ func (r *Region) emitKernels() {
 			launch = []ir.Stmt{&ir.If{At: r.Directive.At, Cond: condition, Then: direct, Else: launch}}
 		}
 	}
-	for _, peek := range s.peeks {
-		peek.Args = append([]ir.Expr{r.record}, peek.Args...)
-		r.launch = append(r.launch, peek)
-	}
-	r.launch = append(append(r.launch, survey), launch...)
+	r.launch = append([]ir.Stmt{survey}, launch...)
 }
 
 // emitForDebugger makes the faithful kernel and, if there is one, the direct

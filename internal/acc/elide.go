@@ -106,11 +106,7 @@ func (e *elider) isHarmless(piece *Piece) bool {
 		return true
 	}
 	uses, _ := e.usesOf(piece.Item.Var, *ir.Blocks(piece.Site)[0])
-	separating := e.separatingDims(slices.DeleteFunc(slices.Clone(uses), func(a *access) bool { return !a.mayWrite() }))
-	writesBackApart := separating != nil && !slices.ContainsFunc(separating, func(i int) bool {
-		return i >= len(piece.Dims) || piece.Dims[i].Cut == nil && (piece.Dims[i].Count != 1 || piece.Dims[i].Whole)
-	})
-	return piece.Stores && !piece.Escapes && writesBackApart && (piece.Fetches || e.isAssignedFirst(piece, uses))
+	return piece.Stores && !piece.Escapes && e.writesBackApart(piece) && (piece.Fetches || e.isAssignedFirst(piece, uses))
 }
 
 // requireCovered makes sure that a section is no obstacle to any access.

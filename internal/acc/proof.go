@@ -3,7 +3,9 @@ package acc
 import (
 	"slices"
 
+	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
+	"swsim/internal/acc/reach"
 	"swsim/internal/depend"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
@@ -53,67 +55,114 @@ func (h *host) objection(nest []*ir.For, aliasesRuledOut bool, directives ...*ir
 	return ""
 }
 
-// apartness returns an I32 for the host to compute, which is true if no two
-// iterations of the region can race on an area.
-func (p *piecePlanner) apartness(a *area) ir.Expr {
-	no, yes := ir.Int32(0), ir.Int32(1)
-	if !a.written || a.roams {
-		return no
+// verdict returns what is known before the run of races on an area that is written.
+func (p *piecePlanner) verdict(a *reach.Area, pieces []*Piece) abi.Verdict {
+	if slices.ContainsFunc(pieces, func(piece *Piece) bool {
+		return piece.Stores && !piece.SizeOnly && piece.Assigned != nil && !p.tilesApart(piece)
+	}) {
+		return abi.Tracked
 	}
-	if !slices.ContainsFunc(a.uses, func(use *access) bool { return !p.isAtomic(use) }) {
-		return yes
+	uses, loop := p.usesIn(a), p.onlyLoop()
+	switch {
+	case uses == nil:
+	case !slices.ContainsFunc(uses, func(use *access) bool { return !p.isAtomic(use) }), p.separatingDims(uses) != nil:
+		return abi.Apart
+	case loop == nil || slices.ContainsFunc(uses, func(use *access) bool { return p.iterationOf[use] != loop || len(use.ref.Index) == 0 }):
+	case p.followsIndex(uses) && !p.sameInEveryIteration(uses) && !p.opts.SharedScalars && len(p.atomic) == 0 &&
+		p.hostFacts.objection(loop.Nest, true, p.Directive, loop.Directive) == "":
+		return abi.Apart // it can use conditions and parity, which footprints leave out
 	}
-	loop := p.onlyLoop()
-	if loop == nil || slices.ContainsFunc(a.uses, func(use *access) bool { return p.iterationOf[use] != loop || len(use.ref.Index) == 0 }) {
-		return no
-	}
-	if p.separatingDims(a.uses) != nil || p.followsIndex(a.uses) && !p.sameInEveryIteration(a.uses) && !p.opts.SharedScalars &&
-		len(p.atomic) == 0 && p.hostFacts.objection(loop.Nest, true, p.Directive, loop.Directive) == "" {
-		return yes
-	}
-	stores := slices.DeleteFunc(slices.Clone(a.uses), func(use *access) bool { return !use.mayWrite() })
-	if p.separatingDims(stores) == nil || len(stores)*len(a.uses) > maxPairs {
-		return no
-	}
-	condition, seen := ir.Expr(yes), map[string]bool{}
-	for _, read := range a.uses {
-		for _, store := range stores {
-			if p.separatingDims([]*access{store, read}) != nil {
-				continue
-			}
-			if misses := p.misses(loop, store.ref, read.ref); !seen[poly.Key(misses)] {
-				seen[poly.Key(misses)], condition = true, ir.Bin(ir.And, condition, misses)
-			}
-		}
-	}
-	return condition
+	return abi.Open
 }
 
-// maxPairs limits the pairs of accesses to one array that are compared.
-const maxPairs = 2000
+// tilesApart reports whether the write-backs of a piece can only overlap where its stores do.
+func (p *piecePlanner) tilesApart(piece *Piece) bool {
+	loop := p.onlyLoop()
+	return loop != nil && !slices.ContainsFunc(loop.Nest, func(f *ir.For) bool {
+		return !slices.ContainsFunc(piece.Dims, func(d PieceDim) bool { return d.Cut == f })
+	}) || p.writesBackApart(piece)
+}
 
-// misses returns a condition on entry under which two accesses never meet: they
-// are in different time levels of an array, or in distant parts of it.
-func (p *piecePlanner) misses(loop *Loop, store, read *ir.Ref) ir.Expr {
-	at, condition := p.siteOf(loop.Nest[0], false), ir.Expr(ir.Int32(0))
-	for dim := range min(len(store.Index), len(read.Index)) {
-		value := p.polyOf(at, store.Index[dim].Sub)
-		gap := p.table.Expr(value.Sub(p.polyOf(at, read.Index[dim].Sub)))
-		if !sameDimension(store, read, dim) || !p.onEntry(gap) {
-			continue
+// writesBackApart reports whether no two iterations write back the same element of a piece.
+func (p *piecePlanner) writesBackApart(piece *Piece) bool {
+	uses, _ := p.usesOf(piece.Item.Var, *ir.Blocks(piece.Site)[0])
+	separating := p.separatingDims(slices.DeleteFunc(uses, func(a *access) bool { return !a.mayWrite() }))
+	return separating != nil && !slices.ContainsFunc(separating, func(i int) bool {
+		return i >= len(piece.Dims) || piece.Dims[i].Cut == nil && (piece.Dims[i].Count != 1 || piece.Dims[i].Whole)
+	})
+}
+
+// onlyLoop returns the spread loop that is all of the region, or nil.
+func (r *Region) onlyLoop() *Loop {
+	body := r.body()
+	for len(body) == 1 {
+		d, ok := body[0].(*ir.Directive)
+		if !ok {
+			break
 		}
-		travel := zero // of the subscript, over all iterations
-		for _, f := range loop.Nest {
-			var coef poly.Poly
-			if coef, value = value.Split(p.atomOf(f)); coef != nil {
-				travel = add(travel, absolute(p.table.Expr(coef.Mul(p.polyOf(at, subtract(f.Hi, f.Lo))))))
-			}
-		}
-		if p.isKnown(at, value) && p.onEntry(travel) {
-			condition = ir.Bin(ir.Or, condition, ir.Bin(ir.Gt, absolute(early(gap)), early(travel)))
-		}
+		body = d.Body
 	}
-	return condition
+	f, _ := onlyLoop(body)
+	if loop := r.loopAt[f]; loop != nil && loop.Dealing == Spread && len(loop.Reductions) == 0 {
+		return loop
+	}
+	return nil
+}
+
+// maxScale is where multiples of an index may wrap around and still be in bounds.
+const maxScale = 1 << 30
+
+// separatingDims proves that no two iterations of the region make accesses among
+// uses to one element. For each loop of the nest it returns a dimension whose
+// subscript is the same in all of them and tells that loop's iterations apart.
+// It returns nil if there is no such proof.
+func (p *piecePlanner) separatingDims(uses []*access) (dims []int) {
+	loop := p.onlyLoop()
+	if loop == nil || len(uses) == 0 || slices.ContainsFunc(uses, func(a *access) bool { return p.iterationOf[a] != loop || a.roams }) {
+		return nil
+	}
+	at, first := p.siteOf(loop.Nest[0], false), uses[0].ref
+	for _, f := range loop.Nest {
+		dim := slices.IndexFunc(first.Index, func(x ir.Index) bool {
+			coef, rest := p.polyOf(at, x.Sub).Split(p.atomOf(f))
+			scale, isConst := coef.Value()
+			return isConst && scale != 0 && max(scale, -scale) < maxScale && p.isKnown(at, rest) && at.keeps(x.Stride)
+		})
+		if dim < 0 || slices.ContainsFunc(uses, func(a *access) bool {
+			return !sameDimension(first, a.ref, dim) || !p.polyOf(at, a.ref.Index[dim].Sub).Equal(p.polyOf(at, first.Index[dim].Sub))
+		}) {
+			return nil
+		}
+		dims = append(dims, dim)
+	}
+	return dims
+}
+
+// sameDimension reports whether two accesses from one base are to different
+// elements whenever their subscripts number dim differ.
+func sameDimension(x, y *ir.Ref, dim int) bool {
+	if dim >= len(y.Index) || poly.Key(x.Index[dim].Stride) != poly.Key(y.Index[dim].Stride) || spills(x, dim) || spills(y, dim) {
+		return false
+	}
+	return x.Text == y.Text || dim == 0 && y.Var == nil || y.Var != nil && dim < len(y.Var.Dims)
+}
+
+// spills reports whether another subscript of r has no upper bound to keep it
+// from reaching elements that dimension dim tells apart.
+func spills(r *ir.Ref, dim int) bool {
+	unbounded := slices.IndexFunc(r.Index, func(x ir.Index) bool { return x.Extent == nil })
+	outermost := 0
+	if r.Var != nil && len(r.Var.Dims) > 0 {
+		outermost = len(r.Var.Dims) - 1
+	}
+	return unbounded >= 0 && unbounded != outermost || slices.ContainsFunc(r.Index[unbounded+1:], func(x ir.Index) bool { return x.Extent == nil }) ||
+		r.Var == nil && len(r.Index) == 1 && !fitsStride(r, r.Index[dim].Stride)
+}
+
+// fitsStride reports whether an access through a pointer stays within one element.
+func fitsStride(r *ir.Ref, stride ir.Expr) bool {
+	n, isConst := ir.IntValue(stride)
+	return !isConst || r.Offset >= 0 && r.Offset+r.Scalar.Size() <= n
 }
 
 func absolute(x ir.Expr) ir.Expr { return ir.Bin(ir.Max, x, subtract(zero, x)) }

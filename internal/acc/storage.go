@@ -109,7 +109,7 @@ func (b *binder) capture(e ir.Expr) ir.Expr {
 		return nil
 	}
 	ref, v := load.Ref, load.Ref.Var
-	if v == nil || b.own[v] || len(ref.Index) > 0 || len(v.Dims) > 0 || b.classOf(v) != ReadOnly {
+	if b.own[v] || !b.isCaptured(ref) {
 		return nil
 	}
 	key := cell{v, ref.Offset, ref.Scalar}
@@ -128,6 +128,11 @@ func (b *binder) capture(e ir.Expr) ir.Expr {
 	}
 	captured := ir.VarRef(b.values[key], ref.Pos)
 	return &ir.Load{Ref: captured}
+}
+
+// isCaptured reports whether the kernel holds the value at ref from its start.
+func (r *Region) isCaptured(ref *ir.Ref) bool {
+	return ref.Var != nil && len(ref.Index)+len(ref.Var.Dims) == 0 && r.classOf(ref.Var) == ReadOnly
 }
 
 // readOnCPE reports whether r is a scalar dummy. The CPE reads that itself, so
@@ -375,9 +380,14 @@ func (b *binder) setUp() []ir.Stmt {
 	return append(scalars, arrays...)
 }
 
+// startsByValue reports whether the host passes v's first value as an argument.
+func (r *Region) startsByValue(v *Variable) bool {
+	return v.Var.Type.Scalar() != ir.Void && len(v.Var.Dims) == 0 && !r.needsBuffer(v) && v.Class != Returned
+}
+
 func (b *binder) copyIn(v *Variable) []ir.Stmt {
 	x, pos := v.Var, b.Pos()
-	if ref := ir.VarRef(x, pos); ref.Scalar != ir.Void && !b.needsBuffer(v) && v.Class != Returned {
+	if ref := ir.VarRef(x, pos); b.startsByValue(v) {
 		value := b.parameter(&ir.Var{Type: ir.TypeOf(ref.Scalar.Value())}, ifPresent(&ir.Load{Ref: ref}))
 		return []ir.Stmt{ir.Set(pos, b.private(v), ir.Get(value))}
 	}

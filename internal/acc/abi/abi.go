@@ -12,14 +12,10 @@ import (
 
 // Calls on the MPE.
 const (
-	// Survey (Region, bytes of LDM, then for each Area: its start, its size or -1, and
-	// whether no two iterations can race on it) may precede Launch.
-	// It returns 1 if the buffers fit and no array with one has a
+	// Survey (Region, bytes of LDM, then the arguments that its Reach numbers) may
+	// precede Launch. It returns 1 if the buffers fit and no array with one has a
 	// second name, so that the kernel without transfers may run.
 	Survey = "__acc_survey"
-	// Peek (Region, address) returns the pointer that is stored there, or null if
-	// there is none, for the start of an Area. It precedes Survey.
-	Peek = "__acc_peek"
 	// Launch (Region, kernel, CPEs, Order, whether the CPEs meet only in memory,
 	// arguments...) runs the kernel and waits for it.
 	Launch = "__acc_launch"
@@ -94,19 +90,6 @@ const (
 	Blocks              // in order, over any number of cores that stand for the 64
 	Rounds              // in order, on the first core
 )
-
-// A Reach describes the main memory that a region can touch.
-type Reach struct {
-	Areas []Area `json:",omitempty"`
-	// The region may also use pointers that are not known on entry.
-	UnknownReads, UnknownWrites bool `json:",omitempty"`
-}
-
-// An Area is what a region reaches from one pointer.
-type Area struct {
-	Written bool `json:",omitempty"`
-	Copied  bool `json:",omitempty"` // it has a Piece
-}
 
 // A Place is a position in the file of the call that passes its record. The zero
 // Place stands for the call's own position.

@@ -37,7 +37,7 @@ func stateOf(m *machine.Machine) *state { return slot.Of(&m.Slots) }
 
 // Library returns the runtime.
 func Library() machine.Library {
-	functions := map[string]machine.Function{abi.Survey: survey, abi.Peek: peek, abi.Launch: launch, abi.Combine: combine, abi.ScalarUsed: scalarUsed,
+	functions := map[string]machine.Function{abi.Survey: surveyRegion, abi.Launch: launch, abi.Combine: combine, abi.ScalarUsed: scalarUsed,
 		abi.OnCPE: func(c *machine.Core) { c.ReturnInt(truth[int64](!c.IsMPE())) }}
 	for name, f := range map[string]machine.Function{
 		abi.Fetch: fetch, abi.Store: store, abi.Local: local, abi.Release: release, abi.BadTile: badTile,

@@ -25,12 +25,7 @@ type region struct {
 	args        []uint64
 	begun, work int64 // the MPE's time at the launch; the cycles of all CPEs in the last run
 
-	// What the last Survey found.
-	extents  []extent
-	holders  []*machine.Object // of the pointers that Peek has read for the next
-	tracked  []*machine.Object // that must still be checked for races
-	surveyed bool              // every store is in extents
-	seesAll  bool              // every load is too
+	survey survey // the last one, until the launch has used it
 
 	arrived uint64
 	passed  int64                // barriers, in this run
@@ -75,8 +70,7 @@ func (r *region) start(c *machine.Core) {
 	for i := 5; i < c.NumArgs(); i++ {
 		r.args = append(r.args, c.Bits(i))
 	}
-	watched := slices.ContainsFunc(r.extents, func(x extent) bool { return len(x.object.Watchers()) > 0 || x.object.Freed })
-	independent := c.Int(4) != 0 && r.surveyed && r.seesAll && len(r.tracked) == 0 && !watched
+	independent := c.Int(4) != 0 && r.survey.independent
 	r.order = abi.Order(c.Int(3))
 	cores := r.coresFor(min(max(c.Int(2), 1), machine.CPEs), independent)
 	r.pos, r.cpes = c.Pos(), math.MaxUint64>>(machine.CPEs-cores)
@@ -85,13 +79,11 @@ func (r *region) start(c *machine.Core) {
 	c.Spend(machine.LaunchCycles)
 	r.begun = c.Cycles()
 	c.Spawn(r.cpes, entry, r.args...)
-	for _, x := range r.extents {
-		if r.surveyed && !slices.Contains(r.tracked, x.object) {
-			c.MakeQuiet(x.object)
-		}
+	for _, o := range r.survey.quiet {
+		c.MakeQuiet(o)
 	}
 	c.Independent = independent && cores > 1 && (r.work == 0 || r.work >= smallRegion)
-	r.extents, r.surveyed = r.extents[:0], false
+	r.survey.quiet, r.survey.independent = r.survey.quiet[:0], false
 }
 
 // Regions below smallRegion cycles are not worth sharing among the host's cores,

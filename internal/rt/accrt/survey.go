@@ -1,82 +1,199 @@
 package accrt
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/machine"
 )
 
-// An extent is the bytes of an object that one area of a region covers.
+// A survey finds the objects on which a region cannot race. It first takes each
+// area as its whole array, which is cheap and mostly enough, and then by its footprints.
+type survey struct {
+	*abi.Reach
+	core    *machine.Core
+	areas   []area
+	results []result // by Value
+	extents []extent
+	held    []extent // the bytes that pointers and Values were read from
+	solver  solver
+
+	unknownReads, unknownWrites bool
+
+	// What it has found.
+	quiet       []*machine.Object
+	independent bool // all objects are quiet
+	unaliased   bool // no array with a piece has a second name that matters
+}
+
+// firstArgument is the one of Survey that a Reach numbers 0.
+const firstArgument = 2
+
+type area struct {
+	*abi.Area
+	rows          []row
+	located, lost bool
+	footprints    []*footprint // those that are not empty, once refined
+	apart         bool         // no two iterations race within one row
+}
+
+// An extent is the bytes of an object that one row covers.
 type extent struct {
-	abi.Area
-	object     *machine.Object
-	start, end int64
-	apart      bool
+	row
+	span
+	area *area // nil for held bytes
 }
 
-func (x *extent) overlaps(y *extent) bool {
-	return x.object == y.object && x.start < y.end && y.start < x.end
-}
+func (x *extent) isWritten() bool { return x.area != nil && x.area.Written }
 
-// peek reports nothing, since the region may never follow the pointer.
-func peek(c *machine.Core) {
-	r, p := recordOf(c, stateOf(c.Machine).regions), c.Ptr(1)
-	if c.Room(p) >= 8 {
-		r.holders = append(r.holders, c.ObjectOf(p))
-		c.ReturnPtr(machine.Pointer(getInt(c.Raw(p, 8))))
-	}
-}
-
-// survey finds the objects on which the region cannot race, and returns whether
-// its transfers can be left out.
-func survey(c *machine.Core) {
+// surveyRegion returns whether the region's transfers can be left out.
+func surveyRegion(c *machine.Core) {
 	r := recordOf(c, stateOf(c.Machine).regions)
-	unknownReads, unknownWrites := r.Reach.UnknownReads, r.Reach.UnknownWrites
-	r.extents = r.extents[:0]
-	for i, area := range r.Reach.Areas {
-		p, size := c.Ptr(2+3*i), c.Int(3+3*i)
-		if p.IsNull() {
-			continue
-		}
-		// A pointer made from an integer may lead to any object.
-		o := c.ObjectOf(p)
-		if o == nil || p == machine.Pointer(p.Addr()) || p.IsLocal() {
-			unknownReads, unknownWrites = true, unknownWrites || area.Written
-			continue
-		}
-		x := extent{area, o, 0, o.Size, c.Int(4+3*i) != 0}
-		if size >= 0 {
-			x.start, x.end = o.Offset(p), o.Offset(p)+size
-		}
-		r.extents = append(r.extents, x)
-		if area.Written && slices.Contains(r.holders, o) { // the region may change its pointers
-			unknownReads, unknownWrites = true, true
-		}
+	s := &r.survey
+	s.Reach, s.core = &r.Reach, c
+	sound := s.run(false)
+	if !s.independent && !s.unknownWrites && !s.run(true) && sound {
+		s.run(false)
 	}
-	r.holders = r.holders[:0]
 	const reserve = 1024 // for the kernel's own frame
-	pad := &c.Cores[0].Pad
-	elides := !unknownWrites && c.Int(1) >= 0 && c.Int(1)+reserve <= pad.Available(pad.Size)
-	r.tracked, r.surveyed = r.tracked[:0], !unknownWrites
-	r.seesAll = !unknownReads
-	for i := range r.extents {
-		x := &r.extents[i]
-		if !x.Written {
-			continue
-		}
-		shared := unknownReads
-		elides = elides && !(x.Copied && unknownReads)
-		for j := range r.extents {
-			if y := &r.extents[j]; i != j && x.overlaps(y) {
-				shared, elides = true, elides && !x.Copied && !y.Copied
-			}
-		}
-		if shared || !x.apart {
-			r.tracked = append(r.tracked, x.object)
-		}
-	}
-	if elides {
+	if pad := &c.Cores[0].Pad; s.unaliased && c.Int(1) >= 0 && c.Int(1)+reserve <= pad.Available(pad.Size) {
 		c.ReturnInt(1)
 	}
+}
+
+func (s *survey) hasArguments(from, count int) bool {
+	return from >= 0 && from <= s.core.NumArgs()-firstArgument-count
+}
+
+// lose notes that an area may be any memory.
+func (s *survey) lose(a *area) {
+	a.lost, s.unknownReads, s.unknownWrites = true, true, s.unknownWrites || a.Written
+}
+
+// run reports whether it knows of all the region's stores. Otherwise it finds nothing.
+func (s *survey) run(refined bool) bool {
+	s.unknownReads, s.unknownWrites = s.UnknownReads, s.UnknownWrites
+	s.results = append(s.results[:0], make([]result, len(s.Values))...)
+	s.areas, s.extents, s.held = s.areas[:0], s.extents[:0], s.held[:0]
+	for i := range s.Areas {
+		s.areas = append(s.areas, area{Area: &s.Areas[i], apart: s.Areas[i].Verdict == abi.Apart})
+	}
+	for i := range s.areas {
+		if a := &s.areas[i]; len(a.Footprints) > 0 {
+			s.addExtents(a, s.rowsOf(i), refined)
+		}
+	}
+	s.extents = append(s.extents, s.held...)
+	slices.SortFunc(s.extents, func(x, y extent) int {
+		return cmp.Or(cmp.Compare(x.object.Start, y.object.Start), cmp.Compare(x.lo, y.lo))
+	})
+	s.quiet, s.independent, s.unaliased = s.quiet[:0], !s.unknownReads, true
+	sound := !s.unknownWrites
+	for rest := s.extents; len(rest) > 0 && sound; {
+		n := 1
+		for n < len(rest) && rest[n].object == rest[0].object {
+			n++
+		}
+		sound, rest = s.judge(rest[:n], refined), rest[n:]
+	}
+	if !sound {
+		s.quiet, s.independent, s.unaliased = s.quiet[:0], false, false
+	}
+	return sound
+}
+
+func (s *survey) addExtents(a *area, rows []row, refined bool) {
+	everything := span{math.MinInt64 / 2, math.MaxInt64 / 2}
+	bytes := everything
+	if !a.Stored && len(rows) > 0 {
+		if offset, size := s.core.Int(firstArgument+a.From+1), s.core.Int(firstArgument+a.From+2); size >= 0 {
+			bytes = span{offset, offset + size - 1}
+		}
+	}
+	if refined {
+		hull := span{everything.hi, everything.lo}
+		for i := range a.Footprints {
+			if f := s.footprint(&a.Footprints[i]); !f.isEmpty() {
+				own := f.hull()
+				if f.anywhere || a.Copied {
+					own = everything
+				}
+				a.footprints, hull = append(a.footprints, f), span{min(hull.lo, own.lo), max(hull.hi, own.hi)}
+			}
+		}
+		bytes = bytes.within(hull)
+		a.apart = a.apart || a.Written && a.Verdict == abi.Open && !s.mayRace(a, a, 0)
+	}
+	for _, r := range rows {
+		offset := r.object.Offset(r.pointer)
+		s.extents = append(s.extents, extent{r, span{offset + bytes.lo, offset + bytes.hi}.within(span{0, r.object.Size - 1}), a})
+	}
+}
+
+// mayRace compares the footprints of two rows, of which b's starts shift bytes past a's.
+func (s *survey) mayRace(a, b *area, shift int64) bool {
+	for i, f := range a.footprints {
+		others := b.footprints
+		if a == b {
+			others = others[i:]
+		}
+		for _, g := range others {
+			if a != b { // their slots are not in one table
+				f, g = f.withoutSlot(), g.withoutSlot()
+			}
+			if s.solver.race(f, g, shift) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// maxAliases limits the overlapping rows that are compared in pairs.
+const maxAliases = 16
+
+// judge decides whether one object is quiet, from its extents in order. It returns
+// false if the region may change bytes that the survey has relied on.
+func (s *survey) judge(extents []extent, refined bool) (sound bool) {
+	o, quiet := extents[0].object, true
+	written, held := int64(-1), int64(-1) // the last such byte so far
+	var open []*extent                    // the rows that reach the current one
+	for i := range extents {
+		x := &extents[i]
+		switch {
+		case x.count() == 0:
+			continue
+		case x.area == nil && x.lo <= written, x.isWritten() && x.lo <= held:
+			return false
+		case x.area == nil:
+			held = max(held, x.hi)
+			continue
+		case x.isWritten():
+			quiet = quiet && x.area.apart && !s.unknownReads
+			s.unaliased = s.unaliased && !(x.area.Copied && s.unknownReads)
+			written = max(written, x.hi)
+		}
+		open = slices.DeleteFunc(open, func(y *extent) bool { return y.hi < x.lo })
+		for _, y := range open {
+			if x.isWritten() || y.isWritten() {
+				copied := x.area.Copied || y.area.Copied
+				s.unaliased = s.unaliased && !copied
+				quiet = quiet && refined && !copied && x.area != y.area && len(x.area.rows)+len(y.area.rows) == 2 &&
+					!s.mayRace(x.area, y.area, y.pointer.Addr()-x.pointer.Addr())
+			}
+		}
+		if open = append(open, x); len(open) > maxAliases {
+			if open = nil; slices.ContainsFunc(extents, func(x extent) bool { return x.isWritten() }) {
+				return false
+			}
+			break
+		}
+	}
+	if quiet {
+		s.quiet = append(s.quiet, o)
+	}
+	s.independent = s.independent && quiet && len(o.Watchers()) == 0 && !o.Freed
+	return true
 }
