@@ -1,6 +1,10 @@
 package decoder
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
 
 // Where the CPE code of an executable starts on each chip. A simulated
 // program that numbers its PCs from here has them in the real range.
@@ -65,7 +69,18 @@ func (e *Event) lookup(address uint64) Location {
 		return Location{}
 	}
 	at, _ := e.symbols.Lookup(address)
+	at.Symbol, at.File = printable(at.Symbol), printable(at.File)
 	return at
+}
+
+// printable keeps names from an executable from steering a terminal.
+func printable(name string) string {
+	return strings.Map(func(c rune) rune {
+		if !unicode.IsGraphic(c) {
+			return unicode.ReplacementChar
+		}
+		return c
+	}, name)
 }
 
 // describeData places an address: "0x5000004040, in shared data (a+0x10)".

@@ -158,3 +158,14 @@ func FuzzELF(f *testing.F) {
 		}
 	})
 }
+
+func TestNamesCannotSteerTheTerminal(t *testing.T) {
+	symbols := &table{
+		symbols: []symbol{{"slave_\x1b[2J", CPEText, 1 << 20, CPE}},
+		lines:   []lineRange{{CPEText, CPEText + 1<<20, "k\u009b.c", 1}},
+	}
+	text := decode(t, printed(t, lonelyCrash(SDLB)), symbols).Events[0].Explanation()
+	if !strings.Contains(text, "slave_\ufffd[2J") || strings.ContainsAny(text, "\x1b\u009b") {
+		t.Errorf("%q", text)
+	}
+}

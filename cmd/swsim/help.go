@@ -45,7 +45,9 @@ func help(e *env, operands []string) (int, error) {
 		return 0, nil
 	}
 	c, err := findCommand(operands[0])
-	if err == nil {
+	if err == nil && c.verbatim {
+		err = fmt.Errorf("%s is only for the scripts that swsim writes", c.name)
+	} else if err == nil {
 		c.writeHelp(e.stdout)
 	}
 	return 0, err

@@ -318,3 +318,18 @@ func TestShelvingChangesNoResult(t *testing.T) {
 		}
 	}
 }
+
+func TestCandidatesAreNotLostToTheWordsOnTheirLines(t *testing.T) {
+	dir := write(t, "a.f90", `subroutine s(a, nwrite)
+real a(nwrite)
+do iprint = 1, nwrite ! print, or write (back)
+a(iprint) = 0
+end do
+write(*, *) 'done', (a(i), i = 1, nwrite)
+read(*, *) ndone, (a(i), i = 1, nwrite)
+end
+`)
+	if loops := run(t, &Options{Candidates: true}, dir).Loops; len(loops) != 1 || loops[0].Pos.Line != 3 {
+		t.Error("got", loops)
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"swsim/internal/acc"
 	"swsim/internal/acc/directive"
 	"swsim/internal/ir"
+	"swsim/internal/rt/pure"
 )
 
 // The runtime functions. Each takes the number of a Construct first.
@@ -132,8 +133,8 @@ func IsStop(name string) bool {
 // isRepeatable reports whether a runtime function changes nothing but memory.
 func isRepeatable(call *ir.Call) bool {
 	onlyReals := len(call.Args) > 0 && !slices.ContainsFunc(call.Args, func(e ir.Expr) bool { return !e.Type().IsFloat() })
-	return onlyReals || hasPrefix(call.Func, "_f_compare", "_f_len_trim", "_f_index", "_f_scan", "_f_verify", "_f_adjust", "_f_repeat",
-		"_f_allocate", "_f_deallocate", "_check_", "mem", "str") || slices.Contains([]string{"abs", "labs"}, call.Func)
+	return onlyReals || pure.Is(call.Func) ||
+		hasPrefix(call.Func, "_f_allocate", "_f_deallocate", "_check_", "mem", "str") && call.Func != "strtok"
 }
 
 // survey reports whether body can run a second time unnoticed.

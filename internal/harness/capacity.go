@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -104,10 +105,7 @@ func (s *Subject) isPinned(r *region) bool {
 func (s *Subject) capacity(r *region, inputs depend.Values) string {
 	total, growing := s.demand(r)
 	room := s.options.Build.Chip().LDMSize - frameBytes
-	values := depend.Values{}
-	for x, value := range inputs {
-		values[x] = value
-	}
+	values := maps.Clone(inputs)
 	limit := sort.Search(int(room)+1, func(n int) bool {
 		for _, x := range growing {
 			values[x] = int64(n + 1)

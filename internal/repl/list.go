@@ -91,12 +91,7 @@ var (
 // instructions returns the IR of a frame's function, without its declarations.
 func instructions(f *debug.Frame) (list []instruction) {
 	code, current := f.Code()
-	var statements []ir.Stmt
-	ir.Walk(code.Body, func(s ir.Stmt) bool {
-		statements = append(statements, s)
-		return true
-	})
-	depth := -1
+	depth, number := -1, 0
 	for line := range strings.Lines(string(irtext.Print(&irtext.File{Program: &ir.Program{Funcs: []*ir.Func{code}}}, irtext.PrintOptions{}))) {
 		match := irLine.FindStringSubmatch(line)
 		text := irPosition.ReplaceAllString(match[2], "")
@@ -106,8 +101,8 @@ func instructions(f *debug.Frame) (list []instruction) {
 		}
 		if depth >= 0 && !strings.HasPrefix(text, "var ") && !strings.HasPrefix(text, "param ") {
 			next := instruction{line: match[1], text: strings.Repeat("  ", depth) + text}
-			if !closes && len(statements) > 0 {
-				next.current, statements = statements[0] == current, statements[1:]
+			if !closes {
+				next.current, number = number == current, number+1
 			}
 			list = append(list, next)
 		}

@@ -54,23 +54,41 @@ type Report struct {
 	Silenced int // by comments
 	Accepted int // by the baseline
 
-	hidden []Finding // those that Silenced and Accepted count
+	// The lines at which an error or a warning lies or has its region, for those in
+	// Findings and for those that Silenced and Accepted count.
+	shown, hidden lineSet
+}
+
+type line struct {
+	file   string
+	number int32
+}
+
+type lineSet map[line]bool
+
+func (set lineSet) has(pos source.Pos) bool { return set[line{pos.Filename(), pos.Line}] }
+
+func (set lineSet) add(f Finding) {
+	if f.Severity != diag.Note {
+		set[line{f.Pos.Filename(), f.Pos.Line}], set[line{f.Region.Filename(), f.Region.Line}] = true, true
+	}
 }
 
 // New reports the findings of diags that no comment silences and that baseline,
 // which may be nil, does not hold.
 func New(diags *diag.List, baseline Baseline) *Report {
-	r := &Report{Dropped: diags.Dropped}
+	r := &Report{Dropped: diags.Dropped, shown: lineSet{}, hidden: lineSet{}}
 	for _, f := range identify(diags.Sorted()) {
-		switch {
-		case f.blocksInput():
-			r.Findings = append(r.Findings, f)
-		case isSilenced(f.Finding):
-			r.Silenced, r.hidden = r.Silenced+1, append(r.hidden, f)
-		case baseline[f.Fingerprint]:
-			r.Accepted, r.hidden = r.Accepted+1, append(r.hidden, f)
+		switch canHide := !f.blocksInput(); {
+		case canHide && isSilenced(f.Finding):
+			r.Silenced++
+			r.hidden.add(f)
+		case canHide && baseline[f.Fingerprint]:
+			r.Accepted++
+			r.hidden.add(f)
 		default:
 			r.Findings = append(r.Findings, f)
+			r.shown.add(f)
 		}
 	}
 	return r
@@ -82,22 +100,15 @@ func (f Finding) blocksInput() bool { return f.Severity == diag.Error && f.Code.
 
 // HasFindingsIn reports whether an error or a warning belongs to the region
 // whose directive is at pos.
-func (r *Report) HasFindingsIn(pos source.Pos) bool { return anyIn(r.Findings, pos) }
+func (r *Report) HasFindingsIn(pos source.Pos) bool { return r.shown.has(pos) }
 
 // AddRegion adds a region whose verdict takes no account of what is hidden.
 func (r *Report) AddRegion(region Region) {
-	hides := anyIn(r.hidden, region.Pos) || region.Verdict == HasFindings && len(r.hidden) > 0
+	hides := r.hidden.has(region.Pos) || region.Verdict == HasFindings && r.Silenced+r.Accepted > 0
 	if hides && region.Verdict != Unchecked && !r.HasFindingsIn(region.Pos) {
 		region.Verdict, region.Reason = Accepted, "its findings are silenced or in the baseline"
 	}
 	r.Regions = append(r.Regions, region)
-}
-
-func anyIn(findings []Finding, pos source.Pos) bool {
-	onDirective := func(p source.Pos) bool { return p.Line == pos.Line && p.Filename() == pos.Filename() }
-	return slices.ContainsFunc(findings, func(f Finding) bool {
-		return f.Severity != diag.Note && (onDirective(f.Region) || onDirective(f.Pos))
-	})
 }
 
 // Status returns the exit status that the findings call for. Faults in the

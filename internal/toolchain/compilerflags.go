@@ -86,6 +86,7 @@ var compilerRules = []rule[invocation]{
 	{"-i8 -fdefault-integer-8", set(func(in *invocation) { in.Kinds.WideInteger = true })},
 	{"-default64", set(func(in *invocation) { in.Kinds = syntax.Kinds{WideReal: true, WideInteger: true} })},
 	{"-zmuldefs", set(func(in *invocation) { in.MultipleDefinitions = true })},
+	{"-Wp,*", (*invocation).preprocessorFlags},
 	{"-Wl,* -Xlinker_ -z_", (*invocation).linkerFlags},
 
 	{"-allshare -allmaster", refuse[invocation](severalGroups)},
@@ -108,15 +109,35 @@ var compilerRules = []rule[invocation]{
 
 	{"-o:", take(func(in *invocation, path string) { in.output = path })},
 	{"-I: -isystem: -iquote:", take(func(in *invocation, dir string) { in.IncludeDirs = append(in.IncludeDirs, dir) })},
-	{"-D:", take(func(in *invocation, macro string) { in.Defines = append(in.Defines, macro) })},
-	{"-U:", take(func(in *invocation, name string) {
-		in.Defines = slices.DeleteFunc(in.Defines, func(macro string) bool { return macro == name || strings.HasPrefix(macro, name+"=") })
-	})},
+	{"-D:", take((*invocation).define)},
+	{"-U:", take((*invocation).undefine)},
 	{"-J: -module_", take(func(in *invocation, dir string) { in.moduleDir = dir })},
 	{"-L:", take(func(in *invocation, dir string) { in.libraryDirs = append(in.libraryDirs, dir) })},
 	{"-l:", take(func(in *invocation, name string) {
 		in.operands = append(in.operands, operand{name, true, in.wholeArchive})
 	})},
+}
+
+// preprocessorFlags takes the macros and folders of -Wp, whose other flags are
+// about dependency files and warnings.
+func (in *invocation) preprocessorFlags(list string) error {
+	for flag := range strings.SplitSeq(list, ",") {
+		switch option, value := flag[:min(len(flag), 2)], flag[min(len(flag), 2):]; {
+		case option == "-D" && value != "":
+			in.define(value)
+		case option == "-U" && value != "":
+			in.undefine(value)
+		case option == "-I" && value != "":
+			in.IncludeDirs = append(in.IncludeDirs, value)
+		}
+	}
+	return nil
+}
+
+func (in *invocation) define(macro string) { in.Defines = append(in.Defines, macro) }
+
+func (in *invocation) undefine(name string) {
+	in.Defines = slices.DeleteFunc(in.Defines, func(macro string) bool { return macro == name || strings.HasPrefix(macro, name+"=") })
 }
 
 // linkerFlags takes what changes which code is linked. The rest of the linker's
