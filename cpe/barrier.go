@@ -55,6 +55,17 @@ func Block(c *machine.Core, rows, columns int) uint64 {
 
 // Barrier waits until all members have come to a barrier of the same members.
 func Barrier(c *machine.Core, members uint64) bool {
+	passed := meet(c, members)
+	if !passed {
+		c.Wait.IsOver = isReleased
+	}
+	return passed
+}
+
+func isReleased(c *machine.Core) bool { return clusterOf(c).released&c.Mask() != 0 }
+
+// meet is Barrier as a step of a longer operation.
+func meet(c *machine.Core, members uint64) bool {
 	s := clusterOf(c)
 	if s.released&c.Mask() == 0 && s.barriers[c.ID] == 0 {
 		s.arrive(c, members)
@@ -103,7 +114,7 @@ func MeetMaster(c *machine.Core) bool {
 	const gathering, arriving, meeting, parting = 0, 1, 2, 3
 	s, side := clusterOf(c), c.ID/machine.MPE
 	if c.Stage == gathering {
-		if !c.IsMPE() && !Barrier(c, All) {
+		if !c.IsMPE() && !meet(c, All) {
 			return false
 		}
 		if c.Stage = parting; c.ID == 0 || c.IsMPE() {
@@ -125,5 +136,5 @@ func MeetMaster(c *machine.Core) bool {
 		c.Thread.AcquireFrom(&s.meeting)
 		c.AdvanceTo(s.metAt)
 	}
-	return c.IsMPE() || Barrier(c, All)
+	return c.IsMPE() || meet(c, All)
 }

@@ -22,13 +22,13 @@ func exchange(c *machine.Core, members uint64, from machine.Pointer, size int64,
 		s.offers[c.ID] = append(s.offers[c.ID][:0], c.Read(from, size)...)
 	}
 	if c.Stage == gathering {
-		if !Barrier(c, members) {
+		if !meet(c, members) {
 			return false
 		}
 		c.Stage = parting
 		take(s)
 	}
-	return Barrier(c, members)
+	return meet(c, members)
 }
 
 // offer returns what a CPE has offered, which c expects to be size bytes.
@@ -61,7 +61,7 @@ func FetchForAll(c *machine.Core, members uint64, to, memory machine.Pointer, sh
 	const entering, fetching, sharing = 0, 1, 2
 	root, step := bits.TrailingZeros64(members), &c.Saved[0]
 	if *step == entering {
-		if !Barrier(c, members) {
+		if !meet(c, members) {
 			return false
 		}
 		*step = fetching

@@ -6,14 +6,15 @@ import (
 
 // accessTo describes a part of a transfer to the machine. The result is valid
 // until the next call.
-func (g *engine) accessTo(site *machine.Site, p machine.Pointer, size int64, write bool, o *machine.Object) *machine.Access {
-	g.access = machine.Access{Site: site, Ptr: p, Size: size, Write: write, Object: o, Transfer: true}
-	return &g.access
+func (g *engine) accessTo(c *machine.Core, site *machine.Site, p machine.Pointer, size int64, write bool, o *machine.Object) *machine.Access {
+	a := &g.lanes[c.ID].access
+	*a = machine.Access{Site: site, Ptr: p, Size: size, Write: write, Object: o, Transfer: true}
+	return a
 }
 
 // room returns how much of a buffer lies in its object, and reports the rest.
 func (g *engine) room(c *machine.Core, buffer machine.Pointer, size int64, write bool) int64 {
-	if c.Validate(g.accessTo(c.UserSite(), buffer, size, write, nil)) {
+	if c.Validate(g.accessTo(c, c.UserSite(), buffer, size, write, nil)) {
 		return size
 	}
 	return c.Room(buffer)
@@ -48,7 +49,10 @@ func (e *End) forbids(p machine.Pointer, size int64, write bool) bool {
 // claimBuffers checks the LDM buffers of a new transfer against other transfers
 // and other CPEs, and with guard set protects them from the program.
 func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
-	c.TrackLDM = c.TrackLDM || len(t.Ends) > 1
+	if len(t.Ends) > 1 {
+		c.Entangle()
+		c.TrackLDM = true
+	}
 	for i := range t.Ends {
 		e := &t.Ends[i]
 		owner := c.Cores[e.CPE]
@@ -80,7 +84,7 @@ func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
 }
 
 func (g *engine) recordBuffer(c *machine.Core, e *End) {
-	a := g.accessTo(e.Transfer.Site, e.Buffer, e.Size, e.Incoming, c.ObjectOf(e.Buffer))
+	a := g.accessTo(c, e.Transfer.Site, e.Buffer, e.Size, e.Incoming, c.ObjectOf(e.Buffer))
 	if e.CPE == c.ID {
 		c.Record(a)
 	} else {
@@ -90,12 +94,12 @@ func (g *engine) recordBuffer(c *machine.Core, e *End) {
 
 // checkOverlap reports the transfers in flight that use the buffer of a new one.
 func (g *engine) checkOverlap(c *machine.Core, e *End) {
-	for _, old := range g.queues[e.CPE] {
+	for _, old := range g.lanes[e.CPE].queue {
 		if !old.forbids(e.Buffer, e.Size, e.Incoming) {
 			continue
 		}
 		if !old.Transfer.isKnownTo(c) {
-			g.reportBuffer(c, old, g.accessTo(e.Transfer.Site, e.Buffer, e.Size, e.Incoming, c.ObjectOf(e.Buffer)))
+			g.reportBuffer(c, old, g.accessTo(c, e.Transfer.Site, e.Buffer, e.Size, e.Incoming, c.ObjectOf(e.Buffer)))
 			g.excuse(c, old.Transfer)
 		}
 		g.unguard(c.Cores[e.CPE], old)
@@ -111,7 +115,7 @@ func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
 		return
 	}
 	besidePut := false
-	for _, e := range g.queues[c.ID] {
+	for _, e := range g.lanes[c.ID].queue {
 		old := e.Transfer
 		if !old.counted || old.Issuer != c.ID {
 			continue
@@ -122,9 +126,11 @@ func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
 		}
 	}
 	isSignal := t.isSignal(c)
-	if isSignal && t.Op == Get {
-		g.readSignal(c, t)
-		return
+	if isSignal {
+		if c.Entangle(); t.Op == Get {
+			g.readSignal(c, t)
+			return
+		}
 	}
 	g.recordMemory(c, t)
 	t.recorded = c.Thread.Now()
@@ -145,7 +151,7 @@ func (g *engine) recordMemory(c *machine.Core, t *Transfer) {
 		source = c.Raw(e.Buffer, e.Size)
 	}
 	t.blocks(t.Size, func(memory machine.Pointer, offset, n int64) {
-		a := g.accessTo(t.Site, memory, n, t.Op == Put, t.object)
+		a := g.accessTo(c, t.Site, memory, n, t.Op == Put, t.object)
 		if source != nil {
 			a.Stored = source[offset:][:n]
 		}

@@ -80,9 +80,9 @@ func Charge(c *machine.Core, op Op, name string, size, block int64) {
 
 // schedule queues a checked transfer behind its issuer's earlier ones.
 func (g *engine) schedule(c *machine.Core, t *Transfer, of cost) {
-	start := max(g.busyUntil[c.ID], c.Cycles())
+	start := max(g.lanes[c.ID].busyUntil, c.Cycles())
 	t.Ready = max(start+of.busy, c.Cycles()+of.latency)
-	if g.busyUntil[c.ID] = t.Ready; c.Tracer != nil {
+	if g.lanes[c.ID].busyUntil = t.Ready; c.Tracer != nil {
 		c.Tracer.Transferred(c, machine.Traffic{Kind: t.Kind(), Object: t.object, Size: t.Size, Block: t.block(), Start: start, End: t.Ready, Remote: t.Remote})
 	}
 }

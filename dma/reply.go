@@ -11,7 +11,7 @@ import (
 
 // Library returns the hooks through which transfers watch the program.
 func Library() machine.Library {
-	return machine.Library{Flagged: flagged, InFlight: inTheWay, Returned: returned, Idle: idle, Finding: blameExcess}
+	return machine.Library{Start: func(m *machine.Machine) { engineOf(m) }, Flagged: flagged, InFlight: inTheWay, Returned: returned, Idle: idle, Finding: blameExcess}
 }
 
 // isKnownTo reports whether c is ordered after some CPE's sight of the end of t.
@@ -35,10 +35,13 @@ func (g *engine) see(c *machine.Core, e *End) {
 		binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)+1)
 	}
 	g.dropReply(c, e)
-	i := slices.Index(g.queues[c.ID], e)
-	g.queues[c.ID] = slices.Delete(g.queues[c.ID], i, i+1)
-	if e.Transfer.queued--; e.Transfer.queued == 0 {
-		g.spare = append(g.spare, e.Transfer)
+	l, t := &g.lanes[c.ID], e.Transfer
+	i := slices.Index(l.queue, e)
+	if l.queue = slices.Delete(l.queue, i, i+1); len(t.Ends) > 1 {
+		l.shared--
+	}
+	if t.queued--; t.queued == 0 {
+		g.recycle(t)
 	}
 }
 
@@ -73,7 +76,7 @@ func (g *engine) unguard(owner *machine.Core, e *End) {
 	}
 	e.guarded = false
 	e.unflag(owner)
-	for _, other := range g.queues[owner.ID] {
+	for _, other := range g.lanes[owner.ID].queue {
 		if other.Incoming == e.Incoming && other.forbids(e.Buffer, e.Size, true) {
 			owner.ChangeFlags(other.Buffer, other.Size, 0, other.flag())
 		}
@@ -90,7 +93,7 @@ func (g *engine) dropReply(owner *machine.Core, e *End) {
 
 // next returns the end that will raise a reply word next, or nil.
 func (g *engine) next(c *machine.Core, word machine.Pointer, size int64) (optional *End) {
-	for _, e := range g.queues[c.ID] {
+	for _, e := range g.lanes[c.ID].queue {
 		switch {
 		case e.Reply.IsNull() || !overlap(e.Reply, replySize, word, size):
 		case !e.optional:
@@ -104,8 +107,8 @@ func (g *engine) next(c *machine.Core, word machine.Pointer, size int64) (option
 
 // settle ends the transfers that c knows from other CPEs to be over.
 func (g *engine) settle(c *machine.Core) {
-	for i := 0; i < len(g.queues[c.ID]); i++ {
-		switch e := g.queues[c.ID][i]; {
+	for i := 0; i < len(g.lanes[c.ID].queue); i++ {
+		switch e := g.lanes[c.ID].queue[i]; {
 		case !e.Transfer.isKnownTo(c):
 		case e.optional && e.canRaise(c):
 			g.learn(c, e)
@@ -122,7 +125,7 @@ func Meet(m *machine.Machine, cpes uint64) {
 	var busy uint64
 	for rest := cpes; rest != 0; rest &= rest - 1 {
 		c := m.Cores[bits.TrailingZeros64(rest)]
-		for _, e := range g.queues[c.ID] {
+		for _, e := range g.lanes[c.ID].queue {
 			g.renew(c, e.Transfer)
 			busy |= c.Mask()
 		}
@@ -135,9 +138,9 @@ func Meet(m *machine.Machine, cpes uint64) {
 
 // Fence ends all transfers that c has started.
 func Fence(c *machine.Core) {
-	g := engineOf(c.Machine)
-	for i := 0; i < len(g.queues[c.ID]); i++ {
-		if e := g.queues[c.ID][i]; e.Transfer.Issuer == c.ID {
+	g := engineFor(c)
+	for i := 0; i < len(g.lanes[c.ID].queue); i++ {
+		if e := g.lanes[c.ID].queue[i]; e.Transfer.Issuer == c.ID {
 			g.see(c, e)
 			i--
 		}
@@ -146,8 +149,8 @@ func Fence(c *machine.Core) {
 
 // FinishCopy ends the latest transfer between LDMs that c has started.
 func FinishCopy(c *machine.Core) {
-	g := engineOf(c.Machine)
-	for _, e := range slices.Backward(g.queues[c.ID]) {
+	g := engineFor(c)
+	for _, e := range slices.Backward(g.lanes[c.ID].queue) {
 		if t := e.Transfer; t.Issuer == c.ID && t.Remote {
 			g.see(c, e)
 			g.settle(c)
@@ -159,7 +162,7 @@ func FinishCopy(c *machine.Core) {
 // Await blocks c until a reply word has reached count, or with exact set until
 // it equals count. It reports whether the wait is over.
 func Await(c *machine.Core, reply machine.Pointer, count int64, exact bool) bool {
-	g := engineOf(c.Machine)
+	g := engineFor(c)
 	ExamineReply(c, reply)
 	if g.room(c, reply, replySize, false) < replySize {
 		return true
@@ -196,10 +199,10 @@ func flagged(c *machine.Core, a *machine.Access, flags machine.Flags) {
 	if flags&(machine.Incoming|machine.Outgoing|machine.Reply) == 0 {
 		return
 	}
-	g := engineOf(c.Machine)
+	g := engineFor(c)
 	g.settle(c)
 	if flags&(machine.Incoming|machine.Outgoing) != 0 {
-		for _, e := range g.queues[c.ID] {
+		for _, e := range g.lanes[c.ID].queue {
 			if e.forbids(a.Ptr, a.Size, a.Write) {
 				g.reportBuffer(c, e, a)
 				g.excuse(c, e.Transfer)
@@ -243,8 +246,8 @@ func (g *engine) poll(c *machine.Core, a *machine.Access) {
 
 // overwrite handles a store to a reply word.
 func (g *engine) overwrite(c *machine.Core, a *machine.Access) {
-	for i := 0; i < len(g.queues[c.ID]); i++ {
-		switch e := g.queues[c.ID][i]; {
+	for i := 0; i < len(g.lanes[c.ID].queue); i++ {
+		switch e := g.lanes[c.ID].queue[i]; {
 		case e.Reply.IsNull() || !overlap(e.Reply, replySize, a.Ptr, a.Size):
 		case e.optional && e.seenAt == 0:
 			// The store may precede the broadcast on the hardware, and a wait follow.
@@ -261,8 +264,8 @@ func (g *engine) overwrite(c *machine.Core, a *machine.Access) {
 
 // inTheWay reports a direct access to main memory that one of c's own transfers uses.
 func inTheWay(c *machine.Core, a *machine.Access) bool {
-	g := engineOf(c.Machine)
-	for _, e := range g.queues[c.ID] {
+	g := engineFor(c)
+	for _, e := range g.lanes[c.ID].queue {
 		t := e.Transfer
 		if t.Issuer != c.ID || t.object != a.Object || t.faulted || t.Op == Get && !a.Write || !t.reaches(a.Ptr, a.Size) || t.isKnownTo(c) {
 			continue
@@ -278,9 +281,9 @@ func inTheWay(c *machine.Core, a *machine.Access) bool {
 
 // returned ends what a kernel leaves in flight.
 func returned(c *machine.Core) {
-	g := engineOf(c.Machine)
+	g := engineFor(c)
 	g.settle(c)
-	for _, e := range g.queues[c.ID] {
+	for _, e := range g.lanes[c.ID].queue {
 		if t := e.Transfer; len(t.Ends) == 1 && !t.faulted {
 			g.reportUnawaited(c, t)
 		}
@@ -290,9 +293,9 @@ func returned(c *machine.Core) {
 
 // Drain ends every transfer that involves a CPE which has returned.
 func Drain(c *machine.Core) {
-	g := engineOf(c.Machine)
-	for len(g.queues[c.ID]) > 0 {
-		e := g.queues[c.ID][0]
+	g := engineFor(c)
+	for len(g.lanes[c.ID].queue) > 0 {
+		e := g.lanes[c.ID].queue[0]
 		t := e.Transfer
 		if e.optional {
 			g.dropReply(c, e)
@@ -307,8 +310,8 @@ func Drain(c *machine.Core) {
 // idle lets puts arrive that no one has waited for, since a core may be polling their data.
 func idle(m *machine.Machine) (changed bool) {
 	g := engineOf(m)
-	for _, queue := range g.queues {
-		for _, e := range queue {
+	for i := range g.lanes {
+		for _, e := range g.lanes[i].queue {
 			if t := e.Transfer; t.Op == Put && !t.Moved {
 				g.move(m, t)
 				changed = true

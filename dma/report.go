@@ -21,7 +21,7 @@ func (g *engine) isNew(c *machine.Core, site, other *machine.Site) bool {
 	if g.reported[key] {
 		return false
 	}
-	if g.reported == nil {
+	if c.Entangle(); g.reported == nil {
 		g.reported = map[repeat]bool{}
 	}
 	g.reported[key] = true
@@ -174,11 +174,11 @@ func (g *engine) reportOutside(c *machine.Core, t *Transfer) {
 			machine.Fault{Kind: machine.SDLBFault, Write: t.Op == Put, Transfer: true})
 	case o == nil || o.Freed:
 		t.object = nil
-		c.Validate(g.accessTo(t.Site, t.Memory, t.block(), t.Op == Put, nil))
+		c.Validate(g.accessTo(c, t.Site, t.Memory, t.block(), t.Op == Put, nil))
 	case !isMapped(t.Memory.Add(lo)):
-		c.Validate(g.accessTo(t.Site, t.Memory.Add(lo), t.block(), t.Op == Put, nil))
+		c.Validate(g.accessTo(c, t.Site, t.Memory.Add(lo), t.block(), t.Op == Put, nil))
 	case !isMapped(t.Memory.Add(hi - Alignment)):
-		c.Validate(g.accessTo(t.Site, t.Memory.Add(hi-Alignment), Alignment, t.Op == Put, nil))
+		c.Validate(g.accessTo(c, t.Site, t.Memory.Add(hi-Alignment), Alignment, t.Op == Put, nil))
 	case g.isNew(c, t.Site, t.Site):
 		first := o.Offset(t.Memory) + lo
 		f := diag.Finding{Code: diag.OutOfBounds, Variable: o.String(),

@@ -52,20 +52,23 @@ func (t *Transfer) isSignal(c *machine.Core) bool {
 // readSignal makes a get come after the stores that it sees.
 func (g *engine) readSignal(c *machine.Core, t *Transfer) {
 	for at := int64(0); at < t.Size; at += Alignment {
-		c.Observe(g.accessTo(t.Site, t.Memory.Add(at), Alignment, false, t.object))
+		c.Observe(g.accessTo(c, t.Site, t.Memory.Add(at), Alignment, false, t.object))
 	}
 	g.move(c.Machine, t)
-	w := &g.watches[c.ID]
+	w := &g.lanes[c.ID].watch
 	*w = watch{site: t.Site, memory: t.Memory, value: append(w.value[:0], c.Raw(t.Memory, t.Size)...), ready: t.Ready}
 	c.Yield()
 }
 
 // stalls blocks a CPE that is about to fetch a signal again which has not changed.
 func (g *engine) stalls(c *machine.Core, d *Descriptor) bool {
-	w := &g.watches[c.ID]
-	repeats := w.site == c.UserSite() && w.memory == d.Memory && w.ready == g.busyUntil[c.ID] && c.Cycles()-w.ready <= maxPollGap
+	w := &g.lanes[c.ID].watch
+	repeats := w.site == c.UserSite() && w.memory == d.Memory && w.ready == g.lanes[c.ID].busyUntil && c.Cycles()-w.ready <= maxPollGap
+	if repeats || g.idlePolls > 0 {
+		c.Entangle()
+	}
 	if w.stalled = repeats && !w.retry && bytes.Equal(w.value, c.Raw(w.memory, int64(len(w.value)))); !w.stalled {
-		if !w.retry {
+		if !w.retry && g.idlePolls > 0 {
 			g.idlePolls = 0
 		}
 		return false
@@ -83,8 +86,8 @@ func (g *engine) retryStalled() (some bool) {
 	if g.idlePolls++; g.idlePolls > maxIdlePolls {
 		return false
 	}
-	for i := range g.watches {
-		w := &g.watches[i]
+	for i := range g.lanes {
+		w := &g.lanes[i].watch
 		w.retry = w.stalled
 		some = some || w.stalled
 	}

@@ -55,19 +55,35 @@ type End struct {
 
 // engine is the state of a core group's transfers.
 type engine struct {
-	queues    [machine.CPEs][]*End // oldest first
-	busyUntil [machine.CPEs]int64
-	watches   [machine.CPEs]watch
+	lanes     [machine.CPEs]lane
 	idlePolls int
-	spare     []*Transfer
 	reported  map[repeat]bool
-	access    machine.Access // kept here so that checks allocate nothing
 	staging   []byte
+}
+
+// A lane is the part of the engine that serves one CPE. While no other CPE has a
+// part in its transfers, it can be used beside the other lanes.
+type lane struct {
+	queue     []*End // oldest first
+	shared    int    // the ends in queue whose transfers have others
+	busyUntil int64
+	watch     watch
+	spare     []*Transfer
+	access    machine.Access // kept here so that checks allocate nothing
 }
 
 var slot = machine.NewSlot[engine]()
 
 func engineOf(m *machine.Machine) *engine { return slot.Of(&m.Slots) }
+
+// engineFor returns the engine, for work on c's transfers.
+func engineFor(c *machine.Core) *engine {
+	g := engineOf(c.Machine)
+	if !c.IsMPE() && g.lanes[c.ID].shared > 0 {
+		c.Entangle()
+	}
+	return g
+}
 
 // InFlight returns the ends that a CPE does not know to be over, oldest first.
 // They are valid until a core next runs.
@@ -75,7 +91,7 @@ func InFlight(c *machine.Core) (ends []*End) {
 	if c.IsMPE() {
 		return nil
 	}
-	for _, e := range engineOf(c.Machine).queues[c.ID] {
+	for _, e := range engineOf(c.Machine).lanes[c.ID].queue {
 		if e.seenAt == 0 {
 			ends = append(ends, e)
 		}
@@ -87,7 +103,7 @@ func InFlight(c *machine.Core) (ends []*End) {
 // instead, if c is only polling; then it returns false.
 func Move(c *machine.Core, op Op, memory, local machine.Pointer, shape Shape) bool {
 	d := Descriptor{Op: op, Shape: shape, Memory: memory, Local: local}
-	g := engineOf(c.Machine)
+	g := engineFor(c)
 	if g.stalls(c, &d) {
 		return false
 	}
@@ -95,7 +111,7 @@ func Move(c *machine.Core, op Op, memory, local machine.Pointer, shape Shape) bo
 	t := g.begin(c, &d, c.Mask(), 0, false)
 	g.move(c.Machine, t)
 	t.waitFor(c)
-	g.spare = append(g.spare, t)
+	g.recycle(t)
 	return true
 }
 
@@ -105,7 +121,7 @@ func Start(c *machine.Core, d *Descriptor) {
 		Fence(c)
 		return
 	}
-	g := engineOf(c.Machine)
+	g := engineFor(c)
 	if g.stalls(c, d) {
 		return
 	}
@@ -117,7 +133,7 @@ func Start(c *machine.Core, d *Descriptor) {
 // StartBroadcast starts a PEMode get that reaches a set of CPEs, and raises the
 // reply word of each.
 func StartBroadcast(c *machine.Core, d *Descriptor, cpes uint64) {
-	g := engineOf(c.Machine)
+	g := engineFor(c)
 	d.examine(c)
 	g.launch(c, g.begin(c, d, cpes, 0, true))
 }
@@ -160,7 +176,8 @@ func StartCopy(c *machine.Core, r *Copy) {
 	d.examineReply(c, r.LocalReply)
 	d.examineReply(c, r.RemoteReply)
 
-	g := engineOf(c.Machine)
+	c.Entangle()
+	g := engineFor(c)
 	t := g.newTransfer(c, r.Op, d.Shape)
 	t.Remote = true
 	local := End{Transfer: t, CPE: c.ID, Buffer: r.Local, Incoming: r.Op == Get, Reply: g.usableReply(c, r.LocalReply)}
@@ -184,13 +201,19 @@ func StartCopy(c *machine.Core, r *Copy) {
 }
 
 func (g *engine) newTransfer(c *machine.Core, op Op, shape Shape) *Transfer {
-	if len(g.spare) == 0 {
-		g.spare = append(g.spare, new(Transfer))
+	l := &g.lanes[c.ID]
+	if len(l.spare) == 0 {
+		l.spare = append(l.spare, new(Transfer))
 	}
-	t := g.spare[len(g.spare)-1]
-	g.spare = g.spare[:len(g.spare)-1]
+	t := l.spare[len(l.spare)-1]
+	l.spare = l.spare[:len(l.spare)-1]
 	*t = Transfer{Issuer: c.ID, Site: c.UserSite(), Op: op, Shape: shape, Ends: t.Ends[:0]}
 	return t
+}
+
+func (g *engine) recycle(t *Transfer) {
+	l := &g.lanes[t.Issuer]
+	l.spare = append(l.spare, t)
 }
 
 // launch puts the ends of a checked transfer in their queues.
@@ -201,14 +224,16 @@ func (g *engine) launch(c *machine.Core, t *Transfer) {
 	for i := range t.Ends {
 		e := &t.Ends[i]
 		owner := c.Cores[e.CPE]
-		if len(g.queues[e.CPE]) == maxQueued {
-			oldest := g.queues[e.CPE][0]
+		if len(g.lanes[e.CPE].queue) == maxQueued {
+			oldest := g.lanes[e.CPE].queue[0]
 			if oldest.optional {
 				g.dropReply(owner, oldest)
 			}
 			g.see(owner, oldest)
 		}
-		g.queues[e.CPE] = append(g.queues[e.CPE], e)
+		if g.lanes[e.CPE].queue = append(g.lanes[e.CPE].queue, e); len(t.Ends) > 1 {
+			g.lanes[e.CPE].shared++
+		}
 		if !e.Reply.IsNull() {
 			owner.ChangeFlags(e.Reply, replySize, 0, machine.Reply)
 		}
@@ -286,7 +311,7 @@ func (t *Transfer) fetch(m *machine.Machine, e *End) {
 	issuer, owner := m.Cores[t.Issuer], m.Cores[e.CPE]
 	data, inside := owner.Raw(e.Buffer, e.Size), t.isInside()
 	if !inside {
-		owner.MakeUnset(e.Buffer, e.Size, m.OriginID(t.excess()))
+		owner.MakeUnset(e.Buffer, e.Size, issuer.OriginID(t.excess()))
 	}
 	t.blocks(e.Size, func(memory machine.Pointer, offset, n int64) {
 		copy(data[offset:], issuer.Raw(memory, n))

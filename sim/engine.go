@@ -72,14 +72,8 @@ type engine struct {
 	instances []api.Module
 	threads   [][machine.CPEs + 1]*thread
 	idle      [][]*thread // by rank
-	onTick    func(*machine.Core)
 	failure   error
-
-	// For cores that run at the same time.
-	workers     [][]*worker  // by rank
-	wasLong     map[int]bool // whether a kernel's last run was worth several host cores
-	inMachine   sync.Mutex
-	interrupted context.Context
+	lock      sync.Mutex // for idle and failure, since cores may run at the same time
 }
 
 // A thread is a coroutine that runs one core at a time. It is also the context
@@ -98,26 +92,14 @@ type thread struct {
 var errUnwind = errors.New("the run is over")
 
 func hostCall(ctx context.Context, stack []uint64) {
-	t, ok := ctx.(*thread)
-	if !ok {
-		ctx.(*worker).hostCall(uint32(stack[1]))
-		return
-	}
-	if !t.core.Host(uint32(stack[1])) {
-		return
-	}
-	if t.core.Site.Kind == machine.SiteTick {
-		t.engine.onTick(t.core)
-	}
-	if !t.yield(false) {
+	if t := ctx.(*thread); t.core.Host(uint32(stack[1])) && !t.yield(false) {
 		t.unwinding = true
 		panic(errUnwind)
 	}
 }
 
 func (p *Program) start(ranks int, config machine.Config, libraries []machine.Library) (*engine, error) {
-	e := &engine{threads: make([][machine.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks),
-		workers: make([][]*worker, ranks), wasLong: map[int]bool{}}
+	e := &engine{threads: make([][machine.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks)}
 	var memories [][]byte
 	for range ranks {
 		memory, err := reserveMemory()
@@ -166,8 +148,10 @@ func (e *engine) fail(c *machine.Core, err error) {
 		c.RecursionTooDeep()
 		return
 	}
+	e.lock.Lock()
+	defer e.lock.Unlock()
 	e.failure = fmt.Errorf("running %s near %s: %w", c, c.Pos(), err)
-	e.job.Abandon()
+	c.Abandon()
 }
 
 // Resume implements machine.Executor. A core that never waits borrows a thread
@@ -175,15 +159,19 @@ func (e *engine) fail(c *machine.Core, err error) {
 func (e *engine) Resume(c *machine.Core, start bool) bool {
 	slot, idle := &e.threads[c.Rank][c.ID], &e.idle[c.Rank]
 	if start {
+		e.lock.Lock()
 		if len(*idle) == 0 {
 			*idle = append(*idle, e.newThread(c.Rank))
 		}
 		*slot, *idle = (*idle)[len(*idle)-1], (*idle)[:len(*idle)-1]
+		e.lock.Unlock()
 		(*slot).core = c
 	}
 	returned, _ := (*slot).resume()
 	if returned {
+		e.lock.Lock()
 		*slot, *idle = nil, append(*idle, *slot)
+		e.lock.Unlock()
 	}
 	return returned
 }

@@ -6,9 +6,7 @@
 package sim
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -51,9 +49,21 @@ type Config struct {
 	Libraries []machine.Library
 	// NoHoist checks every access by itself. It finds the same, more slowly.
 	NoHoist bool
+	// Order says when CPEs run out of order, on all host cores. It changes no result.
+	Order Order
 	// Profile, if set, collects estimates of where the time goes. Lower OpenACC faithfully for it.
 	Profile *profile.Profile
 }
+
+// An Order says when CPEs run at the same time, on several host cores. If that
+// turns out to matter, the program is started again, unnoticed, without it.
+type Order uint8
+
+const (
+	Fastest    Order = iota // where it is likely to save time
+	InOrder                 // never
+	OutOfOrder              // wherever it is possible
+)
 
 // Result is what a run found.
 type Result struct {
@@ -65,6 +75,8 @@ type Result struct {
 	Standings   []machine.Standing
 	// Spawned holds the link names of the functions that CPEs were started on.
 	Spawned map[string]bool
+	// Restarts is how often the program was started again: see Order.
+	Restarts int
 }
 
 // RunFiles builds the Fortran and C files at paths, and runs them as Run does. If
@@ -150,73 +162,4 @@ func (c Config) machine() machine.Config {
 		config.CPEs = machine.CPEs
 	}
 	return config
-}
-
-// Run runs the program once, from a fresh state. Runs may overlap.
-func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
-	setup := config.machine()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	stdout := bufio.NewWriterSize(vital{setup.Stdout, cancel}, 32<<10)
-	setup.Stdout, setup.Stderr, setup.Stdin = stdout, afterFlush{stdout, vital{setup.Stderr, cancel}, nil}, afterFlush{stdout, nil, setup.Stdin}
-	e, err := p.start(max(config.Ranks, 1), setup, config.libraries())
-	if err != nil {
-		return nil, err
-	}
-	defer e.close()
-	e.interrupted = ctx
-	e.onTick = func(c *machine.Core) {
-		_ = stdout.Flush() // as in afterFlush
-		if config.Progress != nil {
-			config.Progress(c.Cycles())
-		}
-	}
-	job, result := e.job, new(Result)
-	if job.Run(ctx, e) != nil && stdout.Flush() == nil {
-		result.Interrupted, result.Standings = true, job.Standings()
-	}
-	if job.Finish(); config.Inspect != nil {
-		config.Inspect(job)
-	}
-	result.Findings, result.Fault, result.Spawned = job.Findings, job.Fault, job.Spawned
-	for _, m := range job.Ranks {
-		if result.Status == 0 {
-			result.Status = m.Status
-		}
-	}
-	return result, errors.Join(e.failure, stdout.Flush())
-}
-
-// A vital writer ends the run when it fails, as SIGPIPE would.
-type vital struct {
-	w   io.Writer
-	end func()
-}
-
-func (v vital) Write(p []byte) (int, error) {
-	n, err := v.w.Write(p)
-	if err != nil {
-		v.end()
-	}
-	return n, err
-}
-
-// afterFlush writes out pending standard output before it reads or writes, so
-// that prompts and messages come in the program's order.
-type afterFlush struct {
-	pending *bufio.Writer
-	w       io.Writer
-	r       io.Reader
-}
-
-// An error of the flush stays in pending, and is reported at the end of the run.
-
-func (a afterFlush) Write(p []byte) (int, error) {
-	_ = a.pending.Flush()
-	return a.w.Write(p)
-}
-
-func (a afterFlush) Read(p []byte) (int, error) {
-	_ = a.pending.Flush()
-	return a.r.Read(p)
 }

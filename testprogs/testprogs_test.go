@@ -23,6 +23,7 @@ import (
 	"swsim/internal/link"
 	"swsim/internal/report"
 	"swsim/internal/source"
+	"swsim/sim"
 )
 
 // hangLimit ends a program that would otherwise hold up all the others.
@@ -119,27 +120,50 @@ func (p *program) options(t *testing.T) *launch.Options {
 	return opts
 }
 
+func (p *program) run(t *testing.T, order sim.Order) (outcome *launch.Outcome, stdout, stderr []byte) {
+	var out, errs bytes.Buffer
+	input, _ := os.ReadFile(p.stdin)
+	opts := p.options(t)
+	opts.Dir, opts.Stdin, opts.Stdout, opts.Stderr, opts.Order = t.TempDir(), bytes.NewReader(input), &out, &errs, order
+	outcome, err := launch.Run(t.Context(), p.sources, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcome, out.Bytes(), errs.Bytes()
+}
+
+// TestOrder shows that running CPEs out of order, on all host cores, changes
+// neither the output nor a word of the findings.
+func TestOrder(t *testing.T) {
+	forEachProgram(t, func(t *testing.T, p *program) {
+		transcript := func(order sim.Order) []byte {
+			outcome, stdout, stderr := p.run(t, order)
+			text := bytes.NewBuffer(fmt.Appendln(slices.Concat(stdout, stderr), outcome.Status))
+			if err := report.New(&outcome.Findings, nil).Write(text, report.Text, false); err != nil {
+				t.Fatal(err)
+			}
+			return text.Bytes()
+		}
+		if want, got := transcript(sim.InOrder), transcript(sim.OutOfOrder); !bytes.Equal(want, got) {
+			t.Error(string(diff.Diff("in order", want, "out of order", got)))
+		}
+	})
+}
+
 func TestPrograms(t *testing.T) {
 	forEachProgram(t, func(t *testing.T, p *program) {
-		var stdout, stderr bytes.Buffer
-		input, _ := os.ReadFile(p.stdin)
-		opts := p.options(t)
-		opts.Dir, opts.Stdin, opts.Stdout, opts.Stderr = t.TempDir(), bytes.NewReader(input), &stdout, &stderr
-		outcome, err := launch.Run(t.Context(), p.sources, opts)
-		if err != nil {
-			t.Fatal(err)
-		}
+		outcome, stdout, stderr := p.run(t, sim.Fastest)
 		found := report.New(&outcome.Findings, nil)
 		p.checkFindings(t, slices.Clone(found.Findings))
 		if found.Status() == report.StatusOK && outcome.Status != p.status {
-			t.Errorf("exit status %d, want %d\n%s", outcome.Status, p.status, &stderr)
+			t.Errorf("exit status %d, want %d\n%s", outcome.Status, p.status, stderr)
 		}
 		expected, err := os.ReadFile(p.stdout)
 		if err != nil && len(p.wants) == 0 {
 			t.Error("the program expects neither output nor findings")
 		}
-		if err == nil && !bytes.Equal(expected, stdout.Bytes()) {
-			t.Errorf("wrong output:\n%s", diff.Diff(p.stdout, expected, "swsim", stdout.Bytes()))
+		if err == nil && !bytes.Equal(expected, stdout) {
+			t.Errorf("wrong output:\n%s", diff.Diff(p.stdout, expected, "swsim", stdout))
 		}
 	})
 }

@@ -13,10 +13,10 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
 	c.with32(wasm.I32LtS, 0)
 	c.BrIf(slow)
-	c.I32(0)
-	c.Memory(wasm.I32Load, machine.LogCursor)
+	c.loadCore(wasm.I32Load, machine.CoreLogCursor)
 	cursor := c.tee(wasm.I32)
-	c.with32(wasm.I32GeU, machine.LogEnd)
+	c.loadCore(wasm.I32Load, machine.CoreLogEnd)
+	c.Op(wasm.I32GeU)
 	c.BrIf(slow)
 	field := func(offset int64, value func()) {
 		c.Get(cursor)
@@ -50,8 +50,7 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 			c.Op(wasm.I32Or)
 		}
 	})
-	c.I32(0)
-	c.Get(cursor)
+	c.Get(core, cursor)
 	c.with32(wasm.I32Add, machine.LogHeader+4*int64(h.rank))
-	c.Memory(wasm.I32Store, machine.LogCursor)
+	c.Memory(wasm.I32Store, machine.CoreLogCursor)
 }

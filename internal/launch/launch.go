@@ -44,6 +44,7 @@ type Options struct {
 	Timeout                   time.Duration
 	WantsDump                 bool             // sets Outcome.Dump or Outcome.NoDump
 	Profile                   *profile.Profile // if set, collects estimates of where the time goes
+	Order                     sim.Order
 
 	Dir            string // where the program runs; "" for the working folder
 	Args           []string
@@ -103,7 +104,7 @@ func (o *Options) Config(name string) (sim.Config, error) {
 		Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
 		Files: machine.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
 		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain,
-		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile,
+		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile, Order: o.Order,
 	}, nil
 }
 

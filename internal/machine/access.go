@@ -54,6 +54,7 @@ func (c *Core) Record(a *Access) {
 		return
 	}
 	for _, w := range a.Object.watchers {
+		c.Entangle()
 		w.Accessed(c, a)
 	}
 	if c.isQuiet(a.Object) {
@@ -66,7 +67,7 @@ func (c *Core) Record(a *Access) {
 		c.Observe(a)
 		return
 	}
-	c.track(a, a.Object.raceShadow(), a.Offset())
+	c.track(a, a.Object, c, a.Offset())
 	if ref := a.Site.Ref; a.Write && ref != nil && ref.Volatile {
 		c.Thread.Signal() // it may be a flag that another core polls
 	}
@@ -86,9 +87,10 @@ func (c *Core) recordLocal(a *Access) {
 	}
 	if a.Ptr.IsLDM() && (c.TrackLDM || flags&Tracked != 0) && flags&Reply == 0 {
 		if a.Site.Polls {
+			c.Entangle()
 			c.Race.Observe(c.Thread, &c.ldmShadow, a.Ptr.Addr())
 		} else {
-			c.track(a, &c.ldmShadow, a.Ptr.Addr())
+			c.track(a, nil, c, a.Ptr.Addr())
 		}
 	}
 	if a.Write && flags&StoreClears != 0 {
@@ -100,17 +102,21 @@ func (c *Core) recordLocal(a *Access) {
 // makes that CPE's own later accesses to those bytes Tracked. The range must be
 // inside LDM; a.Object is used only to name it.
 func (c *Core) RecordRemote(owner *Core, a *Access) {
+	c.Entangle()
 	owner.ChangeFlags(a.Ptr, a.Size, 0, Tracked)
-	c.track(a, &owner.ldmShadow, a.Ptr.Addr())
+	c.track(a, nil, owner, a.Ptr.Addr())
 }
 
 // Observe orders the last store to a validated address in main memory before
 // what c does next, as when a flag is polled. It takes the place of Record.
 func (c *Core) Observe(a *Access) {
+	if c.mode != inTurn || c.earlyTurns > 0 && a.Object.writtenEarly == c.earlyRound {
+		c.Entangle()
+	}
 	if point := c.syncPoints[a.Ptr.Addr()]; point != nil {
 		c.Thread.AcquireFrom(point)
 	}
-	c.Race.Observe(c.Thread, a.Object.raceShadow(), a.Offset())
+	c.Race.Observe(c.Thread, c.shadowOf(a.Object), a.Offset())
 }
 
 func (c *Core) askInFlight(a *Access) (inTheWay bool) {
@@ -120,20 +126,45 @@ func (c *Core) askInFlight(a *Access) (inTheWay bool) {
 	return inTheWay
 }
 
-func (o *Object) raceShadow() *race.Shadow {
+// shadowOf returns the shadow of an object in main memory, or for nil of the core's LDM.
+func (c *Core) shadowOf(o *Object) *race.Shadow {
+	if o == nil {
+		return &c.ldmShadow
+	}
 	if o.shadow == nil {
 		o.shadow = &race.Shadow{Size: o.Size}
 	}
 	return o.shadow
 }
 
-func (c *Core) track(a *Access, shadow *race.Shadow, offset int64) {
-	c.mpeTracked = c.mpeTracked || c.IsMPE()
+// detect records a span of an object in main memory, or for nil of owner's LDM, as
+// Detector.Access does. A core that runs on a bet finds no conflict here.
+func (c *Core) detect(o *Object, owner *Core, span race.Span, site *Site, write, stop bool) (race.Conflict, bool) {
+	switch {
+	case c.mode == early:
+		c.list(earlyAccess{o, span, site.ID, write})
+		return race.Conflict{}, false
+	case c.mode == onTrial && o != nil:
+		c.trace(o, span, site, write)
+		return race.Conflict{}, false
+	case c.mode != inTurn:
+		c.Entangle()
+	case c.IsMPE():
+		c.mpeTracked = true
+	}
+	return c.Race.Access(c.Thread, owner.shadowOf(o), span, site.ID, write, stop)
+}
+
+func (c *Core) track(a *Access, o *Object, owner *Core, offset int64) {
 	if a.Atomic = a.Atomic || a.Site.Ref != nil && a.Site.Ref.Atomic; a.Atomic {
+		if c.mode != inTurn {
+			c.Entangle()
+		}
 		c.atomicSites[a.Site.ID] = true
 	}
-	conflict, found := c.Race.Access(c.Thread, shadow, race.Bytes(offset, a.Size), a.Site.ID, a.Write, false)
+	conflict, found := c.detect(o, owner, race.Bytes(offset, a.Size), a.Site, a.Write, false)
 	if found && !(a.Atomic && c.atomicSites[conflict.Site]) {
+		c.noteRace()
 		a.Conflict, a.Same = conflict, a.Same || a.Stored != nil && bytes.Equal(a.Stored, c.Raw(a.Ptr, a.Size))
 		c.reportRace(a, conflict, max(0, conflict.Offset-offset))
 	}
@@ -163,7 +194,7 @@ func (c *Core) checkAccess(site *Site) {
 		c.reportSubscript(a, bad)
 		// A subscript that spills into the next column still names an element.
 		offset := int64(a.Ptr - base)
-		if !c.isValid(a) || offset < 0 || bounded && offset >= span || site.Ref.Clause.IsValid() || site.Touch {
+		if !c.isValid(a) || offset < 0 || bounded && offset >= span || site.Ref.Clause.IsValid() || site.Touch || !c.maySpill() {
 			c.sinkAccess()
 			return
 		}
@@ -189,8 +220,10 @@ func (c *Core) checkAccess(site *Site) {
 			c.put32(c.Control+CoreUnset, uint32(c.OriginAt(a.Ptr, a.Size)))
 		}
 	}
-	if a.Ptr.object() == 0 && a.Object.Kind != StackObject && !c.isConcurrent() {
-		c.publish(0, a.Object)
+	if a.Ptr.object() == 0 && a.Object.Kind != StackObject && c.mode == inTurn {
+		if c.publish(0, a.Object); !c.IsMPE() {
+			c.distrust() // beside others it would call the host for each such access
+		}
 	}
 	c.setArg(0, int64(c.Place(a.Ptr)))
 }

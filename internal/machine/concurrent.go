@@ -1,53 +1,138 @@
 package machine
 
 import (
+	"context"
 	"math/bits"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"swsim/internal/diag"
 )
 
-// A ConcurrentExecutor can run several cores at once.
-type ConcurrentExecutor interface {
-	// RunAll runs each core from its entry until it returns or the job is stopped.
-	// It lets only one core at a time into the machine, and calls returned for each
-	// that returns. The cores call HostConcurrently in place of Host.
-	RunAll(cores []*Core, returned func(*Core))
+// Sharing is what the spawner promises about the CPEs that it has just started.
+type Sharing uint8
+
+const (
+	Interacting Sharing = iota // nothing
+	Isolated                   // they never wait, and meet only in memory
+	Independent                // nor can they race there
+)
+
+// A mode says whether a core has the machine to itself, and if not, what makes
+// the result that of the canonical order.
+type mode uint8
+
+const (
+	inTurn    mode = iota
+	alongside      // it is Independent of the others
+	onTrial        // it is Isolated, and its footprint will tell
+	early          // it runs ahead of its turn, and its accesses are checked afterwards
+)
+
+// maxWorkers is the most host cores that one job uses.
+const maxWorkers = 16
+
+// A worker is one host core.
+type worker struct {
+	index int
+	tracing
+	_ [64]byte // so that no two share a cache line
 }
 
-// withheld is what a core has to say while others run beside it.
+// A crew is the host cores of a job.
+type crew struct {
+	workers []worker
+	lock    sync.Mutex
+}
+
+// Exclusive keeps other cores from the state that they share, until this call of
+// the host ends. A Private function calls it before it touches any.
+func (c *Core) Exclusive() {
+	if c.mode != inTurn && !c.locked {
+		c.crew.lock.Lock()
+		c.locked = true
+	}
+}
+
+func (c *Core) release() {
+	if c.locked {
+		c.locked = false
+		c.crew.lock.Unlock()
+	}
+}
+
+// soloTime is how long cores run before other host cores join in. Waking one
+// takes longer than a small region does.
+const soloTime = 30 * time.Microsecond
+
+// share calls run for each core in a mode, on all host cores.
+func (m *Machine) share(cores []*Core, how mode, run func(*Core)) {
+	if m.crew.workers == nil {
+		m.crew.workers = make([]worker, min(runtime.GOMAXPROCS(0), maxWorkers))
+		for i := range m.crew.workers {
+			m.crew.workers[i].index = i
+		}
+	}
+	m.forgetUntagged()
+	serve := func(w *worker, c *Core) {
+		if m.spoiled.Load() {
+			return
+		}
+		c.mode, c.worker, c.hostObjects = how, w, [len(c.hostObjects)]*Object{}
+		c.useLog(w.index)
+		run(c)
+		c.mode, c.worker = inTurn, nil
+		c.useLog(0)
+	}
+	// The first worker takes cores from the front and the others from the back,
+	// which keeps them on different cache lines for longest.
+	var left, back atomic.Int64
+	left.Store(int64(len(cores)))
+	back.Store(int64(len(cores)))
+	var helpers sync.WaitGroup
+	recruit := func() {
+		for i := 1; i < min(m.workersFor(how), len(cores)); i++ {
+			helpers.Go(func() {
+				for left.Add(-1) >= 0 {
+					serve(&m.crew.workers[i], cores[back.Add(-1)])
+				}
+			})
+		}
+	}
+	k := m.kernel()
+	start, solo := time.Now(), !k.wasLong && !m.Speculation.isEager()
+	if !solo {
+		recruit()
+	}
+	for i := 0; left.Add(-1) >= 0; i++ {
+		if serve(&m.crew.workers[0], cores[i]); solo && time.Since(start) > soloTime {
+			solo = false
+			recruit()
+		}
+	}
+	helpers.Wait()
+	k.wasLong = time.Since(start) > 4*soloTime
+}
+
+// inOrder returns the started CPEs that pass a test, in the order of their turns.
+// The result is valid until the next call.
+func (m *Machine) inOrder(first int, wanted func(*Core) bool) []*Core {
+	m.chosen = m.chosen[:0]
+	for rest := bits.RotateLeft64(m.started, -first); rest != 0; rest &= rest - 1 {
+		if c := m.Cores[(bits.TrailingZeros64(rest)+first)%CPEs]; wanted(c) {
+			m.chosen = append(m.chosen, c)
+		}
+	}
+	return m.chosen
+}
+
+// withheld is what a core has to say while it runs alongside others.
 type withheld struct {
 	findings diag.List
 	fault    *Fault
 }
-
-// runIndependent runs the started CPEs to their end. Their findings are then
-// taken in the order of the cores, as if they had run one after another.
-func (m *Machine) runIndependent(executor ConcurrentExecutor) {
-	m.Independent, m.progress = false, true
-	m.forgetUntagged()
-	cores := m.concurrent[:0]
-	for rest := m.started; rest != 0; rest &= rest - 1 {
-		c := m.Cores[bits.TrailingZeros64(rest)]
-		c.fresh, cores = false, append(cores, c)
-		c.put64(c.Control+CoreDeadline, c.Cycles()+timeSlice)
-	}
-	m.concurrent = cores
-	executor.RunAll(cores, func(c *Core) { c.guarded(c.finish) })
-	m.concurrent = cores[:0]
-	var fault *Fault
-	for _, c := range cores {
-		if c.withheld != nil && fault == nil {
-			m.Findings.Merge(&c.withheld.findings)
-			fault = c.withheld.fault
-		}
-		c.withheld = nil
-	}
-	if clear(m.concurrentRepeats); fault != nil {
-		m.Job.Fault, m.stopped = fault, true
-	}
-}
-
-func (c *Core) isConcurrent() bool { return len(c.concurrent) > 0 }
 
 func (c *Core) withhold() *withheld {
 	if c.withheld == nil {
@@ -56,11 +141,29 @@ func (c *Core) withhold() *withheld {
 	return c.withheld
 }
 
-// HostConcurrently is Host for a core that nothing can block. It returns false
-// if the core has faulted, and must not go on.
-func (c *Core) HostConcurrently(site uint32) bool {
-	if c.Host(site) {
-		c.put64(c.Control+CoreDeadline, c.Cycles()+timeSlice)
+// runToEnd runs CPEs that never wait until they have all returned. Their findings
+// are then taken in the order of the cores, as if they had run one after another.
+func (m *Machine) runToEnd(ctx context.Context, executor Executor, how mode) {
+	m.Sharing, m.progress = Interacting, true
+	cores := m.inOrder(0, func(*Core) bool { return true })
+	m.share(cores, how, func(c *Core) {
+		for ctx.Err() == nil && !m.spoiled.Load() && !c.halted {
+			if executor.Resume(c, c.beginTurn()) {
+				c.guarded(c.finish)
+				break
+			}
+		}
+		c.worker.trail.Next()
+	})
+	var fault *Fault
+	for _, c := range cores {
+		if c.withheld != nil && fault == nil {
+			m.Findings.Merge(&c.withheld.findings)
+			fault = c.withheld.fault
+		}
+		c.withheld, m.stopped = nil, m.stopped || c.halted
 	}
-	return c.withheld == nil || c.withheld.fault == nil
+	if clear(m.concurrentRepeats); fault != nil {
+		m.Job.Fault = fault
+	}
 }

@@ -43,8 +43,8 @@ type Core struct {
 	lastUnset      OriginID   // of the unset integer that was stored last
 	stackObjects   []*Object  // by depth, made when they are first needed
 	usedUnset      source.Pos // where an unset value last decided something
-	withheld       *withheld
 	localBase      uint32
+	logStart       uint32
 	ldmShadow      race.Shadow
 	fresh          bool // started, but has not run yet
 	suspend        bool // the host call in progress gives up the turn
@@ -57,6 +57,17 @@ type Core struct {
 	access, called Access // of generated code and of a runtime function; kept here to spare allocations
 	lattices       []lattice
 	iteration      int64 // the one that Thread is in
+
+	// For running beside other cores.
+	mode          mode
+	worker        *worker
+	locked        bool // see Exclusive
+	halted        bool // it has stopped the job
+	progressed    bool // see Progress
+	withheld      *withheld
+	hostObjects   [8]*Object // on the MPE's stack, by the last bits of their identities
+	lead          lead
+	earlyAccesses []earlyAccess
 }
 
 // IsMPE reports whether c is the MPE.

@@ -143,7 +143,7 @@ func (c *Core) Malloc(size int64, name string) *Object {
 // AllocLDM allocates size unset bytes on the CPE's LDM heap, or returns nil if
 // they do not fit below its stack.
 func (c *Core) AllocLDM(size int64, name string) *Object {
-	if !c.hasFreeObject() {
+	if c.Exclusive(); !c.hasFreeObject() {
 		return nil
 	}
 	block := c.Pad.Alloc(size, c.StackPointer())
@@ -159,7 +159,7 @@ func (c *Core) AllocLDM(size int64, name string) *Object {
 
 // Free ends the life of a live object from Malloc, or from AllocLDM on this core.
 func (c *Core) Free(o *Object) {
-	if o.Kind == LDMHeapObject {
+	if c.Exclusive(); o.Kind == LDMHeapObject {
 		c.Pad.Free(o.Start.Addr())
 		c.setStackLimit()
 	} else {

@@ -14,7 +14,9 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	defer c.catchStop(&suspend)
 	site := c.Image.Sites[id]
 	c.Site, c.suspend = site, false
-	c.catchUp()
+	if c.catchUp(); c.mode != inTurn && !c.isPrivate(site) && c.AwaitTurn() {
+		return true
+	}
 	switch site.Kind {
 	case SiteCall:
 		c.beginCall(c.functions[id])
@@ -28,7 +30,10 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case SiteCopy:
 		c.copyPlaced(uint32(c.arg(0)), uint32(c.arg(1)), c.arg(2))
 	case SiteTick:
-		c.Yield()
+		if c.Yield(); c.Tick != nil {
+			c.Exclusive()
+			c.Tick(c)
+		}
 	case SiteSpin:
 		c.spin(c.arg(0))
 	case SiteStack:
@@ -48,25 +53,42 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case SiteIndirect:
 		c.callIndirect(Pointer(c.get64(c.Control + CoreTarget)))
 	}
+	if c.mode == early && !c.suspend && len(c.earlyAccesses) >= maxEarlyAccesses {
+		c.lead = leadToPause
+		return true
+	}
 	return c.suspend
+}
+
+// isPrivate reports whether the call of the host at a site concerns no other core,
+// unless it meets something that makes it say so.
+func (c *Core) isPrivate(site *Site) bool {
+	switch site.Kind {
+	case SiteCall:
+		return c.privateSites[site.ID]
+	case SiteAccess:
+		return !site.Polls && !(site.Write && site.Ref.Volatile) || Pointer(c.arg(0)).IsLocal()
+	case SiteRanges, SiteCopy, SiteFlush, SiteTick, SiteSpin, SiteStoreUnset, SiteNaN:
+		return true
+	}
+	return false
 }
 
 // callCycles is the time that any runtime function takes, so that clocks advance.
 const callCycles = 20
 
 func (c *Core) catchStop(suspend *bool) {
-	if c.unwinding {
-		c.unwinding = false
-		if r := recover(); r != nil && r != (stop{}) {
-			panic(r)
-		}
+	c.release()
+	if r := recover(); r == (stop{}) {
 		*suspend = true
+	} else if r != nil {
+		panic(r)
 	}
 }
 
 // catchUp handles what generated code has noted since it last called the host.
 func (c *Core) catchUp() {
-	if c.get32(LogCursor) != LogStart {
+	if c.get32(c.Control+CoreLogCursor) != c.logStart {
 		c.flushLog()
 	}
 	if id := c.get32(c.Control + CoreFault); id != 0 {
@@ -80,14 +102,16 @@ func (c *Core) catchUp() {
 func (c *Core) beginCall(f Function) {
 	c.function, c.Stage, c.Saved = f, 0, [8]int64{}
 	c.Spend(callCycles)
-	c.call()
+	if c.call(); c.lead == leadToCall {
+		c.put64(c.Control+CoreCycles, c.Cycles()-callCycles) // it begins again
+	}
 }
 
 // call runs or retries the runtime function of the core's site.
 func (c *Core) call() {
 	c.State, c.fruitless = Ready, false
 	c.function(c)
-	if c.State == Blocked {
+	if c.State == Blocked || c.lead == leadToCall {
 		return
 	}
 	c.busy = c.busy || !c.fruitless
@@ -209,4 +233,4 @@ func (c *Core) RecursionTooDeep() {
 }
 
 // Abandon ends the job without a finding, after a failure of swsim itself.
-func (job *Job) Abandon() { job.stopped = true }
+func (c *Core) Abandon() { c.halt() }

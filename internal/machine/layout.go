@@ -31,12 +31,12 @@ const (
 // The layout of linear memory. The low 32 bits of a main-memory address are its
 // place here; those of a local address are added to the CPE's local base.
 const (
-	LogCursor   = 0x100 // i32: where the next entry of the access log goes
 	coreBlocks  = 0x1_0000
 	coreStride  = 0x4040
-	LogStart    = 0x18_0000
-	LogEnd      = LogStart + 32<<10 // an entry may start before it and end after
 	ObjectTable = 0x40_0000
+	logs        = ObjectTable + MaxObjects<<ObjectShift // one for each host core
+	logSize     = 16 << 10
+	logStride   = logSize + 0x1040
 	localAreas  = 0x900_0000
 	localStride = 4<<20 + 0x1040 // odd multiples of a line spread the CPEs over cache sets
 	// ShadowOffset leads from a byte of local memory to its Flags.
@@ -71,6 +71,8 @@ const (
 	CoreTarget         = 88  // i64: the pointer of an indirect call
 	CoreScanLimit      = 96  // i64: the longest range of local memory that generated code may check by itself
 	CoreFaultIteration = 104 // i64: the iteration of CoreFault
+	CoreLogCursor      = 112 // i32: where the next entry of the access log goes
+	CoreLogEnd         = 116 // i32: an entry may start before it and end after
 	CoreSink           = 128
 	coreSinkSize       = 128
 	CoreArgs           = 256 // i64 each: arguments, and then results, of a host call

@@ -9,6 +9,10 @@ type Function func(c *Core)
 // Every field may be nil.
 type Library struct {
 	Functions map[string]Function
+	// Private tells the functions that concern only their core and the memory that
+	// they are given. Cores may be in those, and in Flagged and InFlight, at the same
+	// time: see Core.Exclusive, Core.AwaitTurn and Core.Entangle.
+	Private func(name string) bool
 
 	// Start runs before main, and Finish when a rank exits or the job is stopped.
 	Start, Finish func(m *Machine)

@@ -2,12 +2,21 @@ package machine
 
 import "encoding/binary"
 
+// useLog gives the core the empty access log of a worker.
+func (c *Core) useLog(worker int) {
+	c.logStart = uint32(logs + worker*logStride)
+	c.put32(c.Control+CoreLogCursor, c.logStart)
+	c.put32(c.Control+CoreLogEnd, c.logStart+logSize)
+}
+
 // flushLog checks the accesses that generated code has only listed: those that
 // were in bounds, to a main-memory object that is tracked and not watched.
 func (c *Core) flushLog() {
-	log, current := c.Memory[LogStart:c.get32(LogCursor)], c.Site
-	c.put32(LogCursor, LogStart)
-	c.mpeTracked = c.mpeTracked || c.IsMPE()
+	log, current := c.Memory[c.logStart:c.get32(c.Control+CoreLogCursor)], c.Site
+	c.put32(c.Control+CoreLogCursor, c.logStart)
+	if c.IsMPE() {
+		c.mpeTracked = true
+	}
 	var object *Object
 	for len(log) >= LogHeader {
 		site, place, id := c.Image.Sites[word(log[LogSite:])&^LogSame], word(log[LogAddress:]), word(log[LogObject:])
@@ -22,7 +31,11 @@ func (c *Core) flushLog() {
 		if object == nil || !object.Contains(p, site.Size) {
 			continue
 		}
-		if c.InFlight == 0 && object.shadow != nil && !site.Ref.Atomic &&
+		if c.mode == onTrial && !site.Ref.Atomic {
+			c.worker.trail.Access(c.footprint(object, site), object.Offset(p), site.Size, site.Write)
+			continue
+		}
+		if c.mode == inTurn && c.InFlight == 0 && object.shadow != nil && !site.Ref.Atomic &&
 			c.Race.Quick(c.Thread, object.shadow, object.Offset(p), site.Size, site.ID, site.Write) {
 			continue
 		}
@@ -41,7 +54,10 @@ func word(b []byte) uint32 { return binary.LittleEndian.Uint32(b) }
 
 func (c *Core) enterIteration(n int64) {
 	if n != c.iteration {
-		c.iteration = n
-		c.Thread.SetIteration(n)
+		if c.iteration = n; c.mode == onTrial {
+			c.worker.trail.Next()
+		} else {
+			c.Thread.SetIteration(n)
+		}
 	}
 }

@@ -3,6 +3,9 @@ package machine
 import (
 	"encoding/binary"
 	"io"
+	"slices"
+	"sync/atomic"
+	"time"
 
 	"swsim/internal/diag"
 	"swsim/internal/race"
@@ -18,11 +21,15 @@ type Config struct {
 	Stdout, Stderr io.Writer
 	Files          Files
 	Tracer         Tracer // nil unless the run is profiled
-	Seed           uint64
-	CPEs           int   // how many a spawn may use: bsub -cgsp
-	StackInMain    bool  // CPE stacks are in the private segment, as without bsub -b
-	HostStack      int64 // bytes of MPE stack; 0 for the most that there is room for
-	SharedSize     int64 // bytes of static data and heap; 0 likewise
+	// Tick, if set, is told when a core has used up a turn.
+	Tick func(c *Core)
+	// Speculation, if set, lets cores run out of order on a bet.
+	Speculation *Speculation
+	Seed        uint64
+	CPEs        int   // how many a spawn may use: bsub -cgsp
+	StackInMain bool  // CPE stacks are in the private segment, as without bsub -b
+	HostStack   int64 // bytes of MPE stack; 0 for the most that there is room for
+	SharedSize  int64 // bytes of static data and heap; 0 likewise
 }
 
 // A Job is one run of a program, on one Machine for each rank.
@@ -38,16 +45,18 @@ type Job struct {
 	// OnTransfer is for the debugger: see NoteTransfer.
 	OnTransfer func(c, owner *Core, a *Access)
 
-	functions   []Function // by site
-	atomicSites []bool
-	repeats     map[repeat]*diag.Finding
-	fallbacks   map[repeat]int // see isOldRace
-	latest      *diag.Finding  // the last one reported
-	origins     []Origin
-	originIDs   map[Origin]OriginID
-	progress    bool // something has happened in this round of the scheduler
-	unwinding   bool // a stop is on its way up the Go stack
-	stopped     bool
+	functions    []Function // by site
+	privateSites []bool
+	atomicSites  []bool
+	repeats      map[repeat]*diag.Finding
+	fallbacks    map[repeat]int // see isOldRace
+	latest       *diag.Finding  // the last one reported
+	origins      []Origin
+	originIDs    map[Origin]OriginID
+	progress     bool // something has happened in this round of the scheduler
+	stopped      bool
+	crew         crew
+	spoiled      atomic.Bool
 }
 
 // A Machine is one core group.
@@ -68,26 +77,31 @@ type Machine struct {
 	// TrackLDM makes loops and runtime functions record their accesses to LDM for
 	// races. Single accesses are recorded only where the flag Tracked is set.
 	TrackLDM bool
-	// Independent promises that the CPEs just started cannot affect each other and
-	// never wait, so that they may run at the same time.
-	Independent bool
+	// Sharing is the promise about the CPEs that have just been started.
+	Sharing Sharing
 	// Merged, if more than 1, is the number of CPEs whose work each started one does.
 	Merged int64
 	// LastSpawned is the function that a CPE was last started on.
 	LastSpawned int
 
-	lasting                     []*Object // statics and heap blocks, from FirstStaticObject on
-	sharedStatics, localStatics []*Object // the former in order of address
-	freeObjects                 []uint32  // oldest first, so that stale pointers stay stale for long
+	lasting                     objectList // statics and heap blocks, from FirstStaticObject on
+	sharedStatics, localStatics []*Object  // the former in order of address
+	freeObjects                 []uint32   // oldest first, so that stale pointers stay stale for long
 	heap                        heap
 	started                     uint64 // the CPEs that have been started and not joined
 	phase                       int32  // of the CPEs; it grows with each parallel phase
 	syncPoints                  map[int64]*race.Clock
-	lastRounds                  int     // left to CPEs that were not joined when the MPE exited
-	concurrent                  []*Core // the cores that are running at the same time, if any
+	lastRounds                  int // left to CPEs that were not joined when the MPE exited
 	concurrentRepeats           map[repeat]*diag.Finding
-	mpeTracked                  bool // the MPE has touched memory since the spawn, which no barrier orders
-	leakedUnset                 bool // an unset integer may have reached main memory
+	mpeTracked                  bool        // the MPE has touched memory since the spawn, which no barrier orders
+	leakedUnset                 atomic.Bool // an unset integer may have reached main memory
+
+	kernels    []kernel  // by function
+	chosen     []*Core   // see inOrder
+	roundBegan time.Time // unless the round is not timed
+	earlyTurns int       // the cores that have a lead
+	earlyPhase uint64    // the last in which any had
+	earlyRound uint32    // counts the rounds in which any had
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.
@@ -95,10 +109,11 @@ func NewJob(image *Image, config Config, libraries []Library, memories [][]byte)
 	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}, fallbacks: map[repeat]int{}}
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
-	job.atomicSites = make([]bool, len(image.Sites))
+	job.privateSites, job.atomicSites = make([]bool, len(image.Sites)), make([]bool, len(image.Sites))
 	for id, site := range image.Sites {
 		if site.Kind == SiteCall {
 			job.functions[id] = Lookup(libraries, site.Callee)
+			job.privateSites[id] = slices.ContainsFunc(libraries, func(lib Library) bool { return lib.Private != nil && lib.Private(site.Callee) })
 		}
 	}
 	for rank, memory := range memories {
@@ -129,13 +144,14 @@ func newMachine(job *Job, rank int, memory []byte) *Machine {
 	m := &Machine{Job: job, Rank: rank, Memory: memory, syncPoints: map[int64]*race.Clock{}}
 	m.Race.Init()
 	m.concurrentRepeats = map[repeat]*diag.Finding{}
-	m.put32(LogCursor, LogStart)
+	m.kernels = make([]kernel, len(job.Image.Funcs))
 	m.heap.init(job.Image.staticEnd-SharedSegment, job.SharedSize)
 	for id := range m.Cores {
 		c := &Core{Machine: m, ID: id, Thread: &m.Race.Threads[id], Control: uint32(coreBlocks + id*coreStride)}
 		m.Cores[id] = c
 		c.Site = job.Image.Sites[0]
 		m.put32(c.Control+CoreID, uint32(id))
+		c.useLog(0)
 		if id != MPE {
 			c.Pad = ldm.Pad{Size: job.Chip.LDMSize, StaticEnd: job.Image.ldmEnd}
 			c.localBase = uint32(localAreas + id*localStride)

@@ -33,9 +33,11 @@ type Object struct {
 	Freed   bool
 	FreedAt source.Pos
 
-	owner    int // the core whose stack or LDM heap holds it
-	watchers []Watcher
-	shadow   *race.Shadow
+	owner        int // the core whose stack or LDM heap holds it
+	watchers     []Watcher
+	shadow       *race.Shadow
+	footprints   []race.Footprint // by worker
+	writtenEarly uint32           // the last Machine.earlyRound in which it was
 }
 
 // A Watcher is told of accesses to an object in main memory.
@@ -67,25 +69,46 @@ func (o *Object) String() string {
 	return fmt.Sprintf("the block allocated at %s", o.Pos.FileLine())
 }
 
+// An objectList never moves, so that cores can read it while one adds to it.
+type objectList struct {
+	pages [(MaxObjects - FirstStaticObject) / objectsPerPage]*[objectsPerPage]*Object
+	count uint32
+}
+
+const objectsPerPage = 4096
+
+func (l *objectList) at(i uint32) *Object {
+	if page := i / objectsPerPage; int(page) < len(l.pages) && l.pages[page] != nil {
+		return l.pages[page][i%objectsPerPage]
+	}
+	return nil
+}
+
+func (l *objectList) set(i uint32, o *Object) {
+	page := &l.pages[i/objectsPerPage]
+	if *page == nil {
+		*page = new([objectsPerPage]*Object)
+	}
+	(*page)[i%objectsPerPage], l.count = o, max(l.count, i+1)
+}
+
 func entryOf(id uint32) uint32 { return ObjectTable + id<<ObjectShift }
 
 // addObject registers a static or heap object. It takes a free identity if
 // Start has none.
 func (m *Machine) addObject(o *Object) *Object {
-	id := FirstStaticObject + uint32(len(m.lasting))
+	id := FirstStaticObject + m.lasting.count
 	if o.Start.object() == 0 && (len(m.freeObjects) > 1<<14 || id == MaxObjects) {
 		id, m.freeObjects = m.freeObjects[0], m.freeObjects[1:]
-		m.lasting[id-FirstStaticObject] = o
-	} else {
-		m.lasting = append(m.lasting, o)
 	}
+	m.lasting.set(id-FirstStaticObject, o)
 	o.Start = NewPointer(id, o.Start.Addr())
 	m.publish(id, o)
 	return o
 }
 
 func (m *Machine) hasFreeObject() bool {
-	return len(m.freeObjects) > 0 || FirstStaticObject+len(m.lasting) < MaxObjects
+	return len(m.freeObjects) > 0 || FirstStaticObject+m.lasting.count < MaxObjects
 }
 
 // publish writes an object into an entry of the table that generated code reads.
@@ -104,7 +127,7 @@ func (m *Machine) publish(id uint32, o *Object) {
 func (m *Machine) forgetUntagged() { m.put64(entryOf(0)+ObjectSize, 0) }
 
 func (m *Machine) removeObject(o *Object, at source.Pos) {
-	o.Freed, o.FreedAt, o.shadow, o.watchers = true, at, nil, nil
+	o.Freed, o.FreedAt, o.shadow, o.footprints, o.watchers = true, at, nil, nil, nil
 	m.put64(entryOf(o.Start.object())+ObjectSize, 0)
 	m.freeObjects = append(m.freeObjects, o.Start.object())
 	m.forgetUntagged()
@@ -113,10 +136,7 @@ func (m *Machine) removeObject(o *Object, at source.Pos) {
 // objectByID returns the object that has or last had an identity.
 func (m *Machine) objectByID(id uint32) *Object {
 	if id >= FirstStaticObject {
-		if i := int(id - FirstStaticObject); i < len(m.lasting) {
-			return m.lasting[i]
-		}
-		return nil
+		return m.lasting.at(id - FirstStaticObject)
 	}
 	entry := entryOf(id)
 	start, size := Pointer(m.get64(entry+ObjectStart)), m.get64(entry+ObjectSize)
@@ -134,21 +154,34 @@ func (m *Machine) objectByID(id uint32) *Object {
 		o = &Object{Kind: StackObject, Start: start, Size: size, Name: decl.Name, Pos: decl.Pos, Var: decl.Var, owner: owner.ID}
 		owner.stackObjects[depth] = o
 	}
-	if int32(m.get32(entry+ObjectStamp)) >= 0 {
+	if int32(m.get32(entry+ObjectStamp)) >= 0 && o.watchers != nil {
 		o.watchers = nil // a later call has made the variable anew
 	}
-	o.Freed = id >= m.get32(owner.Control+CoreNextObject)
+	// Other cores may be reading it, so only a change is stored.
+	if freed := id >= m.get32(owner.Control+CoreNextObject); freed != o.Freed {
+		o.Freed = freed
+	}
 	return o
 }
 
 // ObjectOf returns the object that p belongs to, which may have been freed, or
 // nil. A pointer with an identity keeps it wherever it points.
 func (c *Core) ObjectOf(p Pointer) *Object {
-	if id := p.object(); id != 0 {
-		// An address in LDM that another CPE has stored means this CPE's own LDM.
-		if o := c.objectByID(id); o == nil || !o.Start.IsLocal() || o.Kind == StaticObject || o.owner == c.ID || c.IsMPE() {
+	// An address in LDM that another CPE has stored means this CPE's own LDM.
+	switch id := p.object(); {
+	case id >= FirstStaticObject:
+		if o := c.objectByID(id); o == nil || o.Kind != LDMHeapObject || o.owner == c.ID || c.IsMPE() {
 			return o
 		}
+	case id >= firstMPEObject && c.mode != inTurn:
+		known := &c.hostObjects[int(id)%len(c.hostObjects)]
+		if *known == nil || (*known).Start.object() != id {
+			c.Exclusive()
+			*known = c.objectByID(id)
+		}
+		return *known
+	case id >= firstMPEObject, id != 0 && c.IsMPE(), id-c.firstObject() < cpeObjects:
+		return c.objectByID(id)
 	}
 	return c.ObjectAt(p.Addr())
 }
@@ -171,6 +204,7 @@ func (c *Core) ObjectAt(addr int64) *Object {
 	}
 	owner := c
 	if !p.IsLocal() {
+		c.Exclusive()
 		owner = c.Cores[MPE]
 	}
 	var found *Object

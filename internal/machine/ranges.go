@@ -101,7 +101,7 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 	}
 	if !l.start.IsLocal() {
 		for _, w := range a.Object.watchers {
-			if w.Accessed(c, a) {
+			if c.Entangle(); w.Accessed(c, a) {
 				return false
 			}
 		}
@@ -133,29 +133,31 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 
 // trackRange records a range for races, and returns false at the first conflict.
 func (c *Core) trackRange(site *Site, l *lattice) bool {
-	var shadow *race.Shadow
+	var object *Object
 	var start int64
 	switch {
 	case !l.start.IsLocal() && !c.isQuiet(l.object):
-		shadow, start = l.object.raceShadow(), l.object.Offset(l.start)
+		object, start = l.object, l.object.Offset(l.start)
 	case l.start.IsLDM() && !site.Touch && (c.TrackLDM || l.flags&Tracked != 0):
-		shadow, start = &c.ldmShadow, l.start.Addr()
+		start = l.start.Addr()
 	default:
 		return true
 	}
-	c.mpeTracked = c.mpeTracked || c.IsMPE()
 	span, levels := race.Bytes(0, l.size), 0
 	if l.n > 0 {
 		span.Stride, span.Count, levels = l.steps[0].stride, l.steps[0].count, 1
 	}
 	return l.repeat(levels, l.n, start, func(offset int64) bool {
 		span.Offset = offset
-		other, found := c.Race.Access(c.Thread, shadow, span, site.ID, site.Write, true)
-		if found && c.isOldRace(site, other) {
-			c.Race.Access(c.Thread, shadow, span, site.ID, site.Write, false)
+		other, found := c.detect(object, c, span, site, site.Write, true)
+		if !found {
 			return true
 		}
-		return !found
+		if c.noteRace(); !c.isOldRace(site, other) {
+			return false
+		}
+		c.detect(object, c, span, site, site.Write, false)
+		return true
 	})
 }
 

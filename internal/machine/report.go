@@ -39,13 +39,24 @@ type stop struct{}
 
 // Stop ends the job, after the caller has reported why. It does not return.
 func (c *Core) Stop(fault Fault) {
-	fault.Rank, fault.Core, c.unwinding = c.Rank, c.standsFor(c.ID, c.iteration), true
-	if fault.Site = c.UserSite(); c.isConcurrent() {
+	c.Entangle()
+	fault.Rank, fault.Core = c.Rank, c.standsFor(c.ID, c.iteration)
+	if fault.Site = c.UserSite(); c.mode == alongside {
 		c.withhold().fault = &fault
 	} else {
-		c.Job.Fault, c.stopped = &fault, true
+		c.Job.Fault = &fault
 	}
+	c.halt()
 	panic(stop{})
+}
+
+// halt stops the job, as soon as no other core is running.
+func (c *Core) halt() {
+	if c.mode == inTurn {
+		c.stopped = true
+	} else {
+		c.halted = true
+	}
 }
 
 // Trap reports a finding and ends the job. It does not return.
@@ -56,7 +67,8 @@ func (c *Core) Trap(f diag.Finding, fault Fault) {
 
 // Exit ends this rank with an exit status. It does not return.
 func (c *Core) Exit(status int) {
-	c.Status, c.State, c.unwinding = status, Idle, true
+	c.Entangle()
+	c.Status, c.State = status, Idle
 	// The real CPEs would have been running all along, so what they do next may
 	// race with what the MPE has done.
 	if c.IsMPE() && c.Running() != 0 && !c.stopped {
@@ -69,7 +81,8 @@ func (c *Core) Exit(status int) {
 
 // Abort ends every rank with an exit status. It does not return.
 func (c *Core) Abort(status int) {
-	c.stopped = true
+	c.Entangle()
+	c.halt()
 	c.Exit(status)
 }
 
@@ -79,6 +92,7 @@ func (c *Core) Report(f diag.Finding) { c.ReportAccess(f, nil) }
 
 // ReportAccess is Report for a finding about an access.
 func (c *Core) ReportAccess(f diag.Finding, a *Access) {
+	c.Entangle()
 	site := c.UserSite()
 	if !f.Pos.IsValid() {
 		f.Pos = site.Pos
@@ -98,7 +112,7 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 		}
 	}
 	list := &c.Findings
-	if c.isConcurrent() {
+	if c.mode == alongside {
 		list = &c.withhold().findings
 	}
 	c.latest, _ = list.Add(f)
@@ -115,16 +129,21 @@ type repeat struct {
 // only adds the cores. A faulty loop can fault millions of times.
 func (c *Core) once(key repeat, cpes uint64, report func()) {
 	repeats := c.repeats
-	if key.rank = c.Rank; c.isConcurrent() {
+	if key.rank = c.Rank; c.mode == alongside {
+		c.Exclusive()
 		repeats, key.core = c.concurrentRepeats, c.ID
 	}
-	if f, seen := repeats[key]; !seen {
-		c.latest = nil
-		report()
-		repeats[key] = c.latest
-	} else if f != nil {
-		f.CPEs |= cpes
+	f, seen := repeats[key]
+	if seen && (f == nil || cpes&^f.CPEs == 0) {
+		return
 	}
+	if c.Entangle(); seen {
+		f.CPEs |= cpes
+		return
+	}
+	c.latest = nil
+	report()
+	repeats[key] = c.latest
 }
 
 // dropOutweighed removes the warning about equal values from a line that also

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"context"
 	"math/bits"
 
 	"swsim/internal/race"
@@ -10,7 +9,8 @@ import (
 // An Executor runs generated code.
 type Executor interface {
 	// Resume runs c until Host tells it to suspend, or until its entry function
-	// returns, and reports which. With start set it begins at c.Entry.
+	// returns, and reports which. With start set it begins at c.Entry. Calls for
+	// different cores may overlap.
 	Resume(c *Core, start bool) (returned bool)
 }
 
@@ -33,6 +33,9 @@ type Wait struct {
 	Follows bool
 	// Joins marks the MPE's wait for every CPE to return.
 	Joins bool
+	// IsOver, if set, reports whether the function would now return, and concern no
+	// other core in doing so.
+	IsOver func(c *Core) bool
 }
 
 // Block makes the core wait. The runtime function then returns without setting
@@ -52,7 +55,13 @@ func (c *Core) Yield() { c.suspend = true }
 func (c *Core) Fruitless() { c.fruitless = true }
 
 // Progress says that something has changed which a polling loop may be waiting for.
-func (job *Job) Progress() { job.progress = true }
+func (c *Core) Progress() {
+	if c.mode == inTurn {
+		c.progress = true
+	} else {
+		c.progressed = true
+	}
+}
 
 // spin serves SiteSpin, which is not called for the first turn.
 func (c *Core) spin(turns int64) {
@@ -98,6 +107,7 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 	}
 	m.Spawned[m.Image.Funcs[entry].Name] = true
 	m.started, m.LastSpawned = m.started|cpes, entry
+	m.kernel().spawned()
 	for ; cpes != 0; cpes &= cpes - 1 {
 		c := m.Cores[bits.TrailingZeros64(cpes)]
 		c.Thread.Acquire(stamp)
@@ -118,8 +128,8 @@ func (m *Machine) newPhase() {
 func (m *Machine) forgetRaces() {
 	m.Race = race.Detector{}
 	m.Race.Init()
-	for _, o := range m.lasting {
-		o.shadow = nil
+	for i := range m.lasting.count {
+		m.lasting.at(i).shadow = nil
 	}
 	for _, c := range m.Cores {
 		c.ldmShadow, c.stackObjects = race.Shadow{Size: c.Pad.Size}, nil
@@ -137,7 +147,7 @@ func (m *Machine) Join(cpes uint64) bool {
 	}
 	m.started &^= cpes
 	spawned, merged := mpe.Cycles(), max(m.Merged, 1)
-	m.Independent, m.Merged = false, 0
+	m.Sharing, m.Merged = Interacting, 0
 	for ; cpes != 0; cpes &= cpes - 1 {
 		c := m.Cores[bits.TrailingZeros64(cpes)]
 		if m.started != 0 {
@@ -241,36 +251,6 @@ func (c *Core) startMain() {
 	c.start(c.Image.Main, []uint64{uint64(len(c.Args)), uint64(argv.Start), uint64(noEnvironment)})
 }
 
-// Run gives the cores turns, rank by rank, the MPE before the CPEs
-// (of which the seed chooses the first), until every
-// rank has exited or the job is stopped. If ctx ends first, Run returns its
-// error. A Rota gives the same turns.
-func (job *Job) Run(ctx context.Context, executor Executor) error {
-	defer job.hurryAfter(ctx)()
-	for !job.Done() {
-		job.progress = false
-		for _, m := range job.Ranks {
-			m.Cores[MPE].Turn(executor)
-			if concurrent, can := executor.(ConcurrentExecutor); can && m.Independent && !job.stopped {
-				m.runIndependent(concurrent)
-				continue
-			}
-			first := int(job.Seed % CPEs)
-			for rest := bits.RotateLeft64(m.started, -first); rest != 0; rest &= rest - 1 {
-				m.Cores[(bits.TrailingZeros64(rest)+first)%CPEs].Turn(executor)
-			}
-			m.countLastRound()
-		}
-		if !job.progress && !job.Done() {
-			job.stall()
-		}
-		if err := ctx.Err(); err != nil && !job.Done() {
-			return err
-		}
-	}
-	return nil
-}
-
 // countLastRound ends a rank whose MPE has exited, once its CPEs have had their time.
 func (m *Machine) countLastRound() {
 	if m.lastRounds > 0 {
@@ -313,6 +293,10 @@ func (c *Core) Turn(executor Executor) {
 	if c.State == Idle || c.stopped || c.Exited {
 		return
 	}
+	if c.lead != noLead {
+		c.endTurn(c.takeLead(executor))
+		return
+	}
 	if c.State == Blocked {
 		stage := c.Stage
 		if c.guarded(c.call); c.State != Ready || c.stopped || c.Exited {
@@ -320,11 +304,19 @@ func (c *Core) Turn(executor Executor) {
 			return
 		}
 	}
-	start := c.fresh
-	c.State, c.fresh = Ready, false
 	c.forgetUntagged()
+	c.endTurn(executor.Resume(c, c.beginTurn()))
+}
+
+// beginTurn reports whether it is the core's first.
+func (c *Core) beginTurn() (first bool) {
+	first, c.fresh, c.State = c.fresh, false, Ready
 	c.put64(c.Control+CoreDeadline, c.Cycles()+timeSlice)
-	if executor.Resume(c, start) {
+	return first
+}
+
+func (c *Core) endTurn(returned bool) {
+	if returned {
 		c.guarded(c.finish)
 	}
 	c.progress = c.progress || c.State != Spinning || c.spins < settleRounds
@@ -337,6 +329,7 @@ func (c *Core) finish() {
 	if c.IsMPE() {
 		c.Exit(int(int32(c.arg(0))))
 	}
+	c.Exclusive()
 	for _, lib := range c.Libraries {
 		if lib.Returned != nil {
 			lib.Returned(c)

@@ -31,7 +31,9 @@ const unsetPrefix = 0x7ffd_0000
 func UnsetWord(id OriginID) uint32 { return unsetPrefix | uint32(id) }
 
 // OriginID returns the number of an origin.
-func (job *Job) OriginID(o Origin) OriginID {
+func (c *Core) OriginID(o Origin) OriginID {
+	c.Exclusive()
+	job := c.Job
 	id, known := job.originIDs[o]
 	if !known {
 		if len(job.origins) < MaxOrigins {
@@ -52,36 +54,42 @@ func (c *Core) MakeUnset(p Pointer, size int64, origin OriginID) {
 	c.ChangeFlags(p, size, StoreClears, Unset)
 }
 
-func (job *Job) wordOrigin(word uint32) OriginID {
-	if id := word & (MaxOrigins - 1); word-id == unsetPrefix && int(id) < len(job.origins) {
-		return OriginID(id)
+func (c *Core) wordOrigin(word uint32) OriginID {
+	if id := word & (MaxOrigins - 1); word-id == unsetPrefix {
+		if c.Exclusive(); int(id) < len(c.origins) {
+			return OriginID(id)
+		}
 	}
 	return 0
 }
 
 // FloatOrigin returns the origin of x if it is an unset value, or else 0.
-func (job *Job) FloatOrigin(x float64) OriginID {
+func (c *Core) FloatOrigin(x float64) OriginID {
 	bits := math.Float64bits(x) &^ (1 << 63)
 	if !math.IsNaN(x) {
 		return 0
 	}
-	if id := job.wordOrigin(uint32(bits >> 32)); id != 0 {
+	if id := c.wordOrigin(uint32(bits >> 32)); id != 0 {
 		return id
 	}
-	return job.wordOrigin(0x7f80_0000 | uint32(bits>>29)&(1<<23-1)) // it was a float32
+	return c.wordOrigin(0x7f80_0000 | uint32(bits>>29)&(1<<23-1)) // it was a float32
 }
 
 // IntOrigin returns the origin of n if it is an unset value that was moved to
 // main memory, or else 0.
-func (m *Machine) IntOrigin(n int64) OriginID {
-	if high := uint32(n >> 32); !m.leakedUnset || high != 0 && high != uint32(n) {
+func (c *Core) IntOrigin(n int64) OriginID {
+	if high := uint32(n >> 32); !c.leakedUnset.Load() || high != 0 && high != uint32(n) {
 		return 0
 	}
-	return m.wordOrigin(uint32(n))
+	return c.wordOrigin(uint32(n))
 }
 
 // LeakUnset notes that unset bytes are being moved to main memory.
-func (m *Machine) LeakUnset() { m.leakedUnset = true }
+func (m *Machine) LeakUnset() {
+	if !m.leakedUnset.Load() { // a store would take the line from the other host cores
+		m.leakedUnset.Store(true)
+	}
+}
 
 // OriginAt returns the origin of the first unset byte in local memory, or 0.
 func (c *Core) OriginAt(p Pointer, size int64) OriginID {
@@ -107,7 +115,10 @@ func (c *Core) OriginAt(p Pointer, size int64) OriginID {
 // UseUnset reports that a value from origin decides something, such as "the
 // output". It does nothing if origin is 0.
 func (c *Core) UseUnset(id OriginID, what string) {
-	if id == 0 || int(id) >= len(c.origins) || c.origins[id].Reported {
+	if id == 0 {
+		return
+	}
+	if c.Exclusive(); int(id) >= len(c.origins) || c.origins[id].Reported {
 		return
 	}
 	origin := c.origins[id]

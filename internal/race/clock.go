@@ -76,6 +76,15 @@ func (d *Detector) NewPhase() {
 	}
 }
 
+// Phase identifies the current phase, and is never 0.
+func (d *Detector) Phase() uint64 { return d.floor + 1 }
+
+// Knows reports whether a tick of an actor's, as Now gave it, is ordered before
+// what t does next.
+func (d *Detector) Knows(t *Thread, actor int, time uint64) bool {
+	return time <= d.floor || time <= t.clock[actor]
+}
+
 // Now returns the thread's own tick. It changes with each Release.
 func (t *Thread) Now() uint64 { return t.clock[t.actor] }
 

@@ -70,6 +70,23 @@ type Span struct{ Offset, Size, Stride, Count int64 }
 // Bytes returns the Span of one piece.
 func Bytes(offset, size int64) Span { return Span{offset, size, 0, 1} }
 
+// Extend adds a piece to s, if the result is a Span, and reports whether it is.
+func (s *Span) Extend(piece Span) bool {
+	switch gap := piece.Offset - s.Offset; {
+	case piece.Count != 1:
+		return false
+	case s.Count == 1 && gap >= 0 && gap <= s.Size:
+		s.Size = max(s.Size, gap+piece.Size)
+	case piece.Size == s.Size && s.Count == 1 && gap > 0:
+		s.Stride, s.Count = gap, 2
+	case piece.Size == s.Size && s.Count > 1 && gap == s.Stride*s.Count:
+		s.Count++
+	default:
+		return false
+	}
+	return true
+}
+
 type deferredRead struct {
 	Span
 	reader cell
@@ -83,8 +100,8 @@ type run struct{ lo, hi, step int64 }
 // With stop set it records nothing from that conflict on, so that the same bytes
 // can be tried again one access at a time.
 func (d *Detector) Access(t *Thread, s *Shadow, span Span, site uint32, write, stop bool) (conflict Conflict, found bool) {
-	if s.phase != d.floor+1 {
-		s.phase, s.eager, s.written, s.deferred = d.floor+1, false, false, s.deferred[:0]
+	if s.phase != d.Phase() {
+		s.phase, s.eager, s.written, s.deferred = d.Phase(), false, false, s.deferred[:0]
 	}
 	me := t.cell(site)
 	if !s.eager {
@@ -146,7 +163,7 @@ func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop b
 // written in this phase. In any other it returns false, and does nothing. Being
 // short, it lets the host's cache misses on scattered cells overlap.
 func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, write bool) bool {
-	if s.phase != d.floor+1 || !s.written && (write || !s.eager) || size != 1<<(s.shift&63) || offset&(size-1) != 0 {
+	if s.phase != d.Phase() || !s.written && (write || !s.eager) || size != 1<<(s.shift&63) || offset&(size-1) != 0 {
 		return false
 	}
 	i, me, live := offset>>(s.shift&63), t.cell(site), d.firstLive()
@@ -183,8 +200,7 @@ func (d *Detector) Observe(t *Thread, s *Shadow, offset int64) {
 func (s *Shadow) postpone(r deferredRead) bool {
 	if n := len(s.deferred); n > 0 {
 		last := &s.deferred[n-1]
-		if last.reader == r.reader && last.Count+r.Count == 2 && r.Offset >= last.Offset && r.Offset <= last.Offset+last.Size {
-			last.Size = max(last.Size, r.Offset+r.Size-last.Offset)
+		if last.reader == r.reader && last.Extend(r.Span) {
 			return true
 		}
 		if int64(n) > 4096+s.Size/128 {

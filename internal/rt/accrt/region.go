@@ -70,9 +70,14 @@ func (r *region) start(c *machine.Core) {
 	for i := 5; i < c.NumArgs(); i++ {
 		r.args = append(r.args, c.Bits(i))
 	}
-	independent := c.Int(4) != 0 && r.survey.independent
+	sharing := machine.Interacting
+	if c.Int(4) != 0 {
+		if sharing = machine.Isolated; r.survey.independent {
+			sharing = machine.Independent
+		}
+	}
 	r.order = abi.Order(c.Int(3))
-	cores := r.coresFor(min(max(c.Int(2), 1), machine.CPEs), independent)
+	cores := r.coresFor(min(max(c.Int(2), 1), machine.CPEs), sharing)
 	r.pos, r.cpes = c.Pos(), math.MaxUint64>>(machine.CPEs-cores)
 	r.passed, r.scalars = 0, append(r.scalars[:0], make([]scalarHistory, len(r.Variables))...)
 	c.Region, c.NameIteration = r.pos, r
@@ -82,7 +87,9 @@ func (r *region) start(c *machine.Core) {
 	for _, o := range r.survey.quiet {
 		c.MakeQuiet(o)
 	}
-	c.Independent = independent && cores > 1 && (r.work == 0 || r.work >= smallRegion)
+	if cores > 1 && (r.work == 0 || r.work >= smallRegion) {
+		c.Sharing = sharing
+	}
 	r.survey.quiet, r.survey.independent = r.survey.quiet[:0], false
 }
 
@@ -92,11 +99,11 @@ const smallRegion, largeRegion = 300_000, 50_000_000
 
 // coresFor returns how many cores stand for the region's CPEs. It never depends
 // on the host, so that a run is the same everywhere.
-func (r *region) coresFor(cpes int64, independent bool) int64 {
+func (r *region) coresFor(cpes int64, sharing machine.Sharing) int64 {
 	switch {
 	case r.order == abi.Cyclic:
 		return cpes
-	case !independent:
+	case sharing == machine.Interacting, sharing == machine.Isolated && (r.order == abi.Rounds || r.work > 0 && r.work < smallRegion):
 		return 2 // so that what every CPE reads before the loop can race with its iterations
 	case r.order == abi.Rounds || r.work > 0 && r.work < smallRegion:
 		return 1

@@ -18,7 +18,7 @@ const (
 	csrSendFull    = 0x36
 )
 
-func (t table) addInstructions() {
+func (t table) addStatus() {
 	cycles := func(c call) { c.ReturnInt(c.Cycles()) }
 	t.addC("__asm_rtc", anyCore, cycles)
 	t.addCRTS("time_cycle", proCore, cycles)
@@ -26,7 +26,9 @@ func (t table) addInstructions() {
 	t.addC("__asm_rcsr", cpeOnly, readStatus)
 	// Every core's accesses take effect in order here, so a fence has nothing to do.
 	t.addC("__asm_memb", anyCore, func(c call) { c.Fruitless() })
+}
 
+func (t table) addInstructions() {
 	for suffix, bus := range map[string]cpe.Bus{"r": cpe.RowBus, "c": cpe.ColumnBus} {
 		t["__asm_put"+suffix] = func(c *machine.Core) {
 			oldCPE.check(c)
@@ -63,6 +65,9 @@ func readStatus(c call) {
 		c.ReturnInt(c.Cycles())
 		return
 	case csrRowEmpty, csrColumnEmpty:
+		if c.AwaitTurn() {
+			return
+		}
 		if cpe.Pending(c.Core, cpe.Bus(number-csrRowEmpty)) == 0 {
 			value = 1
 		}

@@ -8,6 +8,7 @@ package athread
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"swsim/dma"
@@ -17,20 +18,29 @@ import (
 
 // Library returns the entry points of both chips.
 func Library() machine.Library {
-	t := table{}
+	private := table{}
+	private.addQueries()
+	private.addHeap()
+	private.addDMA()
+	private.addDescriptors()
+	private.addProDMA()
+	private.addStatus()
+	t := maps.Clone(private)
 	t.addThreads()
-	t.addHeap()
-	t.addDMA()
-	t.addDescriptors()
 	t.addBarriers()
 	t.addInstructions()
 	t.addAtomics()
-	t.addProDMA()
 	t.addRMA()
 	t.addCollectives()
 	t.addRefusals()
 	lib := dma.Library()
-	lib.Functions, lib.Start, lib.Finish = t, start, noteLeaks
+	startDMA := lib.Start
+	lib.Functions, lib.Finish = t, noteLeaks
+	lib.Private = func(name string) bool { return private[name] != nil }
+	lib.Start = func(m *machine.Machine) {
+		startDMA(m)
+		start(m)
+	}
 	amend := lib.Finding
 	lib.Finding = func(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
 		softenSharedPointer(c, f, a)

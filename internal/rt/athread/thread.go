@@ -125,6 +125,9 @@ func (t table) addThreads() {
 			threadsOf(c.Machine).count = int(n)
 		}
 	})
+}
+
+func (t table) addQueries() {
 	query := func(name string, u use, answer func(c call) int64) {
 		t.add(name, u, func(c call) {
 			c.Fruitless()

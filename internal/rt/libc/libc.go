@@ -10,9 +10,11 @@ package libc
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"swsim/internal/diag"
 	"swsim/internal/machine"
+	"swsim/internal/rt/pure"
 )
 
 type functions = map[string]machine.Function
@@ -44,7 +46,12 @@ func Library() machine.Library {
 	} {
 		maps.Copy(all, group)
 	}
-	return machine.Library{Functions: all, Start: start, Finish: finish}
+	return machine.Library{Functions: all, Private: isPrivate, Start: start, Finish: finish}
+}
+
+// isPrivate names the functions that kernels call in their loops, which keep no state.
+func isPrivate(name string) bool {
+	return pure.Is(name) || slices.Contains([]string{"memcpy", "memmove", "__memmove", "memset", "memcmp"}, name)
 }
 
 func start(m *machine.Machine) {
