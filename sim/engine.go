@@ -151,7 +151,7 @@ func (e *engine) fail(c *machine.Core, err error) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	e.failure = fmt.Errorf("running %s near %s: %w", c, c.Pos(), err)
-	c.Abandon()
+	c.Halt()
 }
 
 // Resume implements machine.Executor. A core that never waits borrows a thread

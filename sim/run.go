@@ -53,9 +53,9 @@ func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 			config.Progress(c.Cycles())
 		}
 	}
-	// The caller's libraries have state of their own, which would not start again.
 	usesCPEs := slices.ContainsFunc(p.Image.Funcs, func(f *ir.Func) bool { return f.Side == ir.CPE })
-	if usesCPEs && config.Order != InOrder && len(config.Libraries) == 0 && config.Profile == nil {
+	keepsState := config.Profile != nil || slices.ContainsFunc(config.Libraries, func(lib machine.Library) bool { return !lib.Restartable })
+	if usesCPEs && !keepsState && config.Order != InOrder {
 		s.Speculation = &machine.Speculation{CanRestart: r.journal.IsWhole, Eager: config.Order == OutOfOrder}
 	}
 	for restarts := 0; ; restarts++ {

@@ -232,5 +232,5 @@ func (c *Core) RecursionTooDeep() {
 	})
 }
 
-// Abandon ends the job without a finding, after a failure of swsim itself.
-func (c *Core) Abandon() { c.halt() }
+// Abandon ends the job without a finding. No other core may be running.
+func (job *Job) Abandon() { job.stopped = true }

@@ -13,6 +13,9 @@ type Library struct {
 	// they are given. Cores may be in those, and in Flagged and InFlight, at the same
 	// time: see Core.Exclusive, Core.AwaitTurn and Core.Entangle.
 	Private func(name string) bool
+	// Restartable says that a job can take the place of one that is spoiled, since the
+	// library keeps nothing that Start does not renew.
+	Restartable bool
 
 	// Start runs before main, and Finish when a rank exits or the job is stopped.
 	Start, Finish func(m *Machine)

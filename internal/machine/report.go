@@ -46,12 +46,12 @@ func (c *Core) Stop(fault Fault) {
 	} else {
 		c.Job.Fault = &fault
 	}
-	c.halt()
+	c.Halt()
 	panic(stop{})
 }
 
-// halt stops the job, as soon as no other core is running.
-func (c *Core) halt() {
+// Halt stops the job, as soon as no other core is running.
+func (c *Core) Halt() {
 	if c.mode == inTurn {
 		c.stopped = true
 	} else {
@@ -82,7 +82,7 @@ func (c *Core) Exit(status int) {
 // Abort ends every rank with an exit status. It does not return.
 func (c *Core) Abort(status int) {
 	c.Entangle()
-	c.halt()
+	c.Halt()
 	c.Exit(status)
 }
 

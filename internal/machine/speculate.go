@@ -105,7 +105,7 @@ func (c *Core) noteRace() {
 
 func (c *Core) spoil() {
 	c.spoiled.Store(true)
-	c.halt()
+	c.Halt()
 	panic(stop{})
 }
 
