@@ -17,16 +17,30 @@ type access struct {
 }
 
 func (f *function) load(r *ir.Ref) {
-	switch linear, isLinear := r.Ptr.(*instrument.Linear); {
-	case f.InRegister(r):
+	if f.InRegister(r) {
 		f.getRegister(r)
 		f.noteRegister(r)
-	case isLinear:
-		f.expr(ir.Get(linear.Var))
-		f.Memory(loadOps[r.Scalar], r.Offset)
-	default:
-		f.place(access{ref: r, size: r.Scalar.Size()})
-		f.Memory(loadOps[r.Scalar], 0)
+	} else {
+		f.Memory(loadOps[r.Scalar], f.placeToLoad(r))
+	}
+}
+
+// placeToLoad pushes a place in linear memory, and returns the offset of r from it.
+func (f *function) placeToLoad(r *ir.Ref) (offset int64) {
+	if instrument.IsLinear(r) {
+		f.linearPlace(r)
+		return r.Offset
+	}
+	f.place(access{ref: r, size: r.Scalar.Size()})
+	return 0
+}
+
+// linearPlace pushes the place of a Linear access, without its offset.
+func (f *function) linearPlace(r *ir.Ref) {
+	linear := r.Ptr.(*instrument.Linear)
+	if f.expr(ir.Get(linear.Var)); linear.Ahead != nil {
+		f.expr(linear.Ahead)
+		f.Op(wasm.I32Add)
 	}
 }
 
@@ -41,8 +55,8 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 		return
 	}
 	stored, offset := &local{f.spill(wasmType(r.Scalar)), r.Scalar.Value()}, int64(0)
-	if linear, isLinear := r.Ptr.(*instrument.Linear); isLinear {
-		f.expr(ir.Get(linear.Var))
+	if instrument.IsLinear(r) {
+		f.linearPlace(r)
 		offset = r.Offset
 	} else {
 		f.place(access{ref: r, size: r.Scalar.Size(), write: true, value: stored})
@@ -140,74 +154,16 @@ func (f *function) place(a access) {
 	} else if site.Integer {
 		traps = machine.IntLoadTraps
 	}
-	inside, view := f.staysInside(a), f.views[viewVariable(a.ref)]
-	if f.compact || f.crowded || a.block != nil || a.touch && a.size > 8 || !inside && view == nil || site.Polls {
-		f.checkOutOfLine(a, site, &r, traps)
-		return
+	check := inlineCheck{function: f, access: a, site: site, evaluated: &r, traps: traps, inside: f.staysInside(a)}
+	if a.size == a.ref.Scalar.Size() {
+		check.window = f.windowOf(a.ref)
 	}
-	done, slow := f.Block(wasm.I32), f.Block(wasm.None)
-	needsSlow := false
-	toSlow := func() {
-		if f.giveUp != nil {
-			f.leaveIf(*f.giveUp)
-		} else {
-			f.leaveIf(slow)
-			needsSlow = true
-		}
-	}
-	for _, x := range r.Index {
-		if x.Extent == nil {
-			continue
-		}
-		outside := ir.Bin(ir.GeU, ir.Bin(ir.Sub, x.Sub, x.Lower), x.Extent)
-		if n, isConst := ir.IntValue(outside); !isConst || n != 0 {
-			f.expr(outside)
-			toSlow()
-		}
-	}
-	f.expr(f.address(&r))
-	p := f.spill(wasm.I64)
-	if site.Align > 1 && (!inside || a.ref.Align > 0 || !isAligned(a.ref, site.Align)) {
-		f.Get(p)
-		f.Op(wasm.I32WrapI64)
-		f.with32(wasm.I32And, site.Align-1)
-		toSlow()
-	}
-	switch {
-	case !inside:
-		f.Get(p, view.start)
-		f.Op(wasm.I64Sub)
-		f.Get(view.limit)
-		f.with64(wasm.I64Add, 8-a.size)
-		f.Op(wasm.I64GeU)
-		toSlow()
-	case f.isLocal(a.ref.Var):
-	case f.hasCPECode:
-		f.expr(base)
-		f.entryOf()
-		f.isQuiet()
-		f.Op(wasm.I32Eqz)
-		toSlow()
-	}
-	if f.Get(p); inside && f.isLocal(a.ref.Var) {
-		f.localPlace()
-		if place := f.tee(wasm.I32); !a.touch {
-			f.hasFlags(place, a.size, traps)
-			if toSlow(); a.write {
-				f.clearFlags(place, a.size)
-			}
-		}
-	} else {
-		f.Op(wasm.I32WrapI64)
-	}
-	f.Br(done)
-	f.End()
-	if needsSlow {
+	hasInline := check.inside || check.window != nil || f.hot && f.Debugging == nil
+	if f.compact || f.crowded || a.block != nil || a.touch && a.size > 8 || !hasInline || site.Polls {
 		f.checkOutOfLine(a, site, &r, traps)
 	} else {
-		f.Op(wasm.Unreachable)
+		check.generate()
 	}
-	f.End()
 }
 
 func (f *function) addressOperand(e ir.Expr) ir.Expr {
@@ -287,14 +243,4 @@ func (f *function) staysInside(a access) bool {
 		end += (extent - 1) * stride
 	}
 	return end <= room
-}
-
-// isAligned reports whether every element of a named variable that r can select is aligned.
-func isAligned(r *ir.Ref, align int64) bool {
-	bits := r.Offset + r.Var.Offset
-	for _, x := range r.Index {
-		stride, _ := ir.IntValue(x.Stride)
-		bits |= stride
-	}
-	return bits&(align-1) == 0
 }

@@ -12,6 +12,12 @@ import (
 
 // rarely pops a truth value, and generates code for the rare case that it is true.
 func (c emitter) rarely(generate func()) {
+	if c.terse {
+		c.If(wasm.None)
+		generate()
+		c.End()
+		return
+	}
 	cond := c.spill(wasm.I32)
 	done, rare := c.Block(wasm.None), c.Block(wasm.None)
 	c.Get(cond)
@@ -31,7 +37,13 @@ func (c emitter) rarelyNot(generate func()) {
 }
 
 // leaveIf is BrIf for a jump that is seldom taken, to a label that has others.
-func (c emitter) leaveIf(label wasm.Label) { c.rarely(func() { c.Br(label) }) }
+func (c emitter) leaveIf(label wasm.Label) {
+	if c.terse {
+		c.BrIf(label)
+	} else {
+		c.rarely(func() { c.Br(label) })
+	}
+}
 
 // withoutNots returns cond without the operators that only turn it round or make
 // it 0 or 1, and what it must then be for the original to be sense.

@@ -119,12 +119,12 @@ const largeProgram = 10_000
 
 // prepare yields the prepared functions in order, working ahead on all host cores.
 func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *instrument.Func] {
-	own, options, size := map[string]*ir.Func{}, g.Options.Options, 0
+	own, size := map[string]*ir.Func{}, 0
 	for _, f := range funcs {
 		own[f.Name] = f
 		ir.Walk(f.Body, func(ir.Stmt) bool { size++; return true })
 	}
-	options.Lean = size > largeProgram
+	g.Lean = size > largeProgram
 	return func(yield func(int, *instrument.Func) bool) {
 		const ahead = 64
 		results := make([]func() *instrument.Func, len(funcs))
@@ -133,7 +133,7 @@ func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *instrument.Func] {
 				f := funcs[started]
 				// A panic comes back from each call of the function, so the caller sees it.
 				result := sync.OnceValue(func() *instrument.Func {
-					return instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, options)
+					return instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, g.Options.Options)
 				})
 				results[started] = result
 				go func() {
@@ -216,7 +216,7 @@ func (g *generator) defineTable() {
 }
 
 func (g *generator) thunk(i int) *wasm.Code {
-	f, c := g.image.Funcs[i], emitter{wasm.NewCode(wasm.I32, wasm.I32)}
+	f, c := g.image.Funcs[i], emitter{Code: wasm.NewCode(wasm.I32, wasm.I32)}
 	if f.Variadic {
 		g.diags.Errorf(diag.Unsupported, f.Pos, "taking the address of the variadic function %s is not supported", f.Display)
 	}

@@ -36,7 +36,7 @@ func (g *generator) startDebugBuild() {
 	again := g.module.Import(HostModule, HostAgain, g.module.Signature([]wasm.Type{wasm.I32, wasm.I32}, []wasm.Type{wasm.I32}))
 	g.hasCPECode = true // so that every access looks for a watcher
 	g.host = g.module.Declare(g.thunkSignature)
-	c := emitter{wasm.NewCode(wasm.I32, wasm.I32)}
+	c := emitter{Code: wasm.NewCode(wasm.I32, wasm.I32)}
 	repeat := c.Loop()
 	c.Get(core, 1)
 	c.Call(again)
@@ -45,7 +45,7 @@ func (g *generator) startDebugBuild() {
 	g.module.Define(g.host, c.Code)
 
 	serve := g.module.Declare(g.module.Signature([]wasm.Type{wasm.I32}, nil))
-	c = emitter{wasm.NewCode(wasm.I32)}
+	c = emitter{Code: wasm.NewCode(wasm.I32)}
 	repeat = c.Loop()
 	c.Get(core)
 	c.I32(0)

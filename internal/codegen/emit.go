@@ -10,7 +10,10 @@ import (
 const core wasm.Local = 0
 
 // An emitter writes code, with shorthands for the control block.
-type emitter struct{ *wasm.Code }
+type emitter struct {
+	*wasm.Code
+	terse bool // few blocks matter more than fast branches
+}
 
 func (c emitter) loadCore(op wasm.Op, field int64) {
 	c.Get(core)

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"math"
 	"math/bits"
 
 	"swsim/internal/instrument"
@@ -110,7 +111,9 @@ func (f *function) operation(e ir.Expr, operand func(ir.Expr)) {
 	case *instrument.Unwatched:
 		f.unwatched(e)
 	case *instrument.Holds:
-		f.unlessUnset(e.Cond)
+		if f.unlessUnset(e.Cond); f.anyUnset(e.Inputs) {
+			f.Op(wasm.I32Eqz, wasm.I32And)
+		}
 	default:
 		panic("codegen: unknown expression")
 	}
@@ -162,8 +165,12 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 	case e.Op >= ir.Div && e.Op <= ir.RemU:
 		f.divide(e)
 		return
+	case e.Op == ir.Mul && n == -1:
+		e = &ir.Binary{Op: ir.Sub, X: ir.Zero(t), Y: e.X}
 	case e.Op == ir.Mul && n > 1 && n&(n-1) == 0:
 		e = &ir.Binary{Op: ir.Shl, X: e.X, Y: ir.IntOf(t, int64(bits.TrailingZeros64(uint64(n))))}
+	case e.Op == ir.Add && n < 0 && n != math.MinInt64: // wazero puts no negative constant in an instruction
+		e = &ir.Binary{Op: ir.Sub, X: e.X, Y: ir.IntOf(t, -n)}
 	case e.Op == ir.And && isMask:
 		// A mask may drop just the unset bits, as when a bit-field is assigned.
 		operand = func(e ir.Expr) { f.ignoringUnset(func() { f.expr(e) }) }

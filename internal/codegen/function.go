@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"cmp"
-	"slices"
 
 	"swsim/internal/diag"
 	"swsim/internal/instrument"
@@ -28,13 +27,19 @@ type function struct {
 	exit      wasm.Label
 	results   []wasm.Local
 	sites     map[siteKey]*machine.Site
-	views     map[*ir.Var]*view // of the loop at hand, or nil
+	views     // of the loop at hand
 	countdown *countdown
 	debug     debugFrame
-	compact   bool        // the code at hand seldom runs, so it should be short rather than fast
 	giveUp    *wasm.Label // where to go, if set, in place of any check that is not inline
-	crowded   bool        // the function or innermost loop at hand is too long for inline checks
+	style
 	unsetTracking
+}
+
+// A style says how much code the statements at hand are worth.
+type style struct {
+	hot     bool // they may well run often
+	compact bool // they seldom run, so they should be short rather than fast
+	crowded bool // their function or innermost loop is too long for inline checks
 }
 
 // A register is a scalar part of a variable.
@@ -56,7 +61,7 @@ type siteKey struct {
 
 func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.Code {
 	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos,
-		Func: prepared, emitter: emitter{wasm.NewCode(paramTypes(source)...)},
+		Func: prepared, emitter: emitter{Code: wasm.NewCode(paramTypes(source)...)},
 		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*machine.Site{}, unsetTracking: newUnsetTracking()}
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
@@ -83,7 +88,8 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 		f.addCycles(ir.Int64(f.Cycles + 1))
 	}
 	f.exit = f.Block(wasm.None)
-	f.crowded = f.isCrowded(f.Body)
+	f.crowded, f.hot = f.isCrowded(f.Body), !f.Lean && f.callsItself()
+	f.terse = f.crowded || f.Lean && !f.onCPE
 	f.block(f.Body)
 	if f.End(); f.Debugging != nil {
 		f.leaveDebugFrame()
@@ -113,6 +119,15 @@ func (f *function) isCrowded(body []ir.Stmt) bool {
 		}
 	})
 	return checks > maxInlineChecks
+}
+
+func (f *function) callsItself() (found bool) {
+	ir.Walk(f.Body, func(s ir.Stmt) bool {
+		call, isCall := s.(*ir.Call)
+		found = found || isCall && call.Func == f.Name
+		return !found
+	})
+	return found
 }
 
 func hasCalls(body []ir.Stmt) (found bool) {
@@ -179,7 +194,9 @@ func (f *function) callHost(site machine.Site, args ...ir.Expr) {
 }
 
 func (f *function) storeArgs(settled []ir.Expr) {
-	for i, arg := range slices.Backward(settled) { // see reach
+	f.Get(core)
+	f.reach(argField(len(settled)))
+	for i, arg := range settled {
 		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
 	}
 }

@@ -49,7 +49,7 @@ func (g *generator) helper(h helper) uint32 {
 	case unsetHelper:
 		params, results, body = append(params, wasm.I32), nil, emitter.makeUnset
 	}
-	c := emitter{wasm.NewCode(params...)}
+	c := emitter{Code: wasm.NewCode(params...)}
 	body(c)
 	g.helpers[h] = g.module.Declare(g.module.Signature(params, results))
 	g.module.Define(g.helpers[h], c.Code)
@@ -75,6 +75,8 @@ func (g *generator) dispatch(c emitter) {
 
 // outsideObject pushes whether size bytes at p leave the object whose entry is given.
 func (c emitter) outsideObject(p, entry wasm.Local, size func()) {
+	c.Get(entry)
+	c.reach(machine.ObjectTable + machine.ObjectDecl)
 	c.Get(p, entry)
 	c.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectStart)
 	c.Op(wasm.I64Sub)
@@ -106,7 +108,7 @@ func (g *generator) check(c emitter, h helper) {
 			position := c.tee(wasm.I64)
 			c.Get(position, sub+2)
 			c.Op(wasm.I64GeU)
-			c.BrIf(slow)
+			c.leaveIf(slow)
 			c.Get(sub + 3)
 			c.Op(wasm.I64Mul, wasm.I64Add)
 		}
@@ -115,12 +117,12 @@ func (g *generator) check(c emitter, h helper) {
 		c.entryOf()
 		entry := c.spill(wasm.I32)
 		c.outsideObject(p, entry, func() { c.I64(h.size) })
-		c.BrIf(slow)
+		c.leaveIf(slow)
 		if h.align > 1 {
 			c.Get(p)
 			c.Op(wasm.I32WrapI64)
 			c.with32(wasm.I32And, h.align-1)
-			c.BrIf(slow)
+			c.leaveIf(slow)
 		}
 		if h.onCPE {
 			c.isLocal(p)
@@ -130,7 +132,7 @@ func (g *generator) check(c emitter, h helper) {
 			place := c.spill(wasm.I32)
 			if !h.touch {
 				c.hasFlags(place, h.size, h.traps)
-				c.BrIf(slow)
+				c.leaveIf(slow)
 				if h.write {
 					c.clearFlags(place, h.size)
 				}
@@ -148,7 +150,7 @@ func (g *generator) check(c emitter, h helper) {
 		} else {
 			if g.Debug {
 				c.mustNotLog()
-				c.BrIf(slow)
+				c.leaveIf(slow)
 			}
 			c.logAccess(h, site, p, entry, bits, firstIndex, slow)
 		}
@@ -157,6 +159,8 @@ func (g *generator) check(c emitter, h helper) {
 		c.Op(wasm.I32WrapI64, wasm.Return)
 		c.End()
 	}
+	c.Get(core)
+	c.reach(argField(3 + 4*h.rank))
 	for i := range wasm.Local(3 + 4*h.rank) {
 		c.storeCore(wasm.I64Store, argField(int(i)), func() {
 			switch {

@@ -25,6 +25,7 @@ type target struct {
 // block generates a list of statements. Each label in it ends a block that
 // opens at the start of the list.
 func (f *function) block(body []ir.Stmt) {
+	body, stages := withStages(body)
 	var labels []*ir.Label
 	at := map[*ir.Label]int{}
 	for i, s := range body {
@@ -61,6 +62,14 @@ func (f *function) block(body []ir.Stmt) {
 		f.Get(shared.state)
 		f.BrTable(entries)
 		f.End()
+	} else if len(stages) > 0 {
+		entries = []wasm.Label{f.Block(wasm.None)}
+		for _, stage := range stages {
+			entries = append(entries, f.labels[stage].block)
+		}
+		f.I32(0)
+		f.BrTable(entries)
+		f.End()
 	}
 	for _, s := range body {
 		f.statement(s)
@@ -68,6 +77,31 @@ func (f *function) block(body []ir.Stmt) {
 	if jumpsBack {
 		f.End()
 	}
+}
+
+// stageSize is the number of statements between the stages of a long list.
+const stageSize = 128
+
+// withStages returns body with a label after every so many statements, and those.
+// wazero takes time for each block in proportion to the branches on the only way
+// there. A jump from the start to each stage, which is never taken, keeps that short.
+func withStages(body []ir.Stmt) (staged []ir.Stmt, stages []*ir.Label) {
+	if len(body) < 16 {
+		return body, nil
+	}
+	size := 0
+	for i, s := range body {
+		if size >= stageSize {
+			stage := new(ir.Label)
+			staged, stages, size = append(staged, stage), append(stages, stage), 0
+		}
+		staged = append(staged, s)
+		ir.Walk(body[i:i+1], func(ir.Stmt) bool { size++; return true })
+	}
+	if len(stages) < 4 {
+		return body, nil
+	}
+	return staged, stages
 }
 
 func (f *function) jump(label *ir.Label) {
@@ -93,10 +127,7 @@ func (f *function) statement(s ir.Stmt) {
 	case *ir.If:
 		f.ifStatement(s)
 	case *ir.For:
-		outer := f.compact
-		f.compact = outer || f.Fallbacks[s] && f.Debugging == nil
 		f.inLoop(s, func() { f.forLoop(s) })
-		f.compact = outer
 	case *ir.Loop:
 		f.inLoop(s, func() {
 			again := f.Loop()
@@ -165,10 +196,19 @@ func (f *function) statement(s ir.Stmt) {
 }
 
 func (f *function) inLoop(loop ir.Stmt, generate func()) {
-	outer := f.crowded
-	f.crowded = outer && f.isCrowded([]ir.Stmt{loop})
-	f.withViews(loop, func() { f.withCountdown(loop, generate) })
-	f.crowded = outer
+	body, outer, wasTerse := []ir.Stmt{loop}, f.style, f.terse
+	counted, _ := loop.(*ir.For)
+	f.style = style{compact: outer.compact || f.Fallbacks[counted] && f.Debugging == nil, crowded: outer.crowded && f.isCrowded(body), hot: !f.Lean}
+	f.terse = f.compact || f.crowded || f.Lean && !f.onCPE
+	if hasCalls(body) {
+		generate()
+	} else {
+		places := func(visit func(*ir.Ref, ir.Use)) {
+			ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { visit(r, use) })
+		}
+		f.withViews(places, func() { f.withCountdown(loop, generate) })
+	}
+	f.style, f.terse = outer, wasTerse
 }
 
 // search jumps to the case that holds a value, by bisection, or falls through.

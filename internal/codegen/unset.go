@@ -21,6 +21,8 @@ type unsetTracking struct {
 	originIDs map[*ir.Var]machine.OriginID
 	// gather, if set, receives the origin of any unset operand of the expression at hand.
 	gather *wasm.Local
+	// allSet says that the code at hand is reached only with values that are set.
+	allSet bool
 }
 
 func newUnsetTracking() unsetTracking {
@@ -159,7 +161,7 @@ func (f *function) originOf(r *ir.Ref) wasm.Local {
 
 // mayBeUnset reports whether an unset integer may go into the value of e.
 func (f *function) mayBeUnset(e ir.Expr) (may bool) {
-	if !f.onCPE {
+	if !f.onCPE || f.allSet {
 		return false
 	}
 	ir.Inspect(e, func(e ir.Expr) bool {
@@ -280,6 +282,19 @@ func (f *function) decidingOr(what string, e, standIn ir.Expr) {
 		f.Get(origin)
 		f.Op(wasm.I32Eqz, wasm.Select)
 	}
+}
+
+// anyUnset pushes whether one of some registers is unset, if it reports that one may be.
+func (f *function) anyUnset(registers []*ir.Ref) (may bool) {
+	for _, r := range registers {
+		if f.suspect[r.Var] && !r.Scalar.IsFloat() {
+			if f.Get(f.originOf(r)); may {
+				f.Op(wasm.I32Or)
+			}
+			may = true
+		}
+	}
+	return may
 }
 
 // passOn pushes a value for another function, which may well not use it.

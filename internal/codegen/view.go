@@ -1,81 +1,196 @@
 package codegen
 
 import (
+	"maps"
+
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/poly"
 	"swsim/internal/wasm"
 )
 
-// A view is the window of an object that needs no check but its bounds. A loop
-// without calls looks it up once for each pointer that it does not change.
-type view struct {
-	start wasm.Local
-	// limit is the size less 7, so that an access of n bytes must start below limit+8-n.
-	limit wasm.Local
+// views holds what a loop without calls has looked up beforehand, for the pointers
+// that it does not change and the static variables that it uses.
+type views struct {
+	objects map[*ir.Var]*view
+	windows map[windowKey]*window
+	quiet   map[*ir.Global]wasm.Local
 }
 
-// viewVariable returns the register that holds the pointer that r starts from, or nil.
-func viewVariable(r *ir.Ref) *ir.Var {
+// A view is the object of a pointer. Its size is in one of the two, and the other
+// is 0; both are if the object is tracked.
+type view struct{ start, quietSize, localSize ir.Expr }
+
+// A window is the part of an object where one kind of access is in bounds and aligned.
+// A number must be below quiet, or else, for local memory, below local. That is the
+// bytes from start, or without a start the position in the access's one dimension.
+type window struct {
+	start, quiet, local ir.Expr
+	aligns              bool // if not, each access must test its alignment
+}
+
+type windowKey struct {
+	pointer     *ir.Var
+	size, align int64
+	// Only for positions.
+	offset, stride int64
+	extent         string
+}
+
+// maxWindows bounds the values that must be kept through a loop.
+const maxWindows = 32
+
+// keyOf returns the key of the window in bytes for r, and of that in positions if there can be one.
+func (f *function) keyOf(r *ir.Ref) (inBytes, inPositions windowKey) {
 	if r.Base() == nil {
-		return nil
+		return inBytes, inPositions
 	}
-	return ir.VarOf(r.Base())
+	inBytes = windowKey{pointer: ir.VarOf(r.Base()), size: r.Scalar.Size(), align: f.Alignment(r)}
+	if !stepsAligned(r, 0, inBytes.align) {
+		inBytes.align = 1
+	} else if len(r.Index) == 1 && r.Index[0].Extent != nil {
+		if stride, _ := ir.IntValue(r.Index[0].Stride); stride > 0 {
+			inPositions = inBytes
+			inPositions.offset, inPositions.stride, inPositions.extent = r.Offset, stride, poly.Key(r.Index[0].Extent)
+		}
+	}
+	return inBytes, inPositions
 }
 
-func (f *function) withViews(loop ir.Stmt, generate func()) {
-	body := []ir.Stmt{loop}
-	if f.compact || f.crowded || hasCalls(body) || f.Debugging != nil && !f.debug.inFast { // a stop may set a watchpoint
+// stepsAligned reports whether every element that r can select is aligned if its base is, with start added.
+func stepsAligned(r *ir.Ref, start, align int64) bool {
+	bits := r.Offset + start
+	for _, x := range r.Index {
+		stride, isConst := ir.IntValue(x.Stride)
+		if bits |= stride; !isConst {
+			bits |= 1
+		}
+	}
+	return bits&(align-1) == 0
+}
+
+func (f *function) windowOf(r *ir.Ref) *window {
+	inBytes, inPositions := f.keyOf(r)
+	if w := f.windows[inPositions]; w != nil {
+		return w
+	}
+	return f.windows[inBytes]
+}
+
+// withViews generates a loop without calls. places visits those that it uses.
+func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate func()) {
+	if f.compact || f.crowded || f.Debugging != nil && !f.debug.inFast { // a stop may set a watchpoint
 		generate()
 		return
 	}
-	outer, views := f.views, map[*ir.Var]*view{}
-	changed := map[*ir.Var]bool{}
-	var pointers []*ir.Var
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
-		changed[r.Var] = changed[r.Var] || use == ir.Write
-		if v := viewVariable(r); v != nil && use != ir.Address && v.Storage == ir.Auto && !f.InMemory[v] {
-			pointers = append(pointers, v)
+	outer, changed := f.views, map[*ir.Var]bool{}
+	f.views = views{map[*ir.Var]*view{}, map[windowKey]*window{}, map[*ir.Global]wasm.Local{}}
+	maps.Copy(f.objects, outer.objects)
+	maps.Copy(f.windows, outer.windows)
+	maps.Copy(f.quiet, outer.quiet)
+	places(func(r *ir.Ref, use ir.Use) { changed[r.Var] = changed[r.Var] || use == ir.Write })
+	isInvariant := func(e ir.Expr) bool {
+		ok := f.IsCheap(e)
+		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
+		return ok
+	}
+	places(func(r *ir.Ref, use ir.Use) {
+		switch {
+		case use == ir.Address || f.InRegister(r) || r.Scalar == ir.Void || len(f.windows)+len(f.quiet) >= len(outer.windows)+len(outer.quiet)+maxWindows:
+		case r.Base() == nil:
+			f.lookUpStatic(r.Var)
+		case ir.VarOf(r.Base()) != nil && isInvariant(r.Base()) && f.windowOf(r) == nil:
+			key, inPositions := f.keyOf(r)
+			if inPositions.pointer != nil && isInvariant(r.Index[0].Extent) {
+				key = inPositions
+			}
+			f.ignoringUnset(func() { f.windows[key] = f.openWindow(key, r) })
 		}
 	})
-	for _, v := range pointers {
-		if changed[v] || views[v] != nil {
-			continue
-		}
-		if views[v] = outer[v]; views[v] == nil {
-			views[v] = f.lookUpView(v)
-		}
-	}
-	f.views = views
 	generate()
 	f.views = outer
 }
 
-func (f *function) lookUpView(pointer *ir.Var) *view {
-	f.Get(f.register(ir.VarRef(pointer, f.pos)))
+func (f *function) lookUpStatic(v *ir.Var) {
+	if _, known := f.quiet[v.Global]; !known && v.Storage == ir.Static && f.hasCPECode && !f.isLocal(v) {
+		f.testQuiet(ir.IntOf(ir.Ptr, int64(f.staticStart(v.Global))))
+		f.quiet[v.Global] = f.spill(wasm.I32)
+	}
+}
+
+// testQuiet pushes whether the object of a pointer is quiet.
+func (f *function) testQuiet(pointer ir.Expr) {
+	if bits, isConst := ir.IntValue(pointer); isConst {
+		f.I32(bits >> machine.AddressBits & (machine.MaxObjects - 1) << machine.ObjectShift)
+	} else {
+		f.expr(pointer)
+		f.entryOf()
+	}
+	f.isQuiet()
+}
+
+func (f *function) viewOf(pointer *ir.Var) *view {
+	if f.objects[pointer] != nil {
+		return f.objects[pointer]
+	}
+	f.expr(ir.Get(pointer))
+	p := f.tee(wasm.I64)
 	f.entryOf()
 	entry := f.tee(wasm.I32)
-	f.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectSize)
-	size := f.spill(wasm.I64)
-	// An object that will not do gets a window at an address that no pointer has.
-	f.Get(size)
-	f.with64(wasm.I64GeS, 8)
-	f.Get(entry)
 	f.isQuiet()
-	f.Op(wasm.I32And)
-	usable := f.spill(wasm.I32)
-	f.Get(entry)
-	f.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectStart)
-	f.I64(-1 << 62)
-	f.Get(usable)
-	f.Op(wasm.Select)
-	start := f.spill(wasm.I64)
-	f.Get(size)
-	f.with64(wasm.I64Sub, 7)
+	quiet := &local{f.spill(wasm.I32), ir.I32}
+	field := func(offset int64) ir.Expr {
+		f.Get(entry)
+		f.Memory(wasm.I64Load, machine.ObjectTable+offset)
+		return &local{f.spill(wasm.I64), ir.I64}
+	}
+	size := field(machine.ObjectSize)
+	v := &view{start: field(machine.ObjectStart), quietSize: f.zeroUnless(quiet, size)}
+	if f.onCPE {
+		f.emitter.isLocal(p)
+		v.localSize = f.zeroUnless(&local{f.spill(wasm.I32), ir.I32}, size)
+	}
+	f.objects[pointer] = v
+	return v
+}
+
+// zeroUnless evaluates an I64 that is value if cond holds, and else 0.
+func (f *function) zeroUnless(cond, value ir.Expr) ir.Expr {
+	f.expr(value)
 	f.I64(0)
-	f.Get(usable)
+	f.expr(cond)
 	f.Op(wasm.Select)
-	return &view{start, f.spill(wasm.I64)}
+	return &local{f.spill(wasm.I64), ir.I64}
+}
+
+func (f *function) openWindow(key windowKey, r *ir.Ref) *window {
+	v, pointer := f.viewOf(key.pointer), &ir.Bitcast{To: ir.I64, X: ir.Get(key.pointer)}
+	limit := func(objectSize ir.Expr) ir.Expr {
+		if objectSize == nil {
+			return nil
+		}
+		last := ir.Bin(ir.Sub, objectSize, ir.Int64(key.size)) // the last place at which it may start
+		var before ir.Expr = ir.Int64(0)
+		if key.stride != 0 {
+			before = f.settled(ir.Bin(ir.Add, ir.Bin(ir.Sub, pointer, v.start), ir.Int64(key.offset)))
+		}
+		last = f.settled(ir.Bin(ir.Sub, last, before))
+		count := ir.Bin(ir.Add, last, ir.Int64(1))
+		if key.stride != 0 {
+			count = ir.Bin(ir.Min, ir.Bin(ir.Add, ir.Bin(ir.DivU, last, ir.Int64(key.stride)), ir.Int64(1)), ir.Bin(ir.Max, r.Index[0].Extent, ir.Int64(0)))
+		}
+		faults := ir.Bin(ir.Or, last, before) // which is negative if there is one
+		if key.align > 1 {
+			faults = ir.Bin(ir.Or, faults, ir.Bin(ir.Sub, ir.Int64(0), ir.Bin(ir.And, pointer, ir.Int64(key.align-1))))
+		}
+		return f.zeroUnless(ir.Bin(ir.Ge, faults, ir.Int64(0)), count)
+	}
+	w := &window{quiet: limit(v.quietSize), local: limit(v.localSize), aligns: key.align == f.Alignment(r)}
+	if key.stride == 0 {
+		w.start = v.start
+	}
+	return w
 }
 
 // probe evaluates a Probe. Within a loop that has a view of the object, the
@@ -84,24 +199,23 @@ func (f *function) probe(e *instrument.Probe) {
 	f.unlessUnset(e.Ptr)
 	p := f.spill(wasm.I64)
 	f.ignoringUnset(func() { f.expr(e.Size) })
-	size, done := f.spill(wasm.I64), f.Block(wasm.I32)
-	if view := f.views[ir.VarOf(e.Base)]; view != nil {
-		f.Get(p)
-		f.Op(wasm.I32WrapI64)
-		f.Get(p, view.start)
-		f.Op(wasm.I64Sub)
-		offset := f.tee(wasm.I64)
-		f.Get(view.limit)
-		f.with64(wasm.I64Add, 7)
-		f.Get(size)
-		f.Op(wasm.I64Sub)
-		f.Get(offset)
-		f.Op(wasm.I64Sub, wasm.I64Or)
-		f.with64(wasm.I64GeS, 0)
-		f.BrIf(done)
-		f.Op(wasm.Drop)
+	size := f.spill(wasm.I64)
+	ask := func() {
+		f.Get(core, p, size)
+		f.Call(f.helper(helper{kind: probeHelper}))
 	}
-	f.Get(core, p, size)
-	f.Call(f.helper(helper{kind: probeHelper}))
+	view := f.objects[ir.VarOf(e.Base)]
+	if view == nil {
+		ask()
+		return
+	}
+	offset := f.settled(ir.Bin(ir.Sub, &local{p, ir.I64}, view.start))
+	spare := ir.Bin(ir.Sub, ir.Bin(ir.Sub, view.quietSize, &local{size, ir.I64}), offset)
+	f.expr(ir.Bin(ir.Ge, ir.Bin(ir.Or, offset, spare), ir.Int64(0)))
+	f.If(wasm.I32)
+	f.Get(p)
+	f.Op(wasm.I32WrapI64)
+	f.Else()
+	ask()
 	f.End()
 }

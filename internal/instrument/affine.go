@@ -68,8 +68,9 @@ func (n *nest) place(r *ir.Ref, size int64, write, touch bool) *ir.Ref {
 	}
 	a := &access{ref: fast, size: size, write: write, touch: touch}
 	n.accesses = append(n.accesses, a)
-	if n.certain && size > 0 && !r.Volatile && !r.Atomic && len(n.box) > 0 {
-		if n.hoistAccess(a) {
+	if (n.certain || n.mayGuess) && size > 0 && !r.Volatile && !r.Atomic && len(n.box) > 0 {
+		if a.maybe = !n.certain; n.hoistAccess(a) {
+			n.hasGuessed = n.hasGuessed || a.maybe
 			return a.fast
 		}
 		n.failed = n.failed || len(n.box) > 1 && !n.isGather(fast)
@@ -113,22 +114,13 @@ func (n *nest) fix(r *ir.Ref) *fixed {
 		return nil
 	}
 	if !n.certain {
-		// A load that may never happen is made early only if no check could object.
-		// On a CPE, main memory seldom passes that test.
-		if len(r.Index) > 0 || n.Side == ir.CPE && !isLocalVariable(r.Var) || r.Var != nil && r.Var.Optional {
+		if load = n.loadEarly(r); load == nil {
 			return nil
 		}
-		place := ir.VarOf(n.copyOf(&Probe{Ptr: &ir.Addr{Ref: r}, Size: ir.Int64(r.Scalar.Size())}))
-		n.require(ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)))
-		load = &ir.Load{Ref: ir.Deref(&Linear{place}, 0, r.Scalar, r.Pos)}
 	}
 	once := &fixed{key: spell(r), ref: r, value: ir.VarOf(n.copyOf(load))}
 	n.fixed[key], n.fixedSeq = once, append(n.fixedSeq, once)
 	return once
-}
-
-func isLocalVariable(v *ir.Var) bool {
-	return v != nil && (v.Storage == ir.Auto || v.Storage == ir.Static && v.Global.Space != ir.Default)
 }
 
 func (n *nest) isCounter(a poly.Atom) bool { return n.counters[a] }
@@ -231,6 +223,9 @@ func (n *nest) hoistAccess(a *access) bool {
 		}
 		subscripts = append(subscripts, subscript{value, n.table.Expr(extent)})
 	}
+	if a.maybe && a.owner == nil && !n.canGuess(base, offset, subscripts) {
+		return false
+	}
 	constant, origin := offset.SplitConst()
 	key := fmt.Sprintf("%s %s %p", poly.Key(base), origin.Key(), n.innermost())
 	i := slices.IndexFunc(n.groups, func(g *group) bool { return g.key == key })
@@ -240,7 +235,7 @@ func (n *nest) hoistAccess(a *access) bool {
 	}
 	a.base, a.group, a.offset, a.subscripts = base, n.groups[i], constant, subscripts
 	a.defined = !a.write && slices.ContainsFunc(n.accesses, func(earlier *access) bool {
-		return earlier.write && !earlier.touch && earlier.group != nil && earlier.offset == constant && earlier.size == a.size &&
+		return earlier.write && !earlier.touch && !earlier.maybe && earlier.group != nil && earlier.offset == constant && earlier.size == a.size &&
 			earlier.group.origin.Equal(origin) && poly.Key(earlier.base) == poly.Key(base)
 	})
 	a.fast = ir.Deref(a.group.pointer, 0, a.ref.Scalar, a.ref.Pos)

@@ -69,14 +69,17 @@ func (n *nest) requireApart(test aliasTest) {
 		from, span = ir.Bin(ir.Add, a.base, a.hull[0]), a.hull[1]
 	default:
 		// It stays inside its object, so the two must be known to be different objects.
-		mine, theirs := n.keep(objectOf(place)), n.keep(objectOf(a.base))
-		n.require(ir.Bin(ir.Ne, mine, theirs))
-		n.require(ir.Bin(ir.Ne, ir.Bin(ir.Mul, mine, theirs), ir.Int64(0)))
+		n.require(distinctObjects(n.keep(objectOf(place)), n.keep(objectOf(a.base))))
 		return
 	}
 	size := ir.Int64(test.held.ref.Scalar.Size() - 1)
 	distance := ir.Bin(ir.Sub, ir.Bin(ir.Add, ir.Conv(ir.I64, place), size), ir.Conv(ir.I64, from))
 	n.require(ir.Bin(ir.GeU, distance, ir.Bin(ir.Add, span, size)))
+}
+
+// distinctObjects is true if two identities are known, and differ.
+func distinctObjects(a, b ir.Expr) ir.Expr {
+	return ir.Bin(ir.And, ir.Bin(ir.Ne, a, b), ir.Bin(ir.Ne, ir.Bin(ir.Mul, a, b), ir.Int64(0)))
 }
 
 func objectOf(pointer ir.Expr) ir.Expr {

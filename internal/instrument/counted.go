@@ -1,8 +1,6 @@
 package instrument
 
 import (
-	"slices"
-
 	"swsim/internal/ir"
 )
 
@@ -19,14 +17,11 @@ func (n *nest) counted(loop *boxLoop) []ir.Stmt {
 		start = append(start, ir.Set(s.Pos, m.pointer, ir.Get(m.from)))
 		body = append(body, ir.Set(s.Pos, m.pointer, ir.Bin(ir.Add, ir.Get(m.pointer), m.stride)))
 	}
-	vector := n.vectorize(loop, left)
-	if vector != nil {
-		start = append(start, vector)
-	}
-	if !reads(s.Body, loop.index) {
+	start = append(start, n.vectorize(loop, left)...)
+	if reads(s.Body, loop.index) {
+		body = append(body, advanceIndex(ir.Int64(1)))
+	} else {
 		start = append(start, advanceIndex(loop.trips))
-	} else if body = append(body, advanceIndex(ir.Int64(1))); vector != nil {
-		start = append(start, advanceIndex(ir.Bin(ir.Sub, loop.trips, ir.Get(left))))
 	}
 	return append(start, &ir.For{At: s.At, Var: left, Lo: ir.Get(left), Hi: ir.Int64(1), Step: ir.Int64(-1), Retest: true, Down: true, Body: body})
 }
@@ -66,5 +61,5 @@ func (n *nest) farthestLoads(body []ir.Stmt) (loads []ir.Stmt) {
 // reads reports whether body may read a register.
 func reads(body []ir.Stmt, v *ir.Var) (found bool) {
 	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { found = found || r.Var == v })
-	return found || slices.ContainsFunc(body, func(s ir.Stmt) bool { return len(ir.Blocks(s)) > 0 })
+	return found
 }

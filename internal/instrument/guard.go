@@ -14,11 +14,11 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	n.guardSubscripts()
 	check := &CheckRanges{At: n.at, OK: n.NewTemp(ir.I32)}
 	var probes, starts []ir.Stmt
-	var allPlaced ir.Expr = ir.Int32(1)
+	var placed []ir.Expr
 	for _, g := range n.groups {
 		place, start := n.guardGroup(g, check)
 		probes = append(probes, ir.Set(n.at.Pos, place, &Probe{g.lowest, g.span, g.base}))
-		allPlaced = ir.Bin(ir.And, ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)), allPlaced)
+		placed = append(placed, ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)))
 		starts = append(starts, start)
 	}
 	for _, test := range aliasTests {
@@ -29,10 +29,10 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	}
 	n.settleRequired()
 	if n.guard = append(n.guard, probes...); rangeArgs(check) >= machine.MaxArgs {
-		n.require(allPlaced)
+		n.require(allOf(placed))
 	} else if len(n.groups) > 0 {
 		ask := []ir.Stmt{check, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: ir.Get(check.OK)}, n.slow)}
-		n.guard = append(n.guard, &ir.If{At: n.at, Cond: &ir.Unary{Op: ir.Not, X: allPlaced}, Then: ask})
+		n.guard = append(n.guard, &ir.If{At: n.at, Cond: &ir.Unary{Op: ir.Not, X: allOf(placed)}, Then: ask})
 	}
 	n.settleRequired()
 	var writeBacks []ir.Stmt
@@ -47,13 +47,16 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	}
 	// The guard often fails for no fault when it spans iterations of a spread
 	// loop, or when one of several inner loops has no iterations.
-	if n.spread || slices.ContainsFunc(n.loops, func(l *boxLoop) bool { return l.parent != nil && len(l.parent.source.Body) > 1 }) {
-		n.top.Body = n.hoist(n.top.Body)
+	slow := []ir.Stmt{n.top}
+	if n.hasGuessed {
+		slow = n.hoist(slow, false)
+	} else if n.spread || slices.ContainsFunc(n.loops, func(l *boxLoop) bool { return l.parent != nil && len(l.parent.source.Body) > 1 }) {
+		n.top.Body = n.hoist(n.top.Body, n.mayGuess)
 	} else {
 		n.Fallbacks[n.top] = true
 	}
 	done := &ir.Label{At: n.at}
-	return slices.Concat(n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow, n.top, done})
+	return slices.Concat(n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow}, slow, []ir.Stmt{done})
 }
 
 func rangeArgs(check *CheckRanges) (count int) {
@@ -118,7 +121,11 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 		strides, counts, anyStride = append(strides, stride), append(counts, loop.trips), ir.Bin(ir.Or, anyStride, stride)
 		if slices.ContainsFunc(g.accesses, func(a *access) bool { return !a.touch }) {
 			inner := n.guardedTemp(ir.I32)
-			loop.moves = append(loop.moves, move{inner, pointer, ir.Conv(ir.I32, stride), len(coef) == 1 && coef[0].Coef == 1 && len(coef[0].Atoms()) == 1})
+			m := move{pointer: inner, from: pointer, stride: ir.Conv(ir.I32, stride)}
+			if len(coef) == 1 && coef[0].Coef == 1 && len(coef[0].Atoms()) == 1 {
+				m.unit = g.accesses[0].size
+			}
+			loop.moves = append(loop.moves, m)
 			pointer = inner
 		}
 	}
@@ -133,14 +140,17 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 		if key := [2]int64{need, offset % need}; need > 1 && !a.touch && !aligned[key] {
 			aligned[key] = true
 			address := ir.Bin(ir.Add, &ir.Bitcast{To: ir.I64, X: g.lowest}, ir.Int64(offset%need))
-			n.require(ir.Bin(ir.Eq, ir.Bin(ir.And, ir.Bin(ir.Or, address, anyStride), ir.Int64(need-1)), ir.Int64(0)))
+			if bits, isConst := ir.IntValue(anyStride); !isConst || bits%need != 0 {
+				address = ir.Bin(ir.Or, address, anyStride)
+			}
+			n.requireAligned(address, need)
 		}
 		r := Range{Ref: a.ref, Write: a.write, Touch: a.touch, Lowest: ir.Bin(ir.Add, g.lowest, ir.Int64(offset)), Strides: strides, Counts: counts,
-			Range: machine.Range{Size: a.size, Loops: len(strides), Bounds: n.spread || a.maybe, Maybe: a.maybe, Defined: a.defined}}
+			Range: machine.Range{Size: a.size, Loops: len(strides), Bounds: n.spread || a.maybe, Maybe: a.maybe && !a.inEveryArm, Defined: a.defined}}
 		// Neighbouring accesses on one line are one range, since a finding names the line.
 		i := slices.IndexFunc(ranges, func(other Range) bool {
 			return other.Write == r.Write && other.Touch == r.Touch && other.Defined == r.Defined && other.Ref.Scalar == r.Ref.Scalar &&
-				other.Ref.Pos.Line == r.Ref.Pos.Line && other.Ref.Pos.File == r.Ref.Pos.File && !other.Maybe && !r.Maybe
+				other.Ref.Pos.Line == r.Ref.Pos.Line && other.Ref.Pos.File == r.Ref.Pos.File && other.Bounds == r.Bounds && !other.Maybe && !r.Maybe
 		})
 		if i >= 0 && ends[i] >= offset {
 			ranges[i].Size += max(0, offset+a.size-ends[i])
@@ -153,6 +163,10 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 	ranges[0].Place = place
 	check.Ranges = append(check.Ranges, ranges...)
 	return place, ir.Set(n.at.Pos, outermost, ir.Bin(ir.Sub, ir.Get(place), ir.Conv(ir.I32, below)))
+}
+
+func (n *nest) requireAligned(bits ir.Expr, align int64) {
+	n.require(ir.Bin(ir.Eq, ir.Bin(ir.And, bits, ir.Int64(align-1)), ir.Int64(0)))
 }
 
 // finishLoops gives the loops of the box their counts, pointers and virtual time.

@@ -85,7 +85,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 		if !options.Debug { // the debugger may read any variable
 			p.mentions = countMentions(p.Body)
 		}
-		p.Body = p.hoist(p.Body)
+		p.Body = p.hoist(p.Body, !options.Lean && !options.Debug)
 	}
 	p.Body = p.chargeTime(p.Body)
 	if !options.Debug {
@@ -132,7 +132,10 @@ func (f *Func) placeVariables() {
 
 // Linear is the Ptr of an access that has been checked already. Var is an I32
 // that holds a place in linear memory, to which the Ref's Offset is added.
-type Linear struct{ Var *ir.Var }
+type Linear struct {
+	Var   *ir.Var
+	Ahead ir.Expr // more I32 bytes to add, or nil
+}
 
 // Type returns ir.Ptr.
 func (*Linear) Type() ir.Scalar { return ir.Ptr }
@@ -153,8 +156,12 @@ type Probe struct {
 // Type returns ir.I32.
 func (*Probe) Type() ir.Scalar { return ir.I32 }
 
-// Holds is true if Cond is, and no unset value went into it.
-type Holds struct{ Cond ir.Expr }
+// Holds is true if Cond is, and neither an unset value went into it nor is any of
+// the registers in Inputs unset.
+type Holds struct {
+	Cond   ir.Expr
+	Inputs []*ir.Ref
+}
 
 // Type returns ir.I32.
 func (*Holds) Type() ir.Scalar { return ir.I32 }

@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -14,21 +15,25 @@ import (
 // The loops must form a box: each always runs, whole, for a number of iterations
 // that does not change. Otherwise the inner ones are tried on their own. An access
 // is hoisted if it happens in every iteration of the loops around it, and its
-// address and subscripts are affine in their counters.
+// address and subscripts are affine in their counters. One that may not happen is
+// hoisted as a guess that no check could object to it; if the guard finds otherwise,
+// a version without guesses is tried.
 type nest struct {
 	*Func
 	top  *ir.For
 	at   ir.At
 	slow *ir.Label
 
-	guard    []ir.Stmt // runs first, and jumps to slow if the fast version will not do
-	required []ir.Expr // truth values that the guard has yet to test
-	table    poly.Table
-	changing map[*ir.Var]int // registers, with the number of assignments in the nest
-	known    map[*ir.Var]poly.Poly
-	counters map[poly.Atom]bool
-	failed   bool // the inner loops are better hoisted on their own
-	spread   bool // its iterations are those of a spread loop
+	guard                []ir.Stmt // runs first, and jumps to slow if the fast version will not do
+	required             []ir.Expr // truth values that the guard has yet to test
+	unproven             []*ir.Ref // registers that it has yet to find set
+	table                poly.Table
+	changing             map[*ir.Var]int // registers, with the number of assignments in the nest
+	known                map[*ir.Var]poly.Poly
+	counters             map[poly.Atom]bool
+	failed               bool // the inner loops are better hoisted on their own
+	mayGuess, hasGuessed bool
+	spread               bool // its iterations are those of a spread loop
 
 	box     []*boxLoop // around the statement at hand
 	loops   []*boxLoop
@@ -60,7 +65,7 @@ type boxLoop struct {
 type move struct {
 	pointer, from *ir.Var
 	stride        ir.Expr
-	mayBeUnit     bool // the stride is a descriptor's, and likely the size of an element
+	unit          int64 // the size of an element, if the stride is a descriptor's and so likely that
 }
 
 // A fixed is a place in memory whose value the fast version holds in a register.
@@ -97,6 +102,7 @@ type access struct {
 	offset         int64 // from the group's origin
 	fast           *ir.Ref
 	maybe, defined bool
+	inEveryArm     bool // it is a maybe, but every iteration makes it or a store to the same place
 	subscripts     []subscript
 }
 
@@ -119,17 +125,17 @@ type group struct {
 }
 
 // hoist gives the loop nests of body their fast versions.
-func (f *Func) hoist(body []ir.Stmt) (result []ir.Stmt) {
+func (f *Func) hoist(body []ir.Stmt, mayGuess bool) (result []ir.Stmt) {
 	for _, s := range body {
 		if loop, ok := s.(*ir.For); ok && f.canHoist(loop) {
 			result = append(result, f.saveBounds(loop)...)
-			if versions := f.version(loop); versions != nil {
+			if versions := f.version(loop, mayGuess); versions != nil {
 				result = append(result, versions...)
 				continue
 			}
 		}
 		for _, block := range ir.Blocks(s) {
-			*block = f.hoist(*block)
+			*block = f.hoist(*block, mayGuess)
 		}
 		result = append(result, s)
 	}
@@ -174,11 +180,11 @@ func (f *Func) canHoist(loop *ir.For) bool {
 // version returns the guard and both versions of a nest, or nil if there is
 // nothing to gain. Whether a load can be made once is known only when every
 // store has been seen, so a wrong guess bars that load and tries again.
-func (f *Func) version(loop *ir.For) []ir.Stmt {
+func (f *Func) version(loop *ir.For, mayGuess bool) []ir.Stmt {
 	barred := map[spelling]bool{}
 	for {
 		before := len(barred)
-		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true,
+		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true, mayGuess: mayGuess,
 			changing: map[*ir.Var]int{}, known: map[*ir.Var]poly.Poly{}, counters: map[poly.Atom]bool{},
 			fixed: map[string]*fixed{}, promoted: map[*ir.Var]*fixed{},
 			spread: ir.Contains[*ir.Iteration](loop.Body)}
@@ -399,6 +405,7 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	}
 	loop.fast = &ir.For{At: s.At, Var: loop.index, Lo: lo, Step: by}
 	loop.fast.Body = n.block(s.Body)
+	n.findSureStores(loop.fast.Body)
 	n.box = n.box[:len(n.box)-1]
 	n.forget([]ir.Stmt{s})
 	return []ir.Stmt{loop.fast}
@@ -410,27 +417,36 @@ func assigns(body []ir.Stmt, v *ir.Var) (found bool) {
 	return found
 }
 
+// inductions yields each integer or pointer variable that an assignment advances in
+// every pass through body, with the step.
+func inductions(body []ir.Stmt) iter.Seq2[*ir.Var, ir.Expr] {
+	return func(yield func(*ir.Var, ir.Expr) bool) {
+		for _, s := range body {
+			if _, isLabel := s.(*ir.Label); isLabel || leaves([]ir.Stmt{s}) {
+				return
+			}
+			assign, ok := s.(*ir.Assign)
+			if !ok {
+				continue
+			}
+			v := assign.Dst.WholeScalar()
+			sum, isSum := assign.Value.(*ir.Binary)
+			if v == nil || !isSum || sum.Op != ir.Add && sum.Op != ir.Sub || ir.VarOf(sum.X) != v || sum.Type().IsFloat() || sum.Type() != assign.Dst.Scalar {
+				continue
+			}
+			if !yield(v, ir.Bin(sum.Op, ir.Zero(sum.Y.Type()), sum.Y)) {
+				return
+			}
+		}
+	}
+}
+
 // findInductions finds the variables that the top loop advances once in each iteration.
 func (n *nest) findInductions(loop *boxLoop) {
-	for _, s := range loop.source.Body {
-		if _, isLabel := s.(*ir.Label); isLabel || leaves([]ir.Stmt{s}) {
-			return
+	for v, step := range inductions(loop.source.Body) {
+		if n.changing[v] == 1 && n.isPlainInvariant(step) {
+			n.known[v] = n.table.Atom(n.copyOf(ir.Get(v))).Poly().Add(n.table.Of(step, nil).Mul(loop.counter.Poly()))
 		}
-		assign, ok := s.(*ir.Assign)
-		if !ok {
-			continue
-		}
-		v := assign.Dst.WholeScalar()
-		sum, isSum := assign.Value.(*ir.Binary)
-		if v == nil || n.changing[v] != 1 || !isSum || sum.Op != ir.Add && sum.Op != ir.Sub || ir.VarOf(sum.X) != v ||
-			sum.Type().IsFloat() || sum.Type() != assign.Dst.Scalar || !n.isPlainInvariant(sum.Y) {
-			continue
-		}
-		by := n.table.Of(sum.Y, nil)
-		if sum.Op == ir.Sub {
-			by = by.Scale(-1)
-		}
-		n.known[v] = n.table.Atom(n.copyOf(ir.Get(v))).Poly().Add(by.Mul(loop.counter.Poly()))
 	}
 }
 
@@ -446,10 +462,18 @@ func (n *nest) keep(e ir.Expr) ir.Expr {
 }
 
 func (n *nest) copyOf(e ir.Expr) ir.Expr {
-	if !n.isPlainInvariant(e) || !n.isSafe(e) {
+	isPlain := n.isPlainInvariant(e)
+	if !isPlain || !n.isSafe(e) {
 		n.settleRequired()
 	}
 	temp := n.NewTemp(e.Type())
+	if n.Guarded[temp] = isPlain && n.Side == ir.CPE; n.Guarded[temp] {
+		ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
+			if use == ir.Read && !n.Guarded[r.Var] && !slices.ContainsFunc(n.unproven, func(input *ir.Ref) bool { return PlaceOf(input) == PlaceOf(r) }) {
+				n.unproven = append(n.unproven, r)
+			}
+		})
+	}
 	n.guard = append(n.guard, ir.Set(n.at.Pos, temp, e))
 	return ir.Get(temp)
 }
@@ -464,12 +488,21 @@ func (n *nest) require(cond ir.Expr) {
 
 // settleRequired tests the conditions so far, before code that relies on them.
 func (n *nest) settleRequired() {
-	if len(n.required) == 0 {
+	if len(n.required)+len(n.unproven) == 0 {
 		return
 	}
-	all := n.required[0]
-	for _, cond := range n.required[1:] {
+	all := allOf(n.required)
+	n.guard, n.required, n.unproven = append(n.guard, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: &Holds{all, n.unproven}}, n.slow)), nil, nil
+}
+
+// allOf returns the conjunction of truth values, all of which are evaluated.
+func allOf(conds []ir.Expr) ir.Expr {
+	if len(conds) == 0 {
+		return ir.Int32(1)
+	}
+	all := conds[0]
+	for _, cond := range conds[1:] {
 		all = ir.Bin(ir.And, cond, all)
 	}
-	n.guard, n.required = append(n.guard, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: &Holds{all}}, n.slow)), nil
+	return all
 }

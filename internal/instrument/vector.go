@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"math/bits"
 	"slices"
 
 	"swsim/internal/ir"
@@ -11,286 +12,397 @@ const RegisterBytes = 16
 
 // A Vector runs the first iterations of a fast loop Width at a time, while that
 // many are Left beside those that it must Spare. It computes all the values of a
-// turn before it stores any, and on a CPE stops short of a turn in which one is
-// not finite. The plain loop runs the rest, and reports that. So one test serves
-// a whole turn, and the results are those of the plain loop to the last bit.
+// turn before it stores any, and stops short of a turn in which a Tested one is
+// not finite, or a checked load needs more than its inline check. The plain loop
+// runs the rest, and reports that. So one test serves a whole turn, and the
+// results are those of the plain loop to the last bit.
 type Vector struct {
 	ir.At
-	Scalar ir.Scalar
-	Width  int64
-	Left   *ir.Var
+	LaneCount int // 2 if any value has 8 bytes, and then those of 4 fill half a register
+	Width     int64
+	Left      *ir.Var
 	// Spare is 1 if the plain loop must give a register its final value, or else 0.
 	Spare int64
-	Body  []Step
-	// Pointers are those that move, and Strides their positive I32 steps.
-	Pointers []*ir.Var
-	Strides  map[*ir.Var]ir.Expr
+	// Inputs are the integer registers that it reads. It does not run if one is unset.
+	Inputs []*ir.Ref
+	// Values are those of a turn, in the order in which to compute them.
+	Values  []*Lanes
+	Stores  []VectorStore
+	Carries []Carry
+	// Moving are the pointers and registers that each iteration advances.
+	Moving []Moving
 }
 
-// A Step assigns Value, made of arithmetic on registers, Linear loads and gathers:
-// checked loads whose subscripts read Linear integers. A gather that needs more
-// than its inline check also leaves the rest to the plain loop. If it
-// Accumulates, it sets Dst to Dst Op Value, one iteration after another.
-type Step struct {
-	Dst         *ir.Ref
-	Value       ir.Expr
-	Accumulates bool
-	Op          ir.Op
-}
-
-// A Place identifies a register, or a Linear access by its pointer.
-type Place struct {
+// A Moving is a variable with its step.
+type Moving struct {
 	Var    *ir.Var
-	Offset int64
+	Stride ir.Expr
 }
 
-// PlaceOf returns the Place of a register or a Linear access.
-func PlaceOf(r *ir.Ref) Place {
-	if linear, ok := r.Ptr.(*Linear); ok {
-		return Place{linear.Var, r.Offset}
-	}
-	return Place{r.Var, r.Offset}
+// A VectorStore stores each lane in a Linear place.
+type VectorStore struct {
+	Places []*ir.Ref
+	Value  *Lanes
 }
 
-// A vectorizer decides whether one innermost loop can be a Vector.
-type vectorizer struct {
-	*nest
-	Vector
-	loop     *boxLoop
-	inLoop   map[*ir.Var]int // how often the loop mentions each variable
-	assigned map[Place]bool  // so far in the body
-	changed  map[Place]bool  // anywhere in it
-	sums     map[Place]bool
-	renewed  map[*ir.Var]bool
-	integers map[*ir.Var]ir.Expr // the values of the subscripts assigned so far
-	gathers  bool
-	loads    []*ir.Ref
-	stores   []*ir.Ref
-	legal    ir.Expr // what must hold when the loop starts
-	tests    int     // in legal
+// A Carry keeps Places in the first lanes of a vector for the whole loop. Each
+// turn finds them in Start, and leaves them in End.
+type Carry struct {
+	Places     []*ir.Ref
+	Start, End *Lanes
 }
 
-// maxTests bounds the comparisons of pointers before a Vector.
-const maxTests = 64
+// Lanes is a vector of values. Equal pointers are computed once.
+type Lanes struct {
+	Shape
+	Args      []*Lanes
+	Each      []ir.Expr // of Scalars
+	Invariant bool
+	Tested    bool
+}
 
-// vectorize returns the Vector for a loop whose pointers are set, or nil.
-func (n *nest) vectorize(loop *boxLoop, left *ir.Var) ir.Stmt {
+// A Shape says how a value comes from its operands.
+type Shape struct {
+	Kind   LanesKind
+	Scalar ir.Scalar
+	Op     ir.Op
+	Count  int64
+}
+
+// A LanesKind is one way to make a vector.
+type LanesKind uint8
+
+const (
+	// Scalars evaluates an expression for each lane.
+	Scalars LanesKind = iota
+	// Operation applies Op, and shifts by Count. A comparison gives a mask: an
+	// integer as wide as its operands, with all bits set or none.
+	Operation
+	// Conversion converts signed numbers.
+	Conversion
+	// Selection takes its second operand where the first, a mask, is set, and else its third.
+	Selection
+	// Fronting copies lane Count into lane 0.
+	Fronting
+	// Carried is the Start of a Carry.
+	Carried
+)
+
+// Limits on a turn: the vectors that wait to be stored, which should stay in
+// registers, and the operations that are worth repeating to share its overhead.
+const (
+	maxHeldVectors = 8
+	maxTurnSize    = 96
+	maxTurnVectors = 8
+)
+
+// vectorize returns the Vectors for a loop whose pointers are set, or nil.
+//
+// The lanes of a vector are either statements that do the same side by side, as
+// those of the Sunway's own vector types do, or else successive iterations.
+func (n *nest) vectorize(loop *boxLoop, left *ir.Var) []ir.Stmt {
 	if n.options.Lean && n.Side == ir.MPE {
 		return nil
 	}
-	v := &vectorizer{nest: n, loop: loop, Vector: Vector{At: loop.fast.At, Left: left, Strides: map[*ir.Var]ir.Expr{}}, legal: ir.Int32(1),
-		assigned: map[Place]bool{}, changed: map[Place]bool{}, sums: map[Place]bool{}, renewed: map[*ir.Var]bool{}, integers: map[*ir.Var]ir.Expr{}}
-	var body []*ir.Assign
-	size := 0
-	for _, s := range loop.fast.Body {
-		switch s := s.(type) {
-		case *ir.Assign:
-			if body, v.changed[PlaceOf(s.Dst)] = append(body, s), true; s.Dst.Scalar.IsFloat() {
-				v.Scalar = s.Dst.Scalar
-				ir.Inspect(s.Value, func(ir.Expr) bool { size++; return true })
-			}
-		case *ir.Unset:
-			if s.Var.Type.Scalar() == ir.Void || v.changed[Place{Var: s.Var}] {
-				return nil
-			}
-			// A variable that starts each iteration unset is no sum.
-			v.changed[Place{Var: s.Var}], v.renewed[s.Var] = true, true
-		case *ir.Iteration:
-		default:
-			return nil
-		}
-	}
-	if v.Scalar == ir.Void {
-		return nil
-	}
-	// A longer body would not keep several vectors' worth in registers.
-	v.Width = RegisterBytes / v.Scalar.Size() * []int64{4, 2, 1}[min(size/24, 2)]
-	for _, m := range loop.moves {
-		if unit := ir.Int32(v.Scalar.Size()); m.mayBeUnit {
-			v.need(ir.Bin(ir.Eq, m.stride, unit))
-			m.stride = unit
-		}
-		v.need(ir.Bin(ir.LtU, ir.Bin(ir.Sub, m.stride, ir.Int32(4)), ir.Int32(1<<24)))
-		v.Pointers, v.Strides[m.pointer] = append(v.Pointers, m.pointer), m.stride
-	}
-	v.inLoop = countMentions(loop.source.Body)
-	for _, assign := range body {
-		if !v.assignment(assign) {
-			return nil
-		}
-	}
-	if v.gathers && len(v.stores) > 0 {
-		return nil // it cannot be told whether they meet
-	}
-	if trips, isConst := ir.IntValue(loop.trips); isConst && trips-v.Spare < v.Width || isZero(v.legal) || v.tests > maxTests {
-		return nil
-	}
-	return &ir.If{At: v.At, Cond: &Holds{v.legal}, Then: []ir.Stmt{&v.Vector}}
-}
-
-func (v *vectorizer) need(cond ir.Expr) {
-	if holds, isConst := ir.IntValue(cond); !isConst && !isZero(v.legal) {
-		v.legal = ir.Bin(ir.And, v.legal, cond)
-		v.tests++
-	} else if holds == 0 {
-		v.legal = ir.Int32(0)
-	}
-}
-
-func (v *vectorizer) assignment(s *ir.Assign) bool {
-	dst, place := s.Dst, PlaceOf(s.Dst)
-	inPlace := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr { return v.integers[ir.VarOf(e)] }}
-	s = &ir.Assign{Dst: dst, Value: inPlace.Expr(s.Value)}
-	if !v.InRegister(dst) && !IsLinear(dst) {
-		return false
-	}
-	if steps := accumulation(dst, s.Value); steps != nil && dst.Scalar == v.Scalar && !v.assigned[place] && !v.moves(dst) && !v.renewed[dst.Var] {
-		for _, step := range steps {
-			if !v.value(step.Value) {
-				return false
+	for _, sideBySide := range []bool{true, false} {
+		if t := n.trace(loop, sideBySide); t != nil {
+			for _, laneCount := range []int{4, 2} {
+				if narrow := t.pack(laneCount, 1, left); narrow != nil {
+					return t.widen(narrow)
+				}
 			}
 		}
-		if !v.sums[place] && IsLinear(dst) {
-			v.store(dst)
-		}
-		v.Body, v.sums[place] = append(v.Body, steps...), true
-		return true
-	}
-	if v.InRegister(dst) && v.isUsedOutside(dst.Var) {
-		v.Spare = 1
-	}
-	ok := !v.sums[place]
-	if dst.Scalar.IsFloat() {
-		ok = ok && v.value(s.Value) && (v.InRegister(dst) || v.moves(dst))
-		v.Body = append(v.Body, Step{Dst: dst, Value: s.Value})
-	} else { // it can only be a subscript
-		ok = v.InRegister(dst) && dst.WholeScalar() != nil && dst.Scalar >= ir.I32 && v.isInteger(s.Value, true)
-		v.integers[dst.Var] = s.Value
-	}
-	if v.assigned[place] = true; ok && IsLinear(dst) {
-		v.store(dst)
-	}
-	return ok
-}
-
-// isInteger reports whether e can be worked out for any iteration of a turn. If
-// it may go unused, it may also depend on the loop's index.
-func (v *vectorizer) isInteger(e ir.Expr, mayBeUnused bool) bool {
-	ok := v.isSafe(e)
-	ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
-		_, hasConstStride := ir.IntValue(v.Strides[PlaceOf(r).Var])
-		ok = ok && (use == ir.Address || !r.Scalar.IsFloat() &&
-			(IsLinear(r) && hasConstStride || v.InRegister(r) && !v.changed[PlaceOf(r)] && (mayBeUnused || r.Var != v.loop.index)))
-	})
-	return ok
-}
-
-// accumulation returns the steps of dst = dst op x op y ..., or nil.
-func accumulation(dst *ir.Ref, e ir.Expr) []Step {
-	isDst := func(e ir.Expr) bool {
-		load, ok := e.(*ir.Load)
-		return ok && PlaceOf(load.Ref) == PlaceOf(dst) && len(load.Ref.Index) == 0 && (load.Ref.Var != nil || IsLinear(load.Ref))
-	}
-	b, ok := e.(*ir.Binary)
-	switch {
-	case !ok || b.Op > ir.Mul:
-		return nil
-	case isDst(b.X):
-		return []Step{{dst, b.Y, true, b.Op}}
-	case isDst(b.Y) && b.Op != ir.Sub:
-		return []Step{{dst, b.X, true, b.Op}}
-	}
-	if before := accumulation(dst, b.X); before != nil {
-		return append(before, Step{dst, b.Y, true, b.Op})
 	}
 	return nil
 }
 
-// isUsedOutside reports whether the function mentions a register outside the loop.
-func (v *vectorizer) isUsedOutside(register *ir.Var) bool {
-	return v.mentions[register] != v.inLoop[register] || v.mentions[register] == 0
+// widen returns a Vector with several times the iterations of narrow in each
+// turn, and then narrow itself if that is likely to find work left over.
+func (t *trace) widen(narrow *packer) []ir.Stmt {
+	trips, isConst := ir.IntValue(t.loop.trips)
+	most := min(maxTurnVectors, maxHeldVectors/max(len(narrow.Stores), 1), maxTurnSize/max(narrow.size, 1))
+	if isConst {
+		if most = min(most, int((trips-narrow.Spare)/narrow.Width)); most < 1 {
+			return nil
+		}
+	}
+	if t.options.Lean {
+		most = min(most, 2)
+	}
+	vectors, wide := []ir.Stmt{&narrow.Vector}, narrow
+	if most > 1 {
+		wide = t.pack(narrow.LaneCount, 1<<(bits.Len(uint(most))-1), narrow.Left)
+		rest := wide.Width - 1
+		if isConst {
+			rest = (trips - narrow.Spare) % wide.Width
+		}
+		if rest*int64(narrow.LaneCount) < 4*narrow.Width {
+			vectors = nil
+		}
+		vectors = slices.Insert(vectors, 0, ir.Stmt(&wide.Vector))
+	}
+	legal := t.legality(wide.Width)
+	if legal == nil {
+		return nil
+	}
+	if _, isSure := legal.(*ir.Const); isSure {
+		return vectors
+	}
+	return []ir.Stmt{&ir.If{At: narrow.At, Cond: &Holds{Cond: legal}, Then: vectors}}
 }
 
-func countMentions(body []ir.Stmt) map[*ir.Var]int {
-	counts := map[*ir.Var]int{}
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { counts[r.Var]++ })
-	return counts
+// A packer makes a Vector of a trace.
+type packer struct {
+	*trace
+	Vector
+	packed map[bundle]*Lanes
+	within map[lane]*Lanes
+	starts map[[4]*term]int // the Carry of each group of carried terms
+	size   int              // roughly its instructions
+	failed bool
 }
 
-// isFresh reports whether no earlier iteration has set a place that does not move.
-func (v *vectorizer) isFresh(r *ir.Ref) bool { return !v.changed[PlaceOf(r)] || v.assigned[PlaceOf(r)] }
-
-func (v *vectorizer) moves(r *ir.Ref) bool { return IsLinear(r) && v.Strides[PlaceOf(r).Var] != nil }
-
-func (v *vectorizer) value(e ir.Expr) bool {
-	if e.Type() != v.Scalar {
-		return false
-	}
-	switch e := e.(type) {
-	case *ir.Const:
-		return true
-	case *ir.Unary:
-		return (e.Op == ir.Neg || e.Op == ir.Abs || e.Op == ir.Sqrt) && v.value(e.X)
-	case *ir.Binary:
-		return e.Op <= ir.Div && v.value(e.X) && v.value(e.Y)
-	case *ir.Load:
-		if v.InRegister(e.Ref) {
-			return v.isFresh(e.Ref)
-		}
-		if !IsLinear(e.Ref) {
-			v.gathers = true
-			ok := !e.Ref.Volatile
-			e.Ref.Exprs(func(operand ir.Expr) { ok = ok && v.isInteger(operand, false) })
-			return ok && (e.Ref.Var == nil || e.Ref.Var.Addr == nil || v.isPlainInvariant(e.Ref.Var.Addr))
-		}
-		for _, store := range v.stores {
-			v.keepApart(store, e.Ref, false)
-		}
-		v.loads = append(v.loads, e.Ref)
-		return v.moves(e.Ref) || v.isFresh(e.Ref)
-	}
-	return false
+// A bundle is the terms of the lanes, with the iteration of the first.
+type bundle struct {
+	terms     [4]*term
+	iteration int64
 }
 
-func (v *vectorizer) store(dst *ir.Ref) {
-	for _, earlier := range slices.Concat(v.loads, v.stores) {
-		v.keepApart(dst, earlier, true)
-	}
-	v.stores = append(v.stores, dst)
+// A lane is the value of a term in one iteration of a turn.
+type lane struct {
+	*term
+	iteration int64
 }
 
-// keepApart requires that no turn mixes up a store and another access.
-// mayCoincide says that the other comes first, so that it may be to the same element.
-func (v *vectorizer) keepApart(store, other *ir.Ref, mayCoincide bool) {
-	p, q, size := PlaceOf(store).Var, PlaceOf(other).Var, v.Scalar.Size()
-	if v.tests > maxTests || PlaceOf(store) == PlaceOf(other) {
-		return // the code generator hands the stored value on
+// pack returns the Vector whose turn has that many vectors for each value, or nil.
+func (t *trace) pack(laneCount, repeats int, left *ir.Var) *packer {
+	step := int64(laneCount)
+	if t.sideBySide {
+		step = 1
 	}
-	stride, isConst := ir.IntValue(v.Strides[p])
-	if distance := other.Offset - store.Offset; p == q && isConst {
-		for turn := 1 - v.Width; turn < v.Width; turn++ {
-			v.need(ir.Bin(ir.GeU, ir.Int32(distance+turn*stride+size-1), ir.Int32(2*size-1)))
+	p := &packer{trace: t, packed: map[bundle]*Lanes{}, within: map[lane]*Lanes{}, starts: map[[4]*term]int{},
+		Vector: Vector{At: t.loop.fast.At, LaneCount: laneCount, Width: step * int64(repeats), Left: left, Spare: t.spare, Inputs: t.inputs}}
+	stores, carried := p.groups(t.stored), p.groups(t.carried)
+	for i, places := range carried {
+		p.starts[p.termsOf(t.starts, places)] = i
+		p.addCarry(places)
+	}
+	for _, sum := range t.sums {
+		p.addCarry([]*ir.Ref{sum.place})
+	}
+	for iteration := int64(0); iteration < p.Width && !p.failed; iteration += step {
+		for _, places := range stores {
+			store := VectorStore{Value: p.root(p.termsOf(t.values, places), iteration)}
+			for i, place := range places {
+				store.Places = append(store.Places, t.later(&ir.Load{Ref: place}, p.iterationOf(i, iteration)).(*ir.Load).Ref)
+			}
+			p.Stores, p.failed = append(p.Stores, store), p.failed || t.sideBySide && !IsDense(store.Places)
 		}
-		return
-	}
-	otherStride, otherIsConst := ir.IntValue(v.Strides[q])
-	inStep := v.moves(store) && (p == q || isConst && otherIsConst && stride == otherStride)
-	// reach is the bytes that an access covers: in a turn if the two keep their
-	// distance, and otherwise in the whole loop.
-	reach := func(pointer *ir.Var) ir.Expr {
-		switch {
-		case v.Strides[pointer] == nil:
-			return ir.Int32(size)
-		case inStep:
-			return ir.Bin(ir.Mul, v.Strides[pointer], ir.Int32(v.Width))
+		for i, places := range carried {
+			p.Carries[i].End = p.root(p.termsOf(t.values, places), iteration)
 		}
-		return ir.Bin(ir.Add, ir.Bin(ir.Mul, v.Strides[pointer], ir.Bin(ir.Sub, ir.Conv(ir.I32, v.loop.trips), ir.Int32(1))), ir.Int32(size))
+		for i, sum := range t.sums {
+			p.accumulate(&p.Carries[i], sum, iteration)
+		}
+		for _, needed := range t.needed {
+			if !t.sideBySide {
+				p.root(same(needed.term), iteration)
+			}
+			if holder := p.within[laneOf(needed.term, iteration)]; holder != nil {
+				holder.Tested = holder.Tested || needed.tested
+			} else {
+				p.failed = true
+			}
+		}
 	}
-	distance := ir.Bin(ir.Add, ir.Bin(ir.Sub, ir.Get(q), ir.Get(p)), ir.Int32(other.Offset-store.Offset))
-	before := ir.Bin(ir.Sub, reach(q), ir.Int32(1))
-	apart := ir.Bin(ir.GeU, ir.Bin(ir.Add, distance, before), ir.Bin(ir.Add, reach(p), before))
-	if inStep && mayCoincide {
-		apart = ir.Bin(ir.Or, apart, ir.Bin(ir.Eq, distance, ir.Int32(0)))
+	if p.failed || len(p.Stores)+len(p.Carries) == 0 {
+		return nil
 	}
-	v.need(apart)
+	for i, sum := range t.sums {
+		p.finishSum(&p.Carries[i], sum)
+	}
+	for _, v := range t.moving {
+		p.Moving = append(p.Moving, Moving{v, t.strides[v]})
+	}
+	return p
+}
+
+func times(e ir.Expr, n int64) ir.Expr { return ir.Bin(ir.Mul, e, ir.IntOf(e.Type(), n)) }
+
+func same(t *term) [4]*term { return [4]*term{t, t, t, t} }
+
+func laneOf(t *term, iteration int64) lane {
+	if t.invariant {
+		iteration = 0
+	}
+	return lane{t, iteration}
+}
+
+// groups returns the places of each vector's lanes.
+func (p *packer) groups(places []*ir.Ref) (groups [][]*ir.Ref) {
+	if p.sideBySide {
+		if p.failed = p.failed || len(places)%p.LaneCount != 0; p.failed {
+			return nil
+		}
+		return slices.Collect(slices.Chunk(places, p.LaneCount))
+	}
+	for _, place := range places {
+		groups = append(groups, slices.Repeat([]*ir.Ref{place}, p.LaneCount))
+	}
+	return groups
+}
+
+func (p *packer) termsOf(values map[Place]*term, places []*ir.Ref) (terms [4]*term) {
+	for i, place := range places {
+		terms[i] = values[PlaceOf(place)]
+	}
+	return terms
+}
+
+func (p *packer) iterationOf(lane int, first int64) int64 {
+	if p.sideBySide {
+		return first
+	}
+	return first + int64(lane)
+}
+
+func (p *packer) fits(s ir.Scalar) bool {
+	return s != ir.Ptr && s.Size()*int64(p.LaneCount) <= RegisterBytes
+}
+
+func (p *packer) addCarry(places []*ir.Ref) {
+	start := &Lanes{Shape: Shape{Kind: Carried, Scalar: places[0].Scalar}}
+	p.Carries, p.failed = append(p.Carries, Carry{places, start, start}), p.failed || !p.fits(start.Scalar)
+}
+
+func (p *packer) root(terms [4]*term, iteration int64) *Lanes {
+	value := p.lanes(terms, iteration)
+	p.Values = append(p.Values, value)
+	return value
+}
+
+// maxPackedSize stops lanes that are mixed again and again from taking long.
+const maxPackedSize = 4 * maxTerms
+
+// lanes returns the vector of some terms, which must all have one shape.
+func (p *packer) lanes(all [4]*term, iteration int64) *Lanes {
+	clear(all[p.LaneCount:])
+	terms := all[:p.LaneCount]
+	result := &Lanes{Shape: terms[0].Shape, Invariant: true}
+	for _, t := range terms {
+		p.failed, result.Invariant = p.failed || t.Shape != result.Shape, result.Invariant && t.invariant
+	}
+	if p.failed = p.failed || !p.fits(result.Scalar) || p.size > maxPackedSize; p.failed {
+		return result
+	}
+	if result.Invariant {
+		iteration = 0
+	}
+	if known := p.packed[bundle{all, iteration}]; known != nil {
+		return known
+	}
+	switch result.Kind {
+	case Scalars:
+		for i, t := range terms {
+			result.Each = append(result.Each, p.later(t.plain, p.iterationOf(i, iteration)))
+		}
+		if !result.Invariant && !IsDense(LoadedPlaces(result.Each)) {
+			p.size += terms[0].size * p.LaneCount
+		}
+	case Carried:
+		i, isGroup := p.starts[all]
+		if p.failed = !isGroup; isGroup && iteration == 0 {
+			result = p.Carries[i].Start
+		} else if isGroup {
+			result = p.lanes(p.termsOf(p.values, p.Carries[i].Places), iteration-1)
+		}
+	default:
+		for i := range terms[0].args {
+			var args [4]*term
+			for j, t := range terms {
+				args[j] = t.args[i]
+			}
+			result.Args = append(result.Args, p.lanes(args, iteration))
+		}
+	}
+	if p.packed[bundle{all, iteration}] = result; !result.Invariant {
+		p.size++
+	}
+	for i, t := range terms {
+		p.within[laneOf(t, p.iterationOf(i, iteration))] = result
+	}
+	return result
+}
+
+func (p *packer) combine(op ir.Op, x, y *Lanes) *Lanes {
+	p.size++
+	return &Lanes{Shape: Shape{Kind: Operation, Scalar: x.Scalar, Op: op}, Args: []*Lanes{x, y}}
+}
+
+func (p *packer) fronted(x *Lanes, lane int) *Lanes {
+	if lane == 0 {
+		return x
+	}
+	p.size += 2
+	return &Lanes{Shape: Shape{Kind: Fronting, Scalar: x.Scalar, Count: int64(lane)}, Args: []*Lanes{x}}
+}
+
+// accumulate adds the iterations of one vector to a sum, which is right only in lane 0.
+// One that must keep its order takes them lane by lane. Any other collects them
+// for finishSum.
+func (p *packer) accumulate(carry *Carry, s *sum, iteration int64) {
+	operands := make([]*Lanes, len(s.steps))
+	for i, step := range s.steps {
+		operands[i] = p.root(same(step.operand), iteration)
+	}
+	if s.isOrderless() {
+		for _, operand := range operands {
+			if carry.End != carry.Start {
+				operand = p.combine(s.steps[0].op, carry.End, operand)
+			}
+			carry.End = operand
+		}
+	} else {
+		for lane := range p.LaneCount {
+			for i, step := range s.steps {
+				carry.End = p.combine(step.op, carry.End, p.fronted(operands[i], lane))
+			}
+		}
+	}
+	p.Values = append(p.Values, carry.End)
+}
+
+func (p *packer) finishSum(carry *Carry, s *sum) {
+	if s.isOrderless() {
+		partial := carry.End
+		for lane := 1; lane < p.LaneCount; lane++ {
+			carry.End = p.combine(s.steps[0].op, carry.End, p.fronted(partial, lane))
+		}
+		carry.End = p.combine(s.steps[0].op, carry.Start, carry.End)
+		p.Values = append(p.Values, carry.End)
+	} else {
+		carry.End.Tested = p.Side == ir.CPE && carry.End.Scalar.IsFloat()
+	}
+}
+
+// LoadedPlaces returns what some expressions load, or nil unless all are loads.
+func LoadedPlaces(each []ir.Expr) (places []*ir.Ref) {
+	for _, e := range each {
+		load, isLoad := e.(*ir.Load)
+		if !isLoad {
+			return nil
+		}
+		places = append(places, load.Ref)
+	}
+	return places
+}
+
+// IsDense reports whether some places are Linear, and lie in a row.
+func IsDense(places []*ir.Ref) bool {
+	for i, r := range places {
+		if first := places[0]; !IsLinear(r) || r.Ptr != first.Ptr || r.Scalar != first.Scalar.Value() || r.Offset != first.Offset+int64(i)*r.Scalar.Size() {
+			return false
+		}
+	}
+	return len(places) > 0
 }

@@ -115,6 +115,12 @@ func (c *Code) Memory(op Op, offset int64) {
 // Lane emits a vector instruction with a lane number.
 func (c *Code) Lane(op Op, lane int) { c.withIndex(op, uint32(lane)) }
 
+// Shuffle makes a vector of the numbered bytes of two.
+func (c *Code) Shuffle(bytes [16]byte) {
+	c.Op(0xfd0d)
+	c.bytes = append(c.bytes, bytes[:]...)
+}
+
 // Fill emits memory.fill.
 func (c *Code) Fill() { c.withIndex(0xfc0b, 0) }
 
