@@ -17,7 +17,7 @@ type classifier struct {
 	iterations map[*Loop]*flowGraph     // of one iteration of each spread loop
 	statics    map[*ir.Global][]*access // of the region and its callees
 	inCallee   map[*access]bool
-	later      map[*Variable][]*access   // see readsAfter
+	later      map[*Variable]bool        // see isReadAfter
 	exposures  map[exposureKey][]*access // see exposed
 	// indirect is set if the region may store through a pointer of unknown origin.
 	indirect bool
@@ -32,14 +32,14 @@ type exposureKey struct {
 func (r *Region) classify() {
 	c := &classifier{Region: r, flow: r.flowOf(r.body()), iterations: map[*Loop]*flowGraph{},
 		statics: map[*ir.Global][]*access{}, inCallee: map[*access]bool{},
-		later: map[*Variable][]*access{}, exposures: map[exposureKey][]*access{}}
+		later: map[*Variable]bool{}, exposures: map[exposureKey][]*access{}}
 	c.survey()
 	c.applyClauses()
 	for _, v := range r.Variables {
 		if v.Reason == "" {
 			c.infer(v)
 		}
-		c.findLostReads(v)
+		c.findLoss(v)
 		v.persists = c.persists(v)
 	}
 	c.checkPromises()
@@ -54,7 +54,7 @@ func (c *classifier) survey() {
 			v.uses = append(v.uses, a)
 		}
 	}
-	for _, loop := range c.spreadLoops() {
+	for _, loop := range c.spreadLoops {
 		c.iterations[loop] = c.flowOf(loop.innermost().Body)
 		for _, a := range c.accessesIn(loop.innermost().Body) {
 			c.iterationOf[a] = loop
@@ -172,41 +172,6 @@ func (c *classifier) checkExtent(clause *ir.Clause, item ir.Item) {
 	}
 }
 
-func (c *classifier) applyReduction(d *ir.Directive, clause *ir.Clause, item ir.Item, v *Variable) {
-	if elem := elementType(item); !reduces(clause.Operator, elem, c.Host.Language) {
-		c.diags.Errorf(diag.Compile, item.Pos, "%s, of type %s, cannot be reduced with this operator", v.Var.Name, elem.Name)
-		return
-	}
-	c.checkExtent(clause, item)
-	loop := c.loopAt[firstLoop(d.Body)]
-	dealt := governsLoop(d) && loop != nil && loop.Directive == d && loop.Dealing != Tiled
-	if v.Class == Reduced || d != c.Directive && !dealt {
-		return // an inner loop runs on one CPE, which needs no partial results
-	}
-	if d == c.Directive || c.usedOnlyInReductions(v, clause.Operator) {
-		v.Clause, v.Item, v.Operator = clause.Kind, item, clause.Operator
-		v.set(Reduced, "reduction")
-		return
-	}
-	loop.Reductions = append(loop.Reductions, &Variable{Var: v.Var, Class: Reduced, Item: item, Operator: clause.Operator})
-	if !c.declaredInside(v.Var) {
-		v.Clause, v.Item = clause.Kind, item
-		v.set(Returned, "reduced by a loop, and used beyond it")
-	}
-}
-
-func (c *classifier) usedOnlyInReductions(v *Variable, operator string) bool {
-	inside := 0
-	for _, loop := range c.Loops {
-		for clause, item := range itemsOf(loop.Directive, directive.Reduction) {
-			if loop.Dealing != Tiled && item.Var == v.Var && clause.Operator == operator {
-				inside += countUses(c.accessesIn(loop.Directive.Body), v.Var)
-			}
-		}
-	}
-	return inside == len(v.uses)
-}
-
 func countUses(list []*access, v *ir.Var) (n int) {
 	for _, a := range list {
 		if a.ref.Var == v {
@@ -214,19 +179,6 @@ func countUses(list []*access, v *ir.Var) (n int) {
 		}
 	}
 	return n
-}
-
-func reduces(operator string, t *ir.Type, language ir.Language) bool {
-	integer := t.Kind == ir.Int || t.Kind == ir.Uint || t.Kind == ir.Logical && language == ir.C
-	switch operator {
-	case "+", "*":
-		return integer || t.Kind == ir.Real || t.Kind == ir.Complex
-	case "max", "min":
-		return integer || t.Kind == ir.Real
-	case "&", "|", "^":
-		return integer
-	}
-	return t.Kind == ir.Logical || language == ir.C && (integer || t.Kind == ir.Real)
 }
 
 // declaredInside reports whether v belongs to a block within the region. An
@@ -347,7 +299,7 @@ func (c *classifier) inferWritten(v *Variable) {
 		}
 	}
 	copiedIn := v.Clause != "" && !transfers[v.Clause].stores
-	outlives := len(c.readsAfter(v)) > 0 || c.mayBeReadElsewhere(x)
+	outlives := c.isReadAfter(v) || c.mayBeReadElsewhere(x)
 	exposed := c.exposed(c.flow, v, false)
 	switch {
 	case c.atomic[x]:
@@ -362,13 +314,13 @@ func (c *classifier) inferWritten(v *Variable) {
 		v.set(Shared, "in "+string(v.Clause))
 	case copiedIn:
 		v.set(FirstPrivate, "in "+string(v.Clause))
-		if len(c.readsAfter(v)) == 0 {
+		if !c.isReadAfter(v) {
 			v.Carried = c.carried(v, exposed)
 		}
 	case !v.is(writes) && outlives, x.Intent == ir.Out && len(x.Dims) == 0 && c.lastsUntilReturn(x), outlives && c.hostFacts.mapped[x],
-		x.Type.Kind == ir.Struct && x.Role == ir.Argument, x.Type.Scalar() == ir.Void && len(c.readsAfter(v)) > 0 && x.Type.Kind != ir.Complex:
+		x.Type.Kind == ir.Struct && x.Role == ir.Argument, x.Type.Scalar() == ir.Void && c.isReadAfter(v) && x.Type.Kind != ir.Complex:
 		v.set(Shared, "the host may use what the region leaves in it")
-	case c.opts.SharedScalars && !c.isSpreadIndex(x):
+	case c.opts.SharedScalars && !c.isSpreadIndex[x]:
 		v.set(Shared, assumedShared)
 	case outlives && !v.is(func(a *access) bool { return a.reads || a.vague || setsIndex(a) }):
 		v.set(Shared, "a result: assigned, and never read here")
@@ -391,26 +343,27 @@ func (c *classifier) inferWritten(v *Variable) {
 
 const assumedShared = "--assume shared-scalars"
 
-func (r *Region) isSpreadIndex(x *ir.Var) bool {
-	return slices.ContainsFunc(r.spreadLoops(), func(loop *Loop) bool {
-		return slices.ContainsFunc(loop.Nest, func(f *ir.For) bool { return f.Var == x })
-	})
-}
-
 // carriers returns the spread loops that assign v, and may read a value that
 // neither the iteration nor the region's code before the loop has given it.
 func (c *classifier) carriers(v *Variable, exposed []*access) []*Loop {
-	return slices.DeleteFunc(c.spreadLoops(), func(loop *Loop) bool {
-		return !v.is(func(a *access) bool { return a.writes && c.iterationOf[a] == loop }) ||
-			!slices.ContainsFunc(exposed, func(a *access) bool { return c.iterationOf[a] == loop })
-	})
+	assigning := map[*Loop]bool{}
+	for _, a := range v.uses {
+		assigning[c.iterationOf[a]] = assigning[c.iterationOf[a]] || a.writes
+	}
+	var loops []*Loop
+	for _, a := range exposed {
+		if loop := c.iterationOf[a]; loop != nil && assigning[loop] {
+			loops, assigning[loop] = append(loops, loop), false
+		}
+	}
+	return loops
 }
 
 // certainlyCarried reports whether any iteration that assigns v conflicts with
 // another. Where that depends on the path taken, the run decides instead: see
 // Variable.Carried.
 func (c *classifier) certainlyCarried(v *Variable, exposed []*access) bool {
-	if c.isSpreadIndex(v.Var) {
+	if c.isSpreadIndex[v.Var] {
 		return false
 	}
 	return slices.ContainsFunc(c.carriers(v, exposed), func(loop *Loop) bool {
@@ -431,19 +384,22 @@ func (c *classifier) carried(v *Variable, exposed []*access) []ir.Stmt {
 	return readers
 }
 
-// readsAfter returns the host's reads that may see the value v has after the region.
-func (c *classifier) readsAfter(v *Variable) []*access {
+// isReadAfter reports whether the host may read the value that v has after the region.
+func (c *classifier) isReadAfter(v *Variable) bool {
 	found, known := c.later[v]
 	if known || len(v.uses) == c.hostFacts.useCount[v.Var] && !v.is(isVague) && len(c.exposed(c.flow, v, false)) == 0 {
 		return found
 	}
 	flow := c.hostFacts.flow
-	for _, offset := range writtenOffsets(v) {
-		after := flow.expose(flow.after[c.Directive], refsTo(v.Var), offset, false)
-		found = append(append(found, after.reads...), after.vague...)
-	}
-	c.later[v] = found
-	return found
+	c.later[v] = slices.ContainsFunc(writtenOffsets(v), func(offset int64) bool {
+		for a := range flow.exposed(flow.after[c.Directive], refsTo(v.Var), offset, false) {
+			if a != nil {
+				return true
+			}
+		}
+		return false
+	})
+	return c.later[v]
 }
 
 // mayBeReadElsewhere reports whether another function, or another call of this
@@ -472,17 +428,17 @@ func (c *classifier) persists(v *Variable) bool {
 	if v.Class != Private && v.Class != FirstPrivate || v.Renewed != nil || v.Var.Role == ir.Temporary || !v.is((*access).mayWrite) {
 		return false
 	}
-	return c.needsBuffer(v) || len(v.Var.Dims) > 0 || slices.ContainsFunc(c.spreadLoops(), func(loop *Loop) bool {
-		return !c.isSpreadIndex(v.Var) && len(c.exposed(c.iterations[loop], v, false)) > 0
+	return c.needsBuffer(v) || len(v.Var.Dims) > 0 || slices.ContainsFunc(c.spreadLoops, func(loop *Loop) bool {
+		return !c.isSpreadIndex[v.Var] && len(c.exposed(c.iterations[loop], v, false)) > 0
 	})
 }
 
-// findLostReads notes where the host may expect a value that stayed on a CPE.
-func (c *classifier) findLostReads(v *Variable) {
+// findLoss notes whether the host may expect a value that stayed on a CPE.
+func (c *classifier) findLoss(v *Variable) {
 	explicit := v.Clause == directive.Private || v.Clause == directive.Local || v.Clause == directive.FirstPrivate
 	if (v.Class == Private || v.Class == FirstPrivate) && !explicit && v.Var.Role != ir.Temporary && !c.declaredInside(v.Var) &&
 		len(v.Var.Dims) == 0 && v.Var.Type.Scalar() != ir.Void && v.is(writes) {
-		v.lostReads = c.readsAfter(v)
+		v.isLost = c.isReadAfter(v)
 	}
 }
 

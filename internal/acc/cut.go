@@ -183,14 +183,6 @@ func (p *piecePlanner) cutAt(req *request, at *site, uses []*access) (*Piece, st
 	return piece, ""
 }
 
-// baseOf returns the address of an array's first element, or a C pointer's value.
-func baseOf(v *ir.Var) ir.Expr {
-	if len(v.Dims) == 0 && v.Type.Kind == ir.Pointer {
-		return ir.Get(v)
-	}
-	return addressOf(v)
-}
-
 // subscriptsMatch reports whether an access through a C pointer sees the shape dims.
 func subscriptsMatch(a *access, dims []ir.Dim) bool {
 	if len(a.ref.Index) < len(dims) && !a.roams {

@@ -127,7 +127,7 @@ func (e *emitter) stripMine(loop *Loop) []ir.Stmt {
 // startDealing evaluates the headers of a spread nest, and tells the runtime.
 func (b *builder) startDealing(loop *Loop) []*axis {
 	axes := b.axes(loop)
-	args := []ir.Expr{ir.Int64(int64(slices.Index(b.spreadLoops(), loop)))}
+	args := []ir.Expr{ir.Int64(int64(slices.Index(b.spreadLoops, loop)))}
 	for _, x := range axes {
 		args = append(args, x.lo, x.step, x.trips, x.tile)
 	}

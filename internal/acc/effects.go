@@ -143,3 +143,54 @@ func argumentNumber(call *ir.Call, r *ir.Ref) int {
 		return ok && addr.Ref == r
 	})
 }
+
+// pointedAt returns the Static variables whose address the program keeps or
+// hands to code that may keep it.
+func (l *lowerer) pointedAt() map[*ir.Global][]*ir.Var {
+	if l.exposed != nil {
+		return l.exposed
+	}
+	l.exposed = map[*ir.Global][]*ir.Var{}
+	for _, f := range l.prog.Funcs {
+		for v := range addressesKept(f) {
+			if v.Storage == ir.Static {
+				l.exposed[v.Global] = append(l.exposed[v.Global], v)
+			}
+		}
+	}
+	for _, g := range l.prog.Globals {
+		for _, r := range g.Relocs {
+			if r.Global != nil {
+				l.exposed[r.Global] = append(l.exposed[r.Global], r.Global.Members...)
+			}
+		}
+	}
+	return l.exposed
+}
+
+// usersOf returns the functions that name a part of g.
+func (l *lowerer) usersOf(g *ir.Global) []*ir.Func {
+	if l.users == nil {
+		l.users = map[*ir.Global][]*ir.Func{}
+		for _, f := range l.prog.Funcs {
+			for _, v := range f.Vars {
+				if users := l.users[v.Global]; v.Storage == ir.Static && (len(users) == 0 || users[len(users)-1] != f) {
+					l.users[v.Global] = append(users, f)
+				}
+			}
+		}
+	}
+	return l.users[g]
+}
+
+// addressesKept returns the variables that a pointer made in f may lead to.
+// A Fortran callee may not keep the address of its argument.
+func addressesKept(f *ir.Func) map[*ir.Var]bool {
+	kept := map[*ir.Var]bool{}
+	ir.BodyRefs(f.Body, func(s ir.Stmt, r *ir.Ref, use ir.Use) {
+		if _, isCall := s.(*ir.Call); use == ir.Address && r.Var != nil && (!isCall || f.Language == ir.C) {
+			kept[r.Var] = true
+		}
+	})
+	return kept
+}

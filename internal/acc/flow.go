@@ -1,6 +1,7 @@
 package acc
 
 import (
+	"iter"
 	"slices"
 
 	"swsim/internal/ir"
@@ -186,38 +187,50 @@ type exposure struct {
 
 // expose follows the byte at offset of the place that selects picks, from start
 // until it is overwritten. If straight is set it stops at conditions too.
-func (g *flowGraph) expose(start *flowNode, selects func(*ir.Ref) bool, offset int64, straight bool) exposure {
-	var e exposure
-	g.searches++
-	start.visit = g.searches
-	work := []*flowNode{start}
-nodes:
-	for len(work) > 0 {
-		n := work[len(work)-1]
-		work = work[:len(work)-1]
-		e.escapes = e.escapes || n == g.exit
-		for _, a := range n.accesses {
-			if !selects(a.ref) || !a.covers(offset) {
-				continue
-			}
-			if a.reads {
-				e.reads = append(e.reads, a)
-			}
-			if a.vague {
-				e.vague = append(e.vague, a)
-			}
-			if a.kills || straight && a.mayWrite() {
-				continue nodes
-			}
+func (g *flowGraph) expose(start *flowNode, selects func(*ir.Ref) bool, offset int64, straight bool) (e exposure) {
+	for a := range g.exposed(start, selects, offset, straight) {
+		e.escapes = e.escapes || a == nil
+		if a != nil && a.reads {
+			e.reads = append(e.reads, a)
 		}
-		for _, next := range n.next {
-			if next.visit != g.searches && !(straight && n.branches) {
-				next.visit = g.searches
-				work = append(work, next)
-			}
+		if a != nil && a.vague {
+			e.vague = append(e.vague, a)
 		}
 	}
 	return e
+}
+
+// exposed yields what expose gathers, as it finds it: nil stands for the exit.
+func (g *flowGraph) exposed(start *flowNode, selects func(*ir.Ref) bool, offset int64, straight bool) iter.Seq[*access] {
+	return func(yield func(*access) bool) {
+		g.searches++
+		start.visit = g.searches
+		work := []*flowNode{start}
+	nodes:
+		for len(work) > 0 {
+			n := work[len(work)-1]
+			if work = work[:len(work)-1]; n == g.exit && !yield(nil) {
+				return
+			}
+			for _, a := range n.accesses {
+				if !selects(a.ref) || !a.covers(offset) {
+					continue
+				}
+				if (a.reads || a.vague) && !yield(a) {
+					return
+				}
+				if a.kills || straight && a.mayWrite() {
+					continue nodes
+				}
+			}
+			for _, next := range n.next {
+				if next.visit != g.searches && !(straight && n.branches) {
+					next.visit = g.searches
+					work = append(work, next)
+				}
+			}
+		}
+	}
 }
 
 func refsTo(v *ir.Var) func(*ir.Ref) bool { return func(r *ir.Ref) bool { return r.Var == v } }

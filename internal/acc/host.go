@@ -3,7 +3,6 @@ package acc
 import (
 	"slices"
 
-	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
 	"swsim/internal/depend"
 	"swsim/internal/diag"
@@ -22,13 +21,20 @@ type host struct {
 	pointedAt   map[*ir.Var]bool
 	holdsOthers map[*ir.Var]bool // storage that Based variables lie in
 	mapped      map[*ir.Var]bool // named by a standard data directive
+	jumpsTo     map[*ir.Label][]ir.Stmt
 	regions     map[*ir.Directive]*Region
 	regionOf    map[ir.Stmt]*Region // of each statement in one
 }
 
 // plan plans the regions of the function.
 func (h *host) plan() []*Region {
-	h.mapped = map[*ir.Var]bool{}
+	h.mapped, h.jumpsTo = map[*ir.Var]bool{}, map[*ir.Label][]ir.Stmt{}
+	ir.Walk(h.fn.Body, func(s ir.Stmt) bool {
+		for _, label := range ir.Targets(s) {
+			h.jumpsTo[label] = append(h.jumpsTo[label], s)
+		}
+		return true
+	})
 	if slices.ContainsFunc(directivesIn(h.fn.Body), func(d *ir.Directive) bool { return directive.Closes(directive.Kernels, d.Kind) }) {
 		h.dependences() // before splitting takes the function apart
 	}
@@ -49,11 +55,8 @@ func (h *host) plan() []*Region {
 
 func (h *host) survey() {
 	h.flow, h.pointedAt = h.flowOf(h.fn.Body), addressesKept(h.fn)
-	h.useCount, h.holdsOthers = map[*ir.Var]int{}, map[*ir.Var]bool{}
+	h.useCount, h.holdsOthers = mentions(h.fn.Body), map[*ir.Var]bool{}
 	h.regions, h.regionOf = map[*ir.Directive]*Region{}, map[ir.Stmt]*Region{}
-	for _, a := range h.accessesIn(h.fn.Body) {
-		h.useCount[a.ref.Var]++
-	}
 	for _, v := range h.fn.Vars {
 		if v.Storage == ir.Based {
 			ir.ExprRefs(v.Addr, func(r *ir.Ref, use ir.Use) { h.holdsOthers[r.Var] = h.holdsOthers[r.Var] || use == ir.Address })
@@ -157,15 +160,17 @@ func (h *host) isWellFormed(d *ir.Directive) bool {
 	if jump := jumpOut(d.Body); jump != nil {
 		fail(jump, "this jump leaves the region", "let the region run to its end")
 	}
-	inside := labelsIn(d.Body)
-	if len(inside) > 0 {
-		ir.Walk(h.fn.Body, func(s ir.Stmt) bool {
-			if slices.ContainsFunc(ir.Targets(s), func(to *ir.Label) bool { return inside[to] }) {
-				fail(s, "this jump enters a region", "move the label out of the region")
+	inside := map[ir.Stmt]bool{}
+	ir.Walk(d.Body, func(s ir.Stmt) bool { inside[s] = true; return true })
+	ir.Walk(d.Body, func(s ir.Stmt) bool {
+		label, _ := s.(*ir.Label)
+		for _, jump := range h.jumpsTo[label] {
+			if !inside[jump] {
+				fail(jump, "this jump enters a region", "move the label out of the region")
 			}
-			return s != d
-		})
-	}
+		}
+		return true
+	})
 	for _, inner := range directivesIn(d.Body) {
 		switch {
 		case directive.IsCompute(inner.Kind):
@@ -177,62 +182,6 @@ func (h *host) isWellFormed(d *ir.Directive) bool {
 		}
 	}
 	return errors == 0
-}
-
-// splitKernels makes a region of each loop nest of a kernels construct. The MPE
-// runs the code between them, and the loops around one that can be spread.
-func (h *host) splitKernels(d *ir.Directive) []ir.Stmt {
-	if governsLoop(d) {
-		return h.kernelsNest(d)
-	}
-	return h.kernelsBlock(d.Body)
-}
-
-func (h *host) kernelsBlock(body []ir.Stmt) []ir.Stmt {
-	var result []ir.Stmt
-	for _, s := range body {
-		switch s := s.(type) {
-		case *ir.For:
-			result = append(result, h.kernelsNest(&ir.Directive{At: s.At, Kind: directive.Loop, Body: []ir.Stmt{s}})...)
-		case *ir.Directive:
-			if s.Kind == directive.Loop {
-				result = append(result, h.kernelsNest(s)...)
-			} else {
-				result = append(result, h.kernelsBlock(s.Body)...)
-			}
-		default:
-			for _, block := range ir.Blocks(s) {
-				*block = h.kernelsBlock(*block)
-			}
-			result = append(result, s)
-		}
-	}
-	return result
-}
-
-func (h *host) kernelsNest(d *ir.Directive) []ir.Stmt {
-	d.Kind = directive.KernelsLoop
-	d.Clauses = slices.DeleteFunc(d.Clauses, func(c ir.Clause) bool { return slices.Contains(copyClauses, c.Kind) })
-	loop := firstLoop(d.Body)
-	if loop == nil || h.canSpread(d) {
-		return []ir.Stmt{d}
-	}
-	if jumpOut(d.Body) == nil && !h.holdsSpreadable(loop.Body) {
-		return []ir.Stmt{d}
-	}
-	loop.Body = h.kernelsBlock(loop.Body)
-	return d.Body
-}
-
-// canSpread reports whether the loop of a directive in kernels would be spread.
-func (h *host) canSpread(d *ir.Directive) bool {
-	return !hasClause(d, directive.Seq) && (hasClause(d, directive.Independent) || h.objection([]*ir.For{firstLoop(d.Body)}, false, d) == "")
-}
-
-// holdsSpreadable reports whether a loop in body has a directive and would be
-// spread. A bare inner loop is not worth a launch for each outer iteration.
-func (h *host) holdsSpreadable(body []ir.Stmt) bool {
-	return slices.ContainsFunc(directivesIn(body), func(d *ir.Directive) bool { return governsLoop(d) && firstLoop(d.Body) != nil && h.canSpread(d) })
 }
 
 func (h *host) planRegion(d *ir.Directive) *Region {
@@ -260,34 +209,23 @@ func (r *Region) noteIdleClauses() {
 }
 
 func (l *lowerer) newRegion(d *ir.Directive, f *ir.Func) *Region {
-	return &Region{Directive: d, Host: f, lowerer: l, uses: l.accessesIn(d.Body), atomic: l.atomicTargets(d.Body),
-		loopAt: map[*ir.For]*Loop{}, variables: map[*ir.Var]*Variable{}, piecesAt: map[ir.Stmt][]*Piece{},
-		iterationOf: map[*access]*Loop{}, reductions: map[source.Pos]ir.Expr{}}
-}
-
-// atomicTargets returns the variables that atomic directives protect.
-func (l *lowerer) atomicTargets(body []ir.Stmt) map[*ir.Var]bool {
-	targets := map[*ir.Var]bool{}
-	for _, d := range directivesIn(body) {
-		if !directive.IsAtomic(d.Kind) {
-			continue
-		}
-		list := l.accessesIn(d.Body)
-		for _, a := range list {
-			root := rootOf(a.ref)
-			updated := slices.ContainsFunc(list, func(b *access) bool { return b.reads && rootOf(b.ref) == root })
-			takesAddress := a.vague && !a.passed
-			isSource := d.Kind == directive.AtomicRead && a.reads && !isSubscript(a.ref, list)
-			if a.writes && (updated || d.Kind == directive.AtomicWrite) || takesAddress || isSource {
-				targets[root] = true
+	r := &Region{Directive: d, Host: f, lowerer: l, uses: l.accessesIn(d.Body), atomic: l.atomicTargets(d.Body),
+		loopAt: map[*ir.For]*Loop{}, variables: map[*ir.Var]*Variable{}, piecesAt: map[ir.Stmt][]*Piece{}, isSpreadIndex: map[*ir.Var]bool{},
+		iterationOf: map[*access]*Loop{}, reductions: map[source.Pos]ir.Expr{}, underAtomic: map[ir.Stmt]bool{}, extrema: map[ir.Stmt]string{}}
+	ir.Walk(d.Body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Directive:
+			if directive.IsAtomic(s.Kind) {
+				ir.Walk(s.Body, func(s ir.Stmt) bool { r.underAtomic[s] = true; return true })
+			}
+		case *ir.If:
+			if operator, _ := depend.Extremum(s); operator != "" {
+				r.extrema[s.Then[0]] = operator
 			}
 		}
-	}
-	return targets
-}
-
-func isSubscript(r *ir.Ref, list []*access) bool {
-	return subscriptsRead(list, func(inner *ir.Ref) bool { return inner == r })
+		return true
+	})
+	return r
 }
 
 // emit replaces the regions of the function by their launches.
@@ -312,60 +250,4 @@ func (h *host) replaceRegions(body []ir.Stmt, checks *lostChecks) []ir.Stmt {
 		result = append(result, checks.after[s]...)
 	}
 	return result
-}
-
-// lostChecks are the host statements that catch the use of a scalar whose last
-// value stayed on a CPE.
-type lostChecks struct {
-	entry         []ir.Stmt
-	before, after map[ir.Stmt][]ir.Stmt
-}
-
-func (h *host) watchLostValues() *lostChecks {
-	checks := &lostChecks{before: map[ir.Stmt][]ir.Stmt{}, after: map[ir.Stmt][]ir.Stmt{}}
-	for _, d := range directivesIn(h.fn.Body) {
-		if r := h.regions[d]; r != nil {
-			for _, v := range r.Variables {
-				if len(v.lostReads) > 0 {
-					h.watchLostValue(r, v, checks)
-				}
-			}
-		}
-	}
-	return checks
-}
-
-func (h *host) watchLostValue(r *Region, v *Variable, checks *lostChecks) {
-	stale := h.fn.NewTemp(ir.I32)
-	mark := func(s ir.Stmt, n int64) ir.Stmt { return ir.Set(s.Position(), stale, ir.Int32(n)) }
-	checks.entry = append(checks.entry, ir.Set(h.fn.Pos, stale, ir.Int32(0)))
-	checks.after[r.Directive] = append(checks.after[r.Directive], mark(r.Directive, 1))
-	report := func(before, reader ir.Stmt, guard ir.Expr) {
-		pos := reader.Position()
-		check := when(pos, ir.Get(stale), when(pos, guard, call(pos, abi.ScalarUsed, r.record, r.numberOf(v)))...)
-		checks.before[before] = append(checks.before[before], check...)
-	}
-	for _, a := range v.lostReads {
-		if other := h.regionOf[a.stmt]; other != nil {
-			if other.variables[v.Var].Class == ReadOnly {
-				report(other.Directive, a.stmt, nil)
-			}
-		} else if a.reads {
-			guardedRefs(a.stmt, func(ref *ir.Ref, _ ir.Use, guard ir.Expr) {
-				if ref == a.ref {
-					report(a.stmt, a.stmt, guard)
-				}
-			})
-		}
-	}
-	for _, a := range h.accessesIn(h.fn.Body) {
-		if a.ref.Var != v.Var || !a.mayWrite() {
-			continue
-		}
-		if other := h.regionOf[a.stmt]; other == nil {
-			checks.before[a.stmt] = append(checks.before[a.stmt], mark(a.stmt, 0))
-		} else if other != r {
-			checks.before[other.Directive] = append(checks.before[other.Directive], mark(a.stmt, 0))
-		}
-	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
-	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/source"
 )
@@ -168,36 +167,6 @@ func declareStatics(f *ir.Func) {
 	})
 }
 
-// lowerRoutine lowers the directives of a function that CPEs call. Its loops run
-// serially, on the CPE that calls it.
-func (l *lowerer) lowerRoutine(f *ir.Func) {
-	found := directivesIn(f.Body)
-	if len(found) == 0 {
-		return
-	}
-	for _, d := range found {
-		switch {
-		case directive.IsCompute(d.Kind):
-			l.diags.Errorf(diag.Unsupported, d.Pos, "this region is in %s, which the CPEs call, and they cannot start one", f.Display).Fix =
-				"call it from outside the region, or give the CPEs a version without directives"
-			d.Clauses = nil
-		case d.Kind == directive.Loop:
-			l.noteOrphan(d, f)
-		case d.Kind == directive.Data && jumpOut(d.Body) != nil:
-			l.diags.Errorf(diag.Compile, jumpOut(d.Body).Position(), "%s", leavesData)
-		}
-	}
-	r := l.newRegion(&ir.Directive{At: ir.At{Pos: f.Pos}, Kind: directive.Routine, Body: f.Body}, f)
-	for _, a := range r.uses {
-		if v := a.ref.Var; v != nil && r.variables[v] == nil && v.Storage == ir.Auto {
-			r.variable(v).Class = Private
-		}
-	}
-	r.planPieces()
-	f.Body = r.newEmitter(frame{f}).stmt(r.Directive)
-	declareStatics(f)
-}
-
 func (e *emitter) block(body []ir.Stmt) []ir.Stmt {
 	var code []ir.Stmt
 	for _, s := range body {
@@ -241,12 +210,6 @@ func (e *emitter) redirector() *ir.Cloner {
 		copied.Atomic = copied.Atomic || e.atomic && use != ir.Address && e.isAtomicTarget(original)
 		return copied
 	}}
-}
-
-// isAtomicTarget excludes the arrays that an atomic statement only takes values from.
-func (e *emitter) isAtomicTarget(r *ir.Ref) bool {
-	root := rootOf(r)
-	return root == nil || e.Region.atomic[root] || r.Var == nil && root.Role == ir.Temporary
 }
 
 // checks returns what must precede s: the checks of the originals of the

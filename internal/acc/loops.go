@@ -23,7 +23,7 @@ func (r *Region) planLoops() {
 		r.OneCPE = "the construct is serial"
 	case isOne(valueOf(r.Directive, directive.NumGangs)):
 		r.OneCPE = "num_gangs is 1"
-	case len(r.spreadLoops()) > 0:
+	case len(r.spreadLoops) > 0:
 	case len(r.Loops) > 0 && r.Loops[0].Dealing == FirstCPE:
 		r.OneCPE = "its loop is not proved independent"
 	case hasLoopDirective:
@@ -40,10 +40,6 @@ func (r *Region) isSerial() bool {
 }
 
 func (r *Region) isKernels() bool { return r.Directive.Kind == directive.KernelsLoop }
-
-func (r *Region) spreadLoops() []*Loop {
-	return slices.DeleteFunc(slices.Clone(r.Loops), func(loop *Loop) bool { return loop.Dealing != Spread })
-}
 
 // lastLoop returns the loop that ends body, if one does.
 func lastLoop(body []ir.Stmt) *ir.For {
@@ -91,8 +87,11 @@ func (r *Region) dealLoops(body []ir.Stmt, dealt bool) {
 
 func (r *Region) addLoop(loop *Loop) {
 	r.Loops = append(r.Loops, loop)
+	if loop.Dealing == Spread {
+		r.spreadLoops = append(r.spreadLoops, loop)
+	}
 	for _, f := range loop.Nest {
-		r.loopAt[f] = loop
+		r.loopAt[f], r.isSpreadIndex[f.Var] = loop, r.isSpreadIndex[f.Var] || loop.Dealing == Spread
 	}
 }
 
@@ -144,7 +143,7 @@ func nextLoop(body []ir.Stmt) (loop *ir.For) {
 func (l *lowerer) nestOf(d *ir.Directive) []*ir.For {
 	outer := firstLoop(d.Body)
 	if outer == nil {
-		if !hasInvalid(d.Body) {
+		if !ir.Contains[*ir.Invalid](d.Body) {
 			l.diags.Errorf(diag.Compile, d.Pos, "%s must be followed by a loop with a fixed number of iterations", d.Kind)
 		}
 		return nil
@@ -170,15 +169,6 @@ func (l *lowerer) nestOf(d *ir.Directive) []*ir.For {
 		nest = append(nest, inner)
 	}
 	return nest
-}
-
-func hasInvalid(body []ir.Stmt) (found bool) {
-	ir.Walk(body, func(s ir.Stmt) bool {
-		_, invalid := s.(*ir.Invalid)
-		found = found || invalid
-		return !found
-	})
-	return found
 }
 
 // onlyLoop returns the loop that body consists of, apart from labels and the

@@ -240,7 +240,7 @@ func (p *piecePlanner) plan(req *request) (reason string) {
 	switch {
 	case p.atomic[v]:
 		return "atomic updates need the one copy that all CPEs share"
-	case p.OneCPE != "" && len(p.spreadLoops()) == 0 && req.directive == p.Directive:
+	case p.OneCPE != "" && len(p.spreadLoops) == 0 && req.directive == p.Directive:
 		return "the region has no spread loop to cut it by"
 	case v.Length != nil || elem.Size == 0 || len(req.item.Section) > len(dims) && elem.Kind != ir.Character,
 		isPointer && len(dims) == 1 && (elem.Kind == ir.Pointer || req.item.Section == nil && p.hinted(directive.Dimension, v) == nil):

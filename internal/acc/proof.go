@@ -164,29 +164,3 @@ func fitsStride(r *ir.Ref, stride ir.Expr) bool {
 	n, isConst := ir.IntValue(stride)
 	return !isConst || r.Offset >= 0 && r.Offset+r.Scalar.Size() <= n
 }
-
-func absolute(x ir.Expr) ir.Expr { return ir.Bin(ir.Max, x, subtract(zero, x)) }
-
-// isAtomic reports whether a is an atomic statement's access to its target.
-func (r *Region) isAtomic(a *access) bool {
-	return r.atomic[rootOf(a.ref)] && slices.ContainsFunc(r.directives(), func(d *ir.Directive) bool {
-		return directive.IsAtomic(d.Kind) && slices.Contains(r.accessesIn(d.Body), a)
-	})
-}
-
-// atomicsCommute reports whether the region's atomics only accumulate integers
-// that it does not look at, so that their order cannot show.
-func (r *Region) atomicsCommute() bool {
-	for target := range r.atomic {
-		if target == nil {
-			return false
-		}
-		isPointer := len(target.Dims) == 0 && target.Type.Kind == ir.Pointer
-		uses := slices.DeleteFunc(slices.Clone(r.uses), func(a *access) bool { return rootOf(a.ref) != target || (a.ref.Var == nil) != isPointer })
-		if _, onlyUpdates := r.updateOperator(uses); !onlyUpdates ||
-			slices.ContainsFunc(uses, func(a *access) bool { return a.ref.Scalar.IsFloat() || !r.isAtomic(a) }) {
-			return false
-		}
-	}
-	return true
-}

@@ -24,7 +24,7 @@ func (p *piecePlanner) findReach() *reach.Reach {
 			}
 			return early(e)
 		}}
-	for _, loop := range p.spreadLoops() {
+	for _, loop := range p.spreadLoops {
 		region.Nests[loop.Nest[0]] = loop.Nest
 	}
 	found := reach.Trace(region)

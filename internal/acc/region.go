@@ -28,6 +28,11 @@ type Region struct {
 	hostFacts     *host
 	allDirectives []*ir.Directive
 	uses          []*access
+	usesByRoot    map[*ir.Var][]*access // see usesOfElements
+	spreadLoops   []*Loop
+	isSpreadIndex map[*ir.Var]bool
+	underAtomic   map[ir.Stmt]bool
+	extrema       map[ir.Stmt]string // the operator of each x = y under if (y > x)
 	loopAt        map[*ir.For]*Loop
 	variables     map[*ir.Var]*Variable
 	piecesAt      map[ir.Stmt][]*Piece // by Piece.Site
@@ -90,9 +95,9 @@ type Variable struct {
 	Renewed  ir.Stmt   // the loop whose every tile finds it unset again, or nil
 	Carried  []ir.Stmt // statements that may read what another iteration assigned
 
-	uses      []*access
-	persists  bool      // it is private, and an iteration may see what an earlier one left in it
-	lostReads []*access // reads after the region that may expect its last value
+	uses     []*access
+	persists bool // it is private, and an iteration may see what an earlier one left in it
+	isLost   bool // a read after the region may expect its last value
 }
 
 // A Dropped is an item of a copy clause that moves nothing.
@@ -163,44 +168,13 @@ func rootOf(r *ir.Ref) *ir.Var {
 	return ir.VarOf(r.Ptr)
 }
 
-// The rest are small builders of IR.
-
-var zero, one ir.Expr = ir.Int64(0), ir.Int64(1)
-
-func add(x, y ir.Expr) ir.Expr      { return ir.Bin(ir.Add, x, y) }
-func subtract(x, y ir.Expr) ir.Expr { return ir.Bin(ir.Sub, x, y) }
-func multiply(x, y ir.Expr) ir.Expr { return ir.Bin(ir.Mul, x, y) }
-func not(x ir.Expr) ir.Expr         { return &ir.Unary{Op: ir.Not, X: x} }
-func addressOf(v *ir.Var) ir.Expr   { return &ir.Addr{Ref: blockOf(v)} }
-func blockOf(v *ir.Var) *ir.Ref     { return &ir.Ref{Var: v} }
-
-func isOne(e ir.Expr) bool {
-	n, isConst := ir.IntValue(e)
-	return isConst && n == 1
-}
-
-// both returns guard && condition. A nil guard is true.
-func both(guard, condition ir.Expr) ir.Expr {
-	if guard == nil {
-		return condition
+// usesOfElements returns the accesses to v itself, or else to what it points to.
+func (r *Region) usesOfElements(v *ir.Var, throughPointer bool) []*access {
+	if r.usesByRoot == nil {
+		r.usesByRoot = map[*ir.Var][]*access{}
+		for _, a := range r.uses {
+			r.usesByRoot[rootOf(a.ref)] = append(r.usesByRoot[rootOf(a.ref)], a)
+		}
 	}
-	return &ir.Cond{If: guard, Then: condition, Else: ir.Int32(0)}
-}
-
-// when returns body under a guard, which may be nil.
-func when(pos source.Pos, guard ir.Expr, body ...ir.Stmt) []ir.Stmt {
-	if guard == nil || len(body) == 0 {
-		return body
-	}
-	return []ir.Stmt{&ir.If{At: ir.At{Pos: pos}, Cond: guard, Then: body}}
-}
-
-func call(pos source.Pos, name string, args ...ir.Expr) *ir.Call {
-	return &ir.Call{At: ir.At{Pos: pos}, Func: name, Args: args}
-}
-
-func callInto(result *ir.Var, pos source.Pos, name string, args ...ir.Expr) *ir.Call {
-	c := call(pos, name, args...)
-	c.Results = []*ir.Var{result}
-	return c
+	return slices.DeleteFunc(slices.Clone(r.usesByRoot[v]), func(a *access) bool { return (a.ref.Var == nil) != throughPointer })
 }

@@ -26,8 +26,8 @@ func save(t testing.TB, name, text string) string {
 	return path
 }
 
-// lower compiles and links files, and lowers their directives.
-func lower(t testing.TB, paths []string, opts acc.Options, diags *diag.List) (*ir.Program, []*acc.Region) {
+// compile returns the linked program, or nil after an error.
+func compile(t testing.TB, paths []string, diags *diag.List) *ir.Program {
 	t.Helper()
 	options := new(build.Options)
 	inputs, err := build.Read(paths, options, diags)
@@ -36,9 +36,18 @@ func lower(t testing.TB, paths []string, opts acc.Options, diags *diag.List) (*i
 	}
 	units := build.Compile(inputs, options, diags)
 	if diags.HasErrors() {
+		return nil
+	}
+	return build.Link(units, options, diags)
+}
+
+// lower compiles and links files, and lowers their directives.
+func lower(t testing.TB, paths []string, opts acc.Options, diags *diag.List) (*ir.Program, []*acc.Region) {
+	t.Helper()
+	prog := compile(t, paths, diags)
+	if prog == nil {
 		return nil, nil
 	}
-	prog := build.Link(units, options, diags)
 	opts.LDMSize = machine.SW26010.LDMSize
 	return prog, acc.Lower(prog, opts, diags)
 }

@@ -1,8 +1,6 @@
 package acc
 
 import (
-	"slices"
-
 	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
 	"swsim/internal/ir"
@@ -165,10 +163,6 @@ func (r *Region) needsBuffer(v *Variable) bool {
 	return len(x.Dims) > 0 || x.Length != nil || x.Descriptor != nil || isPointerSection(v.Item)
 }
 
-func isPointerSection(item ir.Item) bool {
-	return item.Section != nil && len(item.Var.Dims) == 0 && item.Var.Type.Kind == ir.Pointer
-}
-
 // private returns the kernel's own copy of a variable.
 func (b *binder) private(v *Variable) *ir.Var {
 	x := v.Var
@@ -190,93 +184,6 @@ func (b *binder) private(v *Variable) *ir.Var {
 		private.Space = ir.Private
 	}
 	return private
-}
-
-// shapeOf returns the dimensions of an array, or of what a C pointer points to.
-func shapeOf(v *ir.Var) (dims []ir.Dim, elem *ir.Type) {
-	if len(v.Dims) > 0 || v.Type.Kind != ir.Pointer {
-		return v.Dims, v.Type
-	}
-	elem = v.Type.Elem
-	dims = []ir.Dim{{Lower: zero, Stride: ir.Int64(elem.Size)}}
-	for ; elem.Kind == ir.Array; elem = elem.Elem {
-		for _, bound := range elem.Bounds {
-			dims = append(dims, ir.Dim{Lower: ir.Int64(bound.Lower), Extent: ir.Int64(bound.Extent), Stride: ir.Int64(bound.Stride)})
-		}
-	}
-	return dims, elem
-}
-
-// hasRunTimeStride reports whether a dimension from shapeOf is that of a
-// variable-length array, which only the accesses describe.
-func hasRunTimeStride(d ir.Dim) bool {
-	stride, isConst := ir.IntValue(d.Stride)
-	return isConst && stride == 0
-}
-
-func elementType(item ir.Item) *ir.Type {
-	if !isPointerSection(item) {
-		return item.Var.Type
-	}
-	_, elem := shapeOf(item.Var)
-	return elem
-}
-
-// window returns the bytes that an item spans, and their offset from the first
-// element of its array.
-func window(item ir.Item) (offset, size ir.Expr, known bool) {
-	v := item.Var
-	dims := v.Dims
-	if isPointerSection(item) {
-		if dims, _ = shapeOf(v); slices.ContainsFunc(dims, hasRunTimeStride) {
-			return zero, zero, false
-		}
-	}
-	offset, size = zero, v.Length
-	if size == nil {
-		size = ir.Int64(elementType(item).Size)
-	}
-	empty := ir.Expr(ir.Int32(0))
-	for i, d := range dims {
-		var limits ir.Range
-		if i < len(item.Section) {
-			limits = item.Section[i]
-		}
-		if limits.Lo == nil {
-			limits.Lo = d.Lower
-		}
-		if limits.Hi == nil && d.Extent == nil {
-			return zero, zero, false
-		} else if limits.Hi == nil {
-			limits.Hi = d.Upper()
-		}
-		first, last := multiply(subtract(limits.Lo, d.Lower), d.Stride), multiply(subtract(limits.Hi, d.Lower), d.Stride)
-		offset = add(offset, ir.Bin(ir.Min, first, last))
-		size = add(size, subtract(ir.Bin(ir.Max, first, last), ir.Bin(ir.Min, first, last)))
-		empty = ir.Bin(ir.Or, empty, ir.Bin(ir.Lt, limits.Hi, limits.Lo))
-	}
-	if v.Optional || v.Descriptor != nil {
-		empty = &ir.Cond{If: isPresent(v), Then: empty, Else: ir.Int32(1)}
-	}
-	return choose(empty, zero, offset), choose(empty, zero, size), len(item.Section) <= len(dims) || v.Type.Kind == ir.Character
-}
-
-func choose(condition, then, otherwise ir.Expr) ir.Expr {
-	switch n, isConst := ir.IntValue(condition); {
-	case !isConst:
-		return &ir.Cond{If: condition, Then: then, Else: otherwise}
-	case n != 0:
-		return then
-	}
-	return otherwise
-}
-
-// startOf returns the address of the first element of what an item names.
-func startOf(item ir.Item, v *ir.Var) ir.Expr {
-	if isPointerSection(item) {
-		return ir.Get(v)
-	}
-	return addressOf(v)
 }
 
 // item returns the clause item of v, or one that names it whole.
@@ -448,33 +355,4 @@ func (b *binder) tearDown(cpe *ir.Var) []ir.Stmt {
 // A scope is a function that code is being added to.
 type scope interface {
 	declare(*ir.Var) *ir.Var
-}
-
-// reduce returns one step of a reduction, over the host's variables. A scalar
-// goes through a temporary, so that it can stay in a register.
-func (r *Region) reduce(in scope, v *Variable, step string) []ir.Stmt {
-	item, pos := v.Item, v.Item.Pos
-	offset, size, _ := window(item)
-	whole := ir.VarRef(v.Var, pos)
-	if whole.Scalar == ir.Void || isPointerSection(item) {
-		return []ir.Stmt{call(pos, step, r.reductionRecord(v), add(startOf(item, v.Var), offset), size)}
-	}
-	spill := in.declare(&ir.Var{Type: v.Var.Type, Space: ir.Private})
-	var code []ir.Stmt
-	if step != abi.Identity || !slices.Contains(r.Variables, v) {
-		code = append(code, ir.Set(pos, spill, &ir.Load{Ref: whole}))
-	}
-	code = append(code, call(pos, step, r.reductionRecord(v), addressOf(spill), size))
-	if step != abi.Contribute {
-		code = append(code, ir.Set(pos, v.Var, ir.Get(spill)))
-	}
-	return code
-}
-
-func (r *Region) reductionRecord(v *Variable) ir.Expr {
-	if r.reductions[v.Item.Pos] == nil {
-		elem := elementType(v.Item)
-		r.reductions[v.Item.Pos] = r.constant(abi.Reduction{Operator: v.Operator, Kind: elem.Kind, Size: elem.Size})
-	}
-	return r.reductions[v.Item.Pos]
 }

@@ -2,7 +2,6 @@ package depend
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -389,87 +388,3 @@ func (w *walker) coverSection(item ir.Item) {
 		w.record(r, place{node: w.newNode(&Node{Name: v.Name, Type: ir.TypeOf(ir.Void)})}, limits, false)
 	}
 }
-
-func (w *walker) record(r *ir.Ref, p place, limits []limit, write bool) {
-	if w.rehearsing() || w.quiet {
-		return
-	}
-	b := w.bindings[p.node]
-	p.node.accumulates = p.node.accumulates || w.reduction[r] != ""
-	if len(limits) == 0 && !write && b.assigned >= w.depth && len(b.leftBy) == 0 && !p.node.accumulates && p.node.Parent == nil && !p.node.IsInput && p.isScalar() {
-		return // most reads are of indices and temporaries that the iteration has set
-	}
-	a := &Access{Ref: r, Stmt: w.stmt, Node: p.node, Write: write, subs: p.subs, blurred: p.blurred, limits: limits,
-		facts: w.facts, loop: w.loop, assigned: b.assigned, reduction: w.reduction[r], foreign: w.frame.caller != nil && len(r.Index) > 0 && r.Base() != nil}
-	w.Accesses = append(w.Accesses, a)
-	for _, loop := range b.leftBy {
-		if !write && loop.outlives[p.node] == nil {
-			loop.outlives[p.node] = a
-		}
-	}
-}
-
-func (p place) isScalar() bool { return len(p.subs) == 0 && !p.blurred && !p.partial }
-
-func (w *walker) store(r *ir.Ref, size int64, value poly.Poly) {
-	p, limits := w.locate(r, size, false)
-	w.record(r, p, limits, true)
-	if r.Scalar.Size() < 4 {
-		value = w.derive(value).poly()
-	}
-	w.change(p, value, r.Scalar == p.node.Type.Scalar() || r.Scalar.Size() == 8 && p.node.isInteger() && !r.Scalar.IsFloat())
-}
-
-func (w *walker) touchBlock(r *ir.Ref, size poly.Poly, write bool) {
-	n, isConst := size.Value()
-	if !isConst {
-		n = 0
-	}
-	p, limits := w.locate(r, n, false)
-	if p.blurred {
-		p.node = p.node.Root()
-		for i := range limits {
-			limits[i].declared = false // the size may be 0
-		}
-	}
-	if w.record(r, p, limits, write); write {
-		w.change(p, w.anything(true), false)
-	}
-}
-
-// change notes a store. If isWhole, value is what a load of p will give.
-func (w *walker) change(p place, value poly.Poly, isWhole bool) {
-	n := p.node
-	n.Written = true
-	n.data = n.data || w.has(value, func(s *Symbol) bool { return s.data })
-	if w.has(value, func(s *Symbol) bool { return s.place != nil }) && n.isInteger() {
-		n.Allocated = n.Allocated || w.has(value, func(s *Symbol) bool { return s.place != nil && s.place.node.isBlock })
-		if !p.isScalar() {
-			w.memo[memoKey{n, keyOfPattern(p)}] = value
-		}
-	}
-	b := binding{value: value, assigned: w.depth}
-	if !p.isScalar() {
-		n.versioned = true
-		b = binding{value: w.anything(true), leftBy: w.bindings[n].leftBy}
-	} else if !isWhole {
-		b.value = w.anything(true)
-	}
-	w.bind(n, b)
-	if root := n.Root(); n.Type.Kind != ir.Real && root.aliased && !w.Distinct {
-		w.clobberWorld()
-	}
-}
-
-func (w *walker) bind(n *Node, b binding) {
-	if n == w.world {
-		maps.DeleteFunc(w.bindings, func(other *Node, _ binding) bool { root := other.Root(); return root.exposed || root.aliased })
-	} else if len(n.Parts) > 0 {
-		maps.DeleteFunc(w.bindings, func(other *Node, _ binding) bool { return other.within(n) })
-	}
-	if w.bindings[n] = b; w.rehearsing() && !w.written[n] {
-		w.written[n], w.order = true, append(w.order, n)
-	}
-}
-
-func (w *walker) clobberWorld() { w.bind(w.world, binding{value: w.anything(true)}) }

@@ -45,6 +45,7 @@ type frame struct {
 	locals   map[*ir.Var]*Node
 	waiting  map[*ir.Label][]*state // jumps to labels that are still ahead
 	passed   map[*ir.Label]bool
+	repeated map[*ir.Label]bool // see RepeatedLabels
 	cycles   map[*ir.Label]bool // the labels whose backward jumps are being allowed for
 	returns  []*state
 	results  []*Node
@@ -89,7 +90,7 @@ func Analyze(f *ir.Func, opts Options) *Analysis {
 
 func (w *walker) enter(f *ir.Func) {
 	w.frame = &frame{fn: f, depth: w.depth, locals: map[*ir.Var]*Node{}, waiting: map[*ir.Label][]*state{},
-		passed: map[*ir.Label]bool{}, cycles: map[*ir.Label]bool{}, caller: w.frame}
+		passed: map[*ir.Label]bool{}, cycles: map[*ir.Label]bool{}, repeated: RepeatedLabels(f.Body), caller: w.frame}
 }
 
 func (w *walker) rehearsing() bool { return w.written != nil }
@@ -99,7 +100,10 @@ func (w *walker) block(body []ir.Stmt) {
 	for i, s := range body {
 		if label, ok := s.(*ir.Label); ok {
 			w.arrive(label)
-			if end := lastJumpTo(label, body[i:]); end > 0 && !w.frame.cycles[label] && w.state != nil {
+			if !w.frame.repeated[label] || w.frame.cycles[label] || w.state == nil {
+				continue
+			}
+			if end := lastJumpTo(label, body[i:]); end > 0 {
 				w.frame.cycles[label] = true
 				w.repeat(body[i : i+end+1])
 				delete(w.frame.cycles, label)
@@ -114,6 +118,21 @@ func (w *walker) block(body []ir.Stmt) {
 			w.checkUnentered([]ir.Stmt{s})
 		}
 	}
+}
+
+// RepeatedLabels returns the labels of body that a later statement jumps back to.
+func RepeatedLabels(body []ir.Stmt) map[*ir.Label]bool {
+	passed, repeated := map[*ir.Label]bool{}, map[*ir.Label]bool{}
+	ir.Walk(body, func(s ir.Stmt) bool {
+		if label, ok := s.(*ir.Label); ok {
+			passed[label] = true
+		}
+		for _, to := range ir.Targets(s) {
+			repeated[to] = passed[to]
+		}
+		return true
+	})
+	return repeated
 }
 
 // lastJumpTo returns the index of the last statement that holds a jump to label, or 0.
@@ -352,136 +371,8 @@ func union(a, b []*Loop) []*Loop {
 	return a
 }
 
-// rehearse returns the Nodes that body may change.
-func (w *walker) rehearse(body []ir.Stmt) []*Node {
-	if w.rehearsing() {
-		return nil
-	}
-	before, frame, stmt := w.state, *w.frame, w.stmt
-	w.state, w.written, w.order = before.with(), map[*Node]bool{}, nil
-	w.frame.waiting, w.frame.passed, w.frame.returns = map[*ir.Label][]*state{}, maps.Clone(frame.passed), nil
-	w.block(body)
-	w.state, *w.frame, w.stmt, w.written = before, frame, stmt, nil
-	return w.order
-}
-
-// forget makes the values of nodes unknown.
-func (w *walker) forget(nodes []*Node, by *Loop) {
-	for _, n := range nodes {
-		b := w.bindings[n]
-		b.value = w.anything(n.data)
-		if by != nil {
-			b.leftBy = union(b.leftBy, []*Loop{by})
-		}
-		w.bind(n, b)
-	}
-}
-
 func (w *walker) anything(data bool) poly.Poly {
 	s := w.newSymbol(unknown)
 	s.depth, s.data = w.depth, data
 	return s.poly()
-}
-
-// repeat walks a body that may run any number of times.
-func (w *walker) repeat(body []ir.Stmt) {
-	w.forget(w.rehearse(body), nil)
-	w.block(body)
-}
-
-func (w *walker) count(f *ir.For) {
-	w.checkUnentered(f.Body)
-	lo, hi, step := w.value(f.Lo), w.value(f.Hi), w.value(f.Step)
-	index := ir.VarRef(f.Var, f.Pos)
-	w.store(index, index.Scalar.Size(), w.anything(false))
-	changed := append(w.rehearse(f.Body), w.resolve(index, index.Scalar.Size()).node)
-	before := w.state
-	loop := &Loop{For: f, analysis: w.Analysis, Outer: w.loop, depth: w.depth + 1, facts: before.facts, step: step,
-		index: changed[len(changed)-1], outlives: map[*Node]*Access{}}
-	w.state, w.loop, w.depth = before.with(), loop, w.depth+1
-	w.forget(changed, nil)
-	loop.span = w.openSpan()
-	steady := !f.Retest || w.value(f.Hi).Equal(hi) && w.value(f.Step).Equal(step)
-	if !steady {
-		w.noteEffect("its limit or step changes while it runs")
-	}
-	w.store(index, index.Scalar.Size(), w.startCounter(loop, lo, hi, steady))
-	loop.inside = len(w.facts)
-	if !w.rehearsing() {
-		w.Loops = append(w.Loops, loop)
-	}
-	if w.isOwn() {
-		w.loops[f] = loop
-	}
-	w.block(f.Body)
-	loop.span = w.closeSpan(loop.span)
-	end := w.state
-	w.state, w.loop, w.depth = before, loop.Outer, w.depth-1
-	if w.rehearsing() {
-		return
-	}
-	w.forget(changed, loop)
-	if n, isConst := loop.Reach.Value(); isConst && n >= 0 && loop.Stride != 0 && end != nil {
-		for _, n := range changed {
-			if b := w.bindings[n]; end.bindings[n].assigned > w.depth {
-				w.bindings[n] = binding{b.value, w.depth, b.leftBy}
-			}
-		}
-	}
-	for _, states := range w.frame.waiting {
-		w.leave(loop, states, changed)
-	}
-	w.leave(loop, w.frame.returns, changed)
-}
-
-// leave turns the states that jump out of a loop into states of the code around it.
-func (w *walker) leave(loop *Loop, states []*state, changed []*Node) {
-	for _, s := range states {
-		if s.bindings[loop.index].assigned < loop.depth {
-			continue
-		}
-		loop.leaves = true
-		*s = *w.with(w.anything(true))
-		for _, n := range changed {
-			b := s.bindings[n]
-			b.value = w.anything(true)
-			s.bindings[n] = b
-		}
-	}
-}
-
-// startCounter adds the facts of an iteration, and returns the value of its index.
-func (w *walker) startCounter(loop *Loop, lo, hi poly.Poly, steady bool) poly.Poly {
-	s := w.newSymbol(counter)
-	s.Name, s.depth, loop.counter = loop.For.Var.Name, w.depth, s
-	index := s.poly()
-	step, isConst := loop.step.Value()
-	if loop.For.Retest && isConst && loop.For.Down != (step < 0) {
-		steady = false
-	}
-	switch {
-	case !steady || isConst && step == 0:
-		s.Kind = unknown
-		return index
-	case !isConst:
-		s.Kind, loop.Reach = unknown, hi.Sub(lo)
-		w.facts = append(w.facts, w.either(
-			[]poly.Poly{above(loop.step, nil), atLeast(index, lo), atLeast(hi, index)},
-			[]poly.Poly{above(nil, loop.step), atLeast(lo, index), atLeast(index, hi)})...)
-		return index
-	case step < 0:
-		lo, hi = hi, lo
-	}
-	loop.Reach, loop.Stride = hi.Sub(lo), max(step, -step)
-	if loop.Stride == 1 {
-		s.first, s.last = lo, hi
-	} else {
-		start := lo
-		if step < 0 {
-			start = hi
-		}
-		index, w.facts = start.Add(index.Scale(step)), append(w.facts, s.poly())
-	}
-	w.facts = append(w.facts, atLeast(index, lo), atLeast(hi, index))
-	return index
 }

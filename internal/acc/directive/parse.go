@@ -174,7 +174,7 @@ func (p *parser) clauseList(s span) []ir.Clause {
 		if synonym, ok := synonyms[string(kind)]; ok {
 			kind = synonym
 		}
-		if !directives[p.kind].takes(kind) {
+		if !takes(p.kind, kind) {
 			p.misplaced(kind, name)
 			_, s = p.clause(kind, optionalText, name, rest)
 			continue
@@ -183,7 +183,7 @@ func (p *parser) clauseList(s span) []ir.Clause {
 			kind = "host"
 		}
 		var parsed []ir.Clause
-		parsed, s = p.clause(kind, clauses[kind], name, rest)
+		parsed, s = p.clause(kind, clauses[kind].form, name, rest)
 		if kind == "device_type" && len(parsed) > 0 {
 			otherDevice = parsed[0].Items[0].Text != "*"
 		} else if !otherDevice {
@@ -202,7 +202,7 @@ func (p *parser) misplaced(kind ir.ClauseKind, name span) {
 		p.errorf(name, "%s is a hint, not a clause", kind).Fix = "write annotate(" + string(kind) + "(...))"
 	case !isClause:
 		f := p.errorf(name, "unknown clause %q on %s", name.text, p.kind)
-		candidates := strings.Fields(directives[p.kind].clauses)
+		candidates := slices.DeleteFunc(names(clauses), func(name string) bool { return !takes(p.kind, ir.ClauseKind(name)) })
 		if isDirective(p.kind + " loop") {
 			candidates = append(candidates, "loop")
 		}
@@ -217,7 +217,7 @@ func (p *parser) misplaced(kind ir.ClauseKind, name span) {
 	default:
 		var homes []string
 		for _, home := range names(directives) {
-			if directives[ir.DirectiveKind(home)].takes(kind) && !strings.HasPrefix(home, "serial") && !strings.HasPrefix(home, "kernels") {
+			if takes(ir.DirectiveKind(home), kind) && !strings.HasPrefix(home, "serial") && !strings.HasPrefix(home, "kernels") {
 				homes = append(homes, home)
 			}
 		}

@@ -2,6 +2,7 @@ package directive
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -166,12 +167,10 @@ func TestEndLines(t *testing.T) {
 	}
 }
 
-func TestEveryClauseHasAForm(t *testing.T) {
-	for kind, spec := range directives {
-		for _, name := range strings.Fields(spec.clauses) {
-			if _, known := clauses[ir.ClauseKind(name)]; !known {
-				t.Errorf("%s takes %s, which has no form", kind, name)
-			}
+func TestEveryClauseHasADirective(t *testing.T) {
+	for kind, spec := range clauses {
+		if len(spec.on) == 0 || slices.ContainsFunc(spec.on, func(d ir.DirectiveKind) bool { return !isDirective(d) }) {
+			t.Errorf("%s is taken by %q", kind, spec.on)
 		}
 	}
 }

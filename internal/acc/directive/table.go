@@ -104,45 +104,18 @@ const (
 
 type directiveSpec struct {
 	governs  Extent
-	argument form   // of the parentheses after the name
-	clauses  string // the names that it takes
+	argument form // of the parentheses after the name
 }
 
-const (
-	copyClauses    = "copy copyin copyout create present no_create deviceptr attach "
-	sunwayClauses  = "pack packin packout swap swapin swapout local cache annotate "
-	queueClauses   = "if async wait device_type "
-	computeClauses = copyClauses + sunwayClauses + queueClauses + "self default num_gangs num_workers vector_length "
-	privateClauses = "private firstprivate reduction "
-	loopClauses    = "collapse tile gang worker vector seq auto independent private local reduction annotate device_type "
-)
-
 var directives = map[ir.DirectiveKind]directiveSpec{
-	Parallel:      {Block, bare, computeClauses + privateClauses},
-	ParallelLoop:  {NextLoop, bare, computeClauses + privateClauses + loopClauses},
-	Kernels:       {Block, bare, computeClauses},
-	KernelsLoop:   {NextLoop, bare, computeClauses + loopClauses},
-	Serial:        {Block, bare, computeClauses + privateClauses},
-	SerialLoop:    {NextLoop, bare, computeClauses + privateClauses + loopClauses},
-	Loop:          {NextLoop, bare, loopClauses},
-	Data:          {Block, bare, copyClauses + sunwayClauses + queueClauses + "default index"},
-	EnterData:     {Nothing, bare, queueClauses + "copyin create attach"},
-	ExitData:      {Nothing, bare, queueClauses + "copyout delete detach finalize"},
-	HostData:      {Block, bare, "use_device if if_present"},
-	Update:        {Nothing, bare, queueClauses + "host self device if_present"},
-	Declare:       {Nothing, bare, copyClauses + "device_resident link"},
-	Routine:       {Nothing, optionalText, "gang worker vector seq bind nohost device_type memstack reuseldm"},
-	Atomic:        {NextStatement, bare, "if"},
-	AtomicRead:    {NextStatement, bare, "if"},
-	AtomicWrite:   {NextStatement, bare, "if"},
-	AtomicUpdate:  {NextStatement, bare, "if"},
-	AtomicCapture: {Block, bare, "if"},
-	CacheHint:     {Nothing, variables, ""},
-	Wait:          {Nothing, optionalIntegers, "async if"},
-	Init:          {Nothing, bare, "device_type device_num if"},
-	Shutdown:      {Nothing, bare, "device_type device_num if"},
-	Set:           {Nothing, bare, "device_type device_num default_async if"},
-	SchedYield:    {Nothing, bare, ""},
+	Parallel: {Block, bare}, Kernels: {Block, bare}, Serial: {Block, bare},
+	ParallelLoop: {NextLoop, bare}, KernelsLoop: {NextLoop, bare}, SerialLoop: {NextLoop, bare}, Loop: {NextLoop, bare},
+	Data: {Block, bare}, HostData: {Block, bare},
+	EnterData: {Nothing, bare}, ExitData: {Nothing, bare}, Update: {Nothing, bare}, Declare: {Nothing, bare},
+	Atomic: {NextStatement, bare}, AtomicRead: {NextStatement, bare}, AtomicWrite: {NextStatement, bare}, AtomicUpdate: {NextStatement, bare},
+	AtomicCapture: {Block, bare},
+	Routine:       {Nothing, optionalText}, CacheHint: {Nothing, variables}, Wait: {Nothing, optionalIntegers},
+	Init: {Nothing, bare}, Shutdown: {Nothing, bare}, Set: {Nothing, bare}, SchedYield: {Nothing, bare},
 }
 
 // A form is the syntax of a clause's arguments.
@@ -166,17 +139,79 @@ const (
 	hintList  // hints, separated by semicolons
 )
 
-var clauses = map[ir.ClauseKind]form{
-	Copy: variables, CopyIn: variables, CopyOut: variables, Pack: variables, PackIn: variables, PackOut: variables,
-	Swap: swapped, SwapIn: swapped, SwapOut: swapped, Local: variables, Private: variables, FirstPrivate: variables,
-	Reduction: reduced, Cache: cached, Collapse: count, Tile: tileSizes, If: condition, Self: condition,
-	Async: optionalIntegers, NumGangs: integers, Gang: optionalIntegers, Worker: optionalIntegers, Vector: optionalIntegers,
-	Seq: bare, Auto: bare, Independent: bare, Index: text, "annotate": hintList,
-	"create": variables, "present": variables, "no_create": variables, "deviceptr": variables, "attach": variables,
-	"detach": variables, "delete": variables, "use_device": variables, "host": variables, "device": variables,
-	"device_resident": variables, "link": variables, "wait": optionalIntegers, "num_workers": integers,
-	"vector_length": integers, "device_num": integers, "default_async": integers, "default": text, "device_type": text,
-	"bind": text, "memstack": text, "reuseldm": text, "finalize": bare, "if_present": bare, "nohost": bare,
+// A kinds is a set of directives.
+type kinds []ir.DirectiveKind
+
+func (k kinds) and(more ...ir.DirectiveKind) kinds { return slices.Concat(k, more) }
+
+var (
+	compute = kinds{Parallel, ParallelLoop, Kernels, KernelsLoop, Serial, SerialLoop}
+	loops   = kinds{Loop, ParallelLoop, KernelsLoop, SerialLoop}
+	private = kinds{Parallel, ParallelLoop, Serial, SerialLoop}
+	data    = compute.and(Data)
+	queued  = data.and(EnterData, ExitData, Update)
+	devices = kinds{Init, Shutdown, Set}
+)
+
+// clauses gives the form of each clause, and the directives that take it.
+var clauses = map[ir.ClauseKind]struct {
+	form form
+	on   kinds
+}{
+	Copy:         {variables, data.and(Declare)},
+	CopyIn:       {variables, data.and(Declare, EnterData)},
+	CopyOut:      {variables, data.and(Declare, ExitData)},
+	Pack:         {variables, data},
+	PackIn:       {variables, data},
+	PackOut:      {variables, data},
+	Swap:         {swapped, data},
+	SwapIn:       {swapped, data},
+	SwapOut:      {swapped, data},
+	Cache:        {cached, data},
+	Local:        {variables, data.and(Loop)},
+	Private:      {variables, private.and(loops...)},
+	FirstPrivate: {variables, private},
+	Reduction:    {reduced, private.and(loops...)},
+	Collapse:     {count, loops},
+	Tile:         {tileSizes, loops},
+	Gang:         {optionalIntegers, loops.and(Routine)},
+	Worker:       {optionalIntegers, loops.and(Routine)},
+	Vector:       {optionalIntegers, loops.and(Routine)},
+	Seq:          {bare, loops.and(Routine)},
+	Auto:         {bare, loops},
+	Independent:  {bare, loops},
+	If:           {condition, queued.and(devices...).and(HostData, Wait, Atomic, AtomicRead, AtomicWrite, AtomicUpdate, AtomicCapture)},
+	Self:         {condition, compute.and(Update)},
+	Async:        {optionalIntegers, queued.and(Wait)},
+	NumGangs:     {integers, compute},
+	Index:        {text, kinds{Data}},
+
+	"annotate":        {hintList, data.and(Loop)},
+	"create":          {variables, data.and(Declare, EnterData)},
+	"present":         {variables, data.and(Declare)},
+	"no_create":       {variables, data.and(Declare)},
+	"deviceptr":       {variables, data.and(Declare)},
+	"attach":          {variables, data.and(Declare, EnterData)},
+	"detach":          {variables, kinds{ExitData}},
+	"delete":          {variables, kinds{ExitData}},
+	"finalize":        {bare, kinds{ExitData}},
+	"use_device":      {variables, kinds{HostData}},
+	"if_present":      {bare, kinds{HostData, Update}},
+	"host":            {variables, kinds{Update}},
+	"device":          {variables, kinds{Update}},
+	"device_resident": {variables, kinds{Declare}},
+	"link":            {variables, kinds{Declare}},
+	"wait":            {optionalIntegers, queued},
+	"num_workers":     {integers, compute},
+	"vector_length":   {integers, compute},
+	"default":         {text, data},
+	"device_type":     {text, queued.and(devices...).and(Loop, Routine)},
+	"device_num":      {integers, devices},
+	"default_async":   {integers, kinds{Set}},
+	"bind":            {text, kinds{Routine}},
+	"nohost":          {bare, kinds{Routine}},
+	"memstack":        {text, kinds{Routine}},
+	"reuseldm":        {text, kinds{Routine}},
 }
 
 var hints = map[ir.ClauseKind]form{
@@ -207,8 +242,8 @@ func Spelling(operator string, language ir.Language) string {
 	return operator
 }
 
-func (s directiveSpec) takes(clause ir.ClauseKind) bool {
-	return slices.Contains(strings.Fields(s.clauses), string(clause))
+func takes(kind ir.DirectiveKind, clause ir.ClauseKind) bool {
+	return slices.Contains(clauses[clause].on, kind)
 }
 
 // Governs returns the code that a directive applies to.
@@ -220,7 +255,7 @@ func Closes(end, open ir.DirectiveKind) bool {
 }
 
 // IsCompute reports whether a directive starts a region that runs on the CPEs.
-func IsCompute(kind ir.DirectiveKind) bool { return directives[kind].takes(NumGangs) }
+func IsCompute(kind ir.DirectiveKind) bool { return slices.Contains(compute, kind) }
 
 // IsAtomic reports whether kind is one of the forms of atomic.
 func IsAtomic(kind ir.DirectiveKind) bool { return Closes(Atomic, kind) }

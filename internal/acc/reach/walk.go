@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/depend"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 	"swsim/internal/rt/pure"
@@ -63,7 +64,7 @@ func newWalker(r *Region, halved map[*ir.For]bool) *walker {
 
 func (w *walker) enter(fn *ir.Func) {
 	w.frame = &frame{fn: fn, caller: w.frame, objects: map[*ir.Var]*object{}, returned: -1,
-		open: map[*ir.Label]bool{}, repeated: map[*ir.Label]bool{}, jumped: map[*ir.Label]int{}}
+		open: map[*ir.Label]bool{}, jumped: map[*ir.Label]int{}}
 }
 
 func (w *walker) declare(p Private) {
@@ -84,16 +85,7 @@ func (w *walker) assign(v *ir.Var, to *value) { w.store(ir.VarRef(v, v.Pos), to)
 
 // run walks the body of the frame.
 func (w *walker) run(body []ir.Stmt) {
-	passed := map[*ir.Label]bool{}
-	ir.Walk(body, func(s ir.Stmt) bool {
-		if label, ok := s.(*ir.Label); ok {
-			passed[label] = true
-		}
-		for _, to := range ir.Targets(s) {
-			w.frame.repeated[to] = passed[to]
-		}
-		return true
-	})
+	w.frame.repeated = depend.RepeatedLabels(body)
 	w.block(body)
 }
 

@@ -1,0 +1,153 @@
+package acc
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/acc/directive"
+	"swsim/internal/depend"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+)
+
+func (c *classifier) applyReduction(d *ir.Directive, clause *ir.Clause, item ir.Item, v *Variable) {
+	if elem := elementType(item); !reduces(clause.Operator, elem, c.Host.Language) {
+		c.diags.Errorf(diag.Compile, item.Pos, "%s, of type %s, cannot be reduced with this operator", v.Var.Name, elem.Name)
+		return
+	}
+	c.checkExtent(clause, item)
+	loop := c.loopAt[firstLoop(d.Body)]
+	dealt := governsLoop(d) && loop != nil && loop.Directive == d && loop.Dealing != Tiled
+	if v.Class == Reduced || d != c.Directive && !dealt {
+		return // an inner loop runs on one CPE, which needs no partial results
+	}
+	if d == c.Directive || c.usedOnlyInReductions(v, clause.Operator) {
+		v.Clause, v.Item, v.Operator = clause.Kind, item, clause.Operator
+		v.set(Reduced, "reduction")
+		return
+	}
+	loop.Reductions = append(loop.Reductions, &Variable{Var: v.Var, Class: Reduced, Item: item, Operator: clause.Operator})
+	if !c.declaredInside(v.Var) {
+		v.Clause, v.Item = clause.Kind, item
+		v.set(Returned, "reduced by a loop, and used beyond it")
+	}
+}
+
+func (c *classifier) usedOnlyInReductions(v *Variable, operator string) bool {
+	inside := 0
+	for _, loop := range c.Loops {
+		for clause, item := range itemsOf(loop.Directive, directive.Reduction) {
+			if loop.Dealing != Tiled && item.Var == v.Var && clause.Operator == operator {
+				inside += countUses(c.accessesIn(loop.Directive.Body), v.Var)
+			}
+		}
+	}
+	return inside == len(v.uses)
+}
+
+func reduces(operator string, t *ir.Type, language ir.Language) bool {
+	integer := t.Kind == ir.Int || t.Kind == ir.Uint || t.Kind == ir.Logical && language == ir.C
+	switch operator {
+	case "+", "*":
+		return integer || t.Kind == ir.Real || t.Kind == ir.Complex
+	case "max", "min":
+		return integer || t.Kind == ir.Real
+	case "&", "|", "^":
+		return integer
+	}
+	return t.Kind == ir.Logical || language == ir.C && (integer || t.Kind == ir.Real)
+}
+
+// checkReductions reports code that does not use a reduction as its clause says.
+func (c *classifier) checkReductions() {
+	r := c.Region
+	for _, v := range r.Variables {
+		if v.Class != Reduced || len(r.spreadLoops) == 0 {
+			continue
+		}
+		name, declared := v.Var.Name, directive.Spelling(v.Operator, r.Host.Language)
+		warn := func(code diag.Code, s ir.Stmt, message, fix string) {
+			r.diags.Add(diag.Finding{Code: code, Severity: diag.Warning, Pos: s.Position(), Variable: name, Message: message, Fix: fix,
+				Related: []diag.Related{{Pos: v.Item.Pos, Message: "the reduction"}}, Routine: r.Host.Display, Region: r.Pos()})
+		}
+		uses := r.usesOfReduced(v)
+		// C may write a logical reduction with a bitwise operator, and the reverse.
+		if operator, _ := r.updateOperator(uses); operator != "" && operator[0] != v.Operator[0] && v.Operator[0] != '.' {
+			used := directive.Spelling(operator, r.Host.Language)
+			warn(diag.Directive, firstStore(uses), fmt.Sprintf("%s is updated with %s, but its partial results are combined with %s", name, used, declared),
+				fmt.Sprintf("write reduction(%s:%s)", used, name))
+		}
+		for _, a := range uses {
+			if assign, ok := a.stmt.(*ir.Assign); ok && a.reads && r.iterationOf[a] != nil && len(assign.Dst.Index) > 0 &&
+				rootOf(assign.Dst) != v.Var && (assign.Dst.Var == nil || r.classOf(assign.Dst.Var) == Shared) &&
+				len(c.exposed(c.iterations[r.iterationOf[a]], v, false)) > 0 {
+				warn(diag.Race, a.stmt, fmt.Sprintf("%s is used here, but inside the loop it holds only this CPE's partial result", name),
+					"use it after the loop; a running total needs a serial loop")
+			}
+		}
+	}
+}
+
+// usesOfReduced returns the accesses to the elements that a reduction combines.
+func (r *Region) usesOfReduced(v *Variable) []*access {
+	return r.usesOfElements(v.Var, isPointerSection(v.Item))
+}
+
+// updateOperator returns the reduction operator that all stores among uses
+// apply to the old value, or "", and whether the value has no other use.
+func (r *Region) updateOperator(uses []*access) (operator string, onlyUpdates bool) {
+	updates, reads := 0, 0
+	for _, a := range uses {
+		if !a.mayWrite() {
+			reads++
+			continue
+		}
+		op := r.operatorOf(a)
+		if op == "" || operator != "" && op != operator {
+			return "", false
+		}
+		operator, updates = op, updates+1
+	}
+	return operator, operator != "" && reads == updates
+}
+
+// operatorOf recognises x = x op y, and if (y > x) x = y.
+func (r *Region) operatorOf(store *access) string {
+	assign, ok := store.stmt.(*ir.Assign)
+	if !ok || assign.Dst != store.ref {
+		return ""
+	}
+	operator, _ := depend.Update(assign)
+	return cmp.Or(operator, r.extrema[assign])
+}
+
+// reduce returns one step of a reduction, over the host's variables. A scalar
+// goes through a temporary, so that it can stay in a register.
+func (r *Region) reduce(in scope, v *Variable, step string) []ir.Stmt {
+	item, pos := v.Item, v.Item.Pos
+	offset, size, _ := window(item)
+	whole := ir.VarRef(v.Var, pos)
+	if whole.Scalar == ir.Void || isPointerSection(item) {
+		return []ir.Stmt{call(pos, step, r.reductionRecord(v), add(startOf(item, v.Var), offset), size)}
+	}
+	spill := in.declare(&ir.Var{Type: v.Var.Type, Space: ir.Private})
+	var code []ir.Stmt
+	if step != abi.Identity || !slices.Contains(r.Variables, v) {
+		code = append(code, ir.Set(pos, spill, &ir.Load{Ref: whole}))
+	}
+	code = append(code, call(pos, step, r.reductionRecord(v), addressOf(spill), size))
+	if step != abi.Contribute {
+		code = append(code, ir.Set(pos, v.Var, ir.Get(spill)))
+	}
+	return code
+}
+
+func (r *Region) reductionRecord(v *Variable) ir.Expr {
+	if r.reductions[v.Item.Pos] == nil {
+		elem := elementType(v.Item)
+		r.reductions[v.Item.Pos] = r.constant(abi.Reduction{Operator: v.Operator, Kind: elem.Kind, Size: elem.Size})
+	}
+	return r.reductions[v.Item.Pos]
+}

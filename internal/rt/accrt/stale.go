@@ -1,0 +1,84 @@
+package accrt
+
+import (
+	"fmt"
+
+	"swsim/internal/acc/abi"
+	"swsim/internal/diag"
+	"swsim/internal/machine"
+)
+
+// stale watches the bytes of an object whose new values stayed in a copyin piece.
+type stale struct {
+	piece  *piece
+	object *machine.Object
+	bytes  []uint64 // a bit for each
+	count  int64
+}
+
+func staleOf(c *machine.Core, o *machine.Object, p *piece) *stale {
+	for _, w := range o.Watchers() {
+		if s, ok := w.(*stale); ok && s.piece == p {
+			return s
+		}
+	}
+	s := &stale{piece: p, object: o, bytes: make([]uint64, o.Size/64+1)}
+	c.Watch(o, s)
+	return s
+}
+
+func (s *stale) mark(offset, size int64) {
+	for at := offset; at < offset+size; at++ {
+		if bit := uint64(1) << (at % 64); s.bytes[at/64]&bit == 0 {
+			s.bytes[at/64] |= bit
+			s.count++
+		}
+	}
+}
+
+// first returns the first stale byte from offset up to end, or -1.
+func (s *stale) first(offset, end int64) int64 {
+	for at := offset; at < end; at++ {
+		if word := s.bytes[at/64] >> (at % 64); word&1 != 0 {
+			return at
+		} else if word == 0 {
+			at |= 63
+		}
+	}
+	return -1
+}
+
+// Accessed reports a read of a stale byte, and forgets one that is overwritten.
+func (s *stale) Accessed(c *machine.Core, a *machine.Access) bool {
+	// Code that uses a copyin array as scratch reads its own stores, not these bytes.
+	isScratch := func(b *buffer) bool { return !b.Stores && b.Assigned != abi.Place{} && c.ObjectOf(b.base) == s.object }
+	if !a.Write && (a.Transfer && a.Site.Callee == abi.Store || a.Site.Touch && held(c, isScratch) != nil) {
+		return false
+	}
+	end := a.Offset() + a.Size
+	at := s.first(a.Offset(), end)
+	switch {
+	case at < 0 || a.Trial:
+		return at >= 0
+	case a.Write:
+		for ; at >= 0; at = s.first(at, end) {
+			s.bytes[at/64] &^= 1 << (at % 64)
+			s.count--
+		}
+	default:
+		p := s.piece
+		f := diag.Finding{Code: diag.CopyDiscarded, Pos: p.Assigned.In(p.pos), Variable: p.Name, Region: p.Directive.In(p.pos),
+			Message: fmt.Sprintf("the value assigned to %s stays in LDM, and the old one is read later", a.Element(at-a.Offset())),
+			Related: []diag.Related{
+				{Pos: p.pos, Message: fmt.Sprintf("%s writes nothing back", p.Clause)},
+				{Pos: a.Site.Pos, Message: c.String() + " reads the old value here"}}}
+		f.Fix, f.Repair = p.becomesCopy()
+		f.Routine = p.Routine
+		c.Report(f)
+		s.count = 0
+	}
+	if s.count == 0 {
+		c.Unwatch(s.object, s)
+	}
+	return false
+}
