@@ -53,7 +53,7 @@ type generator struct {
 	image   *machine.Image
 	diags   *diag.List
 	statics map[*ir.Global]machine.Static
-	math    []string
+	math    mathLibrary
 
 	host, hostMath uint32
 	thunkSignature uint32
@@ -110,7 +110,7 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	if diags.HasErrors() {
 		return nil
 	}
-	return &Module{g.module.Encode(), g.image, g.math}
+	return &Module{g.module.Encode(), g.image, g.math.names}
 }
 
 // largeProgram is the number of statements from which compile time matters more

@@ -33,6 +33,7 @@ const (
 const (
 	coreBlocks  = 0x1_0000
 	coreStride  = 0x4040
+	MathTables  = 0x3d_0000 // those of libm's shortcuts, which never change
 	ObjectTable = 0x40_0000
 	logs        = ObjectTable + MaxObjects<<ObjectShift // one for each host core
 	logSize     = 16 << 10

@@ -14,6 +14,7 @@ type Module struct {
 	exports        [][]byte
 	declared       [][]byte
 	bodies         []*Code
+	data           [][]byte
 }
 
 func uleb(n int) []byte { return binary.AppendUvarint(nil, uint64(n)) }
@@ -68,6 +69,12 @@ func (m *Module) Export(field string, function uint32) {
 	m.exports = append(m.exports, append(append(name(field), 0), uleb(int(function))...))
 }
 
+// Data gives part of the memory its first contents.
+func (m *Module) Data(address int64, contents []byte) {
+	start := append(appendSigned([]byte{0, 0x41}, address), 0x0b)
+	m.data = append(m.data, append(append(start, uleb(len(contents))...), contents...))
+}
+
 // Encode returns the module in the binary format.
 func (m *Module) Encode() []byte {
 	out := []byte("\x00asm\x01\x00\x00\x00")
@@ -96,5 +103,6 @@ func (m *Module) Encode() []byte {
 	section(7, m.exports...)
 	section(9, append([]byte{0, 0x41, 0, 0x0b}, vector(elements)...))
 	section(10, bodies...)
+	section(11, m.data...)
 	return out
 }

@@ -6,6 +6,9 @@
 // with glibc in all but about one case in a thousand. For a float, round the
 // result for the double.
 //
+// Package shortcut gives the same results faster. It builds its tables from the
+// unrounded functions here.
+//
 // A NaN argument comes back unchanged, since its payload may say where an unset
 // value came from. A NaN that a function makes itself has no payload.
 package libm
@@ -27,7 +30,7 @@ func init() {
 		"sqrt": math.Sqrt, "cbrt": math.Cbrt, "fabs": math.Abs,
 		"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc, "round": math.Round,
 		"rint": math.RoundToEven, "nearbyint": math.RoundToEven,
-		"erf": math.Erf, "erfc": math.Erfc, "tgamma": math.Gamma, "lgamma": lgamma,
+		"erf": erf, "erfc": erfc, "tgamma": math.Gamma, "lgamma": lgamma,
 		"j0": math.J0, "j1": math.J1, "y0": math.Y0, "y1": math.Y1,
 	} {
 		Unary[name] = func(x float64) float64 {
@@ -89,5 +92,5 @@ func hypot(x, y float64) float64 {
 	if !(rough > 0x1p-450 && rough < 0x1p450) {
 		return rough
 	}
-	return product(x, x).add(product(y, y)).sqrt().hi
+	return product(x, x).Add(product(y, y)).sqrt().Hi
 }

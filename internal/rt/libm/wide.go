@@ -2,59 +2,59 @@ package libm
 
 import "math"
 
-// A wide is the unevaluated sum of two doubles, good to about 106 bits. hi is
+// A Wide is the unevaluated sum of two doubles, good to about 106 bits. Hi is
 // that sum rounded to a double.
-type wide struct{ hi, lo float64 }
+type Wide struct{ Hi, Lo float64 }
 
-var one = wide{1, 0}
+var one = Wide{1, 0}
 
 // sum returns x + y exactly.
-func sum(x, y float64) wide {
+func sum(x, y float64) Wide {
 	hi := x + y
 	fromY := hi - x
-	return wide{hi, (x - (hi - fromY)) + (y - fromY)}
+	return Wide{hi, (x - (hi - fromY)) + (y - fromY)}
 }
 
 // product returns x * y exactly.
-func product(x, y float64) wide {
+func product(x, y float64) Wide {
 	hi := float64(x * y) // the conversion forbids fusing this with a later addition
-	return wide{hi, math.FMA(x, y, -hi)}
+	return Wide{hi, math.FMA(x, y, -hi)}
 }
 
 // normalised returns hi + lo, where lo is the smaller.
-func normalised(hi, lo float64) wide {
+func normalised(hi, lo float64) Wide {
 	s := hi + lo
-	return wide{s, lo - (s - hi)}
+	return Wide{s, lo - (s - hi)}
 }
 
-func (a wide) neg() wide { return wide{-a.hi, -a.lo} }
+func (a Wide) Neg() Wide { return Wide{-a.Hi, -a.Lo} }
 
-func (a wide) add(b wide) wide {
-	s := sum(a.hi, b.hi)
-	return normalised(s.hi, s.lo+(a.lo+b.lo))
+func (a Wide) Add(b Wide) Wide {
+	s := sum(a.Hi, b.Hi)
+	return normalised(s.Hi, s.Lo+(a.Lo+b.Lo))
 }
 
-func (a wide) mul(b wide) wide {
-	p := product(a.hi, b.hi)
-	return normalised(p.hi, math.FMA(a.hi, b.lo, math.FMA(a.lo, b.hi, p.lo)))
+func (a Wide) Mul(b Wide) Wide {
+	p := product(a.Hi, b.Hi)
+	return normalised(p.Hi, math.FMA(a.Hi, b.Lo, math.FMA(a.Lo, b.Hi, p.Lo)))
 }
 
-func (a wide) times(x float64) wide {
-	p := product(a.hi, x)
-	return normalised(p.hi, math.FMA(a.lo, x, p.lo))
+func (a Wide) Times(x float64) Wide {
+	p := product(a.Hi, x)
+	return normalised(p.Hi, math.FMA(a.Lo, x, p.Lo))
 }
 
-func (a wide) div(b wide) wide {
-	q := a.hi / b.hi
-	return normalised(q, a.add(b.times(-q)).hi/b.hi)
+func (a Wide) Div(b Wide) Wide {
+	q := a.Hi / b.Hi
+	return normalised(q, a.Add(b.Times(-q)).Hi/b.Hi)
 }
 
-func (a wide) sqrt() wide {
-	r := math.Sqrt(a.hi)
+func (a Wide) sqrt() Wide {
+	r := math.Sqrt(a.Hi)
 	if r == 0 {
-		return wide{}
+		return Wide{}
 	}
-	return normalised(r, a.add(product(r, -r)).hi/(2*r))
+	return normalised(r, a.Add(product(r, -r)).Hi/(2*r))
 }
 
 // polynomial evaluates the coefficients at x, highest power first. It fuses
