@@ -7,14 +7,14 @@ import (
 // accessTo describes a part of a transfer to the machine. The result is valid
 // until the next call.
 func (g *engine) accessTo(c *machine.Core, site *machine.Site, p machine.Pointer, size int64, write bool, o *machine.Object) *machine.Access {
-	a := &g.lanes[c.ID].access
-	*a = machine.Access{Site: site, Ptr: p, Size: size, Write: write, Object: o, Transfer: true}
+	a := g.lanes[c.ID].access.Reset(site, p, size, write, o)
+	a.Transfer = true
 	return a
 }
 
 // room returns how much of a buffer lies in its object, and reports the rest.
 func (g *engine) room(c *machine.Core, buffer machine.Pointer, size int64, write bool) int64 {
-	if c.Validate(g.accessTo(c, c.UserSite(), buffer, size, write, nil)) {
+	if c.Room(buffer) >= size || c.Validate(g.accessTo(c, c.UserSite(), buffer, size, write, nil)) {
 		return size
 	}
 	return c.Room(buffer)
@@ -39,6 +39,13 @@ func (g *engine) usableReply(c *machine.Core, reply machine.Pointer) machine.Poi
 
 func overlap(p machine.Pointer, pSize int64, q machine.Pointer, qSize int64) bool {
 	return max(p.Addr(), q.Addr()) < min(p.Addr()+pSize, q.Addr()+qSize)
+}
+
+func (e *End) flag() machine.Flags {
+	if e.Incoming {
+		return machine.Incoming
+	}
+	return machine.Outgoing
 }
 
 // forbids reports whether e is in the way of an access to its CPE's LDM.
@@ -75,9 +82,7 @@ func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
 		if e.guarded = guard; guard {
 			set = e.flag()
 		}
-		if guard && flags == stale {
-			e.flagOnly(owner)
-		} else if stale|set != 0 {
+		if stale|set != 0 {
 			owner.ChangeFlags(e.Buffer, e.Size, stale, set)
 		}
 	}

@@ -55,6 +55,20 @@ func costOf(chip machine.Chip, s Shape, cpes int) cost {
 	return cost{int64(shared * float64(cpes) * perNanosecond), int64(alone * perNanosecond)}
 }
 
+// A price is the cost of a CPE's last transfer, which is mostly that of its next.
+type price struct {
+	size, block int64
+	cpes        int
+	cost
+}
+
+func (p *price) of(c *machine.Core, t *Transfer, cpes int) cost {
+	if block := t.block(); p.size != t.Size || p.block != block || p.cpes != cpes {
+		*p = price{t.Size, block, cpes, costOf(c.Chip, t.Shape, cpes)}
+	}
+	return p.cost
+}
+
 // Cycles returns the time of a transfer that its CPE waits for, while some CPEs
 // share the memory system.
 func Cycles(chip machine.Chip, s Shape, cpes int) int64 {

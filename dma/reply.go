@@ -75,7 +75,7 @@ func (g *engine) unguard(owner *machine.Core, e *End) {
 		return
 	}
 	e.guarded = false
-	e.unflag(owner)
+	owner.ChangeFlags(e.Buffer, e.Size, e.flag(), 0)
 	for _, other := range g.lanes[owner.ID].queue {
 		if other.Incoming == e.Incoming && other.forbids(e.Buffer, e.Size, true) {
 			owner.ChangeFlags(other.Buffer, other.Size, 0, other.flag())

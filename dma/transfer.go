@@ -68,6 +68,7 @@ type lane struct {
 	shared    int    // the ends in queue whose transfers have others
 	busyUntil int64
 	watch     watch
+	price     price
 	spare     []*Transfer
 	access    machine.Access // kept here so that checks allocate nothing
 }
@@ -146,13 +147,15 @@ func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64,
 	reply := g.usableReply(c, d.Reply)
 	for rest := cpes | c.Mask(); rest != 0; rest &= rest - 1 {
 		id := bits.TrailingZeros64(rest)
-		size := min(room, share(d.Size, piece, id%machine.Side)) * int64(cpes>>id&1)
-		t.Ends = append(t.Ends, End{Transfer: t, CPE: id, Buffer: d.Local, Size: size, Incoming: d.Op == Get,
-			Reply: reply, optional: id != c.ID && !c.Chip.Pro})
+		t.Ends = append(t.Ends, End{})
+		e := &t.Ends[len(t.Ends)-1]
+		e.Transfer, e.CPE, e.Buffer, e.Incoming = t, id, d.Local, d.Op == Get
+		e.Size = min(room, share(d.Size, piece, id%machine.Side)) * int64(cpes>>id&1)
+		e.Reply, e.optional = reply, id != c.ID && !c.Chip.Pro
 	}
 	g.claimBuffers(c, t, async)
 	// One CPE moves the data of all that a transfer serves.
-	g.schedule(c, t, costOf(c.Chip, d.Shape, max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(cpes))))
+	g.schedule(c, t, g.lanes[c.ID].price.of(c, t, max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(cpes))))
 	g.claimMemory(c, t)
 	return t
 }
@@ -207,7 +210,11 @@ func (g *engine) newTransfer(c *machine.Core, op Op, shape Shape) *Transfer {
 	}
 	t := l.spare[len(l.spare)-1]
 	l.spare = l.spare[:len(l.spare)-1]
-	*t = Transfer{Issuer: c.ID, Site: c.UserSite(), Op: op, Shape: shape, Ends: t.Ends[:0]}
+	// Field by field, for the reason that Access.Reset gives.
+	ends := t.Ends[:0]
+	*t = Transfer{}
+	t.Issuer, t.Site, t.Op, t.Ends = c.ID, c.UserSite(), op, ends
+	t.Size, t.Block, t.Stride = shape.Size, shape.Block, shape.Stride
 	return t
 }
 
@@ -275,10 +282,7 @@ func copyBetween(m *machine.Machine, to, from *End) {
 	copy(target.Raw(to.Buffer, size), source.Raw(from.Buffer, size))
 	target.ChangeFlags(to.Buffer, size, machine.StoreClears, 0)
 	if source.FlagsIn(from.Buffer, size)&machine.Unset != 0 {
-		shadow := target.Shadow(to.Buffer, size)
-		for i, flags := range source.Shadow(from.Buffer, size) {
-			shadow[i] |= flags & byte(machine.Unset)
-		}
+		target.CopyUnset(to.Buffer, source.Shadow(from.Buffer, size))
 	}
 }
 

@@ -27,6 +27,15 @@ type Access struct {
 	Trial    bool // it spans the accesses of a loop: see Watcher
 }
 
+// Reset makes a a plain access, and returns it. Assigning a literal would take a
+// copy on the stack, which has to wait for all the stores of a recent transfer.
+func (a *Access) Reset(site *Site, p Pointer, size int64, write bool, o *Object) *Access {
+	a.Site, a.Ptr, a.Size, a.Write, a.Object = site, p, size, write, o
+	a.Subs, a.Stored, a.Conflict.Site = a.Subs[:0], nil, 0
+	a.Same, a.Atomic, a.Transfer, a.Trial = false, false, false, false
+	return a
+}
+
 // Offset returns where the access starts in its object.
 func (a *Access) Offset() int64 { return a.Object.Offset(a.Ptr) }
 
@@ -79,8 +88,8 @@ func (c *Core) recordLocal(a *Access) {
 		traps = StoreTraps
 	}
 	if claimed := flags & traps & libraryClaims; claimed != 0 && !a.Transfer {
-		for _, lib := range c.Libraries {
-			if lib.Flagged != nil {
+		for i := range c.Libraries {
+			if lib := &c.Libraries[i]; lib.Flagged != nil {
 				lib.Flagged(c, a, claimed)
 			}
 		}
@@ -120,7 +129,8 @@ func (c *Core) Observe(a *Access) {
 }
 
 func (c *Core) askInFlight(a *Access) (inTheWay bool) {
-	for _, lib := range c.Libraries {
+	for i := range c.Libraries {
+		lib := &c.Libraries[i]
 		inTheWay = lib.InFlight != nil && lib.InFlight(c, a) || inTheWay
 	}
 	return inTheWay
@@ -172,8 +182,7 @@ func (c *Core) track(a *Access, o *Object, owner *Core, offset int64) {
 
 // checkAccess serves SiteAccess.
 func (c *Core) checkAccess(site *Site) {
-	a := &c.access
-	*a = Access{Site: site, Ptr: Pointer(c.arg(0)), Size: c.arg(2), Write: site.Write, Subs: a.Subs[:0]}
+	a := c.access.Reset(site, Pointer(c.arg(0)), c.arg(2), site.Write, nil)
 	base, bad, span, bounded := a.Ptr, -1, int64(0), true
 	for i := range site.Ref.Index {
 		sub, lower, extent, stride := c.arg(3+4*i), c.arg(4+4*i), c.arg(5+4*i), c.arg(6+4*i)

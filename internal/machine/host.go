@@ -150,17 +150,6 @@ func (c *Core) copyPlaced(to, from uint32, size int64) {
 	}
 }
 
-// copyUnset marks the bytes at a place whose source flags are Unset.
-func (c *Core) copyUnset(to uint32, flags []byte) {
-	if !isLocalPlace(to) {
-		c.LeakUnset()
-		return
-	}
-	for i, f := range flags {
-		c.Memory[to+ShadowOffset+uint32(i)] |= f & byte(Unset)
-	}
-}
-
 func (c *Core) storeUnset(place uint32, size int64, origin OriginID) {
 	switch {
 	case isLocalPlace(place):

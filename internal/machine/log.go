@@ -39,8 +39,8 @@ func (c *Core) flushLog() {
 			c.Race.Quick(c.Thread, object.shadow, object.Offset(p), site.Size, site.ID, site.Write) {
 			continue
 		}
-		a := &c.access
-		*a = Access{Site: site, Ptr: p, Size: site.Size, Write: site.Write, Object: object, Subs: a.Subs[:0], Same: word(entry[LogSite:])&LogSame != 0}
+		a := c.access.Reset(site, p, site.Size, site.Write, object)
+		a.Same = word(entry[LogSite:])&LogSame != 0
 		for subs := entry[LogHeader:]; len(subs) > 0; subs = subs[4:] {
 			a.Subs = append(a.Subs, int64(int32(word(subs))))
 		}

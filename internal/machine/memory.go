@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"unsafe"
 
 	"swsim/internal/race"
 )
@@ -20,77 +19,6 @@ func (c *Core) Place(p Pointer) uint32 {
 // Raw returns memory with no check at all. The range must be known to be valid.
 func (c *Core) Raw(p Pointer, size int64) []byte { return c.Memory[c.Place(p):][:size:size] }
 
-// Shadow returns the Flags of a valid range of the core's local memory.
-func (c *Core) Shadow(p Pointer, size int64) []byte {
-	return c.Memory[c.Place(p)+ShadowOffset:][:size:size]
-}
-
-const everyByte = 0x0101_0101_0101_0101
-
-// words views the whole 8-byte groups of b, for work on eight flags at a time.
-func words(b []byte) (whole []uint64, rest []byte) {
-	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8), b[len(b)&^7:]
-}
-
-// isUniform reports whether a long run of flags is all the same, as most are.
-// Comparing and copying are many times faster than a loop in Go.
-func isUniform(shadow []byte) bool {
-	return len(shadow) >= 128 && bytes.Equal(shadow[1:9], shadow[:8]) && bytes.Equal(shadow[8:72], shadow[:64]) && bytes.Equal(shadow[64:], shadow[:len(shadow)-64])
-}
-
-// repeatBytes fills b with its first n bytes.
-func repeatBytes(b []byte, n int) {
-	for n < len(b) {
-		n += copy(b[n:], b[:n])
-	}
-}
-
-// FlagsIn returns the union of the flags of a valid range of local memory.
-func (c *Core) FlagsIn(p Pointer, size int64) Flags {
-	shadow := c.Shadow(p, size)
-	if isUniform(shadow) {
-		return Flags(shadow[0])
-	}
-	whole, rest := words(shadow)
-	var union uint64
-	for _, w := range whole {
-		union |= w
-	}
-	for _, b := range rest {
-		union |= uint64(b)
-	}
-	union |= union >> 32
-	union |= union >> 16
-	return Flags(union | union>>8)
-}
-
-// ChangeFlags clears and then sets flags in a valid range of local memory.
-func (c *Core) ChangeFlags(p Pointer, size int64, drop, set Flags) {
-	shadow := c.Shadow(p, size)
-	if isUniform(shadow) {
-		switch flags := Flags(shadow[0])&^drop | set; flags {
-		case Flags(shadow[0]):
-		case 0:
-			clear(shadow)
-		default:
-			whole, _ := words(shadow[:128])
-			for i := range whole {
-				whole[i] = uint64(flags) * everyByte
-			}
-			repeatBytes(shadow, 128)
-		}
-		return
-	}
-	whole, rest := words(shadow)
-	keep, add := ^(uint64(drop) * everyByte), uint64(set)*everyByte
-	for i, w := range whole {
-		whole[i] = w&keep | add
-	}
-	for i, b := range rest {
-		rest[i] = b&byte(keep) | byte(add)
-	}
-}
-
 // Read checks and records a read by a runtime function, and returns the bytes.
 // If the range is not valid, it reports that and returns zeros.
 func (c *Core) Read(p Pointer, size int64) []byte { return c.bytes(p, size, false) }
@@ -102,8 +30,7 @@ func (c *Core) bytes(p Pointer, size int64, write bool) []byte {
 	if size == 0 {
 		return nil
 	}
-	a := &c.called
-	*a = Access{Site: c.UserSite(), Ptr: p, Size: size, Write: write}
+	a := c.called.Reset(c.UserSite(), p, size, write, nil)
 	if !c.Validate(a) {
 		return c.discard(size)
 	}
@@ -206,8 +133,8 @@ func (c *Core) StoreFloat(p Pointer, size int64, value float64) {
 // race with each other. If ordered is set, the update also comes after every
 // earlier ordered one at that address, as locks need.
 func (c *Core) Atomic(p Pointer, size int64, ordered bool) []byte {
-	a := &c.called
-	*a = Access{Site: c.UserSite(), Ptr: p, Size: size, Write: true, Atomic: true}
+	a := c.called.Reset(c.UserSite(), p, size, true, nil)
+	a.Atomic = true
 	if !c.Validate(a) {
 		return c.discard(size)
 	}

@@ -94,8 +94,8 @@ func (c *Core) checkRanges(site *Site) bool {
 
 // admits reports whether a range is valid and concerns no flag, watcher or transfer.
 func (c *Core) admits(r *Range, l *lattice) bool {
-	a := &c.access
-	*a = Access{Site: r.Site, Ptr: l.start, Size: l.span, Write: r.Site.Write, Object: c.ObjectOf(l.start), Subs: a.Subs[:0], Trial: true}
+	a := c.access.Reset(r.Site, l.start, l.span, r.Site.Write, c.ObjectOf(l.start))
+	a.Trial = true
 	if l.object, l.flags = a.Object, 0; !c.isValid(a) {
 		return false
 	}

@@ -21,8 +21,6 @@ const (
 	// Values may take a few turns to pass through its variables.
 	settleRounds  = 8
 	maxLastRounds = 200
-	// maxScan is the bytes of flags that generated code scans faster than it calls the host.
-	maxScan = 512
 )
 
 // A Wait is what a blocked core waits for.
@@ -216,7 +214,7 @@ func (c *Core) start(entry int, args []uint64) {
 		return
 	}
 	c.put32(block+CorePhase, uint32(c.phase))
-	c.put64(block+CoreScanLimit, maxScan)
+	c.put64(block+CoreScanLimit, PrivateEnd-PrivateSegment)
 	if c.TrackLDM {
 		c.put64(block+CoreScanLimit, 8)
 	}

@@ -52,7 +52,8 @@ type Conflict struct {
 type Shadow struct {
 	Size int64
 
-	shift         uint // log2 of the bytes that a cell covers
+	grain         int64 // the bytes that a cell covers
+	shift         uint  // log2 of the greatest power of two in grain
 	writes, reads []cell
 
 	// Most objects are only read in a phase, so reads are merely listed until
@@ -152,18 +153,18 @@ func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop b
 	if other == 0 {
 		return Conflict{}, false
 	}
-	conflict := Conflict{at << s.shift, uint32(other & (MaxSites - 1)), int(other.actor()), otherWrote, -1, other.time()}
+	conflict := Conflict{at * s.grain, uint32(other & (MaxSites - 1)), int(other.actor()), otherWrote, -1, other.time()}
 	if u := &d.Threads[other.actor()]; other.time() > u.loopBase && other.time() <= u.loopEnd {
 		conflict.Iteration = int64(other.time() - u.loopBase - 1)
 	}
 	return conflict, true
 }
 
-// Quick is Access for the commonest case: one cell, which no other tick has
-// written in this phase. In any other it returns false, and does nothing. Being
+// Quick is Access for the commonest case: one cell, whose size is a power of two, and
+// which no other tick has written in this phase. In any other it returns false, and does nothing. Being
 // short, it lets the host's cache misses on scattered cells overlap.
 func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, write bool) bool {
-	if s.phase != d.Phase() || !s.written && (write || !s.eager) || size != 1<<(s.shift&63) || offset&(size-1) != 0 {
+	if s.phase != d.Phase() || !s.written && (write || !s.eager) || size != s.grain || offset&(size-1) != 0 {
 		return false
 	}
 	i, me, live := offset>>(s.shift&63), t.cell(site), d.firstLive()
@@ -191,7 +192,7 @@ func (d *Detector) Observe(t *Thread, s *Shadow, offset int64) {
 	if s.writes == nil {
 		return
 	}
-	if writer := s.writes[offset>>s.shift]; writer >= d.firstLive() {
+	if writer := s.writes[s.cellAt(offset)]; writer >= d.firstLive() {
 		t.Acquire(d.Threads[writer.actor()].knownAt(writer.time()))
 	}
 }
@@ -211,13 +212,22 @@ func (s *Shadow) postpone(r deferredRead) bool {
 	return true
 }
 
-func (s *Shadow) newCells() []cell { return make([]cell, s.Size>>s.shift+1) }
+func (s *Shadow) newCells() []cell { return make([]cell, s.cellAt(s.Size)+1) }
+
+func (s *Shadow) cellAt(offset int64) int64 {
+	if s.grain == 1<<(s.shift&63) {
+		return offset >> (s.shift & 63)
+	}
+	return offset / s.grain
+}
 
 // runs yields the cells of a span.
 func (s *Shadow) runs(span Span) iter.Seq[run] {
 	return func(yield func(run) bool) {
-		s.resolve(span.Offset | span.Size | span.Stride)
-		lo, size, step := span.Offset>>s.shift, span.Size>>s.shift, span.Stride>>s.shift
+		if s.grain != 1<<(s.shift&63) || (span.Offset|span.Size|span.Stride)&(s.grain-1) != 0 {
+			s.resolve(span)
+		}
+		lo, size, step := s.cellAt(span.Offset), s.cellAt(span.Size), s.cellAt(span.Stride)
 		if size == 1 {
 			yield(run{lo, lo + (span.Count-1)*step + 1, max(step, 1)})
 			return
@@ -230,26 +240,28 @@ func (s *Shadow) runs(span Span) iter.Seq[run] {
 	}
 }
 
-// resolve makes the cells fine enough to be exact at multiples of a number.
-func (s *Shadow) resolve(multiple int64) {
-	shift := uint(bits.TrailingZeros64(uint64(multiple | 64)))
-	if s.writes == nil && s.reads == nil {
-		s.shift = shift
-	} else if shift < s.shift {
-		ratio := s.shift - shift
-		s.shift = shift
-		s.writes, s.reads = s.refine(s.writes, ratio), s.refine(s.reads, ratio)
+// resolve makes the cells fine enough to be exact for a span.
+func (s *Shadow) resolve(span Span) {
+	coarse := s.grain
+	for _, n := range [...]int64{span.Size, span.Offset, span.Stride} {
+		for n != 0 {
+			s.grain, n = n, s.grain%n
+		}
+	}
+	if s.grain != coarse {
+		s.shift = uint(bits.TrailingZeros64(uint64(s.grain)))
+		s.writes, s.reads = s.refine(s.writes, coarse/s.grain), s.refine(s.reads, coarse/s.grain)
 	}
 }
 
-func (s *Shadow) refine(coarse []cell, ratio uint) []cell {
+func (s *Shadow) refine(coarse []cell, ratio int64) []cell {
 	if coarse == nil {
 		return nil
 	}
 	fine := s.newCells()
 	for i, c := range coarse {
-		if c != 0 {
-			for j := i << ratio; j < min((i+1)<<ratio, len(fine)); j++ {
+		if first := int64(i) * ratio; c != 0 {
+			for j := first; j < min(first+ratio, int64(len(fine))); j++ {
 				fine[j] = c
 			}
 		}

@@ -1,0 +1,161 @@
+package codegen
+
+import (
+	"swsim/internal/machine"
+	"swsim/internal/wasm"
+)
+
+func (c emitter) probe() {
+	const p, size = 1, 2
+	fail := c.Block(wasm.None)
+	c.Get(p)
+	c.entryOf()
+	entry := c.spill(wasm.I32)
+	c.outsideObject(p, entry, func() { c.Get(size) })
+	c.BrIf(fail)
+	c.Get(entry)
+	c.isQuiet()
+	c.If(wasm.None)
+	c.Get(p)
+	c.Op(wasm.I32WrapI64, wasm.Return)
+	c.End()
+	c.isLocal(p)
+	c.Op(wasm.I32Eqz)
+	c.BrIf(fail)
+	c.Get(size)
+	c.loadCore(wasm.I64Load, machine.CoreScanLimit)
+	c.Op(wasm.I64GtU)
+	c.BrIf(fail)
+	c.Get(p)
+	c.localPlace()
+	place := c.spill(wasm.I32)
+	c.Get(size)
+	c.Op(wasm.I32WrapI64)
+	c.leaveIfFlagged(place, c.spill(wasm.I32), fail)
+	c.Get(place)
+	c.Op(wasm.Return)
+	c.End()
+	c.I32(0)
+}
+
+// maxScan is the bytes of flags that generated code scans faster than it calls the host.
+const maxScan = 512
+
+// leaveIfFlagged jumps if any of size bytes at a local place has a flag, or if the
+// summaries of their lines leave too many to look at. It uses up size.
+func (c emitter) leaveIfFlagged(place, size wasm.Local, fail wasm.Label) {
+	c.Get(place)
+	at := c.spill(wasm.I32)
+	c.I32(maxScan)
+	budget := c.spill(wasm.I32)
+	done, again := c.Block(wasm.None), c.Loop()
+	// advance goes to the next multiple of a step, after some more steps.
+	advance := func(step, more int64) {
+		c.Get(at)
+		c.with32(wasm.I32And, -step)
+		c.with32(wasm.I32Add, step*(1+more))
+		next := c.spill(wasm.I32)
+		c.Get(size, at)
+		c.Op(wasm.I32Add)
+		c.Get(next)
+		c.Op(wasm.I32Sub)
+		c.Tee(size)
+		c.Get(next)
+		c.Set(at)
+		c.with32(wasm.I32GtS, 0)
+		c.BrIf(again)
+		c.Br(done)
+	}
+	c.Get(at)
+	c.with32(wasm.I32ShrU, machine.LineShift)
+	c.Memory(wasm.I64Load, machine.SummaryOffset)
+	lines := c.tee(wasm.I64)
+	c.Op(wasm.I64Eqz)
+	c.If(wasm.None)
+	advance(machine.LineSize, 7)
+	c.End()
+	c.Get(lines)
+	c.with64(wasm.I64And, 0xff)
+	c.Op(wasm.I64Eqz)
+	c.If(wasm.None)
+	advance(machine.LineSize, 0)
+	c.End()
+	c.Get(at)
+	c.Memory(wasm.I64Load, machine.ShadowOffset)
+	flags := c.spill(wasm.I64)
+	c.Get(size)
+	c.with32(wasm.I32GtS, 8)
+	c.If(wasm.None)
+	c.Get(budget)
+	c.with32(wasm.I32Sub, 8)
+	c.Tee(budget)
+	c.with32(wasm.I32LtS, 0)
+	c.Get(flags)
+	c.with64(wasm.I64Ne, 0)
+	c.Op(wasm.I32Or)
+	c.BrIf(fail)
+	advance(1, 7)
+	c.End()
+	c.Get(flags, size)
+	c.Op(wasm.I64ExtendI32U)
+	c.with64(wasm.I64Mul, -8) // shifts out the flags past the end
+	c.Op(wasm.I64Shl)
+	c.with64(wasm.I64Ne, 0)
+	c.BrIf(fail)
+	c.End()
+	c.End()
+}
+
+// makeUnset fills a multiple of 4 bytes.
+func (c emitter) makeUnset() {
+	const p, size, word = 1, 2, 3
+	const flags = int64(machine.Unset) * 0x0101_0101
+	c.Get(p)
+	c.localPlace()
+	at := c.tee(wasm.I32)
+	c.Get(size)
+	c.Op(wasm.I32WrapI64, wasm.I32Add)
+	end := c.spill(wasm.I32)
+	c.Get(word)
+	c.Op(wasm.I32x4Splat)
+	words := c.spill(wasm.V128)
+	c.I32(flags)
+	c.Op(wasm.I32x4Splat)
+	manyFlags := c.spill(wasm.V128)
+	c.I32(flags)
+	oneFlags := c.spill(wasm.I32)
+	fill := func(step, width int64, store wasm.Op, data, flags wasm.Local) {
+		done, again := c.Block(wasm.None), c.Loop()
+		c.Get(at)
+		c.with32(wasm.I32Add, step)
+		next := c.tee(wasm.I32)
+		c.Get(end)
+		c.Op(wasm.I32GtU)
+		c.BrIf(done)
+		c.Get(at)
+		c.markMixed()
+		for offset := step - width; offset >= 0; offset -= width {
+			c.Get(at, flags)
+			c.Memory(store, machine.ShadowOffset+offset)
+			c.Get(at, data)
+			c.Memory(store, offset)
+		}
+		c.Get(next)
+		c.Set(at)
+		c.Br(again)
+		c.End()
+		c.End()
+	}
+	fill(machine.LineSize, 16, wasm.V128Store, words, manyFlags)
+	fill(4, 4, wasm.I32Store, word, oneFlags)
+	c.Get(end)
+	c.with32(wasm.I32Sub, 1)
+	c.markMixed()
+}
+
+// markMixed pops a local place, and gives up the summary of its line.
+func (c emitter) markMixed() {
+	c.with32(wasm.I32ShrU, machine.LineShift)
+	c.I32(machine.Mixed)
+	c.Memory(wasm.I32Store8, machine.SummaryOffset)
+}
