@@ -71,11 +71,14 @@ func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 
 func (r *run) try(ctx context.Context) (*Result, error) {
 	r.attempt = attempt{}
+	var prefault prefaulter
+	r.setup.Allocated = prefault.add
 	e, err := r.start(max(r.config.Ranks, 1), r.setup, r.config.libraries())
 	if err != nil {
 		return nil, err
 	}
 	defer e.close()
+	defer prefault.stop()
 	job, result := e.job, new(Result)
 	r.attempt.job = job
 	switch err, flushed := job.Run(ctx, e), r.stdout.Flush(); {

@@ -23,6 +23,8 @@ type Config struct {
 	Tracer         Tracer // nil unless the run is profiled
 	// Tick, if set, is told when a core has used up a turn.
 	Tick func(c *Core)
+	// Allocated, if set, is told of the pages of each static variable and heap block.
+	Allocated func(pages []byte)
 	// Speculation, if set, lets cores run out of order on a bet.
 	Speculation *Speculation
 	Seed        uint64

@@ -103,7 +103,10 @@ func (m *Machine) addObject(o *Object) *Object {
 	}
 	m.lasting.set(id-FirstStaticObject, o)
 	o.Start = NewPointer(id, o.Start.Addr())
-	m.publish(id, o)
+	if m.publish(id, o); m.Allocated != nil && o.Size >= pageSize && !o.Start.IsLocal() {
+		place := int64(uint32(o.Start))
+		m.Allocated(m.Memory[place&^(pageSize-1) : place+o.Size])
+	}
 	return o
 }
 
