@@ -12,12 +12,14 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 	c.Get(entry)
 	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
 	c.with32(wasm.I32LtS, 0)
-	c.BrIf(slow)
+	c.leaveIf(slow)
+	c.loadCore(wasm.I32Load, machine.CoreOnTrial)
+	onTrial := c.spill(wasm.I32)
 	c.loadCore(wasm.I32Load, machine.CoreLogCursor)
 	cursor := c.tee(wasm.I32)
 	c.loadCore(wasm.I32Load, machine.CoreLogEnd)
 	c.Op(wasm.I32GeU)
-	c.BrIf(slow)
+	c.leaveIf(slow)
 	field := func(offset int64, value func()) {
 		c.Get(cursor)
 		value()
@@ -29,10 +31,23 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 			c.Op(wasm.I32WrapI64)
 		}
 	}
+	advance := func(size int64) {
+		c.Get(core, cursor)
+		c.with32(wasm.I32Add, size)
+		c.Memory(wasm.I32Store, machine.CoreLogCursor)
+	}
+	iteration := func() { c.loadCore(wasm.I32Load, machine.CoreIteration) }
+	c.Get(onTrial)
+	c.If(wasm.None)
+	field(machine.PointKind, func() { c.I32(machine.KindOfPoint(h.size, h.write)) })
+	field(machine.PointIteration, iteration)
+	field(machine.PointPlace, low(p))
+	advance(machine.PointSize)
+	c.Else()
 	for i := h.rank - 1; i >= 0; i-- {
 		field(machine.LogHeader+4*int64(i), low(firstIndex+4*wasm.Local(i)))
 	}
-	field(machine.LogIteration, func() { c.loadCore(wasm.I32Load, machine.CoreIteration) })
+	field(machine.LogIteration, iteration)
 	field(machine.LogObject, func() {
 		c.Get(entry)
 		c.with32(wasm.I32ShrU, machine.ObjectShift)
@@ -50,7 +65,6 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 			c.Op(wasm.I32Or)
 		}
 	})
-	c.Get(core, cursor)
-	c.with32(wasm.I32Add, machine.LogHeader+4*int64(h.rank))
-	c.Memory(wasm.I32Store, machine.CoreLogCursor)
+	advance(machine.LogHeader + 4*int64(h.rank))
+	c.End()
 }

@@ -155,7 +155,7 @@ func (c *Core) detect(o *Object, owner *Core, span race.Span, site *Site, write,
 		c.list(earlyAccess{o, span, site.ID, write})
 		return race.Conflict{}, false
 	case c.mode == onTrial && o != nil:
-		c.trace(o, span, site, write)
+		c.trace(o, span, write)
 		return race.Conflict{}, false
 	case c.mode != inTurn:
 		c.Entangle()

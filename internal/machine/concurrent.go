@@ -3,12 +3,12 @@ package machine
 import (
 	"context"
 	"math/bits"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"swsim/internal/diag"
+	"swsim/internal/race"
 )
 
 // Sharing is what the spawner promises about the CPEs that it has just started.
@@ -34,17 +34,11 @@ const (
 // maxWorkers is the most host cores that one job uses.
 const maxWorkers = 16
 
-// A worker is one host core.
-type worker struct {
-	index int
-	tracing
-	_ [64]byte // so that no two share a cache line
-}
-
-// A crew is the host cores of a job.
+// A crew is the host cores of a job, which are its workers.
 type crew struct {
-	workers []worker
-	lock    sync.Mutex
+	size       int
+	footprints []*race.Footprint // by worker
+	lock       sync.Mutex
 }
 
 // Exclusive keeps other cores from the state that they share, until this call of
@@ -69,21 +63,15 @@ const soloTime = 30 * time.Microsecond
 
 // share calls run for each core in a mode, on all host cores.
 func (m *Machine) share(cores []*Core, how mode, run func(*Core)) {
-	if m.crew.workers == nil {
-		m.crew.workers = make([]worker, min(runtime.GOMAXPROCS(0), maxWorkers))
-		for i := range m.crew.workers {
-			m.crew.workers[i].index = i
-		}
-	}
 	m.forgetUntagged()
-	serve := func(w *worker, c *Core) {
+	serve := func(worker int, c *Core) {
 		if m.spoiled.Load() {
 			return
 		}
-		c.mode, c.worker, c.hostObjects = how, w, [len(c.hostObjects)]*Object{}
-		c.useLog(w.index)
+		c.mode, c.worker, c.hostObjects = how, worker, [len(c.hostObjects)]*Object{}
+		c.useLog(worker)
 		run(c)
-		c.mode, c.worker = inTurn, nil
+		c.mode = inTurn
 		c.useLog(0)
 	}
 	// The first worker takes cores from the front and the others from the back,
@@ -96,7 +84,7 @@ func (m *Machine) share(cores []*Core, how mode, run func(*Core)) {
 		for i := 1; i < min(m.workersFor(how), len(cores)); i++ {
 			helpers.Go(func() {
 				for left.Add(-1) >= 0 {
-					serve(&m.crew.workers[i], cores[back.Add(-1)])
+					serve(i, cores[back.Add(-1)])
 				}
 			})
 		}
@@ -107,7 +95,7 @@ func (m *Machine) share(cores []*Core, how mode, run func(*Core)) {
 		recruit()
 	}
 	for i := 0; left.Add(-1) >= 0; i++ {
-		if serve(&m.crew.workers[0], cores[i]); solo && time.Since(start) > soloTime {
+		if serve(0, cores[i]); solo && time.Since(start) > soloTime {
 			solo = false
 			recruit()
 		}
@@ -153,7 +141,9 @@ func (m *Machine) runToEnd(ctx context.Context, executor Executor, how mode) {
 				break
 			}
 		}
-		c.worker.trail.Next()
+		if how == onTrial {
+			c.footprint().End()
+		}
 	})
 	var fault *Fault
 	for _, c := range cores {

@@ -60,7 +60,7 @@ type Core struct {
 
 	// For running beside other cores.
 	mode          mode
-	worker        *worker
+	worker        int
 	locked        bool // see Exclusive
 	halted        bool // it has stopped the job
 	progressed    bool // see Progress

@@ -74,6 +74,7 @@ const (
 	CoreFaultIteration = 104 // i64: the iteration of CoreFault
 	CoreLogCursor      = 112 // i32: where the next entry of the access log goes
 	CoreLogEnd         = 116 // i32: an entry may start before it and end after
+	CoreOnTrial        = 120 // i32: whether the log takes points
 	CoreSink           = 128
 	coreSinkSize       = 128
 	CoreArgs           = 256 // i64 each: arguments, and then results, of a host call

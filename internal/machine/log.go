@@ -7,6 +7,9 @@ func (c *Core) useLog(worker int) {
 	c.logStart = uint32(logs + worker*logStride)
 	c.put32(c.Control+CoreLogCursor, c.logStart)
 	c.put32(c.Control+CoreLogEnd, c.logStart+logSize)
+	if c.put32(c.Control+CoreOnTrial, 0); c.mode == onTrial {
+		c.put32(c.Control+CoreOnTrial, 1)
+	}
 }
 
 // flushLog checks the accesses that generated code has only listed: those that
@@ -14,6 +17,10 @@ func (c *Core) useLog(worker int) {
 func (c *Core) flushLog() {
 	log, current := c.Memory[c.logStart:c.get32(c.Control+CoreLogCursor)], c.Site
 	c.put32(c.Control+CoreLogCursor, c.logStart)
+	if c.mode == onTrial {
+		c.traceLog(log)
+		return
+	}
 	if c.IsMPE() {
 		c.mpeTracked = true
 	}
@@ -29,10 +36,6 @@ func (c *Core) flushLog() {
 		c.enterIteration(int64(int32(word(entry[LogIteration:]))))
 		// A stack object may have given way to another since.
 		if object == nil || !object.Contains(p, site.Size) {
-			continue
-		}
-		if c.mode == onTrial && !site.Ref.Atomic {
-			c.worker.trail.Access(c.footprint(object, site), object.Offset(p), site.Size, site.Write)
 			continue
 		}
 		if c.mode == inTurn && c.InFlight == 0 && object.shadow != nil && !site.Ref.Atomic &&
@@ -54,9 +57,7 @@ func word(b []byte) uint32 { return binary.LittleEndian.Uint32(b) }
 
 func (c *Core) enterIteration(n int64) {
 	if n != c.iteration {
-		if c.iteration = n; c.mode == onTrial {
-			c.worker.trail.Next()
-		} else {
+		if c.iteration = n; c.mode != onTrial {
 			c.Thread.SetIteration(n)
 		}
 	}

@@ -3,6 +3,7 @@ package machine
 import (
 	"encoding/binary"
 	"io"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -109,6 +110,7 @@ type Machine struct {
 // NewJob prepares a job with one rank for each zeroed linear memory.
 func NewJob(image *Image, config Config, libraries []Library, memories [][]byte) *Job {
 	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}, fallbacks: map[repeat]int{}}
+	job.crew.size = min(runtime.GOMAXPROCS(0), maxWorkers)
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
 	job.privateSites, job.atomicSites = make([]bool, len(image.Sites)), make([]bool, len(image.Sites))

@@ -36,8 +36,7 @@ type Object struct {
 	owner        int // the core whose stack or LDM heap holds it
 	watchers     []Watcher
 	shadow       *race.Shadow
-	footprints   []race.Footprint // by worker
-	writtenEarly uint32           // the last Machine.earlyRound in which it was
+	writtenEarly uint32 // the last Machine.earlyRound in which it was
 }
 
 // A Watcher is told of accesses to an object in main memory.
@@ -130,7 +129,7 @@ func (m *Machine) publish(id uint32, o *Object) {
 func (m *Machine) forgetUntagged() { m.put64(entryOf(0)+ObjectSize, 0) }
 
 func (m *Machine) removeObject(o *Object, at source.Pos) {
-	o.Freed, o.FreedAt, o.shadow, o.footprints, o.watchers = true, at, nil, nil, nil
+	o.Freed, o.FreedAt, o.shadow, o.watchers = true, at, nil, nil
 	m.put64(entryOf(o.Start.object())+ObjectSize, 0)
 	m.freeObjects = append(m.freeObjects, o.Start.object())
 	m.forgetUntagged()

@@ -3,7 +3,6 @@ package machine
 import (
 	"context"
 	"errors"
-	"runtime"
 	"time"
 )
 
@@ -46,7 +45,7 @@ func (m *Machine) workersFor(how mode) int {
 	if s := m.Speculation; how == alongside && (s == nil || s.lost[m.LastSpawned] || s.costlyLosses > 1) {
 		return 1
 	}
-	return len(m.crew.workers)
+	return m.crew.size
 }
 
 // maySpill reports whether an access may go on to the element that its subscript
@@ -144,7 +143,7 @@ func (m *Machine) startRound(ctx context.Context, executor Executor) {
 	case m.Region.IsValid():
 		// The iterations of its loops have clocks that a list of accesses does not keep.
 	case !m.mayBet():
-	case eager || k.wasLong && k.isCalm() && runtime.GOMAXPROCS(0) > 1:
+	case eager || k.wasLong && k.isCalm() && m.crew.size > 1:
 		m.runEarly(executor)
 	default:
 		m.roundBegan = time.Now()

@@ -2,65 +2,57 @@ package machine
 
 import (
 	"context"
+	"unsafe"
 
 	"swsim/internal/race"
 )
 
-// A tracing is what a worker keeps for the cores that it runs on trial.
-type tracing struct {
-	trail  race.Trail
-	traced []*Object     // that have a footprint of its
-	recent [64]footprint // by the last bits of the identity
-}
+// The log of a core that is on trial holds a race.Point for each access.
+const (
+	PointPlace     = int64(unsafe.Offsetof(race.Point{}.Place))
+	PointIteration = int64(unsafe.Offsetof(race.Point{}.Iteration))
+	PointKind      = int64(unsafe.Offsetof(race.Point{}.Kind))
+	PointSize      = int64(unsafe.Sizeof(race.Point{}))
+)
 
-type footprint struct {
-	*race.Footprint
-	object *Object
+// KindOfPoint returns the Kind of a race.Point.
+func KindOfPoint(size int64, write bool) int64 { return 2*size + int64(useOf(write)) }
+
+func useOf(write bool) race.Use {
+	if write {
+		return race.Write
+	}
+	return race.Read
 }
 
 // runOnTrial runs Isolated CPEs to their end, with footprints in place of the race detector.
 func (m *Machine) runOnTrial(ctx context.Context, executor Executor) {
-	m.runToEnd(ctx, executor, onTrial)
-	for i := range m.crew.workers {
-		w := &m.crew.workers[i]
-		clashed := w.trail.Clashed()
-		for _, o := range w.traced {
-			clashed = race.Clash(o.footprints) || clashed
-		}
-		if clashed && ctx.Err() == nil {
-			m.spoiled.Store(true)
-		}
-		w.tracing = tracing{}
+	for len(m.crew.footprints) < m.crew.size {
+		m.crew.footprints = append(m.crew.footprints, new(race.Footprint))
+	}
+	if m.runToEnd(ctx, executor, onTrial); race.Clash(m.crew.footprints) && ctx.Err() == nil {
+		m.spoiled.Store(true)
 	}
 }
 
-// footprint returns that of the core's worker on an object, for an access at a site.
-func (c *Core) footprint(o *Object, site *Site) *race.Footprint {
-	w := c.worker
-	recent := &w.recent[o.Start.object()%uint32(len(w.recent))]
-	if recent.object == o {
-		return recent.Footprint
+func (c *Core) footprint() *race.Footprint { return c.crew.footprints[c.worker] }
+
+// traceLog adds the log of a core that is on trial to its footprint.
+func (c *Core) traceLog(log []byte) {
+	c.footprint().AddPoints(unsafe.Slice((*race.Point)(unsafe.Pointer(unsafe.SliceData(log))), int64(len(log))/PointSize))
+	if c.footprint().Clashed() {
+		c.spoil()
 	}
-	if !c.locked {
-		c.Exclusive()
-		defer c.release()
-	}
-	if o.footprints == nil {
-		o.footprints = race.NewFootprints(len(c.crew.workers), o.Size, site.Size)
-	}
-	if *recent = (footprint{&o.footprints[w.index], o}); recent.IsEmpty() {
-		w.traced = append(w.traced, o)
-	}
-	return recent.Footprint
 }
 
-// trace adds a span to the footprints of a core that is on trial.
-func (c *Core) trace(o *Object, span race.Span, site *Site, write bool) {
-	f, trail := c.footprint(o, site), &c.worker.trail
+// trace adds a span of an object to it.
+func (c *Core) trace(o *Object, span race.Span, write bool) {
+	f := c.footprint()
+	f.Enter(int32(c.iteration))
 	for i := range span.Count {
-		trail.Access(f, span.Offset+i*span.Stride, span.Size, write)
+		f.Add(uint32(o.Start.Add(span.Offset+i*span.Stride)), uint32(span.Size), useOf(write))
 	}
-	if trail.Clashed() {
+	if f.Clashed() {
 		c.spoil()
 	}
 }

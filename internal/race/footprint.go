@@ -1,35 +1,35 @@
 package race
 
-import "math/bits"
-
-// A Footprint is the part of an object that some finished iterations have read
-// and written, at a bit for each few bytes. It tells that two iterations clash,
-// but not which, and may see a clash between neighbouring bytes. In return it is
-// small enough for the host's cache, and each host core can have its own.
+// A Footprint is the memory that the iterations on one host core have read and
+// written, at a bit for every 4 bytes. It tells that two iterations clash, but not
+// which, and sees a clash between neighbouring bytes too. In return it is small
+// enough for the host's cache, and no other host core has to see it until the end.
 type Footprint struct {
-	size          int64
-	shift         uint
-	read, written []uint64
-	lo, hi        int64 // the words in use
-	_             [48]byte
+	pages     [1 << (32 - pageShift)]*page
+	used      []uint32 // the pages that are not empty
+	iteration int32
+	steps     []step // of the current iteration, which cannot clash with itself
+	clashes   uint64
 }
 
-// NewFootprints returns some empty footprints of an object, whose elements have a size.
-func NewFootprints(count int, size, element int64) []Footprint {
-	prints := make([]Footprint, count)
-	for i := range prints {
-		prints[i].size, prints[i].shift = size, uint(bits.TrailingZeros64(uint64(element|4)))
-	}
-	return prints
-}
+const (
+	bitShift  = 2
+	wordShift = bitShift + 6
+	pageShift = 20
+	pageWords = 1 << (pageShift - wordShift)
+)
 
-// IsEmpty reports whether f has had no access since Clash last saw it.
-func (f *Footprint) IsEmpty() bool { return f.hi == 0 }
+// A Use is a read or a write.
+type Use uint32
 
-// A Trail follows the iterations that one host core runs.
-type Trail struct {
-	steps   []step // of the current iteration, which cannot clash with itself
-	clashes uint64
+const (
+	Read Use = iota
+	Write
+)
+
+type page struct {
+	has   [2]bool // by Use
+	marks [2][pageWords]uint64
 }
 
 type step struct {
@@ -37,103 +37,134 @@ type step struct {
 	mask uint64
 }
 
+// A Point is one access.
+type Point struct {
+	Place     uint32
+	Iteration int32
+	Kind      uint32 // twice its size, plus its Use
+}
+
 // maxSteps bounds the memory of one iteration. One that takes more counts as a clash.
 const maxSteps = 1 << 20
 
-// Clashed reports whether two of the trail's iterations have clashed.
-func (t *Trail) Clashed() bool { return t.clashes != 0 }
+// Clashed reports whether two of f's own iterations have clashed.
+func (f *Footprint) Clashed() bool { return f.clashes != 0 }
 
-// Next ends the current iteration.
-func (t *Trail) Next() {
-	for _, s := range t.steps {
+// End ends the current iteration.
+func (f *Footprint) End() {
+	for _, s := range f.steps {
 		*s.word |= s.mask
 	}
-	t.steps = t.steps[:0]
+	f.steps = f.steps[:0]
 }
 
-// Access adds some bytes to the current iteration.
-func (t *Trail) Access(f *Footprint, offset, size int64, write bool) {
-	first, last := offset>>(f.shift&63), (offset+size-1)>>(f.shift&63)
-	word, end := first>>6, last>>6
-	if word < f.lo || end >= f.hi {
-		f.cover(word, end+1)
+// Enter goes on with an iteration, or starts it.
+func (f *Footprint) Enter(iteration int32) {
+	if iteration != f.iteration {
+		f.iteration = iteration
+		f.End()
 	}
-	marks := f.read
-	if write {
-		marks = f.written
-	}
-	if marks == nil {
-		marks = f.allocate(write)
-	}
-	for mask := ^uint64(0) << (first & 63); word <= end; word, mask = word+1, ^uint64(0) {
-		if word == end {
+}
+
+// Add adds some bytes to the current iteration.
+func (f *Footprint) Add(place, size uint32, use Use) {
+	first, last := place>>bitShift, (place+size-1)>>bitShift
+	for word, mask := first>>6, ^uint64(0)<<(first&63); word <= last>>6; word, mask = word+1, ^uint64(0) {
+		if word == last>>6 {
 			mask &= ^uint64(0) >> (63 - last&63)
 		}
-		if f.written != nil {
-			t.clashes |= f.written[word] & mask
-		}
-		if write && f.read != nil {
-			t.clashes |= f.read[word] & mask
-		}
-		switch n := len(t.steps); {
-		case n > 0 && t.steps[n-1].word == &marks[word]:
-			t.steps[n-1].mask |= mask
+		p := f.open(word/pageWords, use)
+		marks := &p.marks[use&1][word%pageWords]
+		f.clashes |= p.inTheWay(word%pageWords, use) & mask
+		switch n := len(f.steps); {
+		case n > 0 && f.steps[n-1].word == marks:
+			f.steps[n-1].mask |= mask
 		case n < maxSteps:
-			t.steps = append(t.steps, step{&marks[word], mask})
+			f.steps = append(f.steps, step{marks, mask})
 		default:
-			t.clashes = 1
+			f.clashes = 1
 		}
 	}
 }
 
-func (f *Footprint) cover(lo, hi int64) {
-	if f.IsEmpty() {
-		f.lo = lo
+// AddPoints is Enter and Add for each point. Its loop is short, so that the host's
+// cache misses on scattered words overlap.
+func (f *Footprint) AddPoints(points []Point) {
+	var clashes uint64
+	for i := range points {
+		at := &points[i]
+		size, use := at.Kind>>1, Use(at.Kind&1)
+		p, word := f.pages[at.Place>>pageShift], at.Place>>wordShift%pageWords
+		if f.Enter(at.Iteration); p == nil || !p.has[use] || (at.Place|size)&(size-1) != 0 || size > 8 || len(f.steps) >= maxSteps {
+			f.Add(at.Place, size, use)
+			continue
+		}
+		mask := uint64(size>>2|1) << (at.Place >> bitShift & 63)
+		clashes |= p.inTheWay(word, use) & mask
+		if marks := &p.marks[use][word]; i+1 < len(points) && points[i+1].Iteration != at.Iteration {
+			*marks |= mask
+		} else {
+			f.steps = append(f.steps, step{marks, mask})
+		}
 	}
-	f.lo, f.hi = min(f.lo, lo), max(f.hi, hi)
+	f.clashes |= clashes
 }
 
-func (f *Footprint) allocate(write bool) []uint64 {
-	marks := make([]uint64, f.size>>f.shift>>6+1)
-	if write {
-		f.written = marks
-	} else {
-		f.read = marks
+func (p *page) inTheWay(word uint32, use Use) (marks uint64) {
+	if p.has[Write] {
+		marks = p.marks[Write][word]
+	}
+	if use == Write && p.has[Read] {
+		marks |= p.marks[Read][word]
 	}
 	return marks
 }
 
-// Clash reports whether one of the footprints of an object has written what
-// another has used, and empties them.
-func Clash(prints []Footprint) bool {
-	var clashes uint64
-	for i := range prints {
-		f := &prints[i]
-		for j := range prints[:i] {
-			g := &prints[j]
-			lo, hi := max(f.lo, g.lo), min(f.hi, g.hi)
-			clashes |= common(f.written, g.written, lo, hi) | common(f.written, g.read, lo, hi) | common(f.read, g.written, lo, hi)
-		}
+func (f *Footprint) open(number uint32, use Use) *page {
+	if f.pages[number] == nil {
+		f.pages[number] = new(page)
 	}
-	for i := range prints {
-		f := &prints[i]
-		for _, marks := range [...][]uint64{f.read, f.written} {
-			if marks != nil {
-				clear(marks[f.lo:f.hi])
-			}
-		}
-		f.lo, f.hi = 0, 0
+	p := f.pages[number]
+	if p.has == [2]bool{} {
+		f.used = append(f.used, number)
 	}
-	return clashes != 0
+	p.has[use&1] = true
+	return p
 }
 
-func common(a, b []uint64, lo, hi int64) (both uint64) {
-	if a == nil || b == nil || lo >= hi {
-		return 0
+// Clash reports whether any two iterations of some footprints clash, and empties them.
+func Clash(prints []*Footprint) (found bool) {
+	for i, f := range prints {
+		for _, number := range f.used {
+			for _, g := range prints[:i] {
+				found = found || g.pages[number] != nil && f.pages[number].meets(g.pages[number])
+			}
+		}
 	}
-	b = b[lo:hi]
-	for i, word := range a[lo:hi] {
-		both |= word & b[i]
+	for _, f := range prints {
+		for _, number := range f.used {
+			p := f.pages[number]
+			for use, has := range p.has {
+				if p.has[use] = false; has {
+					clear(p.marks[use][:])
+				}
+			}
+		}
+		found = found || f.Clashed()
+		f.used, f.steps, f.clashes = f.used[:0], f.steps[:0], 0
 	}
-	return both
+	return found
+}
+
+func (p *page) meets(q *page) bool {
+	var both uint64
+	for _, uses := range [...][2]Use{{Write, Write}, {Write, Read}, {Read, Write}} {
+		if p.has[uses[0]] && q.has[uses[1]] {
+			theirs := &q.marks[uses[1]]
+			for i, word := range &p.marks[uses[0]] {
+				both |= word & theirs[i]
+			}
+		}
+	}
+	return both != 0
 }

@@ -1,0 +1,45 @@
+package machine
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestSummariesAgreeWithFlags(t *testing.T) {
+	const size = 2048
+	c := &Core{Machine: &Machine{Memory: make([]byte, localAreas+ShadowOffset+size)}, localBase: localAreas}
+	r := rand.New(rand.NewPCG(1, 2))
+	some := func() Flags { return []Flags{0, 0, Unset, Incoming, Outgoing, Reply, StoreClears, Mixed}[r.IntN(8)] }
+	var want [size]byte
+	for step := range 20_000 {
+		grain := int64(1) << r.IntN(10)
+		from := r.Int64N(size/grain) * grain
+		n := (1 + r.Int64N((size-from)/grain)) * grain
+		part := want[from:][:n]
+		switch r.IntN(4) {
+		case 0, 1:
+			drop, set := some(), some()&^Watched
+			c.ChangeFlags(Pointer(from), n, drop, set)
+			for i := range part {
+				part[i] = part[i]&^byte(drop) | byte(set)
+			}
+		case 2: // a store of generated code
+			if Flags(part[0])&StoreTraps == 0 {
+				part[0], c.Shadow(Pointer(from), 1)[0] = 0, 0
+			}
+		}
+		var union Flags
+		for _, flags := range part {
+			union |= Flags(flags)
+		}
+		if got := c.FlagsIn(Pointer(from), n); got != union || !bytes.Equal(c.Shadow(0, size), want[:]) {
+			t.Fatalf("step %d: %d bytes at %d have the flags %#x, want %#x", step, n, from, got, union)
+		}
+		for line, summary := range c.lines(localAreas, size) {
+			if summary != Mixed && bytes.Count(want[line*LineSize:][:LineSize], []byte{summary}) != LineSize {
+				t.Fatalf("step %d: the summary of line %d is %#x", step, line, summary)
+			}
+		}
+	}
+}
