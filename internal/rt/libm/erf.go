@@ -15,26 +15,34 @@ const (
 	ErfcEnd  = 8
 )
 
-// erfcPoints follows erfc down from ErfcEnd. That way it grows, and errors fade.
+// steepest is the slope of erfc at 0.
+var steepest = Wide{-2, 0}.Div(Pi.sqrt())
+
+// asymptote returns erfc(x)·exp(x²) to 59 bits, from ErfcEnd on.
+func asymptote(x float64) Wide {
+	z, tail := -0.5/(x*x), 0.0
+	for n := 39.0; n > 0; n -= 2 {
+		tail = math.FMA(n*z, tail, n*z)
+	}
+	return steepest.Mul(sum(1, tail)).Div(Wide{-2 * x, 0})
+}
+
+// erfcPoints follows erfc down from beyond ErfcEnd. That way it grows, and errors fade.
 var erfcPoints = sync.OnceValue(func() []Point {
-	points := make([]Point, ErfcEnd*ErfSteps+1)
-	// The slope is -2/√π·exp(-x²), and the squares of whole numbers are sums of odd ones.
+	points := make([]Point, (ErfcEnd+0.75)*ErfSteps)
+	// The slope falls with exp(-x²), and the squares of whole numbers are sums of odd ones.
 	ratio, term := one, one
 	for n := 1.0; n < 9; n++ {
 		term = term.Div(Wide{-n * ErfSteps * ErfSteps, 0})
 		ratio = ratio.Add(term)
 	}
-	slope, ratioOfRatios := Wide{-2, 0}.Div(Pi.sqrt()), ratio.Mul(ratio)
+	slope, ratioOfRatios := steepest, ratio.Mul(ratio)
 	for j := range points {
 		points[j] = Point{x: float64(j) / ErfSteps, slope: slope}
 		slope, ratio = slope.Mul(ratio), ratio.Mul(ratioOfRatios)
 	}
 	last := &points[len(points)-1]
-	term = last.slope.Div(Wide{-2 * ErfcEnd, 0})
-	for n := 1.0; n < ErfcEnd*ErfcEnd; n += 2 { // the asymptotic series
-		last.value = last.value.Add(term)
-		term = term.Times(-n / (2 * ErfcEnd * ErfcEnd))
-	}
+	last.value = last.slope.Mul(asymptote(last.x)).Div(steepest)
 	for j := len(points) - 2; j > 0; j-- {
 		points[j].value = ErrorCurve.at(points[j+1], -1./ErfSteps)
 	}
@@ -58,10 +66,14 @@ func erf(x float64) float64 {
 }
 
 func erfc(x float64) float64 {
-	a := math.Abs(x)
-	if a >= ErfcEnd {
-		return math.Erfc(x)
+	switch {
+	case x*x > -Underflow && x > 0:
+		return 0
+	case x >= ErfcEnd:
+		factor := asymptote(x)
+		return expWide(product(x, -x).Add(LogWide(factor.Hi)).Add(Wide{factor.Lo / factor.Hi, 0}))
 	}
+	a := min(math.Abs(x), ErfcEnd)
 	p := ErfcNear(a)
 	y := ErrorCurve.at(p, a-p.x)
 	if x < 0 {

@@ -27,23 +27,28 @@ func normalised(hi, lo float64) Wide {
 	return Wide{s, lo - (s - hi)}
 }
 
+// Neg returns -a.
 func (a Wide) Neg() Wide { return Wide{-a.Hi, -a.Lo} }
 
+// Add returns a + b.
 func (a Wide) Add(b Wide) Wide {
 	s := sum(a.Hi, b.Hi)
 	return normalised(s.Hi, s.Lo+(a.Lo+b.Lo))
 }
 
+// Mul returns a * b.
 func (a Wide) Mul(b Wide) Wide {
 	p := product(a.Hi, b.Hi)
 	return normalised(p.Hi, math.FMA(a.Hi, b.Lo, math.FMA(a.Lo, b.Hi, p.Lo)))
 }
 
+// Times returns a * x.
 func (a Wide) Times(x float64) Wide {
 	p := product(a.Hi, x)
 	return normalised(p.Hi, math.FMA(a.Lo, x, p.Lo))
 }
 
+// Div returns a / b.
 func (a Wide) Div(b Wide) Wide {
 	q := a.Hi / b.Hi
 	return normalised(q, a.Add(b.Times(-q)).Hi/b.Hi)
