@@ -241,7 +241,7 @@ func TestHoistedChecksAgreeWithOracle(t *testing.T) {
 			calls += fmt.Sprintf("reset(); kernel%d(%s, 1); show();\n", i, map[bool]string{true: "a", false: "c"}[n.aliased])
 		}
 		text += "int main(void) {\n" + calls + "}\n"
-		stdout, findings := run(t, text, sim.Config{})
+		stdout, findings := run(t, text, sim.Config{Order: []sim.Order{sim.InOrder, sim.OutOfOrder, sim.Fastest}[seed%3]})
 		sums := strings.Fields(stdout)
 		if len(sums) != batch {
 			t.Fatalf("seed %d: the run ended after %d nests", seed, len(sums))
