@@ -107,16 +107,18 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 	return result, opts.validate(names...)
 }
 
-// paceCollector lets more garbage gather beside a small tree than beside a large
-// one. The tree stays, and nearly all else that a check allocates is soon garbage.
+// paceCollector collects garbage seldom, until the heap is as large as the loaded
+// tree and the routines in hand warrant. Most of what a check allocates is soon garbage.
 func paceCollector() {
-	const slack, leastPercent, mostPercent = 400 << 20, 60, 300
-	if os.Getenv("GOGC") == "" {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		debug.SetGCPercent(int(min(max(100*slack/stats.HeapAlloc, leastPercent), mostPercent)))
+	const percent, heapPerCore = 200, 300 << 20
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
+		return
 	}
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	debug.SetGCPercent(percent)
+	debug.SetMemoryLimit(2*int64(stats.HeapAlloc) + heapPerCore*int64(runtime.GOMAXPROCS(0)))
 }
 
 // inOrder sorts verdicts by position. Code that several ENTRY statements lead to has
