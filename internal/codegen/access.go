@@ -14,14 +14,17 @@ type access struct {
 	block        ir.Expr // the size, if it is a block
 	write, touch bool
 	value        *local // to be stored
+	mayMake      bool   // see place
 }
 
 func (f *function) load(r *ir.Ref) {
 	if f.InRegister(r) {
 		f.getRegister(r)
 		f.noteRegister(r)
-	} else {
+	} else if instrument.IsLinear(r) {
 		f.Memory(loadOps[r.Scalar], f.placeToLoad(r))
+	} else if !f.place(access{ref: r, size: r.Scalar.Size(), mayMake: true}) {
+		f.Memory(loadOps[r.Scalar], 0)
 	}
 }
 
@@ -58,8 +61,8 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	if instrument.IsLinear(r) {
 		f.linearPlace(r)
 		offset = r.Offset
-	} else {
-		f.place(access{ref: r, size: r.Scalar.Size(), write: true, value: stored})
+	} else if f.place(access{ref: r, size: r.Scalar.Size(), write: true, value: stored, mayMake: !mayBeUnset}) {
+		return
 	}
 	var place wasm.Local
 	if mayBeUnset {
@@ -134,8 +137,9 @@ func sameChecks(a, b *ir.Ref) bool {
 }
 
 // place pushes the place in linear memory of an access, once it is checked. The
-// common cases are tested inline, and the rest go to a shared function.
-func (f *function) place(a access) {
+// common cases are tested inline, and the rest go to a shared function. If that may
+// make the access too, place reports whether it has, in which case there is no place.
+func (f *function) place(a access) (made bool) {
 	site, r := f.accessSite(a), *a.ref
 	base := f.addressOperand(f.base(&r))
 	if f.Direct[a.ref] {
@@ -148,22 +152,21 @@ func (f *function) place(a access) {
 			r.Index[i].Extent = f.addressOperand(x.Extent)
 		}
 	}
-	traps := machine.LoadTraps
-	if a.write {
-		traps = machine.StoreTraps
-	} else if site.Integer {
-		traps = machine.IntLoadTraps
-	}
-	check := inlineCheck{function: f, access: a, site: site, evaluated: &r, traps: traps, inside: f.staysInside(a)}
+	check := inlineCheck{function: f, access: a, site: site, evaluated: &r, inside: f.staysInside(a)}
 	if a.size == a.ref.Scalar.Size() {
 		check.window = f.windowOf(a.ref)
 	}
 	hasInline := check.inside || check.window != nil || f.hot && f.Debugging == nil
 	if f.compact || f.crowded || a.block != nil || a.touch && a.size > 8 || !hasInline || site.Polls {
-		f.checkOutOfLine(a, site, &r, traps)
-	} else {
-		check.generate()
+		makes := ir.Void
+		if a.mayMake {
+			makes = r.Scalar
+		}
+		f.checkOutOfLine(a, site, &r, makes)
+		return a.mayMake
 	}
+	check.generate()
+	return false
 }
 
 func (f *function) addressOperand(e ir.Expr) ir.Expr {
@@ -174,43 +177,15 @@ func (f *function) addressOperand(e ir.Expr) ir.Expr {
 	return &local{f.spill(wasmType(e.Type())), e.Type()}
 }
 
-// checkOutOfLine calls the shared check. The operands of r are settled.
-func (f *function) checkOutOfLine(a access, site *machine.Site, r *ir.Ref, traps machine.Flags) {
-	if f.giveUp != nil {
-		f.Br(*f.giveUp)
-		return
-	}
-	f.Get(core)
-	f.I32(int64(site.ID))
-	f.expr(ir.Bin(ir.Add, r.Ptr, ir.Int64(r.Offset)))
+// trapsOf returns the flags of local memory that bring an access to the host.
+func trapsOf(site *machine.Site) machine.Flags {
 	switch {
-	case a.block != nil:
-		f.expr(a.block)
-	case a.value == nil:
-		f.I64(0)
-	default:
-		f.Get(a.value.Local)
-		f.Op(bitsOf[a.value.scalar]...)
+	case site.Write:
+		return machine.StoreTraps
+	case site.Integer:
+		return machine.IntLoadTraps
 	}
-	for _, x := range r.Index {
-		if x.Extent == nil {
-			x.Extent = ir.Int64(-1)
-		}
-		for _, e := range []ir.Expr{x.Sub, x.Lower, x.Extent, x.Stride} {
-			f.expr(e)
-		}
-	}
-	f.Call(f.helper(helper{rank: len(r.Index), size: a.size, align: site.Align, write: a.write, touch: a.touch, traps: traps,
-		onCPE: f.onCPE, noLog: site.Polls || r.Volatile}))
-	if site.Integer && !a.write && !a.touch {
-		f.noteLoad(a.ref)
-	}
-}
-
-var bitsOf = map[ir.Scalar][]wasm.Op{
-	ir.I32: {wasm.I64ExtendI32U},
-	ir.F32: {wasm.I32ReinterpretF32, wasm.I64ExtendI32U},
-	ir.F64: {wasm.I64ReinterpretF64},
+	return machine.LoadTraps
 }
 
 func (f *function) isLocal(v *ir.Var) bool {

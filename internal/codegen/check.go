@@ -12,7 +12,6 @@ type inlineCheck struct {
 	access
 	site      *machine.Site
 	evaluated *ir.Ref // the place, with operands that have been evaluated
-	traps     machine.Flags
 	inside    bool    // see staysInside
 	window    *window // or nil
 
@@ -72,7 +71,7 @@ func (c *inlineCheck) generate() {
 	if c.giveUp == nil {
 		c.Br(done)
 		if c.End(); c.needsSlow {
-			c.checkOutOfLine(c.access, c.site, c.evaluated, c.traps)
+			c.checkOutOfLine(c.access, c.site, c.evaluated, ir.Void)
 		} else {
 			c.Op(wasm.Unreachable)
 		}
@@ -132,7 +131,7 @@ func (c *inlineCheck) inLocal(p wasm.Local) {
 	c.localPlace()
 	place := c.spill(wasm.I32)
 	if !c.touch {
-		c.hasFlags(place, c.size, c.traps)
+		c.hasFlags(place, c.size, trapsOf(c.site))
 		if c.fail(); c.write {
 			c.clearFlags(place, c.size)
 		}

@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"math"
+
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
@@ -24,16 +26,19 @@ func (f *function) addCycles(cycles ir.Expr) {
 
 // charge advances virtual time, and calls the host if the core's turn is over.
 func (f *function) charge(cycles ir.Expr) {
-	tick := func() { f.callHost(machine.Site{Kind: machine.SiteTick}) }
+	settleAndTick := func(spent ir.Expr) {
+		f.Get(core)
+		f.I32(int64(f.newSite(machine.Site{Kind: machine.SiteTick}).ID))
+		f.ignoringUnset(func() { f.expr(spent) })
+		f.Call(f.helper(helper{kind: chargeHelper}))
+	}
+	if f.countdown == nil && f.terse {
+		settleAndTick(cycles)
+		f.Op(wasm.Drop)
+		return
+	}
 	if f.countdown == nil {
-		f.loadCore(wasm.I64Load, machine.CoreDeadline)
-		f.loadCore(wasm.I64Load, machine.CoreCycles)
-		f.ignoringUnset(func() { f.expr(cycles) })
-		f.Op(wasm.I64Add)
-		now := f.tee(wasm.I64)
-		f.storeCore(wasm.I64Store, machine.CoreCycles, func() { f.Get(now) })
-		f.Op(wasm.I64GeS)
-		f.rarelyNot(tick)
+		f.advanceClock(func() { f.ignoringUnset(func() { f.expr(cycles) }) }, func() { f.callHost(machine.Site{Kind: machine.SiteTick}) })
 		return
 	}
 	f.Get(f.countdown.left)
@@ -42,9 +47,8 @@ func (f *function) charge(cycles ir.Expr) {
 	f.Tee(f.countdown.left)
 	f.with64(wasm.I64GeS, 0)
 	f.rarelyNot(func() {
-		f.settleClock()
-		tick()
-		f.borrowClock()
+		settleAndTick(f.countdown.spent())
+		f.restartCountdown()
 	})
 }
 
@@ -55,9 +59,10 @@ func (f *function) withCountdown(loop ir.Stmt, generate func()) {
 		return
 	}
 	f.countdown = &countdown{f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.Innermost()}
-	f.borrowClock()
+	f.cyclesLeft()
+	f.restartCountdown()
 	generate()
-	f.settleClock()
+	f.addCycles(f.countdown.spent())
 	f.countdown = nil
 }
 
@@ -83,25 +88,50 @@ func (f *function) onlyCountsTime(loop ir.Stmt) bool {
 	return !waits
 }
 
-func (f *function) borrowClock() {
-	// A deadline that has been brought forward may be too far back to subtract from.
-	f.loadCore(wasm.I64Load, machine.CoreDeadline)
-	deadline := &local{f.spill(wasm.I64), ir.I64}
-	f.expr(ir.Bin(ir.Max, deadline, ir.Int64(0)))
-	f.loadCore(wasm.I64Load, machine.CoreCycles)
-	f.Op(wasm.I64Sub)
+// advanceClock adds to the clock, and generates tick for when that passes the deadline.
+func (c emitter) advanceClock(cycles, tick func()) {
+	c.loadCore(wasm.I64Load, machine.CoreDeadline)
+	c.loadCore(wasm.I64Load, machine.CoreCycles)
+	cycles()
+	c.Op(wasm.I64Add)
+	now := c.tee(wasm.I64)
+	c.storeCore(wasm.I64Store, machine.CoreCycles, func() { c.Get(now) })
+	c.Op(wasm.I64GeS)
+	c.rarelyNot(tick)
+}
+
+// chargeBody is that of chargeHelper.
+func (g *generator) chargeBody(c emitter) {
+	const site, cycles = 1, 2
+	c.advanceClock(func() { c.Get(cycles) }, func() {
+		c.Get(core, site)
+		c.Call(g.host)
+	})
+	c.cyclesLeft()
+}
+
+// cyclesLeft pushes the time to the deadline, which is negative if that has passed.
+func (c emitter) cyclesLeft() {
+	c.loadCore(wasm.I64Load, machine.CoreDeadline)
+	c.with64(wasm.I64And, math.MaxInt64) // which makes 0 of the least I64, the deadline of a run that must end
+	c.loadCore(wasm.I64Load, machine.CoreCycles)
+	c.Op(wasm.I64Sub)
+}
+
+// restartCountdown pops the cycles that are left.
+func (f *function) restartCountdown() {
 	f.Tee(f.countdown.left)
 	f.Set(f.countdown.borrowed)
 }
 
-func (f *function) settleClock() {
-	f.addCycles(ir.Bin(ir.Sub, &local{f.countdown.borrowed, ir.I64}, &local{f.countdown.left, ir.I64}))
+func (c *countdown) spent() ir.Expr {
+	return ir.Bin(ir.Sub, &local{c.borrowed, ir.I64}, &local{c.left, ir.I64})
 }
 
 // leave is Br for a jump of the program, which may end a countdown.
 func (f *function) leave(label wasm.Label) {
 	if f.countdown != nil && label <= f.countdown.outside {
-		f.settleClock()
+		f.addCycles(f.countdown.spent())
 	}
 	f.Br(label)
 }

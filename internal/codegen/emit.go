@@ -61,9 +61,6 @@ func (c emitter) reach(offset int64) {
 	c.Op(wasm.Drop)
 }
 
-// usualArgs is more arguments than most host calls have.
-const usualArgs = 32
-
 func argField(i int) int64 { return machine.CoreArgs + 8*int64(i) }
 
 // storeArg stores a value of type s as argument or result i of a host call.
@@ -124,7 +121,12 @@ func (c emitter) localPlace() {
 
 // loadBits loads size bytes, zero-extended to an i64.
 func (c emitter) loadBits(size, offset int64) {
-	c.Memory(map[int64]wasm.Op{1: wasm.I64Load8U, 2: wasm.I64Load16U, 4: wasm.I64Load32U, 8: wasm.I64Load}[size], offset)
+	c.Memory([...]wasm.Op{1: wasm.I64Load8U, 2: wasm.I64Load16U, 4: wasm.I64Load32U, 8: wasm.I64Load}[size], offset)
+}
+
+// storeBits pops an i64 and a place, and stores the low size bytes.
+func (c emitter) storeBits(size, offset int64) {
+	c.Memory([...]wasm.Op{1: wasm.I64Store8, 2: wasm.I64Store16, 4: wasm.I64Store32, 8: wasm.I64Store}[size], offset)
 }
 
 // hasFlags pushes whether any of size bytes at a local place has one of flags.
@@ -138,12 +140,8 @@ func (c emitter) hasFlags(place wasm.Local, size int64, flags machine.Flags) {
 // clearFlags zeroes the flags of size bytes at a local place.
 func (c emitter) clearFlags(place wasm.Local, size int64) {
 	c.Get(place)
-	if size == 8 {
-		c.I64(0)
-	} else {
-		c.I32(0)
-	}
-	c.Memory(map[int64]wasm.Op{1: wasm.I32Store8, 2: wasm.I32Store16, 4: wasm.I32Store, 8: wasm.I64Store}[size], machine.ShadowOffset)
+	c.I64(0)
+	c.storeBits(size, machine.ShadowOffset)
 }
 
 var loadOps = [...]wasm.Op{

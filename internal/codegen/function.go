@@ -67,7 +67,7 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}
 	f.Get(core)
-	f.reach(argField(usualArgs))
+	f.reach(machine.CoreArgs)
 	if f.enterFrames(); f.Debugging != nil {
 		f.enterDebugFrame()
 	}
@@ -194,8 +194,10 @@ func (f *function) callHost(site machine.Site, args ...ir.Expr) {
 }
 
 func (f *function) storeArgs(settled []ir.Expr) {
-	f.Get(core)
-	f.reach(argField(len(settled)))
+	if len(settled) > 1 {
+		f.Get(core)
+		f.reach(argField(len(settled)))
+	}
 	for i, arg := range settled {
 		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
 	}

@@ -221,6 +221,9 @@ func (n *nest) hoistAccess(a *access) bool {
 		if !valueOK || !extentOK {
 			return false
 		}
+		if v := ir.VarOf(x.Extent); v != nil && n.changing[v] == 0 && !a.maybe {
+			n.extents[n.table.Atom(x.Extent)] = true
+		}
 		subscripts = append(subscripts, subscript{value, n.table.Expr(extent)})
 	}
 	if a.maybe && a.owner == nil && !n.canGuess(base, offset, subscripts) {

@@ -28,7 +28,7 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 		n.requireUnwatched(fast)
 	}
 	n.settleRequired()
-	if n.guard = append(n.guard, probes...); rangeArgs(check) >= machine.MaxArgs {
+	if n.guard = append(n.guard, probes...); rangeArgs(check) >= machine.MaxArgs || n.options.Lean && n.Side == ir.MPE {
 		n.require(allOf(placed))
 	} else if len(n.groups) > 0 {
 		ask := []ir.Stmt{check, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: ir.Get(check.OK)}, n.slow)}
@@ -113,11 +113,12 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 		}
 		stride := n.keep(n.table.Expr(coef))
 		n.require(ir.Bin(ir.LtU, ir.Bin(ir.Add, stride, ir.Int64(maxStride)), ir.Int64(2*maxStride)))
-		turns := ir.Bin(ir.Sub, loop.trips, ir.Int64(1))
-		if back := ir.Bin(ir.Min, stride, ir.Int64(0)); !isZero(back) {
-			below = ir.Bin(ir.Add, below, ir.Bin(ir.Mul, back, turns))
+		turns, length := n.keep(ir.Bin(ir.Sub, loop.trips, ir.Int64(1))), stride
+		if !n.isNatural(coef) {
+			below = ir.Bin(ir.Add, below, ir.Bin(ir.Mul, ir.Bin(ir.Min, stride, ir.Int64(0)), turns))
+			length = ir.Bin(ir.Max, stride, ir.Bin(ir.Sub, ir.Int64(0), stride))
 		}
-		span = ir.Bin(ir.Add, span, ir.Bin(ir.Mul, ir.Bin(ir.Max, stride, ir.Bin(ir.Sub, ir.Int64(0), stride)), turns))
+		span = ir.Bin(ir.Add, span, ir.Bin(ir.Mul, length, turns))
 		strides, counts, anyStride = append(strides, stride), append(counts, loop.trips), ir.Bin(ir.Or, anyStride, stride)
 		if slices.ContainsFunc(g.accesses, func(a *access) bool { return !a.touch }) {
 			inner := n.guardedTemp(ir.I32)
@@ -163,6 +164,12 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 	ranges[0].Place = place
 	check.Ranges = append(check.Ranges, ranges...)
 	return place, ir.Set(n.at.Pos, outermost, ir.Bin(ir.Sub, ir.Get(place), ir.Conv(ir.I32, below)))
+}
+
+// isNatural reports whether p is sure not to be negative, as the stride of an array
+// with explicit extents is.
+func (n *nest) isNatural(p poly.Poly) bool {
+	return !slices.ContainsFunc(p, func(t poly.Term) bool { return t.Coef < 0 }) && !p.Has(func(a poly.Atom) bool { return !n.extents[a] })
 }
 
 func (n *nest) requireAligned(bits ir.Expr, align int64) {

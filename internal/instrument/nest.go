@@ -31,7 +31,10 @@ type nest struct {
 	changing             map[*ir.Var]int // registers, with the number of assignments in the nest
 	known                map[*ir.Var]poly.Poly
 	counters             map[poly.Atom]bool
-	failed               bool // the inner loops are better hoisted on their own
+	extents              map[poly.Atom]bool // which the guard finds to be positive
+	kept                 map[string]ir.Expr // what the guard has evaluated, by key
+	tested               map[string]bool    // what it has required
+	failed               bool               // the inner loops are better hoisted on their own
 	mayGuess, hasGuessed bool
 	spread               bool // its iterations are those of a spread loop
 
@@ -186,6 +189,7 @@ func (f *Func) version(loop *ir.For, mayGuess bool) []ir.Stmt {
 		before := len(barred)
 		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true, mayGuess: mayGuess,
 			changing: map[*ir.Var]int{}, known: map[*ir.Var]poly.Poly{}, counters: map[poly.Atom]bool{},
+			extents: map[poly.Atom]bool{}, kept: map[string]ir.Expr{}, tested: map[string]bool{},
 			fixed: map[string]*fixed{}, promoted: map[*ir.Var]*fixed{},
 			spread: ir.Contains[*ir.Iteration](loop.Body)}
 		// The fast version is made from a copy, since it has labels of its own.
@@ -458,7 +462,11 @@ func (n *nest) keep(e ir.Expr) ir.Expr {
 	if v := ir.VarOf(e); v != nil && n.isPlainInvariant(e) {
 		return e
 	}
-	return n.copyOf(e)
+	key := poly.Key(e)
+	if n.kept[key] == nil {
+		n.kept[key] = n.copyOf(e)
+	}
+	return n.kept[key]
 }
 
 func (n *nest) copyOf(e ir.Expr) ir.Expr {
@@ -481,8 +489,11 @@ func (n *nest) copyOf(e ir.Expr) ir.Expr {
 // require sends the nest to its slow version unless cond holds. Conditions in a
 // row share one jump, since wazero's compile time grows with the number of blocks.
 func (n *nest) require(cond ir.Expr) {
-	if holds, isConst := ir.IntValue(cond); !isConst || holds == 0 {
-		n.required = append(n.required, cond)
+	if holds, _ := ir.IntValue(cond); holds != 0 {
+		return
+	}
+	if key := poly.Key(cond); !n.tested[key] {
+		n.required, n.tested[key] = append(n.required, cond), true
 	}
 }
 

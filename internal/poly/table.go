@@ -2,6 +2,8 @@ package poly
 
 import (
 	"fmt"
+	"reflect"
+	"strconv"
 	"strings"
 
 	"swsim/internal/ir"
@@ -96,23 +98,33 @@ func (t *Table) Expr(p Poly) ir.Expr {
 // from the same variables. It differs between runs, so never order by it.
 func Key(e ir.Expr) string {
 	var key strings.Builder
+	number := func(n int64) {
+		var digits [20]byte
+		key.Write(strconv.AppendInt(digits[:0], n, 36))
+		key.WriteByte(',')
+	}
 	writeRef := func(r *ir.Ref) {
 		if v := r.Var; v != nil && v.Storage == ir.Static {
-			fmt.Fprintf(&key, "%p+%d", v.Global, v.Offset)
+			number(int64(reflect.ValueOf(v.Global).Pointer()))
+			number(v.Offset)
 		} else {
-			fmt.Fprintf(&key, "%p", v)
+			number(int64(reflect.ValueOf(v).Pointer()))
 		}
-		fmt.Fprintf(&key, "+%d:%d/%d", r.Offset, r.Scalar, len(r.Index))
+		number(r.Offset)
+		number(int64(r.Scalar))
+		number(int64(len(r.Index)))
 	}
 	ir.Inspect(e, func(e ir.Expr) bool {
 		switch e := e.(type) {
 		case *ir.Load:
+			key.WriteByte('*')
 			writeRef(e.Ref)
 		case *ir.Addr:
 			key.WriteByte('&')
 			writeRef(e.Ref)
 		case *ir.Const:
-			fmt.Fprint(&key, *e)
+			number(int64(e.Scalar))
+			number(int64(e.Bits))
 		case *ir.FuncAddr:
 			key.WriteString("&" + e.Name)
 		case *ir.Unary:

@@ -1,6 +1,9 @@
 package wasm
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // A Module has imported functions, then functions of its own, one table and one
 // memory of fixed size.
@@ -83,17 +86,19 @@ func (m *Module) Encode() []byte {
 		out = append(append(append(out, id), uleb(len(content))...), content...)
 	}
 	limits := func(n int) []byte { return append(append([]byte{1}, uleb(n)...), uleb(n)...) }
-	var elements, bodies [][]byte
+	var elements [][]byte
 	for _, function := range m.Table {
 		elements = append(elements, uleb(int(function)))
 	}
-	for _, code := range m.bodies {
-		var locals [][]byte
+	// The bodies are most of a module, so they are copied only once.
+	heads, size := make([][]byte, len(m.bodies)), len(uleb(len(m.bodies)))
+	for i, code := range m.bodies {
+		locals := uleb(len(code.locals) - code.params)
 		for _, t := range code.locals[code.params:] {
-			locals = append(locals, []byte{1, byte(t)})
+			locals = append(locals, 1, byte(t))
 		}
-		body := append(append(vector(locals), code.bytes...), 0x0b)
-		bodies = append(bodies, append(uleb(len(body)), body...))
+		heads[i] = append(uleb(len(locals)+len(code.bytes)+1), locals...)
+		size += len(heads[i]) + len(code.bytes) + 1
 	}
 	section(1, m.signatures...)
 	section(2, m.imports...)
@@ -102,7 +107,10 @@ func (m *Module) Encode() []byte {
 	section(5, limits(int(m.MemoryPages)))
 	section(7, m.exports...)
 	section(9, append([]byte{0, 0x41, 0, 0x0b}, vector(elements)...))
-	section(10, bodies...)
+	out = slices.Grow(slices.Concat(out, []byte{10}, uleb(size), uleb(len(m.bodies))), size)
+	for i, code := range m.bodies {
+		out = append(append(append(out, heads[i]...), code.bytes...), 0x0b)
+	}
 	section(11, m.data...)
 	return out
 }

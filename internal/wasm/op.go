@@ -26,6 +26,9 @@ const (
 	F64Store          Op = 0x39
 	I32Store8         Op = 0x3a
 	I32Store16        Op = 0x3b
+	I64Store8         Op = 0x3c
+	I64Store16        Op = 0x3d
+	I64Store32        Op = 0x3e
 	I32Eqz            Op = 0x45
 	I32Eq             Op = 0x46
 	I32Ne             Op = 0x47
