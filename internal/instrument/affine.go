@@ -12,6 +12,9 @@ import (
 func (n *nest) expr(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Load:
+		if n.InRegister(e.Ref) {
+			return e
+		}
 		return &ir.Load{Ref: n.place(e.Ref, e.Ref.Scalar.Size(), false, false)}
 	case *ir.Addr:
 		return &ir.Addr{Ref: n.operands(e.Ref)}

@@ -11,6 +11,7 @@ type Cloner struct {
 	MapExpr func(e Expr) Expr
 
 	labels map[*Label]*Label
+	bounds map[Expr]Expr // see bound
 }
 
 // Body copies statements. Labels defined in them are renewed; jumps to other
@@ -118,7 +119,29 @@ func (c *Cloner) Expr(e Expr) Expr {
 }
 
 // Dim copies a dimension.
-func (c *Cloner) Dim(d Dim) Dim { return Dim{c.Expr(d.Lower), c.Expr(d.Extent), c.Expr(d.Stride)} }
+func (c *Cloner) Dim(d Dim) Dim { return Dim{c.bound(d.Lower), c.bound(d.Extent), c.bound(d.Stride)} }
+
+// bound copies a part of a dimension. All the accesses to an array share those, and
+// if they read only temporaries, so do their copies, which halves their size.
+func (c *Cloner) bound(e Expr) Expr {
+	if _, isConst := e.(*Const); isConst || e == nil || c.MapExpr != nil || c.MapRef != nil {
+		return c.Expr(e)
+	}
+	if copied := c.bounds[e]; copied != nil {
+		return copied
+	}
+	copied, onlyTemporaries := c.Expr(e), true
+	ExprRefs(e, func(r *Ref, _ Use) {
+		onlyTemporaries = onlyTemporaries && r.WholeScalar() != nil && r.Var.Role == Temporary && r.Var.Storage == Auto
+	})
+	if onlyTemporaries {
+		if c.bounds == nil {
+			c.bounds = map[Expr]Expr{}
+		}
+		c.bounds[e] = copied
+	}
+	return copied
+}
 
 // Ref copies a place.
 func (c *Cloner) Ref(r *Ref, use Use) *Ref {

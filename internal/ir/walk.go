@@ -107,12 +107,15 @@ func Operands(s Stmt) []Expr {
 // includes the index of a For, the results of a Call, and the places read by
 // subscripts, bounds and the Addr of Based variables.
 func StmtRefs(s Stmt, visit func(*Ref, Use)) {
+	if assign, ok := s.(*Assign); ok { // the common case, without making a list
+		ExprRefs(assign.Value, visit)
+		assign.Dst.refs(Write, visit)
+		return
+	}
 	for _, e := range Operands(s) {
 		ExprRefs(e, visit)
 	}
 	switch s := s.(type) {
-	case *Assign:
-		s.Dst.refs(Write, visit)
 	case *Call:
 		for _, v := range s.Results {
 			VarRef(v, s.Pos).refs(Write, visit)
