@@ -44,7 +44,7 @@ func (c *inlineCheck) generate() {
 	case c.inside && c.isLocal(c.ref.Var):
 		c.inLocal(p.Local)
 	case c.inside:
-		if quiet, isKnown := c.quiet[c.ref.Var.Global]; isKnown {
+		if quiet, isKnown := c.quiet[objectOf(c.ref.Var)]; isKnown {
 			c.Get(quiet)
 			c.failUnless()
 		} else if c.hasCPECode {

@@ -113,27 +113,31 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	return &Module{g.module.Encode(), g.image, g.math.names}
 }
 
-// largeProgram is the number of statements from which compile time matters more
-// than the speed of the MPE's loops.
-const largeProgram = 10_000
+// From these numbers of statements, for one kind of core and in all, compile time
+// matters more than the last of a loop's speed: see instrument.Options.
+const (
+	muchCode     = 1500
+	largeProgram = 10_000
+)
 
 // prepare yields the prepared functions in order, working ahead on all host cores.
 func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *instrument.Func] {
-	own, size := map[string]*ir.Func{}, 0
+	own, sizes := map[string]*ir.Func{}, map[ir.Side]int{}
 	for _, f := range funcs {
 		own[f.Name] = f
-		ir.Walk(f.Body, func(ir.Stmt) bool { size++; return true })
+		ir.Walk(f.Body, func(ir.Stmt) bool { sizes[f.Side]++; return true })
 	}
-	g.Lean = size > largeProgram
+	g.Lean = sizes[ir.MPE]+sizes[ir.CPE] > largeProgram
 	return func(yield func(int, *instrument.Func) bool) {
 		const ahead = 64
 		results := make([]func() *instrument.Func, len(funcs))
 		for i, started := 0, 0; i < len(funcs); i++ {
 			for ; started < min(i+ahead, len(funcs)); started++ {
-				f := funcs[started]
+				f, options := funcs[started], g.Options.Options
+				options.Thrifty = sizes[f.Side] > muchCode
 				// A panic comes back from each call of the function, so the caller sees it.
 				result := sync.OnceValue(func() *instrument.Func {
-					return instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, g.Options.Options)
+					return instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, options)
 				})
 				results[started] = result
 				go func() {

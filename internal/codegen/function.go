@@ -66,6 +66,7 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}
+	f.setStyle(f.Body, f.callsItself())
 	f.Get(core)
 	f.reach(machine.CoreArgs)
 	if f.enterFrames(); f.Debugging != nil {
@@ -88,8 +89,6 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 		f.addCycles(ir.Int64(f.Cycles + 1))
 	}
 	f.exit = f.Block(wasm.None)
-	f.crowded, f.hot = f.isCrowded(f.Body), !f.Lean && f.callsItself()
-	f.terse = f.crowded || f.Lean && !f.onCPE
 	f.block(f.Body)
 	if f.End(); f.Debugging != nil {
 		f.leaveDebugFrame()
@@ -111,14 +110,20 @@ const (
 	MaxBranches = 200_000
 )
 
-func (f *function) isCrowded(body []ir.Stmt) bool {
+// maxHotChecks is the most accesses of a loop or recursive function that are each worth
+// looking up their object inline, which takes much more code than a call.
+const maxHotChecks = 32
+
+// setStyle chooses that of a function's body or of a loop.
+func (f *function) setStyle(body []ir.Stmt, repeats bool) {
 	checks := 0
 	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
 		if use != ir.Address && !f.InRegister(r) && !instrument.IsLinear(r) {
 			checks++
 		}
 	})
-	return checks > maxInlineChecks
+	f.crowded, f.hot = checks > maxInlineChecks, repeats && !f.IsThrifty() && checks <= maxHotChecks
+	f.terse = f.compact || f.crowded || f.Lean && !f.onCPE
 }
 
 func (f *function) callsItself() (found bool) {

@@ -198,8 +198,8 @@ func (f *function) statement(s ir.Stmt) {
 func (f *function) inLoop(loop ir.Stmt, generate func()) {
 	body, outer, wasTerse := []ir.Stmt{loop}, f.style, f.terse
 	counted, _ := loop.(*ir.For)
-	f.style = style{compact: outer.compact || f.Fallbacks[counted] && f.Debugging == nil, crowded: outer.crowded && f.isCrowded(body), hot: !f.Lean}
-	f.terse = f.compact || f.crowded || f.Lean && !f.onCPE
+	f.compact = f.compact || f.Fallbacks[counted] && f.Debugging == nil
+	f.setStyle(body, true)
 	if hasCalls(body) {
 		generate()
 	} else {

@@ -117,7 +117,9 @@ func (f *function) vector(s *instrument.Vector) {
 	})
 	moveOn()
 	for _, carry := range s.Carries {
-		v.storeEach(carry.Places, v.values[carry.Start])
+		if !carry.IsStored {
+			v.storeEach(carry.Places, v.values[carry.Start])
+		}
 	}
 	f.allSet = false
 	f.End()
@@ -203,7 +205,7 @@ func (v *vectorLoop) turn(done wasm.Label) {
 	v.leaveUnlessFinite(done)
 	for _, store := range v.loop.Stores {
 		first := store.Places[0]
-		if !instrument.IsDense(store.Places) {
+		if len(store.Places) == 1 || !instrument.IsDense(store.Places) {
 			v.storeEach(store.Places, v.values[store.Value])
 			continue
 		}
@@ -235,19 +237,25 @@ func (v *vectorLoop) storeEach(places []*ir.Ref, value wasm.Local) {
 
 // widest is the type of float that fills the lanes.
 func (v *vectorLoop) widest() ir.Scalar {
-	if v.loop.LaneCount == 2 {
+	if v.loop.LaneCount <= 2 {
 		return ir.F64
 	}
 	return ir.F32
 }
 
 func (v *vectorLoop) leaveUnlessFinite(label wasm.Label) {
-	if v.total != nil {
-		v.Get(*v.total, *v.total)
-		v.Op(laneInstructions[ir.Sub].of(v.widest()), wasm.V128AnyTrue)
-		v.leaveIf(label)
-		v.total = nil
+	if v.total == nil {
+		return
 	}
+	v.Get(*v.total, *v.total)
+	if v.Op(laneInstructions[ir.Sub].of(v.widest())); v.loop.LaneCount == 1 {
+		v.Lane(wasm.F64x2ExtractLane, 0)
+		v.ifNaN(ir.F64, func() { v.Br(label) })
+	} else {
+		v.Op(wasm.V128AnyTrue)
+		v.leaveIf(label)
+	}
+	v.total = nil
 }
 
 // compute returns the variable that holds x.

@@ -11,11 +11,11 @@ import (
 )
 
 // views holds what a loop without calls has looked up beforehand, for the pointers
-// that it does not change and the static variables that it uses.
+// that it does not change and the variables in memory that it uses.
 type views struct {
 	objects map[*ir.Var]*view
 	windows map[windowKey]*window
-	quiet   map[*ir.Global]wasm.Local
+	quiet   map[object]wasm.Local
 }
 
 // A view is the object of a pointer. Its size is in one of the two, and the other
@@ -85,7 +85,7 @@ func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate 
 		return
 	}
 	outer, changed := f.views, map[*ir.Var]bool{}
-	f.views = views{map[*ir.Var]*view{}, map[windowKey]*window{}, map[*ir.Global]wasm.Local{}}
+	f.views = views{map[*ir.Var]*view{}, map[windowKey]*window{}, map[object]wasm.Local{}}
 	maps.Copy(f.objects, outer.objects)
 	maps.Copy(f.windows, outer.windows)
 	maps.Copy(f.quiet, outer.quiet)
@@ -99,7 +99,7 @@ func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate 
 		switch {
 		case use == ir.Address || f.InRegister(r) || r.Scalar == ir.Void || len(f.windows)+len(f.quiet) >= len(outer.windows)+len(outer.quiet)+maxWindows:
 		case r.Base() == nil:
-			f.lookUpStatic(r.Var)
+			f.lookUpVariable(r.Var)
 		case ir.VarOf(r.Base()) != nil && isInvariant(r.Base()) && f.windowOf(r) == nil:
 			key, inPositions := f.keyOf(r)
 			if inPositions.pointer != nil && isInvariant(r.Index[0].Extent) {
@@ -112,10 +112,23 @@ func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate 
 	f.views = outer
 }
 
-func (f *function) lookUpStatic(v *ir.Var) {
-	if _, known := f.quiet[v.Global]; !known && v.Storage == ir.Static && f.hasCPECode && !f.isLocal(v) {
-		f.testQuiet(ir.IntOf(ir.Ptr, int64(f.staticStart(v.Global))))
-		f.quiet[v.Global] = f.spill(wasm.I32)
+// An object is a static block or a variable in a frame.
+type object struct {
+	*ir.Global
+	*ir.Var
+}
+
+func objectOf(v *ir.Var) object {
+	if v.Storage == ir.Static {
+		return object{Global: v.Global}
+	}
+	return object{Var: v}
+}
+
+func (f *function) lookUpVariable(v *ir.Var) {
+	if _, known := f.quiet[objectOf(v)]; !known && f.hasCPECode && !f.isLocal(v) {
+		f.testQuiet(f.base(&ir.Ref{Var: v}))
+		f.quiet[objectOf(v)] = f.spill(wasm.I32)
 	}
 }
 

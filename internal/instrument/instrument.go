@@ -19,7 +19,10 @@ import (
 type Options struct {
 	// NoHoist leaves a check on every access.
 	NoHoist bool
-	// Lean makes less code for the MPE: no vectors, and two versions only of nested loops.
+	// Thrifty makes less code for the kind of core that a function is for: no guesses, and one
+	// narrower Vector for a loop.
+	Thrifty bool
+	// Lean makes still less for the MPE: no vectors, and two versions only of nested loops.
 	Lean bool
 	// NoInline keeps every call, and every short loop.
 	NoInline bool
@@ -85,7 +88,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 		if !options.Debug { // the debugger may read any variable
 			p.mentions = countMentions(p.Body)
 		}
-		p.Body = p.hoist(p.Body, !options.Lean && !options.Debug)
+		p.Body = p.hoist(p.Body, !options.Thrifty && !options.Debug)
 	}
 	p.Body = p.chargeTime(p.Body)
 	if !options.Debug {
@@ -93,6 +96,9 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	}
 	return p
 }
+
+// IsThrifty reports whether little code matters more than speed.
+func (f *Func) IsThrifty() bool { return f.options.Thrifty }
 
 // InRegister reports whether r is (part of) a variable that needs no address.
 func (f *Func) InRegister(r *ir.Ref) bool {

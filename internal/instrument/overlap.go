@@ -37,8 +37,8 @@ func (t *trace) legality(width int64) ir.Expr {
 	for _, m := range t.loop.moves {
 		if m.unit != 0 {
 			conds = append(conds, ir.Bin(ir.Eq, m.stride, ir.Int32(m.unit)))
-		} else {
-			conds = append(conds, ir.Bin(ir.LtU, ir.Bin(ir.Sub, m.stride, ir.Int32(1)), ir.Int32(maxVectorStride)))
+		} else if width > 1 {
+			conds = append(conds, goesForward(m.stride))
 		}
 	}
 	prints := t.footprints()
@@ -66,6 +66,10 @@ func (t *trace) legality(width int64) ir.Expr {
 		return nil
 	}
 	return allOf(conds)
+}
+
+func goesForward(stride ir.Expr) ir.Expr {
+	return ir.Bin(ir.LtU, ir.Bin(ir.Sub, stride, ir.Int32(1)), ir.Int32(maxVectorStride))
 }
 
 func baseOf(r *ir.Ref) ir.Expr {
@@ -103,7 +107,7 @@ func (t *trace) footprints() (prints []*footprint) {
 func (p *footprint) keepsOrder(width int64) ir.Expr {
 	var cond ir.Expr = ir.Int32(1)
 	stride, isConst := ir.IntValue(p.stride)
-	if !isConst {
+	if !isConst && width > 1 {
 		if width = 1; p.stride != nil {
 			cond = ir.Bin(ir.Ge, p.stride, ir.Int32(p.high-p.low)) // so iterations do not meet
 		}
@@ -142,6 +146,11 @@ func (t *trace) keepApart(p, q *footprint, width int64) ir.Expr {
 	distance := ir.Bin(ir.Add, ir.Bin(ir.Sub, ir.Get(q.pointer.Var), ir.Get(p.pointer.Var)), ir.Int32(q.low-p.low))
 	before := ir.Bin(ir.Sub, reach(q), ir.Int32(1))
 	apart := ir.Bin(ir.GeU, ir.Bin(ir.Add, distance, before), ir.Bin(ir.Add, reach(p), before))
+	for _, f := range []*footprint{p, q} {
+		if !inStep && width == 1 && f.stride != nil {
+			apart = ir.Bin(ir.And, apart, goesForward(f.stride))
+		}
+	}
 	// An iteration may also store just where it has finished reading.
 	if stride, _ := ir.IntValue(p.stride); inStep && q.firstStore < 0 && q.last < p.firstStore && p.high-p.low <= stride {
 		apart = ir.Bin(ir.Or, apart, ir.Bin(ir.Eq, distance, ir.Int32(0)))

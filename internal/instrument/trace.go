@@ -6,29 +6,32 @@ import (
 	"slices"
 
 	"swsim/internal/ir"
+	"swsim/internal/poly"
 )
 
 // A trace is one iteration of an innermost fast loop, as terms: what it stores and
 // what it hands to the next, in terms of what it finds. Branches become selections.
 type trace struct {
 	*nest
-	loop       *boxLoop
-	sideBySide bool // lanes will be statements rather than iterations
-	failed     bool
+	loop   *boxLoop
+	layout layout
+	recurs map[Place]Place // see recurrences
+	failed bool
 
 	moving    []*ir.Var           // the pointers and registers that advance evenly
 	strides   map[*ir.Var]ir.Expr // of those
 	changed   map[Place]bool      // anywhere in the body
 	starts    map[Place]*term     // what the iteration finds
 	values    map[Place]*term     // what it has assigned so far, or nil if that depends on the path
+	handedOn  map[Place]*term     // what the next iteration finds in the carried places
 	guard     *term               // the mask of the iterations that reach the statement at hand, or nil
 	terms     []*term
 	constants map[ir.Const]*term
 
 	assigned []*ir.Ref // each place once, but for sums
 	stored   []*ir.Ref // those of them that move
-	carried  []*ir.Ref // read first and then assigned, if sideBySide
-	sums     []*sum    // the same, if not
+	carried  []*ir.Ref // read first and then assigned, unless byIterations
+	sums     []*sum    // the same, byIterations
 	needed   []need
 	inputs   []*ir.Ref
 	uses     []use
@@ -74,14 +77,42 @@ type need struct {
 	tested bool
 }
 
-// trace returns the trace of a loop, or nil if vectors cannot do all that it does.
-func (n *nest) trace(loop *boxLoop, sideBySide bool) *trace {
-	body := loop.fast.Body
-	if sideBySide && len(body) < 2 || ir.Contains[*ir.For](body) {
-		return nil
+// recurrences finds the Linear loads of a loop that read what the iteration before
+// has stored, and returns the place of that store for each.
+func (n *nest) recurrences(loop *boxLoop) (stores map[Place]Place) {
+	inLoop := slices.DeleteFunc(slices.Clone(n.accesses), func(a *access) bool {
+		return a.group == nil || a.touch || len(a.group.box) == 0 || a.group.box[len(a.group.box)-1] != loop
+	})
+	for _, store := range inLoop {
+		if !store.write || !store.ref.Scalar.IsFloat() {
+			continue
+		}
+		step, _ := store.group.origin.Split(loop.counter)
+		before := store.group.origin.Add(poly.Const(store.offset)).Sub(step)
+		for _, load := range inLoop {
+			if len(step) > 0 && !load.write && load.ref.Scalar == store.ref.Scalar && load.group.origin.Add(poly.Const(load.offset)).Equal(before) &&
+				poly.Key(load.base) == poly.Key(store.base) {
+				if stores == nil {
+					stores = map[Place]Place{}
+				}
+				stores[PlaceOf(load.fast)] = PlaceOf(store.fast)
+			}
+		}
 	}
-	t := &trace{nest: n, loop: loop, sideBySide: sideBySide, strides: map[*ir.Var]ir.Expr{}, constants: map[ir.Const]*term{},
-		changed: map[Place]bool{}, starts: map[Place]*term{}, values: map[Place]*term{}}
+	return stores
+}
+
+// trace returns the trace of a loop, which has failed if vectors cannot do all that it does.
+func (n *nest) trace(loop *boxLoop, l layout, recurs map[Place]Place) *trace {
+	body := loop.fast.Body
+	t := &trace{nest: n, loop: loop, layout: l, recurs: recurs, strides: map[*ir.Var]ir.Expr{}, constants: map[ir.Const]*term{},
+		changed: map[Place]bool{}, starts: map[Place]*term{}, values: map[Place]*term{}, handedOn: map[Place]*term{}}
+	if l != oneLane {
+		t.recurs = nil
+	}
+	if t.failed = l == byStatements && len(body) < 2; t.failed {
+		return t
+	}
 	t.findMoving()
 	t.run(body)
 	inLoop := countMentions(loop.source.Body)
@@ -100,15 +131,17 @@ func (n *nest) trace(loop *boxLoop, sideBySide bool) *trace {
 		t.failed = t.failed || t.values[PlaceOf(r)] == nil
 	}
 	for _, r := range t.carried {
-		t.failed = t.failed || t.values[PlaceOf(r)] == nil
+		from, isStored := t.recurs[PlaceOf(r)]
+		if !isStored {
+			from = PlaceOf(r)
+		}
+		x := t.values[from]
+		t.handedOn[PlaceOf(r)], t.failed = x, t.failed || x == nil || x.Scalar != r.Scalar
 	}
 	for _, x := range t.terms {
 		if x.mayFault && !x.isCovered {
 			t.test(x, x.guard)
 		}
-	}
-	if t.failed {
-		return nil
 	}
 	return t
 }
@@ -242,7 +275,7 @@ func (t *trace) assign(dst *ir.Ref, value ir.Expr) {
 		return
 	}
 	_, isAssigned := t.values[place]
-	if steps := accumulation(dst, value); steps != nil && !t.sideBySide && !isAssigned && t.strides[place.Var] == nil {
+	if steps := accumulation(dst, value); steps != nil && t.layout == byIterations && !isAssigned && t.strides[place.Var] == nil {
 		t.accumulate(dst, steps)
 		return
 	}
@@ -344,10 +377,10 @@ func (t *trace) read(r *ir.Ref) *term {
 	}
 	switch moves := t.strides[place.Var] != nil; {
 	case isAssigned || x != nil:
-	case moves || !t.changed[place]:
+	case t.recurs[place].Var == nil && (moves || !t.changed[place]):
 		x = t.leaf(&ir.Load{Ref: r}, !moves)
 		t.starts[place] = x
-	case t.sideBySide && r.Scalar == r.Scalar.Value():
+	case t.layout != byIterations && r.Scalar == r.Scalar.Value():
 		x = t.add(&term{Shape: Shape{Kind: Carried, Scalar: r.Scalar}})
 		t.starts[place], t.carried = x, append(t.carried, r)
 	}

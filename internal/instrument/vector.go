@@ -18,7 +18,7 @@ const RegisterBytes = 16
 // results are those of the plain loop to the last bit.
 type Vector struct {
 	ir.At
-	LaneCount int // 2 if any value has 8 bytes, and then those of 4 fill half a register
+	LaneCount int // 1, 2 or 4; the values need not fill their registers
 	Width     int64
 	Left      *ir.Var
 	// Spare is 1 if the plain loop must give a register its final value, or else 0.
@@ -50,6 +50,8 @@ type VectorStore struct {
 type Carry struct {
 	Places     []*ir.Ref
 	Start, End *Lanes
+	// IsStored says that the turn before has stored them, so they need not be put back.
+	IsStored bool
 }
 
 // Lanes is a vector of values. Equal pointers are computed once.
@@ -91,29 +93,64 @@ const (
 // Limits on a turn: the vectors that wait to be stored, which should stay in
 // registers, and the operations that are worth repeating to share its overhead.
 const (
-	maxHeldVectors = 8
-	maxTurnSize    = 96
-	maxTurnVectors = 8
+	maxHeldVectors    = 8
+	maxTurnSize       = 96
+	maxTurnVectors    = 8
+	maxThriftyVectors = 2
 )
 
 // vectorize returns the Vectors for a loop whose pointers are set, or nil.
 //
-// The lanes of a vector are either statements that do the same side by side, as
-// those of the Sunway's own vector types do, or else successive iterations.
+// Each layout is tried in turn.
 func (n *nest) vectorize(loop *boxLoop, left *ir.Var) []ir.Stmt {
-	if n.options.Lean && n.Side == ir.MPE {
+	if n.options.Lean && n.Side == ir.MPE || ir.Contains[*ir.For](loop.fast.Body) {
 		return nil
 	}
-	for _, sideBySide := range []bool{true, false} {
-		if t := n.trace(loop, sideBySide); t != nil {
-			for _, laneCount := range []int{4, 2} {
-				if narrow := t.pack(laneCount, 1, left); narrow != nil {
-					return t.widen(narrow)
+	layouts, recurs := []layout{byStatements, byIterations, oneLane}, n.recurrences(loop)
+	if len(recurs) > 0 && !n.options.Thrifty {
+		layouts = []layout{byStatements, oneLane}
+	} else if n.Side == ir.MPE || n.options.Thrifty {
+		layouts = layouts[:2]
+	}
+	for _, l := range layouts {
+		t := n.trace(loop, l, recurs)
+		for _, laneCount := range t.laneCounts() {
+			if narrow := t.pack(laneCount, 1, left); narrow != nil {
+				if vectors := t.widen(narrow); vectors != nil {
+					return vectors
 				}
+				break
 			}
 		}
 	}
 	return nil
+}
+
+// A layout says what the lanes of a vector are.
+type layout uint8
+
+const (
+	// byStatements has statements that do the same side by side, as those of the Sunway's own vector types do.
+	byStatements layout = iota
+	// byIterations has successive iterations.
+	byIterations
+	// oneLane suits floating-point recurrences. They still gain from one test for
+	// each iteration, and from keeping what the next one reads in a register.
+	oneLane
+)
+
+// laneCounts returns those that are worth trying, which are none if the trace has failed.
+func (t *trace) laneCounts() []int {
+	switch {
+	case t.failed:
+		return nil
+	case t.layout != oneLane:
+		return []int{4, 2}
+	case slices.ContainsFunc(t.carried, func(r *ir.Ref) bool { return !r.Scalar.IsFloat() }),
+		!slices.ContainsFunc(t.terms, func(x *term) bool { return x.Kind == Operation && x.Scalar.IsFloat() }):
+		return nil
+	}
+	return []int{1}
 }
 
 // widen returns a Vector with several times the iterations of narrow in each
@@ -126,24 +163,26 @@ func (t *trace) widen(narrow *packer) []ir.Stmt {
 			return nil
 		}
 	}
-	if t.options.Lean {
-		most = min(most, 2)
+	if t.layout == oneLane {
+		most = 1
+	} else if t.options.Thrifty {
+		most = min(most, maxThriftyVectors)
 	}
-	vectors, wide := []ir.Stmt{&narrow.Vector}, narrow
-	if most > 1 {
-		wide = t.pack(narrow.LaneCount, 1<<(bits.Len(uint(most))-1), narrow.Left)
+	vectors, legal := []ir.Stmt{&narrow.Vector}, t.legality(narrow.Width)
+	if legal == nil {
+		return nil
+	}
+	repeats := 1 << (bits.Len(uint(max(most, 1))) - 1)
+	if wider := t.legality(narrow.Width * int64(repeats)); repeats > 1 && wider != nil {
+		wide := t.pack(narrow.LaneCount, repeats, narrow.Left)
 		rest := wide.Width - 1
 		if isConst {
 			rest = (trips - narrow.Spare) % wide.Width
 		}
-		if rest*int64(narrow.LaneCount) < 4*narrow.Width {
+		if t.options.Thrifty || rest*int64(narrow.LaneCount) < 4*narrow.Width {
 			vectors = nil
 		}
-		vectors = slices.Insert(vectors, 0, ir.Stmt(&wide.Vector))
-	}
-	legal := t.legality(wide.Width)
-	if legal == nil {
-		return nil
+		vectors, legal = slices.Insert(vectors, 0, ir.Stmt(&wide.Vector)), wider
 	}
 	if _, isSure := legal.(*ir.Const); isSure {
 		return vectors
@@ -177,7 +216,7 @@ type lane struct {
 // pack returns the Vector whose turn has that many vectors for each value, or nil.
 func (t *trace) pack(laneCount, repeats int, left *ir.Var) *packer {
 	step := int64(laneCount)
-	if t.sideBySide {
+	if t.layout != byIterations {
 		step = 1
 	}
 	p := &packer{trace: t, packed: map[bundle]*Lanes{}, within: map[lane]*Lanes{}, starts: map[[4]*term]int{},
@@ -196,16 +235,16 @@ func (t *trace) pack(laneCount, repeats int, left *ir.Var) *packer {
 			for i, place := range places {
 				store.Places = append(store.Places, t.later(&ir.Load{Ref: place}, p.iterationOf(i, iteration)).(*ir.Load).Ref)
 			}
-			p.Stores, p.failed = append(p.Stores, store), p.failed || t.sideBySide && !IsDense(store.Places)
+			p.Stores, p.failed = append(p.Stores, store), p.failed || t.layout == byStatements && !IsDense(store.Places)
 		}
 		for i, places := range carried {
-			p.Carries[i].End = p.root(p.termsOf(t.values, places), iteration)
+			p.Carries[i].End = p.root(p.termsOf(t.handedOn, places), iteration)
 		}
 		for i, sum := range t.sums {
 			p.accumulate(&p.Carries[i], sum, iteration)
 		}
 		for _, needed := range t.needed {
-			if !t.sideBySide {
+			if t.layout == byIterations {
 				p.root(same(needed.term), iteration)
 			}
 			if holder := p.within[laneOf(needed.term, iteration)]; holder != nil {
@@ -240,7 +279,7 @@ func laneOf(t *term, iteration int64) lane {
 
 // groups returns the places of each vector's lanes.
 func (p *packer) groups(places []*ir.Ref) (groups [][]*ir.Ref) {
-	if p.sideBySide {
+	if p.layout != byIterations {
 		if p.failed = p.failed || len(places)%p.LaneCount != 0; p.failed {
 			return nil
 		}
@@ -260,7 +299,7 @@ func (p *packer) termsOf(values map[Place]*term, places []*ir.Ref) (terms [4]*te
 }
 
 func (p *packer) iterationOf(lane int, first int64) int64 {
-	if p.sideBySide {
+	if p.layout != byIterations {
 		return first
 	}
 	return first + int64(lane)
@@ -272,7 +311,7 @@ func (p *packer) fits(s ir.Scalar) bool {
 
 func (p *packer) addCarry(places []*ir.Ref) {
 	start := &Lanes{Shape: Shape{Kind: Carried, Scalar: places[0].Scalar}}
-	p.Carries, p.failed = append(p.Carries, Carry{places, start, start}), p.failed || !p.fits(start.Scalar)
+	p.Carries, p.failed = append(p.Carries, Carry{places, start, start, IsLinear(places[0]) && p.strides[PlaceOf(places[0]).Var] != nil}), p.failed || !p.fits(start.Scalar)
 }
 
 func (p *packer) root(terms [4]*term, iteration int64) *Lanes {
@@ -314,7 +353,7 @@ func (p *packer) lanes(all [4]*term, iteration int64) *Lanes {
 		if p.failed = !isGroup; isGroup && iteration == 0 {
 			result = p.Carries[i].Start
 		} else if isGroup {
-			result = p.lanes(p.termsOf(p.values, p.Carries[i].Places), iteration-1)
+			result = p.lanes(p.termsOf(p.handedOn, p.Carries[i].Places), iteration-1)
 		}
 	default:
 		for i := range terms[0].args {

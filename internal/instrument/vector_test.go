@@ -48,7 +48,8 @@ func (w writer) expand(template string, depth int) string {
 
 var fortranChoices = map[byte][]string{
 	'S': {"$A", "$A", "$A", "$A", "$A", "if ($C) then\n$S\nelse\n$S\nend if", "if ($C) then\n$S\nend if", "if ($C) cycle",
-		"if ($C) then\na(i) = $D\nelse\na(i) = $D\nend if", "if (a(i) > $d) a(i) = $D", "t = $D\n$S\nb(i) = t * $D", "k = k + 1\nc(k) = $D"},
+		"if ($C) then\na(i) = $D\nelse\na(i) = $D\nend if", "if (a(i) > $d) a(i) = $D", "t = $D\n$S\nb(i) = t * $D", "k = k + 1\nc(k) = $D",
+		"a(i) = a(i - 1) * $d + $D", "f(i) = $F - f(i + 1)", "t = t * 0.5d0 + $D", "call update(b($x), $D)"},
 	'A': {"a($x) = $D", "b($x) = $D", "f($x) = $F", "m($x) = $I", "s = s + $D", "s = s - $D + $D", "s = max(s, $D)", "r = r + $F",
 		"r = min($F, r)", "n = n + $I", "n = max(n, $I)", "n = ieor(n, $I)", "c(3) = c(3) + $D", "t = $D"},
 	'D': {"$d", "$d", "$d", "($D + $D)", "($D - $D)", "($D * $D)", "($D / $D)", "sqrt(abs($D))", "sqrt($D)", "max($D, $D)", "min($D, $D)",
@@ -68,14 +69,14 @@ func fortranProgram(r *rand.Rand) string {
 	const declarations = "real(8) :: a(0:99), b(0:99), c(0:99), s, h, t\nreal :: f(0:99), g(0:99), r\ninteger :: m(0:99), p(0:99), n, i, k, last\n"
 	w, text, calls := writer{r, fortranChoices}, "", ""
 	for number := range loopsInBatch {
-		loop := "k = 0\nt = 0\ndo i = 1, last\n" + w.expand(strings.Repeat("$S\n", 1+r.IntN(2)), 2+r.IntN(3)) + "end do\nc(0) = t + k + i\n"
+		loop := "k = 0\nt = 0\ndo i = " + []string{"1, last", "1, last", "1, last", "last, 1, -1", "1, last, p(11)"}[r.IntN(5)] + "\n" + w.expand(strings.Repeat("$S\n", 1+r.IntN(2)), 2+r.IntN(3)) + "end do\nc(0) = t + k + i\n"
 		if r.IntN(3) > 0 {
 			loop = "!$acc parallel num_gangs(1) copy(s, r, n" + []string{"", ", f, m"}[r.IntN(2)] + ")\n" + loop + "!$acc end parallel\n"
 		}
 		text += fmt.Sprintf("subroutine loop%d(a, b, c, f, g, m, p, s, r, n, h, last)\n%s%send\n", number, declarations, loop)
 		calls += fmt.Sprintf("call reset(%d)\ncall loop%d(a, %c, c, f, g, m, p, s, r, n, 0.25d0, %d)\ncall show\n", r.IntN(8), number, "bbbbba"[r.IntN(6)], 1+r.IntN(48))
 	}
-	return text + "program loops\n" + declarations + calls + `contains
+	return text + "subroutine update(x, y)\n!$acc routine\nreal(8) :: x, y, z\nz = y * y\nif (z > 4) return\nx = z\nend\nprogram loops\n" + declarations + calls + `contains
 subroutine reset(odd)
 integer :: odd
 do i = 0, 99
