@@ -49,9 +49,9 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	// loop, or when one of several inner loops has no iterations.
 	slow := []ir.Stmt{n.top}
 	if n.hasGuessed {
-		slow = n.hoist(slow, false)
+		slow = n.hoist(slow, attempt{isSecond: true})
 	} else if n.spread || slices.ContainsFunc(n.loops, func(l *boxLoop) bool { return l.parent != nil && len(l.parent.source.Body) > 1 }) {
-		n.top.Body = n.hoist(n.top.Body, n.mayGuess)
+		n.top.Body = n.hoist(n.top.Body, attempt{mayGuess: n.mayGuess, isSecond: true})
 	} else {
 		n.Fallbacks[n.top] = true
 	}

@@ -88,7 +88,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 		if !options.Debug { // the debugger may read any variable
 			p.mentions = countMentions(p.Body)
 		}
-		p.Body = p.hoist(p.Body, !options.Thrifty && !options.Debug)
+		p.Body = p.hoist(p.Body, attempt{mayGuess: !options.Thrifty && !options.Debug})
 	}
 	p.Body = p.chargeTime(p.Body)
 	if !options.Debug {

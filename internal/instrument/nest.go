@@ -24,19 +24,20 @@ type nest struct {
 	at   ir.At
 	slow *ir.Label
 
-	guard                []ir.Stmt // runs first, and jumps to slow if the fast version will not do
-	required             []ir.Expr // truth values that the guard has yet to test
-	unproven             []*ir.Ref // registers that it has yet to find set
-	table                poly.Table
-	changing             map[*ir.Var]int // registers, with the number of assignments in the nest
-	known                map[*ir.Var]poly.Poly
-	counters             map[poly.Atom]bool
-	extents              map[poly.Atom]bool // which the guard finds to be positive
-	kept                 map[string]ir.Expr // what the guard has evaluated, by key
-	tested               map[string]bool    // what it has required
-	failed               bool               // the inner loops are better hoisted on their own
-	mayGuess, hasGuessed bool
-	spread               bool // its iterations are those of a spread loop
+	guard    []ir.Stmt // runs first, and jumps to slow if the fast version will not do
+	required []ir.Expr // truth values that the guard has yet to test
+	unproven []*ir.Ref // registers that it has yet to find set
+	table    poly.Table
+	changing map[*ir.Var]int // registers, with the number of assignments in the nest
+	known    map[*ir.Var]poly.Poly
+	counters map[poly.Atom]bool
+	extents  map[poly.Atom]bool // which the guard finds to be positive
+	kept     map[string]ir.Expr // what the guard has evaluated, by key
+	tested   map[string]bool    // what it has required
+	failed   bool               // the inner loops are better hoisted on their own
+	attempt
+	hasGuessed bool
+	spread     bool // its iterations are those of a spread loop
 
 	box     []*boxLoop // around the statement at hand
 	loops   []*boxLoop
@@ -50,6 +51,12 @@ type nest struct {
 	accesses []*access
 	groups   []*group
 	counts   pointCounts
+}
+
+// An attempt says what a nest may try.
+type attempt struct {
+	mayGuess bool
+	isSecond bool // it runs only if the guard of another has failed
 }
 
 // A boxLoop is a loop of the box.
@@ -128,17 +135,17 @@ type group struct {
 }
 
 // hoist gives the loop nests of body their fast versions.
-func (f *Func) hoist(body []ir.Stmt, mayGuess bool) (result []ir.Stmt) {
+func (f *Func) hoist(body []ir.Stmt, how attempt) (result []ir.Stmt) {
 	for _, s := range body {
 		if loop, ok := s.(*ir.For); ok && f.canHoist(loop) {
 			result = append(result, f.saveBounds(loop)...)
-			if versions := f.version(loop, mayGuess); versions != nil {
+			if versions := f.version(loop, how); versions != nil {
 				result = append(result, versions...)
 				continue
 			}
 		}
 		for _, block := range ir.Blocks(s) {
-			*block = f.hoist(*block, mayGuess)
+			*block = f.hoist(*block, how)
 		}
 		result = append(result, s)
 	}
@@ -183,11 +190,11 @@ func (f *Func) canHoist(loop *ir.For) bool {
 // version returns the guard and both versions of a nest, or nil if there is
 // nothing to gain. Whether a load can be made once is known only when every
 // store has been seen, so a wrong guess bars that load and tries again.
-func (f *Func) version(loop *ir.For, mayGuess bool) []ir.Stmt {
+func (f *Func) version(loop *ir.For, how attempt) []ir.Stmt {
 	barred := map[spelling]bool{}
 	for {
 		before := len(barred)
-		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true, mayGuess: mayGuess,
+		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true, attempt: how,
 			changing: map[*ir.Var]int{}, known: map[*ir.Var]poly.Poly{}, counters: map[poly.Atom]bool{},
 			extents: map[poly.Atom]bool{}, kept: map[string]ir.Expr{}, tested: map[string]bool{},
 			fixed: map[string]*fixed{}, promoted: map[*ir.Var]*fixed{},

@@ -96,6 +96,7 @@ const (
 	maxHeldVectors    = 8
 	maxTurnSize       = 96
 	maxTurnVectors    = 8
+	maxMPEVectors     = 4
 	maxThriftyVectors = 2
 )
 
@@ -154,7 +155,7 @@ func (t *trace) laneCounts() []int {
 }
 
 // widen returns a Vector with several times the iterations of narrow in each
-// turn, and then narrow itself if that is likely to find work left over.
+// turn, and then narrow itself if that is likely to find work left over and to matter.
 func (t *trace) widen(narrow *packer) []ir.Stmt {
 	trips, isConst := ir.IntValue(t.loop.trips)
 	most := min(maxTurnVectors, maxHeldVectors/max(len(narrow.Stores), 1), maxTurnSize/max(narrow.size, 1))
@@ -167,6 +168,8 @@ func (t *trace) widen(narrow *packer) []ir.Stmt {
 		most = 1
 	} else if t.options.Thrifty {
 		most = min(most, maxThriftyVectors)
+	} else if t.Side == ir.MPE {
+		most = min(most, maxMPEVectors)
 	}
 	vectors, legal := []ir.Stmt{&narrow.Vector}, t.legality(narrow.Width)
 	if legal == nil {
@@ -179,7 +182,7 @@ func (t *trace) widen(narrow *packer) []ir.Stmt {
 		if isConst {
 			rest = (trips - narrow.Spare) % wide.Width
 		}
-		if t.options.Thrifty || rest*int64(narrow.LaneCount) < 4*narrow.Width {
+		if t.options.Thrifty || t.Side == ir.MPE || t.isSecond || rest*int64(narrow.LaneCount) < 4*narrow.Width {
 			vectors = nil
 		}
 		vectors, legal = slices.Insert(vectors, 0, ir.Stmt(&wide.Vector)), wider

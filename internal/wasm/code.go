@@ -29,10 +29,11 @@ type Label int
 type Code struct {
 	Blocks int // opened so far, with loops and ifs
 
-	bytes  []byte
-	params int
-	locals []Type // with the parameters first
-	depth  int
+	bytes   []byte
+	params  int
+	locals  []Type // with the parameters first
+	depth   int
+	callees []uint32
 }
 
 // NewCode starts a body with the given parameters.
@@ -74,7 +75,10 @@ func (c *Code) Set(l Local) { c.withIndex(0x21, uint32(l)) }
 func (c *Code) Tee(l Local) { c.withIndex(0x22, uint32(l)) }
 
 // Call calls a function by index.
-func (c *Code) Call(function uint32) { c.withIndex(0x10, function) }
+func (c *Code) Call(function uint32) {
+	c.withIndex(0x10, function)
+	c.callees = append(c.callees, function)
+}
 
 // CallIndirect calls the table entry on top of the stack.
 func (c *Code) CallIndirect(signature uint32) {

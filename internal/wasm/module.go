@@ -15,6 +15,7 @@ type Module struct {
 	signatureIndex map[string]uint32
 	imports        [][]byte
 	exports        [][]byte
+	exported       []uint32
 	declared       [][]byte
 	bodies         []*Code
 	data           [][]byte
@@ -69,6 +70,7 @@ func (m *Module) Define(function uint32, body *Code) { m.bodies[int(function)-le
 
 // Export makes a function callable from the host.
 func (m *Module) Export(field string, function uint32) {
+	m.exported = append(m.exported, function)
 	m.exports = append(m.exports, append(append(name(field), 0), uleb(int(function))...))
 }
 
@@ -78,8 +80,26 @@ func (m *Module) Data(address int64, contents []byte) {
 	m.data = append(m.data, append(append(start, uleb(len(contents))...), contents...))
 }
 
+// dropUnreachable empties the functions that nothing can call, which saves compiling them.
+func (m *Module) dropUnreachable() {
+	reached := make([]bool, len(m.bodies))
+	for pending := slices.Concat(m.exported, m.Table); len(pending) > 0; {
+		i := int(pending[len(pending)-1]) - len(m.imports)
+		if pending = pending[:len(pending)-1]; i >= 0 && !reached[i] {
+			reached[i], pending = true, append(pending, m.bodies[i].callees...)
+		}
+	}
+	for i := range m.bodies {
+		if !reached[i] {
+			m.bodies[i] = NewCode()
+			m.bodies[i].Op(Unreachable)
+		}
+	}
+}
+
 // Encode returns the module in the binary format.
 func (m *Module) Encode() []byte {
+	m.dropUnreachable()
 	out := []byte("\x00asm\x01\x00\x00\x00")
 	section := func(id byte, items ...[]byte) {
 		content := vector(items)
