@@ -140,19 +140,11 @@ func sameChecks(a, b *ir.Ref) bool {
 // common cases are tested inline, and the rest go to a shared function. If that may
 // make the access too, place reports whether it has, in which case there is no place.
 func (f *function) place(a access) (made bool) {
-	site, r := f.accessSite(a), *a.ref
-	base := f.addressOperand(f.base(&r))
+	site, r := f.accessSite(a), f.evaluate(a.ref)
 	if f.Direct[a.ref] {
-		f.countDirect(a, base)
+		f.countDirect(a, r.Ptr)
 	}
-	r.Var, r.Ptr, r.Index = nil, base, make([]ir.Index, len(r.Index))
-	for i, x := range a.ref.Index {
-		r.Index[i] = ir.Index{Sub: f.addressOperand(x.Sub), Dim: ir.Dim{Lower: f.addressOperand(x.Lower), Stride: f.addressOperand(x.Stride)}}
-		if x.Extent != nil {
-			r.Index[i].Extent = f.addressOperand(x.Extent)
-		}
-	}
-	check := inlineCheck{function: f, access: a, site: site, evaluated: &r, inside: f.staysInside(a)}
+	check := inlineCheck{function: f, access: a, site: site, evaluated: r, giveUp: f.giveUp, onlyMain: f.giveUp != nil && !r.Clause.IsValid(), inside: f.staysInside(a)}
 	if a.size == a.ref.Scalar.Size() {
 		check.window = f.windowOf(a.ref)
 	}
@@ -162,11 +154,24 @@ func (f *function) place(a access) (made bool) {
 		if a.mayMake {
 			makes = r.Scalar
 		}
-		f.checkOutOfLine(a, site, &r, makes)
+		f.checkOutOfLine(a, site, r, makes)
 		return a.mayMake
 	}
 	check.generate()
 	return false
+}
+
+// evaluate returns a place with its operands settled, and its base as a Ptr.
+func (f *function) evaluate(original *ir.Ref) *ir.Ref {
+	r := *original
+	r.Var, r.Ptr, r.Index = nil, f.addressOperand(f.base(original)), make([]ir.Index, len(r.Index))
+	for i, x := range original.Index {
+		r.Index[i] = ir.Index{Sub: f.addressOperand(x.Sub), Dim: ir.Dim{Lower: f.addressOperand(x.Lower), Stride: f.addressOperand(x.Stride)}}
+		if x.Extent != nil {
+			r.Index[i].Extent = f.addressOperand(x.Extent)
+		}
+	}
+	return &r
 }
 
 func (f *function) addressOperand(e ir.Expr) ir.Expr {

@@ -11,9 +11,11 @@ type inlineCheck struct {
 	*function
 	access
 	site      *machine.Site
-	evaluated *ir.Ref // the place, with operands that have been evaluated
-	inside    bool    // see staysInside
-	window    *window // or nil
+	evaluated *ir.Ref     // the place, with operands that have been evaluated
+	inside    bool        // see staysInside
+	window    *window     // or nil
+	giveUp    *wasm.Label // where to go, if set, in place of the shared check
+	onlyMain  bool        // since a second way would slow the many gathers from main memory in a Vector
 
 	slow      wasm.Label
 	needsSlow bool
@@ -48,7 +50,8 @@ func (c *inlineCheck) generate() {
 			c.Get(quiet)
 			c.failUnless()
 		} else if c.hasCPECode {
-			c.testQuiet(c.evaluated.Ptr)
+			c.entryFor(c.evaluated.Ptr)
+			c.isQuiet()
 			c.failUnless()
 		}
 		c.inMain(p.Local)
@@ -59,8 +62,7 @@ func (c *inlineCheck) generate() {
 		c.expr(ir.Bin(ir.LtU, position, c.window.quiet))
 		c.inMainOrLocal(p.Local, done, func() { c.expr(ir.Bin(ir.LtU, position, c.window.local)) })
 	default:
-		c.expr(c.evaluated.Ptr)
-		c.entryOf()
+		c.entryFor(c.evaluated.Ptr)
 		entry := c.spill(wasm.I32)
 		c.outsideObject(p.Local, entry, func() { c.I64(c.size) })
 		c.fail()
@@ -107,8 +109,7 @@ func (c *inlineCheck) failIf(cond ir.Expr) {
 // inMainOrLocal pops whether the access is to quiet memory, and pushes its place or
 // jumps to done with it. isLocal pushes whether it is to local memory instead.
 func (c *inlineCheck) inMainOrLocal(p wasm.Local, done wasm.Label, isLocal func()) {
-	// A second way would slow the many gathers from main memory in a Vector.
-	if !c.onCPE || c.giveUp != nil && !c.ref.Clause.IsValid() {
+	if !c.onCPE || c.onlyMain {
 		c.failUnless()
 	} else {
 		c.rarelyNot(func() {

@@ -71,8 +71,14 @@ func (f *function) block(body []ir.Stmt) {
 		f.BrTable(entries)
 		f.End()
 	}
-	for _, s := range body {
-		f.statement(s)
+	for len(body) > 0 {
+		count := f.countLanes(body)
+		if count > 0 {
+			f.accessLanes(body[:count])
+		} else {
+			f.statement(body[0])
+		}
+		body = body[max(count, 1):]
 	}
 	if jumpsBack {
 		f.End()
@@ -275,7 +281,10 @@ func (f *function) call(s *ir.Call) {
 			results[i] = &local{f.spill(wasmType(scalar)), scalar.Value()}
 		}
 	} else {
-		f.callOut(s)
+		if f.callOut(s); len(s.Results) > 1 {
+			f.Get(core)
+			f.reach(argField(len(s.Results)))
+		}
 		for i, v := range s.Results {
 			scalar := v.Type.Scalar().Value()
 			f.loadArg(i, scalar)

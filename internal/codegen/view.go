@@ -46,8 +46,8 @@ func (f *function) keyOf(r *ir.Ref) (inBytes, inPositions windowKey) {
 	if r.Base() == nil {
 		return inBytes, inPositions
 	}
-	inBytes = windowKey{pointer: ir.VarOf(r.Base()), size: r.Scalar.Size(), align: f.Alignment(r)}
-	if !stepsAligned(r, 0, inBytes.align) {
+	inBytes = windowKey{pointer: ir.VarOf(rootOf(r.Base())), size: r.Scalar.Size(), align: f.Alignment(r)}
+	if ir.VarOf(r.Base()) == nil || !stepsAligned(r, 0, inBytes.align) {
 		inBytes.align = 1
 	} else if len(r.Index) == 1 && r.Index[0].Extent != nil {
 		if stride, _ := ir.IntValue(r.Index[0].Stride); stride > 0 {
@@ -56,6 +56,14 @@ func (f *function) keyOf(r *ir.Ref) (inBytes, inPositions windowKey) {
 		}
 	}
 	return inBytes, inPositions
+}
+
+// rootOf returns the pointer that p is computed from by adding.
+func rootOf(p ir.Expr) ir.Expr {
+	if sum, ok := p.(*ir.Binary); ok {
+		return rootOf(sum.X)
+	}
+	return p
 }
 
 // stepsAligned reports whether every element that r can select is aligned if its base is, with start added.
@@ -97,10 +105,10 @@ func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate 
 	}
 	places(func(r *ir.Ref, use ir.Use) {
 		switch {
-		case use == ir.Address || f.InRegister(r) || r.Scalar == ir.Void || len(f.windows)+len(f.quiet) >= len(outer.windows)+len(outer.quiet)+maxWindows:
+		case use == ir.Address || f.InRegister(r) || instrument.IsLinear(r) || r.Scalar == ir.Void || len(f.windows)+len(f.quiet) >= len(outer.windows)+len(outer.quiet)+maxWindows:
 		case r.Base() == nil:
 			f.lookUpVariable(r.Var)
-		case ir.VarOf(r.Base()) != nil && isInvariant(r.Base()) && f.windowOf(r) == nil:
+		case ir.VarOf(rootOf(r.Base())) != nil && isInvariant(rootOf(r.Base())) && f.windowOf(r) == nil:
 			key, inPositions := f.keyOf(r)
 			if inPositions.pointer != nil && isInvariant(r.Index[0].Extent) {
 				key = inPositions
@@ -127,20 +135,20 @@ func objectOf(v *ir.Var) object {
 
 func (f *function) lookUpVariable(v *ir.Var) {
 	if _, known := f.quiet[objectOf(v)]; !known && f.hasCPECode && !f.isLocal(v) {
-		f.testQuiet(f.base(&ir.Ref{Var: v}))
+		f.entryFor(f.base(&ir.Ref{Var: v}))
+		f.isQuiet()
 		f.quiet[objectOf(v)] = f.spill(wasm.I32)
 	}
 }
 
-// testQuiet pushes whether the object of a pointer is quiet.
-func (f *function) testQuiet(pointer ir.Expr) {
+// entryFor pushes the offset of a pointer's entry in the object table.
+func (f *function) entryFor(pointer ir.Expr) {
 	if bits, isConst := ir.IntValue(pointer); isConst {
 		f.I32(bits >> machine.AddressBits & (machine.MaxObjects - 1) << machine.ObjectShift)
 	} else {
 		f.expr(pointer)
 		f.entryOf()
 	}
-	f.isQuiet()
 }
 
 func (f *function) viewOf(pointer *ir.Var) *view {

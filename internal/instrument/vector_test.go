@@ -96,12 +96,12 @@ end
 }
 
 var cChoices = map[byte][]string{
-	'S': {"$A", "$A", "$A", "$A", "w = $V; $S *(V *)(q + $x) = w;"},
+	'S': {"$A", "$A", "$A", "$A", "$A", "w = $V; $S *(V *)(q + $x) = w;", "athread_get_id(-1); $S"},
 	'A': {"*(V *)(p + $x) = $V;", "*(V *)(q + $x) = $V;", "sum += $V;", "sum = sum * k + $V;", "w = $V;", "*(V *)z += $V;",
 		"*(V *)walk = $V; walk += L;", "{ V old = sum; sum = w; w = old + $V; }"},
 	'V': {"$v", "$v", "($V + $V)", "($V - $V)", "($V * $V)", "(-$V)", "($V OP $V)"},
 	'v': {"*(V *)(p + $x)", "*(V *)(q + $x)", "*(V *)(r + $x)", "*(V *)(r + i)", "k", "(k + r[i / L])", "(k * r[i])"},
-	'x': {"i", "i", "i", "i", "i", "i + L", "2 * i"},
+	'x': {"i", "i", "i", "i", "i", "i", "i", "i", "i + L", "2 * i", "i - 8"},
 }
 
 // cProgram runs loops of the Sunway's vector types on one CPE.
