@@ -132,8 +132,14 @@ func (r *Reach) Record() (abi.Reach, []ir.Expr) {
 		}
 		e.Areas = append(e.Areas, area)
 	}
+	if len(e.args) > maxArguments {
+		return abi.Reach{UnknownReads: true, UnknownWrites: true}, nil
+	}
 	return e.Reach, e.args
 }
+
+// maxArguments keeps Survey within what one call can pass.
+const maxArguments = 1900
 
 // An encoder numbers the values that footprints use.
 type encoder struct {

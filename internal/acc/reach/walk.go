@@ -2,9 +2,9 @@ package reach
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"swsim/internal/acc/directive"
 	"swsim/internal/depend"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
@@ -194,7 +194,7 @@ func (w *walker) statement(s ir.Stmt) {
 
 func (w *walker) directive(d *ir.Directive) {
 	// The transfers of a callee's data construct are not among the region's pieces.
-	if w.frame.fn != nil && slices.ContainsFunc(d.Clauses, func(c ir.Clause) bool { return len(c.Items) > 0 && c.Items[0].Var != nil }) {
+	if w.frame.fn != nil && d.Kind == directive.Data {
 		w.lose()
 	}
 	w.block(d.Body)

@@ -1,6 +1,7 @@
 package accrt
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -24,6 +25,7 @@ type region struct {
 	order       abi.Order
 	args        []uint64
 	begun, work int64 // the MPE's time at the launch; the cycles of all CPEs in the last run
+	busy        int64 // the most CPEs that a loop of this run has had work for
 
 	survey survey // the last one, until the launch has used it
 
@@ -53,7 +55,7 @@ func launch(c *machine.Core) {
 	}
 	if r := s.running; c.Join(r.cpes) {
 		reportOverflow(c.Machine)
-		r.work = 1 + (c.Cycles()-r.begun)*machine.CPEs
+		r.work = 1 + (c.Cycles()-r.begun)*cmp.Or(r.busy, machine.CPEs)
 		s.running, c.Region, c.NameIteration = nil, source.Pos{}, nil
 	}
 }
@@ -82,7 +84,7 @@ func (r *region) start(c *machine.Core) {
 	r.passed, r.scalars = 0, append(r.scalars[:0], make([]scalarHistory, len(r.Variables))...)
 	c.Region, c.NameIteration = r.pos, r
 	c.Spend(machine.LaunchCycles)
-	r.begun = c.Cycles()
+	r.begun, r.busy = c.Cycles(), 0
 	c.Spawn(r.cpes, entry, r.args...)
 	for _, o := range r.survey.quiet {
 		c.MakeQuiet(o)
@@ -130,6 +132,7 @@ func deal(c *machine.Core) {
 		c.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("this loop has %.0f iterations, and swsim spreads at most %d", iterations, math.MaxInt32),
 			Fix: "run a smaller case"}, machine.Fault{Kind: machine.Halted})
 	}
+	r.busy = max(r.busy, min(machine.CPEs, int64(tiles)))
 	if r.order != abi.Cyclic {
 		busy := min(int64(bits.OnesCount64(r.cpes)), loop.axes[0].trips)
 		if r.order == abi.Rounds {

@@ -21,6 +21,7 @@ type survey struct {
 	solver  solver
 
 	unknownReads, unknownWrites bool
+	refines                     bool // the last launch needed the footprints
 
 	// What it has found.
 	quiet       []*machine.Object
@@ -53,13 +54,22 @@ func surveyRegion(c *machine.Core) {
 	r := recordOf(c, stateOf(c.Machine).regions)
 	s := &r.survey
 	s.Reach, s.core = &r.Reach, c
-	sound := s.run(false)
-	if !s.independent && !s.unknownWrites && !s.run(true) && sound {
-		s.run(false)
-	}
+	s.choose()
 	const reserve = 1024 // for the kernel's own frame
 	if pad := &c.Cores[0].Pad; s.unaliased && c.Int(1) >= 0 && c.Int(1)+reserve <= pad.Available(pad.Size) {
 		c.ReturnInt(1)
+	}
+}
+
+// choose runs the survey as finely as it needs, starting with what served last time.
+func (s *survey) choose() {
+	if !s.refines {
+		if s.run(false); s.independent || s.unknownWrites {
+			return
+		}
+	}
+	if s.refines = s.run(true); !s.refines {
+		s.run(false) // it relies on fewer values
 	}
 }
 

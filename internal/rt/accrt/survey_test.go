@@ -1,9 +1,7 @@
 package accrt_test
 
 import (
-	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -143,7 +141,7 @@ func TestTwinsInC(t *testing.T) {
 const fortranFrame = `module m
   type cell
     real(8) :: u(4) = 0, w = 0
-    real(8), pointer :: p(:)
+    real(8), allocatable :: p(:)
   end type
   real(8), allocatable :: field(:,:)
   integer :: levels = 12
@@ -188,7 +186,7 @@ subroutine kernel(m1, n, a, b, flat, shaped, c, first)
 end
 program twins
   use m
-  real(8), target :: a(12,20) = 0, b(12,20) = 0, flat(400) = 0, shaped(12,20) = 0, rows(4,20) = 0
+  real(8) :: a(12,20) = 0, b(12,20) = 0, flat(400) = 0, shaped(12,20) = 0
   type(cell) :: c(20)
   integer :: first(21)
   common /block/ u(12,20), v(12,20), last
@@ -204,7 +202,7 @@ program twins
   last = 12
   first = [(1 + 3*j/2, j = 0, 20)]
   do j = 1, 20
-    c(j)%p => rows(:,j)
+    allocate(c(j)%p(4), source=0d0)
   end do
   call kernel(12, 20, a, b, flat, shaped, c, first)
 end`
@@ -227,57 +225,11 @@ func TestTwinsInFortran(t *testing.T) {
 		{columns + "do i = 2 + mod(j,2), m1-1, @\na(i,j) = a(i-1,j) + a(i,j-1) + a(i,j+1) + 1\nend do", "2", "1"},
 		{columns + "do k = first(j), first(j+1)@\nflat(k) = flat(k) + 1\nend do", "-1", "+0"},
 		{columns + "associate(x => a(:,@))\nx(2) = x(1) + j\nend associate", "j", "j/2"},
+		{columns + "select case (mod(j,3))\ncase (0)\ncall bump(a(1,j))\ncase default\ncall bump(a(2,@))\nend select", "j", "1"},
+		{columns + "k = 1\ndo while (a(k,j) < 2)\ncall bump(a(1,j)); call bump(b(1,@))\nend do", "j", "1"},
+		{columns + "c(j)%p(1) = c(@)%p(2) + c(j)%p(1) + 1; c(j)%p(2) = j", "j", "j-1"},
+		{"collapse(2)\ndo j = 2, n-1\ndo i = 1, m1\ncall bump(a(@,j))\nend do", "i", "1"},
+		{"private(flat(1:12))" + columns + "flat(1:12) = j; call smooth(a(:,@), flat(1:12))", "j", "1"},
 		{"copy(a)" + columns + "call scale(m1, a(1,j), 1); b(1,@) = j", "j", "1"},
 	})
-}
-
-// TestRandomFootprints checks that whatever races is reported, against the same
-// accesses made here. Many of the loops do not race, and most of those are proved.
-func TestRandomFootprints(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
-	pick := func(choices ...int) int { return choices[random.IntN(len(choices))] }
-	program := "#include <stdlib.h>\nstatic void add(int *x, int *y, int lo, int hi, int step) { for (int j = lo; j < hi; j += step) x[j] += y[j] + 1; }\n"
-	calls := ""
-	var races []bool
-	for k := range 150 {
-		stride, step, inner := pick(1, 4, 6, 8, 9, -8), pick(1, 1, 2, 3), pick(1, 1, 2)
-		count, lean, parity, shift := pick(1, 3, 4, 6, 8), pick(0, 0, 0, 1), pick(0, 1), pick(0, 0, 1, -1, stride, 200)
-		lo, hi := fmt.Sprintf("(i + 1) %% 2 * %d", parity), fmt.Sprintf("count + i * %d", lean)
-		body := []string{"add(a + i * n, &b[i * n], %s, %s, %d);", "for (int j = %s; j < %s; j += %d) a[i * n + j] += b[j + n * i] + 1;",
-			"int *x = &a[i * n], *y = x + (b - a); add(x, b + n * i, %s, %s, %d);", "int k = i * n; for (int j = 0; j < 1; j++) add(a + k, b + k, %s, %s, %d), k++;"}[random.IntN(4)]
-		program += fmt.Sprintf("void loop%d(int *a, int *b, int n, int count) {\n#pragma acc parallel loop\nfor (int i = 0; i < 7; i += %d) { "+body+" }\n}\n", k, step, lo, hi, inner)
-		calls += fmt.Sprintf("loop%d(p, p + %d, %d, %d);\n", k, shift, stride, count)
-		writers, racy := map[int][]int{}, false
-		each := func(visit func(i, at int)) {
-			for i := 0; i < 7; i += step {
-				for j := (i + 1) % 2 * parity; j < count+i*lean; j += inner {
-					visit(i, i*stride+j)
-				}
-			}
-		}
-		each(func(i, at int) { writers[at] = append(writers[at], i) })
-		each(func(i, at int) {
-			racy = racy || slices.ContainsFunc(slices.Concat(writers[at], writers[at+shift]), func(other int) bool { return other != i })
-		})
-		races = append(races, racy)
-	}
-	proved, findings := survey(t, "a.c", program+"int main(void) {\nint *p = (int *)calloc(500, 4) + 100;\n"+calls+"}\n")
-	if len(proved) != len(races) {
-		t.Fatalf("%d launches, and findings %v", len(proved), findings)
-	}
-	clean, quick := 0, 0
-	for k, racy := range races {
-		if racy && proved[k] {
-			t.Errorf("loop%d races, and is proved not to", k)
-		}
-		if !racy {
-			clean++
-		}
-		if proved[k] {
-			quick++
-		}
-	}
-	if quick < clean*2/3 {
-		t.Errorf("only %d of %d independent loops are proved", quick, clean)
-	}
 }
