@@ -102,8 +102,8 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 	return f.Code
 }
 
-// The time and memory that wazero takes over one function grow with the square of
-// its branches. So a long run of accesses calls shared checks, which adds none.
+// The time and memory that wazero takes over one function grow faster than its
+// branches. So a long run of accesses calls shared checks, which adds none.
 const (
 	maxInlineChecks = 1000
 	// MaxBranches limits the blocks, loops and ifs in the code of one function.
@@ -135,15 +135,8 @@ func (f *function) callsItself() (found bool) {
 	return found
 }
 
-func hasCalls(body []ir.Stmt) (found bool) {
-	ir.Walk(body, func(s ir.Stmt) bool {
-		switch s.(type) {
-		case *ir.Call, *ir.Alloca:
-			found = true
-		}
-		return !found
-	})
-	return found
+func hasCalls(body []ir.Stmt) bool {
+	return ir.Contains[*ir.Call](body) || ir.Contains[*ir.Alloca](body)
 }
 
 // A local is an expression that has been evaluated already.
@@ -185,27 +178,6 @@ func (f *function) newSite(site machine.Site) *machine.Site {
 	}
 	f.image.Sites = append(f.image.Sites, &site)
 	return &site
-}
-
-// callHost calls the host at a new site with these arguments.
-func (f *function) callHost(site machine.Site, args ...ir.Expr) {
-	for i, arg := range args {
-		args[i] = f.settled(arg) // an argument's own checks may call the host
-	}
-	f.storeArgs(args)
-	f.Get(core)
-	f.I32(int64(f.newSite(site).ID))
-	f.Call(f.host)
-}
-
-func (f *function) storeArgs(settled []ir.Expr) {
-	if len(settled) > 1 {
-		f.Get(core)
-		f.reach(argField(len(settled)))
-	}
-	for i, arg := range settled {
-		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
-	}
 }
 
 // End closes a block. It hides the End of the IR function.

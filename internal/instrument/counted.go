@@ -1,6 +1,8 @@
 package instrument
 
 import (
+	"slices"
+
 	"swsim/internal/ir"
 )
 
@@ -12,7 +14,7 @@ func (n *nest) counted(loop *boxLoop) []ir.Stmt {
 		return ir.Set(s.Pos, loop.index, ir.Bin(ir.Add, ir.Get(loop.index), ir.Conv(width, ir.Bin(ir.Mul, s.Step, turns))))
 	}
 	start := []ir.Stmt{ir.Set(s.Pos, loop.index, ir.Conv(width, s.Lo)), ir.Set(s.Pos, left, loop.trips)}
-	body := append(n.farthestLoads(s.Body), s.Body...)
+	body := append(loop.reaches(), s.Body...)
 	for _, m := range loop.moves {
 		start = append(start, ir.Set(s.Pos, m.pointer, ir.Get(m.from)))
 		body = append(body, ir.Set(s.Pos, m.pointer, ir.Bin(ir.Add, ir.Get(m.pointer), m.stride)))
@@ -32,34 +34,85 @@ func (n *nest) guardedTemp(s ir.Scalar) *ir.Var {
 	return temp
 }
 
-// farthestLoads returns an unused load of the last place that body reaches
-// through each pointer. wazero tests every access against the size of memory,
-// unless it has just tested a farther one through the same pointer.
-func (n *nest) farthestLoads(body []ir.Stmt) (loads []ir.Stmt) {
-	farthest, uses := map[ir.Expr]*ir.Ref{}, map[ir.Expr]int{}
-	var order []ir.Expr
-	for _, s := range body {
-		ir.StmtRefs(s, func(r *ir.Ref, _ ir.Use) {
-			if !IsLinear(r) {
-				return
-			}
-			if uses[r.Ptr]++; uses[r.Ptr] == 3 {
-				order = append(order, r.Ptr)
-			}
-			if farthest[r.Ptr] == nil || r.Offset > farthest[r.Ptr].Offset {
-				farthest[r.Ptr] = r
-			}
-		})
+// A Reach says that the statements after it use memory up to Offset bytes from a
+// Linear pointer, which lets the code generator test that once.
+type Reach struct {
+	ir.At
+	Pointer *ir.Var
+	Offset  int64
+}
+
+// reaches returns a Reach for each pointer of the loop that its body uses more than once.
+func (loop *boxLoop) reaches() (reaches []ir.Stmt) {
+	farthest, uses := map[*ir.Var]int64{}, map[*ir.Var]int{}
+	ir.BodyRefs(loop.fast.Body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
+		if IsLinear(r) {
+			pointer := PlaceOf(r).Var
+			farthest[pointer], uses[pointer] = max(farthest[pointer], r.Offset+r.Scalar.Size()-1), uses[pointer]+1
+		}
+	})
+	for _, m := range loop.moves {
+		if uses[m.pointer] > 1 {
+			reaches = append(reaches, &Reach{loop.fast.At, m.pointer, farthest[m.pointer]})
+		}
 	}
-	for _, pointer := range order {
-		r := farthest[pointer]
-		loads = append(loads, ir.Set(n.at.Pos, n.NewTemp(r.Scalar.Value()), &ir.Load{Ref: r}))
-	}
-	return loads
+	return reaches
 }
 
 // reads reports whether body may read a register.
 func reads(body []ir.Stmt, v *ir.Var) (found bool) {
 	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { found = found || r.Var == v })
+	return found
+}
+
+// finishLoops gives the loops of the box their counts, pointers and virtual time.
+func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
+	byFast := map[*ir.For]*boxLoop{}
+	cycles := map[*boxLoop]ir.Expr{}
+	interruptible := callsMath(fast) // a single loop of such calls can run for minutes
+	for _, loop := range n.loops {
+		byFast[loop.fast], cycles[loop] = loop, n.turnCycles(loop.source)
+		trips, isConst := ir.IntValue(loop.trips)
+		interruptible = interruptible || loop.parent != nil && (!isConst || trips > 64)
+	}
+	for _, loop := range slices.Backward(n.loops[1:]) {
+		cycles[loop.parent] = ir.Bin(ir.Add, cycles[loop.parent], ir.Bin(ir.Mul, cycles[loop], loop.trips))
+	}
+	top := n.loops[0]
+	perTurn := n.keep(cycles[top])
+	var finish func(body []ir.Stmt) []ir.Stmt
+	finish = func(body []ir.Stmt) (result []ir.Stmt) {
+		for _, s := range body {
+			loop, _ := s.(*ir.For)
+			box := byFast[loop]
+			if box == nil {
+				result = append(result, s)
+				continue
+			}
+			loop.Body = finish(loop.Body)
+			if box == top && interruptible {
+				loop.Body = slices.Insert(loop.Body, 0, ir.Stmt(&Charge{n.at, perTurn}))
+			}
+			result = append(result, n.counted(box)...)
+		}
+		return result
+	}
+	if fast = finish(fast); !interruptible {
+		fast = append(fast, &Charge{n.at, ir.Bin(ir.Mul, perTurn, top.trips)})
+	}
+	return fast
+}
+
+func callsMath(body []ir.Stmt) (found bool) {
+	ir.Walk(body, func(s ir.Stmt) bool {
+		for _, e := range ir.Operands(s) {
+			ir.Inspect(e, func(e ir.Expr) bool {
+				_, isMath := e.(*ir.Math)
+				found = found || isMath
+				return !found
+			})
+		}
+		return !found
+	})
 	return found
 }

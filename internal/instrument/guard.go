@@ -176,54 +176,66 @@ func (n *nest) requireAligned(bits ir.Expr, align int64) {
 	n.require(ir.Bin(ir.Eq, ir.Bin(ir.And, bits, ir.Int64(align-1)), ir.Int64(0)))
 }
 
-// finishLoops gives the loops of the box their counts, pointers and virtual time.
-func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
-	byFast := map[*ir.For]*boxLoop{}
-	cycles := map[*boxLoop]ir.Expr{}
-	interruptible := callsMath(fast) // a single loop of such calls can run for minutes
-	for _, loop := range n.loops {
-		byFast[loop.fast], cycles[loop] = loop, n.turnCycles(loop.source)
-		trips, isConst := ir.IntValue(loop.trips)
-		interruptible = interruptible || loop.parent != nil && (!isConst || trips > 64)
+// keep evaluates e in the guard, and returns what reads the result.
+func (n *nest) keep(e ir.Expr) ir.Expr {
+	if _, isConst := e.(*ir.Const); isConst {
+		return e
 	}
-	for _, loop := range slices.Backward(n.loops[1:]) {
-		cycles[loop.parent] = ir.Bin(ir.Add, cycles[loop.parent], ir.Bin(ir.Mul, cycles[loop], loop.trips))
+	if v := ir.VarOf(e); v != nil && n.isPlainInvariant(e) {
+		return e
 	}
-	top := n.loops[0]
-	perTurn := n.keep(cycles[top])
-	var finish func(body []ir.Stmt) []ir.Stmt
-	finish = func(body []ir.Stmt) (result []ir.Stmt) {
-		for _, s := range body {
-			loop, _ := s.(*ir.For)
-			box := byFast[loop]
-			if box == nil {
-				result = append(result, s)
-				continue
-			}
-			loop.Body = finish(loop.Body)
-			if box == top && interruptible {
-				loop.Body = slices.Insert(loop.Body, 0, ir.Stmt(&Charge{n.at, perTurn}))
-			}
-			result = append(result, n.counted(box)...)
-		}
-		return result
+	key := poly.Key(e)
+	if n.kept[key] == nil {
+		n.kept[key] = n.copyOf(e)
 	}
-	if fast = finish(fast); !interruptible {
-		fast = append(fast, &Charge{n.at, ir.Bin(ir.Mul, perTurn, top.trips)})
-	}
-	return fast
+	return n.kept[key]
 }
 
-func callsMath(body []ir.Stmt) (found bool) {
-	ir.Walk(body, func(s ir.Stmt) bool {
-		for _, e := range ir.Operands(s) {
-			ir.Inspect(e, func(e ir.Expr) bool {
-				_, isMath := e.(*ir.Math)
-				found = found || isMath
-				return !found
-			})
-		}
-		return !found
-	})
-	return found
+func (n *nest) copyOf(e ir.Expr) ir.Expr {
+	isPlain := n.isPlainInvariant(e)
+	if !isPlain || !n.isSafe(e) {
+		n.settleRequired()
+	}
+	temp := n.NewTemp(e.Type())
+	if n.Guarded[temp] = isPlain && n.Side == ir.CPE; n.Guarded[temp] {
+		ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
+			if use == ir.Read && !n.Guarded[r.Var] && !slices.ContainsFunc(n.unproven, func(input *ir.Ref) bool { return PlaceOf(input) == PlaceOf(r) }) {
+				n.unproven = append(n.unproven, r)
+			}
+		})
+	}
+	n.guard = append(n.guard, ir.Set(n.at.Pos, temp, e))
+	return ir.Get(temp)
+}
+
+// require sends the nest to its slow version unless cond holds. Conditions in a
+// row share one jump, since wazero's compile time grows with the number of blocks.
+func (n *nest) require(cond ir.Expr) {
+	if holds, _ := ir.IntValue(cond); holds != 0 {
+		return
+	}
+	if key := poly.Key(cond); !n.tested[key] {
+		n.required, n.tested[key] = append(n.required, cond), true
+	}
+}
+
+// settleRequired tests the conditions so far, before code that relies on them.
+func (n *nest) settleRequired() {
+	if len(n.required)+len(n.unproven) == 0 {
+		return
+	}
+	all := allOf(n.required)
+	n.guard, n.required, n.unproven = append(n.guard, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: &Holds{all, n.unproven}}, n.slow)), nil, nil
+}
+
+// allOf returns the conjunction of truth values, all of which are evaluated.
+func allOf(conds []ir.Expr) ir.Expr {
+	if len(conds) == 0 {
+		return ir.Int32(1)
+	}
+	all := conds[0]
+	for _, cond := range conds[1:] {
+		all = ir.Bin(ir.And, cond, all)
+	}
+	return all
 }

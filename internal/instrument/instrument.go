@@ -7,6 +7,9 @@
 // guard checks its affine accesses as strided ranges, and if all is well a fast
 // version makes them through Linear pointers. Otherwise the original runs, and
 // finds the culprit. So no finding ever comes from a hoisted check.
+//
+// An innermost fast loop is traced into terms (trace.go), which are packed into the
+// lanes of a Vector (pack.go) that runs as many of its iterations as it can.
 package instrument
 
 import (

@@ -54,22 +54,23 @@ var fortranChoices = map[byte][]string{
 		"r = min($F, r)", "n = n + $I", "n = max(n, $I)", "n = ieor(n, $I)", "c(3) = c(3) + $D", "t = $D"},
 	'D': {"$d", "$d", "$d", "($D + $D)", "($D - $D)", "($D * $D)", "($D / $D)", "sqrt(abs($D))", "sqrt($D)", "max($D, $D)", "min($D, $D)",
 		"sign($D, $D)", "merge($D, $D, $C)", "(-$D)", "dble($F)", "dble($I)", "aint($D)"},
-	'd': {"a($x)", "b($x)", "b(i)", "c($x)", "c(m(i) * 0 + p(i))", "c(5)", "0.5d0", "0d0", "h"},
+	'd': {"a($x)", "b($x)", "b(i)", "c($x)", "c(m(i) * 0 + p(i))", "c(5)", "0.5d0", "0d0", "h", "w"},
 	'F': {"$f", "$f", "($F + $F)", "($F * $F)", "($F / $F)", "max($F, $F)", "merge($F, $F, $C)", "abs($F)", "real($D)", "real($I)"},
 	'f': {"f($x)", "g($x)", "g(i)", "1.5"},
 	'I': {"$i", "$i", "($I + $I)", "($I - $I)", "($I * $I)", "iand($I, $I)", "min($I, $I)", "abs($I)", "mod($I, 5)", "ishft($I, 3)", "merge($I, $I, $C)"},
-	'i': {"m($x)", "p($x)", "i", "3", "last"},
+	'i': {"m($x)", "p($x)", "i", "3", "last", "u"},
 	'C': {"$c", "$c", "$c", "($C .and. $C)", "($C .or. $C)", "(.not. $C)", "($D <= $D)", "($F > $F)", "($I == $I)"},
 	'c': {"(b(i) > 0)", "(g(i) /= 0)", "(p(i) < 20)", "(i > 2)", "(h >= a(i))"},
 	'x': {"i", "i", "i", "i", "i", "i", "i", "i + 1", "i - 1", "2 * i", "i + 4"},
 }
 
-// fortranProgram runs each loop on the MPE or on one CPE, on data that may hold an infinity or a NaN.
+// fortranProgram runs each loop on the MPE or on one CPE, on data that may hold an
+// infinity, a NaN or an unset value. It prints every bit of the results, and the time.
 func fortranProgram(r *rand.Rand) string {
-	const declarations = "real(8) :: a(0:99), b(0:99), c(0:99), s, h, t\nreal :: f(0:99), g(0:99), r\ninteger :: m(0:99), p(0:99), n, i, k, last\n"
+	const declarations = "real(8) :: a(0:99), b(0:99), c(0:99), s, h, t, w\nreal :: f(0:99), g(0:99), r\ninteger :: m(0:99), p(0:99), n, i, k, u, last\n"
 	w, text, calls := writer{r, fortranChoices}, "", ""
 	for number := range loopsInBatch {
-		loop := "k = 0\nt = 0\ndo i = " + []string{"1, last", "1, last", "1, last", "last, 1, -1", "1, last, p(11)"}[r.IntN(5)] + "\n" + w.expand(strings.Repeat("$S\n", 1+r.IntN(2)), 2+r.IntN(3)) + "end do\nc(0) = t + k + i\n"
+		loop := "k = 0\nt = 0\nif (last > 9) then\nu = 2\nw = 3\nend if\ndo i = " + []string{"1, last", "1, last", "1, last", "last, 1, -1", "1, last, p(11)"}[r.IntN(5)] + "\n" + w.expand(strings.Repeat("$S\n", 1+r.IntN(2)), 2+r.IntN(3)) + "end do\nc(0) = t + k + i\n"
 		if r.IntN(3) > 0 {
 			loop = "!$acc parallel num_gangs(1) copy(s, r, n" + []string{"", ", f, m"}[r.IntN(2)] + ")\n" + loop + "!$acc end parallel\n"
 		}
@@ -89,7 +90,8 @@ if (odd == 1) a(9) = c(0) / c(0)
 if (odd == 2) p(17) = 100
 end subroutine
 subroutine show
-print '(1000z17)', transfer(a, 0_8, 100), transfer(b, 0_8, 100), transfer(c, 0_8, 100), transfer(f, 0, 100), m, transfer(s, 0_8), transfer(r, 0), n
+call cpu_time(t)
+print '(1000z17)', transfer(t, 0_8), transfer(a, 0_8, 100), transfer(b, 0_8, 100), transfer(c, 0_8, 100), transfer(f, 0, 100), m, transfer(s, 0_8), transfer(r, 0), n
 end subroutine
 end
 `

@@ -1,0 +1,263 @@
+package instrument
+
+import (
+	"slices"
+
+	"swsim/internal/ir"
+)
+
+// A packer makes a Vector of a trace.
+type packer struct {
+	*trace
+	Vector
+	packed map[bundle]*Lanes
+	within map[lane]*Lanes
+	starts map[[4]*term]int // the Carry of each group of carried terms
+	size   int              // roughly its instructions
+	failed bool
+}
+
+// A bundle is the terms of the lanes, with the iteration of the first.
+type bundle struct {
+	terms     [4]*term
+	iteration int64
+}
+
+// A lane is the value of a term in one iteration of a turn.
+type lane struct {
+	*term
+	iteration int64
+}
+
+// pack returns the Vector whose turn has that many vectors for each value, or nil.
+func (t *trace) pack(laneCount, repeats int, left *ir.Var) *packer {
+	step := int64(laneCount)
+	if t.layout != byIterations {
+		step = 1
+	}
+	p := &packer{trace: t, packed: map[bundle]*Lanes{}, within: map[lane]*Lanes{}, starts: map[[4]*term]int{},
+		Vector: Vector{At: t.loop.fast.At, LaneCount: laneCount, Width: step * int64(repeats), Left: left, Spare: t.spare, Inputs: t.inputs}}
+	stores, carried := p.groups(t.stored), p.groups(t.carried)
+	for i, places := range carried {
+		p.starts[p.termsOf(t.starts, places)] = i
+		p.addCarry(places)
+	}
+	for _, sum := range t.sums {
+		p.addCarry([]*ir.Ref{sum.place})
+	}
+	for iteration := int64(0); iteration < p.Width && !p.failed; iteration += step {
+		for _, places := range stores {
+			store := VectorStore{Value: p.root(p.termsOf(t.values, places), iteration)}
+			for i, place := range places {
+				store.Places = append(store.Places, t.later(&ir.Load{Ref: place}, p.iterationOf(i, iteration)).(*ir.Load).Ref)
+			}
+			p.Stores, p.failed = append(p.Stores, store), p.failed || t.layout == byStatements && !IsDense(store.Places)
+		}
+		for i, places := range carried {
+			p.Carries[i].End = p.root(p.termsOf(t.handedOn, places), iteration)
+		}
+		for i, sum := range t.sums {
+			p.accumulate(&p.Carries[i], sum, iteration)
+		}
+		for _, needed := range t.needed {
+			if t.layout == byIterations {
+				p.root(same(needed.term), iteration)
+			}
+			if holder := p.within[laneOf(needed.term, iteration)]; holder != nil {
+				holder.Tested = holder.Tested || needed.tested
+			} else {
+				p.failed = true
+			}
+		}
+	}
+	if p.failed || len(p.Stores)+len(p.Carries) == 0 {
+		return nil
+	}
+	for i, sum := range t.sums {
+		p.finishSum(&p.Carries[i], sum)
+	}
+	for _, v := range t.moving {
+		p.Moving = append(p.Moving, Moving{v, t.strides[v]})
+	}
+	return p
+}
+
+func times(e ir.Expr, n int64) ir.Expr { return ir.Bin(ir.Mul, e, ir.IntOf(e.Type(), n)) }
+
+func same(t *term) [4]*term { return [4]*term{t, t, t, t} }
+
+func laneOf(t *term, iteration int64) lane {
+	if t.invariant {
+		iteration = 0
+	}
+	return lane{t, iteration}
+}
+
+// groups returns the places of each vector's lanes.
+func (p *packer) groups(places []*ir.Ref) (groups [][]*ir.Ref) {
+	if p.layout != byIterations {
+		if p.failed = p.failed || len(places)%p.LaneCount != 0; p.failed {
+			return nil
+		}
+		return slices.Collect(slices.Chunk(places, p.LaneCount))
+	}
+	for _, place := range places {
+		groups = append(groups, slices.Repeat([]*ir.Ref{place}, p.LaneCount))
+	}
+	return groups
+}
+
+func (p *packer) termsOf(values map[Place]*term, places []*ir.Ref) (terms [4]*term) {
+	for i, place := range places {
+		terms[i] = values[PlaceOf(place)]
+	}
+	return terms
+}
+
+func (p *packer) iterationOf(lane int, first int64) int64 {
+	if p.layout != byIterations {
+		return first
+	}
+	return first + int64(lane)
+}
+
+func (p *packer) fits(s ir.Scalar) bool {
+	return s != ir.Ptr && s.Size()*int64(p.LaneCount) <= RegisterBytes
+}
+
+func (p *packer) addCarry(places []*ir.Ref) {
+	start := &Lanes{Shape: Shape{Kind: Carried, Scalar: places[0].Scalar}}
+	p.Carries, p.failed = append(p.Carries, Carry{places, start, start, IsLinear(places[0]) && p.strides[PlaceOf(places[0]).Var] != nil}), p.failed || !p.fits(start.Scalar)
+}
+
+func (p *packer) root(terms [4]*term, iteration int64) *Lanes {
+	value := p.lanes(terms, iteration)
+	p.Values = append(p.Values, value)
+	return value
+}
+
+// maxPackedSize stops lanes that are mixed again and again from taking long.
+const maxPackedSize = 4 * maxTerms
+
+// lanes returns the vector of some terms, which must all have one shape.
+func (p *packer) lanes(all [4]*term, iteration int64) *Lanes {
+	clear(all[p.LaneCount:])
+	terms := all[:p.LaneCount]
+	result := &Lanes{Shape: terms[0].Shape, Invariant: true}
+	for _, t := range terms {
+		p.failed, result.Invariant = p.failed || t.Shape != result.Shape, result.Invariant && t.invariant
+	}
+	if p.failed = p.failed || !p.fits(result.Scalar) || p.size > maxPackedSize; p.failed {
+		return result
+	}
+	if result.Invariant {
+		iteration = 0
+	}
+	if known := p.packed[bundle{all, iteration}]; known != nil {
+		return known
+	}
+	switch result.Kind {
+	case Scalars:
+		for i, t := range terms {
+			result.Each = append(result.Each, p.later(t.plain, p.iterationOf(i, iteration)))
+		}
+		if !result.Invariant && !IsDense(LoadedPlaces(result.Each)) {
+			p.size += terms[0].size * p.LaneCount
+		}
+	case Carried:
+		i, isGroup := p.starts[all]
+		if p.failed = !isGroup; isGroup && iteration == 0 {
+			result = p.Carries[i].Start
+		} else if isGroup {
+			result = p.lanes(p.termsOf(p.handedOn, p.Carries[i].Places), iteration-1)
+		}
+	default:
+		for i := range terms[0].args {
+			var args [4]*term
+			for j, t := range terms {
+				args[j] = t.args[i]
+			}
+			result.Args = append(result.Args, p.lanes(args, iteration))
+		}
+	}
+	if p.packed[bundle{all, iteration}] = result; !result.Invariant {
+		p.size++
+	}
+	for i, t := range terms {
+		p.within[laneOf(t, p.iterationOf(i, iteration))] = result
+	}
+	return result
+}
+
+func (p *packer) combine(op ir.Op, x, y *Lanes) *Lanes {
+	p.size++
+	return &Lanes{Shape: Shape{Kind: Operation, Scalar: x.Scalar, Op: op}, Args: []*Lanes{x, y}}
+}
+
+func (p *packer) fronted(x *Lanes, lane int) *Lanes {
+	if lane == 0 {
+		return x
+	}
+	p.size += 2
+	return &Lanes{Shape: Shape{Kind: Fronting, Scalar: x.Scalar, Count: int64(lane)}, Args: []*Lanes{x}}
+}
+
+// accumulate adds the iterations of one vector to a sum, which is right only in lane 0.
+// One that must keep its order takes them lane by lane. Any other collects them
+// for finishSum.
+func (p *packer) accumulate(carry *Carry, s *sum, iteration int64) {
+	operands := make([]*Lanes, len(s.steps))
+	for i, step := range s.steps {
+		operands[i] = p.root(same(step.operand), iteration)
+	}
+	if s.isOrderless() {
+		for _, operand := range operands {
+			if carry.End != carry.Start {
+				operand = p.combine(s.steps[0].op, carry.End, operand)
+			}
+			carry.End = operand
+		}
+	} else {
+		for lane := range p.LaneCount {
+			for i, step := range s.steps {
+				carry.End = p.combine(step.op, carry.End, p.fronted(operands[i], lane))
+			}
+		}
+	}
+	p.Values = append(p.Values, carry.End)
+}
+
+func (p *packer) finishSum(carry *Carry, s *sum) {
+	if s.isOrderless() {
+		partial := carry.End
+		for lane := 1; lane < p.LaneCount; lane++ {
+			carry.End = p.combine(s.steps[0].op, carry.End, p.fronted(partial, lane))
+		}
+		carry.End = p.combine(s.steps[0].op, carry.Start, carry.End)
+		p.Values = append(p.Values, carry.End)
+	} else {
+		carry.End.Tested = p.Side == ir.CPE && carry.End.Scalar.IsFloat()
+	}
+}
+
+// LoadedPlaces returns what some expressions load, or nil unless all are loads.
+func LoadedPlaces(each []ir.Expr) (places []*ir.Ref) {
+	for _, e := range each {
+		load, isLoad := e.(*ir.Load)
+		if !isLoad {
+			return nil
+		}
+		places = append(places, load.Ref)
+	}
+	return places
+}
+
+// IsDense reports whether some places are Linear, and lie in a row.
+func IsDense(places []*ir.Ref) bool {
+	for i, r := range places {
+		if first := places[0]; !IsLinear(r) || r.Ptr != first.Ptr || r.Scalar != first.Scalar.Value() || r.Offset != first.Offset+int64(i)*r.Scalar.Size() {
+			return false
+		}
+	}
+	return len(places) > 0
+}
