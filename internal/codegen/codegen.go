@@ -11,12 +11,12 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"sync"
 
 	"swsim/internal/diag"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/parallel"
 	"swsim/internal/race"
 	"swsim/internal/source"
 	"swsim/internal/wasm"
@@ -130,23 +130,28 @@ func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *instrument.Func] {
 	g.Lean = sizes[ir.MPE]+sizes[ir.CPE] > largeProgram
 	return func(yield func(int, *instrument.Func) bool) {
 		const ahead = 64
-		results := make([]func() *instrument.Func, len(funcs))
+		type result struct {
+			prepared *instrument.Func
+			panicked error
+		}
+		results := make([]chan result, len(funcs))
 		for i, started := 0, 0; i < len(funcs); i++ {
 			for ; started < min(i+ahead, len(funcs)); started++ {
-				f, options := funcs[started], g.Options.Options
-				options.Thrifty = sizes[f.Side] > muchCode
-				// A panic comes back from each call of the function, so the caller sees it.
-				result := sync.OnceValue(func() *instrument.Func {
-					return instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, options)
-				})
-				results[started] = result
+				f, options, done := funcs[started], g.Options.Options, make(chan result, 1)
+				options.Thrifty, results[started] = sizes[f.Side] > muchCode, done
 				go func() {
-					defer func() { _ = recover() }()
-					result()
+					var r result
+					r.panicked = parallel.Catch(func() {
+						r.prepared = instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, options)
+					})
+					done <- r
 				}()
 			}
-			prepared := results[i]()
-			if results[i] = nil; !yield(i, prepared) {
+			r := <-results[i]
+			if r.panicked != nil {
+				panic(r.panicked)
+			}
+			if !yield(i, r.prepared) {
 				return
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/ir"
+	"swsim/internal/poly"
 )
 
 // A packer makes a Vector of a trace.
@@ -252,10 +253,15 @@ func LoadedPlaces(each []ir.Expr) (places []*ir.Ref) {
 	return places
 }
 
+func sharePointer(a, b *ir.Ref) bool {
+	p, q := a.Ptr.(*Linear), b.Ptr.(*Linear)
+	return p.Var == q.Var && (p.Ahead == q.Ahead || p.Ahead != nil && q.Ahead != nil && poly.Key(p.Ahead) == poly.Key(q.Ahead))
+}
+
 // IsDense reports whether some places are Linear, and lie in a row.
 func IsDense(places []*ir.Ref) bool {
 	for i, r := range places {
-		if first := places[0]; !IsLinear(r) || r.Ptr != first.Ptr || r.Scalar != first.Scalar.Value() || r.Offset != first.Offset+int64(i)*r.Scalar.Size() {
+		if first := places[0]; !IsLinear(r) || !sharePointer(r, first) || r.Scalar != first.Scalar.Value() || r.Offset != first.Offset+int64(i)*r.Scalar.Size() {
 			return false
 		}
 	}

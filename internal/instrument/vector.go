@@ -176,8 +176,12 @@ func (t *trace) widen(narrow *packer) []ir.Stmt {
 		return nil
 	}
 	repeats := 1 << (bits.Len(uint(max(most, 1))) - 1)
-	if wider := t.legality(narrow.Width * int64(repeats)); repeats > 1 && wider != nil {
-		wide := t.pack(narrow.LaneCount, repeats, narrow.Left)
+	var wide *packer
+	wider := t.legality(narrow.Width * int64(repeats))
+	if repeats > 1 && wider != nil {
+		wide = t.pack(narrow.LaneCount, repeats, narrow.Left)
+	}
+	if wide != nil {
 		rest := wide.Width - 1
 		if isConst {
 			rest = (trips - narrow.Spare) % wide.Width

@@ -103,7 +103,7 @@ var cChoices = map[byte][]string{
 		"*(V *)walk = $V; walk += L;", "{ V old = sum; sum = w; w = old + $V; }"},
 	'V': {"$v", "$v", "($V + $V)", "($V - $V)", "($V * $V)", "(-$V)", "($V OP $V)"},
 	'v': {"*(V *)(p + $x)", "*(V *)(q + $x)", "*(V *)(r + $x)", "*(V *)(r + i)", "k", "(k + r[i / L])", "(k * r[i])"},
-	'x': {"i", "i", "i", "i", "i", "i", "i", "i", "i + L", "2 * i", "i - 8"},
+	'x': {"i", "i", "i", "i", "i", "i", "i", "i", "i + L", "2 * i", "i * step", "i - 8"},
 }
 
 // cProgram runs loops of the Sunway's vector types on one CPE.
@@ -116,7 +116,7 @@ func cProgram(r *rand.Rand) (host, slave string) {
 if (athread_get_id(-1)) return;
 T data[1024] __attribute__((aligned(32))), *p = data, *q = data + %d, *r = data + 512, *z = data + %d, *walk = data + 768;
 for (int i = 0; i < 1024; i++) data[i] = (i * 7 %% 23 - 11) / (T)2 + (T)%s;
-V sum = *(V *)r, k = *(V *)(r + 8), w = k;
+int step = 2 + athread_get_id(-1); V sum = *(V *)r, k = *(V *)(r + 8), w = k;
 for (int i = 0; i < %d * L; i += L) { %s }
 *(V *)r = sum; *(V *)(r + 8) = w;
 unsigned long h = walk - data;
