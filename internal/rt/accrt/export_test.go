@@ -12,6 +12,6 @@ func Surveying(tell func(proved bool)) machine.Library {
 		r := recordOf(c, stateOf(c.Machine).regions)
 		surveyRegion(c)
 		tell(r.survey.independent)
-		r.survey.quiet, r.survey.independent = nil, false
+		r.survey.isFresh = false
 	}}}
 }

@@ -27,7 +27,7 @@ type region struct {
 	begun, work int64 // the MPE's time at the launch; the cycles of all CPEs in the last run
 	busy        int64 // the most CPEs that a loop of this run has had work for
 
-	survey survey // the last one, until the launch has used it
+	survey survey
 
 	arrived uint64
 	passed  int64                // barriers, in this run
@@ -74,7 +74,7 @@ func (r *region) start(c *machine.Core) {
 	}
 	sharing := machine.Interacting
 	if c.Int(4) != 0 {
-		if sharing = machine.Isolated; r.survey.independent {
+		if sharing = machine.Isolated; r.survey.isFresh && r.survey.independent {
 			sharing = machine.Independent
 		}
 	}
@@ -86,13 +86,15 @@ func (r *region) start(c *machine.Core) {
 	c.Spend(machine.LaunchCycles)
 	r.begun, r.busy = c.Cycles(), 0
 	c.Spawn(r.cpes, entry, r.args...)
-	for _, o := range r.survey.quiet {
-		c.MakeQuiet(o)
+	if r.survey.isFresh {
+		for _, o := range r.survey.quiet {
+			c.MakeQuiet(o)
+		}
 	}
 	if cores > 1 && (r.work == 0 || r.work >= smallRegion) {
 		c.Sharing = sharing
 	}
-	r.survey.quiet, r.survey.independent = r.survey.quiet[:0], false
+	r.survey.isFresh = false
 }
 
 // Regions below smallRegion cycles are not worth sharing among the host's cores,

@@ -14,6 +14,7 @@ import (
 type survey struct {
 	*abi.Reach
 	core    *machine.Core
+	args    []uint64
 	areas   []area
 	results []result // by Value
 	extents []extent
@@ -24,6 +25,7 @@ type survey struct {
 	refines                     bool // the last launch needed the footprints
 
 	// What it has found.
+	isFresh     bool // no launch has used it yet
 	quiet       []*machine.Object
 	independent bool // all objects are quiet
 	unaliased   bool // no array with a piece has a second name that matters
@@ -54,12 +56,31 @@ func surveyRegion(c *machine.Core) {
 	r := recordOf(c, stateOf(c.Machine).regions)
 	s := &r.survey
 	s.Reach, s.core = &r.Reach, c
-	s.choose()
+	if s.isFresh = true; !s.stillHolds() {
+		s.choose()
+	}
 	const reserve = 1024 // for the kernel's own frame
 	if pad := &c.Cores[0].Pad; s.unaliased && c.Int(1) >= 0 && c.Int(1)+reserve <= pad.Available(pad.Size) {
 		c.ReturnInt(1)
 	}
 }
+
+// stillHolds reports whether the last launch was proved from the same arguments and objects alone.
+func (s *survey) stillHolds() bool {
+	same := s.independent && len(s.held) == 0 && len(s.args) == s.core.NumArgs()
+	s.args = slices.Grow(s.args[:0], s.core.NumArgs())[:s.core.NumArgs()]
+	for i, old := range s.args {
+		s.args[i] = s.core.Bits(i)
+		same = same && s.args[i] == old
+	}
+	for i := 0; same && i < len(s.extents); i++ {
+		x := &s.extents[i]
+		same = s.core.ObjectOf(x.pointer) == x.object && isPlain(x.object)
+	}
+	return same
+}
+
+func isPlain(o *machine.Object) bool { return len(o.Watchers()) == 0 && !o.Freed }
 
 // choose runs the survey as finely as it needs, starting with what served last time.
 func (s *survey) choose() {
@@ -168,8 +189,8 @@ const maxAliases = 16
 // false if the region may change bytes that the survey has relied on.
 func (s *survey) judge(extents []extent, refined bool) (sound bool) {
 	o, quiet := extents[0].object, true
-	written, held := int64(-1), int64(-1) // the last such byte so far
-	var open []*extent                    // the rows that reach the current one
+	written, held := int64(-1), int64(-1)    // the last such byte so far
+	open := make([]*extent, 0, maxAliases+1) // the rows that reach the current one
 	for i := range extents {
 		x := &extents[i]
 		switch {
@@ -204,6 +225,6 @@ func (s *survey) judge(extents []extent, refined bool) (sound bool) {
 	if quiet {
 		s.quiet = append(s.quiet, o)
 	}
-	s.independent = s.independent && quiet && len(o.Watchers()) == 0 && !o.Freed
+	s.independent = s.independent && quiet && isPlain(o)
 	return true
 }

@@ -233,3 +233,23 @@ func TestTwinsInFortran(t *testing.T) {
 		{"copy(a)" + columns + "call scale(m1, a(1,j), 1); b(1,@) = j", "j", "1"},
 	})
 }
+
+func TestEachLaunchIsProvedAnew(t *testing.T) {
+	proved, _ := survey(t, "a.c", `int a[100], stored = 1;
+static int step(void) { return stored; }
+void given(int *x, int *y, int n) {
+#pragma acc parallel loop
+    for (int i = 0; i < 8; i++) x[i * n] += y[i];
+}
+void loaded(void) {
+#pragma acc parallel loop
+    for (int i = 0; i < 8; i++) a[i * step()] += i;
+}
+int main(void) {
+    given(a, a + 50, 1), given(a, a + 50, 1), given(a, a + 50, 0), given(a, a + 50, 1), given(a, a + 1, 1);
+    loaded(), stored = 0, loaded();
+}`)
+	if want := []bool{true, true, false, true, false, true, false}; !slices.Equal(proved, want) {
+		t.Errorf("proved %v, want %v", proved, want)
+	}
+}
