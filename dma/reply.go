@@ -215,7 +215,9 @@ func flagged(c *machine.Core, a *machine.Access, flags machine.Flags) {
 	case a.Write:
 		g.overwrite(c, a)
 	default:
-		g.poll(c, a)
+		for g.poll(c, a); g.wouldRepeat(c, a); {
+			g.poll(c, a)
+		}
 	}
 }
 
@@ -242,6 +244,24 @@ func (g *engine) poll(c *machine.Core, a *machine.Access) {
 	if e = g.next(c, a.Ptr, a.Size); e != nil && !e.optional {
 		e.poller = a.Site.ID
 	}
+}
+
+// wouldRepeat reports whether the program would only load a reply word again, and
+// so end a transfer of its own. Doing that at once spares the calls of the host.
+func (g *engine) wouldRepeat(c *machine.Core, a *machine.Access) bool {
+	if a.Awaited <= 0 {
+		return false
+	}
+	word := c.Raw(a.Ptr, a.Size)
+	count := int64(int32(binary.LittleEndian.Uint32(word)))
+	if a.Size == 8 {
+		count = int64(binary.LittleEndian.Uint64(word))
+	}
+	if count < 0 || count >= a.Awaited {
+		return false
+	}
+	e := g.next(c, a.Ptr, a.Size)
+	return e != nil && len(e.Transfer.Ends) == 1
 }
 
 // overwrite handles a store to a reply word.

@@ -45,26 +45,10 @@ func (c emitter) leaveIf(label wasm.Label) {
 	}
 }
 
-// withoutNots returns cond without the operators that only turn it round or make
-// it 0 or 1, and what it must then be for the original to be sense.
-func withoutNots(cond ir.Expr, sense bool) (ir.Expr, bool) {
-	switch e := cond.(type) {
-	case *ir.Unary:
-		if e.Op == ir.Not && e.X.Type() == ir.I32 {
-			return withoutNots(e.X, !sense)
-		}
-	case *ir.Binary:
-		if n, isConst := ir.IntValue(e.Y); isConst && n == 0 && e.Y.Type() == ir.I32 && (e.Op == ir.Ne || e.Op == ir.Eq) {
-			return withoutNots(e.X, sense == (e.Op == ir.Ne))
-		}
-	}
-	return cond, sense
-}
-
 // when generates a jump for the case that the truth of cond is sense. The jump
 // may be generated more than once.
 func (f *function) when(cond ir.Expr, sense bool, jump func()) {
-	cond, sense = withoutNots(cond, sense)
+	cond, sense = ir.WithoutNots(cond, sense)
 	operator, x, y := ir.ShortCircuit(cond)
 	switch {
 	case operator == "":
@@ -85,7 +69,7 @@ func (f *function) when(cond ir.Expr, sense bool, jump func()) {
 }
 
 func (f *function) ifStatement(s *ir.If) {
-	cond, sense := withoutNots(s.Cond, true)
+	cond, sense := ir.WithoutNots(s.Cond, true)
 	if len(s.Then) == 1 && len(s.Else) == 0 {
 		if jump, ok := s.Then[0].(*ir.Goto); ok {
 			f.when(cond, sense, func() { f.jump(jump.To) })
@@ -118,7 +102,7 @@ func (f *function) ifStatement(s *ir.If) {
 // conditional pushes a Cond. A choice between cheap integers takes no branch,
 // since the processor would often guess it wrongly.
 func (f *function) conditional(e *ir.Cond) {
-	cond, sense := withoutNots(e.If, true)
+	cond, sense := ir.WithoutNots(e.If, true)
 	first, second := e.Then, e.Else
 	if !sense {
 		first, second = second, first

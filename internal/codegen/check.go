@@ -46,13 +46,21 @@ func (c *inlineCheck) generate() {
 	case c.inside && c.isLocal(c.ref.Var):
 		c.inLocal(p.Local)
 	case c.inside:
+		otherwise := func() {
+			c.ifOnTrial(p.Local, done, func() {
+				c.entryFor(c.evaluated.Ptr)
+				c.takesPoints()
+			})
+			c.Br(c.slow)
+			c.needsSlow = true
+		}
 		if quiet, isKnown := c.quiet[objectOf(c.ref.Var)]; isKnown {
 			c.Get(quiet)
-			c.failUnless()
+			c.rarelyNot(otherwise)
 		} else if c.hasCPECode {
 			c.entryFor(c.evaluated.Ptr)
 			c.isQuiet()
-			c.failUnless()
+			c.rarelyNot(otherwise)
 		}
 		c.inMain(p.Local)
 	case c.window != nil:
@@ -60,7 +68,12 @@ func (c *inlineCheck) generate() {
 			position = c.settled(ir.Bin(ir.Sub, p, c.window.start))
 		}
 		c.expr(ir.Bin(ir.LtU, position, c.window.quiet))
-		c.inMainOrLocal(p.Local, done, func() { c.expr(ir.Bin(ir.LtU, position, c.window.local)) })
+		c.inMainOrLocal(p.Local, done, func() {
+			if c.window.trial != nil {
+				c.ifOnTrial(p.Local, done, func() { c.expr(ir.Bin(ir.LtU, position, c.window.trial)) })
+			}
+			c.expr(ir.Bin(ir.LtU, position, c.window.local))
+		})
 	default:
 		c.entryFor(c.evaluated.Ptr)
 		entry := c.spill(wasm.I32)
@@ -120,6 +133,19 @@ func (c *inlineCheck) inMainOrLocal(p wasm.Local, done wasm.Label, isLocal func(
 		})
 	}
 	c.inMain(p)
+}
+
+// ifOnTrial logs the access and jumps to done with its place, if takesPoints pushes true.
+func (c *inlineCheck) ifOnTrial(p wasm.Local, done wasm.Label, takesPoints func()) {
+	if !c.scattered[holderOf(c.ref)] || c.giveUp != nil || c.ref.Volatile {
+		return
+	}
+	takesPoints()
+	c.If(wasm.None)
+	c.nextEntry(c.slow).point(p, c.size, c.write)
+	c.inMain(p)
+	c.Br(done)
+	c.End()
 }
 
 func (c *inlineCheck) inMain(p wasm.Local) {

@@ -16,9 +16,10 @@ type function struct {
 	*generator
 	*instrument.Func
 	emitter
-	source *ir.Func
-	onCPE  bool
-	pos    source.Pos // of the statement at hand
+	source  *ir.Func
+	onCPE   bool
+	spreads bool       // it has a spread loop, and may run on trial
+	pos     source.Pos // of the statement at hand
 
 	registers map[register]wasm.Local
 	frames    [2]frame
@@ -66,6 +67,7 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}
+	f.spreads = f.Debugging == nil && !f.IsProfiled() && ir.Contains[*ir.Iteration](f.Body)
 	f.setStyle(f.Body, f.callsItself())
 	f.Get(core)
 	f.reach(machine.CoreArgs)

@@ -5,57 +5,88 @@ import (
 	"swsim/internal/wasm"
 )
 
-// logAccess lists a valid access to a tracked object for the host, which costs
-// much less than a call. It takes the slow way if the object is watched, or if
-// the log is full, which that empties.
-func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local, slow wasm.Label) {
-	c.Get(entry)
-	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
-	c.with32(wasm.I32LtS, 0)
-	c.leaveIf(slow)
-	c.loadCore(wasm.I32Load, machine.CoreOnTrial)
-	onTrial := c.spill(wasm.I32)
+// A logEntry is the next entry of the access log.
+type logEntry struct {
+	emitter
+	cursor wasm.Local
+}
+
+// nextEntry takes the slow way if the log is full, which that empties.
+func (c emitter) nextEntry(slow wasm.Label) logEntry {
 	c.loadCore(wasm.I32Load, machine.CoreLogCursor)
 	cursor := c.tee(wasm.I32)
 	c.loadCore(wasm.I32Load, machine.CoreLogEnd)
 	c.Op(wasm.I32GeU)
 	c.leaveIf(slow)
-	field := func(offset int64, value func()) {
-		c.Get(cursor)
-		value()
-		c.Memory(wasm.I32Store, offset)
+	return logEntry{c, cursor}
+}
+
+func (e logEntry) field(offset int64, value func()) {
+	e.Get(e.cursor)
+	value()
+	e.Memory(wasm.I32Store, offset)
+}
+
+func (e logEntry) lowHalf(l wasm.Local) func() {
+	return func() {
+		e.Get(l)
+		e.Op(wasm.I32WrapI64)
 	}
-	low := func(l wasm.Local) func() {
-		return func() {
-			c.Get(l)
-			c.Op(wasm.I32WrapI64)
-		}
-	}
-	advance := func(size int64) {
-		c.Get(core, cursor)
-		c.with32(wasm.I32Add, size)
-		c.Memory(wasm.I32Store, machine.CoreLogCursor)
-	}
-	iteration := func() { c.loadCore(wasm.I32Load, machine.CoreIteration) }
-	c.Get(onTrial)
+}
+
+func (e logEntry) iteration() { e.loadCore(wasm.I32Load, machine.CoreIteration) }
+
+func (e logEntry) close(size int64) {
+	e.Get(core, e.cursor)
+	e.with32(wasm.I32Add, size)
+	e.Memory(wasm.I32Store, machine.CoreLogCursor)
+}
+
+// point makes it the entry of a core that is on trial.
+func (e logEntry) point(p wasm.Local, size int64, write bool) {
+	e.field(machine.PointKind, func() { e.I32(machine.KindOfPoint(size, write)) })
+	e.field(machine.PointIteration, e.iteration)
+	e.field(machine.PointPlace, e.lowHalf(p))
+	e.close(machine.PointSize)
+}
+
+// mayLog turns the entry offset on the stack into whether the object is in main
+// memory and not watched.
+func (c emitter) mayLog() {
+	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
+	c.with32(wasm.I32GeS, 0)
+}
+
+// takesPoints is mayLog for a core that is on trial, and false for any other.
+func (c emitter) takesPoints() {
+	c.mayLog()
+	c.loadCore(wasm.I32Load, machine.CoreOnTrial)
+	c.Op(wasm.I32And)
+}
+
+// logAccess lists a valid access to a tracked object for the host, which costs
+// much less than a call.
+func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local, slow wasm.Label) {
+	c.Get(entry)
+	c.mayLog()
+	c.rarelyNot(func() { c.Br(slow) })
+	e := c.nextEntry(slow)
+	c.loadCore(wasm.I32Load, machine.CoreOnTrial)
 	c.If(wasm.None)
-	field(machine.PointKind, func() { c.I32(machine.KindOfPoint(h.size, h.write)) })
-	field(machine.PointIteration, iteration)
-	field(machine.PointPlace, low(p))
-	advance(machine.PointSize)
+	e.point(p, h.size, h.write)
 	c.Else()
 	for i := h.rank - 1; i >= 0; i-- {
-		field(machine.LogHeader+4*int64(i), low(firstIndex+4*wasm.Local(i)))
+		e.field(machine.LogHeader+4*int64(i), e.lowHalf(firstIndex+4*wasm.Local(i)))
 	}
-	field(machine.LogIteration, iteration)
-	field(machine.LogObject, func() {
+	e.field(machine.LogIteration, e.iteration)
+	e.field(machine.LogObject, func() {
 		c.Get(entry)
 		c.with32(wasm.I32ShrU, machine.ObjectShift)
 	})
-	field(machine.LogAddress, low(p))
-	field(machine.LogSite, func() {
+	e.field(machine.LogAddress, e.lowHalf(p))
+	e.field(machine.LogSite, func() {
 		if c.Get(site); h.write && !h.touch {
-			low(p)()
+			e.lowHalf(p)()
 			c.loadBits(h.size, 0)
 			c.Get(bits)
 			c.Op(wasm.I64Xor)
@@ -65,6 +96,6 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 			c.Op(wasm.I32Or)
 		}
 	})
-	advance(machine.LogHeader + 4*int64(h.rank))
+	e.close(machine.LogHeader + 4*int64(h.rank))
 	c.End()
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // An accessKind is what the accesses that share one check have in common. That
-// takes the core, the site, the base, the bits to store or the size of a block if
-// there is either, and each subscript, lower bound, extent and stride that is not usual.
+// takes the core, the site, the base, the bits to store, the size of a block or the
+// count that is awaited if there is any, and each subscript, lower bound, extent and stride that is not usual.
 type accessKind struct {
 	rank        int
 	size, align int64 // size is 0 for a block
@@ -20,6 +20,7 @@ type accessKind struct {
 	traps       machine.Flags
 	onCPE       bool
 	noLog       bool // the access must reach the host at once
+	awaits      bool
 	// makes is the type that the check itself loads or stores, which is less code
 	// at each call. If it is Void, the check returns the place.
 	makes ir.Scalar
@@ -44,7 +45,7 @@ func (k accessKind) usualValue(operand int) (value int64, ok bool) {
 	return 0, false
 }
 
-func (k accessKind) takesBits() bool { return k.size == 0 || k.write && !k.touch }
+func (k accessKind) takesBits() bool { return k.size == 0 || k.awaits || k.write && !k.touch }
 
 func (k accessKind) signature() (params, results []wasm.Type) {
 	count := 1 + 4*k.rank - bits.OnesCount64(k.usual)
@@ -68,8 +69,9 @@ func (f *function) checkOutOfLine(a access, site *machine.Site, r *ir.Ref, makes
 		f.Br(*f.giveUp)
 		return
 	}
+	awaited := f.Awaited[a.ref]
 	kind := accessKind{rank: len(r.Index), size: a.size, align: site.Align, write: a.write, touch: a.touch, traps: trapsOf(site),
-		onCPE: f.onCPE, noLog: site.Polls || r.Volatile, makes: makes, fromOne: f.Language == ir.Fortran && len(r.Index) > 0}
+		onCPE: f.onCPE, noLog: site.Polls || r.Volatile, awaits: awaited != nil, makes: makes, fromOne: f.Language == ir.Fortran && len(r.Index) > 0}
 	f.Get(core)
 	f.I32(int64(site.ID))
 	if f.expr(ir.Bin(ir.Add, r.Ptr, ir.Int64(r.Offset))); a.block != nil {
@@ -77,6 +79,8 @@ func (f *function) checkOutOfLine(a access, site *machine.Site, r *ir.Ref, makes
 	} else if a.value != nil {
 		f.Get(a.value.Local)
 		f.Op(bitsOf[a.value.scalar]...)
+	} else if kind.awaits {
+		f.ignoringUnset(func() { f.expr(awaited) })
 	}
 	for i, x := range r.Index {
 		if x.Extent == nil {

@@ -16,18 +16,22 @@ type views struct {
 	objects map[*ir.Var]*view
 	windows map[windowKey]*window
 	quiet   map[object]wasm.Local
+	// scattered holds the variables, and the pointers, that a kernel of a spread loop
+	// stores to at places that cannot be checked beforehand. Their objects are likely
+	// to be tracked, so the points of a trial are logged inline.
+	scattered map[*ir.Var]bool
 }
 
 // A view is the object of a pointer. Its size is in one of the two, and the other
-// is 0; both are if the object is tracked.
-type view struct{ start, quietSize, localSize ir.Expr }
+// is 0; both are if the object is tracked. trialSize is its size if it takes points.
+type view struct{ start, quietSize, localSize, trialSize ir.Expr }
 
 // A window is the part of an object where one kind of access is in bounds and aligned.
-// A number must be below quiet, or else, for local memory, below local. That is the
-// bytes from start, or without a start the position in the access's one dimension.
+// A number must be below quiet, or else below trial, or for local memory local. That is
+// the bytes from start, or without a start the position in the access's one dimension.
 type window struct {
-	start, quiet, local ir.Expr
-	aligns              bool // if not, each access must test its alignment
+	start, quiet, local, trial ir.Expr
+	aligns                     bool // if not, each access must test its alignment
 }
 
 type windowKey struct {
@@ -66,6 +70,14 @@ func rootOf(p ir.Expr) ir.Expr {
 	return p
 }
 
+// holderOf returns the variable of r, or else the one with the pointer that it starts from, or nil.
+func holderOf(r *ir.Ref) *ir.Var {
+	if r.Base() == nil {
+		return r.Var
+	}
+	return ir.VarOf(rootOf(r.Base()))
+}
+
 // stepsAligned reports whether every element that r can select is aligned if its base is, with start added.
 func stepsAligned(r *ir.Ref, start, align int64) bool {
 	bits := r.Offset + start
@@ -93,11 +105,15 @@ func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate 
 		return
 	}
 	outer, changed := f.views, map[*ir.Var]bool{}
-	f.views = views{map[*ir.Var]*view{}, map[windowKey]*window{}, map[object]wasm.Local{}}
+	f.views = views{map[*ir.Var]*view{}, map[windowKey]*window{}, map[object]wasm.Local{}, map[*ir.Var]bool{}}
 	maps.Copy(f.objects, outer.objects)
 	maps.Copy(f.windows, outer.windows)
 	maps.Copy(f.quiet, outer.quiet)
-	places(func(r *ir.Ref, use ir.Use) { changed[r.Var] = changed[r.Var] || use == ir.Write })
+	places(func(r *ir.Ref, use ir.Use) {
+		if changed[r.Var] = changed[r.Var] || use == ir.Write; use == ir.Write && f.spreads && !instrument.IsLinear(r) {
+			f.scattered[holderOf(r)] = true
+		}
+	})
 	isInvariant := func(e ir.Expr) bool {
 		ok := f.IsCheap(e)
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
@@ -172,6 +188,11 @@ func (f *function) viewOf(pointer *ir.Var) *view {
 		f.emitter.isLocal(p)
 		v.localSize = f.zeroUnless(&local{f.spill(wasm.I32), ir.I32}, size)
 	}
+	if f.scattered[pointer] {
+		f.Get(entry)
+		f.takesPoints()
+		v.trialSize = f.zeroUnless(&local{f.spill(wasm.I32), ir.I32}, size)
+	}
 	f.objects[pointer] = v
 	return v
 }
@@ -207,7 +228,7 @@ func (f *function) openWindow(key windowKey, r *ir.Ref) *window {
 		}
 		return f.zeroUnless(ir.Bin(ir.Ge, faults, ir.Int64(0)), count)
 	}
-	w := &window{quiet: limit(v.quietSize), local: limit(v.localSize), aligns: key.align == f.Alignment(r)}
+	w := &window{quiet: limit(v.quietSize), local: limit(v.localSize), trial: limit(v.trialSize), aligns: key.align == f.Alignment(r)}
 	if key.stride == 0 {
 		w.start = v.start
 	}

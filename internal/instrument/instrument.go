@@ -42,6 +42,8 @@ type Func struct {
 	InMemory map[*ir.Var]bool
 	// Polls holds the loads that wait for another core's store.
 	Polls map[*ir.Ref]bool
+	// Awaited holds, for some of those, an I64 below which the load is only made again.
+	Awaited map[*ir.Ref]ir.Expr
 	// Inlined holds the function that a statement comes from, if that is another.
 	Inlined map[source.Pos]*ir.Func
 	// Fallbacks holds the slow versions that seldom run unless there is a fault.
@@ -67,7 +69,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	if options.Debug && isQuick(f) {
 		options.Debug, options.NoInline = false, false
 	}
-	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Inlined: map[source.Pos]*ir.Func{},
+	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]ir.Expr{}, Inlined: map[source.Pos]*ir.Func{},
 		Fallbacks: map[*ir.For]bool{}, Guarded: map[*ir.Var]bool{}, options: options, spins: map[*ir.Loop]string{}}
 	if !options.NoInline {
 		p.Body = (&inliner{p, callee, maxInlinedTotal}).inline(p.Body, false, 0)

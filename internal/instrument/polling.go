@@ -40,9 +40,43 @@ func (f *Func) findPolling(isRuntime func(string) bool) {
 		}
 		if repeats {
 			f.spins[loop] = what
+			f.findAwaited(loop.Body)
 		}
 		return true
 	})
+}
+
+// findAwaited notes the count that a loop waits for, if all that it does is to
+// compare one integer in memory with that.
+func (f *Func) findAwaited(body []ir.Stmt) {
+	body = slices.DeleteFunc(slices.Clone(body), func(s ir.Stmt) bool { _, isLabel := s.(*ir.Label); return isLabel })
+	if len(body) != 1 {
+		return
+	}
+	test, isIf := body[0].(*ir.If)
+	if !isIf || len(test.Then) != 1 || len(test.Else) > 0 || !ir.Contains[*ir.Goto](test.Then) || len(ir.Blocks(test.Then[0])) > 0 {
+		return
+	}
+	cond, leaves := ir.WithoutNots(test.Cond, true)
+	compare, isBinary := cond.(*ir.Binary)
+	if !isBinary || !f.IsCheap(compare.Y) {
+		return
+	}
+	word := compare.X
+	if convert, ok := word.(*ir.Convert); ok && convert.To == ir.I64 {
+		word = convert.X
+	}
+	load, isLoad := word.(*ir.Load)
+	if !isLoad || !f.Polls[load.Ref] || load.Ref.Scalar != ir.I32 && load.Ref.Scalar != ir.I64 {
+		return
+	}
+	endsAtCount := []ir.Op{ir.Ne, ir.Lt, ir.LtU}
+	if leaves {
+		endsAtCount = []ir.Op{ir.Eq, ir.Ge, ir.GeU}
+	}
+	if slices.Contains(endsAtCount, compare.Op) {
+		f.Awaited[load.Ref] = ir.Conv(ir.I64, compare.Y)
+	}
 }
 
 // decidingLoads returns the loads from memory that decide what a loop does, and

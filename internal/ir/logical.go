@@ -58,3 +58,19 @@ func isInt(e Expr, want int64) bool {
 	n, ok := IntValue(e)
 	return ok && n == want
 }
+
+// WithoutNots returns cond without the operators that only turn it round or make
+// it 0 or 1, and what it must then be for the original to be sense.
+func WithoutNots(cond Expr, sense bool) (Expr, bool) {
+	switch e := cond.(type) {
+	case *Unary:
+		if e.Op == Not && e.X.Type() == I32 {
+			return WithoutNots(e.X, !sense)
+		}
+	case *Binary:
+		if n, isConst := IntValue(e.Y); isConst && n == 0 && e.Y.Type() == I32 && (e.Op == Ne || e.Op == Eq) {
+			return WithoutNots(e.X, sense == (e.Op == Ne))
+		}
+	}
+	return cond, sense
+}

@@ -21,6 +21,9 @@ type Access struct {
 	// Stored, if set, is what a store will write, from which Same follows.
 	Stored []byte
 
+	// Awaited is a count below which the program does nothing but repeat this load, or 0.
+	Awaited int64
+
 	Same     bool // the store leaves memory as it was
 	Atomic   bool
 	Transfer bool // made by DMA or RMA: flags and the core's own transfers are the caller's business
@@ -31,7 +34,7 @@ type Access struct {
 // copy on the stack, which has to wait for all the stores of a recent transfer.
 func (a *Access) Reset(site *Site, p Pointer, size int64, write bool, o *Object) *Access {
 	a.Site, a.Ptr, a.Size, a.Write, a.Object = site, p, size, write, o
-	a.Subs, a.Stored, a.Conflict.Site = a.Subs[:0], nil, 0
+	a.Subs, a.Stored, a.Conflict.Site, a.Awaited = a.Subs[:0], nil, 0, 0
 	a.Same, a.Atomic, a.Transfer, a.Trial = false, false, false, false
 	return a
 }
@@ -214,6 +217,9 @@ func (c *Core) checkAccess(site *Site) {
 	}
 	if a.Ptr.Addr()&(site.Align-1) != 0 {
 		c.reportUnaligned(a)
+	}
+	if site.Polls && site.Size != 0 {
+		a.Awaited = c.arg(1)
 	}
 	if a.Write && site.Size != 0 && !site.Touch {
 		var old [8]byte

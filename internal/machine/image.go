@@ -45,7 +45,7 @@ const (
 	// SiteCall calls a runtime function with the program's arguments.
 	SiteCall SiteKind = iota
 	// SiteAccess checks one access, and returns its place in linear memory:
-	// base, the bits to be stored, the size, then subscript, lower bound, extent
+	// base, the bits to be stored or Access.Awaited, the size, then subscript, lower bound, extent
 	// (-1 if unknown) and stride for each index.
 	SiteAccess
 	// SiteRanges checks the accesses of a loop nest at once, and returns whether
