@@ -22,6 +22,8 @@ type views struct {
 	scattered map[*ir.Var]bool
 }
 
+func (v views) count() int { return len(v.windows) + len(v.quiet) }
+
 // A view is the object of a pointer. Its size is in one of the two, and the other
 // is 0; both are if the object is tracked. trialSize is its size if it takes points.
 type view struct{ start, quietSize, localSize, trialSize ir.Expr }
@@ -121,7 +123,8 @@ func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate 
 	}
 	places(func(r *ir.Ref, use ir.Use) {
 		switch {
-		case use == ir.Address || f.InRegister(r) || instrument.IsLinear(r) || r.Scalar == ir.Void || len(f.windows)+len(f.quiet) >= len(outer.windows)+len(outer.quiet)+maxWindows:
+		case use == ir.Address || f.InRegister(r) || instrument.IsLinear(r) || r.Scalar == ir.Void:
+		case f.views.count() >= outer.count()+maxWindows:
 		case r.Base() == nil:
 			f.lookUpVariable(r.Var)
 		case ir.VarOf(rootOf(r.Base())) != nil && isInvariant(rootOf(r.Base())) && f.windowOf(r) == nil:

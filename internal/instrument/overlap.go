@@ -30,6 +30,10 @@ const (
 	maxVectorStride = 1 << 24
 )
 
+// cacheWay is the distance at which places compete for one set of the host's cache.
+// With a stride that is a multiple of it, one iteration at a time is faster.
+const cacheWay = 4096
+
 // legality returns what must hold when the loop starts if a turn of width
 // iterations is to make all its loads before its stores, or nil if that is never so.
 func (t *trace) legality(width int64) ir.Expr {
@@ -38,7 +42,7 @@ func (t *trace) legality(width int64) ir.Expr {
 		if m.unit != 0 {
 			conds = append(conds, ir.Bin(ir.Eq, m.stride, ir.Int32(m.unit)))
 		} else if width > 1 {
-			conds = append(conds, goesForward(m.stride))
+			conds = append(conds, goesForward(m.stride), ir.Bin(ir.Ne, ir.Bin(ir.And, m.stride, ir.Int32(cacheWay-1)), ir.Int32(0)))
 		}
 	}
 	prints := t.footprints()
