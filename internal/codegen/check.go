@@ -158,7 +158,7 @@ func (c *inlineCheck) inLocal(p wasm.Local) {
 	c.localPlace()
 	place := c.spill(wasm.I32)
 	if !c.touch {
-		c.hasFlags(place, c.size, trapsOf(c.site))
+		c.hasFlags(place, c.size, c.site.Align, trapsOf(c.site))
 		if c.fail(); c.write {
 			c.clearFlags(place, c.size)
 		}

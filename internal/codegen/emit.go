@@ -129,28 +129,6 @@ func (c emitter) storeBits(size, offset int64) {
 	c.Memory([...]wasm.Op{1: wasm.I64Store8, 2: wasm.I64Store16, 4: wasm.I64Store32, 8: wasm.I64Store}[size], offset)
 }
 
-// hasFlags pushes whether any of size bytes at a local place has one of flags.
-// More than 8 must be a multiple of 8, here and in clearFlags.
-func (c emitter) hasFlags(place wasm.Local, size int64, flags machine.Flags) {
-	for offset := max(size-8, 0); offset >= 0; offset -= 8 {
-		c.Get(place)
-		if c.loadBits(min(size, 8), machine.ShadowOffset+offset); offset < size-8 {
-			c.Op(wasm.I64Or)
-		}
-	}
-	c.with64(wasm.I64And, int64(uint64(flags)*0x0101_0101_0101_0101))
-	c.with64(wasm.I64Ne, 0)
-}
-
-// clearFlags zeroes the flags of size bytes at a local place.
-func (c emitter) clearFlags(place wasm.Local, size int64) {
-	for offset := int64(0); offset < size; offset += 8 {
-		c.Get(place)
-		c.I64(0)
-		c.storeBits(min(size, 8), machine.ShadowOffset+offset)
-	}
-}
-
 var loadOps = [...]wasm.Op{
 	ir.I8: wasm.I32Load8S, ir.U8: wasm.I32Load8U, ir.I16: wasm.I32Load16S, ir.U16: wasm.I32Load16U,
 	ir.I32: wasm.I32Load, ir.I64: wasm.I64Load, ir.F32: wasm.F32Load, ir.F64: wasm.F64Load, ir.Ptr: wasm.I64Load,

@@ -42,7 +42,7 @@ func (c emitter) probe() {
 const maxScan = 512
 
 // leaveIfFlagged jumps if any of size bytes at a local place has a flag, or if the
-// summaries of their lines leave too many to look at. It uses up size.
+// flags of their lines leave too many to look at. It uses up size.
 func (c emitter) leaveIfFlagged(place, size wasm.Local, fail wasm.Label) {
 	c.Get(place)
 	at := c.spill(wasm.I32)
@@ -68,7 +68,7 @@ func (c emitter) leaveIfFlagged(place, size wasm.Local, fail wasm.Label) {
 	}
 	c.Get(at)
 	c.with32(wasm.I32ShrU, machine.LineShift)
-	c.Memory(wasm.I64Load, machine.SummaryOffset)
+	c.Memory(wasm.I64Load, machine.LineOffset)
 	lines := c.tee(wasm.I64)
 	c.Op(wasm.I64Eqz)
 	c.If(wasm.None)
@@ -80,6 +80,10 @@ func (c emitter) leaveIfFlagged(place, size wasm.Local, fail wasm.Label) {
 	c.If(wasm.None)
 	advance(machine.LineSize, 0)
 	c.End()
+	c.Get(lines)
+	c.with64(wasm.I64And, int64(^machine.Mixed))
+	c.with64(wasm.I64Ne, 0)
+	c.leaveIf(fail)
 	c.Get(at)
 	c.Memory(wasm.I64Load, machine.ShadowOffset)
 	flags := c.spill(wasm.I64)
@@ -153,9 +157,36 @@ func (c emitter) makeUnset() {
 	c.markMixed()
 }
 
-// markMixed pops a local place, and gives up the summary of its line.
+// markMixed pops a local place, and makes Mixed the only flag of its line.
 func (c emitter) markMixed() {
 	c.with32(wasm.I32ShrU, machine.LineShift)
-	c.I32(machine.Mixed)
-	c.Memory(wasm.I32Store8, machine.SummaryOffset)
+	c.I32(int64(machine.Mixed))
+	c.Memory(wasm.I32Store8, machine.LineOffset)
+}
+
+// hasFlags pushes whether any of size bytes at a local place has one of flags.
+// More than 8 must be a multiple of 8, here and in clearFlags.
+func (c emitter) hasFlags(place wasm.Local, size, align int64, flags machine.Flags) {
+	c.Get(place)
+	if c.with32(wasm.I32ShrU, machine.LineShift); align >= size {
+		c.loadBits(1, machine.LineOffset)
+	} else { // it may reach into the next line
+		c.loadBits(2, machine.LineOffset)
+	}
+	for offset := max(size-8, 0); offset >= 0; offset -= 8 {
+		c.Get(place)
+		c.loadBits(min(size, 8), machine.ShadowOffset+offset)
+		c.Op(wasm.I64Or)
+	}
+	c.with64(wasm.I64And, int64(uint64(flags)*0x0101_0101_0101_0101))
+	c.with64(wasm.I64Ne, 0)
+}
+
+// clearFlags zeroes the flags of size bytes at a local place.
+func (c emitter) clearFlags(place wasm.Local, size int64) {
+	for offset := int64(0); offset < size; offset += 8 {
+		c.Get(place)
+		c.I64(0)
+		c.storeBits(min(size, 8), machine.ShadowOffset+offset)
+	}
 }

@@ -205,7 +205,7 @@ func (g *generator) check(c emitter, h helper) {
 			c.localPlace()
 			place := c.spill(wasm.I32)
 			if !h.touch {
-				c.hasFlags(place, h.size, h.traps)
+				c.hasFlags(place, h.size, h.align, h.traps)
 				c.leaveIf(slow)
 				if h.write {
 					c.clearFlags(place, h.size)

@@ -133,7 +133,7 @@ func (m *Machine) UsedMemory(visit func(from, to int64)) {
 			place := int64(c.Place(Pointer(from)))
 			visit(place, place+to-from)
 			visit(place+ShadowOffset, place+ShadowOffset+to-from)
-			visit(SummaryOffset+place>>LineShift, SummaryOffset+(place+to-from)>>LineShift+1)
+			visit(LineOffset+place>>LineShift, LineOffset+(place+to-from)>>LineShift+1)
 		}
 		switch hasRun := d.LowStack != 0; {
 		case c.IsMPE() && hasRun:

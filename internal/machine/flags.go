@@ -2,32 +2,33 @@ package machine
 
 import (
 	"bytes"
-	"encoding/binary"
 	"unsafe"
 )
 
-// Each line of local memory has a byte of summary, so that work on the flags of a
-// buffer need not visit them all. It is the flags that every byte of the line has,
-// or else Mixed. Generated code does not keep it up when a store clears flags, so
-// a line whose flags a store can clear counts as Mixed too.
+// Beside a byte of Flags for each of its bytes, each line of local memory has one
+// for all of them, so that a transfer need not visit the flags of its whole buffer.
+// A byte has the flags of both. Those of a line are lineFlags, and Mixed.
 const (
 	LineShift = 6
 	LineSize  = 1 << LineShift
-	Mixed     = 0xff
-	// SummaryOffset is added to a place that has been shifted by LineShift.
-	SummaryOffset = logs
+	// LineOffset leads from a place that has been shifted by LineShift to its line's flags.
+	LineOffset = logs
+	// Mixed is on a line whose bytes may have flags of their own. It is no trap.
+	Mixed     = Clean
+	lineFlags = Incoming | Outgoing
 )
 
 const everyByte = 0x0101_0101_0101_0101
 
-// Shadow returns the Flags of a valid range of the core's local memory, to be read.
+// Shadow returns the Flags of the bytes in a valid range of local memory, to be
+// read. Incoming and Outgoing may be missing.
 func (c *Core) Shadow(p Pointer, size int64) []byte {
 	return c.Memory[c.Place(p)+ShadowOffset:][:size:size]
 }
 
-// lines returns the summaries of the lines that a range of some bytes meets.
+// lines returns the flags of the lines that a range of some bytes meets.
 func (m *Machine) lines(place uint32, size int64) []byte {
-	return m.Memory[SummaryOffset+place>>LineShift : SummaryOffset+(place+uint32(size)+LineSize-1)>>LineShift]
+	return m.Memory[LineOffset+place>>LineShift : LineOffset+(place+uint32(size)+LineSize-1)>>LineShift]
 }
 
 // split returns the bytes of a range before its first whole line, and in whole lines.
@@ -41,112 +42,28 @@ func words(b []byte) (whole []uint64, rest []byte) {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8), b[len(b)&^7:]
 }
 
-// spread returns the flags that some byte has, and those that all have.
-func spread(flags []byte) (some, all Flags) {
+// isUniform reports whether a long run of flags is all the same, as most are.
+// Comparing and copying are many times faster than a loop in Go.
+func isUniform(flags []byte) bool {
+	return len(flags) >= 512 && bytes.Equal(flags[1:9], flags[:8]) && bytes.Equal(flags[8:72], flags[:64]) && bytes.Equal(flags[64:], flags[:len(flags)-64])
+}
+
+func union(flags []byte) Flags {
 	whole, rest := words(flags)
-	or, and := uint64(0), ^uint64(0)
+	var some uint64
 	for _, w := range whole {
-		or, and = or|w, and&w
+		some |= w
 	}
-	or, and = or|or>>32, and&(and>>32)
-	or, and = or|or>>16, and&(and>>16)
-	some, all = Flags(or|or>>8), Flags(and&(and>>8))
 	for _, b := range rest {
-		some, all = some|Flags(b), all&Flags(b)
+		some |= uint64(b)
 	}
-	return some, all
+	some |= some >> 32
+	some |= some >> 16
+	return Flags(some | some>>8)
 }
 
-// repeatBytes fills b with its first n bytes.
-func repeatBytes(b []byte, n int) {
-	for n < len(b) {
-		n += copy(b[n:], b[:n])
-	}
-}
-
-// inFlight holds runs of the flags that buffers are given most often.
-var inFlight = [...][]byte{Incoming: bytes.Repeat([]byte{byte(Incoming)}, 1024), Outgoing: bytes.Repeat([]byte{byte(Outgoing)}, 1024)}
-
-// fill sets every byte. Copying is many times faster than a loop in Go.
-func fill(b []byte, value Flags) {
-	switch {
-	case value == 0:
-		clear(b)
-	case value == Incoming || value == Outgoing:
-		for run := inFlight[value]; len(b) > 0; {
-			b = b[copy(b, run):]
-		}
-	default:
-		var word [8]byte
-		binary.LittleEndian.PutUint64(word[:], uint64(value)*everyByte)
-		repeatBytes(b, copy(b, word[:]))
-	}
-}
-
-func summaryOf(flags Flags) Flags {
-	if flags&StoreClears != 0 {
-		return Mixed
-	}
-	return flags
-}
-
-// survey is spread for whole lines. It brings their summaries up to date.
-func (m *Machine) survey(place uint32, size int64) (some, all Flags) {
-	lines := m.lines(place, size)
-	if some, all = spread(lines); some != Mixed {
-		return some, all
-	}
-	flags := m.Memory[place+ShadowOffset:][:size]
-	if some, all = spread(flags[:LineSize]); some != all || !bytes.Equal(flags[LineSize:], flags[:size-LineSize]) {
-		some, all = spread(flags)
-	}
-	if some == all {
-		fill(lines, summaryOf(some))
-	}
-	return some, all
-}
-
-// FlagsIn returns the union of the flags of a valid range of local memory.
-func (c *Core) FlagsIn(p Pointer, size int64) (some Flags) {
-	place, flags := c.Place(p), c.Shadow(p, size)
-	head, body := split(place, size)
-	if body == 0 {
-		some, _ = spread(flags)
-		return some
-	}
-	if some, _ = c.survey(place+uint32(head), body); body < size {
-		before, _ := spread(flags[:head])
-		after, _ := spread(flags[head+body:])
-		some |= before | after
-	}
-	return some
-}
-
-// ChangeFlags clears and then sets flags in a valid range of local memory.
-func (c *Core) ChangeFlags(p Pointer, size int64, drop, set Flags) {
-	place := c.Place(p)
-	head, body := split(place, size)
-	if body == 0 {
-		c.changeEach(place, size, drop, set)
-		return
-	}
-	c.changeEach(place, head, drop, set)
-	place += uint32(head)
-	c.changeEach(place+uint32(body), size-head-body, drop, set)
-	switch some, all := c.survey(place, body); {
-	case some&^drop|set != all&^drop|set:
-		c.changeEach(place, body, drop, set)
-	case some != all || some&^drop|set != some:
-		fill(c.Memory[place+ShadowOffset:][:body], some&^drop|set)
-		fill(c.lines(place, body), summaryOf(some&^drop|set))
-	}
-}
-
-func (m *Machine) changeEach(place uint32, size int64, drop, set Flags) {
-	if size == 0 {
-		return
-	}
-	whole, rest := words(m.editFlags(place, size))
+func change(flags []byte, drop, set Flags) {
+	whole, rest := words(flags)
 	keep, add := ^(uint64(drop) * everyByte), uint64(set)*everyByte
 	for i, w := range whole {
 		whole[i] = w&keep | add
@@ -156,13 +73,90 @@ func (m *Machine) changeEach(place uint32, size int64, drop, set Flags) {
 	}
 }
 
-// editFlags returns the flags at a place, which the caller may change.
-func (m *Machine) editFlags(place uint32, size int64) []byte {
-	lines := m.lines(place, size)
-	for i := range lines {
-		lines[i] = Mixed
+// repeatBytes fills b with its first n bytes.
+func repeatBytes(b []byte, n int) {
+	for n < len(b) {
+		n += copy(b[n:], b[:n])
 	}
-	return m.Memory[place+ShadowOffset:][:size]
+}
+
+// FlagsIn returns the union of the flags of a valid range of local memory.
+func (c *Core) FlagsIn(p Pointer, size int64) Flags {
+	if size == 0 {
+		return 0
+	}
+	place, own := c.Place(p), c.Shadow(p, size)
+	shared := union(c.lines(place, size))
+	if shared&Mixed == 0 {
+		return shared
+	}
+	head, body := split(place, size)
+	if shared &^= Mixed; body == 0 {
+		return shared | union(own)
+	}
+	return shared | union(own[:head]) | c.survey(place+uint32(head), body) | union(own[head+body:])
+}
+
+// survey returns the union of the bytes' own flags in some whole lines, which are
+// no longer Mixed if there are none.
+func (m *Machine) survey(place uint32, size int64) (some Flags) {
+	lines, own := m.lines(place, size), m.Memory[place+ShadowOffset:][:size]
+	if union(lines)&Mixed == 0 {
+		return 0
+	}
+	if isUniform(own) {
+		own = own[:1]
+	}
+	if some = union(own); some == 0 {
+		change(lines, Mixed, 0)
+	}
+	return some
+}
+
+// ChangeFlags clears and then sets flags in a valid range of local memory.
+func (c *Core) ChangeFlags(p Pointer, size int64, drop, set Flags) {
+	place := c.Place(p)
+	head, body := split(place, size)
+	if head > 0 {
+		c.changePart(place, head, drop, set)
+	}
+	if place += uint32(head); body > 0 {
+		c.changeLines(place, body, drop, set)
+	}
+	if tail := size - head - body; tail > 0 {
+		c.changePart(place+uint32(body), tail, drop, set)
+	}
+}
+
+// changePart is ChangeFlags for a part of one line.
+func (m *Machine) changePart(place uint32, size int64, drop, set Flags) {
+	line := &m.Memory[LineOffset+place>>LineShift]
+	if split := Flags(*line) & drop & lineFlags; split != 0 {
+		change(m.Memory[place&^(LineSize-1)+ShadowOffset:][:LineSize], 0, split)
+		*line &^= byte(split)
+	}
+	*line |= byte(Mixed)
+	change(m.Memory[place+ShadowOffset:][:size], drop, set)
+}
+
+// changeLines is ChangeFlags for whole lines.
+func (m *Machine) changeLines(place uint32, size int64, drop, set Flags) {
+	lines, own := m.lines(place, size), m.Memory[place+ShadowOffset:][:size]
+	ownSet, lineSet := set&^lineFlags, set&lineFlags
+	switch {
+	case ownSet == 0 && union(lines)&Mixed == 0:
+	case !isUniform(own):
+		change(own, drop, ownSet)
+		lineSet |= Mixed
+	case Flags(own[0])&^drop|ownSet == 0:
+		clear(own)
+		change(lines, Mixed, 0)
+	default:
+		change(own[:LineSize], drop, ownSet)
+		repeatBytes(own, LineSize)
+		lineSet |= Mixed
+	}
+	change(lines, drop&lineFlags, lineSet)
 }
 
 // CopyUnset marks the bytes at p whose source flags are Unset.
@@ -173,8 +167,8 @@ func (m *Machine) copyUnset(to uint32, flags []byte) {
 		m.LeakUnset()
 		return
 	}
-	target := m.editFlags(to, int64(len(flags)))
+	change(m.lines(to, int64(len(flags))), 0, Mixed)
 	for i, f := range flags {
-		target[i] |= f & byte(Unset)
+		m.Memory[to+ShadowOffset+uint32(i)] |= f & byte(Unset)
 	}
 }

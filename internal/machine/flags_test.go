@@ -1,16 +1,15 @@
 package machine
 
 import (
-	"bytes"
 	"math/rand/v2"
 	"testing"
 )
 
-func TestSummariesAgreeWithFlags(t *testing.T) {
+func TestLinesAndBytesHoldTheFlags(t *testing.T) {
 	const size = 2048
 	c := &Core{Machine: &Machine{Memory: make([]byte, localAreas+ShadowOffset+size)}, localBase: localAreas}
 	r := rand.New(rand.NewPCG(1, 2))
-	some := func() Flags { return []Flags{0, 0, Unset, Incoming, Outgoing, Reply, StoreClears, Mixed}[r.IntN(8)] }
+	some := func() Flags { return []Flags{0, 0, Unset, Incoming, Outgoing, Reply, StoreClears, 0xff}[r.IntN(8)] }
 	var want [size]byte
 	for step := range 20_000 {
 		grain := int64(1) << r.IntN(10)
@@ -33,12 +32,13 @@ func TestSummariesAgreeWithFlags(t *testing.T) {
 		for _, flags := range part {
 			union |= Flags(flags)
 		}
-		if got := c.FlagsIn(Pointer(from), n); got != union || !bytes.Equal(c.Shadow(0, size), want[:]) {
+		if got := c.FlagsIn(Pointer(from), n); got != union {
 			t.Fatalf("step %d: %d bytes at %d have the flags %#x, want %#x", step, n, from, got, union)
 		}
-		for line, summary := range c.lines(localAreas, size) {
-			if summary != Mixed && bytes.Count(want[line*LineSize:][:LineSize], []byte{summary}) != LineSize {
-				t.Fatalf("step %d: the summary of line %d is %#x", step, line, summary)
+		lines := c.lines(localAreas, size)
+		for i, own := range c.Shadow(0, size) {
+			if line := Flags(lines[i/LineSize]); Flags(own)|line&^Mixed != Flags(want[i]) || own != 0 && line&Mixed == 0 {
+				t.Fatalf("step %d: byte %d has %#x and its line %#x, want %#x", step, i, own, line, want[i])
 			}
 		}
 	}
