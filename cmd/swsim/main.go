@@ -52,7 +52,12 @@ func register(c command) {
 	slices.SortFunc(commands, func(a, b command) int { return strings.Compare(a.name, b.name) })
 }
 
+// ballast is never touched, and so takes no memory. The collector counts it, and
+// leaves alone the heap of a small program, of whose time it would take a fifth.
+var ballast []byte
+
 func main() {
+	ballast = make([]byte, 16<<20)
 	// A closed pipe then fails the write, rather than ending swsim without a word.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, cancel := context.WithCancel(context.Background())
