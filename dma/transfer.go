@@ -64,13 +64,15 @@ type engine struct {
 // A lane is the part of the engine that serves one CPE. While no other CPE has a
 // part in its transfers, it can be used beside the other lanes.
 type lane struct {
-	queue     []*End // oldest first
-	shared    int    // the ends in queue whose transfers have others
-	busyUntil int64
-	watch     watch
-	price     price
-	spare     []*Transfer
-	access    machine.Access // kept here so that checks allocate nothing
+	queue      []*End // oldest first
+	shared     int    // the ends in queue whose transfers have others
+	busyUntil  int64
+	watch      watch
+	forecasts  [16]forecast
+	prefetched uint32
+	price      price
+	spare      []*Transfer
+	access     machine.Access // kept here so that checks allocate nothing
 }
 
 var slot = machine.NewSlot[engine]()
@@ -157,6 +159,7 @@ func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64,
 	// One CPE moves the data of all that a transfer serves.
 	g.schedule(c, t, g.lanes[c.ID].price.of(c, t, max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(cpes))))
 	g.claimMemory(c, t)
+	g.lanes[c.ID].prefetch(c, t)
 	return t
 }
 

@@ -123,6 +123,8 @@ func (c *Core) Bits(i int) uint64 {
 // Int returns argument i as an integer. Of a pointer that is the address.
 func (c *Core) Int(i int) int64 {
 	switch c.ArgType(i) {
+	case ir.I32, ir.I64:
+		return c.arg(i)
 	case ir.Ptr:
 		return Pointer(c.arg(i)).Addr()
 	case ir.F32, ir.F64:

@@ -51,26 +51,35 @@ func isUniform(flags []byte) bool {
 func union(flags []byte) Flags {
 	whole, rest := words(flags)
 	var some uint64
+	for ; len(whole) >= 4; whole = whole[4:] {
+		some |= whole[0] | whole[1] | whole[2] | whole[3]
+	}
 	for _, w := range whole {
 		some |= w
 	}
 	for _, b := range rest {
 		some |= uint64(b)
 	}
-	some |= some >> 32
-	some |= some >> 16
-	return Flags(some | some>>8)
+	return fold(some)
 }
 
-func change(flags []byte, drop, set Flags) {
+func fold(eight uint64) Flags {
+	eight |= eight >> 32
+	eight |= eight >> 16
+	return Flags(eight | eight>>8)
+}
+
+// change returns the union of the old flags.
+func change(flags []byte, drop, set Flags) Flags {
 	whole, rest := words(flags)
-	keep, add := ^(uint64(drop) * everyByte), uint64(set)*everyByte
+	some, keep, add := uint64(0), ^(uint64(drop) * everyByte), uint64(set)*everyByte
 	for i, w := range whole {
-		whole[i] = w&keep | add
+		some, whole[i] = some|w, w&keep|add
 	}
 	for i, b := range rest {
-		rest[i] = b&byte(keep) | byte(add)
+		some, rest[i] = some|uint64(b), b&byte(keep)|byte(add)
 	}
+	return fold(some)
 }
 
 // repeatBytes fills b with its first n bytes.
@@ -81,36 +90,45 @@ func repeatBytes(b []byte, n int) {
 }
 
 // FlagsIn returns the union of the flags of a valid range of local memory.
-func (c *Core) FlagsIn(p Pointer, size int64) Flags {
-	if size == 0 {
-		return 0
+func (c *Core) FlagsIn(p Pointer, size int64) (some Flags) {
+	place := c.Place(p)
+	head, body := split(place, size)
+	if head > 0 {
+		some = c.flagsInPart(place, head)
 	}
-	place, own := c.Place(p), c.Shadow(p, size)
-	shared := union(c.lines(place, size))
+	if place += uint32(head); body > 0 {
+		some |= c.flagsInLines(place, body)
+	}
+	if tail := size - head - body; tail > 0 {
+		some |= c.flagsInPart(place+uint32(body), tail)
+	}
+	return some
+}
+
+func (m *Machine) flagsInPart(place uint32, size int64) Flags {
+	line := Flags(m.Memory[LineOffset+place>>LineShift])
+	if line&Mixed == 0 {
+		return line
+	}
+	return line&^Mixed | union(m.Memory[place+ShadowOffset:][:size])
+}
+
+// flagsInLines also takes Mixed off lines whose bytes have lost all their flags.
+func (m *Machine) flagsInLines(place uint32, size int64) Flags {
+	lines := m.lines(place, size)
+	shared := union(lines)
 	if shared&Mixed == 0 {
 		return shared
 	}
-	head, body := split(place, size)
-	if shared &^= Mixed; body == 0 {
-		return shared | union(own)
-	}
-	return shared | union(own[:head]) | c.survey(place+uint32(head), body) | union(own[head+body:])
-}
-
-// survey returns the union of the bytes' own flags in some whole lines, which are
-// no longer Mixed if there are none.
-func (m *Machine) survey(place uint32, size int64) (some Flags) {
-	lines, own := m.lines(place, size), m.Memory[place+ShadowOffset:][:size]
-	if union(lines)&Mixed == 0 {
-		return 0
-	}
+	own := m.Memory[place+ShadowOffset:][:size]
 	if isUniform(own) {
 		own = own[:1]
 	}
-	if some = union(own); some == 0 {
+	some := union(own)
+	if some == 0 {
 		change(lines, Mixed, 0)
 	}
-	return some
+	return shared&^Mixed | some
 }
 
 // ChangeFlags clears and then sets flags in a valid range of local memory.
@@ -141,22 +159,23 @@ func (m *Machine) changePart(place uint32, size int64, drop, set Flags) {
 
 // changeLines is ChangeFlags for whole lines.
 func (m *Machine) changeLines(place uint32, size int64, drop, set Flags) {
-	lines, own := m.lines(place, size), m.Memory[place+ShadowOffset:][:size]
-	ownSet, lineSet := set&^lineFlags, set&lineFlags
-	switch {
-	case ownSet == 0 && union(lines)&Mixed == 0:
+	lines, ownSet := m.lines(place, size), set&^lineFlags
+	if ownSet != 0 {
+		set |= Mixed
+	}
+	if change(lines, drop&lineFlags, set&(lineFlags|Mixed))&Mixed == 0 && ownSet == 0 {
+		return
+	}
+	switch own := m.Memory[place+ShadowOffset:][:size]; {
 	case !isUniform(own):
 		change(own, drop, ownSet)
-		lineSet |= Mixed
 	case Flags(own[0])&^drop|ownSet == 0:
 		clear(own)
 		change(lines, Mixed, 0)
 	default:
 		change(own[:LineSize], drop, ownSet)
 		repeatBytes(own, LineSize)
-		lineSet |= Mixed
 	}
-	change(lines, drop&lineFlags, lineSet)
 }
 
 // CopyUnset marks the bytes at p whose source flags are Unset.
