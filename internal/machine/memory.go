@@ -71,6 +71,13 @@ func (c *Core) isPlaced(b []byte, p Pointer) bool {
 // Room returns the bytes from p to the end of its object, or 0 if p is in none.
 // It reports nothing.
 func (c *Core) Room(p Pointer) int64 {
+	if id := p.object(); id-c.firstObject() < cpeObjects { // its entry spares making the Object
+		entry := entryOf(id)
+		if offset, size := int64(p)-c.get64(entry+ObjectStart), c.get64(entry+ObjectSize); offset >= 0 && offset < size {
+			return size - offset
+		}
+		return 0
+	}
 	if o := c.ObjectOf(p); o != nil && !o.Freed && o.Contains(p, 1) && !(c.IsMPE() && p.IsLocal()) {
 		return o.Size - o.Offset(p)
 	}
