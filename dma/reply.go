@@ -302,6 +302,9 @@ func inTheWay(c *machine.Core, a *machine.Access) bool {
 // returned ends what a kernel leaves in flight.
 func returned(c *machine.Core) {
 	g := engineFor(c)
+	if len(g.lanes[c.ID].queue) == 0 {
+		return
+	}
 	g.settle(c)
 	for _, e := range g.lanes[c.ID].queue {
 		if t := e.Transfer; len(t.Ends) == 1 && !t.faulted {

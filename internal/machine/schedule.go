@@ -95,17 +95,19 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 	if m.started == 0 {
 		m.phase++
 		m.mpeTracked = false
-		m.newPhase()
+		m.newPhase(cpes)
 		m.put32(mpe.Control+CorePhase, uint32(m.phase))
 	} else {
+		m.Race.Admit(cpes)
 		stamp = mpe.Thread.Release()
 	}
 	if m.Tracer != nil {
 		m.Tracer.Spawned(m, cpes, entry)
 	}
-	m.Spawned[m.Image.Funcs[entry].Name] = true
 	m.started, m.LastSpawned = m.started|cpes, entry
-	m.kernel().spawned()
+	if m.kernel().spawned(); m.kernel().runs == 1 {
+		m.Spawned[m.Image.Funcs[entry].Name] = true
+	}
 	for ; cpes != 0; cpes &= cpes - 1 {
 		c := m.Cores[bits.TrailingZeros64(cpes)]
 		c.Thread.Acquire(stamp)
@@ -114,11 +116,11 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 	}
 }
 
-func (m *Machine) newPhase() {
+func (m *Machine) newPhase(cpes uint64) {
 	if m.Race.Exhausted() {
 		m.forgetRaces()
 	}
-	m.Race.NewPhase()
+	m.Race.NewPhase(cpes)
 	clear(m.syncPoints)
 }
 
@@ -174,7 +176,7 @@ func (m *Machine) Meet(cpes uint64) {
 	everyone := cpes == m.started && mpe.State == Blocked && mpe.Wait.Joins && !m.mpeTracked && inFlight == 0
 	var point race.Clock
 	if everyone {
-		m.Race.NewPhase()
+		m.Race.NewPhase(cpes)
 	} else {
 		for rest := cpes; rest != 0; rest &= rest - 1 {
 			m.Cores[bits.TrailingZeros64(rest)].Thread.ReleaseInto(&point)
@@ -328,8 +330,8 @@ func (c *Core) finish() {
 		c.Exit(int(int32(c.arg(0))))
 	}
 	c.Exclusive()
-	for _, lib := range c.Libraries {
-		if lib.Returned != nil {
+	for i := range c.Libraries {
+		if lib := &c.Libraries[i]; lib.Returned != nil {
 			lib.Returned(c)
 		}
 	}

@@ -12,6 +12,7 @@ package race
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 )
 
@@ -53,27 +54,38 @@ type Detector struct {
 	Threads [Actors]Thread
 	floor   uint64 // records up to this time are dead
 	readers []readerSet
+	active  uint64 // the CPEs of this phase
 }
 
-// Init gives each thread its identity and starts the first phase.
+// Init gives each thread its identity and starts the first phase, with them all.
 func (d *Detector) Init() {
 	for i := range d.Threads {
 		d.Threads[i].actor = uint8(i)
 	}
-	d.NewPhase()
+	d.active = 1<<(Actors-1) - 1
+	d.NewPhase(d.active)
 }
 
-// NewPhase orders everything so far before everything to come.
-func (d *Detector) NewPhase() {
-	d.floor += uint64(len(d.readers))
+// NewPhase orders everything so far before everything to come. The MPE takes
+// part in it, and so does a set of CPEs.
+func (d *Detector) NewPhase(cpes uint64) {
+	mpe := &d.Threads[Actors-1]
+	d.floor = max(d.floor+uint64(len(d.readers)), mpe.Now())
 	d.readers = d.readers[:0]
-	for i := range d.Threads {
-		d.floor = max(d.floor, d.Threads[i].clock[i])
+	for rest := d.active; rest != 0; rest &= rest - 1 {
+		d.floor = max(d.floor, d.Threads[bits.TrailingZeros64(rest)].Now())
 	}
-	for i := range d.Threads {
-		t := &d.Threads[i]
-		t.clock[i], t.inLoop = d.floor+1, false
+	d.active, mpe.clock[mpe.actor], mpe.inLoop = 0, d.floor+1, false
+	d.Admit(cpes)
+}
+
+// Admit lets more CPEs take part in the current phase.
+func (d *Detector) Admit(cpes uint64) {
+	for rest := cpes &^ d.active; rest != 0; rest &= rest - 1 {
+		t := &d.Threads[bits.TrailingZeros64(rest)]
+		t.clock[t.actor], t.inLoop = d.floor+1, false
 	}
+	d.active |= cpes
 }
 
 // Phase identifies the current phase, and is never 0.

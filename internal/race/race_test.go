@@ -33,7 +33,7 @@ func TestFirstRaceAgreesWithOracle(t *testing.T) {
 			a, b := r.IntN(actors), r.IntN(actors)
 			switch choice := r.IntN(20); {
 			case choice == 0:
-				d.NewPhase()
+				d.NewPhase(1<<64 - 1)
 				for i := range past {
 					past[i] = 1<<len(events) - 1
 				}
