@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -52,17 +53,17 @@ func register(c command) {
 	slices.SortFunc(commands, func(a, b command) int { return strings.Compare(a.name, b.name) })
 }
 
-// ballast is never touched, and so takes no memory. The collector counts it, and
-// leaves alone the heap of a small program, of whose time it would take a fifth.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 16<<20)
+	// The ballast is never touched, and so takes no memory. The collector counts it, and
+	// leaves alone the heap of a small program, of whose time it would take a fifth.
+	ballast := make([]byte, 16<<20)
 	// A closed pipe then fails the write, rather than ending swsim without a word.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, cancel := context.WithCancel(context.Background())
 	e := &env{ctx, os.Stdin, &stream{file: os.Stdout, onFailure: cancel}, &stream{file: os.Stderr, onFailure: cancel}}
-	os.Exit(e.main(os.Args[1:]))
+	status := e.main(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func (e *env) main(args []string) (status int) {

@@ -50,9 +50,7 @@ func (g *generator) mathFunction(call shortcut.Call) uint32 {
 	}
 	params := []wasm.Type{wasm.F64, wasm.F64}
 	c := wasm.NewCode(params...)
-	if !g.Profile { // its counters may reach the tables
-		m.shortcuts.Write(c, call)
-	}
+	m.shortcuts.Write(c, call)
 	c.I32(int64(len(m.names)))
 	c.Get(0, 1)
 	c.Call(g.hostMath)

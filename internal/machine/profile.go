@@ -9,7 +9,7 @@ const (
 	// PeakLDM holds the most LDM that a CPE has used on entering a function.
 	PeakLDM     = 0x20_0000
 	counters    = PeakLDM + 8
-	MaxCounters = (ObjectTable - counters) / 8
+	MaxCounters = (MathTables - counters) / 8
 	// GlobalCycles is the time that a CPE takes to load or store in main memory.
 	GlobalCycles = 278
 	// LaunchCycles is the measured time of starting and joining 64 CPEs.
