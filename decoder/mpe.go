@@ -66,7 +66,7 @@ func (e *Event) explainSignal(signal int) {
 		e.Kind = FPException
 		e.cause("A subnormal number, often one that the CPEs computed: the MPE traps on these by default.")
 		e.cause("A division by zero, an overflow, or arithmetic on uninitialised data, which can come and go with the optimisation level.")
-		e.step("Rebuild with -OPT:IEEE_arith=1 or 2, which cures the first. If the signal stays, try -O2 and look for unset arrays with swsim run.")
+		e.step("Rebuild with -OPT:IEEE_arith=1 or 2, which cures the first; swsim run --subnormals finds its line. If the signal stays, try -O2 and look for unset arrays with swsim run.")
 	case sigIll:
 		e.Kind = IllegalInstruction
 		e.cause("The MPE ran CPE code, as when only -lm_slave is linked and not -lm, or it jumped through a damaged pointer.")

@@ -62,11 +62,14 @@ var instructions = [...]byType{
 
 // expr pushes the value of e.
 func (f *function) expr(e ir.Expr) {
-	if f.onCPE && isArithmetic(e) {
+	switch {
+	case f.onCPE && isArithmetic(e):
 		f.checkedFloat(e)
-		return
+	case f.Subnormals && isArithmetic(e):
+		f.operation(e, f.normalOperand)
+	default:
+		f.operation(e, f.expr)
 	}
-	f.operation(e, f.expr)
 }
 
 // operation pushes e, with operand pushing the operands of arithmetic.

@@ -72,6 +72,24 @@ func (f *function) checkedFloat(root ir.Expr) {
 	})
 }
 
+// normalOperand pushes an operand of the MPE's, and tells the host if it is subnormal.
+func (f *function) normalOperand(e ir.Expr) {
+	x, least := f.settled(e), 0x1p-1022
+	if e.Type() == ir.F32 {
+		least = 0x1p-126
+	}
+	compare := func(op ir.Op, bound float64) {
+		f.expr(&ir.Unary{Op: ir.Abs, X: x})
+		f.expr(&ir.Const{Scalar: e.Type(), Bits: math.Float64bits(bound)})
+		f.Op(instructions[op].of(e.Type()))
+	}
+	compare(ir.Gt, 0)
+	compare(ir.Lt, least)
+	f.Op(wasm.I32And)
+	f.rarely(func() { f.callHost(machine.Site{Kind: machine.SiteSubnormal}, x) })
+	f.expr(x)
+}
+
 func exceptionOf(e ir.Expr) string {
 	switch e := e.(type) {
 	case *ir.Math:

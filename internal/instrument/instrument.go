@@ -29,6 +29,8 @@ type Options struct {
 	Lean bool
 	// NoInline keeps every call, and every short loop.
 	NoInline bool
+	// Subnormals tests each operand of the MPE's arithmetic, so its loops get no vectors.
+	Subnormals bool
 	// Debug adds stop points. It needs NoInline.
 	Debug bool
 	// Profile counts the time of CPE code by the line.
@@ -89,7 +91,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	if p.IsProfiled() {
 		p.Direct = map[*ir.Ref]bool{}
 		p.Body = (&timer{Func: p}).addTallies(p.Body)
-	} else if !options.NoHoist {
+	} else if !options.NoHoist && !(options.Subnormals && f.Side == ir.MPE) {
 		if !options.Debug { // the debugger may read any variable
 			p.mentions = countMentions(p.Body)
 		}

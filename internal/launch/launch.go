@@ -38,7 +38,7 @@ type Options struct {
 	build.Options
 	Ranks, CPEs               int
 	Seed                      uint64
-	StackInMain               bool
+	StackInMain, Subnormals   bool
 	HostStackMB, SharedSizeMB int64
 	Writable                  []string // besides Dir
 	Timeout                   time.Duration
@@ -66,6 +66,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Writable, "allow-write", nil, "let the program write under `DIR` as well as the working folder")
 	flags.IntVar(&o.CPEs, "cgsp", machine.CPEs, "use `N` CPEs of each core group")
 	flags.BoolVar(&o.StackInMain, "stack-in-main", false, "keep CPE stacks out of LDM, as bsub does without -b")
+	flags.BoolVar(&o.Subnormals, "subnormals", false, "report subnormal operands on the MPE, which give signal 8 there")
 	flags.Int64Var(&o.HostStackMB, "host-stack", 0, "limit the MPE's stack to `MB`")
 	flags.Int64Var(&o.SharedSizeMB, "share-size", 0, "limit static data and heap to `MB`")
 }
@@ -103,7 +104,7 @@ func (o *Options) Config(name string) (sim.Config, error) {
 		Chip: o.Chip(), Args: append([]string{name}, o.Args...),
 		Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
 		Files: machine.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
-		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain,
+		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain, Subnormals: o.Subnormals,
 		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile, Order: o.Order,
 	}, nil
 }

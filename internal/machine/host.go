@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"swsim/internal/diag"
-	"swsim/ldm"
 )
 
 // Host serves one call from generated code. It returns true if the core must
@@ -45,6 +44,8 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case SiteNaN:
 		c.UseUnset(c.FloatOrigin(math.Float64frombits(uint64(c.arg(0)))), site.What)
 		c.UseUnset(c.FloatOrigin(math.Float64frombits(uint64(c.arg(1)))), site.What)
+	case SiteSubnormal:
+		c.reportSubnormal(math.Float64frombits(uint64(c.arg(0))))
 	case SiteDivide:
 		c.Trap(diag.Finding{Code: diag.FPException, Message: fmt.Sprintf("%s divides an integer by zero", c.who(c.ID, c.iteration)),
 			Fix: "test the divisor first"}, Fault{Kind: DivideFault})
@@ -122,18 +123,6 @@ func (c *Core) call() {
 	}
 }
 
-func (c *Core) reportFloat(site *Site) {
-	if c.strayed != nil {
-		return // the zero that stands in for a bad load is the likely cause
-	}
-	c.once(repeat{site: site.ID}, c.blame(), func() {
-		c.Report(diag.Finding{Code: diag.FPException, Severity: diag.Warning, Pos: site.Pos, Routine: site.Func.Display,
-			Message: fmt.Sprintf("%s in %s", site.What, c.who(c.ID, c.iteration)),
-			Details: []string{"every operand is finite, and the result is not; this stops the job if that exception is enabled, which is not known"},
-			Fix:     "guard the operation, or check the values that reach it"})
-	})
-}
-
 func isLocalPlace(place uint32) bool { return place >= localAreas && place < stackBottom }
 
 // copyPlaced moves bytes between two checked places, with their Unset flags.
@@ -160,65 +149,6 @@ func (c *Core) storeUnset(place uint32, size int64, origin OriginID) {
 	default:
 		c.LeakUnset()
 	}
-}
-
-func (c *Core) overflowStack(wanted int64, private bool) {
-	name := c.Site.Func.Display
-	if c.IsMPE() || private || c.StackInMain || wanted <= c.StackPointer()-c.Pad.HeapEnd() {
-		code, limit := diag.Limit, int64(PrivateEnd-PrivateStart)
-		if c.IsMPE() {
-			limit = c.hostStack()
-			if c.HostStack > 0 {
-				code = diag.Runtime
-			}
-		}
-		c.Trap(diag.Finding{Code: code,
-			Message: fmt.Sprintf("the stack of %s is full when %s needs %d bytes more: the limit is %d MB", c, name, wanted, limit>>20),
-			Fix:     "end the recursion, or allocate large arrays on the heap"}, Fault{Kind: Segfault})
-	}
-	stack := c.Pad.Size - c.StackPointer() + wanted
-	total := c.Pad.HeapEnd() + stack
-	f := diag.Finding{Code: diag.LDMOverflow,
-		Message: fmt.Sprintf("the stack of %s runs into its other data in %s: %d bytes are needed, and LDM has %d", c, name, total, c.Pad.Size),
-		Details: []string{fmt.Sprintf("statics %d bytes, heap %d, stack %d", c.Pad.StaticEnd, c.Pad.HeapEnd()-ldm.RoundUp(c.Pad.StaticEnd, ldm.Granule), stack)},
-		Fix:     fmt.Sprintf("use %d bytes less; the hardware does not notice this overflow, and overwrites the data", total-c.Pad.Size)}
-	share := func(name string, size int64) {
-		if size >= total/50 {
-			f.Details = append(f.Details, fmt.Sprintf("%s: %d bytes", name, size))
-		}
-	}
-	for _, v := range c.Site.Func.Vars {
-		if size, ok := v.ConstSize(); ok && c.Site.Size != 0 && v.Addr == nil && v.Global == nil && v.Space == 0 {
-			share(v.Name, size)
-		}
-	}
-	for o := range c.Objects() {
-		if o.Start.IsLDM() {
-			share(o.String(), o.Size)
-		}
-	}
-	c.Trap(f, Fault{Kind: Halted})
-}
-
-func (c *Core) callIndirect(p Pointer) {
-	f := diag.Finding{Code: diag.Runtime, Message: fmt.Sprintf("%s calls %#x, which is not a function", c, p.Addr())}
-	if i, ok := c.Image.FuncAt(p); ok {
-		if name := c.Image.Funcs[i].Name; c.Image.Runtime[name] {
-			c.beginCall(Lookup(c.Libraries, name))
-			return
-		}
-		f.Message = fmt.Sprintf("%s calls %s, which is compiled for the other kind of core", c, c.Image.Funcs[i].Display)
-		f.Fix = "neither side can run the other's code: compile the function for this side too"
-	}
-	c.Trap(f, Fault{Kind: IllegalInstruction, Address: p.Addr()})
-}
-
-// RecursionTooDeep ends the job because the host's stack for c has run out.
-func (c *Core) RecursionTooDeep() {
-	c.guarded(func() {
-		c.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("the calls of %s nest more than a million deep", c),
-			Fix: "look for recursion that does not end"}, Fault{Kind: Segfault})
-	})
 }
 
 // Abandon ends the job without a finding. No other core may be running.

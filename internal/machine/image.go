@@ -72,6 +72,8 @@ const (
 	SiteNaN
 	// SiteFloat reports the exception in CoreFault.
 	SiteFloat
+	// SiteSubnormal is arithmetic of the MPE on a subnormal number: that F64.
+	SiteSubnormal
 	// SiteDivide divides an integer by zero.
 	SiteDivide
 	// SiteZeroStep starts a DO loop whose step is zero.
