@@ -267,41 +267,6 @@ func (f *function) forLoop(s *ir.For) {
 	f.End()
 }
 
-func (f *function) copyBlock(s *ir.Copy) {
-	f.withSize(s.Size, func(size ir.Expr) {
-		f.place(access{ref: s.Src, block: size})
-		from := &local{f.spill(wasm.I32), ir.I32}
-		f.place(access{ref: s.Dst, block: size, write: true})
-		f.callHost(machine.Site{Kind: machine.SiteCopy}, &local{f.spill(wasm.I32), ir.I32}, from, size)
-	})
-}
-
-func (f *function) fillBlock(s *ir.Fill) {
-	f.withSize(s.Size, func(size ir.Expr) {
-		f.place(access{ref: s.Dst, block: size, write: true})
-		to := f.tee(wasm.I32)
-		f.Get(core)
-		f.with32(wasm.I32Add, machine.CoreSink)
-		f.Op(wasm.I32Ne)
-		f.If(wasm.None)
-		f.Get(to)
-		f.passOn(s.Byte)
-		f.expr(ir.Conv(ir.I32, size))
-		f.Fill()
-		f.End()
-	})
-}
-
-// withSize generates body for a size that is positive, and nothing for any other.
-func (f *function) withSize(e ir.Expr, body func(size ir.Expr)) {
-	f.deciding("the size of a copy", e)
-	size := f.tee(wasm.I64)
-	f.with64(wasm.I64GtS, 0)
-	f.If(wasm.None)
-	body(&local{size, ir.I64})
-	f.End()
-}
-
 func (f *function) checkRanges(s *instrument.CheckRanges) {
 	site, args := machine.Site{Kind: machine.SiteRanges}, []ir.Expr{ir.Int64(0)}
 	places := map[int]*ir.Var{}

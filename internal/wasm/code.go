@@ -128,6 +128,12 @@ func (c *Code) Shuffle(bytes [16]byte) {
 // Fill emits memory.fill.
 func (c *Code) Fill() { c.withIndex(0xfc0b, 0) }
 
+// Copy pops a target, a source and a size, and moves those bytes, which may overlap.
+func (c *Code) Copy() {
+	c.withIndex(0xfc0a, 0)
+	c.bytes = append(c.bytes, 0)
+}
+
 func (c *Code) open(op byte, result Type) Label {
 	c.bytes = append(c.bytes, op, byte(result))
 	c.depth++
