@@ -102,10 +102,13 @@ func (e *elider) isHarmless(piece *Piece) bool {
 	for _, d := range piece.Dims {
 		e.requireCovered(d)
 	}
+	uses, _ := e.usesOf(piece.Item.Var, *ir.Blocks(piece.Site)[0])
+	if slices.ContainsFunc(uses, e.mayBeStale) {
+		return false
+	}
 	if piece.SizeOnly || piece.Assigned == nil && piece.Fetches {
 		return true
 	}
-	uses, _ := e.usesOf(piece.Item.Var, *ir.Blocks(piece.Site)[0])
 	return piece.Stores && !piece.Escapes && e.writesBackApart(piece) && (piece.Fetches || e.isAssignedFirst(piece, uses))
 }
 

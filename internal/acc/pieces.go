@@ -81,15 +81,18 @@ func isPart(item ir.Item) bool {
 // A piecePlanner finds the pieces of a region's copy clauses.
 type piecePlanner struct {
 	*Region
-	table   poly.Table
-	parent  map[ir.Stmt]*ir.For
-	values  map[*ir.Var]ir.Expr // of private scalars that one statement assigns
-	claimed map[*access]bool    // by a piece further out
-	sites   map[siteKey]*site
+	table     poly.Table
+	parent    map[ir.Stmt]*ir.For
+	values    map[*ir.Var]ir.Expr    // of private scalars that one statement assigns
+	stale     map[*ir.Var]bool       // see isStale
+	bodyFlows map[*ir.For]*flowGraph // of the body of each loop, or for nil of the region
+	claimed   map[*access]bool       // by a piece further out
+	sites     map[siteKey]*site
 }
 
 func (r *Region) planPieces() {
-	p := &piecePlanner{Region: r, parent: map[ir.Stmt]*ir.For{}, values: map[*ir.Var]ir.Expr{}, claimed: map[*access]bool{}, sites: map[siteKey]*site{}}
+	p := &piecePlanner{Region: r, parent: map[ir.Stmt]*ir.For{}, values: map[*ir.Var]ir.Expr{}, claimed: map[*access]bool{}, sites: map[siteKey]*site{},
+		stale: map[*ir.Var]bool{}, bodyFlows: map[*ir.For]*flowGraph{}}
 	p.survey(r.body(), nil)
 	for _, d := range r.directives() {
 		for _, item := range itemsOf(d, directive.TileMask) {

@@ -118,7 +118,7 @@ const maxScale = 1 << 30
 // It returns nil if there is no such proof.
 func (p *piecePlanner) separatingDims(uses []*access) (dims []int) {
 	loop := p.onlyLoop()
-	if loop == nil || len(uses) == 0 || slices.ContainsFunc(uses, func(a *access) bool { return p.iterationOf[a] != loop || a.roams }) {
+	if loop == nil || len(uses) == 0 || slices.ContainsFunc(uses, func(a *access) bool { return p.iterationOf[a] != loop || a.roams || p.mayBeStale(a) }) {
 		return nil
 	}
 	at, first := p.siteOf(loop.Nest[0], false), uses[0].ref
