@@ -17,7 +17,6 @@ type classifier struct {
 	iterations map[*Loop]*flowGraph     // of one iteration of each spread loop
 	statics    map[*ir.Global][]*access // of the region and its callees
 	inCallee   map[*access]bool
-	later      map[*Variable]bool        // see isReadAfter
 	exposures  map[exposureKey][]*access // see exposed
 	// indirect is set if the region may store through a pointer of unknown origin.
 	indirect bool
@@ -32,7 +31,7 @@ type exposureKey struct {
 func (r *Region) classify() {
 	c := &classifier{Region: r, flow: r.flowOf(r.body()), iterations: map[*Loop]*flowGraph{},
 		statics: map[*ir.Global][]*access{}, inCallee: map[*access]bool{},
-		later: map[*Variable]bool{}, exposures: map[exposureKey][]*access{}}
+		exposures: map[exposureKey][]*access{}}
 	c.survey()
 	c.applyClauses()
 	for _, v := range r.Variables {
@@ -386,20 +385,11 @@ func (c *classifier) carried(v *Variable, exposed []*access) []ir.Stmt {
 
 // isReadAfter reports whether the host may read the value that v has after the region.
 func (c *classifier) isReadAfter(v *Variable) bool {
-	found, known := c.later[v]
-	if known || len(v.uses) == c.hostFacts.useCount[v.Var] && !v.is(isVague) && len(c.exposed(c.flow, v, false)) == 0 {
-		return found
-	}
-	flow := c.hostFacts.flow
-	c.later[v] = slices.ContainsFunc(writtenOffsets(v), func(offset int64) bool {
-		for a := range flow.exposed(flow.after[c.Directive], refsTo(v.Var), offset, false) {
-			if a != nil {
-				return true
-			}
-		}
+	if len(v.uses) == c.hostFacts.useCount[v.Var] && !v.is(isVague) && len(c.exposed(c.flow, v, false)) == 0 {
 		return false
-	})
-	return c.later[v]
+	}
+	after := c.hostFacts.flow.after[c.Directive]
+	return slices.ContainsFunc(writtenOffsets(v), func(offset int64) bool { return c.hostFacts.liveness.isLive(varByte{v.Var, offset}, after) })
 }
 
 // mayBeReadElsewhere reports whether another function, or another call of this

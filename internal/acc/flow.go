@@ -89,6 +89,7 @@ type flowNode struct {
 // list, and returns, go to its exit.
 type flowGraph struct {
 	entry, exit *flowNode
+	nodes       []*flowNode
 	after       map[ir.Stmt]*flowNode // where each directive continues
 	labels      map[*ir.Label]*flowNode
 	searches    int
@@ -150,7 +151,7 @@ func (g *flowGraph) stmt(s ir.Stmt, next *flowNode) *flowNode {
 	case *ir.For:
 		again := &flowNode{}
 		again.next = []*flowNode{g.block(s.Body, again), next}
-		n.next = again.next
+		n.next, g.nodes = again.next, append(g.nodes, again)
 		if trips, isConst := ir.IntValue(ir.Trips(s.Lo, s.Hi, s.Step)); isConst && trips > 0 {
 			n.next = again.next[:1]
 		}
@@ -175,6 +176,7 @@ func (g *flowGraph) stmt(s ir.Stmt, next *flowNode) *flowNode {
 		}
 		n.branches = len(n.next) > 1
 	}
+	g.nodes = append(g.nodes, n)
 	return n
 }
 

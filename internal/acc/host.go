@@ -17,6 +17,7 @@ type host struct {
 
 	analysis    *depend.Analysis // see dependences
 	flow        *flowGraph
+	liveness    *liveness // in flow
 	useCount    map[*ir.Var]int
 	pointedAt   map[*ir.Var]bool
 	holdsOthers map[*ir.Var]bool // storage that Based variables lie in
@@ -55,6 +56,7 @@ func (h *host) plan() []*Region {
 
 func (h *host) survey() {
 	h.flow, h.pointedAt = h.flowOf(h.fn.Body), addressesKept(h.fn)
+	h.liveness = livenessOf(h.flow)
 	h.useCount, h.holdsOthers = mentions(h.fn.Body), map[*ir.Var]bool{}
 	h.regions, h.regionOf = map[*ir.Directive]*Region{}, map[ir.Stmt]*Region{}
 	for _, v := range h.fn.Vars {

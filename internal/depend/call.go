@@ -2,7 +2,6 @@ package depend
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -54,7 +53,7 @@ func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly)
 	facts := w.facts
 	w.enter(callee)
 	for i, param := range callee.Params {
-		w.bindings[w.nodeOf(param)] = binding{value: args[i], assigned: w.depth}
+		w.bindings.set(w.nodeOf(param), binding{value: args[i], assigned: w.depth})
 	}
 	for _, s := range callee.Results {
 		w.frame.results = append(w.frame.results, w.newNode(&Node{Type: ir.TypeOf(s)}))
@@ -68,12 +67,12 @@ func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly)
 		return nil
 	}
 	for _, n := range frame.results {
-		if b, bound := w.bindings[n]; bound {
+		if b, bound := w.bindings.lookup(n); bound {
 			results = append(results, b.value)
 		}
-		delete(w.bindings, n)
+		w.bindings.remove(n)
 	}
-	maps.DeleteFunc(w.bindings, func(n *Node, _ binding) bool { return n.Var != nil && frame.locals[n.Var] == n.Root() })
+	w.bindings.removeIf(func(n *Node) bool { return n.Var != nil && frame.locals[n.Var] == n.Root() })
 	w.facts = facts
 	return results
 }

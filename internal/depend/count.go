@@ -23,7 +23,7 @@ func (w *walker) rehearse(body []ir.Stmt) []*Node {
 // forget makes the values of nodes unknown.
 func (w *walker) forget(nodes []*Node, by *Loop) {
 	for _, n := range nodes {
-		b := w.bindings[n]
+		b := w.bindings.get(n)
 		b.value = w.anything(n.data)
 		if by != nil {
 			b.leftBy = union(b.leftBy, []*Loop{by})
@@ -72,8 +72,8 @@ func (w *walker) count(f *ir.For) {
 	w.forget(changed, loop)
 	if n, isConst := loop.Reach.Value(); isConst && n >= 0 && loop.Stride != 0 && end != nil {
 		for _, n := range changed {
-			if b := w.bindings[n]; end.bindings[n].assigned > w.depth {
-				w.bindings[n] = binding{b.value, w.depth, b.leftBy}
+			if b := w.bindings.get(n); end.bindings.get(n).assigned > w.depth {
+				w.bindings.set(n, binding{b.value, w.depth, b.leftBy})
 			}
 		}
 	}
@@ -86,15 +86,15 @@ func (w *walker) count(f *ir.For) {
 // leave turns the states that jump out of a loop into states of the code around it.
 func (w *walker) leave(loop *Loop, states []*state, changed []*Node) {
 	for _, s := range states {
-		if s.bindings[loop.index].assigned < loop.depth {
+		if s.bindings.get(loop.index).assigned < loop.depth {
 			continue
 		}
 		loop.leaves = true
 		*s = *w.with(w.anything(true))
 		for _, n := range changed {
-			b := s.bindings[n]
+			b := s.bindings.get(n)
 			b.value = w.anything(true)
-			s.bindings[n] = b
+			s.bindings.set(n, b)
 		}
 	}
 }

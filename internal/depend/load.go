@@ -11,12 +11,12 @@ import (
 // whether they have changed at all.
 func (w *walker) versionOf(n *Node, s *state) (version []poly.Poly, changed bool) {
 	if root := n.Root(); root.exposed || root.aliased {
-		if b, bound := s.bindings[w.world]; bound {
+		if b, bound := s.bindings.lookup(w.world); bound {
 			version = append(version, b.value)
 		}
 	}
 	for ; n != nil; n = n.Parent {
-		if b, bound := s.bindings[n]; bound {
+		if b, bound := s.bindings.lookup(n); bound {
 			version = append(version, b.value)
 		}
 	}
@@ -66,7 +66,7 @@ func (w *walker) load(r *ir.Ref) poly.Poly {
 	w.record(r, p, limits, false)
 	n := p.node
 	understood := n.isInteger() && !r.Scalar.IsFloat() && !p.partial && !n.Root().overlaid && !r.Volatile
-	if b, bound := w.bindings[n]; bound && p.isScalar() && !n.versioned && (understood || r.Scalar.IsFloat()) {
+	if b, bound := w.bindings.lookup(n); bound && p.isScalar() && !n.versioned && (understood || r.Scalar.IsFloat()) {
 		return b.value
 	}
 	operands, changed := w.versionOf(n, w.state)

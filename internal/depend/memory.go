@@ -97,7 +97,7 @@ func (w *walker) bindArguments(f *ir.Func) {
 			if dims := arg.Held.Dims; len(dims) > 0 && dims[len(dims)-1].Extent == nil {
 				p = w.sized(n)
 			}
-			w.bindings[pointer] = binding{value: w.pointerTo(p)}
+			w.bindings.set(pointer, binding{value: w.pointerTo(p)})
 		}
 		n.IsInput, w.Roots = true, append(w.Roots, n)
 	}

@@ -1,8 +1,6 @@
 package depend
 
 import (
-	"maps"
-
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -11,7 +9,7 @@ func (w *walker) record(r *ir.Ref, p place, limits []limit, write bool) {
 	if w.rehearsing() || w.quiet {
 		return
 	}
-	b := w.bindings[p.node]
+	b := w.bindings.get(p.node)
 	p.node.accumulates = p.node.accumulates || w.reduction[r] != ""
 	if len(limits) == 0 && !write && b.assigned >= w.depth && len(b.leftBy) == 0 && !p.node.accumulates && p.node.Parent == nil && !p.node.IsInput && p.isScalar() {
 		return // most reads are of indices and temporaries that the iteration has set
@@ -68,7 +66,7 @@ func (w *walker) change(p place, value poly.Poly, isWhole bool) {
 	b := binding{value: value, assigned: w.depth}
 	if !p.isScalar() {
 		n.versioned = true
-		b = binding{value: w.anything(true), leftBy: w.bindings[n].leftBy}
+		b = binding{value: w.anything(true), leftBy: w.bindings.get(n).leftBy}
 	} else if !isWhole {
 		b.value = w.anything(true)
 	}
@@ -80,11 +78,11 @@ func (w *walker) change(p place, value poly.Poly, isWhole bool) {
 
 func (w *walker) bind(n *Node, b binding) {
 	if n == w.world {
-		maps.DeleteFunc(w.bindings, func(other *Node, _ binding) bool { root := other.Root(); return root.exposed || root.aliased })
+		w.bindings.removeIf(func(other *Node) bool { root := other.Root(); return root.exposed || root.aliased })
 	} else if len(n.Parts) > 0 {
-		maps.DeleteFunc(w.bindings, func(other *Node, _ binding) bool { return other.within(n) })
+		w.bindings.removeIf(func(other *Node) bool { return other.within(n) })
 	}
-	if w.bindings[n] = b; w.rehearsing() && !w.written[n] {
+	if w.bindings.set(n, b); w.rehearsing() && !w.written[n] {
 		w.written[n], w.order = true, append(w.order, n)
 	}
 }

@@ -27,7 +27,7 @@ type binding struct {
 
 // A state is what holds at one point of the code. nil is a point that is not reached.
 type state struct {
-	bindings map[*Node]binding
+	bindings *bindings
 	facts    []poly.Poly
 }
 
@@ -35,7 +35,7 @@ func (s *state) with(facts ...poly.Poly) *state {
 	if s == nil {
 		return nil
 	}
-	return &state{maps.Clone(s.bindings), slices.Concat(s.facts, facts)}
+	return &state{s.bindings.clone(), slices.Concat(s.facts, facts)}
 }
 
 // A frame is one call.
@@ -79,7 +79,7 @@ type walker struct {
 func Analyze(f *ir.Func, opts Options) *Analysis {
 	a := &Analysis{language: f.Language, loops: map[*ir.For]*Loop{}, reached: map[ir.Stmt][]poly.Poly{},
 		spans: map[*ir.Directive]span{}, bounds: map[boundsKey][]*Hazard{}, shapes: map[source.Pos][]poly.Poly{}}
-	w := &walker{Analysis: a, Options: opts, state: &state{bindings: map[*Node]binding{}}, statics: map[staticKey]*Node{},
+	w := &walker{Analysis: a, Options: opts, state: &state{bindings: newBindings()}, statics: map[staticKey]*Node{},
 		memo: map[memoKey]poly.Poly{}, read: map[memoKey]bool{}, world: &Node{Type: ir.TypeOf(ir.Void)}, lost: &Node{Type: ir.TypeOf(ir.Void), aliased: true}, reduction: map[*ir.Ref]string{}}
 	w.enter(f)
 	w.bindArguments(f)
@@ -228,7 +228,7 @@ func (w *walker) statement(s ir.Stmt) {
 	case *ir.Return:
 		for i, e := range s.Values {
 			if value := w.value(e); i < len(w.frame.results) {
-				w.bindings[w.frame.results[i]] = binding{value: value}
+				w.bindings.set(w.frame.results[i], binding{value: value})
 			}
 		}
 		w.frame.returns, w.state = append(w.frame.returns, w.state), nil
@@ -236,7 +236,7 @@ func (w *walker) statement(s ir.Stmt) {
 		w.directive(s)
 	case *ir.Invalid:
 		w.noteGap(s.Reason)
-		named := slices.DeleteFunc(slices.Collect(maps.Keys(w.bindings)), func(n *Node) bool { return n.Name == "" })
+		named := slices.DeleteFunc(slices.Collect(maps.Keys(maps.Collect(w.bindings.all()))), func(n *Node) bool { return n.Name == "" })
 		slices.SortFunc(named, func(x, y *Node) int { return x.serial - y.serial })
 		w.forget(named, nil)
 		w.clobberWorld()
@@ -327,23 +327,23 @@ func (w *walker) merge(a, b *state) *state {
 	shared := commonPrefix(a.facts, b.facts)
 	onlyA, onlyB := a.facts[shared:], b.facts[shared:]
 	var differing []*Node
-	for n, x := range a.bindings {
-		if y, bound := b.bindings[n]; !bound || !x.value.Equal(y.value) {
+	for n, x := range a.bindings.unsharedWith(b.bindings) {
+		if y, bound := b.bindings.lookup(n); !bound || !x.value.Equal(y.value) {
 			differing = append(differing, n)
 		} else if x.assigned != y.assigned || len(y.leftBy) > 0 {
-			a.bindings[n] = binding{x.value, min(x.assigned, y.assigned), union(x.leftBy, y.leftBy)}
+			a.bindings.set(n, binding{x.value, min(x.assigned, y.assigned), union(x.leftBy, y.leftBy)})
 		}
 	}
-	for n := range b.bindings {
-		if _, bound := a.bindings[n]; !bound {
+	for n := range b.bindings.unsharedWith(a.bindings) {
+		if _, bound := a.bindings.lookup(n); !bound {
 			differing = append(differing, n)
 		}
 	}
 	// Symbols are numbered in a fixed order, so that results never vary.
 	slices.SortFunc(differing, func(x, y *Node) int { return x.serial - y.serial })
 	for _, n := range differing {
-		x, inA := a.bindings[n]
-		y, inB := b.bindings[n]
+		x, inA := a.bindings.lookup(n)
+		y, inB := b.bindings.lookup(n)
 		if initial, known := w.initialScalar(n, a, b); known && !inA {
 			x.value, inA = initial, true
 		} else if known && !inB {
@@ -356,7 +356,7 @@ func (w *walker) merge(a, b *state) *state {
 		} else {
 			s.depth = w.depth
 		}
-		a.bindings[n] = binding{s.poly(), min(x.assigned, y.assigned), union(x.leftBy, y.leftBy)}
+		a.bindings.set(n, binding{s.poly(), min(x.assigned, y.assigned), union(x.leftBy, y.leftBy)})
 	}
 	a.facts = slices.Concat(a.facts[:shared], w.either(onlyA, onlyB))
 	return a
