@@ -257,6 +257,9 @@ func TestExponentialGrowthIsRefusedOnce(t *testing.T) {
 		{doubling("typedef void (*f0)(int);", "typedef void (*f%d)(f%[2]d, f%[2]d);", 70), "16:26: a function has more than the limit of 65536 parameters"},
 		{doubling("#define A0 1 +", "#define A%d A%[2]d A%[2]d", 40) + "int x = A40 1;", "42:9: the macros in this line expand to more than the limit of 2000000 tokens"},
 		{"#define D(x) x x\nint x = " + strings.Repeat("D(", 40) + "1 +" + strings.Repeat(")", 40) + " 1;", "the macros in this line expand to more than the limit of 2000000 tokens"},
+		{"#define CAT(a, b) a ## b\n#define D(x) CAT(x, x)\nint " + strings.Repeat("D(", 40) + "x" + strings.Repeat(")", 40) + ";", "the macros in this line expand to more than the limit"},
+		{"#define S(x) #x\n#define D(x) S(x)\nchar *s = " + strings.Repeat("D(", 40) + "x" + strings.Repeat(")", 40) + ";", "the macros in this line expand to more than the limit"},
+		{doubling("#define A0(x) x", "#define A%d(x) A%[2]d(x##x)", 40) + "int A40(y);", "42:5: the macros in this line expand to more than the limit"},
 	} {
 		if _, got := compile(t, test.text, Options{}); !strings.Contains(got, test.want) || !strings.HasSuffix(got, "[limit]") || strings.Contains(got, "\n") {
 			t.Errorf("%.80s\n got: %.400s\nwant: %s", test.text, got, test.want)
@@ -276,5 +279,22 @@ func TestClauseMayNameFaultyGlobal(t *testing.T) {
 	unit, _ := compile(t, "void v;\nvoid f() {\n#pragma acc parallel copy(v)\n{} }", Options{})
 	if slices.Contains(unit.Funcs[0].Vars, nil) {
 		t.Error("the function lists a variable that does not exist")
+	}
+}
+
+// Without ##, the #if would take the other branch and the name would call no macro.
+func TestJoinedTokensAreNotRefused(t *testing.T) {
+	text := `#define CAT(a, b) a ## b
+#define JOIN(a, b) CAT(a, b) /* it's "#" */
+#define NAME(x) # x "#x" /* ## */
+#define ONE1 1
+#if !JOIN(ONE, 1)
+#include "missing.h"
+#error wrong branch
+#endif
+_Static_assert(sizeof NAME(abc) == 6, "");
+int ` + strings.Repeat("JOIN(a, ", 100) + "b" + strings.Repeat(")", 100) + ";\nint *p = &" + strings.Repeat("a", 100) + "b;"
+	if _, got := compile(t, text, Options{}); got != "" {
+		t.Error(got)
 	}
 }

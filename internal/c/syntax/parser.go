@@ -52,10 +52,7 @@ type binding struct {
 // Parse returns the tree of a file, or nil after reporting its first syntax error.
 func Parse(file *source.File, config Config, diags *diag.List) (unit *Unit) {
 	untilError(func() {
-		pp := &preprocessor{
-			reporter: reporter{diags: diags}, config: config, main: file,
-			files: map[string]*source.File{file.Name: file}, headers: map[string]bool{}, undefined: map[string]bool{},
-		}
+		pp := newPreprocessor(file, config, diags)
 		p := &parser{reporter: reporter{diags: diags}, config: config, tokens: pp.tokens(), typedefs: map[string]bool{}}
 		var items []Stmt
 		for p.peek(0).kind != endOfFile {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -58,6 +59,16 @@ type preprocessor struct {
 	undefined  map[string]bool      // the names in any #undef
 	renumbered bool                 // a file has a #line
 	madePragma source.Pos           // of the last _Pragma whose operand is no string
+
+	rehearsing, rehearsed bool          // see rehearse
+	excess                *diag.Finding // the limit on expansion that ended the work
+}
+
+func newPreprocessor(file *source.File, config Config, diags *diag.List) *preprocessor {
+	return &preprocessor{
+		reporter: reporter{diags: diags}, config: config, main: file,
+		files: map[string]*source.File{file.Name: file}, headers: map[string]bool{}, undefined: map[string]bool{},
+	}
 }
 
 // Only cc's parser gives out tokens with their positions. So it is shown the file
@@ -125,12 +136,17 @@ func (p *preprocessor) run(text []byte, prefix, suffix string, use pass) error {
 			return err
 		}
 		if pos.Filename() == last.Filename() && pos.Line == last.Line {
-			p.abort(diag.Limit, pos, "the macros in this line expand to more than the limit of %d tokens", MaxLineExpansion)
+			p.exceed(pos, "the macros in this line expand to more than the limit of %d tokens", MaxLineExpansion)
 		}
 		last = pos
 	}
-	p.abort(diag.Limit, last, "macros expand to more than the limit of %d tokens", MaxExpansion)
+	p.exceed(last, "macros expand to more than the limit of %d tokens", MaxExpansion)
 	return nil
+}
+
+func (p *preprocessor) exceed(pos source.Pos, format string, limit int) {
+	p.excess = &diag.Finding{Code: diag.Limit, Pos: pos, Message: fmt.Sprintf(format, limit)}
+	p.fail(*p.excess)
 }
 
 // runWithin makes one pass, and survives cc's panics.
