@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"swsim/internal/build"
@@ -21,6 +20,9 @@ import (
 
 // maxComparisons is how often each region of a main program also runs serially.
 const maxComparisons = 4
+
+// maxFiles is the bytes that the files of a main program may hold. None reaches the disk.
+const maxFiles = 1 << 30
 
 // A program is the outcome of running a main program.
 type program struct {
@@ -99,14 +101,8 @@ func (t *tree) runMain(ctx context.Context, main *ir.Func, jobs []*job, opts *Op
 	for f := range extract.Copies {
 		regions += len(harness.Regions(f))
 	}
-	// What the program writes goes to a scratch folder, never into the tree.
-	scratch, err := os.MkdirTemp("", "swsim-check")
-	if err != nil {
-		return &program{main: main, bug: err}
-	}
-	defer os.RemoveAll(scratch)
 	p := &program{main: main}
-	switch err := opts.attempt(ctx, regions, func(ctx context.Context) { p.run(ctx, extract, scratch, opts) }); {
+	switch err := opts.attempt(ctx, regions, func(ctx context.Context) { p.run(ctx, extract, opts) }); {
 	case err == errLate: // its regions get made-up inputs instead
 		return &program{main: main}
 	case err != nil:
@@ -115,7 +111,7 @@ func (t *tree) runMain(ctx context.Context, main *ir.Func, jobs []*job, opts *Op
 	return p
 }
 
-func (p *program) run(ctx context.Context, extract *harness.Extract, scratch string, opts *Options) {
+func (p *program) run(ctx context.Context, extract *harness.Extract, opts *Options) {
 	var diags diag.List
 	prog := build.Link(extract.Units, &opts.Options, &diags)
 	if diags.HasErrors() {
@@ -139,7 +135,7 @@ func (p *program) run(ctx context.Context, extract *harness.Extract, scratch str
 	defer cancel()
 	guard := &wait.Guard{Context: ctx}
 	outcome, err := sim.Run(ctx, link.Prune(prog, link.Main), sim.Config{Chip: opts.Chip(), Libraries: []machine.Library{guard.Library(), run.Library()},
-		Files: guard.Files(machine.Sandbox{Dir: scratch, Writable: []string{scratch}})})
+		Files: guard.Files(machine.NewMemoryFolder(maxFiles))})
 	if p.bug = err; err != nil {
 		return
 	}
