@@ -98,7 +98,11 @@ func (sys *System) openFile(name, status, action string) (File, string, error) {
 		file, err := sys.host.Open(name, os.O_RDONLY)
 		return file, action, err
 	}
-	file, err := sys.host.Open(name, os.O_RDWR|flag)
+	access := os.O_RDWR // since BACKSPACE reads
+	if info, err := sys.host.Stat(name); action == "WRITE" && err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		access = os.O_WRONLY // which waits for a reader, so that nothing is lost
+	}
+	file, err := sys.host.Open(name, access|flag)
 	if err != nil && action == "" && flag&(os.O_EXCL|os.O_TRUNC) == 0 {
 		if file, readErr := sys.host.Open(name, os.O_RDONLY); readErr == nil || status == "OLD" {
 			return file, "READ", readErr

@@ -179,7 +179,7 @@ func (s *Statement) End() *Error {
 	if s.transfer != nil {
 		s.attempt(s.transfer.end)
 	}
-	if u := s.unit; u != nil && u.file == nil {
+	if u := s.unit; u != nil && (u.file == nil || u.isPipe) {
 		failure := s.err
 		s.err = nil
 		s.attempt(u.flush)

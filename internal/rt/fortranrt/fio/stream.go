@@ -23,13 +23,16 @@ type stream struct {
 	output []byte        // not yet written
 	pos    int64
 	size   int64
+	isPipe bool // it cannot seek, and its size is not known
 }
 
 const streamBuffer = 64 << 10
 
 func newStream(file File) *stream {
 	size, err := file.Seek(0, io.SeekEnd)
-	check(err)
+	if err != nil {
+		return &stream{file: file, source: file, sink: file, isPipe: true}
+	}
 	s := &stream{file: file, source: file, sink: file, pos: size, size: size}
 	s.seek(0)
 	return s
@@ -50,7 +53,7 @@ func (s *stream) seek(pos int64) {
 }
 
 func (s *stream) moveFile(pos int64) {
-	if s.file == nil {
+	if s.file == nil || s.isPipe {
 		fail(systemError, "Illegal seek")
 	}
 	s.flush()
@@ -60,7 +63,7 @@ func (s *stream) moveFile(pos int64) {
 }
 
 func (s *stream) write(data []byte) {
-	if s.reader != nil {
+	if s.reader != nil && !s.isPipe {
 		s.moveFile(s.pos)
 	}
 	s.output = append(s.output, data...)
@@ -72,7 +75,7 @@ func (s *stream) write(data []byte) {
 
 // truncate ends the file at the present position.
 func (s *stream) truncate() {
-	if s.file != nil && s.pos < s.size {
+	if s.file != nil && !s.isPipe && s.pos < s.size {
 		s.flush()
 		check(s.file.Truncate(s.pos))
 		s.size = s.pos

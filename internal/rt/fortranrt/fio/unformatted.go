@@ -49,12 +49,14 @@ func (s *Statement) startUnformatted() transfer {
 		t.data = u.readDirect()
 	default:
 		size := u.readMarker()
-		if size+markerSize > u.size-u.pos {
+		if !u.isPipe && size+markerSize > u.size-u.pos {
 			failCorrupt()
 		}
 		checkRecordSize(size)
 		t.data = make([]byte, size)
-		u.read(t.data)
+		if u.read(t.data) < len(t.data) {
+			failCorrupt()
+		}
 		u.readMarker()
 		t.data = t.data[:min(size, u.recl)]
 	}
