@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"swsim/internal/diag"
+	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
 	"swsim/internal/irtext"
 	"swsim/internal/source"
@@ -37,7 +38,7 @@ const (
 )
 
 var suffixes = [...][]string{
-	Fortran:   {".f", ".for", ".ftn", ".fpp", ".f77", ".f90", ".f95", ".f03", ".f08"},
+	Fortran:   append([]string{".f90", ".f95", ".f03", ".f08"}, syntax.FixedFormSuffixes...),
 	C:         {".c", ".i"},
 	CPlusPlus: {".cc", ".cpp", ".cxx", ".c++", ".cp", ".hpp"},
 	Assembly:  {".s", ".asm"},

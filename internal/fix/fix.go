@@ -57,7 +57,7 @@ func Apply(name string, text []byte, repairs []diag.Repair, opts syntax.Options)
 	switch suffix := strings.ToLower(filepath.Ext(name)); {
 	case suffix == ".c" || suffix == ".h":
 		e.form, e.columns = pragma, 0
-	case opts.Form == syntax.FixedForm || opts.Form != syntax.FreeForm && slices.Contains([]string{".f", ".for", ".ftn", ".fpp", ".f77"}, suffix):
+	case opts.IsFixedForm(name):
 		e.form, e.columns = fixed, max(cmp.Or(opts.FixedLineLength, fixedColumns), 0)
 	}
 	// From the end, since a repair may add a line.

@@ -166,13 +166,6 @@ func TestAModuleCompiledApartIsImported(t *testing.T) {
 	}
 }
 
-func TestLinesMayEndInCarriageReturnsAlone(t *testing.T) {
-	unit, findings := compile(t, "a.f90", "! comment\rsubroutine s\rend\r", fortran.Options{})
-	if len(findings) > 0 || len(unit.Funcs) != 1 || unit.Funcs[0].Pos.Line != 2 {
-		t.Errorf("got %d findings and %d functions", len(findings), len(unit.Funcs))
-	}
-}
-
 // Swapping names and numbers about keeps the syntax, and so reaches the later stages.
 func TestDamagedProgramsNeverPanic(t *testing.T) {
 	paths, _ := filepath.Glob("../../testprogs/fortran/*.f*")

@@ -13,7 +13,7 @@ import (
 const MaxFileSize = 64 << 20
 
 // A File is a named source text. Its bytes are kept as saved, apart from a
-// leading UTF-8 byte order mark and line ends of CR alone, so strings in any encoding pass through.
+// leading UTF-8 byte order mark, so strings in any encoding pass through.
 type File struct {
 	Name string // as the user spelt it
 	Text []byte // nil when only the name is known
@@ -24,9 +24,6 @@ type File struct {
 
 // NewFile returns a file with the given contents.
 func NewFile(name string, text []byte) *File {
-	if bytes.Contains(text, []byte("\r")) && !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
 	return &File{Name: name, Text: bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))}
 }
 

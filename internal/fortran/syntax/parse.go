@@ -44,10 +44,18 @@ type Options struct {
 	Headers fs.FS // searched last for included files; may be nil
 }
 
+// FixedFormSuffixes name the files that are in fixed form by default, in any letter case.
+var FixedFormSuffixes = []string{".f", ".for", ".ftn", ".fpp", ".f77"}
+
+// IsFixedForm reports whether the file called name is read in fixed form.
+func (o Options) IsFixedForm(name string) bool {
+	return o.Form == FixedForm || o.Form == FormByName && slices.Contains(FixedFormSuffixes, strings.ToLower(filepath.Ext(name)))
+}
+
 // Parse returns the tree of a file, however many errors it reports.
 func Parse(file *source.File, opts Options, diags *diag.List) *File {
 	suffix := filepath.Ext(file.Name)
-	if opts.Form == FormByName && slices.Contains([]string{".f", ".for", ".ftn", ".fpp", ".f77"}, strings.ToLower(suffix)) {
+	if opts.IsFixedForm(file.Name) {
 		opts.Form = FixedForm
 	}
 	if !opts.IgnoreDirectives {
