@@ -38,6 +38,10 @@ var programs = []program{
 	{"nbody.F90", 2000, 6000},
 	{"regions.F90", 10_000, 100_000},
 	{"hostwork.c", 100_000, 1_000_000},
+	{"tridiagonal.F90", 3000, 30_000},
+	{"transpose.c", 600, 1900},
+	{"wave.F90", 400, 1300},
+	{"options.c", 100_000, 1_000_000},
 	{"dma", 1024, 10_240},
 	{"regcomm", 2, 20},
 	{"simd", 1 << 19, 80 << 16},
@@ -46,10 +50,10 @@ var programs = []program{
 
 // untuned holds programs that swsim has not been tuned on.
 var untuned = []program{
-	{"tridiagonal.F90", 3000, 30_000},
-	{"transpose.c", 600, 1900},
-	{"wave.F90", 400, 1300},
-	{"options.c", 100_000, 1_000_000},
+	{"paths.c", 370, 800},
+	{"particles.F90", 100_000, 1_000_000},
+	{"edges.F90", 100_000, 1_000_000},
+	{"blocks", 800, 2560},
 }
 
 var (
