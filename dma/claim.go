@@ -151,6 +151,10 @@ func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
 }
 
 func (g *engine) recordMemory(c *machine.Core, t *Transfer) {
+	if block := t.block(); block < t.Size && t.Size%block == 0 && t.isInside() &&
+		c.ListBlocks(g.accessTo(c, t.Site, t.Memory, block, t.Op == Put, t.object), block+t.Stride, t.Size/block) {
+		return
+	}
 	var source []byte
 	if e := &t.Ends[0]; t.Op == Put && t.piece == 0 && !t.Moved && e.Size == t.Size {
 		source = c.Raw(e.Buffer, e.Size)

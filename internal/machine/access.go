@@ -154,8 +154,8 @@ func (c *Core) shadowOf(o *Object) *race.Shadow {
 // Detector.Access does. A core that runs on a bet finds no conflict here.
 func (c *Core) detect(o *Object, owner *Core, span race.Span, site *Site, write, stop bool) (race.Conflict, bool) {
 	switch {
-	case c.mode == early:
-		c.list(earlyAccess{o, span, site.ID, write})
+	case c.lists():
+		c.list(o, span, site, write)
 		return race.Conflict{}, false
 	case c.mode == onTrial && o != nil:
 		c.trace(o, span, write)

@@ -61,17 +61,18 @@ func (c *Core) release() {
 // takes longer than a small region does.
 const soloTime = 30 * time.Microsecond
 
-// share calls run for each core in a mode, on all host cores.
-func (m *Machine) share(cores []*Core, how mode, run func(*Core)) {
+// share calls run for each core in a mode, on all host cores: at once if the work
+// is known to be long. It reports whether it was.
+func (m *Machine) share(cores []*Core, how mode, isLong bool, run func(*Core)) bool {
 	m.forgetUntagged()
 	serve := func(worker int, c *Core) {
-		if m.spoiled.Load() {
+		if m.isSpoiled() {
 			return
 		}
 		c.mode, c.worker, c.hostObjects = how, worker, [len(c.hostObjects)]*Object{}
 		c.useLog(worker)
 		run(c)
-		c.mode = inTurn
+		c.mode, c.worker = inTurn, 0
 		c.useLog(0)
 	}
 	// The first worker takes cores from the front and the others from the back,
@@ -89,8 +90,7 @@ func (m *Machine) share(cores []*Core, how mode, run func(*Core)) {
 			})
 		}
 	}
-	k := m.kernel()
-	start, solo := time.Now(), !k.wasLong && !m.Speculation.isEager()
+	start, solo := time.Now(), !isLong && !m.Speculation.isEager()
 	if !solo {
 		recruit()
 	}
@@ -101,7 +101,7 @@ func (m *Machine) share(cores []*Core, how mode, run func(*Core)) {
 		}
 	}
 	helpers.Wait()
-	k.wasLong = time.Since(start) > 4*soloTime
+	return time.Since(start) > 4*soloTime
 }
 
 // inOrder returns the started CPEs that pass a test, in the order of their turns.
@@ -134,8 +134,9 @@ func (c *Core) withhold() *withheld {
 func (m *Machine) runToEnd(ctx context.Context, executor Executor, how mode) {
 	m.Sharing, m.progress = Interacting, true
 	cores := m.inOrder(0, func(*Core) bool { return true })
-	m.share(cores, how, func(c *Core) {
-		for ctx.Err() == nil && !m.spoiled.Load() && !c.halted {
+	k := m.kernel()
+	k.wasLong = m.share(cores, how, k.wasLong, func(c *Core) {
+		for ctx.Err() == nil && !m.isSpoiled() && !c.halted {
 			if executor.Resume(c, c.beginTurn()) {
 				c.guarded(c.finish)
 				break

@@ -1,7 +1,5 @@
 package machine
 
-import "swsim/internal/race"
-
 // A CPE can take the start of its turn early, beside the others, up to the first
 // thing that concerns another core. Its accesses are only listed meanwhile.
 
@@ -16,20 +14,17 @@ const (
 	leadToReturn      // of its function
 )
 
-// An earlyAccess is a call of Detector.Access that is still to be made.
-type earlyAccess struct {
-	object *Object // nil for the core's own LDM
-	span   race.Span
-	site   uint32
-	write  bool
-}
-
-// maxEarlyAccesses is the length of list at which a core waits for its turn.
-const maxEarlyAccesses = 4096
-
 // AwaitTurn reports whether a Private function must return at once, because what it
 // is about to do concerns other cores. It is then called again, in its turn.
 func (c *Core) AwaitTurn() bool {
+	if c.waitsForTurn() {
+		return true
+	}
+	c.mustSettle()
+	return false
+}
+
+func (c *Core) waitsForTurn() bool {
 	if c.mode != early {
 		c.Exclusive()
 		return false
@@ -51,39 +46,21 @@ func (m *Machine) runEarly(executor Executor) {
 			c.guarded(c.call)
 		}
 	}
-	m.share(cores, early, func(c *Core) {
+	k := m.kernel()
+	k.wasLong = m.share(cores, early, k.wasLong, func(c *Core) {
 		if c.lead = leadToEnd; executor.Resume(c, c.beginTurn()) {
 			c.lead = leadToReturn
 			c.guarded(c.catchUp)
 		}
 	})
-	m.earlyTurns, m.earlyPhase = len(cores), m.Race.Phase()
+	m.earlyTurns = len(cores)
 	m.earlyRound++
 	for _, c := range cores {
 		m.stopped = m.stopped || c.halted
-		for _, a := range c.earlyAccesses {
-			if a.write && a.object != nil {
-				a.object.writtenEarly = m.earlyRound
-			}
-			if _, found := m.Race.Access(c.Thread, c.shadowOf(a.object), a.span, a.site, a.write, true); found {
-				m.spoiled.Store(true)
-			}
-		}
-		c.earlyAccesses = c.earlyAccesses[:0]
 	}
-}
-
-func (m *Machine) hasRunEarly() bool { return m.started != 0 && m.earlyPhase == m.Race.Phase() }
-
-// list notes an access of a core that runs early, as part of the last if it can.
-func (c *Core) list(a earlyAccess) {
-	if n := len(c.earlyAccesses); n > 0 {
-		last := &c.earlyAccesses[n-1]
-		if last.site == a.site && last.object == a.object && last.write == a.write && last.span.Extend(a.span) {
-			return
-		}
+	if !m.listing {
+		m.replay()
 	}
-	c.earlyAccesses = append(c.earlyAccesses, a)
 }
 
 // takeLead finishes the turn of a core that has a lead, and reports whether it has returned.

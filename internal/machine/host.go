@@ -13,8 +13,14 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	defer c.catchStop(&suspend)
 	site := c.Image.Sites[id]
 	c.Site, c.suspend = site, false
-	if c.catchUp(); c.mode != inTurn && !c.isPrivate(site) && c.AwaitTurn() {
-		return true
+	c.catchUp()
+	if (c.mode != inTurn || c.listing) && !c.isPrivate(site) {
+		if c.waitsForTurn() {
+			return true
+		}
+		if c.scopes[id] != Meeting {
+			c.mustSettle()
+		}
 	}
 	switch site.Kind {
 	case SiteCall:
@@ -54,9 +60,12 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case SiteIndirect:
 		c.callIndirect(Pointer(c.get64(c.Control + CoreTarget)))
 	}
-	if c.mode == early && !c.suspend && len(c.earlyAccesses) >= maxEarlyAccesses {
-		c.lead = leadToPause
-		return true
+	if len(c.listed) >= maxListed {
+		if c.mode == inTurn {
+			c.mustSettle()
+		} else if !c.suspend {
+			c.lead, c.suspend = leadToPause, true
+		}
 	}
 	return c.suspend
 }
@@ -66,7 +75,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 func (c *Core) isPrivate(site *Site) bool {
 	switch site.Kind {
 	case SiteCall:
-		return c.privateSites[site.ID]
+		return c.scopes[site.ID] == Private
 	case SiteAccess:
 		return !site.Polls && !(site.Write && site.Ref.Volatile) || Pointer(c.arg(0)).IsLocal()
 	case SiteRanges, SiteCopy, SiteFlush, SiteTick, SiteSpin, SiteStoreUnset, SiteNaN:

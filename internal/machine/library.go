@@ -5,14 +5,25 @@ import "swsim/internal/diag"
 // A Function is a runtime function. Its arguments and results are the core's.
 type Function func(c *Core)
 
+// A Scope is what a Function concerns.
+type Scope uint8
+
+const (
+	Shared Scope = iota // anything
+	// Private is its own core, and the memory that it is given. Cores may be in such
+	// functions, and in Flagged and InFlight, at the same time: see Core.Exclusive,
+	// Core.AwaitTurn and Core.Entangle.
+	Private
+	// Meeting is other cores, but only by waiting for them and by Machine.Meet.
+	Meeting
+)
+
 // A Library is a set of runtime functions, and the events that it listens to.
 // Every field may be nil.
 type Library struct {
 	Functions map[string]Function
-	// Private tells the functions that concern only their core and the memory that
-	// they are given. Cores may be in those, and in Flagged and InFlight, at the same
-	// time: see Core.Exclusive, Core.AwaitTurn and Core.Entangle.
-	Private func(name string) bool
+	// Scope returns that of a function. They are all Shared without it.
+	Scope func(name string) Scope
 	// Restartable says that a job can take the place of one that is spoiled, since the
 	// library keeps nothing that Start does not renew.
 	Restartable bool

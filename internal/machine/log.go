@@ -38,7 +38,7 @@ func (c *Core) flushLog() {
 		if object == nil || !object.Contains(p, site.Size) {
 			continue
 		}
-		if c.mode == inTurn && c.InFlight == 0 && object.shadow != nil && !site.Ref.Atomic &&
+		if c.mode == inTurn && !c.listing && c.InFlight == 0 && object.shadow != nil && !site.Ref.Atomic &&
 			c.Race.Quick(c.Thread, object.shadow, object.Offset(p), site.Size, site.ID, site.Write) {
 			continue
 		}

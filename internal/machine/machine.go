@@ -48,18 +48,18 @@ type Job struct {
 	// OnTransfer is for the debugger: see NoteTransfer.
 	OnTransfer func(c, owner *Core, a *Access)
 
-	functions    []Function // by site
-	privateSites []bool
-	atomicSites  []bool
-	repeats      map[repeat]*diag.Finding
-	fallbacks    map[repeat]int // see isOldRace
-	latest       *diag.Finding  // the last one reported
-	origins      []Origin
-	originIDs    map[Origin]OriginID
-	progress     bool // something has happened in this round of the scheduler
-	stopped      bool
-	crew         crew
-	spoiled      atomic.Bool
+	functions   []Function // by site
+	scopes      []Scope    // likewise
+	atomicSites []bool
+	repeats     map[repeat]*diag.Finding
+	fallbacks   map[repeat]int // see isOldRace
+	latest      *diag.Finding  // the last one reported
+	origins     []Origin
+	originIDs   map[Origin]OriginID
+	progress    bool // something has happened in this round of the scheduler
+	stopped     bool
+	crew        crew
+	spoiled     atomic.Pointer[kernel] // the one whose bet is lost
 }
 
 // A Machine is one core group.
@@ -99,12 +99,16 @@ type Machine struct {
 	mpeTracked                  bool        // the MPE has touched memory since the spawn, which no barrier orders
 	leakedUnset                 atomic.Bool // an unset integer may have reached main memory
 
-	kernels    []kernel  // by function
-	chosen     []*Core   // see inOrder
-	roundBegan time.Time // unless the round is not timed
-	earlyTurns int       // the cores that have a lead
-	earlyPhase uint64    // the last in which any had
-	earlyRound uint32    // counts the rounds in which any had
+	kernels       []kernel  // by function
+	chosen        []*Core   // see inOrder
+	roundBegan    time.Time // unless the round is not timed
+	earlyTurns    int       // the cores that have a lead
+	earlyRound    uint32    // counts the rounds in which any had
+	isNewPhase    bool      // since the last round
+	listing       bool      // the accesses of this phase are only listed
+	listingRounds int       // how many that has lasted
+	clashTests    uint64    // counts the calls of mayClash
+	replayedIn    uint64    // the last phase in which lists were
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.
@@ -113,11 +117,13 @@ func NewJob(image *Image, config Config, libraries []Library, memories [][]byte)
 	job.crew.size = min(runtime.GOMAXPROCS(0), maxWorkers)
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
-	job.privateSites, job.atomicSites = make([]bool, len(image.Sites)), make([]bool, len(image.Sites))
+	job.scopes, job.atomicSites = make([]Scope, len(image.Sites)), make([]bool, len(image.Sites))
 	for id, site := range image.Sites {
 		if site.Kind == SiteCall {
 			job.functions[id] = Lookup(libraries, site.Callee)
-			job.privateSites[id] = slices.ContainsFunc(libraries, func(lib Library) bool { return lib.Private != nil && lib.Private(site.Callee) })
+			if lib := definer(libraries, site.Callee); lib != nil && lib.Scope != nil {
+				job.scopes[id] = lib.Scope(site.Callee)
+			}
 		}
 	}
 	for rank, memory := range memories {
@@ -136,10 +142,15 @@ func NewJob(image *Image, config Config, libraries []Library, memories [][]byte)
 
 // Lookup returns the runtime function with a link name, or nil.
 func Lookup(libraries []Library, name string) Function {
-	for _, lib := range libraries {
-		if f := lib.Functions[name]; f != nil {
-			return f
-		}
+	if lib := definer(libraries, name); lib != nil {
+		return lib.Functions[name]
+	}
+	return nil
+}
+
+func definer(libraries []Library, name string) *Library {
+	if i := slices.IndexFunc(libraries, func(lib Library) bool { return lib.Functions[name] != nil }); i >= 0 {
+		return &libraries[i]
 	}
 	return nil
 }

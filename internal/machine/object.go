@@ -36,6 +36,7 @@ type Object struct {
 	owner        int // the core whose stack or LDM heap holds it
 	watchers     []Watcher
 	shadow       *race.Shadow
+	use          listedUse
 	writtenEarly uint32 // the last Machine.earlyRound in which it was
 }
 

@@ -14,7 +14,7 @@ func (job *Job) Run(ctx context.Context, executor Executor) error {
 		s.began = time.Now()
 	}
 	rota := NewRota(job)
-	for c := rota.Next(); c != nil; c = rota.Next() {
+	for c := rota.Next(); c != nil && !job.isSpoiled(); c = rota.Next() {
 		if c == job.Ranks[0].Cores[MPE] && !c.fresh && ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -22,9 +22,9 @@ func (job *Job) Run(ctx context.Context, executor Executor) error {
 		if rota.current = nil; c.IsMPE() && c.started != 0 && !job.Done() {
 			c.startRound(ctx, executor)
 		}
-		if job.spoiled.Load() {
-			return c.lose()
-		}
+	}
+	if job.isSpoiled() {
+		return job.lose()
 	}
 	return nil
 }

@@ -94,7 +94,7 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 	var stamp race.Stamp
 	if m.started == 0 {
 		m.phase++
-		m.mpeTracked = false
+		m.mpeTracked, m.isNewPhase = false, true
 		m.newPhase(cpes)
 		m.put32(mpe.Control+CorePhase, uint32(m.phase))
 	} else {
@@ -105,7 +105,7 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 		m.Tracer.Spawned(m, cpes, entry)
 	}
 	m.started, m.LastSpawned = m.started|cpes, entry
-	if m.kernel().spawned(); m.kernel().runs == 1 {
+	if m.kernel().spawned(entry); m.kernel().runs == 1 {
 		m.Spawned[m.Image.Funcs[entry].Name] = true
 	}
 	for ; cpes != 0; cpes &= cpes - 1 {
@@ -145,6 +145,9 @@ func (m *Machine) Join(cpes uint64) bool {
 		mpe.Block(Wait{What: "to join the CPEs", For: running, Follows: true, Joins: cpes == m.started})
 		return false
 	}
+	if !m.conclude() {
+		mpe.spoil()
+	}
 	m.started &^= cpes
 	spawned, merged := mpe.Cycles(), max(m.Merged, 1)
 	m.Sharing, m.Merged = Interacting, 0
@@ -175,8 +178,12 @@ func (m *Machine) Meet(cpes uint64) {
 	mpe := m.Cores[MPE]
 	everyone := cpes == m.started && mpe.State == Blocked && mpe.Wait.Joins && !m.mpeTracked && inFlight == 0
 	var point race.Clock
+	if everyone && !m.conclude() || !m.settle() {
+		mpe.spoil()
+	}
 	if everyone {
 		m.Race.NewPhase(cpes)
+		m.startListing()
 	} else {
 		for rest := cpes; rest != 0; rest &= rest - 1 {
 			m.Cores[bits.TrailingZeros64(rest)].Thread.ReleaseInto(&point)

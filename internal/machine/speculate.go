@@ -64,6 +64,7 @@ func (c *Core) maySpill() bool {
 // A kernel is what the runs of a spawned function have shown.
 type kernel struct {
 	wasLong bool // its last round was worth several host cores
+	entry   int
 	runs    int
 	round   int // of the scheduler, since the latest spawn
 	// Each is the first round from which nothing would have lost a bet, in this run
@@ -73,7 +74,9 @@ type kernel struct {
 
 func (m *Machine) kernel() *kernel { return &m.kernels[m.LastSpawned] }
 
-func (k *kernel) spawned() { k.runs, k.round, k.calm, k.wasCalm = k.runs+1, 0, 0, k.calm }
+func (k *kernel) spawned(entry int) {
+	k.entry, k.runs, k.round, k.calm, k.wasCalm = entry, k.runs+1, 0, 0, k.calm
+}
 
 // isCalm reports whether no bet on the coming round would have been lost so far.
 func (k *kernel) isCalm() bool { return k.round >= k.wasCalm && (k.calm == 0 || k.round > k.calm) }
@@ -91,19 +94,26 @@ func (c *Core) Entangle() {
 		c.spoil()
 	case c.started != 0:
 		c.distrust()
+		c.mustSettle()
+	}
+}
+
+func (c *Core) mustSettle() {
+	if c.listing && !c.settle() {
+		c.spoil()
 	}
 }
 
 // noteRace is Entangle for a conflict. Which access is named as the other depends
 // on the order of all the records of the phase.
 func (c *Core) noteRace() {
-	if c.Entangle(); c.hasRunEarly() {
+	if c.Entangle(); c.hasReplayed() {
 		c.spoil()
 	}
 }
 
 func (c *Core) spoil() {
-	c.spoiled.Store(true)
+	c.spoiled.Store(c.kernel())
 	c.Halt()
 	panic(stop{})
 }
@@ -111,20 +121,22 @@ func (c *Core) spoil() {
 // IsAtStake reports whether a bet is open, which only a restart could make good.
 func (job *Job) IsAtStake() bool {
 	for _, m := range job.Ranks {
-		if m.earlyTurns > 0 || m.hasRunEarly() {
+		if m.earlyTurns > 0 || m.listing || m.hasReplayed() {
 			return true
 		}
 	}
 	return false
 }
 
-// lose notes that the bet on the machine's kernel is lost.
-func (m *Machine) lose() error {
-	s := m.Speculation
+func (job *Job) isSpoiled() bool { return job.spoiled.Load() != nil }
+
+// lose keeps later attempts from the bet that has spoiled the job.
+func (job *Job) lose() error {
+	s := job.Speculation
 	if s.lost == nil {
 		s.lost = map[int]bool{}
 	}
-	if s.lost[m.LastSpawned] = true; !s.isCheap() {
+	if s.lost[job.spoiled.Load().entry] = true; !s.isCheap() {
 		s.costlyLosses++
 	}
 	return ErrSpoiled
@@ -133,6 +145,10 @@ func (m *Machine) lose() error {
 // startRound precedes the turns of the CPEs, and does what it can of them on all host cores.
 func (m *Machine) startRound(ctx context.Context, executor Executor) {
 	k, eager := m.kernel(), m.Speculation.isEager()
+	if m.isNewPhase {
+		m.isNewPhase = false
+		m.startListing()
+	}
 	switch {
 	case m.Sharing == Independent:
 		m.runToEnd(ctx, executor, alongside)
@@ -156,5 +172,7 @@ func (m *Machine) endRound() {
 	if !m.roundBegan.IsZero() {
 		m.kernel().wasLong, m.roundBegan = time.Since(m.roundBegan) > 8*soloTime, time.Time{}
 	}
-	m.countLastRound()
+	if m.countLastRound(); m.listing {
+		m.review()
+	}
 }

@@ -27,11 +27,15 @@ func useOf(write bool) race.Use {
 
 // runOnTrial runs Isolated CPEs to their end, with footprints in place of the race detector.
 func (m *Machine) runOnTrial(ctx context.Context, executor Executor) {
+	m.makeFootprints()
+	if m.runToEnd(ctx, executor, onTrial); race.Clash(m.crew.footprints) && ctx.Err() == nil {
+		m.spoiled.Store(m.kernel())
+	}
+}
+
+func (m *Machine) makeFootprints() {
 	for len(m.crew.footprints) < m.crew.size {
 		m.crew.footprints = append(m.crew.footprints, new(race.Footprint))
-	}
-	if m.runToEnd(ctx, executor, onTrial); race.Clash(m.crew.footprints) && ctx.Err() == nil {
-		m.spoiled.Store(true)
 	}
 }
 
@@ -49,9 +53,7 @@ func (c *Core) traceLog(log []byte) {
 func (c *Core) trace(o *Object, span race.Span, write bool) {
 	f := c.footprint()
 	f.Enter(int32(c.iteration))
-	for i := range span.Count {
-		f.Add(uint32(o.Start.Add(span.Offset+i*span.Stride)), uint32(span.Size), useOf(write))
-	}
+	f.AddSpan(uint32(o.Start), span, useOf(write))
 	if f.Clashed() {
 		c.spoil()
 	}

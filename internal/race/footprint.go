@@ -13,8 +13,9 @@ type Footprint struct {
 }
 
 const (
-	bitShift  = 2
-	wordShift = bitShift + 6
+	// BitShift is log2 of the bytes that a bit stands for.
+	BitShift  = 2
+	wordShift = BitShift + 6
 	pageShift = 20
 	pageWords = 1 << (pageShift - wordShift)
 )
@@ -68,7 +69,7 @@ func (f *Footprint) Enter(iteration int32) {
 
 // Add adds some bytes to the current iteration.
 func (f *Footprint) Add(place, size uint32, use Use) {
-	first, last := place>>bitShift, (place+size-1)>>bitShift
+	first, last := place>>BitShift, (place+size-1)>>BitShift
 	for word, mask := first>>6, ^uint64(0)<<(first&63); word <= last>>6; word, mask = word+1, ^uint64(0) {
 		if word == last>>6 {
 			mask &= ^uint64(0) >> (63 - last&63)
@@ -87,6 +88,13 @@ func (f *Footprint) Add(place, size uint32, use Use) {
 	}
 }
 
+// AddSpan is Add for a span of the object at a place.
+func (f *Footprint) AddSpan(place uint32, span Span, use Use) {
+	for i := range span.Count {
+		f.Add(place+uint32(span.Offset+i*span.Stride), uint32(span.Size), use)
+	}
+}
+
 // AddPoints is Enter and Add for each point. Its loop is short, so that the host's
 // cache misses on scattered words overlap.
 func (f *Footprint) AddPoints(points []Point) {
@@ -99,7 +107,7 @@ func (f *Footprint) AddPoints(points []Point) {
 			f.Add(at.Place, size, use)
 			continue
 		}
-		mask := uint64(size>>2|1) << (at.Place >> bitShift & 63)
+		mask := uint64(size>>2|1) << (at.Place >> BitShift & 63)
 		clashes |= p.inTheWay(word, use) & mask
 		if marks := &p.marks[use][word]; i+1 < len(points) && points[i+1].Iteration != at.Iteration {
 			*marks |= mask

@@ -25,9 +25,12 @@ func Library() machine.Library {
 	private.addDescriptors()
 	private.addProDMA()
 	private.addStatus()
+	barriers := table{}
+	barriers.addBarriers()
 	t := maps.Clone(private)
+	maps.Copy(t, barriers)
 	t.addThreads()
-	t.addBarriers()
+	t.addLocks()
 	t.addInstructions()
 	t.addAtomics()
 	t.addRMA()
@@ -36,7 +39,15 @@ func Library() machine.Library {
 	lib := dma.Library()
 	startDMA := lib.Start
 	lib.Functions, lib.Finish = t, noteLeaks
-	lib.Private = func(name string) bool { return private[name] != nil }
+	lib.Scope = func(name string) machine.Scope {
+		switch {
+		case private[name] != nil:
+			return machine.Private
+		case barriers[name] != nil:
+			return machine.Meeting
+		}
+		return machine.Shared
+	}
 	lib.Start = func(m *machine.Machine) {
 		startDMA(m)
 		start(m)

@@ -30,10 +30,16 @@ func (t table) addBarriers() {
 	t.addC("__asm_sync", cpeOnly, func(c call) { c.barrier(columnScope, c.Int(0)) })
 	t.addC("__asm_synp", proCPE, peer)
 	t.addCRTS("ssync_peer", proCPE, peer)
+	for name, g := range groups {
+		t.addCRTS("ssync_"+name, proCPE, func(c call) { cpe.Barrier(c.Core, cpe.Block(c.Core, g.rows, g.columns)) })
+	}
+}
+
+// addLocks also adds the meeting with the MPE, which is more than a barrier.
+func (t table) addLocks() {
 	t.addCRTS("ssync_master_array", proCPE, func(c call) { cpe.MeetMaster(c.Core) })
 	t.addCRTS("sync_master_array", onMPE|onPro, func(c call) { cpe.MeetMaster(c.Core) })
 	for name, g := range groups {
-		t.addCRTS("ssync_"+name, proCPE, func(c call) { cpe.Barrier(c.Core, cpe.Block(c.Core, g.rows, g.columns)) })
 		t.addCRTS("smutex_lock_"+name, proCPE, func(c call) { cpe.Lock(c.Core, cpe.Block(c.Core, g.rows, g.columns)) })
 		t.addCRTS("smutex_unlock_"+name, proCPE, func(c call) { cpe.Unlock(c.Core, cpe.Block(c.Core, g.rows, g.columns)) })
 	}
