@@ -1,8 +1,8 @@
 // Package sim runs a program on simulated core groups, with every check on.
 //
 // The program is compiled to native code through WebAssembly. Each core runs as
-// a coroutine, and the machine gives them turns in a fixed order, so a run is
-// deterministic.
+// a coroutine. Output and findings are those of one fixed order of turns, however
+// many host cores share the work.
 package sim
 
 import (

@@ -4,8 +4,8 @@
 // # Memory
 //
 // All memory is one linear array (layout.go). Main memory is shared. Each CPE
-// also has local memory, which is its LDM and its private segment, with one
-// shadow byte of Flags for each byte. Every variable and heap block is an
+// also has local memory, which is its LDM and its private segment, with
+// Flags for each byte (flags.go). Every variable and heap block is an
 // Object, and a Pointer carries the identity of its object.
 //
 // Generated code checks the common case itself: the access is inside its
@@ -21,7 +21,11 @@
 // stack, closure or goroutine across calls, and keep their state in a Slot, so
 // the whole state of a job is data that can be copied.
 //
-// Only one core runs at a time, in a fixed order, so nothing needs a lock.
+// # Order
+//
+// Cores take turns in a fixed order (rota.go), so a Function needs no lock unless
+// its Scope is Private. Where the order cannot matter they run on several host cores
+// (concurrent.go): by a proof, or on a bet that is checked (speculate.go).
 //
 // # Unset values
 //
