@@ -401,12 +401,16 @@ func (c *classifier) mayBeReadElsewhere(x *ir.Var) bool {
 	if c.mayBePointedAt(x) {
 		return true
 	}
+	if read, known := c.hostFacts.readElsewhere[x]; known {
+		return read
+	}
 	isX := func(r *ir.Ref) bool { return r.Var != nil && overlap(x, r.Var) }
-	return slices.ContainsFunc(c.usersOf(x.Global), func(f *ir.Func) bool {
+	c.hostFacts.readElsewhere[x] = slices.ContainsFunc(c.usersOf(x.Global), func(f *ir.Func) bool {
 		flow := c.flowOfFunc(f)
 		first := flow.expose(flow.entry, isX, 0, false)
 		return len(first.reads) > 0 || f != c.Host && len(first.vague) > 0
 	})
+	return c.hostFacts.readElsewhere[x]
 }
 
 func (c *classifier) lastsUntilReturn(x *ir.Var) bool {

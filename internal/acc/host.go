@@ -15,16 +15,17 @@ type host struct {
 	*lowerer
 	fn *ir.Func
 
-	analysis    *depend.Analysis // see dependences
-	flow        *flowGraph
-	liveness    *liveness // in flow
-	useCount    map[*ir.Var]int
-	pointedAt   map[*ir.Var]bool
-	holdsOthers map[*ir.Var]bool // storage that Based variables lie in
-	mapped      map[*ir.Var]bool // named by a standard data directive
-	jumpsTo     map[*ir.Label][]ir.Stmt
-	regions     map[*ir.Directive]*Region
-	regionOf    map[ir.Stmt]*Region // of each statement in one
+	analysis      *depend.Analysis // see dependences
+	flow          *flowGraph
+	liveness      *liveness        // in flow
+	readElsewhere map[*ir.Var]bool // see mayBeReadElsewhere
+	useCount      map[*ir.Var]int
+	pointedAt     map[*ir.Var]bool
+	holdsOthers   map[*ir.Var]bool // storage that Based variables lie in
+	mapped        map[*ir.Var]bool // named by a standard data directive
+	jumpsTo       map[*ir.Label][]ir.Stmt
+	regions       map[*ir.Directive]*Region
+	regionOf      map[ir.Stmt]*Region // of each statement in one
 }
 
 // plan plans the regions of the function.
@@ -56,7 +57,7 @@ func (h *host) plan() []*Region {
 
 func (h *host) survey() {
 	h.flow, h.pointedAt = h.flowOf(h.fn.Body), addressesKept(h.fn)
-	h.liveness = livenessOf(h.flow)
+	h.liveness, h.readElsewhere = livenessOf(h.flow), map[*ir.Var]bool{}
 	h.useCount, h.holdsOthers = mentions(h.fn.Body), map[*ir.Var]bool{}
 	h.regions, h.regionOf = map[*ir.Directive]*Region{}, map[ir.Stmt]*Region{}
 	for _, v := range h.fn.Vars {
