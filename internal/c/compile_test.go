@@ -298,3 +298,10 @@ int ` + strings.Repeat("JOIN(a, ", 100) + "b" + strings.Repeat(")", 100) + ";\ni
 		t.Error(got)
 	}
 }
+
+func TestTokensDoubledOnTheCommandLineAreRefused(t *testing.T) {
+	text := "int " + strings.Repeat("D(", 40) + "y" + strings.Repeat(")", 40) + ";"
+	if _, got := compile(t, text, Options{Defines: []string{"CAT(a,b)=a##b", "D(x)=CAT(x,x)"}}); !strings.HasSuffix(got, "[limit]") {
+		t.Errorf("got %.400s", got)
+	}
+}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"modernc.org/cc/v4"
 
@@ -31,19 +32,30 @@ func withoutJoiners(definition []byte) []byte {
 	})
 }
 
-// guardJoiners sees to the #define that starts at out[start].
-func (r *rewriter) guardJoiners(start int) {
-	start += bytes.IndexByte(r.out[start:], '#') + 1
-	definition := r.out[start:]
-	if r.rehearsed || !bytes.Contains(definition, []byte("#")) {
-		return
+// guardJoiners returns a #define as this pass must see it, and starts the rehearsal
+// at the first that joins.
+func (p *preprocessor) guardJoiners(define []byte) []byte {
+	start := bytes.IndexByte(define, '#') + 1
+	if p.rehearsed || !bytes.Contains(define[start:], []byte("#")) {
+		return define
 	}
-	if apart := withoutJoiners(definition); r.rehearsing {
-		r.out = append(r.out[:start], apart...)
-	} else if !bytes.Equal(apart, definition) {
-		r.rehearsed = true
-		r.rehearse()
+	apart := slices.Concat(define[:start], withoutJoiners(define[start:]))
+	if p.rehearsing {
+		return apart
 	}
+	if p.rehearsed = !bytes.Equal(apart, define); p.rehearsed {
+		p.rehearse()
+	}
+	return define
+}
+
+// predefined returns what comes before the file, which holds the macros of -D.
+func (p *preprocessor) predefined() string {
+	var text []byte
+	for line := range bytes.Lines([]byte(p.config.Predefined)) {
+		text = append(text, p.guardJoiners(line)...)
+	}
+	return string(text)
 }
 
 // rehearse ends the work if the unit is past a limit on expansion. Other errors

@@ -166,7 +166,7 @@ func (p *preprocessor) runWithin(budget int, text []byte, prefix, suffix string,
 		// "@" is the folder of the including file, and "/" serves absolute names.
 		IncludePaths: slices.Concat([]string{"@"}, searchPath, []string{"/"}),
 	}, []cc.Source{
-		{Name: "<predefined>", Value: prefix + "\n" + p.config.Predefined + "\n"},
+		{Name: "<predefined>", Value: prefix + "\n" + p.predefined() + "\n"},
 		{Name: p.main.Name, Value: text},
 		{Name: "<end>", Value: suffix + "\n"},
 	})

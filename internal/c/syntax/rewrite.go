@@ -115,7 +115,7 @@ func (r *rewriter) finishDirective(name string, start int, pos source.Pos) {
 	switch name {
 	case "define":
 		r.normalizeVariadic(start)
-		r.guardJoiners(start)
+		r.out = append(r.out[:start], r.guardJoiners(r.out[start:])...)
 	case "if", "ifdef", "ifndef":
 		r.conditions++
 	case "endif":
