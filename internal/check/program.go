@@ -22,7 +22,7 @@ import (
 const maxComparisons = 4
 
 // maxFiles is the bytes that the files of a main program may hold. None reaches the disk.
-const maxFiles = 1 << 30
+const maxFiles = 256 << 20
 
 // A program is the outcome of running a main program.
 type program struct {
