@@ -17,9 +17,6 @@ module gnu_intrinsics
   interface erfc_scaled
     module procedure scaled4, scaled8
   end interface
-  interface int2
-    module procedure short_integer, short_real
-  end interface
   interface malloc
     module procedure malloc4, malloc8
   end interface
@@ -42,20 +39,20 @@ module gnu_intrinsics
     module procedure lap_function, lap_subroutine
   end interface
   interface itime
-    module procedure time_of_day
+    module procedure time_of_day4, time_of_day8
   end interface
   interface idate
-    module procedure day_of_year
+    module procedure date4, date8
   end interface
   interface sleep
-    module procedure wait_seconds
+    module procedure wait_seconds4, wait_seconds8
   end interface
   interface getpid
     integer function c_getpid() bind(c, name='getpid')
     end function
   end interface
   interface hostnm
-    module procedure host_name
+    module procedure host_name, host_status
   end interface
 
   interface
@@ -161,16 +158,6 @@ contains
     values = [(second_kind8(n, dble(x)), n = n1, n2)]
   end function
 
-  elemental integer(2) function short_integer(a)
-    integer, intent(in) :: a
-    short_integer = a
-  end function
-
-  elemental integer(2) function short_real(a)
-    real, intent(in) :: a
-    short_real = a
-  end function
-
   integer(8) function malloc8(size)
     integer(8), intent(in) :: size
     malloc8 = c_malloc(size)
@@ -202,9 +189,12 @@ contains
 
   real function since_midnight(x)
     real, intent(in) :: x
+    real, parameter :: day = 86400
     integer :: now(8)
     call date_and_time(values=now)
-    since_midnight = 3600 * now(5) + 60 * now(6) + now(7) + now(8) / 1d3 - x
+    since_midnight = 3600 * now(5) + 60 * now(6) + now(7) + now(8) / 1d3
+    since_midnight = since_midnight - mod(x, day)
+    if (since_midnight < 0) since_midnight = since_midnight + day
   end function
 
   real function lap_function(values)
@@ -222,25 +212,49 @@ contains
     time = lap_function(values)
   end subroutine
 
-  subroutine time_of_day(values)
+  subroutine time_of_day4(values)
     integer, intent(out) :: values(3)
     integer :: now(8)
     call date_and_time(values=now)
     values = now(5:7)
   end subroutine
 
-  subroutine day_of_year(values)
+  subroutine time_of_day8(values)
+    integer(8), intent(out) :: values(3)
+    integer :: short(3)
+    call time_of_day4(short)
+    values = short
+  end subroutine
+
+  subroutine date4(values)
     integer, intent(out) :: values(3)
     integer :: now(8)
     call date_and_time(values=now)
     values = now(3:1:-1)
   end subroutine
 
-  subroutine wait_seconds(seconds)
+  subroutine date8(values)
+    integer(8), intent(out) :: values(3)
+    integer :: short(3)
+    call date4(short)
+    values = short
+  end subroutine
+
+  subroutine wait_seconds4(seconds)
     integer, intent(in) :: seconds
     integer :: left
     left = c_sleep(seconds)
   end subroutine
+
+  subroutine wait_seconds8(seconds)
+    integer(8), intent(in) :: seconds
+    call wait_seconds4(int(seconds))
+  end subroutine
+
+  integer function host_status(name)
+    character(*), intent(out) :: name
+    call host_name(name, host_status)
+  end function
 
   subroutine host_name(name, status)
     character(*), intent(out) :: name

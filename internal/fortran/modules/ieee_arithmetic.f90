@@ -18,6 +18,8 @@ module ieee_arithmetic
   type(ieee_class_type), parameter :: ieee_positive_denormal = ieee_class_type(8)
   type(ieee_class_type), parameter :: ieee_positive_normal = ieee_class_type(9)
   type(ieee_class_type), parameter :: ieee_positive_inf = ieee_class_type(10)
+  type(ieee_class_type), parameter :: ieee_negative_subnormal = ieee_negative_denormal
+  type(ieee_class_type), parameter :: ieee_positive_subnormal = ieee_positive_denormal
 
   interface operator(==)
     module procedure same_class
@@ -79,7 +81,7 @@ contains
     integer :: grade
     grade = count([x /= 0, abs(x) >= tiny(x), abs(x) > huge(x)])
     class4%which = merge(6 - grade, 7 + grade, is_negative4(x))
-    if (isnan(x)) class4 = ieee_quiet_nan
+    if (isnan(x)) class4 = merge(ieee_quiet_nan, ieee_signaling_nan, btest(transfer(x, 0_4), digits(x) - 2))
   end function
 
   elemental real(4) function value4(x, class)
@@ -117,7 +119,7 @@ contains
     integer :: grade
     grade = count([x /= 0, abs(x) >= tiny(x), abs(x) > huge(x)])
     class8%which = merge(6 - grade, 7 + grade, is_negative8(x))
-    if (isnan(x)) class8 = ieee_quiet_nan
+    if (isnan(x)) class8 = merge(ieee_quiet_nan, ieee_signaling_nan, btest(transfer(x, 0_8), digits(x) - 2))
   end function
 
   elemental real(8) function value8(x, class)

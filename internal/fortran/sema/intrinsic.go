@@ -181,8 +181,8 @@ func (s *Scope) resultType(e *Intrinsic, letter byte) Type {
 		return Type{Category: Real, Kind: first.Kind}
 	case letter == 'd':
 		return DoubleReal
-	case letter == '8':
-		return LongInteger
+	case letter == '2', letter == '8':
+		return Type{Category: Integer, Kind: int(letter - '0')}
 	case letter == 'c':
 		return CharacterType(1)
 	}
@@ -196,7 +196,7 @@ func (e *Intrinsic) finishElemental() Expr {
 	e.shape = broadcastShape(e.Args...)
 	x := e.Args[0]
 	switch e.Name {
-	case "int", "int8", "real", "dble", "logical":
+	case "int", "int2", "int8", "real", "dble", "logical":
 		if c, ok := x.(*Const); ok {
 			return convertConst(c, e.typ).at(e.pos, nil)
 		}

@@ -27,7 +27,7 @@ type parameter struct {
 type intrinsicSpec struct {
 	class  intrinsicClass
 	params []parameter
-	// result is a type letter, d for real(8), 8 for integer(8), = for the type of
+	// result is a type letter, d for real(8), 2 or 8 for that kind of integer, = for the type of
 	// the first argument, or p for that of its parts. A kind argument overrides the kind.
 	result       byte
 	generic      string // the name that it is lowered as
@@ -98,6 +98,7 @@ func defineNumeric() {
 	define(elemental, "aint anint", "a:r kind?", '=')
 	define(elemental, "nint floor ceiling", "a:r kind?", 'i')
 	define(elemental, "int", "a:irz kind?", 'i')
+	define(elemental, "int2", "a:irz", '2')
 	define(elemental, "int8", "a:irz", '8')
 	define(elemental, "real", "a:irz kind?", 'r')
 	define(elemental, "dble", "a:irz", 'd')
@@ -251,7 +252,7 @@ func defineSpecificNames() {
 }
 
 // extensions are the intrinsics that the module gnu_intrinsics writes in Fortran.
-var extensions = strings.Fields(`bessel_jn bessel_yn besjn besyn erfc_scaled int2 malloc free time time8 mclock secnds dtime
+var extensions = strings.Fields(`bessel_jn bessel_yn besjn besyn erfc_scaled malloc free time time8 mclock secnds dtime
 	itime idate sleep getpid hostnm`)
 
 // refusedIntrinsics are those of the standard and of gfortran that swsim does not have.

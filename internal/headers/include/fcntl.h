@@ -1,5 +1,6 @@
 #ifndef _FCNTL_H
 #define _FCNTL_H 1
+#include <bits/seek.h>
 #include <sys/stat.h>
 #define O_RDONLY 0
 #define O_WRONLY 1

@@ -2,6 +2,7 @@
 #define _MATH_H 1
 #define HUGE_VAL (__builtin_inf())
 #define HUGE_VALF (__builtin_inff())
+#define HUGE_VALL ((long double)HUGE_VAL)
 #define INFINITY (__builtin_inff())
 #define NAN (__builtin_nanf(""))
 #define M_E 2.7182818284590452354

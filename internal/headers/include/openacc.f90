@@ -3,7 +3,7 @@ module openacc
   implicit none
   integer, parameter :: openacc_version = 201306, acc_device_kind = 4, acc_handle_kind = 4
   integer, parameter :: acc_device_none = 0, acc_device_default = 1, acc_device_host = 2, acc_device_not_host = 4
-  integer, parameter :: acc_async_sync = -2, acc_async_noval = -1
+  integer, parameter :: acc_async_sync = -2, acc_async_noval = -1, acc_async_default = acc_async_noval
   intrinsic :: acc_copyin, acc_pcopyin, acc_present_or_copyin, acc_create, acc_pcreate, acc_present_or_create
   intrinsic :: acc_copyout, acc_copyout_finalize, acc_delete, acc_delete_finalize
   intrinsic :: acc_update_device, acc_update_self, acc_is_present
@@ -11,6 +11,12 @@ module openacc
   interface
     integer function on_cpe() bind(c, name='__acc_on_cpe')
     end function
+  end interface
+  interface acc_async_wait
+    module procedure acc_wait
+  end interface
+  interface acc_async_wait_all
+    module procedure acc_wait_all
   end interface
 contains
   integer function acc_get_num_devices(device)

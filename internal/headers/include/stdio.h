@@ -1,6 +1,7 @@
 #ifndef _STDIO_H
 #define _STDIO_H 1
 #include <bits/base.h>
+#include <bits/seek.h>
 /* A FILE pointer is a handle: 256 plus the file descriptor. */
 typedef struct _IO_FILE FILE;
 typedef long fpos_t;
@@ -11,9 +12,6 @@ typedef long fpos_t;
 #define BUFSIZ 8192
 #define FILENAME_MAX 4096
 #define FOPEN_MAX 16
-#define SEEK_SET 0
-#define SEEK_CUR 1
-#define SEEK_END 2
 #define _IOFBF 0
 #define _IOLBF 1
 #define _IONBF 2

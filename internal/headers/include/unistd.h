@@ -1,14 +1,12 @@
 #ifndef _UNISTD_H
 #define _UNISTD_H 1
 #include <bits/getopt.h>
+#include <bits/seek.h>
 #include <sys/types.h>
 #define _POSIX_VERSION 200809L
 #define STDIN_FILENO 0
 #define STDOUT_FILENO 1
 #define STDERR_FILENO 2
-#define SEEK_SET 0
-#define SEEK_CUR 1
-#define SEEK_END 2
 #define F_OK 0
 #define X_OK 1
 #define W_OK 2

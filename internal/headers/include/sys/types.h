@@ -2,7 +2,7 @@
 #define _SYS_TYPES_H 1
 #include <bits/base.h>
 #include <bits/intn.h>
-typedef int pid_t, clockid_t;
+typedef int pid_t;
 typedef long suseconds_t;
 typedef unsigned char u_char, u_int8_t;
 typedef unsigned short ushort, u_short, u_int16_t;
