@@ -59,9 +59,9 @@ func LockWord(c *machine.Core, word machine.Pointer) bool {
 		c.Block(machine.Wait{What: "for a lock word to become 0"})
 		return false
 	}
-	c.Atomic(word, lockWordSize, true)[0] = 1
+	c.Atomic(word, lockWordSize, false)[0] = 1
 	return true
 }
 
 // UnlockWord undoes LockWord.
-func UnlockWord(c *machine.Core, word machine.Pointer) { clear(c.Atomic(word, lockWordSize, true)) }
+func UnlockWord(c *machine.Core, word machine.Pointer) { clear(c.Atomic(word, lockWordSize, false)) }

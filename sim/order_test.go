@@ -105,7 +105,7 @@ void slave_kernel(int *step) {
 	for range 4 + r.IntN(8) {
 		plane, shift, buffer := r.IntN(2), r.IntN(2)*r.IntN(64), []string{"own", "stack", "heap"}[r.IntN(3)]
 		statement, reads, writes := "", false, false
-		switch r.IntN(9) {
+		switch r.IntN(10) {
 		case 0, 1:
 			statement, reads = fmt.Sprintf("reply = 0; athread_get(PE_MODE, grid[%d][(id + %d) %% 64], %s, 256, (void *)&reply, 0, 0, 0); while (reply != 1);", plane, shift, buffer), true
 		case 2, 3:
@@ -118,6 +118,8 @@ void slave_kernel(int *step) {
 			statement = fmt.Sprintf(`if (id %% 29 == *step) printf("%%d %%g\n", id, %s[3]);`, buffer)
 		case 7:
 			statement = fmt.Sprintf("for (int k = 0; k < id %% 3 * 20000; k++) for (int i = 0; i < 32; i++) %s[i] *= 0.99999;", buffer)
+		case 8:
+			statement, reads, shift = fmt.Sprintf("for (int i = 0; i < 600; i++) own[5] += grid[%d][(id + i * i) %% 64][i * i * i %% 32];", plane), true, 1
 		default:
 			statement = `{ long old; asm volatile("faal %0, 0(%1)" : "=r"(old) : "r"(&count) : "memory"); own[3] += old; }`
 		}
@@ -145,7 +147,8 @@ func TestKernelsDoNotDependOnHostCores(t *testing.T) {
 		if !isClean {
 			racy++
 		}
-		if got != want || careful && !isClean || isClean != (result.Restarts == 0) {
+		gathers := strings.Contains(kernel, "i * i") // which is taken to read the plane that is written too
+		if got != want || careful && !isClean || !isClean && result.Restarts == 0 || careful && !gathers && result.Restarts > 0 {
 			t.Fatalf("seed %d, after %d restarts:\n%s\nin order:\n%s\nfor\n%s", seed, result.Restarts, got, want, kernel)
 		}
 	}

@@ -122,10 +122,16 @@ func (r *Region) emitForDebugger(elides ir.Expr) (launch []ir.Stmt) {
 	return []ir.Stmt{callInto(quick, pos, abi.ChooseKernel, elides), &ir.If{At: r.Directive.At, Cond: ir.Get(quick), Then: direct, Else: launch}, call(pos, abi.Rejoin)}
 }
 
-// runsApart reports whether the CPEs of a kernel meet only in memory.
-func (r *Region) runsApart(withPieces bool) bool {
-	return r.shortcuts != nil && r.shortcuts.isolated && len(r.atomic) == 0 && (!withPieces || len(r.Pieces) == 0) && !slices.ContainsFunc(r.Variables, r.isWatched) &&
-		!slices.ContainsFunc(r.Loops, func(loop *Loop) bool { return loop.Barrier || len(loop.Reductions) > 0 })
+// contact returns how the CPEs of a kernel can meet.
+func (r *Region) contact(withPieces bool) abi.Contact {
+	switch {
+	case r.shortcuts == nil || len(r.atomic) > 0 || withPieces && len(r.Pieces) > 0 || slices.ContainsFunc(r.Variables, r.isWatched) ||
+		slices.ContainsFunc(r.Loops, func(loop *Loop) bool { return loop.Barrier || len(loop.Reductions) > 0 }) || r.callsDirectives():
+		return abi.Anyhow
+	case r.shortcuts.isolated:
+		return abi.InMemory
+	}
+	return abi.InMemoryAndCalls
 }
 
 // dealBlocks gives each core a block of the outermost loop, and numbers the

@@ -121,11 +121,7 @@ func (r *Region) outline(withPieces bool, order abi.Order) (kernel *ir.Func, lau
 	declareStatics(kernel)
 	r.addCPEFunc(kernel)
 
-	apart := zero
-	if r.runsApart(withPieces) {
-		apart = one
-	}
-	args := append([]ir.Expr{r.record, &ir.FuncAddr{Name: kernel.Name}, r.cpeCount(), ir.Int64(int64(order)), apart}, b.args...)
+	args := append([]ir.Expr{r.record, &ir.FuncAddr{Name: kernel.Name}, r.cpeCount(), ir.Int64(int64(order)), ir.Int64(int64(r.contact(withPieces)))}, b.args...)
 	launch = append(b.before, call(pos, abi.Launch, args...))
 	for _, v := range r.Variables {
 		if v.Class == Reduced {

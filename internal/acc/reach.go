@@ -105,9 +105,8 @@ func (r *Region) usesIn(a *reach.Area) (uses []*access) {
 // isIsolated reports whether the region uses nothing whose effect depends on the
 // core or on the order of the iterations.
 func (r *Region) isIsolated() bool {
-	isolated, bodies := r.atomicsCommute(), slices.Clone(r.body())
+	isolated, bodies := r.atomicsCommute() && !r.callsDirectives(), slices.Clone(r.body())
 	for _, callee := range r.callees {
-		isolated = isolated && !ir.Contains[*ir.Directive](cmp.Or(r.unlowered[callee], callee).Body)
 		bodies = append(bodies, callee.Body...)
 	}
 	ir.Walk(bodies, func(s ir.Stmt) bool {
@@ -142,4 +141,10 @@ func early(e ir.Expr) ir.Expr {
 		return nil
 	}}
 	return guard.Expr(e)
+}
+
+func (r *Region) callsDirectives() bool {
+	return slices.ContainsFunc(r.callees, func(callee *ir.Func) bool {
+		return ir.Contains[*ir.Directive](cmp.Or(r.unlowered[callee], callee).Body)
+	})
 }

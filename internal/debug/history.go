@@ -24,7 +24,7 @@ const (
 	costFactor  = 4
 	// Past these limits checkpoints are thinned, most of all far from the present.
 	maxCheckpoints     = 48
-	maxCheckpointBytes = 1 << 30
+	maxCheckpointBytes = 400 << 20
 )
 
 // A history is all that is needed to reach any moment again.

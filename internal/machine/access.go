@@ -126,7 +126,7 @@ func (c *Core) Observe(a *Access) {
 		c.Entangle()
 	}
 	if point := c.syncPoints[a.Ptr.Addr()]; point != nil {
-		c.Thread.AcquireFrom(point)
+		c.Thread.AcquireFrom(&point.clock)
 	}
 	c.Race.Observe(c.Thread, c.shadowOf(a.Object), a.Offset())
 }
@@ -176,7 +176,7 @@ func (c *Core) track(a *Access, o *Object, owner *Core, offset int64) {
 		c.atomicSites[a.Site.ID] = true
 	}
 	conflict, found := c.detect(o, owner, race.Bytes(offset, a.Size), a.Site, a.Write, false)
-	if found && !(a.Atomic && c.atomicSites[conflict.Site]) {
+	if found && !(a.Atomic && c.atomicSites[conflict.Site]) && !c.isUnlock(a) {
 		c.noteRace()
 		a.Conflict, a.Same = conflict, a.Same || a.Stored != nil && bytes.Equal(a.Stored, c.Raw(a.Ptr, a.Size))
 		c.reportRace(a, conflict, max(0, conflict.Offset-offset))

@@ -16,8 +16,8 @@ type Sharing uint8
 
 const (
 	Interacting Sharing = iota // nothing
-	Isolated                   // they never wait, and meet only in memory
-	Independent                // nor can they race there
+	Isolated                   // they meet only in memory, and in Shared functions
+	Independent                // they meet only in memory, and cannot race there
 )
 
 // A mode says whether a core has the machine to itself, and if not, what makes
@@ -139,6 +139,10 @@ func (m *Machine) runToEnd(ctx context.Context, executor Executor, how mode) {
 		for ctx.Err() == nil && !m.isSpoiled() && !c.halted {
 			if executor.Resume(c, c.beginTurn()) {
 				c.guarded(c.finish)
+				break
+			}
+			if c.State == Blocked || c.State == Spinning && c.spins >= settleRounds {
+				c.guarded(c.Entangle) // it is stuck, which its turns will show
 				break
 			}
 		}

@@ -59,15 +59,17 @@ type Core struct {
 	iteration      int64 // the one that Thread is in
 
 	// For running beside other cores.
-	mode        mode
-	worker      int
-	locked      bool // see Exclusive
-	halted      bool // it has stopped the job
-	progressed  bool // see Progress
-	withheld    *withheld
-	hostObjects [8]*Object // on the MPE's stack, by the last bits of their identities
-	lead        lead
-	listed      []listed
+	mode         mode
+	worker       int
+	locked       bool // see Exclusive
+	halted       bool // it has stopped the job
+	progressed   bool // see Progress
+	withheld     *withheld
+	hostObjects  [8]*Object // on the MPE's stack, by the last bits of their identities
+	lead         lead
+	latestListed [32]int32   // by the last bits of the site
+	gathered     [8]gathered // likewise of the identity
+	listed       []listed
 }
 
 // IsMPE reports whether c is the MPE.

@@ -25,12 +25,13 @@ func (c *Core) AwaitTurn() bool {
 }
 
 func (c *Core) waitsForTurn() bool {
-	if c.mode != early {
-		c.Exclusive()
-		return false
+	switch c.mode {
+	case early:
+		c.lead, c.suspend = leadToCall, true
+	case alongside, onTrial:
+		c.Entangle()
 	}
-	c.lead, c.suspend = leadToCall, true
-	return true
+	return c.mode == early
 }
 
 // runEarly gives a lead to the CPEs that can run.

@@ -24,6 +24,9 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	}
 	switch site.Kind {
 	case SiteCall:
+		if c.scopes[id] != Private && c.Region.IsValid() && !c.IsMPE() && c.mode == inTurn {
+			c.distrust() // a trial would have ended here
+		}
 		c.beginCall(c.functions[id])
 	case SiteAccess:
 		c.checkAccess(site)
@@ -62,7 +65,9 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	}
 	if len(c.listed) >= maxListed {
 		if c.mode == inTurn {
-			c.mustSettle()
+			if c.findGathers(); len(c.listed) >= maxListed*3/4 {
+				c.mustSettle()
+			}
 		} else if !c.suspend {
 			c.lead, c.suspend = leadToPause, true
 		}
@@ -149,6 +154,9 @@ func (c *Core) copyPlaced(to, from uint32, size int64) {
 }
 
 func (c *Core) storeUnset(place uint32, size int64, origin OriginID) {
+	if c.Site.Integer && size >= 4 { // the word must go on naming its origin
+		c.fillUnset(place, size, origin)
+	}
 	switch {
 	case isLocalPlace(place):
 		c.ChangeFlags(Pointer(place-c.localBase), size, 0, Unset)

@@ -66,7 +66,8 @@ const (
 	// SiteUnset uses an unset integer: its Origin.
 	SiteUnset
 	// SiteStoreUnset stored an unset integer: its place, size and Origin.
-	// What is set unless it is a plain copy from memory.
+	// What is set unless it is a plain copy from memory, and Integer if it is a
+	// sum or a difference, so that none of its bits has a meaning.
 	SiteStoreUnset
 	// SiteNaN uses a NaN, which may be an unset value: two F64 operands.
 	SiteNaN

@@ -18,6 +18,16 @@ const (
 	Meeting
 )
 
+// PrivateIf returns the Scope of a library whose other functions are Shared.
+func PrivateIf(isPrivate func(name string) bool) func(string) Scope {
+	return func(name string) Scope {
+		if isPrivate(name) {
+			return Private
+		}
+		return Shared
+	}
+}
+
 // A Library is a set of runtime functions, and the events that it listens to.
 // Every field may be nil.
 type Library struct {

@@ -28,15 +28,16 @@ const (
 
 func (c *Core) lists() bool { return c.mode == early || c.listing }
 
-// list notes an access, as part of the last if it can.
+// list notes an access, as part of the last from its site if it can.
 func (c *Core) list(o *Object, span race.Span, site *Site, write bool) {
-	if n := len(c.listed); n > 0 {
-		last := &c.listed[n-1]
+	latest := &c.latestListed[site.ID%uint32(len(c.latestListed))]
+	if int(*latest) < len(c.listed) {
+		last := &c.listed[*latest]
 		if last.site == site.ID && last.object == o && last.write == write && last.span.Extend(span) {
 			return
 		}
 	}
-	c.listed = append(c.listed, listed{o, span, site.ID, write})
+	*latest, c.listed = int32(len(c.listed)), append(c.listed, listed{o, span, site.ID, write})
 }
 
 // ListBlocks is Record for count blocks of a transfer, step bytes from one to the
@@ -75,6 +76,7 @@ func (m *Machine) conclude() bool {
 		return m.settle()
 	}
 	for _, c := range m.Cores {
+		c.findGathers()
 		c.listed = c.listed[:0]
 	}
 	m.listing = false
@@ -145,6 +147,7 @@ func (m *Machine) settle() bool {
 func (m *Machine) replay() {
 	for _, c := range m.inOrder(m.firstCPE(), func(c *Core) bool { return len(c.listed) > 0 }) {
 		m.replayedIn = m.Race.Phase()
+		c.findGathers()
 		for _, a := range c.listed {
 			if a.write && a.object != nil {
 				a.object.writtenEarly = m.earlyRound

@@ -1,6 +1,10 @@
 package machine
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"swsim/internal/race"
+)
 
 // useLog gives the core the empty access log of a worker.
 func (c *Core) useLog(worker int) {
@@ -38,8 +42,15 @@ func (c *Core) flushLog() {
 		if object == nil || !object.Contains(p, site.Size) {
 			continue
 		}
-		if c.mode == inTurn && !c.listing && c.InFlight == 0 && object.shadow != nil && !site.Ref.Atomic &&
-			c.Race.Quick(c.Thread, object.shadow, object.Offset(p), site.Size, site.ID, site.Write) {
+		switch {
+		case c.InFlight > 0 || site.Ref.Atomic:
+		case c.lists() && c.gathers[site.ID]:
+			c.gather(object, site)
+			continue
+		case c.lists():
+			c.list(object, race.Bytes(object.Offset(p), site.Size), site, site.Write)
+			continue
+		case c.mode == inTurn && object.shadow != nil && c.Race.Quick(c.Thread, object.shadow, object.Offset(p), site.Size, site.ID, site.Write):
 			continue
 		}
 		a := c.access.Reset(site, p, site.Size, site.Write, object)

@@ -51,6 +51,7 @@ type Job struct {
 	functions   []Function // by site
 	scopes      []Scope    // likewise
 	atomicSites []bool
+	gathers     []bool // by site: see findGathers
 	repeats     map[repeat]*diag.Finding
 	fallbacks   map[repeat]int // see isOldRace
 	latest      *diag.Finding  // the last one reported
@@ -93,7 +94,7 @@ type Machine struct {
 	heap                        heap
 	started                     uint64 // the CPEs that have been started and not joined
 	phase                       int32  // of the CPEs; it grows with each parallel phase
-	syncPoints                  map[int64]*race.Clock
+	syncPoints                  map[int64]*syncPoint
 	lastRounds                  int // left to CPEs that were not joined when the MPE exited
 	concurrentRepeats           map[repeat]*diag.Finding
 	mpeTracked                  bool        // the MPE has touched memory since the spawn, which no barrier orders
@@ -118,6 +119,7 @@ func NewJob(image *Image, config Config, libraries []Library, memories [][]byte)
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
 	job.scopes, job.atomicSites = make([]Scope, len(image.Sites)), make([]bool, len(image.Sites))
+	job.gathers = make([]bool, len(image.Sites))
 	for id, site := range image.Sites {
 		if site.Kind == SiteCall {
 			job.functions[id] = Lookup(libraries, site.Callee)
@@ -156,7 +158,7 @@ func definer(libraries []Library, name string) *Library {
 }
 
 func newMachine(job *Job, rank int, memory []byte) *Machine {
-	m := &Machine{Job: job, Rank: rank, Memory: memory, syncPoints: map[int64]*race.Clock{}}
+	m := &Machine{Job: job, Rank: rank, Memory: memory, syncPoints: map[int64]*syncPoint{}}
 	m.Race.Init()
 	m.concurrentRepeats = map[repeat]*diag.Finding{}
 	m.kernels = make([]kernel, len(job.Image.Funcs))

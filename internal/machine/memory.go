@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-
-	"swsim/internal/race"
 )
 
 // Place returns where p lies in linear memory, for this core. p must be valid.
@@ -134,28 +132,4 @@ func (c *Core) StoreFloat(p Pointer, size int64, value float64) {
 		bits = uint64(math.Float32bits(float32(value)))
 	}
 	c.StoreInt(p, size, int64(bits))
-}
-
-// Atomic checks an atomic update and returns its bytes. Atomic accesses do not
-// race with each other. If ordered is set, the update also comes after every
-// earlier ordered one at that address, as locks need.
-func (c *Core) Atomic(p Pointer, size int64, ordered bool) []byte {
-	a := c.called.Reset(c.UserSite(), p, size, true, nil)
-	a.Atomic = true
-	if !c.Validate(a) {
-		return c.discard(size)
-	}
-	if !ordered || p.IsLocal() {
-		c.Record(a)
-		return c.Raw(p, size)
-	}
-	point := c.syncPoints[p.Addr()]
-	if point == nil {
-		point = new(race.Clock)
-		c.syncPoints[p.Addr()] = point
-	}
-	c.Observe(a) // a plain store may have released the lock
-	c.Record(a)
-	c.Thread.ReleaseInto(point)
-	return c.Raw(p, size)
 }

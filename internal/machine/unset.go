@@ -47,11 +47,15 @@ func (c *Core) OriginID(o Origin) OriginID {
 
 // MakeUnset fills local memory with an unset value, and sets its flags to Unset.
 func (c *Core) MakeUnset(p Pointer, size int64, origin OriginID) {
-	data := c.Raw(p, size)
+	c.fillUnset(c.Place(p), size, origin)
+	c.ChangeFlags(p, size, StoreClears, Unset)
+}
+
+func (m *Machine) fillUnset(place uint32, size int64, origin OriginID) {
+	data := m.Memory[place:][:size]
 	var word [8]byte
 	binary.LittleEndian.PutUint64(word[:], uint64(UnsetWord(origin))*(1<<32+1))
-	repeatBytes(data, copy(data, word[p&3:][:4]))
-	c.ChangeFlags(p, size, StoreClears, Unset)
+	repeatBytes(data, copy(data, word[place&3:][:4]))
 }
 
 func (c *Core) wordOrigin(word uint32) OriginID {
@@ -123,13 +127,13 @@ func (c *Core) UseUnset(id OriginID, what string) {
 	}
 	origin := c.origins[id]
 	c.usedUnset = c.Pos()
-	name := origin.Name
+	name, whole := origin.Name, origin.Name
 	if name == "" {
-		name = "memory"
+		name, whole = "memory", "the memory"
 	}
 	f := diag.Finding{Code: diag.Uninitialized, Variable: origin.Name,
 		Message: fmt.Sprintf("an unset value from %s decides %s", name, what),
-		Fix:     fmt.Sprintf("give %s a value before it is read", name)}
+		Fix:     fmt.Sprintf("give %s a value before it is read", whole)}
 	if origin.Pos.IsValid() {
 		f.Related = []diag.Related{{Pos: origin.Pos, Message: fmt.Sprintf("%s is %s", name, origin.How)}}
 	}

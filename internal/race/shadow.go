@@ -153,11 +153,15 @@ func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop b
 	if other == 0 {
 		return Conflict{}, false
 	}
-	conflict := Conflict{at * s.grain, uint32(other & (MaxSites - 1)), int(other.actor()), otherWrote, -1, other.time()}
+	return d.describe(other, at*s.grain, otherWrote), true
+}
+
+func (d *Detector) describe(other cell, offset int64, wrote bool) Conflict {
+	conflict := Conflict{offset, uint32(other & (MaxSites - 1)), int(other.actor()), wrote, -1, other.time()}
 	if u := &d.Threads[other.actor()]; other.time() > u.loopBase && other.time() <= u.loopEnd {
 		conflict.Iteration = int64(other.time() - u.loopBase - 1)
 	}
-	return conflict, true
+	return conflict
 }
 
 // Quick is Access for the commonest case: one cell, whose size is a power of two, and
@@ -187,13 +191,18 @@ func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, 
 	return true
 }
 
+// LastWrite returns the last write to a byte in this phase.
+func (d *Detector) LastWrite(s *Shadow, offset int64) (write Conflict, found bool) {
+	if s.writes == nil || s.writes[s.cellAt(offset)] < d.firstLive() {
+		return Conflict{}, false
+	}
+	return d.describe(s.writes[s.cellAt(offset)], offset, true), true
+}
+
 // Observe orders the last write to a polled location before what t does next.
 func (d *Detector) Observe(t *Thread, s *Shadow, offset int64) {
-	if s.writes == nil {
-		return
-	}
-	if writer := s.writes[s.cellAt(offset)]; writer >= d.firstLive() {
-		t.Acquire(d.Threads[writer.actor()].knownAt(writer.time()))
+	if write, found := d.LastWrite(s, offset); found {
+		t.Acquire(d.Threads[write.Actor].knownAt(write.Time))
 	}
 }
 

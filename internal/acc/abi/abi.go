@@ -16,8 +16,7 @@ const (
 	// precede Launch. It returns 1 if the buffers fit and no array with one has a
 	// second name, so that the kernel without transfers may run.
 	Survey = "__acc_survey"
-	// Launch (Region, kernel, CPEs, Order, whether the CPEs meet only in memory,
-	// arguments...) runs the kernel and waits for it.
+	// Launch (Region, kernel, CPEs, Order, Contact, arguments...) runs the kernel and waits for it.
 	Launch = "__acc_launch"
 	// Combine (Reduction, address, bytes) folds the partial results into the
 	// variable, in CPE order.
@@ -25,6 +24,15 @@ const (
 	// ScalarUsed (Region, variable) says that the host reads a scalar that it
 	// has not assigned since the region made it private.
 	ScalarUsed = "__acc_scalar_used"
+)
+
+// A Contact says how the CPEs of a kernel can meet.
+type Contact int64
+
+const (
+	Anyhow Contact = iota
+	InMemory
+	InMemoryAndCalls // of the runtime libraries, such as for output
 )
 
 // OnCPE () returns whether its caller is a CPE. It serves acc_on_device.

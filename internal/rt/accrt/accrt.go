@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
@@ -52,8 +53,18 @@ func Library() machine.Library {
 	} {
 		functions[name] = requiring(f, "in a region", func(c *machine.Core) bool { return !c.IsMPE() && stateOf(c.Machine).running != nil })
 	}
+	// The order of these does not matter, though they share the library's state.
+	commuting := []string{abi.OnCPE, abi.CPE, abi.Deal, abi.Local, abi.Release, abi.Identity, abi.Contribute, abi.ContributeAll}
+	for _, name := range commuting {
+		f := functions[name]
+		functions[name] = func(c *machine.Core) {
+			c.Exclusive()
+			f(c)
+		}
+	}
 	return machine.Library{
 		Functions: functions,
+		Scope:     machine.PrivateIf(func(name string) bool { return slices.Contains(commuting, name) }),
 		Start: func(m *machine.Machine) {
 			*stateOf(m) = state{regions: map[machine.Pointer]*region{}, pieces: map[machine.Pointer]*piece{}, reductions: map[machine.Pointer]*reduction{}}
 		},

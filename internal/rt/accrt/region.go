@@ -73,10 +73,11 @@ func (r *region) start(c *machine.Core) {
 		r.args = append(r.args, c.Bits(i))
 	}
 	sharing := machine.Interacting
-	if c.Int(4) != 0 {
-		if sharing = machine.Isolated; r.survey.isFresh && r.survey.independent {
-			sharing = machine.Independent
-		}
+	switch contact := abi.Contact(c.Int(4)); {
+	case contact == abi.InMemory && r.survey.independent:
+		sharing = machine.Independent
+	case contact != abi.Anyhow:
+		sharing = machine.Isolated
 	}
 	r.order = abi.Order(c.Int(3))
 	cores := r.coresFor(min(max(c.Int(2), 1), machine.CPEs), sharing)

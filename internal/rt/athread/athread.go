@@ -55,7 +55,7 @@ func Library() machine.Library {
 	amend := lib.Finding
 	lib.Finding = func(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
 		softenSharedPointer(c, f, a)
-		return !isUnlock(c, f, a) && amend(c, f, a)
+		return amend(c, f, a)
 	}
 	return lib
 }

@@ -54,7 +54,7 @@ func (c call) update(p machine.Pointer, size int64, op atomicOp, value, expected
 	}
 	unused := 64 - 8*size
 	var word [8]byte
-	data := c.Atomic(p, size, true)
+	data := c.Atomic(p, size, op == add && value != 0)
 	copy(word[:], data)
 	old := int64(binary.LittleEndian.Uint64(word[:])) << unused >> unused
 	switch op {
@@ -76,36 +76,10 @@ func (c call) update(p machine.Pointer, size int64, op atomicOp, value, expected
 	if (value^old)<<unused == 0 {
 		c.Fruitless()
 	}
-	c.noteHolder(p, old == 0)
 	binary.LittleEndian.PutUint64(word[:], uint64(value))
 	copy(data, word[:])
 	c.Spend(machine.GlobalCycles)
 	// The holder of a lock gets on, and work that a counter deals reaches every CPE.
 	c.Yield()
 	c.ReturnInt(old)
-}
-
-// noteHolder remembers whether the core's latest update of a word found it 0,
-// which is how a spin lock is taken.
-func (c call) noteHolder(word machine.Pointer, taken bool) {
-	s := threadsOf(c.Machine)
-	if s.held == nil {
-		s.held = map[holding]bool{}
-	}
-	if key := (holding{c.ID, word.Addr()}); taken {
-		s.held[key] = true
-	} else {
-		delete(s.held, key)
-	}
-}
-
-type holding struct {
-	core int
-	word int64
-}
-
-// isUnlock reports whether a finding is only the plain store that releases a spin
-// lock, meeting the attempts of others to take it.
-func isUnlock(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
-	return f.Code == diag.Race && a != nil && a.Write && !a.Atomic && threadsOf(c.Machine).held[holding{c.ID, a.Ptr.Addr()}]
 }

@@ -24,7 +24,6 @@ type threads struct {
 	halted      bool
 	count       int // of the next spawn
 	fpcr        [machine.CPEs + 1]int64
-	held        map[holding]bool
 	windows     map[windowKey]*machine.Object
 
 	lastUnsetStride *machine.Site // has its note already

@@ -46,15 +46,12 @@ func Library() machine.Library {
 	} {
 		maps.Copy(all, group)
 	}
-	return machine.Library{Functions: all, Scope: scopeOf, Start: start, Finish: finish}
+	return machine.Library{Functions: all, Scope: machine.PrivateIf(isPrivate), Start: start, Finish: finish}
 }
 
-// scopeOf makes private the functions that kernels call in their loops, which keep no state.
-func scopeOf(name string) machine.Scope {
-	if pure.Is(name) || slices.Contains([]string{"memcpy", "memmove", "__memmove", "memset", "memcmp"}, name) {
-		return machine.Private
-	}
-	return machine.Shared
+// isPrivate names the functions that kernels call in their loops, which keep no state.
+func isPrivate(name string) bool {
+	return pure.Is(name) || slices.Contains([]string{"memcpy", "memmove", "__memmove", "memset", "memcmp"}, name)
 }
 
 func start(m *machine.Machine) {
