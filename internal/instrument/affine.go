@@ -25,7 +25,23 @@ func (n *nest) expr(e ir.Expr) ir.Expr {
 		n.certain = wasCertain
 		return fast
 	}
-	return ir.MapOperands(e, n.expr)
+	return n.divideOnce(ir.MapOperands(e, n.expr))
+}
+
+// divideOnce leaves to the guard a division of integers that do not change. In the
+// loop it would be slow, and might trap, which no Vector can.
+func (n *nest) divideOnce(e ir.Expr) ir.Expr {
+	division, isBinary := e.(*ir.Binary)
+	if !isBinary || len(n.box) == 0 || !n.certain || division.Op < ir.Div || division.Op > ir.RemU || n.isSafe(e) ||
+		!n.isHarmless(division.X) || !n.isHarmless(division.Y) || !n.isPlainInvariant(e) {
+		return e
+	}
+	key := poly.Key(e)
+	if n.quotients[key] == nil {
+		n.require(ir.Bin(ir.Ne, division.Y, ir.Zero(e.Type())))
+		n.quotients[key] = n.copyOf(e)
+	}
+	return n.quotients[key]
 }
 
 // operands returns r with the fast versions of the expressions in it.

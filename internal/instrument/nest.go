@@ -43,14 +43,15 @@ type nest struct {
 	loops   []*boxLoop
 	certain bool // the statement at hand runs in every iteration of box
 
-	stores   []*ir.Ref          // every store to memory in the nest
-	fixed    map[string]*fixed  // loads that are made once, by key
-	fixedSeq []*fixed           // the same, in order
-	promoted map[*ir.Var]*fixed // scalars in memory that the nest keeps in a register
-	barred   map[spelling]bool  // the places that an earlier attempt could not hold
-	accesses []*access
-	groups   []*group
-	counts   pointCounts
+	stores    []*ir.Ref          // every store to memory in the nest
+	fixed     map[string]*fixed  // loads that are made once, by key
+	fixedSeq  []*fixed           // the same, in order
+	promoted  map[*ir.Var]*fixed // scalars in memory that the nest keeps in a register
+	barred    map[spelling]bool  // the places that an earlier attempt could not hold
+	quotients map[string]ir.Expr // see divideOnce
+	accesses  []*access
+	groups    []*group
+	counts    pointCounts
 }
 
 // An attempt says what a nest may try.

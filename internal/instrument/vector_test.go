@@ -57,7 +57,7 @@ var fortranChoices = map[byte][]string{
 	'd': {"a($x)", "b($x)", "b(i)", "c($x)", "c(m(i) * 0 + p(i))", "c(5)", "0.5d0", "0d0", "h", "w"},
 	'F': {"$f", "$f", "($F + $F)", "($F * $F)", "($F / $F)", "max($F, $F)", "merge($F, $F, $C)", "abs($F)", "real($D)", "real($I)"},
 	'f': {"f($x)", "g($x)", "g(i)", "1.5"},
-	'I': {"$i", "$i", "($I + $I)", "($I - $I)", "($I * $I)", "iand($I, $I)", "min($I, $I)", "abs($I)", "mod($I, 5)", "ishft($I, 3)", "merge($I, $I, $C)"},
+	'I': {"$i", "$i", "($I + $I)", "($I - $I)", "($I * $I)", "iand($I, $I)", "min($I, $I)", "abs($I)", "mod($I, 5)", "($I + 700 / last + mod(u, last))", "ishft($I, 3)", "merge($I, $I, $C)"},
 	'i': {"m($x)", "p($x)", "i", "3", "last", "u"},
 	'C': {"$c", "$c", "$c", "($C .and. $C)", "($C .or. $C)", "(.not. $C)", "($D <= $D)", "($F > $F)", "($I == $I)"},
 	'c': {"(b(i) > 0)", "(g(i) /= 0)", "(p(i) < 20)", "(i > 2)", "(h >= a(i))"},
