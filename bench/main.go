@@ -44,6 +44,7 @@ var programs = []program{
 	{"options.c", 100_000, 1_000_000},
 	{"dma", 1024, 10_240},
 	{"blocks", 800, 2560},
+	{"fourier", 640, 6400},
 	{"regcomm", 2, 20},
 	{"simd", 1 << 19, 80 << 16},
 	{"barriers", 1000, 10_000},
@@ -54,7 +55,7 @@ var untuned = []program{
 	{"paths.c", 370, 800},
 	{"particles.F90", 100_000, 1_000_000},
 	{"edges.F90", 100_000, 1_000_000},
-	{"fourier", 640, 6400},
+	{"life", 1280, 12_800},
 }
 
 var (
