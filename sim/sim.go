@@ -49,6 +49,8 @@ type Config struct {
 	Libraries []machine.Library
 	// NoHoist checks every access by itself. It finds the same, more slowly.
 	NoHoist bool
+	// Brief says that the run will be short, so that less code is better than faster code.
+	Brief bool
 	// Subnormals reports arithmetic of the MPE on subnormal numbers, which slows its loops.
 	Subnormals bool
 	// Order says when CPEs run out of order, on all host cores. It changes no result.
@@ -112,15 +114,15 @@ func Run(ctx context.Context, prog *ir.Program, config Config) (*Result, error) 
 	return program.Run(ctx, config)
 }
 
-// Compile makes native code of a lowered program, for the Chip, Libraries, NoHoist, Subnormals
-// and Profile of config. If that is not possible it returns nil, with a finding or an error.
+// Compile makes native code of a lowered program, for the Chip, Libraries, NoHoist, Brief,
+// Subnormals and Profile of config. If that is not possible it returns nil, with a finding or an error.
 func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error) {
 	return compile(prog, config, instrument.Options{NoHoist: config.NoHoist, Profile: config.Profile != nil}, diags)
 }
 
 func compile(prog *ir.Program, config Config, options instrument.Options, diags *diag.List) (*Program, error) {
 	all := config.libraries()
-	options.Subnormals = config.Subnormals
+	options.Subnormals, options.Thrifty = config.Subnormals, config.Brief
 	isRuntime := func(name string) bool { return machine.Lookup(all, name) != nil }
 	module := codegen.Compile(prog, codegen.Options{Chip: config.machine().Chip, IsRuntime: isRuntime, Options: options}, diags)
 	if module == nil {

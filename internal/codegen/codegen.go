@@ -138,7 +138,7 @@ func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *instrument.Func] {
 		for i, started := 0, 0; i < len(funcs); i++ {
 			for ; started < min(i+ahead, len(funcs)); started++ {
 				f, options, done := funcs[started], g.Options.Options, make(chan result, 1)
-				options.Thrifty, results[started] = sizes[f.Side] > muchCode, done
+				options.Thrifty, results[started] = options.Thrifty || sizes[f.Side] > muchCode, done
 				go func() {
 					var r result
 					r.panicked = parallel.Catch(func() {

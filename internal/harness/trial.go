@@ -70,7 +70,7 @@ func (s *Subject) largeShape() shape {
 
 // Config returns the machine that runs the Subject's program on some inputs.
 func (in *Inputs) Config(run *compare.Run) sim.Config {
-	return sim.Config{Chip: in.subject.options.Build.Chip(), Libraries: []machine.Library{in.Library(), run.Library()}}
+	return sim.Config{Chip: in.subject.options.Build.Chip(), Brief: true, Libraries: []machine.Library{in.Library(), run.Library()}}
 }
 
 // NewRun returns the comparison for one run of the Subject's program.
