@@ -26,5 +26,9 @@ func (l *lane) prefetch(c *machine.Core, t *Transfer) {
 		return // it goes back where the last one came from
 	}
 	l.prefetched = place
-	prefetch.Bytes(c.Memory[min(int64(place), machine.MemorySize-maxPrefetch):][:min(t.block(), maxPrefetch)])
+	block := min(t.block(), maxPrefetch)
+	for at, left := int64(place), min(t.Size, maxPrefetch); left > 0 && at >= 0 && at <= machine.MemorySize-block; at += block + t.Stride {
+		prefetch.Bytes(c.Memory[at:][:block])
+		left -= max(block, machine.LineSize)
+	}
 }

@@ -117,13 +117,13 @@ func (m *Machine) mayClash() bool {
 		}
 	}
 	trace := func(c *Core) {
-		f := c.footprint()
-		for i := range c.listed {
-			if a := &c.listed[i]; a.object != nil && a.object.use.written {
-				f.AddSpan(uint32(a.object.Start), a.object.use.shrink(a.span), useOf(a.write))
+		for _, pass := range [...]race.Pass{race.Test, race.Mark} {
+			for i := range c.listed {
+				if a := &c.listed[i]; a.object != nil && a.object.use.written {
+					c.footprint().Add(uint32(a.object.Start), a.object.use.shrink(a.span), useOf(a.write), pass)
+				}
 			}
 		}
-		f.End()
 	}
 	if m.makeFootprints(); pieces >= manyPieces {
 		m.share(cores, onTrial, true, trace)

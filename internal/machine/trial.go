@@ -53,7 +53,7 @@ func (c *Core) traceLog(log []byte) {
 func (c *Core) trace(o *Object, span race.Span, write bool) {
 	f := c.footprint()
 	f.Enter(int32(c.iteration))
-	f.AddSpan(uint32(o.Start), span, useOf(write))
+	f.Add(uint32(o.Start), span, useOf(write), race.Step)
 	if f.Clashed() {
 		c.spoil()
 	}

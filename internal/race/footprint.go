@@ -67,31 +67,52 @@ func (f *Footprint) Enter(iteration int32) {
 	}
 }
 
-// Add adds some bytes to the current iteration.
-func (f *Footprint) Add(place, size uint32, use Use) {
-	first, last := place>>BitShift, (place+size-1)>>BitShift
-	for word, mask := first>>6, ^uint64(0)<<(first&63); word <= last>>6; word, mask = word+1, ^uint64(0) {
-		if word == last>>6 {
-			mask &= ^uint64(0) >> (63 - last&63)
-		}
-		p := f.open(word/pageWords, use)
-		marks := &p.marks[use&1][word%pageWords]
-		f.clashes |= p.inTheWay(word%pageWords, use) & mask
-		switch n := len(f.steps); {
-		case n > 0 && f.steps[n-1].word == marks:
-			f.steps[n-1].mask |= mask
-		case n < maxSteps:
-			f.steps = append(f.steps, step{marks, mask})
-		default:
-			f.clashes = 1
+// A Pass is what is done with the bytes of an access.
+type Pass uint8
+
+const (
+	// Step adds them to the current iteration.
+	Step Pass = iota
+	// Test and Mark do the same with no memory, for a caller who can go through a
+	// whole iteration twice: all of its accesses are tested, and then all are marked.
+	Test
+	Mark
+)
+
+// Add makes a pass over a span of the object at a place.
+func (f *Footprint) Add(place uint32, span Span, use Use, pass Pass) {
+	var p *page
+	var clashes uint64
+	number := ^uint32(0)
+	place += uint32(span.Offset)
+	for range span.Count {
+		first, last := place>>BitShift, (place+uint32(span.Size)-1)>>BitShift
+		place += uint32(span.Stride)
+		for word, mask := first>>6, ^uint64(0)<<(first&63); word <= last>>6; word, mask = word+1, ^uint64(0) {
+			if word == last>>6 {
+				mask &= ^uint64(0) >> (63 - last&63)
+			}
+			if word/pageWords != number {
+				number, p = word/pageWords, f.open(word/pageWords, use)
+			}
+			if pass == Mark {
+				p.marks[use&1][word%pageWords] |= mask
+			} else if clashes |= p.inTheWay(word%pageWords, use) & mask; pass == Step {
+				f.addStep(&p.marks[use&1][word%pageWords], mask)
+			}
 		}
 	}
+	f.clashes |= clashes
 }
 
-// AddSpan is Add for a span of the object at a place.
-func (f *Footprint) AddSpan(place uint32, span Span, use Use) {
-	for i := range span.Count {
-		f.Add(place+uint32(span.Offset+i*span.Stride), uint32(span.Size), use)
+func (f *Footprint) addStep(word *uint64, mask uint64) {
+	switch n := len(f.steps); {
+	case n > 0 && f.steps[n-1].word == word:
+		f.steps[n-1].mask |= mask
+	case n < maxSteps:
+		f.steps = append(f.steps, step{word, mask})
+	default:
+		f.clashes = 1
 	}
 }
 
@@ -104,7 +125,7 @@ func (f *Footprint) AddPoints(points []Point) {
 		size, use := at.Kind>>1, Use(at.Kind&1)
 		p, word := f.pages[at.Place>>pageShift], at.Place>>wordShift%pageWords
 		if f.Enter(at.Iteration); p == nil || !p.has[use] || (at.Place|size)&(size-1) != 0 || size > 8 || len(f.steps) >= maxSteps {
-			f.Add(at.Place, size, use)
+			f.Add(at.Place, Bytes(0, int64(size)), use, Step)
 			continue
 		}
 		mask := uint64(size>>2|1) << (at.Place >> BitShift & 63)
