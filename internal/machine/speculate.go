@@ -136,7 +136,10 @@ func (job *Job) lose() error {
 	if s.lost == nil {
 		s.lost = map[int]bool{}
 	}
-	if s.lost[job.spoiled.Load().entry] = true; !s.isCheap() {
+	// With several kernels at once, the bet may have been on another than the last.
+	entry := job.spoiled.Load().entry
+	blamedBefore := s.lost[entry]
+	if s.lost[entry] = true; blamedBefore || !s.isCheap() {
 		s.costlyLosses++
 	}
 	return ErrSpoiled
