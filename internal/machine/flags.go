@@ -39,6 +39,9 @@ func split(place uint32, size int64) (head, body int64) {
 
 // words views the whole 8-byte groups of b, for work on eight flags at a time.
 func words(b []byte) (whole []uint64, rest []byte) {
+	if len(b) < 8 {
+		return nil, b
+	}
 	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8), b[len(b)&^7:]
 }
 
