@@ -12,10 +12,13 @@ const (
 	LineShift = 6
 	LineSize  = 1 << LineShift
 	// LineOffset leads from a place that has been shifted by LineShift to its line's flags.
+	// They lie past the logs, since local places start well above 0.
 	LineOffset = logs
 	// Mixed is on a line whose bytes may have flags of their own. It is no trap.
 	Mixed     = Clean
 	lineFlags = Incoming | Outgoing
+
+	_ = uint(localAreas>>LineShift - maxWorkers*logStride)
 )
 
 const everyByte = 0x0101_0101_0101_0101
