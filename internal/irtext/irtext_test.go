@@ -104,14 +104,15 @@ func TestBadText(t *testing.T) {
 		return fmt.Sprintf("%s%d\nprogram\nfunc f {\nvar %%i type #i32\n%s\n}\n", magic, Version, body)
 	}
 	for text, want := range map[string]string{
-		"swsim-ir 0\n":         "t.ir:1:1: this file was made by another version of swsim (format 0, not 1): rebuild it",
-		inFunc("%j = 1w"):      "t.ir:5:1: %j is not declared",
-		inFunc("goto ^out"):    "t.ir:5:6: ^out is not declared",
-		inFunc("%i = 1w 2w"):   `t.ir:5:9: expected the end of the line, found "2w"`,
-		inFunc("@3:1 %i = 1w"): "names no declared file",
-		inFunc("%i = 1"):       "invalid IR in f: the assigned value is i64, not i32",
-		inFunc("call f(1)"):    "the call does not match f",
-		inFunc("copy %i"):      "a place needs a variable or a pointer",
+		"swsim-ir 0\n":                     "t.ir:1:1: this file was made by another version of swsim (format 0, not 1): rebuild it",
+		inFunc("%j = 1w"):                  "t.ir:5:1: %j is not declared",
+		inFunc("goto ^out"):                "t.ir:5:6: ^out is not declared",
+		inFunc("%i = 1w 2w"):               `t.ir:5:9: expected the end of the line, found "2w"`,
+		inFunc("@3:1 %i = 1w"):             "names no declared file",
+		inFunc("%i = 1"):                   "invalid IR in f: the assigned value is i64, not i32",
+		inFunc("call f(1)"):                "the call does not match f",
+		inFunc("%i = 0x7f0000f000000000f"): "expected a number that f32 can hold",
+		inFunc("copy %i"):                  "a place needs a variable or a pointer",
 		inFunc("var %p type #ptr storage based addr %p"):  "depend on itself",
 		inFunc("%i = " + strings.Repeat("(", 2*maxDepth)): "nested more deeply than the limit",
 	} {

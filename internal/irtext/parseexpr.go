@@ -1,6 +1,7 @@
 package irtext
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,6 +127,9 @@ func (p *parser) constant() *ir.Const {
 	switch {
 	case isBits && s.IsFloat():
 		c.Bits, err = strconv.ParseUint(text, 0, 64)
+		if x := c.Float(); !math.IsNaN(x) && ir.Float(s, x).Bits != c.Bits {
+			p.unexpected("a number that f32 can hold")
+		}
 	case s.IsFloat():
 		var x float64
 		x, err = strconv.ParseFloat(text, 8*int(s.Size()))
