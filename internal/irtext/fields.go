@@ -17,7 +17,7 @@ type field struct {
 
 func valueField[T comparable](name string, at *T, write func(*printer, T), read func(*parser) T) field {
 	var zero T
-	return field{name, count(*at != zero), func(p *printer, _ int) { write(p, *at) }, func(p *parser) { *at = read(p) }}
+	return field{name, count(*at != zero || name == ""), func(p *printer, _ int) { write(p, *at) }, func(p *parser) { *at = read(p) }}
 }
 
 func count(present bool) int {

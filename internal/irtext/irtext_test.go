@@ -136,3 +136,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEmptyFirstAttributeIsPrinted(t *testing.T) {
+	file, message := parse(fmt.Appendf(nil, "%s%d\nprogram\nfunc f {\ndirective \"\" {\n}\n}\n", magic, Version))
+	if file == nil {
+		t.Fatal(message)
+	}
+	if printed := Print(file, PrintOptions{}); !bytes.Contains(printed, []byte(`directive "" {`)) {
+		t.Errorf("%s", printed)
+	}
+}
