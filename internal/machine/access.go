@@ -232,7 +232,7 @@ func (c *Core) checkAccess(site *Site) {
 	if site.Integer && !a.Write && a.Ptr.IsLocal() && !site.Touch {
 		// A word that is partly set may be a copy of two smaller things.
 		if shadow := c.Shadow(a.Ptr, a.Size); Flags(shadow[0]&shadow[a.Size-1])&(Unset|Unfetched|Incoming) == Unset {
-			c.put32(c.Control+CoreUnset, uint32(c.OriginAt(a.Ptr, a.Size)))
+			c.control.unset = c.OriginAt(a.Ptr, a.Size)
 		}
 	}
 	if a.Ptr.object() == 0 && a.Object.Kind != StackObject && c.mode == inTurn {
@@ -246,6 +246,6 @@ func (c *Core) checkAccess(site *Site) {
 // sinkAccess sends a bad access to zeros that belong to no object.
 func (c *Core) sinkAccess() {
 	c.strayed = c.Site
-	clear(c.Memory[c.Control+CoreSink:][:coreSinkSize])
-	c.setArg(0, int64(c.Control+CoreSink))
+	clear(c.control.sink[:])
+	c.setArg(0, int64(c.sink()))
 }

@@ -25,9 +25,9 @@ type Core struct {
 	*Machine
 	ID      int
 	State   State
-	Site    *Site // where it last called the host
-	Entry   int   // the function that it was started on
-	Control uint32
+	Site    *Site  // where it last called the host
+	Entry   int    // the function that it was started on
+	Control uint32 // the place of its control block
 	Thread  *race.Thread
 	Pad     ldm.Pad
 	Wait    Wait // why it is Blocked
@@ -39,6 +39,7 @@ type Core struct {
 	// InFlight counts the transfers that the core has started and not seen end.
 	InFlight int
 
+	control        *control
 	function       Function   // the one in progress
 	lastUnset      OriginID   // of the unset integer that was stored last
 	stackObjects   []*Object  // by depth, made when they are first needed
@@ -91,7 +92,7 @@ func CoreName(id int) string {
 // UserSite returns the site that the core is at in the user's own source.
 func (c *Core) UserSite() *Site {
 	if c.Site.Func != nil && c.Site.Func.Library {
-		return c.Image.Sites[c.get32(c.Control+CoreCaller)]
+		return c.Image.Sites[c.control.caller]
 	}
 	return c.Site
 }
@@ -99,8 +100,8 @@ func (c *Core) UserSite() *Site {
 // Pos returns the position of UserSite.
 func (c *Core) Pos() source.Pos { return c.UserSite().Pos }
 
-func (c *Core) arg(i int) int64       { return c.get64(c.Control + CoreArgs + 8*uint32(i)) }
-func (c *Core) setArg(i int, v int64) { c.put64(c.Control+CoreArgs+8*uint32(i), v) }
+func (c *Core) arg(i int) int64       { return c.control.args[i] }
+func (c *Core) setArg(i int, v int64) { c.control.args[i] = v }
 
 // NumArgs returns the number of arguments of the call in progress.
 func (c *Core) NumArgs() int { return len(c.Site.Args) }
@@ -125,14 +126,14 @@ func (c *Core) Bits(i int) uint64 {
 // Int returns argument i as an integer. Of a pointer that is the address.
 func (c *Core) Int(i int) int64 {
 	switch c.ArgType(i) {
-	case ir.I32, ir.I64:
-		return c.arg(i)
+	case ir.Void:
+		return 0
 	case ir.Ptr:
 		return Pointer(c.arg(i)).Addr()
 	case ir.F32, ir.F64:
 		return int64(c.Float(i))
 	}
-	return int64(c.Bits(i))
+	return c.arg(i)
 }
 
 // Float returns argument i as a number.
@@ -185,7 +186,7 @@ func (c *Core) ReturnPtr(p Pointer) {
 const returned = math.MinInt
 
 // Cycles returns the core's virtual time.
-func (c *Core) Cycles() int64 { return c.get64(c.Control + CoreCycles) }
+func (c *Core) Cycles() int64 { return c.control.cycles }
 
 // Spend advances the core's virtual time.
 func (c *Core) Spend(cycles int64) { c.Pass(cycles, InLibrary) }
@@ -197,12 +198,12 @@ func (c *Core) AdvanceTo(cycle int64) { c.Pass(max(0, cycle-c.Cycles()), Waiting
 func (c *Core) Seconds() float64 { return float64(c.Cycles()) / c.Chip.Hz }
 
 // Iteration returns the iteration of a spread loop that the core is in, or -1.
-func (c *Core) Iteration() int64 { return c.get64(c.Control + CoreIteration) }
+func (c *Core) Iteration() int64 { return c.control.iteration }
 
 // StackPointer returns the lowest LDM address that the stack uses.
 func (c *Core) StackPointer() int64 {
 	if c.StackInMain {
 		return c.Pad.Size
 	}
-	return c.get64(c.Control + CoreStack)
+	return c.control.stack
 }

@@ -71,7 +71,6 @@ type DebugFields struct {
 
 // The places of DebugFields in the control block.
 const (
-	coreDebug      = CoreArgs + 8*MaxArgs
 	CoreFuel       = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Fuel))
 	CoreResult     = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Result))
 	CoreLowStack   = coreDebug + int64(unsafe.Offsetof(DebugFields{}.LowStack))
@@ -82,14 +81,10 @@ const (
 	CoreFrameLimit = coreDebug + int64(unsafe.Offsetof(DebugFields{}.FrameLimit))
 	CoreMask       = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Mask))
 	CoreEntry      = coreDebug + int64(unsafe.Offsetof(DebugFields{}.Entry))
-
-	_ = uint(coreStride - coreDebug - unsafe.Sizeof(DebugFields{})) // they must fit
 )
 
 // Debug returns the core's DebugFields, in place.
-func (c *Core) Debug() *DebugFields {
-	return (*DebugFields)(unsafe.Pointer(&c.Memory[c.Control+coreDebug]))
-}
+func (c *Core) Debug() *DebugFields { return &c.control.debug }
 
 func (c *Core) firstDebugFrame() uint32 { return uint32(debugFrames + c.ID*cpeDebugFrames) }
 
@@ -101,7 +96,7 @@ func (c *Core) StartDebug() {
 		d.FrameLimit = stackBottom
 	}
 	if d.LowStack == 0 {
-		d.LowStack, d.LowPrivate = c.get64(c.Control+CoreStack), c.get64(c.Control+CorePrivate)
+		d.LowStack, d.LowPrivate = c.control.stack, c.control.private
 	}
 }
 
@@ -120,14 +115,14 @@ func (c *Core) IsMapped(p Pointer, size int64) bool {
 // build can read has been written.
 func (m *Machine) UsedMemory(visit func(from, to int64)) {
 	visit(0, coreBlocks+(CPEs+1)*coreStride)
-	entries := func(from, to uint32) { visit(int64(entryOf(from)), int64(entryOf(to))) }
+	entries := func(from, to uint32) { visit(ObjectTable+int64(from)<<ObjectShift, ObjectTable+int64(to)<<ObjectShift) }
 	entries(0, 1)
 	entries(FirstStaticObject, FirstStaticObject+m.lasting.count)
 	visit(staticStart, max(m.Image.staticEnd-SharedSegment, int64(m.heap.fresh)))
 	for _, c := range m.Cores {
 		d := c.Debug()
-		stack, private := min(d.LowStack, c.get64(c.Control+CoreStack)), min(d.LowPrivate, c.get64(c.Control+CorePrivate))
-		entries(c.firstObject(), max(d.HighObject, c.get32(c.Control+CoreNextObject)))
+		stack, private := min(d.LowStack, c.control.stack), min(d.LowPrivate, c.control.private)
+		entries(c.firstObject(), max(d.HighObject, c.control.nextObject))
 		visit(int64(c.firstDebugFrame()), int64(d.FrameEnd))
 		local := func(from, to int64) {
 			place := int64(c.Place(Pointer(from)))

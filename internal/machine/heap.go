@@ -170,6 +170,6 @@ func (c *Core) Free(o *Object) {
 
 func (c *Core) setStackLimit() {
 	if !c.StackInMain {
-		c.put64(c.Control+CoreStackLimit, c.Pad.HeapEnd())
+		c.control.stackLimit = c.Pad.HeapEnd()
 	}
 }

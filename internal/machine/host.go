@@ -61,7 +61,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case SiteZeroStep:
 		c.Trap(diag.Finding{Code: diag.Runtime, Message: "the step of the loop is zero"}, Fault{Kind: DivideFault})
 	case SiteIndirect:
-		c.callIndirect(Pointer(c.get64(c.Control + CoreTarget)))
+		c.callIndirect(c.control.target)
 	}
 	if len(c.listed) >= maxListed {
 		if c.mode == inTurn {
@@ -103,12 +103,12 @@ func (c *Core) catchStop(suspend *bool) {
 
 // catchUp handles what generated code has noted since it last called the host.
 func (c *Core) catchUp() {
-	if c.get32(c.Control+CoreLogCursor) != c.logStart {
+	if c.control.logCursor != c.logStart {
 		c.flushLog()
 	}
-	if id := c.get32(c.Control + CoreFault); id != 0 {
-		c.put32(c.Control+CoreFault, 0)
-		c.enterIteration(max(c.iteration, c.get64(c.Control+CoreFaultIteration)))
+	if id := c.control.fault; id != 0 {
+		c.control.fault = 0
+		c.enterIteration(max(c.iteration, c.control.faultIteration))
 		c.reportFloat(c.Image.Sites[id])
 	}
 	c.enterIteration(c.Iteration())
@@ -118,7 +118,7 @@ func (c *Core) beginCall(f Function) {
 	c.function, c.Stage, c.Saved = f, 0, [8]int64{}
 	c.Spend(callCycles)
 	if c.call(); c.lead == leadToCall {
-		c.put64(c.Control+CoreCycles, c.Cycles()-callCycles) // it begins again
+		c.control.cycles -= callCycles // it begins again
 	}
 }
 
@@ -141,7 +141,7 @@ func isLocalPlace(place uint32) bool { return place >= localAreas && place < sta
 
 // copyPlaced moves bytes between two checked places, with their Unset flags.
 func (c *Core) copyPlaced(to, from uint32, size int64) {
-	switch sink := c.Control + CoreSink; {
+	switch sink := c.sink(); {
 	case to == sink:
 	case from == sink:
 		clear(c.Memory[to:][:size])

@@ -22,7 +22,7 @@ func (job *Job) hurryAfter(ctx context.Context) (stop func()) {
 			}
 			for _, m := range job.Ranks {
 				for _, c := range m.Cores {
-					m.put64(c.Control+CoreDeadline, math.MinInt64)
+					c.control.deadline = math.MinInt64
 				}
 			}
 		}

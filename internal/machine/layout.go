@@ -51,44 +51,8 @@ const (
 	MaxData = MemorySize - staticStart
 )
 
-// The fields of a core's control block, which generated code reaches through
-// its first parameter.
 const (
-	CoreCycles         = 0   // i64: virtual time
-	CoreDeadline       = 8   // i64: the cycle at which to call the host
-	CoreIteration      = 16  // i64: of the spread loop, or -1
-	CoreStack          = 24  // i64: the stack pointer, as an address
-	CoreStackLimit     = 32  // i64
-	CorePrivate        = 40  // i64: the pointer of the stack in the private segment
-	CorePrivateLimit   = 48  // i64
-	CoreLocalBase      = 56  // i32: where its local memory starts
-	CorePhase          = 60  // i32: an object is quiet if its stamp is not less
-	CoreNextObject     = 64  // i32: the identity for the next stack object
-	CoreObjectLimit    = 68  // i32
-	CoreUnset          = 72  // i32: the Origin of an unset integer that was just loaded
-	CoreCaller         = 76  // i32: the site that last called a Library function
-	CoreID             = 80  // i32
-	CoreFault          = 84  // i32: the site of a floating-point exception to report, or 0
-	CoreTarget         = 88  // i64: the pointer of an indirect call
-	CoreScanLimit      = 96  // i64: the longest range of local memory that generated code may check by itself
-	CoreFaultIteration = 104 // i64: the iteration of CoreFault
-	CoreLogCursor      = 112 // i32: where the next entry of the access log goes
-	CoreLogEnd         = 116 // i32: an entry may start before it and end after
-	CoreOnTrial        = 120 // i32: whether the log takes points
-	CoreSink           = 128
-	coreSinkSize       = 128
-	CoreArgs           = 256 // i64 each: arguments, and then results, of a host call
-	MaxArgs            = 2000
-)
-
-// An entry of the object table.
-const (
-	ObjectStart = 0  // i64: a Pointer
-	ObjectSize  = 8  // i64: 0 once it is gone
-	ObjectStamp = 16 // i32: the last phase in which it is quiet, or -1
-	ObjectDecl  = 20 // i32: an index into Image.Decls
-	ObjectShift = 5
-	MaxObjects  = 1 << 22
+	MaxObjects = 1 << 22
 
 	// Identities are dealt as: 0 for pointers without one, the stacks of the CPEs,
 	// the stack of the MPE, static variables, heap blocks.

@@ -9,18 +9,18 @@ import (
 // useLog gives the core the empty access log of a worker.
 func (c *Core) useLog(worker int) {
 	c.logStart = uint32(logs + worker*logStride)
-	c.put32(c.Control+CoreLogCursor, c.logStart)
-	c.put32(c.Control+CoreLogEnd, c.logStart+logSize)
-	if c.put32(c.Control+CoreOnTrial, 0); c.mode == onTrial {
-		c.put32(c.Control+CoreOnTrial, 1)
+	c.control.logCursor = c.logStart
+	c.control.logEnd = c.logStart + logSize
+	if c.control.onTrial = 0; c.mode == onTrial {
+		c.control.onTrial = 1
 	}
 }
 
 // flushLog checks the accesses that generated code has only listed: those that
 // were in bounds, to a main-memory object that is tracked and not watched.
 func (c *Core) flushLog() {
-	log, current := c.Memory[c.logStart:c.get32(c.Control+CoreLogCursor)], c.Site
-	c.put32(c.Control+CoreLogCursor, c.logStart)
+	log, current := c.Memory[c.logStart:c.control.logCursor], c.Site
+	c.control.logCursor = c.logStart
 	if c.mode == onTrial {
 		c.traceLog(log)
 		return

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"encoding/binary"
 	"io"
 	"runtime"
 	"slices"
@@ -88,6 +87,7 @@ type Machine struct {
 	// LastSpawned is the function that a CPE was last started on.
 	LastSpawned int
 
+	entries                     *[MaxObjects]entry
 	lasting                     objectList // statics and heap blocks, from FirstStaticObject on
 	sharedStatics, localStatics []*Object  // the former in order of address
 	freeObjects                 []uint32   // oldest first, so that stale pointers stay stale for long
@@ -159,28 +159,24 @@ func definer(libraries []Library, name string) *Library {
 
 func newMachine(job *Job, rank int, memory []byte) *Machine {
 	m := &Machine{Job: job, Rank: rank, Memory: memory, syncPoints: map[int64]*syncPoint{}}
+	m.entries = inPlace[[MaxObjects]entry](m, ObjectTable)
 	m.Race.Init()
 	m.concurrentRepeats = map[repeat]*diag.Finding{}
 	m.kernels = make([]kernel, len(job.Image.Funcs))
 	m.heap.init(job.Image.staticEnd-SharedSegment, job.SharedSize)
 	for id := range m.Cores {
 		c := &Core{Machine: m, ID: id, Thread: &m.Race.Threads[id], Control: uint32(coreBlocks + id*coreStride)}
-		m.Cores[id] = c
+		m.Cores[id], c.control = c, inPlace[control](m, c.Control)
 		c.Site = job.Image.Sites[0]
-		m.put32(c.Control+CoreID, uint32(id))
+		c.control.id = uint32(id)
 		c.useLog(0)
 		if id != MPE {
 			c.Pad = ldm.Pad{Size: job.Chip.LDMSize, StaticEnd: job.Image.ldmEnd}
 			c.localBase = uint32(localAreas + id*localStride)
 			c.ldmShadow.Size = job.Chip.LDMSize
-			m.put32(c.Control+CoreLocalBase, c.localBase)
+			c.control.localBase = c.localBase
 		}
 	}
 	m.loadStatics()
 	return m
 }
-
-func (m *Machine) get32(at uint32) uint32    { return binary.LittleEndian.Uint32(m.Memory[at:]) }
-func (m *Machine) get64(at uint32) int64     { return int64(binary.LittleEndian.Uint64(m.Memory[at:])) }
-func (m *Machine) put32(at uint32, v uint32) { binary.LittleEndian.PutUint32(m.Memory[at:], v) }
-func (m *Machine) put64(at uint32, v int64)  { binary.LittleEndian.PutUint64(m.Memory[at:], uint64(v)) }

@@ -70,9 +70,8 @@ func (c *Core) isPlaced(b []byte, p Pointer) bool {
 // It reports nothing.
 func (c *Core) Room(p Pointer) int64 {
 	if id := p.object(); id-c.firstObject() < cpeObjects { // its entry spares making the Object
-		entry := entryOf(id)
-		if offset, size := int64(p)-c.get64(entry+ObjectStart), c.get64(entry+ObjectSize); offset >= 0 && offset < size {
-			return size - offset
+		if e := c.entry(id); uint64(p-e.start) < uint64(e.size) {
+			return e.size - int64(p-e.start)
 		}
 		return 0
 	}

@@ -92,8 +92,6 @@ func (l *objectList) set(i uint32, o *Object) {
 	(*page)[i%objectsPerPage], l.count = o, max(l.count, i+1)
 }
 
-func entryOf(id uint32) uint32 { return ObjectTable + id<<ObjectShift }
-
 // addObject registers a static or heap object. It takes a free identity if
 // Start has none.
 func (m *Machine) addObject(o *Object) *Object {
@@ -116,22 +114,20 @@ func (m *Machine) hasFreeObject() bool {
 
 // publish writes an object into an entry of the table that generated code reads.
 func (m *Machine) publish(id uint32, o *Object) {
-	entry, stamp := entryOf(id), int32(0)
+	e := m.entry(id)
+	e.start, e.size, e.stamp = NewPointer(id, o.Start.Addr()), o.Size, 0
 	if o.Start.IsLocal() || len(o.watchers) > 0 {
-		stamp = -1
+		e.stamp = -1
 	}
-	m.put64(entry+ObjectStart, int64(NewPointer(id, o.Start.Addr())))
-	m.put64(entry+ObjectSize, o.Size)
-	m.put32(entry+ObjectStamp, uint32(stamp))
 }
 
 // forgetUntagged empties entry 0, which caches the object that a pointer without
 // an identity last fell in.
-func (m *Machine) forgetUntagged() { m.put64(entryOf(0)+ObjectSize, 0) }
+func (m *Machine) forgetUntagged() { m.entry(0).size = 0 }
 
 func (m *Machine) removeObject(o *Object, at source.Pos) {
 	o.Freed, o.FreedAt, o.shadow, o.watchers = true, at, nil, nil
-	m.put64(entryOf(o.Start.object())+ObjectSize, 0)
+	m.entry(o.Start.object()).size = 0
 	m.freeObjects = append(m.freeObjects, o.Start.object())
 	m.forgetUntagged()
 }
@@ -141,27 +137,30 @@ func (m *Machine) objectByID(id uint32) *Object {
 	if id >= FirstStaticObject {
 		return m.lasting.at(id - FirstStaticObject)
 	}
-	entry := entryOf(id)
-	start, size := Pointer(m.get64(entry+ObjectStart)), m.get64(entry+ObjectSize)
-	if id == 0 || start == 0 {
+	return m.stackObject(id)
+}
+
+func (m *Machine) stackObject(id uint32) *Object {
+	e := m.entry(id)
+	if id == 0 || e.start == 0 {
 		return nil
 	}
-	decl := &m.Image.Decls[m.get32(entry+ObjectDecl)]
+	decl := &m.Image.Decls[e.decl]
 	owner := m.Cores[min((id-1)/cpeObjects, MPE)]
 	depth := int(id - owner.firstObject())
 	if missing := depth + 1 - len(owner.stackObjects); missing > 0 {
 		owner.stackObjects = append(owner.stackObjects, make([]*Object, missing)...)
 	}
 	o := owner.stackObjects[depth]
-	if o == nil || o.Start != start || o.Size != size || o.Var != decl.Var {
-		o = &Object{Kind: StackObject, Start: start, Size: size, Name: decl.Name, Pos: decl.Pos, Var: decl.Var, owner: owner.ID}
+	if o == nil || o.Start != e.start || o.Size != e.size || o.Var != decl.Var {
+		o = &Object{Kind: StackObject, Start: e.start, Size: e.size, Name: decl.Name, Pos: decl.Pos, Var: decl.Var, owner: owner.ID}
 		owner.stackObjects[depth] = o
 	}
-	if int32(m.get32(entry+ObjectStamp)) >= 0 && o.watchers != nil {
+	if e.stamp >= 0 && o.watchers != nil {
 		o.watchers = nil // a later call has made the variable anew
 	}
 	// Other cores may be reading it, so only a change is stored.
-	if freed := id >= m.get32(owner.Control+CoreNextObject); freed != o.Freed {
+	if freed := id >= owner.control.nextObject; freed != o.Freed {
 		o.Freed = freed
 	}
 	return o
@@ -227,7 +226,7 @@ func (c *Core) ObjectAt(addr int64) *Object {
 // static variables in local memory.
 func (c *Core) Objects() iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
-		for id := c.get32(c.Control + CoreNextObject); id > c.firstObject(); id-- {
+		for id := c.control.nextObject; id > c.firstObject(); id-- {
 			if o := c.objectByID(id - 1); o != nil && !yield(o) {
 				return
 			}
@@ -277,11 +276,11 @@ func (m *Machine) MakeQuiet(o *Object) bool {
 	if o.Freed || o.Start.IsLocal() || len(o.watchers) > 0 {
 		return false
 	}
-	m.put32(entryOf(o.Start.object())+ObjectStamp, uint32(m.phase))
+	m.entry(o.Start.object()).stamp = m.phase
 	return true
 }
 
 // isQuiet reports whether c's accesses to a main-memory object need no record.
 func (c *Core) isQuiet(o *Object) bool {
-	return max(0, int32(c.get32(entryOf(o.Start.object())+ObjectStamp))) >= int32(c.get32(c.Control+CorePhase))
+	return max(0, c.entry(o.Start.object()).stamp) >= c.control.phase
 }

@@ -39,8 +39,9 @@ func CounterPlace(i int) int64 { return counters + 8*int64(i) }
 
 // TakeCount returns the count at a place, and sets it to 0.
 func (m *Machine) TakeCount(place int64) int64 {
-	count := m.get64(uint32(place))
-	m.put64(uint32(place), 0)
+	counter := inPlace[int64](m, uint32(place))
+	count := *counter
+	*counter = 0
 	return count
 }
 
@@ -77,5 +78,5 @@ func (c *Core) Pass(cycles int64, on Activity) {
 	if c.Tracer != nil && cycles > 0 {
 		c.Tracer.Spent(c, cycles, on)
 	}
-	c.put64(c.Control+CoreCycles, c.Cycles()+cycles)
+	c.control.cycles += cycles
 }

@@ -86,8 +86,8 @@ func (r *Rota) Next() *Core {
 // rank must be the only one, and have no CPE started.
 func (r *Rota) Align(mpe *Core, cycles int64) {
 	r.current, r.stage, r.rest, r.job.progress = mpe, afterMPE, 0, true
-	mpe.put64(mpe.Control+CoreCycles, cycles)
-	mpe.put64(mpe.Control+CoreDeadline, cycles+timeSlice)
+	mpe.control.cycles = cycles
+	mpe.control.deadline = cycles + timeSlice
 }
 
 // A PausingExecutor can also suspend a core without ending its turn.
@@ -106,12 +106,12 @@ type rotaTurn struct {
 
 func (t *rotaTurn) Resume(c *Core, start bool) bool {
 	if deadline, wasPaused := t.deadline[c]; wasPaused {
-		c.put64(c.Control+CoreDeadline, deadline)
+		c.control.deadline = deadline
 		delete(t.deadline, c)
 	}
 	returned := t.executor.Resume(c, start)
 	if t.paused, t.progress = t.executor.Paused(), c.progress; t.paused {
-		t.deadline[c] = c.get64(c.Control + CoreDeadline)
+		t.deadline[c] = c.control.deadline
 	}
 	return returned
 }

@@ -128,7 +128,7 @@ func (c *Core) Turn(executor Executor) {
 // beginTurn reports whether it is the core's first.
 func (c *Core) beginTurn() (first bool) {
 	first, c.fresh, c.State = c.fresh, false, Ready
-	c.put64(c.Control+CoreDeadline, c.Cycles()+timeSlice)
+	c.control.deadline = c.Cycles() + timeSlice
 	return first
 }
 

@@ -28,7 +28,7 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 		m.phase++
 		m.mpeTracked, m.isNewPhase = false, true
 		m.newPhase(cpes)
-		m.put32(mpe.Control+CorePhase, uint32(m.phase))
+		mpe.control.phase = m.phase
 	} else {
 		m.Race.Admit(cpes)
 		stamp = mpe.Thread.Release()
@@ -89,10 +89,10 @@ func (m *Machine) Join(cpes uint64) bool {
 			mpe.Thread.Acquire(c.Thread.Release())
 		}
 		mpe.AdvanceTo(spawned + (c.Cycles()-spawned)/merged)
-		c.put64(c.Control+CoreCycles, 0) // its next spawn sets it
+		c.control.cycles = 0 // its next spawn sets it
 	}
 	if m.started == 0 {
-		m.put32(mpe.Control+CorePhase, 0)
+		mpe.control.phase = 0
 	}
 	return true
 }
@@ -145,32 +145,31 @@ func (c *Core) start(entry int, args []uint64) {
 	for i, arg := range args {
 		c.setArg(i, int64(arg))
 	}
-	block := c.Control
-	c.put64(block+CoreIteration, -1)
-	c.put32(block+CoreNextObject, c.firstObject())
+	c.control.iteration = -1
+	c.control.nextObject = c.firstObject()
 	if c.IsMPE() {
-		c.put32(block+CoreObjectLimit, FirstStaticObject)
-		c.put64(block+CoreStack, SharedSegment+stackTop)
-		c.put64(block+CoreStackLimit, SharedSegment+stackTop-c.hostStack())
+		c.control.objectLimit = FirstStaticObject
+		c.control.stack = SharedSegment + stackTop
+		c.control.stackLimit = SharedSegment + stackTop - c.hostStack()
 		return
 	}
-	c.put32(block+CorePhase, uint32(c.phase))
-	c.put64(block+CoreScanLimit, PrivateEnd-PrivateSegment)
+	c.control.phase = c.phase
+	c.control.scanLimit = PrivateEnd - PrivateSegment
 	if c.TrackLDM {
-		c.put64(block+CoreScanLimit, 8)
+		c.control.scanLimit = 8
 	}
-	c.put32(block+CoreObjectLimit, c.firstObject()+cpeObjects)
+	c.control.objectLimit = c.firstObject() + cpeObjects
 	privateStart, privateEnd := c.Image.privateEnd, int64(PrivateEnd)
 	if c.StackInMain {
 		privateEnd = (privateStart + privateEnd) / 2 &^ 63
-		c.put64(block+CoreStack, PrivateEnd)
-		c.put64(block+CoreStackLimit, privateEnd)
+		c.control.stack = PrivateEnd
+		c.control.stackLimit = privateEnd
 	} else {
-		c.put64(block+CoreStack, c.Pad.Size)
+		c.control.stack = c.Pad.Size
 		c.setStackLimit()
 	}
-	c.put64(block+CorePrivate, privateEnd)
-	c.put64(block+CorePrivateLimit, privateStart)
+	c.control.private = privateEnd
+	c.control.privateLimit = privateStart
 }
 
 // startMain starts the MPE on main(argc, argv).
@@ -183,7 +182,7 @@ func (c *Core) startMain() {
 	for i, arg := range c.Args {
 		if text := c.Malloc(int64(len(arg)+1), "an argument"); text != nil {
 			copy(c.Raw(text.Start, text.Size), arg)
-			c.put64(c.Place(argv.Start)+8*uint32(i), int64(text.Start))
+			*inPlace[Pointer](c.Machine, c.Place(argv.Start.Add(8*int64(i)))) = text.Start
 		}
 	}
 	noEnvironment := argv.Start.Add(argv.Size - 8)

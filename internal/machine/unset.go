@@ -101,7 +101,7 @@ func (c *Core) OriginAt(p Pointer, size int64) OriginID {
 		if Flags(flags)&Unset == 0 {
 			continue
 		}
-		if id := c.wordOrigin(c.get32(c.Place(p.Add(int64(i))) &^ 3)); id != 0 {
+		if id := c.wordOrigin(word(c.Memory[c.Place(p.Add(int64(i)))&^3:])); id != 0 {
 			return id
 		}
 		if c.lastUnset != 0 {
