@@ -63,27 +63,26 @@ func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
 	for i := range t.Ends {
 		e := &t.Ends[i]
 		owner := c.Cores[e.CPE]
-		flags := owner.FlagsIn(e.Buffer, e.Size)
+		var stale, set machine.Flags
+		if e.Incoming {
+			stale = machine.StoreClears
+		}
+		if guard {
+			set = e.flag()
+		}
+		flags := owner.ChangeFlags(e.Buffer, e.Size, stale, set)
 		if flags&machine.Watched != 0 {
 			c.NoteTransfer(owner, e.Buffer, e.Size, e.Incoming)
 		}
 		if flags&(machine.Incoming|machine.Outgoing) != 0 {
 			g.checkOverlap(c, e)
+			owner.ChangeFlags(e.Buffer, e.Size, stale, set) // which that may have undone
 		}
-		if c.TrackLDM && e.Size > 0 {
+		if e.guarded = guard; c.TrackLDM && e.Size > 0 {
 			g.recordBuffer(c, e)
 		}
-		var stale, set machine.Flags
-		if e.Incoming {
-			stale = flags & machine.StoreClears
-		} else if flags&machine.Unset != 0 && !t.Remote {
+		if flags&machine.Unset != 0 && !e.Incoming && !t.Remote {
 			c.LeakUnset()
-		}
-		if e.guarded = guard; guard {
-			set = e.flag()
-		}
-		if stale|set != 0 {
-			owner.ChangeFlags(e.Buffer, e.Size, stale, set)
 		}
 	}
 }
@@ -113,7 +112,7 @@ func (g *engine) checkOverlap(c *machine.Core, e *End) {
 
 // claimMemory checks the main-memory side of a new transfer.
 func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
-	if !t.isInside() || t.object.Freed {
+	if !t.inside || t.object.Freed {
 		g.reportOutside(c, t)
 	}
 	if t.object == nil {
@@ -151,21 +150,24 @@ func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
 }
 
 func (g *engine) recordMemory(c *machine.Core, t *Transfer) {
-	if block := t.block(); block < t.Size && t.Size%block == 0 && t.isInside() &&
-		c.ListBlocks(g.accessTo(c, t.Site, t.Memory, block, t.Op == Put, t.object), block+t.Stride, t.Size/block) {
+	block, count := t.block(), int64(1)
+	if block < t.Size {
+		count = t.Size / block
+	}
+	if t.inside && count*block == t.Size && c.ListBlocks(t.Site, t.object, t.Memory, block, t.Stride, count, t.Op == Put) {
 		return
 	}
 	var source []byte
 	if e := &t.Ends[0]; t.Op == Put && t.piece == 0 && !t.Moved && e.Size == t.Size {
 		source = c.Raw(e.Buffer, e.Size)
 	}
-	t.blocks(t.Size, func(memory machine.Pointer, offset, n int64) {
-		a := g.accessTo(c, t.Site, memory, n, t.Op == Put, t.object)
+	for r := range t.runs(t.Size) {
+		a := g.accessTo(c, t.Site, t.object.Start.Add(r.inObject), r.size, t.Op == Put, t.object)
 		if source != nil {
-			a.Stored = source[offset:][:n]
+			a.Stored = source[r.inData:][:r.size]
 		}
 		c.Record(a)
-	})
+	}
 }
 
 // reaches reports whether t uses any of size bytes of main memory.
@@ -179,12 +181,13 @@ func (g *engine) checkOrder(c *machine.Core, t, old *Transfer) {
 	if lo, hi := t.span(); !old.reaches(t.Memory.Add(lo), hi-lo) {
 		return
 	}
-	t.blocks(t.Size, func(memory machine.Pointer, _, n int64) {
-		if !old.faulted && old.reaches(memory, n) {
+	for r := range t.runs(t.Size) {
+		if old.reaches(t.object.Start.Add(r.inObject), r.size) {
 			g.reportOrder(c, t, old)
 			g.excuse(c, old)
+			return
 		}
-	})
+	}
 }
 
 // renew records a transfer again if its issuer has synchronised since, because

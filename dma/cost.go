@@ -55,16 +55,18 @@ func costOf(chip machine.Chip, s Shape, cpes int) cost {
 	return cost{int64(shared * float64(cpes) * perNanosecond), int64(alone * perNanosecond)}
 }
 
-// A price is the cost of a CPE's last transfer, which is mostly that of its next.
+// A price is the cost of a CPE's last get or put, which is mostly that of its next.
 type price struct {
-	size, block int64
-	cpes        int
+	size, block     int64
+	started, served uint64
 	cost
 }
 
-func (p *price) of(c *machine.Core, t *Transfer, cpes int) cost {
-	if block := t.block(); p.size != t.Size || p.block != block || p.cpes != cpes {
-		*p = price{t.Size, block, cpes, costOf(c.Chip, t.Shape, cpes)}
+func (p *price) of(c *machine.Core, t *Transfer, served uint64) cost {
+	if block := t.block(); p.size != t.Size || p.block != block || p.started != c.Started() || p.served != served {
+		// One CPE moves the data of all that a transfer serves.
+		sharing := max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(served))
+		*p = price{t.Size, block, c.Started(), served, costOf(c.Chip, t.Shape, sharing)}
 	}
 	return p.cost
 }

@@ -164,12 +164,12 @@ func (d *Descriptor) reject(c *machine.Core, failed check, fix, format string, a
 	c.Trap(f, machine.Fault{Kind: machine.DMAFault, Address: memory, Write: d.Op == Put, Transfer: true, Checks: 1 << failed, Descriptor: fields})
 }
 
-// examine ends the job unless the hardware would accept d.
-func (d *Descriptor) examine(c *machine.Core) {
+// examine ends the job unless the hardware would accept d, and returns its spread.
+func (d *Descriptor) examine(c *machine.Core) (cpes uint64, piece int64) {
 	if d.Op != Get && d.Op != Put || d.Mode != PEMode {
 		d.examineMode(c)
 	}
-	_, piece := d.spread(c)
+	cpes, piece = d.spread(c)
 	d.examineBuffer(c, d.Local, share(d.Size, piece, 0))
 	d.examineReply(c, d.Reply)
 	const pad = "pad the data so that it is a multiple of 4 bytes"
@@ -186,6 +186,7 @@ func (d *Descriptor) examine(c *machine.Core) {
 	case d.Stride%Alignment != 0:
 		d.reject(c, strideUnaligned, "the stride is the gap between blocks, in bytes", "the stride %d is not a multiple of 4", d.Stride)
 	}
+	return cpes, piece
 }
 
 func (d *Descriptor) examineMode(c *machine.Core) {

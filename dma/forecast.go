@@ -9,7 +9,7 @@ import (
 // host fetches the data of a transfer while the kernel computes, as the real engine does.
 
 // maxPrefetch is the bytes after which the host sees a stream by itself.
-const maxPrefetch = 8 << 10
+const maxPrefetch = 16 << 10
 
 // A forecast is where the transfers from one site have been going.
 type forecast struct{ place, step uint32 }
@@ -26,9 +26,9 @@ func (l *lane) prefetch(c *machine.Core, t *Transfer) {
 		return // it goes back where the last one came from
 	}
 	l.prefetched = place
-	block := min(t.block(), maxPrefetch)
-	for at, left := int64(place), min(t.Size, maxPrefetch); left > 0 && at >= 0 && at <= machine.MemorySize-block; at += block + t.Stride {
-		prefetch.Bytes(c.Memory[at:][:block])
-		left -= max(block, machine.LineSize)
+	rows := prefetch.Rows{Start: int64(place), Size: min(t.block(), maxPrefetch), Step: t.block() + t.Stride, Count: 1}
+	if t.block() < t.Size {
+		rows.Count = max(1, min(t.Size/rows.Size, maxPrefetch/max(rows.Size, machine.LineSize)))
 	}
+	c.Ahead.Add(rows)
 }

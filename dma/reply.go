@@ -36,8 +36,11 @@ func (g *engine) see(c *machine.Core, e *End) {
 	}
 	g.dropReply(c, e)
 	l, t := &g.lanes[c.ID], e.Transfer
-	i := slices.Index(l.queue, e)
-	if l.queue = slices.Delete(l.queue, i, i+1); len(t.Ends) > 1 {
+	last := len(l.queue) - 1
+	for i := slices.Index(l.queue, e); i < last; i++ { // a queue is mostly too short for copy to pay
+		l.queue[i] = l.queue[i+1]
+	}
+	if l.queue = l.queue[:last]; len(t.Ends) > 1 {
 		l.shared--
 	}
 	if t.queued--; t.queued == 0 {
@@ -107,6 +110,12 @@ func (g *engine) next(c *machine.Core, word machine.Pointer, size int64) (option
 
 // settle ends the transfers that c knows from other CPEs to be over.
 func (g *engine) settle(c *machine.Core) {
+	if g.lanes[c.ID].shared > 0 {
+		g.settleShared(c)
+	}
+}
+
+func (g *engine) settleShared(c *machine.Core) {
 	for i := 0; i < len(g.lanes[c.ID].queue); i++ {
 		switch e := g.lanes[c.ID].queue[i]; {
 		case !e.Transfer.isKnownTo(c):
@@ -215,8 +224,11 @@ func flagged(c *machine.Core, a *machine.Access, flags machine.Flags) {
 	case a.Write:
 		g.overwrite(c, a)
 	default:
-		for g.poll(c, a); g.wouldRepeat(c, a); {
-			g.poll(c, a)
+		// Making the program's next loads at once spares their calls of the host.
+		for e := g.next(c, a.Ptr, a.Size); e != nil; {
+			if e = g.poll(c, a, e); e == nil || len(e.Transfer.Ends) > 1 || !wouldRepeat(c, a) {
+				break
+			}
 		}
 	}
 }
@@ -224,17 +236,14 @@ func flagged(c *machine.Core, a *machine.Access, flags machine.Flags) {
 // maxPolls is how many loads of a reply word from different places count as a wait.
 const maxPolls = 3
 
-// poll handles a load of a reply word. The first changes nothing, so a wait that
-// a stale value satisfies leaves the transfer in flight.
-func (g *engine) poll(c *machine.Core, a *machine.Access) {
-	e := g.next(c, a.Ptr, a.Size)
-	if e == nil {
-		return
-	}
+// poll handles a load of the reply word that e will raise, and returns the end that
+// then will. The first load changes nothing, so a wait that a stale value satisfies
+// leaves the transfer in flight.
+func (g *engine) poll(c *machine.Core, a *machine.Access, e *End) *End {
 	c.Progress()
 	if e.polls++; e.poller != a.Site.ID && e.polls < maxPolls {
 		e.poller = a.Site.ID
-		return
+		return e
 	}
 	if ref := a.Site.Ref; a.Site.Polls && ref != nil && !ref.Volatile {
 		g.noteNotVolatile(c, a)
@@ -244,11 +253,11 @@ func (g *engine) poll(c *machine.Core, a *machine.Access) {
 	if e = g.next(c, a.Ptr, a.Size); e != nil && !e.optional {
 		e.poller = a.Site.ID
 	}
+	return e
 }
 
-// wouldRepeat reports whether the program would only load a reply word again, and
-// so end a transfer of its own. Doing that at once spares the calls of the host.
-func (g *engine) wouldRepeat(c *machine.Core, a *machine.Access) bool {
+// wouldRepeat reports whether the program would only load a reply word again.
+func wouldRepeat(c *machine.Core, a *machine.Access) bool {
 	if a.Awaited <= 0 {
 		return false
 	}
@@ -257,11 +266,7 @@ func (g *engine) wouldRepeat(c *machine.Core, a *machine.Access) bool {
 	if a.Size == 8 {
 		count = int64(binary.LittleEndian.Uint64(word))
 	}
-	if count < 0 || count >= a.Awaited {
-		return false
-	}
-	e := g.next(c, a.Ptr, a.Size)
-	return e != nil && len(e.Transfer.Ends) == 1
+	return count >= 0 && count < a.Awaited
 }
 
 // overwrite handles a store to a reply word.

@@ -173,7 +173,7 @@ func (g *engine) reportOutside(c *machine.Core, t *Transfer) {
 		c.Trap(diag.Finding{Code: diag.SDLB, Message: fmt.Sprintf("the main-memory address of a %s of %s is null", t.Kind(), c), Fix: "allocate or set it first"},
 			machine.Fault{Kind: machine.SDLBFault, Write: t.Op == Put, Transfer: true})
 	case o == nil || o.Freed:
-		t.object = nil
+		t.object, t.inside = nil, false
 		c.Validate(g.accessTo(c, t.Site, t.Memory, t.block(), t.Op == Put, nil))
 	case !isMapped(t.Memory.Add(lo)):
 		c.Validate(g.accessTo(c, t.Site, t.Memory.Add(lo), t.block(), t.Op == Put, nil))

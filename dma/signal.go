@@ -34,7 +34,7 @@ type watch struct {
 // isSignal reports whether t moves a little data that is volatile in main memory,
 // or integers that are volatile in LDM.
 func (t *Transfer) isSignal(c *machine.Core) bool {
-	if t.Size > maxSignalSize || len(t.Ends) > 1 || t.block() < t.Size || !t.isInside() {
+	if t.Size > maxSignalSize || len(t.Ends) > 1 || t.block() < t.Size || !t.inside {
 		return false
 	}
 	if v := t.object.Member(t.object.Offset(t.Memory)); v != nil && v.Volatile {

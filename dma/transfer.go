@@ -26,6 +26,7 @@ type Transfer struct {
 	Moved  bool  // the data has arrived, though not every CPE may know
 
 	object   *machine.Object // in main memory; nil if there is none to use
+	inside   bool            // all of it lies in that
 	piece    int64           // see Descriptor.spread
 	stamp    race.Stamp      // what the issuer had done, if other CPEs take part
 	recorded uint64          // the issuer's tick in the records for races, or 0 to leave them
@@ -70,7 +71,7 @@ type lane struct {
 	watch      watch
 	forecasts  [16]forecast
 	prefetched uint32
-	price      price
+	prices     [Get + 1]price // by Op
 	spare      []*Transfer
 	access     machine.Access // kept here so that checks allocate nothing
 }
@@ -128,8 +129,7 @@ func Start(c *machine.Core, d *Descriptor) {
 	if g.stalls(c, d) {
 		return
 	}
-	d.examine(c)
-	cpes, piece := d.spread(c)
+	cpes, piece := d.examine(c)
 	g.launch(c, g.begin(c, d, cpes, piece, true))
 }
 
@@ -145,6 +145,8 @@ func StartBroadcast(c *machine.Core, d *Descriptor, cpes uint64) {
 func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64, async bool) *Transfer {
 	t := g.newTransfer(c, d.Op, d.Shape)
 	t.Memory, t.object, t.piece = d.Memory, c.ObjectOf(d.Memory), piece
+	lo, hi := t.span()
+	t.inside = t.object != nil && t.object.Contains(t.Memory.Add(lo), hi-lo)
 	room := g.room(c, d.Local, share(d.Size, piece, 0), d.Op == Get)
 	reply := g.usableReply(c, d.Reply)
 	for rest := cpes | c.Mask(); rest != 0; rest &= rest - 1 {
@@ -156,8 +158,7 @@ func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64,
 		e.Reply, e.optional = reply, id != c.ID && !c.Chip.Pro
 	}
 	g.claimBuffers(c, t, async)
-	// One CPE moves the data of all that a transfer serves.
-	g.schedule(c, t, g.lanes[c.ID].price.of(c, t, max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(cpes))))
+	g.schedule(c, t, g.lanes[c.ID].prices[t.Op].of(c, t, cpes))
 	g.claimMemory(c, t)
 	g.lanes[c.ID].prefetch(c, t)
 	return t
@@ -233,16 +234,15 @@ func (g *engine) launch(c *machine.Core, t *Transfer) {
 	}
 	for i := range t.Ends {
 		e := &t.Ends[i]
-		owner := c.Cores[e.CPE]
-		if len(g.lanes[e.CPE].queue) == maxQueued {
-			oldest := g.lanes[e.CPE].queue[0]
-			if oldest.optional {
-				g.dropReply(owner, oldest)
+		owner, l := c.Cores[e.CPE], &g.lanes[e.CPE]
+		if len(l.queue) == maxQueued {
+			if l.queue[0].optional {
+				g.dropReply(owner, l.queue[0])
 			}
-			g.see(owner, oldest)
+			g.see(owner, l.queue[0])
 		}
-		if g.lanes[e.CPE].queue = append(g.lanes[e.CPE].queue, e); len(t.Ends) > 1 {
-			g.lanes[e.CPE].shared++
+		if l.queue = append(l.queue, e); len(t.Ends) > 1 {
+			l.shared++
 		}
 		if !e.Reply.IsNull() {
 			owner.ChangeFlags(e.Reply, replySize, 0, machine.Reply)
@@ -253,104 +253,5 @@ func (g *engine) launch(c *machine.Core, t *Transfer) {
 		// The others get to enter the function whose stack receives the data, and to
 		// make the accesses that would race with it.
 		c.Yield()
-	}
-}
-
-// move makes the data arrive, if it has not.
-func (g *engine) move(m *machine.Machine, t *Transfer) {
-	if t.Moved {
-		return
-	}
-	t.Moved = true
-	issuer := m.Cores[t.Issuer]
-	switch first := &t.Ends[0]; {
-	case t.Remote:
-		for i := range t.Ends[1:] {
-			copyBetween(m, &t.Ends[1+i], first)
-		}
-	case t.piece != 0:
-		g.deal(m, t)
-	case t.Op == Put:
-		t.store(issuer, issuer.Raw(first.Buffer, first.Size))
-	default:
-		for i := range t.Ends {
-			t.fetch(m, &t.Ends[i])
-		}
-	}
-}
-
-func copyBetween(m *machine.Machine, to, from *End) {
-	size := min(to.Size, from.Size)
-	source, target := m.Cores[from.CPE], m.Cores[to.CPE]
-	copy(target.Raw(to.Buffer, size), source.Raw(from.Buffer, size))
-	target.ChangeFlags(to.Buffer, size, machine.StoreClears, 0)
-	if source.FlagsIn(from.Buffer, size)&machine.Unset != 0 {
-		target.CopyUnset(to.Buffer, source.Shadow(from.Buffer, size))
-	}
-}
-
-// blocks calls visit with each run of main memory that lies inside the object,
-// and its offset in the packed data, of which there are size bytes.
-func (t *Transfer) blocks(size int64, visit func(memory machine.Pointer, offset, n int64)) {
-	if t.object == nil {
-		return
-	}
-	block, at := t.block(), t.object.Offset(t.Memory)
-	for offset := int64(0); offset < size; offset, at = offset+block, at+block+t.Stride {
-		lo, hi := max(at, 0), min(at+min(block, size-offset), t.object.Size)
-		if lo < hi {
-			visit(t.object.Start.Add(lo), offset+lo-at, hi-lo)
-		}
-	}
-}
-
-// isInside reports whether all of the transfer lies in its main-memory object.
-func (t *Transfer) isInside() bool {
-	lo, hi := t.span()
-	return t.object != nil && t.object.Contains(t.Memory.Add(lo), hi-lo)
-}
-
-func (t *Transfer) store(issuer *machine.Core, data []byte) {
-	t.blocks(int64(len(data)), func(memory machine.Pointer, offset, n int64) { copy(issuer.Raw(memory, n), data[offset:]) })
-}
-
-func (t *Transfer) fetch(m *machine.Machine, e *End) {
-	issuer, owner := m.Cores[t.Issuer], m.Cores[e.CPE]
-	data, inside := owner.Raw(e.Buffer, e.Size), t.isInside()
-	if !inside {
-		owner.MakeUnset(e.Buffer, e.Size, issuer.OriginID(t.excess()))
-	}
-	t.blocks(e.Size, func(memory machine.Pointer, offset, n int64) {
-		copy(data[offset:], issuer.Raw(memory, n))
-		if !inside || owner != issuer {
-			owner.ChangeFlags(e.Buffer.Add(offset), n, machine.StoreClears, 0)
-		}
-	})
-}
-
-// deal moves the data of a mode that gives the CPEs of a row a piece each in turn.
-func (g *engine) deal(m *machine.Machine, t *Transfer) {
-	issuer := m.Cores[t.Issuer]
-	g.staging = append(g.staging[:0], make([]byte, t.Size)...)
-	if t.Op == Get {
-		t.blocks(t.Size, func(memory machine.Pointer, offset, n int64) { copy(g.staging[offset:], issuer.Raw(memory, n)) })
-	}
-	for _, e := range t.Ends {
-		owner := m.Cores[e.CPE]
-		data := owner.Raw(e.Buffer, e.Size)
-		for at := int64(0); at < e.Size; at += t.piece {
-			mine, packed := data[at:min(at+t.piece, e.Size)], g.staging[at*machine.Side+int64(e.CPE%machine.Side)*t.piece:]
-			if t.Op == Get {
-				copy(mine, packed)
-			} else {
-				copy(packed, mine)
-			}
-		}
-		if t.Op == Get {
-			owner.ChangeFlags(e.Buffer, e.Size, machine.StoreClears, 0)
-		}
-	}
-	if t.Op == Put {
-		t.store(issuer, g.staging)
 	}
 }

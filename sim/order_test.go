@@ -156,3 +156,20 @@ func TestKernelsDoNotDependOnHostCores(t *testing.T) {
 		t.Error("no kernel races")
 	}
 }
+
+// The first steps are alike, so their verdict is kept. The last differs in one CPE's row.
+func TestRaceAfterRepeatedPhases(t *testing.T) {
+	const kernel = `#include <slave.h>
+extern double grid[2][64][32];
+void slave_kernel(int *step) {
+  int id = athread_get_id(-1);
+  double row[32] = {id};
+  volatile int reply = 0;
+  athread_put(PE_MODE, row, grid[0][*step == 2 && id == 40 ? 41 : id], 256, (void *)&reply, 0, 0);
+  while (reply != 1);
+}`
+	got, result := transcript(t, sim.Config{Order: sim.OutOfOrder}, "host.c", kernelHost, "slave.c", kernel)
+	if !strings.Contains(got, "7 error race") || len(result.Findings.Findings) != 1 {
+		t.Errorf("want one race at line 7, got\n%s", got)
+	}
+}

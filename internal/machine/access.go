@@ -91,10 +91,8 @@ func (c *Core) recordLocal(a *Access) {
 		traps = StoreTraps
 	}
 	if claimed := flags & traps & libraryClaims; claimed != 0 && !a.Transfer {
-		for i := range c.Libraries {
-			if lib := &c.Libraries[i]; lib.Flagged != nil {
-				lib.Flagged(c, a, claimed)
-			}
+		for _, flagged := range c.flagged {
+			flagged(c, a, claimed)
 		}
 	}
 	if a.Ptr.IsLDM() && (c.TrackLDM || flags&Tracked != 0) && flags&Reply == 0 {

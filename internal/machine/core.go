@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"swsim/internal/ir"
+	"swsim/internal/prefetch"
 	"swsim/internal/race"
 	"swsim/internal/source"
 	"swsim/ldm"
@@ -38,6 +39,8 @@ type Core struct {
 	Saved [8]int64
 	// InFlight counts the transfers that the core has started and not seen end.
 	InFlight int
+	// Ahead is the linear memory that it is about to use. Each call of the host prefetches some.
+	Ahead prefetch.Queue
 
 	control        *control
 	function       Function   // the one in progress

@@ -25,8 +25,10 @@ const everyByte = 0x0101_0101_0101_0101
 
 // Shadow returns the Flags of the bytes in a valid range of local memory, to be
 // read. Incoming and Outgoing may be missing.
-func (c *Core) Shadow(p Pointer, size int64) []byte {
-	return c.Memory[c.Place(p)+ShadowOffset:][:size:size]
+func (c *Core) Shadow(p Pointer, size int64) []byte { return c.shadow(c.Place(p), size) }
+
+func (m *Machine) shadow(place uint32, size int64) []byte {
+	return m.Memory[place+ShadowOffset:][:size]
 }
 
 // lines returns the flags of the lines that a range of some bytes meets.
@@ -40,12 +42,12 @@ func split(place uint32, size int64) (head, body int64) {
 	return head, (size - head) &^ (LineSize - 1)
 }
 
-// words views the whole 8-byte groups of b, for work on eight flags at a time.
-func words(b []byte) (whole []uint64, rest []byte) {
-	if len(b) < 8 {
-		return nil, b
-	}
-	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8), b[len(b)&^7:]
+// words views some flags, at least one, in groups of eight. The last group may go on
+// into flags of the same core, and mask leaves those out.
+func words(flags []byte) (whole []uint64, last *uint64, mask uint64) {
+	n := (len(flags) - 1) >> 3
+	all := unsafe.Slice((*uint64)(unsafe.Pointer(&flags[0])), n+1)
+	return all[:n], &all[n], ^uint64(0) >> (-len(flags) & 7 * 8)
 }
 
 // isUniform reports whether a long run of flags is all the same, as most are.
@@ -55,16 +57,13 @@ func isUniform(flags []byte) bool {
 }
 
 func union(flags []byte) Flags {
-	whole, rest := words(flags)
-	var some uint64
+	whole, last, mask := words(flags)
+	some := *last & mask
 	for ; len(whole) >= 4; whole = whole[4:] {
 		some |= whole[0] | whole[1] | whole[2] | whole[3]
 	}
 	for _, w := range whole {
 		some |= w
-	}
-	for _, b := range rest {
-		some |= uint64(b)
 	}
 	return fold(some)
 }
@@ -77,13 +76,11 @@ func fold(eight uint64) Flags {
 
 // change returns the union of the old flags.
 func change(flags []byte, drop, set Flags) Flags {
-	whole, rest := words(flags)
-	some, keep, add := uint64(0), ^(uint64(drop) * everyByte), uint64(set)*everyByte
+	whole, last, mask := words(flags)
+	some, keep, add := *last&mask, ^(uint64(drop) * everyByte), uint64(set)*everyByte
+	*last = *last&(keep|^mask) | add&mask
 	for i, w := range whole {
 		some, whole[i] = some|w, w&keep|add
-	}
-	for i, b := range rest {
-		some, rest[i] = some|uint64(b), b&byte(keep)|byte(add)
 	}
 	return fold(some)
 }
@@ -116,7 +113,7 @@ func (m *Machine) flagsInPart(place uint32, size int64) Flags {
 	if line&Mixed == 0 {
 		return line
 	}
-	return line&^Mixed | union(m.Memory[place+ShadowOffset:][:size])
+	return line&^Mixed | union(m.shadow(place, size))
 }
 
 // flagsInLines also takes Mixed off lines whose bytes have lost all their flags.
@@ -126,7 +123,7 @@ func (m *Machine) flagsInLines(place uint32, size int64) Flags {
 	if shared&Mixed == 0 {
 		return shared
 	}
-	own := m.Memory[place+ShadowOffset:][:size]
+	own := m.shadow(place, size)
 	if isUniform(own) {
 		own = own[:1]
 	}
@@ -137,51 +134,60 @@ func (m *Machine) flagsInLines(place uint32, size int64) Flags {
 	return shared&^Mixed | some
 }
 
-// ChangeFlags clears and then sets flags in a valid range of local memory.
-func (c *Core) ChangeFlags(p Pointer, size int64, drop, set Flags) {
+// ChangeFlags clears and then sets flags in a valid range of local memory. It returns
+// the union of the old ones.
+func (c *Core) ChangeFlags(p Pointer, size int64, drop, set Flags) (old Flags) {
 	place := c.Place(p)
 	head, body := split(place, size)
 	if head > 0 {
-		c.changePart(place, head, drop, set)
+		old = c.changePart(place, head, drop, set)
 	}
 	if place += uint32(head); body > 0 {
-		c.changeLines(place, body, drop, set)
+		old |= c.changeLines(place, body, drop, set)
 	}
 	if tail := size - head - body; tail > 0 {
-		c.changePart(place+uint32(body), tail, drop, set)
+		old |= c.changePart(place+uint32(body), tail, drop, set)
 	}
+	return old
 }
 
 // changePart is ChangeFlags for a part of one line.
-func (m *Machine) changePart(place uint32, size int64, drop, set Flags) {
+func (m *Machine) changePart(place uint32, size int64, drop, set Flags) Flags {
 	line := &m.Memory[LineOffset+place>>LineShift]
-	if split := Flags(*line) & drop & lineFlags; split != 0 {
-		change(m.Memory[place&^(LineSize-1)+ShadowOffset:][:LineSize], 0, split)
-		*line &^= byte(split)
+	shared := Flags(*line) & lineFlags
+	if shared&drop != 0 {
+		change(m.shadow(place&^(LineSize-1), LineSize), 0, shared&drop)
 	}
-	*line |= byte(Mixed)
-	change(m.Memory[place+ShadowOffset:][:size], drop, set)
+	*line = byte(shared&^drop | Mixed)
+	return shared | change(m.shadow(place, size), drop, set)
 }
 
 // changeLines is ChangeFlags for whole lines.
-func (m *Machine) changeLines(place uint32, size int64, drop, set Flags) {
+func (m *Machine) changeLines(place uint32, size int64, drop, set Flags) Flags {
 	lines, ownSet := m.lines(place, size), set&^lineFlags
 	if ownSet != 0 {
 		set |= Mixed
 	}
-	if change(lines, drop&lineFlags, set&(lineFlags|Mixed))&Mixed == 0 && ownSet == 0 {
-		return
+	shared := change(lines, drop&lineFlags, set&(lineFlags|Mixed))
+	if shared&Mixed == 0 && ownSet == 0 {
+		return shared
 	}
-	switch own := m.Memory[place+ShadowOffset:][:size]; {
+	own := m.shadow(place, size)
+	old := Flags(own[0])
+	switch now := old&^drop | ownSet; {
 	case !isUniform(own):
-		change(own, drop, ownSet)
-	case Flags(own[0])&^drop|ownSet == 0:
+		old = change(own, drop, ownSet)
+	case now == old:
+	case now == 0:
 		clear(own)
-		change(lines, Mixed, 0)
 	default:
 		change(own[:LineSize], drop, ownSet)
 		repeatBytes(own, LineSize)
 	}
+	if old&^drop|ownSet == 0 {
+		change(lines, Mixed, 0)
+	}
+	return shared&^Mixed | old
 }
 
 // CopyUnset marks the bytes at p whose source flags are Unset.

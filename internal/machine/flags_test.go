@@ -7,7 +7,7 @@ import (
 
 func TestLinesAndBytesHoldTheFlags(t *testing.T) {
 	const size = 2048
-	c := &Core{Machine: &Machine{Memory: make([]byte, localAreas+ShadowOffset+size)}, localBase: localAreas}
+	c := &Core{Machine: &Machine{Memory: make([]byte, localAreas+ShadowOffset+size+8)}, localBase: localAreas}
 	r := rand.New(rand.NewPCG(1, 2))
 	some := func() Flags { return []Flags{0, 0, Unset, Incoming, Outgoing, Reply, StoreClears, 0xff}[r.IntN(8)] }
 	var want [size]byte
@@ -19,9 +19,12 @@ func TestLinesAndBytesHoldTheFlags(t *testing.T) {
 		switch r.IntN(4) {
 		case 0, 1:
 			drop, set := some(), some()&^Watched
-			c.ChangeFlags(Pointer(from), n, drop, set)
-			for i := range part {
-				part[i] = part[i]&^byte(drop) | byte(set)
+			var old Flags
+			for i, flags := range part {
+				old, part[i] = old|Flags(flags), flags&^byte(drop)|byte(set)
+			}
+			if got := c.ChangeFlags(Pointer(from), n, drop, set); got != old {
+				t.Fatalf("step %d: %d bytes at %d had the flags %#x, want %#x", step, n, from, got, old)
 			}
 		case 2: // a store of generated code
 			if Flags(part[0])&StoreTraps == 0 {

@@ -13,6 +13,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	defer c.catchStop(&suspend)
 	site := c.Image.Sites[id]
 	c.Site, c.suspend = site, false
+	c.Ahead.Drip(&c.Memory[0])
 	c.catchUp()
 	if (c.mode != inTurn || c.listing) && !c.isPrivate(site) {
 		if c.waitsForTurn() {
@@ -72,6 +73,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 			c.lead, c.suspend = leadToPause, true
 		}
 	}
+	c.Ahead.Drip(&c.Memory[0])
 	return c.suspend
 }
 

@@ -1,10 +1,6 @@
 package machine
 
-import (
-	"math/bits"
-
-	"swsim/internal/race"
-)
+import "swsim/internal/race"
 
 // In most phases the CPEs only move and compute their own data, until a barrier or
 // the join. Their accesses are then just listed, and footprints show at the end that
@@ -19,12 +15,8 @@ type listed struct {
 	write  bool
 }
 
-const (
-	// maxListed is the length of list that a core may have.
-	maxListed = 8192
-	// manyPieces is the number whose footprints are worth several host cores.
-	manyPieces = 10_000
-)
+// maxListed is the length of list that a core may have.
+const maxListed = 8192
 
 func (c *Core) lists() bool { return c.mode == early || c.listing }
 
@@ -40,13 +32,17 @@ func (c *Core) list(o *Object, span race.Span, site *Site, write bool) {
 	*latest, c.listed = int32(len(c.listed)), append(c.listed, listed{o, span, site.ID, write})
 }
 
-// ListBlocks is Record for count blocks of a transfer, step bytes from one to the
-// next, if they can be listed as one. It reports whether they could.
-func (c *Core) ListBlocks(first *Access, step, count int64) bool {
-	if !c.lists() || first.Ptr.IsLocal() || len(first.Object.watchers) > 0 || step < first.Size {
+// ListBlocks is Record for the count blocks of a transfer, which start at p and have
+// a gap between them, if they can be listed as one. It reports whether they could.
+func (c *Core) ListBlocks(site *Site, o *Object, p Pointer, size, gap, count int64, write bool) bool {
+	if !c.lists() || p.IsLocal() || len(o.watchers) > 0 || gap < 0 {
 		return false
 	}
-	c.list(first.Object, race.Span{Offset: first.Offset(), Size: first.Size, Stride: step, Count: count}, first.Site, first.Write)
+	span := race.Bytes(o.Offset(p), size)
+	if count > 1 {
+		span.Stride, span.Count = size+gap, count
+	}
+	c.list(o, span, site, write)
 	return true
 }
 
@@ -81,58 +77,6 @@ func (m *Machine) conclude() bool {
 	}
 	m.listing = false
 	return true
-}
-
-// A listedUse sums up the listed accesses to one object.
-type listedUse struct {
-	test    uint64 // see Machine.clashTests
-	bits    int64  // of every offset, size and stride
-	written bool
-}
-
-func (u *listedUse) add(a *listed, test uint64) {
-	if u.test != test {
-		*u = listedUse{test: test}
-	}
-	u.bits, u.written = u.bits|a.span.Offset|a.span.Size|a.span.Stride, u.written || a.write
-}
-
-// shrink scales a span so that a bit of a footprint covers as much as it can.
-func (u *listedUse) shrink(s race.Span) race.Span {
-	shift := max(bits.TrailingZeros64(uint64(u.bits))-race.BitShift, 0)
-	return race.Span{Offset: s.Offset >> shift, Size: s.Size >> shift, Stride: s.Stride >> shift, Count: s.Count}
-}
-
-// mayClash reports whether two CPEs may have listed accesses that race.
-func (m *Machine) mayClash() bool {
-	cores := m.inOrder(0, func(c *Core) bool { return len(c.listed) > 0 })
-	m.clashTests++
-	var pieces int64
-	for _, c := range cores {
-		for i := range c.listed {
-			if a := &c.listed[i]; a.object != nil {
-				a.object.use.add(a, m.clashTests)
-				pieces += a.span.Count
-			}
-		}
-	}
-	trace := func(c *Core) {
-		for _, pass := range [...]race.Pass{race.Test, race.Mark} {
-			for i := range c.listed {
-				if a := &c.listed[i]; a.object != nil && a.object.use.written {
-					c.footprint().Add(uint32(a.object.Start), a.object.use.shrink(a.span), useOf(a.write), pass)
-				}
-			}
-		}
-	}
-	if m.makeFootprints(); pieces >= manyPieces {
-		m.share(cores, onTrial, true, trace)
-	} else {
-		for _, c := range cores {
-			trace(c)
-		}
-	}
-	return race.Clash(m.crew.footprints)
 }
 
 // settle gives the rest of the phase to the race detector, and reports whether the job can go on.

@@ -47,8 +47,9 @@ type Job struct {
 	// OnTransfer is for the debugger: see NoteTransfer.
 	OnTransfer func(c, owner *Core, a *Access)
 
-	functions   []Function // by site
-	scopes      []Scope    // likewise
+	functions   []Function                    // by site
+	scopes      []Scope                       // likewise
+	flagged     []func(*Core, *Access, Flags) // of the libraries
 	atomicSites []bool
 	gathers     []bool // by site: see findGathers
 	repeats     map[repeat]*diag.Finding
@@ -108,8 +109,9 @@ type Machine struct {
 	isNewPhase    bool      // since the last round
 	listing       bool      // the accesses of this phase are only listed
 	listingRounds int       // how many that has lasted
-	clashTests    uint64    // counts the calls of mayClash
-	replayedIn    uint64    // the last phase in which lists were
+	clashTests    uint64    // counts the footprints that mayClash has made
+	cleared       [maxCleared]clearedPhase
+	replayedIn    uint64 // the last phase in which lists were
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.
@@ -126,6 +128,11 @@ func NewJob(image *Image, config Config, libraries []Library, memories [][]byte)
 			if lib := definer(libraries, site.Callee); lib != nil && lib.Scope != nil {
 				job.scopes[id] = lib.Scope(site.Callee)
 			}
+		}
+	}
+	for _, lib := range libraries {
+		if lib.Flagged != nil {
+			job.flagged = append(job.flagged, lib.Flagged)
 		}
 	}
 	for rank, memory := range memories {

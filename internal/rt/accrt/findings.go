@@ -33,8 +33,11 @@ func held(c *machine.Core, test func(*buffer) bool) *buffer {
 }
 
 func readUnfetched(c *machine.Core, a *machine.Access, flags machine.Flags) {
+	if flags&machine.Unfetched == 0 {
+		return
+	}
 	b := held(c, func(b *buffer) bool { return b.object == a.Object })
-	if flags&machine.Unfetched == 0 || b == nil || !b.isNews(c, "unfetched", a.Site) {
+	if b == nil || !b.isNews(c, "unfetched", a.Site) {
 		return
 	}
 	skip := slices.IndexFunc(c.Shadow(a.Ptr, a.Size), func(f byte) bool { return machine.Flags(f)&machine.Unfetched != 0 })

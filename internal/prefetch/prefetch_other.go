@@ -1,6 +1,0 @@
-//go:build !amd64
-
-package prefetch
-
-// Bytes leaves it to the processor.
-func Bytes([]byte) {}
