@@ -12,7 +12,8 @@ const core wasm.Local = 0
 // An emitter writes code, with shorthands for the control block.
 type emitter struct {
 	*wasm.Code
-	terse bool // few blocks matter more than fast branches
+	terse   bool         // few blocks matter more than fast branches
+	reached []wasm.Local // the pointers that End keeps known, beside core
 }
 
 func (c emitter) loadCore(op wasm.Op, field int64) {
@@ -59,6 +60,25 @@ func (c emitter) with64(op wasm.Op, n int64) {
 func (c emitter) reach(offset int64) {
 	c.Memory(wasm.I32Load8U, offset)
 	c.Op(wasm.Drop)
+}
+
+// End closes a block. Where paths meet, wazero forgets how far memory extends from a
+// variable unless that is set at once, and from any after an If with one arm.
+func (c emitter) End() {
+	if c.terse {
+		c.Code.End()
+		return
+	}
+	if c.LacksElse() {
+		c.Else()
+	}
+	c.Code.End()
+	c.Get(core)
+	c.Set(core)
+	for _, pointer := range c.reached {
+		c.Get(pointer)
+		c.Set(pointer)
+	}
 }
 
 func argField(i int) int64 { return machine.CoreArgs + 8*int64(i) }

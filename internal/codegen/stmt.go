@@ -188,6 +188,7 @@ func (f *function) statement(s ir.Stmt) {
 	case *instrument.Reach:
 		f.expr(ir.Get(s.Pointer))
 		f.reach(s.Offset)
+		f.reached = append(f.reached, f.register(ir.VarRef(s.Pointer, s.Pos)))
 	case *instrument.Vector:
 		f.vector(s)
 	case *ir.Point:
@@ -260,7 +261,9 @@ func (f *function) forLoop(s *ir.For) {
 	end, again := f.Block(wasm.None), f.Loop()
 	f.decidingOr("the bounds of a loop", done, ir.Int32(1))
 	f.BrIf(end)
+	outer := f.reached
 	f.block(s.Body)
+	f.reached = outer
 	f.block(next)
 	f.Br(again)
 	f.End()

@@ -160,10 +160,10 @@ func (t *timer) charge(body []ir.Stmt, b *bill, depth int) (result []ir.Stmt) {
 	for _, s := range body {
 		if !lanes[s] {
 			cycles := t.price(s, func(r *ir.Ref) {
-				if pointer, isMain := t.rootOfRef(r, 0); isMain {
+				if root := t.rootOfRef(r, 0); root.inMain {
 					b.cycles += machine.GlobalCycles >> depth
-				} else if pointer != nil {
-					b.addToll(pointer, machine.GlobalCycles>>depth)
+				} else if root.pointer != nil {
+					b.addToll(root.pointer, machine.GlobalCycles>>depth)
 				}
 			})
 			b.cycles += (cycles + 1<<depth - 1) >> depth
@@ -235,19 +235,26 @@ func (t *timer) sumTolls(loop *ir.For, tolls []toll) {
 // maxRootDepth bounds the search for where a pointer comes from.
 const maxRootDepth = 8
 
-// rootOfRef says whether r is in main memory, or names the register that will tell.
-func (t *timer) rootOfRef(r *ir.Ref, depth int) (pointer *ir.Var, isMain bool) {
+// A root says which memory an access is to, or names the register that will tell.
+// The zero root is not known.
+type root struct {
+	inMain, inLDM bool
+	pointer       *ir.Var
+}
+
+func (t *timer) rootOfRef(r *ir.Ref, depth int) root {
 	if base := r.Base(); base != nil {
 		return t.rootOf(base, depth+1)
 	}
-	return nil, r.Var.Storage == ir.Static && r.Var.Global.Space != ir.LDM
+	inMain := r.Var.Storage == ir.Static && r.Var.Global.Space != ir.LDM
+	return root{inMain: inMain, inLDM: !inMain}
 }
 
 // rootOf is rootOfRef for a pointer. One that a nest loads from memory cannot be
 // tested beforehand, and is taken to lead to the memory that it lies in.
-func (t *timer) rootOf(e ir.Expr, depth int) (pointer *ir.Var, isMain bool) {
+func (t *timer) rootOf(e ir.Expr, depth int) root {
 	if depth > maxRootDepth {
-		return nil, false
+		return root{}
 	}
 	switch e := e.(type) {
 	case *ir.Binary:
@@ -260,16 +267,16 @@ func (t *timer) rootOf(e ir.Expr, depth int) (pointer *ir.Var, isMain bool) {
 			return t.rootOfRef(e.Ref, depth)
 		}
 		if v == nil || e.Type() != ir.Ptr {
-			return nil, false
+			return root{}
 		}
 		if t.nest != nil && t.nest.assigned[v] != nil {
-			if pointer, isMain = t.rootOf(t.nest.assigned[v], depth+1); pointer != nil || isMain {
-				return pointer, isMain
+			if from := t.rootOf(t.nest.assigned[v], depth+1); from != (root{}) {
+				return from
 			}
 		}
-		return v, false // one that only advances stays in its memory
+		return root{pointer: v} // one that only advances stays in its memory
 	}
-	return nil, false
+	return root{}
 }
 
 // priceLoops sets the time of each For, and returns that of the rest of the function.

@@ -32,7 +32,7 @@ type Code struct {
 	bytes   []byte
 	params  int
 	locals  []Type // with the parameters first
-	depth   int
+	open    []byte // the opcode that began each open block, or its Else
 	callees []uint32
 }
 
@@ -134,44 +134,52 @@ func (c *Code) Copy() {
 	c.bytes = append(c.bytes, 0)
 }
 
-func (c *Code) open(op byte, result Type) Label {
+const opIf, opElse = 0x04, 0x05
+
+func (c *Code) begin(op byte, result Type) Label {
 	c.bytes = append(c.bytes, op, byte(result))
-	c.depth++
+	c.open = append(c.open, op)
 	c.Blocks++
-	return Label(c.depth)
+	return Label(len(c.open))
 }
 
 // Block opens a block; a branch to it goes to its end.
-func (c *Code) Block(result Type) Label { return c.open(0x02, result) }
+func (c *Code) Block(result Type) Label { return c.begin(0x02, result) }
 
 // Loop opens a loop; a branch to it goes to its start.
-func (c *Code) Loop() Label { return c.open(0x03, None) }
+func (c *Code) Loop() Label { return c.begin(0x03, None) }
 
 // If opens a block that runs if the popped value is not zero.
-func (c *Code) If(result Type) Label { return c.open(0x04, result) }
+func (c *Code) If(result Type) Label { return c.begin(opIf, result) }
 
 // Innermost returns the label that was opened last and is still open.
-func (c *Code) Innermost() Label { return Label(c.depth) }
+func (c *Code) Innermost() Label { return Label(len(c.open)) }
 
 // Else starts the other arm of the open If.
-func (c *Code) Else() { c.Op(0x05) }
+func (c *Code) Else() {
+	c.Op(opElse)
+	c.open[len(c.open)-1] = opElse
+}
+
+// LacksElse reports whether the innermost block is the first arm of an If.
+func (c *Code) LacksElse() bool { return c.open[len(c.open)-1] == opIf }
 
 // End closes the innermost block, loop or if.
 func (c *Code) End() {
 	c.Op(0x0b)
-	c.depth--
+	c.open = c.open[:len(c.open)-1]
 }
 
 // Br branches.
-func (c *Code) Br(l Label) { c.withIndex(0x0c, uint32(c.depth-int(l))) }
+func (c *Code) Br(l Label) { c.withIndex(0x0c, uint32(len(c.open)-int(l))) }
 
 // BrIf branches if the popped value is not zero.
-func (c *Code) BrIf(l Label) { c.withIndex(0x0d, uint32(c.depth-int(l))) }
+func (c *Code) BrIf(l Label) { c.withIndex(0x0d, uint32(len(c.open)-int(l))) }
 
 // BrTable branches to the label that the popped value selects, or else to the last.
 func (c *Code) BrTable(labels []Label) {
 	c.withIndex(0x0e, uint32(len(labels)-1))
 	for _, l := range labels {
-		c.bytes = binary.AppendUvarint(c.bytes, uint64(c.depth-int(l)))
+		c.bytes = binary.AppendUvarint(c.bytes, uint64(len(c.open)-int(l)))
 	}
 }
