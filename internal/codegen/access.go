@@ -79,6 +79,7 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 		f.Get(origin)
 		f.rarely(func() {
 			f.callHost(site, ir.Bin(ir.Add, &local{place, ir.I32}, ir.Int32(offset)), ir.Int64(r.Scalar.Size()), &local{origin, ir.I32})
+			f.forgetUnflagged()
 		})
 	}
 }
@@ -145,7 +146,7 @@ func (f *function) place(a access) (made bool) {
 	if f.Direct[a.ref] {
 		f.countDirect(a, r.Ptr)
 	}
-	check := inlineCheck{function: f, access: a, site: site, evaluated: r, giveUp: f.giveUp, onlyMain: f.giveUp != nil && !r.Clause.IsValid(), inside: f.staysInside(a)}
+	check := inlineCheck{function: f, access: a, site: site, evaluated: r, giveUp: f.giveUp, onlyPlain: f.giveUp != nil && !r.Clause.IsValid(), inside: f.staysInside(a)}
 	if a.size == a.ref.Scalar.Size() {
 		check.window = f.windowOf(a.ref)
 	}

@@ -15,7 +15,7 @@ type inlineCheck struct {
 	inside    bool        // see staysInside
 	window    *window     // or nil
 	giveUp    *wasm.Label // where to go, if set, in place of the shared check
-	onlyMain  bool        // since a second way would slow the many gathers from main memory in a Vector
+	onlyPlain bool        // since a second way would slow the many gathers of a Vector
 
 	slow      wasm.Label
 	needsSlow bool
@@ -29,7 +29,7 @@ func (c *inlineCheck) generate() {
 	} else {
 		c.slow = *c.giveUp
 	}
-	byPosition := !c.inside && c.window != nil && c.window.start == nil
+	base, byPosition := c.evaluated.Ptr, !c.inside && c.window != nil && c.window.base != nil
 	offset, position := ir.Expr(ir.Int64(c.evaluated.Offset)), ir.Expr(nil)
 	for _, x := range c.evaluated.Index {
 		if position = c.settled(ir.Bin(ir.Sub, x.Sub, x.Lower)); x.Extent != nil && !byPosition {
@@ -37,51 +37,23 @@ func (c *inlineCheck) generate() {
 		}
 		offset = ir.Bin(ir.Add, ir.Bin(ir.Mul, position, x.Stride), offset)
 	}
-	c.expr(ir.Bin(ir.Add, c.evaluated.Ptr, offset))
-	p := &local{c.spill(wasm.I64), ir.I64}
+	if byPosition {
+		base = c.window.base
+	}
+	c.expr(ir.Bin(ir.Add, base, offset))
+	p := c.kept(ir.I64)
 	if !c.isAligned() {
 		c.failIf(ir.Bin(ir.Ne, ir.Bin(ir.And, ir.Conv(ir.I32, p), ir.Int32(c.site.Align-1)), ir.Int32(0)))
 	}
 	switch {
-	case c.inside && c.isLocal(c.ref.Var):
-		c.inLocal(p.Local)
 	case c.inside:
-		otherwise := func() {
-			c.ifOnTrial(p.Local, done, func() {
-				c.entryFor(c.evaluated.Ptr)
-				c.takesPoints()
-			})
-			c.Br(c.slow)
-			c.needsSlow = true
-		}
-		if quiet, isKnown := c.quiet[objectOf(c.ref.Var)]; isKnown {
-			c.Get(quiet)
-			c.rarelyNot(otherwise)
-		} else if c.hasCPECode {
-			c.entryFor(c.evaluated.Ptr)
-			c.isQuiet()
-			c.rarelyNot(otherwise)
-		}
-		c.inMain(p.Local)
+		c.inVariable(p)
+	case byPosition:
+		c.inWindow(position, ir.Conv(ir.I32, p))
 	case c.window != nil:
-		if !byPosition {
-			position = c.settled(ir.Bin(ir.Sub, p, c.window.start))
-		}
-		c.expr(ir.Bin(ir.LtU, position, c.window.quiet))
-		c.inMainOrLocal(p.Local, done, func() {
-			if c.window.trial != nil {
-				c.ifOnTrial(p.Local, done, func() { c.expr(ir.Bin(ir.LtU, position, c.window.trial)) })
-			}
-			c.expr(ir.Bin(ir.LtU, position, c.window.local))
-		})
+		c.inWindow(c.settled(ir.Bin(ir.Sub, p, c.window.start)), c.window.placeOf(p))
 	default:
-		c.entryFor(c.evaluated.Ptr)
-		entry := c.spill(wasm.I32)
-		c.outsideObject(p.Local, entry, func() { c.I64(c.size) })
-		c.fail()
-		c.Get(entry)
-		c.isQuiet()
-		c.inMainOrLocal(p.Local, done, func() { c.emitter.isLocal(p.Local) })
+		c.inAnyObject(p.Local, done)
 	}
 	if c.giveUp == nil {
 		c.Br(done)
@@ -107,8 +79,10 @@ func (c *inlineCheck) fail() {
 	c.needsSlow = true
 }
 
-func (c *inlineCheck) failUnless() {
-	c.rarelyNot(func() { c.Br(c.slow) })
+func (c *inlineCheck) failUnless() { c.rarelyNot(c.leave) }
+
+func (c *inlineCheck) leave() {
+	c.Br(c.slow)
 	c.needsSlow = true
 }
 
@@ -119,49 +93,114 @@ func (c *inlineCheck) failIf(cond ir.Expr) {
 	}
 }
 
-// inMainOrLocal pops whether the access is to quiet memory, and pushes its place or
-// jumps to done with it. isLocal pushes whether it is to local memory instead.
-func (c *inlineCheck) inMainOrLocal(p wasm.Local, done wasm.Label, isLocal func()) {
-	if !c.onCPE || c.onlyMain {
-		c.failUnless()
-	} else {
-		c.rarelyNot(func() {
-			isLocal()
+// The next three push the place of an access whose subscripts are in bounds.
+
+func (c *inlineCheck) inVariable(p *local) {
+	view, isLocal := c.objects[anchorOf(c.ref.Var)], c.isLocal(c.ref.Var)
+	switch {
+	case view != nil:
+		c.expr(view.placeOf(p))
+	case isLocal:
+		c.Get(p.Local)
+		c.localPlace()
+	default:
+		c.expr(ir.Conv(ir.I32, p))
+	}
+	place := c.spill(wasm.I32)
+	otherwise := func() {
+		if isLocal {
+			c.testFlags(place)
+			return
+		}
+		c.unlessLogged(place, func() {
+			c.entryFor(c.evaluated.Ptr)
+			c.takesPoints()
+		}, c.leave)
+	}
+	switch {
+	case view != nil && !isConst(view.isPlain):
+		c.expr(view.isPlain)
+		c.rarelyNot(otherwise)
+	case isLocal:
+		otherwise()
+	case c.hasCPECode:
+		c.entryFor(c.evaluated.Ptr)
+		c.isQuiet()
+		c.rarelyNot(otherwise)
+	}
+	c.Get(place)
+}
+
+func (c *inlineCheck) inWindow(position, at ir.Expr) {
+	c.expr(at)
+	w, place := c.window, c.spill(wasm.I32)
+	below := func(limit ir.Expr) { c.expr(ir.Bin(ir.LtU, position, limit)) }
+	otherwise := c.leave
+	if w.local != nil && !c.onlyPlain {
+		otherwise = func() {
+			below(w.local)
 			c.failUnless()
-			c.inLocal(p)
-			c.Br(done)
-		})
+			c.testFlags(place)
+		}
 	}
-	c.inMain(p)
+	below(w.plain)
+	c.rarelyNot(func() {
+		if w.trial == nil {
+			otherwise()
+		} else {
+			c.unlessLogged(place, func() { below(w.trial) }, otherwise)
+		}
+	})
+	c.Get(place)
 }
 
-// ifOnTrial logs the access and jumps to done with its place, if takesPoints pushes true.
-func (c *inlineCheck) ifOnTrial(p wasm.Local, done wasm.Label, takesPoints func()) {
-	if !c.scattered[holderOf(c.ref)] || c.giveUp != nil || c.ref.Volatile {
-		return
-	}
-	takesPoints()
-	c.If(wasm.None)
-	c.nextEntry(c.slow).point(p, c.size, c.write)
-	c.inMain(p)
-	c.Br(done)
-	c.End()
-}
-
-func (c *inlineCheck) inMain(p wasm.Local) {
+func (c *inlineCheck) inAnyObject(p wasm.Local, done wasm.Label) {
+	c.entryFor(c.evaluated.Ptr)
+	entry := c.spill(wasm.I32)
+	c.outsideObject(p, entry, func() { c.I64(c.size) })
+	c.fail()
+	c.Get(entry)
+	c.isQuiet()
+	c.rarelyNot(func() {
+		if !c.onCPE || c.onlyPlain {
+			c.leave()
+			return
+		}
+		c.emitter.isLocal(p)
+		c.failUnless()
+		c.Get(p)
+		c.localPlace()
+		place := c.spill(wasm.I32)
+		c.testFlags(place)
+		c.Get(place)
+		c.Br(done)
+	})
 	c.Get(p)
 	c.Op(wasm.I32WrapI64)
 }
 
-func (c *inlineCheck) inLocal(p wasm.Local) {
-	c.Get(p)
-	c.localPlace()
-	place := c.spill(wasm.I32)
+// unlessLogged logs the access as a point of a trial if takesPoints pushes true, and
+// generates otherwise for the other cases.
+func (c *inlineCheck) unlessLogged(place wasm.Local, takesPoints, otherwise func()) {
+	if !c.scattered[c.holderOf(c.ref)] || c.giveUp != nil || c.ref.Volatile {
+		otherwise()
+		return
+	}
+	takesPoints()
+	c.If(wasm.None)
+	c.nextEntry(c.slow).point(place, c.size, c.write)
+	c.needsSlow = true
+	c.Else()
+	otherwise()
+	c.End()
+}
+
+// testFlags leaves the inline check if the flags of a local place concern the access.
+func (c *inlineCheck) testFlags(place wasm.Local) {
 	if !c.touch {
 		c.hasFlags(place, c.size, c.site.Align, trapsOf(c.site))
 		if c.fail(); c.write {
 			c.clearFlags(place, c.size)
 		}
 	}
-	c.Get(place)
 }

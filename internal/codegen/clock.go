@@ -52,9 +52,9 @@ func (f *function) charge(cycles ir.Expr) {
 	})
 }
 
-// withCountdown generates a loop, with a countdown if that pays and is safe.
-func (f *function) withCountdown(loop ir.Stmt, generate func()) {
-	if f.countdown != nil || f.compact || f.Debugging != nil || !f.onlyCountsTime(loop) {
+// withCountdown generates a loop, with a countdown if that is safe and pays.
+func (f *function) withCountdown(isSafe bool, generate func()) {
+	if f.countdown != nil || f.compact || f.Debugging != nil || !isSafe {
 		generate()
 		return
 	}
@@ -66,14 +66,12 @@ func (f *function) withCountdown(loop ir.Stmt, generate func()) {
 	f.countdown = nil
 }
 
-// onlyCountsTime reports whether a loop advances the clock, and neither waits nor
+// isClosed reports whether a loop neither waits, nor gives blocks of memory a flag, nor
 // does what may take long, during which its deadline may be brought forward.
-func (f *function) onlyCountsTime(loop ir.Stmt) bool {
-	body, charges, waits := []ir.Stmt{loop}, false, false
+func (f *function) isClosed(body []ir.Stmt) bool {
+	waits := false
 	ir.Walk(body, func(s ir.Stmt) bool {
 		switch s := s.(type) {
-		case *instrument.Charge:
-			charges = true
 		case *ir.Call, *ir.Alloca, *ir.Copy, *ir.Fill, *instrument.Spin:
 			waits = true
 		case *ir.Unset:
@@ -81,7 +79,7 @@ func (f *function) onlyCountsTime(loop ir.Stmt) bool {
 		}
 		return !waits
 	})
-	if waits || !charges {
+	if waits {
 		return false
 	}
 	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { waits = waits || r.Volatile || f.Polls[r] })

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"swsim/internal/instrument"
 	"swsim/internal/machine"
 	"swsim/internal/wasm"
 )
@@ -38,76 +39,110 @@ func (c emitter) probe() {
 	c.I32(0)
 }
 
-// maxScan is the bytes of flags that generated code scans faster than it calls the host.
-const maxScan = 512
-
-// leaveIfFlagged jumps if any of size bytes at a local place has a flag, or if the
-// flags of their lines leave too many to look at. It uses up size.
+// leaveIfFlagged jumps if any of size bytes at a local place has a flag. It takes Mixed
+// off the lines that it finds to have none.
 func (c emitter) leaveIfFlagged(place, size wasm.Local, fail wasm.Label) {
+	const many = 4 * instrument.RegisterBytes
 	c.Get(place)
-	at := c.spill(wasm.I32)
-	c.I32(maxScan)
-	budget := c.spill(wasm.I32)
-	done, again := c.Block(wasm.None), c.Loop()
-	// advance goes to the next multiple of a step, after some more steps.
-	advance := func(step, more int64) {
-		c.Get(at)
-		c.with32(wasm.I32And, -step)
-		c.with32(wasm.I32Add, step*(1+more))
-		next := c.spill(wasm.I32)
-		c.Get(size, at)
-		c.Op(wasm.I32Add)
-		c.Get(next)
-		c.Op(wasm.I32Sub)
-		c.Tee(size)
-		c.Get(next)
-		c.Set(at)
-		c.with32(wasm.I32GtS, 0)
-		c.BrIf(again)
-		c.Br(done)
-	}
-	c.Get(at)
 	c.with32(wasm.I32ShrU, machine.LineShift)
-	c.Memory(wasm.I64Load, machine.LineOffset)
-	lines := c.tee(wasm.I64)
+	line := c.spill(wasm.I32)
+	c.Get(place, size)
+	c.Op(wasm.I32Add)
+	end := c.tee(wasm.I32)
+	c.with32(wasm.I32Add, machine.LineSize-1)
+	c.with32(wasm.I32ShrU, machine.LineShift)
+	endLine := c.spill(wasm.I32)
+	done, again := c.Block(wasm.None), c.Loop()
+	// advance pops a number of lines.
+	advance := func() {
+		c.Get(line)
+		c.Op(wasm.I32Add)
+		c.Tee(line)
+		c.Get(endLine)
+		c.Op(wasm.I32GeU)
+		c.leaveIf(done)
+	}
+	for offset := int64(many - instrument.RegisterBytes); offset >= 0; offset -= instrument.RegisterBytes {
+		c.Get(line)
+		c.Memory(wasm.V128Load, machine.LineOffset+offset)
+	}
+	nearest := c.tee(wasm.V128)
+	c.Op(wasm.V128Or, wasm.V128Or, wasm.V128Or, wasm.V128AnyTrue)
+	c.rarelyNot(func() {
+		c.I32(many)
+		advance()
+		c.Br(again)
+	})
+	c.Get(nearest)
+	c.nonZeroBytes()
+	c.with32(wasm.I32Or, 1<<instrument.RegisterBytes)
+	c.Op(wasm.I32Ctz)
+	advance()
+	c.Get(line)
+	c.Memory(wasm.I32Load8U, machine.LineOffset)
+	flags := c.tee(wasm.I32)
+	c.with32(wasm.I32And, int64(^machine.Mixed))
+	c.leaveIf(fail)
+	c.Get(flags)
+	c.If(wasm.None)
+	c.leaveIfMixed(line, place, end, fail)
+	c.End()
+	c.I32(1)
+	advance()
+	c.Br(again)
+	c.End()
+	c.End()
+}
+
+// leaveIfMixed is leaveIfFlagged for the part of a Mixed line from one place up to another.
+func (c emitter) leaveIfMixed(line, from, to wasm.Local, fail wasm.Label) {
+	c.Get(line)
+	c.with32(wasm.I32Shl, machine.LineShift)
+	start := c.spill(wasm.I32)
+	c.I64(0)
+	for offset := int64(machine.LineSize - instrument.RegisterBytes); offset >= 0; offset -= instrument.RegisterBytes {
+		c.Get(start)
+		c.Memory(wasm.V128Load, machine.ShadowOffset+offset)
+		c.nonZeroBytes()
+		c.Op(wasm.I64ExtendI32U)
+		c.with64(wasm.I64Shl, offset)
+		c.Op(wasm.I64Or)
+	}
+	flagged := c.tee(wasm.I64)
 	c.Op(wasm.I64Eqz)
 	c.If(wasm.None)
-	advance(machine.LineSize, 7)
-	c.End()
-	c.Get(lines)
-	c.with64(wasm.I64And, 0xff)
-	c.Op(wasm.I64Eqz)
-	c.If(wasm.None)
-	advance(machine.LineSize, 0)
-	c.End()
-	c.Get(lines)
-	c.with64(wasm.I64And, int64(^machine.Mixed))
+	c.Get(line)
+	c.I32(0)
+	c.Memory(wasm.I32Store8, machine.LineOffset)
+	c.Else()
+	// without shifts all bits by the bytes on the stack, which are outside if they are any.
+	without := func(shift wasm.Op) {
+		outside := c.spill(wasm.I32)
+		c.I64(-1)
+		c.Get(outside)
+		c.I32(0)
+		c.Get(outside)
+		c.with32(wasm.I32GtS, 0)
+		c.Op(wasm.Select, wasm.I64ExtendI32U, shift, wasm.I64And)
+	}
+	c.Get(flagged, from, start)
+	c.Op(wasm.I32Sub)
+	without(wasm.I64Shl)
+	c.Get(start)
+	c.with32(wasm.I32Add, machine.LineSize)
+	c.Get(to)
+	c.Op(wasm.I32Sub)
+	without(wasm.I64ShrU)
 	c.with64(wasm.I64Ne, 0)
 	c.leaveIf(fail)
-	c.Get(at)
-	c.Memory(wasm.I64Load, machine.ShadowOffset)
-	flags := c.spill(wasm.I64)
-	c.Get(size)
-	c.with32(wasm.I32GtS, 8)
-	c.If(wasm.None)
-	c.Get(budget)
-	c.with32(wasm.I32Sub, 8)
-	c.Tee(budget)
-	c.with32(wasm.I32LtS, 0)
-	c.Get(flags)
-	c.with64(wasm.I64Ne, 0)
-	c.Op(wasm.I32Or)
-	c.BrIf(fail)
-	advance(1, 7)
 	c.End()
-	c.Get(flags, size)
-	c.Op(wasm.I64ExtendI32U)
-	c.with64(wasm.I64Mul, -8) // shifts out the flags past the end
-	c.Op(wasm.I64Shl)
-	c.with64(wasm.I64Ne, 0)
-	c.BrIf(fail)
-	c.End()
-	c.End()
+}
+
+// nonZeroBytes turns the vector on the stack into a bit for each such byte.
+func (c emitter) nonZeroBytes() {
+	c.V128(0, 0)
+	c.Op(wasm.I8x16Eq, wasm.I8x16Bitmask)
+	c.with32(wasm.I32Xor, 1<<instrument.RegisterBytes-1)
 }
 
 // makeUnset fills a multiple of 4 bytes.

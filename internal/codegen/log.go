@@ -43,10 +43,10 @@ func (e logEntry) close(size int64) {
 }
 
 // point makes it the entry of a core that is on trial.
-func (e logEntry) point(p wasm.Local, size int64, write bool) {
+func (e logEntry) point(place wasm.Local, size int64, write bool) {
 	e.field(machine.PointKind, func() { e.I32(machine.KindOfPoint(size, write)) })
 	e.field(machine.PointIteration, e.iteration)
-	e.field(machine.PointPlace, e.lowHalf(p))
+	e.field(machine.PointPlace, func() { e.Get(place) })
 	e.close(machine.PointSize)
 }
 
@@ -73,7 +73,8 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 	e := c.nextEntry(slow)
 	c.loadCore(wasm.I32Load, machine.CoreOnTrial)
 	c.If(wasm.None)
-	e.point(p, h.size, h.write)
+	e.lowHalf(p)()
+	e.point(c.spill(wasm.I32), h.size, h.write)
 	c.Else()
 	for i := h.rank - 1; i >= 0; i-- {
 		e.field(machine.LogHeader+4*int64(i), e.lowHalf(firstIndex+4*wasm.Local(i)))

@@ -215,7 +215,8 @@ func (f *function) inLoop(loop ir.Stmt, generate func()) {
 		places := func(visit func(*ir.Ref, ir.Use)) {
 			ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { visit(r, use) })
 		}
-		f.withViews(places, func() { f.withCountdown(loop, generate) })
+		isClosed := f.isClosed(body)
+		f.withViews(body, places, isClosed, func() { f.withCountdown(isClosed && ir.Contains[*instrument.Charge](body), generate) })
 	}
 	f.style, f.terse = outer, wasTerse
 }

@@ -101,7 +101,7 @@ func (f *function) vector(s *instrument.Vector) {
 	f.I64(0)
 	count := &local{f.spill(wasm.I64), ir.I64}
 	moveOn := v.mover(append(slices.Clip(s.Moving), instrument.Moving{Var: s.Left, Stride: ir.Int64(-1)}), count)
-	f.withViews(v.checkedPlaces, func() {
+	f.withViews(nil, v.checkedPlaces, true, func() {
 		done, again := f.Block(wasm.None), f.Loop()
 		moveOn()
 		v.turn(done)

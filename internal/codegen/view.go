@@ -2,118 +2,123 @@ package codegen
 
 import (
 	"maps"
+	"slices"
 
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
-	"swsim/internal/poly"
 	"swsim/internal/wasm"
 )
 
-// views holds what a loop without calls has looked up beforehand, for the pointers
-// that it does not change and the variables in memory that it uses.
+// views holds what a loop without calls has looked up beforehand, for the variables
+// in memory that it uses and the objects that its pointers start from.
 type views struct {
-	objects map[*ir.Var]*view
+	objects map[anchor]*view
 	windows map[windowKey]*window
-	quiet   map[object]wasm.Local
-	// scattered holds the variables, and the pointers, that a kernel of a spread loop
-	// stores to at places that cannot be checked beforehand. Their objects are likely
-	// to be tracked, so the points of a trial are logged inline.
+	// sources holds what the pointers that change in the loop are likely to stay within.
+	sources map[*ir.Var]*ir.Var
+	// scattered holds what a kernel of a spread loop stores to at places that cannot be
+	// checked beforehand. Such objects are likely to be tracked, so the points of a trial
+	// are logged inline.
 	scattered map[*ir.Var]bool
+	// unflagged holds the values that must become 0 when local memory gets a flag.
+	unflagged []*local
 }
 
-func (v views) count() int { return len(v.windows) + len(v.quiet) }
+func (v views) count() int { return len(v.windows) + len(v.objects) }
 
-// A view is the object of a pointer. Its size is in one of the two, and the other
-// is 0; both are if the object is tracked. trialSize is its size if it takes points.
-type view struct{ start, quietSize, localSize, trialSize ir.Expr }
-
-// A window is the part of an object where one kind of access is in bounds and aligned.
-// A number must be below quiet, or else below trial, or for local memory local. That is
-// the bytes from start, or without a start the position in the access's one dimension.
-type window struct {
-	start, quiet, local, trial ir.Expr
-	aligns                     bool // if not, each access must test its alignment
+// A view is an object. It is plain if no check has any interest in it: quiet in main
+// memory, or without a flag in local memory. Each size is 0 unless the object is of
+// that kind, and nil if it cannot be. shift leads from an address in it to its place.
+type view struct {
+	start, shift, isPlain           ir.Expr
+	plainSize, localSize, trialSize ir.Expr
+	isProbed                        bool // local memory may be plain
 }
 
-type windowKey struct {
-	pointer     *ir.Var
-	size, align int64
-	// Only for positions.
-	offset, stride int64
-	extent         string
+// An anchor is a static block, a variable in a frame, or a pointer in a register.
+type anchor struct {
+	*ir.Global
+	*ir.Var
 }
 
-// maxWindows bounds the values that must be kept through a loop.
-const maxWindows = 32
-
-// keyOf returns the key of the window in bytes for r, and of that in positions if there can be one.
-func (f *function) keyOf(r *ir.Ref) (inBytes, inPositions windowKey) {
-	if r.Base() == nil {
-		return inBytes, inPositions
+func anchorOf(v *ir.Var) anchor {
+	if v != nil && v.Storage == ir.Static {
+		return anchor{Global: v.Global}
 	}
-	inBytes = windowKey{pointer: ir.VarOf(rootOf(r.Base())), size: r.Scalar.Size(), align: f.Alignment(r)}
-	if ir.VarOf(r.Base()) == nil || !stepsAligned(r, 0, inBytes.align) {
-		inBytes.align = 1
-	} else if len(r.Index) == 1 && r.Index[0].Extent != nil {
-		if stride, _ := ir.IntValue(r.Index[0].Stride); stride > 0 {
-			inPositions = inBytes
-			inPositions.offset, inPositions.stride, inPositions.extent = r.Offset, stride, poly.Key(r.Index[0].Extent)
-		}
-	}
-	return inBytes, inPositions
+	return anchor{Var: v}
 }
 
-// rootOf returns the pointer that p is computed from by adding.
-func rootOf(p ir.Expr) ir.Expr {
-	if sum, ok := p.(*ir.Binary); ok {
-		return rootOf(sum.X)
-	}
-	return p
-}
+func (f *function) isRegister(v *ir.Var) bool { return v.Storage == ir.Auto && !f.InMemory[v] }
 
-// holderOf returns the variable of r, or else the one with the pointer that it starts from, or nil.
-func holderOf(r *ir.Ref) *ir.Var {
+// holderOf returns the variable of r, or else the register with the pointer that it starts from, or nil.
+func (f *function) holderOf(r *ir.Ref) *ir.Var {
 	if r.Base() == nil {
 		return r.Var
 	}
-	return ir.VarOf(rootOf(r.Base()))
+	return f.rootOf(r.Base())
 }
 
-// stepsAligned reports whether every element that r can select is aligned if its base is, with start added.
-func stepsAligned(r *ir.Ref, start, align int64) bool {
-	bits := r.Offset + start
-	for _, x := range r.Index {
-		stride, isConst := ir.IntValue(x.Stride)
-		if bits |= stride; !isConst {
-			bits |= 1
+// rootOf is holderOf for what a pointer is computed from by adding.
+func (f *function) rootOf(p ir.Expr) *ir.Var {
+	switch p := p.(type) {
+	case *ir.Binary:
+		return f.rootOf(p.X)
+	case *ir.Addr:
+		return f.holderOf(p.Ref)
+	}
+	if v := ir.VarOf(p); v != nil && f.isRegister(v) && p.Type() == ir.Ptr {
+		return v
+	}
+	return nil
+}
+
+// findSources adds those of the pointers that body assigns. One that only advances is its own.
+func (f *function) findSources(body []ir.Stmt) {
+	from := map[*ir.Var]*ir.Var{}
+	ir.Walk(body, func(s ir.Stmt) bool {
+		if assign, ok := s.(*ir.Assign); ok && assign.Dst.Scalar == ir.Ptr && f.InRegister(assign.Dst) {
+			v, root := assign.Dst.Var, f.rootOf(assign.Value)
+			if other, seen := from[v]; !seen || other == v {
+				from[v] = root
+			} else if root != v && root != other {
+				from[v] = nil
+			}
+		}
+		return true
+	})
+	for v, source := range from {
+		for steps := 0; source != nil; steps++ {
+			next, changes := from[source]
+			if !changes || next == source {
+				break
+			}
+			if source = next; steps > len(from) {
+				source = nil // they are swapped
+			}
+		}
+		if f.sources[v] == nil {
+			f.sources[v] = source
 		}
 	}
-	return bits&(align-1) == 0
 }
 
-func (f *function) windowOf(r *ir.Ref) *window {
-	inBytes, inPositions := f.keyOf(r)
-	if w := f.windows[inPositions]; w != nil {
-		return w
-	}
-	return f.windows[inBytes]
-}
-
-// withViews generates a loop without calls. places visits those that it uses.
-func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate func()) {
+// withViews generates a loop without calls. places visits those that it uses, and body
+// holds its assignments. If it cannot give local memory a flag, isClosed may be set.
+func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.Use)), isClosed bool, generate func()) {
 	if f.compact || f.crowded || f.Debugging != nil && !f.debug.inFast { // a stop may set a watchpoint
 		generate()
 		return
 	}
 	outer, changed := f.views, map[*ir.Var]bool{}
-	f.views = views{map[*ir.Var]*view{}, map[windowKey]*window{}, map[object]wasm.Local{}, map[*ir.Var]bool{}}
+	f.views = views{map[anchor]*view{}, map[windowKey]*window{}, map[*ir.Var]*ir.Var{}, map[*ir.Var]bool{}, slices.Clip(outer.unflagged)}
 	maps.Copy(f.objects, outer.objects)
 	maps.Copy(f.windows, outer.windows)
-	maps.Copy(f.quiet, outer.quiet)
+	maps.Copy(f.sources, outer.sources)
+	f.findSources(body)
 	places(func(r *ir.Ref, use ir.Use) {
 		if changed[r.Var] = changed[r.Var] || use == ir.Write; use == ir.Write && f.spreads && !instrument.IsLinear(r) {
-			f.scattered[holderOf(r)] = true
+			f.scattered[f.holderOf(r)], f.scattered[f.sources[f.holderOf(r)]] = true, true
 		}
 	})
 	isInvariant := func(e ir.Expr) bool {
@@ -121,44 +126,36 @@ func (f *function) withViews(places func(visit func(*ir.Ref, ir.Use)), generate 
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
 		return ok
 	}
+	mayProbe := isClosed && f.onCPE && !f.NoHoist && !f.IsThrifty()
 	places(func(r *ir.Ref, use ir.Use) {
+		if use == ir.Address || f.InRegister(r) || instrument.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= outer.count()+maxViews {
+			return
+		}
+		holder := f.holderOf(r)
 		switch {
-		case use == ir.Address || f.InRegister(r) || instrument.IsLinear(r) || r.Scalar == ir.Void:
-		case f.views.count() >= outer.count()+maxWindows:
+		case holder == nil || f.windowOf(r) != nil:
 		case r.Base() == nil:
-			f.lookUpVariable(r.Var)
-		case ir.VarOf(rootOf(r.Base())) != nil && isInvariant(rootOf(r.Base())) && f.windowOf(r) == nil:
+			if f.hasCPECode && f.staysInside(access{ref: r, size: r.Scalar.Size()}) {
+				f.lookUp(holder, mayProbe)
+			}
+		case f.isRegister(holder) && changed[holder]:
+			if source := f.sources[holder]; source != nil && f.lookUp(source, mayProbe) {
+				f.openWindow(windowKey{anchor: anchorOf(source), size: r.Scalar.Size(), align: 1}, r)
+			}
+		case f.lookUp(holder, mayProbe):
 			key, inPositions := f.keyOf(r)
-			if inPositions.pointer != nil && isInvariant(r.Index[0].Extent) {
+			if inPositions.stride != 0 && isInvariant(r.Index[0].Extent) {
 				key = inPositions
 			}
-			f.ignoringUnset(func() { f.windows[key] = f.openWindow(key, r) })
+			f.openWindow(key, r)
 		}
 	})
 	generate()
 	f.views = outer
 }
 
-// An object is a static block or a variable in a frame.
-type object struct {
-	*ir.Global
-	*ir.Var
-}
-
-func objectOf(v *ir.Var) object {
-	if v.Storage == ir.Static {
-		return object{Global: v.Global}
-	}
-	return object{Var: v}
-}
-
-func (f *function) lookUpVariable(v *ir.Var) {
-	if _, known := f.quiet[objectOf(v)]; !known && f.hasCPECode && !f.isLocal(v) {
-		f.entryFor(f.base(&ir.Ref{Var: v}))
-		f.isQuiet()
-		f.quiet[objectOf(v)] = f.spill(wasm.I32)
-	}
-}
+// maxViews bounds the values that must be kept through a loop.
+const maxViews = 48
 
 // entryFor pushes the offset of a pointer's entry in the object table.
 func (f *function) entryFor(pointer ir.Expr) {
@@ -170,97 +167,148 @@ func (f *function) entryFor(pointer ir.Expr) {
 	}
 }
 
-func (f *function) viewOf(pointer *ir.Var) *view {
-	if f.objects[pointer] != nil {
-		return f.objects[pointer]
+// lookUp makes the view of a variable or of a pointer's object, and reports whether there is one.
+func (f *function) lookUp(v *ir.Var, mayProbe bool) bool {
+	if f.objects[anchorOf(v)] != nil {
+		return true
 	}
-	f.expr(ir.Get(pointer))
-	p := f.tee(wasm.I64)
-	f.entryOf()
-	entry := f.tee(wasm.I32)
-	f.isQuiet()
-	quiet := &local{f.spill(wasm.I32), ir.I32}
-	field := func(offset int64) ir.Expr {
-		f.Get(entry)
-		f.Memory(wasm.I64Load, machine.ObjectTable+offset)
-		return &local{f.spill(wasm.I64), ir.I64}
+	if v.Storage == ir.Static && v.Global.Space == ir.LDM && !f.onCPE {
+		return false
 	}
-	size := field(machine.ObjectSize)
-	v := &view{start: field(machine.ObjectStart), quietSize: f.zeroUnless(quiet, size)}
-	if f.onCPE {
-		f.emitter.isLocal(p)
-		v.localSize = f.zeroUnless(&local{f.spill(wasm.I32), ir.I32}, size)
-	}
-	if f.scattered[pointer] {
-		f.Get(entry)
-		f.takesPoints()
-		v.trialSize = f.zeroUnless(&local{f.spill(wasm.I32), ir.I32}, size)
-	}
-	f.objects[pointer] = v
-	return v
+	f.ignoringUnset(func() { f.objects[anchorOf(v)] = f.newView(v, mayProbe) })
+	return true
 }
 
-// zeroUnless evaluates an I64 that is value if cond holds, and else 0.
+func (f *function) newView(v *ir.Var, mayProbe bool) *view {
+	var start, size, isLocal ir.Expr
+	var entry wasm.Local
+	switch {
+	case f.isRegister(v):
+		f.entryFor(ir.Get(v))
+		entry = f.tee(wasm.I32)
+		f.reach(machine.ObjectTable + machine.ObjectDecl)
+		field := func(offset int64) ir.Expr {
+			f.Get(entry)
+			f.Memory(wasm.I64Load, machine.ObjectTable+offset)
+			return f.kept(ir.I64)
+		}
+		if start, size, isLocal = field(machine.ObjectStart), field(machine.ObjectSize), ir.Int32(0); f.onCPE {
+			isLocal = f.settled(ir.Bin(ir.Eq, ir.Bin(ir.And, start, ir.Int64(machine.MainBit)), ir.Int64(0)))
+		}
+	case v.Storage == ir.Static:
+		start, size, isLocal = ir.Int64(int64(f.staticStart(v.Global))), ir.Int64(v.Global.Size), truth(f.isLocal(v))
+	default:
+		start, size, isLocal = f.settled(&ir.Bitcast{To: ir.I64, X: f.slots[v].pointer}), ir.Int64(f.slots[v].size), truth(f.isLocal(v))
+	}
+	surely, isKnown := ir.IntValue(isLocal)
+	mayBeLocal, mayBeMain := !isKnown || surely != 0, surely == 0
+	view := &view{start: start, shift: ir.Int32(0), isPlain: ir.Int32(0), isProbed: mayProbe && mayBeLocal}
+	if mayBeMain {
+		if !f.isRegister(v) {
+			f.entryFor(start)
+			entry = f.spill(wasm.I32)
+		}
+		f.Get(entry)
+		f.isQuiet()
+		if view.isPlain = f.kept(ir.I32); f.scattered[v] {
+			f.Get(entry)
+			f.takesPoints()
+			view.trialSize = f.zeroUnless(f.kept(ir.I32), size)
+		}
+	}
+	if mayBeLocal {
+		f.loadCore(wasm.I32Load, machine.CoreLocalBase)
+		view.shift, view.localSize = f.zeroUnless(isLocal, f.kept(ir.I32)), f.zeroUnless(isLocal, size)
+	}
+	if view.isProbed {
+		// A single word may be the reply of another CPE's transfer, which can come at any time.
+		f.expr(ir.Bin(ir.Gt, view.localSize, ir.Int64(8)))
+		f.If(wasm.I32)
+		f.callProbe(start, size)
+		f.with32(wasm.I32Ne, 0)
+		f.Else()
+		f.expr(view.isPlain)
+		f.End()
+		view.isPlain = f.kept(ir.I32)
+	}
+	view.plainSize = f.zeroUnless(view.isPlain, size)
+	f.keepUnflagged(view, view.isPlain, view.plainSize)
+	return view
+}
+
+func truth(holds bool) ir.Expr {
+	if holds {
+		return ir.Int32(1)
+	}
+	return ir.Int32(0)
+}
+
+// keepUnflagged notes values that rely on the probe of a view, if it has had one.
+func (f *function) keepUnflagged(v *view, values ...ir.Expr) {
+	for _, value := range values {
+		if v.isProbed {
+			f.unflagged = append(f.unflagged, value.(*local))
+		}
+	}
+}
+
+// forgetUnflagged follows what gives local memory a flag.
+func (f *function) forgetUnflagged() {
+	for _, value := range f.unflagged {
+		f.expr(ir.Zero(value.scalar))
+		f.Set(value.Local)
+	}
+}
+
+// kept pops a value of a type.
+func (f *function) kept(s ir.Scalar) *local { return &local{f.spill(wasmType(s)), s} }
+
+// zeroUnless evaluates an integer that is value if cond holds, and else 0.
 func (f *function) zeroUnless(cond, value ir.Expr) ir.Expr {
+	if holds, isConst := ir.IntValue(cond); isConst && holds != 0 {
+		return value
+	} else if isConst {
+		return ir.Zero(value.Type())
+	}
 	f.expr(value)
-	f.I64(0)
+	f.expr(ir.Zero(value.Type()))
 	f.expr(cond)
 	f.Op(wasm.Select)
-	return &local{f.spill(wasm.I64), ir.I64}
+	return f.kept(value.Type())
 }
 
-func (f *function) openWindow(key windowKey, r *ir.Ref) *window {
-	v, pointer := f.viewOf(key.pointer), &ir.Bitcast{To: ir.I64, X: ir.Get(key.pointer)}
-	limit := func(objectSize ir.Expr) ir.Expr {
-		if objectSize == nil {
-			return nil
-		}
-		last := ir.Bin(ir.Sub, objectSize, ir.Int64(key.size)) // the last place at which it may start
-		var before ir.Expr = ir.Int64(0)
-		if key.stride != 0 {
-			before = f.settled(ir.Bin(ir.Add, ir.Bin(ir.Sub, pointer, v.start), ir.Int64(key.offset)))
-		}
-		last = f.settled(ir.Bin(ir.Sub, last, before))
-		count := ir.Bin(ir.Add, last, ir.Int64(1))
-		if key.stride != 0 {
-			count = ir.Bin(ir.Min, ir.Bin(ir.Add, ir.Bin(ir.DivU, last, ir.Int64(key.stride)), ir.Int64(1)), ir.Bin(ir.Max, r.Index[0].Extent, ir.Int64(0)))
-		}
-		faults := ir.Bin(ir.Or, last, before) // which is negative if there is one
-		if key.align > 1 {
-			faults = ir.Bin(ir.Or, faults, ir.Bin(ir.Sub, ir.Int64(0), ir.Bin(ir.And, pointer, ir.Int64(key.align-1))))
-		}
-		return f.zeroUnless(ir.Bin(ir.Ge, faults, ir.Int64(0)), count)
-	}
-	w := &window{quiet: limit(v.quietSize), local: limit(v.localSize), trial: limit(v.trialSize), aligns: key.align == f.Alignment(r)}
-	if key.stride == 0 {
-		w.start = v.start
-	}
-	return w
+func (f *function) callProbe(pointer, size ir.Expr) {
+	f.Get(core)
+	f.expr(pointer)
+	f.expr(size)
+	f.Call(f.helper(helper{kind: probeHelper}))
 }
 
 // probe evaluates a Probe. Within a loop that has a view of the object, the
 // common case needs no call, which matters to short inner loops.
 func (f *function) probe(e *instrument.Probe) {
 	f.unlessUnset(e.Ptr)
-	p := f.spill(wasm.I64)
+	p := f.kept(ir.I64)
 	f.ignoringUnset(func() { f.expr(e.Size) })
-	size := f.spill(wasm.I64)
-	ask := func() {
-		f.Get(core, p, size)
-		f.Call(f.helper(helper{kind: probeHelper}))
-	}
-	view := f.objects[ir.VarOf(e.Base)]
+	size, root := f.kept(ir.I64), f.rootOf(e.Base)
+	view := f.objects[anchorOf(root)]
 	if view == nil {
-		ask()
+		view = f.objects[anchorOf(f.sources[root])]
+	}
+	if view == nil || isConst(view.plainSize) {
+		f.callProbe(p, size)
 		return
 	}
-	offset := f.settled(ir.Bin(ir.Sub, &local{p, ir.I64}, view.start))
-	spare := ir.Bin(ir.Sub, ir.Bin(ir.Sub, view.quietSize, &local{size, ir.I64}), offset)
+	offset := f.settled(ir.Bin(ir.Sub, p, view.start))
+	spare := ir.Bin(ir.Sub, ir.Bin(ir.Sub, view.plainSize, size), offset)
 	f.expr(ir.Bin(ir.Ge, ir.Bin(ir.Or, offset, spare), ir.Int64(0)))
 	f.If(wasm.I32)
-	f.Get(p)
-	f.Op(wasm.I32WrapI64)
+	f.expr(view.placeOf(p))
 	f.Else()
-	ask()
+	f.callProbe(p, size)
 	f.End()
+}
+
+func (v *view) placeOf(pointer ir.Expr) ir.Expr {
+	return ir.Bin(ir.Add, ir.Conv(ir.I32, pointer), v.shift)
 }

@@ -109,6 +109,12 @@ func (c *Code) F64(x float64) {
 	c.bytes = binary.LittleEndian.AppendUint64(append(c.bytes, 0x44), math.Float64bits(x))
 }
 
+// V128 pushes a vector with two halves.
+func (c *Code) V128(low, high uint64) {
+	c.Op(0xfd0c)
+	c.bytes = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(c.bytes, low), high)
+}
+
 // Memory emits a load or store with the low 32 bits of a constant offset. A larger
 // one is out of bounds, so the check before it never lets it run.
 func (c *Code) Memory(op Op, offset int64) {

@@ -156,6 +156,7 @@ const (
 	F32x4ReplaceLane  Op = 0xfd20
 	F64x2ExtractLane  Op = 0xfd21
 	F64x2ReplaceLane  Op = 0xfd22
+	I8x16Eq           Op = 0xfd23
 	I32x4Eq           Op = 0xfd37
 	I32x4Ne           Op = 0xfd38
 	I32x4LtS          Op = 0xfd39
@@ -188,6 +189,7 @@ const (
 	V128Load64Zero    Op = 0xfd5d
 	F32x4DemoteZero   Op = 0xfd5e
 	F64x2PromoteLow   Op = 0xfd5f
+	I8x16Bitmask      Op = 0xfd64
 	F32x4Ceil         Op = 0xfd67
 	F32x4Floor        Op = 0xfd68
 	F32x4Trunc        Op = 0xfd69
