@@ -79,10 +79,10 @@ func (f *function) ifStatement(s *ir.If) {
 	if operator, _, _ := ir.ShortCircuit(cond); operator != "" {
 		end, otherwise := f.Block(wasm.None), f.Block(wasm.None)
 		f.when(cond, !sense, func() { f.Br(otherwise) })
-		f.block(s.Then)
+		f.arm(s.Then)
 		f.Br(end)
 		f.End()
-		f.block(s.Else)
+		f.arm(s.Else)
 		f.End()
 		return
 	}
@@ -92,12 +92,14 @@ func (f *function) ifStatement(s *ir.If) {
 	}
 	f.deciding("a branch", cond)
 	f.If(wasm.None)
-	if f.block(first); len(second) > 0 {
+	if f.arm(first); len(second) > 0 {
 		f.Else()
-		f.block(second)
+		f.arm(second)
 	}
 	f.End()
 }
+
+func (f *function) arm(body []ir.Stmt) { f.perhaps(func() { f.block(body) }) }
 
 // conditional pushes a Cond. A choice between cheap integers takes no branch,
 // since the processor would often guess it wrongly.

@@ -38,7 +38,7 @@ func (f *function) countLanes(body []ir.Stmt) (count int) {
 	}
 	start, operands, isPlain := &ir.Addr{Ref: first}, map[*ir.Var]bool{}, true
 	ir.ExprRefs(start, func(r *ir.Ref, use ir.Use) {
-		operands[r.Var], isPlain = true, isPlain && (use == ir.Address || f.InRegister(r) && !f.suspect[r.Var])
+		operands[r.Var], isPlain = true, isPlain && (use == ir.Address || f.InRegister(r) && !f.isSuspect(r))
 	})
 	size, key := first.Scalar.Size(), poly.Key(start)
 	for ; isPlain && count < len(body) && int64(count)*size < maxLaneBytes; count++ {

@@ -135,6 +135,7 @@ func (f *function) statement(s ir.Stmt) {
 		f.inLoop(s, func() { f.forLoop(s) })
 	case *ir.Loop:
 		f.inLoop(s, func() {
+			f.repeating(s)
 			again := f.Loop()
 			f.block(s.Body)
 			f.Br(again)
@@ -144,6 +145,7 @@ func (f *function) statement(s ir.Stmt) {
 		f.End()
 		t := f.labels[s]
 		t.passed = true
+		clear(f.isSet)
 		f.labels[s] = t
 	case *ir.Goto:
 		f.jump(s.To)
@@ -190,7 +192,7 @@ func (f *function) statement(s ir.Stmt) {
 		f.reach(s.Offset)
 		f.reached = append(f.reached, f.register(ir.VarRef(s.Pointer, s.Pos)))
 	case *instrument.Vector:
-		f.vector(s)
+		f.perhaps(func() { f.vector(s) })
 	case *ir.Point:
 		f.point(s)
 	case *instrument.EnterFast:
@@ -259,13 +261,16 @@ func (f *function) forLoop(s *ir.For) {
 		}
 		f.statement(part)
 	}
+	f.repeating(s)
 	end, again := f.Block(wasm.None), f.Loop()
 	f.decidingOr("the bounds of a loop", done, ir.Int32(1))
 	f.BrIf(end)
-	outer := f.reached
-	f.block(s.Body)
-	f.reached = outer
-	f.block(next)
+	f.perhaps(func() {
+		outer := f.reached
+		f.block(s.Body)
+		f.reached = outer
+		f.block(next)
+	})
 	f.Br(again)
 	f.End()
 	f.End()

@@ -16,6 +16,7 @@ import (
 // Floats need none of this, since an unset one is a NaN.
 type unsetTracking struct {
 	suspect   map[*ir.Var]bool
+	isSet     map[register]bool // those that are surely set where the code now is
 	origins   map[register]wasm.Local
 	parts     map[*ir.Var][]*ir.Ref // of the variables that may be read before they are set
 	originIDs map[*ir.Var]machine.OriginID
@@ -26,7 +27,7 @@ type unsetTracking struct {
 }
 
 func newUnsetTracking() unsetTracking {
-	return unsetTracking{suspect: map[*ir.Var]bool{}, origins: map[register]wasm.Local{}, parts: map[*ir.Var][]*ir.Ref{}, originIDs: map[*ir.Var]machine.OriginID{}}
+	return unsetTracking{suspect: map[*ir.Var]bool{}, isSet: map[register]bool{}, origins: map[register]wasm.Local{}, parts: map[*ir.Var][]*ir.Ref{}, originIDs: map[*ir.Var]machine.OriginID{}}
 }
 
 // findUnset finds the registers that may be unset, and makes them so on entry.
@@ -134,6 +135,7 @@ func (f *function) unset(v *ir.Var) {
 		if f.setRegister(part); !part.Scalar.IsFloat() {
 			f.I32(int64(f.origin(v)))
 			f.Set(f.originOf(part))
+			delete(f.isSet, register{v, part.Offset})
 		}
 	}
 }
@@ -169,7 +171,7 @@ func (f *function) mayBeUnset(e ir.Expr) (may bool) {
 		if isLoad && !load.Ref.Scalar.IsFloat() {
 			r := load.Ref
 			inMain := r.Var != nil && r.Var.Storage == ir.Static && !f.isLocal(r.Var)
-			may = may || f.suspect[r.Var] || !f.InRegister(r) && !instrument.IsLinear(r) && !inMain
+			may = may || f.isSuspect(r) || !f.InRegister(r) && !instrument.IsLinear(r) && !inMain
 		}
 		return !isLoad && !may
 	})
@@ -178,7 +180,7 @@ func (f *function) mayBeUnset(e ir.Expr) (may bool) {
 
 // noteRegister gathers the origin of a register that has been read.
 func (f *function) noteRegister(r *ir.Ref) {
-	if f.gather != nil && f.suspect[r.Var] && !r.Scalar.IsFloat() {
+	if f.gather != nil && f.isSuspect(r) {
 		f.Get(f.originOf(r), *f.gather, f.originOf(r))
 		f.Op(wasm.Select)
 		f.Set(*f.gather)
@@ -257,12 +259,42 @@ func (f *function) setOrigin(r *ir.Ref, origin wasm.Local, mayBeUnset bool) {
 	if !f.suspect[r.Var] || r.Scalar.IsFloat() {
 		return
 	}
-	if mayBeUnset {
+	if len(f.isSet) > maxKnownSet {
+		clear(f.isSet)
+	}
+	if key := (register{r.Var, r.Offset}); mayBeUnset {
 		f.Get(origin)
+		delete(f.isSet, key)
 	} else {
 		f.I32(0)
+		f.isSet[key] = true
 	}
 	f.Set(f.originOf(r))
+}
+
+// maxKnownSet bounds what each branch has to copy.
+const maxKnownSet = 32
+
+func (f *function) isSuspect(r *ir.Ref) bool {
+	return f.suspect[r.Var] && !r.Scalar.IsFloat() && !f.isSet[register{r.Var, r.Offset}]
+}
+
+// perhaps generates code that may be skipped.
+func (f *function) perhaps(generate func()) {
+	before := maps.Clone(f.isSet)
+	generate()
+	maps.DeleteFunc(f.isSet, func(r register, _ bool) bool { return !before[r] })
+}
+
+// repeating precedes code that may run again after all of body.
+func (f *function) repeating(body ...ir.Stmt) {
+	if len(f.isSet) > 0 {
+		ir.BodyRefs(body, func(s ir.Stmt, r *ir.Ref, use ir.Use) {
+			if use != ir.Read && f.suspect[r.Var] {
+				maps.DeleteFunc(f.isSet, func(part register, _ bool) bool { return part.v == r.Var })
+			}
+		})
+	}
 }
 
 // deciding pushes a value that decides something, and reports it if it is unset.
@@ -287,7 +319,7 @@ func (f *function) decidingOr(what string, e, standIn ir.Expr) {
 // anyUnset pushes whether one of some registers is unset, if it reports that one may be.
 func (f *function) anyUnset(registers []*ir.Ref) (may bool) {
 	for _, r := range registers {
-		if f.suspect[r.Var] && !r.Scalar.IsFloat() {
+		if f.isSuspect(r) {
 			if f.Get(f.originOf(r)); may {
 				f.Op(wasm.I32Or)
 			}
