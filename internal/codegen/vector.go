@@ -223,6 +223,9 @@ func (v *vectorLoop) turn(done wasm.Label) {
 	for i := range v.loop.Carries {
 		v.Set(v.values[v.loop.Carries[len(v.loop.Carries)-1-i].Start])
 	}
+	if v.loop.Cycles != nil {
+		v.charge(ir.Bin(ir.Mul, v.loop.Cycles, ir.Int64(v.loop.Width)))
+	}
 }
 
 func (v *vectorLoop) bytesOf(s ir.Scalar) int64 { return s.Size() * int64(v.loop.LaneCount) }
@@ -298,6 +301,9 @@ func (v *vectorLoop) lanes(x *instrument.Lanes, args []wasm.Local) {
 			v.Get(args[0])
 			v.Op(laneConversions[from].of(x.Scalar))
 		}
+	case instrument.MathCall:
+		v.Get(args[0], args[len(args)-1])
+		v.Call(v.mathFunction(mathFunction{callOf(x.Name, x.Exponent), true}))
 	case instrument.Selection:
 		v.Get(args[1], args[2], args[0])
 		v.Op(wasm.V128Bitselect)

@@ -37,7 +37,7 @@ func (t *trace) pack(laneCount, repeats int, left *ir.Var) *packer {
 		step = 1
 	}
 	p := &packer{trace: t, packed: map[bundle]*Lanes{}, within: map[lane]*Lanes{}, starts: map[[4]*term]int{},
-		Vector: Vector{At: t.loop.fast.At, LaneCount: laneCount, Width: step * int64(repeats), Left: left, Spare: t.spare, Inputs: t.inputs}}
+		Vector: Vector{At: t.loop.fast.At, LaneCount: laneCount, Width: step * int64(repeats), Left: left, Spare: t.spare, Inputs: t.inputs, Cycles: t.cycles}}
 	stores, carried := p.groups(t.stored), p.groups(t.carried)
 	for i, places := range carried {
 		p.starts[p.termsOf(t.starts, places)] = i
@@ -179,6 +179,9 @@ func (p *packer) lanes(all [4]*term, iteration int64) *Lanes {
 				args[j] = t.args[i]
 			}
 			result.Args = append(result.Args, p.lanes(args, iteration))
+		}
+		if result.Kind == MathCall && !result.Invariant {
+			p.size += maxTurnSize / 2 // a longer turn would gain nothing
 		}
 	}
 	if p.packed[bundle{all, iteration}] = result; !result.Invariant {

@@ -235,6 +235,8 @@ func (t *trace) value(e ir.Expr) *term {
 		return t.arithmetic(t.operation(e.Op, x, y), true, 2)
 	case *ir.Convert:
 		return t.arithmetic(t.conversion(e, t.value(e.X)), e.X.Type() == ir.F64, 1)
+	case *ir.Math:
+		return t.mathCall(e)
 	case *ir.Cond:
 		var x, y *term
 		mask := t.mask(e.If)
@@ -243,6 +245,35 @@ func (t *trace) value(e ir.Expr) *term {
 		return t.join(mask, x, y, xGuard, yGuard)
 	}
 	return t.fail(e.Type())
+}
+
+// ExponentOf returns the exponent of a power if that is a constant, and otherwise nil.
+func ExponentOf(e *ir.Math) *ir.Const {
+	if exponent, isConst := e.Args[len(e.Args)-1].(*ir.Const); isConst && e.Name == "pow" {
+		return exponent
+	}
+	return nil
+}
+
+// mathCall fails under a condition, which may well spare most iterations the call.
+func (t *trace) mathCall(e *ir.Math) *term {
+	exponent := ExponentOf(e)
+	if exponent != nil && exponent.Float() == 2 {
+		x := t.value(e.Args[0])
+		return t.arithmetic(t.operation(ir.Mul, x, x), true, 1)
+	}
+	if t.guard != nil || t.layout != byIterations || t.options.Thrifty {
+		return t.fail(e.Type())
+	}
+	args := make([]*term, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = t.convert(t.value(arg), ir.F64)
+	}
+	x := t.arithmetic(t.derive(Shape{Kind: MathCall, Scalar: ir.F64, Name: e.Name, Exponent: exponent}, true, nil, args...), true, 0)
+	if e.Type() == ir.F32 {
+		x = t.arithmetic(t.convert(x, ir.F32), true, 1)
+	}
+	return x
 }
 
 // constant returns one term for equal constants, since each takes a register.

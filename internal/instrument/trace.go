@@ -37,6 +37,7 @@ type trace struct {
 	uses     []use
 	gathers  []*ir.Ref
 	spare    int64
+	cycles   ir.Expr // that it charges, or nil
 }
 
 // A Place identifies a register, or a Linear access by its pointer.
@@ -224,6 +225,8 @@ func (t *trace) run(body []ir.Stmt) {
 			t.set(r, nil)
 		case *ir.Iteration:
 			t.failed = !t.isHarmless(s.Number)
+		case *Charge:
+			t.failed, t.cycles = t.cycles != nil || t.guard != nil, s.Cycles
 		case *ir.Label:
 		default:
 			t.failed = true

@@ -31,6 +31,8 @@ type Vector struct {
 	Carries []Carry
 	// Moving are the pointers and registers that each iteration advances.
 	Moving []Moving
+	// Cycles, if not nil, is the time that each iteration must Charge.
+	Cycles ir.Expr
 }
 
 // A Moving is a variable with its step.
@@ -69,6 +71,9 @@ type Shape struct {
 	Scalar ir.Scalar
 	Op     ir.Op
 	Count  int64
+	// Of a MathCall.
+	Name     string
+	Exponent *ir.Const // see ExponentOf
 }
 
 // A LanesKind is one way to make a vector.
@@ -84,6 +89,8 @@ const (
 	Conversion
 	// Selection takes its second operand where the first, a mask, is set, and else its third.
 	Selection
+	// MathCall calls a function of libm on pairs of doubles.
+	MathCall
 	// Fronting copies lane Count into lane 0.
 	Fronting
 	// Carried is the Start of a Carry.

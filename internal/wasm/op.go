@@ -209,9 +209,14 @@ const (
 	I32x4MinS         Op = 0xfdb6
 	I32x4MaxS         Op = 0xfdb8
 	I64x2Neg          Op = 0xfdc1
+	I64x2Bitmask      Op = 0xfdc4
 	I64x2ExtendLowS   Op = 0xfdc7
+	I64x2Shl          Op = 0xfdcb
+	I64x2ShrU         Op = 0xfdcd
 	I64x2Add          Op = 0xfdce
 	I64x2Sub          Op = 0xfdd1
+	I64x2Eq           Op = 0xfdd6
+	I64x2LtS          Op = 0xfdd8
 	F32x4Abs          Op = 0xfde0
 	F32x4Neg          Op = 0xfde1
 	F32x4Sqrt         Op = 0xfde3

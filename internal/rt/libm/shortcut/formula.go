@@ -9,23 +9,24 @@ import (
 // Shortcuts are written with these expressions. Each emits the code that pushes
 // its value, again at every use.
 type (
-	float     func(*wasm.Code) // nil is a zero, which add and mul leave out
-	integer   func(*wasm.Code) // of 64 bits
-	condition func(*wasm.Code)
+	float     func(coder) // nil is a zero, which add and mul leave out
+	integer   func(coder) // of 64 bits
+	condition func(coder)
 )
 
-func apply(op wasm.Op, operands ...func(*wasm.Code)) func(*wasm.Code) {
-	return func(c *wasm.Code) {
+func apply(op wasm.Op, operands ...func(coder)) func(coder) {
+	return func(c coder) {
 		for _, push := range operands {
 			push(c)
 		}
-		c.Op(op)
+		c.operate(op)
 	}
 }
 
-func number(x float64) float { return func(c *wasm.Code) { c.F64(x) } }
-func whole(n int64) integer  { return func(c *wasm.Code) { c.I64(n) } }
-func bitsOf(x float64) int64 { return int64(math.Float64bits(x)) }
+func number(x float64) float       { return func(c coder) { c.constant(wasm.F64, bitsOf(x)) } }
+func whole(n int64) integer        { return func(c coder) { c.constant(wasm.I64, n) } }
+func distance(n int64) func(coder) { return func(c coder) { c.distance(n) } }
+func bitsOf(x float64) int64       { return int64(math.Float64bits(x)) }
 
 func (a float) add(b float) float {
 	switch {
@@ -67,8 +68,8 @@ func (a integer) add(b integer) integer       { return apply(wasm.I64Add, a, b) 
 func (a integer) sub(b integer) integer       { return apply(wasm.I64Sub, a, b) }
 func (a integer) plus(n int64) integer        { return a.add(whole(n)) }
 func (a integer) and(mask int64) integer      { return apply(wasm.I64And, a, whole(mask)) }
-func (a integer) left(n int64) integer        { return apply(wasm.I64Shl, a, whole(n)) }
-func (a integer) right(n int64) integer       { return apply(wasm.I64ShrU, a, whole(n)) }
+func (a integer) left(n int64) integer        { return apply(wasm.I64Shl, a, distance(n)) }
+func (a integer) right(n int64) integer       { return apply(wasm.I64ShrU, a, distance(n)) }
 func (a integer) asFloat() float              { return apply(wasm.F64ReinterpretI64, a) }
 func (a integer) isZero() condition           { return apply(wasm.I64Eq, a, whole(0)) }
 func (a integer) below(b integer) condition   { return apply(wasm.I64LtU, a, b) }
@@ -110,14 +111,14 @@ func numbers(values ...float64) (list []float) {
 // A writer emits the statements of one shortcut.
 type writer struct {
 	*Set
-	code   *wasm.Code
+	code   coder
 	giveUp wasm.Label
 }
 
-func variable(l wasm.Local) func(*wasm.Code) { return func(c *wasm.Code) { c.Get(l) } }
+func variable(l wasm.Local) func(coder) { return func(c coder) { c.Get(l) } }
 
-func (w writer) keep(t wasm.Type, push func(*wasm.Code)) func(*wasm.Code) {
-	l := w.code.NewLocal(t)
+func (w writer) keep(t wasm.Type, push func(coder)) func(coder) {
+	l := w.code.NewLocal(w.code.typeOf(t))
 	push(w.code)
 	w.code.Set(l)
 	return variable(l)
@@ -127,17 +128,24 @@ func (w writer) keep(t wasm.Type, push func(*wasm.Code)) func(*wasm.Code) {
 func (w writer) let(x float) float            { return w.keep(wasm.F64, x) }
 func (w writer) letInteger(n integer) integer { return w.keep(wasm.I64, n) }
 
-// unless runs rare if c does not hold.
+// unless runs rare if c does not hold, which may be nil to give up. It also gives up
+// if c holds for only one of a pair.
 func (w writer) unless(c condition, rare func()) {
 	usual := w.code.Block(wasm.None)
 	c(w.code)
+	ifMixed := w.code.forAll()
 	w.code.BrIf(usual)
-	rare()
+	if rare == nil {
+		w.code.Br(w.giveUp)
+	} else {
+		ifMixed(w.giveUp)
+		rare()
+	}
 	w.code.End()
 }
 
 // require gives up unless c holds.
-func (w writer) require(c condition) { w.unless(c, func() { w.code.Br(w.giveUp) }) }
+func (w writer) require(c condition) { w.unless(c, nil) }
 
 // requireOr is require, but returns x if c fails and special holds.
 func (w writer) requireOr(c, special condition, x float) {
@@ -149,11 +157,13 @@ func (w writer) requireOr(c, special condition, x float) {
 
 // choose evaluates one of two expressions, which may have statements of their own.
 func (w writer) choose(c condition, then, otherwise func() float) float {
-	return w.let(func(code *wasm.Code) {
+	return w.let(func(code coder) {
 		c(code)
-		code.If(wasm.F64)
+		ifMixed := code.forAll()
+		code.If(code.typeOf(wasm.F64))
 		then()(code)
 		code.Else()
+		ifMixed(w.giveUp)
 		otherwise()(code)
 		code.End()
 	})
@@ -163,14 +173,10 @@ func (w writer) result(x float) { apply(wasm.Return, x)(w.code) }
 
 // row returns the numbers in a row of a table.
 func (w writer) row(t *table, index integer) []float {
-	start, size := w.place(t), 8*int64(t.columns)
-	offset := w.keep(wasm.I32, apply(wasm.I32WrapI64, apply(wasm.I64Mul, index, whole(size))))
+	start, offsets := w.place(t), w.code.offsets(index, 8*int64(t.columns))
 	row := make([]float, t.columns)
 	for i := range row {
-		row[i] = func(c *wasm.Code) {
-			offset(c)
-			c.Memory(wasm.F64Load, start+8*int64(i))
-		}
+		row[i] = func(c coder) { c.load(offsets, start+8*int64(i)) }
 	}
 	apply(wasm.Drop, row[len(row)-1])(w.code) // wazero then checks no bounds for the others
 	return row

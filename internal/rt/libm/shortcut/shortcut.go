@@ -61,15 +61,15 @@ func New(module *wasm.Module, tables int64) *Set {
 	return &Set{module, tables, map[*table]int64{}}
 }
 
-// Write starts a function of two doubles with the shortcut for a call, if there is
-// one. That returns the result, or else runs on into the code that follows.
-func (s *Set) Write(code *wasm.Code, call Call) {
+// Write starts a function of two doubles, or of two pairs, with the shortcut for a call,
+// if there is one. That returns the result, or else runs on into the code that follows.
+func (s *Set) Write(code *wasm.Code, call Call, inPairs bool) {
 	write := shortcuts[call.Name]
 	if call.exponent != 0 {
 		write = fixedPowers[call.exponent]
 	}
 	if write != nil {
-		w := writer{s, code, code.Block(wasm.None)}
+		w := writer{s, coder{code, inPairs}, code.Block(wasm.None)}
 		w.result(write(w, variable(0), variable(1)))
 		code.End()
 	}

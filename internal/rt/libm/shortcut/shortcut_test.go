@@ -19,13 +19,14 @@ const tableSpace = machine.ObjectTable - machine.MathTables
 // gaveUp is what a compiled shortcut returns in place of calling Go.
 const gaveUp = 0x7ff8_0000_dead_0000
 
-// compiled returns the shortcut of a call as native code.
-func compiled(t *testing.T, call Call) func(x, y float64) uint64 {
-	module := &wasm.Module{MemoryPages: tableSpace >> 16}
-	code := wasm.NewCode(wasm.F64, wasm.F64)
-	New(module, 0).Write(code, call)
-	code.F64(math.Float64frombits(gaveUp))
-	index := module.Declare(module.Signature([]wasm.Type{wasm.F64, wasm.F64}, []wasm.Type{wasm.F64}))
+// compiled returns the shortcut of a call as native code. That for pairs gets the
+// arguments of the call before in one lane, and of this one in the other, by turns.
+func compiled(t *testing.T, call Call, inPairs bool) func(x, y float64) uint64 {
+	module, value := &wasm.Module{MemoryPages: tableSpace >> 16}, coder{inPairs: inPairs}.typeOf(wasm.F64)
+	code := wasm.NewCode(value, value)
+	New(module, 0).Write(code, call, inPairs)
+	coder{code, inPairs}.constant(wasm.F64, gaveUp)
+	index := module.Declare(module.Signature([]wasm.Type{value, value}, []wasm.Type{value}))
 	module.Define(index, code)
 	module.Export("f", index)
 	ctx := context.Background()
@@ -35,13 +36,16 @@ func compiled(t *testing.T, call Call) func(x, y float64) uint64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f, stack := instance.ExportedFunction("f"), make([]uint64, 2)
+	f, lanes := instance.ExportedFunction("f"), map[bool]int{false: 1, true: 2}[inPairs]
+	args, stack, lane := make([]uint64, 2*lanes), make([]uint64, 2*lanes), 0
 	return func(x, y float64) uint64 {
-		stack[0], stack[1] = math.Float64bits(x), math.Float64bits(y)
+		lane = (lane + 1) % lanes
+		args[lane], args[lanes+lane] = math.Float64bits(x), math.Float64bits(y)
+		copy(stack, args)
 		if err := f.CallWithStack(ctx, stack); err != nil {
 			t.Fatalf("at %x, %x: %v", x, y, err)
 		}
-		return stack[0]
+		return stack[lane]
 	}
 }
 
@@ -92,10 +96,15 @@ func edges() (list []float64) {
 }
 
 func TestShortcutsAgreeWithGo(t *testing.T) {
+	t.Run("single", func(t *testing.T) { testShortcuts(t, false, 0.02) })
+	t.Run("pairs", func(t *testing.T) { testShortcuts(t, true, 0.55) }) // the two may take different ways
+}
+
+func testShortcuts(t *testing.T, inPairs bool, mostLeft float64) {
 	const samples = 20_000
 	for call, ranges := range usual {
 		t.Run(fmt.Sprint(call.Name, "/", call.exponent), func(t *testing.T) {
-			shortcut, random := compiled(t, call), rand.New(rand.NewPCG(3, 4))
+			shortcut, random := compiled(t, call, inPairs), rand.New(rand.NewPCG(3, 4))
 			function := libm.Binary[call.Name]
 			if f := libm.Unary[call.Name]; f != nil {
 				function = func(x, _ float64) float64 { return f(x) }
@@ -117,7 +126,7 @@ func TestShortcutsAgreeWithGo(t *testing.T) {
 						left++
 					}
 				}
-				if t.Logf("%v: leaves %.2f%% to Go", spans, 100*float64(left)/samples); left > samples/50 {
+				if t.Logf("%v: leaves %.2f%% to Go", spans, 100*float64(left)/samples); float64(left) > mostLeft*samples {
 					t.Errorf("it gives up too often on %v", spans)
 				}
 			}
@@ -130,6 +139,7 @@ func TestShortcutsAgreeWithGo(t *testing.T) {
 			edges := edges()
 			for _, x := range edges {
 				for _, y := range edges {
+					answers(x, y) // so that a pair has it in both lanes
 					if answers(x, y); libm.Unary[call.Name] != nil {
 						break
 					}
@@ -145,7 +155,7 @@ func TestTablesFit(t *testing.T) {
 	}
 	all := New(new(wasm.Module), 0)
 	for call := range usual {
-		all.Write(wasm.NewCode(wasm.F64, wasm.F64), call)
+		all.Write(wasm.NewCode(wasm.F64, wasm.F64), call, false)
 	}
 	if all.free > tableSpace {
 		t.Errorf("the tables take %d bytes", all.free)
