@@ -89,7 +89,7 @@ func run() error {
 	}
 	defer os.RemoveAll(scratch)
 	swsim := filepath.Join(scratch, "swsim")
-	if err := build("go", "build", "-o", swsim, "./cmd/swsim"); err != nil {
+	if err := build("env", "CGO_ENABLED=0", "go", "build", "-o", swsim, "./cmd/swsim"); err != nil {
 		return err
 	}
 	fmt.Println("| program | N | swsim s | swsim MB | peer s | peer MB | times faster |\n|---|--:|--:|--:|--:|--:|--:|")

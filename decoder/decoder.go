@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
+
+	"swsim/internal/lazy"
 )
 
 // Limits that keep memory bounded on a log of any size.
@@ -45,7 +46,7 @@ func New(symbols Symbols) *Decoder {
 	return &Decoder{symbols: symbols, job: new(job)}
 }
 
-var spotFileName = regexp.MustCompile(`(\d+)_cg\d+_cpe_spot\.txt$`)
+var spotFileName = lazy.Regexp(`(\d+)_cg\d+_cpe_spot\.txt$`)
 
 // Read decodes r as a stream. Events cite it by name. The only errors are r's.
 func (d *Decoder) Read(name string, r io.Reader) error {

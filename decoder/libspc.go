@@ -3,9 +3,10 @@ package decoder
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"swsim/internal/lazy"
 )
 
 // A section is a part of a libspc dump. They are printed in this order.
@@ -133,7 +134,7 @@ func (d *spotDump) skips(raw []byte) bool {
 	return d.section == registerSection && (bytes.Contains(head, []byte("_value")) || bytes.Contains(head, []byte("B mark")))
 }
 
-var faultLine = regexp.MustCompile(`CPE=(\d+), PC=(\(nil\)|0x\w*)?:? ?(.*)`)
+var faultLine = lazy.Regexp(`CPE=(\d+), PC=(\(nil\)|0x\w*)?:? ?(.*)`)
 
 func (d *spotDump) take(l line) bool {
 	if d.takeRegister(l.text) {
@@ -171,7 +172,7 @@ func (d *spotDump) takeException(text string) bool {
 	if d.section > exceptionSection {
 		return false
 	}
-	switch m := faultLine.FindStringSubmatch(text); {
+	switch m := faultLine().FindStringSubmatch(text); {
 	case strings.Contains(text, dmaHappened):
 		d.dmaFault = true
 	case strings.Contains(text, "SDLB Exception Happen"):

@@ -3,23 +3,24 @@ package decoder
 import (
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"swsim/internal/lazy"
 )
 
 var (
 	// 963: 0000004ff0410120 744 FUNC GLOBAL DEFAULT [<other>: 80] 1 slave_func
-	readelfRow = regexp.MustCompile(`^\d+: ([0-9a-f]{8,16}) (\w+) (FUNC|OBJECT|NOTYPE) \w+ \w+ (?:\[[^\]]*\] )?\d+ (.+)`)
+	readelfRow = lazy.Regexp(`^\d+: ([0-9a-f]{8,16}) (\w+) (FUNC|OBJECT|NOTYPE) \w+ \w+ (?:\[[^\]]*\] )?\d+ (.+)`)
 	// 0000004ff042e6e0 l F .text 0000000000000068 0x80 read_int
-	objdumpRow = regexp.MustCompile(`^([0-9a-f]{16}) (?:[lguw!]+ )?(?:[FO] )?([._]\S+) ([0-9a-f]{16}) (?:0x\w+ |\.hidden )*(.+)`)
+	objdumpRow = lazy.Regexp(`^([0-9a-f]{16}) (?:[lguw!]+ )?(?:[FO] )?([._]\S+) ([0-9a-f]{16}) (?:0x\w+ |\.hidden )*(.+)`)
 	// 0000004ff0410120 00000000000002e8 T slave_func /src/slave.c:22
-	nmRow = regexp.MustCompile(`^(?:\S+:)?([0-9a-f]{8,16}) (?:([0-9a-f]{8,16}) )?([TtWwDdBbRrGgSsVv]) (.+?)(?: \S+:\d+)?$`)
+	nmRow = lazy.Regexp(`^(?:\S+:)?([0-9a-f]{8,16}) (?:([0-9a-f]{8,16}) )?([TtWwDdBbRrGgSsVv]) (.+?)(?: \S+:\d+)?$`)
 
 	// A disassembly has labels and instructions, and with -l, source lines.
-	labelRow       = regexp.MustCompile(`^([0-9a-f]{8,16}) <(.+)>:$`)
-	sourceRow      = regexp.MustCompile(`^(\S+\.\w+):(\d+)(?: \(discriminator \d+\))?$`)
-	instructionRow = regexp.MustCompile(`^([0-9a-f]{8,16}): `)
+	labelRow       = lazy.Regexp(`^([0-9a-f]{8,16}) <(.+)>:$`)
+	sourceRow      = lazy.Regexp(`^(\S+\.\w+):(\d+)(?: \(discriminator \d+\))?$`)
+	instructionRow = lazy.Regexp(`^([0-9a-f]{8,16}): `)
 )
 
 // ReadListing reads the saved output of nm, readelf -s, objdump -t or
@@ -49,25 +50,25 @@ type listing struct {
 }
 
 func (l *listing) read(text string) {
-	if m := instructionRow.FindStringSubmatch(text); m != nil {
+	if m := instructionRow().FindStringSubmatch(text); m != nil {
 		pc, _ := parseHex(m[1])
 		l.addInstruction(pc)
-	} else if m := readelfRow.FindStringSubmatch(text); m != nil {
+	} else if m := readelfRow().FindStringSubmatch(text); m != nil {
 		size, _ := strconv.ParseUint(m[2], 0, 64)
 		start, _ := parseHex(m[1])
 		l.add(m[1], size, m[4], m[3] == "FUNC" || m[3] == "NOTYPE" && segmentOf(start).code)
-	} else if m := objdumpRow.FindStringSubmatch(text); m != nil {
+	} else if m := objdumpRow().FindStringSubmatch(text); m != nil {
 		size, _ := parseHex(m[3])
 		l.add(m[1], size, m[4], strings.HasPrefix(m[2], ".text") || strings.HasSuffix(m[2], "_fn") || m[2] == ".init" || m[2] == ".fini")
-	} else if m := nmRow.FindStringSubmatch(text); m != nil {
+	} else if m := nmRow().FindStringSubmatch(text); m != nil {
 		size, _ := parseHex(m[2])
 		l.add(m[1], size, m[4], strings.Contains("TtWw", m[3]))
-	} else if m := labelRow.FindStringSubmatch(text); m != nil {
+	} else if m := labelRow().FindStringSubmatch(text); m != nil {
 		before := len(l.symbols)
 		if l.add(m[1], 0, m[2], true); len(l.symbols) > before {
 			l.source, l.function = Location{}, len(l.symbols)
 		}
-	} else if m := sourceRow.FindStringSubmatch(text); m != nil {
+	} else if m := sourceRow().FindStringSubmatch(text); m != nil {
 		l.source = Location{File: m[1], Line: parseNumber(m[2])}
 	}
 }

@@ -2,8 +2,9 @@ package decoder
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"swsim/internal/lazy"
 )
 
 var mpeFormats = [][]format{
@@ -125,16 +126,16 @@ type swchReport struct {
 const maxFrames = 200
 
 var (
-	failedLine = regexp.MustCompile(`rank (\d+)\(node (\d+)\) ?Got one (?:\w+ )?(\w+ \w+) (\d+)\(node (\d+)\) failed`)
-	frameLine  = regexp.MustCompile(`\[(0x[45]ff[0-9a-f]+)\]$`)
-	swchLine   = regexp.MustCompile(`SWCH Error: MYID = (\d+)\((?:(\w+),)?(?:[^)]*\): ([^!]*))?(?:.*?PC = (0x\w+))?`)
+	failedLine = lazy.Regexp(`rank (\d+)\(node (\d+)\) ?Got one (?:\w+ )?(\w+ \w+) (\d+)\(node (\d+)\) failed`)
+	frameLine  = lazy.Regexp(`\[(0x[45]ff[0-9a-f]+)\]$`)
+	swchLine   = lazy.Regexp(`SWCH Error: MYID = (\d+)\((?:(\w+),)?(?:[^)]*\): ([^!]*))?(?:.*?PC = (0x\w+))?`)
 )
 
 func (r *swchReport) take(l line) bool {
 	if r.complete || !l.hasKeyword {
 		return false
 	}
-	if m := swchLine.FindStringSubmatch(l.text); m != nil {
+	if m := swchLine().FindStringSubmatch(l.text); m != nil {
 		if r.rank != unknown && r.rank != parseNumber(m[1]) {
 			return false
 		}
@@ -147,7 +148,7 @@ func (r *swchReport) take(l line) bool {
 		}
 		return true
 	}
-	m := failedLine.FindStringSubmatch(l.text)
+	m := failedLine().FindStringSubmatch(l.text)
 	if m != nil {
 		if r.failed != "" || r.backtrace != nil {
 			return false

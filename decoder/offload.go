@@ -2,8 +2,9 @@ package decoder
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"swsim/internal/lazy"
 )
 
 var offloadFormats = [][]format{
@@ -26,11 +27,11 @@ type mapping struct {
 }
 
 var (
-	kernelLine   = regexp.MustCompile(`Entering OpenMP kernel at (\S+?):(\d+)`)
-	problemLine  = regexp.MustCompile(`Libomptarget error: (.*)`)
-	hostPtrText  = regexp.MustCompile(`Host ptr (0x[0-9a-f]+) does not have a matching`)
-	mappingLine  = regexp.MustCompile(`info: (0x[0-9a-f]+) 0x[0-9a-f]+ (\d+) \w+ (?:\w+ )?(\S+) at`)
-	offloadFatal = regexp.MustCompile(`(?:(\S+?):(\d+):\d+: )?Libomptarget fatal error \d+: (.*)`)
+	kernelLine   = lazy.Regexp(`Entering OpenMP kernel at (\S+?):(\d+)`)
+	problemLine  = lazy.Regexp(`Libomptarget error: (.*)`)
+	hostPtrText  = lazy.Regexp(`Host ptr (0x[0-9a-f]+) does not have a matching`)
+	mappingLine  = lazy.Regexp(`info: (0x[0-9a-f]+) 0x[0-9a-f]+ (\d+) \w+ (?:\w+ )?(\S+) at`)
+	offloadFatal = lazy.Regexp(`(?:(\S+?):(\d+):\d+: )?Libomptarget fatal error \d+: (.*)`)
 )
 
 func (o *offloadFailure) take(l line) bool {
@@ -38,15 +39,15 @@ func (o *offloadFailure) take(l line) bool {
 		return false
 	}
 	var problem string
-	if m := kernelLine.FindStringSubmatch(l.text); m != nil {
+	if m := kernelLine().FindStringSubmatch(l.text); m != nil {
 		if o.problem != "" {
 			return false
 		}
 		*o = offloadFailure{at: Location{File: m[1], Line: parseNumber(m[2])}}
-	} else if m := mappingLine.FindStringSubmatch(l.text); m != nil && len(o.mappings) < maxFrames {
+	} else if m := mappingLine().FindStringSubmatch(l.text); m != nil && len(o.mappings) < maxFrames {
 		start, _ := parseHex(m[1])
 		o.mappings = append(o.mappings, mapping{start, uint64(max(0, parseNumber(m[2]))), m[3]})
-	} else if m := offloadFatal.FindStringSubmatch(l.text); m != nil {
+	} else if m := offloadFatal().FindStringSubmatch(l.text); m != nil {
 		o.fatal, problem = true, m[3]
 		if m[1] != "" {
 			o.at = Location{File: m[1], Line: parseNumber(m[2])}

@@ -4,6 +4,8 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"swsim/internal/lazy"
 )
 
 // A record is one message or dump, as far as the text gives it.
@@ -31,13 +33,13 @@ type line struct {
 // are not anchored: logs put time stamps and other output before messages.
 type format struct {
 	keyword string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	message func(match []string) record // either a record of one line,
 	block   func() block                // or an empty block that may take the line
 }
 
 func message(keyword, pattern string, build func(match []string) record) []format {
-	return []format{{keyword: keyword, pattern: regexp.MustCompile(pattern), message: build}}
+	return []format{{keyword: keyword, pattern: lazy.Regexp(pattern), message: build}}
 }
 
 // opening lists the keywords of lines that can start a block. A paste may
@@ -118,7 +120,7 @@ func (p *parser) read(raw []byte, number int, ended bool) {
 	for _, i := range setBits(found) {
 		switch f := &formats[i]; {
 		case f.message != nil:
-			if match := f.pattern.FindStringSubmatch(l.text); match != nil {
+			if match := f.pattern().FindStringSubmatch(l.text); match != nil {
 				p.addMessage(f.message(match), number)
 			}
 		case !taken:
@@ -153,11 +155,11 @@ func (p *parser) flush() {
 }
 
 // capture stores the pattern's first group in *into, if the text matches.
-func capture(pattern *regexp.Regexp, text string, into *string) bool {
-	if prefix, _ := pattern.LiteralPrefix(); !strings.Contains(text, prefix) {
+func capture(pattern func() *regexp.Regexp, text string, into *string) bool {
+	if prefix, _ := pattern().LiteralPrefix(); !strings.Contains(text, prefix) {
 		return false // much faster than a failed match
 	}
-	m := pattern.FindStringSubmatch(text)
+	m := pattern().FindStringSubmatch(text)
 	if m != nil {
 		*into = m[1]
 	}

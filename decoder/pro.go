@@ -2,8 +2,9 @@ package decoder
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"swsim/internal/lazy"
 )
 
 var proFormats = [][]format{
@@ -26,10 +27,10 @@ type proCore struct {
 }
 
 var (
-	unitLine      = regexp.MustCompile(`UNIT_(SCORE|SARRAY) exception(?:.*?array=(\d+))?(?:, core_map=(0x[0-9a-f]+),)?(?:.* on cpu (\w+)\.)?`)
-	coreLine      = regexp.MustCompile(`slave core (\d+): ([^,]*), vector=(\w*)(?:, PC=(0x\w*)(?:: (.*?)\.?$)?)?`)
-	detailAddress = regexp.MustCompile(`\(address (0x[0-9a-f]{1,16})\)`)
-	vectorLine    = regexp.MustCompile(`Exception Vector=(0x[0-9a-f]+)(\.?)`)
+	unitLine      = lazy.Regexp(`UNIT_(SCORE|SARRAY) exception(?:.*?array=(\d+))?(?:, core_map=(0x[0-9a-f]+),)?(?:.* on cpu (\w+)\.)?`)
+	coreLine      = lazy.Regexp(`slave core (\d+): ([^,]*), vector=(\w*)(?:, PC=(0x\w*)(?:: (.*?)\.?$)?)?`)
+	detailAddress = lazy.Regexp(`\(address (0x[0-9a-f]{1,16})\)`)
+	vectorLine    = lazy.Regexp(`Exception Vector=(0x[0-9a-f]+)(\.?)`)
 )
 
 func (r *proReport) faults() (faults []fault) {
@@ -43,7 +44,7 @@ func (r *proReport) take(l line) bool {
 	if !l.hasKeyword {
 		return false
 	}
-	if m := unitLine.FindStringSubmatch(l.text); m != nil {
+	if m := unitLine().FindStringSubmatch(l.text); m != nil {
 		if r.unit != "" || r.cores != nil || r.vector != 0 {
 			return false
 		}
@@ -51,7 +52,7 @@ func (r *proReport) take(l line) bool {
 		r.unit, r.array, r.mask, r.node = m[1], parseNumber(m[2]), CPESet(mask), parseNode(m[4])
 		return true
 	}
-	if m := coreLine.FindStringSubmatch(l.text); m != nil {
+	if m := coreLine().FindStringSubmatch(l.text); m != nil {
 		cpe, ok := parseCPE(m[1])
 		if !ok || faultingCPEs(r.faults()).Has(cpe) || r.vector != 0 && !r.mask.Has(cpe) {
 			return false
@@ -62,7 +63,7 @@ func (r *proReport) take(l line) bool {
 		r.cores = append(r.cores, c)
 		return true
 	}
-	m := vectorLine.FindStringSubmatch(l.text)
+	m := vectorLine().FindStringSubmatch(l.text)
 	if m == nil || r.vector != 0 && r.mask == 0 {
 		return false
 	}

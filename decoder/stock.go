@@ -1,8 +1,9 @@
 package decoder
 
 import (
-	"regexp"
 	"strings"
+
+	"swsim/internal/lazy"
 )
 
 var stockFormats = [][]format{
@@ -22,12 +23,12 @@ type speReport struct {
 }
 
 var (
-	speLine       = regexp.MustCompile(`SPE (\d+) exception`)
-	shotLine      = regexp.MustCompile(`shot pc is :(?: (\w+)|$)`)
-	dmaTypeLine   = regexp.MustCompile(`DMA exception type is (-?\d+)`)
-	underflowLine = regexp.MustCompile(`ldm stack underflow, the stack pointer is now (-?\d+)\.`)
-	preservedLine = regexp.MustCompile(`Preserved stack is (\d+)B`)
-	bitmapLine    = regexp.MustCompile(`slave_bitmap 0x(-1|[0-9a-f]+) w`)
+	speLine       = lazy.Regexp(`SPE (\d+) exception`)
+	shotLine      = lazy.Regexp(`shot pc is :(?: (\w+)|$)`)
+	dmaTypeLine   = lazy.Regexp(`DMA exception type is (-?\d+)`)
+	underflowLine = lazy.Regexp(`ldm stack underflow, the stack pointer is now (-?\d+)\.`)
+	preservedLine = lazy.Regexp(`Preserved stack is (\d+)B`)
+	bitmapLine    = lazy.Regexp(`slave_bitmap 0x(-1|[0-9a-f]+) w`)
 )
 
 func (r *speReport) take(l line) bool {
@@ -118,7 +119,7 @@ type cgReport struct {
 	complete        bool
 }
 
-var cgLine = regexp.MustCompile(`CG ([\w.-]+) exception !`)
+var cgLine = lazy.Regexp(`CG ([\w.-]+) exception !`)
 
 func (r *cgReport) take(l line) bool {
 	named := r.vector != 0 || r.unnamed

@@ -2,9 +2,10 @@ package decoder
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"swsim/internal/lazy"
 )
 
 var treeFormats = [][]format{
@@ -40,26 +41,26 @@ const treeRule = "====="
 const maxLeaves = 1000
 
 var (
-	setLine  = regexp.MustCompile(`\b(T\d+) -> ([\d.,\- ]+)$`)
-	rootLine = regexp.MustCompile(`(?:^| )-0- \S`)
-	treeLine = regexp.MustCompile(`(?:^| )-(\d+)- (.*?)(?: at (\S+):(\d+))? \(\[(\d+)/(\d+)\](?: (T\d+))?`)
+	setLine  = lazy.Regexp(`\b(T\d+) -> ([\d.,\- ]+)$`)
+	rootLine = lazy.Regexp(`(?:^| )-0- \S`)
+	treeLine = lazy.Regexp(`(?:^| )-(\d+)- (.*?)(?: at (\S+):(\d+))? \(\[(\d+)/(\d+)\](?: (T\d+))?`)
 )
 
 func (t *stackTree) take(l line) bool {
 	if t.ended || !l.hasKeyword && !strings.Contains(l.text, "([") && !strings.Contains(l.text, " -> ") && !strings.Contains(l.text, treeRule) {
 		return false
 	}
-	if m := setLine.FindStringSubmatch(l.text); m != nil {
+	if m := setLine().FindStringSubmatch(l.text); m != nil {
 		if t.path != nil || len(t.sets) >= maxLeaves {
 			return false
 		}
 		t.sets[m[1]] = m[2]
 		return true
 	}
-	m := treeLine.FindStringSubmatch(l.text)
+	m := treeLine().FindStringSubmatch(l.text)
 	if m == nil {
 		t.ended = t.path != nil && strings.Contains(l.text, treeRule)
-		return t.ended || t.path == nil && rootLine.MatchString(l.text)
+		return t.ended || t.path == nil && rootLine().MatchString(l.text)
 	}
 	frame := treeFrame{parseNumber(m[1]), Location{Symbol: m[2], File: m[3], Line: max(0, parseNumber(m[4]))}}
 	t.path = slices.DeleteFunc(t.path, func(f treeFrame) bool { return f.depth >= frame.depth })

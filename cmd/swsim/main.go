@@ -54,9 +54,7 @@ func register(c command) {
 }
 
 func main() {
-	// The ballast is never touched, and so takes no memory. The collector counts it, and
-	// leaves alone the heap of a small program, of whose time it would take a fifth.
-	ballast := make([]byte, 16<<20)
+	ballast := postponeCollection()
 	// A closed pipe then fails the write, rather than ending swsim without a word.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, cancel := context.WithCancel(context.Background())
@@ -64,6 +62,14 @@ func main() {
 	status := e.main(os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
+}
+
+// postponeCollection keeps the garbage collector from the heap of a small program, of whose
+// time it would take a fifth. It counts the ballast, which is never touched and takes no memory.
+func postponeCollection() (ballast []byte) {
+	usual := debug.SetGCPercent(1000) // the first collection is then at 40 MB
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	return make([]byte, 16<<20)
 }
 
 func (e *env) main(args []string) (status int) {

@@ -27,6 +27,7 @@ type Result struct {
 // Build returns the program made of the files at paths and opts.Slaves, or nil
 // if it reported an error. Saved IR may fix the chip, which is then set in opts.
 func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
+	go rt.Libraries() // which Link will need
 	inputs, err := Read(paths, opts, diags)
 	if err != nil || diags.HasErrors() {
 		return nil, err

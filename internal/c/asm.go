@@ -2,7 +2,6 @@ package c
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"swsim/internal/c/types"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 )
 
 // A register has this many 64-bit lanes, or on a CPE of the Pro twice as many. A
@@ -36,15 +36,15 @@ type assembler struct {
 }
 
 var (
-	asmComment  = regexp.MustCompile(`(?s)/\*.*?\*/|(#|//)[^\n]*`)
-	asmLabel    = regexp.MustCompile(`^\s*([\w.$%=]+):`)
-	asmMnemonic = regexp.MustCompile(`^[\w.]*`)
-	asmModifier = regexp.MustCompile(`^%[a-zA-Z]`)
+	asmComment  = lazy.Regexp(`(?s)/\*.*?\*/|(#|//)[^\n]*`)
+	asmLabel    = lazy.Regexp(`^\s*([\w.$%=]+):`)
+	asmMnemonic = lazy.Regexp(`^[\w.]*`)
+	asmModifier = lazy.Regexp(`^%[a-zA-Z]`)
 )
 
 func (c *compiler) asm(s *syntax.Asm) {
 	_, data := stringData(s.Template)
-	template := asmComment.ReplaceAllString(string(data[:len(data)-1]), "")
+	template := asmComment().ReplaceAllString(string(data[:len(data)-1]), "")
 	isEmpty := strings.TrimSpace(template) == ""
 	if c.fn.Func == nil && !isEmpty {
 		panic(c.unsupported(s.Pos, "assembly outside a function"))
@@ -52,7 +52,7 @@ func (c *compiler) asm(s *syntax.Asm) {
 	a := &assembler{compiler: c, registers: map[string]*register{}, labels: map[string]*label{}}
 	outputs := a.bindOperands(s, isEmpty)
 	for _, line := range strings.FieldsFunc(template, func(r rune) bool { return r == '\n' || r == ';' }) {
-		for m := asmLabel.FindStringSubmatch(line); m != nil; m = asmLabel.FindStringSubmatch(line) {
+		for m := asmLabel().FindStringSubmatch(line); m != nil; m = asmLabel().FindStringSubmatch(line) {
 			a.defineLabel(m[1])
 			line = line[len(m[0]):]
 		}
@@ -200,7 +200,7 @@ func (a *assembler) arg(i int) string {
 }
 
 func (a *assembler) named(name string, toWrite bool) *register {
-	name = asmModifier.ReplaceAllString(strings.TrimSpace(name), "%")
+	name = asmModifier().ReplaceAllString(strings.TrimSpace(name), "%")
 	if n, err := strconv.ParseInt(name, 0, 64); err == nil && !toWrite {
 		return &register{constant: ir.Int64(n)}
 	}
@@ -237,7 +237,7 @@ func (a *assembler) address(i int) ir.Expr {
 }
 
 func (a *assembler) instruction(text string) {
-	mnemonic := asmMnemonic.FindString(text)
+	mnemonic := asmMnemonic().FindString(text)
 	a.text, a.args = text, strings.Split(text[len(mnemonic):], ",")
 	for i, arg := range a.args {
 		a.args[i] = strings.TrimSpace(arg)

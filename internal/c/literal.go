@@ -3,7 +3,6 @@ package c
 import (
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"swsim/internal/c/syntax"
 	"swsim/internal/c/types"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 )
 
 func (c *compiler) literal(e *syntax.Literal) operand {
@@ -76,7 +76,7 @@ func (c *compiler) floatLiteral(text string, e *syntax.Literal) operand {
 	return scalar(t, ir.Float(t.Scalar(), x))
 }
 
-var escape = regexp.MustCompile(`^\\([0-7]{1,3}|x[[:xdigit:]]+|u[[:xdigit:]]{4}|U[[:xdigit:]]{8})`)
+var escape = lazy.Regexp(`^\\([0-7]{1,3}|x[[:xdigit:]]+|u[[:xdigit:]]{4}|U[[:xdigit:]]{8})`)
 
 // characters decodes a string or character constant to bytes, or if it is wide to code points.
 func characters(e *syntax.Literal) (codes []uint32, wide bool) {
@@ -89,7 +89,7 @@ func characters(e *syntax.Literal) (codes []uint32, wide bool) {
 				r, n := utf8.DecodeRuneInString(text)
 				code, size = uint64(r), n
 			}
-		} else if m := escape.FindString(text); m == "" {
+		} else if m := escape().FindString(text); m == "" {
 			code, size = uint64(text[1]), 2
 			if i := strings.IndexByte("abefnrtv", text[1]); i >= 0 {
 				code = uint64("\a\b\x1b\f\n\r\t\v"[i])

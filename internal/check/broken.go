@@ -2,13 +2,13 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"swsim/internal/build"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 	"swsim/internal/report"
 	"swsim/internal/source"
 )
@@ -17,8 +17,8 @@ import (
 const anySpace = `[\s\p{Zs}]`
 
 var (
-	regionPattern       = regexp.MustCompile(strings.ReplaceAll(`(?i)^_*(?:[!c*]\$acc|#_*pragma_+acc)_+(\w+)`, "_", anySpace))
-	implicitNonePattern = regexp.MustCompile(`(?i)implicit\s*none`)
+	regionPattern       = lazy.Regexp(strings.ReplaceAll(`(?i)^_*(?:[!c*]\$acc|#_*pragma_+acc)_+(\w+)`, "_", anySpace))
+	implicitNonePattern = lazy.Regexp(`(?i)implicit\s*none`)
 )
 
 func reasonOf(f *diag.Finding) string {
@@ -49,7 +49,7 @@ func (f *file) lostRegions() map[source.Pos]string {
 		})
 	}
 	for i, text := range f.File.Lines() {
-		match, line := regionPattern.FindSubmatch(text), int32(i+1)
+		match, line := regionPattern().FindSubmatch(text), int32(i+1)
 		if match == nil || known[line] {
 			continue
 		}
@@ -98,7 +98,7 @@ func (f *file) guessesTypes(fn *ir.Func) bool {
 	if strings.Contains(fn.Name, "_MOD_") || fn.Linkage == ir.Internal {
 		first = 1
 	}
-	return fn.Language == ir.Fortran && !slices.ContainsFunc(lines[min(max(int(first)-1, 0), len(lines)):min(int(max(fn.End.Line, first)), len(lines))], implicitNonePattern.Match)
+	return fn.Language == ir.Fortran && !slices.ContainsFunc(lines[min(max(int(first)-1, 0), len(lines)):min(int(max(fn.End.Line, first)), len(lines))], implicitNonePattern().Match)
 }
 
 // addBroken accounts for the files that could not be read or compiled.

@@ -3,16 +3,16 @@ package check
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"swsim/internal/build"
 	"swsim/internal/harness"
+	"swsim/internal/lazy"
 	"swsim/internal/source"
 )
 
-var modulePattern = regexp.MustCompile(`(?i)^\s*(module\s+|use\b\s*(?:,\s*\w+\s*)?(?:::)?\s*|submodule\s*\(\s*)(\w+)\s*($|[,;:)!&])`)
+var modulePattern = lazy.Regexp(`(?i)^\s*(module\s+|use\b\s*(?:,\s*\w+\s*)?(?:::)?\s*|submodule\s*\(\s*)(\w+)\s*($|[,;:)!&])`)
 
 // scanModules returns the modules that a Fortran file seems to define and to use.
 func scanModules(f *source.File) (defines, uses []string) {
@@ -20,7 +20,7 @@ func scanModules(f *source.File) (defines, uses []string) {
 		if first := strings.TrimLeft(string(line[:min(len(line), 80)]), " \t") + " "; !strings.Contains("muMU", first[:1]) && !strings.HasPrefix(strings.ToLower(first), "subm") {
 			continue
 		}
-		if match := modulePattern.FindSubmatch(line); match != nil && match[1][0]|0x20 == 'm' {
+		if match := modulePattern().FindSubmatch(line); match != nil && match[1][0]|0x20 == 'm' {
 			defines = append(defines, strings.ToLower(string(match[2])))
 		} else if match != nil {
 			uses = append(uses, strings.ToLower(string(match[2])))

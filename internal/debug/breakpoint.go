@@ -10,6 +10,7 @@ import (
 	"swsim/internal/acc/abi"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 	"swsim/internal/machine"
 	"swsim/internal/source"
 )
@@ -128,10 +129,10 @@ func (b *Breakpoint) parseCondition(language ir.Language) (err error) {
 }
 
 // Events are what can be caught, with the link names of the calls that cause each.
-var Events = map[string]*regexp.Regexp{
-	"spawn":   regexp.MustCompile(`athread_(spawn|create)|^` + abi.Launch + `$`),
-	"dma":     regexp.MustCompile(`^(athread_(get|put)_*|__(swsim|asm)_dma|` + abi.Fetch + `|` + abi.Store + `)$|_[dr]ma_\w*(get|put|cast)`),
-	"barrier": regexp.MustCompile(`^__asm_syn|^athread_syn_*$|_s?sync(_|$)|^(?i:mpi_barrier)|^` + abi.Barrier + `$`),
+var Events = map[string]func() *regexp.Regexp{
+	"spawn":   lazy.Regexp(`athread_(spawn|create)|^` + abi.Launch + `$`),
+	"dma":     lazy.Regexp(`^(athread_(get|put)_*|__(swsim|asm)_dma|` + abi.Fetch + `|` + abi.Store + `)$|_[dr]ma_\w*(get|put|cast)`),
+	"barrier": lazy.Regexp(`^__asm_syn|^athread_syn_*$|_s?sync(_|$)|^(?i:mpi_barrier)|^` + abi.Barrier + `$`),
 }
 
 // Catch stops before each call that causes one of Events.
@@ -143,7 +144,7 @@ func (s *Session) Catch(event string, filter Filter) (*Breakpoint, error) {
 	b := &Breakpoint{Kind: Catch, What: event, Filter: filter}
 	for _, layout := range s.symbols.layouts {
 		for _, p := range layout.Points {
-			if s.Job.Image.Runtime[p.Callee] && callees.MatchString(p.Callee) {
+			if s.Job.Image.Runtime[p.Callee] && callees().MatchString(p.Callee) {
 				b.points = append(b.points, p)
 			}
 		}

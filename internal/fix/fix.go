@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +18,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 )
 
 const (
@@ -35,9 +35,9 @@ const (
 )
 
 var (
-	sentinelPattern = regexp.MustCompile(`(?i)^\x{feff}?([ \t]*[!c*]\$acc|[ \t]*#[ \t]*pragma[ \t]+acc)`)
-	clausePattern   = regexp.MustCompile(`(\w+)\s*\(`)
-	itemNamePattern = regexp.MustCompile(`^\s*([\w$]+)`)
+	sentinelPattern = lazy.Regexp(`(?i)^\x{feff}?([ \t]*[!c*]\$acc|[ \t]*#[ \t]*pragma[ \t]+acc)`)
+	clausePattern   = lazy.Regexp(`(\w+)\s*\(`)
+	itemNamePattern = lazy.Regexp(`^\s*([\w$]+)`)
 )
 
 // An editor holds a file's text, and one directive in it.
@@ -101,7 +101,7 @@ func (e *editor) read() bool {
 	for continued, first := true, true; at < len(e.text) && continued; at, first = e.nextLine(at), false {
 		start, end := e.lineAt(at)
 		line := e.text[start:end]
-		from := len(sentinelPattern.Find(line))
+		from := len(sentinelPattern().Find(line))
 		switch trimmed := bytes.TrimSpace(line); {
 		case from == 0 && first:
 			return false
@@ -159,7 +159,7 @@ type clause struct {
 
 func (e *editor) clauses() (list []clause) {
 	for at := 0; ; {
-		match := clausePattern.FindStringSubmatchIndex(e.code[at:])
+		match := clausePattern().FindStringSubmatchIndex(e.code[at:])
 		if match == nil {
 			return list
 		}
@@ -221,7 +221,7 @@ func (e *editor) repair(r diag.Repair) {
 func (e *editor) takeOut(r diag.Repair) (item string, found bool) {
 	for _, c := range e.clauses() {
 		i := slices.IndexFunc(c.items, func(s span) bool {
-			name := itemNamePattern.FindStringSubmatch(e.at(s))
+			name := itemNamePattern().FindStringSubmatch(e.at(s))
 			return name != nil && (name[1] == r.Variable || e.form != pragma && strings.EqualFold(name[1], r.Variable))
 		})
 		if i < 0 || !e.isKind(c, r.From) {
@@ -281,7 +281,7 @@ func (e *editor) append(clause string) {
 		if bytes.Contains(e.text, []byte("\r\n")) {
 			ending = "\r\n"
 		}
-		sentinel := strings.TrimPrefix(string(sentinelPattern.Find(e.text[start:end])), "\xef\xbb\xbf")
+		sentinel := strings.TrimPrefix(string(sentinelPattern().Find(e.text[start:end])), "\xef\xbb\xbf")
 		e.text = slices.Insert(e.text, lastEnd, []byte(ending+sentinel+"& "+clause)...)
 		if e.form == free {
 			e.replace(last, last, " &")

@@ -3,7 +3,6 @@ package harness
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"swsim/internal/depend"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 	"swsim/internal/report"
 )
 
@@ -73,7 +73,7 @@ func OuterLoops(body []ir.Stmt) (loops []*ir.For) {
 	return loops
 }
 
-var ioStatementPattern = regexp.MustCompile(`\b((write|read)\s*[(*]|print(\b|\d))`)
+var ioStatementPattern = lazy.Regexp(`\b((write|read)\s*[(*]|print(\b|\d))`)
 
 // isImplied reports whether a loop is a part of another statement, such as a WRITE.
 func isImplied(f *ir.For) bool {
@@ -81,7 +81,7 @@ func isImplied(f *ir.For) bool {
 		return true
 	}
 	code, _, _ := strings.Cut(strings.ToLower(f.Pos.File.Line(int(f.Pos.Line))), "!")
-	return !strings.Contains(code, "do") && !strings.Contains(code, "for") || ioStatementPattern.MatchString(code)
+	return !strings.Contains(code, "do") && !strings.Contains(code, "for") || ioStatementPattern().MatchString(code)
 }
 
 // isAvoidable reports whether sensible inputs rule out an obstacle.

@@ -2,12 +2,12 @@ package harness
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"swsim/internal/compare"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 	"swsim/internal/rt"
 	"swsim/internal/source"
 )
@@ -86,7 +86,7 @@ func (s *slicer) quieten(block *[]ir.Stmt, regions []*ir.Directive) {
 					visit(inner)
 				}
 			}
-			if !isCall || !compare.IsOutput(call.Func) && !transferPattern.MatchString(call.Func) || s.index.callee(s.original, call.Func) != nil {
+			if !isCall || !compare.IsOutput(call.Func) && !transferPattern().MatchString(call.Func) || s.index.callee(s.original, call.Func) != nil {
 				result = append(result, stmt)
 				continue
 			}
@@ -269,10 +269,10 @@ func (s *slicer) lacks(f *ir.Func) string {
 }
 
 var (
-	transferPattern = regexp.MustCompile(`^_f_(io|spec|inquire|nml)_`)
-	namePattern     = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_$]*`)
-	definesPattern  = regexp.MustCompile(`(?i)\b(call|read|allocate)\b`)
-	skipsPattern    = regexp.MustCompile(`\([^()]*\)|[=/<>]=|!.*`)
+	transferPattern = lazy.Regexp(`^_f_(io|spec|inquire|nml)_`)
+	namePattern     = lazy.Regexp(`[A-Za-z][A-Za-z0-9_$]*`)
+	definesPattern  = lazy.Regexp(`(?i)\b(call|read|allocate)\b`)
+	skipsPattern    = lazy.Regexp(`\([^()]*\)|[=/<>]=|!.*`)
 )
 
 // setByText returns the names that a statement which did not compile may set.
@@ -290,16 +290,16 @@ func setByText(pos source.Pos, following []ir.Stmt) []string {
 			text += "\n" + next
 		}
 	}
-	if !definesPattern.MatchString(text) {
+	if !definesPattern().MatchString(text) {
 		for shorter := ""; shorter != text; {
-			shorter, text = text, skipsPattern.ReplaceAllString(text, " ")
+			shorter, text = text, skipsPattern().ReplaceAllString(text, " ")
 		}
 		if at := strings.Index(text, "="); at >= 0 {
-			return namePattern.FindAllString(text[:at], -1)
+			return namePattern().FindAllString(text[:at], -1)
 		}
 		return nil
 	}
-	return namePattern.FindAllString(text, -1)
+	return namePattern().FindAllString(text, -1)
 }
 
 // mayPrecede reports whether a can run before b.

@@ -2,23 +2,23 @@ package repl
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"swsim/internal/debug"
+	"swsim/internal/lazy"
 	"swsim/internal/machine"
 )
 
 var (
-	conditionStart = regexp.MustCompile(`(?:^|\s)if(?:\s+|$|(\())`)
-	coresClause    = regexp.MustCompile(`(?:^|\s+)(?:(mpe)|cpe\s+(\S[^a-z]*|\S+)|rank\s+(\S+))$`)
+	conditionStart = lazy.Regexp(`(?:^|\s)if(?:\s+|$|(\())`)
+	coresClause    = lazy.Regexp(`(?:^|\s+)(?:(mpe)|cpe\s+(\S[^a-z]*|\S+)|rank\s+(\S+))$`)
 )
 
 // parseFilter takes the clauses cpe, mpe, rank and if off the end of a command.
 func (r *REPL) parseFilter(args string) (subject string, filter debug.Filter, err error) {
 	filter.Cores = debug.AllCores
-	if at := conditionStart.FindStringSubmatchIndex(args); at != nil {
+	if at := conditionStart().FindStringSubmatchIndex(args); at != nil {
 		if at[2] >= 0 {
 			at[1] = at[2]
 		}
@@ -27,7 +27,7 @@ func (r *REPL) parseFilter(args string) (subject string, filter debug.Filter, er
 		}
 	}
 	for args = strings.TrimSpace(args); err == nil; {
-		clause := coresClause.FindStringSubmatch(args)
+		clause := coresClause().FindStringSubmatch(args)
 		if clause == nil {
 			break
 		}

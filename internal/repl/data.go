@@ -3,7 +3,6 @@ package repl
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"swsim/internal/debug"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 	"swsim/internal/machine"
 	"swsim/internal/report"
 )
@@ -218,10 +218,10 @@ func (r *REPL) undisplay(args string) error {
 	return err
 }
 
-var assignment = regexp.MustCompile(`^(?:var(?:iable)?\s+([^=\s].*?)|(.*?[^=!<>/]))\s*=([^=].*)$`)
+var assignment = lazy.Regexp(`^(?:var(?:iable)?\s+([^=\s].*?)|(.*?[^=!<>/]))\s*=([^=].*)$`)
 
 func (r *REPL) set(args string) error {
-	match := assignment.FindStringSubmatch(args)
+	match := assignment().FindStringSubmatch(args)
 	if match == nil {
 		return errors.New("the form is `set PLACE = EXPR`, as in `set n = 10`")
 	}

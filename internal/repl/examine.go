@@ -4,22 +4,22 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"swsim/internal/debug"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 	"swsim/internal/machine"
 )
 
 // maxExamined limits the count of x.
 const maxExamined = 1 << 16
 
-var examineForm = regexp.MustCompile(`^(?:/(\d*)([a-z]*))?\s*(.*)$`)
+var examineForm = lazy.Regexp(`^(?:/(\d*)([a-z]*))?\s*(.*)$`)
 
 func (r *REPL) examine(args string) error {
-	match := examineForm.FindStringSubmatch(args)
+	match := examineForm().FindStringSubmatch(args)
 	if match == nil {
 		return errors.New("the form is `x/NFU ADDRESS`")
 	}

@@ -3,13 +3,13 @@ package repl
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"swsim/internal/debug"
 	"swsim/internal/ir"
 	"swsim/internal/irtext"
+	"swsim/internal/lazy"
 	"swsim/internal/report"
 	"swsim/internal/source"
 )
@@ -84,8 +84,8 @@ type instruction struct {
 }
 
 var (
-	irLine     = regexp.MustCompile(`^(?:@(?:\d+:)?(\d+):\d+)? *(.*)`)
-	irPosition = regexp.MustCompile(`\(clause @[\d:]+\)|@[\d:]*\d`)
+	irLine     = lazy.Regexp(`^(?:@(?:\d+:)?(\d+):\d+)? *(.*)`)
+	irPosition = lazy.Regexp(`\(clause @[\d:]+\)|@[\d:]*\d`)
 )
 
 // instructions returns the IR of a frame's function, without its declarations.
@@ -93,8 +93,8 @@ func instructions(f *debug.Frame) (list []instruction) {
 	code, current := f.Code()
 	depth, number := -1, 0
 	for line := range strings.Lines(string(irtext.Print(&irtext.File{Program: &ir.Program{Funcs: []*ir.Func{code}}}, irtext.PrintOptions{}))) {
-		match := irLine.FindStringSubmatch(line)
-		text := irPosition.ReplaceAllString(match[2], "")
+		match := irLine().FindStringSubmatch(line)
+		text := irPosition().ReplaceAllString(match[2], "")
 		closes := strings.HasPrefix(text, "}")
 		if closes {
 			depth--

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"swsim/internal/diag"
+	"swsim/internal/lazy"
 )
 
 // identify gives sorted findings their fingerprints. These leave out line
@@ -35,8 +35,8 @@ func identify(sorted []*diag.Finding) []Finding {
 }
 
 var (
-	silencer    = regexp.MustCompile(`(?i)swsim:\s*ignore[ \t]+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
-	onlyComment = regexp.MustCompile(`(?i)^(\s*(!|//|/\*)|[c*])\s*swsim:`)
+	silencer    = lazy.Regexp(`(?i)swsim:\s*ignore[ \t]+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
+	onlyComment = lazy.Regexp(`(?i)^(\s*(!|//|/\*)|[c*])\s*swsim:`)
 )
 
 // isSilenced reports whether "swsim: ignore CODE" stands on the line of f, or
@@ -46,13 +46,13 @@ func isSilenced(f *diag.Finding) bool {
 		return false
 	}
 	names := func(line string) bool {
-		match := silencer.FindStringSubmatch(line)
+		match := silencer().FindStringSubmatch(line)
 		return match != nil && slices.ContainsFunc(strings.Split(match[1], ","), func(code string) bool {
 			return strings.EqualFold(strings.TrimSpace(code), string(f.Code))
 		})
 	}
 	above := f.Pos.File.Line(int(f.Pos.Line) - 1)
-	return names(f.Pos.File.Line(int(f.Pos.Line))) || onlyComment.MatchString(above) && names(above)
+	return names(f.Pos.File.Line(int(f.Pos.Line))) || onlyComment().MatchString(above) && names(above)
 }
 
 // A Baseline holds the fingerprints of accepted findings.

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 
+	"swsim/internal/lazy"
 	"swsim/internal/source"
 )
 
@@ -85,10 +85,10 @@ func (r *Report) writeJSON(w io.Writer) error {
 // allows in a string but that could steer a terminal.
 type escapingControls struct{ w io.Writer }
 
-var unescapedControl = regexp.MustCompile(`[\x{7f}-\x{9f}\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+var unescapedControl = lazy.Regexp(`[\x{7f}-\x{9f}\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
 
 func (e escapingControls) Write(text []byte) (int, error) {
-	_, err := e.w.Write(unescapedControl.ReplaceAllFunc(text, func(c []byte) []byte {
+	_, err := e.w.Write(unescapedControl().ReplaceAllFunc(text, func(c []byte) []byte {
 		return fmt.Appendf(nil, `\u%04x`, []rune(string(c))[0])
 	}))
 	return len(text), err

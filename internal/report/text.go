@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/mattn/go-runewidth"
 
 	"swsim/internal/diag"
+	"swsim/internal/lazy"
 	"swsim/internal/source"
 )
 
@@ -203,13 +203,13 @@ func (r *Report) summary() string {
 	return strings.Join(parts, ", ")
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_%+,./:=@-]+$`)
+var plainWord = lazy.Regexp(`^[\pL\pN_%+,./:=@-]+$`)
 
 // ShellWords joins words so that a shell splits them again as they were.
 func ShellWords(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; !plainWord.MatchString(word) {
+		if quoted[i] = word; !plainWord().MatchString(word) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

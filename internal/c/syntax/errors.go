@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"swsim/internal/diag"
+	"swsim/internal/lazy"
 	"swsim/internal/source"
 )
 
@@ -43,14 +44,14 @@ func (r *reporter) abort(code diag.Code, pos source.Pos, format string, args ...
 
 // cc gives its errors as lines of text.
 var (
-	errorLine  = regexp.MustCompile(`(?m)^(.+?):(\d+):(\d+):? *(.*)$`)
-	goLocation = regexp.MustCompile(` *\(\w+\.go:\d+[^)]*\)`)
+	errorLine  = lazy.Regexp(`(?m)^(.+?):(\d+):(\d+):? *(.*)$`)
+	goLocation = lazy.Regexp(` *\(\w+\.go:\d+[^)]*\)`)
 	plainer    = strings.NewReplacer(
 		"#error invalid preprocessing", "invalid preprocessing",
 		"expected #endif", "unterminated conditional directive: expected #endif",
 		"unabalanced", "unbalanced", "paramater", "parameter", "internal error", "invalid preprocessing directive",
 	)
-	errorDirective = regexp.MustCompile(`^\s*#\s*error\b`)
+	errorDirective = lazy.Regexp(`^\s*#\s*error\b`)
 )
 
 // place returns the position that a match of errorLine names.
@@ -70,7 +71,7 @@ func (p *preprocessor) place(m []string) source.Pos {
 // exhaustedAt returns where cc ran out of its budget, if that is among its errors.
 func (p *preprocessor) exhaustedAt(err error) (pos source.Pos, exhausted bool) {
 	if err != nil {
-		for _, m := range errorLine.FindAllStringSubmatch(err.Error(), -1) {
+		for _, m := range errorLine().FindAllStringSubmatch(err.Error(), -1) {
 			if strings.Contains(m[4], "macro expansion limit exceeded") {
 				return p.place(m), true
 			}
@@ -81,16 +82,16 @@ func (p *preprocessor) exhaustedAt(err error) (pos source.Pos, exhausted bool) {
 
 // report rewords the first of cc's errors, as the rest mostly follow from it.
 func (p *preprocessor) report(err error) {
-	m := errorLine.FindStringSubmatch(err.Error())
+	m := errorLine().FindStringSubmatch(err.Error())
 	if m == nil {
 		p.abort(diag.Compile, p.main.Pos(1, 1), "this file, or a header that it includes, cannot be preprocessed")
 	}
-	pos, message := p.place(m), goLocation.ReplaceAllString(m[4], "")
+	pos, message := p.place(m), goLocation().ReplaceAllString(m[4], "")
 	line := pos.File.Line(int(pos.Line))
 	f := diag.Finding{Code: diag.Compile, Pos: pos, Message: plainer.Replace(message)}
 	header, isMissing := strings.CutPrefix(message, "include file not found: ")
 	switch {
-	case errorDirective.MatchString(line):
+	case errorDirective().MatchString(line):
 		f.Message = strings.TrimSpace(line)
 	case strings.HasPrefix(message, "unexpected #"):
 		f.Message = strings.TrimPrefix(message, "unexpected ") + " without #if"
@@ -107,7 +108,7 @@ func (p *preprocessor) report(err error) {
 
 const notCPlusPlus = "C++ is not supported"
 
-var cplusplus = regexp.MustCompile(`^\s*(class\s+\w|template\s*<|namespace\s|using\s+namespace\b|extern\s*"C")|\w::\w`)
+var cplusplus = lazy.Regexp(`^\s*(class\s+\w|template\s*<|namespace\s|using\s+namespace\b|extern\s*"C")|\w::\w`)
 
 // rest returns the source line from t on. After a macro call, it does not start with t.
 func (t token) rest() string {
@@ -132,7 +133,7 @@ func (p *parser) syntaxError(pos source.Pos, message, fix string) {
 		f.Message = fmt.Sprintf("missing terminating %c character", c)
 	case t.isPragma():
 		f.Message = "a directive cannot stand here"
-	case cplusplus.MatchString(t.pos.File.Line(int(t.pos.Line))):
+	case cplusplus().MatchString(t.pos.File.Line(int(t.pos.Line))):
 		f.Code, f.Message = diag.Unsupported, notCPlusPlus
 	default:
 		f.Pos, f.Message, f.Fix = pos, message, fix

@@ -2,12 +2,12 @@ package syntax
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
 	"modernc.org/cc/v4"
 
 	"swsim/internal/diag"
+	"swsim/internal/lazy"
 )
 
 // cc counts tokens but not their bytes, and cannot be stopped, so thirty macros that
@@ -19,16 +19,16 @@ import (
 const MaxExpandedText = 256 << 20
 
 // joiner matches ##, # with its operand, and the text in which they mean nothing.
-var joiner = regexp.MustCompile(`(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/|//[^\n]*|##|#(?:\s|\\\n)*(\w+)`)
+var joiner = lazy.Regexp(`(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/|//[^\n]*|##|#(?:\s|\\\n)*(\w+)`)
 
 // withoutJoiners returns a macro's definition with a ## b as a b, and #a as a a,
 // since escapes may double the length of a string.
 func withoutJoiners(definition []byte) []byte {
-	return joiner.ReplaceAllFunc(definition, func(match []byte) []byte {
+	return joiner().ReplaceAllFunc(definition, func(match []byte) []byte {
 		if match[0] != '#' {
 			return match
 		}
-		return append(bytes.ReplaceAll(match, []byte("#"), []byte(" ")), " "+string(joiner.FindSubmatch(match)[1])...)
+		return append(bytes.ReplaceAll(match, []byte("#"), []byte(" ")), " "+string(joiner().FindSubmatch(match)[1])...)
 	})
 }
 

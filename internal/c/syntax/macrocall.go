@@ -2,16 +2,16 @@ package syntax
 
 import (
 	"bytes"
-	"regexp"
 
 	"swsim/internal/diag"
+	"swsim/internal/lazy"
 	"swsim/internal/source"
 )
 
 var (
-	macroCall = regexp.MustCompile(`^(\w+)\s*\(`)
+	macroCall = lazy.Regexp(`^(\w+)\s*\(`)
 	// argumentMark matches what delimits arguments, and the text in which it does not.
-	argumentMark = regexp.MustCompile(`(?s)"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|/\*.*?\*/|//[^\n]*|[(),#]`)
+	argumentMark = lazy.Regexp(`(?s)"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|/\*.*?\*/|//[^\n]*|[(),#]`)
 )
 
 // checkMacroCalls reports a call with too few arguments, which cc takes for empty ones.
@@ -31,7 +31,7 @@ func (p *preprocessor) checkMacroCalls(tokens []token) {
 		if bytes.HasPrefix(text, []byte(t.text)) {
 			continue // it stands as it was written
 		}
-		call := macroCall.FindSubmatch(text)
+		call := macroCall().FindSubmatch(text)
 		if call == nil || p.undefined[string(call[1])] {
 			continue
 		}
@@ -65,7 +65,7 @@ func (l lineTails) from(pos source.Pos) []byte {
 // directive stands among them.
 func countArguments(text []byte) (count int, ok bool) {
 	for depth := 0; ; {
-		at := argumentMark.FindIndex(text)
+		at := argumentMark().FindIndex(text)
 		if at == nil {
 			return 0, false
 		}

@@ -92,7 +92,7 @@ func (p *preprocessor) tokens() []token {
 		} else if plainErr != nil {
 			p.report(plainErr)
 		}
-		code := stringOrWord.ReplaceAll(plain.Bytes(), nil)
+		code := stringOrWord().ReplaceAll(plain.Bytes(), nil)
 		before, after = bytes.Count(code, []byte(")")), bytes.Count(code, []byte("("))
 		if raw, err = p.quoted(text, before, after); err != nil {
 			p.report(err)

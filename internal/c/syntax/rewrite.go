@@ -3,10 +3,10 @@ package syntax
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"swsim/internal/diag"
+	"swsim/internal/lazy"
 	"swsim/internal/source"
 )
 
@@ -21,14 +21,14 @@ const (
 const stray = "@"
 
 var (
-	pragmaStart    = regexp.MustCompile(`^[ \t]*#[ \t]*pragma[ \t]+(acc|pack)\b`)
-	widePragma     = regexp.MustCompile(`^[ \t]*#[ \t]*pragma[ \t]*[^\x00-\x7f]+[ \t]*(acc|pack)\b`)
-	pragmaOperator = regexp.MustCompile(`^_Pragma *\( *" *(acc|pack)\b([^"\n]*)" *\)`)
-	directiveStart = regexp.MustCompile(`^[ \t]*#[ \t]*([A-Za-z_]\w*)`)
-	namedVariadic  = regexp.MustCompile(`^\s*#\s*define\s+\w+\([^)]*?(\w+)\s*(\.\.\.)\s*\)`)
-	stringOrWord   = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\w+`)
-	optionalComma  = regexp.MustCompile(`,((?:\\\n)*)##(\s*__VA_ARGS__)`)
-	spacedSplice   = regexp.MustCompile(`\\[ \t]+\n`)
+	pragmaStart    = lazy.Regexp(`^[ \t]*#[ \t]*pragma[ \t]+(acc|pack)\b`)
+	widePragma     = lazy.Regexp(`^[ \t]*#[ \t]*pragma[ \t]*[^\x00-\x7f]+[ \t]*(acc|pack)\b`)
+	pragmaOperator = lazy.Regexp(`^_Pragma *\( *" *(acc|pack)\b([^"\n]*)" *\)`)
+	directiveStart = lazy.Regexp(`^[ \t]*#[ \t]*([A-Za-z_]\w*)`)
+	namedVariadic  = lazy.Regexp(`^\s*#\s*define\s+\w+\([^)]*?(\w+)\s*(\.\.\.)\s*\)`)
+	stringOrWord   = lazy.Regexp(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\w+`)
+	optionalComma  = lazy.Regexp(`,((?:\\\n)*)##(\s*__VA_ARGS__)`)
+	spacedSplice   = lazy.Regexp(`\\[ \t]+\n`)
 )
 
 // A rewriter makes a file fit for cc, keeping every line in its place.
@@ -48,7 +48,7 @@ type rewriter struct {
 func (p *preprocessor) rewrite(file *source.File) []byte {
 	text := bytes.ReplaceAll(file.Text, []byte("\r\n"), []byte("\n"))
 	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	text = append(spacedSplice.ReplaceAllLiteral(text, []byte("\\\n")), "\n\n"...)
+	text = append(spacedSplice().ReplaceAllLiteral(text, []byte("\\\n")), "\n\n"...)
 	r := rewriter{preprocessor: p, file: file, text: text, line: 1, out: make([]byte, 0, len(text))}
 	r.out = append(r.out, "#pragma swsim_included\n#line 1\n"...) // cc does not count #includes
 	for r.at < len(text) {
@@ -75,12 +75,12 @@ func (r *rewriter) keep(n int) {
 func (r *rewriter) logicalLine() {
 	isPragma := false
 	if line := r.text[r.at:]; bytes.TrimLeft(line, " \t")[0] == '#' {
-		if m := pragmaStart.FindSubmatch(line); m != nil && r.wants(string(m[1])) {
+		if m := pragmaStart().FindSubmatch(line); m != nil && r.wants(string(m[1])) {
 			isPragma = true
 			r.startPragma(m[1], len(m[0]))
-		} else if m := widePragma.FindSubmatch(line); m != nil && r.wants(string(m[1])) {
+		} else if m := widePragma().FindSubmatch(line); m != nil && r.wants(string(m[1])) {
 			r.abort(diag.Compile, r.pos(), "a full-width or no-break space hides this #pragma %s: write an ordinary space", m[1])
-		} else if m := directiveStart.FindSubmatch(line); m != nil {
+		} else if m := directiveStart().FindSubmatch(line); m != nil {
 			defer r.finishDirective(string(m[1]), len(r.out), r.pos())
 		}
 	}
@@ -121,7 +121,7 @@ func (r *rewriter) finishDirective(name string, start int, pos source.Pos) {
 	case "endif":
 		r.conditions = max(r.conditions-1, 0)
 	case "undef":
-		if words := stringOrWord.FindAll(r.out[start:], 2); len(words) == 2 {
+		if words := stringOrWord().FindAll(r.out[start:], 2); len(words) == 2 {
 			r.undefined[string(words[1])] = true
 		}
 	case "line":
@@ -142,15 +142,15 @@ func (r *rewriter) finishDirective(name string, start int, pos source.Pos) {
 // GNU's optional comma only as ", ##__VA_ARGS__".
 func (r *rewriter) normalizeVariadic(start int) {
 	line := string(r.out[start:])
-	if m := namedVariadic.FindStringSubmatchIndex(line); m != nil {
-		line = line[:m[2]] + stringOrWord.ReplaceAllStringFunc(line[m[4]:], func(token string) string {
+	if m := namedVariadic().FindStringSubmatchIndex(line); m != nil {
+		line = line[:m[2]] + stringOrWord().ReplaceAllStringFunc(line[m[4]:], func(token string) string {
 			if token == line[m[2]:m[3]] {
 				return "__VA_ARGS__"
 			}
 			return token
 		})
 	}
-	r.out = append(r.out[:start], optionalComma.ReplaceAllString(line, ",$1 ##$2")...)
+	r.out = append(r.out[:start], optionalComma().ReplaceAllString(line, ",$1 ##$2")...)
 }
 
 // blankLength returns the length of the comment or line splice that comes next.
@@ -207,7 +207,7 @@ func (r *rewriter) startPragma(name []byte, n int) {
 
 func (r *rewriter) pragmaOperator() bool {
 	rest := r.text[r.at:]
-	m := pragmaOperator.FindSubmatchIndex(rest)
+	m := pragmaOperator().FindSubmatchIndex(rest)
 	if m == nil || !r.wants(string(rest[m[2]:m[3]])) {
 		r.madePragma = r.pos()
 		return false

@@ -20,6 +20,7 @@ import (
 	"unicode/utf8"
 
 	"swsim/internal/ir"
+	"swsim/internal/lazy"
 )
 
 // MaxLength and maxDepth limit an expression, in bytes and in nesting.
@@ -70,15 +71,15 @@ const (
 	stringPattern = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
 )
 
-var tokens = map[ir.Language]*regexp.Regexp{
-	ir.Fortran: regexp.MustCompile(`^(?i:\.[a-z]+\.|0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?(?:_\w+)?|` + namePattern +
+var tokens = map[ir.Language]func() *regexp.Regexp{
+	ir.Fortran: lazy.Regexp(`^(?i:\.[a-z]+\.|0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?(?:_\w+)?|` + namePattern +
 		`|"(?:[^"]|"")*"|'(?:[^']|'')*'|\*\*|[<>=/!]=|&&|\|\||[-+*/<>(),:%&])`),
-	ir.C: regexp.MustCompile(`^(?i:0x[\da-f]+[ul]*|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?[ulf]*|` + namePattern + `|` + stringPattern +
+	ir.C: lazy.Regexp(`^(?i:0x[\da-f]+[ul]*|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?[ulf]*|` + namePattern + `|` + stringPattern +
 		`|->|<<|>>|[<>=!]=|&&|\|\||[-+*/%<>()\[\],:?.&|^~!@])`),
 }
 
 // dottedAfterNumber matches the start of "1.eq.n", whose point is not the number's.
-var dottedAfterNumber = regexp.MustCompile(`^(\d+)\.[A-Za-z]{2,}\.`)
+var dottedAfterNumber = lazy.Regexp(`^(\d+)\.[A-Za-z]{2,}\.`)
 
 var fortranOperators = map[string]string{
 	".or.": "||", ".and.": "&&", ".not.": "!", ".eqv.": "eqv", ".neqv.": "neqv",
@@ -135,8 +136,8 @@ func (p *parser) fail(format string, args ...any) {
 
 func (p *parser) next() {
 	rest := strings.TrimLeft(p.text[p.end:], " \t")
-	p.start, p.token = len(p.text)-len(rest), tokens[p.language].FindString(rest)
-	if number := dottedAfterNumber.FindStringSubmatch(rest); number != nil && p.language == ir.Fortran {
+	p.start, p.token = len(p.text)-len(rest), tokens[p.language]().FindString(rest)
+	if number := dottedAfterNumber().FindStringSubmatch(rest); number != nil && p.language == ir.Fortran {
 		p.token = number[1]
 	}
 	p.end = p.start + len(p.token)
@@ -236,11 +237,11 @@ func (p *parser) unary() *node {
 	return &node{kind: unary, text: operator, operands: []*node{operand()}}
 }
 
-var castPattern = regexp.MustCompile(`^\(\s*((?:(?:struct|union|enum)\s+\w+|(?:(?:unsigned|signed|char|short|int|long|float|double|void)\b\s*)+)[\s*]*|[A-Za-z_]\w*\s*\*[\s*]*)\)`)
+var castPattern = lazy.Regexp(`^\(\s*((?:(?:struct|union|enum)\s+\w+|(?:(?:unsigned|signed|char|short|int|long|float|double|void)\b\s*)+)[\s*]*|[A-Za-z_]\w*\s*\*[\s*]*)\)`)
 
 // typeName reads a type in parentheses. A typedef's name counts only with a star.
 func (p *parser) typeName() (string, bool) {
-	match := castPattern.FindStringSubmatch(p.text[p.start:])
+	match := castPattern().FindStringSubmatch(p.text[p.start:])
 	if match == nil {
 		return "", false
 	}

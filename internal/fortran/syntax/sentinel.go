@@ -2,11 +2,11 @@ package syntax
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"swsim/internal/diag"
+	"swsim/internal/lazy"
 	"swsim/internal/source"
 )
 
@@ -29,7 +29,7 @@ func (l *line) splitComment(at int) {
 	}
 }
 
-var cardNumber = regexp.MustCompile(`^[A-Za-z ]*[0-9]+\s*$`)
+var cardNumber = lazy.Regexp(`^[A-Za-z ]*[0-9]+\s*$`)
 
 // splitFixedComment is splitComment for fixed form. A directive loses only a
 // card number past the last column, since dropping a clause would change the program.
@@ -39,7 +39,7 @@ func (l *line) splitFixedComment(at, lineLength int) {
 	}
 	l.continues = isMark(l.Text, l.start)
 	l.start = min(l.start+1, l.end)
-	if l.end > lineLength && lineLength >= l.start && cardNumber.Match(l.Text[lineLength:]) {
+	if l.end > lineLength && lineLength >= l.start && cardNumber().Match(l.Text[lineLength:]) {
 		l.end = lineLength
 	}
 	l.padding = max(0, lineLength-l.end)
