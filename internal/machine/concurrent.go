@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"swsim/internal/diag"
+	"swsim/internal/parallel"
 	"swsim/internal/race"
 )
 
@@ -39,6 +40,7 @@ type crew struct {
 	size       int
 	footprints []*race.Footprint // by worker
 	lock       sync.Mutex
+	helpers    []parallel.Helper
 }
 
 // Exclusive keeps other cores from the state that they share, until this call of
@@ -80,12 +82,13 @@ func (m *Machine) share(cores []*Core, how mode, isLong bool, run func(*Core)) b
 	var left, back atomic.Int64
 	left.Store(int64(len(cores)))
 	back.Store(int64(len(cores)))
-	var helpers sync.WaitGroup
+	var helpers []parallel.Helper
 	recruit := func() {
-		for i := 1; i < min(m.workersFor(how), len(cores)); i++ {
-			helpers.Go(func() {
+		helpers = m.crew.helpers[:max(min(m.workersFor(how), len(cores)), 1)-1]
+		for i := range helpers {
+			helpers[i].Offer(func() {
 				for left.Add(-1) >= 0 {
-					serve(i, cores[back.Add(-1)])
+					serve(1+i, cores[back.Add(-1)])
 				}
 			})
 		}
@@ -100,8 +103,10 @@ func (m *Machine) share(cores []*Core, how mode, isLong bool, run func(*Core)) b
 			recruit()
 		}
 	}
-	helpers.Wait()
-	return time.Since(start) > 4*soloTime
+	for i := range helpers {
+		helpers[i].Withdraw()
+	}
+	return time.Since(start) > 2*soloTime
 }
 
 // inOrder returns the started CPEs that pass a test, in the order of their turns.

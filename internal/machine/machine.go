@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"swsim/internal/diag"
+	"swsim/internal/parallel"
 	"swsim/internal/race"
 	"swsim/internal/source"
 	"swsim/ldm"
@@ -118,6 +119,7 @@ type Machine struct {
 func NewJob(image *Image, config Config, libraries []Library, memories [][]byte) *Job {
 	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}, fallbacks: map[repeat]int{}}
 	job.crew.size = min(runtime.GOMAXPROCS(0), maxWorkers)
+	job.crew.helpers = make([]parallel.Helper, job.crew.size-1)
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
 	job.scopes, job.atomicSites = make([]Scope, len(image.Sites)), make([]bool, len(image.Sites))

@@ -173,7 +173,7 @@ func (m *Machine) startRound(ctx context.Context, executor Executor) {
 // endRound follows the turns of the CPEs.
 func (m *Machine) endRound() {
 	if !m.roundBegan.IsZero() {
-		m.kernel().wasLong, m.roundBegan = time.Since(m.roundBegan) > 8*soloTime, time.Time{}
+		m.kernel().wasLong, m.roundBegan = time.Since(m.roundBegan) > 4*soloTime, time.Time{}
 	}
 	if m.countLastRound(); m.listing {
 		m.review()
