@@ -26,6 +26,7 @@ const barrierCycles = 30
 type cluster struct {
 	barriers [machine.CPEs]uint64 // the members of the barrier that each CPE waits at
 	released uint64               // CPEs whose barrier is complete, and that have not run since
+	opening  int64                // the round from which they may go on from a Barrier
 	inboxes  [machine.CPEs][2]inbox
 	mutexes  map[uint64]*mutex // by the CPEs that share them
 	offers   [machine.CPEs][]byte
@@ -53,41 +54,54 @@ func Block(c *machine.Core, rows, columns int) uint64 {
 	return dma.Rows(band(c.ID/machine.Side, rows)) & dma.Columns(band(c.ID%machine.Side, columns))
 }
 
-// Barrier waits until all members have come to a barrier of the same members.
+// Barrier waits until all members have come to a barrier of the same members. If that
+// is every CPE, they go on together in the next round, which all host cores can share.
 func Barrier(c *machine.Core, members uint64) bool {
-	passed := meet(c, members)
-	if !passed {
-		c.Wait.IsOver = isReleased
+	if s := clusterOf(c); s.come(c, members) && members == c.Started() {
+		s.opening = c.Rounds + 1
 	}
-	return passed
+	if isReleased(c) {
+		return meet(c, members)
+	}
+	wait(c, members)
+	c.Wait.IsOver = isReleased
+	return false
 }
 
-func isReleased(c *machine.Core) bool { return clusterOf(c).released&c.Mask() != 0 }
+func isReleased(c *machine.Core) bool {
+	s := clusterOf(c)
+	return s.released&c.Mask() != 0 && c.Rounds >= s.opening
+}
 
 // meet is Barrier as a step of a longer operation.
 func meet(c *machine.Core, members uint64) bool {
 	s := clusterOf(c)
-	if s.released&c.Mask() == 0 && s.barriers[c.ID] == 0 {
-		s.arrive(c, members)
+	if s.come(c, members); s.released&c.Mask() == 0 {
+		wait(c, members)
+		return false
 	}
-	if s.released&c.Mask() != 0 {
-		s.released &^= c.Mask()
-		c.Spend(barrierCycles)
-		return true
-	}
+	s.released &^= c.Mask()
+	c.Spend(barrierCycles)
+	return true
+}
+
+func wait(c *machine.Core, members uint64) {
 	wait := machine.Wait{What: "at a barrier"}
 	if c.Diagnosing() {
-		for id, other := range s.barriers {
+		for id, other := range clusterOf(c).barriers {
 			if other != members {
 				wait.For |= members & (1 << id)
 			}
 		}
 	}
 	c.Block(wait)
-	return false
 }
 
-func (s *cluster) arrive(c *machine.Core, members uint64) {
+// come brings c to a barrier unless it is there, and reports whether that completes it.
+func (s *cluster) come(c *machine.Core, members uint64) bool {
+	if s.released&c.Mask() != 0 || s.barriers[c.ID] != 0 {
+		return false
+	}
 	if members&c.Mask() == 0 {
 		c.Trap(diag.Finding{Code: diag.Deadlock,
 			Message: fmt.Sprintf("the mask of the barrier leaves out %s, which calls it", c),
@@ -99,7 +113,7 @@ func (s *cluster) arrive(c *machine.Core, members uint64) {
 	// CPEs mostly arrive in order, so a missing one is found soonest after c.
 	for rest := bits.RotateLeft64(members, -c.ID); rest != 0; rest &= rest - 1 {
 		if s.barriers[(bits.TrailingZeros64(rest)+c.ID)%machine.CPEs] != members {
-			return
+			return false
 		}
 	}
 	for rest := members; rest != 0; rest &= rest - 1 {
@@ -107,6 +121,8 @@ func (s *cluster) arrive(c *machine.Core, members uint64) {
 	}
 	s.released |= members
 	dma.Meet(c.Machine, members)
+	c.Progress()
+	return true
 }
 
 // MeetMaster is a barrier of the MPE and all CPEs. It uses c.Stage.

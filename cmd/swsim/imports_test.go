@@ -16,7 +16,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		faces     = `report|repl|dap`
 	)
 	rules := []struct{ importers, forbidden string }{
-		{`decoder|source`, `.*`},
+		{`decoder`, `source|diag|ir|` + frontEnds + `|` + engine + `|` + drivers + `|` + faces},
+		{`source|lazy`, `.*`},
 		{`diag|ir|irtext|link|report`, frontEnds + `|acc|` + engine + `|` + drivers},
 		{frontEnds + `|acc|depend`, engine + `|` + drivers + `|` + faces},
 		{engine + `|rt`, frontEnds + `|` + drivers + `|` + faces},

@@ -73,7 +73,8 @@ type Machine struct {
 	Cores  [CPEs + 1]*Core
 	Race   race.Detector
 	Exited bool
-	Status int // the program's exit status
+	Status int   // the program's exit status
+	Rounds int64 // of turns, that have ended
 
 	// Region is the directive of the OpenACC region that is running, for findings.
 	Region source.Pos

@@ -172,6 +172,7 @@ func (m *Machine) startRound(ctx context.Context, executor Executor) {
 
 // endRound follows the turns of the CPEs.
 func (m *Machine) endRound() {
+	m.Rounds++
 	if !m.roundBegan.IsZero() {
 		m.kernel().wasLong, m.roundBegan = time.Since(m.roundBegan) > 4*soloTime, time.Time{}
 	}
