@@ -51,8 +51,11 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	if f.InRegister(r) && r.Scalar != r.Scalar.Value() {
 		value = &ir.Convert{To: r.Scalar, X: value}
 	}
+	if f.scattered[f.holderOf(r)] && !instrument.IsLinear(r) {
+		f.updated = r
+	}
 	origin, mayBeUnset := f.following(value)
-	if f.InRegister(r) {
+	if f.updated = nil; f.InRegister(r) {
 		f.setRegister(r)
 		f.setOrigin(r, origin, mayBeUnset)
 		return

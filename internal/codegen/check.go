@@ -3,6 +3,7 @@ package codegen
 import (
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/poly"
 	"swsim/internal/wasm"
 )
 
@@ -188,8 +189,11 @@ func (c *inlineCheck) unlessLogged(place wasm.Local, takesPoints, otherwise func
 	}
 	takesPoints()
 	c.If(wasm.None)
-	c.nextEntry(c.slow).point(place, c.size, c.write)
-	c.needsSlow = true
+	// Whatever clashes with a load clashes with the store that follows it.
+	if c.updated == nil || c.updated.Scalar != c.ref.Scalar || poly.Key(&ir.Addr{Ref: c.updated}) != poly.Key(&ir.Addr{Ref: c.ref}) {
+		c.nextEntry(c.slow).point(place, c.size, c.write)
+		c.needsSlow = true
+	}
 	c.Else()
 	otherwise()
 	c.End()

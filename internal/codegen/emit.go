@@ -62,6 +62,12 @@ func (c emitter) reach(offset int64) {
 	c.Op(wasm.Drop)
 }
 
+// reachCore is reach for all the fields of the control block.
+func (c emitter) reachCore() {
+	c.Get(core)
+	c.reach(machine.CoreArgs)
+}
+
 // End closes a block. Where paths meet, wazero forgets how far memory extends from a
 // variable unless that is set at once, and from any after an If with one arm.
 func (c emitter) End() {

@@ -69,8 +69,7 @@ func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.C
 	}
 	f.spreads = f.Debugging == nil && !f.IsProfiled() && ir.Contains[*ir.Iteration](f.Body)
 	f.setStyle(f.Body, f.callsItself())
-	f.Get(core)
-	f.reach(machine.CoreArgs)
+	f.reachCore()
 	if f.enterFrames(); f.Debugging != nil {
 		f.enterDebugFrame()
 	}

@@ -170,6 +170,7 @@ func (f *function) statement(s ir.Stmt) {
 		f.place(access{ref: s.Ref, size: s.Size, write: s.Write, touch: true})
 		f.Op(wasm.Drop)
 	case *ir.Iteration:
+		f.reachCore()
 		f.storeCore(wasm.I64Store, machine.CoreIteration, func() { f.ignoringUnset(func() { f.expr(s.Number) }) })
 		if n, isConst := ir.IntValue(s.Number); isConst && n < 0 {
 			f.callHost(machine.Site{Kind: machine.SiteFlush})

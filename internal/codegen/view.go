@@ -21,6 +21,8 @@ type views struct {
 	// checked beforehand. Such objects are likely to be tracked, so the points of a trial
 	// are logged inline.
 	scattered map[*ir.Var]bool
+	// updated is the place that the statement at hand stores to, if it is scattered.
+	updated *ir.Ref
 	// unflagged holds the values that must become 0 when local memory gets a flag.
 	unflagged []*local
 }
@@ -111,7 +113,8 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 		return
 	}
 	outer, changed := f.views, map[*ir.Var]bool{}
-	f.views = views{map[anchor]*view{}, map[windowKey]*window{}, map[*ir.Var]*ir.Var{}, map[*ir.Var]bool{}, slices.Clip(outer.unflagged)}
+	f.views = views{objects: map[anchor]*view{}, windows: map[windowKey]*window{}, sources: map[*ir.Var]*ir.Var{}, scattered: map[*ir.Var]bool{},
+		unflagged: slices.Clip(outer.unflagged)}
 	maps.Copy(f.objects, outer.objects)
 	maps.Copy(f.windows, outer.windows)
 	maps.Copy(f.sources, outer.sources)
