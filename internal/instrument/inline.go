@@ -17,15 +17,16 @@ const (
 // every check of the loop in place.
 type inliner struct {
 	*Func
-	callee func(name string) *ir.Func
-	budget int
+	callee  func(name string) *ir.Func
+	budget  int
+	refused map[*ir.Func]bool // for their objects
 }
 
 func (in *inliner) inline(body []ir.Stmt, inLoop bool, depth int) (result []ir.Stmt) {
 	for _, s := range body {
 		if call, ok := s.(*ir.Call); ok && inLoop && depth < maxInlineDepth {
-			if callee := in.callee(call.Func); callee != nil && in.admits(callee) {
-				result = append(result, in.inline(in.expand(call, callee), true, depth+1)...)
+			if code := in.inlineCall(call, depth); code != nil {
+				result = append(result, code...)
 				continue
 			}
 		}
@@ -38,7 +39,30 @@ func (in *inliner) inline(body []ir.Stmt, inLoop bool, depth int) (result []ir.S
 	return result
 }
 
-// admits reports whether a callee is small, and makes no objects on the stack.
+// inlineCall returns the code that stands for a call, or nil unless the callee is small
+// and can do without objects on the stack.
+func (in *inliner) inlineCall(call *ir.Call, depth int) []ir.Stmt {
+	original := in.callee(call.Func)
+	if original == nil || in.refused[original] || !in.admits(original) {
+		return nil
+	}
+	callee := original.Clone()
+	own := slices.Concat(callee.Params, callee.Vars)
+	code := &Func{Func: &ir.Func{Body: in.inline(in.expand(call, original, callee), true, depth+1)}, passed: in.passed}
+	hasObjects := func() bool {
+		code.placeVariables()
+		return slices.ContainsFunc(own, func(v *ir.Var) bool { return code.InMemory[v] })
+	}
+	if hasObjects() {
+		code.Body = code.unroll(code.Body, true)
+		if code.split(own); hasObjects() {
+			in.refused[original] = true
+			return nil
+		}
+	}
+	return code.Body
+}
+
 func (in *inliner) admits(callee *ir.Func) bool {
 	size, ok := 0, !callee.Library && !callee.Variadic && callee.Name != in.Name
 	ir.Walk(callee.Body, func(s ir.Stmt) bool {
@@ -47,19 +71,15 @@ func (in *inliner) admits(callee *ir.Func) bool {
 		ok = ok && size <= min(maxInlinedSize, in.budget) && !allocates
 		return ok
 	})
-	if !ok {
-		return false
+	if ok {
+		in.budget -= size
 	}
-	placed := &Func{Func: callee, InMemory: map[*ir.Var]bool{}}
-	if placed.placeVariables(); len(placed.InMemory) > 0 {
-		return false
-	}
-	in.budget -= size
-	return true
+	return ok
 }
 
-func (in *inliner) expand(call *ir.Call, original *ir.Func) (code []ir.Stmt) {
-	callee, end := original.Clone(), &ir.Label{At: call.At}
+// expand returns the body of callee, which is a copy of original, for a call.
+func (in *inliner) expand(call *ir.Call, original, callee *ir.Func) (code []ir.Stmt) {
+	end := &ir.Label{At: call.At}
 	ir.Walk(callee.Body, func(s ir.Stmt) bool {
 		in.Inlined[s.Position()] = original
 		return true
@@ -69,7 +89,7 @@ func (in *inliner) expand(call *ir.Call, original *ir.Func) (code []ir.Stmt) {
 		if dummy, actual := soleUse(callee, param), scalarAt(call.Args[i]); dummy != nil && actual != nil && actual.Type.Scalar() == dummy.Type.Scalar() {
 			actuals[dummy] = actual // which can then stay in a register
 		} else {
-			code = append(code, ir.Set(call.Pos, param, call.Args[i]))
+			code, in.passed[param] = append(code, ir.Set(call.Pos, param, call.Args[i])), true
 		}
 	}
 	for _, v := range callee.Vars {

@@ -62,6 +62,7 @@ type Func struct {
 	options  Options
 	stalls   map[loopKey]stalls
 	mentions map[*ir.Var]int     // before hoisting
+	passed   map[*ir.Var]bool    // the parameters of inlined functions
 	spins    map[*ir.Loop]string // the polling loops, with what each reads
 }
 
@@ -71,15 +72,18 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	if options.Debug && isQuick(f) {
 		options.Debug, options.NoInline = false, false
 	}
-	p := &Func{Func: f.Clone(), InMemory: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]ir.Expr{}, Inlined: map[source.Pos]*ir.Func{},
+	p := &Func{Func: f.Clone(), passed: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]ir.Expr{}, Inlined: map[source.Pos]*ir.Func{},
 		Fallbacks: map[*ir.For]bool{}, Guarded: map[*ir.Var]bool{}, options: options, spins: map[*ir.Loop]string{}}
 	if !options.NoInline {
-		p.Body = (&inliner{p, callee, maxInlinedTotal}).inline(p.Body, false, 0)
+		p.Body = (&inliner{p, callee, maxInlinedTotal, map[*ir.Func]bool{}}).inline(p.Body, false, 0)
 	}
 	p.placeVariables()
 	p.structure()
 	if !options.NoInline && !options.Lean {
 		p.Body = p.unroll(p.Body, false)
+		if p.split(p.Vars) {
+			p.placeVariables()
+		}
 	}
 	if !p.IsProfiled() {
 		p.Cycles = p.priceLoops() // before hoisting, so that both versions take the same time
@@ -114,6 +118,7 @@ func (f *Func) InRegister(r *ir.Ref) bool {
 
 // placeVariables finds the Auto variables that cannot be split into registers.
 func (f *Func) placeVariables() {
+	f.InMemory = map[*ir.Var]bool{}
 	parts := map[*ir.Var]map[int64]ir.Scalar{}
 	ir.BodyRefs(f.Body, func(s ir.Stmt, r *ir.Ref, use ir.Use) {
 		v := r.Var
