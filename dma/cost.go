@@ -35,6 +35,8 @@ func occupancy(size int64) float64 {
 // those after which it is over at the earliest.
 type cost struct{ busy, latency int64 }
 
+func (c cost) waited() int64 { return max(c.busy, c.latency) }
+
 // costOf returns the cost of a transfer while some CPEs share the memory system.
 //
 // The smallest transfer on the curve is all overhead. A strided one pays that
@@ -62,11 +64,11 @@ type price struct {
 	cost
 }
 
-func (p *price) of(c *machine.Core, t *Transfer, served uint64) cost {
-	if block := t.block(); p.size != t.Size || p.block != block || p.started != c.Started() || p.served != served {
+func (p *price) of(c *machine.Core, s Shape, served uint64) cost {
+	if block := s.block(); p.size != s.Size || p.block != block || p.started != c.Started() || p.served != served {
 		// One CPE moves the data of all that a transfer serves.
 		sharing := max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(served))
-		*p = price{t.Size, block, c.Started(), served, costOf(c.Chip, t.Shape, sharing)}
+		*p = price{s.Size, block, c.Started(), served, costOf(c.Chip, s, sharing)}
 	}
 	return p.cost
 }
@@ -74,8 +76,7 @@ func (p *price) of(c *machine.Core, t *Transfer, served uint64) cost {
 // Cycles returns the time of a transfer that its CPE waits for, while some CPEs
 // share the memory system.
 func Cycles(chip machine.Chip, s Shape, cpes int) int64 {
-	c := costOf(chip, s, cpes)
-	return max(c.busy, c.latency)
+	return costOf(chip, s, cpes).waited()
 }
 
 // RemoteCycles returns the time of moving bytes from one LDM to others.
@@ -87,7 +88,7 @@ func Charge(c *machine.Core, op Op, name string, size, block int64) {
 	if size == 0 {
 		return
 	}
-	cycles := Cycles(c.Chip, Shape{Size: size, Block: block, Stride: Alignment}, bits.OnesCount64(c.Started()))
+	cycles := engineOf(c.Machine).lanes[c.ID].prices[op].of(c, Shape{Size: size, Block: block, Stride: Alignment}, c.Mask()).waited()
 	if c.Tracer != nil {
 		c.Tracer.Transferred(c, machine.Traffic{Kind: (&Transfer{Op: op}).Kind(), Name: name, Size: size, Block: block, Start: c.Cycles(), End: c.Cycles() + cycles})
 	}

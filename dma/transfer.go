@@ -158,7 +158,7 @@ func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64,
 		e.Reply, e.optional = reply, id != c.ID && !c.Chip.Pro
 	}
 	g.claimBuffers(c, t, async)
-	g.schedule(c, t, g.lanes[c.ID].prices[t.Op].of(c, t, cpes))
+	g.schedule(c, t, g.lanes[c.ID].prices[t.Op].of(c, t.Shape, cpes))
 	g.claimMemory(c, t)
 	g.lanes[c.ID].prefetch(c, t)
 	return t

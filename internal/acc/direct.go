@@ -125,14 +125,17 @@ func (r *Region) emitForDebugger(elides ir.Expr) (launch []ir.Stmt) {
 // contact returns how the CPEs of a kernel can meet.
 func (r *Region) contact(withPieces bool) abi.Contact {
 	switch {
-	case r.shortcuts == nil || len(r.atomic) > 0 || withPieces && len(r.Pieces) > 0 || slices.ContainsFunc(r.Variables, r.isWatched) ||
+	case r.shortcuts == nil || len(r.atomic) > 0 || withPieces && slices.ContainsFunc(r.Pieces, (*Piece).hidesUses) || slices.ContainsFunc(r.Variables, r.isWatched) ||
 		slices.ContainsFunc(r.Loops, func(loop *Loop) bool { return loop.Barrier || len(loop.Reductions) > 0 }) || r.callsDirectives():
 		return abi.Anyhow
-	case r.shortcuts.isolated:
+	case r.shortcuts.isolated && !(withPieces && len(r.Pieces) > 0):
 		return abi.InMemory
 	}
 	return abi.InMemoryAndCalls
 }
+
+// hidesUses reports whether the transfers of a piece may depend on memory in ways that no check for races sees.
+func (p *Piece) hidesUses() bool { return !p.SizeOnly && (p.Escapes || p.Assigned != nil && !p.Stores) }
 
 // dealBlocks gives each core a block of the outermost loop, and numbers the
 // iterations in their serial order.

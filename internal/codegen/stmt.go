@@ -276,24 +276,3 @@ func (f *function) forLoop(s *ir.For) {
 	f.End()
 	f.End()
 }
-
-func (f *function) checkRanges(s *instrument.CheckRanges) {
-	site, args := machine.Site{Kind: machine.SiteRanges}, []ir.Expr{ir.Int64(0)}
-	places := map[int]*ir.Var{}
-	for _, r := range s.Ranges {
-		r.Site = f.accessSite(access{ref: r.Ref, size: r.Ref.Scalar.Size(), write: r.Write, touch: r.Touch})
-		site.Ranges, places[len(args)] = append(site.Ranges, r.Range), r.Place
-		args = append(args, r.Lowest)
-		for i := range r.Strides {
-			args = append(args, r.Strides[i], r.Counts[i])
-		}
-	}
-	places[0] = s.OK
-	f.ignoringUnset(func() { f.callHost(site, args...) })
-	for i := range args {
-		if v := places[i]; v != nil {
-			f.loadArg(i, ir.I32)
-			f.Set(f.register(ir.VarRef(v, s.Pos)))
-		}
-	}
-}

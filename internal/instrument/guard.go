@@ -146,7 +146,7 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 			}
 			n.requireAligned(address, need)
 		}
-		r := Range{Ref: a.ref, Write: a.write, Touch: a.touch, Lowest: ir.Bin(ir.Add, g.lowest, ir.Int64(offset)), Strides: strides, Counts: counts,
+		r := Range{Ref: a.ref, Write: a.write, Touch: a.touch, Lowest: ir.Bin(ir.Add, g.lowest, ir.Int64(offset)), Strides: strides, Counts: counts, Place: place,
 			Range: machine.Range{Size: a.size, Loops: len(strides), Bounds: n.spread || a.maybe, Maybe: a.maybe && !a.inEveryArm, Defined: a.defined}}
 		// Neighbouring accesses on one line are one range, since a finding names the line.
 		i := slices.IndexFunc(ranges, func(other Range) bool {
@@ -161,7 +161,6 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 		}
 	}
 	slices.Reverse(ranges)
-	ranges[0].Place = place
 	check.Ranges = append(check.Ranges, ranges...)
 	return place, ir.Set(n.at.Pos, outermost, ir.Bin(ir.Sub, ir.Get(place), ir.Conv(ir.I32, below)))
 }

@@ -198,7 +198,9 @@ type Range struct {
 	Write, Touch    bool
 	Lowest          ir.Expr
 	Strides, Counts []ir.Expr
-	Place           *ir.Var // receives the place of Lowest, if not nil
+	// Place holds the result of the Probe of its group. If that is 0 and the range is the
+	// first of the group, it receives the place of Lowest.
+	Place *ir.Var
 }
 
 // Charge advances virtual time, and lets other cores run if the turn is over.

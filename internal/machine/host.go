@@ -32,9 +32,10 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case SiteAccess:
 		c.checkAccess(site)
 	case SiteRanges:
-		c.setArg(0, 0)
 		if c.checkRanges(site) {
 			c.setArg(0, 1)
+		} else {
+			c.setArg(0, 0)
 		}
 	case SiteCopy:
 		c.copyPlaced(uint32(c.arg(0)), uint32(c.arg(1)), c.arg(2))

@@ -7,6 +7,7 @@ const MaxLoops = 8
 
 // A lattice is the bytes of one range: pieces of size bytes, repeated by each step.
 type lattice struct {
+	of     *Range
 	start  Pointer
 	size   int64
 	steps  [MaxLoops]struct{ stride, count int64 }
@@ -18,7 +19,7 @@ type lattice struct {
 
 // read takes a range from the core's arguments, merging steps that leave no gap.
 func (l *lattice) read(c *Core, r *Range, arg int) {
-	l.start, l.size, l.n = Pointer(c.arg(arg)), r.Size, 0
+	l.of, l.start, l.size, l.n = r, Pointer(c.arg(arg)), r.Size, 0
 	for i := range r.Loops {
 		stride, count := c.arg(arg+1+2*i), c.arg(arg+2+2*i)
 		if stride = max(stride, -stride); stride == 0 || count <= 1 {
@@ -33,8 +34,9 @@ func (l *lattice) read(c *Core, r *Range, arg int) {
 	}
 	for l.n > 0 && l.steps[0].stride <= l.size {
 		l.size += l.steps[0].stride * (l.steps[0].count - 1)
-		copy(l.steps[:], l.steps[1:l.n])
-		l.n--
+		if l.n--; l.n > 0 {
+			copy(l.steps[:], l.steps[1:][:l.n])
+		}
 	}
 	l.span = l.size
 	for _, step := range l.steps[:l.n] {
@@ -65,24 +67,27 @@ func (c *Core) checkRanges(site *Site) bool {
 	if len(c.lattices) < len(site.Ranges) {
 		c.lattices = make([]lattice, len(site.Ranges))
 	}
-	arg := 1
+	arg, passed, lattices := 1, uint64(c.arg(0)), c.lattices[:0]
 	for i := range site.Ranges {
-		r, l := &site.Ranges[i], &c.lattices[i]
-		if l.read(c, r, arg); !c.admits(r, l) {
-			return false
+		if r := &site.Ranges[i]; passed>>i&1 == 0 {
+			lattices = lattices[:len(lattices)+1]
+			l := &lattices[len(lattices)-1]
+			if l.read(c, r, arg); !c.admits(r, l) {
+				return false
+			}
+			c.setArg(arg, int64(c.Place(l.start)))
 		}
-		c.setArg(arg, int64(c.Place(l.start)))
-		arg += 1 + 2*r.Loops
+		arg += 1 + 2*site.Ranges[i].Loops
 	}
 	// From here on the accesses are recorded, which is harmless if the nest falls
 	// back: it still makes every one of them.
-	for i := range site.Ranges {
-		if r := &site.Ranges[i]; !r.Bounds && !c.trackRange(r.Site, &c.lattices[i]) {
+	for i := range lattices {
+		if l := &lattices[i]; !l.of.Bounds && !c.trackRange(l.of.Site, l) {
 			return false
 		}
 	}
-	for i := range site.Ranges {
-		if r, l := &site.Ranges[i], &c.lattices[i]; r.Site.Write && l.flags&StoreClears != 0 {
+	for i := range lattices {
+		if l := &lattices[i]; l.of.Site.Write && l.flags&StoreClears != 0 {
 			l.pieces(func(offset int64) bool {
 				c.ChangeFlags(l.start.Add(offset), l.size, StoreClears, 0)
 				return true

@@ -54,7 +54,8 @@ func Library() machine.Library {
 		functions[name] = requiring(f, "in a region", func(c *machine.Core) bool { return !c.IsMPE() && stateOf(c.Machine).running != nil })
 	}
 	// The order of these does not matter, though they share the library's state.
-	commuting := []string{abi.OnCPE, abi.CPE, abi.Deal, abi.Local, abi.Release, abi.Identity, abi.Contribute, abi.ContributeAll}
+	commuting := []string{abi.OnCPE, abi.CPE, abi.Deal, abi.Identity, abi.Contribute, abi.ContributeAll}
+	private := append([]string{abi.Fetch, abi.Store, abi.Local, abi.Release}, commuting...)
 	for _, name := range commuting {
 		f := functions[name]
 		functions[name] = func(c *machine.Core) {
@@ -64,7 +65,7 @@ func Library() machine.Library {
 	}
 	return machine.Library{
 		Functions: functions,
-		Scope:     machine.PrivateIf(func(name string) bool { return slices.Contains(commuting, name) }),
+		Scope:     machine.PrivateIf(func(name string) bool { return slices.Contains(private, name) }),
 		Start: func(m *machine.Machine) {
 			*stateOf(m) = state{regions: map[machine.Pointer]*region{}, pieces: map[machine.Pointer]*piece{}, reductions: map[machine.Pointer]*reduction{}}
 		},

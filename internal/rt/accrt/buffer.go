@@ -13,6 +13,7 @@ import (
 // A piece is a clause's record, and its buffer on each CPE.
 type piece struct {
 	abi.Piece
+	record  machine.Pointer
 	pos     source.Pos // of the clause
 	origin  machine.OriginID
 	buffers [machine.CPEs]*buffer
@@ -32,6 +33,7 @@ func (p *piece) isNews(c *machine.Core, what string, site *machine.Site) bool {
 	if p.told[key]&c.Mask() != 0 {
 		return false
 	}
+	c.Entangle()
 	p.told[key] |= c.Mask()
 	return true
 }
@@ -73,9 +75,15 @@ func (p *piece) sourceOrder(i int) int {
 // bufferOf returns the calling CPE's buffer for the record in the first argument.
 func bufferOf(c *machine.Core) *buffer {
 	s := stateOf(c.Machine)
+	for _, b := range s.holds[c.ID] {
+		if b.record == c.Ptr(0) {
+			return b
+		}
+	}
+	c.Exclusive()
 	p := recordOf(c, s.pieces)
 	if p.told == nil {
-		p.pos, p.told = c.Pos(), map[topic]uint64{}
+		p.record, p.pos, p.told = c.Ptr(0), c.Pos(), map[topic]uint64{}
 		p.origin = c.OriginID(machine.Origin{Name: p.Name, Pos: p.pos, How: "in " + string(p.Clause) + " here, and starts unset", Reported: p.Stores})
 	}
 	b := p.buffers[c.ID]

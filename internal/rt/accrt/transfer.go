@@ -51,6 +51,9 @@ func fetch(c *machine.Core) {
 
 func (b *buffer) fill(c *machine.Core, size int64) {
 	start := b.object.Start
+	if !b.Fetches && b.SizeOnly {
+		return
+	}
 	if !b.Fetches {
 		c.MakeUnset(start, size, b.origin)
 		if b.Stores {
@@ -69,7 +72,9 @@ func (b *buffer) fill(c *machine.Core, size int64) {
 		}
 	})
 	dma.Charge(c, dma.Get, b.Name, moved, block)
-	c.ChangeFlags(start, size, machine.StoreClears, machine.Clean)
+	if !b.SizeOnly {
+		c.ChangeFlags(start, size, machine.StoreClears, machine.Clean)
+	}
 	if moved < size {
 		b.checkSection(c, false)
 	}
