@@ -151,7 +151,7 @@ func (f *function) place(a access) (made bool) {
 	}
 	check := inlineCheck{function: f, access: a, site: site, evaluated: r, giveUp: f.giveUp, onlyPlain: f.giveUp != nil && !r.Clause.IsValid(), inside: f.staysInside(a)}
 	if a.size == a.ref.Scalar.Size() {
-		check.window = f.windowOf(a.ref)
+		check.window = f.windowOf(a.ref, a.write)
 	}
 	hasInline := check.inside || check.window != nil || f.hot && f.Debugging == nil
 	if f.compact || f.crowded || a.block != nil || a.touch && a.size > 8 || !hasInline || site.Polls {

@@ -9,10 +9,7 @@ import (
 
 func (f *function) copyBlock(s *ir.Copy) {
 	f.withSize(s.Size, func(size ir.Expr) {
-		f.onPlainBlocks([]*ir.Ref{s.Dst, s.Src}, size, func() {
-			f.expr(ir.Conv(ir.I32, size))
-			f.Copy()
-		}, func() {
+		f.onPlainBlocks(s.Dst, s.Src, size, nil, func() { f.move(size) }, func() {
 			f.place(access{ref: s.Src, block: size})
 			from := &local{f.spill(wasm.I32), ir.I32}
 			f.place(access{ref: s.Dst, block: size, write: true})
@@ -28,7 +25,7 @@ func (f *function) fillBlock(s *ir.Fill) {
 			f.expr(ir.Conv(ir.I32, size))
 			f.Fill()
 		}
-		f.onPlainBlocks([]*ir.Ref{s.Dst}, size, fill, func() {
+		f.onPlainBlocks(s.Dst, nil, size, nil, fill, func() {
 			f.place(access{ref: s.Dst, block: size, write: true})
 			to := f.tee(wasm.I32)
 			f.Get(core)
@@ -42,16 +39,56 @@ func (f *function) fillBlock(s *ir.Fill) {
 	})
 }
 
-// onPlainBlocks generates plain, with the places of some blocks on the stack, for
-// when no check has any interest in them, and checked for all other cases.
-func (f *function) onPlainBlocks(blocks []*ir.Ref, size ir.Expr, plain, checked func()) {
+// move pops the places of a target and a source.
+func (f *function) move(size ir.Expr) {
+	f.expr(ir.Conv(ir.I32, size))
+	f.Copy()
+}
+
+// blockCall generates a call of memcpy, memmove or memset, whose arguments are settled.
+// It leaves all but the plain cases to callHost, and reports whether it has taken the call.
+func (f *function) blockCall(s *ir.Call, args []ir.Expr, callHost func()) bool {
+	isFill := s.Func == "memset"
+	if !isFill && s.Func != "memcpy" && s.Func != "memmove" || !f.hot && !f.onCPE || f.spins || len(args) != 3 || len(s.Results) > 0 && s.Results[0].Type.Scalar() != ir.Ptr ||
+		args[0].Type() != ir.Ptr || args[1].Type() != map[bool]ir.Scalar{true: ir.I32, false: ir.Ptr}[isFill] || args[2].Type() != ir.I64 {
+		return false
+	}
+	to, size := ir.Deref(args[0], 0, ir.Void, s.Pos), args[2]
+	var from *ir.Ref
+	isOdd := ir.Bin(ir.GeU, ir.Bin(ir.Sub, size, ir.Int64(1)), ir.Int64(machine.MaxData))
+	if !isFill {
+		from = ir.Deref(args[1], 0, ir.Void, s.Pos)
+		distance := ir.Bin(ir.Sub, ir.Conv(ir.I64, args[0]), ir.Conv(ir.I64, args[1]))
+		isOdd = ir.Bin(ir.Or, isOdd, ir.Bin(ir.LtU, ir.Bin(ir.Add, distance, size), ir.Bin(ir.Add, size, size))) // they may overlap
+	}
+	f.onPlainBlocks(to, from, size, isOdd, func() {
+		if isFill {
+			f.expr(args[1])
+			f.expr(ir.Conv(ir.I32, size))
+			f.Fill()
+		} else {
+			f.move(size)
+		}
+		f.addCycles(ir.Int64(machine.CallCycles))
+		f.storeArgs(args[:1])
+	}, callHost)
+	return true
+}
+
+// onPlainBlocks generates plain, with the places of a target and perhaps a source on the
+// stack, for when no check has any interest in them and unless is nil or false. It generates
+// checked for all other cases.
+func (f *function) onPlainBlocks(to, from *ir.Ref, size, unless ir.Expr, plain, checked func()) {
 	if f.terse || f.IsThrifty() || f.NoHoist || f.IsProfiled() {
 		checked()
 		return
 	}
 	done, slow := f.Block(wasm.None), f.Block(wasm.None)
-	var places []wasm.Local
-	for _, block := range blocks {
+	if unless != nil {
+		f.expr(unless)
+		f.leaveIf(slow)
+	}
+	probe := func(block *ir.Ref, tolerates int64) wasm.Local {
 		r := f.evaluate(block)
 		for _, x := range r.Index {
 			if x.Extent != nil {
@@ -59,11 +96,17 @@ func (f *function) onPlainBlocks(blocks []*ir.Ref, size ir.Expr, plain, checked 
 				f.leaveIf(slow)
 			}
 		}
-		f.probe(&instrument.Probe{Ptr: f.address(r), Size: size})
-		places = append(places, f.tee(wasm.I32))
+		f.probe(&instrument.Probe{Ptr: f.address(r), Size: size, Tolerates: ir.Int32(tolerates)})
+		place := f.tee(wasm.I32)
 		f.rarelyNot(func() { f.Br(slow) })
+		return place
 	}
-	f.Get(places...)
+	var source []wasm.Local
+	if from != nil {
+		source = append(source, probe(from, int64(machine.Clean)))
+	}
+	f.Get(probe(to, instrument.Claims|int64(machine.StoreClears)))
+	f.Get(source...)
 	plain()
 	f.Br(done)
 	f.End()

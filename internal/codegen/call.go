@@ -66,7 +66,9 @@ func (f *function) callOut(s *ir.Call) {
 			f.diags.Errorf(diag.Link, s.Pos, "%s is not defined", s.Func)
 		}
 		f.image.Runtime[s.Func] = true
-		f.callHost(site, args...)
+		if callHost := func() { f.callHost(site, args...) }; !f.blockCall(s, args, callHost) {
+			callHost()
+		}
 		return
 	}
 	f.deciding("an address", s.Target)

@@ -97,7 +97,7 @@ func (c *inlineCheck) failIf(cond ir.Expr) {
 // The next three push the place of an access whose subscripts are in bounds.
 
 func (c *inlineCheck) inVariable(p *local) {
-	view, isLocal := c.objects[anchorOf(c.ref.Var)], c.isLocal(c.ref.Var)
+	view, isLocal := c.viewFor(c.ref.Var, c.write), c.isLocal(c.ref.Var)
 	switch {
 	case view != nil:
 		c.expr(view.placeOf(p))

@@ -16,7 +16,7 @@ type helperKind uint8
 const (
 	// checkHelper checks an access: see accessKind.
 	checkHelper helperKind = iota
-	// probeHelper evaluates instrument.Probe: core, pointer, size.
+	// probeHelper evaluates instrument.Probe: core, pointer, size, what it tolerates.
 	probeHelper
 	// unsetHelper fills local memory with an unset value: core, pointer, size, word.
 	unsetHelper
@@ -30,7 +30,7 @@ func (g *generator) helper(h helper) uint32 {
 	if index, made := g.helpers[h]; made {
 		return index
 	}
-	params, results, body := []wasm.Type{wasm.I32, wasm.I64, wasm.I64}, []wasm.Type{wasm.I32}, emitter.probe
+	params, results, body := []wasm.Type{wasm.I32, wasm.I64, wasm.I64, wasm.I32}, []wasm.Type{wasm.I32}, emitter.probe
 	switch h.kind {
 	case checkHelper:
 		params, results = h.signature()
@@ -40,7 +40,7 @@ func (g *generator) helper(h helper) uint32 {
 	case chargeHelper:
 		params, results, body = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}, []wasm.Type{wasm.I64}, g.chargeBody
 	case unsetHelper:
-		params, results, body = append(params, wasm.I32), nil, emitter.makeUnset
+		results, body = nil, emitter.makeUnset
 	}
 	c := emitter{Code: wasm.NewCode(params...)}
 	body(c)

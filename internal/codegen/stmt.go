@@ -211,6 +211,9 @@ func (f *function) inLoop(loop ir.Stmt, generate func()) {
 	body, outer, wasTerse := []ir.Stmt{loop}, f.style, f.terse
 	counted, _ := loop.(*ir.For)
 	f.compact = f.compact || f.Fallbacks[counted] && f.Debugging == nil
+	if endless, ok := loop.(*ir.Loop); ok {
+		f.spins = f.spins || ir.Contains[*instrument.Spin](endless.Body[len(endless.Body)-1:])
+	}
 	f.setStyle(body, true)
 	if hasCalls(body) {
 		generate()

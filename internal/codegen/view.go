@@ -33,9 +33,11 @@ func (v views) count() int { return len(v.windows) + len(v.objects) }
 // memory, or without a flag in local memory. Each size is 0 unless the object is of
 // that kind, and nil if it cannot be. shift leads from an address in it to its place.
 type view struct {
-	start, shift, isPlain           ir.Expr
-	plainSize, localSize, trialSize ir.Expr
-	isProbed                        bool // local memory may be plain
+	start, shift, isPlain                 ir.Expr
+	size, plainSize, localSize, trialSize ir.Expr // the first for main memory
+	isProbed                              bool    // local memory may be plain
+	// forReads, if not nil, is the view for loads, to which main memory is plain more often.
+	forReads *view
 }
 
 // An anchor is a static block, a variable in a frame, or a pointer in a register.
@@ -113,40 +115,53 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 		return
 	}
 	outer, changed := f.views, map[*ir.Var]bool{}
-	f.views = views{objects: map[anchor]*view{}, windows: map[windowKey]*window{}, sources: map[*ir.Var]*ir.Var{}, scattered: map[*ir.Var]bool{},
+	f.views = views{objects: map[anchor]*view{}, windows: map[windowKey]*window{}, sources: map[*ir.Var]*ir.Var{},
 		unflagged: slices.Clip(outer.unflagged)}
 	maps.Copy(f.objects, outer.objects)
 	maps.Copy(f.windows, outer.windows)
 	maps.Copy(f.sources, outer.sources)
 	f.findSources(body)
+	stored := map[*ir.Var]bool{}
 	places(func(r *ir.Ref, use ir.Use) {
-		if changed[r.Var] = changed[r.Var] || use == ir.Write; use == ir.Write && f.spreads && !instrument.IsLinear(r) {
-			f.scattered[f.holderOf(r)], f.scattered[f.sources[f.holderOf(r)]] = true, true
+		if changed[r.Var] = changed[r.Var] || use == ir.Write; use == ir.Write && !f.InRegister(r) && !instrument.IsLinear(r) {
+			stored[f.holderOf(r)], stored[f.sources[f.holderOf(r)]] = true, true
 		}
 	})
+	if f.spreads {
+		f.scattered = stored
+	}
 	isInvariant := func(e ir.Expr) bool {
 		ok := f.IsCheap(e)
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
 		return ok
 	}
-	mayProbe := isClosed && f.onCPE && !f.NoHoist && !f.IsThrifty()
+	mayProbe, gathers := isClosed && f.onCPE && !f.NoHoist && !f.IsThrifty(), f.gathersIn(body)
 	places(func(r *ir.Ref, use ir.Use) {
 		if use == ir.Address || f.InRegister(r) || instrument.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= outer.count()+maxViews {
 			return
 		}
 		holder := f.holderOf(r)
+		lookUp := func(v *ir.Var) bool {
+			if !f.lookUp(v, mayProbe) {
+				return false
+			}
+			if mayProbe && !f.spreads && !stored[v] && (body == nil || gathers[r]) {
+				f.askToGather(anchorOf(v), r)
+			}
+			return true
+		}
 		switch {
-		case holder == nil || f.windowOf(r) != nil:
+		case holder == nil || f.windowOf(r, use == ir.Write) != nil:
 		case r.Base() == nil:
 			if f.hasCPECode && f.staysInside(access{ref: r, size: r.Scalar.Size()}) {
-				f.lookUp(holder, mayProbe)
+				lookUp(holder)
 			}
 		case f.isRegister(holder) && changed[holder]:
-			if source := f.sources[holder]; source != nil && f.lookUp(source, mayProbe) {
-				f.openWindow(windowKey{anchor: anchorOf(source), size: r.Scalar.Size(), align: 1}, r)
+			if source := f.sources[holder]; source != nil && lookUp(source) {
+				f.openWindow(windowKey{view: f.viewFor(source, use == ir.Write), size: r.Scalar.Size(), align: 1}, r)
 			}
-		case f.lookUp(holder, mayProbe):
-			key, inPositions := f.keyOf(r)
+		case lookUp(holder):
+			key, inPositions := f.keyOf(r, use == ir.Write)
 			if inPositions.stride != 0 && isInvariant(r.Index[0].Extent) {
 				key = inPositions
 			}
@@ -159,6 +174,54 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 
 // maxViews bounds the values that must be kept through a loop.
 const maxViews = 48
+
+// gathersIn returns the places that body reads one by one as a rule.
+func (f *function) gathersIn(body []ir.Stmt) map[*ir.Ref]bool {
+	gathers := map[*ir.Ref]bool{}
+	ir.Walk(body, func(s ir.Stmt) bool {
+		ir.StmtRefs(s, func(r *ir.Ref, use ir.Use) {
+			if use == ir.Read && (len(r.Index) > 0 || r.Var == nil) && !instrument.IsLinear(r) {
+				gathers[r] = true
+			}
+		})
+		loop, _ := s.(*ir.For)
+		return f.onCPE && !f.Fallbacks[loop]
+	})
+	return gathers
+}
+
+// askToGather gives a view one for loads, which is plain if the host has found r to read
+// all over its object, and agrees to take that as one read.
+func (f *function) askToGather(a anchor, r *ir.Ref) {
+	v := *f.objects[a]
+	if v.forReads != nil || v.size == nil {
+		return
+	}
+	site, reads := f.accessSite(access{ref: r, size: r.Scalar.Size()}), v
+	f.I32(0)
+	f.Memory(wasm.I32Load8U, machine.GatherMarks+int64(site.ID))
+	f.expr(v.isPlain)
+	f.Op(wasm.I32GtU)
+	f.If(wasm.I32)
+	f.callHost(machine.Site{Kind: machine.SiteGather}, v.start, ir.Int64(int64(site.ID)))
+	f.loadArg(0, ir.I32)
+	f.Else()
+	f.expr(v.isPlain)
+	f.End()
+	reads.isPlain = f.kept(ir.I32)
+	reads.plainSize = f.zeroUnless(reads.isPlain, v.size)
+	f.keepUnflagged(&reads, reads.isPlain, reads.plainSize)
+	v.forReads, f.objects[a] = &reads, &v
+}
+
+// viewFor returns the view for a load or a store that starts from v, or nil.
+func (f *function) viewFor(v *ir.Var, write bool) *view {
+	view := f.objects[anchorOf(v)]
+	if view != nil && view.forReads != nil && !write {
+		return view.forReads
+	}
+	return view
+}
 
 // entryFor pushes the offset of a pointer's entry in the object table.
 func (f *function) entryFor(pointer ir.Expr) {
@@ -207,6 +270,7 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 	mayBeLocal, mayBeMain := !isKnown || surely != 0, surely == 0
 	view := &view{start: start, shift: ir.Int32(0), isPlain: ir.Int32(0), isProbed: mayProbe && mayBeLocal}
 	if mayBeMain {
+		view.size = size
 		if !f.isRegister(v) {
 			f.entryFor(start)
 			entry = f.spill(wasm.I32)
@@ -227,7 +291,7 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 		// A single word may be the reply of another CPE's transfer, which can come at any time.
 		f.expr(ir.Bin(ir.Gt, view.localSize, ir.Int64(8)))
 		f.If(wasm.I32)
-		f.callProbe(start, size)
+		f.callProbe(start, size, nil)
 		f.with32(wasm.I32Ne, 0)
 		f.Else()
 		f.expr(view.isPlain)
@@ -278,38 +342,6 @@ func (f *function) zeroUnless(cond, value ir.Expr) ir.Expr {
 	f.expr(cond)
 	f.Op(wasm.Select)
 	return f.kept(value.Type())
-}
-
-func (f *function) callProbe(pointer, size ir.Expr) {
-	f.Get(core)
-	f.expr(pointer)
-	f.expr(size)
-	f.Call(f.helper(helper{kind: probeHelper}))
-}
-
-// probe evaluates a Probe. Within a loop that has a view of the object, the
-// common case needs no call, which matters to short inner loops.
-func (f *function) probe(e *instrument.Probe) {
-	f.unlessUnset(e.Ptr)
-	p := f.kept(ir.I64)
-	f.ignoringUnset(func() { f.expr(e.Size) })
-	size, root := f.kept(ir.I64), f.rootOf(e.Base)
-	view := f.objects[anchorOf(root)]
-	if view == nil {
-		view = f.objects[anchorOf(f.sources[root])]
-	}
-	if view == nil || isConst(view.plainSize) {
-		f.callProbe(p, size)
-		return
-	}
-	offset := f.settled(ir.Bin(ir.Sub, p, view.start))
-	spare := ir.Bin(ir.Sub, ir.Bin(ir.Sub, view.plainSize, size), offset)
-	f.expr(ir.Bin(ir.Ge, ir.Bin(ir.Or, offset, spare), ir.Int64(0)))
-	f.If(wasm.I32)
-	f.expr(view.placeOf(p))
-	f.Else()
-	f.callProbe(p, size)
-	f.End()
 }
 
 func (v *view) placeOf(pointer ir.Expr) ir.Expr {

@@ -16,7 +16,7 @@ type window struct {
 }
 
 type windowKey struct {
-	anchor
+	view        *view
 	size, align int64
 	// Only for positions.
 	offset, stride int64
@@ -24,12 +24,12 @@ type windowKey struct {
 }
 
 // keyOf returns the key of the window in bytes for r, and of that in positions if there can be one.
-func (f *function) keyOf(r *ir.Ref) (inBytes, inPositions windowKey) {
+func (f *function) keyOf(r *ir.Ref, write bool) (inBytes, inPositions windowKey) {
 	if r.Base() == nil {
 		return inBytes, inPositions
 	}
-	inBytes = windowKey{anchor: anchorOf(f.holderOf(r)), size: r.Scalar.Size(), align: f.Alignment(r)}
-	if v := ir.VarOf(r.Base()); v == nil || v != inBytes.Var || !stepsAligned(r, 0, inBytes.align) {
+	inBytes = windowKey{view: f.viewFor(f.holderOf(r), write), size: r.Scalar.Size(), align: f.Alignment(r)}
+	if v := ir.VarOf(r.Base()); v == nil || v != f.holderOf(r) || !stepsAligned(r, 0, inBytes.align) {
 		inBytes.align = 1
 	} else if len(r.Index) == 1 && r.Index[0].Extent != nil {
 		if stride, _ := ir.IntValue(r.Index[0].Stride); stride > 0 {
@@ -52,15 +52,15 @@ func stepsAligned(r *ir.Ref, start, align int64) bool {
 	return bits&(align-1) == 0
 }
 
-func (f *function) windowOf(r *ir.Ref) *window {
-	inBytes, inPositions := f.keyOf(r)
+func (f *function) windowOf(r *ir.Ref, write bool) *window {
+	inBytes, inPositions := f.keyOf(r, write)
 	if w := f.windows[inPositions]; w != nil {
 		return w
 	}
 	if w := f.windows[inBytes]; w != nil || r.Base() == nil {
 		return w
 	}
-	return f.windows[windowKey{anchor: anchorOf(f.sources[f.holderOf(r)]), size: inBytes.size, align: 1}]
+	return f.windows[windowKey{view: f.viewFor(f.sources[f.holderOf(r)], write), size: inBytes.size, align: 1}]
 }
 
 // openWindow makes the window for r, within a view.
@@ -69,7 +69,7 @@ func (f *function) openWindow(key windowKey, r *ir.Ref) {
 }
 
 func (f *function) newWindow(key windowKey, r *ir.Ref) *window {
-	v, pointer := f.objects[key.anchor], &ir.Bitcast{To: ir.I64, X: r.Base()}
+	v, pointer := key.view, &ir.Bitcast{To: ir.I64, X: r.Base()}
 	limit := func(objectSize ir.Expr) ir.Expr {
 		if objectSize == nil {
 			return nil

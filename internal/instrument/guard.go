@@ -13,14 +13,11 @@ import (
 func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	n.guardSubscripts()
 	check := &CheckRanges{At: n.at, OK: n.NewTemp(ir.I32)}
-	var probes, starts []ir.Stmt
-	var placed []ir.Expr
+	var starts []ir.Stmt
 	for _, g := range n.groups {
-		place, start := n.guardGroup(g, check)
-		probes = append(probes, ir.Set(n.at.Pos, place, &Probe{g.lowest, g.span, g.base}))
-		placed = append(placed, ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)))
-		starts = append(starts, start)
+		starts = append(starts, n.guardGroup(g, check))
 	}
+	probes, placed := n.probes()
 	for _, test := range aliasTests {
 		n.requireApart(test)
 	}
@@ -92,9 +89,8 @@ func (n *nest) guardSubscripts() {
 	}
 }
 
-// guardGroup adds a group's ranges to check. It returns the variable for the
-// place of the group's lowest byte, and the statement that starts its pointer.
-func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir.Stmt) {
+// guardGroup adds a group's ranges to check, and returns the statement that starts its pointer.
+func (n *nest) guardGroup(g *group, check *CheckRanges) (start ir.Stmt) {
 	slices.SortStableFunc(g.accesses, func(a, b *access) int { return cmp.Compare(a.offset, b.offset) })
 	low, high, align := g.accesses[0].offset, g.accesses[0].offset, int64(1)
 	for _, a := range g.accesses {
@@ -162,7 +158,8 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (place *ir.Var, start ir
 	}
 	slices.Reverse(ranges)
 	check.Ranges = append(check.Ranges, ranges...)
-	return place, ir.Set(n.at.Pos, outermost, ir.Bin(ir.Sub, ir.Get(place), ir.Conv(ir.I32, below)))
+	g.place, g.ranges = place, ranges
+	return ir.Set(n.at.Pos, outermost, ir.Bin(ir.Sub, ir.Get(place), ir.Conv(ir.I32, below)))
 }
 
 // isNatural reports whether p is sure not to be negative, as the stride of an array

@@ -131,8 +131,10 @@ type group struct {
 	box      []*boxLoop
 	accesses []*access
 	pointer  *Linear
-	// lowest and span are set by the guard: the bytes that the group covers.
+	// The rest is set by the guard: the bytes that the group covers, and the place of the first.
 	lowest, span ir.Expr
+	ranges       []Range
+	place        *ir.Var
 }
 
 // survey finds what the nest changes, and promotes the scalars in memory among that.

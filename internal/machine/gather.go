@@ -31,7 +31,7 @@ func (c *Core) findGathers() {
 	kept, isWhole := c.listed[:0], map[*Object]bool{}
 	for _, a := range c.listed {
 		if !a.write && reads[a.site] >= manyReads && !written[a.object] && c.Image.Sites[a.site].Kind == SiteAccess {
-			if c.gathers[a.site] = true; isWhole[a.object] {
+			if c.Memory[GatherMarks+a.site] = 1; isWhole[a.object] {
 				continue
 			}
 			a.span, isWhole[a.object] = race.Bytes(0, a.object.Size), true
@@ -46,4 +46,18 @@ func (c *Core) gather(o *Object, site *Site) {
 	if known, now := &c.gathered[o.Start.object()%uint32(len(c.gathered))], (gathered{o, c.Thread.Now()}); *known != now {
 		*known, c.listed = now, append(c.listed, listed{o, race.Bytes(0, o.Size), site.ID, false})
 	}
+}
+
+// mayGather serves SiteGather.
+func (c *Core) mayGather(p Pointer, site *Site) int64 {
+	o := c.ObjectOf(p)
+	if !c.lists() || o == nil || o.Freed || p.IsLocal() || len(o.watchers) > 0 {
+		return 0
+	}
+	a := c.access.Reset(site, o.Start, o.Size, false, o)
+	if a.Trial = true; c.InFlight > 0 && c.askInFlight(a) {
+		return 0
+	}
+	c.gather(o, site)
+	return 1
 }

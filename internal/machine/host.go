@@ -37,6 +37,8 @@ func (c *Core) Host(id uint32) (suspend bool) {
 		} else {
 			c.setArg(0, 0)
 		}
+	case SiteGather:
+		c.setArg(0, c.mayGather(Pointer(c.arg(0)), c.Image.Sites[c.arg(1)]))
 	case SiteCopy:
 		c.copyPlaced(uint32(c.arg(0)), uint32(c.arg(1)), c.arg(2))
 	case SiteTick:
@@ -86,14 +88,14 @@ func (c *Core) isPrivate(site *Site) bool {
 		return c.scopes[site.ID] == Private
 	case SiteAccess:
 		return !site.Polls && !(site.Write && site.Ref.Volatile) || Pointer(c.arg(0)).IsLocal()
-	case SiteRanges, SiteCopy, SiteFlush, SiteTick, SiteSpin, SiteStoreUnset, SiteNaN:
+	case SiteRanges, SiteGather, SiteCopy, SiteFlush, SiteTick, SiteSpin, SiteStoreUnset, SiteNaN:
 		return true
 	}
 	return false
 }
 
-// callCycles is the time that any runtime function takes, so that clocks advance.
-const callCycles = 20
+// CallCycles is the time that any runtime function takes, so that clocks advance.
+const CallCycles = 20
 
 func (c *Core) catchStop(suspend *bool) {
 	c.release()
@@ -119,9 +121,9 @@ func (c *Core) catchUp() {
 
 func (c *Core) beginCall(f Function) {
 	c.function, c.Stage, c.Saved = f, 0, [8]int64{}
-	c.Spend(callCycles)
+	c.Spend(CallCycles)
 	if c.call(); c.lead == leadToCall {
-		c.control.cycles -= callCycles // it begins again
+		c.control.cycles -= CallCycles // it begins again
 	}
 }
 

@@ -49,10 +49,13 @@ const (
 	// (-1 if unknown) and stride for each index.
 	SiteAccess
 	// SiteRanges checks the accesses of a loop nest at once, and returns whether
-	// they need no further check. After the result's slot, for each of Site.Ranges:
-	// the lowest address, then a stride and a count for each loop. The result replaces each address
-	// with its place in linear memory.
+	// they need no further check. It gets a bit for each range that it may leave out, and for each
+	// of Site.Ranges the lowest address, then a stride and a count for each loop. It replaces the
+	// addresses of the others with their places in linear memory.
 	SiteRanges
+	// SiteGather returns whether the loop that follows may read all over the object of a
+	// pointer with no further check: the pointer, and the site of such a read.
+	SiteGather
 	// SiteCopy moves bytes that SiteAccess has placed: to, from, size.
 	SiteCopy
 	// SiteFlush empties the access log.

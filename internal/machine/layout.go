@@ -42,11 +42,13 @@ const (
 	localStride = 4<<20 + 0x1040 // odd multiples of a line spread the CPEs over cache sets
 	// ShadowOffset leads from a byte of local memory to its Flags.
 	ShadowOffset = 0x1100_0840
-	stackBottom  = 0x3000_0000
-	stackTop     = 0x4000_0000
-	staticStart  = stackTop + 0x4040
-	MemoryPages  = 65535
-	MemorySize   = MemoryPages << 16
+	// GatherMarks holds a byte for each site, which is 1 once it is known to be a gather.
+	GatherMarks = 0x2af0_0000
+	stackBottom = 0x3000_0000
+	stackTop    = 0x4000_0000
+	staticStart = stackTop + 0x4040
+	MemoryPages = 65535
+	MemorySize  = MemoryPages << 16
 	// MaxData is the limit on a program's static variables and heap together.
 	MaxData = MemorySize - staticStart
 )

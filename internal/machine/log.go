@@ -44,7 +44,7 @@ func (c *Core) flushLog() {
 		}
 		switch {
 		case c.InFlight > 0 || site.Ref.Atomic:
-		case c.lists() && c.gathers[site.ID]:
+		case c.lists() && c.Memory[GatherMarks+site.ID] != 0:
 			c.gather(object, site)
 			continue
 		case c.lists():

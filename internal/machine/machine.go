@@ -52,7 +52,6 @@ type Job struct {
 	scopes      []Scope                       // likewise
 	flagged     []func(*Core, *Access, Flags) // of the libraries
 	atomicSites []bool
-	gathers     []bool // by site: see findGathers
 	repeats     map[repeat]*diag.Finding
 	fallbacks   map[repeat]int // see isOldRace
 	latest      *diag.Finding  // the last one reported
@@ -124,7 +123,6 @@ func NewJob(image *Image, config Config, libraries []Library, memories [][]byte)
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
 	job.scopes, job.atomicSites = make([]Scope, len(image.Sites)), make([]bool, len(image.Sites))
-	job.gathers = make([]bool, len(image.Sites))
 	for id, site := range image.Sites {
 		if site.Kind == SiteCall {
 			job.functions[id] = Lookup(libraries, site.Callee)

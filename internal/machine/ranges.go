@@ -116,17 +116,7 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 	if r.Site.Touch {
 		return true
 	}
-	traps := LoadTraps
-	switch {
-	case a.Write && r.Maybe:
-		traps = StoreTraps | StoreClears
-	case a.Write:
-		traps = StoreTraps
-	case r.Defined:
-		traps &^= Unfetched
-	case r.Site.Integer:
-		traps = IntLoadTraps
-	}
+	traps := r.Traps(a.Write, r.Site.Integer)
 	if !r.Bounds {
 		traps &^= Tracked
 	}
@@ -134,6 +124,21 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 		return true
 	}
 	return l.n > 0 && l.pieces(func(offset int64) bool { return c.FlagsIn(l.start.Add(offset), l.size)&traps == 0 })
+}
+
+// Traps returns the flags of local memory with which the accesses must be made one by one.
+func (r *Range) Traps(write, integer bool) Flags {
+	switch {
+	case write && r.Maybe:
+		return StoreTraps | StoreClears
+	case write:
+		return StoreTraps
+	case r.Defined:
+		return LoadTraps &^ Unfetched
+	case integer:
+		return IntLoadTraps
+	}
+	return LoadTraps
 }
 
 // trackRange records a range for races, and returns false at the first conflict.
