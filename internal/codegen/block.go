@@ -103,7 +103,7 @@ func (f *function) onPlainBlocks(to, from *ir.Ref, size, unless ir.Expr, plain, 
 	}
 	var source []wasm.Local
 	if from != nil {
-		source = append(source, probe(from, int64(machine.Clean)))
+		source = append(source, probe(from, instrument.Reads|int64(machine.Clean)))
 	}
 	f.Get(probe(to, instrument.Claims|int64(machine.StoreClears)))
 	f.Get(source...)

@@ -60,7 +60,15 @@ func (c emitter) probe() {
 	c.End()
 	c.isLocal(p)
 	c.Op(wasm.I32Eqz)
-	c.BrIf(fail)
+	c.If(wasm.None)
+	c.Get(p)
+	c.Op(wasm.I32WrapI64)
+	c.I32(0)
+	c.isReadable(p, size)
+	c.Get(tolerated)
+	c.with32(wasm.I32GeU, instrument.Reads)
+	c.Op(wasm.I32And, wasm.Select, wasm.Return)
+	c.End()
 	c.Get(size)
 	c.loadCore(wasm.I64Load, machine.CoreScanLimit)
 	c.Op(wasm.I64GtU)
@@ -86,6 +94,25 @@ func (c emitter) probe() {
 	c.Op(wasm.Return)
 	c.End()
 	c.I32(0)
+}
+
+// isReadable pushes whether the core has listed a read of size bytes at p.
+func (c emitter) isReadable(p, size wasm.Local) {
+	c.Get(p)
+	c.with64(wasm.I64Mul, machine.ReadableHash)
+	c.with64(wasm.I64ShrU, 64-machine.ReadableBits)
+	c.Op(wasm.I32WrapI64)
+	c.with32(wasm.I32Shl, machine.ReadableShift)
+	c.Get(core)
+	c.Op(wasm.I32Add)
+	slot := c.tee(wasm.I32)
+	c.Memory(wasm.I64Load, machine.CoreReadable+8)
+	c.Get(size)
+	c.Op(wasm.I64GeU)
+	c.Get(slot)
+	c.Memory(wasm.I64Load, machine.CoreReadable)
+	c.Get(p)
+	c.Op(wasm.I64Eq, wasm.I32And)
 }
 
 // maxTolerant is the bytes of flags that generated code goes through faster than the host.

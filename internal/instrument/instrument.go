@@ -169,12 +169,16 @@ func IsLinear(r *ir.Ref) bool {
 type Probe struct {
 	Ptr, Size ir.Expr
 	Base      ir.Expr // what Ptr is computed from, or nil
-	// Tolerates is nil, or an I32 with those of machine.StoreClears that a short range may have, and perhaps Claims.
+	// Tolerates is nil, or an I32 with those of machine.StoreClears that a short range may have, and Claims or Reads.
 	Tolerates ir.Expr
 }
 
-// Claims makes a Probe clear the flags that it tolerates, since its bytes are about to be stored to.
-const Claims = 1 << 8
+const (
+	// Claims makes a Probe clear the flags that it tolerates, since its bytes are about to be stored to.
+	Claims = 1 << 8
+	// Reads makes it accept main memory whose read the core has listed already.
+	Reads = 1 << 9
+)
 
 // Type returns ir.I32.
 func (*Probe) Type() ir.Scalar { return ir.I32 }

@@ -20,7 +20,7 @@ func (n *nest) probes() (probes []ir.Stmt, placed []ir.Expr) {
 		case n.Side == ir.MPE || n.options.Thrifty:
 			add(g, nil)
 		case !slices.ContainsFunc(g.ranges, func(r Range) bool { return r.Write }):
-			add(g, ir.Int32(int64(g.tolerated())))
+			add(g, ir.Int32(Reads|int64(g.tolerated())))
 		case isZero(g.isFilled()):
 			add(g, nil)
 		case g.tolerated() == machine.StoreClears:

@@ -32,9 +32,10 @@ type control struct {
 	onTrial        uint32 // whether the log takes points
 	_              uint32
 
-	sink  [128]byte
-	args  [MaxArgs]int64 // arguments, and then results, of a host call
-	debug DebugFields
+	readable [1 << ReadableBits]readable
+	sink     [128]byte
+	args     [MaxArgs]int64 // arguments, and then results, of a host call
+	debug    DebugFields
 }
 
 // MaxArgs is the most arguments of a host call.
@@ -63,6 +64,7 @@ const (
 	CoreLogCursor      = int64(unsafe.Offsetof(control{}.logCursor))
 	CoreLogEnd         = int64(unsafe.Offsetof(control{}.logEnd))
 	CoreOnTrial        = int64(unsafe.Offsetof(control{}.onTrial))
+	CoreReadable       = int64(unsafe.Offsetof(control{}.readable))
 	CoreSink           = int64(unsafe.Offsetof(control{}.sink))
 	CoreArgs           = int64(unsafe.Offsetof(control{}.args))
 	coreDebug          = int64(unsafe.Offsetof(control{}.debug))

@@ -73,6 +73,7 @@ type Core struct {
 	lead         lead
 	latestListed [32]int32   // by the last bits of the site
 	gathered     [8]gathered // likewise of the identity
+	hasReadable  bool
 	listed       []listed
 }
 

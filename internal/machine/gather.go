@@ -59,5 +59,6 @@ func (c *Core) mayGather(p Pointer, site *Site) int64 {
 		return 0
 	}
 	c.gather(o, site)
+	c.noteReadable(o.Start, o.Size)
 	return 1
 }

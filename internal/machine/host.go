@@ -15,6 +15,9 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	c.Site, c.suspend = site, false
 	c.Ahead.Drip(&c.Memory[0])
 	c.catchUp()
+	if site.Kind != SiteRanges && site.Kind != SiteGather && site.Kind != SiteFlush {
+		c.forgetReadable()
+	}
 	if (c.mode != inTurn || c.listing) && !c.isPrivate(site) {
 		if c.waitsForTurn() {
 			return true
@@ -74,6 +77,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 			}
 		} else if !c.suspend {
 			c.lead, c.suspend = leadToPause, true
+			c.forgetReadable()
 		}
 	}
 	c.Ahead.Drip(&c.Memory[0])

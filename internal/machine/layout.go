@@ -32,7 +32,7 @@ const (
 // place here; those of a local address are added to the CPE's local base.
 const (
 	coreBlocks  = 0x1_0000
-	coreStride  = 0x4040
+	coreStride  = 0x4140
 	MathTables  = 0x3d_0000 // those of libm's shortcuts, which never change
 	ObjectTable = 0x40_0000
 	logs        = ObjectTable + MaxObjects<<ObjectShift // one for each host core

@@ -87,11 +87,14 @@ func (c *Core) checkRanges(site *Site) bool {
 		}
 	}
 	for i := range lattices {
-		if l := &lattices[i]; l.of.Site.Write && l.flags&StoreClears != 0 {
+		switch l := &lattices[i]; {
+		case l.of.Site.Write && l.flags&StoreClears != 0:
 			l.pieces(func(offset int64) bool {
 				c.ChangeFlags(l.start.Add(offset), l.size, StoreClears, 0)
 				return true
 			})
+		case !l.of.Site.Write && !l.of.Site.Touch && !l.of.Bounds && l.n == 0 && !l.start.IsLocal() && len(l.object.watchers) == 0:
+			c.noteReadable(l.start, l.size)
 		}
 	}
 	return true

@@ -154,6 +154,7 @@ func (c *Core) start(entry int, args []uint64) {
 		return
 	}
 	c.control.phase = c.phase
+	c.forgetReadable()
 	c.control.scanLimit = PrivateEnd - PrivateSegment
 	if c.TrackLDM {
 		c.control.scanLimit = 8
