@@ -18,7 +18,8 @@ import (
 func transcript(t *testing.T, config sim.Config, files ...string) (string, *sim.Result) {
 	t.Helper()
 	var paths []string
-	for dir := t.TempDir(); len(files) > 0; files = files[2:] {
+	dir := t.TempDir()
+	for ; len(files) > 0; files = files[2:] {
 		paths = append(paths, filepath.Join(dir, files[0]))
 		if err := os.WriteFile(paths[len(paths)-1], []byte(files[1]), 0o666); err != nil {
 			t.Fatal(err)
@@ -33,7 +34,7 @@ func transcript(t *testing.T, config sim.Config, files ...string) (string, *sim.
 	for _, f := range result.Findings.Sorted() {
 		fmt.Fprintf(&text, "%d %s %s %s %#x\n", f.Pos.Line, f.Severity, f.Code, f.Message, f.CPEs)
 	}
-	return text.String(), result
+	return strings.ReplaceAll(text.String(), dir, ""), result
 }
 
 const lateRace = `#include <stdio.h>
