@@ -109,7 +109,7 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 	}
 	if !l.start.IsLocal() {
 		for _, w := range a.Object.watchers {
-			if c.Entangle(); w.Accessed(c, a) {
+			if c.Entangle(); l.concerns(c, w, a) {
 				return false
 			}
 		}
@@ -127,6 +127,15 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 		return true
 	}
 	return l.n > 0 && l.pieces(func(offset int64) bool { return c.FlagsIn(l.start.Add(offset), l.size)&traps == 0 })
+}
+
+// concerns reports whether a watcher wants to see any piece. a spans them all.
+func (l *lattice) concerns(c *Core, w Watcher, a *Access) bool {
+	piece := *a
+	return w.Accessed(c, a) && (l.n == 0 || !l.pieces(func(offset int64) bool {
+		piece.Ptr, piece.Size = l.start.Add(offset), l.size
+		return !w.Accessed(c, &piece)
+	}))
 }
 
 // Traps returns the flags of local memory with which the accesses must be made one by one.

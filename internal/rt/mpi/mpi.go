@@ -17,7 +17,6 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/machine"
-	"swsim/internal/source"
 )
 
 // A routine is one function of MPI.
@@ -74,10 +73,9 @@ type process struct {
 	datatypes table[datatype]
 	requests  table[request]
 
-	posted     []*request          // receives that have no message yet, oldest first
-	unexpected []*message          // messages that have no receive yet, oldest first
-	attached   [2]int64            // the pointer and the size that MPI_Buffer_attach was given
-	watched    map[source.Pos]*int // see maxWatched
+	posted     []*request // receives that have no message yet, oldest first
+	unexpected []*message // messages that have no receive yet, oldest first
+	attached   [2]int64   // the pointer and the size that MPI_Buffer_attach was given
 }
 
 var processes = machine.NewSlot[process]()

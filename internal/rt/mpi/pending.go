@@ -11,18 +11,13 @@ import (
 	"swsim/internal/source"
 )
 
-// maxWatched is how many accesses a rank looks at for the receives that start at
-// one place. Each takes a call to the host, which a long run cannot afford.
-const maxWatched = 100_000
-
 // A reserved is the part of one object that a pending receive may fill. It keeps
 // the access that comes earliest in the message. That is reported only once the
 // message is known to reach it, since a buffer may have room to spare.
 type reserved struct {
-	object  *machine.Object
-	spans   []span // by offset
-	first   *touch
-	watched *int // accesses so far, for all receives from this place
+	object *machine.Object
+	spans  []span // by offset
+	first  *touch
 }
 
 // A span is a run of an object, and where in the message its bytes are.
@@ -45,16 +40,12 @@ func (k *call) reserve(r *request) {
 	if r.mode != receive || r.peer == procNull || !b.datatype.isDense() && b.count*int64(len(b.datatype.runs)) > maxRuns {
 		return
 	}
-	watched := k.watchedAt(r.pos)
-	if *watched >= maxWatched {
-		return
-	}
 	parts, inMessage := map[*machine.Object]*reserved{}, int64(0)
 	b.datatype.eachRun(b.count, func(offset, size int64) {
 		p := k.address(b, offset)
 		if o := k.ObjectOf(p); o != nil && !o.Freed && !p.IsLocal() {
 			if parts[o] == nil {
-				parts[o] = &reserved{object: o, watched: watched}
+				parts[o] = &reserved{object: o}
 				r.reserved = append(r.reserved, parts[o])
 			}
 			parts[o].spans = append(parts[o].spans, span{run{o.Offset(p), size}, inMessage})
@@ -65,16 +56,6 @@ func (k *call) reserve(r *request) {
 		slices.SortFunc(part.spans, func(a, b span) int { return cmp.Compare(a.offset, b.offset) })
 		k.Watch(part.object, part)
 	}
-}
-
-func (k *call) watchedAt(pos source.Pos) *int {
-	if k.watched == nil {
-		k.watched = map[source.Pos]*int{}
-	}
-	if k.watched[pos] == nil {
-		k.watched[pos] = new(int)
-	}
-	return k.watched[pos]
 }
 
 // find returns the first reserved byte of a range of the object, and its place in the message.
@@ -91,19 +72,10 @@ func (r *reserved) find(start, size int64) (offset, inMessage int64, found bool)
 // Accessed notes an access to the buffer. It passes over DMA, which takes whole
 // rows, and with them a halo that the loop never uses.
 func (r *reserved) Accessed(c *machine.Core, a *machine.Access) bool {
-	if *r.watched++; *r.watched > maxWatched {
-		c.Unwatch(r.object, r)
-		return false
-	}
 	offset, inMessage, found := r.find(a.Offset(), a.Size)
 	switch {
 	case !found || a.Transfer || r.first != nil && r.first.inMessage <= inMessage:
 		return false
-	case a.Trial && len(r.spans) > 1:
-		// A loop over the interior of a grid straddles the runs of its edge. One
-		// that touches the edge nearly always starts or ends there.
-		_, _, endsInside := r.find(a.Offset()+a.Size-1, 1)
-		return offset == a.Offset() || endsInside
 	case a.Trial:
 		return true
 	}
