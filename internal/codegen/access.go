@@ -153,7 +153,7 @@ func (f *function) place(a access) (made bool) {
 	if a.size == a.ref.Scalar.Size() {
 		check.window = f.windowOf(a.ref, a.write)
 	}
-	hasInline := check.inside || check.window != nil || f.hot && f.Debugging == nil
+	hasInline := check.inside || check.window != nil || f.hot
 	if f.compact || f.crowded || a.block != nil || a.touch && a.size > 8 || !hasInline || site.Polls {
 		makes := ir.Void
 		if a.mayMake {

@@ -26,9 +26,12 @@ const maxHomeSize = 4096
 // A debugFrame holds the scalars that the user can name, where the debugger can
 // read and change them. Only the fast version of a nest keeps them in registers.
 type debugFrame struct {
-	layout *machine.FrameLayout
-	place  wasm.Local
-	inFast bool
+	layout    *machine.FrameLayout
+	place     wasm.Local
+	size      int64
+	marks     wasm.Local // where those of its points start
+	inFast    bool
+	isReached bool // since the start of the innermost loop
 }
 
 // startDebugBuild sends every host call through HostAgain.
@@ -105,12 +108,14 @@ func (f *function) layOutDebugFrame() (size int64) {
 // enterDebugFrame follows enterFrames.
 func (f *function) enterDebugFrame() {
 	size := f.layOutDebugFrame()
-	if f.Library {
+	f.I32(machine.PointMarks + f.pointSite(f.Debugging.Entry))
+	f.debug.marks = f.spill(wasm.I32)
+	if f.reached = append(f.reached, f.debug.marks); f.Library {
 		return
 	}
 	f.loadCore(wasm.I32Load, machine.CoreFrameEnd)
 	place := f.tee(wasm.I32)
-	f.debug.place = place
+	f.debug.place, f.debug.size, f.reached = place, size, append(f.reached, place)
 	f.with32(wasm.I32Add, size)
 	end := f.tee(wasm.I32)
 	f.loadCore(wasm.I32Load, machine.CoreFrameLimit)
@@ -201,11 +206,18 @@ func (f *function) setRegister(r *ir.Ref) {
 func (f *function) pointSite(p *ir.Point) int64 { return int64(f.Debugging.Points[p.Number].Site.ID) }
 
 func (f *function) loadMarks(p *ir.Point) {
-	f.I32(0)
-	f.Memory(wasm.I32Load8U, machine.PointMarks+f.pointSite(p))
+	f.Get(f.debug.marks)
+	f.Memory(wasm.I32Load8U, int64(p.Number))
 }
 
 func (f *function) point(p *ir.Point) {
+	if !f.debug.isReached {
+		f.debug.isReached = true
+		f.Get(f.debug.marks)
+		f.reach(int64(len(f.Debugging.Points)))
+		f.Get(f.debug.place)
+		f.reach(f.debug.size)
+	}
 	f.loadMarks(p)
 	f.loadCore(wasm.I32Load, machine.CoreMask)
 	f.Op(wasm.I32And)

@@ -215,6 +215,7 @@ func (f *function) inLoop(loop ir.Stmt, generate func()) {
 		f.spins = f.spins || ir.Contains[*instrument.Spin](endless.Body[len(endless.Body)-1:])
 	}
 	f.setStyle(body, true)
+	f.debug.isReached = false
 	if hasCalls(body) {
 		generate()
 	} else {
