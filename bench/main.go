@@ -42,9 +42,13 @@ var programs = []program{
 	{"transpose.c", 600, 1900},
 	{"wave.F90", 400, 1300},
 	{"options.c", 100_000, 1_000_000},
+	{"paths.c", 370, 800},
+	{"particles.F90", 100_000, 1_000_000},
+	{"edges.F90", 100_000, 1_000_000},
 	{"dma", 1024, 10_240},
 	{"blocks", 800, 2560},
 	{"fourier", 640, 6400},
+	{"life", 1280, 12_800},
 	{"regcomm", 2, 20},
 	{"simd", 1 << 19, 80 << 16},
 	{"barriers", 1000, 10_000},
@@ -52,10 +56,10 @@ var programs = []program{
 
 // untuned holds programs that swsim has not been tuned on.
 var untuned = []program{
-	{"paths.c", 370, 800},
-	{"particles.F90", 100_000, 1_000_000},
-	{"edges.F90", 100_000, 1_000_000},
-	{"life", 1280, 12_800},
+	{"multigrid.F90", 630, 2000},
+	{"clusters.c", 100_000, 1_000_000},
+	{"filter", 640, 6400},
+	{"solves", 2000, 20_000},
 }
 
 var (
