@@ -2,7 +2,8 @@ package instrument
 
 import "swsim/internal/ir"
 
-// Limits on the loops that are written out: iterations, and statements in all.
+// Limits on the loops that are written out: iterations, and statements in all but
+// those that set an index, which is room for a stencil of 5 x 5 or 3 x 3 x 3.
 const (
 	maxUnrolledTrips = 5
 	maxUnrolledSize  = 32
@@ -46,11 +47,17 @@ func (f *Func) isShort(loop *ir.For) bool {
 	trips, isConst := ir.IntValue(ir.Trips(loop.Lo, loop.Hi, loop.Step))
 	step, _ := ir.IntValue(loop.Step)
 	index := ir.VarRef(loop.Var, loop.Pos)
-	ok := isConst && trips <= maxUnrolledTrips && trips*int64(len(loop.Body)+1) <= maxUnrolledSize && (!loop.Retest || loop.Down == (step < 0)) &&
+	ok := isConst && trips <= maxUnrolledTrips && (!loop.Retest || loop.Down == (step < 0)) &&
 		f.InRegister(index) && index.Scalar >= ir.I32 && loop.Var.Type.Kind == ir.Int
+	var size int64
 	for _, s := range loop.Body {
-		_, isAssign := s.(*ir.Assign)
-		ok = ok && isAssign
+		assign, isAssign := s.(*ir.Assign)
+		if !isAssign {
+			return false
+		}
+		if _, isConst := ir.IntValue(assign.Value); !isConst || !f.InRegister(assign.Dst) {
+			size++
+		}
 	}
-	return ok && !assigns(loop.Body, loop.Var)
+	return ok && trips*size <= maxUnrolledSize && len(loop.Body) <= 2*maxUnrolledSize && !assigns(loop.Body, loop.Var)
 }
