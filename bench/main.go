@@ -49,6 +49,7 @@ var programs = []program{
 	{"blocks", 800, 2560},
 	{"fourier", 640, 6400},
 	{"life", 1280, 12_800},
+	{"filter", 640, 6400},
 	{"regcomm", 2, 20},
 	{"simd", 1 << 19, 80 << 16},
 	{"barriers", 1000, 10_000},
@@ -58,7 +59,7 @@ var programs = []program{
 var untuned = []program{
 	{"multigrid.F90", 630, 2000},
 	{"clusters.c", 100_000, 1_000_000},
-	{"filter", 640, 6400},
+	{"levels", 10_000, 100_000},
 	{"solves", 2000, 20_000},
 }
 
