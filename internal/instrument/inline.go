@@ -54,7 +54,7 @@ func (in *inliner) inlineCall(call *ir.Call, depth int) []ir.Stmt {
 		return slices.ContainsFunc(own, func(v *ir.Var) bool { return code.InMemory[v] })
 	}
 	if hasObjects() {
-		code.Body = code.unroll(code.Body, true)
+		code.Body = code.unroll(code.Body, maxUnrolledSize)
 		if code.split(own); hasObjects() {
 			in.refused[original] = true
 			return nil

@@ -80,7 +80,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	p.placeVariables()
 	p.structure()
 	if !options.NoInline && !options.Lean {
-		p.Body = p.unroll(p.Body, false)
+		p.Body = p.unroll(p.Body, 0)
 		if p.split(p.Vars) {
 			p.placeVariables()
 		}

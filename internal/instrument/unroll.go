@@ -2,22 +2,30 @@ package instrument
 
 import "swsim/internal/ir"
 
-// Limits on the loops that are written out: iterations, and statements in all but
-// those that set an index, which is room for a stencil of 5 x 5 or 3 x 3 x 3.
+// Limits on the loops that are written out: iterations, and statements in all. There is
+// room for a stencil of 5 x 5 or 3 x 3 x 3 where the checks can still be hoisted.
 const (
 	maxUnrolledTrips = 5
 	maxUnrolledSize  = 32
+	maxUnrolledNest  = 80
 )
 
 // unroll writes out the short inner loops, such as those over three coordinates.
 // The loop around them then has plain statements, which can run as vectors.
-func (f *Func) unroll(body []ir.Stmt, inLoop bool) (result []ir.Stmt) {
+// room is the statements that one may become, which is 0 outside loops.
+func (f *Func) unroll(body []ir.Stmt, room int64) (result []ir.Stmt) {
 	for _, s := range body {
 		loop, isFor := s.(*ir.For)
-		for _, block := range ir.Blocks(s) {
-			*block = f.unroll(*block, inLoop || isFor)
+		inner := room
+		if isFor {
+			if inner = maxUnrolledSize; !ir.Contains[*ir.Call](loop.Body) && !ir.Contains[*ir.Alloca](loop.Body) {
+				inner = maxUnrolledNest
+			}
 		}
-		if !isFor || !inLoop || !f.isShort(loop) {
+		for _, block := range ir.Blocks(s) {
+			*block = f.unroll(*block, inner)
+		}
+		if !isFor || !f.isShort(loop, room) {
 			result = append(result, s)
 			continue
 		}
@@ -43,21 +51,15 @@ func (f *Func) unroll(body []ir.Stmt, inLoop bool) (result []ir.Stmt) {
 	return result
 }
 
-func (f *Func) isShort(loop *ir.For) bool {
+func (f *Func) isShort(loop *ir.For, room int64) bool {
 	trips, isConst := ir.IntValue(ir.Trips(loop.Lo, loop.Hi, loop.Step))
 	step, _ := ir.IntValue(loop.Step)
 	index := ir.VarRef(loop.Var, loop.Pos)
-	ok := isConst && trips <= maxUnrolledTrips && (!loop.Retest || loop.Down == (step < 0)) &&
+	ok := isConst && trips <= maxUnrolledTrips && max(trips, 1)*int64(len(loop.Body)+1) <= room && (!loop.Retest || loop.Down == (step < 0)) &&
 		f.InRegister(index) && index.Scalar >= ir.I32 && loop.Var.Type.Kind == ir.Int
-	var size int64
 	for _, s := range loop.Body {
-		assign, isAssign := s.(*ir.Assign)
-		if !isAssign {
-			return false
-		}
-		if _, isConst := ir.IntValue(assign.Value); !isConst || !f.InRegister(assign.Dst) {
-			size++
-		}
+		_, isAssign := s.(*ir.Assign)
+		ok = ok && isAssign
 	}
-	return ok && trips*size <= maxUnrolledSize && len(loop.Body) <= 2*maxUnrolledSize && !assigns(loop.Body, loop.Var)
+	return ok && !assigns(loop.Body, loop.Var)
 }
