@@ -77,7 +77,9 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	if !options.NoInline {
 		p.Body = (&inliner{p, callee, maxInlinedTotal, map[*ir.Func]bool{}}).inline(p.Body, false, 0)
 	}
-	p.placeVariables()
+	if p.placeVariables(); !options.Debug {
+		p.Body = p.countWhiles(p.Body)
+	}
 	p.structure()
 	if !options.NoInline && !options.Lean {
 		p.Body = p.unroll(p.Body, 0)

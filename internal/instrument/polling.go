@@ -107,6 +107,11 @@ func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads
 			// It may scan an array of flags.
 			repeats = repeats && f.InRegister(ir.VarRef(s.Var, s.Pos))
 			deciding = append(deciding, ir.Operands(s)...)
+			for _, bound := range ir.Operands(s) {
+				if _, isConst := bound.(*ir.Const); !isConst { // it may depend on where the index ended
+					assigned[s.Var] = append(assigned[s.Var], bound)
+				}
+			}
 		case *ir.Loop, *ir.Label, *ir.Goto, *ir.Return:
 		default:
 			repeats = false
