@@ -15,7 +15,7 @@ type reduction struct {
 	abi.Reduction
 	partials [machine.CPEs][]byte
 	replaced [machine.CPEs][]byte // by Identity
-	total    [][]byte             // the partials of the last AllReduce
+	total    [][]byte             // the partials that were last taken
 }
 
 func reductionOf(c *machine.Core) *reduction {
@@ -50,20 +50,21 @@ func contributeAll(c *machine.Core) {
 	}
 }
 
-// take returns the partial results in CPE order, and forgets them.
-func (r *reduction) take() (partials [][]byte) {
-	for id, partial := range r.partials {
-		if len(partial) > 0 {
-			partials, r.partials[id] = append(partials, partial), partial[:0]
+// take moves the partial results to total, in CPE order.
+func (r *reduction) take() {
+	r.total = r.total[:0]
+	for id := range r.partials {
+		if partial := r.partials[id]; len(partial) > 0 {
+			r.total, r.partials[id] = append(r.total, partial), partial[:0]
 		}
 	}
-	return partials
 }
 
 func combine(c *machine.Core) {
 	r := reductionOf(c)
 	c.Read(c.Ptr(1), c.Int(2))
-	r.fold(c.Write(c.Ptr(1), c.Int(2)), r.take())
+	r.take()
+	r.fold(c.Write(c.Ptr(1), c.Int(2)))
 }
 
 func allReduce(c *machine.Core) {
@@ -71,16 +72,19 @@ func allReduce(c *machine.Core) {
 	if c.Stage == 0 {
 		contribute(c)
 	}
-	if stateOf(c.Machine).running.await(c, func() { r.total, r.partials = r.take(), [machine.CPEs][]byte{} }) {
+	if stateOf(c.Machine).running.await(c, func() {
+		r.take()
+		clear(r.partials[:])
+	}) {
 		data := c.Write(c.Ptr(1), c.Int(2))
 		copy(data, r.replaced[c.ID])
-		r.fold(data, r.total)
+		r.fold(data)
 	}
 }
 
-func (r *reduction) fold(into []byte, partials [][]byte) {
+func (r *reduction) fold(into []byte) {
 	size := int(r.Size)
-	for _, partial := range partials {
+	for _, partial := range r.total {
 		for at := 0; at+size <= min(len(into), len(partial)); at += size {
 			r.apply(into[at:at+size], partial[at:at+size])
 		}
@@ -183,12 +187,19 @@ func integer[T int64 | uint64](operator string, a, b T) T {
 }
 
 func getInt(b []byte) int64 {
+	if len(b) == 8 {
+		return int64(binary.LittleEndian.Uint64(b))
+	}
 	var word [8]byte
 	copy(word[:], b)
 	return int64(binary.LittleEndian.Uint64(word[:]))
 }
 
 func putInt(b []byte, n int64) {
+	if len(b) == 8 {
+		binary.LittleEndian.PutUint64(b, uint64(n))
+		return
+	}
 	var word [8]byte
 	binary.LittleEndian.PutUint64(word[:], uint64(n))
 	copy(b, word[:])
