@@ -1,4 +1,4 @@
-// While loops and tests with && run as counted loops, and do the same as before.
+// While loops, walking pointers and tests with && run as counted loops, and do the same as before.
 #include <stdio.h>
 
 int a[100];
@@ -31,6 +31,27 @@ int main(void) {
     for (i = 0; i <= n && i < 90; i += 2)
         n += a[i] % 2 + (i < 20);
     printf("%ld %ld %d %d\n", sum, down, i, n);
+    for (int count = 0; count < 40; count += 13) {
+        int *p = a + count, *q = a + 50, *end = a + 2 * count, left = count;
+        unsigned u = -3u, m = count;
+        while (left--)
+            *q++ += *p++;
+        sum = sum % 1000 + left + (q - p);
+        for (p = a + 1; p < end; p += 3)
+            *p += 2;
+        sum += p - a;
+        for (q = end; q != a; q -= 2)
+            if ((*q += 1) == 30)
+                break;
+        sum += q - a;
+        for (; u != (unsigned)count; u++)
+            a[u % 100] ^= 1;
+        while (m-- > 5)
+            a[m] += m;
+        for (left = count; --left > 0;)
+            sum += a[left];
+        printf("%ld %u %u %d\n", sum, u, m, left);
+    }
 #pragma acc parallel loop
     for (int k = 0; k < 64; k++) {
         int unset, count = k / 64, j = 0;
