@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"maps"
 	"slices"
 
 	"swsim/internal/ir"
@@ -128,10 +129,9 @@ func (s *splitter) findPointers() {
 			}
 		}
 	})
-	for v, value := range s.values {
-		delete(s.values, v) // so that one which is its own value leads nowhere
-		if at := s.pointee(value); at.splitting != nil {
-			s.values[v] = value
+	for _, v := range slices.Collect(maps.Keys(s.values)) { // pointee takes entries out and puts them back
+		if s.pointee(ir.Get(v)).splitting == nil {
+			delete(s.values, v)
 		}
 	}
 }
