@@ -21,16 +21,19 @@ void slave_kernel(int *step) {
   volatile int reply = 0;
   double a[48], b[48], *c = ldm_malloc(384), sum = 0;
   int m[48], n[48];
+  char e[48], f[48];
+  struct pair { int set, unset; char mark; } pairs[48], half;
+  half.set = 1;
   struct { int k[2]; double x; } s, t = {{1, 2}, 3};
 `
-	for _, name := range []string{"a", "b", "c", "m", "n"} {
+	for _, name := range []string{"a", "b", "c", "m", "n", "e", "f"} {
 		if r.IntN(8) > 0 {
 			text += fmt.Sprintf("  for (int i = 0; i < %d; i++) %s[i] = i;\n", 48-r.IntN(2)*r.IntN(2)*r.IntN(24), name)
 		}
 	}
 	for range 3 + r.IntN(6) {
 		pick := func(names string) string { return string(names[r.IntN(len(names))]) }
-		names := []string{"abc", "mn"}[r.IntN(2)]
+		names := []string{"abc", "mn", "ef"}[r.IntN(3)]
 		x, y, from, count := pick(names), pick(names), r.IntN(2)*r.IntN(8), 1+r.IntN(40)
 		loop := fmt.Sprintf("for (int i = %d; i < %d + zero; i++) ", from, from+count)
 		size := fmt.Sprintf("(%d + zero) * sizeof *%s", count, x)
@@ -42,6 +45,10 @@ void slave_kernel(int *step) {
 			loop + x + "[i * 7 % 48] = " + y + "[i * 5 % 48];",
 			loop + "{ " + x + "[i] = " + y + "[i]; " + x + "[i] = 2; }",
 			loop + "if (" + x + "[i * 7 % 48] > 3) sum++;",
+			"{ int u; for (int k = 0; k < 2 + zero; k++) " + loop + "{ " + x + "[i] = u; u = i % 2; } }",
+			"{ int u; " + loop + "{ " + x + "[i] = u; " + x + "[i] = i % 2; } }",
+			loop + "{ pairs[i] = half; pairs[i].unset = pairs[i].mark = i % 2; } " + loop + "if (pairs[i].unset + pairs[i].mark) sum++;",
+			loop + "{ pairs[i] = half; pairs[i].set = 0; } " + loop + "if (pairs[i]." + []string{"set", "set", "unset", "mark"}[r.IntN(4)] + ") sum++;",
 			loop + "sum += " + x + "[i];",
 			"for (int k = 0; k < 2 + zero; k++) { " + loop + x + "[i] = k; sum += " + y + "[k * 47]; }",
 			fmt.Sprintf("for (int i = 0; i < %d + zero; i += 2) %s[i] = 4;", count, x),
@@ -58,7 +65,7 @@ void slave_kernel(int *step) {
   printf("%%g\n", sum);
   ldm_free(c, 384);
 }
-`, "abcmn"[r.IntN(5)])
+`, "abcmnef"[r.IntN(7)])
 }
 
 func TestLocalMemoryAgreesWithPerAccessChecks(t *testing.T) {

@@ -75,7 +75,7 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	f.Memory(storeOps[r.Scalar], offset)
 	if mayBeUnset {
 		sum, isBinary := value.(*ir.Binary)
-		site := machine.Site{Kind: machine.SiteStoreUnset, Integer: isBinary && (sum.Op == ir.Add || sum.Op == ir.Sub)}
+		site := machine.Site{Kind: machine.SiteStoreUnset, Hoisted: f.hoisted, Integer: isBinary && (sum.Op == ir.Add || sum.Op == ir.Sub)}
 		if load, isLoad := value.(*ir.Load); !isLoad || f.InRegister(load.Ref) && load.Ref.Var.Role != ir.Temporary {
 			site.What = "what is stored to main memory"
 		}

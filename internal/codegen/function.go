@@ -41,6 +41,7 @@ type style struct {
 	hot     bool // they may well run often
 	compact bool // they seldom run, so they should be short rather than fast
 	spins   bool // they are in a loop that polls, which counts the calls of the host as its progress
+	hoisted bool // a loop around them has Linear stores, and no calls
 	crowded bool // their function or innermost loop is too long for inline checks
 }
 

@@ -222,6 +222,9 @@ func (f *function) inLoop(loop ir.Stmt, generate func()) {
 		places := func(visit func(*ir.Ref, ir.Use)) {
 			ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { visit(r, use) })
 		}
+		if f.onCPE && !f.hoisted {
+			places(func(r *ir.Ref, use ir.Use) { f.hoisted = f.hoisted || use == ir.Write && instrument.IsLinear(r) })
+		}
 		isClosed := f.isClosed(body)
 		f.withViews(body, places, isClosed, func() { f.withCountdown(isClosed && ir.Contains[*instrument.Charge](body), generate) })
 	}

@@ -216,6 +216,9 @@ func (c *Core) checkAccess(site *Site) {
 	if a.Ptr.Addr()&(site.Align-1) != 0 {
 		c.reportUnaligned(a)
 	}
+	if len(c.doubts) > 0 && a.Ptr.IsLocal() {
+		c.findOverwritten(c.Place(a.Ptr), a.Size)
+	}
 	if site.Polls && site.Size != 0 {
 		a.Awaited = c.arg(1)
 	}

@@ -71,8 +71,9 @@ type Core struct {
 	withheld     *withheld
 	hostObjects  [8]*Object // on the MPE's stack, by the last bits of their identities
 	lead         lead
-	latestListed [32]int32   // by the last bits of the site
-	gathered     [8]gathered // likewise of the identity
+	latestListed [32]int32        // by the last bits of the site
+	gathered     [8]gathered      // likewise of the identity
+	doubts       map[uint32]doubt // by place
 	hasReadable  bool
 	listed       []listed
 }

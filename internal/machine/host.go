@@ -28,7 +28,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	}
 	switch site.Kind {
 	case SiteCall:
-		if c.scopes[id] != Private && c.Region.IsValid() && !c.IsMPE() && c.mode == inTurn {
+		if c.endDoubts(); c.scopes[id] != Private && c.Region.IsValid() && !c.IsMPE() && c.mode == inTurn {
 			c.distrust() // a trial would have ended here
 		}
 		c.beginCall(c.functions[id])
@@ -68,6 +68,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case SiteZeroStep:
 		c.Trap(diag.Finding{Code: diag.Runtime, Message: "the step of the loop is zero"}, Fault{Kind: DivideFault})
 	case SiteIndirect:
+		c.endDoubts()
 		c.callIndirect(c.control.target)
 	}
 	if len(c.listed) >= maxListed {
@@ -158,6 +159,7 @@ func (c *Core) copyPlaced(to, from uint32, size int64) {
 		copy(c.Memory[to:][:size], c.Memory[from:][:size])
 		if isLocalPlace(from) && c.FlagsIn(Pointer(from-c.localBase), size)&Unset != 0 {
 			c.copyUnset(to, c.Memory[from+ShadowOffset:][:size])
+			c.doubtUnset(to, uint32(size))
 		}
 	}
 }
@@ -170,6 +172,7 @@ func (c *Core) storeUnset(place uint32, size int64, origin OriginID) {
 	case isLocalPlace(place):
 		c.ChangeFlags(Pointer(place-c.localBase), size, 0, Unset)
 		c.lastUnset = origin
+		c.doubtUnset(place, uint32(size))
 	case c.Site.What != "":
 		c.UseUnset(origin, c.Site.What)
 	default:

@@ -112,6 +112,9 @@ type Site struct {
 	// Of SiteRanges.
 	Ranges []Range
 
+	// Hoisted says that a SiteCopy or SiteStoreUnset stands in a nest with hoisted stores.
+	Hoisted bool
+
 	// Of SitePoint.
 	Point *Point
 

@@ -155,6 +155,7 @@ func (c *Core) start(entry int, args []uint64) {
 	}
 	c.control.phase = c.phase
 	c.forgetReadable()
+	c.endDoubts()
 	c.control.scanLimit = PrivateEnd - PrivateSegment
 	if c.TrackLDM {
 		c.control.scanLimit = 8
