@@ -26,6 +26,7 @@ void slave_kernel(int *step) {
   half.set = 1;
   struct { int k[2]; double x; } s, t = {{1, 2}, 3};
 `
+	text += []string{"", "  memset(pairs, 0, sizeof pairs);\n"}[r.IntN(2)] + []string{"", "  (&half)[zero].set = 2;\n"}[r.IntN(2)]
 	for _, name := range []string{"a", "b", "c", "m", "n", "e", "f"} {
 		if r.IntN(8) > 0 {
 			text += fmt.Sprintf("  for (int i = 0; i < %d; i++) %s[i] = i;\n", 48-r.IntN(2)*r.IntN(2)*r.IntN(24), name)
@@ -48,7 +49,7 @@ void slave_kernel(int *step) {
 			"{ int u; for (int k = 0; k < 2 + zero; k++) " + loop + "{ " + x + "[i] = u; u = i % 2; } }",
 			"{ int u; " + loop + "{ " + x + "[i] = u; " + x + "[i] = i % 2; } }",
 			loop + "{ pairs[i] = half; pairs[i].unset = pairs[i].mark = i % 2; } " + loop + "if (pairs[i].unset + pairs[i].mark) sum++;",
-			loop + "{ pairs[i] = half; pairs[i].set = 0; } " + loop + "if (pairs[i]." + []string{"set", "set", "unset", "mark"}[r.IntN(4)] + ") sum++;",
+			loop + "{ pairs[i] = half; pairs[i].set = 0; " + []string{"", "} " + loop + "{ "}[r.IntN(2)] + "if (pairs[i]." + []string{"set", "set", "unset", "mark"}[r.IntN(4)] + ") sum++; }",
 			loop + "sum += " + x + "[i];",
 			"for (int k = 0; k < 2 + zero; k++) { " + loop + x + "[i] = k; sum += " + y + "[k * 47]; }",
 			fmt.Sprintf("for (int i = 0; i < %d + zero; i += 2) %s[i] = 4;", count, x),

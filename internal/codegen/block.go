@@ -13,7 +13,7 @@ func (f *function) copyBlock(s *ir.Copy) {
 			f.place(access{ref: s.Src, block: size})
 			from := &local{f.spill(wasm.I32), ir.I32}
 			f.place(access{ref: s.Dst, block: size, write: true})
-			f.callHost(machine.Site{Kind: machine.SiteCopy, Hoisted: f.hoisted}, &local{f.spill(wasm.I32), ir.I32}, from, size)
+			f.callHost(machine.Site{Kind: machine.SiteCopy}, &local{f.spill(wasm.I32), ir.I32}, from, size)
 		})
 	})
 }

@@ -87,7 +87,7 @@ func (n *nest) place(r *ir.Ref, size int64, write, touch bool) *ir.Ref {
 	}
 	a := &access{ref: fast, size: size, write: write, touch: touch}
 	n.accesses = append(n.accesses, a)
-	if (n.certain || n.mayGuess) && size > 0 && !r.Volatile && !r.Atomic && len(n.box) > 0 {
+	if (n.certain || n.mayGuess) && size > 0 && !n.mayMeetUnset(r, write) && !r.Volatile && !r.Atomic && len(n.box) > 0 {
 		if a.maybe = !n.certain; n.hoistAccess(a) {
 			n.hasGuessed = n.hasGuessed || a.maybe
 			return a.fast

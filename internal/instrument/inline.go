@@ -48,7 +48,7 @@ func (in *inliner) inlineCall(call *ir.Call, depth int) []ir.Stmt {
 	}
 	callee := original.Clone()
 	own := slices.Concat(callee.Params, callee.Vars)
-	code := &Func{Func: &ir.Func{Body: in.inline(in.expand(call, original, callee), true, depth+1)}, passed: in.passed}
+	code := &Func{Func: &ir.Func{Body: in.inline(in.expand(call, original, callee), true, depth+1)}, passed: in.passed, inTransit: in.inTransit}
 	hasObjects := func() bool {
 		code.placeVariables()
 		return slices.ContainsFunc(own, func(v *ir.Var) bool { return code.InMemory[v] })

@@ -59,11 +59,12 @@ type Func struct {
 	// Debugging is nil unless this is a debug build.
 	Debugging *Debugging
 
-	options  Options
-	stalls   map[loopKey]stalls
-	mentions map[*ir.Var]int     // before hoisting
-	passed   map[*ir.Var]bool    // the parameters of inlined functions
-	spins    map[*ir.Loop]string // the polling loops, with what each reads
+	options   Options
+	stalls    map[loopKey]stalls
+	mentions  map[*ir.Var]int     // before hoisting
+	passed    map[*ir.Var]bool    // the parameters of inlined functions
+	inTransit map[*ir.Var]bool    // the integers of split structures, on their way to a copy
+	spins     map[*ir.Loop]string // the polling loops, with what each reads
 }
 
 // Prepare returns the prepared copy of f. callee finds the program's own
@@ -72,7 +73,7 @@ func Prepare(f *ir.Func, callee func(name string) *ir.Func, options Options) *Fu
 	if options.Debug && isQuick(f) {
 		options.Debug, options.NoInline = false, false
 	}
-	p := &Func{Func: f.Clone(), passed: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]ir.Expr{}, Inlined: map[source.Pos]*ir.Func{},
+	p := &Func{Func: f.Clone(), passed: map[*ir.Var]bool{}, inTransit: map[*ir.Var]bool{}, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]ir.Expr{}, Inlined: map[source.Pos]*ir.Func{},
 		Fallbacks: map[*ir.For]bool{}, Guarded: map[*ir.Var]bool{}, options: options, spins: map[*ir.Loop]string{}}
 	if !options.NoInline {
 		p.Body = (&inliner{p, callee, maxInlinedTotal, map[*ir.Func]bool{}}).inline(p.Body, false, 0)

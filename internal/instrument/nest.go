@@ -44,6 +44,7 @@ type nest struct {
 	certain bool // the statement at hand runs in every iteration of box
 
 	stores    []*ir.Ref          // every store to memory in the nest
+	copies    []*ir.Ref          // the targets of assigned structures, which may be partly unset
 	fixed     map[string]*fixed  // loads that are made once, by key
 	fixedSeq  []*fixed           // the same, in order
 	promoted  map[*ir.Var]*fixed // scalars in memory that the nest keeps in a register
@@ -158,8 +159,15 @@ func (n *nest) survey(body []ir.Stmt) {
 		}
 	})
 	ir.Walk(body, func(s ir.Stmt) bool {
-		if touch, ok := s.(*ir.Touch); ok {
-			whole[touch.Ref.Var] = false
+		switch s := s.(type) {
+		case *ir.Touch:
+			whole[s.Ref.Var] = false
+		case *ir.Copy:
+			n.copies = append(n.copies, s.Dst)
+		case *ir.Assign:
+			if n.inTransit[ir.VarOf(s.Value)] && !n.InRegister(s.Dst) {
+				n.copies = append(n.copies, s.Dst)
+			}
 		}
 		return true
 	})
@@ -172,6 +180,14 @@ func (n *nest) survey(body []ir.Stmt) {
 		n.promoted[v], n.fixedSeq = p, append(n.fixedSeq, p)
 		n.changing[p.value] = 2 // never an induction variable, whose first value the guard needs
 	}
+}
+
+// mayMeetUnset reports whether a copy may give r a flag that the guard cannot foresee, and
+// that the access must heed. The host allows for a store over an unset scalar.
+func (n *nest) mayMeetUnset(r *ir.Ref, write bool) bool {
+	return n.Side == ir.CPE && slices.ContainsFunc(n.copies, func(to *ir.Ref) bool {
+		return !apart(to, r) && (write && to.Scalar == ir.Void || !write && !r.Scalar.IsFloat())
+	})
 }
 
 // isPlainInvariant reports whether e reads only registers that the nest leaves alone.

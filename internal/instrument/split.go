@@ -286,6 +286,7 @@ func (s *splitter) expand(stmt ir.Stmt) (result []ir.Stmt) {
 		dst := s.settle(stmt.Dst, &result)
 		for _, p := range at.parts(stmt.Size) {
 			temp := s.NewTemp(p.scalar.Value())
+			s.inTransit[temp] = !p.scalar.IsFloat()
 			result = append(result, ir.Set(stmt.Pos, temp, &ir.Load{Ref: partOf(stmt.Src, p)}))
 			stores = append(stores, &ir.Assign{At: stmt.At, Dst: partOf(dst, p), Value: ir.Get(temp)})
 		}

@@ -159,7 +159,6 @@ func (c *Core) copyPlaced(to, from uint32, size int64) {
 		copy(c.Memory[to:][:size], c.Memory[from:][:size])
 		if isLocalPlace(from) && c.FlagsIn(Pointer(from-c.localBase), size)&Unset != 0 {
 			c.copyUnset(to, c.Memory[from+ShadowOffset:][:size])
-			c.doubtUnset(to, uint32(size))
 		}
 	}
 }
@@ -171,8 +170,9 @@ func (c *Core) storeUnset(place uint32, size int64, origin OriginID) {
 	switch {
 	case isLocalPlace(place):
 		c.ChangeFlags(Pointer(place-c.localBase), size, 0, Unset)
-		c.lastUnset = origin
-		c.doubtUnset(place, uint32(size))
+		if c.lastUnset = origin; c.Site.Hoisted {
+			c.addDoubt(place, size, origin)
+		}
 	case c.Site.What != "":
 		c.UseUnset(origin, c.Site.What)
 	default:

@@ -112,7 +112,7 @@ type Site struct {
 	// Of SiteRanges.
 	Ranges []Range
 
-	// Hoisted says that a SiteCopy or SiteStoreUnset stands in a nest with hoisted stores.
+	// Hoisted says that a SiteStoreUnset stands in a nest with hoisted stores.
 	Hoisted bool
 
 	// Of SitePoint.
