@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
@@ -20,11 +22,7 @@ func (f *function) copyBlock(s *ir.Copy) {
 
 func (f *function) fillBlock(s *ir.Fill) {
 	f.withSize(s.Size, func(size ir.Expr) {
-		fill := func() {
-			f.passOn(s.Byte)
-			f.expr(ir.Conv(ir.I32, size))
-			f.Fill()
-		}
+		fill := func() { f.fill(s.Byte, size) }
 		f.onPlainBlocks(s.Dst, nil, size, nil, fill, func() {
 			f.place(access{ref: s.Dst, block: size, write: true})
 			to := f.tee(wasm.I32)
@@ -45,34 +43,47 @@ func (f *function) move(size ir.Expr) {
 	f.Copy()
 }
 
-// blockCall generates a call of memcpy, memmove or memset, whose arguments are settled.
-// It leaves all but the plain cases to callHost, and reports whether it has taken the call.
-func (f *function) blockCall(s *ir.Call, args []ir.Expr, callHost func()) bool {
-	isFill := s.Func == "memset"
-	if !isFill && s.Func != "memcpy" && s.Func != "memmove" || !f.hot && !f.onCPE || f.spins || len(args) != 3 || len(s.Results) > 0 && s.Results[0].Type.Scalar() != ir.Ptr ||
-		args[0].Type() != ir.Ptr || args[1].Type() != map[bool]ir.Scalar{true: ir.I32, false: ir.Ptr}[isFill] || args[2].Type() != ir.I64 {
-		return false
-	}
+// fill pops the place of a target.
+func (f *function) fill(value, size ir.Expr) {
+	f.passOn(value)
+	f.expr(ir.Conv(ir.I32, size))
+	f.Fill()
+}
+
+// blockParams holds the parameters of the functions of libc that blockCall knows.
+var blockParams = map[string][]ir.Scalar{
+	"memcpy":  {ir.Ptr, ir.Ptr, ir.I64},
+	"memmove": {ir.Ptr, ir.Ptr, ir.I64},
+	"memset":  {ir.Ptr, ir.I32, ir.I64},
+}
+
+// isBlockCall reports whether a call is worth blockCall, and has the types that it expects.
+func (f *function) isBlockCall(s *ir.Call, args []ir.Expr) bool {
+	params, isKnown := blockParams[s.Func]
+	return isKnown && (f.hot || f.onCPE) && !f.spins && (len(s.Results) == 0 || s.Results[0].Type.Scalar() == ir.Ptr) &&
+		slices.EqualFunc(args, params, func(arg ir.Expr, param ir.Scalar) bool { return arg.Type() == param })
+}
+
+// blockCall generates such a call, whose arguments are settled. It leaves all but the
+// plain cases to the host.
+func (f *function) blockCall(site machine.Site, s *ir.Call, args []ir.Expr) {
 	to, size := ir.Deref(args[0], 0, ir.Void, s.Pos), args[2]
 	var from *ir.Ref
 	isOdd := ir.Bin(ir.GeU, ir.Bin(ir.Sub, size, ir.Int64(1)), ir.Int64(machine.MaxData))
-	if !isFill {
+	if s.Func != "memset" {
 		from = ir.Deref(args[1], 0, ir.Void, s.Pos)
 		distance := ir.Bin(ir.Sub, ir.Conv(ir.I64, args[0]), ir.Conv(ir.I64, args[1]))
 		isOdd = ir.Bin(ir.Or, isOdd, ir.Bin(ir.LtU, ir.Bin(ir.Add, distance, size), ir.Bin(ir.Add, size, size))) // they may overlap
 	}
 	f.onPlainBlocks(to, from, size, isOdd, func() {
-		if isFill {
-			f.expr(args[1])
-			f.expr(ir.Conv(ir.I32, size))
-			f.Fill()
+		if from == nil {
+			f.fill(args[1], size)
 		} else {
 			f.move(size)
 		}
 		f.addCycles(ir.Int64(machine.CallCycles))
 		f.storeArgs(args[:1])
-	}, callHost)
-	return true
+	}, func() { f.callHost(site, args...) })
 }
 
 // onPlainBlocks generates plain, with the places of a target and perhaps a source on the

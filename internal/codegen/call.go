@@ -66,8 +66,10 @@ func (f *function) callOut(s *ir.Call) {
 			f.diags.Errorf(diag.Link, s.Pos, "%s is not defined", s.Func)
 		}
 		f.image.Runtime[s.Func] = true
-		if callHost := func() { f.callHost(site, args...) }; !f.blockCall(s, args, callHost) {
-			callHost()
+		if f.isBlockCall(s, args) {
+			f.blockCall(site, s, args)
+		} else {
+			f.callHost(site, args...)
 		}
 		return
 	}

@@ -29,7 +29,7 @@ type debugFrame struct {
 	layout    *machine.FrameLayout
 	place     wasm.Local
 	size      int64
-	marks     wasm.Local // where those of its points start
+	marks     wasm.Local // where those of its points start, whose sites are numbered in a row
 	inFast    bool
 	isReached bool // since the start of the innermost loop
 }

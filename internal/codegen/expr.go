@@ -165,7 +165,7 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 		f.expr(ir.Bin(map[ir.Op]ir.Op{ir.Min: ir.Lt, ir.Max: ir.Gt}[e.Op], x, y))
 		f.Op(wasm.Select)
 		return
-	case e.Op >= ir.Div && e.Op <= ir.RemU:
+	case e.Op.IsDivision():
 		f.divide(e)
 		return
 	case e.Op == ir.Mul && n == -1:

@@ -17,7 +17,7 @@ func (f *function) gathersIn(body []ir.Stmt) map[*ir.Ref]bool {
 			}
 		})
 		loop, _ := s.(*ir.For)
-		return f.onCPE && !f.Fallbacks[loop]
+		return !f.Fallbacks[loop]
 	})
 	return gathers
 }

@@ -30,8 +30,7 @@ func callOf(name string, exponent *ir.Const) shortcut.Call {
 }
 
 func (f *function) mathCall(e *ir.Math, operand func(ir.Expr)) {
-	exponent := instrument.ExponentOf(e)
-	if exponent != nil && exponent.Float() == 2 {
+	if instrument.IsSquare(e) {
 		operand(e.Args[0])
 		f.Get(f.tee(wasmType(e.Type())))
 		f.Op(instructions[ir.Mul].of(e.Type()))
@@ -45,7 +44,7 @@ func (f *function) mathCall(e *ir.Math, operand func(ir.Expr)) {
 	if len(e.Args) == 1 {
 		f.F64(0)
 	}
-	if f.Call(f.mathFunction(mathFunction{Call: callOf(e.Name, exponent)})); e.Type() == ir.F32 {
+	if f.Call(f.mathFunction(mathFunction{Call: callOf(e.Name, instrument.ExponentOf(e))})); e.Type() == ir.F32 {
 		f.Op(wasm.F32DemoteF64)
 	}
 }

@@ -135,7 +135,12 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
 		return ok
 	}
-	mayProbe, gathers := isClosed && f.onCPE && !f.NoHoist && !f.IsThrifty(), f.gathersIn(body)
+	mayProbe := isClosed && f.onCPE && !f.NoHoist && !f.IsThrifty()
+	mayGather := mayProbe && !f.spreads
+	var gathers map[*ir.Ref]bool
+	if mayGather {
+		gathers = f.gathersIn(body)
+	}
 	places(func(r *ir.Ref, use ir.Use) {
 		if use == ir.Address || f.InRegister(r) || instrument.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= outer.count()+maxViews {
 			return
@@ -145,7 +150,7 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 			if !f.lookUp(v, mayProbe) {
 				return false
 			}
-			if mayProbe && !f.spreads && !stored[v] && (body == nil || gathers[r]) {
+			if mayGather && !stored[v] && (body == nil || gathers[r]) {
 				f.askToGather(anchorOf(v), r)
 			}
 			return true

@@ -32,7 +32,7 @@ func (n *nest) expr(e ir.Expr) ir.Expr {
 // loop it would be slow, and might trap, which no Vector can.
 func (n *nest) divideOnce(e ir.Expr) ir.Expr {
 	division, isBinary := e.(*ir.Binary)
-	if !isBinary || len(n.box) == 0 || !n.certain || division.Op < ir.Div || division.Op > ir.RemU || n.isSafe(e) ||
+	if !isBinary || len(n.box) == 0 || !n.certain || !division.Op.IsDivision() || n.isSafe(e) ||
 		!n.isHarmless(division.X) || !n.isHarmless(division.Y) || !n.isPlainInvariant(e) {
 		return e
 	}
@@ -300,7 +300,7 @@ func (n *nest) bound(a *access) {
 func (n *nest) isSafe(e ir.Expr) bool {
 	safe := true
 	ir.Inspect(e, func(e ir.Expr) bool {
-		if b, ok := e.(*ir.Binary); ok && b.Op >= ir.Div && b.Op <= ir.RemU {
+		if b, ok := e.(*ir.Binary); ok && b.Op.IsDivision() {
 			divisor, _ := ir.IntValue(b.Y)
 			safe = divisor != 0
 		}

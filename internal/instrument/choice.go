@@ -15,7 +15,7 @@ func (f *Func) IsCheap(e ir.Expr) bool {
 		case *ir.Load:
 			ok = ok && f.InRegister(e.Ref)
 		case *ir.Binary:
-			ok = ok && (e.Op < ir.Div || e.Op > ir.RemU)
+			ok = ok && !e.Op.IsDivision()
 		case *ir.Const, *ir.Convert, *ir.Unary:
 		default:
 			ok = false

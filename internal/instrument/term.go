@@ -94,7 +94,7 @@ func (t *trace) operation(op ir.Op, args ...*term) *term {
 		shape.Scalar = maskFor(s)
 	case op >= ir.Shl && op <= ir.ShrU:
 		shape.Count, isVector = count, isConst && s == ir.I32
-	case op >= ir.Div && op <= ir.RemU && !s.IsFloat() && count == 0:
+	case op.IsDivision() && !s.IsFloat() && count == 0:
 		return t.fail(s)
 	}
 	return t.derive(shape, isVector, func(operands []ir.Expr) ir.Expr {
@@ -255,10 +255,15 @@ func ExponentOf(e *ir.Math) *ir.Const {
 	return nil
 }
 
+// IsSquare reports whether e is a power that a product gives exactly.
+func IsSquare(e *ir.Math) bool {
+	exponent := ExponentOf(e)
+	return exponent != nil && exponent.Float() == 2
+}
+
 // mathCall fails under a condition, which may well spare most iterations the call.
 func (t *trace) mathCall(e *ir.Math) *term {
-	exponent := ExponentOf(e)
-	if exponent != nil && exponent.Float() == 2 {
+	if IsSquare(e) {
 		x := t.value(e.Args[0])
 		return t.arithmetic(t.operation(ir.Mul, x, x), true, 1)
 	}
@@ -269,7 +274,7 @@ func (t *trace) mathCall(e *ir.Math) *term {
 	for i, arg := range e.Args {
 		args[i] = t.convert(t.value(arg), ir.F64)
 	}
-	x := t.arithmetic(t.derive(Shape{Kind: MathCall, Scalar: ir.F64, Name: e.Name, Exponent: exponent}, true, nil, args...), true, 0)
+	x := t.arithmetic(t.derive(Shape{Kind: MathCall, Scalar: ir.F64, Name: e.Name, Exponent: ExponentOf(e)}, true, nil, args...), true, 0)
 	if e.Type() == ir.F32 {
 		x = t.arithmetic(t.convert(x, ir.F32), true, 1)
 	}

@@ -158,6 +158,9 @@ var OpNames = [...]string{
 
 func (op Op) String() string { return OpNames[op] }
 
+// IsDivision reports whether op yields a quotient or a remainder.
+func (op Op) IsDivision() bool { return op >= Div && op <= RemU }
+
 // IsComparison reports whether op yields a truth value from two operands.
 func (op Op) IsComparison() bool { return op >= Eq }
 

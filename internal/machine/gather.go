@@ -49,16 +49,16 @@ func (c *Core) gather(o *Object, site *Site) {
 }
 
 // mayGather serves SiteGather.
-func (c *Core) mayGather(p Pointer, site *Site) int64 {
+func (c *Core) mayGather(p Pointer, site *Site) bool {
 	o := c.ObjectOf(p)
 	if !c.lists() || o == nil || o.Freed || p.IsLocal() || len(o.watchers) > 0 {
-		return 0
+		return false
 	}
 	a := c.access.Reset(site, o.Start, o.Size, false, o)
 	if a.Trial = true; c.InFlight > 0 && c.askInFlight(a) {
-		return 0
+		return false
 	}
 	c.gather(o, site)
 	c.noteReadable(o.Start, o.Size)
-	return 1
+	return true
 }

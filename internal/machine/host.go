@@ -35,13 +35,9 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case SiteAccess:
 		c.checkAccess(site)
 	case SiteRanges:
-		if c.checkRanges(site) {
-			c.setArg(0, 1)
-		} else {
-			c.setArg(0, 0)
-		}
+		c.answer(c.checkRanges(site))
 	case SiteGather:
-		c.setArg(0, c.mayGather(Pointer(c.arg(0)), c.Image.Sites[c.arg(1)]))
+		c.answer(c.mayGather(Pointer(c.arg(0)), c.Image.Sites[c.arg(1)]))
 	case SiteCopy:
 		c.copyPlaced(uint32(c.arg(0)), uint32(c.arg(1)), c.arg(2))
 	case SiteTick:
@@ -83,6 +79,13 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	}
 	c.Ahead.Drip(&c.Memory[0])
 	return c.suspend
+}
+
+// answer gives generated code a truth value.
+func (c *Core) answer(yes bool) {
+	if c.setArg(0, 0); yes {
+		c.setArg(0, 1)
+	}
 }
 
 // isPrivate reports whether the call of the host at a site concerns no other core,

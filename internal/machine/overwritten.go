@@ -47,7 +47,7 @@ func (c *Core) findOverwritten(place uint32, size int64) {
 func (c *Core) settleDoubt(place uint32) {
 	if d, found := c.doubts[place]; found && c.bitsAt(place, d.size) != d.bits {
 		delete(c.doubts, place)
-		if isUnsetAgain := d.size >= 4 && word(c.Memory[place:])&^(MaxOrigins-1) == unsetPrefix; !isUnsetAgain {
+		if isUnsetAgain := d.size >= 4 && isUnsetWord(word(c.Memory[place:])); !isUnsetAgain {
 			c.ChangeFlags(Pointer(place-c.localBase), d.size, Unset, 0)
 		}
 	}

@@ -131,11 +131,14 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 
 // concerns reports whether a watcher wants to see any piece. a spans them all.
 func (l *lattice) concerns(c *Core, w Watcher, a *Access) bool {
+	if wanted := w.Accessed(c, a); !wanted || l.n == 0 {
+		return wanted
+	}
 	piece := *a
-	return w.Accessed(c, a) && (l.n == 0 || !l.pieces(func(offset int64) bool {
+	return !l.pieces(func(offset int64) bool {
 		piece.Ptr, piece.Size = l.start.Add(offset), l.size
 		return !w.Accessed(c, &piece)
-	}))
+	})
 }
 
 // Traps returns the flags of local memory with which the accesses must be made one by one.

@@ -30,6 +30,8 @@ const unsetPrefix = 0x7ffd_0000
 // UnsetWord returns the 4 bytes that fill unset memory.
 func UnsetWord(id OriginID) uint32 { return unsetPrefix | uint32(id) }
 
+func isUnsetWord(word uint32) bool { return word&^(MaxOrigins-1) == unsetPrefix }
+
 // OriginID returns the number of an origin.
 func (c *Core) OriginID(o Origin) OriginID {
 	c.Exclusive()
@@ -59,7 +61,7 @@ func (m *Machine) fillUnset(place uint32, size int64, origin OriginID) {
 }
 
 func (c *Core) wordOrigin(word uint32) OriginID {
-	if id := word & (MaxOrigins - 1); word-id == unsetPrefix {
+	if id := word & (MaxOrigins - 1); isUnsetWord(word) {
 		if c.Exclusive(); int(id) < len(c.origins) {
 			return OriginID(id)
 		}
