@@ -7,6 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"swsim/internal/ospath"
 )
 
 // A File is an open file of the simulated program.
@@ -37,49 +40,49 @@ type Sandbox struct {
 }
 
 func (s Sandbox) resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return path
+	if path == "" {
+		return path // it names no file, in any folder
 	}
-	return filepath.Join(s.Dir, path)
-}
-
-// realPath returns an absolute path, with the links followed in the part that exists.
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	if real, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
-		return real, err
-	}
-	dir, err := realPath(filepath.Dir(path))
-	return filepath.Join(dir, filepath.Base(path)), err
+	return ospath.Join(s.Dir, path)
 }
 
 // writableRoot opens the writable folder that holds a real path. The root keeps
-// a dangling link from leading out of it.
+// a link that appears meanwhile from leading out of it.
 func (s Sandbox) writableRoot(path string) (*os.Root, string, error) {
+	const separator = string(filepath.Separator)
 	for _, dir := range s.Writable {
-		dir, err := realPath(dir)
+		dir, err := ospath.Real(dir)
 		if err != nil {
 			return nil, "", err
 		}
-		if inside, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(inside) {
-			root, err := os.OpenRoot(dir)
-			return root, inside, err
+		inside, isInside := strings.CutPrefix(path, strings.TrimSuffix(dir, separator)+separator)
+		if path == dir {
+			inside = "."
+		} else if !isInside {
+			continue
 		}
+		root, err := os.OpenRoot(dir)
+		return root, inside, err
 	}
 	return nil, "", ErrForbidden
 }
 
 // Open opens a file.
 func (s Sandbox) Open(path string, flag int) (File, error) {
-	if flag&(os.O_WRONLY|os.O_RDWR|os.O_CREATE|os.O_TRUNC) == 0 || path == os.DevNull {
-		return os.OpenFile(s.resolve(path), flag&^os.O_CREATE, 0)
+	path = s.resolve(path)
+	if flag&(os.O_WRONLY|os.O_RDWR|os.O_CREATE|os.O_TRUNC) == 0 || path == "" {
+		return os.OpenFile(path, flag, 0)
 	}
-	path, err := realPath(s.resolve(path))
+	locate := ospath.Real
+	if flag&os.O_EXCL != 0 {
+		locate = realEntry // even a dangling link is a file that exists
+	}
+	path, err := locate(path)
 	if err != nil {
 		return nil, err
+	}
+	if path == os.DevNull {
+		return os.OpenFile(path, flag&^os.O_CREATE, 0)
 	}
 	root, inside, err := s.writableRoot(path)
 	if err != nil {
@@ -89,17 +92,26 @@ func (s Sandbox) Open(path string, flag int) (File, error) {
 	return root.OpenFile(inside, flag, 0o666)
 }
 
+// realEntry is ospath.Real, but stops at a link that is the last element of path.
+func realEntry(path string) (string, error) {
+	dir, name := filepath.Split(path)
+	if name == "" || name == "." || name == ".." {
+		return ospath.Real(path)
+	}
+	dir, err := ospath.Real(dir)
+	return ospath.Join(dir, name), err
+}
+
 // Stat describes a file.
 func (s Sandbox) Stat(path string) (fs.FileInfo, error) { return os.Stat(s.resolve(path)) }
 
 // Remove deletes a file.
 func (s Sandbox) Remove(path string) error {
-	path = s.resolve(path)
-	dir, err := realPath(filepath.Dir(path)) // a link itself is removed, not its target
+	path, err := realEntry(s.resolve(path)) // a link itself is removed, not its target
 	if err != nil {
 		return err
 	}
-	root, inside, err := s.writableRoot(filepath.Join(dir, filepath.Base(path)))
+	root, inside, err := s.writableRoot(path)
 	if err != nil {
 		return err
 	}

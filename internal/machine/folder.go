@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -47,6 +48,16 @@ func (e *folderEntry) Mode() fs.FileMode {
 
 func isOutside(path string) bool { return filepath.IsAbs(path) || path == os.DevNull }
 
+// entryName returns the name of the entry that a relative path leads to. There are
+// no subfolders, so "sub/../f" stays as it is, and is not found.
+func entryName(path string) string {
+	elements := strings.Split(filepath.ToSlash(path), "/")
+	if slices.Contains(elements, "..") {
+		return path
+	}
+	return filepath.Clean(path)
+}
+
 func (m *MemoryFolder) reserve(size int64) error {
 	if size > m.limit-m.used {
 		return fmt.Errorf("files are held in memory, and the limit is %d MB in all", m.limit>>20)
@@ -66,7 +77,7 @@ func (m *MemoryFolder) Open(path string, flag int) (File, error) {
 	if isOutside(path) {
 		return Sandbox{}.Open(path, flag)
 	}
-	name := filepath.Clean(path)
+	name := entryName(path)
 	e := m.files[name]
 	switch {
 	case !filepath.IsLocal(name) && flag != os.O_RDONLY:
@@ -102,7 +113,7 @@ func (m *MemoryFolder) Scratch() (File, error) {
 
 // Stat describes a file.
 func (m *MemoryFolder) Stat(path string) (fs.FileInfo, error) {
-	switch name := filepath.Clean(path); {
+	switch name := entryName(path); {
 	case isOutside(path):
 		return Sandbox{}.Stat(path)
 	case name == "." && path != "":
@@ -115,7 +126,7 @@ func (m *MemoryFolder) Stat(path string) (fs.FileInfo, error) {
 
 // Remove deletes a file. Those who have it open keep its contents.
 func (m *MemoryFolder) Remove(path string) error {
-	name := filepath.Clean(path)
+	name := entryName(path)
 	if !filepath.IsLocal(name) {
 		return ErrForbidden
 	} else if m.files[name] == nil {
