@@ -60,7 +60,7 @@ func Debug(prog *ir.Program, config Config, diags *diag.List) (*Debuggee, error)
 	e, err := program.start(max(config.Ranks, 1), config.machine(), config.libraries())
 	if err != nil {
 		_ = program.Close() // it only frees the code
-		return nil, err
+		return nil, reportAddressSpace(err, diags)
 	}
 	return &Debuggee{Job: e.job, program: program, engine: e, threads: map[*machine.Core]*debugThread{}}, nil
 }

@@ -105,7 +105,7 @@ func (p *Program) start(ranks int, config machine.Config, libraries []machine.Li
 		memory, err := reserveMemory()
 		if err != nil {
 			e.close()
-			return nil, fmt.Errorf("reserving 4 GB of address space for a core group: %w", err)
+			return nil, &addressSpaceError{ranks, err}
 		}
 		ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(
 			func(_, _ uint64) experimental.LinearMemory { return memory }))

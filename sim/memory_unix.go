@@ -8,9 +8,21 @@ import (
 	"swsim/internal/machine"
 )
 
+// headroom is the address space that must be left for swsim itself, since Go cannot survive the lack of it.
+const headroom = 256 << 20
+
 // reserveMemory maps address space, which takes memory only where it is touched.
 func reserveMemory() (linearMemory, error) {
-	return unix.Mmap(-1, 0, machine.MemorySize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	spare, err := mapMemory(headroom)
+	if err != nil {
+		return nil, err
+	}
+	defer spare.Free()
+	return mapMemory(machine.MemorySize)
+}
+
+func mapMemory(size int) (linearMemory, error) {
+	return unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 }
 
 func (m linearMemory) Free() { _ = unix.Munmap(m) }

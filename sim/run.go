@@ -59,7 +59,7 @@ func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 		s.Speculation = &machine.Speculation{CanRestart: r.journal.IsWhole, Eager: config.Order == OutOfOrder}
 	}
 	for restarts := 0; ; restarts++ {
-		result, err := r.try(ctx)
+		result, err := r.tryWithRoom(ctx)
 		if !errors.Is(err, machine.ErrSpoiled) {
 			if result != nil {
 				result.Restarts = restarts
