@@ -88,58 +88,92 @@ type Finding struct {
 	Witness  []string   // flags that reproduce it
 }
 
-// MaxFindings is the number of distinct findings that a List keeps.
-const MaxFindings = 1000
+// Blocks reports whether f kept swsim from checking something. Such a finding cannot be hidden.
+func (f *Finding) Blocks() bool { return f.Severity == Error && f.Code.Unusable() }
 
-// A List collects findings and merges those of one cause. The zero List is
-// ready to use. It is not safe for concurrent use.
-type List struct {
-	Findings []*Finding
-	Dropped  int // findings past MaxFindings
-	// Unlimited lifts MaxFindings, which is meant for one run and not for a source tree.
-	Unlimited bool
-	byCause   map[cause]*Finding
+// Partner returns the other access of a conflict between two, or else no place.
+func (f *Finding) Partner() source.Pos {
+	if (f.Code == Race || f.Code == DMAHazard) && len(f.Related) > 0 {
+		return f.Related[0].Pos
+	}
+	return source.Pos{}
 }
 
-// A cause is a line rather than a column, so that a statement that names an
-// array several times yields one finding. Messages tell static errors apart.
-type cause struct {
+// MaxFindings is the number of findings that a report shows, and of those that block which a List keeps.
+const MaxFindings = 1000
+
+// A List collects findings and merges repeats. The zero List is ready to use.
+// It is not safe for concurrent use.
+//
+// It keeps every finding that a baseline could hide, so that known ones never crowd
+// out a new one. For the same reason it keeps a cause once for each region that meets
+// it and each partner that it has; a report shows those as one finding.
+type List struct {
+	Findings []*Finding
+	Dropped  int // findings that block, past MaxFindings of them
+	// Unlimited lifts MaxFindings, which is meant for one run and not for a source tree.
+	Unlimited bool
+	known     map[occurrence]*Finding
+	blocking  int
+}
+
+// A Cause is what findings share that the user sees as one. It has a line rather than
+// a column, so that a statement that names an array several times yields one finding.
+// Messages tell static errors apart.
+type Cause struct {
 	code     Code
 	severity Severity
-	file     string
-	line     int32
+	line     source.Line
 	subject  string
 }
 
-func (f *Finding) cause() cause {
+// Cause returns the cause of f.
+func (f *Finding) Cause() Cause {
 	subject := f.Variable
 	if f.Code.Unusable() || f.Code == Directive {
 		subject = f.Message
 	}
-	return cause{f.Code, f.Severity, f.Pos.Filename(), f.Pos.Line, subject}
+	return Cause{f.Code, f.Severity, f.Pos.WholeLine(), subject}
 }
 
-// Add records f. If its cause is known already, only its CPEs and ranks are
-// merged in. Add returns the stored finding and whether it is new.
-func (l *List) Add(f Finding) (stored *Finding, isNew bool) {
-	if known := l.byCause[f.cause()]; known != nil {
-		known.CPEs |= f.CPEs
-		for _, rank := range f.Ranks {
-			if i, found := slices.BinarySearch(known.Ranks, rank); !found {
-				known.Ranks = slices.Insert(known.Ranks, i, rank)
-			}
+type occurrence struct {
+	Cause
+	region, partner source.Line
+}
+
+func (f *Finding) occurrence() occurrence {
+	return occurrence{f.Cause(), f.Region.WholeLine(), f.Partner().WholeLine()}
+}
+
+// AddCores adds the CPEs and ranks of other to those of f.
+func (f *Finding) AddCores(other *Finding) {
+	f.CPEs |= other.CPEs
+	for _, rank := range other.Ranks {
+		if i, found := slices.BinarySearch(f.Ranks, rank); !found {
+			f.Ranks = slices.Insert(slices.Clip(f.Ranks), i, rank) // copies of f share the old array
 		}
+	}
+}
+
+// Add records f. If it is a repeat, only its CPEs and ranks are merged in. Add
+// returns the stored finding and whether it is new.
+func (l *List) Add(f Finding) (stored *Finding, isNew bool) {
+	key := f.occurrence()
+	if known := l.known[key]; known != nil {
+		known.AddCores(&f)
 		return known, false
 	}
-	// The first error is always kept, since it decides the exit status.
-	if !l.Unlimited && len(l.Findings) >= MaxFindings && (f.Severity != Error || l.HasErrors()) {
-		l.Dropped++
-		return &f, false
+	if f.Blocks() {
+		if l.blocking >= MaxFindings && !l.Unlimited {
+			l.Dropped++
+			return &f, false
+		}
+		l.blocking++
 	}
-	if l.byCause == nil {
-		l.byCause = map[cause]*Finding{}
+	if l.known == nil {
+		l.known = map[occurrence]*Finding{}
 	}
-	l.byCause[f.cause()] = &f
+	l.known[key] = &f
 	l.Findings = append(l.Findings, &f)
 	return &f, true
 }

@@ -123,12 +123,14 @@ type repeat struct {
 	site, other uint32
 	rank, core  int
 	same        bool
+	region      int32 // the line of its directive: a callee may fault in several regions
 }
 
 // once calls report the first time that it sees a pair of sites, and after that
 // only adds the cores. A faulty loop can fault millions of times.
 func (c *Core) once(key repeat, cpes uint64, report func()) {
 	repeats := c.repeats
+	key.region = c.Region.Line
 	if key.rank = c.Rank; c.mode == alongside {
 		c.Exclusive()
 		repeats, key.core = c.concurrentRepeats, c.ID

@@ -41,6 +41,7 @@ type jsonFinding struct {
 	Fix         string        `json:"fix"`
 	Witness     []string      `json:"witness,omitempty"`
 	Fingerprint string        `json:"fingerprint"`
+	Occurrences []string      `json:"occurrences"`
 	Related     []jsonRelated `json:"related"`
 }
 
@@ -69,7 +70,7 @@ func (r *Report) writeJSON(w io.Writer) error {
 		out.Findings = append(out.Findings, jsonFinding{
 			Code: string(f.Code), Severity: f.Severity.String(), Message: Printable(f.Message), jsonPlace: placeOf(f.Pos),
 			Routine: f.Routine, Variable: f.Variable, CPEs: cpeNumbers(f.CPEs), Ranks: f.Ranks, Details: f.Details,
-			Fix: f.Fix, Witness: f.Witness, Fingerprint: f.Fingerprint, Related: related,
+			Fix: f.Fix, Witness: f.Witness, Fingerprint: f.Fingerprint, Occurrences: f.Occurrences, Related: related,
 		})
 	}
 	for _, region := range r.Regions {

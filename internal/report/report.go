@@ -40,10 +40,12 @@ type Region struct {
 	Reason  string
 }
 
-// A Finding is a finding with its identity.
+// A Finding is one cause, with its identity.
 type Finding struct {
 	*diag.Finding
 	Fingerprint string
+	// Occurrences has a fingerprint for each region that meets the cause and each partner that it has.
+	Occurrences []string
 }
 
 // A Report is everything that one command found.
@@ -53,24 +55,22 @@ type Report struct {
 	Dropped  int // past diag.MaxFindings
 	Silenced int // by comments
 	Accepted int // by the baseline
+	// Unsure counts the accepted findings that occur in more ways than their baseline can tell apart.
+	Unsure int
 
-	// The lines at which an error or a warning lies or has its region, for those in
-	// Findings and for those that Silenced and Accepted count.
+	// The lines at which an error or a warning lies or has its region, for those that
+	// count and for those that are hidden.
 	shown, hidden lineSet
 }
 
-type line struct {
-	file   string
-	number int32
-}
+type lineSet map[source.Line]bool
 
-type lineSet map[line]bool
+func (set lineSet) has(pos source.Pos) bool { return set[pos.WholeLine()] }
 
-func (set lineSet) has(pos source.Pos) bool { return set[line{pos.Filename(), pos.Line}] }
-
-func (set lineSet) add(f Finding) {
+func (set lineSet) add(f *diag.Finding) {
 	if f.Severity != diag.Note {
-		set[line{f.Pos.Filename(), f.Pos.Line}], set[line{f.Region.Filename(), f.Region.Line}] = true, true
+		set[f.Pos.WholeLine()] = true
+		set[f.Region.WholeLine()] = true
 	}
 }
 
@@ -78,25 +78,92 @@ func (set lineSet) add(f Finding) {
 // which may be nil, does not hold.
 func New(diags *diag.List, baseline Baseline) *Report {
 	r := &Report{Dropped: diags.Dropped, shown: lineSet{}, hidden: lineSet{}}
-	for _, f := range identify(diags.Sorted()) {
-		switch canHide := !f.blocksInput(); {
-		case canHide && isSilenced(f.Finding):
-			r.Silenced++
-			r.hidden.add(f)
-		case canHide && baseline[f.Fingerprint]:
-			r.Accepted++
-			r.hidden.add(f)
-		default:
-			r.Findings = append(r.Findings, f)
-			r.shown.add(f)
-		}
+	for _, c := range identify(diags) {
+		r.add(c, baseline)
+	}
+	if !diags.Unlimited {
+		r.limit()
 	}
 	return r
 }
 
-// blocksInput reports whether f kept swsim from checking something. Such a
-// finding cannot be hidden.
-func (f Finding) blocksInput() bool { return f.Severity == diag.Error && f.Code.Unusable() }
+// add reports the occurrences of a cause that are not hidden, or else counts it as hidden.
+func (r *Report) add(c *cause, baseline Baseline) {
+	var shown []occurrence
+	accepted := 0
+	for _, o := range c.occurrences {
+		switch canHide := !o.Blocks(); {
+		case canHide && isSilenced(o.Finding):
+			r.hidden.add(o.Finding)
+		case canHide && (baseline[o.fingerprint] || baseline[c.fingerprint]):
+			r.hidden.add(o.Finding)
+			accepted++
+		default:
+			r.shown.add(o.Finding)
+			shown = append(shown, o)
+		}
+	}
+	switch {
+	case len(shown) > 0:
+		r.Findings = append(r.Findings, combine(c.fingerprint, shown))
+	case accepted > 0:
+		r.Accepted++
+	default:
+		r.Silenced++
+	}
+	if accepted > 1 && baseline[c.fingerprint] {
+		r.Unsure++
+	}
+}
+
+// maxPartners is the number of further partners that a finding points to.
+const maxPartners = 3
+
+// combine makes one finding of the occurrences of a cause.
+func combine(fingerprint string, occurrences []occurrence) Finding {
+	first := *occurrences[0].Finding
+	f := Finding{Finding: &first, Fingerprint: fingerprint}
+	partners := lineSet{first.Partner().WholeLine(): true}
+	var further []diag.Related
+	for _, o := range occurrences {
+		f.Occurrences = append(f.Occurrences, o.fingerprint)
+		f.AddCores(o.Finding)
+		if partner := o.Partner(); partner.IsValid() && !partners.has(partner) {
+			partners[partner.WholeLine()] = true
+			further = append(further, o.Related[0])
+		}
+	}
+	if more := len(further) - maxPartners; more > 0 {
+		further = further[:maxPartners]
+		f.Details = append(slices.Clip(f.Details), "it also conflicts with "+Count(more, "more line"))
+	}
+	f.Related = slices.Concat(f.Related, further)
+	return f
+}
+
+// limit keeps the diag.MaxFindings gravest findings, which are enough to decide the status.
+func (r *Report) limit() {
+	if len(r.Findings) <= diag.MaxFindings {
+		return
+	}
+	var kept []Finding
+	for _, isKept := range []func(Finding) bool{
+		func(f Finding) bool { return f.Blocks() && !f.Pos.IsValid() }, // why the run ended
+		func(f Finding) bool { return f.Severity == diag.Error && !f.Blocks() },
+		func(f Finding) bool { return f.Blocks() && f.Pos.IsValid() },
+		func(f Finding) bool { return f.Severity == diag.Warning },
+		func(f Finding) bool { return f.Severity == diag.Note },
+	} {
+		for _, f := range r.Findings {
+			if isKept(f) && len(kept) < diag.MaxFindings {
+				kept = append(kept, f)
+			}
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b Finding) int { return source.Compare(a.Pos, b.Pos) })
+	r.Dropped += len(r.Findings) - len(kept)
+	r.Findings = kept
+}
 
 // HasFindingsIn reports whether an error or a warning belongs to the region
 // whose directive is at pos.
@@ -116,7 +183,7 @@ func (r *Report) AddRegion(region Region) {
 func (r *Report) Status() int {
 	status := StatusOK
 	for _, f := range r.Findings {
-		if f.blocksInput() {
+		if f.Blocks() {
 			status = StatusUnusable
 		} else if f.Severity == diag.Error {
 			return StatusFindings

@@ -90,6 +90,15 @@ func (p Pos) Filename() string {
 	return p.File.Name
 }
 
+// A Line names a line of a file, however often the file was read.
+type Line struct {
+	File   string
+	Number int32
+}
+
+// WholeLine returns the line of p.
+func (p Pos) WholeLine() Line { return Line{p.Filename(), p.Line} }
+
 // FileLine returns "file:line".
 func (p Pos) FileLine() string { return fmt.Sprintf("%s:%d", p.Filename(), p.Line) }
 
