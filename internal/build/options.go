@@ -78,8 +78,12 @@ func (o *Options) SetFixedLineLength(text string) error {
 
 // FortranOptions returns how Fortran files are read.
 func (o *Options) FortranOptions() syntax.Options {
+	defines := o.Defines
+	if o.Chip().Pro { // whose compiler is a gfortran
+		defines = append([]string{"__sw_64__", "__GFORTRAN__", "__GNUC__=7"}, defines...)
+	}
 	return syntax.Options{
-		IncludeDirs: o.IncludeDirs, Defines: o.Defines, Form: o.Form, Preprocess: o.Preprocess,
+		IncludeDirs: o.IncludeDirs, Defines: defines, Form: o.Form, Preprocess: o.Preprocess,
 		FixedLineLength: o.FixedLineLength, IgnoreDirectives: o.Serial, Kinds: o.Kinds,
 	}
 }

@@ -68,6 +68,7 @@ func (c *compiler) resizedType(t *types.Type, attributes []syntax.Attribute) *ty
 		} else if size != 0 {
 			vector := types.VectorOf(t, size)
 			vector.Wide = findAttribute(attributes, "swsim_wide") != nil
+			vector.Sunway = vector.Wide || findAttribute(attributes, "swsim_simd") != nil
 			t = vector.Qualified(t.Const, t.Volatile)
 		}
 	}

@@ -47,6 +47,8 @@ func init() {
 		"__builtin_isfinite":       {1, magnitudeTest(ir.Lt)},
 		"__builtin_shuffle":        {2, (*compiler).shuffle},
 		"__swsim_lanes":            {2, (*compiler).laneByLane},
+		"__swsim_loaded":           {2, vectorInMemory(true)},
+		"__swsim_stored":           {2, vectorInMemory(false)},
 		"__builtin_add_overflow":   {3, overflowing(ir.Add)},
 		"__builtin_sub_overflow":   {3, overflowing(ir.Sub)},
 		"__builtin_mul_overflow":   {3, overflowing(ir.Mul)},

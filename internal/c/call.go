@@ -87,7 +87,8 @@ func (c *compiler) arguments(e *syntax.Call, t *types.Type) []operand {
 		} else if to.Kind == types.Void {
 			panic(c.errorf(arg.Position(), "an argument cannot have type 'void'"))
 		}
-		if args[i] = c.convert(x, to, arg.Position()); to.Kind == types.Struct {
+		args[i] = c.convertImplicitly(x, to, arg.Position())
+		if to.Kind == types.Struct {
 			args[i] = c.saved(x) // the callee may change its copy
 		}
 	}

@@ -96,9 +96,9 @@ func (o Options) config() syntax.Config {
 	var text strings.Builder
 	text.WriteString(predefined)
 	config := syntax.Config{IncludeDirs: o.IncludeDirs, Library: headers.FS}
-	defines := []string{"__SWCC__", "_SW_COMPILER_VERSION=5421", "__GNUC__=4", "__GNUC_MINOR__=2"}
+	defines := []string{"__SWCC__", "_SW_COMPILER_VERSION=5421", "__OPTIMIZE__", "__GNUC__=4", "__GNUC_MINOR__=2"}
 	if o.Pro {
-		defines = []string{"__SWSIM_PRO__", [...]string{"__sw_host__", "__sw_slave__"}[o.Side], "__GNUC__=7", "__GNUC_MINOR__=1"}
+		defines = []string{"__SWSIM_PRO__", "__sw_64__", "__sw_64", [...]string{"__sw_host__", "__sw_slave__"}[o.Side], "__GNUC__=7", "__GNUC_MINOR__=1"}
 	}
 	if !o.IgnoreDirectives {
 		config.Governs = governs

@@ -65,6 +65,8 @@ func TestErrors(t *testing.T) {
 		{"#define F(a, b, c) a b c\nint x = F(g(1, ','), /* , */\n2);", "2:9: too few arguments to the macro 'F': expected 3, have 2"},
 		{"#define F(a, b) a b\nint x = F(1,);\n#define G(a) a\nint y = G(1);\n#undef G\n#define G(a, b)", ""},
 		{"_Float16 s; void f() {\n#pragma acc parallel loop reduction(+:s)\nfor (int i = 0; i < 4; i++) s += i; }", "2:39: a reduction of type '_Float16' is not supported [unsupported]"},
+		{"#include <simd.h>\nvoid f(doublev4 d, intv8 i) { d = i;\nd = (doublev4)i; }", "2:33: cannot convert 'intv8' to 'doublev4': vectors of integers and of reals do not mix"},
+		{"#include <simd.h>\nvoid f(doublev4 d, float *p, void *any) { simd_load(d, any);\nsimd_store(d, p); }", "3:1: a vector of type 'doublev4' cannot be loaded or stored through a 'float *'"},
 		{"#endif", "1:1: #endif without #if"},
 		{"#defien A", "1:2: invalid preprocessing directive #defien A"},
 		{`#include "no.h"`, "1:10: 'no.h' file not found (name its folder with -I)"},

@@ -1,8 +1,6 @@
 package c
 
 import (
-	"slices"
-
 	"swsim/internal/c/syntax"
 	"swsim/internal/c/types"
 	"swsim/internal/ir"
@@ -31,8 +29,14 @@ func (c *compiler) cast(e *syntax.Cast) operand {
 	return c.convert(x, t, e.Pos)
 }
 
-// convert converts a value as a cast does. Assignments do the same, since old C
-// mixes pointers and integers freely.
+// convertImplicitly converts a value as an assignment does. That is nearly as a
+// cast does, since old C mixes pointers and integers freely.
+func (c *compiler) convertImplicitly(x operand, to *types.Type, pos source.Pos) operand {
+	c.checkVectorsMix(x.typ, to, pos)
+	return c.convert(x, to, pos)
+}
+
+// convert converts a value as a cast does.
 func (c *compiler) convert(x operand, to *types.Type, pos source.Pos) operand {
 	from := x.typ
 	to = to.Unqualified()
@@ -72,59 +76,6 @@ func convertLanes(x operand, to *types.Type) []ir.Expr {
 		}
 		return resize(to.Scalar(), lane, from.Promoted().Unsigned || from.Kind == types.Real && to.Unsigned)
 	})
-}
-
-// convertVector follows the Sunway's rules, and gcc's where the Sunway has none.
-func (c *compiler) convertVector(x operand, to *types.Type, pos source.Pos) operand {
-	from := x.typ
-	bothVectors := from.Kind == to.Kind
-	switch {
-	case bothVectors && from.Lanes() == to.Lanes() && from.Elem.Kind == types.Real && to.Elem.Kind == types.Real:
-		return operand{typ: to, lanes: convertLanes(x, to)}
-	case from.Size() == to.Size():
-		return c.reinterpret(x, to)
-	case bothVectors && isFloatVector(from) && 2*from.Size() == to.Size():
-		return c.reinterpret(inRegister(x), to)
-	case bothVectors && isFloatVector(to) && 2*to.Size() == from.Size():
-		return c.convertVector(c.reinterpret(x, types.VectorOf(types.Double, from.Size())), to, pos)
-	case bothVectors:
-		panic(c.errorf(pos, "cannot convert between vector types '%s' and '%s' of different sizes", from, to))
-	case from.Kind == types.Vector:
-		return c.convert(scalar(from.Elem, x.expr()), to, pos)
-	}
-	return c.broadcast(x, to, pos)
-}
-
-// broadcast puts a number in every lane of a vector, or extends it to fill a wide one.
-func (c *compiler) broadcast(x operand, to *types.Type, pos source.Pos) operand {
-	lane := c.share(c.convert(x, to.Elem, pos).expr())
-	lanes := slices.Repeat([]ir.Expr{lane}, to.Lanes())
-	if to.Wide {
-		extension := ir.Expr(ir.Int64(0))
-		if !x.typ.Unsigned {
-			extension = binary(ir.Shr, lane, ir.Int64(63))
-		}
-		lanes = append([]ir.Expr{lane}, slices.Repeat([]ir.Expr{extension}, to.Lanes()-1)...)
-	}
-	return operand{typ: to, lanes: lanes}
-}
-
-func isFloatVector(t *types.Type) bool { return t.Kind == types.Vector && t.Elem.Is(types.Float) }
-
-// inRegister returns x as a Sunway register holds it, which is floats as doubles.
-func inRegister(x operand) operand {
-	t := registerType(x.typ)
-	return operand{typ: t, lanes: convertLanes(x, t)}
-}
-
-func registerType(t *types.Type) *types.Type {
-	switch {
-	case isFloatVector(t):
-		return types.VectorOf(types.Double, 2*t.Size())
-	case t.Is(types.Float):
-		return types.Double
-	}
-	return t
 }
 
 // reinterpret gives the bits of x another type of the same size.

@@ -297,6 +297,8 @@ func (c *compiler) mergedType(x, y operand, pos source.Pos) *types.Type {
 			return b
 		}
 		return a
+	case a.Kind == types.Vector && b.Kind == types.Vector:
+		return vectorType(operators["+"], a, b)
 	case a.Kind == types.Pointer && b.Kind == types.Integer, a.Kind == types.Vector && b.Lanes() > 0, types.Compatible(a, b):
 		return a
 	case b.Kind == types.Pointer && a.Kind == types.Integer, b.Kind == types.Vector && a.Lanes() > 0:
@@ -328,7 +330,7 @@ func (c *compiler) assign(e *syntax.Assign, wanted bool) operand {
 	if e.Op != "" {
 		value = c.operate(e.Op, c.load(dst, e.Pos), value, e.Pos)
 	}
-	value = c.convert(value, dst.typ, e.Pos)
+	value = c.convertImplicitly(value, dst.typ, e.Pos)
 	if wanted {
 		value = c.saved(value)
 	}

@@ -98,7 +98,7 @@ func (c *compiler) initialValue(e syntax.Expr) (a arm) {
 }
 
 func (c *compiler) addValue(init *initializer, target subobject, a arm, pos source.Pos) {
-	a.code = append(a.code, c.capture(func() { a.value = c.convert(a.value, target.typ, pos) })...)
+	a.code = append(a.code, c.capture(func() { a.value = c.convertImplicitly(a.value, target.typ, pos) })...)
 	init.entries = append(init.entries, entry{subobject: target, arm: a, pos: pos})
 }
 

@@ -7,6 +7,8 @@
 #define _LP64 1
 #define __linux__ 1
 #define __linux 1
+#define __gnu_linux__ 1
+#define __ELF__ 1
 #define __unix__ 1
 #define __unix 1
 #define __ORDER_LITTLE_ENDIAN__ 1234

@@ -179,7 +179,7 @@ func (c *compiler) returnStmt(s *syntax.Return) {
 		value := c.convert(c.value(s.Value), t, s.Value.Position())
 		c.store(pointee(scalar(types.PointerTo(t), ir.Get(c.fn.result)), "", s.Pos), value)
 	default:
-		c.emit(&ir.Return{At: c.fn.at, Values: c.convert(c.value(s.Value), t, s.Value.Position()).lanes})
+		c.emit(&ir.Return{At: c.fn.at, Values: c.convertImplicitly(c.value(s.Value), t, s.Value.Position()).lanes})
 		return
 	}
 	c.emit(&ir.Return{At: c.fn.at})

@@ -41,7 +41,9 @@ type Type struct {
 	Elem *Type   // what it points to, holds or returns
 	Len  ir.Expr // I64 elements of an Array, or nil if unknown
 	// Wide marks a Vector that shifts as one number: int256.
-	Wide   bool
+	Wide bool
+	// Sunway marks a Vector of simd.h, which compares and converts by other rules than gcc's.
+	Sunway bool
 	Record *Record
 
 	Params              []*Type

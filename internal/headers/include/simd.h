@@ -8,18 +8,18 @@
 
 #include <stdio.h>
 
-typedef float floatv4 __attribute__((vector_size(16)));
-typedef double doublev4 __attribute__((vector_size(32)));
-typedef int intv8 __attribute__((vector_size(32)));
-typedef unsigned uintv8 __attribute__((vector_size(32)));
+typedef float floatv4 __attribute__((vector_size(16), __swsim_simd));
+typedef double doublev4 __attribute__((vector_size(32), __swsim_simd));
+typedef int intv8 __attribute__((vector_size(32), __swsim_simd));
+typedef unsigned uintv8 __attribute__((vector_size(32), __swsim_simd));
 typedef long int256 __attribute__((vector_size(32), __swsim_wide));
 typedef unsigned long uint256 __attribute__((vector_size(32), __swsim_wide));
 
 #ifdef __SWSIM_PRO__
-typedef float floatv8 __attribute__((vector_size(32)));
-typedef double doublev8 __attribute__((vector_size(64)));
-typedef int intv16 __attribute__((vector_size(64)));
-typedef unsigned uintv16 __attribute__((vector_size(64)));
+typedef float floatv8 __attribute__((vector_size(32), __swsim_simd));
+typedef double doublev8 __attribute__((vector_size(64), __swsim_simd));
+typedef int intv16 __attribute__((vector_size(64), __swsim_simd));
+typedef unsigned uintv16 __attribute__((vector_size(64), __swsim_simd));
 typedef long int512 __attribute__((vector_size(64), __swsim_wide));
 typedef unsigned long uint512 __attribute__((vector_size(64), __swsim_wide));
 typedef _Float16 float16;
@@ -43,6 +43,12 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define __SW_TYPE(a) __typeof__(((void)0, (a)))
 /* That of a vector, or else D. */
 #define __SW_REAL(a) __typeof__(__builtin_choose_expr(sizeof(a) > 8, ((void)0, (a)), (__SW_D)0))
+/* The SW26010's functions on words keep an operand unsigned. The Pro's have one prototype. */
+#ifdef __SWSIM_PRO__
+#define __SW_WORDS(a) __SW_W
+#else
+#define __SW_WORDS(a) __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(__SW_TYPE(a), uintv8), (uintv8)0, (intv8)0))
+#endif
 
 #define __SW_LANES(T, e) __swsim_lanes(sizeof(T), e)
 #define __SW_COUNT(v) (int)(sizeof(v) / sizeof((v)[0]))
@@ -54,12 +60,15 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define __SW_MAP3(T, a, b, c, e) ({ T __sw_a = (a), __sw_b = (b), __sw_c = (c); __SW_LANES(__typeof__(__sw_a), e); })
 
 /* Loads and stores. */
-#define __SW_UNALIGNED(v, p) (*(__typeof__(__SW_TYPE(v) __attribute__((aligned(1)))) *)(p))
-#define simd_load(v, p) ((v) = *(__SW_TYPE(v) *)(p))
-#define simd_store(v, p) (*(__SW_TYPE(v) *)(p) = (v))
-#define simd_loadu(v, p) ((v) = __SW_UNALIGNED(v, p))
-#define simd_storeu(v, p) (__SW_UNALIGNED(v, p) = (v))
-#define simd_loade(v, p) ({ __SW_TYPE((v)[0]) __sw_e = *(__SW_TYPE((v)[0]) *)(p); (v) = __SW_LANES(__SW_TYPE(v), __sw_e); })
+#define __SW_LOADED(v, p) __typeof__(__swsim_loaded(v, p))
+#define __SW_STORED(v, p) __typeof__(__swsim_stored(v, p))
+#define __SW_UNALIGNED(T, p) (*(__typeof__(T __attribute__((aligned(1)))) *)(p))
+#define __SW_REPEAT(T, p) ({ __SW_TYPE(((T)0)[0]) __sw_e = *(__SW_TYPE(((T)0)[0]) *)(p); __SW_LANES(T, __sw_e); })
+#define simd_load(v, p) ((v) = *(__SW_LOADED(v, p) *)(p))
+#define simd_store(v, p) (*(__SW_STORED(v, p) *)(p) = (v))
+#define simd_loadu(v, p) ((v) = __SW_UNALIGNED(__SW_LOADED(v, p), p))
+#define simd_storeu(v, p) (__SW_UNALIGNED(__SW_STORED(v, p), p) = (v))
+#define simd_loade(v, p) ((v) = __SW_REPEAT(__SW_LOADED(v, p), p))
 
 #define simd_set_floatv4(...) ((floatv4){__VA_ARGS__})
 #define simd_set_doublev4(...) ((doublev4){__VA_ARGS__})
@@ -95,8 +104,8 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_vsqrts(a) __SW_MAP1(__SW_S, a, __builtin_sqrtf(__SW_A))
 #define simd_vaddl(a, b) ((__SW_L)(a) + __SW_LONGS(b))
 #define simd_vsubl(a, b) ((__SW_L)(a) - __SW_LONGS(b))
-/* A number in every lane, where a cast would extend it. */
-#define __SW_LONGS(b) ({ __SW_L __sw_l = (b); __SW_LANES(__SW_L, __sw_l[sizeof(b) > 8 ? __lane : 0]); })
+/* A number stays one, so that it is added to every lane. */
+#define __SW_LONGS(b) __builtin_choose_expr(sizeof(b) > 8, (__SW_L)(b), (b))
 #define simd_vaddw(a, b) ((__SW_W)(a) + (__SW_W)(b))
 #define simd_vsubw(a, b) ((__SW_W)(a) - (__SW_W)(b))
 #define simd_vandw(a, b) ((__SW_W)(a) & (__SW_W)(b))
@@ -113,39 +122,56 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
     __SW_TERM(table, 0, ~, ~, ~) | __SW_TERM(table, 1, ~, ~, ) | __SW_TERM(table, 2, ~, , ~) | __SW_TERM(table, 3, ~, , ) | \
     __SW_TERM(table, 4, , ~, ~) | __SW_TERM(table, 5, , ~, ) | __SW_TERM(table, 6, , , ~) | __SW_TERM(table, 7, , , ))
 
-/* Shifts. */
-#define simd_vsllw(a, n) ((__SW_W)(a) << ((int)(n) & 31))
-#define simd_vsraw(a, n) ((__SW_W)(a) >> ((int)(n) & 31))
-#define simd_vsrlw(a, n) ((__SW_W)((__SW_UW)(a) >> ((int)(n) & 31)))
-#define simd_vrolw(a, n) ({ __SW_W __sw_a = (a); int __sw_n = (n); simd_vsllw(__sw_a, __sw_n) | simd_vsrlw(__sw_a, -__sw_n); })
+/* Shifts. On the CPEs of the Pro each lane has its own count. */
+#ifdef __sw_slave__
+#define __SW_SHIFT(n) ((__SW_W)(n) & 31)
+#define __SW_SHIFTED(a) __SW_UW
+#else
+#define __SW_SHIFT(n) ((int)(n) & 31)
+#define __SW_SHIFTED(a) __SW_WORDS(a)
+#endif
+#define simd_vsllw(a, n) ((__SW_SHIFTED(a))(a) << __SW_SHIFT(n))
+#define simd_vsraw(a, n) ((__SW_WORDS(a))(a) >> __SW_SHIFT(n))
+#define simd_vsrlw(a, n) ((__SW_SHIFTED(a))((__SW_UW)(a) >> __SW_SHIFT(n)))
+#define simd_vrolw(a, n) ({ __SW_UW __sw_a = (a); __SW_W __sw_n = (n); \
+    (__SW_W)(__sw_a << __SW_SHIFT(__sw_n) | __sw_a >> __SW_SHIFT(-__sw_n)); })
 #define simd_sllow(a, n) ((int256)(a) << ((n) & 255))
 #define simd_srlow(a, n) ((int256)(a) >> ((n) & 255))
 #define simd_ctpopow(a) ({ int256 __sw_a = (a); (int)__SW_REDUCE(int256, __SW_LANES(int256, __builtin_popcountl(__SW_A)), __sw_r + __SW_X); })
 
-/* Comparisons give 1 for integers, and 2.0 for reals. Selections compare a with 0. */
+/* Comparisons give 1 for integers, and 2.0 for reals. Selections compare a with 0,
+ * and have the type of b, or of c if b is a number. */
+#define __SW_SELECT(a, compares, b, c) ({ __SW_REAL(a) __sw_a = (a); \
+    __typeof__(__builtin_choose_expr(sizeof(b) > 8, (__SW_REAL(b))0, (__SW_REAL(c))0)) __sw_b = (b), __sw_c = (c); \
+    __SW_LANES(__typeof__(__sw_b), __SW_A compares 0 ? __SW_B : __SW_C); })
 #define simd_vcmpeqw(a, b) __SW_MAP2(__SW_W, a, b, __SW_A == __SW_B)
 #define simd_vseleqw(a, b, c) __SW_MAP3(__SW_W, a, b, c, __SW_A == 0 ? __SW_B : __SW_C)
-#define simd_vfcmpeq(a, b) __SW_MAP2(__SW_REAL(a), a, b, __SW_A == __SW_B ? 2.0 : 0.0)
-#define simd_vseleq(a, b, c) __SW_MAP3(__SW_REAL(a), a, b, c, __SW_A == 0 ? __SW_B : __SW_C)
+#define simd_vfcmpeq(a, b) ((__SW_REAL(a))(a) == (b))
+#define simd_vseleq(a, b, c) __SW_SELECT(a, ==, b, c)
 #define simd_vcmplew(a, b) __SW_MAP2(__SW_W, a, b, __SW_A <= __SW_B)
 #define simd_vcmpulew(a, b) __SW_MAP2(__SW_UW, a, b, __SW_A <= __SW_B)
 #define simd_vsellew(a, b, c) __SW_MAP3(__SW_W, a, b, c, __SW_A <= 0 ? __SW_B : __SW_C)
-#define simd_vfcmple(a, b) __SW_MAP2(__SW_REAL(a), a, b, __SW_A <= __SW_B ? 2.0 : 0.0)
-#define simd_vselle(a, b, c) __SW_MAP3(__SW_REAL(a), a, b, c, __SW_A <= 0 ? __SW_B : __SW_C)
+#define simd_vfcmple(a, b) ((__SW_REAL(a))(a) <= (b))
+#define simd_vselle(a, b, c) __SW_SELECT(a, <=, b, c)
 #define simd_vcmpltw(a, b) __SW_MAP2(__SW_W, a, b, __SW_A < __SW_B)
 #define simd_vcmpultw(a, b) __SW_MAP2(__SW_UW, a, b, __SW_A < __SW_B)
 #define simd_vselltw(a, b, c) __SW_MAP3(__SW_W, a, b, c, __SW_A < 0 ? __SW_B : __SW_C)
-#define simd_vfcmplt(a, b) __SW_MAP2(__SW_REAL(a), a, b, __SW_A < __SW_B ? 2.0 : 0.0)
-#define simd_vsellt(a, b, c) __SW_MAP3(__SW_REAL(a), a, b, c, __SW_A < 0 ? __SW_B : __SW_C)
+#define simd_vfcmplt(a, b) ((__SW_REAL(a))(a) < (b))
+#define simd_vsellt(a, b, c) __SW_SELECT(a, <, b, c)
 #define simd_vsellbcw(a, b, c) __SW_MAP3(__SW_W, a, b, c, __SW_A & 1 ? __SW_C : __SW_B)
 #define simd_vfcmpun(a, b) __SW_MAP2(__SW_REAL(a), a, b, __SW_A != __SW_A || __SW_B != __SW_B ? 2.0 : 0.0)
-#define simd_vcpys(a, b) __SW_MAP2(__SW_REAL(b), a, b, __builtin_copysign(__SW_B, __SW_A))
-#define simd_vcpysn(a, b) __SW_MAP2(__SW_REAL(b), a, b, __builtin_copysign(__SW_B, -__SW_A))
-#define simd_vcpyse(a, b) ({ __SW_L __sw_a = (__SW_D)(a), __sw_b = (__SW_D)(b); \
-    (__SW_REAL(b))(__SW_D)__SW_LANES(__SW_L, __SW_A & -1L << 52 | __SW_B & ~(-1L << 52)); })
+#define __SW_COPY_SIGN(a, sign, b) ({ __SW_REAL(a) __sw_a = (a); __SW_REAL(b) __sw_b = (b); \
+    __SW_LANES(__typeof__(__sw_b), __builtin_copysign(__SW_B, sign __SW_A)); })
+#define simd_vcpys(a, b) __SW_COPY_SIGN(a, +, b)
+#define simd_vcpysn(a, b) __SW_COPY_SIGN(a, -, b)
+/* A cast through words keeps the bits on both chips. */
+#define __SW_BITS(a) ((__SW_L)(__SW_W)(__SW_D)(a))
+#define __SW_FROM_BITS(a) ((__SW_D)(__SW_W)(a))
+#define simd_vcpyse(a, b) ({ __SW_L __sw_a = __SW_BITS(a), __sw_b = __SW_BITS(b); \
+    (__SW_REAL(b))__SW_FROM_BITS(__SW_LANES(__SW_L, __SW_A & -1L << 52 | __SW_B & ~(-1L << 52))); })
 
 /* Single lanes. */
-#define __SW_INSERT(T, x, v, n) ({ T __sw_x = (x), __sw_a = (v); __SW_LANES(T, __lane == (n) ? __sw_x[0] : __SW_A); })
+#define __SW_INSERT(T, x, v, n) ({ T __sw_x = (T)(x), __sw_a = (T)(v); __SW_LANES(T, __lane == (n) ? __sw_x[0] : __SW_A); })
 #define __SW_X __sw_v[__lane]
 #define __SW_REDUCE(T, v, e) ({ T __sw_v = (v); __SW_TYPE(__sw_v[0]) __sw_r = __sw_v[0]; \
     __SW_LANES(T, __lane ? __sw_r = (e) : 0); __sw_r; })
@@ -178,7 +204,7 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 
 #ifndef __sw_slave__
 /* The low half of the result comes from b and the high half from a, by fields of m. */
-#define __SW_SHUFFLE(T, M, a, b, m, bits) ({ T __sw_a = (a), __sw_b = (b); long __sw_m = (m); \
+#define __SW_SHUFFLE(T, M, a, b, m, bits) ({ T __sw_a = (T)(a), __sw_b = (T)(b); long __sw_m = (m); \
     __builtin_shuffle(__sw_b, __sw_a, __SW_LANES(M, \
         __sw_m >> bits * __lane & __SW_COUNT(__sw_a) - 1 | (2 * __lane >= __SW_COUNT(__sw_a)) * __SW_COUNT(__sw_a))); })
 #define simd_vshff(a, b, m) __builtin_choose_expr(__SW_COUNT(a) == 8, simd_vshfw(a, b, m), __SW_SHUFFLE(__SW_TYPE(a), int256, a, b, m, 2))
@@ -193,23 +219,23 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #endif
 
 #ifdef __SWSIM_PRO__
-#define simd_vfcmpeqd(a, b) simd_vfcmpeq((__SW_D)(a), b)
-#define simd_vfseleqd(a, b, c) simd_vseleq((__SW_D)(a), b, c)
-#define simd_vfcmpled(a, b) simd_vfcmple((__SW_D)(a), b)
-#define simd_vfselled(a, b, c) simd_vselle((__SW_D)(a), b, c)
-#define simd_vfcmpltd(a, b) simd_vfcmplt((__SW_D)(a), b)
-#define simd_vfselltd(a, b, c) simd_vsellt((__SW_D)(a), b, c)
+#define simd_vfcmpeqd(a, b) ((__SW_D)(a) == (__SW_D)(b))
+#define simd_vfseleqd(a, b, c) simd_vseleq((__SW_D)(a), (__SW_D)(b), c)
+#define simd_vfcmpled(a, b) ((__SW_D)(a) <= (__SW_D)(b))
+#define simd_vfselled(a, b, c) simd_vselle((__SW_D)(a), (__SW_D)(b), c)
+#define simd_vfcmpltd(a, b) ((__SW_D)(a) < (__SW_D)(b))
+#define simd_vfselltd(a, b, c) simd_vsellt((__SW_D)(a), (__SW_D)(b), c)
 #define simd_vfcmpund(a, b) simd_vfcmpun((__SW_D)(a), b)
 #define simd_vcpysd(a, b) simd_vcpys(a, (__SW_D)(b))
 #define simd_vcpysnd(a, b) simd_vcpysn(a, (__SW_D)(b))
 #define simd_vcpysed(a, b) simd_vcpyse(a, (__SW_D)(b))
 #define simd_vcpyfd(x) simd_vcpyf((__SW_D)(x))
-#define simd_vfcmpeqs(a, b) simd_vfcmpeq((__SW_S)(a), b)
-#define simd_vfseleqs(a, b, c) simd_vseleq((__SW_S)(a), b, c)
-#define simd_vfcmples(a, b) simd_vfcmple((__SW_S)(a), b)
-#define simd_vfselles(a, b, c) simd_vselle((__SW_S)(a), b, c)
-#define simd_vfcmplts(a, b) simd_vfcmplt((__SW_S)(a), b)
-#define simd_vfsellts(a, b, c) simd_vsellt((__SW_S)(a), b, c)
+#define simd_vfcmpeqs(a, b) ((__SW_S)(a) == (__SW_S)(b))
+#define simd_vfseleqs(a, b, c) simd_vseleq((__SW_S)(a), (__SW_S)(b), c)
+#define simd_vfcmples(a, b) ((__SW_S)(a) <= (__SW_S)(b))
+#define simd_vfselles(a, b, c) simd_vselle((__SW_S)(a), (__SW_S)(b), c)
+#define simd_vfcmplts(a, b) ((__SW_S)(a) < (__SW_S)(b))
+#define simd_vfsellts(a, b, c) simd_vsellt((__SW_S)(a), (__SW_S)(b), c)
 #define simd_vfcmpuns(a, b) simd_vfcmpun((__SW_S)(a), b)
 #define simd_vcpyss(a, b) simd_vcpys(a, (__SW_S)(b))
 #define simd_vcpysns(a, b) simd_vcpysn(a, (__SW_S)(b))
@@ -274,6 +300,8 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_vsrlwi simd_vsrlw
 #define simd_vsrawi simd_vsraw
 #define simd_vrolwi simd_vrolw
+#define simd_vcastdl __SW_BITS
+#define simd_vcastld(a) __SW_FROM_BITS((__SW_L)(a))
 #define simd_vfcvtsd(a) ((__SW_D)(__SW_S)(a))
 #define simd_vfcvtds(a) ((__SW_S)(__SW_D)(a))
 #else
@@ -282,14 +310,16 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_putc(v, row) ({ __asm__ volatile("putc %0,%1" : : "r"(v), "r"(row)); })
 #define simd_getr(v) ({ __SW_TYPE(v) __sw_v; __asm__ volatile("getr %0" : "=r"(__sw_v)); __sw_v; })
 #define simd_getc(v) ({ __SW_TYPE(v) __sw_v; __asm__ volatile("getc %0" : "=r"(__sw_v)); __sw_v; })
-#define simd_loadr(v, p) simd_putr(simd_load(v, p), 8)
-#define simd_loadc(v, p) simd_putc(simd_load(v, p), 8)
-#define simd_loader(v, p) simd_putr(simd_loade(v, p), 8)
-#define simd_loadec(v, p) simd_putc(simd_loade(v, p), 8)
+#define simd_loadr(v, p) simd_putr((v) = __builtin_sw64_load(v, p), 8)
+#define simd_loadc(v, p) simd_putc((v) = __builtin_sw64_load(v, p), 8)
+/* These repeat 64 bits, which are two lanes of an intv8. */
+#define __SW_LOAD_LONG(v, p) ((v) = __builtin_choose_expr(__SW_COUNT(v) == 8, __SW_REPEAT(int256, p), __SW_REPEAT(__SW_TYPE(v), p)))
+#define simd_loader(v, p) simd_putr(__SW_LOAD_LONG(v, p), 8)
+#define simd_loadec(v, p) simd_putc(__SW_LOAD_LONG(v, p), 8)
 
 /* Builtins of the Sunway compiler that programs call directly. */
 #define __builtin_sw64_load(v, p) (*(__SW_TYPE(v) *)(p))
-#define __builtin_sw64_loadu __SW_UNALIGNED
+#define __builtin_sw64_loadu(v, p) __SW_UNALIGNED(__SW_TYPE(v), p)
 #define __builtin_sw64_vabss(a) simd_vcpys(0, (floatv4)(a))
 #define __builtin_sw64_vabsd(a) simd_vcpys(0, (doublev4)(a))
 #define __builtin_sw64_vmad simd_vmad
@@ -304,6 +334,11 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #endif
 
 /* Printing starts with the highest lane. */
+#ifdef __SWSIM_PRO__
+#define __SW_LONG_FORMAT(decimal) decimal
+#else
+#define __SW_LONG_FORMAT(decimal) "0x%lx"
+#endif
 #define __SW_PRINT(file, T, v, format) ({ T __sw_v = (v); FILE *__sw_f = (file); \
     (void)__SW_LANES(T, fprintf(__sw_f, __lane == 0 ? "[ " format : __lane < __SW_COUNT(__sw_v) - 1 ? ", " format : ", " format " ]\n", \
         __sw_v[__SW_COUNT(__sw_v) - 1 - __lane])); })
@@ -315,9 +350,9 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_print_intv8(v) simd_fprint_intv8(stdout, v)
 #define simd_fprint_uintv8(file, v) __SW_PRINT(file, uintv8, v, "%u")
 #define simd_print_uintv8(v) simd_fprint_uintv8(stdout, v)
-#define simd_fprint_int256(file, v) __SW_PRINT(file, int256, v, "0x%lx")
+#define simd_fprint_int256(file, v) __SW_PRINT(file, int256, v, __SW_LONG_FORMAT("%ld"))
 #define simd_print_int256(v) simd_fprint_int256(stdout, v)
-#define simd_fprint_uint256(file, v) __SW_PRINT(file, uint256, v, "0x%lx")
+#define simd_fprint_uint256(file, v) __SW_PRINT(file, uint256, v, __SW_LONG_FORMAT("%lu"))
 #define simd_print_uint256(v) simd_fprint_uint256(stdout, v)
 #define simd_fprint_floatv8(file, v) __SW_PRINT(file, floatv8, v, "%e")
 #define simd_print_floatv8(v) simd_fprint_floatv8(stdout, v)
@@ -327,9 +362,9 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_print_intv16(v) simd_fprint_intv16(stdout, v)
 #define simd_fprint_uintv16(file, v) __SW_PRINT(file, uintv16, v, "%u")
 #define simd_print_uintv16(v) simd_fprint_uintv16(stdout, v)
-#define simd_fprint_int512(file, v) __SW_PRINT(file, int512, v, "0x%lx")
+#define simd_fprint_int512(file, v) __SW_PRINT(file, int512, v, "%ld")
 #define simd_print_int512(v) simd_fprint_int512(stdout, v)
-#define simd_fprint_uint512(file, v) __SW_PRINT(file, uint512, v, "0x%lx")
+#define simd_fprint_uint512(file, v) __SW_PRINT(file, uint512, v, "%lu")
 #define simd_print_uint512(v) simd_fprint_uint512(stdout, v)
 
 #endif

@@ -1,0 +1,12 @@
+// flags: --chip sw26010-pro
+#include <athread.h>
+
+extern void SLAVE_FUN(kernel)(void *);
+
+int main(void)
+{
+    athread_init();
+    athread_spawn(kernel, 0);
+    athread_join();
+    return 0;
+}
