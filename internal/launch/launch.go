@@ -88,10 +88,7 @@ func ParseTime(text string) (time.Duration, error) {
 
 // Config returns the configuration of the machine for the program called name.
 func (o *Options) Config(name string) (sim.Config, error) {
-	memoryMB := int64(8 << 10) // of one core group
-	if o.Chip().Pro {
-		memoryMB = 16 << 10
-	}
+	memoryMB := o.Chip().MainSize >> 20
 	switch {
 	case o.Ranks < 1 || o.Ranks > MaxRanks:
 		return sim.Config{}, fmt.Errorf("the number of ranks must be from 1 to %d", MaxRanks)

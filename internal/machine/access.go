@@ -184,17 +184,14 @@ func (c *Core) track(a *Access, o *Object, owner *Core, offset int64) {
 // checkAccess serves SiteAccess.
 func (c *Core) checkAccess(site *Site) {
 	a := c.access.Reset(site, Pointer(c.arg(0)), c.arg(2), site.Write, nil)
-	base, bad, span, bounded := a.Ptr, -1, int64(0), true
+	base, bad := a.Ptr, -1
 	for i := range site.Ref.Index {
 		sub, lower, extent, stride := c.arg(3+4*i), c.arg(4+4*i), c.arg(5+4*i), c.arg(6+4*i)
 		a.Subs = append(a.Subs, sub)
 		a.Ptr = a.Ptr.Add((sub - lower) * stride)
 		if known := site.Ref.Index[i].Extent != nil; known && uint64(sub-lower) >= uint64(extent) && bad < 0 {
 			bad = i
-		} else if !known {
-			bounded = false
 		}
-		span = max(span, extent*stride)
 	}
 	// A wild subscript must not spill into the identity.
 	if distance := int64(a.Ptr - base); distance>>36 != 0 && distance>>36 != -1 {
@@ -202,9 +199,10 @@ func (c *Core) checkAccess(site *Site) {
 	}
 	if a.Object = c.ObjectOf(a.Ptr); bad >= 0 {
 		c.reportSubscript(a, bad)
-		// A subscript that spills into the next column still names an element.
-		offset := int64(a.Ptr - base)
-		if !c.isValid(a) || offset < 0 || bounded && offset >= span || site.Ref.Clause.IsValid() || site.Touch || !c.maySpill() {
+		// The hardware knows no declared bounds: w(4) of a dummy w(3) is the caller's next element.
+		// The layout of a clause's piece in LDM is swsim's own, so an overrun there means nothing.
+		inPiece := site.Ref.Clause.IsValid() || site.Touch
+		if !c.isValid(a) || inPiece || !c.maySpill() {
 			c.sinkAccess()
 			return
 		}

@@ -1,9 +1,12 @@
 package machine
 
 import (
+	"cmp"
+	"fmt"
 	"math/bits"
 	"slices"
 
+	"swsim/internal/diag"
 	"swsim/ldm"
 )
 
@@ -121,13 +124,30 @@ func (h *heap) release(at uint32, size int64) {
 	}
 }
 
+// used returns the bytes of static data and of pages that hold blocks, in a heap without a limit.
+func (h *heap) used() int64 {
+	used := int64(MaxData)
+	for _, run := range h.free {
+		used -= run.count * pageSize
+	}
+	return used
+}
+
 // Malloc allocates size zero bytes of main memory, aligned to 32, at the core's
-// position. name may be "". It returns nil if there is no room.
+// position. name may be "". It returns nil where the real machine has no room. Where
+// only swsim has none it ends the job, since the program would take the wrong branch.
 func (c *Core) Malloc(size int64, name string) *Object {
-	if size < 0 || size > MaxData || !c.hasFreeObject() {
+	room := cmp.Or(c.SharedSize, c.Chip.MainSize)
+	if size < 0 || size > room {
 		return nil
 	}
+	c.needIdentity()
 	at, ok := c.heap.alloc(size)
+	if !ok && room > MaxData && size <= room-c.heap.used() {
+		c.Trap(diag.Finding{Code: diag.Limit, Variable: name, Fix: "run a smaller problem",
+			Message: fmt.Sprintf("there is no room for the %d bytes of %s: swsim holds at most %d MB of data for each rank",
+				size, cmp.Or(name, "this block"), MaxData>>20)}, Fault{})
+	}
 	if !ok {
 		return nil
 	}
@@ -143,9 +163,8 @@ func (c *Core) Malloc(size int64, name string) *Object {
 // AllocLDM allocates size unset bytes on the CPE's LDM heap, or returns nil if
 // they do not fit below its stack.
 func (c *Core) AllocLDM(size int64, name string) *Object {
-	if c.Exclusive(); !c.hasFreeObject() {
-		return nil
-	}
+	c.Exclusive()
+	c.needIdentity()
 	block := c.Pad.Alloc(size, c.StackPointer())
 	if block == nil {
 		return nil
@@ -171,5 +190,13 @@ func (c *Core) Free(o *Object) {
 func (c *Core) setStackLimit() {
 	if !c.StackInMain {
 		c.control.stackLimit = c.Pad.HeapEnd()
+	}
+}
+
+// needIdentity ends the job if every identity is in use.
+func (c *Core) needIdentity() {
+	if !c.hasFreeObject() {
+		c.Trap(diag.Finding{Code: diag.Limit, Fix: "allocate fewer and larger blocks",
+			Message: fmt.Sprintf("swsim holds at most %d blocks for each rank", MaxObjects-FirstStaticObject)}, Fault{})
 	}
 }

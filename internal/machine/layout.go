@@ -122,14 +122,15 @@ const (
 
 // A Chip describes one generation of the processor.
 type Chip struct {
-	Name    string
-	LDMSize int64
-	Hz      float64 // of a CPE
-	Pro     bool
+	Name     string
+	LDMSize  int64
+	MainSize int64   // bytes of one core group's main memory
+	Hz       float64 // of a CPE
+	Pro      bool
 }
 
 // The chips that swsim simulates.
 var (
-	SW26010    = Chip{"sw26010", 64 << 10, 1.45e9, false}
-	SW26010Pro = Chip{"sw26010-pro", 256 << 10, 2.25e9, true}
+	SW26010    = Chip{"sw26010", 64 << 10, 8 << 30, 1.45e9, false}
+	SW26010Pro = Chip{"sw26010-pro", 256 << 10, 16 << 30, 2.25e9, true}
 )

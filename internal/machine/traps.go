@@ -34,7 +34,7 @@ func (c *Core) overflowStack(wanted int64, private bool) {
 		code, limit := diag.Limit, int64(PrivateEnd-PrivateStart)
 		if c.IsMPE() {
 			limit = c.hostStack()
-			if c.HostStack > 0 {
+			if c.HostStack == limit { // it is the user's own limit
 				code = diag.Runtime
 			}
 		}

@@ -21,9 +21,9 @@ func allocate(c *machine.Core) {
 	} else if hasStat := c.Int(3) != 0; hasStat {
 		c.ReturnPtr(0)
 	} else {
-		c.Trap(diag.Finding{Code: diag.Limit, Variable: name,
-			Message: fmt.Sprintf("there is no room for the %d bytes of %s", c.Int(0), cmp.Or(name, "a temporary array")),
-			Fix:     fmt.Sprintf("use a smaller problem: swsim holds at most %d MB of data", machine.MaxData>>20)}, machine.Fault{})
+		c.Trap(diag.Finding{Code: diag.Runtime, Variable: name,
+			Message: fmt.Sprintf("main memory has no room for the %d bytes of %s", c.Int(0), cmp.Or(name, "a temporary array")),
+			Fix:     "check how its size is computed, or handle the failure with stat="}, machine.Fault{})
 	}
 }
 

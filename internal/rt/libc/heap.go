@@ -47,11 +47,6 @@ func allocate(c *machine.Core, size int64, name string) machine.Pointer {
 	if o := c.Malloc(size, name); o != nil {
 		return o.Start
 	}
-	if size >= 0 && size <= machine.SharedSize && c.SharedSize == 0 {
-		c.Trap(diag.Finding{Code: diag.Limit, Fix: "run a smaller problem",
-			Message: fmt.Sprintf("%s cannot get %d bytes more: swsim holds at most %d MB of data, in %d blocks, for each rank",
-				c.Site.Callee, size, machine.MaxData>>20, machine.MaxObjects-machine.FirstStaticObject)}, machine.Fault{})
-	}
 	status(c, errNoMemory)
 	return 0
 }
