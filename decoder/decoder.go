@@ -2,7 +2,6 @@ package decoder
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 
@@ -12,13 +11,14 @@ import (
 // Limits that keep memory bounded on a log of any size.
 const (
 	MaxEvents    = 1000    // distinct events; further ones are only counted
+	MaxRepeats   = 10000   // events that an earlier job had too; likewise
 	MaxProcesses = 1 << 20 // ranks and nodes that are listed, over all events
 )
 
 // A Report is the explanation of everything that a Decoder read.
 type Report struct {
 	Events   []*Event // job by job in the order of the text, with bystanders last
-	Omitted  int      // appearances of events past MaxEvents
+	Omitted  int      // appearances of events past MaxEvents and MaxRepeats
 	Programs []uint64 // the distinct values of Crash.Program, for dumps that swsim wrote
 }
 
@@ -27,7 +27,8 @@ type Decoder struct {
 	symbols   Symbols
 	jobs      []*job // those with events
 	job       *job
-	events    int
+	seen      map[string]bool // the keys of the events of all jobs
+	repeats   int
 	processes int
 	omitted   int
 	programs  []uint64
@@ -43,7 +44,7 @@ type job struct {
 
 // New returns a Decoder that names addresses with symbols, which may be nil.
 func New(symbols Symbols) *Decoder {
-	return &Decoder{symbols: symbols, job: new(job)}
+	return &Decoder{symbols: symbols, job: new(job), seen: map[string]bool{}}
 }
 
 var spotFileName = lazy.Regexp(`(\d+)_cg\d+_cpe_spot\.txt$`)
@@ -55,6 +56,7 @@ func (d *Decoder) Read(name string, r io.Reader) error {
 	return parse(r, func(r record, line int) {
 		switch r := r.(type) {
 		case jobBoundary:
+			d.job.id = cmp.Or(d.job.id, r.ended)
 			d.startJob(r.next)
 		case stamp:
 			if !slices.Contains(d.programs, uint64(r)) && len(d.programs) < MaxEvents {
@@ -87,10 +89,10 @@ func (d *Decoder) add(e *Event) {
 		d.place(ended, e.rank, e.node)
 		return
 	}
-	key := fmt.Sprint(e.Summary, e.CPEs.List(), e.identity, e.Conflicts)
+	key := e.key()
 	stored := j.byKey[key]
 	if stored == nil {
-		if d.events == MaxEvents {
+		if !d.admit(key) {
 			d.omitted++
 			return
 		}
@@ -98,11 +100,24 @@ func (d *Decoder) add(e *Event) {
 			d.jobs = append(d.jobs, j)
 			j.byKey, j.byRank, j.byNode = map[string]*Event{}, map[int]*Event{}, map[int]*Event{}
 		}
-		d.events++
 		stored, j.byKey[key], j.events = e, e, append(j.events, e)
 	}
 	stored.Count++
 	d.place(stored, e.rank, e.node)
+}
+
+// admit reports whether there is room for an event that is new to its job. A
+// failure that a long series of jobs repeats must not crowd out a different one.
+func (d *Decoder) admit(key string) bool {
+	if d.seen[key] {
+		d.repeats++
+		return d.repeats <= MaxRepeats
+	}
+	if len(d.seen) == MaxEvents {
+		return false
+	}
+	d.seen[key] = true
+	return true
 }
 
 // place records that e happened in a rank and on a node.
@@ -155,9 +170,8 @@ func (d *Decoder) Report() *Report {
 		r.Events = append(r.Events, j.events...)
 	}
 	for _, e := range r.Events {
-		slices.Sort(e.Ranks)
-		slices.Sort(e.Nodes)
-		e.Ranks, e.Nodes = slices.Compact(e.Ranks), slices.Compact(e.Nodes)
+		e.Ranks = sortedSet(e.Ranks)
+		e.Nodes = sortedSet(e.Nodes)
 		switch {
 		case d.symbols != nil || len(e.PCs) == 0 || e.Role == Bystander:
 		case len(d.programs) > 0:

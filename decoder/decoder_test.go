@@ -56,12 +56,27 @@ func ended(node, rank int, how string) string {
 	return fmt.Sprintf("[77 ## Mon Jan  4 10:00:00 2021] warning: cpu [%d]: user's mpe task: tid= %d, pid= 99, %s\n", node, rank, how)
 }
 
+func proUnit(node int) string {
+	return fmt.Sprintf("UNIT_SCORE exception: slave core(s), array=0, core_map=0x20, on cpu vn%06d.\n", node)
+}
+
+func proCoreLine(node, offset int) string {
+	return fmt.Sprintf("on node vn%06d slave core  5: ACV1, PC=%#x: accessed wrong address.\n", node, 0x4ffff0410000+offset)
+}
+
+func failedJob(id int, condition string) string {
+	return fmt.Sprintf("Job <%d> has been submitted to queue <q>\na.out: grid.c:31: setup: Assertion `%s' failed.\n"+
+		"[%[1]d ## Mon Jan  4 10:00:00 2021] warning: cg [3]: user's mpe task: tid= 0, pid= 9, terminated by sig 6\n"+
+		"Job %[1]d has been finished. exit_code is 104\n", id, condition)
+}
+
 const (
-	jobStart = "[77 ## mn001: 5 ## Mon Jan  4 09:00:00 2021]  cnodenum= 1, job-resource-list: 3\n"
-	jobEnd   = "[77 ## mn001: 5 ## Mon Jan  4 10:00:01 2021]  job_finished. use-time: 1.0 (secs)\n"
-	killed   = "[77 ## Mon Jan  4 10:00:00 2021] receive request of kill job(Crtl`C).\n"
-	notice   = "\x1b[33m(NODE=vn000031, CG=2) wrote CPE spots to /w/vn000031_cg2_cpe_spot.txt due to signal 55 (SDLB Transform Exception)\x1b[0m\n"
-	treeHead = "======\n  T0 -> 0.0-3.63\n  T1 -> 0-2\n  T2 -> 3\n------\n -0- ./solver\n   -1- slave__Waiting_For_Task ([256/256] T0 0.63/v1...)\n   -1- main at m.c:9 ([0/4])\n"
+	proVector = "Exception Vector=0x200000.\n"
+	jobStart  = "[77 ## mn001: 5 ## Mon Jan  4 09:00:00 2021]  cnodenum= 1, job-resource-list: 3\n"
+	jobEnd    = "[77 ## mn001: 5 ## Mon Jan  4 10:00:01 2021]  job_finished. use-time: 1.0 (secs)\n"
+	killed    = "[77 ## Mon Jan  4 10:00:00 2021] receive request of kill job(Crtl`C).\n"
+	notice    = "\x1b[33m(NODE=vn000031, CG=2) wrote CPE spots to /w/vn000031_cg2_cpe_spot.txt due to signal 55 (SDLB Transform Exception)\x1b[0m\n"
+	treeHead  = "======\n  T0 -> 0.0-3.63\n  T1 -> 0-2\n  T2 -> 3\n------\n -0- ./solver\n   -1- slave__Waiting_For_Task ([256/256] T0 0.63/v1...)\n   -1- main at m.c:9 ([0/4])\n"
 )
 
 type sample struct {
@@ -125,6 +140,11 @@ func samples(t testing.TB) []sample {
 		{"pro cores", "UNIT_SCORE exception: slave core(s), array=2, core_map=0x300, on cpu vn000010.\nException Vector=0x200000.\n" +
 			"slave core 5: DMA/RMA, vector=0x100, PC=0x4ffff0410400: accessed local LDM with 1B/2B alignment.\nException Vector=0x20000000000.\n",
 			"first-cause ldm-access cpe CPEs 8-9 | later-fault dma-descriptor cpe CPE 5", []string{"private LDM (ACV1)", "ldm_malloc"}},
+		{"pro core lines of two nodes, mixed", proUnit(10) + proUnit(11) + proVector + proVector + proCoreLine(11, 0xc10) + proCoreLine(10, 0xa40) + ended(11, 1, "exit_code= 1"),
+			"first-cause ldm-access cpe CPE 5 | later-fault ldm-access cpe ranks[1] CPE 5", []string{"0x4ffff0410a40", "0x4ffff0410c10", "stack that outgrew"}},
+		{"pro core lines alone", proCoreLine(10, 0xa40) + proCoreLine(11, 0xa40), "first-cause ldm-access cpe x2 CPE 5", []string{"nodes vn000010-vn000011"}},
+		{"submitted jobs", failedJob(7, "n > 0") + failedJob(8, "m > 0"),
+			"first-cause assertion mpe ranks[0] sig6 | first-cause assertion mpe ranks[0] sig6", []string{"job 7;", "job 8;"}},
 		{"tree with a crash", treeHead + "     -2- PMPI_Recv ([3/3] T1 0/v1)\n     -2- free ([0/1])\n       -3- signal handler called ([0/1])\n         -4- malloc ([1/1] T2 3/v1)\n======\n",
 			"first-cause signal mpe ranks[3]", []string{"crashed in free", "256 CPEs are idle", "allocator's lock", "bystanders"}},
 		{"tree in MPI", strings.Replace(treeHead, "0-2", "0-3", 1) + "     -2- PMPI_Waitall ([4/4] T1 0/v1)\n======\n", "first-cause hang mpe ranks[0 1 2 3]", []string{"all 4 ranks are waiting in PMPI_Waitall", "m.c:9"}},
@@ -146,6 +166,19 @@ func TestSamples(t *testing.T) {
 			if !strings.Contains(text, phrase) {
 				t.Errorf("%s: no %q in\n%s", s.name, phrase, text)
 			}
+		}
+	}
+}
+
+func TestAFailureOfManyJobsIsExplainedOnce(t *testing.T) {
+	var log strings.Builder
+	for id := range 2 * MaxEvents {
+		log.WriteString(failedJob(id+1, "n > 0"))
+	}
+	text := textOf(t, decode(t, log.String()+failedJob(9999, "m > 0"), nil))
+	for _, once := range []string{"the assertion `n > 0` failed", "in each of 2000 jobs (jobs 1-2000)", "the assertion `m > 0` failed"} {
+		if strings.Count(text, once) != 1 {
+			t.Errorf("want %q once in\n%s", once, text)
 		}
 	}
 }

@@ -66,6 +66,9 @@ type Event struct {
 	dump, notice bool   // it is a libspc dump, or the line that announces one
 }
 
+// key is the same for two appearances of one failure.
+func (e *Event) key() string { return fmt.Sprint(e.Summary, e.CPEs.List(), e.identity, e.Conflicts) }
+
 // A PCGroup is a PC and the CPEs, if any, that are there.
 type PCGroup struct {
 	PC   uint64

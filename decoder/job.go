@@ -7,7 +7,9 @@ const jobPrefix = `(?:\[(\d+) ## [^\]]*\] ?)?`
 
 var jobFormats = [][]format{
 	message("job-resource-list", `\[(\d+) ## `, func(m []string) record { return jobBoundary{next: m[1]} }),
-	message("job_finished", `job_finished`, func([]string) record { return jobBoundary{} }),
+	message("has been submitted", `Job <(\d+)> has been submitted`, func(m []string) record { return jobBoundary{next: m[1]} }),
+	message("has been finished", `Job <?(\d+)>? has been finished`, func(m []string) record { return jobBoundary{ended: m[1]} }),
+	message("job_finished", jobPrefix+`job_finished`, func(m []string) record { return jobBoundary{ended: m[1]} }),
 	message("s mpe task", jobPrefix+`(?:warning: \w+ \[ ?(\d+)\]: )?user.s mpe task: tid= ?(\d+),(?:.*?(?:by sig (\d+)|exit_code= ?(-?\d+)))?`, func(m []string) record {
 		return taskEnd{job: m[1], node: parseNumber(m[2]), rank: parseNumber(m[3]), signal: parseNumber(m[4]), code: m[5]}
 	}),
@@ -17,7 +19,7 @@ var jobFormats = [][]format{
 }
 
 // A jobBoundary is the scheduler's first or last line about a job.
-type jobBoundary struct{ next string }
+type jobBoundary struct{ ended, next string }
 
 func (jobBoundary) explain(*Event) {}
 

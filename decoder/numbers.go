@@ -1,6 +1,7 @@
 package decoder
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -44,4 +45,10 @@ func parseNode(host string) int { return parseNumber(strings.TrimLeftFunc(host, 
 func parseCPE(text string) (int, bool) {
 	n := parseNumber(text)
 	return n, n != unknown && n < NumCPEs
+}
+
+// sortedSet sorts numbers in place, and returns them without repeats.
+func sortedSet(numbers []int) []int {
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }

@@ -3,6 +3,7 @@ package decoder
 import (
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"swsim/internal/lazy"
@@ -22,9 +23,15 @@ type block interface {
 	take(l line) bool
 }
 
+// A mixture is a block whose lines belong to several records.
+type mixture interface {
+	parts() []numberedRecord
+}
+
 // A line is a cleaned line of input.
 type line struct {
 	text       string
+	at         position
 	hasKeyword bool // lets a block dismiss other output without trying its patterns
 	ended      bool // false if the input stops in it, perhaps in the middle of a number
 }
@@ -75,13 +82,17 @@ const (
 
 type numberedRecord struct {
 	record
-	line int
+	position
 }
+
+// A position is a line number, and an order that also holds where carriage returns divide a line.
+type position struct{ line, order int }
 
 type parser struct {
 	emit    func(r record, line int)
 	open    block
 	gap     int
+	order   int
 	queue   []numberedRecord // the open block and the messages since its start
 	cleaned []byte
 }
@@ -112,7 +123,8 @@ func (p *parser) read(raw []byte, number int, ended bool) {
 	if found == 0 && p.open == nil {
 		return
 	}
-	l := line{string(p.cleaned), found != 0, ended}
+	p.order++
+	l := line{string(p.cleaned), position{number, p.order}, found != 0, ended}
 	taken := p.open != nil && p.open.take(l)
 	if taken {
 		p.gap = 0
@@ -121,13 +133,13 @@ func (p *parser) read(raw []byte, number int, ended bool) {
 		switch f := &formats[i]; {
 		case f.message != nil:
 			if match := f.pattern().FindStringSubmatch(l.text); match != nil {
-				p.addMessage(f.message(match), number)
+				p.addMessage(f.message(match), l.at)
 			}
 		case !taken:
 			if b := f.block(); b.take(l) {
 				p.flush()
 				p.open, taken = b, true
-				p.queue = append(p.queue, numberedRecord{b, number})
+				p.queue = append(p.queue, numberedRecord{b, l.at})
 			}
 		}
 	}
@@ -139,8 +151,8 @@ func (p *parser) read(raw []byte, number int, ended bool) {
 	}
 }
 
-func (p *parser) addMessage(r record, number int) {
-	p.queue = append(p.queue, numberedRecord{r, number})
+func (p *parser) addMessage(r record, at position) {
+	p.queue = append(p.queue, numberedRecord{r, at})
 	switch r.(type) {
 	case jobBoundary, stamp:
 		p.flush()
@@ -148,6 +160,10 @@ func (p *parser) addMessage(r record, number int) {
 }
 
 func (p *parser) flush() {
+	if mixed, ok := p.open.(mixture); ok { // it heads the queue
+		p.queue = slices.Replace(p.queue, 0, 1, mixed.parts()...)
+		slices.SortStableFunc(p.queue, func(a, b numberedRecord) int { return a.order - b.order })
+	}
 	for _, r := range p.queue {
 		p.emit(r.record, r.line)
 	}

@@ -1,15 +1,12 @@
 package decoder
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"swsim/internal/lazy"
 )
-
-var proFormats = [][]format{
-	opening(func() block { return &proReport{node: unknown} }, "UNIT_S", "slave core ", "Exception Vector"),
-}
 
 // A proReport is an exception on the CPEs of a SW26010-Pro.
 type proReport struct {
@@ -26,53 +23,34 @@ type proCore struct {
 	unit, detail string
 }
 
-var (
-	unitLine      = lazy.Regexp(`UNIT_(SCORE|SARRAY) exception(?:.*?array=(\d+))?(?:, core_map=(0x[0-9a-f]+),)?(?:.* on cpu (\w+)\.)?`)
-	coreLine      = lazy.Regexp(`slave core (\d+): ([^,]*), vector=(\w*)(?:, PC=(0x\w*)(?:: (.*?)\.?$)?)?`)
-	detailAddress = lazy.Regexp(`\(address (0x[0-9a-f]{1,16})\)`)
-	vectorLine    = lazy.Regexp(`Exception Vector=(0x[0-9a-f]+)(\.?)`)
-)
-
+// faults trusts the name on a core's own line over the vector, which is for all cores.
 func (r *proReport) faults() (faults []fault) {
 	for _, c := range r.cores {
-		faults = append(faults, fault{c.cpe, c.pc, c.hasPC, r.vector})
+		faults = append(faults, fault{c.cpe, c.pc, c.hasPC, cmp.Or(namedVector(c.unit), r.vector)})
 	}
 	return faults
 }
 
-func (r *proReport) take(l line) bool {
-	if !l.hasKeyword {
-		return false
-	}
-	if m := unitLine().FindStringSubmatch(l.text); m != nil {
-		if r.unit != "" || r.cores != nil || r.vector != 0 {
-			return false
+// namedVector returns the bit of an exception that is given by name, such as ACV1, or 0.
+func namedVector(name string) uint64 {
+	families := []struct {
+		prefix       string
+		first, count uint64
+	}{{"OVPC", 15, 2}, {"ACV", 20, 15}, {"IACV", 35, 2}}
+	for _, family := range families {
+		digit, found := strings.CutPrefix(name, family.prefix)
+		n, ok := parseHex(digit)
+		if found && ok && n < family.count {
+			return 1 << (family.first + n)
 		}
-		mask, _ := parseHex(m[3])
-		r.unit, r.array, r.mask, r.node = m[1], parseNumber(m[2]), CPESet(mask), parseNode(m[4])
-		return true
 	}
-	if m := coreLine().FindStringSubmatch(l.text); m != nil {
-		cpe, ok := parseCPE(m[1])
-		if !ok || faultingCPEs(r.faults()).Has(cpe) || r.vector != 0 && !r.mask.Has(cpe) {
-			return false
-		}
-		c := proCore{fault: fault{cpe: cpe}, unit: m[2], detail: m[5]}
-		c.vector, _ = parseHex(m[3])
-		c.pc, c.hasPC = parsePC(m[4])
-		r.cores = append(r.cores, c)
-		return true
+	if name == "UNALIGN" {
+		return 1
 	}
-	m := vectorLine().FindStringSubmatch(l.text)
-	if m == nil || r.vector != 0 && r.mask == 0 {
-		return false
-	}
-	// Without its full stop, a vector may have lost zeros and name other bits.
-	if vector, _ := parseHex(m[1]); m[2] != "" || l.ended {
-		r.vector |= vector
-	}
-	return true
+	return 0
 }
+
+var detailAddress = lazy.Regexp(`\(address (0x[0-9a-f]{1,16})\)`)
 
 func (r *proReport) explain(e *Event) {
 	e.Side, e.Kind, e.node = CPE, OtherException, r.node
@@ -107,7 +85,7 @@ func (r *proReport) explain(e *Event) {
 	for _, bit := range setBits(r.vector) {
 		e.fact("Bit %d of the exception vector %#x means %s.", bit, r.vector, proTrap(bit).meaning)
 	}
-	if r.vector == 0 {
+	if r.vector == 0 && (len(faults) == 0 || faults[0].vector == 0) {
 		e.missing("The \"Exception Vector\" line, which gives the kind of exception.")
 	}
 	r.explainDetails(e)
@@ -140,6 +118,9 @@ func (r *proReport) explainDetails(e *Event) {
 			e.Address = &address
 			e.fact("The address is %s.", e.describeData(address))
 			e.explainBadAddress(address)
+		}
+		if strings.HasPrefix(detail, "ACV1:") {
+			e.cause("If the PC is near the start of a function, the usual cause is a stack that outgrew LDM.")
 		}
 		if strings.Contains(detail, proAlignmentDetail) {
 			e.fact("So the LDM side of a transfer was not aligned to 4 bytes.")

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,15 +12,75 @@ import (
 // maxExplained is how many events the text explains in full.
 const maxExplained = 20
 
+// An entry is a failure as the text shows it: once, however many jobs had it.
+type entry struct {
+	Event
+	jobs []string
+}
+
+func (r *Report) entries() []*entry {
+	var entries []*entry
+	byKey := map[string]*entry{}
+	for _, e := range r.Events {
+		key := e.key() + string(e.Role)
+		first := byKey[key]
+		if first == nil {
+			first = &entry{Event: *e}
+			first.Ranks = slices.Clone(e.Ranks)
+			first.Nodes = slices.Clone(e.Nodes)
+			first.Facts = slices.Clone(e.Facts)
+			byKey[key] = first
+			entries = append(entries, first)
+		} else {
+			first.repeat(e)
+		}
+		first.jobs = append(first.jobs, e.Job)
+	}
+	for _, e := range entries {
+		e.Ranks = sortedSet(e.Ranks)
+		e.Nodes = sortedSet(e.Nodes)
+	}
+	return entries
+}
+
+func (e *entry) repeat(again *Event) {
+	e.Count += again.Count
+	e.Ranks = append(e.Ranks, again.Ranks...)
+	e.Nodes = append(e.Nodes, again.Nodes...)
+	for _, fact := range again.Facts {
+		e.fact("%s", fact)
+	}
+}
+
+// nameJobs returns "job 7", "in each of 3 jobs (jobs 7-9)", or "" for one job without a number.
+func (e *entry) nameJobs() string {
+	var numbers []int
+	for _, id := range e.jobs {
+		if n := parseNumber(id); n != unknown {
+			numbers = append(numbers, n)
+		}
+	}
+	switch {
+	case len(e.jobs) == 1 && e.Job == "":
+		return ""
+	case len(e.jobs) == 1:
+		return "job " + e.Job
+	case numbers == nil:
+		return fmt.Sprintf("in each of %d jobs", len(e.jobs))
+	}
+	return fmt.Sprintf("in each of %d jobs (%s)", len(e.jobs), numbered("job", sortedSet(numbers), strconv.Itoa))
+}
+
 // WriteText writes the report for people.
 func (r *Report) WriteText(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	for i, e := range r.Events {
+	entries := r.entries()
+	for i, e := range entries {
 		if i > 0 && i <= maxExplained {
 			fmt.Fprintln(out)
 		}
 		if i == maxExplained {
-			fmt.Fprintf(out, "The other %d in brief (--format json explains them all):\n", len(r.Events)-i)
+			fmt.Fprintf(out, "The other %d in brief (--format json explains them all):\n", len(entries)-i)
 		}
 		fmt.Fprintf(out, "%s:%d: %s [%s]\n", e.Input, e.Line, e.Summary, e.Kind)
 		if where := e.where(); where != "" {
@@ -28,7 +89,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		if i >= maxExplained {
 			continue
 		}
-		alone := e.Role == FirstCause && (i+1 == len(r.Events) || r.Events[i+1].Role == FirstCause)
+		alone := e.Role == FirstCause && (i+1 == len(entries) || entries[i+1].Role == FirstCause)
 		if !alone {
 			fmt.Fprintf(out, "  %s\n", roleTexts[e.Role])
 		}
@@ -47,10 +108,10 @@ var roleTexts = map[Role]string{
 }
 
 // where says in which job, ranks and nodes the event happened.
-func (e *Event) where() string {
+func (e *entry) where() string {
 	var parts []string
-	if e.Job != "" {
-		parts = append(parts, "job "+e.Job)
+	if jobs := e.nameJobs(); jobs != "" {
+		parts = append(parts, jobs)
 	}
 	if e.Count > 1 && e.Kind != Killed {
 		parts = append(parts, fmt.Sprintf("%d times", e.Count))
