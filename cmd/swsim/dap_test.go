@@ -83,22 +83,77 @@ func numberAfter(message, text, key string) (n int) {
 	return n
 }
 
-func TestEditorConversation(t *testing.T) {
-	dir := t.TempDir()
-	path := filepath.Join(dir, "edited.f90")
-	if err := os.WriteFile(path, []byte(edited), 0o666); err != nil {
+func quote(s string) string {
+	text, _ := json.Marshal(s)
+	return string(text)
+}
+
+func writeSource(t *testing.T, path, text string) {
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	quote := func(s string) string { text, _ := json.Marshal(s); return string(text) }
+}
+
+func startEditor(t *testing.T) (*editor, *exec.Cmd) {
 	cmd := exec.Command("swsim", "dap")
 	in, _ := cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer cmd.Process.Kill()
-	defer time.AfterFunc(time.Minute, func() { cmd.Process.Kill() }).Stop()
-	e := &editor{T: t, in: in, out: bufio.NewReader(out)}
+	watchdog := time.AfterFunc(time.Minute, func() { cmd.Process.Kill() })
+	t.Cleanup(func() {
+		watchdog.Stop()
+		cmd.Process.Kill()
+	})
+	return &editor{T: t, in: in, out: bufio.NewReader(out)}, cmd
+}
+
+func TestRestartBuildsTheEditedProgram(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "main.F90")
+	included := filepath.Join(dir, "size.h")
+	writeSource(t, path, "include 'size.h'\ninteger :: a(n)\na = STEP\nprint *, sum(a)\nend\n")
+	writeSource(t, included, "parameter (n = 2500)\n")
+	configuration := func(step string) string {
+		return `"program":"main.F90","flags":["-DSTEP=` + step + `"],"cwd":` + quote(dir)
+	}
+	e, _ := startEditor(t)
+	sumIs := func(want string) {
+		t.Helper()
+		e.await(`"event":"stopped"`, `"hitBreakpointIds":[1]`)
+		e.ask("evaluate", `"expression":"sum(a)"`, `"result":"`+want+`"`)
+	}
+	e.ask("launch", configuration("1"))
+	e.ask("setBreakpoints", `"source":{"path":`+quote(path)+`},"breakpoints":[{"line":4}]`)
+	e.ask("configurationDone", "")
+	sumIs("2500")
+
+	open := func(message, name string) string {
+		return fmt.Sprint(`"variablesReference":`, numberAfter(message, name, "variablesReference"))
+	}
+	array := open(e.ask("evaluate", `"expression":"a"`), "result")
+	e.ask("variables", array+`,"start":0,"count":2500`, `"name":"(2500)"`)
+	page := e.ask("variables", array, `"name":"(1000)"`, `"1500 more"`)
+	page = e.ask("variables", open(page, "1500 more"), `"name":"(1001)"`, `"500 more"`)
+	e.ask("variables", open(page, "500 more"), `"name":"(2500)"`)
+
+	e.ask("restart", "")
+	sumIs("2500")
+	writeSource(t, included, "parameter (n = \n")
+	e.ask("restart", "", `"success":false`, "could not be built")
+	writeSource(t, included, "parameter (n = 7)\n")
+	e.ask("restart", "")
+	sumIs("7")
+	e.ask("restart", `"arguments":{`+configuration("3")+`}`)
+	sumIs("21")
+}
+
+func TestEditorConversation(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "edited.f90")
+	writeSource(t, path, edited)
+	e, cmd := startEditor(t)
 	const stopped, mpe, cpe9 = `"event":"stopped"`, `"threadId":1`, `"threadId":11`
 	top := func(thread string, line int) string {
 		t.Helper()

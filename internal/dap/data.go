@@ -20,8 +20,10 @@ import (
 )
 
 const (
-	// maxChildren limits the parts of a value in one answer. Editors page by themselves.
-	maxChildren = 1000
+	// defaultChildren is how many elements an editor gets if it names no number, and
+	// maxChildren if it does. A last entry then stands for the rest.
+	defaultChildren = 1000
+	maxChildren     = 100000
 	// commandPrefix starts a line of the debug console that is for the REPL.
 	commandPrefix = "-exec "
 )
@@ -32,6 +34,7 @@ type handle struct {
 	frame *debug.Frame
 	names []string   // of a scope
 	value expr.Value // otherwise, unless it is the frame itself
+	first int64      // the element of value that it starts at
 }
 
 func (s *server) newHandle(h handle) int {
@@ -198,7 +201,7 @@ func (s *server) child(number int, name string) (*debug.Frame, expr.Value, error
 		sub, _ := strconv.ParseInt(strings.Trim(name, "(:,)[]"), 10, 64) // if it is none, no child has the name
 		first = sub - outermost.Lower
 	}
-	for _, child := range h.children(first, maxChildren) {
+	for _, child := range h.children(first, 1) {
 		if child.Name == name {
 			return h.frame, child.Value, nil
 		}
@@ -223,12 +226,28 @@ func (s *server) variables(r *dap.VariablesRequest) error {
 	}
 	variables := []dap.Variable{}
 	if r.Arguments.Filter != "named" || len(h.value.Dims) == 0 {
-		for _, child := range h.children(int64(r.Arguments.Start), int64(min(cmp.Or(r.Arguments.Count, maxChildren), maxChildren))) {
+		h.first += int64(max(r.Arguments.Start, 0))
+		wanted := max(r.Arguments.Count, 0)
+		limit := min(cmp.Or(wanted, defaultChildren), maxChildren)
+		for _, child := range h.children(h.first, int64(limit)) {
 			variables = append(variables, s.describe(h.frame, child.Name, child.Value))
+		}
+		if limit != wanted && h.value.Type != nil {
+			h.first += int64(len(variables))
+			variables = append(variables, s.remainder(h)...)
 		}
 	}
 	s.respond(r, &dap.VariablesResponse{Body: dap.VariablesResponseBody{Variables: variables}})
 	return nil
+}
+
+// remainder returns an entry that opens to the elements from h.first on, if there are any.
+func (s *server) remainder(h handle) []dap.Variable {
+	count, _ := h.value.Children(h.frame.Language(), 0, 0)
+	if h.first >= count {
+		return nil
+	}
+	return []dap.Variable{{Name: "...", Value: fmt.Sprintf("%d more", count-h.first), VariablesReference: s.newHandle(h)}}
 }
 
 func (s *server) evaluate(r *dap.EvaluateRequest) error {
@@ -285,6 +304,7 @@ func (s *server) setExpression(r *dap.SetExpressionRequest) error {
 
 // A watchable is a place that the editor has been offered a data breakpoint on.
 type watchable struct {
+	session  *debug.Session
 	name     string
 	language ir.Language
 	value    expr.Value
@@ -303,7 +323,7 @@ func (s *server) dataBreakpointInfo(r *dap.DataBreakpointInfoRequest) {
 	if err != nil {
 		response.Body.Description = err.Error()
 	} else {
-		s.watchables = append(s.watchables, watchable{args.Name, f.Language(), value})
+		s.watchables = append(s.watchables, watchable{s.session, args.Name, f.Language(), value})
 		response.Body = dap.DataBreakpointInfoResponseBody{DataId: strconv.Itoa(len(s.watchables) - 1), Description: args.Name,
 			AccessTypes: []dap.DataBreakpointAccessType{"write", "read"}}
 	}
@@ -312,8 +332,8 @@ func (s *server) dataBreakpointInfo(r *dap.DataBreakpointInfoRequest) {
 
 func (s *server) setDataBreakpoint(b dap.DataBreakpoint) (*debug.Breakpoint, error) {
 	i, err := strconv.Atoi(b.DataId)
-	if err != nil || i < 0 || i >= len(s.watchables) {
-		return nil, errors.New("this data breakpoint is from another session")
+	if err != nil || i < 0 || i >= len(s.watchables) || s.watchables[i].session != s.session {
+		return nil, errors.New("this data breakpoint is from another build of the program")
 	}
 	kind, w := debug.Watch, s.watchables[i]
 	if b.AccessType == "read" {

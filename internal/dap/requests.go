@@ -3,11 +3,9 @@ package dap
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,21 +14,10 @@ import (
 	"swsim/internal/debug"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
-	"swsim/internal/repl"
 	"swsim/internal/report"
 )
 
 var errUnsupported = errors.New("swsim does not support this request")
-
-// launchArguments are the attributes of a launch configuration.
-type launchArguments struct {
-	Program     string   `json:"program"`
-	Files       []string `json:"files"`
-	Flags       []string `json:"flags"`
-	Args        []string `json:"args"`
-	Cwd         string   `json:"cwd"`
-	StopOnEntry bool     `json:"stopOnEntry"`
-}
 
 func capabilities() dap.Capabilities {
 	c := dap.Capabilities{
@@ -85,17 +72,13 @@ func (s *server) handleSession(request dap.RequestMessage) error {
 		s.respond(r, &dap.ConfigurationDoneResponse{})
 		s.start()
 	case *dap.RestartRequest:
-		session.Restart()
-		s.respond(r, &dap.RestartResponse{})
-		s.start()
+		return s.restart(r)
 	case *dap.ContinueRequest:
 		s.respond(r, &dap.ContinueResponse{Body: dap.ContinueResponseBody{AllThreadsContinued: true}})
 		s.resume()
 	case *dap.PauseRequest:
-		if s.respond(r, &dap.PauseResponse{}); s.resuming || s.pausing {
-			s.resuming, s.pausing = false, false
-			s.emit("stopped", &dap.StoppedEvent{Body: dap.StoppedEventBody{Reason: "pause", ThreadId: threadOf(session.Focus()), AllThreadsStopped: true}})
-		}
+		s.respond(r, &dap.PauseResponse{})
+		s.announcePause()
 	case *dap.NextRequest:
 		return step(r.Arguments.ThreadId, debug.Over, r.Arguments.Granularity, &dap.NextResponse{})
 	case *dap.StepInRequest:
@@ -111,13 +94,13 @@ func (s *server) handleSession(request dap.RequestMessage) error {
 	case *dap.SetFunctionBreakpointsRequest:
 		response := &dap.SetFunctionBreakpointsResponse{}
 		response.Body.Breakpoints = replace(s, r.Command, r.Arguments.Breakpoints, func(b dap.FunctionBreakpoint) (*debug.Breakpoint, error) {
-			return session.Break(b.Name, everywhere(b.Condition))
+			return s.session.Break(b.Name, everywhere(b.Condition))
 		})
 		s.respond(r, response)
 	case *dap.SetExceptionBreakpointsRequest:
 		response := &dap.SetExceptionBreakpointsResponse{}
 		response.Body.Breakpoints = replace(s, r.Command, r.Arguments.Filters, func(event string) (*debug.Breakpoint, error) {
-			return session.Catch(event, everywhere(""))
+			return s.session.Catch(event, everywhere(""))
 		})
 		s.respond(r, response)
 	default:
@@ -126,37 +109,13 @@ func (s *server) handleSession(request dap.RequestMessage) error {
 	return nil
 }
 
-func (s *server) launch(r *dap.LaunchRequest) error {
-	var args launchArguments
-	if s.session != nil {
-		return errors.New("a program has been launched already")
-	} else if err := json.Unmarshal(r.Arguments, &args); err != nil {
-		return fmt.Errorf("the launch configuration: %w", err)
+// announcePause tells the editor if the request that was just answered has stopped a run.
+func (s *server) announcePause() {
+	if s.resuming || s.pausing {
+		s.resuming = false
+		s.pausing = false
+		s.emit("stopped", &dap.StoppedEvent{Body: dap.StoppedEventBody{Reason: "pause", ThreadId: threadOf(s.session.Focus()), AllThreadsStopped: true}})
 	}
-	if args.Program != "" {
-		args.Files = slices.Insert(args.Files, 0, args.Program)
-	}
-	if len(args.Files) == 0 {
-		return errors.New(`the launch configuration must name a "program", or a list of "files"`)
-	}
-	if args.Cwd != "" {
-		if err := os.Chdir(args.Cwd); err != nil {
-			return err
-		}
-	}
-	var findings diag.List
-	session, err := s.open(slices.Concat(args.Flags, args.Files, []string{"--"}, args.Args), output{s, "stdout"}, output{s, "stderr"}, &findings)
-	if err != nil {
-		return err
-	}
-	if s.showFindings(findings.Findings); session == nil {
-		return errors.New("the program could not be built: see the debug console")
-	}
-	s.session, s.stopOnEntry = session, args.StopOnEntry
-	s.console = &repl.REPL{Session: session, Interruptible: func() (context.Context, context.CancelFunc) { return s.runContext(false) }}
-	s.respond(r, &dap.LaunchResponse{})
-	s.emit("initialized", &dap.InitializedEvent{})
-	return nil
 }
 
 func (s *server) showFindings(findings []*diag.Finding) {
@@ -164,7 +123,7 @@ func (s *server) showFindings(findings []*diag.Finding) {
 }
 
 func (s *server) start() {
-	if !s.stopOnEntry {
+	if !s.launched.StopOnEntry {
 		s.resume()
 		return
 	}
@@ -235,7 +194,7 @@ func (s *server) stopped(stop debug.Stop, err error) {
 		s.showFindings([]*diag.Finding{stop.Finding})
 		body.Reason, body.Description, body.Text = "exception", string(stop.Finding.Code), stop.Finding.Message
 	case debug.Hit:
-		body.Reason, body.HitBreakpointIds = "breakpoint", []int{stop.Breakpoint.ID}
+		body.Reason, body.HitBreakpointIds = "breakpoint", s.editorIDs(stop.Breakpoint)
 		if e := stop.Event; e != nil {
 			body.Reason, body.Text = "data breakpoint", strings.TrimSuffix(fmt.Sprintf("%s: %s -> %s", e.Element, e.Old, e.New), " -> ")
 			fmt.Fprintln(output{s, "console"}, body.Text)
@@ -255,34 +214,4 @@ func (s *server) coreOf(thread int) (*machine.Core, error) {
 		return ranks[rank].Cores[(n+machine.CPEs)%(machine.CPEs+1)], nil
 	}
 	return nil, fmt.Errorf("there is no thread %d", thread)
-}
-
-func everywhere(condition string) debug.Filter {
-	return debug.Filter{Cores: debug.AllCores, Condition: condition}
-}
-
-// replace sets breakpoints in place of those that the last request with a key set.
-func replace[T any](s *server, key string, wanted []T, set func(T) (*debug.Breakpoint, error)) []dap.Breakpoint {
-	for _, id := range s.owned[key] {
-		_ = s.session.Delete(id) // the console may have deleted it already
-	}
-	s.owned[key] = nil
-	results := []dap.Breakpoint{}
-	for _, one := range wanted {
-		if b, err := set(one); err != nil {
-			results = append(results, dap.Breakpoint{Message: err.Error()})
-		} else {
-			s.owned[key] = append(s.owned[key], b.ID)
-			results = append(results, dap.Breakpoint{Id: b.ID, Verified: true, Line: int(b.Pos.Line)})
-		}
-	}
-	return results
-}
-
-func (s *server) setBreakpoints(r *dap.SetBreakpointsRequest) {
-	path, response := cmp.Or(r.Arguments.Source.Path, r.Arguments.Source.Name), &dap.SetBreakpointsResponse{}
-	response.Body.Breakpoints = replace(s, r.Command+" "+path, r.Arguments.Breakpoints, func(b dap.SourceBreakpoint) (*debug.Breakpoint, error) {
-		return s.session.Break(fmt.Sprintf("%s:%d", path, b.Line), everywhere(b.Condition))
-	})
-	s.respond(r, response)
 }

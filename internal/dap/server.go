@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 
 	"github.com/google/go-dap"
@@ -38,14 +39,16 @@ type server struct {
 	failure error // of writing, or of swsim itself
 	done    bool
 
-	session     *debug.Session
-	console     *repl.REPL
-	stopOnEntry bool
-	owned       map[string][]int // breakpoints, by the request and source that set them
-	handles     []handle
-	watchables  []watchable
-	resuming    bool // continue was interrupted by errRetune
-	pausing     bool // a run was interrupted for good
+	session        *debug.Session
+	console        *repl.REPL
+	home           string // the folder that a launch configuration starts from
+	launched       launchArguments
+	lastBreakpoint int
+	breakpoints    map[string][]*editorBreakpoint // by the request and source that set them
+	handles        []handle
+	watchables     []watchable
+	resuming       bool // continue was interrupted by errRetune
+	pausing        bool // a run was interrupted for good
 
 	mutex     sync.Mutex
 	interrupt context.CancelCauseFunc // of the run in progress, or nil
@@ -54,7 +57,11 @@ type server struct {
 
 // Serve holds one conversation, until the client disconnects or in ends.
 func Serve(in io.Reader, out io.Writer, open Opener) (err error) {
-	s := &server{out: out, open: open, owned: map[string][]int{}}
+	home, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	s := &server{out: out, open: open, home: home, breakpoints: map[string][]*editorBreakpoint{}}
 	defer func() {
 		if s.session != nil {
 			err = errors.Join(err, s.session.Close())

@@ -19,6 +19,7 @@
 package debug
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,6 +31,7 @@ import (
 	"swsim/internal/compare"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
+	"swsim/internal/irtext"
 	"swsim/internal/launch"
 	"swsim/internal/machine"
 	"swsim/sim"
@@ -146,6 +148,12 @@ func newSession(prog *ir.Program, config sim.Config, comparison *compare.Run, bu
 	s.findings.Merge(built)
 	s.startHistory()
 	return s, nil
+}
+
+// Digest is the same for two sessions only if their programs and sources are.
+func (s *Session) Digest() []byte {
+	digest := sha256.Sum256(irtext.Print(&irtext.File{Program: s.Program}, irtext.PrintOptions{Sources: true}))
+	return digest[:]
 }
 
 // Close releases the program and its files.
