@@ -96,6 +96,7 @@ func (f *function) argument(arg sema.Expr, dummy *sema.Symbol) (passed []ir.Expr
 		}
 		d := f.newDescriptor(sema.DefaultInteger, dummy.Rank())
 		f.write(d.baseField(), null)
+		f.write(d.sizeField(), ir.Int64(max(arg.Type().Size(), 0)))
 		return []ir.Expr{addressOf(d.ref)}, zero
 	}
 	switch {
@@ -104,7 +105,7 @@ func (f *function) argument(arg sema.Expr, dummy *sema.Symbol) (passed []ir.Expr
 	case dummy != nil && passesValue(dummy):
 		return f.scalar(arg).registers(arg.Type()), one
 	case dummy != nil && dummy.IsIndirect() && sema.Entity(arg) != nil && sema.Entity(arg).IsIndirect() && (arg.Type().Class || !dummy.Type.Class):
-		return []ir.Expr{addressOf(f.view(arg).holder.ref)}, zero
+		return []ir.Expr{f.ownDescriptor(arg, dummy)}, zero
 	}
 	exists := yes
 	if dummy == nil || dummy.Has(syntax.Optional) {
@@ -121,6 +122,16 @@ func (f *function) argument(arg sema.Expr, dummy *sema.Symbol) (passed []ir.Expr
 		f.set(size, length)
 	})
 	return []ir.Expr{ir.Get(address)}, ir.Get(size)
+}
+
+// ownDescriptor returns the address of the descriptor of an allocatable or pointer
+// argument. A dummy that takes its length from there needs it even before allocation.
+func (f *function) ownDescriptor(arg sema.Expr, dummy *sema.Symbol) ir.Expr {
+	v := f.view(arg)
+	if length := arg.Type().Len; dummy.Type.Len == sema.Unknown && length != sema.Unknown {
+		f.when(both(f.presence(arg), arith.Not(v.holder.isSet())), func() { f.write(v.holder.sizeField(), ir.Int64(length)) })
+	}
+	return addressOf(v.holder.ref)
 }
 
 // exists tests whether an argument counts as present. It is simply true where

@@ -46,7 +46,9 @@ func (f *function) elementalIntrinsic(e *sema.Intrinsic, args []value) value {
 }
 
 // resultValue converts n to the type of e.
-func resultValue(e sema.Expr, n ir.Expr) value { return number(ir.Conv(e.Type().Scalar(), n)) }
+func resultValue(e sema.Expr, n ir.Expr) value {
+	return narrowed(number(ir.Conv(e.Type().Scalar(), n)), e.Type())
+}
 
 // intrinsic lowers an intrinsic function that is not elemental.
 func (f *function) intrinsic(e *sema.Intrinsic) *array {

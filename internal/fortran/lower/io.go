@@ -182,7 +182,8 @@ func (f *function) namelist(group *sema.Symbol) {
 	left := sema.MaxComponents
 	for _, member := range group.Members {
 		e := group.Scope.Expr(member.Name)
-		f.namelistMember(member.Name.Name, f.view(e), &left)
+		// As in gfortran, a variable that a USE renames keeps its first name here.
+		f.namelistMember(group.Scope.Symbol(member.Name).Name, f.view(e), &left)
 	}
 }
 

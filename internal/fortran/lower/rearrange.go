@@ -46,10 +46,11 @@ func (f *function) reshape(e *sema.Intrinsic) *array {
 	if e.Args[2] != nil {
 		pad = flat(f.contiguous(e.Args[2])).array()
 	}
+	steps := f.reshapeSteps(e.Args[3], extents)
 	return source.rearranged(extents, func(at []ir.Expr) value {
 		n := zero
-		for _, d := range slices.Backward(e.ReshapeOrder()) {
-			n = add(mul(n, extents[d]), at[d])
+		for d, step := range steps {
+			n = add(n, mul(at[d], step))
 		}
 		if pad == nil {
 			return source.at([]ir.Expr{n})
@@ -58,6 +59,39 @@ func (f *function) reshape(e *sema.Intrinsic) *array {
 			func() value { return source.at([]ir.Expr{n}) },
 			func() value { return pad.at([]ir.Expr{ir.Bin(ir.Rem, sub(n, source.extents[0]), pad.extents[0])}) })
 	})
+}
+
+// reshapeSteps returns how far one step in each dimension of a reshape moves in its source.
+func (f *function) reshapeSteps(order sema.Expr, extents []ir.Expr) []ir.Expr {
+	dims := make([]ir.Expr, len(extents)) // from 1, fastest first
+	for i := range dims {
+		dims[i] = ir.Int64(int64(i + 1))
+	}
+	if order != nil {
+		given := f.inMemory(order)
+		for i, usual := range dims {
+			dims[i] = f.freeze(arith.Choose(f.presence(order), wide(given.at([]ir.Expr{ir.Int64(int64(i))}).Re), usual))
+		}
+	}
+	steps := slices.Repeat([]ir.Expr{ir.Int64(-1)}, len(extents))
+	next := one
+	for _, dim := range dims {
+		extent := one
+		for d := range extents {
+			chosen := equal(dim, ir.Int64(int64(d+1)))
+			steps[d] = arith.Choose(chosen, next, steps[d])
+			extent = arith.Choose(chosen, extents[d], extent)
+		}
+		next = f.cheapen(mul(next, extent))
+	}
+	if order == nil {
+		return steps
+	}
+	for d := range steps {
+		steps[d] = f.freeze(steps[d])
+		f.when(less(steps[d], zero), func() { f.runtimeError("the order of a reshape must hold each dimension once") })
+	}
+	return steps
 }
 
 func (f *function) pack(e *sema.Intrinsic) *array {
@@ -119,7 +153,7 @@ func (f *function) shift(e *sema.Intrinsic) *array {
 	case e.Args[2] != nil:
 		boundary = f.array(e.Args[2])
 	default:
-		boundary = uniform(value{Num: identity("sum", a.typ)}, a.typ)
+		boundary = uniform(value{Num: sema.Identity("sum", a.typ).Num()}, a.typ)
 	}
 	return f.alongDim(e.Args[len(e.Args)-1], e.Rank(), func(d int) *array {
 		return a.rearranged(a.extents, func(at []ir.Expr) value {

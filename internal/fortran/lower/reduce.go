@@ -53,7 +53,7 @@ func (f *function) reduction(e *sema.Intrinsic) *array {
 		if t.Category == sema.Real && (e.Name == "maxval" || e.Name == "minval") {
 			return uniform(number(f.extremeReal(e.Name, t, elements)), t)
 		}
-		total := f.accumulator(identity(e.Name, t))
+		total := f.accumulator(sema.Identity(e.Name, t).Num())
 		elements(func(x value, _ []ir.Expr) {
 			next := arith.Convert(x.Num, t.Scalar(), t.Category == sema.Complex)
 			switch e.Name {
@@ -68,13 +68,13 @@ func (f *function) reduction(e *sema.Intrinsic) *array {
 			}
 			f.update(total, next)
 		})
-		return uniform(value{Num: total.get()}, t)
+		return uniform(narrowed(value{Num: total.get()}, t), t)
 	})
 }
 
 // extremeReal passes over NaNs, unless there is nothing else.
 func (f *function) extremeReal(name string, t sema.Type, elements scan) ir.Expr {
-	best, unset := f.newTemp(identity(name, t).Re), f.newTemp(yes)
+	best, unset := f.newTemp(sema.Identity(name, t).Num().Re), f.newTemp(yes)
 	elements(func(x value, _ []ir.Expr) {
 		candidate := f.cheapen(x.Re)
 		f.when(either(ir.Get(unset), beats(name, candidate, ir.Get(best), no)), func() {
@@ -83,20 +83,6 @@ func (f *function) extremeReal(name string, t sema.Type, elements scan) ir.Expr 
 		})
 	})
 	return ir.Get(best)
-}
-
-// identity returns the result of a reduction of no elements.
-func identity(name string, t sema.Type) arith.Num {
-	start := map[string]float64{"product": 1, "all": 1, "iall": -1}[name]
-	switch {
-	case name == "minval":
-		return sema.Huge(t).Num()
-	case name == "maxval" && t.Category == sema.Integer:
-		return arith.Of(ir.IntOf(t.Scalar(), -sema.Huge(t).Int-1))
-	case name == "maxval":
-		return arith.Negate(sema.Huge(t).Num())
-	}
-	return arith.Convert(arith.Of(arith.Literal(t.Scalar(), start)), t.Scalar(), t.Category == sema.Complex)
 }
 
 // beats tests whether x replaces best as the greatest or least. A tie does if back holds.
@@ -174,11 +160,11 @@ func (f *function) matmul(e *sema.Intrinsic) *array {
 		times, plus = syntax.And, syntax.Or
 	}
 	return a.rearranged(slices.Concat(a.extents[:rows], b.extents[1:]), func(at []ir.Expr) value {
-		total := f.accumulator(identity("sum", e.Type()))
+		total := f.accumulator(sema.Identity("sum", e.Type()).Num())
 		f.each([]ir.Expr{inner}, func(k []ir.Expr) {
 			term := f.numbers().Binary(times, a.at(slices.Concat(at[:rows], k)).Num, b.at(slices.Concat(k, at[rows:])).Num)
 			f.update(total, f.numbers().Binary(plus, total.get(), term))
 		})
-		return value{Num: total.get()}
+		return narrowed(value{Num: total.get()}, e.Type())
 	})
 }

@@ -149,6 +149,18 @@ func (f *function) shortCircuit(e *sema.Binary) ir.Expr {
 
 // combine applies an elemental operation to the values of its operands.
 func (f *function) combine(e sema.Expr, args []value) value {
+	return narrowed(f.operate(e, args), e.Type())
+}
+
+// narrowed wraps an integer of kind 1 or 2, which is worked out in 32 bits, to its own size.
+func narrowed(x value, t sema.Type) value {
+	if t.Category != sema.Integer || t.Kind >= 4 {
+		return x
+	}
+	return number(ir.Conv(t.Memory(), x.Re))
+}
+
+func (f *function) operate(e sema.Expr, args []value) value {
 	switch e := e.(type) {
 	case *sema.Unary:
 		if !e.Type().InRegisters() {

@@ -172,6 +172,9 @@ func (s *Scope) collectDeclaration(stmt syntax.Stmt, executing bool) {
 		for _, group := range stmt.Groups {
 			sym := s.declare(group.Name)
 			sym.Class, sym.Members = NamelistName, append(sym.Members, group.Entities...)
+			for _, member := range group.Entities {
+				s.mentioned = append(s.mentioned, member.Name)
+			}
 		}
 		return
 	case *syntax.Use:
@@ -245,6 +248,7 @@ func (s *Scope) collectAttributes(stmt *syntax.AttrDecl) {
 			}
 		case attrs.Has(syntax.Public | syntax.Private):
 			s.setAccess(name, attrs)
+			s.mentioned = append(s.mentioned, entity.Name)
 		case attrs.Has(syntax.Volatile|syntax.Asynchronous) && outer != nil:
 			outer.Attrs |= attrs.Flags
 		default:

@@ -33,7 +33,7 @@ func (s *Scope) arrayValue(lit *syntax.ArrayLit) Expr {
 	checkElements(e.shape.Count(), e.pos)
 	c := &Const{node: e.node}
 	for _, item := range items {
-		c.Elems = append(c.Elems, item.elements()...)
+		c.Elems = append(c.Elems, resized(item, e.typ).(*Const).elements()...)
 	}
 	return c
 }
@@ -67,8 +67,8 @@ func (b *arrayBuilder) items(s *Scope, items []syntax.Expr) []Expr {
 			b.typ = t
 		case !b.typ.Accepts(t):
 			Fail(x.Pos(), "this is %s, but the array that it is in holds %s", describeType(x), b.typ)
-		case t.Len != b.typ.Len && t.Len != Unknown && b.typ.Len != Unknown:
-			Fail(x.Pos(), "the strings of an array must have one length, not %d and %d; write [character(%d) :: ...]", b.typ.Len, t.Len, max(b.typ.Len, t.Len))
+		case b.typ.Len != Unknown: // Sunway's compiler pads strings to the longest
+			b.typ.Len = max(b.typ.Len, t.Len)
 		}
 		resolved = append(resolved, x)
 	}

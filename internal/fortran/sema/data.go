@@ -216,7 +216,7 @@ func appendReal(data []byte, x float64, kind int) []byte {
 	return binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
 }
 
-// fromBytes returns the scalar of an intrinsic type that data holds.
+// fromBytes returns the scalar that data holds.
 func fromBytes(data []byte, n node) *Const {
 	c := &Const{node: n}
 	data = append(slices.Clip(data), make([]byte, max(n.typ.Size(), 16))...)
@@ -229,6 +229,13 @@ func fromBytes(data []byte, n node) *Const {
 	switch n.typ.Category {
 	case Character:
 		c.Text = string(data[:n.typ.Len])
+	case Derived:
+		for _, field := range n.typ.Derived.Fields() {
+			c.Elems = append(c.Elems, build(node{n.pos, field.Type, field.Shape()}, func(i int) *Const {
+				start := field.Offset + int64(i)*field.Type.Size()
+				return fromBytes(data[start:start+field.Type.Size()], node{typ: field.Type})
+			}))
+		}
 	case Complex:
 		c.Real, c.Imag = real(data), real(data[n.typ.Kind:])
 	case Real:
@@ -237,6 +244,13 @@ func fromBytes(data []byte, n node) *Const {
 		c.Int = wrap(int64(binary.LittleEndian.Uint64(data)), n.typ.Kind)
 	}
 	return c
+}
+
+// holdsAddresses reports whether t has a component that is not plain data, at any depth.
+func (t Type) holdsAddresses() bool {
+	return t.Category == Derived && slices.ContainsFunc(t.Derived.Fields(), func(field *Symbol) bool {
+		return field.Failure() != nil || field.Has(syntax.Allocatable|syntax.Pointer) || field.Type.holdsAddresses()
+	})
 }
 
 // wrap cuts n to an integer of the given kind.

@@ -53,6 +53,9 @@ func (b *Binding) Symbol() *Symbol { return b.scope.explicitProcedure(b.procedur
 
 func (s *Scope) derivedType(name *syntax.Name) *DerivedType {
 	sym := s.find(name)
+	if sym != nil && sym.Class != TypeName && sym.typeSpec != nil && sym.Scope.Parent != nil {
+		sym = sym.Scope.Parent.find(name) // type(cell) :: cell hides the host's type only afterwards
+	}
 	if sym == nil || sym.Resolve().Class != TypeName {
 		Fail(name.Pos, "there is no derived type named %s", name.Name)
 	}

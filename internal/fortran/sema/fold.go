@@ -59,6 +59,9 @@ func (c *Const) ints() []int64 {
 func build(n node, element func(i int) *Const) *Const {
 	scalar := func(i int) *Const {
 		c := element(i)
+		if n.typ.Category == Integer {
+			c.Int = wrap(c.Int, n.typ.Kind)
+		}
 		c.node = node{pos: n.pos, typ: n.typ}
 		return c
 	}

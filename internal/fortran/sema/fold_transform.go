@@ -1,10 +1,9 @@
 package sema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"swsim/internal/fortran/syntax"
 )
 
 // foldTransform returns nil for the cases that are left to the run.
@@ -21,55 +20,34 @@ func foldTransform(e *Intrinsic, args []*Const) *Const {
 		checkElements(checkSize(args[1].Int, args[0].typ.Len+1, e.pos), e.pos)
 		return StringConst(strings.Repeat(args[0].Text, int(args[1].Int)), e.pos)
 	case "transfer":
-		if data := args[0].Bytes(); e.typ.Category != Derived && e.shape.Count() != Unknown {
+		if data := args[0].Bytes(); !e.typ.holdsAddresses() && !args[0].typ.holdsAddresses() && e.shape.Count() != Unknown {
 			return build(e.node, func(i int) *Const {
 				start := min(int64(i)*e.typ.Size(), int64(len(data)))
 				return fromBytes(data[start:min(start+e.typ.Size(), int64(len(data)))], node{typ: e.typ})
 			})
 		}
-	case "sum", "product", "maxval", "minval", "all", "any", "count":
-		if e.Rank() == 0 && args[2] == nil && len(args[0].Elems) > 0 {
-			return foldReduction(e, args[0].Elems)
-		}
-	case "transpose", "reshape", "spread", "pack":
+	case "sum", "product", "maxval", "minval", "iall", "iany", "iparity", "norm2", "all", "any", "parity", "count":
+		return foldReduction(e, args)
+	case "maxloc", "minloc", "findloc":
+		return foldLocation(e, args)
+	case "matmul":
+		return foldMatmul(e, args[0], args[1])
+	case "pack":
+		return foldPack(e, args[0], args[1], args[2])
+	case "unpack":
+		return foldUnpack(e, args[0], args[1], args[2])
+	case "cshift", "eoshift":
+		return foldShift(e, args)
+	case "transpose", "reshape", "spread":
 		return foldRearrangement(e, args)
 	}
 	return nil
-}
-
-// ReductionOperators holds the operator of each reduction that has one.
-var ReductionOperators = map[string]syntax.Op{
-	"sum": syntax.Add, "count": syntax.Add, "product": syntax.Mul, "all": syntax.And, "any": syntax.Or,
-	"parity": syntax.Neqv, "iall": syntax.And, "iany": syntax.Or,
-}
-
-func foldReduction(e *Intrinsic, elems []*Const) *Const {
-	total := Converted(elems[0], e.typ)
-	for _, elem := range elems[1:] {
-		if e.Name == "maxval" || e.Name == "minval" {
-			total = Elemental(e.Name[:3], total, elem)
-			continue
-		}
-		total = Operate(ReductionOperators[e.Name], total, Converted(elem, e.typ))
-	}
-	return total.(*Const).at(e.pos, nil)
 }
 
 func foldRearrangement(e *Intrinsic, args []*Const) *Const {
 	elems := args[0].elements()
 	var position func(i int64) int64
 	switch e.Name {
-	case "pack":
-		if args[2] != nil {
-			return nil
-		}
-		var kept []*Const
-		for i, elem := range elems {
-			if args[1].element(i).Int != 0 {
-				kept = append(kept, elem)
-			}
-		}
-		return &Const{node: node{e.pos, e.typ, Shape{int64(len(kept))}}, Elems: kept}
 	case "transpose":
 		position = func(i int64) int64 { return i/e.shape[0] + i%e.shape[0]*e.shape[1] }
 	case "spread":
@@ -80,7 +58,7 @@ func foldRearrangement(e *Intrinsic, args []*Const) *Const {
 		if int64(len(elems)) < e.shape.Count() && len(args[2].Elems) == 0 {
 			return nil
 		}
-		order := e.ReshapeOrder()
+		order := e.reshapeOrder()
 		position = func(i int64) int64 {
 			n := int64(0)
 			for _, d := range slices.Backward(order) {
@@ -99,4 +77,65 @@ func foldRearrangement(e *Intrinsic, args []*Const) *Const {
 		}
 		return elems[n].at(e.pos, nil)
 	})
+}
+
+func foldPack(e *Intrinsic, array, mask, vector *Const) *Const {
+	var kept []*Const
+	for i, elem := range array.Elems {
+		if mask.element(i).Int != 0 {
+			kept = append(kept, elem)
+		}
+	}
+	if vector != nil {
+		if len(vector.Elems) < len(kept) {
+			Fail(vector.pos, "the vector of pack has %d elements, but the mask selects %d", len(vector.Elems), len(kept))
+		}
+		kept = append(kept, vector.Elems[len(kept):]...)
+	}
+	return &Const{node: node{e.pos, e.typ, Shape{int64(len(kept))}}, Elems: kept}
+}
+
+func foldUnpack(e *Intrinsic, vector, mask, field *Const) *Const {
+	taken := 0
+	return build(e.node, func(i int) *Const {
+		if mask.Elems[i].Int == 0 {
+			return field.element(i).at(e.pos, nil)
+		}
+		if taken == len(vector.Elems) {
+			Fail(vector.pos, "the vector of unpack has fewer elements than the mask selects")
+		}
+		taken++
+		return vector.Elems[taken-1].at(e.pos, nil)
+	})
+}
+
+// foldShift folds cshift and eoshift.
+func foldShift(e *Intrinsic, args []*Const) *Const {
+	array, shifts := args[0], args[1]
+	var boundary *Const
+	if e.Name == "eoshift" {
+		boundary = args[2]
+	}
+	allLines := lines(array.shape, cmp.Or(args[len(args)-1], IntConst(1, e.pos)))
+	for _, each := range []*Const{shifts, boundary} {
+		if each != nil && each.Rank() > 0 && len(each.Elems) != len(allLines) {
+			Fail(each.pos, "this argument of %s must have an element for each line of the array", e.Name)
+		}
+	}
+	shifted := make([]*Const, len(array.Elems))
+	for n, line := range allLines {
+		extent := int64(len(line))
+		for i, position := range line {
+			from := int64(i) + shifts.element(n).Int
+			switch {
+			case e.Name == "cshift" || from >= 0 && from < extent:
+				shifted[position] = array.Elems[line[(from%extent+extent)%extent]]
+			case boundary != nil:
+				shifted[position] = convertConst(boundary.element(n), e.typ)
+			default:
+				shifted[position] = &Const{Text: padded("", e.typ.Len)}
+			}
+		}
+	}
+	return build(e.node, func(i int) *Const { return shifted[i].at(e.pos, nil) })
 }

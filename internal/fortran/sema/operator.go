@@ -132,10 +132,18 @@ func conform(shape Shape, e Expr, name string) {
 		Fail(e.Pos(), "this has rank %d, but %s has rank %d", e.Rank(), name, len(shape))
 	}
 	for i, extent := range e.Shape() {
-		if extent != shape[i] && extent != Unknown && shape[i] != Unknown {
+		differs := extent != shape[i] && extent != Unknown && shape[i] != Unknown
+		if differs && !Contains(e, isTransfer) {
 			Fail(e.Pos(), "this has the shape %s, but %s has the shape %s", e.Shape(), name, shape)
 		}
 	}
+}
+
+// isTransfer reports whether e is a transfer that is left to the run. Code for several
+// kinds has such calls in branches that this kind never takes, where their shapes do not fit.
+func isTransfer(e Expr) bool {
+	call, ok := e.(*Intrinsic)
+	return ok && call.Name == "transfer"
 }
 
 // Conform fails unless e is a scalar or may have the shape of other.

@@ -2,6 +2,7 @@ package sema
 
 import (
 	"slices"
+	"strings"
 
 	"swsim/internal/diag"
 	"swsim/internal/fortran/syntax"
@@ -40,6 +41,7 @@ type Scope struct {
 	statementFunctions map[syntax.Stmt]bool
 	equivalences       [][]syntax.Expr
 	dataSets           []syntax.DataSet
+	mentioned          []*syntax.Name // by access and namelist statements
 	threadPrivate      []*syntax.Name
 	finished           bool
 }
@@ -300,6 +302,7 @@ func (s *Scope) Finish() {
 		return
 	}
 	s.finished = true
+	s.declareMentioned()
 	for _, sym := range slices.Clone(s.Symbols) {
 		if sym.typeSpec == nil && sym.Class == VariableName {
 			continue // it may yet turn out to be a procedure
@@ -315,6 +318,19 @@ func (s *Scope) Finish() {
 	s.layOutStorage()
 	for _, set := range s.dataSets {
 		s.try(func() { s.initialize(set) })
+	}
+}
+
+// declareMentioned declares the implicitly typed variables that only an access
+// statement or a namelist names. Otherwise each user would get one of its own.
+func (s *Scope) declareMentioned() {
+	for _, name := range s.mentioned {
+		rule, _ := s.implicitRule(name.Name)
+		isNew := s.Lookup(name.Name) == nil && len(s.specifics(name.Name)) == 0
+		isPlainName := !strings.Contains(name.Name, "(")
+		if rule != nil && isNew && isPlainName && Try(func() { s.checkGaps(name.Name) }) == nil {
+			s.declare(name)
+		}
 	}
 }
 

@@ -195,7 +195,7 @@ func (e *Intrinsic) reshapeShape() {
 	Conform(extents, order)
 	c, ok := order.(*Const)
 	if !ok {
-		Refuse(order.Pos(), "reshape with an order that is not constant")
+		return
 	}
 	for i, d := range slices.Sorted(slices.Values(c.ints())) {
 		if d != int64(i+1) {
@@ -204,8 +204,8 @@ func (e *Intrinsic) reshapeShape() {
 	}
 }
 
-// ReshapeOrder returns the dimensions of the result of a reshape, from 0, fastest first.
-func (e *Intrinsic) ReshapeOrder() []int {
+// reshapeOrder returns the dimensions of the result of a constant reshape, from 0, fastest first.
+func (e *Intrinsic) reshapeOrder() []int {
 	order := make([]int, e.Rank())
 	for i := range order {
 		if order[i] = i; e.Args[3] != nil {

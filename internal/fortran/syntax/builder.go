@@ -72,8 +72,9 @@ func (b *builder) add(c byte, pos source.Pos) {
 }
 
 func (b *builder) addCode(c byte, pos source.Pos) {
-
-	if n := len(b.code); b.afterBlank && n > b.start && (!b.fixed || isQuote(c) && b.code[n-1] == c) {
+	n := len(b.code)
+	insideStatement := n > b.start && c != ';'
+	if b.afterBlank && insideStatement && (!b.fixed || isQuote(c) && b.code[n-1] == c) {
 		b.put(' ', ' ', pos)
 	}
 	b.afterBlank = false
