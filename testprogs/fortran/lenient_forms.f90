@@ -3,6 +3,10 @@ module cells
   type cell
     integer :: n = 3
   end type
+end module
+
+module shows
+  use cells
 contains
   subroutine show(other)
     type(cell) :: other, cell
@@ -11,7 +15,7 @@ contains
 end module
 
 program lenient_forms
-  use cells
+  use shows
   integer :: k = 1, order(3) = [3, 1, 2], i, halves(2) = 0
   real :: x = 1
   if (k > 0) then ; k = 2 ; else ; k = 3 ; end if
