@@ -55,6 +55,8 @@ type Detector struct {
 	floor   uint64 // records up to this time are dead
 	readers []readerSet
 	active  uint64 // the CPEs of this phase
+	// racyReads has the sites of the reads that a write has conflicted with.
+	racyReads map[uint32]bool
 }
 
 // Init gives each thread its identity and starts the first phase, with them all.

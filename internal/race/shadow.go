@@ -21,6 +21,8 @@ const (
 func (c cell) time() uint64 { return uint64(c >> timeShift) }
 func (c cell) actor() uint8 { return uint8(c>>actorShift) & 127 }
 
+func (c cell) site() uint32 { return uint32(c & (MaxSites - 1)) }
+
 func (t *Thread) cell(site uint32) cell {
 	return cell(t.Now()<<timeShift | uint64(t.actor)<<actorShift | uint64(site))
 }
@@ -134,6 +136,7 @@ func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop b
 	if write && s.reads != nil {
 		if i, reader := d.firstUnordered(t, s.reads, run{r.lo, at, r.step}); reader != 0 {
 			at, other, otherWrote = i, reader, false
+			d.noteRacyRead(reader.site())
 		}
 	}
 	if stop {
@@ -156,8 +159,15 @@ func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop b
 	return d.describe(other, at*s.grain, otherWrote), true
 }
 
+func (d *Detector) noteRacyRead(site uint32) {
+	if d.racyReads == nil {
+		d.racyReads = map[uint32]bool{}
+	}
+	d.racyReads[site] = true
+}
+
 func (d *Detector) describe(other cell, offset int64, wrote bool) Conflict {
-	conflict := Conflict{offset, uint32(other & (MaxSites - 1)), int(other.actor()), wrote, -1, other.time()}
+	conflict := Conflict{offset, other.site(), int(other.actor()), wrote, -1, other.time()}
 	if u := &d.Threads[other.actor()]; other.time() > u.loopBase && other.time() <= u.loopEnd {
 		conflict.Iteration = int64(other.time() - u.loopBase - 1)
 	}
@@ -183,7 +193,7 @@ func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, 
 	switch {
 	case write:
 		s.writes[i] = me
-	case s.reads != nil:
+	case s.reads != nil && d.racyReads == nil: // see withReader
 		s.reads[i] = me
 	default:
 		return false
@@ -332,6 +342,9 @@ func (d *Detector) withReader(t *Thread, old, me cell, inLoop bool) cell {
 		superseded = !d.unordered(t, head)
 	}
 	switch {
+	case head^me < MaxSites && d.racyReads[me.site()]:
+		// Two reads of one tick race with the same writes, so keep the one that may be news.
+		return old
 	case superseded:
 		return d.prepend(me, rest)
 	case inLoop && d.isOver(head):
