@@ -17,7 +17,7 @@ type addressSpaceError struct {
 }
 
 func (e *addressSpaceError) Error() string {
-	return fmt.Sprintf("swsim cannot reserve %d GB of address space, which is 4 GB for each rank: %v", 4*e.ranks, e.cause)
+	return fmt.Sprintf("cannot reserve %d GB of address space, which is 4 GB for each rank: %v", 4*e.ranks, e.cause)
 }
 
 // reportAddressSpace turns a lack of address space into a finding, and returns any other error.

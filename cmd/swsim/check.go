@@ -108,6 +108,7 @@ func progressOn(s *stream) func(done, total int) {
 
 func publishCheck(e *env, to *stream, findings *findingFlags, result *check.Result) (int, error) {
 	var published *report.Report
+	findings.skippedFiles = len(result.Broken) > 0
 	status, err := findings.publish(to, &result.Findings, func(r *report.Report) {
 		published = r
 		result.AddRegions(r)

@@ -79,6 +79,7 @@ func setupDebug(flags *pflag.FlagSet) action {
 	scriptPath := flags.StringP("command", "x", "", "run the commands in `FILE` first")
 	var t target
 	t.addFlags(flags)
+	failOn := addFailOnFlag(flags)
 	return func(e *env, _ []string) (status int, err error) {
 		var script io.ReadCloser
 		if *scriptPath != "" {
@@ -116,7 +117,9 @@ func setupDebug(flags *pflag.FlagSet) action {
 			fmt.Fprintln(e.stdout, "Type help for the commands, or run to start.")
 			err = r.RunTerminal(historyPath())
 		}
-		return report.New(session.AllFindings(), nil).Status(), err
+		found := report.New(session.AllFindings(), nil)
+		found.FailOn = *failOn
+		return found.Status(), err
 	}
 }
 

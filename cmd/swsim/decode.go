@@ -51,7 +51,7 @@ type decodeFlags struct {
 }
 
 func (f *decodeFlags) decode(e *env, paths []string) (int, error) {
-	if err := checkOutputs(f.output.path); err != nil {
+	if err := checkOutputs(paths, f.output.path); err != nil {
 		return 0, err
 	}
 	symbols, err := f.symbols()

@@ -2,16 +2,16 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/pflag"
 
 	"swsim/internal/atomicfile"
 	"swsim/internal/build"
-	"swsim/internal/diag"
+	"swsim/internal/ospath"
 	"swsim/internal/report"
 )
 
@@ -41,59 +41,52 @@ func (o *outputFlags) write(usual *stream, render func(w io.Writer, color bool) 
 	return atomicfile.Write(o.path, buffer.Bytes(), 0o666)
 }
 
-// findingFlags are the flags of a command that reports findings.
-type findingFlags struct {
-	*outputFlags
-	baselinePath, newBaselinePath string
-	baseline                      report.Baseline
-}
-
-func addFindingFlags(flags *pflag.FlagSet) *findingFlags {
-	f := &findingFlags{outputFlags: addOutputFlags(flags)}
-	flags.StringVar(&f.baselinePath, "baseline", "", "hide the findings that `FILE` holds")
-	flags.StringVar(&f.newBaselinePath, "write-baseline", "", "save all findings to `FILE`, for --baseline")
-	return f
-}
-
-// checkOutputs fails before a long run on what would otherwise fail after it, or
-// would replace a source, as "--report *.f90" would. It skips empty paths.
-func checkOutputs(paths ...string) error {
-	for _, path := range paths {
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
+// checkOutputs fails before a long run on what would otherwise fail after it, or would replace
+// one of the inputs, another output, or a source, as "--report *.f90" would. It skips empty paths.
+func checkOutputs(inputs []string, outputs ...string) error {
+	uses := map[string]string{}
+	for _, path := range inputs {
+		uses[ospath.Identity(path)] = "the input " + path
+	}
+	for _, path := range outputs {
+		if path == "" || atomicfile.IsStream(path) {
+			continue
 		}
-		info, err := os.Stat(path)
-		switch kind := build.KindOf(path); {
-		case err != nil:
-		case info.IsDir():
-			return fmt.Errorf("cannot write %s: it is a folder", path)
-		case kind == build.Fortran || kind == build.C || kind == build.Header:
-			return fmt.Errorf("the output %s would replace a source file", path)
+		place := ospath.Identity(path)
+		if err := checkOutput(path, place); err != nil {
+			return err
 		}
+		if use := uses[place]; use != "" {
+			return fmt.Errorf("the output %s would replace %s", path, use)
+		}
+		uses[place] = "another output"
 	}
 	return nil
 }
 
-// prepare checks the outputs, and reads the baseline.
-func (f *findingFlags) prepare() error {
-	err := checkOutputs(f.path, f.newBaselinePath)
-	if err == nil && f.baselinePath != "" {
-		f.baseline, err = report.ReadBaseline(f.baselinePath)
+// checkOutput judges one path, which leads to place.
+func checkOutput(path, place string) error {
+	info, err := os.Stat(path)
+	if errors.Is(err, os.ErrNotExist) {
+		info = nil
+		_, err = os.Stat(ospath.Dir(place))
 	}
-	return err
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	case info == nil:
+		return nil
+	case info.IsDir():
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	case isSource(path) || isSource(place):
+		return fmt.Errorf("the output %s would replace a source file", path)
+	}
+	return nil
 }
 
-// publish writes the report of diags, after giving it to addRegions, and returns
-// the status that its findings call for.
-func (f *findingFlags) publish(usual *stream, diags *diag.List, addRegions func(*report.Report)) (int, error) {
-	if f.newBaselinePath != "" {
-		if err := (&outputFlags{report.JSON, f.newBaselinePath}).writeReport(usual, report.New(diags, nil)); err != nil {
-			return 0, err
-		}
-	}
-	r := report.New(diags, f.baseline)
-	addRegions(r)
-	return r.Status(), f.writeReport(usual, r)
+func isSource(path string) bool {
+	kind := build.KindOf(path)
+	return kind != build.Other && kind != build.Assembly
 }
 
 func (o *outputFlags) writeReport(usual *stream, r *report.Report) error {

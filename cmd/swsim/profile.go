@@ -26,6 +26,14 @@ func addProfileFlags(flags *pflag.FlagSet) *profileFlags {
 	return f
 }
 
+// outputs returns the paths that will be written, some of which may be empty.
+func (f *profileFlags) outputs() []string {
+	if f.path == toStderr {
+		return []string{f.tracePath}
+	}
+	return []string{f.path, f.tracePath}
+}
+
 // start returns the profile for the run to fill, or nil if none is wanted.
 func (f *profileFlags) start() *profile.Profile {
 	if f.path != "" || f.tracePath != "" {

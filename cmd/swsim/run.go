@@ -35,11 +35,15 @@ func setupRun(flags *pflag.FlagSet) action {
 	dumpPath := flags.String("dump", "", "if a CPE faults or hangs, write the real machine's dump to `FILE`")
 	profiling := addProfileFlags(flags)
 	return func(e *env, _ []string) (int, error) {
-		if err := cmp.Or(findings.prepare(), checkOutputs(*dumpPath, profiling.path, profiling.tracePath)); err != nil {
-			return 0, err
-		}
 		var paths []string
 		paths, opts.Args = splitAtDash(flags)
+		others := append(profiling.outputs(), *dumpPath)
+		if err := findings.prepare(others...); err != nil {
+			return 0, err
+		}
+		if err := checkOutputs(paths, append(others, findings.path, findings.newBaselinePath)...); err != nil {
+			return 0, err
+		}
 		ctx, stop := e.interruptible()
 		defer stop()
 		status := newStatusLine(e.stderr)
@@ -52,14 +56,12 @@ func setupRun(flags *pflag.FlagSet) action {
 		if outcome == nil {
 			return 0, runErr
 		}
+		findings.endedEarly = runErr != nil || !outcome.Succeeded
 		code, err := findings.publish(e.stderr, &outcome.Findings, outcome.AddRegions)
-		if err == nil && opts.WantsDump {
-			err = writeDump(e, *dumpPath, outcome)
+		if opts.WantsDump {
+			err = cmp.Or(err, writeDump(e, *dumpPath, outcome))
 		}
-		if err == nil {
-			err = profiling.publish(e)
-		}
-		err = cmp.Or(runErr, err)
+		err = cmp.Or(runErr, err, profiling.publish(e))
 		if code == report.StatusOK && err == nil {
 			code = outcome.Status
 		}

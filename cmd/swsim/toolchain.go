@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"swsim/internal/build"
 	"swsim/internal/diag"
+	"swsim/internal/ospath"
 	"swsim/internal/report"
 	"swsim/internal/toolchain"
 )
@@ -47,7 +47,7 @@ func setupToolchain(flags *pflag.FlagSet) action {
 		if err != nil {
 			return 0, err
 		}
-		dir, err := filepath.Abs(operands[0])
+		dir, err := ospath.Abs(operands[0])
 		if err != nil {
 			return 0, err
 		}

@@ -24,7 +24,10 @@ func TestWriteFollowsLinksAndKeepsTheMode(t *testing.T) {
 
 func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 	dir := t.TempDir()
-	file := filepath.Join(dir, "file")
+	file, linked := filepath.Join(dir, "file"), filepath.Join(dir, "linked")
+	if err := errors.Join(Write(linked, []byte("old"), 0o666), os.Link(linked, linked+"2")); err != nil {
+		t.Fatal(err)
+	}
 	var limit syscall.Rlimit
 	if err := errors.Join(Write(file, []byte("old"), 0o666), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit)); err != nil {
 		t.Fatal(err)
@@ -33,9 +36,11 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)
-	err := Write(file, make([]byte, 2<<20), 0o666)
-	data, _ := os.ReadFile(file)
-	if entries, _ := os.ReadDir(dir); err == nil || string(data) != "old" || len(entries) != 1 {
-		t.Errorf("error %v, contents %.10q, %d files", err, data, len(entries))
+	for _, path := range []string{file, linked} {
+		err := Write(path, make([]byte, 2<<20), 0o666)
+		data, _ := os.ReadFile(path)
+		if entries, _ := os.ReadDir(dir); err == nil || string(data) != "old" || len(entries) != 3 {
+			t.Errorf("%s: error %v, contents %.10q, %d files", path, err, data, len(entries))
+		}
 	}
 }

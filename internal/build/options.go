@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/internal/fortran/sema"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/link"
 	"swsim/internal/machine"
@@ -34,9 +35,10 @@ type Options struct {
 
 	// Partial is as in link.Options. If it is set, Build prunes nothing.
 	Partial func(link.Undefined)
-	// FindModule and DefinesModule are as in fortran.Options.
+	// FindModule, DefinesModule and ModulesImport are as in fortran.Options.
 	FindModule    func(name string) (*source.File, syntax.Options, bool)
-	DefinesModule func(name string, file *source.File)
+	DefinesModule func(name string, file *syntax.File)
+	ModulesImport func(map[string]map[string]sema.Import)
 
 	chip machine.Chip
 }

@@ -15,6 +15,7 @@ import (
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
 	"swsim/internal/irtext"
+	"swsim/internal/ospath"
 	"swsim/internal/source"
 )
 
@@ -66,7 +67,7 @@ type Input struct {
 func Read(paths []string, opts *Options, diags *diag.List) ([]Input, error) {
 	sides := map[string]ir.Side{}
 	for _, path := range opts.Slaves {
-		sides[filepath.Clean(path)] = ir.CPE
+		sides[ospath.Identity(path)] = ir.CPE
 	}
 	if len(paths)+len(opts.Slaves) == 0 {
 		return nil, errors.New("no input files")
@@ -74,16 +75,16 @@ func Read(paths []string, opts *Options, diags *diag.List) ([]Input, error) {
 	var inputs []Input
 	seen := map[string]bool{}
 	for _, path := range slices.Concat(paths, opts.Slaves) {
-		clean := filepath.Clean(path)
-		if seen[clean] { // as in *.c --slave kernel.c
+		place := ospath.Identity(path)
+		if seen[place] { // as in *.c --slave kernel.c
 			continue
 		}
-		seen[clean] = true
+		seen[place] = true
 		in, err := ReadFile(path, opts, diags)
 		if err != nil {
 			return nil, err
 		}
-		if in.Side, in.SideIsGiven = sides[clean], sides[clean] == ir.CPE; in.File != nil {
+		if in.Side, in.SideIsGiven = sides[place], sides[place] == ir.CPE; in.File != nil {
 			inputs = append(inputs, in)
 		}
 	}

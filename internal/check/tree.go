@@ -17,6 +17,7 @@ import (
 	"swsim/internal/harness"
 	"swsim/internal/ir"
 	"swsim/internal/link"
+	"swsim/internal/ospath"
 	"swsim/internal/parallel"
 	"swsim/internal/rt"
 	"swsim/internal/source"
@@ -60,12 +61,11 @@ func load(ctx context.Context, paths []string, opts *Options) (*tree, error) {
 			return nil, err
 		}
 		for _, name := range found {
-			if real, err := filepath.EvalSymlinks(name); err == nil {
-				if real, _ = filepath.Abs(real); seen[real] {
-					continue
-				}
-				seen[real] = true
+			place := ospath.Identity(name)
+			if seen[place] {
+				continue
 			}
+			seen[place] = true
 			text, err := source.Read(name)
 			if err != nil {
 				t.unreadable = append(t.unreadable, err)
@@ -102,7 +102,7 @@ func (t *tree) find(path string) (found []string, err error) {
 		return []string{path}, nil
 	}
 	err = fs.WalkDir(os.DirFS(path), ".", func(inner string, entry fs.DirEntry, err error) error {
-		name := filepath.Join(path, inner)
+		name := ospath.Join(path, inner)
 		switch kind, suffix := build.KindOf(name), filepath.Ext(name); {
 		case err != nil:
 			t.unreadable = append(t.unreadable, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err)))
@@ -112,7 +112,7 @@ func (t *tree) find(path string) (found []string, err error) {
 			}
 		case entry.IsDir(), suffix == ".C": // which is C++
 		case kind == build.Header || suffix == ".i": // in a Fortran tree, .i files are included
-			if dir := filepath.Dir(name); !slices.Contains(t.headerDirs, dir) {
+			if dir := ospath.Dir(name); !slices.Contains(t.headerDirs, dir) {
 				t.headerDirs = append(t.headerDirs, dir)
 			}
 		case kind == build.Fortran || kind == build.C:

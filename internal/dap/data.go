@@ -16,6 +16,7 @@ import (
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/ospath"
 	"swsim/internal/source"
 )
 
@@ -119,7 +120,7 @@ func (s *server) sourceOf(file *source.File) *dap.Source {
 		return nil
 	}
 	result := &dap.Source{Name: filepath.Base(file.Name)}
-	if path, err := filepath.Abs(file.Name); err == nil {
+	if path, err := ospath.Portable(file.Name); err == nil {
 		if _, err := os.Stat(path); err == nil {
 			result.Path = path
 			return result

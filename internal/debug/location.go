@@ -10,6 +10,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/machine"
+	"swsim/internal/ospath"
 	"swsim/internal/source"
 )
 
@@ -41,14 +42,11 @@ func (s *Session) Locate(location string) (source.Pos, error) {
 }
 
 func (s *Session) findFile(name string) (*source.File, error) {
-	absolute := func(path string) string {
-		path, _ = filepath.Abs(path) // it fails only without a working folder, and then matches nothing
-		return path
-	}
+	place := ospath.Identity(name)
 	var names []string
 	var matches []*source.File
 	for _, file := range s.symbols.files {
-		if absolute(file.Name) == absolute(name) {
+		if ospath.Identity(file.Name) == place {
 			return file, nil
 		}
 		if strings.HasSuffix("/"+filepath.ToSlash(file.Name), "/"+filepath.ToSlash(name)) || filepath.IsAbs(name) && filepath.Base(name) == file.Name {

@@ -26,7 +26,9 @@ type Options struct {
 	// defines. Only its declarations are used.
 	FindModule func(name string) (file *source.File, opts syntax.Options, ok bool)
 	// DefinesModule, if set, is told of each module that the files define.
-	DefinesModule func(name string, file *source.File)
+	DefinesModule func(name string, file *syntax.File)
+	// ModulesImport, if set, is told at the end what sema.Program.Imports says.
+	ModulesImport func(map[string]map[string]sema.Import)
 }
 
 // Compile returns one unit for each file, whatever errors it reports. A statement
@@ -38,10 +40,10 @@ func Compile(files []*source.File, opts Options, diags *diag.List) []*ir.Unit {
 	}
 	opts.Headers = headers.FS
 	trees := parseAll(files, opts.Options, diags)
-	for i, file := range files {
-		for _, unit := range trees[i].Units {
+	for _, tree := range trees {
+		for _, unit := range tree.Units {
 			if unit.Kind == syntax.Module && unit.Name != nil && opts.DefinesModule != nil {
-				opts.DefinesModule(unit.Name.Name, file)
+				opts.DefinesModule(unit.Name.Name, tree)
 			}
 		}
 	}
@@ -60,6 +62,9 @@ func Compile(files []*source.File, opts Options, diags *diag.List) []*ir.Unit {
 	units := make([]*ir.Unit, len(files))
 	for i, tree := range trees {
 		units[i] = lower.File(program, tree, diags)
+	}
+	if opts.ModulesImport != nil {
+		opts.ModulesImport(program.Imports())
 	}
 	return units
 }

@@ -125,11 +125,19 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 	if err := c.explore(first); err != nil {
 		return nil, err
 	}
+	for _, t := range c.trials {
+		if i := slices.IndexFunc(t.findings, isHostLimit); i >= 0 {
+			result.Findings.Add(*t.findings[i])
+		}
+	}
 	for _, r := range s.regions {
 		result.Regions = append(result.Regions, c.judge(r, &result.Findings))
 	}
 	return result, nil
 }
+
+// isHostLimit reports whether f is a limit that no place in the program is the cause of, such as a lack of address space.
+func isHostLimit(f *diag.Finding) bool { return f.Code == diag.Limit && !f.Pos.IsValid() }
 
 // explore tries the standard shapes, and then whatever may reach more of the code.
 func (c *checker) explore(first *Inputs) (err error) {

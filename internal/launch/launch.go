@@ -108,8 +108,9 @@ func (o *Options) Config(name string) (sim.Config, error) {
 
 // An Outcome is the result of building and running.
 type Outcome struct {
-	Findings diag.List
-	Status   int // the program's own
+	Findings  diag.List
+	Status    int  // the program's own
+	Succeeded bool // the program ran to its end, with status 0
 
 	Dump   *decoder.Crash
 	NoDump error // why there is none
@@ -180,6 +181,9 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	}
 	out.Findings.Merge(&result.Findings)
 	out.Status, out.regions = result.Status, built.Regions
+	stopped := result.Interrupted || guard.Awaited != ""
+	crashed := result.Fault != nil || isDeadlocked(&result.Findings)
+	out.Succeeded = result.Status == 0 && !stopped && !crashed
 	for _, f := range built.Program.Funcs {
 		if result.Spawned[f.Name] {
 			out.spawned[f.Pos] = true
@@ -200,10 +204,13 @@ func (o *Outcome) stoppedAt(why string, standings []machine.Standing) {
 	}
 }
 
+func isDeadlocked(findings *diag.List) bool {
+	return slices.ContainsFunc(findings.Findings, func(f *diag.Finding) bool { return f.Code == diag.Deadlock && f.Severity == diag.Error })
+}
+
 // dumpOf returns the dump of a fault, or of a job that hangs.
 func dumpOf(ctx context.Context, prog *ir.Program, job *machine.Job) (*decoder.Crash, error) {
-	deadlocked := slices.ContainsFunc(job.Findings.Findings, func(f *diag.Finding) bool { return f.Code == diag.Deadlock && f.Severity == diag.Error })
-	if deadlocked || job.Fault == nil && ctx.Err() != nil {
+	if isDeadlocked(&job.Findings) || job.Fault == nil && ctx.Err() != nil {
 		for _, m := range job.Ranks {
 			if m.Running() != 0 {
 				return crash.Snapshot(prog, m), nil

@@ -49,6 +49,15 @@ func Abs(path string) (string, error) {
 	return Join(working, path), err
 }
 
+// Portable is Abs for other programs, which may shorten a ".." by its text.
+func Portable(path string) (string, error) {
+	absolute, err := Abs(path)
+	if filepath.Clean(absolute) != absolute {
+		return Real(path)
+	}
+	return absolute, err
+}
+
 // Real returns the absolute path without links that path leads to, whether or not a file is there.
 func Real(path string) (string, error) {
 	absolute, err := Abs(path)

@@ -57,6 +57,7 @@ type Report struct {
 	Accepted int // by the baseline
 	// Unsure counts the accepted findings that occur in more ways than their baseline can tell apart.
 	Unsure int
+	FailOn FailOn
 
 	// The lines at which an error or a warning lies or has its region, for those that
 	// count and for those that are hidden.
@@ -178,18 +179,44 @@ func (r *Report) AddRegion(region Region) {
 	r.Regions = append(r.Regions, region)
 }
 
-// Status returns the exit status that the findings call for. Faults in the
-// program come before input that could not be used.
+// Status returns the exit status that the findings call for. Errors in the program
+// come before input that could not be used, and that comes before warnings.
 func (r *Report) Status() int {
-	status := StatusOK
-	for _, f := range r.Findings {
-		if f.Blocks() {
-			status = StatusUnusable
-		} else if f.Severity == diag.Error {
-			return StatusFindings
+	switch {
+	case r.has(func(f Finding) bool { return f.Severity == diag.Error && !f.Blocks() }):
+		return StatusFindings
+	case r.IsBlocked():
+		return StatusUnusable
+	case r.has(func(f Finding) bool { return f.Severity == diag.Severity(r.FailOn) }):
+		return StatusFindings
+	}
+	return StatusOK
+}
+
+// IsBlocked reports whether a finding kept swsim from checking something.
+func (r *Report) IsBlocked() bool { return r.has(Finding.Blocks) }
+
+func (r *Report) has(matches func(Finding) bool) bool {
+	return slices.ContainsFunc(r.Findings, matches)
+}
+
+// FailOn is the least severity that gives StatusFindings. It is a flag value.
+type FailOn diag.Severity
+
+func (f *FailOn) String() string { return diag.Severity(*f).String() }
+
+// Type names the values of the flag.
+func (*FailOn) Type() string { return "error|warning" }
+
+// Set parses the flag.
+func (f *FailOn) Set(name string) error {
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning} {
+		if name == severity.String() {
+			*f = FailOn(severity)
+			return nil
 		}
 	}
-	return status
+	return fmt.Errorf("the choices are %s and %s", diag.Error, diag.Warning)
 }
 
 // A Format is a way to render a Report. It is a flag value.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -124,6 +125,53 @@ func TestFaultsComeBeforeUnusableInput(t *testing.T) {
 		diags.Errorf(diag.Compile, diags.Findings[0].Pos, "wrong")
 		if got := New(diags, nil).Status(); got != status {
 			t.Errorf("%q: status %d, want %d", text, got, status)
+		}
+	}
+}
+
+// flood returns a list with count findings of a severity, one on each line, and then a race in a region.
+func flood(severity diag.Severity, count int) (diags *diag.List, region source.Pos) {
+	var text strings.Builder
+	for i := range count + 2 {
+		fmt.Fprintf(&text, "a(k) = %d\n", i)
+	}
+	file := source.NewFile("a.f90", []byte(text.String()))
+	diags = new(diag.List)
+	for i := range count {
+		diags.Reportf(severity, diag.OutOfBounds, file.Pos(i+1, 1), "outside")
+	}
+	return diags, file.Pos(count+1, 1)
+}
+
+func addRace(diags *diag.List, region source.Pos) {
+	diags.Add(diag.Finding{Code: diag.Race, Pos: region.File.Pos(int(region.Line)+1, 1), Region: region})
+}
+
+func TestKnownFindingsDoNotCrowdOutANewOne(t *testing.T) {
+	const known = diag.MaxFindings + 500
+	diags, region := flood(diag.Error, known)
+	path := filepath.Join(t.TempDir(), "baseline.json")
+	if err := os.WriteFile(path, []byte(render(t, NewBaseline(diags), JSON)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	baseline, err := ReadBaseline(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	addRace(diags, region)
+	r := New(diags, baseline)
+	if len(r.Findings) != 1 || r.Findings[0].Code != diag.Race || r.Accepted != known || r.Dropped != 0 {
+		t.Errorf("%d shown, %d accepted, %d dropped", len(r.Findings), r.Accepted, r.Dropped)
+	}
+}
+
+func TestTheCapChangesNoStatusAndNoVerdict(t *testing.T) {
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Note} {
+		diags, region := flood(severity, diag.MaxFindings)
+		addRace(diags, region)
+		r := New(diags, nil)
+		if len(r.Findings) != diag.MaxFindings || r.Dropped != 1 || r.Status() != StatusFindings || !r.HasFindingsIn(region) {
+			t.Errorf("after %ss: %d shown, %d dropped, status %d", severity, len(r.Findings), r.Dropped, r.Status())
 		}
 	}
 }

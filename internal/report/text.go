@@ -200,6 +200,7 @@ func (r *Report) summary() string {
 	add(r.Dropped, fmt.Sprintf("more past the limit of %d findings", diag.MaxFindings))
 	add(r.Silenced, "silenced by comments")
 	add(r.Accepted, "in the baseline")
+	add(r.Unsure, "of them matched only by the statement: write the baseline again, so that it tells new accesses from known ones")
 	return strings.Join(parts, ", ")
 }
 

@@ -15,6 +15,7 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/irtext"
 	"swsim/internal/link"
+	"swsim/internal/ospath"
 	"swsim/internal/source"
 )
 
@@ -112,15 +113,15 @@ func (in *invocation) link(swsim string, units []*ir.Unit, diags *diag.List) err
 
 // write replaces an output file, which like a linker's does not inherit its mode.
 func (in *invocation) write(path string, text []byte, perm os.FileMode) error {
-	if kind := build.KindOf(path); kind == build.Fortran || kind == build.C {
+	if kind := build.KindOf(ospath.Identity(path)); kind == build.Fortran || kind == build.C {
 		return fmt.Errorf("the output %s would replace a source file", path)
 	}
-	if old, err := os.Lstat(path); err == nil && old.Mode().IsRegular() && old.Mode()&0o100 != perm&0o100 {
+	if old, err := os.Lstat(path); err == nil && old.Mode().IsRegular() && !atomicfile.IsStream(path) && old.Mode()&0o100 != perm&0o100 {
 		if err := os.Remove(path); err != nil {
 			return err
 		}
 	}
-	return atomicfile.Write(path, text, perm)
+	return atomicfile.Replace(path, text, perm)
 }
 
 // yieldToProgram lets a program override what a shared library defines.

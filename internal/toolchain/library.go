@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/link"
+	"swsim/internal/ospath"
 	"swsim/internal/source"
 )
 
@@ -59,7 +59,7 @@ func (in *invocation) findLibrary(name string, diags *diag.List) string {
 			continue // this machine's own
 		}
 		for _, suffix := range []string{".so", ".a"} {
-			path := filepath.Join(dir, "lib"+name+suffix)
+			path := ospath.Join(dir, "lib"+name+suffix)
 			if _, err := os.Stat(path); err == nil {
 				return path
 			}

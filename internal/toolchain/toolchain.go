@@ -13,13 +13,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"swsim/internal/atomicfile"
 	"swsim/internal/ir"
 	"swsim/internal/machine"
+	"swsim/internal/ospath"
 	"swsim/internal/report"
 )
 
@@ -74,8 +74,8 @@ func Install(dir, swsim, chip string) ([]string, error) {
 	}
 	names := slices.Sorted(maps.Keys(commands))
 	for _, name := range names {
-		if old, err := os.ReadFile(filepath.Join(dir, name)); err == nil && !strings.Contains(string(old), marker) {
-			return nil, fmt.Errorf("%s exists and is not a stand-in: choose an empty folder", filepath.Join(dir, name))
+		if old, err := os.ReadFile(ospath.Join(dir, name)); err == nil && !strings.Contains(string(old), marker) {
+			return nil, fmt.Errorf("%s exists and is not a stand-in: choose an empty folder", ospath.Join(dir, name))
 		}
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -83,7 +83,7 @@ func Install(dir, swsim, chip string) ([]string, error) {
 	}
 	for _, name := range names {
 		script := fmt.Sprintf("#!/bin/sh\n%s\nexec %s \"$@\"\n", marker, commands[name])
-		if err := atomicfile.Write(filepath.Join(dir, name), []byte(script), 0o777); err != nil {
+		if err := atomicfile.Replace(ospath.Join(dir, name), []byte(script), 0o777); err != nil {
 			return nil, err
 		}
 	}

@@ -86,7 +86,7 @@ func (p *preprocessor) report(err error) {
 	if m == nil {
 		p.abort(diag.Compile, p.main.Pos(1, 1), "this file, or a header that it includes, cannot be preprocessed")
 	}
-	pos, message := p.place(m), goLocation().ReplaceAllString(m[4], "")
+	pos, message := p.place(m), goLocation().ReplaceAllString(showParents(m[4]), "")
 	line := pos.File.Line(int(pos.Line))
 	f := diag.Finding{Code: diag.Compile, Pos: pos, Message: plainer.Replace(message)}
 	header, isMissing := strings.CutPrefix(message, "include file not found: ")

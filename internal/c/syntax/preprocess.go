@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"modernc.org/cc/v4"
 
 	"swsim/internal/diag"
+	"swsim/internal/ospath"
 	"swsim/internal/source"
 )
 
@@ -67,7 +69,7 @@ type preprocessor struct {
 func newPreprocessor(file *source.File, config Config, diags *diag.List) *preprocessor {
 	return &preprocessor{
 		reporter: reporter{diags: diags}, config: config, main: file,
-		files: map[string]*source.File{file.Name: file}, headers: map[string]bool{}, undefined: map[string]bool{},
+		files: map[string]*source.File{hideParentsOfPath(file.Name): file}, headers: map[string]bool{}, undefined: map[string]bool{},
 	}
 }
 
@@ -159,15 +161,19 @@ func (p *preprocessor) runWithin(budget int, text []byte, prefix, suffix string,
 	}()
 	p.once, p.includes = map[string]bool{}, 0
 	abi, _ := cc.NewABI("linux", "amd64")
-	searchPath := append(slices.Clone(p.config.IncludeDirs), LibraryDir)
+	var searchPath []string
+	for _, dir := range p.config.IncludeDirs {
+		searchPath = append(searchPath, hideParentsOfPath(dir))
+	}
+	searchPath = append(searchPath, LibraryDir)
 	return use(&cc.Config{
 		ABI: abi, FS: includeFS{p}, FSOnly: true, ExpansionLimit: budget, PragmaHandler: p.otherPragma,
 		SysIncludePaths: searchPath,
 		// "@" is the folder of the including file, and "/" serves absolute names.
 		IncludePaths: slices.Concat([]string{"@"}, searchPath, []string{"/"}),
 	}, []cc.Source{
-		{Name: "<predefined>", Value: prefix + "\n" + p.predefined() + "\n"},
-		{Name: p.main.Name, Value: text},
+		{Name: "<predefined>", Value: prefix + "\n" + hideParents(p.predefined()) + "\n"},
+		{Name: hideParentsOfPath(p.main.Name), Value: text},
 		{Name: "<end>", Value: suffix + "\n"},
 	})
 }
@@ -189,7 +195,7 @@ var keywordNames = map[rune]string{
 func (p *preprocessor) token(t cc.Token) token {
 	at := t.Position()
 	return token{
-		kind: tokenKinds[t.Ch], text: cmp.Or(keywordNames[t.Ch], t.SrcStr()),
+		kind: tokenKinds[t.Ch], text: cmp.Or(keywordNames[t.Ch], showParents(t.SrcStr())),
 		pos: p.file(at.Filename).Pos(at.Line, at.Column), spaced: len(t.Sep()) > 0,
 	}
 }
@@ -201,11 +207,11 @@ func (p *preprocessor) otherPragma(tokens []cc.Token) error {
 	}
 	switch name, file := tokens[0].SrcStr(), tokens[0].Position().Filename; name {
 	case "once":
-		path, _ := filepath.Abs(file)
-		if p.once[path] {
+		identity := ospath.Identity(showParents(file))
+		if p.once[identity] {
 			return cc.SkipSource
 		}
-		p.once[path] = true
+		p.once[identity] = true
 	case "swsim_included":
 		if p.includes++; p.includes > MaxIncludes {
 			p.abort(diag.Limit, p.file(file).Pos(1, 1), "more than the limit of %d #includes: does this header include itself?", MaxIncludes)
@@ -220,9 +226,10 @@ func (p *preprocessor) otherPragma(tokens []cc.Token) error {
 	return nil
 }
 
+// file returns the file that cc knows by name.
 func (p *preprocessor) file(name string) *source.File {
 	if p.files[name] == nil {
-		p.files[name] = &source.File{Name: name}
+		p.files[name] = &source.File{Name: showParents(name)}
 	}
 	return p.files[name]
 }
@@ -233,21 +240,23 @@ type includeFS struct{ *preprocessor }
 func (p includeFS) Open(name string) (fs.File, error) {
 	var text []byte
 	if header, isLibrary := strings.CutPrefix(name, LibraryDir+"/"); isLibrary {
+		header = path.Clean(showParents(header))
 		var err error
 		if text, err = fs.ReadFile(p.config.Library, header); err != nil {
 			return nil, err
 		}
 		p.headers[header] = true
-		p.files[filepath.FromSlash(name)] = source.NewFile(name, text)
+		p.files[filepath.FromSlash(name)] = source.NewFile(LibraryDir+"/"+header, text)
 	} else {
-		file, err := source.Read(filepath.FromSlash(name))
+		onDisk := ospath.Clean(showParents(name))
+		file, err := source.Read(onDisk)
 		if err != nil {
-			if info, statErr := os.Stat(name); statErr == nil && info.Mode().IsRegular() { // cc would search on
+			if info, statErr := os.Stat(onDisk); statErr == nil && info.Mode().IsRegular() { // cc would search on
 				p.abort(diag.Compile, p.main.Pos(0, 0), "cannot include a header: %v", err)
 			}
 			return nil, err
 		}
-		p.files[file.Name] = file
+		p.files[filepath.FromSlash(name)] = file
 		text = p.rewrite(file)
 	}
 	return fstest.MapFS{"header": {Data: text}}.Open("header")

@@ -112,6 +112,7 @@ const MaxCondition = 100_000
 
 // finishDirective sees to the directive that starts at out[start].
 func (r *rewriter) finishDirective(name string, start int, pos source.Pos) {
+	r.out = append(r.out[:start], hideParents(string(r.out[start:]))...)
 	switch name {
 	case "define":
 		r.normalizeVariadic(start)

@@ -9,9 +9,7 @@ package cpp
 
 import (
 	"bytes"
-	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,10 +31,11 @@ const includeCost = 1024
 // Options say where files are found, and which macros are defined at the start.
 type Options struct {
 	IncludeDirs []string
-	Headers     fs.FS    // searched last; may be nil
-	Defines     []string // "N=1" or "DEBUG"
-	Always      bool     // preprocess the main file even if it has no directive
-	FixedForm   bool     // a # in column 6 marks a continuation
+	Headers     fs.FS       // searched last; may be nil
+	Defines     []string    // "N=1" or "DEBUG"
+	Always      bool        // preprocess the main file even if it has no directive
+	FixedForm   bool        // a # in column 6 marks a continuation
+	Included    []Inclusion // of an earlier reading, whose files take the place of those on disk
 }
 
 // A Line is one line of text, without its ending.
@@ -67,7 +66,9 @@ type Reader struct {
 	diags    *diag.List
 	inputs   []*input // the main file first
 	macros   map[string]*macro
-	loaded   map[string]*source.File
+	loaded   map[request]loaded
+	files    map[string]*source.File // by path
+	included []Inclusion
 	produced int
 	stopped  bool
 }
@@ -75,6 +76,7 @@ type Reader struct {
 // An input is a file that is being read.
 type input struct {
 	file       *source.File
+	number     int // see Inclusion.From
 	lines      [][]byte
 	next       int // index of the first unread line
 	preprocess bool
@@ -86,7 +88,7 @@ type input struct {
 // NewReader returns a reader of file. Any file that holds a directive is
 // preprocessed, whatever its name, since it has no other meaning.
 func NewReader(file *source.File, opts Options, diags *diag.List) *Reader {
-	r := &Reader{opts: opts, diags: diags, macros: map[string]*macro{}, loaded: map[string]*source.File{}}
+	r := &Reader{opts: opts, diags: diags, macros: map[string]*macro{}, loaded: map[request]loaded{}, files: map[string]*source.File{}}
 	for _, define := range slices.Concat(predefined, opts.Defines) {
 		name, body, hasBody := strings.Cut(define, "=")
 		if !hasBody {
@@ -94,15 +96,15 @@ func NewReader(file *source.File, opts Options, diags *diag.List) *Reader {
 		}
 		r.define(name+" "+body, file.Pos(1, 1))
 	}
-	r.push(file, opts.Always)
+	r.push(file, 0, opts.Always)
 	return r
 }
 
 var predefined = []string{"_LANGUAGE_FORTRAN", "_LANGUAGE_FORTRAN90", "__SWCC__", "__LP64__", "__linux__", "__unix__"}
 
-func (r *Reader) push(file *source.File, preprocess bool) {
+func (r *Reader) push(file *source.File, number int, preprocess bool) {
 	preprocess = preprocess || slices.ContainsFunc(file.Lines(), r.isDirective)
-	r.inputs = append(r.inputs, &input{file: file, lines: file.Lines(), preprocess: preprocess})
+	r.inputs = append(r.inputs, &input{file: file, number: number, lines: file.Lines(), preprocess: preprocess})
 }
 
 func (r *Reader) isDirective(line []byte) bool {
@@ -158,50 +160,4 @@ func (r *Reader) Next() (Line, bool) {
 func (in *input) rawLine() Line {
 	in.next++
 	return Line{Text: in.lines[in.next-1], start: in.file.Pos(in.next, 1)}
-}
-
-// Include makes the named file's lines come next, as Fortran's INCLUDE does.
-// If it cannot, it reports why and returns false.
-func (r *Reader) Include(name string, pos source.Pos) bool { return r.include(name, pos, false) }
-
-func (r *Reader) include(name string, pos source.Pos, preprocess bool) bool {
-	if len(r.inputs) > MaxIncludeDepth {
-		r.Stop(pos, "includes nest deeper than the limit of %d: does %s include itself?", MaxIncludeDepth, name)
-		return false
-	}
-	file, err := r.find(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		r.diags.Errorf(diag.Compile, pos, "cannot find the included file %s", name).Fix = "name its folder with -I"
-		return false
-	} else if err != nil {
-		r.diags.Errorf(diag.Compile, pos, "cannot include %s: %v", name, err)
-		return false
-	}
-	r.produce(len(file.Text)+includeCost, pos)
-	r.push(file, preprocess)
-	return true
-}
-
-// find looks beside the including file, beside the main file, in the include
-// folders, and among the built-in headers.
-func (r *Reader) find(name string) (*source.File, error) {
-	dirs := []string{""}
-	if !filepath.IsAbs(name) {
-		dirs = append([]string{filepath.Dir(r.current().file.Name), filepath.Dir(r.inputs[0].file.Name)}, r.opts.IncludeDirs...)
-	}
-	for _, dir := range dirs {
-		path := filepath.Join(dir, name)
-		if file := r.loaded[path]; file != nil {
-			return file, nil
-		}
-		if file, err := source.Read(path); !errors.Is(err, fs.ErrNotExist) {
-			r.loaded[path] = file
-			return file, err
-		}
-	}
-	if r.opts.Headers == nil || !fs.ValidPath(name) {
-		return nil, fs.ErrNotExist
-	}
-	text, err := fs.ReadFile(r.opts.Headers, name)
-	return source.NewFile(name, text), err
 }

@@ -1,11 +1,15 @@
 package syntax
 
-import "swsim/internal/source"
+import (
+	"swsim/internal/fortran/cpp"
+	"swsim/internal/source"
+)
 
 // A File is the program units of one source file.
 type File struct {
-	Source *source.File
-	Units  []*Unit
+	Source   *source.File
+	Units    []*Unit
+	Included []cpp.Inclusion
 }
 
 // UnitKind says what a Unit is.

@@ -41,7 +41,8 @@ type Options struct {
 	FixedLineLength  int  // 0 means 72; a negative length means no limit
 	IgnoreDirectives bool // OpenACC lines are comments
 	Kinds
-	Headers fs.FS // searched last for included files; may be nil
+	Included []cpp.Inclusion // of an earlier reading, whose files take the place of those on disk
+	Headers  fs.FS           // searched last for included files; may be nil
 }
 
 // FixedFormSuffixes name the files that are in fixed form by default, in any letter case.
@@ -64,6 +65,7 @@ func Parse(file *source.File, opts Options, diags *diag.List) *File {
 	lines := cpp.NewReader(file, cpp.Options{
 		IncludeDirs: opts.IncludeDirs,
 		Headers:     opts.Headers,
+		Included:    opts.Included,
 		Defines:     opts.Defines,
 		FixedForm:   opts.Form == FixedForm,
 		Always:      opts.Preprocess || strings.HasPrefix(suffix, ".F") || suffix == ".fpp",
@@ -73,7 +75,7 @@ func Parse(file *source.File, opts Options, diags *diag.List) *File {
 	for _, unit := range units {
 		unit.Kinds = opts.Kinds
 	}
-	return &File{Source: file, Units: units}
+	return &File{Source: file, Units: units, Included: lines.Included()}
 }
 
 // ParseExpr parses Text[start:end] as one expression. If it is not one,

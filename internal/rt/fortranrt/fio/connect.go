@@ -24,7 +24,8 @@ func (s *Statement) open() {
 		fail(badOption, "FILE parameter must not be present in OPEN statement")
 	}
 	if u := sys.units[s.Unit]; u != nil {
-		if s.File == u.name || s.File == "" && s.Options["status"] != "SCRATCH" {
+		keepsFile := s.File == u.name || s.File == "" && s.Options["status"] != "SCRATCH"
+		if keepsFile || sys.isSameFile(s.File, u.name) {
 			s.reopen(u)
 			return
 		}

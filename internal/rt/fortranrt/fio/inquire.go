@@ -2,7 +2,7 @@ package fio
 
 import (
 	"cmp"
-	"path/filepath"
+	"os"
 	"strings"
 )
 
@@ -19,11 +19,24 @@ func (s *Statement) inquire() {
 		return
 	}
 	for _, u := range s.system.units {
-		isFile := u.file != nil && u.name != "" && filepath.Clean(u.name) == filepath.Clean(s.File)
+		isFile := u.file != nil && s.system.isSameFile(u.name, s.File)
 		if isFile && (s.unit == nil || u.number < s.unit.number) {
 			s.unit = u
 		}
 	}
+}
+
+// isSameFile reports whether two names, which are "" for no file, lead to one file.
+func (sys *System) isSameFile(a, b string) bool {
+	if a == "" || b == "" || a == b {
+		return a != "" && a == b
+	}
+	first, err := sys.host.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := sys.host.Stat(b)
+	return err == nil && (first == second || os.SameFile(first, second)) // a file in memory is its own description
 }
 
 // Number answers one of the NumberInquiries.
