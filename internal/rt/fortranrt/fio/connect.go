@@ -70,6 +70,13 @@ func (s *Statement) close() {
 
 // connect opens a file as a unit.
 func (sys *System) connect(number int64, name string, given Options, recl int64) *unit {
+	if standard := sys.console[name]; standard != nil {
+		u := newUnit(number, name, standard.stream, given)
+		u.options["action"] = standard.options["action"]
+		u.recl = cmp.Or(recl, defaultRecl)
+		sys.units[number] = u
+		return u
+	}
 	var file File
 	var err error
 	action := given["action"]

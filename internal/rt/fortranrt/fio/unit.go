@@ -35,6 +35,7 @@ type System struct {
 	host    Host
 	units   map[int64]*unit
 	formats map[string]*format.Format
+	console map[string]*unit // the preconnected units, by the paths that lead to their streams
 }
 
 // A unit is a connection to a file.
@@ -73,11 +74,13 @@ func (u *unit) isFormatted() bool { return u.options["form"] == "FORMATTED" }
 
 // NewSystem returns a system with the three standard streams connected.
 func NewSystem(host Host, stdin io.Reader, stdout, stderr io.Writer) *System {
-	return &System{host: host, formats: map[string]*format.Format{}, units: map[int64]*unit{
+	sys := &System{host: host, formats: map[string]*format.Format{}, units: map[int64]*unit{
 		inputUnit:  newUnit(inputUnit, "stdin", &stream{source: stdin}, Options{"action": "READ"}),
 		outputUnit: newUnit(outputUnit, "stdout", &stream{sink: stdout}, Options{"action": "WRITE"}),
 		errorUnit:  newUnit(errorUnit, "stderr", &stream{sink: stderr}, Options{"action": "WRITE"}),
 	}}
+	sys.console = map[string]*unit{"/dev/stdin": sys.units[inputUnit], "/dev/stdout": sys.units[outputUnit], "/dev/stderr": sys.units[errorUnit]}
+	return sys
 }
 
 // Close closes every unit, and returns the first failure.
