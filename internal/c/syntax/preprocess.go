@@ -168,7 +168,7 @@ func (p *preprocessor) runWithin(budget int, text []byte, prefix, suffix string,
 	searchPath = append(searchPath, LibraryDir)
 	return use(&cc.Config{
 		ABI: abi, FS: includeFS{p}, FSOnly: true, ExpansionLimit: budget, PragmaHandler: p.otherPragma,
-		SysIncludePaths: searchPath,
+		SysIncludePaths: append(searchPath, "/"),
 		// "@" is the folder of the including file, and "/" serves absolute names.
 		IncludePaths: slices.Concat([]string{"@"}, searchPath, []string{"/"}),
 	}, []cc.Source{
@@ -195,7 +195,7 @@ var keywordNames = map[rune]string{
 func (p *preprocessor) token(t cc.Token) token {
 	at := t.Position()
 	return token{
-		kind: tokenKinds[t.Ch], text: cmp.Or(keywordNames[t.Ch], showParents(t.SrcStr())),
+		kind: tokenKinds[t.Ch], text: cmp.Or(keywordNames[t.Ch], showParents(lineName(t.SrcStr()))),
 		pos: p.file(at.Filename).Pos(at.Line, at.Column), spaced: len(t.Sep()) > 0,
 	}
 }
@@ -228,6 +228,7 @@ func (p *preprocessor) otherPragma(tokens []cc.Token) error {
 
 // file returns the file that cc knows by name.
 func (p *preprocessor) file(name string) *source.File {
+	name = lineName(name)
 	if p.files[name] == nil {
 		p.files[name] = &source.File{Name: showParents(name)}
 	}

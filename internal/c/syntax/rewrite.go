@@ -127,6 +127,7 @@ func (r *rewriter) finishDirective(name string, start int, pos source.Pos) {
 		}
 	case "line":
 		r.renumbered = true
+		r.out = append(r.out[:start], anchorLineName(string(r.out[start:]), r.file.Name)...)
 	case "include", "include_next", "elif", "else", "error", "warning", "pragma", "ident":
 	default: // cc would skip it
 		r.out = slices.Insert(r.out, start, []byte("#error invalid preprocessing directive ")...)
