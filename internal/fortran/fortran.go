@@ -42,8 +42,8 @@ func Compile(files []*source.File, opts Options, diags *diag.List) []*ir.Unit {
 	trees := parseAll(files, opts.Options, diags)
 	for _, tree := range trees {
 		for _, unit := range tree.Units {
-			if unit.Kind == syntax.Module && unit.Name != nil && opts.DefinesModule != nil {
-				opts.DefinesModule(unit.Name.Name, tree)
+			if name := unit.LibraryName(); name != "" && opts.DefinesModule != nil {
+				opts.DefinesModule(name, tree)
 			}
 		}
 	}

@@ -19,6 +19,7 @@ var libmNames = map[string]string{
 	"sin": "sin", "cos": "cos", "tan": "tan", "asin": "asin", "acos": "acos", "atan": "atan", "atan2": "atan2",
 	"sinh": "sinh", "cosh": "cosh", "tanh": "tanh", "asinh": "asinh", "acosh": "acosh", "atanh": "atanh",
 	"exp": "exp", "log": "log", "log10": "log10", "hypot": "hypot", "erf": "erf", "erfc": "erfc",
+	"ieee_logb": "logb", "ieee_rem": "remainder",
 	"gamma": "tgamma", "log_gamma": "lgamma",
 	"bessel_j0": "j0", "bessel_j1": "j1", "bessel_y0": "y0", "bessel_y1": "y1",
 }
@@ -97,6 +98,8 @@ func (b Builder) scalarIntrinsic(c Call) ir.Expr {
 		return ir.Conv(x.Type(), b.ofDegrees(c.Name[:3], ir.Conv(ir.F64, x)))
 	case "asind", "acosd", "atand", "atan2d":
 		return mul(libm(c.Name[:len(c.Name)-1], args...), like(x, 180/math.Pi))
+	case "ieee_copy_sign", "ieee_next_after", "ieee_next_up", "ieee_next_down", "ieee_rint", "ieee_signbit", "ieee_unordered":
+		return b.ieee(c.Name, b.Save(x), b.Save(y))
 	case "cotan":
 		return div(like(x, 1), libm("tan", x))
 	}
@@ -197,6 +200,30 @@ func (b Builder) nearest(x, direction ir.Expr) ir.Expr {
 	step := Choose(ir.Bin(ir.Eq, isNegative(x), isNegative(direction)), ir.IntOf(word, 1), ir.IntOf(word, -1))
 	least := ir.Bin(ir.CopySign, &ir.Bitcast{To: x.Type(), X: ir.IntOf(word, 1)}, direction)
 	return Choose(isZero(x), least, &ir.Bitcast{To: x.Type(), X: add(&ir.Bitcast{To: word, X: x}, step)})
+}
+
+// ieee applies a function of ieee_arithmetic. x and y may differ in kind.
+func (b Builder) ieee(name string, x, y ir.Expr) ir.Expr {
+	isNaN := func(x ir.Expr) ir.Expr { return ir.Bin(ir.Ne, x, x) }
+	unordered := ir.Bin(ir.Or, isNaN(x), isNaN(y))
+	unit := ir.Conv(x.Type(), ir.Bin(ir.CopySign, like(y, 1), y))
+	switch name {
+	case "ieee_copy_sign":
+		return ir.Bin(ir.CopySign, x, unit)
+	case "ieee_signbit":
+		return isNegative(unit)
+	case "ieee_rint":
+		return unary(ir.RoundEven, x)
+	case "ieee_unordered":
+		return unordered
+	case "ieee_next_up":
+		return b.ieee("ieee_next_after", x, like(x, math.Inf(1)))
+	case "ieee_next_down":
+		return b.ieee("ieee_next_after", x, like(x, math.Inf(-1)))
+	}
+	from, to := ir.Conv(ir.F64, x), ir.Conv(ir.F64, y)
+	moved := b.nearest(x, Choose(ir.Bin(ir.Lt, from, to), like(x, 1), like(x, -1)))
+	return Choose(unordered, like(x, math.NaN()), Choose(ir.Bin(ir.Eq, from, to), x, moved))
 }
 
 var bitOperators = map[string]ir.Op{

@@ -47,6 +47,9 @@ func (f *function) invokeProcedure(e *sema.Call, args []sema.Expr, hidden []ir.E
 			}
 			passed, length := f.argument(arg, dummy)
 			call.Args = append(call.Args, passed...)
+			if arg != nil && dummy != nil && dummy.Form == sema.AssumedRank {
+				length = f.rankOf(arg)
+			}
 			if dummy != nil && passesLength(e.Interface, dummy) || dummy == nil && hasLength(arg) {
 				lengths = append(lengths, length)
 			}
@@ -79,7 +82,15 @@ func hasLength(arg sema.Expr) bool {
 	if _, byValue := arg.(*sema.ByValue); byValue {
 		return false
 	}
-	return arg.Type().Category == sema.Character || sema.IsProcedure(arg) && sema.Entity(arg).Type.Category == sema.Character
+	return arg.Type().Category == sema.Character || sema.IsProcedure(arg) && resultType(arg).Category == sema.Character
+}
+
+// resultType returns the declared type of a procedure, if it has one.
+func resultType(procedure sema.Expr) sema.Type {
+	if call, ok := procedure.(*sema.Call); ok {
+		return call.Interface.Result.Type
+	}
+	return sema.Entity(procedure).Type
 }
 
 // argument returns what is passed for arg, which is nil if absent, and its length
@@ -94,14 +105,14 @@ func (f *function) argument(arg sema.Expr, dummy *sema.Symbol) (passed []ir.Expr
 		if dummy == nil || !dummy.Has(syntax.Allocatable|syntax.Pointer) {
 			return []ir.Expr{null}, zero
 		}
-		d := f.newDescriptor(sema.DefaultInteger, dummy.Rank())
+		d := f.newDescriptor(sema.DefaultInteger, max(dummy.Rank(), arg.Rank()))
 		f.write(d.baseField(), null)
 		f.write(d.sizeField(), ir.Int64(max(arg.Type().Size(), 0)))
 		return []ir.Expr{addressOf(d.ref)}, zero
 	}
 	switch {
 	case sema.IsProcedure(arg):
-		return []ir.Expr{f.procedureArgument(arg, dummy)}, ir.Int64(max(sema.Entity(arg).Type.Len, 0))
+		return []ir.Expr{f.procedureArgument(arg, dummy)}, ir.Int64(max(resultType(arg).Len, 0))
 	case dummy != nil && passesValue(dummy):
 		return f.scalar(arg).registers(arg.Type()), one
 	case dummy != nil && dummy.IsIndirect() && sema.Entity(arg) != nil && sema.Entity(arg).IsIndirect() && (arg.Type().Class || !dummy.Type.Class):
@@ -161,6 +172,8 @@ func (f *function) procedureArgument(arg sema.Expr, dummy *sema.Symbol) ir.Expr 
 func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size ir.Expr) {
 	v := f.view(arg)
 	switch {
+	case v.anyRank != nil:
+		return f.passOn(v, dummy), v.size
 	case v.fresh:
 	case v.Rank() == 0 && (dummy != nil && dummy.Has(syntax.Value) || f.passesCopy(v, arg, dummy)):
 		v = f.spill(v.element(nil), v.typ)
@@ -172,12 +185,20 @@ func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size i
 		return f.packed(v, arg, dummy), v.size
 	}
 	l := f.layoutFor(dummy.Type, v)
-	if dummy.Has(syntax.Contiguous) {
+	if last := v.Rank() - 1; last >= 0 && l.dims[last].Extent == nil {
+		l.dims[last].Extent = assumedSizeExtent
+	}
+	if needsPacking(dummy) {
 		l.base, l.dims = f.packed(v, arg, dummy), packedDims(l.dims, v.size)
 	}
-	d := f.newDescriptor(v.typ, v.Rank())
+	d := f.newDescriptor(v.typ, max(v.Rank(), dummy.Rank()))
 	f.fill(d, l)
 	return addressOf(d.ref), v.size
+}
+
+// needsPacking reports whether a dummy that has a descriptor takes its elements side by side.
+func needsPacking(dummy *sema.Symbol) bool {
+	return dummy.Has(syntax.Contiguous) || dummy.Rank() > 0 && dummy.Form < sema.AssumedShape
 }
 
 // passesCopy reports whether a scalar that the callee cannot change is better
@@ -262,6 +283,9 @@ func (f *function) callFor(e *sema.Call, args []sema.Expr) *view {
 	case inRegisters:
 		v = f.scalarTemporary(t)
 		f.storeRegisters(v, f.invokeProcedure(e, args, nil, registers(t)))
+	case asProcedure:
+		address := f.invokeProcedure(e, args, nil, []ir.Scalar{ir.Ptr})[0]
+		return wholeView(ir.VarOf(address), sema.Type{})
 	case inBuffer:
 		v = f.resultBuffer(e)
 		hidden := []ir.Expr{v.address()}

@@ -136,6 +136,8 @@ func (f *function) structure(e *sema.Structure) *view {
 	f.releaseAfterwards(v)
 	for i, field := range e.Type().Derived.Fields() {
 		switch component := f.component(v, field, field.Name); {
+		case e.Values[i] == nil && field.InitialTarget() != nil:
+			f.nullify(component)
 		case e.Values[i] == nil:
 		case field.Has(syntax.Pointer):
 			f.associate(component, e.Values[i])

@@ -233,3 +233,6 @@ func (f *function) text(s string) []ir.Expr { return f.scalar(sema.StringConst(s
 func (f *function) runtimeError(message string, values ...ir.Expr) {
 	f.invoke("_f_error", append(f.text(message), values...)...)
 }
+
+// unsupported ends the program, which has reached something that swsim cannot do.
+func (f *function) unsupported(what string) { f.invoke("_f_unsupported", f.text(what)...) }

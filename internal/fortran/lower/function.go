@@ -106,6 +106,8 @@ func (f *function) returnValues() []ir.Expr {
 		return []ir.Expr{ir.Get(f.alternate)}
 	case f.proc == nil || len(f.fn.Results) == 0:
 		return nil
+	case f.proc.Result.Class == sema.ProcedureName:
+		return []ir.Expr{load(f.variable(f.proc.Result).place(nil).Part(0, ir.Ptr))}
 	}
 	return f.variable(f.proc.Result).element(nil).registers(f.proc.Result.Type)
 }

@@ -52,6 +52,11 @@ func resultValue(e sema.Expr, n ir.Expr) value {
 
 // intrinsic lowers an intrinsic function that is not elemental.
 func (f *function) intrinsic(e *sema.Intrinsic) *array {
+	if len(e.Args) > 0 && sema.HasAssumedRank(e.Args[0]) {
+		if answer := f.inquireAnyRank(e); answer != nil {
+			return answer
+		}
+	}
 	switch e.Name {
 	case "size", "shape", "lbound", "ubound":
 		return f.bounds(e)
@@ -168,22 +173,24 @@ func (f *function) shapeOf(e sema.Expr) *array {
 	return f.array(e)
 }
 
+// boundOf answers lbound, ubound, size or shape for one dimension. An assumed size has no extent.
+func boundOf(inquiry string, lower, extent ir.Expr) ir.Expr {
+	switch {
+	case inquiry == "lbound" && (extent == nil || isConst(lower, 1)):
+		return lower
+	case extent == nil:
+		return assumedSizeExtent
+	case inquiry == "lbound":
+		return arith.Choose(equal(extent, zero), one, lower)
+	case inquiry == "ubound" && !isConst(lower, 1):
+		return arith.Choose(equal(extent, zero), zero, sub(add(lower, extent), one))
+	}
+	return extent
+}
+
 func (f *function) bounds(e *sema.Intrinsic) *array {
 	a := f.shapeOf(e.Args[0])
-	answer := func(dim int) ir.Expr {
-		lower, extent := a.lower(dim), a.extents[dim]
-		switch {
-		case e.Name == "lbound" && (extent == nil || isConst(lower, 1)):
-			return lower
-		case extent == nil:
-			return ir.Int64(-1)
-		case e.Name == "lbound":
-			return arith.Choose(equal(extent, zero), one, lower)
-		case e.Name == "ubound" && !isConst(lower, 1):
-			return arith.Choose(equal(extent, zero), zero, sub(add(lower, extent), one))
-		}
-		return extent
-	}
+	answer := func(dim int) ir.Expr { return boundOf(e.Name, a.lower(dim), a.extents[dim]) }
 	switch {
 	case e.Args[1] != nil:
 		along := f.alongDim(e.Args[1], len(a.extents), func(dim int) *array { return uniform(resultValue(e, answer(dim)), e.Type()) })
@@ -216,9 +223,7 @@ func (f *function) alongDim(dim sema.Expr, rank int, build func(dim int) *array)
 		return build(int(max(n-1, 0)))
 	}
 	n := f.freeze(f.indexIfPresent(dim, one))
-	f.when(either(less(n, one), less(ir.Int64(int64(rank)), n)), func() {
-		f.runtimeError("dim is %d, but must be from 1 to %d", n, ir.Int64(int64(rank)))
-	})
+	f.checkDim(n, ir.Int64(int64(rank)))
 	result := build(rank - 1)
 	for d := rank - 2; d >= 0; d-- {
 		chosen, this, rest := equal(n, ir.Int64(int64(d+1))), build(d), result
@@ -231,6 +236,10 @@ func (f *function) alongDim(dim sema.Expr, rank int, build func(dim int) *array)
 		})
 	}
 	return result
+}
+
+func (f *function) checkDim(dim, rank ir.Expr) {
+	f.when(either(less(dim, one), less(rank, dim)), func() { f.runtimeError("dim is %d, but must be from 1 to %d", dim, rank) })
 }
 
 func (f *function) indexIfPresent(e sema.Expr, otherwise ir.Expr) ir.Expr {

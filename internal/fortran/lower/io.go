@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"swsim/internal/diag"
 	"swsim/internal/fortran/sema"
@@ -201,19 +202,39 @@ func (f *function) namelistMember(name string, v *view, left *int) {
 	case v.Rank() == 0:
 		f.eachComponent(v, func(field *sema.Symbol, component *view) { f.namelistMember(name+"%"+field.Name, component, left) })
 	default:
-		const longest = 4096
-		lower, knownLower := ir.IntValue(v.axes[0].lower)
-		extent, knownExtent := ir.IntValue(v.axes[0].extent)
-		if v.Rank() > 1 || !knownLower || !knownExtent || extent > longest {
-			sema.Refuse(v.Pos(), "a namelist array of a derived type, other than a vector of constant size up to %d,", longest)
+		f.namelistElements(name, v, left)
+	}
+}
+
+// namelistElements makes a member of each element of an array of structures.
+func (f *function) namelistElements(name string, v *view, left *int) {
+	var lowers []int64
+	var shape sema.Shape
+	for _, a := range v.axes {
+		lower, knownLower := ir.IntValue(a.lower)
+		extent, knownExtent := ir.IntValue(a.extent)
+		if !knownLower || !knownExtent {
+			sema.Refuse(v.Pos(), "a namelist array of a derived type whose bounds are not constant")
 		}
-		for i := range extent {
-			f.namelistMember(fmt.Sprintf("%s(%d)", name, lower+i), v.item([]ir.Expr{ir.Int64(i)}), left)
+		lowers = append(lowers, lower)
+		shape = append(shape, extent)
+	}
+	for n := range shape.Count() {
+		var at []ir.Expr
+		var subscripts []string
+		for d, extent := range shape {
+			position := n / shape[:d].Count() % extent
+			at = append(at, ir.Int64(position))
+			subscripts = append(subscripts, fmt.Sprint(lowers[d]+position))
 		}
+		f.namelistMember(name+"("+strings.Join(subscripts, ",")+")", v.item(at), left)
 	}
 }
 
 func (f *function) eachComponent(v *view, visit func(*sema.Symbol, *view)) {
+	if v.typ.IsAssumed() {
+		sema.Fail(f.pos, "a variable of type(*) can only be passed on")
+	}
 	if v.typ.Derived.DefinesIO() {
 		sema.Refuse(f.pos, "user-defined input and output")
 	}

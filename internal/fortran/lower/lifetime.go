@@ -114,6 +114,8 @@ func (u *unit) helper(h helper, t sema.Type) string {
 			case h == createHelper && field.Value != nil:
 				a := f.array(field.Value)
 				f.each(v.extents(), func(at []ir.Expr) { f.store(v.item(at), a.at(at), bitwise) })
+			case h == createHelper && field.InitialTarget() != nil:
+				f.associate(v, field.InitialTarget())
 			case h == createHelper:
 				f.create(v)
 			case field.Has(syntax.Pointer):

@@ -144,14 +144,19 @@ func (f *function) selectType(stmt *syntax.SelectType) {
 			f.guardChain(guards, name, selector, object)
 			return
 		}
-		inner := f.scope.Nested()
-		if name != nil {
-			inner.Spoil(name.Name, name.Pos, failure)
-		}
-		for _, g := range stmt.Guards {
-			f.within(inner, func() { f.statements(g.Body) })
-		}
+		f.spoiledChoices(name, failure, stmt)
 	})...)
+}
+
+// spoiledChoices lowers the blocks of a SELECT whose selector, which may have a name, is faulty.
+func (f *function) spoiledChoices(name *syntax.Name, failure *sema.Failure, stmt syntax.Stmt) {
+	inner := f.scope.Nested()
+	if name != nil {
+		inner.Spoil(name.Name, name.Pos, failure)
+	}
+	for _, body := range sema.Bodies(stmt) {
+		f.within(inner, func() { f.statements(body) })
+	}
 }
 
 func (f *function) typeGuards(stmt *syntax.SelectType, declared sema.Type) []typeGuard {

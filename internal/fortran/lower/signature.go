@@ -15,11 +15,14 @@ const (
 	inRegisters resultForm = iota
 	inBuffer
 	inDescriptor
+	asProcedure // its address, in a register
 )
 
 // formOf returns the form of a result. Without an interface, result is nil.
 func formOf(t sema.Type, result *sema.Symbol) resultForm {
 	switch {
+	case result != nil && result.Class == sema.ProcedureName:
+		return asProcedure
 	case result != nil && (result.IsIndirect() || result.StorageSize() == sema.Unknown && result.LengthForm != sema.AssumedLength):
 		return inDescriptor
 	case result != nil && result.Rank() > 0:
@@ -52,8 +55,9 @@ func passesValue(dummy *sema.Symbol) bool {
 }
 
 // passesLength reports whether a hidden length goes with a dummy of proc.
+// An assumed-rank dummy gets its rank that way.
 func passesLength(proc *sema.Procedure, dummy *sema.Symbol) bool {
-	return dummy.Type.Category == sema.Character && !dummy.HasDescriptor() && !proc.IsBindC()
+	return dummy.Form == sema.AssumedRank || dummy.Type.Category == sema.Character && !dummy.HasDescriptor() && !proc.IsBindC()
 }
 
 func (f *function) newParam(s ir.Scalar) *ir.Var {
@@ -81,7 +85,7 @@ func (f *function) declareSignature() {
 	dummies := slices.DeleteFunc(slices.Clone(proc.Dummies), func(d *sema.Symbol) bool { return d == nil })
 	for _, dummy := range dummies {
 		s := ir.Ptr
-		if (dummy.Has(syntax.Value) || dummy.IsTyped() || f.scope.ImpliesCharacter(dummy.Name)) && dummy.Failure() == nil && passesValue(dummy) {
+		if (dummy.Has(syntax.Value) || dummy.IsTyped() || dummy.HasDimensions() || f.scope.ImpliesCharacter(dummy.Name)) && dummy.Failure() == nil && passesValue(dummy) {
 			s = registers(dummy.Type)[0]
 		}
 		f.params[dummy] = passed{address: f.newParam(s)}
@@ -95,8 +99,12 @@ func (f *function) declareSignature() {
 
 func (f *function) declareResult(result *sema.Symbol) {
 	form := formOf(result.Type, result)
-	if form == inRegisters {
+	switch form {
+	case inRegisters:
 		f.fn.Results = registers(result.Type)
+		return
+	case asProcedure:
+		f.fn.Results = []ir.Scalar{ir.Ptr}
 		return
 	}
 	p := passed{address: f.newParam(ir.Ptr)}

@@ -26,6 +26,8 @@ func (f *function) unlabelled(stmt syntax.Stmt) {
 		f.construct(stmt.Construct, func(c *construct) { f.selectCase(stmt, c) })
 	case *syntax.SelectType:
 		f.construct(stmt.Construct, func(*construct) { f.selectType(stmt) })
+	case *syntax.SelectRank:
+		f.construct(stmt.Construct, func(*construct) { f.selectRank(stmt) })
 	case *syntax.Associate:
 		f.construct(stmt.Construct, func(c *construct) { f.associateConstruct(stmt, c) })
 	case *syntax.Block:
@@ -100,6 +102,15 @@ func (f *function) stop(stmt *syntax.Stop) {
 	var code sema.Expr
 	if stmt.Code != nil {
 		code = f.scope.Expr(stmt.Code)
+	}
+	if stmt.Quiet != nil {
+		f.when(f.condition(stmt.Quiet), func() {
+			status := isError
+			if code != nil && code.Type().Category == sema.Integer && code.Rank() == 0 {
+				status = f.scalar(code).Re
+			}
+			f.invoke("_f_stop_quietly", isError, status)
+		})
 	}
 	switch {
 	case code == nil && stmt.Pause:
@@ -182,7 +193,7 @@ func (f *function) associateConstruct(stmt *syntax.Associate, c *construct) {
 		for _, arg := range stmt.Names {
 			if failure := f.guardKeeping(func() {
 				selector := f.scope.Pointer(arg.Value)
-				if sema.Root(selector) == nil {
+				if sema.Root(selector) == nil || sema.HasAssumedRank(selector) {
 					selector = f.scope.Expr(arg.Value)
 				}
 				f.views[inner.Associate(arg.Keyword, selector, selector.Type())] = f.selected(selector)

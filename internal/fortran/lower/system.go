@@ -79,6 +79,8 @@ func (f *function) intrinsicSubroutine(e *sema.Intrinsic) {
 	case "exit":
 		f.invoke("_f_exit", f.indexOr(args[0], zero))
 	case "acc_move": // the MPE and the CPEs share main memory, so there is nothing to move
+	case "ieee_unsupported":
+		f.invoke("_f_unsupported", f.scalar(args[0]).span()...)
 	case "abort":
 		f.invoke("_f_abort")
 	case "flush":

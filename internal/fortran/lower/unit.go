@@ -88,7 +88,7 @@ func (u *unit) linkName(sym *sema.Symbol) string {
 
 // defines reports whether this file gives the initial values of a scope.
 func (u *unit) defines(scope *sema.Scope) bool {
-	for scope.Parent != nil {
+	for scope.Parent != nil && !scope.IsSubmodule() {
 		scope = scope.Parent
 	}
 	return u.own[scope.Unit] || scope.Library
@@ -144,6 +144,7 @@ func (u *unit) static(sym *sema.Symbol, role ir.Role) *ir.Var {
 			chunk.Offset += v.Offset
 			g.Init = append(g.Init, chunk)
 		}
+		u.setInitialTargets(g, v.Offset, sym)
 	}
 	return v
 }

@@ -126,11 +126,7 @@ func (f *function) based(sym *sema.Symbol, role ir.Role, address ir.Expr, assume
 		sema.Refuse(sym.Pos, "an assumed length for %s", sym.Name)
 	}
 	for _, b := range sym.Bounds {
-		dim := ir.Dim{Lower: f.freeze(f.index(b.Lo))}
-		if b.Hi != nil {
-			dim.Extent = f.freeze(extentOf(dim.Lower, f.index(b.Hi)))
-		}
-		v.Dims = append(v.Dims, dim)
+		v.Dims = append(v.Dims, f.declaredDim(b))
 	}
 	packedDims(v.Dims, elementSize(v))
 	result := wholeView(f.addVar(v), sym.Type)
@@ -138,6 +134,15 @@ func (f *function) based(sym *sema.Symbol, role ir.Role, address ir.Expr, assume
 		result.axes[sym.Rank()-1].extent = one
 	}
 	return result
+}
+
+// declaredDim evaluates the bounds of a dimension. It has no extent unless that is explicit.
+func (f *function) declaredDim(b sema.Bound) ir.Dim {
+	dim := ir.Dim{Lower: f.freeze(f.index(b.Lo))}
+	if b.Hi != nil {
+		dim.Extent = f.freeze(extentOf(dim.Lower, f.index(b.Hi)))
+	}
+	return dim
 }
 
 func (f *function) declaredLength(length sema.Expr) ir.Expr {
@@ -181,6 +186,9 @@ func (f *function) dummy(sym *sema.Symbol) *view {
 		}
 	default:
 		v = f.based(sym, ir.Argument, address, p.length)
+	}
+	if sym.Form == sema.AssumedRank {
+		v.anyRank = newAnyRank(sym, p)
 	}
 	present := yes
 	if sym.Has(syntax.Optional) {
@@ -230,16 +238,22 @@ func (f *function) described(sym *sema.Symbol, address ir.Expr, mayBeAbsent bool
 		v.Length = read(d.size())
 	}
 	for i, b := range sym.Bounds {
-		v.Dims = append(v.Dims, ir.Dim{Lower: f.freeze(f.index(b.Lo)), Extent: read(d.dim(i).Extent)})
-		if !sym.Has(syntax.Contiguous) {
+		v.Dims = append(v.Dims, f.declaredDim(b))
+		if sym.Form == sema.AssumedShape {
+			v.Dims[i].Extent = read(d.dim(i).Extent)
+		}
+		if !needsPacking(sym) {
 			v.Dims[i].Stride = read(d.dim(i).Stride)
 		}
 	}
-	if sym.Has(syntax.Contiguous) {
+	if needsPacking(sym) {
 		packedDims(v.Dims, elementSize(v))
 	}
 	result := wholeView(f.addVar(v), sym.Type)
-	result.entity, result.dense = sym, sym.Rank() == 0 || sym.Has(syntax.Contiguous)
+	result.entity, result.dense = sym, sym.Rank() == 0 || needsPacking(sym)
+	if sym.EndsInOne() {
+		result.axes[sym.Rank()-1].extent = one
+	}
 	if sym.Type.Class {
 		result.tag = read(d.tag())
 	}

@@ -26,6 +26,7 @@ type view struct {
 	entity  *sema.Symbol // the variable or component that this is all of
 	holder  *descriptor  // of an allocatable or pointer
 	present ir.Expr      // of an optional dummy
+	anyRank *anyRank     // of an assumed-rank dummy, which has no axes
 }
 
 // An axis is a dimension of a view. Position n of it, counted from 0, has the

@@ -1,6 +1,13 @@
-! The classification part of ieee_arithmetic. Rounding modes and flags are not simulated.
+! Arithmetic always rounds to the nearest, and underflows gradually. Asking for another mode ends the program.
 module ieee_arithmetic
+  use ieee_exceptions
   implicit none
+  intrinsic :: ieee_support_datatype, ieee_support_denormal, ieee_support_subnormal, ieee_support_divide
+  intrinsic :: ieee_support_inf, ieee_support_io, ieee_support_nan, ieee_support_sqrt, ieee_support_standard
+  intrinsic :: ieee_support_underflow_control, ieee_selected_real_kind, ieee_unsupported
+  intrinsic :: ieee_copy_sign, ieee_logb, ieee_next_after, ieee_next_down, ieee_next_up, ieee_rem, ieee_rint
+  intrinsic :: ieee_scalb, ieee_signbit, ieee_unordered
+  private :: ieee_unsupported, same_rounding, other_rounding
   private :: class4, class8, value4, value8, is_nan4, is_nan8, is_finite4, is_finite8
   private :: is_negative4, is_negative8, is_normal4, is_normal8, same_class, other_class
 
@@ -21,11 +28,18 @@ module ieee_arithmetic
   type(ieee_class_type), parameter :: ieee_negative_subnormal = ieee_negative_denormal
   type(ieee_class_type), parameter :: ieee_positive_subnormal = ieee_positive_denormal
 
+  type ieee_round_type
+    integer, private :: which
+  end type
+  type(ieee_round_type), parameter :: ieee_other = ieee_round_type(0), ieee_down = ieee_round_type(1), &
+    ieee_nearest = ieee_round_type(2), ieee_to_zero = ieee_round_type(3), ieee_up = ieee_round_type(4), &
+    ieee_away = ieee_round_type(5)
+
   interface operator(==)
-    module procedure same_class
+    module procedure same_class, same_rounding
   end interface
   interface operator(/=)
-    module procedure other_class
+    module procedure other_class, other_rounding
   end interface
   interface ieee_class
     module procedure class4, class8
@@ -46,6 +60,44 @@ module ieee_arithmetic
     module procedure is_normal4, is_normal8
   end interface
 contains
+  elemental logical function same_rounding(a, b)
+    type(ieee_round_type), intent(in) :: a, b
+    same_rounding = a%which == b%which
+  end function
+
+  elemental logical function other_rounding(a, b)
+    type(ieee_round_type), intent(in) :: a, b
+    other_rounding = a%which /= b%which
+  end function
+
+  pure logical function ieee_support_rounding(round_value, x)
+    type(ieee_round_type), intent(in) :: round_value
+    type(*), intent(in), optional :: x(..)
+    ieee_support_rounding = round_value == ieee_nearest
+  end function
+
+  subroutine ieee_get_rounding_mode(round_value, radix)
+    type(ieee_round_type), intent(out) :: round_value
+    integer, intent(in), optional :: radix
+    round_value = ieee_nearest
+  end subroutine
+
+  subroutine ieee_set_rounding_mode(round_value, radix)
+    type(ieee_round_type), intent(in) :: round_value
+    integer, intent(in), optional :: radix
+    if (round_value /= ieee_nearest) call ieee_unsupported('a rounding mode other than ieee_nearest')
+  end subroutine
+
+  subroutine ieee_get_underflow_mode(gradual)
+    logical, intent(out) :: gradual
+    gradual = .true.
+  end subroutine
+
+  subroutine ieee_set_underflow_mode(gradual)
+    logical, intent(in) :: gradual
+    if (.not. gradual) call ieee_unsupported('abrupt underflow')
+  end subroutine
+
   elemental logical function same_class(a, b)
     type(ieee_class_type), intent(in) :: a, b
     same_class = a%which == b%which

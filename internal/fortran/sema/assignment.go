@@ -21,6 +21,9 @@ func (s *Scope) Assignment(stmt *syntax.Assign) Assignment {
 	}
 	target, value := s.Variable(stmt.Target), s.Expr(stmt.Value)
 	to, from := target.Type(), value.Type()
+	if to.IsAssumed() || from.IsAssumed() {
+		Fail(stmt.Pos, "a variable of type(*) can only be passed on")
+	}
 	if to.Category == Derived || to.Category != from.Category && !(to.IsNumeric() && from.IsNumeric()) || value.Rank() > 0 && value.Rank() != target.Rank() {
 		if call := s.definedOperation("assignment(=)", stmt.Pos, target, parenthesized(value)); call != nil {
 			return Assignment{target, value, call}
@@ -59,6 +62,8 @@ func CheckTarget(pointer *Symbol, target Expr) {
 		}
 	case !IsTarget(needValue(target)):
 		Fail(target.Pos(), "%s is neither a target nor a pointer", Describe(target))
+	case pointer.Form == AssumedRank:
+		Fail(target.Pos(), "the rank of %s is not known, so it needs select rank here", pointer.Name)
 	case target.Type().IsUnlimited() && pointer.Type.Derived != nil && pointer.Type.Derived.hasFixedLayout():
 	case !pointer.Type.Accepts(target.Type()):
 		Fail(target.Pos(), "%s is a pointer to %s, but this is %s", pointer.Name, pointer.Type, describeType(target))

@@ -92,6 +92,8 @@ func (p *Program) checkImplicitCall(name string, pos source.Pos) {
 			reason = "is allocatable or a pointer"
 		case sym.dims != nil && sym.IsResult():
 			reason = "is an array"
+		case sym.dims != nil && sym.dims[0].AnyRank:
+			reason = "has an assumed rank"
 		case sym.dims != nil && sym.dims[0].Hi == nil:
 			reason = "has an assumed shape"
 		case sym.Has(syntax.Value):
@@ -195,11 +197,15 @@ func fits(proc *Procedure, args []argument, function, elemental bool) bool {
 			}
 		} else if dummy.Has(syntax.Allocatable) && EntityHas(arg, syntax.Pointer) || dummy.Has(syntax.Pointer) && !IsTarget(arg) && EntityHas(arg, syntax.Allocatable) {
 			return false
-		} else if !dummy.Type.Accepts(arg.Type()) || dummy.Rank() != arg.Rank() && !(elemental && proc.Scope.Unit.Elemental) {
+		} else if !dummy.Type.Accepts(arg.Type()) || !ranksAgree(dummy, arg) && !(elemental && proc.Scope.Unit.Elemental) {
 			return false
 		}
 	}
 	return true
+}
+
+func ranksAgree(dummy *Symbol, arg Expr) bool {
+	return dummy.Form == AssumedRank || dummy.Rank() == arg.Rank() && !HasAssumedRank(arg)
 }
 
 // order returns the argument for each dummy.
@@ -251,6 +257,9 @@ func bindCall(pos source.Pos, sym *Symbol, args []argument, function bool) *Call
 			if arg.keyword != nil {
 				Fail(arg.keyword.Pos, "%s has no explicit interface here, so its arguments take no keywords", sym.Name)
 			}
+			if HasAssumedRank(arg.value) {
+				needValue(arg.value)
+			}
 			call.Args = append(call.Args, arg.value)
 		}
 		if function {
@@ -270,10 +279,7 @@ func bindCall(pos source.Pos, sym *Symbol, args []argument, function bool) *Call
 			checkArgument(proc, proc.Dummies[i], arg)
 		}
 	}
-	if function {
-		if proc.Result.Class == ProcedureName {
-			Refuse(pos, "a function that returns a procedure pointer")
-		}
+	if function && proc.Result.Class != ProcedureName {
 		call.typ, call.shape = proc.Result.Type, proc.Result.Shape()
 	}
 	if call.IsElemental() {
@@ -304,15 +310,26 @@ func checkArgument(proc *Procedure, dummy *Symbol, arg Expr) {
 		Fail(pos, "%s is allocatable, but this is not", what)
 	case dummy.Has(syntax.Pointer) && !EntityHas(arg, syntax.Pointer) && !(IsTarget(arg) && (dummy.ReadOnly() || Root(arg) == nil)):
 		Fail(pos, "%s is a pointer, but this is not", what)
-	case (dummy.Rank() == 0 && !elemental || dummy.Form >= AssumedShape) && dummy.Rank() != arg.Rank(),
-		dummy.Rank() > 0 && arg.Rank() == 0 && !startsSequence(arg):
+	case dummy.Form == AssumedRank && proc.IsBindC():
+		Refuse(pos, "an assumed-rank argument of a bind(c) procedure")
+	case dummy.Form != AssumedRank && !takesRank(dummy, arg, elemental):
 		Fail(pos, "%s has rank %d, but this has rank %d", what, dummy.Rank(), arg.Rank())
 	case dummy.Has(syntax.IntentOut) && !dummy.Has(syntax.Pointer):
 		CheckDefinable(arg)
 	}
-	if dummy.Form >= AssumedShape {
+	if dummy.Form != AssumedRank && (dummy.Form >= AssumedShape || HasAssumedRank(arg)) {
 		needValue(arg)
 	}
+}
+
+func takesRank(dummy *Symbol, arg Expr, elemental bool) bool {
+	switch {
+	case dummy.Form >= AssumedShape || dummy.Rank() == 0 && !elemental:
+		return dummy.Rank() == arg.Rank()
+	case dummy.Rank() > 0 && arg.Rank() == 0:
+		return startsSequence(arg) || dummy.Type.IsAssumed()
+	}
+	return true
 }
 
 // startsSequence reports whether a scalar may be passed to an array.

@@ -13,7 +13,7 @@ func (s *Scope) collectUnit() {
 	if unit.BadHeader {
 		s.textGap = SyntaxFailure(unit.Pos)
 	}
-	if s.IsProcedure() && unit.Name != nil {
+	if s.IsProcedure() && unit.Name != nil && s.Entries == nil {
 		s.addEntry(unit.Name, unit.Signature, nil)
 		if result := s.Entries[0].Result; result != nil {
 			result.typeSpec = unit.Type
@@ -23,6 +23,10 @@ func (s *Scope) collectUnit() {
 	for _, inner := range unit.Contains {
 		child := s.program.newScope(s, inner)
 		s.Children = append(s.Children, child)
+		if inner.Separate { // its interface has declared it
+			child.collectSeparate()
+			continue
+		}
 		child.collectUnit()
 		for _, entry := range child.Entries {
 			s.try(func() { s.declareProcedure(entry) })
@@ -126,6 +130,10 @@ func Bodies(stmt syntax.Stmt) (bodies [][]syntax.Stmt) {
 	case *syntax.Block:
 		bodies = append(bodies, stmt.Body)
 	case *syntax.SelectCase:
+		for _, c := range stmt.Cases {
+			bodies = append(bodies, c.Body)
+		}
+	case *syntax.SelectRank:
 		for _, c := range stmt.Cases {
 			bodies = append(bodies, c.Body)
 		}

@@ -127,6 +127,8 @@ func (s *Scope) structure(d *DerivedType, apply *syntax.Apply) Expr {
 	for i, field := range fields {
 		switch field.Resolve(); {
 		case e.Values[i] != nil || field.Has(syntax.Allocatable):
+		case field.InitialTarget() != nil:
+			e.Values[i] = field.InitialTarget()
 		case field.Value != nil:
 			e.Values[i] = field.Value
 		case field.Type.Category == Derived && !field.Has(syntax.Pointer) && (field.Type.Initializes() || field.Type.Size() == 0):

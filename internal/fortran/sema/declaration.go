@@ -29,13 +29,13 @@ func (sym *Symbol) resolve() {
 }
 
 func (sym *Symbol) resolveType() {
-	spec, scope := sym.typeSpec, sym.Scope
+	spec, scope := sym.typeSpec, sym.declarer()
 	if spec == nil && sym.isCrayPointer {
 		spec = crayPointerType
 	}
 	if spec == nil {
 		spec, scope = scope.implicitRule(sym.Name)
-		if gap := sym.Scope.missingText(); gap != nil {
+		if gap := sym.declarer().missingText(); gap != nil {
 			panic(gap.because("%s, and may declare %s", gap.Reason, sym.Name))
 		}
 	}
@@ -58,11 +58,15 @@ func (sym *Symbol) resolveBounds() {
 	if len(sym.dims) > MaxRank {
 		Fail(sym.Pos, "%s has more than %d dimensions", sym.Name, MaxRank)
 	}
+	if len(sym.dims) == 1 && sym.dims[0].AnyRank {
+		sym.Form = AssumedRank
+		return
+	}
 	var bounds []Bound
 	for i, dim := range sym.dims {
 		b, form := Bound{Lo: IntConst(1, sym.Pos)}, ExplicitShape
 		if dim.Lo != nil {
-			b.Lo = sym.Scope.Integer(dim.Lo)
+			b.Lo = sym.declarer().Integer(dim.Lo)
 		}
 		_, star := dim.Hi.(*syntax.Star)
 		switch last := i == len(sym.dims)-1; {
@@ -71,7 +75,7 @@ func (sym *Symbol) resolveBounds() {
 		case star, last && sym.meansStar(dim):
 			form = AssumedSize
 		case dim.Hi != nil:
-			b.Hi = sym.Scope.Integer(dim.Hi)
+			b.Hi = sym.declarer().Integer(dim.Hi)
 		case sym.IsIndirect():
 			form = DeferredShape
 		default:
@@ -96,6 +100,9 @@ func (sym *Symbol) meansStar(dim syntax.Dim) bool {
 
 func (sym *Symbol) checkAttributes() {
 	indirect, borrowed := sym.IsIndirect(), sym.Dummy || sym.CrayPointer != nil || sym.Class == ConstantName
+	if owner := sym.Scope.Owner(); owner.Unit.BadHeader && owner.IsProcedure() && !sym.Dummy && sym.looksLikeDummy() {
+		panic(SyntaxFailure(owner.Unit.Pos))
+	}
 	switch {
 	case indirect && sym.Rank() > 0 && sym.Form != DeferredShape:
 		Fail(sym.Pos, "%s is allocatable or a pointer, so each of its dimensions must be :", sym.Name)
@@ -109,8 +116,8 @@ func (sym *Symbol) checkAttributes() {
 		Fail(sym.Pos, "%s has * for its length, but is not a dummy argument or a constant", sym.Name)
 	case sym.Type.Class && !indirect && !sym.Dummy:
 		Fail(sym.Pos, "%s is polymorphic, so it must be allocatable, a pointer or a dummy argument", sym.Name)
-	case sym.Type.Class && sym.Rank() > 0 && sym.Form < AssumedShape:
-		Refuse(sym.Pos, "a polymorphic array with explicit bounds (%s)", sym.Name)
+	case (sym.Form == AssumedRank || sym.Type.IsAssumed()) && !sym.Dummy:
+		Fail(sym.Pos, "%s has an assumed rank or type, but is not a dummy argument", sym.Name)
 	case sym.Has(syntax.IntentIn|syntax.IntentOut|syntax.Optional|syntax.Value) && !sym.Dummy:
 		Fail(sym.Pos, "%s is declared like a dummy argument, but is not in the argument list", sym.Name)
 	case sym.Dummy && sym.init != nil:
@@ -132,6 +139,11 @@ func (sym *Symbol) checkAttributes() {
 		}
 		sym.needConstant(sym.Length, "length")
 	}
+}
+
+func (sym *Symbol) looksLikeDummy() bool {
+	isAssumed := sym.Form != ExplicitShape && sym.Form != DeferredShape || sym.LengthForm == AssumedLength || sym.Type.Class
+	return isAssumed && sym.Class != ConstantName || sym.Has(syntax.IntentIn|syntax.IntentOut|syntax.Optional|syntax.Value)
 }
 
 func (sym *Symbol) needConstant(e Expr, what string) {
@@ -159,11 +171,10 @@ func (sym *Symbol) resolveValue() {
 		return
 	}
 	// With implicit none, "n = N" is what an undefined macro looks like.
-	if name, ok := sym.init.(*syntax.Name); ok && name.Name == sym.Name {
+	if name, ok := sym.init.(*syntax.Name); ok && name.Name == sym.Name && !sym.hasNamesake() {
 		panic(missingMacro(name.Spelling, name.Pos))
 	}
 	if sym.Has(syntax.Pointer) {
-		sym.checkNullInit()
 		return
 	}
 	value := sym.Scope.Constant(sym.init)
@@ -188,11 +199,8 @@ func (sym *Symbol) resolveValue() {
 	sym.Value = value
 }
 
-func (sym *Symbol) checkNullInit() {
-	if _, ok := sym.Scope.actual(sym.init).(*Null); !ok {
-		Refuse(sym.init.Position(), "an initial target other than null()")
-	}
-}
+// hasNamesake reports whether sym is a component whose name means something else outside its type.
+func (sym *Symbol) hasNamesake() bool { return sym.isComponent && sym.Scope.Lookup(sym.Name) != nil }
 
 func (sym *Symbol) resolveEnumerator() {
 	sym.Type, sym.Value = DefaultInteger, IntConst(0, sym.Pos)
@@ -205,7 +213,7 @@ func (sym *Symbol) resolveEnumerator() {
 
 func (sym *Symbol) resolveInterface() {
 	if sym.interfaceName != nil {
-		model := sym.Scope.find(sym.interfaceName)
+		model := sym.declarer().find(sym.interfaceName)
 		if def := intrinsics[sym.interfaceName.Name]; def != nil && mayBeIntrinsic(model) {
 			model = sym.Scope.program.intrinsicWrapper(sym.interfaceName.Name, sym.interfaceName.Pos)
 		}
@@ -216,9 +224,6 @@ func (sym *Symbol) resolveInterface() {
 	}
 	if sym.typeSpec != nil {
 		sym.resolveType()
-	}
-	if sym.init != nil {
-		sym.checkNullInit()
 	}
 }
 

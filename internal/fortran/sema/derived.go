@@ -115,6 +115,11 @@ func (d *DerivedType) check() {
 			failure.Report(d.Scope.program.diags)
 		}
 	}
+	for _, field := range d.fields {
+		if field.Failure() == nil {
+			field.InitialTarget()
+		}
+	}
 	for _, binding := range d.bindings {
 		binding.Symbol()
 	}

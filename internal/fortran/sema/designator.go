@@ -208,8 +208,10 @@ func declaredBound(array Expr, dim int) Bound {
 		return Bound{Lo: IntConst(1, array.Pos())}
 	case sym.Selector != nil:
 		return declaredBound(sym.Selector, dim)
-	case sym.Form == DeferredShape:
+	case sym.Form == DeferredShape, sym.Form == AssumedRank && sym.IsIndirect():
 		return Bound{}
+	case sym.Form == AssumedRank:
+		return Bound{Lo: IntConst(1, array.Pos())}
 	}
 	return sym.Bounds[dim]
 }

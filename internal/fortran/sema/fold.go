@@ -271,7 +271,7 @@ func foldElemental(e *Intrinsic, args []*Const) *Const {
 		return complexConst(intrinsic.Complex[e.Name](complex(x.Real, x.Imag)), e.node)
 	}
 	c := fromNum(result, e.node)
-	if math.IsNaN(c.Real) && !math.IsNaN(x.Real) {
+	if math.IsNaN(c.Real) && !math.IsNaN(x.Real) && !intrinsics[e.Name].inModule {
 		Fail(e.pos, "%s is not defined for this argument", e.Name)
 	}
 	return c

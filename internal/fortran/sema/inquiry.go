@@ -34,6 +34,12 @@ func (s *Scope) inquire(e *Intrinsic) Expr {
 		}
 		return &Null{e.node}
 	}
+	if answer, isQuery := ieeeSupport[e.Name]; isQuery {
+		return logicalConst(answer, e.node)
+	}
+	if HasAssumedRank(x) && e.inquireAnyRank() {
+		return e
+	}
 	if x.Type().Category == NoType && !IsProcedure(x) || IsProcedure(x) && !strings.Contains(" present associated loc c_funloc ", " "+e.Name+" ") {
 		needValue(x)
 	}
@@ -79,6 +85,13 @@ func (s *Scope) inquire(e *Intrinsic) Expr {
 		}
 	}
 	return e
+}
+
+// ieeeSupport answers the queries of the IEEE modules. Flags are not simulated, and the whole standard needs them.
+var ieeeSupport = map[string]bool{
+	"ieee_support_datatype": true, "ieee_support_denormal": true, "ieee_support_subnormal": true, "ieee_support_divide": true,
+	"ieee_support_inf": true, "ieee_support_io": true, "ieee_support_nan": true, "ieee_support_sqrt": true,
+	"ieee_support_flag": false, "ieee_support_halting": false, "ieee_support_standard": false, "ieee_support_underflow_control": false,
 }
 
 // inquireType answers the inquiries that need only a type, or returns nil.

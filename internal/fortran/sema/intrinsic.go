@@ -109,7 +109,7 @@ func (p parameter) check(callee string, arg Expr, needsValue bool) {
 		Fail(arg.Pos(), "the argument %s of %s must be %s, not %s", p.name, callee, strings.Join(names, " or "), arg.Type())
 	}
 	switch {
-	case p.array && arg.Rank() == 0:
+	case p.array && arg.Rank() == 0 && !HasAssumedRank(arg):
 		Fail(arg.Pos(), "the argument %s of %s must be an array", p.name, callee)
 	case p.scalar && arg.Rank() > 0:
 		Fail(arg.Pos(), "the argument %s of %s must be a scalar", p.name, callee)

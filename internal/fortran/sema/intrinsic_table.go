@@ -75,6 +75,7 @@ func init() {
 	defineStrings()
 	defineInquiries()
 	defineModuleProcedures()
+	defineIEEE()
 	defineArrays()
 	defineSystem()
 	defineSpecificNames()
@@ -183,6 +184,25 @@ func defineModuleProcedures() {
 		intrinsics[name].inModule = true
 	}
 	intrinsics["c_sizeof"].generic = "sizeof"
+}
+
+// defineIEEE adds what the IEEE modules cannot write in Fortran for every kind.
+func defineIEEE() {
+	for name := range ieeeSupport {
+		define(inquiry, name, "x?", 'l')
+	}
+	define(inquiry, "ieee_support_flag", "flag x?", 'l')
+	define(inquiry, "ieee_support_halting", "flag", 'l')
+	define(elemental, "ieee_copy_sign ieee_next_after", "x:r y:r", '=')
+	define(elemental, "ieee_logb ieee_rint ieee_next_up ieee_next_down", "x:r", '=')
+	define(elemental, "ieee_signbit", "x:r", 'l')
+	define(uniform, "ieee_rem", "x:r y:r", '=')
+	define(uniform, "ieee_unordered", "x:r y:r", 'l')
+	define(subroutine, "ieee_unsupported", "what:c.", 0)
+	alias("", "ieee_scalb=scale ieee_selected_real_kind=selected_real_kind")
+	for name, def := range intrinsics {
+		def.inModule = def.inModule || strings.HasPrefix(name, "ieee_")
+	}
 }
 
 func defineArrays() {

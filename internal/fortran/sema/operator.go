@@ -212,4 +212,9 @@ func (s *Scope) definedOperation(name string, pos source.Pos, operands ...Expr) 
 }
 
 // IsProcedure reports whether e is a procedure or a procedure pointer.
-func IsProcedure(e Expr) bool { return Entity(e) != nil && Entity(e).Class == ProcedureName }
+func IsProcedure(e Expr) bool {
+	if call, ok := e.(*Call); ok {
+		return call.ReturnsPointer() && call.Interface.Result.Class == ProcedureName
+	}
+	return Entity(e) != nil && Entity(e).Class == ProcedureName
+}

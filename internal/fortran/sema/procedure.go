@@ -41,6 +41,8 @@ func (p *Procedure) LinkName() string {
 	switch parent := p.Scope.Parent; {
 	case p.bind != nil && p.Host() == nil:
 		return p.Scope.bindName(p.bind, p.Name)
+	case p.Scope.Unit.Separate && parent != nil:
+		return "__" + parent.ancestorName() + "_MOD_" + p.Name
 	case parent == nil || p.Scope.isInterface:
 		return p.Name + "_"
 	case parent.IsModule():
@@ -50,7 +52,7 @@ func (p *Procedure) LinkName() string {
 }
 
 // ModuleName returns the link name of something in a module.
-func ModuleName(module *Scope, name string) string { return "__" + module.Name + "_MOD_" + name }
+func ModuleName(module *Scope, name string) string { return "__" + module.Path() + "_MOD_" + name }
 
 // LinkName returns the link name of a procedure that is neither a dummy nor a pointer.
 func (sym *Symbol) LinkName() string {

@@ -62,8 +62,8 @@ func NewProgram(files []*syntax.File, sources Sources, diags *diag.List) *Progra
 
 func (p *Program) addModules(file *syntax.File, wanted func(name string) bool) {
 	for _, unit := range file.Units {
-		if unit.Kind == syntax.Module && unit.Name != nil && wanted(unit.Name.Name) {
-			p.modules[unit.Name.Name] = append(p.modules[unit.Name.Name], unit)
+		if name := unit.LibraryName(); name != "" && wanted(name) {
+			p.modules[name] = append(p.modules[name], unit)
 		}
 	}
 }
@@ -79,6 +79,9 @@ func (p *Program) Scope(unit *syntax.Unit) *Scope {
 
 func (p *Program) load(s *Scope) {
 	p.loading[s.Unit] = true
+	if s.IsSubmodule() {
+		s.findParent()
+	}
 	s.collectUnit()
 	if s.IsModule() {
 		s.Finish()

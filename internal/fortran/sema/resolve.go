@@ -16,7 +16,14 @@ func needValue(e Expr) Expr {
 		Fail(e.pos, "%s is a procedure, and needs an argument list here", e.Symbol.Name)
 	case *Null, *ByValue, *AlternateReturn:
 		Fail(e.Pos(), "a value is needed here")
+	case *Call:
+		if IsProcedure(e) {
+			Fail(e.pos, "this function returns a procedure, but a value is needed here")
+		}
 	case *Variable:
+		if e.Symbol.Form == AssumedRank {
+			Fail(e.pos, "the rank of %s is not known, so it needs select rank here", e.Symbol.Name)
+		}
 		if e.Symbol.Form == AssumedSize && !e.Symbol.EndsInOne() {
 			Fail(e.pos, "the size of %s is not known, so it needs subscripts here", e.Symbol.Name)
 		}
@@ -106,6 +113,13 @@ func (s *Scope) Constant(e syntax.Expr) *Const {
 }
 
 func explainNotConstant(e Expr) {
+	if value, ok := e.(*Structure); ok {
+		for i, field := range value.typ.Derived.Fields() {
+			if value.Values[i] != nil && field.Has(syntax.Pointer) {
+				Refuse(value.pos, "a target for a pointer in a constant structure")
+			}
+		}
+	}
 	Contains(e, func(part Expr) bool {
 		switch part := part.(type) {
 		case *Variable:

@@ -84,8 +84,10 @@ func (s *Scope) NewBlock(body []syntax.Stmt) *Scope {
 	return block
 }
 
-// IsModule reports whether s is the scope of a module.
-func (s *Scope) IsModule() bool { return s.Unit != nil && s.Unit.Kind == syntax.Module }
+// IsModule reports whether s is the scope of a module or submodule.
+func (s *Scope) IsModule() bool {
+	return s.Unit != nil && s.Unit.Kind == syntax.Module || s.IsSubmodule()
+}
 
 // IsMain reports whether s is the scope of the main program.
 func (s *Scope) IsMain() bool { return s.Unit != nil && s.Unit.Kind == syntax.Program }
@@ -254,7 +256,7 @@ func (s *Scope) implicitRule(name string) (*syntax.TypeSpec, *Scope) {
 		if rules := scope.implicit; rules != nil && (rules.none || rules.types[letter-'a'] != nil) {
 			return rules.types[letter-'a'], scope
 		}
-		if scope.isInterface {
+		if scope.isInterface || scope.IsSubmodule() {
 			break
 		}
 	}
@@ -308,6 +310,10 @@ func (s *Scope) Finish() {
 			continue // it may yet turn out to be a procedure
 		}
 		failure := sym.Failure()
+		if failure == nil {
+			failure = Try(func() { sym.InitialTarget() })
+			sym.failure = failure
+		}
 		if sym.Class == TypeName {
 			failure = Try(func() { sym.Derived.check() })
 		}

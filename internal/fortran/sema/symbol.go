@@ -28,6 +28,7 @@ const (
 	AssumedSize
 	AssumedShape
 	DeferredShape
+	AssumedRank // it has no Bounds
 )
 
 // A Bound is one declared dimension. Hi is nil unless it is explicit.
@@ -82,6 +83,8 @@ type declaration struct {
 	isComponent   bool
 	isCrayPointer bool
 	resultOf      *Procedure
+	interfaceBody *Scope // of a dummy or result that a MODULE PROCEDURE does not declare again
+	target        Expr   // what a pointer starts at, once that has been resolved
 }
 
 type resolution uint8
@@ -115,7 +118,7 @@ func (sym *Symbol) IsIndirect() bool {
 
 // HasDescriptor reports whether a dummy argument is passed as a descriptor.
 func (sym *Symbol) HasDescriptor() bool {
-	return sym.IsIndirect() || sym.Form == AssumedShape || sym.Type.Class
+	return sym.IsIndirect() || sym.Form >= AssumedShape || sym.Type.Class
 }
 
 // Saved reports whether a variable keeps its value between calls.
@@ -199,3 +202,6 @@ func (sym *Symbol) EndsInOne() bool {
 
 // IsTyped reports whether a statement declares the type of the symbol.
 func (sym *Symbol) IsTyped() bool { return sym.typeSpec != nil }
+
+// HasDimensions reports whether a statement declares the symbol as an array.
+func (sym *Symbol) HasDimensions() bool { return sym.dims != nil }

@@ -82,6 +82,12 @@ func (t Type) InRegisters() bool { return t.IsNumeric() || t.Category == Logical
 // unlimited stands for the declared type of class(*).
 var unlimited = &DerivedType{Name: "*", Scope: &Scope{Unit: &syntax.Unit{}}, definition: &syntax.TypeDef{}, state: resolved, align: 8}
 
+// assumed stands for type(*).
+var assumed = &DerivedType{Name: "*", Scope: unlimited.Scope, definition: unlimited.definition, state: resolved, size: Unknown, align: 1}
+
+// IsAssumed reports whether t is type(*).
+func (t Type) IsAssumed() bool { return t.Derived == assumed }
+
 // IsUnlimited reports whether t is class(*).
 func (t Type) IsUnlimited() bool { return t.Derived == unlimited }
 
@@ -144,8 +150,10 @@ func (t Type) Declared() Type {
 // other. Lengths are not compared.
 func (t Type) Accepts(other Type) bool {
 	switch {
-	case t.IsUnlimited():
+	case t.IsAssumed():
 		return other.Category != NoType
+	case t.IsUnlimited():
+		return other.Category != NoType && !other.IsAssumed()
 	case t.Category != other.Category:
 		return false
 	case t.Class:
@@ -200,7 +208,7 @@ func (s *Scope) withDefaultKind(t Type) Type {
 func (s *Scope) entityType(spec *syntax.TypeSpec, length syntax.Expr) TypeSpec {
 	if spec.Base == syntax.Derived || spec.Base == syntax.Class {
 		if spec.Name == nil && spec.Base == syntax.Derived {
-			Refuse(spec.Pos, "type(*)")
+			return TypeSpec{Type: assumed.Type()}
 		} else if spec.Name == nil {
 			return TypeSpec{Type: Type{Category: Derived, Derived: unlimited, Class: true}}
 		}

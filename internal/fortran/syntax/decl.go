@@ -21,10 +21,12 @@ const (
 	Function
 	Module
 	BlockData
+	Submodule
+	SeparateBody // MODULE PROCEDURE, which takes its kind and signature from its interface
 )
 
 func (k UnitKind) String() string {
-	return [...]string{"program", "subroutine", "function", "module", "block data"}[k]
+	return [...]string{"program", "subroutine", "function", "module", "block data", "submodule", "procedure"}[k]
 }
 
 // A Unit is a program unit, a contained procedure or an interface body.
@@ -39,8 +41,24 @@ type Unit struct {
 	Contains                   []*Unit
 	End                        source.Pos
 	Kinds                      Kinds // of its file; set unless it is inside another unit
+	Separate                   bool  // a procedure that is marked MODULE
+	Ancestor, Parent           *Name // of a submodule; Parent is nil if that is the module itself
 	BadHeader                  bool  // its first statement did not parse, and Signature is incomplete
 }
+
+// LibraryName returns the name that a module or submodule is found by, or else "".
+func (u *Unit) LibraryName() string {
+	switch {
+	case u.Kind == Module:
+		return u.Name.Name
+	case u.Kind == Submodule && u.Ancestor != nil:
+		return SubmoduleName(u.Ancestor.Name, u.Name.Name)
+	}
+	return ""
+}
+
+// SubmoduleName tells a submodule from those of other modules.
+func SubmoduleName(ancestor, name string) string { return ancestor + "@" + name }
 
 // A Signature is what follows the name in a SUBROUTINE, FUNCTION or ENTRY.
 type Signature struct {
@@ -79,7 +97,11 @@ type TypeSpec struct {
 
 // A Dim is one dimension of an array declaration. Lo is nil unless written. Hi
 // is a *Star for an assumed size, and nil for a deferred or assumed shape.
-type Dim struct{ Lo, Hi Expr }
+// An assumed rank is one Dim with AnyRank set.
+type Dim struct {
+	Lo, Hi  Expr
+	AnyRank bool
+}
 
 // An Entity is one declared name.
 type Entity struct {

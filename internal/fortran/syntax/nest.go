@@ -63,7 +63,7 @@ func (o *opening) awaits(s Stmt) bool {
 }
 
 func (e *ending) endsUnit() bool {
-	return slices.Contains([]string{"", "program", "subroutine", "function", "module", "block data"}, e.kind)
+	return slices.Contains([]string{"", "program", "subroutine", "function", "module", "block data", "submodule", "procedure"}, e.kind)
 }
 
 // leaves reports whether s is the end of the text, or belongs to something that is open.
@@ -183,9 +183,11 @@ func (n *nester) construct(body []Stmt, o *opening) []Stmt {
 	case *Where:
 		c, s.Branches = &s.Construct, n.branches(o, s.Branches)
 	case *SelectCase:
-		c, s.Cases = &s.Construct, n.cases(o)
+		c, s.Cases = &s.Construct, n.cases(o, "CASE")
 	case *SelectType:
 		c, s.Guards = &s.Construct, n.guards(o)
+	case *SelectRank:
+		c, s.Cases = &s.Construct, n.cases(o, "RANK")
 	case *TypeDef:
 		n.typeDef(s)
 	case *Interface:
@@ -231,26 +233,27 @@ func (n *nester) branches(o *opening, branches []Branch) []Branch {
 	return branches
 }
 
-// choices is parts for a SELECT, whose dividers are all CASEs or all type guards.
-func (n *nester) choices(o *opening, wantCase bool, add func(d *divider, body []Stmt)) {
+// choices is parts for a SELECT, whose dividers all start with one of the keywords.
+func (n *nester) choices(o *opening, keywords []string, add func(d *divider, body []Stmt)) {
 	if early := n.body(); len(early) > 0 {
 		n.misplaced(early[0], "this statement comes before the first choice of its SELECT")
 	}
 	n.parts(o, func(d *divider, body []Stmt) {
-		if strings.HasPrefix(d.words, "CASE") != wantCase {
+		keyword, _, _ := strings.Cut(d.words, " ")
+		if !slices.Contains(keywords, keyword) {
 			n.errorf(d.Pos, "%s does not fit the SELECT of line %d", d.words, o.Pos.Line)
-		} else if wantCase || d.isLast || d.guard != nil {
+		} else if d.values != nil || d.isLast || d.guard != nil {
 			add(d, body)
 		}
 	})
 }
 
-func (n *nester) cases(o *opening) (cases []Case) {
-	n.choices(o, true, func(d *divider, body []Stmt) { cases = append(cases, Case{d.At, d.values, body}) })
+func (n *nester) cases(o *opening, keyword string) (cases []Case) {
+	n.choices(o, []string{keyword}, func(d *divider, body []Stmt) { cases = append(cases, Case{d.At, d.values, body}) })
 	return cases
 }
 
 func (n *nester) guards(o *opening) (guards []Guard) {
-	n.choices(o, false, func(d *divider, body []Stmt) { guards = append(guards, Guard{d.At, d.guard, body}) })
+	n.choices(o, []string{"TYPE", "CLASS"}, func(d *divider, body []Stmt) { guards = append(guards, Guard{d.At, d.guard, body}) })
 	return guards
 }

@@ -57,7 +57,7 @@ func (n *nester) unit(o *opening) *Unit {
 	u.Body = append(n.adopt(), n.body()...)
 	if _, contains := n.peek(inBody).(*divider); contains {
 		n.take()
-		u.Contains = n.procedures(betweenUnits, func(s Stmt) {
+		u.Contains = n.procedures(afterContains, func(s Stmt) {
 			n.homeless = append(n.homeless, n.misplaced(s, "only subroutines and functions can follow CONTAINS"))
 		})
 	}
@@ -73,7 +73,7 @@ func (n *nester) procedures(where place, other func(Stmt)) (units []*Unit) {
 		o, _ := s.(*opening)
 		_, isDirective := s.(*Directive)
 		switch {
-		case o != nil && (o.kind == "subroutine" || o.kind == "function"):
+		case o != nil && (o.kind == "subroutine" || o.kind == "function" || o.kind == "procedure"):
 			n.take()
 			units = append(units, n.unit(o))
 		case isDirective:

@@ -50,12 +50,15 @@ func constructForms() []form {
 		{"forall", (*parser).forall},
 		{"if", (*parser).ifStmt},
 		{"select case", (*parser).selectCase},
+		{"select rank", (*parser).selectRank},
+		{"rank (", (*parser).rankValue},
+		{"rank default", func(p *parser) Stmt { return p.lastDivider("RANK DEFAULT", "select") }},
 		{"select type", (*parser).selectType},
 		{"where", (*parser).where},
 	}
 	for _, kind := range []string{
 		"", "associate", "block", "block data", "do", "enum", "forall", "function", "if", "interface",
-		"module", "program", "select", "subroutine", "type", "where",
+		"module", "procedure", "program", "select", "submodule", "subroutine", "type", "where",
 	} {
 		forms = append(forms, form{strings.TrimSpace("end " + kind), func(p *parser) Stmt { return p.end(kind) }})
 	}
@@ -274,14 +277,35 @@ func (p *parser) caseValues() Stmt {
 func (p *parser) selectType() Stmt {
 	s := &SelectType{Construct: p.construct(), Value: p.badExpr()}
 	o := p.open("select", s)
+	p.selector(&s.Alias, &s.Value)
+	return o
+}
+
+// selectRank = "select rank" "(" [ name "=>" ] expr ")"
+func (p *parser) selectRank() Stmt {
+	s := &SelectRank{Construct: p.construct(), Value: p.badExpr()}
+	o := p.open("select", s)
+	p.selector(&s.Alias, &s.Value)
+	return o
+}
+
+func (p *parser) selector(alias **Name, value *Expr) {
 	p.expect("(")
 	if p.seesNameThen("=>") {
-		s.Alias = p.name()
+		*alias = p.name()
 		p.expect("=>")
 	}
-	s.Value = p.expr()
+	*value = p.expr()
 	p.expect(")")
-	return o
+}
+
+// rankValue = "rank" "(" ( expr | "*" ) ")" [ name ]
+func (p *parser) rankValue() Stmt {
+	d := p.divide("RANK", "select")
+	d.values = []Expr{p.badExpr()}
+	d.values[0] = p.exprOrStar()
+	p.expect(")")
+	return p.closeDivider(d)
 }
 
 // typeGuard = ( "type is" | "class is" ) "(" type ")" [ name ]

@@ -132,8 +132,8 @@ func (p *parser) bind() *Bind {
 
 // dims = "(" dim { "," dim } ")"
 func (p *parser) dims() []Dim {
-	if p.sees("( ..") {
-		p.unsupported(p.i, "assumed-rank arrays are")
+	if p.accept("( .. )") {
+		return []Dim{{AnyRank: true}}
 	}
 	return group(p, func() Dim {
 		if p.accept(":") {
@@ -146,7 +146,7 @@ func (p *parser) dims() []Dim {
 		if c := p.peek(); c == ',' || c == ')' {
 			return Dim{Lo: first}
 		}
-		return Dim{first, p.exprOrStar()}
+		return Dim{Lo: first, Hi: p.exprOrStar()}
 	})
 }
 

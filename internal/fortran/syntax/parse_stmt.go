@@ -12,9 +12,10 @@ import (
 type place uint8
 
 const (
-	inBody       place = iota
-	betweenUnits       // where "real functionf(x)" starts a function
-	inInterface        // likewise, and "module procedurep" starts no module
+	inBody        place = iota
+	betweenUnits        // where "real functionf(x)" starts a function
+	afterContains       // likewise, and "module" marks a separate procedure
+	inInterface         // likewise, and "module procedurep" starts no module
 )
 
 // A form is a kind of statement: its first words, and the parser of the rest.
@@ -29,8 +30,8 @@ var forms [256][]form
 func init() {
 	all := slices.Concat(actionForms(), constructForms(), declarationForms(), unitForms(), ioForms())
 	for _, words := range []string{
-		"sync all", "sync images", "sync memory", "lock", "unlock", "critical", "end critical", "codimension", "select rank",
-		"submodule", "structure", "end structure", "record", "union", "end union", "encode", "decode", "accept",
+		"sync all", "sync images", "sync memory", "lock", "unlock", "critical", "end critical", "codimension",
+		"structure", "end structure", "record", "union", "end union", "encode", "decode", "accept",
 	} {
 		all = append(all, form{words, func(p *parser) Stmt {
 			p.unsupported(p.start, "the "+strings.ToUpper(words)+" statement is")
@@ -157,24 +158,26 @@ func actionForms() []form {
 		{"continue", func(p *parser) Stmt { return &Continue{p.head} }},
 		{"cycle", func(p *parser) Stmt { return &Cycle{p.head, p.optionalName()} }},
 		{"deallocate", (*parser).deallocate},
-		{"error stop", func(p *parser) Stmt { return &Stop{Head: p.head, Error: true, Code: p.stopCode()} }},
+		{"error stop", func(p *parser) Stmt { return p.stop(true) }},
 		{"exit", func(p *parser) Stmt { return &Exit{p.head, p.optionalName()} }},
 		{"go to", (*parser).goTo},
 		{"nullify", func(p *parser) Stmt { return &Nullify{p.head, group(p, p.designator)} }},
 		{"pause", func(p *parser) Stmt { return &Stop{Head: p.head, Pause: true, Code: p.optionalExpr()} }},
 		{"return", func(p *parser) Stmt { return &Return{p.head, p.optionalExpr()} }},
-		{"stop", func(p *parser) Stmt { return &Stop{Head: p.head, Code: p.stopCode()} }},
+		{"stop", func(p *parser) Stmt { return p.stop(false) }},
 	}
 }
 
-func (p *parser) stopCode() (code Expr) {
+// stop = [ "error" ] "stop" [ expr ] [ "," "quiet" "=" expr ]
+func (p *parser) stop(isError bool) Stmt {
+	s := &Stop{Head: p.head, Error: isError}
 	if p.peek() != ',' {
-		code = p.optionalExpr()
+		s.Code = p.optionalExpr()
 	}
-	if p.sees(", quiet") {
-		p.unsupported(p.i, "quiet= in a STOP statement is")
+	if p.accept(", quiet =") {
+		s.Quiet = p.expr()
 	}
-	return code
+	return s
 }
 
 func (p *parser) optionalExpr() Expr {

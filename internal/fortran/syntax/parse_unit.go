@@ -1,10 +1,6 @@
 package syntax
 
-import (
-	"strings"
-
-	"swsim/internal/diag"
-)
+import "strings"
 
 func unitForms() []form {
 	return []form{
@@ -16,6 +12,7 @@ func unitForms() []form {
 		{"interface", (*parser).interfaceStmt},
 		{"module", (*parser).module},
 		{"program", func(p *parser) Stmt { return p.namedUnit(Program, p.name) }},
+		{"submodule", (*parser).submodule},
 		{"type", (*parser).typeDef},
 	}
 }
@@ -42,17 +39,29 @@ func (p *parser) namedUnit(kind UnitKind, name func() *Name) Stmt {
 
 // module = "module" name | "module procedure" names
 func (p *parser) module() Stmt {
-	if p.place == inInterface && p.accept("procedure") {
+	switch {
+	case p.place == inInterface && p.accept("procedure"):
 		return &procedureList{p.head, p.names()}
-	}
-	if !p.fixed && p.nameEnd(p.i) < len(p.code) && (p.sees("procedure") || p.seesProcedure()) {
-		if p.seesProcedure() { // reading on keeps the END statements paired
-			p.report(diag.Unsupported, p.start, "separate module procedures are not supported")
-			return p.procedure()
-		}
-		p.unsupported(p.start, "separate module procedures are")
+	case p.place == afterContains && p.accept("procedure"):
+		return p.openUnit(SeparateBody, func(u *Unit) {
+			u.Separate = true
+			u.Name = p.name()
+		})
 	}
 	return p.namedUnit(Module, p.name)
+}
+
+// submodule = "submodule" "(" name [ ":" name ] ")" name
+func (p *parser) submodule() Stmt {
+	return p.openUnit(Submodule, func(u *Unit) {
+		p.expect("(")
+		u.Ancestor = p.name()
+		if p.accept(":") {
+			u.Parent = p.name()
+		}
+		p.expect(")")
+		u.Name = p.name()
+	})
 }
 
 var procedurePrefixes = []string{"recursive", "non_recursive", "pure", "impure", "elemental"}
@@ -67,6 +76,9 @@ func (p *parser) seesProcedure() bool {
 		}
 		for _, prefix := range procedurePrefixes {
 			end = max(end, p.match(i, prefix))
+		}
+		if p.place == afterContains || p.place == inInterface {
+			end = max(end, p.match(i, "module"))
 		}
 	}
 	end := p.match(i, "function")
@@ -92,6 +104,8 @@ func (p *parser) procedure() Stmt {
 			switch {
 			case p.accept("recursive"):
 				u.Recursive = true
+			case p.accept("module"):
+				u.Separate = true
 			case p.accept("pure"):
 				u.Pure = true
 			case p.accept("elemental"):

@@ -270,7 +270,9 @@ func (r *reader) joinFree() bool {
 		if l.Text[l.start] == '&' {
 			l.start++
 		} else {
-			r.afterBlank = !r.inConstant()
+			// As in gfortran, two strings that meet here are one with a quote in it.
+			doublesQuote := isQuote(l.Text[l.start]) && bytes.HasSuffix(r.code, l.Text[l.start:l.start+1])
+			r.afterBlank = !r.inConstant() && !doublesQuote
 		}
 	}
 	return false

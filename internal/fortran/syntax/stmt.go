@@ -145,6 +145,14 @@ type Guard struct {
 	Body []Stmt
 }
 
+// SelectRank is select rank (Alias => Value). Alias may be nil.
+type SelectRank struct {
+	Construct
+	Alias *Name
+	Value Expr
+	Cases []Case // each has one value, which may be a *Star, or none for RANK DEFAULT
+}
+
 // Associate is an ASSOCIATE construct. Each Keyword names its Value.
 type Associate struct {
 	Construct
@@ -206,11 +214,11 @@ type Return struct {
 	Alternate Expr
 }
 
-// Stop is STOP, ERROR STOP or PAUSE. Code may be nil.
+// Stop is STOP, ERROR STOP or PAUSE. Code and Quiet may be nil.
 type Stop struct {
 	Head
 	Error, Pause bool
-	Code         Expr
+	Code, Quiet  Expr
 }
 
 // Allocate is ALLOCATE. The bounds of an object are the Args of its outermost Apply.

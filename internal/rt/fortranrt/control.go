@@ -11,10 +11,11 @@ import (
 
 func controlFunctions() functions {
 	return functions{
-
 		"_f_stop":           func(c *machine.Core) { stop(c, "", c.Int(0)) },
 		"_f_stop_int":       func(c *machine.Core) { stop(c, strconv.FormatInt(c.Int(1), 10), c.Int(1)) },
 		"_f_stop_string":    func(c *machine.Core) { stop(c, string(text(c, 1)), c.Int(0)) },
+		"_f_stop_quietly":   func(c *machine.Core) { terminate(c, c.Int(1)) },
+		"_f_unsupported":    unsupported,
 		"_f_pause":          func(c *machine.Core) { fmt.Fprintf(c.Stderr, "PAUSE %s\n", text(c, 0)) },
 		"_f_exit":           func(c *machine.Core) { c.Exit(int(uint8(c.Int(0)))) },
 		"_f_abort":          func(c *machine.Core) { fatal(c, "the program calls ABORT") },
@@ -28,6 +29,10 @@ func fatal(c *machine.Core, message string) {
 	c.Trap(diag.Finding{Code: diag.Runtime, Message: message}, machine.Fault{})
 }
 
+func unsupported(c *machine.Core) {
+	c.Trap(diag.Finding{Code: diag.Unsupported, Message: string(text(c, 0)) + " is not supported"}, machine.Fault{})
+}
+
 func errorMessage(c *machine.Core) string {
 	message := string(text(c, 0))
 	for i := 2; i < c.NumArgs(); i++ {
@@ -39,9 +44,16 @@ func errorMessage(c *machine.Core) string {
 func stop(c *machine.Core, code string, status int64) {
 	if isError := c.Int(0) != 0; isError {
 		fmt.Fprintf(c.Stderr, "ERROR STOP %s\n", code)
-		c.Abort(int(uint8(status)))
 	} else if code != "" {
 		fmt.Fprintf(c.Stderr, "STOP %s\n", code)
+	}
+	terminate(c, status)
+}
+
+// terminate ends the rank for STOP, and the whole job for ERROR STOP.
+func terminate(c *machine.Core, status int64) {
+	if isError := c.Int(0) != 0; isError {
+		c.Abort(int(uint8(status)))
 	}
 	c.Exit(int(uint8(status)))
 }
