@@ -1,10 +1,6 @@
 package sema
 
-import (
-	"github.com/cespare/xxhash/v2"
-
-	"swsim/internal/fortran/syntax"
-)
+import "github.com/cespare/xxhash/v2"
 
 // An Import is a named constant that a module takes from another. Module files hold
 // it, so the names of its fields are a stored format.
@@ -18,8 +14,8 @@ type Import struct {
 func (p *Program) Imports() map[string]map[string]Import {
 	all := map[string]map[string]Import{}
 	for unit, s := range p.scopes {
-		if unit.Kind == syntax.Module && unit.Name != nil {
-			all[unit.Name.Name] = s.imports()
+		if name := unit.LibraryName(); name != "" {
+			all[name] = s.imports()
 		}
 	}
 	return all
