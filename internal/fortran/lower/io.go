@@ -23,6 +23,8 @@ var answerTypes = map[string]sema.Category{
 // A transfer is the state of one input or output statement.
 type transfer struct {
 	reading   bool
+	generic   string    // of the procedures that may transfer an item, such as "write(formatted)"
+	hasFormat bool      // and not *
 	measuring bool      // for inquire(iolength=)
 	done      *ir.Label // where a failed read leaves its loops
 	newUnit   *view     // set only if the statement succeeds
@@ -38,6 +40,12 @@ func (f *function) io(stmt *syntax.IO) {
 	}
 	t := &transfer{reading: stmt.Verb == "read", done: f.newLabel("transferred")}
 	verb := stmt.Verb
+	t.generic = verb + "(unformatted)"
+	if format := stmt.Specs.Get("fmt"); format != nil {
+		_, isList := format.(*syntax.Star)
+		t.generic = verb + "(formatted)"
+		t.hasFormat = !isList
+	}
 	if stmt.Specs.Get("iolength") != nil {
 		verb, t.measuring = "iolength", true
 	}
@@ -200,6 +208,9 @@ func (f *function) namelistMember(name string, v *view, left *int) {
 			f.invoke("_f_nml_dim", a.lower, a.extent, v.stride(a))
 		}
 	case v.Rank() == 0:
+		if f.childCall("write(formatted)", v) != nil || f.childCall("read(formatted)", v) != nil {
+			sema.Refuse(f.pos, "user-defined input and output in a namelist")
+		}
 		f.eachComponent(v, func(field *sema.Symbol, component *view) { f.namelistMember(name+"%"+field.Name, component, left) })
 	default:
 		f.namelistElements(name, v, left)
@@ -234,9 +245,6 @@ func (f *function) namelistElements(name string, v *view, left *int) {
 func (f *function) eachComponent(v *view, visit func(*sema.Symbol, *view)) {
 	if v.typ.IsAssumed() {
 		sema.Fail(f.pos, "a variable of type(*) can only be passed on")
-	}
-	if v.typ.Derived.DefinesIO() {
-		sema.Refuse(f.pos, "user-defined input and output")
 	}
 	for _, field := range v.typ.Derived.Fields() {
 		if field.Resolve().Has(syntax.Allocatable|syntax.Pointer) || v.typ.Class {
@@ -282,7 +290,7 @@ func (f *function) storedItem(t *transfer, v *view) {
 		v = f.pinned(v)
 		f.each(v.extents(), func(at []ir.Expr) { f.storedItem(t, v.item(at)) })
 	case v.typ.Category == sema.Derived:
-		f.eachComponent(v, func(_ *sema.Symbol, component *view) { f.storedItem(t, component) })
+		f.structureItem(t, v)
 	case !t.reading && !t.measuring:
 		f.writeValue(v.element(nil), v.typ)
 	case v.typ.Category == sema.Character || t.measuring:

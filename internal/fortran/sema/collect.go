@@ -345,9 +345,6 @@ func (s *Scope) collectInterface(block *syntax.Interface) {
 		}
 	}
 	if block.Name != nil {
-		if isIOGeneric(block.Name.Name) {
-			Refuse(block.Pos, "user-defined input and output")
-		}
 		s.addSpecifics(block.Name.Name, specifics...)
 	}
 }

@@ -3,7 +3,6 @@ package sema
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"swsim/internal/diag"
 	"swsim/internal/fortran/syntax"
@@ -289,18 +288,4 @@ func (d *DerivedType) ancestor(name string) *DerivedType {
 		}
 	}
 	return nil
-}
-
-// DefinesIO reports whether the type binds its own input or output procedures.
-func (d *DerivedType) DefinesIO() bool {
-	for name := range d.complete().generics {
-		if isIOGeneric(name) {
-			return true
-		}
-	}
-	return false
-}
-
-func isIOGeneric(name string) bool {
-	return strings.HasPrefix(name, "read(") || strings.HasPrefix(name, "write(")
 }

@@ -190,11 +190,20 @@ func resized(e Expr, t Type) Expr {
 
 // definedOperation returns the call behind a defined operator or assignment, or nil.
 func (s *Scope) definedOperation(name string, pos source.Pos, operands ...Expr) *Call {
+	return s.definedCall(name, pos, name != "assignment(=)", operands)
+}
+
+// DefinedIO returns the call behind a generic such as "write(formatted)", or nil. The first argument is the item.
+func (s *Scope) DefinedIO(name string, pos source.Pos, args ...Expr) *Call {
+	return s.definedCall(name, pos, false, args)
+}
+
+// definedCall looks for a generic in scope, and then among the bindings of the operands.
+func (s *Scope) definedCall(name string, pos source.Pos, function bool, operands []Expr) *Call {
 	var args []argument
 	for _, x := range operands {
 		args = append(args, argument{value: x})
 	}
-	function := name != "assignment(=)"
 	if call := s.genericCall(pos, s.specifics(name), args, function); call != nil {
 		return call
 	}

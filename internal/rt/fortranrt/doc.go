@@ -48,6 +48,13 @@
 //	_f_inquire_NAME(s)       name, access, sequential, direct, stream, form, formatted, unformatted,
 //	                         blank, position, action, read, write, readwrite, delim, pad, decimal
 //
+// An item with user-defined input or output goes through its procedure, whose
+// statements on that unit are children of this one:
+//
+//	_f_child_start() [I32 applies, I32 unit, I64 length of iotype, I64 size of v_list]
+//	_f_child_details(s iotype, p v_list)   v_list has I64s
+//	_f_child_end(i iostat, s iomsg)
+//
 // For inquire(iolength=), the verb is _f_io_iolength and the answer is size.
 //
 // # Strings
@@ -70,6 +77,8 @@
 // # Ending
 //
 //	_f_stop(i isError), _f_stop_int(i isError, i code), _f_stop_string(i isError, s)
+//	_f_stop_quietly(i isError, i code)
+//	_f_unsupported(s what)
 //	_f_pause(s)
 //	_f_exit(i status), _f_abort()
 //	_f_error(s message, i values...)   a run-time error; each %d takes a value

@@ -47,7 +47,7 @@ func current(c *machine.Core) *statement {
 func statementFunctions() functions {
 	all := functions{"_f_io_begin": begin, "_f_io_end": end}
 	for _, verb := range fio.Verbs {
-		all["_f_io_"+string(verb)] = func(c *machine.Core) { current(c).Start(verb) }
+		all["_f_io_"+string(verb)] = func(c *machine.Core) { start(c, verb) }
 	}
 	for _, keyword := range fio.NumberInquiries {
 		all["_f_inquire_"+keyword] = func(c *machine.Core) { c.ReturnInt(current(c).Number(keyword)) }
@@ -69,6 +69,16 @@ func begin(c *machine.Core) {
 	}
 	state.active[c.ID] = append(state.active[c.ID], &statement{Statement: state.system.Begin()})
 	c.Spend(statementCycles)
+}
+
+func start(c *machine.Core, verb fio.Verb) {
+	s := current(c)
+	for _, outer := range ioSlot.Of(&c.Machine.Slots).active[c.ID] {
+		if outer.Adopts(s.Statement, verb) {
+			s.Parent = outer.Statement
+		}
+	}
+	s.Start(verb)
 }
 
 func end(c *machine.Core) {

@@ -13,7 +13,7 @@ type functions = map[string]machine.Function
 func Library() machine.Library {
 	all := functions{}
 	for _, part := range []functions{
-		statementFunctions(), specifierFunctions(), itemFunctions(), stringFunctions(), controlFunctions(),
+		statementFunctions(), specifierFunctions(), itemFunctions(), childFunctions(), stringFunctions(), controlFunctions(),
 		storageFunctions(), clockFunctions(), randomFunctions(), commandFunctions(), complexFunctions(),
 	} {
 		maps.Copy(all, part)

@@ -17,9 +17,10 @@ const (
 // A formatted transfer is driven by a format.
 type formatted struct {
 	*record
-	cursor *format.Cursor
-	stay   bool // the record goes on in the next statement
-	dollar bool // a $ has been met, so the format reverts within the record
+	cursor  *format.Cursor
+	stay    bool               // the record goes on in the next statement
+	pending *format.Descriptor // a data descriptor that has been reached and not used
+	dollar  bool               // a $ has been met, so the format reverts within the record
 }
 
 func (s *Statement) startFormatted() transfer {
@@ -35,12 +36,16 @@ func (s *Statement) startFormatted() transfer {
 		}
 		formats[s.Format] = f
 	}
-	return &formatted{record: s.firstRecord(), cursor: f.Start(), stay: s.Options["advance"] == "NO"}
+	return &formatted{record: s.firstRecord(), cursor: f.Start(), stay: s.Options["advance"] == "NO" && s.Parent == nil}
 }
 
 // nextData obeys the format up to its next data descriptor. When no item is
 // left, it stops early at a colon or at the end.
 func (t *formatted) nextData(hasItem bool) *format.Descriptor {
+	if d := t.pending; d != nil {
+		t.pending = nil
+		return d
+	}
 	reverted := false
 	for range maxIdleSteps {
 		switch d := t.cursor.Next(); {
@@ -73,9 +78,9 @@ func (t *formatted) control(d *format.Descriptor) {
 	case "TR":
 		t.column += d.W
 	case "TL":
-		t.column = max(t.margin, t.column-d.W)
+		t.column = max(t.margin, t.childStart, t.column-d.W)
 	case "T":
-		t.column = t.margin + d.W - 1
+		t.column = max(t.margin, t.childStart) + d.W - 1
 	case "/":
 		t.advance()
 	case "$":
@@ -105,6 +110,8 @@ func (t *formatted) item(it Item) {
 		d.Kind, d.D = map[Type]format.Kind{Integer: "I", Logical: "L", Character: "A"}[it.Type], format.Absent
 	}
 	switch {
+	case d.Kind == "DT":
+		fail(badFormat, "Expected CLASS or DERIVED for item %d in formatted transfer, got %v", t.items, it.Type)
 	case d.Kind == "I":
 		t.require(Integer, it)
 	case d.IsReal():

@@ -14,14 +14,24 @@ type record struct {
 	column  int
 	// margin is where the statement came in. Tabs count from there, and what is
 	// before it has been written already.
-	margin int
-	putEnd int   // the column after the last field that was written
-	start  int64 // of an input record in its file
-	limit  int64 // of an output record's length
+	margin     int
+	childStart int   // where a child statement came in, from which its tabs count
+	putEnd     int   // the column after the last field that was written
+	start      int64 // of an input record in its file
+	limit      int64 // of an output record's length
 }
 
 // firstRecord returns the record that the last statement left unfinished, or a new one.
 func (s *Statement) firstRecord() *record {
+	if s.Parent != nil {
+		s.current = s.Parent.current.lend(s)
+	} else {
+		s.current = s.openRecord()
+	}
+	return s.current
+}
+
+func (s *Statement) openRecord() *record {
 	r := &record{Statement: s, writing: s.verb == Write, limit: MaxRecord}
 	if s.unit == nil {
 		r.limit = s.Internal.Length
@@ -66,6 +76,7 @@ func (r *record) failAtEnd() {
 
 func (r *record) tryLoad() (ok bool) {
 	r.text, r.column, r.margin = nil, 0, 0
+	r.childStart = 0
 	switch u, file := r.unit, r.Internal; {
 	case u == nil:
 		if ok = file.next < file.Records; ok {
@@ -105,6 +116,7 @@ func (r *record) advance() {
 		r.writeOut(len(r.text))
 	}
 	r.text, r.column, r.margin, r.putEnd = r.text[:0], 0, 0, 0
+	r.childStart = 0
 }
 
 // writeOut writes the text from the margin up to end.
@@ -116,6 +128,9 @@ func (r *record) writeOut(end int) {
 
 // finish ends the statement's use of the record, and leaves it unless told to stay.
 func (r *record) finish(stay bool) {
+	if r.Parent != nil {
+		return
+	}
 	if stay && r.unit != nil && !r.unit.isDirect() {
 		if r.unit.unfinished = r; r.writing {
 			// As in gfortran, a last tab to the left has no effect. What lies past

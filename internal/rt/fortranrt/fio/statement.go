@@ -51,6 +51,7 @@ type Specifiers struct {
 	HasRec, HasPos   bool
 	HasRecl          bool
 	Options          Options
+	Parent           *Statement // whose item this READ or WRITE transfers, for a procedure of the user
 }
 
 // An InternalFile is a character variable that is used as a unit.
@@ -69,6 +70,8 @@ type Statement struct {
 	unit        *unit // nil for an internal file
 	modes       format.Modes
 	transfer    transfer
+	current     *record // of a formatted transfer
+	child       *Child  // the item that a procedure of the user is transferring
 	items       int
 	transferred int64 // for size= and iolength=
 	err         *Error
@@ -178,6 +181,9 @@ func (s *Statement) Measure(size int64) { s.transferred += size }
 func (s *Statement) End() *Error {
 	if s.transfer != nil {
 		s.attempt(s.transfer.end)
+	}
+	if s.Parent != nil && s.current != nil {
+		s.Parent.current.takeBack(s.current)
 	}
 	if u := s.unit; u != nil && (u.file == nil || u.isPipe) {
 		failure := s.err

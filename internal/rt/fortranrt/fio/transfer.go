@@ -7,7 +7,9 @@ import (
 )
 
 func (s *Statement) startTransfer() {
-	if s.Internal == nil {
+	if s.Parent != nil {
+		s.joinParent()
+	} else if s.Internal == nil {
 		s.selectUnit()
 		s.checkConnection()
 		s.seekRecord()
@@ -19,6 +21,9 @@ func (s *Statement) startTransfer() {
 		return
 	}
 	s.modes = format.Modes{Plus: s.option("sign") == "PLUS", BlankZero: s.option("blank") == "ZERO", DecimalComma: s.option("decimal") == "COMMA"}
+	if s.Parent != nil && s.Options == nil {
+		s.modes = s.Parent.modes
+	}
 	if round := s.option("round"); round != "" {
 		s.modes.Rounding = round[0]
 	}
@@ -36,12 +41,19 @@ func (s *Statement) startTransfer() {
 	}
 }
 
-func (s *Statement) selectUnit() {
-	if !s.HasUnit {
-		if s.Unit = outputUnit; s.verb == Read {
-			s.Unit = inputUnit
-		}
+// unitNumber returns the unit of a READ or WRITE, which may be written as *.
+func (s *Statement) unitNumber(verb Verb) int64 {
+	switch {
+	case s.HasUnit:
+		return s.Unit
+	case verb == Read:
+		return inputUnit
 	}
+	return outputUnit
+}
+
+func (s *Statement) selectUnit() {
+	s.Unit = s.unitNumber(s.verb)
 	if s.unit = s.system.units[s.Unit]; s.unit == nil {
 		s.unit = s.implicitUnit(s.Editing != Unformatted)
 	}

@@ -41,6 +41,9 @@ func (u *unit) readMarker() int64 {
 }
 
 func (s *Statement) startUnformatted() transfer {
+	if s.Parent != nil {
+		return borrowed{s.Parent.transfer}
+	}
 	u := s.unit
 	t := &unformatted{Statement: s, swaps: u.swapsBytes()}
 	switch {

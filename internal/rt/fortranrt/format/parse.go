@@ -31,7 +31,8 @@ const Absent = -1
 type Descriptor struct {
 	Kind    Kind
 	W, D, E int    // W is also the number of X, T, TL, TR and P
-	Text    string // of a Literal
+	Text    string // of a Literal or DT
+	Values  []int  // of DT
 	IsData  bool
 
 	repeat int
@@ -190,7 +191,7 @@ func (p *parser) quoted() string {
 }
 
 // kinds has each kind before those that are a prefix of it.
-var kinds = strings.Fields("BN BZ DC DP EN ES RC RD RN RP RU RZ SP SS TL TR A B D E F G I L O S T Z / : $")
+var kinds = strings.Fields("BN BZ DC DP DT EN ES RC RD RN RP RU RZ SP SS TL TR A B D E F G I L O S T Z / : $")
 
 func (p *parser) kind() Kind {
 	start := p.i
@@ -214,6 +215,8 @@ func (p *parser) descriptor(d *Descriptor) {
 		if d.W = p.number(MaxNumber); d.W == Absent || d.W == 0 && d.Kind == "T" {
 			p.fail("Positive width required with T descriptor")
 		}
+	case "DT":
+		p.definedType(d)
 	case "A", "L":
 		d.IsData, d.W = true, p.number(MaxNumber)
 	case "I", "B", "O", "Z", "F", "D", "E", "EN", "ES", "G":
@@ -234,9 +237,34 @@ func (p *parser) descriptor(d *Descriptor) {
 	}
 }
 
+// definedType = [ string ] [ "(" [ sign ] number { "," [ sign ] number } ")" ]
+func (p *parser) definedType(d *Descriptor) {
+	d.IsData = true
+	if c := p.peek(); c == '\'' || c == '"' {
+		d.Text = p.quoted()
+	}
+	if !p.accept('(') {
+		return
+	}
+	for more := true; more; more = p.accept(',') {
+		sign := 1
+		if !p.accept('+') && p.accept('-') {
+			sign = -1
+		}
+		n := p.number(unlimited)
+		if n == Absent {
+			p.fail("Integer required in DT(v_list)")
+		}
+		d.Values = append(d.Values, sign*n)
+	}
+	if !p.accept(')') {
+		p.fail("Expected right parenthesis after DT(v_list)")
+	}
+}
+
 // IsReal reports whether d can edit a real number.
 func (d *Descriptor) IsReal() bool {
-	return d.IsData && strings.IndexByte("FDEG", d.Kind[0]) >= 0
+	return d.IsData && d.Kind != "DT" && strings.IndexByte("FDEG", d.Kind[0]) >= 0
 }
 
 // Base returns the base in which d edits the bits of a value, or 0 if it does not.
