@@ -45,6 +45,10 @@ func (f *function) store(dst *view, x value, mode storeMode) {
 
 // storeNumber stores a number of any type in an integer, logical or real variable.
 func (f *function) storeNumber(dst *view, n ir.Expr) {
+	if dst.typ == sema.QuadReal {
+		f.store(dst, f.toQuad(n), initially)
+		return
+	}
 	f.store(dst, number(ir.Conv(dst.typ.Scalar(), n)), initially)
 }
 

@@ -260,7 +260,9 @@ func (f *function) selectValue(cond ir.Expr, a *array, then, otherwise func() va
 // reinterpret lowers transfer.
 func (f *function) reinterpret(e *sema.Intrinsic) *array {
 	source, from, to := e.Args[0], e.Args[0].Type(), e.Type()
-	isWord := func(t sema.Type) bool { return (t.Category == sema.Integer || t.Category == sema.Real) && t.Kind >= 4 }
+	isWord := func(t sema.Type) bool {
+		return (t.Category == sema.Integer || t.Category == sema.Real) && t.Kind >= 4 && t.InRegisters()
+	}
 	if source.Rank()+e.Rank() == 0 && isWord(from) && isWord(to) && from.Kind == to.Kind && from != to {
 		return uniform(number(&ir.Bitcast{To: to.Scalar(), X: f.scalar(source).Re}), to)
 	}

@@ -315,6 +315,10 @@ func (f *function) transferBlock(t *transfer, v *view, count ir.Expr, copyTo *vi
 }
 
 func (f *function) writeValue(x value, t sema.Type) {
+	if !t.InRegisters() {
+		f.result(ir.I32, "_f_item", addressOf(x.ref), ir.Int32(int64(t.Category)), x.size, one)
+		return
+	}
 	switch t.Category {
 	case sema.Integer:
 		f.invoke("_f_write_int", x.Re, ir.Int32(t.Size()))
@@ -324,7 +328,5 @@ func (f *function) writeValue(x value, t sema.Type) {
 		f.invoke("_f_write_real", x.Re)
 	case sema.Complex:
 		f.invoke("_f_write_complex", x.Re, x.Im)
-	default:
-		f.result(ir.I32, "_f_item", addressOf(x.ref), ir.Int32(int64(t.Category)), x.size, one)
 	}
 }

@@ -71,6 +71,9 @@ func (f *function) countedLoop(name *syntax.Name, lo, hi, step syntax.Expr) (*se
 	if e.Rank() > 0 || t.Category != sema.Integer && t.Category != sema.Real {
 		sema.Fail(e.Pos(), "the index of a loop must be an integer variable")
 	}
+	if t == sema.QuadReal {
+		sema.Refuse(e.Pos(), "a loop index that is a real of kind 16")
+	}
 	limit := func(written syntax.Expr) ir.Expr {
 		if written == nil {
 			return arith.Literal(t.Scalar(), 1)

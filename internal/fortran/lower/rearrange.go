@@ -153,7 +153,7 @@ func (f *function) shift(e *sema.Intrinsic) *array {
 	case e.Args[2] != nil:
 		boundary = f.array(e.Args[2])
 	default:
-		boundary = uniform(value{Num: sema.Identity("sum", a.typ).Num()}, a.typ)
+		boundary = f.array(sema.Identity("sum", a.typ))
 	}
 	return f.alongDim(e.Args[len(e.Args)-1], e.Rank(), func(d int) *array {
 		return a.rearranged(a.extents, func(at []ir.Expr) value {

@@ -47,6 +47,9 @@ func (f *function) optionalMask(e sema.Expr) func(at []ir.Expr) ir.Expr {
 func (f *function) reduction(e *sema.Intrinsic) *array {
 	t := e.Type()
 	return f.reduce(e, func(elements scan) *array {
+		if t == sema.QuadReal {
+			return uniform(f.reduceQuads(e.Name, elements), t)
+		}
 		if e.Name == "norm2" {
 			return uniform(number(f.norm(t.Scalar(), elements)), t)
 		}
@@ -160,9 +163,16 @@ func (f *function) matmul(e *sema.Intrinsic) *array {
 		times, plus = syntax.And, syntax.Or
 	}
 	return a.rearranged(slices.Concat(a.extents[:rows], b.extents[1:]), func(at []ir.Expr) value {
+		pair := func(k []ir.Expr) (x, y value) {
+			return a.at(slices.Concat(at[:rows], k)), b.at(slices.Concat(k, at[rows:]))
+		}
+		if e.Type() == sema.QuadReal {
+			return f.quadProducts(inner, pair)
+		}
 		total := f.accumulator(sema.Identity("sum", e.Type()).Num())
 		f.each([]ir.Expr{inner}, func(k []ir.Expr) {
-			term := f.numbers().Binary(times, a.at(slices.Concat(at[:rows], k)).Num, b.at(slices.Concat(k, at[rows:])).Num)
+			x, y := pair(k)
+			term := f.numbers().Binary(times, x.Num, y.Num)
 			f.update(total, f.numbers().Binary(plus, total.get(), term))
 		})
 		return narrowed(value{Num: total.get()}, e.Type())

@@ -161,6 +161,9 @@ func narrowed(x value, t sema.Type) value {
 }
 
 func (f *function) operate(e sema.Expr, args []value) value {
+	if result, ok := f.operateOnQuads(e, args); ok {
+		return result
+	}
 	switch e := e.(type) {
 	case *sema.Unary:
 		if !e.Type().InRegisters() {

@@ -16,6 +16,9 @@ func (u *unit) irType(t sema.Type) *ir.Type {
 		return known
 	}
 	result := &ir.Type{Kind: irKinds[t.Category], Name: t.String(), Size: max(t.Size(), 0), Align: t.Align()}
+	if t == sema.QuadReal {
+		result.Kind = ir.Opaque
+	}
 	u.types[t] = result
 	if t.Category == sema.Derived {
 		for _, field := range soundFields(t) {

@@ -8,6 +8,7 @@ import (
 
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
+	"swsim/internal/rt/fortranrt/quad"
 )
 
 // A run is count adjacent elements at a constant offset in a variable.
@@ -203,6 +204,8 @@ func (c *Const) appendBytes(data []byte) []byte {
 		return append(data, record...)
 	case c.typ.Category == Complex:
 		return appendReal(appendReal(data, c.Real, c.typ.Kind), c.Imag, c.typ.Kind)
+	case c.typ == QuadReal:
+		return append(data, c.Quad.Bytes()...)
 	case c.typ.Category == Real:
 		return appendReal(data, c.Real, c.typ.Kind)
 	}
@@ -225,6 +228,10 @@ func fromBytes(data []byte, n node) *Const {
 			return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
 		}
 		return math.Float64frombits(binary.LittleEndian.Uint64(data))
+	}
+	if n.typ == QuadReal {
+		c.Quad = quad.Load(data)
+		return c
 	}
 	switch n.typ.Category {
 	case Character:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"swsim/internal/fortran/syntax"
+	"swsim/internal/rt/fortranrt/quad"
 	"swsim/internal/source"
 )
 
@@ -62,6 +63,7 @@ type Const struct {
 	node
 	Int        int64 // also a logical
 	Real, Imag float64
+	Quad       quad.Number
 	Text       string
 	Elems      []*Const
 	Named      *Symbol // the named array or structure that this is all of

@@ -150,12 +150,15 @@ func convertConst(c *Const, t Type) *Const {
 		return mapConst(c, t, func(c *Const) *Const { return &Const{Text: padded(c.Text, t.Len)} })
 	case t.InRegisters() && c.typ.Category == Character && c.typeless:
 		return fromBytes([]byte(padded(c.Text, t.Size())), n)
-	case t.InRegisters() && c.typeless:
+	case (t.InRegisters() || t == QuadReal) && c.typeless:
 		return fromBytes(c.Bytes(), n)
 	}
 	checkConvertible(c, t)
 	if t.Accepts(c.typ) {
 		return c
+	}
+	if t == QuadReal || c.typ == QuadReal {
+		return mapConst(c, t, func(c *Const) *Const { return convertQuad(c, t) })
 	}
 	return mapConst(c, t, func(c *Const) *Const { return fromNum(ConvertNum(c.Num(), c.typ, t), n) })
 }
@@ -202,6 +205,11 @@ func folded(e Expr) Expr {
 		for j, operand := range operands {
 			if operand != nil {
 				args[j] = operand.element(i)
+			}
+		}
+		if args[0].typ == QuadReal {
+			if c := foldQuad(e, args); c != nil {
+				return c
 			}
 		}
 		switch e := e.(type) {

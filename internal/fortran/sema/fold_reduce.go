@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"swsim/internal/fortran/syntax"
+	"swsim/internal/rt/fortranrt/quad"
 )
 
 // ReductionOperators holds the operator of each reduction that has one.
@@ -83,10 +84,10 @@ func Identity(name string, t Type) *Const {
 	case "minval":
 		return Huge(t)
 	case "maxval":
-		return &Const{node: node{typ: t}, Int: -Huge(t).Int - 1, Real: -Huge(t).Real}
+		return &Const{node: node{typ: t}, Int: -Huge(t).Int - 1, Real: -Huge(t).Real, Quad: Huge(t).Quad.Neg()}
 	}
 	start := map[string]int64{"product": 1, "all": 1, "iall": -1}[name]
-	return &Const{node: node{typ: t}, Int: start, Real: float64(start)}
+	return &Const{node: node{typ: t}, Int: start, Real: float64(start), Quad: quad.FromInt(start)}
 }
 
 // foldLocation folds maxloc, minloc and findloc, whose array holds the matches.

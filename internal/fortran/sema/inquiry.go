@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"swsim/internal/fortran/syntax"
+	"swsim/internal/rt/fortranrt/quad"
 )
 
 // A realModel describes one kind of real.
@@ -14,14 +15,18 @@ type realModel struct {
 }
 
 var realModels = map[int]realModel{
-	4: {24, 6, 37, -125, 128, math.MaxFloat32},
-	8: {53, 15, 307, -1021, 1024, math.MaxFloat64},
+	4:         {24, 6, 37, -125, 128, math.MaxFloat32},
+	8:         {53, 15, 307, -1021, 1024, math.MaxFloat64},
+	quad.Size: {quad.Digits, 33, 4931, quad.MinExponent, quad.MaxExponent, 0},
 }
 
 var integerRanges = map[int]int64{1: 2, 2: 4, 4: 9, 8: 18}
 
 // Huge returns the largest number of an integer or real type.
 func Huge(t Type) *Const {
+	if t == QuadReal {
+		return &Const{node: node{typ: t}, Quad: quad.Huge}
+	}
 	return &Const{node: node{typ: t}, Int: int64(uint64(1)<<(8*t.Kind-1) - 1), Real: realModels[t.Kind].huge}
 }
 
@@ -104,9 +109,9 @@ func inquireType(name string, t Type, rank int) *Const {
 	case "huge":
 		return Huge(t)
 	case "tiny":
-		return &Const{Real: math.Ldexp(1, int(model.minExponent-1))}
+		return powerOfTwo(model.minExponent - 1)
 	case "epsilon":
-		return &Const{Real: math.Ldexp(1, int(1-model.digits))}
+		return powerOfTwo(1 - model.digits)
 	case "new_line":
 		return &Const{Text: "\n"}
 	case "len", "storage_size":
@@ -126,6 +131,11 @@ func inquireType(name string, t Type, rank int) *Const {
 		return nil
 	}
 	return &Const{Int: answer}
+}
+
+// powerOfTwo returns 2**n, for any kind of real.
+func powerOfTwo(n int64) *Const {
+	return &Const{Real: math.Ldexp(1, int(n)), Quad: quad.PowerOfTwo(int(n))}
 }
 
 // constantDim returns the dimension, from 0, that a dim argument names, or Unknown.
@@ -201,10 +211,10 @@ const (
 type KindRange struct{ Kind, Precision, Range int64 }
 
 // SelectableKinds holds what the selected_ intrinsics choose from, in order.
-// They include gfortran's wide kinds, which are refused where they are used.
+// An integer of kind 16 is refused where it is used. Sunway has no real of kind 10.
 var SelectableKinds = map[string][]KindRange{
 	"selected_int_kind":  {{1, 0, 2}, {2, 0, 4}, {4, 0, 9}, {8, 0, 18}, {16, 0, 38}},
-	"selected_real_kind": {{4, 6, 37}, {8, 15, 307}, {10, 18, 4931}, {16, 33, 4931}},
+	"selected_real_kind": {{4, 6, 37}, {8, 15, 307}, {16, 33, 4931}},
 }
 
 func selectKind(name string, args []*Const) int64 {

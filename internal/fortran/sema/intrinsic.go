@@ -129,9 +129,9 @@ func (e *Intrinsic) defaultAbsent(def *intrinsicSpec) {
 		}
 		var fallback Expr
 		switch {
-		case def.variadic && !arg.Type().InRegisters():
+		case def.variadic && arg.Type().Category == Character:
 			Refuse(arg.Pos(), "%s of a string that may be absent", e.Name)
-		case !arg.Type().InRegisters():
+		case !arg.Type().InRegisters() && !isQuad(arg):
 			continue
 		case def.variadic:
 			fallback = e.Args[0]
@@ -201,6 +201,11 @@ func (e *Intrinsic) finishElemental() Expr {
 			return convertConst(c, e.typ).at(e.pos, nil)
 		}
 		return &Convert{node: e.node, X: x}
+	}
+	if e.Name != "merge" && (isQuad(e) || slices.ContainsFunc(e.Args, isQuad)) {
+		return e.rewriteForQuads()
+	}
+	switch e.Name {
 	case "lge", "lgt", "lle", "llt":
 		return Operate(lexicalOperators[e.Name], x, e.Args[1])
 	case "cmplx":

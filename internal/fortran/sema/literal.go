@@ -1,10 +1,11 @@
 package sema
 
 import (
-	"errors"
+	"math"
 	"strconv"
 
 	"swsim/internal/fortran/syntax"
+	"swsim/internal/rt/fortranrt/quad"
 )
 
 func (s *Scope) literalType(t Type, kind syntax.Expr) Type {
@@ -39,11 +40,16 @@ func (s *Scope) realLiteral(e *syntax.RealLit) *Const {
 		t = withKind(t, 16, e.Pos)
 	}
 	t = s.literalType(t, e.Kind)
-	x, err := strconv.ParseFloat(e.Text, 8*t.Kind)
-	if errors.Is(err, strconv.ErrRange) {
+	c := &Const{node: node{pos: e.Pos, typ: t}}
+	if t == QuadReal {
+		c.Quad = quad.Parse(e.Text)
+	} else {
+		c.Real, _ = strconv.ParseFloat(e.Text, 8*t.Kind)
+	}
+	if !c.Quad.IsFinite() || math.IsInf(c.Real, 0) {
 		Fail(e.Pos, "%s is too large for a real of kind %d", e.Text, t.Kind)
 	}
-	return &Const{node: node{pos: e.Pos, typ: t}, Real: x}
+	return c
 }
 
 func (s *Scope) complexLiteral(e *syntax.ComplexLit) Expr {
@@ -57,5 +63,6 @@ func (s *Scope) complexLiteral(e *syntax.ComplexLit) Expr {
 	if re.Type().Category == Integer && im.Type().Category == Integer {
 		t = s.withDefaultKind(t)
 	}
+	t = withKind(t, int64(t.Kind), e.Pos)
 	return folded(&Intrinsic{node{e.Pos, t, broadcastShape(re, im)}, "cmplx", []Expr{re, im}, true})
 }

@@ -85,6 +85,9 @@ func Operate(op syntax.Op, x, y Expr) Expr {
 	default:
 		return nil
 	}
+	if numeric {
+		withKind(operands, int64(operands.Kind), x.Pos()) // there is no complex to match real(16)
+	}
 	e := &Binary{node{x.Pos(), result, broadcastShape(x, y)}, op, x, y}
 	if !both(Character) {
 		e.X = Converted(x, operands)
@@ -157,7 +160,7 @@ func Converted(e Expr, t Type) Expr {
 	if t.Accepts(from) && !(isConst && c.typeless) || t.IsUnlimited() {
 		return e
 	}
-	if isConst && t.InRegisters() {
+	if isConst && (t.InRegisters() || t == QuadReal) {
 		return convertConst(c, t)
 	}
 	if isConst && t.Category == from.Category && t.Category == Character {

@@ -231,5 +231,8 @@ func (s *Scope) Number(e syntax.Expr) Expr {
 	if c := x.Type().Category; c != Integer && c != Real || x.Rank() > 0 {
 		Fail(x.Pos(), "an integer or a real is needed here, not %s", describeType(x))
 	}
+	if isQuad(x) {
+		Refuse(x.Pos(), "a jump on a real of kind 16")
+	}
 	return x
 }

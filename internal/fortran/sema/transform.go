@@ -11,6 +11,9 @@ func transform(e *Intrinsic) Expr {
 	if slices.ContainsFunc(e.Args, func(arg Expr) bool { return arg != nil && arg.Type().Class }) {
 		Refuse(e.pos, "%s of a polymorphic value", e.Name)
 	}
+	if len(e.Args) > 0 && isQuad(e.Args[0]) && slices.Contains([]string{"norm2", "maxloc", "minloc"}, e.Name) {
+		Refuse(e.pos, "%s of reals of kind 16", e.Name)
+	}
 	switch e.Name {
 	case "dot_product":
 		return dotProduct(e)
@@ -111,6 +114,9 @@ func (e *Intrinsic) matmulShape() {
 		Fail(e.pos, "matmul cannot multiply the shapes %s and %s", a.Shape(), b.Shape())
 	}
 	e.typ = commonType(a.Type(), b.Type())
+	if e.typ.IsNumeric() {
+		withKind(e.typ, int64(e.typ.Kind), e.pos)
+	}
 	e.Args = []Expr{Converted(a, e.typ), Converted(b, e.typ)}
 	e.shape = slices.Concat(a.Shape()[:a.Rank()-1], b.Shape()[1:])
 }

@@ -77,7 +77,7 @@ func (t Type) IsNumeric() bool {
 }
 
 // InRegisters reports whether a value of t is one or two IR scalars.
-func (t Type) InRegisters() bool { return t.IsNumeric() || t.Category == Logical }
+func (t Type) InRegisters() bool { return t.IsNumeric() && t != QuadReal || t.Category == Logical }
 
 // unlimited stands for the declared type of class(*).
 var unlimited = &DerivedType{Name: "*", Scope: &Scope{Unit: &syntax.Unit{}}, definition: &syntax.TypeDef{}, state: resolved, align: 8}
@@ -256,7 +256,9 @@ func (s *Scope) characterType(length syntax.Expr) TypeSpec {
 func withKind(t Type, kind int64, pos source.Pos) Type {
 	supported, others := []int64{1, 2, 4, 8}, []int64{16}
 	switch t.Category {
-	case Real, Complex:
+	case Real:
+		supported, others = []int64{4, 8, 16}, []int64{10}
+	case Complex:
 		supported, others = []int64{4, 8}, []int64{10, 16}
 	case Character:
 		supported, others = []int64{1}, []int64{4}

@@ -65,6 +65,15 @@
 //	_f_adjustl(p dst, s), _f_adjustr(p dst, s)
 //	_f_repeat(p dst, s, i count)
 //
+// # real(16)
+//
+// Such a number is always in memory. An operation is a key of quad.Operations.
+//
+//	_f_quad(p dst, s operation, p, p)   one with a single operand takes it twice
+//	_f_quad_from(p dst, i or x)
+//	_f_quad_to_real(p, i size) [F64], _f_quad_to_int(p) [I64]
+//	_f_quad_compare(p, p) [I32 -1, 0, 1, or 2 if they are unordered]
+//
 // # Storage
 //
 //	_f_allocate(i bytes, s name, i hasStat) [Ptr]   null if it fails and hasStat; never for 0 bytes

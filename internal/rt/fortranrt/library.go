@@ -14,7 +14,7 @@ func Library() machine.Library {
 	all := functions{}
 	for _, part := range []functions{
 		statementFunctions(), specifierFunctions(), itemFunctions(), childFunctions(), stringFunctions(), controlFunctions(),
-		storageFunctions(), clockFunctions(), randomFunctions(), commandFunctions(), complexFunctions(),
+		storageFunctions(), clockFunctions(), randomFunctions(), commandFunctions(), complexFunctions(), quadFunctions(),
 	} {
 		maps.Copy(all, part)
 	}

@@ -13,6 +13,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+
+	"swsim/internal/rt/fortranrt/format"
+	"swsim/internal/rt/fortranrt/quad"
 )
 
 // MaxRecord is the longest record, in bytes, that can be read or written.
@@ -57,6 +60,30 @@ func (it Item) Float() float64 {
 		return float64(math.Float32frombits(uint32(it.bits())))
 	}
 	return math.Float64frombits(it.bits())
+}
+
+// real returns a real of any size, for editing.
+func (it Item) real() format.Real {
+	if len(it.Data) == quad.Size {
+		return format.Quad(quad.Load(it.Data))
+	}
+	return format.Float(it.Float(), len(it.Data))
+}
+
+// readReal stores the real in a field, and reports whether there is one.
+func (it Item) readReal(modes format.Modes, field []byte, places int) bool {
+	if len(it.Data) == quad.Size {
+		x, ok := modes.ReadQuad(field, places)
+		if ok {
+			copy(it.Data, x.Bytes())
+		}
+		return ok
+	}
+	x, ok := modes.ReadReal(field, places, len(it.Data))
+	if ok {
+		it.SetReal(x)
+	}
+	return ok
 }
 
 // parts returns the two halves of a complex item.

@@ -147,13 +147,13 @@ func (t *formatted) write(it Item, d *format.Descriptor) {
 		}
 		t.put(format.Logical(it.bits() != 0, d.W))
 	case d.IsReal():
-		field, err := t.modes.Real(it.Float(), len(it.Data), *d)
+		field, err := t.modes.Real(it.real(), *d)
 		if err != nil {
 			fail(badFormat, "%v", err)
 		}
 		t.put(field)
 	default:
-		t.put(format.Bits(it.bits(), d))
+		t.put(format.Bits(it.Data, d))
 	}
 }
 
@@ -192,11 +192,9 @@ func (t *formatted) read(it Item, d *format.Descriptor) {
 		}
 		it.SetInteger(Truth(value))
 	case d.IsReal():
-		x, ok := t.modes.ReadReal(field, d.D, len(it.Data))
-		if !ok {
+		if !it.readReal(t.modes, field, d.D) {
 			fail(badValue, "Bad value during floating point read")
 		}
-		it.SetReal(x)
 	default:
 		t.readInteger(it, field, d)
 	}
@@ -216,6 +214,7 @@ func (t *formatted) readInteger(it Item, field []byte, d *format.Descriptor) {
 	} else if err != nil {
 		fail(badValue, "Bad value during integer read")
 	}
+	clear(it.Data)
 	it.SetInteger(n)
 }
 

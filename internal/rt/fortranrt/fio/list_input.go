@@ -175,12 +175,8 @@ func (t *listInput) store(it Item) {
 func (t *listInput) storeReal(it Item, text []byte) bool {
 	// A field of a format may lack its digits, and a value in a list may not.
 	word := strings.ToUpper(strings.TrimLeft(string(text), " \t+-"))
-	x, ok := t.modes.ReadReal(text, 0, len(it.Data))
 	word = strings.TrimPrefix(word, string(t.modes.Point()))
-	if ok = ok && word != "" && strings.ContainsAny(word[:1], "0123456789IN"); ok {
-		it.SetReal(x)
-	}
-	return ok
+	return word != "" && strings.ContainsAny(word[:1], "0123456789IN") && it.readReal(t.modes, text, 0)
 }
 
 func (t *listInput) end() {}

@@ -35,10 +35,10 @@ func listField(modes format.Modes, it Item, quote []byte) []byte {
 	case Logical:
 		return format.Logical(it.bits() != 0, 1)
 	case Real:
-		return modes.ListReal(it.Float(), len(it.Data))
+		return modes.ListReal(it.real())
 	case Complex:
 		re, im := it.parts()
-		text := modes.ListComplex(re.Float(), im.Float(), len(re.Data))
+		text := modes.ListComplex(re.real(), im.real())
 		return append(format.Blanks(2*format.DefaultReal(len(re.Data)).W+len("(,)")-len(text)), text...)
 	}
 	if quote == nil {

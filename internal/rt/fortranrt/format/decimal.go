@@ -2,7 +2,6 @@ package format
 
 import (
 	"bytes"
-	"math"
 	"strconv"
 )
 
@@ -12,23 +11,20 @@ type decimal struct {
 	exp    int
 }
 
-// exactDigits is enough significant digits to write any float64 exactly.
-const exactDigits = 767
-
 func (m Modes) roundsToNearest() bool {
 	return m.Rounding != 'U' && m.Rounding != 'D' && m.Rounding != 'Z' && m.Rounding != 'C'
 }
 
 // roundsAway reports whether any remainder adds to the magnitude of x.
-func (m Modes) roundsAway(x float64) bool {
-	return m.Rounding == 'U' && x > 0 || m.Rounding == 'D' && x < 0
+func (m Modes) roundsAway(x Real) bool {
+	return m.Rounding == 'U' && x.value > 0 || m.Rounding == 'D' && x.value < 0
 }
 
-func nearest(x float64, n int) decimal {
-	if x == 0 {
+func nearest(x Real, n int) decimal {
+	if x.value == 0 {
 		return decimal{}
 	}
-	mantissa, exponent, _ := bytes.Cut(strconv.AppendFloat(nil, math.Abs(x), 'e', min(n, exactDigits)-1, 64), []byte("e"))
+	mantissa, exponent, _ := bytes.Cut(x.scientific(min(n, x.exactDigits())), []byte("e"))
 	exp, _ := strconv.Atoi(string(exponent))
 	if len(mantissa) > 1 {
 		mantissa[1] = mantissa[0]
@@ -38,20 +34,20 @@ func nearest(x float64, n int) decimal {
 }
 
 // exponent returns the exp of x before any rounding.
-func exponent(x float64) int {
+func exponent(x Real) int {
 	if d := nearest(x, 17); len(d.digits) != 1 {
 		return d.exp
 	}
-	return nearest(x, exactDigits).exp // 17 digits may have carried
+	return nearest(x, x.exactDigits()).exp // 17 digits may have carried
 }
 
 // significant rounds x to n digits, which may be none or fewer than none.
-func (m Modes) significant(x float64, n int) decimal {
+func (m Modes) significant(x Real, n int) decimal {
 	if n > 0 && m.roundsToNearest() {
 		return nearest(x, n)
 	}
-	d := nearest(x, exactDigits)
-	if n >= len(d.digits) || x == 0 {
+	d := nearest(x, x.exactDigits())
+	if n >= len(d.digits) || x.value == 0 {
 		return d
 	}
 	var up bool

@@ -42,7 +42,7 @@ var realFields = []struct {
 func TestRealOutput(t *testing.T) {
 	for _, c := range realFields {
 		d, m := first(t, c.format)
-		if got, err := m.Real(c.x, 8, d); string(got) != c.want {
+		if got, err := m.Real(Float(c.x, 8), d); string(got) != c.want {
 			t.Errorf("%v under %s is %q (%v), want %q", c.x, c.format, got, err, c.want)
 		}
 	}
@@ -63,8 +63,8 @@ func TestGeneralAtItsBoundaries(t *testing.T) {
 		{"rc,g10.2", 9.95, "   10.    ", "   10.    "}, {"rc,g10.2", 99.5, "  0.10E+03", "  0.10E+03"},
 	} {
 		d, m := first(t, c.format)
-		double, _ := m.Real(c.x, 8, d)
-		single, _ := m.Real(float64(float32(c.x)), 4, d)
+		double, _ := m.Real(Float(c.x, 8), d)
+		single, _ := m.Real(Float(float64(float32(c.x)), 4), d)
 		if string(double) != c.double || string(single) != c.single {
 			t.Errorf("%v under %s is %q and %q, want %q and %q", c.x, c.format, double, single, c.double, c.single)
 		}
@@ -117,7 +117,7 @@ func FuzzFormat(f *testing.F) {
 			if m.Apply(d); !d.IsReal() || max(d.W, d.D, d.E, m.Scale, -m.Scale) > 1000 {
 				continue
 			}
-			field, err := m.Real(x, 8, *d)
+			field, err := m.Real(Float(x, 8), *d)
 			if err == nil && d.W > 0 && len(field) != d.W {
 				t.Fatalf("%v under %+v is %q", x, d, field)
 			}

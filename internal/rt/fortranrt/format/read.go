@@ -1,10 +1,10 @@
 package format
 
 import (
-	"errors"
-	"math"
 	"strconv"
 	"strings"
+
+	"swsim/internal/rt/fortranrt/quad"
 )
 
 // squeeze removes the blanks of a numeric field, or makes zeros of all but the leading ones.
@@ -57,19 +57,34 @@ func cutSign(text string) (sign, rest string) {
 // ReadReal converts a field to a real of size bytes. A field without a point
 // has one before its last places digits.
 func (m Modes) ReadReal(field []byte, places, size int) (x float64, ok bool) {
+	text, ok := m.realText(field, places)
+	x, _ = strconv.ParseFloat(text, 8*size) // one that is too large is infinite
+	return x, ok
+}
+
+// ReadQuad is ReadReal for a real of 16 bytes.
+func (m Modes) ReadQuad(field []byte, places int) (x quad.Number, ok bool) {
+	text, ok := m.realText(field, places)
+	if text == "NaN" || !ok {
+		return quad.NaN, ok
+	}
+	return quad.Parse(text), true
+}
+
+// realText returns the number in a field as Go writes it.
+func (m Modes) realText(field []byte, places int) (text string, ok bool) {
 	sign, word := cutSign(strings.ToUpper(strings.TrimSpace(string(field))))
 	switch {
 	case word == "INF" || word == "INFINITY":
-		x, _ = strconv.ParseFloat(sign+word, 64)
-		return x, true
+		return sign + "Inf", true
 	case word == "NAN" || strings.HasPrefix(word, "NAN(") && strings.HasSuffix(word, ")"):
-		return math.NaN(), true
+		return "NaN", true
 	}
-	sign, text := cutSign(m.squeeze(field))
+	sign, text = cutSign(m.squeeze(field))
 	if text == "" {
-		return 0, true
+		return "0", true
 	} else if strings.IndexByte("EDQ+-", upper(field[len(field)-1])) >= 0 {
-		return 0, false
+		return "", false
 	}
 	whole, text := cutDigits(text)
 	fraction, exp := "", -max(places, 0)
@@ -82,10 +97,9 @@ func (m Modes) ReadReal(field []byte, places, size int) (x float64, ok bool) {
 	} else if written, ok := readExponent(text); ok {
 		exp += written
 	} else {
-		return 0, false
+		return "", false
 	}
-	x, err := strconv.ParseFloat(sign+"0"+whole+"."+fraction+"e"+strconv.Itoa(exp), 8*size)
-	return x, err == nil || errors.Is(err, strconv.ErrRange)
+	return sign + "0" + whole + "." + fraction + "e" + strconv.Itoa(exp), true
 }
 
 // readExponent converts "E5", "d-3" or "+12".

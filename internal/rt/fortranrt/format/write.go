@@ -3,7 +3,11 @@ package format
 import (
 	"bytes"
 	"math"
+	"math/big"
+	"slices"
 	"strconv"
+
+	"swsim/internal/rt/fortranrt/quad"
 )
 
 // Blanks returns n blanks, or none if n is negative.
@@ -32,11 +36,11 @@ func zeroPadded(digits string, n int) []byte {
 	return append(bytes.Repeat([]byte{'0'}, max(n-len(digits), 0)), digits...)
 }
 
-func wholeNumber(sign []byte, magnitude uint64, base, w, minDigits int) []byte {
-	if magnitude == 0 && minDigits == 0 {
+func wholeNumber(sign []byte, digits string, w, minDigits int) []byte {
+	if digits == "0" && minDigits == 0 {
 		return Blanks(max(w, 1))
 	}
-	return justify(append(sign, bytes.ToUpper(zeroPadded(strconv.FormatUint(magnitude, base), minDigits))...), w)
+	return justify(append(sign, bytes.ToUpper(zeroPadded(digits, minDigits))...), w)
 }
 
 // Integer returns the field of Iw.d.
@@ -45,11 +49,15 @@ func (m Modes) Integer(n int64, w, d int) []byte {
 	if n < 0 {
 		magnitude = -magnitude
 	}
-	return wholeNumber(m.sign(n < 0), magnitude, 10, w, d)
+	return wholeNumber(m.sign(n < 0), strconv.FormatUint(magnitude, 10), w, d)
 }
 
 // Bits returns the field of a B, O or Z descriptor.
-func Bits(bits uint64, d *Descriptor) []byte { return wholeNumber(nil, bits, d.Base(), d.W, d.D) }
+func Bits(data []byte, d *Descriptor) []byte {
+	highFirst := slices.Clone(data)
+	slices.Reverse(highFirst)
+	return wholeNumber(nil, new(big.Int).SetBytes(highFirst).Text(d.Base()), d.W, d.D)
+}
 
 // Logical returns the field of Lw.
 func Logical(value bool, w int) []byte {
@@ -69,54 +77,55 @@ func Character(text []byte, w int) []byte {
 
 // DefaultReal returns the G descriptor that shows every digit of a real of this size.
 func DefaultReal(size int) Descriptor {
-	if size == 4 {
+	switch size {
+	case 4:
 		return Descriptor{Kind: "G", W: 16, D: 9, E: 2}
+	case quad.Size:
+		return Descriptor{Kind: "G", W: 45, D: 36, E: 4}
 	}
 	return Descriptor{Kind: "G", W: 25, D: 17, E: 3}
 }
 
 // ListReal returns the field of a real in list-directed output.
-func (m Modes) ListReal(x float64, size int) []byte {
-	d := DefaultReal(size)
-	if m.Scale = 1; isFinite(x) {
-		if field := m.general(x, size, d); field != nil {
+func (m Modes) ListReal(x Real) []byte {
+	d := DefaultReal(x.size)
+	if m.Scale = 1; x.isFinite() {
+		if field := m.general(x, d); field != nil {
 			return field
 		}
 	}
 	d.Kind, d.D = "ES", d.D-1
-	field, _ := m.Real(x, size, d)
+	field, _ := m.Real(x, d)
 	return field
 }
 
 // ListComplex returns a complex number as list-directed output has it, without padding.
-func (m Modes) ListComplex(re, im float64, size int) []byte {
+func (m Modes) ListComplex(re, im Real) []byte {
 	m.Scale = 1
-	part := func(x float64) []byte {
-		d := DefaultReal(size)
+	part := func(x Real) []byte {
+		d := DefaultReal(x.size)
 		d.W = 0
-		field, _ := m.Real(x, size, d)
+		field, _ := m.Real(x, d)
 		return field
 	}
 	return bytes.Join([][]byte{{'('}, part(re), {m.Separator()}, part(im), {')'}}, nil)
 }
 
-func isFinite(x float64) bool { return !math.IsInf(x, 0) && !math.IsNaN(x) }
-
 // Real returns the field of an F, E, D, ES, EN or G descriptor.
-func (m Modes) Real(x float64, size int, d Descriptor) ([]byte, error) {
+func (m Modes) Real(x Real, d Descriptor) ([]byte, error) {
 	showsAll := d.D == Absent || d.W == 0 && d.D == 0 && d.Kind != "F"
 	if d.W == Absent {
-		d.W, d.D = DefaultReal(size).W, DefaultReal(size).D-2
+		d.W, d.D = DefaultReal(x.size).W, DefaultReal(x.size).D-2
 	} else if showsAll {
-		d.D = DefaultReal(size).D
+		d.D = DefaultReal(x.size).D
 	}
 	switch {
-	case !isFinite(x):
+	case !x.isFinite():
 		return m.notFinite(x, d.W), nil
 	case d.Kind == "F":
 		return m.fixed(x, d.W, d.D, false), nil
 	case d.Kind == "G":
-		if field := m.general(x, size, d); field != nil {
+		if field := m.general(x, d); field != nil {
 			return field, nil
 		} else if showsAll && m.Scale > 0 {
 			d.D--
@@ -131,12 +140,12 @@ func (m Modes) Real(x float64, size int, d Descriptor) ([]byte, error) {
 	return m.exponential(x, d), nil
 }
 
-func (m Modes) notFinite(x float64, w int) []byte {
-	if math.IsNaN(x) {
+func (m Modes) notFinite(x Real, w int) []byte {
+	if math.IsNaN(x.value) {
 		return justify([]byte("NaN"), w)
 	}
-	sign := m.sign(x < 0)
-	if x > 0 && w == len("Inf") {
+	sign := m.sign(x.value < 0)
+	if x.value > 0 && w == len("Inf") {
 		sign = nil
 	}
 	if w >= len(sign)+len("Infinity") {
@@ -146,10 +155,10 @@ func (m Modes) notFinite(x float64, w int) []byte {
 }
 
 // general returns the field of a G descriptor, or nil if x needs an exponent.
-func (m Modes) general(x float64, size int, d Descriptor) []byte {
+func (m Modes) general(x Real, d Descriptor) []byte {
 	whole := 1
-	if x != 0 {
-		whole = m.wholeDigits(x, size, d.D)
+	if x.value != 0 {
+		whole = m.wholeDigits(x, d.D)
 	}
 	if d.D == 0 || whole < 0 || whole > d.D {
 		return nil
@@ -170,9 +179,16 @@ func (m Modes) general(x float64, size int, d Descriptor) []byte {
 // wholeDigits returns the digits that x has before its point under Gw.digits.
 // Like gfortran, it finds the standard's boundaries in the precision of x, so
 // that 9.995 counts as 10.0.
-func (m Modes) wholeDigits(x float64, size, digits int) int {
+func (m Modes) wholeDigits(x Real, digits int) int {
+	if x.exact != nil {
+		// gfortran's lowest boundary is the 0.1 of a double, which is a little more.
+		if new(big.Float).Abs(x.exact).Cmp(big.NewFloat(0.1)) < 0 {
+			return -1
+		}
+		return m.significant(x, digits).exp
+	}
 	narrow := func(y float64) float64 { return y }
-	if size == 4 {
+	if x.size == 4 {
 		narrow = func(y float64) float64 { return float64(float32(y)) }
 	}
 	carry := 0.5 // the part of the last place from which rounding goes up
@@ -181,7 +197,7 @@ func (m Modes) wholeDigits(x float64, size, digits int) int {
 	} else if m.Rounding == 'U' || m.Rounding == 'D' || m.Rounding == 'Z' {
 		carry = 0
 	}
-	top, magnitude := narrow(math.Pow10(digits)), math.Abs(x)
+	top, magnitude := narrow(math.Pow10(digits)), math.Abs(x.value)
 	if gap := narrow(top - magnitude); gap < carry || gap == carry && carry < 1 {
 		return digits + 1
 	}
@@ -193,7 +209,7 @@ func (m Modes) wholeDigits(x float64, size, digits int) int {
 	return whole
 }
 
-func (m Modes) fixed(x float64, w, places int, wantZero bool) []byte {
+func (m Modes) fixed(x Real, w, places int, wantZero bool) []byte {
 	d := m.significant(x, exponent(x)+m.Scale+places)
 	whole := 0
 	if len(d.digits) > 0 {
@@ -205,15 +221,15 @@ func (m Modes) fixed(x float64, w, places int, wantZero bool) []byte {
 }
 
 // signed adds the sign to a number, and a zero before its point if there is room or need.
-func (m Modes) signed(x float64, text []byte, w int, needsZero bool) []byte {
-	field := m.sign(math.Signbit(x))
+func (m Modes) signed(x Real, text []byte, w int, needsZero bool) []byte {
+	field := m.sign(math.Signbit(x.value))
 	if text[0] == m.Point() && (needsZero || len(field)+len(text) < w) {
 		field = append(field, '0')
 	}
 	return justify(append(field, text...), w)
 }
 
-func (m Modes) exponential(x float64, desc Descriptor) []byte {
+func (m Modes) exponential(x Real, desc Descriptor) []byte {
 	// The mantissa has this many digits before its point, or zeros after it.
 	whole, places := m.Scale, desc.D
 	switch {
@@ -229,7 +245,7 @@ func (m Modes) exponential(x float64, desc Descriptor) []byte {
 		whole = engineering(x, d.exp)
 	}
 	exp := d.exp - whole
-	if x == 0 {
+	if x.value == 0 {
 		exp = 0
 	}
 	text := append(d.appendDigits(nil, 0, whole), m.Point())
@@ -242,8 +258,8 @@ func (m Modes) exponential(x float64, desc Descriptor) []byte {
 }
 
 // engineering returns the digits before the point that make the exponent a multiple of 3.
-func engineering(x float64, exp int) int {
-	if x == 0 {
+func engineering(x Real, exp int) int {
+	if x.value == 0 {
 		return 1
 	}
 	return ((exp-1)%3+3)%3 + 1
