@@ -45,12 +45,17 @@ contains
     end select
   end subroutine
   subroutine relay(x)
-    real :: x(..)
+    real, target :: x(..)
     call inner
+    call point(x)
   contains
     subroutine inner
       call describe(x)
     end subroutine
+  end subroutine
+  subroutine point(p)
+    real, pointer, intent(in) :: p(..)
+    print *, lbound(p)
   end subroutine
   subroutine sized(x)
     real :: x(2, *)
@@ -94,6 +99,8 @@ program assumed_rank
   integer, allocatable :: list(:), table(:,:)
   call describe(s)
   call relay(v(0:4:2))
+  call relay(v(:))
+  call relay(v)
   call describe(m)
   call describe(cube)
   call of_reals()

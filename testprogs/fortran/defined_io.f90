@@ -57,7 +57,8 @@ contains
     integer, intent(out) :: iostat
     character(*), intent(inout) :: iomsg
     if (iotype == 'LISTDIRECTED') then
-      read (unit, *, iostat=iostat) p%x, p%y
+      read (unit, *, iostat=iostat) p%x
+      read (unit, *, iostat=iostat) p%y
     else
       read (unit, '(2i2)', iostat=iostat) p%x, p%y
     end if

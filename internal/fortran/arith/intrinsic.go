@@ -199,6 +199,7 @@ func (b Builder) nearest(x, direction ir.Expr) ir.Expr {
 	direction = b.Save(ir.Conv(x.Type(), direction))
 	step := Choose(ir.Bin(ir.Eq, isNegative(x), isNegative(direction)), ir.IntOf(word, 1), ir.IntOf(word, -1))
 	least := ir.Bin(ir.CopySign, &ir.Bitcast{To: x.Type(), X: ir.IntOf(word, 1)}, direction)
+	step = Choose(ir.Bin(ir.Eq, x, ir.Bin(ir.CopySign, like(x, math.Inf(1)), direction)), ir.IntOf(word, 0), step)
 	return Choose(isZero(x), least, &ir.Bitcast{To: x.Type(), X: add(&ir.Bitcast{To: word, X: x}, step)})
 }
 

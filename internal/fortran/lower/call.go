@@ -181,6 +181,9 @@ func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size i
 		v = f.materialize(v.array())
 	}
 	described := dummy != nil && dummy.HasDescriptor()
+	if takesDeclaredType(v, dummy) {
+		v = v.declaredParts()
+	}
 	if !described {
 		return f.packed(v, arg, dummy), v.size
 	}
@@ -194,6 +197,14 @@ func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size i
 	d := f.newDescriptor(v.typ, max(v.Rank(), dummy.Rank()))
 	f.fill(d, l)
 	return addressOf(d.ref), v.size
+}
+
+// takesDeclaredType reports whether a dummy sees only the declared type of a polymorphic array.
+func takesDeclaredType(v *view, dummy *sema.Symbol) bool {
+	if !v.typ.Class || v.typ.IsUnlimited() || v.Rank() == 0 {
+		return false
+	}
+	return dummy == nil || !dummy.Type.Class && !dummy.Type.IsAssumed()
 }
 
 // needsPacking reports whether a dummy that has a descriptor takes its elements side by side.

@@ -191,8 +191,13 @@ func (f *function) namelist(group *sema.Symbol) {
 	left := sema.MaxComponents
 	for _, member := range group.Members {
 		e := group.Scope.Expr(member.Name)
-		// As in gfortran, a variable that a USE renames keeps its first name here.
-		f.namelistMember(group.Scope.Symbol(member.Name).Name, f.view(e), &left)
+		// A variable that a USE renames keeps its first name, as in Sunway's gfortran.
+		// Input may also have the new one, as the standard says.
+		name := group.Scope.Symbol(member.Name).Name
+		f.namelistMember(name, f.view(e), &left)
+		if name != member.Name.Name {
+			f.invoke("_f_nml_alias", slices.Concat(f.text(member.Name.Name), f.text(name))...)
+		}
 	}
 }
 

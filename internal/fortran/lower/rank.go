@@ -52,12 +52,21 @@ func (f *function) passOn(v *view, dummy *sema.Symbol) ir.Expr {
 			f.unsupported("passing an assumed-rank array with gaps to a contiguous argument")
 		})
 	}
-	if !dummy.Type.Class || v.typ.Class {
+	needsTag := dummy.Type.Class && !v.typ.Class
+	needsBounds := dummy.IsIndirect() && !a.dummy.IsIndirect()
+	if !needsTag && !needsBounds {
 		return a.address
 	}
 	d := f.newDescriptor(v.typ, sema.MaxRank)
 	f.copyBytes(d.ref, f.descriptorOf(a).ref, add(ir.Int64(ir.DescriptorDims), mul(a.rank, ir.Int64(ir.DescriptorDimSize))))
-	f.write(d.tagField(), f.typeTag(v.typ))
+	if needsTag {
+		f.write(d.tagField(), f.typeTag(v.typ))
+	}
+	if needsBounds {
+		for dim := range sema.MaxRank {
+			f.write(d.dimField(dim, ir.DescriptorLower), one)
+		}
+	}
 	return addressOf(d.ref)
 }
 

@@ -76,6 +76,16 @@ func (v *view) part() *view {
 	return p
 }
 
+// declaredParts returns the part of each element of a polymorphic array that has its declared type.
+func (v *view) declaredParts() *view {
+	parts := *v
+	parts.typ = v.typ.Declared()
+	parts.size = ir.Int64(parts.typ.Size())
+	parts.tag = nil
+	parts.dense = false
+	return &parts
+}
+
 // named returns v as it is used at pos.
 func (v *view) named(pos source.Pos) *view {
 	used := *v

@@ -23,7 +23,7 @@ func (s *Scope) collectUnit() {
 	for _, inner := range unit.Contains {
 		child := s.program.newScope(s, inner)
 		s.Children = append(s.Children, child)
-		if inner.Separate { // its interface has declared it
+		if s.hasDeclared(inner) {
 			child.collectSeparate()
 			continue
 		}

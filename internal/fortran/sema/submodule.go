@@ -33,6 +33,12 @@ func (s *Scope) ancestorName() string {
 	return s.Name
 }
 
+// hasDeclared reports whether a procedure that s contains is the body for an interface.
+// As in gfortran, a module's own procedure may be marked MODULE without having one.
+func (s *Scope) hasDeclared(body *syntax.Unit) bool {
+	return body.Separate && (body.Kind == syntax.SeparateBody || s.IsSubmodule() || s.Lookup(body.Name.Name) != nil)
+}
+
 // collectSeparate notes the declarations of the body of a separate module procedure.
 func (s *Scope) collectSeparate() {
 	var declared *Procedure

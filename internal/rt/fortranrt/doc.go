@@ -25,6 +25,7 @@
 //	_f_spec_nml(s)                    the name of a namelist group, and then for each member
 //	_f_nml_member(s, p, type, size)   its name ("cfg%n" for a component), address and element,
 //	_f_nml_dim(lower, extent, stride) and each of its dimensions, the stride in bytes
+//	_f_nml_alias(s alias, s name)     another name for a variable in the input
 //	_f_spec_catch(mask)               1 for err=, 2 for end=, 4 for eor=; 7 for iostat=
 //	_f_spec_iomsg(s)
 //	_f_spec_rec(i), _f_spec_pos(i), _f_spec_recl(i)

@@ -17,6 +17,7 @@ func specifierFunctions() functions {
 		"_f_spec_list":     func(_ *machine.Core, s *statement) { s.Editing = fio.ListDirected },
 		"_f_spec_nml":      func(c *machine.Core, s *statement) { s.Editing, s.Group = fio.Namelist, string(text(c, 0)) },
 		"_f_nml_member":    addMember,
+		"_f_nml_alias":     addAlias,
 		"_f_nml_dim":       addDim,
 		"_f_spec_catch":    func(c *machine.Core, s *statement) { s.catches |= c.Int(0) },
 		"_f_spec_iomsg":    func(c *machine.Core, s *statement) { s.message, s.messageLength = c.Ptr(0), length(c, 0) },
@@ -54,6 +55,13 @@ func addMember(c *machine.Core, s *statement) {
 	s.Members = append(s.Members, &fio.Member{Name: strings.ToLower(string(text(c, 0))), Type: t, Element: func(offset int64) []byte {
 		return s.memory(c, start.Add(offset), t, size, 1)
 	}})
+}
+
+func addAlias(c *machine.Core, s *statement) {
+	if s.Aliases == nil {
+		s.Aliases = map[string]string{}
+	}
+	s.Aliases[string(text(c, 0))] = string(text(c, 2))
 }
 
 func addDim(c *machine.Core, s *statement) {

@@ -92,6 +92,9 @@ func (r *record) lend(child *Statement) *record {
 	lent := *r
 	lent.Statement = child
 	lent.childStart = r.column
+	if lent.isSpent {
+		lent.load()
+	}
 	return &lent
 }
 

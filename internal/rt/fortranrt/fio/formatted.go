@@ -36,7 +36,7 @@ func (s *Statement) startFormatted() transfer {
 		}
 		formats[s.Format] = f
 	}
-	return &formatted{record: s.firstRecord(), cursor: f.Start(), stay: s.Options["advance"] == "NO" && s.Parent == nil}
+	return &formatted{record: s.firstRecord(), cursor: f.Start(), stay: s.Options["advance"] == "NO" || s.Parent != nil}
 }
 
 // nextData obeys the format up to its next data descriptor. When no item is
@@ -92,7 +92,7 @@ func (t *formatted) control(d *format.Descriptor) {
 
 func (t *formatted) end() {
 	t.nextData(false)
-	if t.stay && t.writing && t.column > len(t.text) {
+	if t.stay && t.Parent == nil && t.writing && t.column > len(t.text) {
 		t.put(nil)
 	}
 	t.finish(t.stay)

@@ -179,4 +179,14 @@ func (t *listInput) storeReal(it Item, text []byte) bool {
 	return word != "" && strings.ContainsAny(word[:1], "0123456789IN") && it.readReal(t.modes, text, 0)
 }
 
-func (t *listInput) end() {}
+// end lets a child statement take the separator after its last value, which may be the end of the record.
+func (t *listInput) end() {
+	if t.Parent == nil {
+		return
+	}
+	rest := bytes.TrimLeft(t.rest(), " \t\r")
+	t.isSpent = len(rest) == 0
+	if len(rest) > 0 && t.isSeparator(rest[0]) {
+		t.column = len(t.text) - len(rest) + 1
+	}
+}

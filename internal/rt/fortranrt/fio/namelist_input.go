@@ -28,8 +28,22 @@ func (s *Statement) readNamelist() {
 		}
 		t.upTo('=')
 		t.afterValue, t.repeats = false, 0
-		t.readObject(name)
+		t.readObject(t.withoutAlias(name))
 	}
+}
+
+// withoutAlias returns a name in the input with its variable called what the members call it.
+func (t *listInput) withoutAlias(name string) string {
+	end := strings.IndexAny(name+"%", "%(")
+	original := t.Aliases[name[:end]]
+	isCalledSo := func(m *Member) bool {
+		_, selected := m.match(name[:end])
+		return selected
+	}
+	if original != "" && !slices.ContainsFunc(t.Members, isCalledSo) {
+		return original + name[end:]
+	}
+	return name
 }
 
 func isNameByte(c byte) bool {
@@ -136,15 +150,27 @@ func (m *Member) match(name string) (qualifiers []string, selected bool) {
 			return nil, false
 		case partSubs == nil:
 			qualifiers = append(qualifiers, wantSubs...)
-		case wantSubs != nil:
-			const far = 1 << 31
-			first, count, step := triplet(wantSubs[0], Dim{Lower: -far, Extent: 2 * far}, name)
-			if n, _ := strconv.ParseInt(partSubs[0], 10, 64); (n-first)%step != 0 || (n-first)/step < 0 || (n-first)/step >= count {
-				return nil, false
-			}
+		case wantSubs != nil && !covers(wantSubs, partSubs, name):
+			return nil, false
 		}
 	}
 	return qualifiers, true
+}
+
+// covers reports whether the subscripts of a section, which is called name, take in those of an element.
+func covers(section, element []string, name string) bool {
+	const far = 1 << 31
+	if len(section) != len(element) {
+		return false
+	}
+	for d, subscript := range section {
+		first, count, step := triplet(subscript, Dim{Lower: -far, Extent: 2 * far}, name)
+		n, _ := strconv.ParseInt(element[d], 10, 64)
+		if (n-first)%step != 0 || (n-first)/step < 0 || (n-first)/step >= count {
+			return false
+		}
+	}
+	return true
 }
 
 // splitPart splits "a(1,2)(3:4)" into "a" and "1", "2", "3:4".

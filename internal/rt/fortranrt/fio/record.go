@@ -16,6 +16,7 @@ type record struct {
 	// before it has been written already.
 	margin     int
 	childStart int   // where a child statement came in, from which its tabs count
+	isSpent    bool  // a child statement has read its end, so the next child starts on a new one
 	putEnd     int   // the column after the last field that was written
 	start      int64 // of an input record in its file
 	limit      int64 // of an output record's length
@@ -77,6 +78,7 @@ func (r *record) failAtEnd() {
 func (r *record) tryLoad() (ok bool) {
 	r.text, r.column, r.margin = nil, 0, 0
 	r.childStart = 0
+	r.isSpent = false
 	switch u, file := r.unit, r.Internal; {
 	case u == nil:
 		if ok = file.next < file.Records; ok {

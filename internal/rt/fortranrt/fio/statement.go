@@ -47,6 +47,7 @@ type Specifiers struct {
 	Format           string
 	Group            string
 	Members          []*Member
+	Aliases          map[string]string // other names that input may use for members
 	Rec, Pos, Recl   int64
 	HasRec, HasPos   bool
 	HasRecl          bool
@@ -184,6 +185,7 @@ func (s *Statement) End() *Error {
 	}
 	if s.Parent != nil && s.current != nil {
 		s.Parent.current.takeBack(s.current)
+		s.Parent.transferred += s.transferred
 	}
 	if u := s.unit; u != nil && (u.file == nil || u.isPipe) {
 		failure := s.err
