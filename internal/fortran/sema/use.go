@@ -34,6 +34,9 @@ func (p *Program) module(use *syntax.Use) *Scope {
 	if use.Nature == "intrinsic" {
 		Refuse(use.Module.Pos, "the intrinsic module %s", name)
 	}
+	if name == "mpi_f08" {
+		panic(NewFailure(diag.Unsupported, use.Module.Pos, "the module mpi_f08 is not supported").WithFix("use the module mpi"))
+	}
 	panic(NewFailure(diag.Compile, use.Module.Pos, "module %s is missing", name).
 		WithFix("name the file that defines it on the command line").
 		withNearest(name, slices.Sorted(maps.Keys(p.modules))))
@@ -74,7 +77,9 @@ func (s *Scope) use(use *syntax.Use) {
 		return
 	}
 	for _, r := range use.Names {
-		if !s.useName(module, r.Remote.Name, r.Local.Name, r.Local.Pos) {
+		if routine := module.routineOnRequest(r.Remote.Name); routine != nil {
+			s.names[r.Local.Name] = routine
+		} else if !s.useName(module, r.Remote.Name, r.Local.Name, r.Local.Pos) {
 			failure := Try(func() { module.explainAbsence(r.Remote) })
 			failure.Report(s.program.diags)
 			s.Spoil(r.Local.Name, r.Local.Pos, failure)
@@ -101,6 +106,15 @@ func (s *Scope) use(use *syntax.Use) {
 	if module.textGap != nil {
 		s.addGap(module.textGap)
 	}
+}
+
+// routineOnRequest returns a private external procedure of one of swsim's own modules, or nil.
+// A USE that names such a procedure gets it.
+func (s *Scope) routineOnRequest(name string) *Symbol {
+	if sym := s.names[name]; s.Library && sym != nil && sym.Has(syntax.External) && !s.exports(name) {
+		return sym
+	}
+	return nil
 }
 
 func (s *Scope) addGap(gap *Failure) {

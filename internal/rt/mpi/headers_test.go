@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,8 +93,26 @@ func fortranHeader() string {
 	return out.String()
 }
 
+func fortranModule() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, `! %s
+module mpi
+  implicit none
+  include 'mpif.h'
+  ! A program gets a routine only if its USE names it, and so is free to declare the others itself.
+`, notice)
+	names := strings.Fields(refused)
+	for _, r := range routines() {
+		names = append(names, r.name)
+	}
+	for line := range slices.Chunk(slices.Sorted(slices.Values(names)), 4) {
+		fmt.Fprintf(&out, "  procedure(), private :: MPI_%s\n", strings.Join(line, ", MPI_"))
+	}
+	return out.String() + "end module mpi\n"
+}
+
 func TestHeadersAreCurrent(t *testing.T) {
-	for name, want := range map[string]string{"mpi.h": cHeader(), "mpif.h": fortranHeader()} {
+	for name, want := range map[string]string{"mpi.h": cHeader(), "mpif.h": fortranHeader(), "mpi.f90": fortranModule()} {
 		if *update {
 			if err := os.WriteFile("../../headers/include/"+name, []byte(want), 0o666); err != nil {
 				t.Fatal(err)
