@@ -42,6 +42,15 @@ var slot = machine.NewSlot[cluster]()
 
 func clusterOf(c *machine.Core) *cluster { return slot.Of(&c.Machine.Slots) }
 
+// Checkpoint is machine.Library.Checkpoint for barriers, at which no CPE waits at a spawn.
+func Checkpoint(m *machine.Machine) (restore func()) {
+	s := slot.Of(&m.Slots)
+	return func() {
+		clear(s.barriers[:])
+		s.released = 0
+	}
+}
+
 // OwnRow returns the CPEs of c's row.
 func OwnRow(c *machine.Core) uint64 { return dma.Row(c.ID / machine.Side) }
 
@@ -64,7 +73,6 @@ func Barrier(c *machine.Core, members uint64) bool {
 		return meet(c, members)
 	}
 	wait(c, members)
-	c.Wait.IsOver = isReleased
 	return false
 }
 

@@ -57,7 +57,7 @@ func (e *End) forbids(p machine.Pointer, size int64, write bool) bool {
 // and other CPEs, and with guard set protects them from the program.
 func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
 	if len(t.Ends) > 1 {
-		c.Entangle()
+		c.Serialize()
 		c.TrackLDM = true
 	}
 	for i := range t.Ends {
@@ -131,7 +131,8 @@ func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
 	}
 	isSignal := t.isSignal(c)
 	if isSignal {
-		if c.Entangle(); t.Op == Get {
+		c.Serialize()
+		if t.Op == Get {
 			g.readSignal(c, t)
 			return
 		}

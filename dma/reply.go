@@ -11,7 +11,7 @@ import (
 
 // Library returns the hooks through which transfers watch the program.
 func Library() machine.Library {
-	return machine.Library{Start: func(m *machine.Machine) { engineOf(m) }, Flagged: flagged, InFlight: inTheWay, Returned: returned, Idle: idle, Finding: blameExcess}
+	return machine.Library{Start: func(m *machine.Machine) { engineOf(m) }, Checkpoint: checkpoint, Flagged: flagged, InFlight: inTheWay, Returned: returned, Idle: idle, Finding: blameExcess}
 }
 
 // isKnownTo reports whether c is ordered after some CPE's sight of the end of t.
@@ -147,7 +147,7 @@ func Meet(m *machine.Machine, cpes uint64) {
 
 // Fence ends all transfers that c has started.
 func Fence(c *machine.Core) {
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	for i := 0; i < len(g.lanes[c.ID].queue); i++ {
 		if e := g.lanes[c.ID].queue[i]; e.Transfer.Issuer == c.ID {
 			g.see(c, e)
@@ -158,7 +158,7 @@ func Fence(c *machine.Core) {
 
 // FinishCopy ends the latest transfer between LDMs that c has started.
 func FinishCopy(c *machine.Core) {
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	for _, e := range slices.Backward(g.lanes[c.ID].queue) {
 		if t := e.Transfer; t.Issuer == c.ID && t.Remote {
 			g.see(c, e)
@@ -171,7 +171,7 @@ func FinishCopy(c *machine.Core) {
 // Await blocks c until a reply word has reached count, or with exact set until
 // it equals count. It reports whether the wait is over.
 func Await(c *machine.Core, reply machine.Pointer, count int64, exact bool) bool {
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	ExamineReply(c, reply)
 	if g.room(c, reply, replySize, false) < replySize {
 		return true
@@ -208,7 +208,7 @@ func flagged(c *machine.Core, a *machine.Access, flags machine.Flags) {
 	if flags&(machine.Incoming|machine.Outgoing|machine.Reply) == 0 {
 		return
 	}
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	g.settle(c)
 	if flags&(machine.Incoming|machine.Outgoing) != 0 {
 		for _, e := range g.lanes[c.ID].queue {
@@ -289,7 +289,7 @@ func (g *engine) overwrite(c *machine.Core, a *machine.Access) {
 
 // inTheWay reports a direct access to main memory that one of c's own transfers uses.
 func inTheWay(c *machine.Core, a *machine.Access) bool {
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	for _, e := range g.lanes[c.ID].queue {
 		t := e.Transfer
 		if t.Issuer != c.ID || t.object != a.Object || t.faulted || t.Op == Get && !a.Write || !t.reaches(a.Ptr, a.Size) || t.isKnownTo(c) {
@@ -306,7 +306,7 @@ func inTheWay(c *machine.Core, a *machine.Access) bool {
 
 // returned ends what a kernel leaves in flight.
 func returned(c *machine.Core) {
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	if len(g.lanes[c.ID].queue) == 0 {
 		return
 	}
@@ -321,7 +321,7 @@ func returned(c *machine.Core) {
 
 // Drain ends every transfer that involves a CPE which has returned.
 func Drain(c *machine.Core) {
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	for len(g.lanes[c.ID].queue) > 0 {
 		e := g.lanes[c.ID].queue[0]
 		t := e.Transfer

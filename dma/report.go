@@ -21,7 +21,8 @@ func (g *engine) isNew(c *machine.Core, site, other *machine.Site) bool {
 	if g.reported[key] {
 		return false
 	}
-	if c.Entangle(); g.reported == nil {
+	c.Serialize()
+	if g.reported == nil {
 		g.reported = map[repeat]bool{}
 	}
 	g.reported[key] = true

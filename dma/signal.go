@@ -64,8 +64,8 @@ func (g *engine) readSignal(c *machine.Core, t *Transfer) {
 func (g *engine) stalls(c *machine.Core, d *Descriptor) bool {
 	w := &g.lanes[c.ID].watch
 	repeats := w.site == c.UserSite() && w.memory == d.Memory && w.ready == g.lanes[c.ID].busyUntil && c.Cycles()-w.ready <= maxPollGap
-	if repeats || g.idlePolls > 0 {
-		c.Entangle()
+	if g.idlePolls > 0 {
+		c.Serialize()
 	}
 	if w.stalled = repeats && !w.retry && bytes.Equal(w.value, c.Raw(w.memory, int64(len(w.value)))); !w.stalled {
 		if !w.retry && g.idlePolls > 0 {

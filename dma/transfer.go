@@ -80,13 +80,19 @@ var slot = machine.NewSlot[engine]()
 
 func engineOf(m *machine.Machine) *engine { return slot.Of(&m.Slots) }
 
-// engineFor returns the engine, for work on c's transfers.
-func engineFor(c *machine.Core) *engine {
-	g := engineOf(c.Machine)
-	if !c.IsMPE() && g.lanes[c.ID].shared > 0 {
-		c.Entangle()
+// checkpoint relies on no transfer being in flight at a spawn.
+func checkpoint(m *machine.Machine) (restore func()) {
+	g := engineOf(m)
+	var busyUntil [machine.CPEs]int64
+	for i := range g.lanes {
+		busyUntil[i] = g.lanes[i].busyUntil
 	}
-	return g
+	return func() {
+		for i := range g.lanes {
+			g.lanes[i].queue = nil
+			g.lanes[i].busyUntil = busyUntil[i]
+		}
+	}
 }
 
 // InFlight returns the ends that a CPE does not know to be over, oldest first.
@@ -107,7 +113,7 @@ func InFlight(c *machine.Core) (ends []*End) {
 // instead, if c is only polling; then it returns false.
 func Move(c *machine.Core, op Op, memory, local machine.Pointer, shape Shape) bool {
 	d := Descriptor{Op: op, Shape: shape, Memory: memory, Local: local}
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	if g.stalls(c, &d) {
 		return false
 	}
@@ -125,7 +131,7 @@ func Start(c *machine.Core, d *Descriptor) {
 		Fence(c)
 		return
 	}
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	if g.stalls(c, d) {
 		return
 	}
@@ -136,7 +142,7 @@ func Start(c *machine.Core, d *Descriptor) {
 // StartBroadcast starts a PEMode get that reaches a set of CPEs, and raises the
 // reply word of each.
 func StartBroadcast(c *machine.Core, d *Descriptor, cpes uint64) {
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	d.examine(c)
 	g.launch(c, g.begin(c, d, cpes, 0, true))
 }
@@ -183,8 +189,7 @@ func StartCopy(c *machine.Core, r *Copy) {
 	d.examineReply(c, r.LocalReply)
 	d.examineReply(c, r.RemoteReply)
 
-	c.Entangle()
-	g := engineFor(c)
+	g := engineOf(c.Machine)
 	t := g.newTransfer(c, r.Op, d.Shape)
 	t.Remote = true
 	local := End{Transfer: t, CPE: c.ID, Buffer: r.Local, Incoming: r.Op == Get, Reply: g.usableReply(c, r.LocalReply)}

@@ -34,12 +34,13 @@ func reportAddressSpace(err error, diags *diag.List) error {
 // addressSpace is shared by the runs that overlap, and held alone by one that found no room beside them.
 var addressSpace sync.RWMutex
 
-// tryWithRoom is try. If address space is short, it waits until no other run holds any.
-func (r *run) tryWithRoom(ctx context.Context) (*Result, error) {
+// Run runs the program once, from a fresh state. Runs may overlap. If address space
+// is short, it waits until no other run holds any.
+func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 	tryHolding := func(lock sync.Locker) (*Result, error) {
 		lock.Lock()
 		defer lock.Unlock()
-		return r.try(ctx)
+		return p.run(ctx, config)
 	}
 	result, err := tryHolding(addressSpace.RLocker())
 	if _, isShort := errors.AsType[*addressSpaceError](err); isShort {

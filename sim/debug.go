@@ -66,7 +66,7 @@ func Debug(prog *ir.Program, config Config, diags *diag.List) (*Debuggee, error)
 }
 
 // Failure returns the failure of swsim itself that ended the job, if any.
-func (d *Debuggee) Failure() error { return d.engine.failure }
+func (d *Debuggee) Failure() error { return d.Job.Failure }
 
 // Close releases the job's memory and code.
 func (d *Debuggee) Close() error {
@@ -135,7 +135,7 @@ func (t *debugThread) serve(function api.Function, yield func(bool) bool) {
 		if t.unwinding {
 			return
 		}
-		t.engine.fail(t.core, err)
+		fail(t.core, err)
 		trapped = true
 	}
 }
@@ -167,7 +167,7 @@ func (d *Debuggee) SaveStacks() Stacks {
 
 // RestoreStacks takes the cores back to stacks. The caller restores the rest of the job.
 func (d *Debuggee) RestoreStacks(stacks Stacks) {
-	d.engine.failure = nil
+	d.Job.Failure = nil
 	for c, t := range d.threads {
 		if t.saved, t.restoring = stacks[c], true; t.saved == nil {
 			t.saved = t.idle

@@ -72,8 +72,7 @@ type engine struct {
 	instances []api.Module
 	threads   [][machine.CPEs + 1]*thread
 	idle      [][]*thread // by rank
-	failure   error
-	lock      sync.Mutex // for idle and failure, since cores may run at the same time
+	lock      sync.Mutex  // for idle, since cores may run at the same time
 }
 
 // A thread is a coroutine that runs one core at a time. It is also the context
@@ -92,11 +91,21 @@ type thread struct {
 var errUnwind = errors.New("the run is over")
 
 func hostCall(ctx context.Context, stack []uint64) {
-	if t := ctx.(*thread); t.core.Host(uint32(stack[1])) && !t.yield(false) {
+	t := ctx.(*thread)
+	if t.core.Host(uint32(stack[1])) {
+		t.suspend()
+	}
+}
+
+func (t *thread) suspend() {
+	if !t.yield(false) {
 		t.unwinding = true
 		panic(errUnwind)
 	}
 }
+
+// Suspend implements machine.ParallelExecutor.
+func (e *engine) Suspend(c *machine.Core) { e.threads[c.Rank][c.ID].suspend() }
 
 func (p *Program) start(ranks int, config machine.Config, libraries []machine.Library) (*engine, error) {
 	e := &engine{threads: make([][machine.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks)}
@@ -130,7 +139,7 @@ func (e *engine) newThread(rank int) *thread {
 			stack[0], stack[1] = uint64(t.core.Control), uint64(t.core.Entry)
 			if err := enter.CallWithStack(t, stack); err != nil {
 				if !t.unwinding {
-					e.fail(t.core, err)
+					fail(t.core, err)
 				}
 				return
 			}
@@ -143,15 +152,12 @@ func (e *engine) newThread(rank int) *thread {
 }
 
 // fail ends the job after generated code has trapped or the host has panicked.
-func (e *engine) fail(c *machine.Core, err error) {
+func fail(c *machine.Core, err error) {
 	if strings.Contains(err.Error(), "stack overflow") {
 		c.RecursionTooDeep()
-		return
+	} else {
+		c.Crash(err)
 	}
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	e.failure = fmt.Errorf("running %s near %s: %w", c, c.Pos(), err)
-	c.Halt()
 }
 
 // Resume implements machine.Executor. A core that never waits borrows a thread
@@ -159,6 +165,9 @@ func (e *engine) fail(c *machine.Core, err error) {
 func (e *engine) Resume(c *machine.Core, start bool) bool {
 	slot, idle := &e.threads[c.Rank][c.ID], &e.idle[c.Rank]
 	if start {
+		if *slot != nil { // an aborted speculation has left it
+			(*slot).stop()
+		}
 		e.lock.Lock()
 		if len(*idle) == 0 {
 			*idle = append(*idle, e.newThread(c.Rank))

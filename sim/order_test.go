@@ -55,14 +55,14 @@ int main(void) {
 }
 `
 
-func TestRestartIsNotNoticed(t *testing.T) {
+func TestAbortIsNotNoticed(t *testing.T) {
 	dir := t.TempDir()
 	got, result := transcript(t, sim.Config{Order: sim.OutOfOrder, Stdin: strings.NewReader("3 7 2 11"),
 		Files: machine.Sandbox{Dir: dir, Writable: []string{dir}}}, "late.c", lateRace)
 	// Only step 2 is no permutation. Its iterations 1 and 2501 store to hits[2], in that order.
 	const want = "step 3\nafter 0\nstep 7\nafter 1\nstep 2\nafter 1\nstep 11\nafter 2501\n13 error race"
-	if !strings.HasPrefix(got, want) || len(result.Findings.Findings) != 1 || result.Restarts != 1 {
-		t.Errorf("after %d restarts:\n%s\nwant one, and\n%s", result.Restarts, got, want)
+	if !strings.HasPrefix(got, want) || len(result.Findings.Findings) != 1 || result.Statistics != (machine.Statistics{Committed: 3, Aborted: 1}) {
+		t.Errorf("with %+v:\n%s\nwant one abort in four, and\n%s", result.Statistics, got, want)
 	}
 	if log, _ := os.ReadFile(filepath.Join(dir, "log")); string(log) != "3\n7\n2\n11\n" {
 		t.Errorf("the program's file holds %q", log)
@@ -136,7 +136,7 @@ void slave_kernel(int *step) {
 
 func TestKernelsDoNotDependOnHostCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	racy := 0
+	racy, committed := 0, 0
 	for seed := range uint64(8 * *batches) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		careful := seed%2 == 0
@@ -149,12 +149,15 @@ func TestKernelsDoNotDependOnHostCores(t *testing.T) {
 			racy++
 		}
 		gathers := strings.Contains(kernel, "i * i") // which is taken to read the plane that is written too
-		if got != want || careful && !isClean || !isClean && result.Restarts == 0 || careful && !gathers && result.Restarts > 0 {
-			t.Fatalf("seed %d, after %d restarts:\n%s\nin order:\n%s\nfor\n%s", seed, result.Restarts, got, want, kernel)
+		mustCommit := careful && !gathers && !strings.Contains(kernel, "printf") && !strings.Contains(kernel, "faal")
+		aborted := result.Statistics.Aborted > 0
+		if got != want || careful && !isClean || !isClean && !aborted || mustCommit && aborted {
+			t.Fatalf("seed %d, with %+v:\n%s\nin order:\n%s\nfor\n%s", seed, result.Statistics, got, want, kernel)
 		}
+		committed += result.Statistics.Committed
 	}
-	if racy == 0 {
-		t.Error("no kernel races")
+	if racy == 0 || committed == 0 {
+		t.Errorf("%d kernels race and %d spawns ran in parallel, so one of the cases is not tested", racy, committed)
 	}
 }
 

@@ -4,3 +4,5 @@ package sim
 
 // populate leaves the pages to be mapped when they are used.
 func populate([]byte) {}
+
+func preferHugePages([]byte) {}

@@ -32,7 +32,10 @@ func (p *prefaulter) add(pages []byte) {
 	if len(pages) > maxPrefault-p.taken {
 		return
 	}
-	if p.blocks, p.taken = append(p.blocks, pages), p.taken+len(pages); !p.working {
+	preferHugePages(pages)
+	p.blocks = append(p.blocks, pages)
+	p.taken += len(pages)
+	if !p.working {
 		p.working = true
 		p.done.Go(func() {
 			for step := p.next(); step != nil; step = p.next() {

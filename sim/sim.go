@@ -59,14 +59,13 @@ type Config struct {
 	Profile *profile.Profile
 }
 
-// An Order says when CPEs run at the same time, on several host cores. If that
-// turns out to matter, the program is started again, unnoticed, without it.
-type Order uint8
+// An Order says when CPEs run in parallel, on several host cores. It changes no result.
+type Order = machine.Order
 
 const (
-	Fastest    Order = iota // where it is likely to save time
-	InOrder                 // never
-	OutOfOrder              // wherever it is possible
+	Fastest    = machine.Fastest    // where that is likely to save time
+	InOrder    = machine.InOrder    // never
+	OutOfOrder = machine.OutOfOrder // wherever that is possible, and the last CPE first: for tests
 )
 
 // Result is what a run found.
@@ -79,8 +78,8 @@ type Result struct {
 	Standings   []machine.Standing
 	// Spawned holds the link names of the functions that CPEs were started on.
 	Spawned map[string]bool
-	// Restarts is how often the program was started again: see Order.
-	Restarts int
+	// Statistics counts the spawns that ran in parallel.
+	Statistics machine.Statistics
 }
 
 // RunFiles builds the Fortran and C files at paths, and runs them as Run does. If
@@ -141,9 +140,12 @@ func (c Config) libraries() []machine.Library {
 
 func (c Config) machine() machine.Config {
 	config := machine.Config{Chip: c.Chip, Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Files: c.Files,
-		Seed: c.Seed, CPEs: c.CPEs, StackInMain: c.StackInMain, HostStack: c.HostStack, SharedSize: c.SharedSize}
+		Seed: c.Seed, Order: c.Order, CPEs: c.CPEs, StackInMain: c.StackInMain, HostStack: c.HostStack, SharedSize: c.SharedSize}
 	if c.Profile != nil {
 		config.Tracer = c.Profile
+	}
+	if c.Profile != nil || c.Brief {
+		config.Order = InOrder
 	}
 	if config.Chip.Name == "" {
 		config.Chip = SW26010

@@ -2,6 +2,7 @@ package testprogs
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -135,9 +137,21 @@ func (p *program) run(t *testing.T, order sim.Order) (outcome *launch.Outcome, s
 // TestOrder shows that running CPEs out of order, on all host cores, changes
 // neither the output nor a word of the findings.
 func TestOrder(t *testing.T) {
+	var independent, committed, aborted atomic.Int64
+	t.Cleanup(func() {
+		isWhole := !strings.Contains(flag.Lookup("test.run").Value.String(), "/")
+		if isWhole && min(independent.Load(), committed.Load(), aborted.Load()) < 20 {
+			t.Errorf("too few spawns ran in parallel: %d by a proof, %d committed, %d aborted", independent.Load(), committed.Load(), aborted.Load())
+		}
+	})
 	forEachProgram(t, func(t *testing.T, p *program) {
 		transcript := func(order sim.Order) []byte {
 			outcome, stdout, stderr := p.run(t, order)
+			if order == sim.OutOfOrder {
+				independent.Add(int64(outcome.Statistics.Independent))
+				committed.Add(int64(outcome.Statistics.Committed))
+				aborted.Add(int64(outcome.Statistics.Aborted))
+			}
 			text := bytes.NewBuffer(fmt.Appendln(slices.Concat(stdout, stderr), outcome.Status))
 			if err := report.New(&outcome.Findings, nil).Write(text, report.Text, false); err != nil {
 				t.Fatal(err)

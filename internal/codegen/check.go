@@ -146,10 +146,10 @@ func (c *inlineCheck) inWindow(position, at ir.Expr) {
 	}
 	below(w.plain)
 	c.rarelyNot(func() {
-		if w.trial == nil {
+		if w.logged == nil {
 			otherwise()
 		} else {
-			c.unlessLogged(place, func() { below(w.trial) }, otherwise)
+			c.unlessLogged(place, func() { below(w.logged) }, otherwise)
 		}
 	})
 	c.Get(place)
@@ -180,7 +180,7 @@ func (c *inlineCheck) inAnyObject(p wasm.Local, done wasm.Label) {
 	c.Op(wasm.I32WrapI64)
 }
 
-// unlessLogged logs the access as a point of a trial if takesPoints pushes true, and
+// unlessLogged logs the access as a point if takesPoints pushes true, and
 // generates otherwise for the other cases.
 func (c *inlineCheck) unlessLogged(place wasm.Local, takesPoints, otherwise func()) {
 	if !c.scattered[c.holderOf(c.ref)] || c.giveUp != nil || c.ref.Volatile {

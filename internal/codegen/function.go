@@ -18,7 +18,7 @@ type function struct {
 	emitter
 	source  *ir.Func
 	onCPE   bool
-	spreads bool       // it has a spread loop, and may run on trial
+	spreads bool       // it has a spread loop, and may log points
 	pos     source.Pos // of the statement at hand
 
 	registers map[register]wasm.Local

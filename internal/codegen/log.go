@@ -43,7 +43,7 @@ func (e logEntry) close(size int64) {
 	e.Memory(wasm.I32Store, machine.CoreLogCursor)
 }
 
-// point makes it the entry of a core that is on trial.
+// point makes it the entry of a core that logs points.
 func (e logEntry) point(place wasm.Local, size int64, write bool) {
 	e.field(machine.PointKind, func() { e.I32(machine.KindOfPoint(size, write)) })
 	e.field(machine.PointIteration, e.iteration)
@@ -51,17 +51,25 @@ func (e logEntry) point(place wasm.Local, size int64, write bool) {
 	e.close(machine.PointSize)
 }
 
-// mayLog turns the entry offset on the stack into whether the object is in main
-// memory and not watched.
-func (c emitter) mayLog() {
+// mayLog turns the entry offset on the stack into whether the object is in main memory
+// and not watched. The host sees a logged store too late to save what it overwrites, so
+// for a store a speculation must have saved the whole object.
+func (c emitter) mayLog(write bool) {
+	entry := c.tee(wasm.I32)
 	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
 	c.with32(wasm.I32GeS, 0)
+	if write {
+		c.Get(entry)
+		c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectSaved)
+		c.loadCore(wasm.I32Load, machine.CoreSavePhase)
+		c.Op(wasm.I32GeS, wasm.I32And)
+	}
 }
 
-// takesPoints is mayLog for a core that is on trial, and false for any other.
+// takesPoints is mayLog for a store by a core that logs points, and false for any other.
 func (c emitter) takesPoints() {
-	c.mayLog()
-	c.loadCore(wasm.I32Load, machine.CoreOnTrial)
+	c.mayLog(true)
+	c.loadCore(wasm.I32Load, machine.CoreLogsPoints)
 	c.Op(wasm.I32And)
 }
 
@@ -69,10 +77,10 @@ func (c emitter) takesPoints() {
 // much less than a call.
 func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local, slow wasm.Label) {
 	c.Get(entry)
-	c.mayLog()
+	c.mayLog(h.write)
 	c.rarelyNot(func() { c.Br(slow) })
 	e := c.nextEntry(slow)
-	c.loadCore(wasm.I32Load, machine.CoreOnTrial)
+	c.loadCore(wasm.I32Load, machine.CoreLogsPoints)
 	c.If(wasm.None)
 	e.lowHalf(p)()
 	e.point(c.spill(wasm.I32), h.size, h.write)

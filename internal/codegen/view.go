@@ -18,7 +18,7 @@ type views struct {
 	// sources holds what the pointers that change in the loop are likely to stay within.
 	sources map[*ir.Var]*ir.Var
 	// scattered holds what a kernel of a spread loop stores to at places that cannot be
-	// checked beforehand. Such objects are likely to be tracked, so the points of a trial
+	// checked beforehand. Such objects are likely to be tracked, so their points
 	// are logged inline.
 	scattered map[*ir.Var]bool
 	// updated is the place that the statement at hand stores to, if it is scattered.
@@ -33,9 +33,9 @@ func (v views) count() int { return len(v.windows) + len(v.objects) }
 // memory, or without a flag in local memory. Each size is 0 unless the object is of
 // that kind, and nil if it cannot be. shift leads from an address in it to its place.
 type view struct {
-	start, shift, isPlain                 ir.Expr
-	size, plainSize, localSize, trialSize ir.Expr // the first for main memory
-	isProbed                              bool    // local memory may be plain
+	start, shift, isPlain                  ir.Expr
+	size, plainSize, localSize, loggedSize ir.Expr // the first for main memory
+	isProbed                               bool    // local memory may be plain
 	// forReads, if not nil, is the view for loads, to which main memory is plain more often.
 	forReads *view
 }
@@ -246,7 +246,7 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 		if view.isPlain = f.kept(ir.I32); f.scattered[v] {
 			f.Get(entry)
 			f.takesPoints()
-			view.trialSize = f.zeroUnless(f.kept(ir.I32), size)
+			view.loggedSize = f.zeroUnless(f.kept(ir.I32), size)
 		}
 	}
 	if mayBeLocal {

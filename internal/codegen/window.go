@@ -6,13 +6,13 @@ import (
 )
 
 // A window is the part of an object where one kind of access is in bounds and aligned.
-// A number must be below plain, or else below trial, or for local memory local. That is
+// A number must be below plain, or else below logged, or for local memory local. That is
 // the bytes from the object's start, or else the position in the access's one dimension.
 type window struct {
 	*view
-	plain, local, trial ir.Expr
-	base                ir.Expr // the place of the pointer, as an I64, if it goes by positions
-	aligns              bool    // if not, each access must test its alignment
+	plain, local, logged ir.Expr
+	base                 ir.Expr // the place of the pointer, as an I64, if it goes by positions
+	aligns               bool    // if not, each access must test its alignment
 }
 
 type windowKey struct {
@@ -90,7 +90,7 @@ func (f *function) newWindow(key windowKey, r *ir.Ref) *window {
 		}
 		return f.settled(f.zeroUnless(ir.Bin(ir.Ge, faults, ir.Int64(0)), count))
 	}
-	w := &window{view: v, plain: limit(v.plainSize), local: limit(v.localSize), trial: limit(v.trialSize), aligns: key.align > 1}
+	w := &window{view: v, plain: limit(v.plainSize), local: limit(v.localSize), logged: limit(v.loggedSize), aligns: key.align > 1}
 	if f.keepUnflagged(v, w.plain); key.stride != 0 {
 		w.base = f.settled(ir.Bin(ir.Add, pointer, ir.Conv(ir.I64, v.shift)))
 	}

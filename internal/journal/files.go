@@ -17,9 +17,6 @@ type fileOp struct {
 	answer
 }
 
-// opSize is roughly the bytes of a fileOp.
-const opSize = 200
-
 type request struct {
 	verb, path   string
 	offset, size int64
@@ -41,7 +38,7 @@ func (j *Journal) do(r request, perform func() answer) answer {
 		return j.ops[track][i].answer
 	}
 	a := perform()
-	if !errors.Is(a.err, wait.ErrCut) && j.keeps(opSize+len(a.data)) {
+	if !errors.Is(a.err, wait.ErrCut) {
 		j.ops[track] = append(j.ops[track][:min(i, len(j.ops[track]))], fileOp{r, a})
 	}
 	return a
@@ -120,9 +117,6 @@ func (f *file) Read(p []byte) (int, error) {
 	a := f.do("read", int64(len(p)), func(real machine.File) answer {
 		n, err := real.Read(p)
 		f.disk.offset += int64(n)
-		if f.journal.lost {
-			return answer{data: p[:n], err: err}
-		}
 		return answer{data: slices.Clone(p[:n]), err: err}
 	})
 	f.offset += int64(len(a.data))

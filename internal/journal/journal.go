@@ -1,4 +1,4 @@
-// Package journal lets a program go back in time without the world noticing.
+// Package journal lets the debugger take a program back in time without the world noticing.
 //
 // A Journal stands between the program and its input and files. It notes the
 // answer to each request, and when the program makes that request again it only
@@ -21,8 +21,6 @@ type Journal struct {
 	inputEnd error
 	ops      map[int][]fileOp
 	open     map[*DiskFile]bool
-	size     int
-	lost     bool
 }
 
 // World is what a Journal stands between.
@@ -34,24 +32,11 @@ type World struct {
 	// Requests returns the track that a request to Files belongs to, and the count of
 	// those made on it. A track for each core keeps them true when the schedule changes.
 	Requests func() (track int, done *int)
-	// MayDrop, if set, is asked whether a journal of some bytes may be given up for good.
-	MayDrop func(size int) bool
 }
 
 // New returns an empty journal.
 func New(world World) *Journal {
 	return &Journal{World: world, ops: map[int][]fileOp{}, open: map[*DiskFile]bool{}}
-}
-
-// IsWhole reports whether the journal still reaches back to the program's start.
-func (j *Journal) IsWhole() bool { return !j.lost }
-
-// keeps reports whether the journal notes an answer of some bytes.
-func (j *Journal) keeps(size int) bool {
-	if j.size += size; !j.lost && j.MayDrop != nil && j.MayDrop(j.size) {
-		j.lost, j.input, j.ops = true, nil, nil
-	}
-	return !j.lost
 }
 
 // Forget makes all requests on a track after the first few happen for real.
@@ -68,9 +53,8 @@ func (j *Journal) Read(p []byte) (n int, err error) {
 		if n, err = j.Stdin.Read(p); errors.Is(err, wait.ErrCut) {
 			return 0, err // no answer has come yet
 		}
-		if j.inputEnd = err; j.keeps(n) {
-			j.input = append(j.input, p[:n]...)
-		}
+		j.inputEnd = err
+		j.input = append(j.input, p[:n]...)
 	}
 	if *read += n; n == 0 {
 		return 0, j.inputEnd

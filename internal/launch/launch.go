@@ -111,6 +111,8 @@ type Outcome struct {
 	Findings  diag.List
 	Status    int  // the program's own
 	Succeeded bool // the program ran to its end, with status 0
+	// Statistics counts the spawns that ran in parallel.
+	Statistics machine.Statistics
 
 	Dump   *decoder.Crash
 	NoDump error // why there is none
@@ -184,6 +186,7 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	stopped := result.Interrupted || guard.Awaited != ""
 	crashed := result.Fault != nil || isDeadlocked(&result.Findings)
 	out.Succeeded = result.Status == 0 && !stopped && !crashed
+	out.Statistics = result.Statistics
 	for _, f := range built.Program.Funcs {
 		if result.Spawned[f.Name] {
 			out.spawned[f.Pos] = true

@@ -66,7 +66,7 @@ func (c *Core) Record(a *Access) {
 		return
 	}
 	for _, w := range a.Object.watchers {
-		c.Entangle()
+		c.Serialize()
 		w.Accessed(c, a)
 	}
 	if c.isQuiet(a.Object) {
@@ -97,7 +97,7 @@ func (c *Core) recordLocal(a *Access) {
 	}
 	if a.Ptr.IsLDM() && (c.TrackLDM || flags&Tracked != 0) && flags&Reply == 0 {
 		if a.Site.Polls {
-			c.Entangle()
+			c.Serialize()
 			c.Race.Observe(c.Thread, &c.ldmShadow, a.Ptr.Addr())
 		} else {
 			c.track(a, nil, c, a.Ptr.Addr())
@@ -112,7 +112,6 @@ func (c *Core) recordLocal(a *Access) {
 // makes that CPE's own later accesses to those bytes Tracked. The range must be
 // inside LDM; a.Object is used only to name it.
 func (c *Core) RecordRemote(owner *Core, a *Access) {
-	c.Entangle()
 	owner.ChangeFlags(a.Ptr, a.Size, 0, Tracked)
 	c.track(a, nil, owner, a.Ptr.Addr())
 }
@@ -120,9 +119,6 @@ func (c *Core) RecordRemote(owner *Core, a *Access) {
 // Observe orders the last store to a validated address in main memory before
 // what c does next, as when a flag is polled. It takes the place of Record.
 func (c *Core) Observe(a *Access) {
-	if c.mode != inTurn || c.earlyTurns > 0 && a.Object.writtenEarly == c.earlyRound {
-		c.Entangle()
-	}
 	if point := c.syncPoints[a.Ptr.Addr()]; point != nil {
 		c.Thread.AcquireFrom(&point.clock)
 	}
@@ -149,33 +145,31 @@ func (c *Core) shadowOf(o *Object) *race.Shadow {
 }
 
 // detect records a span of an object in main memory, or for nil of owner's LDM, as
-// Detector.Access does. A core that runs on a bet finds no conflict here.
+// Detector.Access does. A speculating core finds no conflict here.
 func (c *Core) detect(o *Object, owner *Core, span race.Span, site *Site, write, stop bool) (race.Conflict, bool) {
 	switch {
-	case c.lists():
-		c.list(o, span, site, write)
+	case o == nil:
+		c.Serialize()
+	case c.schedule == Speculative:
+		c.note(o, span, site, write)
 		return race.Conflict{}, false
-	case c.mode == onTrial && o != nil:
-		c.trace(o, span, write)
-		return race.Conflict{}, false
-	case c.mode != inTurn:
-		c.Entangle()
-	case c.IsMPE():
+	default:
+		c.Exclusive()
+	}
+	if c.IsMPE() {
 		c.mpeTracked = true
 	}
 	return c.Race.Access(c.Thread, owner.shadowOf(o), span, site.ID, write, stop)
 }
 
 func (c *Core) track(a *Access, o *Object, owner *Core, offset int64) {
-	if a.Atomic = a.Atomic || a.Site.Ref != nil && a.Site.Ref.Atomic; a.Atomic {
-		if c.mode != inTurn {
-			c.Entangle()
-		}
+	a.Atomic = a.Atomic || a.Site.Ref != nil && a.Site.Ref.Atomic
+	if a.Atomic {
+		c.Serialize()
 		c.atomicSites[a.Site.ID] = true
 	}
 	conflict, found := c.detect(o, owner, race.Bytes(offset, a.Size), a.Site, a.Write, false)
 	if found && !(a.Atomic && c.atomicSites[conflict.Site]) && !c.isUnlock(a) {
-		c.noteRace()
 		a.Conflict, a.Same = conflict, a.Same || a.Stored != nil && bytes.Equal(a.Stored, c.Raw(a.Ptr, a.Size))
 		c.reportRace(a, conflict, max(0, conflict.Offset-offset))
 	}
@@ -202,10 +196,11 @@ func (c *Core) checkAccess(site *Site) {
 		// The hardware knows no declared bounds: w(4) of a dummy w(3) is the caller's next element.
 		// The layout of a clause's piece in LDM is swsim's own, so an overrun there means nothing.
 		inPiece := site.Ref.Clause.IsValid() || site.Touch
-		if !c.isValid(a) || inPiece || !c.maySpill() {
+		if !c.isValid(a) || inPiece {
 			c.sinkAccess()
 			return
 		}
+		c.Serialize() // no proof covers it, nor what Preserve has been told
 	} else if !c.isValid(a) {
 		c.reportInvalid(a)
 		c.sinkAccess()
@@ -234,10 +229,11 @@ func (c *Core) checkAccess(site *Site) {
 			c.control.unset = c.OriginAt(a.Ptr, a.Size)
 		}
 	}
-	if a.Ptr.object() == 0 && a.Object.Kind != StackObject && c.mode == inTurn {
-		if c.publish(0, a.Object); !c.IsMPE() {
-			c.distrust() // beside others it would call the host for each such access
-		}
+	if a.Ptr.object() == 0 && a.Object.Kind != StackObject {
+		c.cacheUntagged(a.Object)
+	}
+	if c.schedule == Speculative && a.Write && !a.Ptr.IsLocal() && site.Size != 0 {
+		c.countStore(a.Object)
 	}
 	c.setArg(0, int64(c.Place(a.Ptr)))
 }
@@ -247,4 +243,21 @@ func (c *Core) sinkAccess() {
 	c.strayed = c.Site
 	clear(c.control.sink[:])
 	c.setArg(0, int64(c.sink()))
+}
+
+// maxUntagged is the accesses through pointers without an identity after which a serial run is faster.
+const maxUntagged = 4096
+
+// cacheUntagged lets generated code check further accesses to an object through pointers
+// without an identity. All cores share that cache, so in parallel each such access calls the host.
+func (c *Core) cacheUntagged(o *Object) {
+	switch c.schedule {
+	case Serial:
+		c.publish(0, o)
+	case Speculative:
+		c.untaggedAccesses++
+		if c.untaggedAccesses > maxUntagged {
+			c.abort()
+		}
+	}
 }

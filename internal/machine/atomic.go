@@ -36,7 +36,6 @@ func (c *Core) Atomic(p Pointer, size int64, counts bool) []byte {
 	}
 	// The order that the word itself gives cannot excuse the store that sets it.
 	if reset := point.reset; counts && reset.Site != 0 && reset.Actor != c.ID && !c.Race.Knows(c.Thread, reset.Actor, reset.Time) {
-		c.noteRace()
 		a.Conflict = reset
 		c.reportRace(a, reset, 0)
 	}

@@ -1,6 +1,9 @@
 package machine
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Generated code and the host share the records below, which lie in linear memory.
 // The host sees them in place, and so must be little-endian, as WebAssembly is.
@@ -29,8 +32,8 @@ type control struct {
 	faultIteration int64
 	logCursor      uint32 // where the next entry of the access log goes
 	logEnd         uint32 // an entry may start before it and end after
-	onTrial        uint32 // whether the log takes points
-	_              uint32
+	logsPoints     uint32 // whether the log takes points
+	savePhase      int32  // a store may be logged if its object's saved is not less
 
 	readable [1 << ReadableBits]readable
 	sink     [128]byte
@@ -63,7 +66,8 @@ const (
 	CoreFaultIteration = int64(unsafe.Offsetof(control{}.faultIteration))
 	CoreLogCursor      = int64(unsafe.Offsetof(control{}.logCursor))
 	CoreLogEnd         = int64(unsafe.Offsetof(control{}.logEnd))
-	CoreOnTrial        = int64(unsafe.Offsetof(control{}.onTrial))
+	CoreLogsPoints     = int64(unsafe.Offsetof(control{}.logsPoints))
+	CoreSavePhase      = int64(unsafe.Offsetof(control{}.savePhase))
 	CoreReadable       = int64(unsafe.Offsetof(control{}.readable))
 	CoreSink           = int64(unsafe.Offsetof(control{}.sink))
 	CoreArgs           = int64(unsafe.Offsetof(control{}.args))
@@ -75,10 +79,11 @@ const (
 // An entry describes an object in the table that has one for each identity.
 type entry struct {
 	start Pointer
-	size  int64  // 0 once it is gone
-	stamp int32  // the last phase in which it is quiet, or -1
-	decl  uint32 // an index into Image.Decls
-	_     int64
+	size  int64        // 0 once it is gone
+	stamp int32        // the last phase in which it is quiet, or -1
+	decl  uint32       // an index into Image.Decls
+	saved atomic.Int32 // the last phase whose speculation has saved all of it
+	_     int32
 }
 
 // The places of the fields of an entry, whose size is 1<<ObjectShift.
@@ -87,6 +92,7 @@ const (
 	ObjectSize  = int64(unsafe.Offsetof(entry{}.size))
 	ObjectStamp = int64(unsafe.Offsetof(entry{}.stamp))
 	ObjectDecl  = int64(unsafe.Offsetof(entry{}.decl))
+	ObjectSaved = int64(unsafe.Offsetof(entry{}.saved))
 	ObjectShift = 5
 
 	_ = -uint(unsafe.Sizeof(entry{}) ^ 1<<ObjectShift)

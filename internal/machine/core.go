@@ -62,20 +62,22 @@ type Core struct {
 	lattices       []lattice
 	iteration      int64 // the one that Thread is in
 
-	// For running beside other cores.
-	mode         mode
-	worker       int
-	locked       bool // see Exclusive
-	halted       bool // it has stopped the job
-	progressed   bool // see Progress
-	withheld     *withheld
-	hostObjects  [8]*Object // on the MPE's stack, by the last bits of their identities
-	lead         lead
-	latestListed [32]int32        // by the last bits of the site
-	gathered     [8]gathered      // likewise of the identity
-	doubts       map[uint32]doubt // by place
-	hasReadable  bool
-	listed       []listed
+	doubts map[uint32]doubt // by place
+
+	// For running in parallel.
+	schedule    Schedule
+	worker      *worker
+	isParallel  bool       // other cores may be running
+	locked      bool       // see Exclusive
+	hostObjects [8]*Object // on the MPE's stack, by the last bits of their identities
+
+	// For speculating.
+	list             accessList
+	hasReadable      bool
+	hasReturned      bool
+	atBarrier        bool // it stands before a Meeting function
+	turns            int  // in this phase
+	untaggedAccesses int
 }
 
 // IsMPE reports whether c is the MPE.

@@ -25,7 +25,7 @@
 //
 // Cores take turns in a fixed order (rota.go), so a Function needs no lock unless
 // its Scope is Private. Where the order cannot matter they run on several host cores
-// (concurrent.go): by a proof, or on a bet that is checked (speculate.go).
+// (parallel.go): by a proof, or in a transaction that can be undone (speculate.go).
 //
 // # Unset values
 //

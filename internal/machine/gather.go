@@ -2,9 +2,9 @@ package machine
 
 import "swsim/internal/race"
 
-// A site that reads all over an object which its kernel does not write is taken to
-// read the whole object, once. That can miss no race, and one that it makes up only
-// loses the bet.
+// A gather is a site that reads all over an object which its CPE does not write, such as
+// x[column[k]]. A speculation takes it to read the whole object, once. That can miss no
+// race, and one that it makes up only aborts the speculation.
 
 // manyReads is the number of listed reads that makes a site a gather.
 const manyReads = 256
@@ -16,35 +16,45 @@ type gathered struct {
 }
 
 // findGathers finds the gathers in the core's list, and puts whole objects in their place.
-func (c *Core) findGathers() {
-	if len(c.listed) < manyReads {
+// With transfers set, gets count as well as loads.
+func (c *Core) findGathers(transfers bool) {
+	entries := c.list.entries
+	if len(entries) < manyReads || c.kernel().exactReads {
 		return
 	}
-	reads, written := map[uint32]int{}, map[*Object]bool{nil: true}
-	for _, a := range c.listed {
+	reads := map[uint32]int{}
+	written := map[*Object]bool{}
+	for _, a := range entries {
 		if a.write {
 			written[a.object] = true
 		} else {
 			reads[a.site]++
 		}
 	}
-	kept, isWhole := c.listed[:0], map[*Object]bool{}
-	for _, a := range c.listed {
-		if !a.write && reads[a.site] >= manyReads && !written[a.object] && c.Image.Sites[a.site].Kind == SiteAccess {
-			if c.Memory[GatherMarks+a.site] = 1; isWhole[a.object] {
+	kept := entries[:0]
+	isWhole := map[*Object]bool{}
+	for _, a := range entries {
+		isLoad := c.Image.Sites[a.site].Kind == SiteAccess
+		if !written[a.object] && reads[a.site] >= manyReads && (isLoad || transfers) {
+			c.Memory[GatherMarks+a.site] = 1
+			if isWhole[a.object] {
 				continue
 			}
-			a.span, isWhole[a.object] = race.Bytes(0, a.object.Size), true
+			isWhole[a.object] = true
+			a.span = race.Bytes(0, a.object.Size)
 		}
 		kept = append(kept, a)
 	}
-	c.listed = kept
+	c.list.entries = kept
 }
 
 // gather lists a read at a site that is known to be one.
 func (c *Core) gather(o *Object, site *Site) {
-	if known, now := &c.gathered[o.Start.object()%uint32(len(c.gathered))], (gathered{o, c.Thread.Now()}); *known != now {
-		*known, c.listed = now, append(c.listed, listed{o, race.Bytes(0, o.Size), site.ID, false})
+	l := &c.list
+	known := &l.whole[o.Start.object()%uint32(len(l.whole))]
+	if now := (gathered{o, c.Thread.Now()}); *known != now {
+		*known = now
+		l.entries = append(l.entries, listed{o, race.Bytes(0, o.Size), site.ID, false})
 	}
 }
 
@@ -55,10 +65,39 @@ func (c *Core) mayGather(p Pointer, site *Site) bool {
 		return false
 	}
 	a := c.access.Reset(site, o.Start, o.Size, false, o)
-	if a.Trial = true; c.InFlight > 0 && c.askInFlight(a) {
+	a.Trial = true
+	if c.InFlight > 0 && c.askInFlight(a) {
 		return false
 	}
 	c.gather(o, site)
 	c.noteReadable(o.Start, o.Size)
 	return true
+}
+
+// A readable is bytes of main memory whose read a core has listed, and need not list again
+// until it synchronises. Generated code looks them up, which matters to short inner loops.
+type readable struct {
+	start Pointer
+	size  int64
+}
+
+// The slot of a readable is the top ReadableBits of its start times ReadableHash.
+const (
+	ReadableBits  = 4
+	ReadableHash  = 0x1e37_79b9_7f4a_7c15
+	ReadableShift = 4 // of its size in bytes
+)
+
+func (c *Core) noteReadable(start Pointer, size int64) {
+	if c.lists() {
+		c.control.readable[uint64(start)*ReadableHash>>(64-ReadableBits)] = readable{start, size}
+		c.hasReadable = true
+	}
+}
+
+func (c *Core) forgetReadable() {
+	if c.hasReadable {
+		clear(c.control.readable[:])
+		c.hasReadable = false
+	}
 }

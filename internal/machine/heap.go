@@ -178,7 +178,11 @@ func (c *Core) AllocLDM(size int64, name string) *Object {
 
 // Free ends the life of a live object from Malloc, or from AllocLDM on this core.
 func (c *Core) Free(o *Object) {
-	if c.Exclusive(); o.Kind == LDMHeapObject {
+	if c.schedule == Speculative && c.predatesSpeculation(o) {
+		c.Serialize() // nothing could bring it back
+	}
+	c.Exclusive()
+	if o.Kind == LDMHeapObject {
 		c.Pad.Free(o.Start.Addr())
 		c.setStackLimit()
 	} else {

@@ -18,19 +18,18 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	if site.Kind != SiteRanges && site.Kind != SiteGather && site.Kind != SiteFlush {
 		c.forgetReadable()
 	}
-	if (c.mode != inTurn || c.listing) && !c.isPrivate(site) {
-		if c.waitsForTurn() {
-			return true
+	if c.schedule != Serial && !c.isPrivate(site) {
+		if !c.lists() || c.scopes[id] != Meeting {
+			c.Serialize()
+		} else if !c.atBarrier {
+			c.atBarrier = true
+			return true // runRounds repeats the call when no other core is running
 		}
-		if c.scopes[id] != Meeting {
-			c.mustSettle()
-		}
+		c.atBarrier = false
 	}
 	switch site.Kind {
 	case SiteCall:
-		if c.endDoubts(); c.scopes[id] != Private && c.Region.IsValid() && !c.IsMPE() && c.mode == inTurn {
-			c.distrust() // a trial would have ended here
-		}
+		c.endDoubts()
 		c.beginCall(c.functions[id])
 	case SiteAccess:
 		c.checkAccess(site)
@@ -67,15 +66,8 @@ func (c *Core) Host(id uint32) (suspend bool) {
 		c.endDoubts()
 		c.callIndirect(c.control.target)
 	}
-	if len(c.listed) >= maxListed {
-		if c.mode == inTurn {
-			if c.findGathers(); len(c.listed) >= maxListed*3/4 {
-				c.mustSettle()
-			}
-		} else if !c.suspend {
-			c.lead, c.suspend = leadToPause, true
-			c.forgetReadable()
-		}
+	if len(c.list.entries) >= c.list.limit() {
+		c.shortenList()
 	}
 	c.Ahead.Drip(&c.Memory[0])
 	return c.suspend
@@ -130,16 +122,14 @@ func (c *Core) catchUp() {
 func (c *Core) beginCall(f Function) {
 	c.function, c.Stage, c.Saved = f, 0, [8]int64{}
 	c.Spend(CallCycles)
-	if c.call(); c.lead == leadToCall {
-		c.control.cycles -= CallCycles // it begins again
-	}
+	c.call()
 }
 
 // call runs or retries the runtime function of the core's site.
 func (c *Core) call() {
 	c.State, c.fruitless = Ready, false
 	c.function(c)
-	if c.State == Blocked || c.lead == leadToCall {
+	if c.State == Blocked {
 		return
 	}
 	c.busy = c.busy || !c.fruitless

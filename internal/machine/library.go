@@ -12,7 +12,7 @@ const (
 	Shared Scope = iota // anything
 	// Private is its own core, and the memory that it is given. Cores may be in such
 	// functions, and in Flagged and InFlight, at the same time: see Core.Exclusive,
-	// Core.AwaitTurn and Core.Entangle.
+	// Core.Serialize and Library.Checkpoint.
 	Private
 	// Meeting is other cores, but only by waiting for them and by Machine.Meet.
 	Meeting
@@ -34,9 +34,9 @@ type Library struct {
 	Functions map[string]Function
 	// Scope returns that of a function. They are all Shared without it.
 	Scope func(name string) Scope
-	// Restartable says that a job can take the place of one that is spoiled, since the
-	// library keeps nothing that Start does not renew.
-	Restartable bool
+	// Checkpoint runs when a speculation begins. If that aborts, restore must undo what
+	// the library's Private and Meeting functions and its hooks have done to its state.
+	Checkpoint func(m *Machine) (restore func())
 
 	// Start runs before main, and Finish when a rank exits or the job is stopped.
 	Start, Finish func(m *Machine)

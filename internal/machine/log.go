@@ -2,29 +2,62 @@ package machine
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"swsim/internal/race"
 )
 
-// useLog gives the core the empty access log of a worker.
-func (c *Core) useLog(worker int) {
-	c.logStart = uint32(logs + worker*logStride)
+// While each iteration of a speculation counts as a thread, the log holds a race.Point for each access.
+const (
+	PointPlace     = int64(unsafe.Offsetof(race.Point{}.Place))
+	PointIteration = int64(unsafe.Offsetof(race.Point{}.Iteration))
+	PointKind      = int64(unsafe.Offsetof(race.Point{}.Kind))
+	PointSize      = int64(unsafe.Sizeof(race.Point{}))
+)
+
+// KindOfPoint returns the Kind of a race.Point.
+func KindOfPoint(size int64, write bool) int64 { return 2*size + int64(useOf(write)) }
+
+func useOf(write bool) race.Use {
+	if write {
+		return race.Write
+	}
+	return race.Read
+}
+
+// useWorker gives the core a worker, and its empty access log.
+func (c *Core) useWorker(w *worker) {
+	c.worker = w
+	c.logStart = uint32(logs + w.number*logStride)
 	c.control.logCursor = c.logStart
 	c.control.logEnd = c.logStart + logSize
-	if c.control.onTrial = 0; c.mode == onTrial {
-		c.control.onTrial = 1
+	c.control.logsPoints = 0
+	c.control.savePhase = 0
+	switch c.schedule {
+	case Independent:
+		c.control.logEnd = c.logStart // it may stop in Serialize, and the worker go on
+	case Speculative:
+		c.control.savePhase = c.phase
+		if c.speculation.byIteration {
+			c.control.logsPoints = 1
+		}
 	}
 }
 
-// flushLog checks the accesses that generated code has only listed: those that
+// flushLog checks the accesses that generated code has only logged: those that
 // were in bounds, to a main-memory object that is tracked and not watched.
 func (c *Core) flushLog() {
-	log, current := c.Memory[c.logStart:c.control.logCursor], c.Site
+	log := c.Memory[c.logStart:c.control.logCursor]
 	c.control.logCursor = c.logStart
-	if c.mode == onTrial {
-		c.traceLog(log)
+	if c.control.logsPoints != 0 {
+		points := unsafe.Slice((*race.Point)(unsafe.Pointer(unsafe.SliceData(log))), int64(len(log))/PointSize)
+		c.worker.footprint.AddPoints(points)
+		if c.worker.footprint.Overlaps() {
+			c.abort()
+		}
 		return
 	}
+	current := c.Site
 	if c.IsMPE() {
 		c.mpeTracked = true
 	}
@@ -48,9 +81,9 @@ func (c *Core) flushLog() {
 			c.gather(object, site)
 			continue
 		case c.lists():
-			c.list(object, race.Bytes(object.Offset(p), site.Size), site, site.Write)
+			c.list.add(object, race.Bytes(object.Offset(p), site.Size), site, site.Write)
 			continue
-		case c.mode == inTurn && object.shadow != nil && c.Race.Quick(c.Thread, object.shadow, object.Offset(p), site.Size, site.ID, site.Write):
+		case c.schedule == Serial && object.shadow != nil && c.Race.Quick(c.Thread, object.shadow, object.Offset(p), site.Size, site.ID, site.Write):
 			continue
 		}
 		a := c.access.Reset(site, p, site.Size, site.Write, object)
@@ -68,7 +101,8 @@ func word(b []byte) uint32 { return binary.LittleEndian.Uint32(b) }
 
 func (c *Core) enterIteration(n int64) {
 	if n != c.iteration {
-		if c.iteration = n; c.mode != onTrial {
+		c.iteration = n
+		if c.schedule != Speculative {
 			c.Thread.SetIteration(n)
 		}
 	}

@@ -5,10 +5,8 @@ import (
 	"runtime"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"swsim/internal/diag"
-	"swsim/internal/parallel"
 	"swsim/internal/race"
 	"swsim/internal/source"
 	"swsim/ldm"
@@ -25,9 +23,8 @@ type Config struct {
 	// Tick, if set, is told when a core has used up a turn.
 	Tick func(c *Core)
 	// Allocated, if set, is told of the pages of each static variable and heap block.
-	Allocated func(pages []byte)
-	// Speculation, if set, lets cores run out of order on a bet.
-	Speculation *Speculation
+	Allocated   func(pages []byte)
+	Order       Order
 	Seed        uint64
 	CPEs        int   // how many a spawn may use: bsub -cgsp
 	StackInMain bool  // CPE stacks are in the private segment, as without bsub -b
@@ -39,12 +36,14 @@ type Config struct {
 type Job struct {
 	Config
 	Slots
-	Image     *Image
-	Libraries []Library
-	Ranks     []*Machine
-	Findings  diag.List
-	Spawned   map[string]bool // the functions that CPEs have been started on
-	Fault     *Fault          // what ended the job early, if anything
+	Image      *Image
+	Libraries  []Library
+	Ranks      []*Machine
+	Findings   diag.List
+	Spawned    map[string]bool // the functions that CPEs have been started on
+	Fault      *Fault          // what ended the job early, if anything
+	Failure    error           // of swsim itself, which has ended the job
+	Statistics Statistics
 	// OnTransfer is for the debugger: see NoteTransfer.
 	OnTransfer func(c, owner *Core, a *Access)
 
@@ -59,8 +58,8 @@ type Job struct {
 	originIDs   map[Origin]OriginID
 	progress    bool // something has happened in this round of the scheduler
 	stopped     bool
-	crew        crew
-	spoiled     atomic.Pointer[kernel] // the one whose bet is lost
+	pool        workerPool
+	executor    ParallelExecutor
 }
 
 // A Machine is one core group.
@@ -82,8 +81,8 @@ type Machine struct {
 	// TrackLDM makes loops and runtime functions record their accesses to LDM for
 	// races. Single accesses are recorded only where the flag Tracked is set.
 	TrackLDM bool
-	// Sharing is the promise about the CPEs that have just been started.
-	Sharing Sharing
+	// Schedule is that of the CPEs that have just been started. The spawner may change it.
+	Schedule Schedule
 	// Merged, if more than 1, is the number of CPEs whose work each started one does.
 	Merged int64
 	// LastSpawned is the function that a CPE was last started on.
@@ -97,29 +96,25 @@ type Machine struct {
 	started                     uint64 // the CPEs that have been started and not joined
 	phase                       int32  // of the CPEs; it grows with each parallel phase
 	syncPoints                  map[int64]*syncPoint
-	lastRounds                  int // left to CPEs that were not joined when the MPE exited
-	concurrentRepeats           map[repeat]*diag.Finding
+	lastRounds                  int         // left to CPEs that were not joined when the MPE exited
 	mpeTracked                  bool        // the MPE has touched memory since the spawn, which no barrier orders
 	leakedUnset                 atomic.Bool // an unset integer may have reached main memory
 
-	kernels       []kernel  // by function
-	chosen        []*Core   // see inOrder
-	roundBegan    time.Time // unless the round is not timed
-	earlyTurns    int       // the cores that have a lead
-	earlyRound    uint32    // counts the rounds in which any had
-	isNewPhase    bool      // since the last round
-	listing       bool      // the accesses of this phase are only listed
-	listingRounds int       // how many that has lasted
-	clashTests    uint64    // counts the footprints that mayClash has made
-	cleared       [maxCleared]clearedPhase
-	replayedIn    uint64 // the last phase in which lists were
+	kernels     []kernel // by function
+	speculation speculation
+	// owedRounds is how many the MPE still waits after a speculation, so that the other ranks
+	// get as far meanwhile as they would beside a serial run.
+	owedRounds int
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.
 func NewJob(image *Image, config Config, libraries []Library, memories [][]byte) *Job {
 	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[Origin]OriginID{}, repeats: map[repeat]*diag.Finding{}, fallbacks: map[repeat]int{}}
-	job.crew.size = min(runtime.GOMAXPROCS(0), maxWorkers)
-	job.crew.helpers = make([]parallel.Helper, job.crew.size-1)
+	if config.Order == InOrder {
+		job.pool.init(1)
+	} else {
+		job.pool.init(runtime.GOMAXPROCS(0))
+	}
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
 	job.scopes, job.atomicSites = make([]Scope, len(image.Sites)), make([]bool, len(image.Sites))
@@ -169,7 +164,6 @@ func newMachine(job *Job, rank int, memory []byte) *Machine {
 	m := &Machine{Job: job, Rank: rank, Memory: memory, syncPoints: map[int64]*syncPoint{}}
 	m.entries = inPlace[[MaxObjects]entry](m, ObjectTable)
 	m.Race.Init()
-	m.concurrentRepeats = map[repeat]*diag.Finding{}
 	m.kernels = make([]kernel, len(job.Image.Funcs))
 	m.heap.init(job.Image.staticEnd-SharedSegment, job.SharedSize)
 	for id := range m.Cores {
@@ -177,7 +171,7 @@ func newMachine(job *Job, rank int, memory []byte) *Machine {
 		m.Cores[id], c.control = c, inPlace[control](m, c.Control)
 		c.Site = job.Image.Sites[0]
 		c.control.id = uint32(id)
-		c.useLog(0)
+		c.useWorker(job.pool.workers[0])
 		if id != MPE {
 			c.Pad = ldm.Pad{Size: job.Chip.LDMSize, StaticEnd: job.Image.ldmEnd}
 			c.localBase = uint32(localAreas + id*localStride)

@@ -33,11 +33,10 @@ type Object struct {
 	Freed   bool
 	FreedAt source.Pos
 
-	owner        int // the core whose stack or LDM heap holds it
-	watchers     []Watcher
-	shadow       *race.Shadow
-	use          listedUse
-	writtenEarly uint32 // the last Machine.earlyRound in which it was
+	owner    int // the core whose stack or LDM heap holds it
+	watchers []Watcher
+	shadow   *race.Shadow
+	use      listedUse
 }
 
 // A Watcher is told of accesses to an object in main memory.
@@ -115,7 +114,9 @@ func (m *Machine) hasFreeObject() bool {
 // publish writes an object into an entry of the table that generated code reads.
 func (m *Machine) publish(id uint32, o *Object) {
 	e := m.entry(id)
-	e.start, e.size, e.stamp = NewPointer(id, o.Start.Addr()), o.Size, 0
+	e.start = NewPointer(id, o.Start.Addr())
+	e.size = o.Size
+	e.stamp = 0
 	if o.Start.IsLocal() || len(o.watchers) > 0 {
 		e.stamp = -1
 	}
@@ -175,7 +176,7 @@ func (c *Core) ObjectOf(p Pointer) *Object {
 		if o := c.objectByID(id); o == nil || o.Kind != LDMHeapObject || o.owner == c.ID || c.IsMPE() {
 			return o
 		}
-	case id >= firstMPEObject && c.mode != inTurn:
+	case id >= firstMPEObject && c.isParallel:
 		known := &c.hostObjects[int(id)%len(c.hostObjects)]
 		if *known == nil || (*known).Start.object() != id {
 			c.Exclusive()

@@ -109,7 +109,8 @@ func (c *Core) admits(r *Range, l *lattice) bool {
 	}
 	if !l.start.IsLocal() {
 		for _, w := range a.Object.watchers {
-			if c.Entangle(); l.concerns(c, w, a) {
+			c.Serialize()
+			if l.concerns(c, w, a) {
 				return false
 			}
 		}
@@ -178,7 +179,7 @@ func (c *Core) trackRange(site *Site, l *lattice) bool {
 		if !found {
 			return true
 		}
-		if c.noteRace(); !c.isOldRace(site, other) {
+		if !c.isOldRace(site, other) {
 			return false
 		}
 		c.detect(object, c, span, site, site.Write, false)

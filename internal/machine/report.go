@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"fmt"
 	"slices"
 
 	"swsim/internal/diag"
@@ -39,24 +40,22 @@ type stop struct{}
 
 // Stop ends the job, after the caller has reported why. It does not return.
 func (c *Core) Stop(fault Fault) {
-	c.Entangle()
-	fault.Rank, fault.Core = c.Rank, c.standsFor(c.ID, c.iteration)
-	if fault.Site = c.UserSite(); c.mode == alongside {
-		c.withhold().fault = &fault
-	} else {
-		c.Job.Fault = &fault
-	}
-	c.Halt()
+	c.Serialize()
+	fault.Rank = c.Rank
+	fault.Core = c.standsFor(c.ID, c.iteration)
+	fault.Site = c.UserSite()
+	c.Job.Fault = &fault
+	c.stopped = true
 	panic(stop{})
 }
 
-// Halt stops the job, as soon as no other core is running.
-func (c *Core) Halt() {
-	if c.mode == inTurn {
+// Crash ends the job because swsim itself has failed in running c.
+func (c *Core) Crash(err error) {
+	c.guarded(func() {
+		c.Serialize()
+		c.Failure = fmt.Errorf("running %s near %s: %w", c, c.Pos(), err)
 		c.stopped = true
-	} else {
-		c.halted = true
-	}
+	})
 }
 
 // Trap reports a finding and ends the job. It does not return.
@@ -67,7 +66,6 @@ func (c *Core) Trap(f diag.Finding, fault Fault) {
 
 // Exit ends this rank with an exit status. It does not return.
 func (c *Core) Exit(status int) {
-	c.Entangle()
 	c.Status, c.State = status, Idle
 	// The real CPEs would have been running all along, so what they do next may
 	// race with what the MPE has done.
@@ -81,8 +79,7 @@ func (c *Core) Exit(status int) {
 
 // Abort ends every rank with an exit status. It does not return.
 func (c *Core) Abort(status int) {
-	c.Entangle()
-	c.Halt()
+	c.stopped = true
 	c.Exit(status)
 }
 
@@ -92,7 +89,7 @@ func (c *Core) Report(f diag.Finding) { c.ReportAccess(f, nil) }
 
 // ReportAccess is Report for a finding about an access.
 func (c *Core) ReportAccess(f diag.Finding, a *Access) {
-	c.Entangle()
+	c.Serialize()
 	site := c.UserSite()
 	if !f.Pos.IsValid() {
 		f.Pos = site.Pos
@@ -111,11 +108,7 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 			return
 		}
 	}
-	list := &c.Findings
-	if c.mode == alongside {
-		list = &c.withhold().findings
-	}
-	c.latest, _ = list.Add(f)
+	c.latest, _ = c.Findings.Add(f)
 }
 
 // A repeat identifies a finding before its text is made.
@@ -129,23 +122,21 @@ type repeat struct {
 // once calls report the first time that it sees a pair of sites, and after that
 // only adds the cores. A faulty loop can fault millions of times.
 func (c *Core) once(key repeat, cpes uint64, report func()) {
-	repeats := c.repeats
-	key.region = c.Region.Line
-	if key.rank = c.Rank; c.mode == alongside {
-		c.Exclusive()
-		repeats, key.core = c.concurrentRepeats, c.ID
-	}
-	f, seen := repeats[key]
+	key.rank = c.Rank
+	f, seen := c.repeats[key]
 	if seen && (f == nil || cpes&^f.CPEs == 0) {
 		return
 	}
-	if c.Entangle(); seen {
+	c.Serialize()
+	f, seen = c.repeats[key] // an earlier core may have got there meanwhile
+	switch {
+	case !seen:
+		c.latest = nil
+		report()
+		c.repeats[key] = c.latest
+	case f != nil:
 		f.CPEs |= cpes
-		return
 	}
-	c.latest = nil
-	report()
-	repeats[key] = c.latest
 }
 
 // dropOutweighed removes the warning about equal values from a line that also

@@ -3,28 +3,31 @@ package machine
 import (
 	"context"
 	"math/bits"
-	"time"
 )
 
 // Run gives the cores turns until every rank has exited or the job is stopped. If
-// ctx ends first, Run returns its error. It may also return ErrSpoiled.
-func (job *Job) Run(ctx context.Context, executor Executor) error {
+// ctx ends first, Run returns its error.
+func (job *Job) Run(ctx context.Context, executor ParallelExecutor) error {
 	defer job.hurryAfter(ctx)()
-	if s := job.Speculation; s != nil && s.began.IsZero() {
-		s.began = time.Now()
-	}
+	job.executor = executor
 	rota := NewRota(job)
-	for c := rota.Next(); c != nil && !job.isSpoiled(); c = rota.Next() {
+	for c := rota.Next(); c != nil; c = rota.Next() {
 		if c == job.Ranks[0].Cores[MPE] && !c.fresh && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		c.Turn(executor)
-		if rota.current = nil; c.IsMPE() && c.started != 0 && !job.Done() {
-			c.startRound(ctx, executor)
+		rota.current = nil
+		if c.IsMPE() && c.owedRounds > 0 {
+			c.owedRounds--
+			job.progress = true
+			continue
 		}
-	}
-	if job.isSpoiled() {
-		return job.lose()
+		c.Turn(executor)
+		if c.IsMPE() && c.started != 0 && !job.Done() {
+			c.runSpawned(ctx)
+		}
+		if c.speculation.interrupted {
+			return ctx.Err()
+		}
 	}
 	return nil
 }
@@ -67,7 +70,8 @@ func (r *Rota) Next() *Core {
 			r.current = m.Cores[(bits.TrailingZeros64(r.rest)+first)%CPEs]
 			r.rest &= r.rest - 1
 		default:
-			m.endRound()
+			m.Rounds++
+			m.countLastRound()
 			if r.stage, r.rank = beforeMPE, (r.rank+1)%len(job.Ranks); r.rank == 0 {
 				if !job.progress && len(r.deadline) == 0 && !job.Done() {
 					job.stall()

@@ -3,9 +3,16 @@ package machine
 // An Executor runs generated code.
 type Executor interface {
 	// Resume runs c until Host tells it to suspend, or until its entry function
-	// returns, and reports which. With start set it begins at c.Entry. Calls for
-	// different cores may overlap.
+	// returns, and reports which. With start set it begins at c.Entry, and drops any
+	// call that c is in.
 	Resume(c *Core, start bool) (returned bool)
+}
+
+// A ParallelExecutor can run different cores at the same time.
+type ParallelExecutor interface {
+	Executor
+	// Suspend makes the call of Resume that is running c return, and returns at the next.
+	Suspend(c *Core)
 }
 
 const (
@@ -25,9 +32,6 @@ type Wait struct {
 	Follows bool
 	// Joins marks the MPE's wait for every CPE to return.
 	Joins bool
-	// IsOver, if set, reports whether the function would now return, and concern no
-	// other core in doing so.
-	IsOver func(c *Core) bool
 }
 
 // Block makes the core wait. The runtime function then returns without setting
@@ -48,10 +52,8 @@ func (c *Core) Fruitless() { c.fruitless = true }
 
 // Progress says that something has changed which a polling loop may be waiting for.
 func (c *Core) Progress() {
-	if c.mode == inTurn {
+	if !c.isParallel {
 		c.progress = true
-	} else {
-		c.progressed = true
 	}
 }
 
@@ -110,10 +112,6 @@ func (c *Core) Turn(executor Executor) {
 	if c.State == Idle || c.stopped || c.Exited {
 		return
 	}
-	if c.lead != noLead {
-		c.endTurn(c.takeLead(executor))
-		return
-	}
 	if c.State == Blocked {
 		stage := c.Stage
 		if c.guarded(c.call); c.State != Ready || c.stopped || c.Exited {
@@ -146,7 +144,6 @@ func (c *Core) finish() {
 	if c.IsMPE() {
 		c.Exit(int(int32(c.arg(0))))
 	}
-	c.Exclusive()
 	for i := range c.Libraries {
 		if lib := &c.Libraries[i]; lib.Returned != nil {
 			lib.Returned(c)

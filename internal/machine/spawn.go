@@ -26,7 +26,9 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 	var stamp race.Stamp
 	if m.started == 0 {
 		m.phase++
-		m.mpeTracked, m.isNewPhase = false, true
+		m.mpeTracked = false
+		m.Schedule = Speculative
+		m.speculation.preserved = m.speculation.preserved[:0]
 		m.newPhase(cpes)
 		mpe.control.phase = m.phase
 	} else {
@@ -37,7 +39,8 @@ func (m *Machine) Spawn(cpes uint64, entry int, args ...uint64) {
 		m.Tracer.Spawned(m, cpes, entry)
 	}
 	m.started, m.LastSpawned = m.started|cpes, entry
-	if m.kernel().spawned(entry); m.kernel().runs == 1 {
+	if kernel := m.kernel(); !kernel.hasRun {
+		kernel.hasRun = true
 		m.Spawned[m.Image.Funcs[entry].Name] = true
 	}
 	for ; cpes != 0; cpes &= cpes - 1 {
@@ -77,12 +80,10 @@ func (m *Machine) Join(cpes uint64) bool {
 		mpe.Block(Wait{What: "to join the CPEs", For: running, Follows: true, Joins: cpes == m.started})
 		return false
 	}
-	if !m.conclude() {
-		mpe.spoil()
-	}
 	m.started &^= cpes
 	spawned, merged := mpe.Cycles(), max(m.Merged, 1)
-	m.Sharing, m.Merged = Interacting, 0
+	m.Schedule = Serial
+	m.Merged = 0
 	for ; cpes != 0; cpes &= cpes - 1 {
 		c := m.Cores[bits.TrailingZeros64(cpes)]
 		if m.started != 0 {
@@ -108,23 +109,24 @@ func (m *Machine) Meet(cpes uint64) {
 		latest, inFlight = max(latest, c.Cycles()), inFlight+c.InFlight
 	}
 	mpe := m.Cores[MPE]
-	everyone := cpes == m.started && mpe.State == Blocked && mpe.Wait.Joins && !m.mpeTracked && inFlight == 0
-	var point race.Clock
-	if everyone && !m.conclude() || !m.settle() {
-		mpe.spoil()
+	everyone := cpes == m.started && mpe.State == Blocked && mpe.Wait.Joins
+	for rest := cpes; rest != 0; rest &= rest - 1 {
+		m.Cores[bits.TrailingZeros64(rest)].AdvanceTo(latest)
 	}
-	if everyone {
+	switch {
+	case m.speculation.active && everyone:
+		m.endPhase()
+	case m.speculation.active:
+		m.speculation.aborted.Store(true) // footprints cannot say that only some CPEs are ordered
+	case everyone && !m.mpeTracked && inFlight == 0:
 		m.Race.NewPhase(cpes)
-		m.startListing()
-	} else {
+	default:
+		var point race.Clock
 		for rest := cpes; rest != 0; rest &= rest - 1 {
 			m.Cores[bits.TrailingZeros64(rest)].Thread.ReleaseInto(&point)
 		}
-	}
-	for ; cpes != 0; cpes &= cpes - 1 {
-		c := m.Cores[bits.TrailingZeros64(cpes)]
-		if c.AdvanceTo(latest); !everyone {
-			c.Thread.AcquireFrom(&point)
+		for rest := cpes; rest != 0; rest &= rest - 1 {
+			m.Cores[bits.TrailingZeros64(rest)].Thread.AcquireFrom(&point)
 		}
 	}
 }

@@ -2,181 +2,277 @@ package machine
 
 import (
 	"context"
-	"errors"
-	"time"
+	"slices"
+	"sync/atomic"
+
+	"swsim/internal/race"
 )
 
-// CPEs that are not known to be independent still run on all host cores, on the
-// bet that nobody can tell. Nothing is kept for undoing that. If they race, or
-// make a new finding, the bet is lost: the job is spoiled before it has any
-// effect on the world, and the program starts again without that bet. So the
-// result is always that of the canonical order, and a bet may depend on the host.
+// A speculation is a transaction that spans one spawn, while the MPE waits to join it.
+//
+// The CPEs run in parallel, and their accesses are only noted. At each barrier of them
+// all, and at the end, footprints show whether any two may have raced. If so, or if one
+// calls Serialize, the speculation aborts: memory and the cores go back to how they were
+// at the spawn, and the CPEs then take turns as usual. Nothing has reached the world by
+// then, since output and findings call Serialize. So the result is always that of the
+// serial order, and the choice to speculate may depend on anything.
+type speculation struct {
+	active  bool
+	aborted atomic.Bool
+	// interrupted says that the context has ended it. No core may go on from there.
+	interrupted bool
+	// byIteration says that each iteration of a spread loop counts as a thread. Accesses then
+	// go straight to the footprints. Otherwise each CPE lists them: see accessList.
+	byIteration bool
+	// rounds is how many the serial order would have taken for the phases that are over.
+	rounds int
 
-// ErrSpoiled ends a job that must be run again from its start, with the same Speculation.
-var ErrSpoiled = errors.New("the cores have run out of order in a way that shows")
+	cores       *[CPEs]checkpoint
+	libraries   []func() // each restores one
+	leakedUnset bool
+	chunks      *chunkStates
+	preserved   []extent // see Preserve
 
-// Speculation is what the attempts at one run have in common.
-type Speculation struct {
-	// CanRestart reports whether the program could be started again unnoticed.
-	CanRestart func() bool
-	// Eager bets wherever it is allowed, however likely the loss. It is for tests.
-	Eager bool
-
-	began        time.Time
-	lost         map[int]bool // by kernel
-	costlyLosses int
+	validations uint64 // counts the calls of listsMayRace
+	cleanPhases [maxCleanPhases]cleanPhase
 }
 
-// cheapRestart is the time up to which a lost bet hardly matters. After a later
-// loss no bet is made, but for the one that Independent cores keep to their bounds.
-const cheapRestart = 250 * time.Millisecond
-
-func (s *Speculation) isEager() bool { return s != nil && s.Eager }
-
-func (s *Speculation) isCheap() bool { return s.Eager || time.Since(s.began) < cheapRestart }
-
-func (m *Machine) mayBet() bool {
-	s := m.Speculation
-	return s != nil && s.costlyLosses == 0 && !s.lost[m.LastSpawned] && s.CanRestart()
-}
-
-// workersFor returns how many host cores may run the kernel in a mode.
-func (m *Machine) workersFor(how mode) int {
-	if s := m.Speculation; how == alongside && (s == nil || s.lost[m.LastSpawned] || s.costlyLosses > 1) {
-		return 1
-	}
-	return m.crew.size
-}
-
-// maySpill reports whether an access may go on to the element that its subscript
-// spills into. That is outside the proof that cores are Independent.
-func (c *Core) maySpill() bool {
-	switch {
-	case c.mode != alongside || c.Speculation == nil:
-	case !c.Speculation.CanRestart():
-		return false
-	case c.workersFor(alongside) > 1:
-		c.spoil()
-	}
-	return true
+// Statistics counts how the spawns of a job were run.
+type Statistics struct {
+	Independent int
+	Committed   int // speculations
+	Aborted     int
 }
 
 // A kernel is what the runs of a spawned function have shown.
 type kernel struct {
-	wasLong bool // its last round was worth several host cores
-	entry   int
-	runs    int
-	round   int // of the scheduler, since the latest spawn
-	// Each is the first round from which nothing would have lost a bet, in this run
-	// and in the one before.
-	calm, wasCalm int
+	hasRun   bool
+	wasLong  bool // its last round was worth several workers
+	failures int  // speculations that did not pay, less those that did
+	skips    int  // the spawns that run serially before the next speculation
+	// exactReads is set once a race was suspected, since gathers may have made that up.
+	exactReads bool
 }
 
 func (m *Machine) kernel() *kernel { return &m.kernels[m.LastSpawned] }
 
-func (k *kernel) spawned(entry int) {
-	k.entry, k.runs, k.round, k.calm, k.wasCalm = entry, k.runs+1, 0, 0, k.calm
+// backOff makes each failure in a row keep the kernel serial for longer: for 0, 3, 15 and
+// up to 4,095 spawns. So a kernel that always prints loses little.
+func (k *kernel) backOff() {
+	k.skips = 1<<(2*k.failures) - 1
+	k.failures = min(k.failures+1, 6)
 }
 
-// isCalm reports whether no bet on the coming round would have been lost so far.
-func (k *kernel) isCalm() bool { return k.round >= k.wasCalm && (k.calm == 0 || k.round > k.calm) }
+func (m *Machine) shouldSpeculate() bool {
+	mpe := m.Cores[MPE]
+	joins := mpe.State == Blocked && mpe.Wait.Joins
+	if !joins || m.TrackLDM || m.Order == InOrder {
+		return false
+	}
+	kernel := m.kernel()
+	if kernel.skips > 0 && m.Order != OutOfOrder {
+		kernel.skips--
+		return false
+	}
+	return true
+}
 
-// distrust keeps a kernel from bets on rounds like this one.
-func (m *Machine) distrust() { k := m.kernel(); k.calm = max(k.round, 1) }
+// maxSavedPerCycle is the bytes of undo log for each cycle of work from which a serial run is faster.
+const maxSavedPerCycle = 2
 
-// Entangle precedes anything whose effect may depend on how far the other cores
-// have come, or that concerns their state. If that loses a bet, it does not return.
-func (c *Core) Entangle() {
+// speculate runs the CPEs that have just been started to their ends, or leaves them as they are.
+func (m *Machine) speculate(ctx context.Context) {
+	s := &m.speculation
+	cores := m.startedCores(make([]*Core, 0, CPEs))
+	m.beginSpeculation(cores)
+	m.runRounds(ctx, cores)
+	s.active = false
+	for _, c := range cores {
+		c.schedule = Serial
+		c.list.reset()
+		c.useWorker(m.pool.workers[0])
+	}
+	m.resetFootprints()
+	kernel := m.kernel()
 	switch {
-	case c.mode == alongside:
-		c.Exclusive()
-	case c.mode != inTurn || c.earlyTurns > 0:
-		c.spoil()
-	case c.started != 0:
-		c.distrust()
-		c.mustSettle()
+	case s.aborted.Load():
+		m.rollBack(cores)
+		m.Statistics.Aborted++
+		kernel.backOff()
+	case m.Running() != 0:
+		s.interrupted = true
+	default:
+		m.commit(cores)
+	}
+	for _, w := range m.pool.workers {
+		w.undo.discard(s.chunks)
 	}
 }
 
-func (c *Core) mustSettle() {
-	if c.listing && !c.settle() {
-		c.spoil()
+func (m *Machine) commit(cores []*Core) {
+	m.Statistics.Committed++
+	m.progress = true
+	if len(m.Ranks) > 1 {
+		m.owedRounds = m.speculation.rounds - 1
+	}
+	var work, saved int64
+	for _, c := range cores {
+		work += c.Cycles() - m.Cores[MPE].Cycles()
+	}
+	for _, w := range m.pool.workers {
+		saved += w.undo.size()
+	}
+	kernel := m.kernel()
+	if saved > maxSavedPerCycle*work {
+		kernel.backOff()
+	} else {
+		kernel.failures = max(kernel.failures-1, 0)
 	}
 }
 
-// noteRace is Entangle for a conflict. Which access is named as the other depends
-// on the order of all the records of the phase.
-func (c *Core) noteRace() {
-	if c.Entangle(); c.hasReplayed() {
-		c.spoil()
+// firstQuantum is the turns that a CPE may spend in one iteration, or between two barriers,
+// before the others get theirs and all are validated. It may be in a loop that only a
+// race has made endless. The quantum doubles each time, so that long kernels seldom pause.
+const firstQuantum = 16
+
+// runRounds runs CPEs until they have all returned, the speculation has aborted, or ctx has ended.
+func (m *Machine) runRounds(ctx context.Context, cores []*Core) {
+	s := &m.speculation
+	kernel := m.kernel()
+	ready := slices.Clone(cores)
+	quantum := firstQuantum
+	for len(ready) > 0 && ctx.Err() == nil {
+		kernel.wasLong = m.inParallel(ready, kernel.wasLong, func(c *Core) { c.runSpeculatively(ctx, quantum) })
+		paused := false
+		for _, c := range ready {
+			switch {
+			case s.aborted.Load():
+				return
+			case c.hasReturned:
+				c.guarded(c.finish)
+			case c.atBarrier:
+				c.Host(c.Site.ID)
+			default:
+				paused = true
+			}
+		}
+		if paused {
+			quantum *= 2
+			m.validate()
+		}
+		if s.aborted.Load() {
+			return
+		}
+		m.Rounds++
+		ready = ready[:0]
+		for _, c := range cores {
+			if c.State == Blocked {
+				c.guarded(c.call)
+			}
+			if c.State != Blocked && c.State != Idle {
+				ready = append(ready, c)
+			}
+		}
+	}
+	if len(ready) == 0 && m.Running() != 0 {
+		s.aborted.Store(true) // their turns will show the deadlock
+	}
+	m.endPhase()
+}
+
+// runSpeculatively runs a CPE until it returns, comes to a barrier or has used up a quantum.
+func (c *Core) runSpeculatively(ctx context.Context, quantum int) {
+	s := &c.speculation
+	if c.fresh && !s.aborted.Load() {
+		c.saveState()
+	}
+	for left := quantum; left > 0 && !s.aborted.Load() && ctx.Err() == nil; left-- {
+		iteration := c.iteration
+		c.turns++
+		c.hasReturned = c.executor.Resume(c, c.beginTurn())
+		if c.hasReturned {
+			c.guarded(c.catchUp)
+			break
+		}
+		if c.atBarrier {
+			break
+		}
+		if c.isStuck() {
+			s.aborted.Store(true)
+		}
+		if c.iteration != iteration {
+			left = quantum
+		}
+	}
+	if s.byIteration {
+		c.worker.footprint.End()
 	}
 }
 
-func (c *Core) spoil() {
-	c.spoiled.Store(c.kernel())
-	c.Halt()
+// abort ends the speculation. It does not return.
+func (c *Core) abort() {
+	c.speculation.aborted.Store(true)
 	panic(stop{})
 }
 
-// IsAtStake reports whether a bet is open, which only a restart could make good.
-func (job *Job) IsAtStake() bool {
-	for _, m := range job.Ranks {
-		if m.earlyTurns > 0 || m.listing || m.hasReplayed() {
-			return true
-		}
-	}
-	return false
-}
-
-func (job *Job) isSpoiled() bool { return job.spoiled.Load() != nil }
-
-// lose keeps later attempts from the bet that has spoiled the job.
-func (job *Job) lose() error {
-	s := job.Speculation
-	if s.lost == nil {
-		s.lost = map[int]bool{}
-	}
-	// With several kernels at once, the bet may have been on another than the last.
-	entry := job.spoiled.Load().entry
-	blamedBefore := s.lost[entry]
-	if s.lost[entry] = true; blamedBefore || !s.isCheap() {
-		s.costlyLosses++
-	}
-	return ErrSpoiled
-}
-
-// startRound precedes the turns of the CPEs, and does what it can of them on all host cores.
-func (m *Machine) startRound(ctx context.Context, executor Executor) {
-	k, eager := m.kernel(), m.Speculation.isEager()
-	if m.isNewPhase {
-		m.isNewPhase = false
-		m.startListing()
-	}
+// validate aborts the speculation if the accesses of this phase may race.
+func (m *Machine) validate() {
+	s := &m.speculation
 	switch {
-	case m.Sharing == Independent:
-		m.runToEnd(ctx, executor, alongside)
-	case m.Sharing == Isolated:
-		if m.Sharing = Interacting; !m.TrackLDM && m.mayBet() && (eager || k.isCalm() && (k.runs > 1 || m.Speculation.isCheap())) {
-			m.runOnTrial(ctx, executor)
-		}
-	case m.Region.IsValid():
-		// The iterations of its loops have clocks that a list of accesses does not keep.
-	case !m.mayBet():
-	case eager || k.wasLong && k.isCalm() && m.crew.size > 1:
-		m.runEarly(executor)
-	default:
-		m.roundBegan = time.Now()
+	case s.aborted.Load():
+	case s.byIteration:
+		s.aborted.Store(m.footprintsOverlap())
+	case m.listsMayRace():
+		s.aborted.Store(true)
+		m.kernel().exactReads = true
+		clear(m.Memory[GatherMarks:][:len(m.Image.Sites)])
 	}
-	k.round++
 }
 
-// endRound follows the turns of the CPEs.
-func (m *Machine) endRound() {
-	m.Rounds++
-	if !m.roundBegan.IsZero() {
-		m.kernel().wasLong, m.roundBegan = time.Since(m.roundBegan) > 4*soloTime, time.Time{}
+// endPhase follows a barrier of all the CPEs, or their return.
+func (m *Machine) endPhase() {
+	s := &m.speculation
+	m.validate()
+	longest := 0
+	for _, c := range m.startedCores(make([]*Core, 0, CPEs)) {
+		longest = max(longest, c.turns)
+		c.turns = 0
+		if !s.aborted.Load() {
+			c.findGathers(false)
+		}
+		c.list.reset()
+		c.Thread.Tick()
 	}
-	if m.countLastRound(); m.listing {
-		m.review()
+	s.rounds += longest
+}
+
+// note takes the place of the race detector for a span of an object in main memory, which is about to be accessed.
+func (c *Core) note(o *Object, span race.Span, site *Site, write bool) {
+	if write {
+		c.saveSpan(o, span)
+	}
+	if !c.speculation.byIteration {
+		c.list.add(o, span, site, write)
+		return
+	}
+	footprint := c.worker.footprint
+	footprint.Enter(int32(c.iteration))
+	footprint.Add(uint32(o.Start), span, useOf(write), race.Step)
+	if footprint.Overlaps() {
+		c.abort()
+	}
+}
+
+func (m *Machine) footprintsOverlap() bool {
+	footprints := make([]*race.Footprint, 0, maxWorkers)
+	for _, w := range m.pool.workers {
+		footprints = append(footprints, w.footprint)
+	}
+	return race.Overlap(footprints)
+}
+
+func (m *Machine) resetFootprints() {
+	for _, w := range m.pool.workers {
+		w.footprint.Reset()
 	}
 }

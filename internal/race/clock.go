@@ -102,6 +102,9 @@ func (d *Detector) Knows(t *Thread, actor int, time uint64) bool {
 // Now returns the thread's own tick. It changes with each Release.
 func (t *Thread) Now() uint64 { return t.clock[t.actor] }
 
+// Tick starts a new tick, outside a spread loop.
+func (t *Thread) Tick() { t.clock[t.actor]++ }
+
 // Release returns a stamp of all that t has done, and starts a new tick.
 func (t *Thread) Release() Stamp {
 	stamp := t.stampAt(t.Now())

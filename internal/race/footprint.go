@@ -1,15 +1,15 @@
 package race
 
 // A Footprint is the memory that the iterations on one host core have read and
-// written, at a bit for every 4 bytes. It tells that two iterations clash, but not
-// which, and sees a clash between neighbouring bytes too. In return it is small
+// written, at a bit for every 4 bytes. It tells that two iterations may race, but not
+// which, and sees a race between neighbouring bytes too. In return it is small
 // enough for the host's cache, and no other host core has to see it until the end.
 type Footprint struct {
 	pages     [1 << (32 - pageShift)]*page
 	used      []uint32 // the pages that are not empty
 	iteration int32
-	steps     []step // of the current iteration, which cannot clash with itself
-	clashes   uint64
+	steps     []step // of the current iteration, which cannot race with itself
+	overlaps   uint64
 }
 
 const (
@@ -45,11 +45,11 @@ type Point struct {
 	Kind      uint32 // twice its size, plus its Use
 }
 
-// maxSteps bounds the memory of one iteration. One that takes more counts as a clash.
+// maxSteps bounds the memory of one iteration. One that takes more counts as a race.
 const maxSteps = 1 << 20
 
-// Clashed reports whether two of f's own iterations have clashed.
-func (f *Footprint) Clashed() bool { return f.clashes != 0 }
+// Overlaps reports whether two of f's own iterations may race.
+func (f *Footprint) Overlaps() bool { return f.overlaps != 0 }
 
 // End ends the current iteration.
 func (f *Footprint) End() {
@@ -82,7 +82,7 @@ const (
 // Add makes a pass over a span of the object at a place.
 func (f *Footprint) Add(place uint32, span Span, use Use, pass Pass) {
 	var p *page
-	var clashes uint64
+	var overlaps uint64
 	number := ^uint32(0)
 	place += uint32(span.Offset)
 	for range span.Count {
@@ -97,12 +97,12 @@ func (f *Footprint) Add(place uint32, span Span, use Use, pass Pass) {
 			}
 			if pass == Mark {
 				p.marks[use&1][word%pageWords] |= mask
-			} else if clashes |= p.inTheWay(word%pageWords, use) & mask; pass == Step {
+			} else if overlaps |= p.inTheWay(word%pageWords, use) & mask; pass == Step {
 				f.addStep(&p.marks[use&1][word%pageWords], mask)
 			}
 		}
 	}
-	f.clashes |= clashes
+	f.overlaps |= overlaps
 }
 
 func (f *Footprint) addStep(word *uint64, mask uint64) {
@@ -112,14 +112,14 @@ func (f *Footprint) addStep(word *uint64, mask uint64) {
 	case n < maxSteps:
 		f.steps = append(f.steps, step{word, mask})
 	default:
-		f.clashes = 1
+		f.overlaps = 1
 	}
 }
 
 // AddPoints is Enter and Add for each point. Its loop is short, so that the host's
 // cache misses on scattered words overlap.
 func (f *Footprint) AddPoints(points []Point) {
-	var clashes uint64
+	var overlaps uint64
 	for i := range points {
 		at := &points[i]
 		size, use := at.Kind>>1, Use(at.Kind&1)
@@ -129,14 +129,14 @@ func (f *Footprint) AddPoints(points []Point) {
 			continue
 		}
 		mask := uint64(size>>2|1) << (at.Place >> BitShift & 63)
-		clashes |= p.inTheWay(word, use) & mask
+		overlaps |= p.inTheWay(word, use) & mask
 		if marks := &p.marks[use][word]; i+1 < len(points) && points[i+1].Iteration != at.Iteration {
 			*marks |= mask
 		} else {
 			f.steps = append(f.steps, step{marks, mask})
 		}
 	}
-	f.clashes |= clashes
+	f.overlaps |= overlaps
 }
 
 func (p *page) inTheWay(word uint32, use Use) (marks uint64) {
@@ -161,28 +161,37 @@ func (f *Footprint) open(number uint32, use Use) *page {
 	return p
 }
 
-// Clash reports whether any two iterations of some footprints clash, and empties them.
-func Clash(prints []*Footprint) (found bool) {
+// Overlap reports whether any two iterations of some footprints may race.
+func Overlap(prints []*Footprint) bool {
 	for i, f := range prints {
+		if f.Overlaps() {
+			return true
+		}
 		for _, number := range f.used {
 			for _, g := range prints[:i] {
-				found = found || g.pages[number] != nil && f.pages[number].meets(g.pages[number])
-			}
-		}
-	}
-	for _, f := range prints {
-		for _, number := range f.used {
-			p := f.pages[number]
-			for use, has := range p.has {
-				if p.has[use] = false; has {
-					clear(p.marks[use][:])
+				if g.pages[number] != nil && f.pages[number].meets(g.pages[number]) {
+					return true
 				}
 			}
 		}
-		found = found || f.Clashed()
-		f.used, f.steps, f.clashes = f.used[:0], f.steps[:0], 0
 	}
-	return found
+	return false
+}
+
+// Reset empties f.
+func (f *Footprint) Reset() {
+	for _, number := range f.used {
+		p := f.pages[number]
+		for use, has := range p.has {
+			if has {
+				clear(p.marks[use][:])
+			}
+		}
+		clear(p.has[:])
+	}
+	f.used = f.used[:0]
+	f.steps = f.steps[:0]
+	f.overlaps = 0
 }
 
 func (p *page) meets(q *page) bool {

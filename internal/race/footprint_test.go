@@ -36,7 +36,11 @@ func TestFootprintsAgreeWithOracle(t *testing.T) {
 				want = want || a.Iteration != b.Iteration && a.Kind&1 == 1 && a.Place/4 <= last(b) && b.Place/4 <= last(a)
 			}
 		}
-		if got := Clash(prints); got != want {
+		got := Overlap(prints)
+		for _, f := range prints {
+			f.Reset()
+		}
+		if got != want {
 			t.Fatalf("trial %d: a clash is %v, want %v, in %v", trial, got, want, all)
 		} else if got {
 			clashes++

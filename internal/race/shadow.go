@@ -201,6 +201,11 @@ func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, 
 	return true
 }
 
+// MayConflict reports whether this phase has an access to the object that could conflict with a read or a write.
+func (d *Detector) MayConflict(s *Shadow, write bool) bool {
+	return s.phase == d.Phase() && (write || s.written)
+}
+
 // LastWrite returns the last write to a byte in this phase.
 func (d *Detector) LastWrite(s *Shadow, offset int64) (write Conflict, found bool) {
 	if s.writes == nil || s.writes[s.cellAt(offset)] < d.firstLive() {

@@ -40,9 +40,8 @@ type Guard struct {
 // Library makes a job end at a wait that is cut, and drops what it would make of the error.
 func (g *Guard) Library() machine.Library {
 	return machine.Library{
-		Restartable: true,
-		Start:       func(m *machine.Machine) { g.job = m.Job },
-		Finding:     func(*machine.Core, *diag.Finding, *machine.Access) bool { return g.Awaited == "" },
+		Start:   func(m *machine.Machine) { g.job = m.Job },
+		Finding: func(*machine.Core, *diag.Finding, *machine.Access) bool { return g.Awaited == "" },
 	}
 }
 

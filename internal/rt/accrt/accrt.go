@@ -69,10 +69,28 @@ func Library() machine.Library {
 		Start: func(m *machine.Machine) {
 			*stateOf(m) = state{regions: map[machine.Pointer]*region{}, pieces: map[machine.Pointer]*piece{}, reductions: map[machine.Pointer]*reduction{}}
 		},
-		Finish:   reportOverflow,
-		Returned: releaseAll,
-		Flagged:  readUnfetched,
-		Finding:  amend,
+		Checkpoint: checkpoint,
+		Finish:     reportOverflow,
+		Returned:   releaseAll,
+		Flagged:    readUnfetched,
+		Finding:    amend,
+	}
+}
+
+// checkpoint relies on no CPE holding a buffer at a spawn. The rest of what a region's
+// CPEs leave in the state, they overwrite when they run again.
+func checkpoint(m *machine.Machine) (restore func()) {
+	s := stateOf(m)
+	return func() {
+		for id := range s.holds {
+			for _, b := range s.holds[id] {
+				b.forget()
+			}
+			s.holds[id] = nil
+		}
+		if s.running != nil {
+			s.running.busy = 0
+		}
 	}
 }
 

@@ -33,7 +33,7 @@ func (p *piece) isNews(c *machine.Core, what string, site *machine.Site) bool {
 	if p.told[key]&c.Mask() != 0 {
 		return false
 	}
-	c.Entangle()
+	c.Serialize()
 	p.told[key] |= c.Mask()
 	return true
 }
@@ -117,7 +117,12 @@ func (b *buffer) free(c *machine.Core) {
 	if b.object != nil {
 		c.Free(b.object)
 	}
-	b.object, b.size = nil, -1
+	b.forget()
+}
+
+func (b *buffer) forget() {
+	b.object = nil
+	b.size = -1
 }
 
 func release(c *machine.Core) {

@@ -21,7 +21,7 @@ const stackMargin = 512
 // noteOverflow prepares the finding for buffers that do not fit. It is held back
 // until the region ends, since more buffers may join them.
 func noteOverflow(c *machine.Core, s *state) {
-	c.Entangle()
+	c.Serialize()
 	buffers := slices.SortedStableFunc(slices.Values(s.holds[c.ID]), func(a, b *buffer) int { return cmp.Compare(b.size, a.size) })
 	room := c.Pad.Available(c.StackPointer())
 	var total, certain int64

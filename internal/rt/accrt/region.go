@@ -72,28 +72,27 @@ func (r *region) start(c *machine.Core) {
 	for i := 5; i < c.NumArgs(); i++ {
 		r.args = append(r.args, c.Bits(i))
 	}
-	sharing := machine.Interacting
+	schedule := machine.Serial
 	switch contact := abi.Contact(c.Int(4)); {
 	case contact == abi.InMemory && r.survey.independent:
-		sharing = machine.Independent
+		schedule = machine.Independent
 	case contact != abi.Anyhow:
-		sharing = machine.Isolated
+		schedule = machine.Speculative
 	}
 	r.order = abi.Order(c.Int(3))
-	cores := r.coresFor(min(max(c.Int(2), 1), machine.CPEs), sharing)
+	cores := r.coresFor(min(max(c.Int(2), 1), machine.CPEs), schedule)
 	r.pos, r.cpes = c.Pos(), math.MaxUint64>>(machine.CPEs-cores)
 	r.passed, r.scalars = 0, append(r.scalars[:0], make([]scalarHistory, len(r.Variables))...)
 	c.Region, c.NameIteration = r.pos, r
 	c.Spend(machine.LaunchCycles)
 	r.begun, r.busy = c.Cycles(), 0
 	c.Spawn(r.cpes, entry, r.args...)
-	if r.survey.isFresh {
-		for _, o := range r.survey.quiet {
-			c.MakeQuiet(o)
-		}
-	}
+	c.Schedule = machine.Serial
 	if cores > 1 && (r.work == 0 || r.work >= smallRegion) {
-		c.Sharing = sharing
+		c.Schedule = schedule
+	}
+	if r.survey.isFresh {
+		r.survey.makeQuiet(c.Machine)
 	}
 	r.survey.isFresh = false
 }
@@ -104,11 +103,11 @@ const smallRegion, largeRegion = 300_000, 50_000_000
 
 // coresFor returns how many cores stand for the region's CPEs. It never depends
 // on the host, so that a run is the same everywhere.
-func (r *region) coresFor(cpes int64, sharing machine.Sharing) int64 {
+func (r *region) coresFor(cpes int64, schedule machine.Schedule) int64 {
 	switch {
 	case r.order == abi.Cyclic:
 		return cpes
-	case sharing == machine.Interacting, sharing == machine.Isolated && (r.order == abi.Rounds || r.work > 0 && r.work < smallRegion):
+	case schedule == machine.Serial, schedule == machine.Speculative && (r.order == abi.Rounds || r.work > 0 && r.work < smallRegion):
 		return 2 // so that what every CPE reads before the loop can race with its iterations
 	case r.order == abi.Rounds || r.work > 0 && r.work < smallRegion:
 		return 1

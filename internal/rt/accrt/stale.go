@@ -17,7 +17,7 @@ type stale struct {
 }
 
 func staleOf(c *machine.Core, o *machine.Object, p *piece) *stale {
-	c.Entangle()
+	c.Serialize()
 	for _, w := range o.Watchers() {
 		if s, ok := w.(*stale); ok && s.piece == p {
 			return s

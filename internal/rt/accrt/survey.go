@@ -65,6 +65,18 @@ func surveyRegion(c *machine.Core) {
 	}
 }
 
+// makeQuiet turns off race tracking for the objects that need none.
+func (s *survey) makeQuiet(m *machine.Machine) {
+	for _, o := range s.quiet {
+		m.MakeQuiet(o)
+	}
+	for i := range s.extents {
+		if x := &s.extents[i]; x.isWritten() {
+			m.Preserve(x.object, x.lo, x.count())
+		}
+	}
+}
+
 // stillHolds reports whether the last launch was proved from the same arguments and objects alone.
 func (s *survey) stillHolds() bool {
 	same := s.independent && len(s.held) == 0 && len(s.args) == s.core.NumArgs()

@@ -208,6 +208,7 @@ func (b *buffer) writeBack(c *machine.Core, o *machine.Object, main, ldm machine
 	if c.FlagsIn(ldm, size)&machine.Unset != 0 {
 		c.LeakUnset()
 	}
+	c.WillOverwrite(main, size)
 	copy(c.Raw(main, size), c.Raw(ldm, size))
 }
 

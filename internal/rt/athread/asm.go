@@ -65,9 +65,7 @@ func readStatus(c call) {
 		c.ReturnInt(c.Cycles())
 		return
 	case csrRowEmpty, csrColumnEmpty:
-		if c.AwaitTurn() {
-			return
-		}
+		c.Serialize()
 		if cpe.Pending(c.Core, cpe.Bus(number-csrRowEmpty)) == 0 {
 			value = 1
 		}

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/dma"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
@@ -51,6 +52,15 @@ func Library() machine.Library {
 	lib.Start = func(m *machine.Machine) {
 		startDMA(m)
 		start(m)
+	}
+	checkpointDMA := lib.Checkpoint
+	lib.Checkpoint = func(m *machine.Machine) func() {
+		restoreDMA := checkpointDMA(m)
+		restoreBarriers := cpe.Checkpoint(m)
+		return func() {
+			restoreDMA()
+			restoreBarriers()
+		}
 	}
 	amend := lib.Finding
 	lib.Finding = func(c *machine.Core, f *diag.Finding, a *machine.Access) bool {

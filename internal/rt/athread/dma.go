@@ -127,7 +127,7 @@ func (c call) zeroUnsetFields(descriptor []byte, p machine.Pointer) {
 		}
 	}
 	if s := threadsOf(c.Machine); strideField.isUnset(c, p) && s.lastUnsetStride != c.Site {
-		c.Entangle()
+		c.Serialize()
 		s.lastUnsetStride = c.Site
 		c.Report(diag.Finding{Code: diag.Uninitialized, Severity: diag.Note,
 			Message: "the stride of this descriptor is never set: swsim takes it to be 0, and the hardware takes what was there",
@@ -180,9 +180,8 @@ func (t table) addProDMA() {
 	for _, s := range scopes {
 		both(s.prefix+"ibcast*", dma.Get, func(c call, d dma.Descriptor) { dma.StartBroadcast(c.Core, &d, s.members(c.Core)) })
 		both(s.prefix+"bcast*_coll", dma.Get, func(c call, d dma.Descriptor) {
-			if !c.AwaitTurn() {
-				cpe.FetchForAll(c.Core, s.members(c.Core), d.Local, d.Memory, d.Shape)
-			}
+			c.Serialize()
+			cpe.FetchForAll(c.Core, s.members(c.Core), d.Local, d.Memory, d.Shape)
 		})
 	}
 	for _, name := range []string{"dma_wait_value", "rma_wait_value"} {

@@ -1,0 +1,194 @@
+package machine
+
+import (
+	"math/bits"
+	"slices"
+
+	"swsim/internal/race"
+)
+
+// An accessList holds the accesses to main memory that a speculating CPE has made in
+// this phase. A kernel mostly moves a few large blocks, so the list is short, and is
+// the same as in an earlier phase.
+type accessList struct {
+	entries []listed
+	latest  [32]int32   // the last entry from a site, by the last bits of its number
+	whole   [8]gathered // likewise by an object's identity
+	grown   int         // how often its limit has doubled
+}
+
+type listed struct {
+	object *Object
+	span   race.Span
+	site   uint32
+	write  bool
+}
+
+// A list is shortened when it has firstListLimit entries. If that fails, the limit
+// doubles, up to maxListGrowth times. After that the speculation aborts.
+const (
+	firstListLimit = 8192
+	maxListGrowth  = 3
+)
+
+func (l *accessList) limit() int { return firstListLimit << l.grown }
+
+func (l *accessList) reset() {
+	if l.grown > 0 {
+		l.entries = nil
+	}
+	l.entries = l.entries[:0]
+	l.grown = 0
+}
+
+// add notes an access, as part of the last from its site if it can.
+func (l *accessList) add(o *Object, span race.Span, site *Site, write bool) {
+	latest := &l.latest[site.ID%uint32(len(l.latest))]
+	if int(*latest) < len(l.entries) {
+		last := &l.entries[*latest]
+		if last.site == site.ID && last.object == o && last.write == write && last.span.Extend(span) {
+			return
+		}
+	}
+	*latest = int32(len(l.entries))
+	l.entries = append(l.entries, listed{o, span, site.ID, write})
+}
+
+// lists reports whether the core's accesses go to its list.
+func (c *Core) lists() bool { return c.schedule == Speculative && !c.speculation.byIteration }
+
+// shortenList makes room in a list that is full.
+func (c *Core) shortenList() {
+	c.findGathers(true)
+	switch l := &c.list; {
+	case len(l.entries) < l.limit()*3/4:
+	case l.grown < maxListGrowth:
+		l.grown++
+	default:
+		c.abort()
+	}
+}
+
+// ListBlocks is Record for the count blocks of a transfer, which start at p and have
+// a gap between them, if they can be listed as one. It reports whether they could.
+func (c *Core) ListBlocks(site *Site, o *Object, p Pointer, size, gap, count int64, write bool) bool {
+	if !c.lists() || p.IsLocal() || len(o.watchers) > 0 || gap < 0 {
+		return false
+	}
+	span := race.Bytes(o.Offset(p), size)
+	if count > 1 {
+		span.Stride = size + gap
+		span.Count = count
+	}
+	c.note(o, span, site, write)
+	return true
+}
+
+// manyPieces is the number whose footprints are worth several workers.
+const manyPieces = 10_000
+
+// listsMayRace reports whether two cores may have made accesses that race in this phase.
+func (m *Machine) listsMayRace() bool {
+	s := &m.speculation
+	cores := m.startedCores(make([]*Core, 0, CPEs))
+	if m.mpeTracked && slices.ContainsFunc(cores, (*Core).mayRaceWithMPE) {
+		return true
+	}
+	for i := range s.cleanPhases {
+		if s.cleanPhases[i].covers(cores) {
+			return false
+		}
+	}
+	s.validations++
+	var pieces int64
+	for _, c := range cores {
+		for i := range c.list.entries {
+			a := &c.list.entries[i]
+			a.object.use.add(a, s.validations)
+			pieces += a.span.Count
+		}
+	}
+	if pieces >= manyPieces {
+		m.inParallel(cores, true, (*Core).traceList)
+	} else {
+		for _, c := range cores {
+			c.traceList()
+		}
+	}
+	overlap := m.footprintsOverlap()
+	m.resetFootprints()
+	if !overlap {
+		s.cleanPhases[s.validations%maxCleanPhases].keep(m)
+	}
+	return overlap
+}
+
+// mayRaceWithMPE compares the core's list with what the MPE has done between the spawn and the join.
+func (c *Core) mayRaceWithMPE() bool {
+	return slices.ContainsFunc(c.list.entries, func(a listed) bool {
+		return a.object.shadow != nil && c.Race.MayConflict(a.object.shadow, a.write)
+	})
+}
+
+// traceList adds the core's list to its worker's footprint, but for objects that no core writes.
+func (c *Core) traceList() {
+	for _, pass := range [...]race.Pass{race.Test, race.Mark} {
+		for i := range c.list.entries {
+			if a := &c.list.entries[i]; a.object.use.written {
+				c.worker.footprint.Add(uint32(a.object.Start), a.object.use.shrink(a.span), useOf(a.write), pass)
+			}
+		}
+	}
+}
+
+// A listedUse sums up the listed accesses to one object.
+type listedUse struct {
+	validation uint64 // the one that it belongs to
+	bits       int64  // of every offset, size and stride
+	written    bool
+}
+
+func (u *listedUse) add(a *listed, validation uint64) {
+	if u.validation != validation {
+		*u = listedUse{validation: validation}
+	}
+	u.bits |= a.span.Offset | a.span.Size | a.span.Stride
+	u.written = u.written || a.write
+}
+
+// shrink scales a span so that a bit of a footprint covers as much as it can. If
+// every access is to whole rows of 256 bytes, one bit stands for a row.
+func (u *listedUse) shrink(s race.Span) race.Span {
+	shift := max(bits.TrailingZeros64(uint64(u.bits))-race.BitShift, 0)
+	return race.Span{Offset: s.Offset >> shift, Size: s.Size >> shift, Stride: s.Stride >> shift, Count: s.Count}
+}
+
+// A cleanPhase holds the lists of the CPEs in a phase without a race. The steps of
+// a program mostly repeat a few phases to the byte.
+type cleanPhase [CPEs][]listed
+
+// The limits on the phases that are kept, and on the entries of each list.
+const (
+	maxCleanPhases  = 16
+	maxCleanEntries = 256
+)
+
+// covers reports whether each core's list is the start of the one that p has for it.
+func (p *cleanPhase) covers(cores []*Core) bool {
+	for _, c := range cores {
+		entries := c.list.entries
+		if len(p[c.ID]) < len(entries) || !slices.Equal(p[c.ID][:len(entries)], entries) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *cleanPhase) keep(m *Machine) {
+	for id := range p {
+		p[id] = p[id][:0]
+		if entries := m.Cores[id].list.entries; len(entries) <= maxCleanEntries {
+			p[id] = append(p[id], entries...)
+		}
+	}
+}
