@@ -3,15 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"slices"
 
-	"github.com/rogpeppe/go-internal/diff"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/pflag"
 
-	"swsim/internal/atomicfile"
 	"swsim/internal/check"
 	"swsim/internal/launch"
 	"swsim/internal/report"
@@ -66,26 +61,12 @@ func setupCheck(flags *pflag.FlagSet) action {
 		ctx, stop := e.interruptible()
 		defer stop()
 		opts.Progress = progressOn(e.stderr)
+		if *rewrite || *preview {
+			return repairTree(ctx, e, findings, paths, &opts, *preview)
+		}
 		result, err := check.Run(ctx, paths, &opts)
 		if err != nil {
 			return 0, err
-		}
-		if result.Interrupted {
-			findings.newBaselinePath = "" // it would lack findings
-		} else if *rewrite || *preview {
-			repaired, texts, err := check.Repair(ctx, paths, &opts, result, findings.baseline)
-			if err != nil {
-				return 0, err
-			}
-			for _, why := range repaired.Unrepaired {
-				fmt.Fprintf(e.stderr, "swsim: %s\n", report.Printable(why))
-			}
-			if *preview {
-				return previewRepairs(e, findings, result, texts)
-			}
-			if result, err = repaired, saveRepairs(e, texts); err != nil {
-				return 0, err
-			}
 		}
 		return publishCheck(e, e.stdout, findings, result)
 	}
@@ -107,6 +88,9 @@ func progressOn(s *stream) func(done, total int) {
 }
 
 func publishCheck(e *env, to *stream, findings *findingFlags, result *check.Result) (int, error) {
+	if result.Interrupted {
+		findings.newBaselinePath = "" // it would lack findings
+	}
 	var published *report.Report
 	findings.skippedFiles = len(result.Broken) > 0
 	status, err := findings.publish(to, &result.Findings, func(r *report.Report) {
@@ -120,30 +104,4 @@ func publishCheck(e *env, to *stream, findings *findingFlags, result *check.Resu
 		fmt.Fprintf(e.stderr, "swsim: internal error: %v\nThis is a bug in swsim %s, not in your program.\n", bug, version())
 	}
 	return result.Status(status), err
-}
-
-// previewRepairs leaves standard output to the diff, so that it can go to patch.
-func previewRepairs(e *env, findings *findingFlags, result *check.Result, texts map[string][]byte) (int, error) {
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		old, err := os.ReadFile(name)
-		if err != nil {
-			return 0, err
-		}
-		patch := string(diff.Diff(name, old, name, texts[name]))
-		if isTerminal(e.stdout.file) { // anywhere else, patch needs the exact bytes
-			patch = printableLines(patch)
-		}
-		fmt.Fprint(e.stdout, patch)
-	}
-	return publishCheck(e, e.stderr, findings, result)
-}
-
-func saveRepairs(e *env, texts map[string][]byte) error {
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		if err := atomicfile.Write(name, texts[name], 0o666); err != nil {
-			return err
-		}
-		fmt.Fprintf(e.stderr, "swsim: rewrote directives in %s\n", report.Printable(name))
-	}
-	return nil
 }

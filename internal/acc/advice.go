@@ -11,7 +11,7 @@ import (
 
 // describe returns the record from which the runtime words a region's findings.
 func (r *Region) describe() abi.Region {
-	record := abi.Region{Unset: map[string]ir.ClauseKind{}}
+	record := abi.Region{Routine: r.Host.Display, Unset: map[string]ir.ClauseKind{}}
 	for _, v := range r.Variables {
 		if v.Clause == directive.Private || v.Clause == directive.Local {
 			record.Unset[v.Var.Name] = v.Clause
@@ -27,6 +27,7 @@ func (r *Region) describe() abi.Region {
 		}
 		record.Loops = append(record.Loops, indices)
 	}
+	record.Scratch = r.calleesScratch()
 	r.numbers = map[*ir.Var]int{}
 	for _, a := range r.uses {
 		root := rootOf(a.ref)
@@ -54,8 +55,15 @@ func (r *Region) advise(v *Variable) abi.Variable {
 		advice.Assigned = abi.PlaceOf(store.Position(), r.Pos())
 	}
 	if _, copied := transfers[v.Clause]; copied {
-		advice.Clause, advice.ClauseAt = v.Clause, abi.PlaceOf(v.Item.Pos, r.Pos())
+		advice.Clause = v.Clause
+	} else if v.Class != Shared {
+		advice.Private = v.Clause
 	}
+	if v.Clause != "" {
+		advice.ClauseAt = abi.PlaceOf(v.Item.Pos, r.Pos())
+	}
+	advice.Scratch = r.isScratch(uses)
+	advice.Aggregate = v.isAggregate()
 	operator, onlyUpdates := r.updateOperator(uses)
 	spelled := directive.Spelling(operator, r.Host.Language)
 	isScalar := len(x.Dims) == 0 && !throughPointer && x.Type.Kind != ir.Struct
@@ -68,7 +76,7 @@ func (r *Region) advise(v *Variable) abi.Variable {
 	case !inIterations && r.OneCPE == "" && v.Class <= ReadOnly:
 		advice.Detail = "every CPE runs the statements of a region that are outside its spread loops"
 		advice.Fix = "move the statement out of the region, or put a loop directive on the loop around it"
-	case isScalar && onlyUpdates:
+	case isScalar && onlyUpdates && !r.calleeTouches(x):
 		advice.Fix = fmt.Sprintf("add reduction(%s:%s)", spelled, name)
 		if advice.Clause != "" {
 			advice.Fix = fmt.Sprintf("write reduction(%s:%s) in place of %s(%s)", spelled, name, advice.Clause, name)
@@ -88,7 +96,7 @@ func (r *Region) advise(v *Variable) abi.Variable {
 	case r.sameInEveryIteration(uses) && r.isScratch(uses):
 		advice.Detail = "an array that no clause names is shared by all CPEs"
 		advice.Fix = fmt.Sprintf("add local(%s), so that each CPE has its own in LDM; or private(%s), if it is too large for that", name, name)
-		if !throughPointer && len(v.uses) == r.hostFacts.useCount[x] && x.Role != ir.Argument && x.Role != ir.Shared {
+		if !throughPointer && !r.calleeTouches(x) {
 			advice.To = directive.Local
 		}
 	}
@@ -100,6 +108,23 @@ func (r *Region) isScratch(uses []*access) bool {
 		return false
 	}
 	return uses[0].roams || slices.ContainsFunc(uses[1:], func(a *access) bool { return a.reads || a.vague })
+}
+
+// calleesScratch returns the names of the static variables that a callee sets and then reads.
+func (r *Region) calleesScratch() (names []string) {
+	for _, callee := range r.callees {
+		uses := map[*ir.Var][]*access{}
+		for _, a := range r.accessesIn(callee.Body) {
+			uses[a.ref.Var] = append(uses[a.ref.Var], a)
+		}
+		for _, v := range callee.Vars {
+			isStatic := v.Storage == ir.Static || v.Descriptor != nil && v.Descriptor.Storage == ir.Static
+			if isStatic && r.isScratch(uses[v]) {
+				names = append(names, v.Name)
+			}
+		}
+	}
+	return names
 }
 
 // subscriptsRead returns whether any subscript of uses reads a place that satisfies test.

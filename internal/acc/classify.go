@@ -6,6 +6,7 @@ import (
 
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/source"
 )
@@ -13,8 +14,8 @@ import (
 // A classifier gives each variable of a region its class.
 type classifier struct {
 	*Region
-	flow       *flowGraph
-	iterations map[*Loop]*flowGraph     // of one iteration of each spread loop
+	flow       *effects.Flow
+	iterations map[*Loop]*effects.Flow  // of one iteration of each spread loop
 	statics    map[*ir.Global][]*access // of the region and its callees
 	inCallee   map[*access]bool
 	exposures  map[exposureKey][]*access // see exposed
@@ -23,13 +24,13 @@ type classifier struct {
 }
 
 type exposureKey struct {
-	flow     *flowGraph
+	flow     *effects.Flow
 	v        *Variable
 	straight bool
 }
 
 func (r *Region) classify() {
-	c := &classifier{Region: r, flow: r.flowOf(r.body()), iterations: map[*Loop]*flowGraph{},
+	c := &classifier{Region: r, flow: effects.FlowOf(r.body()), iterations: map[*Loop]*effects.Flow{},
 		statics: map[*ir.Global][]*access{}, inCallee: map[*access]bool{},
 		exposures: map[exposureKey][]*access{}}
 	c.survey()
@@ -38,7 +39,7 @@ func (r *Region) classify() {
 		if v.Reason == "" {
 			c.infer(v)
 		}
-		c.findLoss(v)
+		v.isLost = c.mayLose(v)
 		v.persists = c.persists(v)
 	}
 	c.checkPromises()
@@ -54,7 +55,7 @@ func (c *classifier) survey() {
 		}
 	}
 	for _, loop := range c.spreadLoops {
-		c.iterations[loop] = c.flowOf(loop.innermost().Body)
+		c.iterations[loop] = effects.FlowOf(loop.innermost().Body)
 		for _, a := range c.accessesIn(loop.innermost().Body) {
 			c.iterationOf[a] = loop
 		}
@@ -231,7 +232,7 @@ func (c *classifier) inferTemporary(v *Variable) {
 // isAlias reports whether a scalar is a pointer's target or shares storage.
 func (c *classifier) isAlias(x *ir.Var) bool {
 	if x.Storage == ir.Static {
-		return slices.ContainsFunc(c.statics[x.Global], func(a *access) bool { return !c.inCallee[a] && a.ref.Var != x && overlap(x, a.ref.Var) })
+		return slices.ContainsFunc(c.statics[x.Global], func(a *access) bool { return !c.inCallee[a] && a.ref.Var != x && effects.Overlap(x, a.ref.Var) })
 	}
 	alias := x.Descriptor != nil
 	if x.Storage == ir.Based {
@@ -244,14 +245,14 @@ func (c *classifier) isAlias(x *ir.Var) bool {
 }
 
 func (c *classifier) calleeUses(x *ir.Var) bool {
-	return slices.ContainsFunc(c.statics[x.Global], func(a *access) bool { return c.inCallee[a] && overlap(x, a.ref.Var) })
+	return slices.ContainsFunc(c.statics[x.Global], func(a *access) bool { return c.inCallee[a] && effects.Overlap(x, a.ref.Var) })
 }
 
 func (c *classifier) inferUnwritten(v *Variable) {
 	x := v.Var
 	isDescriptor := x.Type.Kind == ir.Descriptor
 	changes := x.Volatile || slices.ContainsFunc(c.statics[x.Global], func(a *access) bool {
-		return (a.writes || a.vague && !isDescriptor) && overlap(x, a.ref.Var)
+		return (a.writes || a.vague && !isDescriptor) && effects.Overlap(x, a.ref.Var)
 	})
 	if changes || c.indirect && !isDescriptor && c.mayBePointedAt(x) {
 		v.set(Shared, "a callee or a pointer may change it")
@@ -261,20 +262,17 @@ func (c *classifier) inferUnwritten(v *Variable) {
 }
 
 func (c *classifier) mayBePointedAt(x *ir.Var) bool {
-	if x.Storage == ir.Static {
-		return slices.ContainsFunc(c.pointedAt()[x.Global], func(v *ir.Var) bool { return overlap(x, v) })
-	}
-	return c.hostFacts.pointedAt[x] || x.Storage == ir.Based && x.Role != ir.Argument
+	return x.Storage == ir.Based && x.Role != ir.Argument || c.effects.IsPointedAt(c.Host, x)
 }
 
 // exposed returns the reads in flow that may see a value from before it, in a
 // part of v that the region writes. If straight, they certainly run.
-func (c *classifier) exposed(flow *flowGraph, v *Variable, straight bool) []*access {
+func (c *classifier) exposed(flow *effects.Flow, v *Variable, straight bool) []*access {
 	key := exposureKey{flow, v, straight}
 	if _, known := c.exposures[key]; !known {
 		c.exposures[key] = nil
 		for _, offset := range writtenOffsets(v) {
-			c.exposures[key] = append(c.exposures[key], flow.expose(flow.entry, refsTo(v.Var), offset, straight).reads...)
+			c.exposures[key] = append(c.exposures[key], c.exposedReads(flow, v.Var, offset, straight)...)
 		}
 	}
 	return c.exposures[key]
@@ -316,7 +314,7 @@ func (c *classifier) inferWritten(v *Variable) {
 		if !c.isReadAfter(v) {
 			v.Carried = c.carried(v, exposed)
 		}
-	case !v.is(writes) && outlives, x.Intent == ir.Out && len(x.Dims) == 0 && c.lastsUntilReturn(x), outlives && c.hostFacts.mapped[x],
+	case !v.is(writes) && outlives, x.Intent == ir.Out && len(x.Dims) == 0 && c.fate(v).Outlives, outlives && c.hostFacts.mapped[x],
 		x.Type.Kind == ir.Struct && x.Role == ir.Argument, x.Type.Scalar() == ir.Void && c.isReadAfter(v) && x.Type.Kind != ir.Complex:
 		v.set(Shared, "the host may use what the region leaves in it")
 	case c.opts.SharedScalars && !c.isSpreadIndex[x]:
@@ -383,39 +381,25 @@ func (c *classifier) carried(v *Variable, exposed []*access) []ir.Stmt {
 	return readers
 }
 
-// isReadAfter reports whether the host may read the value that v has after the region.
-func (c *classifier) isReadAfter(v *Variable) bool {
-	if len(v.uses) == c.hostFacts.useCount[v.Var] && !v.is(isVague) && len(c.exposed(c.flow, v, false)) == 0 {
-		return false
+// fate returns what may become of the value that the region would leave in v.
+func (c *classifier) fate(v *Variable) effects.Fate {
+	isConfined := v.Var.Storage == ir.Auto && len(v.uses) == c.hostFacts.useCount[v.Var] && !v.is(isVague) && !c.hostFacts.holdsOthers[v.Var]
+	if isConfined && !v.Named().IsPointerSection() && len(c.exposed(c.flow, v, false)) == 0 {
+		return effects.Fate{} // which spares most variables a search
 	}
-	after := c.hostFacts.flow.after[c.Directive]
-	return slices.ContainsFunc(writtenOffsets(v), func(offset int64) bool { return c.hostFacts.liveness.isLive(varByte{v.Var, offset}, after) })
+	return c.effects.After(c.Host, c.Directive, v.Named())
 }
 
-// mayBeReadElsewhere reports whether another function, or another call of this
-// one, may read what the region leaves in x.
+// isReadAfter reports whether the function may read the value that v has after the region.
+func (c *classifier) isReadAfter(v *Variable) bool { return c.fate(v).Within.Liveness != effects.Dead }
+
+// mayBeReadElsewhere reports whether a compiler has to assume that another function,
+// or another call of this one, reads what the region leaves in x.
 func (c *classifier) mayBeReadElsewhere(x *ir.Var) bool {
 	if x.Storage != ir.Static {
 		return x.Storage == ir.Based
 	}
-	if c.mayBePointedAt(x) {
-		return true
-	}
-	if read, known := c.hostFacts.readElsewhere[x]; known {
-		return read
-	}
-	isX := func(r *ir.Ref) bool { return r.Var != nil && overlap(x, r.Var) }
-	c.hostFacts.readElsewhere[x] = slices.ContainsFunc(c.usersOf(x.Global), func(f *ir.Func) bool {
-		flow := c.flowOfFunc(f)
-		first := flow.expose(flow.entry, isX, 0, false)
-		return len(first.reads) > 0 || f != c.Host && len(first.vague) > 0
-	})
-	return c.hostFacts.readElsewhere[x]
-}
-
-func (c *classifier) lastsUntilReturn(x *ir.Var) bool {
-	flow := c.hostFacts.flow
-	return flow.expose(flow.after[c.Directive], refsTo(x), 0, false).escapes
+	return c.mayBePointedAt(x) || c.effects.IsReadOnEntry(x)
 }
 
 func (c *classifier) persists(v *Variable) bool {
@@ -425,15 +409,6 @@ func (c *classifier) persists(v *Variable) bool {
 	return c.needsBuffer(v) || len(v.Var.Dims) > 0 || slices.ContainsFunc(c.spreadLoops, func(loop *Loop) bool {
 		return !c.isSpreadIndex[v.Var] && len(c.exposed(c.iterations[loop], v, false)) > 0
 	})
-}
-
-// findLoss notes whether the host may expect a value that stayed on a CPE.
-func (c *classifier) findLoss(v *Variable) {
-	explicit := v.Clause == directive.Private || v.Clause == directive.Local || v.Clause == directive.FirstPrivate
-	if (v.Class == Private || v.Class == FirstPrivate) && !explicit && v.Var.Role != ir.Temporary && !c.declaredInside(v.Var) &&
-		len(v.Var.Dims) == 0 && v.Var.Type.Scalar() != ir.Void && v.is(writes) {
-		v.isLost = c.isReadAfter(v)
-	}
 }
 
 // checkPromises reports stores to what annotate calls read-only.

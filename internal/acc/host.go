@@ -15,21 +15,16 @@ type host struct {
 	*lowerer
 	fn *ir.Func
 
-	analysis      *depend.Analysis // see dependences
-	flow          *flowGraph
-	liveness      *liveness        // in flow
-	readElsewhere map[*ir.Var]bool // see mayBeReadElsewhere
-	useCount      map[*ir.Var]int
-	pointedAt     map[*ir.Var]bool
-	holdsOthers   map[*ir.Var]bool // storage that Based variables lie in
-	mapped        map[*ir.Var]bool // named by a standard data directive
-	jumpsTo       map[*ir.Label][]ir.Stmt
-	regions       map[*ir.Directive]*Region
-	regionOf      map[ir.Stmt]*Region // of each statement in one
+	analysis    *depend.Analysis // see dependences
+	useCount    map[*ir.Var]int
+	holdsOthers map[*ir.Var]bool // storage that Based variables lie in
+	mapped      map[*ir.Var]bool // named by a standard data directive
+	jumpsTo     map[*ir.Label][]ir.Stmt
+	regions     map[*ir.Directive]*Region
 }
 
-// plan plans the regions of the function.
-func (h *host) plan() []*Region {
+// isolateAll leaves the function with one directive for each region.
+func (h *host) isolateAll() {
 	h.mapped, h.jumpsTo = map[*ir.Var]bool{}, map[*ir.Label][]ir.Stmt{}
 	ir.Walk(h.fn.Body, func(s ir.Stmt) bool {
 		for _, label := range ir.Targets(s) {
@@ -38,9 +33,13 @@ func (h *host) plan() []*Region {
 		return true
 	})
 	if slices.ContainsFunc(directivesIn(h.fn.Body), func(d *ir.Directive) bool { return directive.Closes(directive.Kernels, d.Kind) }) {
-		h.dependences() // before splitting takes the function apart
+		h.dependences().Freeze() // before splitting takes the function apart
 	}
 	h.fn.Body = h.isolateRegions(h.fn.Body)
+}
+
+// plan plans the regions of the function.
+func (h *host) plan() []*Region {
 	h.survey()
 	var regions []*Region
 	ir.Walk(h.fn.Body, func(s ir.Stmt) bool {
@@ -48,7 +47,6 @@ func (h *host) plan() []*Region {
 		if ok {
 			r := h.planRegion(d)
 			h.regions[d], regions = r, append(regions, r)
-			ir.Walk(d.Body, func(s ir.Stmt) bool { h.regionOf[s] = r; return true })
 		}
 		return !ok
 	})
@@ -56,10 +54,8 @@ func (h *host) plan() []*Region {
 }
 
 func (h *host) survey() {
-	h.flow, h.pointedAt = h.flowOf(h.fn.Body), addressesKept(h.fn)
-	h.liveness, h.readElsewhere = livenessOf(h.flow), map[*ir.Var]bool{}
 	h.useCount, h.holdsOthers = mentions(h.fn.Body), map[*ir.Var]bool{}
-	h.regions, h.regionOf = map[*ir.Directive]*Region{}, map[ir.Stmt]*Region{}
+	h.regions = map[*ir.Directive]*Region{}
 	for _, v := range h.fn.Vars {
 		if v.Storage == ir.Based {
 			ir.ExprRefs(v.Addr, func(r *ir.Ref, use ir.Use) { h.holdsOthers[r.Var] = h.holdsOthers[r.Var] || use == ir.Address })
@@ -233,24 +229,11 @@ func (l *lowerer) newRegion(d *ir.Directive, f *ir.Func) *Region {
 
 // emit replaces the regions of the function by their launches.
 func (h *host) emit() {
-	checks := h.watchLostValues()
-	h.fn.Body = append(checks.entry, h.replaceRegions(h.fn.Body, checks)...)
-	declareStatics(h.fn)
-}
-
-func (h *host) replaceRegions(body []ir.Stmt, checks *lostChecks) []ir.Stmt {
-	var result []ir.Stmt
-	for _, s := range body {
-		result = append(result, checks.before[s]...)
-		if d, ok := s.(*ir.Directive); ok {
-			result = append(result, h.regions[d].launch...)
-		} else {
-			for _, block := range ir.Blocks(s) {
-				*block = h.replaceRegions(*block, checks)
-			}
-			result = append(result, s)
+	h.fn.Body = ir.Rewrite(h.fn.Body, func(s ir.Stmt) []ir.Stmt {
+		if d, ok := s.(*ir.Directive); ok && h.regions[d] != nil {
+			return append(h.regions[d].launch, h.regions[d].reportLosses()...)
 		}
-		result = append(result, checks.after[s]...)
-	}
-	return result
+		return []ir.Stmt{s}
+	})
+	declareStatics(h.fn)
 }

@@ -14,6 +14,7 @@ package acc
 
 import (
 	"swsim/internal/diag"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 )
 
@@ -30,6 +31,8 @@ type Options struct {
 	Faithful bool
 	// Debugged leaves the choice between the two to the debugger, at each launch.
 	Debugged bool
+	// IsRuntime reports whether the runtime libraries define a name. If it is nil, they define all that the program does not.
+	IsRuntime func(name string) bool
 }
 
 type lowerer struct {
@@ -39,10 +42,7 @@ type lowerer struct {
 
 	funcs     map[string]*ir.Func
 	accesses  map[ir.Stmt][]*access
-	effects   map[parameter]effect
-	exposed   map[*ir.Global][]*ir.Var  // see pointedAt
-	users     map[*ir.Global][]*ir.Func // see usersOf
-	flows     map[*ir.Func]*flowGraph
+	effects   *effects.Analysis
 	symbols   map[string]int        // how often each made-up name has been used
 	unlowered map[*ir.Func]*ir.Func // copies of the functions that have directives
 	pending   []*ir.Func            // CPE functions whose callees are still the MPE's
@@ -58,8 +58,7 @@ func Lower(prog *ir.Program, opts Options, diags *diag.List) []*Region {
 		return nil
 	}
 	l := &lowerer{prog: prog, opts: opts, diags: diags, funcs: map[string]*ir.Func{},
-		accesses: map[ir.Stmt][]*access{}, effects: map[parameter]effect{}, symbols: map[string]int{},
-		flows: map[*ir.Func]*flowGraph{}, unlowered: map[*ir.Func]*ir.Func{}}
+		accesses: map[ir.Stmt][]*access{}, symbols: map[string]int{}, unlowered: map[*ir.Func]*ir.Func{}}
 	var hosts []*host
 	for _, f := range prog.Funcs {
 		l.funcs[f.Name] = f
@@ -69,6 +68,13 @@ func Lower(prog *ir.Program, opts Options, diags *diag.List) []*Region {
 			l.unlowered[f] = f.Clone()
 		}
 	}
+	l.analyzeEffects()
+	for _, h := range hosts {
+		if h.fn.Side == ir.MPE {
+			h.isolateAll()
+		}
+	}
+	l.analyzeEffects() // of the code as it is now
 	// All plans are made before any is emitted, since they look into callees.
 	var regions []*Region
 	for _, h := range hosts {
@@ -88,6 +94,12 @@ func Lower(prog *ir.Program, opts Options, diags *diag.List) []*Region {
 		}
 	}
 	return regions
+}
+
+func (l *lowerer) analyzeEffects() {
+	whole := effects.Linked(l.prog, l.opts.IsRuntime)
+	whole.IsWhole = true
+	l.effects = effects.Analyze(whole)
 }
 
 func withoutDirectives(body []ir.Stmt) []ir.Stmt {

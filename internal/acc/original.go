@@ -6,6 +6,7 @@ import (
 
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 )
 
@@ -15,9 +16,9 @@ import (
 // sameVariable reports whether x and y, in any two procedures, name shared storage.
 func sameVariable(x, y *ir.Var) bool {
 	if x.Descriptor != nil && y.Descriptor != nil {
-		return overlap(x.Descriptor, y.Descriptor)
+		return effects.Overlap(x.Descriptor, y.Descriptor)
 	}
-	return overlap(x, y)
+	return effects.Overlap(x, y)
 }
 
 func (r *Region) calleeTouches(x *ir.Var) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"swsim/internal/acc/directive"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -83,16 +84,16 @@ type piecePlanner struct {
 	*Region
 	table     poly.Table
 	parent    map[ir.Stmt]*ir.For
-	values    map[*ir.Var]ir.Expr    // of private scalars that one statement assigns
-	stale     map[*ir.Var]bool       // see isStale
-	bodyFlows map[*ir.For]*flowGraph // of the body of each loop, or for nil of the region
-	claimed   map[*access]bool       // by a piece further out
+	values    map[*ir.Var]ir.Expr       // of private scalars that one statement assigns
+	stale     map[*ir.Var]bool          // see isStale
+	bodyFlows map[*ir.For]*effects.Flow // of the body of each loop, or for nil of the region
+	claimed   map[*access]bool          // by a piece further out
 	sites     map[siteKey]*site
 }
 
 func (r *Region) planPieces() {
 	p := &piecePlanner{Region: r, parent: map[ir.Stmt]*ir.For{}, values: map[*ir.Var]ir.Expr{}, claimed: map[*access]bool{}, sites: map[siteKey]*site{},
-		stale: map[*ir.Var]bool{}, bodyFlows: map[*ir.For]*flowGraph{}}
+		stale: map[*ir.Var]bool{}, bodyFlows: map[*ir.For]*effects.Flow{}}
 	p.survey(r.body(), nil)
 	for _, d := range r.directives() {
 		for _, item := range itemsOf(d, directive.TileMask) {
@@ -350,7 +351,7 @@ func (p *piecePlanner) loopsAround(uses []*access, d *ir.Directive) []*ir.For {
 func (p *piecePlanner) place(req *request, uses []*access) (piece *Piece, reason string) {
 	around := p.loopsAround(uses, req.directive)
 	for _, f := range around {
-		if p.sectionMentions(req.item, f.Var) && req.directive == p.Directive {
+		if req.item.Mentions(f.Var) && req.directive == p.Directive {
 			if loop := p.loopAt[f]; loop != nil && slices.Contains(around, loop.innermost()) {
 				f = loop.innermost()
 			}
@@ -389,17 +390,6 @@ func (p *piecePlanner) place(req *request, uses []*access) (piece *Piece, reason
 
 func (piece *Piece) isCut() bool {
 	return slices.ContainsFunc(piece.Dims, func(d PieceDim) bool { return d.Cut != nil })
-}
-
-func (p *piecePlanner) sectionMentions(item ir.Item, v *ir.Var) (found bool) {
-	for _, r := range item.Section {
-		for _, e := range []ir.Expr{r.Lo, r.Hi} {
-			if e != nil {
-				ir.ExprRefs(e, func(ref *ir.Ref, _ ir.Use) { found = found || ref.Var == v })
-			}
-		}
-	}
-	return found
 }
 
 // masks reports whether a tilemask keeps the tile of f from cutting v.

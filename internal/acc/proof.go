@@ -15,7 +15,7 @@ import (
 // only for a loop that needs a proof.
 func (h *host) dependences() *depend.Analysis {
 	if h.analysis == nil {
-		h.analysis = depend.Analyze(h.fn, depend.Options{Callee: func(name string) *ir.Func { return h.funcs[name] }})
+		h.analysis = depend.Analyze(h.fn, depend.Options{Effects: h.effects})
 	}
 	return h.analysis
 }

@@ -3,12 +3,11 @@ package acc
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"swsim/internal/acc/reach"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
-	"swsim/internal/rt/pure"
 )
 
 // findReach returns all the main memory that the region can touch. The runtime
@@ -49,11 +48,11 @@ func (r *Region) privates() (list []reach.Private) {
 		if v.Class <= ReadOnly {
 			continue
 		}
-		private := reach.Private{Var: v.Var, Buffer: isPointerSection(v.item()), Reduced: reduced[v.Var], Returned: v.Class == Returned}
+		private := reach.Private{Var: v.Var, Buffer: v.Named().IsPointerSection(), Reduced: reduced[v.Var], Returned: v.Class == Returned}
 		if v.Class == FirstPrivate && r.startsByValue(v) {
-			private.Start = ifPresent(ir.Get(v.Var))
+			private.Start = ifPresent(ir.Peek(v.Var, r.Pos()))
 		} else if v.Class == FirstPrivate || v.Class == Returned {
-			private.Original = early(startOf(v.item(), v.Var))
+			private.Original = early(startOf(v.Named(), v.Var))
 		}
 		list = append(list, private)
 	}
@@ -112,7 +111,7 @@ func (r *Region) isIsolated() bool {
 	ir.Walk(bodies, func(s ir.Stmt) bool {
 		if call, ok := s.(*ir.Call); ok {
 			isolated = isolated && call.Target == nil && r.funcs[ir.CPEPrefix+call.Func] == nil &&
-				(r.funcs[call.Func] != nil || pure.Is(call.Func) || strings.HasPrefix(call.Func, "_f_error"))
+				(r.funcs[call.Func] != nil || effects.IsPure(call.Func) || effects.Runtime(call.Func).Kind == effects.Fails)
 		}
 		isolated = isolated && !slices.ContainsFunc(r.accessesOf(s), func(a *access) bool {
 			return a.ref.Var != nil && a.ref.Var.Storage == ir.Static && a.ref.Var.Global.Space != ir.Default

@@ -92,7 +92,7 @@ func (c *classifier) checkReductions() {
 
 // usesOfReduced returns the accesses to the elements that a reduction combines.
 func (r *Region) usesOfReduced(v *Variable) []*access {
-	return r.usesOfElements(v.Var, isPointerSection(v.Item))
+	return r.usesOfElements(v.Var, v.Item.IsPointerSection())
 }
 
 // updateOperator returns the reduction operator that all stores among uses
@@ -129,7 +129,7 @@ func (r *Region) reduce(in scope, v *Variable, step string) []ir.Stmt {
 	item, pos := v.Item, v.Item.Pos
 	offset, size, _ := window(item)
 	whole := ir.VarRef(v.Var, pos)
-	if whole.Scalar == ir.Void || isPointerSection(item) {
+	if whole.Scalar == ir.Void || item.IsPointerSection() {
 		return []ir.Stmt{call(pos, step, r.reductionRecord(v), add(startOf(item, v.Var), offset), size)}
 	}
 	spill := in.declare(&ir.Var{Type: v.Var.Type, Space: ir.Private})

@@ -28,12 +28,8 @@ func hasRunTimeStride(d ir.Dim) bool {
 	return isConst && stride == 0
 }
 
-func isPointerSection(item ir.Item) bool {
-	return item.Section != nil && len(item.Var.Dims) == 0 && item.Var.Type.Kind == ir.Pointer
-}
-
 func elementType(item ir.Item) *ir.Type {
-	if !isPointerSection(item) {
+	if !item.IsPointerSection() {
 		return item.Var.Type
 	}
 	_, elem := shapeOf(item.Var)
@@ -45,7 +41,7 @@ func elementType(item ir.Item) *ir.Type {
 func window(item ir.Item) (offset, size ir.Expr, known bool) {
 	v := item.Var
 	dims := v.Dims
-	if isPointerSection(item) {
+	if item.IsPointerSection() {
 		if dims, _ = shapeOf(v); slices.ContainsFunc(dims, hasRunTimeStride) {
 			return zero, zero, false
 		}
@@ -81,7 +77,7 @@ func window(item ir.Item) (offset, size ir.Expr, known bool) {
 
 // startOf returns the address of the first element of what an item names.
 func startOf(item ir.Item, v *ir.Var) ir.Expr {
-	if isPointerSection(item) {
+	if item.IsPointerSection() {
 		return ir.Get(v)
 	}
 	return addressOf(v)

@@ -3,6 +3,7 @@ package acc
 import (
 	"slices"
 
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 )
 
@@ -36,10 +37,9 @@ func (p *piecePlanner) isAssignedAfresh(v *Variable) bool {
 		body = loop.Body
 	}
 	if p.bodyFlows[loop] == nil {
-		p.bodyFlows[loop] = p.flowOf(body)
+		p.bodyFlows[loop] = effects.FlowOf(body)
 	}
-	flow := p.bodyFlows[loop]
-	return len(flow.expose(flow.entry, refsTo(v.Var), 0, false).reads) == 0 &&
+	return len(p.exposedReads(p.bodyFlows[loop], v.Var, 0, false)) == 0 &&
 		!v.is(func(a *access) bool { return loop != nil && !p.encloses(loop, a.stmt) }) &&
 		!slices.ContainsFunc(p.accessesOf(assignment), func(operand *access) bool {
 			index := p.variables[operand.ref.Var]

@@ -20,7 +20,8 @@ type binder struct {
 	copies   map[*ir.Var]*ir.Var // the kernel's private one
 	values   map[cell]*ir.Var
 	// bases holds the pointer that each private array is Based on.
-	bases map[*ir.Var]*ir.Var
+	bases  map[*ir.Var]*ir.Var
+	copied map[*Variable]*ir.Var // see hasCopy
 }
 
 // A cell is a scalar at a fixed place in a variable.
@@ -32,7 +33,7 @@ type cell struct {
 
 func newBinder(r *Region, kernel *ir.Func) *binder {
 	b := &binder{Region: r, kernel: kernel, own: map[*ir.Var]bool{}, views: map[*ir.Var]*ir.Var{},
-		copies: map[*ir.Var]*ir.Var{}, values: map[cell]*ir.Var{}, bases: map[*ir.Var]*ir.Var{}}
+		copies: map[*ir.Var]*ir.Var{}, values: map[cell]*ir.Var{}, bases: map[*ir.Var]*ir.Var{}, copied: map[*Variable]*ir.Var{}}
 	b.MapVar, b.MapExpr = b.bind, b.capture
 	return b
 }
@@ -160,7 +161,7 @@ func (r *Region) needsBuffer(v *Variable) bool {
 	if x.Role == ir.Temporary && v.Clause == "" || r.declaredInside(x) && v.Clause == "" {
 		return false
 	}
-	return len(x.Dims) > 0 || x.Length != nil || x.Descriptor != nil || isPointerSection(v.Item)
+	return len(x.Dims) > 0 || x.Length != nil || x.Descriptor != nil || v.Item.IsPointerSection()
 }
 
 // private returns the kernel's own copy of a variable.
@@ -177,7 +178,7 @@ func (b *binder) private(v *Variable) *ir.Var {
 	private.Storage, private.Global, private.Offset, private.Optional, private.Intent = ir.Auto, nil, 0, false, ir.Unspecified
 	private.Role = min(x.Role, ir.Local)
 	switch {
-	case b.needsBuffer(v) && !isPointerSection(v.Item):
+	case b.needsBuffer(v) && !v.Item.IsPointerSection():
 		b.bases[x] = b.temp(ir.Ptr)
 		private.Storage, private.Space, private.Addr = ir.Based, ir.Default, ir.Get(b.bases[x])
 	case v.Clause != directive.Local && !b.declaredInside(x):
@@ -186,8 +187,8 @@ func (b *binder) private(v *Variable) *ir.Var {
 	return private
 }
 
-// item returns the clause item of v, or one that names it whole.
-func (v *Variable) item() ir.Item {
+// Named returns the clause item of v, or one that names it whole.
+func (v *Variable) Named() ir.Item {
 	if v.Item.Var == nil {
 		return ir.Item{Var: v.Var}
 	}
@@ -197,7 +198,7 @@ func (v *Variable) item() ir.Item {
 // hostWindow returns v's window in terms of the host's own variables, for the
 // kernel to use: the bounds of a private allocatable are still the original's.
 func (b *binder) hostWindow(v *Variable) (offset, size ir.Expr) {
-	offset, size, _ = window(v.item())
+	offset, size, _ = window(v.Named())
 	return b.original(v.Var, offset), b.original(v.Var, size)
 }
 
@@ -214,10 +215,10 @@ func (b *binder) original(v *ir.Var, e ir.Expr) ir.Expr {
 
 // hostAddress returns where the kernel finds the host's v.
 func (b *binder) hostAddress(v *Variable) ir.Expr {
-	if v.Var.Storage == ir.Based && !isPointerSection(v.item()) {
+	if v.Var.Storage == ir.Based && !v.Named().IsPointerSection() {
 		return b.original(v.Var, v.Var.Addr)
 	}
-	return b.original(v.Var, startOf(v.item(), v.Var))
+	return b.original(v.Var, startOf(v.Named(), v.Var))
 }
 
 // allocate gives a private array new, unset storage.
@@ -230,7 +231,7 @@ func (b *binder) allocate(v *Variable) []ir.Stmt {
 	offset, size := b.hostWindow(v)
 	var code []ir.Stmt
 	var outsideLDM ir.Expr
-	if _, _, known := window(v.item()); v.Clause == directive.Local && v.Item.Section == nil && known {
+	if _, _, known := window(v.Named()); v.Clause == directive.Local && v.Item.Section == nil && known {
 		record := b.constant(abi.Piece{Name: x.Name, Clause: v.Clause, Routine: b.Host.Display, Language: b.Host.Language, Directive: abi.PlaceOf(b.Pos(), pos)})
 		code = append(code, callInto(buffer, pos, abi.Local, record, size))
 		outsideLDM = ir.Bin(ir.Eq, ir.Get(buffer), ir.Zero(ir.Ptr))
@@ -241,7 +242,7 @@ func (b *binder) allocate(v *Variable) []ir.Stmt {
 	}
 	code = append(code, when(pos, outsideLDM, alloca)...)
 	start := add(ir.Get(buffer), subtract(zero, offset))
-	if isPointerSection(v.Item) {
+	if v.Item.IsPointerSection() {
 		return append(code, ir.Set(pos, private, start))
 	}
 	code = append(code, ir.Set(pos, b.bases[x], start))
@@ -255,11 +256,16 @@ func (b *binder) allocate(v *Variable) []ir.Stmt {
 // renewals makes the variables that are private to a loop unset again.
 func (b *binder) renewals(loop *Loop) (code []ir.Stmt) {
 	for _, v := range b.Variables {
-		switch {
-		case v.Renewed != loop.Nest[0]:
-		case b.needsBuffer(v):
+		if v.Renewed != loop.Nest[0] {
+			continue
+		}
+		if note := b.noteAssigned(v); note != nil {
+			code = append(code, note...)
+			code = append(code, ir.Set(b.Pos(), b.hasCopy(v), ir.Int32(1)))
+		}
+		if b.needsBuffer(v) {
 			code = append(code, b.allocate(v)...)
-		default:
+		} else {
 			code = append(code, &ir.Unset{At: loop.Nest[0].At, Var: v.Var})
 		}
 	}
@@ -292,10 +298,18 @@ func (r *Region) startsByValue(v *Variable) bool {
 	return v.Var.Type.Scalar() != ir.Void && len(v.Var.Dims) == 0 && !r.needsBuffer(v) && v.Class != Returned
 }
 
+// firstValue reads the host's value of a scalar. Unless a clause asks for that, it only
+// serves an iteration that does not assign the variable first.
+func (r *Region) firstValue(v *Variable) *ir.Load {
+	load := ir.Peek(v.Var, r.Pos())
+	load.Ref.Incidental = v.Clause == ""
+	return load
+}
+
 func (b *binder) copyIn(v *Variable) []ir.Stmt {
 	x, pos := v.Var, b.Pos()
 	if ref := ir.VarRef(x, pos); b.startsByValue(v) {
-		value := b.parameter(&ir.Var{Type: ir.TypeOf(ref.Scalar.Value())}, ifPresent(&ir.Load{Ref: ref}))
+		value := b.parameter(&ir.Var{Type: ir.TypeOf(ref.Scalar.Value())}, ifPresent(b.firstValue(v)))
 		return []ir.Stmt{ir.Set(pos, b.private(v), ir.Get(value))}
 	}
 	if v.Class == Returned && b.OneCPE == "" { // CPE 0 will overwrite it while others start
@@ -307,10 +321,10 @@ func (b *binder) copyIn(v *Variable) []ir.Stmt {
 // snapshot has the host copy v aside before the launch, and returns the copy's address.
 func (b *binder) snapshot(v *Variable) ir.Expr {
 	pos, buffer := b.Pos(), b.Host.NewTemp(ir.Ptr)
-	offset, size, _ := window(v.item())
+	offset, size, _ := window(v.Named())
 	b.before = append(b.before,
 		&ir.Alloca{At: ir.At{Pos: pos}, Result: buffer, Size: size, Align: 32, Space: ir.Private},
-		&ir.Copy{At: ir.At{Pos: pos}, Dst: ir.Deref(ir.Get(buffer), 0, ir.Void, pos), Src: ir.Deref(add(startOf(v.item(), v.Var), offset), 0, ir.Void, pos), Size: size})
+		&ir.Copy{At: ir.At{Pos: pos}, Dst: ir.Deref(ir.Get(buffer), 0, ir.Void, pos), Src: ir.Deref(add(startOf(v.Named(), v.Var), offset), 0, ir.Void, pos), Size: size})
 	return ir.Get(b.parameter(&ir.Var{Type: ir.TypeOf(ir.Ptr)}, add(ir.Get(buffer), subtract(zero, offset))))
 }
 
@@ -324,10 +338,11 @@ func (b *binder) move(v *Variable, in bool, address ir.Expr) []ir.Stmt {
 	offset, size := b.hostWindow(v)
 	mine := ir.VarRef(private, pos)
 	if b.needsBuffer(v) || mine.Scalar == ir.Void {
-		mine = ir.Deref(add(startOf(v.item(), private), offset), 0, ir.Void, pos)
+		mine = ir.Deref(add(startOf(v.Named(), private), offset), 0, ir.Void, pos)
 	}
 	theirs := ir.Deref(add(address, offset), 0, mine.Scalar, pos)
 	theirs.Text = v.Var.Name
+	theirs.Incidental = v.Clause == ""
 	dst, src := theirs, mine
 	if in {
 		dst, src = mine, theirs
@@ -343,6 +358,8 @@ func (b *binder) tearDown(cpe *ir.Var) []ir.Stmt {
 	var code []ir.Stmt
 	for _, v := range b.Variables {
 		switch v.Class {
+		case Private, FirstPrivate:
+			code = append(code, b.noteAssigned(v)...)
 		case Returned:
 			code = append(code, when(b.Pos(), ir.Bin(ir.Eq, ir.Get(cpe), zero), b.move(v, false, b.hostAddress(v))...)...)
 		case Reduced:

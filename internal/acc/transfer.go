@@ -144,7 +144,7 @@ func (b *builder) fetch(piece *Piece, axes []*axis) *buffer {
 }
 
 func (e *emitter) store(piece *Piece, axes []*axis) []ir.Stmt {
-	if piece.Clause == directive.Local || piece.Assigned == nil && piece.Fetches {
+	if piece.Clause == directive.Local && !e.variables[piece.Item.Var].isLost || piece.Assigned == nil && piece.Fetches {
 		return nil
 	}
 	b := e.at(piece.Item.Pos)

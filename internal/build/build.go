@@ -76,5 +76,5 @@ func Link(units []*ir.Unit, opts *Options, diags *diag.List) *ir.Program {
 
 // Lower replaces the directives of prog, and returns its regions.
 func Lower(prog *ir.Program, opts *Options, diags *diag.List) []*acc.Region {
-	return acc.Lower(prog, acc.Options{LDMSize: opts.Chip().LDMSize, SharedScalars: opts.SharedScalars, Serial: opts.Serial, Faithful: opts.Faithful, Debugged: opts.Debugged}, diags)
+	return acc.Lower(prog, acc.Options{LDMSize: opts.Chip().LDMSize, SharedScalars: opts.SharedScalars, Serial: opts.Serial, Faithful: opts.Faithful, Debugged: opts.Debugged, IsRuntime: rt.Defines}, diags)
 }

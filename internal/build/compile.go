@@ -20,7 +20,7 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 	found := make([]diag.List, len(inputs))
 	compiledFor := make([]ir.Side, len(inputs))
 	compileC := func(i int, side ir.Side) func() {
-		options := c.Options{IncludeDirs: opts.IncludeDirs, Defines: opts.Defines, Side: side, Pro: opts.Chip().Pro, IgnoreDirectives: opts.Serial}
+		options := c.Options{IncludeDirs: opts.IncludeDirs, Sources: opts.Sources, Defines: opts.Defines, Side: side, Pro: opts.Chip().Pro, IgnoreDirectives: opts.Serial}
 		found[i], compiledFor[i] = diag.List{}, side
 		return func() { units[i] = []*ir.Unit{c.Compile(inputs[i].File, options, &found[i])} }
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	MultipleDefinitions bool
 	Faithful, Debugged  bool // as in acc.Options
 
+	// Sources reads the files that others include.
+	Sources source.Reader
 	// Partial is as in link.Options. If it is set, Build prunes nothing.
 	Partial func(link.Undefined)
 	// FindModule, DefinesModule and ModulesImport are as in fortran.Options.
@@ -86,7 +88,7 @@ func (o *Options) FortranOptions() syntax.Options {
 	}
 	return syntax.Options{
 		IncludeDirs: o.IncludeDirs, Defines: defines, Form: o.Form, Preprocess: o.Preprocess,
-		FixedLineLength: o.FixedLineLength, IgnoreDirectives: o.Serial, Kinds: o.Kinds,
+		FixedLineLength: o.FixedLineLength, IgnoreDirectives: o.Serial, Kinds: o.Kinds, Sources: o.Sources,
 	}
 }
 

@@ -31,6 +31,7 @@ type Options struct {
 	Side             ir.Side
 	Pro              bool // the SW26010-Pro
 	IgnoreDirectives bool
+	Sources          source.Reader // of included files
 }
 
 //go:embed predefined.h
@@ -95,7 +96,7 @@ func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 func (o Options) config() syntax.Config {
 	var text strings.Builder
 	text.WriteString(predefined)
-	config := syntax.Config{IncludeDirs: o.IncludeDirs, Library: headers.FS}
+	config := syntax.Config{IncludeDirs: o.IncludeDirs, Sources: o.Sources, Library: headers.FS}
 	defines := []string{"__SWCC__", "_SW_COMPILER_VERSION=5421", "__OPTIMIZE__", "__GNUC__=4", "__GNUC_MINOR__=2"}
 	if o.Pro {
 		defines = []string{"__SWSIM_PRO__", "__sw_64__", "__sw_64", [...]string{"__sw_host__", "__sw_slave__"}[o.Side], "__GNUC__=7", "__GNUC_MINOR__=1"}

@@ -1,6 +1,8 @@
 package c
 
 import (
+	"slices"
+
 	"swsim/internal/acc/directive"
 	"swsim/internal/c/syntax"
 	"swsim/internal/diag"
@@ -18,7 +20,9 @@ func governs(text string) bool {
 func (c *compiler) directive(p *syntax.Pragma) {
 	line := directive.Line{Text: p.Text, Language: ir.C, Pos: p.Place}
 	body := p.Body
+	known := len(c.diags.Findings)
 	d := directive.Parse(line, clauseScope{c, p}, c.diags)
+	isFaulty := slices.ContainsFunc(c.diags.Findings[known:], (*diag.Finding).Blocks)
 	switch {
 	case d == nil:
 		c.emit(&ir.Invalid{At: c.fn.at, Reason: "the directive is unknown"})
@@ -37,6 +41,9 @@ func (c *compiler) directive(p *syntax.Pragma) {
 	loop, _ := body.(*syntax.Loop)
 	collapse := c.fn.collapse
 	d.Body = c.capture(func() {
+		if isFaulty {
+			c.emit(&ir.Invalid{At: d.At, Reason: directive.FaultAt(d.Pos)})
+		}
 		switch {
 		case directive.Governs(d.Kind) != directive.NextLoop:
 			c.nested(body)

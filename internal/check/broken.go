@@ -5,21 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/build"
 	"swsim/internal/diag"
+	"swsim/internal/harness"
 	"swsim/internal/ir"
 	"swsim/internal/lazy"
-	"swsim/internal/report"
 	"swsim/internal/source"
 )
 
-// anySpace includes the wide and no-break spaces, which make a directive an error.
-const anySpace = `[\s\p{Zs}]`
-
-var (
-	regionPattern       = lazy.Regexp(strings.ReplaceAll(`(?i)^_*(?:[!c*]\$acc|#_*pragma_+acc)_+(\w+)`, "_", anySpace))
-	implicitNonePattern = lazy.Regexp(`(?i)implicit\s*none`)
-)
+var implicitNonePattern = lazy.Regexp(`(?i)implicit\s*none`)
 
 func reasonOf(f *diag.Finding) string {
 	reason := fmt.Sprintf("%s: %s", f.Pos.FileLine(), f.Message)
@@ -29,55 +22,10 @@ func reasonOf(f *diag.Finding) string {
 	return reason
 }
 
-func isMissingInclude(f *diag.Finding) bool {
-	return strings.Contains(f.Message, "included file") || strings.Contains(f.Message, "include file")
-}
-
-// lostRegions returns the regions that errors have kept out of the file's IR, with why.
-func (f *file) lostRegions() map[source.Pos]string {
-	lost := map[source.Pos]string{}
-	if len(f.errors) == 0 {
-		return lost
-	}
-	known := map[int32]bool{}
-	for _, fn := range f.unit.Funcs {
-		ir.Walk(fn.Body, func(s ir.Stmt) bool {
-			if d, ok := s.(*ir.Directive); ok && d.Pos.Filename() == f.File.Name {
-				known[d.Pos.Line] = true
-			}
-			return true
-		})
-	}
-	for i, text := range f.File.Lines() {
-		match, line := regionPattern().FindSubmatch(text), int32(i+1)
-		if match == nil || known[line] {
-			continue
-		}
-		word := strings.ToLower(string(match[1]))
-		isRegion := slices.Contains([]string{"parallel", "kernels", "serial"}, word)
-		inFunc := slices.ContainsFunc(f.unit.Funcs, func(fn *ir.Func) bool { return fn.Pos.Line <= line && line <= fn.End.Line })
-		pos := f.File.Pos(int(line), len(text)-len(strings.TrimLeft(string(text), " \t"))+1)
-		// Without an error of its own, it may just be in a branch of #if that is not taken.
-		own := slices.IndexFunc(f.errors, func(e *diag.Finding) bool { return e.Pos.Filename() == f.File.Name && e.Pos.Line == line })
-		broken := slices.IndexFunc(f.errors, func(e *diag.Finding) bool { return !strings.Contains(e.Message, "module") })
-		switch {
-		case own >= 0 && (isRegion || diag.Nearest(word, []string{"parallel", "kernels"}) != ""):
-			lost[pos] = reasonOf(f.errors[own])
-		case isRegion && broken >= 0 && (!inFunc && (f.Kind == build.C || len(f.unit.Funcs) == 0) || !hasConditionals(f.File)):
-			lost[pos] = reasonOf(f.errors[broken])
-		}
-	}
-	return lost
-}
-
-func hasConditionals(f *source.File) bool {
-	return slices.ContainsFunc(f.Lines(), func(line []byte) bool { return strings.HasPrefix(strings.ReplaceAll(string(line), " ", ""), "#if") })
-}
-
 // missingInclude returns the error of an included file that fn may need, or nil.
 func (f *file) missingInclude(fn *ir.Func) *diag.Finding {
 	for _, e := range f.errors {
-		if !isMissingInclude(e) || e.Pos.Filename() != f.File.Name || e.Pos.Line > fn.End.Line {
+		if !e.MissingInclude || e.Pos.Filename() != f.File.Name || e.Pos.Line > fn.End.Line {
 			continue
 		}
 		inOther := slices.ContainsFunc(f.unit.Funcs, func(other *ir.Func) bool {
@@ -109,12 +57,87 @@ func (t *tree) addBroken(opts *Options, result *Result) {
 		}
 	}
 	for i, f := range t.files {
-		if len(f.errors) == 0 || !opts.inShard(i) || opts.Routine != "" {
-			continue
-		}
-		result.Broken = append(result.Broken, reasonOf(f.errors[0]))
-		for pos, reason := range f.lostRegions() {
-			result.Regions = append(result.Regions, report.Region{Pos: pos, Verdict: report.Unchecked, Reason: reason})
+		if len(f.errors) > 0 && opts.inShard(i) && opts.Routine == "" {
+			result.Broken = append(result.Broken, reasonOf(f.errors[0]))
 		}
 	}
+}
+
+// errorIn returns the first error in the lines of a directive, or nil.
+func (t *tree) errorIn(d *written) *diag.Finding {
+	for at, last := t.sources.placeOf(d.compiled), d.compiled.Line+d.lastLine-d.pos.Line; at.line <= last; at.line++ {
+		if e := t.errors[at]; e != nil {
+			return e
+		}
+	}
+	return nil
+}
+
+// addLost reports each faulty directive, and gives a verdict to each region that no job has.
+func (t *tree) addLost(opts *Options, result *Result) {
+	inJobs := map[place]bool{} // the directives in those regions too
+	for _, f := range t.files {
+		for _, fn := range f.unit.Funcs {
+			if !f.canCheck(fn) {
+				continue
+			}
+			for _, d := range harness.Regions(fn) {
+				at := t.sources.placeOf(d.Pos)
+				for last := d.LastLine(); at.line <= last; at.line++ {
+					inJobs[at] = true
+				}
+			}
+		}
+	}
+	for i, d := range t.written {
+		if !opts.inShard(i) {
+			continue
+		}
+		fault := t.errorIn(d)
+		if fault != nil {
+			result.Findings.Add(*fault)
+		}
+		switch {
+		case inJobs[t.sources.placeOf(d.compiled)]:
+		case fault != nil:
+			result.verdicts = append(result.verdicts, harness.Unchecked(d.pos, "", reasonOf(fault)))
+		case d.isRegion:
+			result.verdicts = append(result.verdicts, harness.Unchecked(d.pos, "", t.whyLost(d)))
+		}
+	}
+}
+
+// whyLost says why a region with no error of its own is in no routine that can be checked.
+func (t *tree) whyLost(d *written) string {
+	name := d.pos.Filename()
+	var own *file
+	if i := slices.IndexFunc(t.files, func(f *file) bool { return f.File.Name == name }); i >= 0 {
+		own = t.files[i]
+	}
+	holdsIt := func(fn *ir.Func) bool { return fn.Pos.Line <= d.compiled.Line && d.compiled.Line <= fn.End.Line }
+	isBroken := own != nil && len(own.errors) > 0
+	switch {
+	case own == nil && isCPlusPlus(name):
+		return "it is in a C++ file, which swsim does not read"
+	case own == nil && !slices.Contains(t.sources.included(), t.sources.identity(name)):
+		return "no Fortran or C file that compiled includes it"
+	case isBroken && (!d.condition.IsValid() || !slices.ContainsFunc(own.unit.Funcs, holdsIt)):
+		return reasonOf(errorNear(own.errors, d.compiled))
+	case d.condition.IsValid():
+		return fmt.Sprintf("the condition at line %d leaves it out; -D sets macros", d.condition.Line)
+	case own != nil && own.unit.Side == ir.CPE:
+		return "it is in code for the CPEs, which cannot start a region"
+	}
+	return "the compiler has not taken it for a region of any routine"
+}
+
+// errorNear returns the last error before pos, or else the first.
+func errorNear(errors []*diag.Finding, pos source.Pos) *diag.Finding {
+	near := errors[0]
+	for _, e := range errors {
+		if e.Pos.Filename() == pos.Filename() && e.Pos.Line <= pos.Line {
+			near = e
+		}
+	}
+	return near
 }

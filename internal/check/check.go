@@ -1,9 +1,9 @@
 // Package check gives a verdict on every OpenACC region in a source tree.
 //
 // The files are compiled, in groups that share modules, but never linked as a
-// whole: a tree may hold many programs, or none. Each main program that builds is
-// run. Each routine with a region that no such run has reached goes to package
-// harness. Routines are checked on all cores, and the result does not depend on
+// whole: a tree may hold many programs, or none. Each routine with a region goes to
+// package harness, and each main program that builds is run too. A region that is in
+// the text and gets to neither is unchecked (written.go). Routines are checked on all cores, and the result does not depend on
 // their order. Of a large tree, only the IR that is in use is held (shelve.go).
 package check
 
@@ -20,6 +20,7 @@ import (
 
 	"swsim/internal/build"
 	"swsim/internal/diag"
+	"swsim/internal/harness"
 	"swsim/internal/ir"
 	"swsim/internal/parallel"
 	"swsim/internal/report"
@@ -39,8 +40,6 @@ type Options struct {
 	Timeout    time.Duration // for each region; 0 for DefaultTimeout
 	// Shard, from 1 to Shards, is the share of the routines to check. Shards is 0 for all.
 	Shard, Shards int
-	// Overlay replaces the text of files, by their paths.
-	Overlay map[string][]byte
 	// Progress, if set, is told how many routines are done. Calls do not overlap.
 	Progress func(done, total int)
 
@@ -60,13 +59,23 @@ type Result struct {
 	Bugs []error
 	// Interrupted says that some routines may have been left out.
 	Interrupted bool
+
+	verdicts []harness.Verdict // from which Regions are made
+	places   map[place]int     // in verdicts
+	tree     *tree
+	// nothingCompiled says that each file has errors, and that nothing in them was checked.
+	nothingCompiled bool
 }
 
 // Run checks the files and folders at paths. If ctx ends first, the result holds the
 // routines that were done, and a finding that counts the others.
 func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
+	return runOn(ctx, paths, opts, newSources())
+}
+
+func runOn(ctx context.Context, paths []string, opts *Options, from *sources) (*Result, error) {
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
-	t, err := load(ctx, paths, opts)
+	t, err := load(ctx, paths, opts, from)
 	if err != nil {
 		return nil, err
 	}
@@ -75,10 +84,12 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 		return nil, err
 	}
 	paceCollector()
-	result := &Result{Findings: diag.List{Unlimited: true}}
+	result := &Result{Findings: diag.List{Unlimited: true}, tree: t}
 	t.addBroken(opts, result)
+	var programs []*program
 	if opts.Routine == "" {
-		t.runMains(ctx, jobs, opts, result)
+		t.addLost(opts, result)
+		programs = t.runMains(ctx, jobs, opts)
 	}
 	var mutex sync.Mutex
 	done := 0
@@ -92,12 +103,23 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 	})
 	var names []map[string]ir.Kind
 	for _, j := range jobs {
+		if j.outcome != nil && j.refusal != nil {
+			return nil, j.refusal
+		}
 		if j.outcome != nil {
-			j.addTo(result)
-			names = append(names, j.names)
+			j.addTo(t, opts, result)
+			names = append(names, j.regions.Names)
 		}
 	}
-	result.Regions, result.Loops = inOrder(result.Regions), inOrder(result.Loops)
+	result.joinVerdicts(t)
+	for i, p := range programs {
+		p.addTo(t, result, opts.inShard(i))
+	}
+	for _, verdict := range result.verdicts {
+		result.Regions = append(result.Regions, verdict.Region)
+	}
+	result.Loops = inOrder(result.Loops)
+	result.nothingCompiled = opts.Shards <= 1 && t.hasNothing(result)
 	if result.Interrupted = ctx.Err() != nil; result.Interrupted {
 		result.Findings.Errorf(diag.Limit, source.Pos{}, "%v, with %d of %s left", errInterrupted, len(jobs)-len(names), report.Count(len(jobs), "routine"))
 	}
@@ -121,14 +143,46 @@ func paceCollector() {
 	debug.SetMemoryLimit(2*int64(stats.HeapAlloc) + heapPerCore*int64(runtime.GOMAXPROCS(0)))
 }
 
-// inOrder sorts verdicts by position. Code that several ENTRY statements lead to has
-// one for each, of which the most telling is kept.
+// joinVerdicts sorts the verdicts by position. A region in a file that is included twice, or
+// in code that several ENTRY statements lead to, has had several, which must all hold.
+func (result *Result) joinVerdicts(t *tree) {
+	slices.SortStableFunc(result.verdicts, func(a, b harness.Verdict) int { return source.Compare(a.Pos, b.Pos) })
+	var joined []harness.Verdict
+	result.places = map[place]int{}
+	for _, verdict := range result.verdicts {
+		at := t.sources.placeOf(verdict.Pos)
+		if i, known := result.places[at]; known {
+			joined[i].Join(verdict)
+		} else {
+			result.places[at] = len(joined)
+			joined = append(joined, verdict)
+		}
+	}
+	result.verdicts = joined
+}
+
+// verdictAt returns the verdict on the region at pos, or nil.
+func (result *Result) verdictAt(t *tree, pos source.Pos) *harness.Verdict {
+	i, known := result.places[t.sources.placeOf(pos)]
+	if !known {
+		return nil
+	}
+	return &result.verdicts[i]
+}
+
+// inOrder sorts the verdicts on loops by position, and keeps the worst of each.
 func inOrder(list []report.Region) []report.Region {
 	rank := func(r report.Region) int {
-		return slices.Index([]report.Verdict{report.HasFindings, report.Clean, report.Proved, report.Unchecked}, r.Verdict)
+		return slices.Index([]report.Verdict{report.HasFindings, report.Unchecked, report.Clean, report.Proved}, r.Verdict)
 	}
 	slices.SortStableFunc(list, func(a, b report.Region) int { return cmp.Or(source.Compare(a.Pos, b.Pos), rank(a)-rank(b)) })
 	return slices.CompactFunc(list, func(a, b report.Region) bool { return source.Compare(a.Pos, b.Pos) == 0 })
+}
+
+func (t *tree) hasNothing(result *Result) bool {
+	isChecked := func(r report.Region) bool { return r.Verdict != report.Unchecked }
+	return !slices.ContainsFunc(t.files, func(f *file) bool { return len(f.errors) == 0 }) &&
+		!slices.ContainsFunc(result.Regions, isChecked) && !slices.ContainsFunc(result.Loops, isChecked)
 }
 
 func (o *Options) inShard(number int) bool { return o.Shards == 0 || number%o.Shards == o.Shard-1 }
@@ -147,6 +201,8 @@ func (result *Result) Status(ofFindings int) int {
 	switch {
 	case len(result.Bugs) > 0:
 		return report.StatusBug
+	case ofFindings == report.StatusOK && result.nothingCompiled:
+		return report.StatusUnusable
 	case ofFindings == report.StatusOK && slices.ContainsFunc(result.Regions, func(r report.Region) bool { return r.Verdict == report.Unchecked }):
 		return report.StatusUnusable
 	}

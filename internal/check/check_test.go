@@ -290,7 +290,7 @@ func TestShelvingChangesNoResult(t *testing.T) {
 		"offset.f90", "subroutine offset(n, a)\ncommon /c/ k\n"+fmt.Sprintf(loop, "a(i) = a(i+k-2)"),
 		"data.f90", "block data\ncommon /c/ k\ndata k /2/\nend\n",
 		"unused.f90", "subroutine unused(n, a)\nreal a(n)\ndo i = 1, n\na(i) = 0\nend do\nend\n")
-	loaded, err := load(context.Background(), []string{tree}, &Options{Timeout: DefaultTimeout, shelvesAll: true})
+	loaded, err := load(context.Background(), []string{tree}, &Options{Timeout: DefaultTimeout, shelvesAll: true}, newSources())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -300,7 +300,7 @@ func TestShelvingChangesNoResult(t *testing.T) {
 			shelved = append(shelved, filepath.Base(f.File.Name))
 		}
 	}
-	if want := []string{"caller.f90", "offset.f90", "unused.f90"}; !slices.Equal(shelved, want) {
+	if want := []string{"caller.f90", "unused.f90"}; !slices.Equal(shelved, want) {
 		t.Errorf("%v are shelved, want %v", shelved, want)
 	}
 	for _, path := range []string{tree, "testdata/thread.f", "testdata/incomplete.f90"} {

@@ -22,6 +22,7 @@ import (
 // A Choice is the flags of a witness, which pick a routine and its inputs.
 type Choice struct {
 	Routine  string
+	Caller   string
 	Data     int
 	settings map[string]string
 }
@@ -29,6 +30,7 @@ type Choice struct {
 // AddFlags declares the flags that set c.
 func (c *Choice) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.Routine, "routine", "", "take only the routine `NAME`, and make up its inputs")
+	flags.StringVar(&c.Caller, "caller", "", "take the routine as `NAME` calls it, with one array passed twice")
 	flags.Func("set", "give an input a value: `NAME=VALUE`", c.Set)
 	flags.IntVar(&c.Data, "data", 0, "start with set `N` of made-up real numbers and strings")
 }
@@ -47,7 +49,9 @@ func (c *Choice) Set(setting string) error {
 }
 
 // IsMade reports whether any of the flags was given.
-func (c *Choice) IsMade() bool { return c.Routine != "" || c.Data != 0 || len(c.settings) > 0 }
+func (c *Choice) IsMade() bool {
+	return c.Routine != "" || c.Caller != "" || c.Data != 0 || len(c.settings) > 0
+}
 
 // validate reports a setting that none of the routines has a use for.
 func (c *Choice) validate(routines ...map[string]ir.Kind) error {
@@ -70,6 +74,19 @@ func (c *Choice) validate(routines ...map[string]ir.Kind) error {
 	return nil
 }
 
+// choose returns the way in which a routine is to be checked.
+func (c *Choice) choose(routine *harness.Routine, opts *build.Options) (harness.Options, error) {
+	how := harness.Options{Build: opts, Settings: c.settings, Data: c.Data}
+	if c.Caller == "" {
+		return how, nil
+	}
+	how.Through = routine.CallFrom(c.Caller)
+	if how.Through == nil {
+		return how, fmt.Errorf("--caller %s: no routine of that name passes one array twice to %s", c.Caller, cmp.Or(c.Routine, "a region"))
+	}
+	return how, nil
+}
+
 // A Driven is one routine with a main program that makes its inputs, lowered.
 type Driven struct {
 	Program *ir.Program
@@ -87,7 +104,7 @@ func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*
 		return nil, errors.New("--data cannot be negative")
 	}
 	how := &Options{Options: *opts, Choice: *c, Timeout: DefaultTimeout}
-	t, err := load(context.Background(), paths, how)
+	t, err := load(context.Background(), paths, how, newSources())
 	if err != nil {
 		return nil, err
 	}
@@ -99,10 +116,15 @@ func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*
 		return nil, fmt.Errorf("%d routines are called %s: name only the files that one of them needs", len(jobs), c.Routine)
 	}
 	fn, index := t.open(jobs[0], how)
-	subject := index.Prepare(fn, harness.Options{Build: opts, Settings: c.settings, Data: c.Data})
+	routine := index.Routine(fn)
+	chosen, err := c.choose(routine, opts)
+	if err != nil {
+		return nil, err
+	}
+	subject := routine.Prepare(chosen)
 	diags.Merge(&subject.Findings)
 	if first := harness.Regions(fn)[0].Pos; subject.Program() == nil {
-		return nil, fmt.Errorf("the region at %s cannot run: %s", first.FileLine(), subject.Refused[first])
+		return nil, fmt.Errorf("the region at %s cannot run: %s", first.FileLine(), subject.Refused[first].Reason)
 	}
 	if err := c.validate(subject.Names()); err != nil {
 		return nil, err

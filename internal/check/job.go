@@ -1,9 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"swsim/internal/diag"
@@ -17,21 +17,22 @@ import (
 // several sets of clauses are tried on it.
 const candidateTimeouts = 4
 
+// callTimeouts is how many a region gets, since it may be checked as its callers make it too.
+const callTimeouts = 2
+
 // A job is one routine.
 type job struct {
-	file *file
-	fn   *ir.Func
-	// settled are the regions that a main program has given a verdict.
-	settled  map[source.Pos]bool
+	file     *file
+	fn       *ir.Func
 	*outcome // nil if the check was interrupted first
 }
 
 // An outcome is the result of a job.
 type outcome struct {
 	regions, loops *harness.Result
-	names          map[string]ir.Kind // that --set may use
 	bug            error
-	isLate         bool // it did not answer in time
+	refusal        error // of the flags
+	isLate         bool  // it did not answer in time
 }
 
 func (o *Options) hasWork(fn *ir.Func) bool {
@@ -44,14 +45,14 @@ func (t *tree) jobs(opts *Options) (jobs []*job, err error) {
 	number := 0
 	for _, f := range t.files {
 		for _, fn := range f.unit.Funcs {
-			if !opts.hasWork(fn) || fn.Library || f.unit.Side == ir.CPE || fn.Linkage == ir.Weak {
+			if !opts.hasWork(fn) || !f.canCheck(fn) {
 				continue
 			}
 			if names = append(names, fn.Display); opts.Routine != "" && !strings.EqualFold(opts.Routine, fn.Display) {
 				continue
 			}
 			if number++; opts.inShard(number - 1) {
-				jobs = append(jobs, &job{file: f, fn: fn, settled: map[source.Pos]bool{}})
+				jobs = append(jobs, &job{file: f, fn: fn})
 				if f.shelf != nil {
 					f.shelf.users++
 				}
@@ -71,7 +72,7 @@ func (j *job) run(ctx context.Context, t *tree, opts *Options) {
 	if ctx.Err() != nil {
 		return
 	}
-	shares := len(harness.Regions(j.fn))
+	shares := callTimeouts * len(harness.Regions(j.fn))
 	if opts.Candidates {
 		shares += candidateTimeouts * len(harness.OuterLoops(j.fn.Body))
 	}
@@ -93,52 +94,80 @@ func (j *job) check(ctx context.Context, t *tree, opts *Options, out *outcome) {
 	}
 	fn, index := t.open(j, opts)
 	defer j.file.release()
-	how := harness.Options{Build: &opts.Options, Settings: opts.settings, Data: opts.Data, Wanted: func(d *ir.Directive) bool { return !j.settled[d.Pos] }}
-	if slices.ContainsFunc(harness.Regions(fn), how.Wanted) {
-		subject := index.Prepare(fn, how)
-		out.names = subject.Names()
-		out.regions, out.bug = subject.Check(ctx, opts.Timeout)
+	routine := index.Routine(fn)
+	how, err := opts.choose(routine, &opts.Options)
+	if err != nil {
+		out.refusal = err
+		return
+	}
+	if len(harness.Regions(fn)) > 0 {
+		out.regions, out.bug = routine.Check(ctx, how, opts.Timeout)
 	}
 	if opts.Candidates && out.bug == nil {
-		out.loops, out.bug = index.Candidates(ctx, fn, how, opts.Timeout)
+		out.loops, out.bug = routine.Candidates(ctx, how, opts.Timeout)
 	}
 }
 
-func (j *job) addTo(result *Result) {
-	include := j.file.missingInclude(j.fn)
+// unfinished returns the verdicts on a routine whose check has come to nothing.
+func (j *job) unfinished(positions []source.Pos) *harness.Result {
 	reason := "swsim has a bug, and failed on this routine"
+	if j.isLate {
+		reason = "its analysis " + errLate.Error()
+	} else if j.bug == nil {
+		reason = "the types of its names are not known"
+	}
+	result := &harness.Result{}
+	for _, pos := range positions {
+		result.Regions = append(result.Regions, harness.Unchecked(pos, j.fn.Display, reason))
+	}
+	return result
+}
+
+func (j *job) addTo(t *tree, opts *Options, result *Result) {
 	if j.bug != nil {
 		result.Bugs = append(result.Bugs, fmt.Errorf("checking %s at %s: %w", j.fn.Display, j.fn.Pos.FileLine(), j.bug))
-	} else if j.isLate {
-		reason = "its analysis " + errLate.Error()
-		if len(harness.Regions(j.fn)) == 0 {
-			result.Loops = append(result.Loops, report.Region{Pos: harness.OuterLoops(j.fn.Body)[0].Pos, Routine: j.fn.Display, Verdict: report.Unchecked, Reason: reason})
+	}
+	var regions, loops []source.Pos
+	for _, d := range harness.Regions(j.fn) {
+		regions = append(regions, d.Pos)
+	}
+	for _, loop := range harness.OuterLoops(j.fn.Body) {
+		if opts.Candidates && len(harness.Regions(&ir.Func{Body: loop.Body})) == 0 {
+			loops = append(loops, loop.Pos)
 		}
-	} else if include != nil {
-		reason = reasonOf(include)
 	}
 	if j.regions == nil {
-		j.regions = &harness.Result{}
-		for _, d := range harness.Regions(j.fn) {
-			if !j.settled[d.Pos] {
-				j.regions.Regions = append(j.regions.Regions, report.Region{Pos: d.Pos, Routine: j.fn.Display, Verdict: report.Unchecked, Reason: reason})
-			}
-		}
+		j.regions = j.unfinished(regions)
 	}
-	for _, region := range j.regions.Regions {
-		if region.Verdict == report.Unchecked && include != nil && region.Reason != reason {
-			region.Reason += "; " + reasonOf(include)
-		}
-		for _, e := range j.file.errors {
-			if region.Verdict == report.Unchecked && strings.Contains(region.Reason, " at "+e.Pos.FileLine()+" ") && !strings.Contains(region.Reason, e.Message) {
-				region.Reason += ": " + e.Message
-			}
-		}
-		result.Regions = append(result.Regions, region)
+	if j.loops == nil {
+		j.loops = j.unfinished(loops)
+	}
+	for _, verdict := range j.regions.Regions {
+		result.verdicts = append(result.verdicts, j.explain(t, verdict))
+	}
+	for _, verdict := range j.loops.Regions {
+		result.Loops = append(result.Loops, j.explain(t, verdict).Region)
 	}
 	result.Findings.Merge(&j.regions.Findings)
-	if j.loops != nil {
-		result.Findings.Merge(&j.loops.Findings)
-		result.Loops = append(result.Loops, j.loops.Regions...)
+	result.Findings.Merge(&j.loops.Findings)
+}
+
+// explain adds to the reason of an unchecked region the errors that are behind it.
+func (j *job) explain(t *tree, v harness.Verdict) harness.Verdict {
+	if v.Verdict != report.Unchecked {
+		return v
 	}
+	if v.Cause.IsValid() {
+		fault := t.errors[t.sources.placeOf(v.Cause)]
+		for _, d := range t.writtenAt(v.Cause) {
+			fault = cmp.Or(fault, t.errorIn(d))
+		}
+		if fault != nil && !fault.MissingInclude {
+			v.Reason += ": " + fault.Message
+		}
+	}
+	if include := j.file.missingInclude(j.fn); include != nil {
+		v.Reason += "; " + reasonOf(include)
+	}
+	return v
 }

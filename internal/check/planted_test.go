@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -144,12 +143,12 @@ func TestRepairsRestoreCorrectKernels(t *testing.T) {
 		}
 	}
 	dir, opts := write(t, files...), &Options{}
-	result, texts, err := Repair(context.Background(), []string{dir}, opts, run(t, opts, dir), nil)
-	if err != nil || len(texts) != len(files)/2 || len(errorsOf(result)) > 0 {
-		t.Fatalf("%d of %d files were repaired, leaving %v: %v", len(texts), len(files)/2, errorsOf(result), err)
+	result, edits, err := Repair(context.Background(), []string{dir}, opts, run(t, opts, dir), nil)
+	if err != nil || len(edits) != len(files)/2 || len(errorsOf(result)) > 0 {
+		t.Fatalf("%d of %d files were repaired, leaving %v: %v", len(edits), len(files)/2, errorsOf(result), err)
 	}
-	for name, text := range texts {
-		old, _ := os.ReadFile(name)
+	for _, edit := range edits {
+		old, text := edit.Old, edit.New
 		before, after := strings.Split(string(old), "\n"), strings.Split(string(text), "\n")
 		if len(before) != len(after) || !slices.Equal(slices.Delete(before, 4, 5), slices.Delete(after, 4, 5)) {
 			t.Errorf("more than the directive has changed:\n%s", text)

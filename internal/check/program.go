@@ -26,16 +26,15 @@ const maxFiles = 256 << 20
 
 // A program is the outcome of running a main program.
 type program struct {
-	main     *ir.Func
-	findings diag.List
-	reached  []*compare.Construct
-	proved   map[*compare.Construct]bool
-	bug      error
+	main       *ir.Func
+	findings   diag.List
+	constructs []*compare.Construct
+	tallies    []compare.Tally
+	bug        error
 }
 
-// runMains runs the main programs, and settles the regions that they reach.
-func (t *tree) runMains(ctx context.Context, jobs []*job, opts *Options, result *Result) {
-	var programs []*program
+// runMains runs the main programs.
+func (t *tree) runMains(ctx context.Context, jobs []*job, opts *Options) (programs []*program) {
 	for _, f := range t.files {
 		for _, fn := range f.unit.Funcs {
 			if fn.Name == link.Main {
@@ -44,43 +43,38 @@ func (t *tree) runMains(ctx context.Context, jobs []*job, opts *Options, result 
 		}
 	}
 	parallel.Each(len(programs), func(i int) { programs[i] = t.runMain(ctx, programs[i].main, jobs, opts, opts.inShard(i)) })
-	byPos := map[string]*job{}
-	for _, j := range jobs {
-		for _, d := range harness.Regions(j.fn) {
-			byPos[d.Pos.String()] = j
+	return programs
+}
+
+// addTo adds what the run has found to the verdicts that made-up inputs have given. It
+// can make them worse, and can make one better only if that is unchecked. The findings
+// outside regions are added if isOwn.
+func (p *program) addTo(t *tree, result *Result, isOwn bool) {
+	if p.bug != nil {
+		result.Bugs = append(result.Bugs, fmt.Errorf("running the program at %s: %w", p.main.Pos.FileLine(), p.bug))
+	}
+	for _, f := range p.findings.Findings {
+		if !f.Region.IsValid() && isOwn {
+			result.Findings.Add(*f)
 		}
 	}
-	verdicts := map[string]int{} // places in result.Regions
-	for i, p := range programs {
-		if p.bug != nil {
-			result.Bugs = append(result.Bugs, fmt.Errorf("running the program at %s: %w", p.main.Pos.FileLine(), p.bug))
-		}
-		owners := map[*diag.Finding]bool{}
-		for _, c := range p.reached {
-			pos := c.Directive.Pos
-			verdict := report.Clean
-			if p.proved[c] {
-				verdict = report.Proved
-			}
-			j := byPos[pos.String()]
-			for _, f := range p.findings.Findings {
-				if f.Region.Filename() == pos.Filename() && c.Holds(f.Region.Line) {
-					if owners[f] = j != nil; f.Severity != diag.Note {
-						verdict = report.HasFindings
-					}
-				}
-			}
-			if at, known := verdicts[pos.String()]; known && verdict == report.HasFindings {
-				result.Regions[at].Verdict = verdict
-			} else if !known && j != nil {
-				verdicts[pos.String()], j.settled[pos] = len(result.Regions), true
-				result.Regions = append(result.Regions, report.Region{Pos: pos, Routine: j.fn.Display, Verdict: verdict, Reason: "run from the main program at " + p.main.Pos.FileLine()})
-			}
+	for i, c := range p.constructs {
+		pos := c.Directive.Pos
+		verdict := result.verdictAt(t, pos)
+		if verdict == nil {
+			continue // it is another shard's
 		}
 		for _, f := range p.findings.Findings {
-			if mine, owned := owners[f]; mine || !owned && !f.Region.IsValid() && opts.inShard(i) {
-				result.Findings.Add(*f)
+			if f.Region.Filename() != pos.Filename() || !c.Holds(f.Region.Line) {
+				continue
 			}
+			result.Findings.Add(*f)
+			if f.Severity != diag.Note {
+				verdict.Join(harness.Verdict{Region: report.Region{Pos: pos, Routine: verdict.Routine, Verdict: report.HasFindings}})
+			}
+		}
+		if tally := p.tallies[i]; tally.Left > 0 {
+			verdict.AddRun(p.main.Pos, tally.MostTrips > 1)
 		}
 	}
 }
@@ -103,7 +97,7 @@ func (t *tree) runMain(ctx context.Context, main *ir.Func, jobs []*job, opts *Op
 	}
 	p := &program{main: main}
 	switch err := opts.attempt(ctx, regions, func(ctx context.Context) { p.run(ctx, extract, opts) }); {
-	case err == errLate: // its regions get made-up inputs instead
+	case err == errLate:
 		return &program{main: main}
 	case err != nil:
 		return &program{main: main, bug: err}
@@ -117,7 +111,6 @@ func (p *program) run(ctx context.Context, extract *harness.Extract, opts *Optio
 	if diags.HasErrors() {
 		return
 	}
-	prover := harness.NewProver(prog)
 	plan := compare.Mark(prog, false)
 	plan.Attach(build.Lower(prog, &opts.Options, &diags))
 	if diags.HasErrors() {
@@ -125,7 +118,7 @@ func (p *program) run(ctx context.Context, extract *harness.Extract, opts *Optio
 	}
 	plan.Insert()
 	run := plan.NewRun()
-	run.Choose = func(_ *machine.Core, number int) compare.Mode {
+	run.Choose = func(_ *machine.Core, number int, _ []int64) compare.Mode {
 		if run.Tallies[number].Entered < maxComparisons {
 			return compare.Both
 		}
@@ -146,14 +139,7 @@ func (p *program) run(ctx context.Context, extract *harness.Extract, opts *Optio
 			p.findings.Add(*f)
 		}
 	}
-	p.proved = map[*compare.Construct]bool{}
-	for i, c := range plan.Constructs {
-		tally := run.Tallies[i]
-		faulted := slices.ContainsFunc(p.findings.Findings, func(f *diag.Finding) bool { return f.Severity == diag.Error && f.Region == c.Directive.Pos })
-		if tally.Left > 0 || tally.Entered > 0 && faulted {
-			p.reached, p.proved[c] = append(p.reached, c), prover.Proves(c)
-		}
-	}
+	p.constructs, p.tallies = plan.Constructs, run.Tallies
 }
 
 // isWhole reports whether everything in an extract has compiled.

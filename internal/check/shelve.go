@@ -22,6 +22,7 @@ const shelveFrom = 50_000
 // The file's unit is then an outline, and it is compiled again for its own jobs.
 type shelf struct {
 	defines, uses []string
+	blocks        []string // its COMMON blocks
 
 	mutex sync.Mutex
 	users int // jobs that are yet to end
@@ -45,6 +46,7 @@ func (f *file) shelve() {
 	}
 	f.shelf = new(shelf)
 	f.shelf.defines, f.shelf.uses = harness.Symbols(f.unit)
+	f.shelf.blocks = commonBlocks(f.unit)
 	outline := &ir.Unit{Name: f.unit.Name, Side: f.unit.Side}
 	for _, fn := range f.unit.Funcs {
 		outline.Funcs = append(outline.Funcs, outlineOf(fn))
@@ -71,8 +73,59 @@ func (f *file) symbols() (defines, uses []string) {
 	return harness.Symbols(f.unit)
 }
 
-// unshelveShared compiles again the files that others may need: those that the
-// files with IR or with work lead to, and those that have a say in the side of C code.
+func commonBlocks(unit *ir.Unit) (names []string) {
+	for _, g := range unit.Globals {
+		if g.Linkage == ir.Common {
+			names = append(names, g.Name)
+		}
+	}
+	return names
+}
+
+// mayReadResults returns the files whose code may run after a routine with work, and
+// see what that leaves behind: its callers at any depth, and those that share a COMMON block with it.
+func (t *tree) mayReadResults(opts *Options) (readers []*file) {
+	users, blocks := map[string][]*file{}, map[*file][]string{}
+	var work []*file
+	for _, f := range t.files {
+		_, uses := f.symbols()
+		blocks[f] = commonBlocks(f.unit)
+		if f.shelf != nil {
+			blocks[f] = f.shelf.blocks
+		}
+		for _, name := range slices.Concat(uses, blocks[f]) {
+			users[name] = append(users[name], f)
+		}
+		if slices.ContainsFunc(f.unit.Funcs, opts.hasWork) {
+			work = append(work, f)
+		}
+	}
+	isReader, withWork := map[*file]bool{}, len(work)
+	for i := 0; i < len(work); i++ {
+		names, _ := work[i].symbols()
+		if i < withWork {
+			names = slices.Concat(names, blocks[work[i]])
+		}
+		for _, name := range names {
+			others := slices.DeleteFunc(slices.Clone(users[name]), func(f *file) bool { return f == work[i] })
+			if len(others) > 0 {
+				readers = append(readers, work[i])
+				delete(users, name) // they are all taken now
+			}
+			for _, f := range others {
+				if !isReader[f] {
+					isReader[f] = true
+					readers, work = append(readers, f), append(work, f)
+				}
+			}
+		}
+	}
+	return readers
+}
+
+// unshelveShared compiles again the files that others may need: those that the files with
+// IR or with work lead to, those that may read their results, and those that have a say
+// in the side of C code.
 func (t *tree) unshelveShared(ctx context.Context, opts *Options) {
 	definers, uses := map[string][]*file{}, map[*file][]string{}
 	for _, f := range t.files {
@@ -97,6 +150,9 @@ func (t *tree) unshelveShared(ctx context.Context, opts *Options) {
 				}
 			}
 		}
+	}
+	for _, f := range t.mayReadResults(opts) {
+		share(f)
 	}
 	isC := func(f *file) bool { return f.Kind == build.C }
 	for _, f := range t.files {

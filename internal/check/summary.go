@@ -2,6 +2,7 @@ package check
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -14,8 +15,6 @@ import (
 const (
 	// maxBroken is how many files with errors the summary names.
 	maxBroken = 10
-	// maxConditions is how many conditions a row shows, in a table of several.
-	maxConditions = 3
 )
 
 // WriteSummary prints the verdicts of a report as a table, with their totals.
@@ -37,11 +36,11 @@ func (result *Result) WriteSummary(w io.Writer, r *report.Report) error {
 		}
 	}
 	if len(regions) > 0 || len(loops) == 0 {
-		writeTable(table, "region", regions)
+		writeTable(table, "region", regions, false)
 	}
 	if len(loops) > 0 {
 		fmt.Fprintln(table)
-		writeTable(table, "loop", loops)
+		writeTable(table, "loop", loops, true)
 	}
 	if n := len(result.Broken); n > 0 {
 		fmt.Fprintf(table, "\n%s did not compile in full, which costs only the regions that are unchecked:\n", report.Count(n, "file"))
@@ -55,7 +54,7 @@ func (result *Result) WriteSummary(w io.Writer, r *report.Report) error {
 	return table.Flush()
 }
 
-func writeTable(w io.Writer, noun string, rows []report.Region) {
+func writeTable(w io.Writer, noun string, rows []report.Region, areLoops bool) {
 	var cells [][3]string
 	counts := map[report.Verdict]int{}
 	if len(rows) > 0 {
@@ -63,12 +62,13 @@ func writeTable(w io.Writer, noun string, rows []report.Region) {
 	}
 	for _, row := range rows {
 		counts[row.Verdict]++
-		verdict := strings.TrimSuffix(string(row.Verdict)+": "+row.Reason, ": ")
-		if parts := strings.Split(verdict, ", "); row.Verdict == report.Clean && len(parts) > maxConditions && !strings.Contains(verdict, ";") && len(rows) > 1 {
-			verdict = strings.Join(parts[:maxConditions], ", ") + ", ..."
+		reason := row.Reason
+		if len(rows) > 1 || areLoops { // the note on a loop has the rest
+			reason = cmp.Or(row.Brief, reason)
 		}
-		if noun == "loop" && row.Verdict != report.Unchecked {
-			verdict = string(row.Verdict) + ": " + strings.Split(strings.Split(row.Reason, ":")[0], ",")[0] // its note has the rest
+		verdict := string(row.Verdict)
+		if reason != "" {
+			verdict += ": " + reason
 		}
 		cells = append(cells, [3]string{report.Printable(row.Pos.FileLine()), report.Printable(row.Routine), report.Printable(verdict)})
 	}

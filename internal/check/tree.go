@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +14,6 @@ import (
 	"swsim/internal/harness"
 	"swsim/internal/ir"
 	"swsim/internal/link"
-	"swsim/internal/ospath"
 	"swsim/internal/parallel"
 	"swsim/internal/rt"
 	"swsim/internal/source"
@@ -41,87 +37,79 @@ type file struct {
 
 // A tree is source files, compiled but not linked.
 type tree struct {
-	files      []*file
-	unreadable []error
-	headerDirs []string
-	modules    map[string][]*file
-	index      *harness.Index
+	files []*file
+	listing
+	sources *sources
+	written []*written
+	byPlace map[place][]*written    // see writtenAt
+	errors  map[place]*diag.Finding // the first on each line
+	modules map[string][]*file
+	index   *harness.Index
 }
 
 // load reads and compiles the sources at paths.
-func load(ctx context.Context, paths []string, opts *Options) (*tree, error) {
+func load(ctx context.Context, paths []string, opts *Options, from *sources) (*tree, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no files or folders to check")
 	}
-	t := &tree{modules: map[string][]*file{}}
-	seen := map[string]bool{}
+	t := &tree{modules: map[string][]*file{}, sources: from, errors: map[place]*diag.Finding{}, listing: listing{visited: map[string]bool{}}}
+	slaves := 0
 	for i, path := range slices.Concat(opts.Slaves, paths) {
-		found, err := t.find(path)
-		if err != nil {
+		if err := t.add(path); err != nil {
 			return nil, err
 		}
-		for _, name := range found {
-			place := ospath.Identity(name)
-			if seen[place] {
-				continue
-			}
-			seen[place] = true
-			text, err := source.Read(name)
-			if err != nil {
-				t.unreadable = append(t.unreadable, err)
-				continue
-			}
-			if edited, ok := opts.Overlay[name]; ok {
-				text = source.NewFile(name, edited)
-			}
-			f := &file{Input: build.Input{File: text, Kind: build.KindOf(name)}}
-			if i < len(opts.Slaves) {
-				f.Side, f.SideIsGiven = ir.CPE, true
-			}
-			t.files = append(t.files, f)
+		if i < len(opts.Slaves) {
+			slaves = len(t.compiled)
 		}
 	}
-	if len(t.files) == 0 {
+	seen := map[string]bool{}
+	for i, name := range slices.Concat(t.compiled, t.others) {
+		text := t.readOnce(name, seen, true)
+		if text == nil || i >= len(t.compiled) {
+			continue
+		}
+		f := &file{Input: build.Input{File: text, Kind: build.KindOf(name)}}
+		if i < slaves {
+			f.Side, f.SideIsGiven = ir.CPE, true
+		}
+		t.files = append(t.files, f)
+	}
+	if len(t.files)+len(t.written) == 0 {
 		return nil, cmp.Or(errors.Join(t.unreadable...), fmt.Errorf("there are no Fortran or C files in %s", strings.Join(paths, ", ")))
 	}
-	if t.compile(ctx, opts); ctx.Err() != nil {
+	t.compile(ctx, opts)
+	if ctx.Err() != nil {
 		return nil, errInterrupted
+	}
+	for _, name := range from.included() {
+		t.readOnce(name, seen, false)
+	}
+	for _, f := range t.files {
+		for _, e := range slices.Backward(f.errors) {
+			t.errors[from.placeOf(e.Pos)] = e
+		}
 	}
 	return t, nil
 }
 
-// find returns the source files at or under path, leaving out hidden folders.
-func (t *tree) find(path string) (found []string, err error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
-	}
-	if kind := build.KindOf(path); !info.IsDir() && kind != build.Fortran && kind != build.C {
-		return nil, fmt.Errorf("%s is not Fortran (.f, .F90, ...), C (.c) or a folder", path)
-	} else if !info.IsDir() {
-		return []string{path}, nil
-	}
-	err = fs.WalkDir(os.DirFS(path), ".", func(inner string, entry fs.DirEntry, err error) error {
-		name := ospath.Join(path, inner)
-		switch kind, suffix := build.KindOf(name), filepath.Ext(name); {
-		case err != nil:
-			t.unreadable = append(t.unreadable, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err)))
-		case inner != "." && strings.HasPrefix(entry.Name(), "."):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case entry.IsDir(), suffix == ".C": // which is C++
-		case kind == build.Header || suffix == ".i": // in a Fortran tree, .i files are included
-			if dir := ospath.Dir(name); !slices.Contains(t.headerDirs, dir) {
-				t.headerDirs = append(t.headerDirs, dir)
-			}
-		case kind == build.Fortran || kind == build.C:
-			found = append(found, name)
-		}
+// readOnce reads a file and notes its directives. It returns nil if that has been done, or fails.
+func (t *tree) readOnce(name string, seen map[string]bool, isNamed bool) *source.File {
+	id := t.sources.identity(name)
+	if seen[id] {
 		return nil
-	})
-	return found, err
+	}
+	seen[id] = true
+	text, err := t.sources.load(name)
+	if err != nil {
+		t.unreadable = append(t.unreadable, err)
+		return nil
+	}
+	t.written = append(t.written, scan(text, isNamed)...)
+	return text
 }
+
+// canCheck reports whether the regions and loops of one of a file's functions can be checked.
+func (f *file) canCheck(fn *ir.Func) bool { return !fn.Library && f.unit.Side == ir.MPE }
 
 func (t *tree) compile(ctx context.Context, opts *Options) {
 	groups, shelves := t.groups(), opts.shelvesAll || t.isLarge()
@@ -190,6 +178,7 @@ func (t *tree) compileGroup(group []*file, opts build.Options, diags *diag.List)
 	dirs := slices.SortedStableFunc(slices.Values(t.headerDirs), func(a, b string) int {
 		return cmp.Compare(harness.Nearness(first.File.Name, b+"/"), harness.Nearness(first.File.Name, a+"/"))
 	})
+	opts.Sources = t.sources.include
 	opts.IncludeDirs = slices.Concat(opts.IncludeDirs, dirs[:min(len(dirs), maxHeaderDirs)])
 	opts.FindModule = func(name string) (*source.File, syntax.Options, bool) {
 		if definer := t.definer(strings.ToLower(name), first); definer != nil && definer.leader() != first.leader() {

@@ -10,17 +10,16 @@ package compare
 
 import (
 	"slices"
-	"strings"
 
 	"swsim/internal/acc"
 	"swsim/internal/acc/directive"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
-	"swsim/internal/rt/pure"
 )
 
 // The runtime functions. Each takes the number of a Construct first.
 const (
-	enterCall   = "_compare_enter"   // returns a Mode
+	enterCall   = "_compare_enter"   // iterations, then the indices of the loops around it; returns a Mode
 	expectCall  = "_compare_expect"  // scalar number, its serial value, the sum of its magnitudes
 	coverCall   = "_compare_cover"   // segment number
 	abandonCall = "_compare_abandon" // the serial copy would stop the program
@@ -47,12 +46,15 @@ type Construct struct {
 	Host      *ir.Func
 	// Regions are what lowering made of it: one, or any number for kernels.
 	Regions []*acc.Region
+	// Around are the counted loops around it, outermost first.
+	Around []*ir.For
 	// Most is the most that Insert provides for. It starts as Both.
 	Most Mode
 	// Segments divide its statements. There are none if it has no serial copy.
 	Segments []Segment
 
 	number       int64
+	lastLine     int32
 	enter, leave *ir.Call
 	serial       []ir.Stmt
 	originals    map[ir.Stmt]ir.Stmt
@@ -64,7 +66,10 @@ type Construct struct {
 // A Segment is statements that run together.
 type Segment struct {
 	First ir.Stmt // in the construct as it was marked
+	Stmts []ir.Stmt
 	Lines []int32
+	// Skips marks the empty way past First, an If. TestsReals says that real numbers choose it.
+	Skips, TestsReals bool
 }
 
 // Mark brackets the compute constructs of a linked program.
@@ -75,24 +80,28 @@ func Mark(prog *ir.Program, exploring bool) *Plan {
 	}
 	for _, f := range prog.Funcs {
 		if f.Side == ir.MPE {
-			p.markBlock(f, &f.Body)
+			p.markBlock(f, &f.Body, nil)
 		}
 	}
 	return p
 }
 
-func (p *Plan) markBlock(f *ir.Func, block *[]ir.Stmt) {
+func (p *Plan) markBlock(f *ir.Func, block *[]ir.Stmt, around []*ir.For) {
 	var marked []ir.Stmt
 	for _, s := range *block {
 		d, ok := s.(*ir.Directive)
 		if !ok || !directive.IsCompute(d.Kind) {
+			loops := around
+			if loop, isLoop := s.(*ir.For); isLoop {
+				loops = append(slices.Clip(around), loop)
+			}
 			for _, inner := range ir.Blocks(s) {
-				p.markBlock(f, inner)
+				p.markBlock(f, inner, loops)
 			}
 			marked = append(marked, s)
 			continue
 		}
-		c := &Construct{Directive: d, Host: f, number: int64(len(p.Constructs)), serial: new(ir.Cloner).Body(d.Body), originals: map[ir.Stmt]ir.Stmt{}}
+		c := &Construct{Directive: d, Host: f, Around: around, lastLine: d.LastLine(), number: int64(len(p.Constructs)), serial: new(ir.Cloner).Body(d.Body), originals: map[ir.Stmt]ir.Stmt{}}
 		c.enter, c.leave = c.call(enterCall), c.call(leaveCall)
 		originals := flatten(d.Body)
 		for i, copied := range flatten(c.serial) {
@@ -115,26 +124,14 @@ func (c *Construct) call(name string, args ...ir.Expr) *ir.Call {
 	return &ir.Call{At: c.Directive.At, Func: name, Args: append([]ir.Expr{ir.Int64(c.number)}, args...)}
 }
 
-func hasPrefix(name string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
-
-// IsOutput reports whether a runtime function is a part of printing.
-func IsOutput(name string) bool {
-	return hasPrefix(name, "_f_io_begin", "_f_io_write", "_f_io_end", "_f_io_flush", "_f_spec_", "_f_write_", "_f_item") && name != "_f_spec_internal" ||
-		slices.Contains([]string{"printf", "fprintf", "puts", "putchar", "fflush"}, name)
-}
-
-// IsStop reports whether a runtime function ends the program.
-func IsStop(name string) bool {
-	return hasPrefix(name, "_f_stop", "_f_exit", "_f_abort", "_f_error", "__assert") || name == "exit" || name == "abort"
-}
+// isOutput reports whether a runtime function is a part of printing.
+func isOutput(name string) bool { return effects.Runtime(name).Kind == effects.Prints }
 
 // isRepeatable reports whether a runtime function changes nothing but memory.
-func isRepeatable(call *ir.Call) bool {
+func isRepeatable(call *ir.Call, isOwn bool) bool {
 	onlyReals := len(call.Args) > 0 && !slices.ContainsFunc(call.Args, func(e ir.Expr) bool { return !e.Type().IsFloat() })
-	return onlyReals || pure.Is(call.Func) ||
-		hasPrefix(call.Func, "_f_allocate", "_f_deallocate", "_check_", "mem", "str") && call.Func != "strtok"
+	kind := effects.Runtime(call.Func).Kind
+	return onlyReals || kind == effects.Pure || kind == effects.Allocates || kind == effects.Frees && !isOwn
 }
 
 // survey reports whether body can run a second time unnoticed.
@@ -149,8 +146,8 @@ func (p *Plan) survey(c *Construct, body []ir.Stmt, isOwn bool, seen map[*ir.Fun
 			case callee != nil && !seen[callee]:
 				seen[callee] = true
 				repeatable = p.survey(c, callee.Body, false, seen) && repeatable
-			case callee != nil, IsStop(s.Func), IsOutput(s.Func) && (isOwn || p.Exploring):
-			case s.Target != nil || !isRepeatable(s) || isOwn && s.Func == "_f_deallocate":
+			case callee != nil, effects.Runtime(s.Func).Ends(), isOutput(s.Func) && (isOwn || p.Exploring):
+			case s.Target != nil || !isRepeatable(s, isOwn):
 				repeatable = false
 			}
 		}
@@ -178,16 +175,7 @@ func (p *Plan) Insert() {
 }
 
 // Holds reports whether a line of the construct's file lies in it.
-func (c *Construct) Holds(line int32) bool {
-	last := c.Directive.Pos.Line
-	ir.Walk(c.serial, func(s ir.Stmt) bool {
-		if pos := s.Position(); pos.File == c.Directive.Pos.File {
-			last = max(last, pos.Line)
-		}
-		return true
-	})
-	return line >= c.Directive.Pos.Line && line <= last
-}
+func (c *Construct) Holds(line int32) bool { return line >= c.Directive.Pos.Line && line <= c.lastLine }
 
 func (p *Plan) insertInto(c *Construct, block *[]ir.Stmt) {
 	first, last := slices.Index(*block, ir.Stmt(c.enter)), slices.Index(*block, ir.Stmt(c.leave))
@@ -201,6 +189,10 @@ func (p *Plan) insertInto(c *Construct, block *[]ir.Stmt) {
 	}
 	mode := c.Host.NewTemp(ir.I32)
 	c.enter.Results = []*ir.Var{mode}
+	c.enter.Args = append(c.enter.Args, c.trips())
+	for _, loop := range c.Around {
+		c.enter.Args = append(c.enter.Args, ir.Conv(ir.I64, ir.Peek(loop.Var, loop.Pos)))
+	}
 	when := func(op ir.Op, m Mode, body []ir.Stmt) ir.Stmt {
 		return &ir.If{At: c.Directive.At, Cond: ir.Bin(op, ir.Get(mode), ir.Int32(int64(m))), Then: body}
 	}
@@ -216,4 +208,23 @@ func (p *Plan) insertInto(c *Construct, block *[]ir.Stmt) {
 		launch = slices.Concat([]ir.Stmt{when(ir.Eq, Both, serial)}, launch, []ir.Stmt{when(ir.Eq, Both, results)})
 	}
 	*block = slices.Replace(*block, first+1, last+1, when(ir.Ne, Skip, append(launch, c.leave)))
+}
+
+// trips returns the iterations of the loop that the construct starts with, or 2 if that
+// cannot be told beforehand.
+func (c *Construct) trips() ir.Expr {
+	body := c.serial
+	for len(body) > 0 {
+		switch s := body[0].(type) {
+		case *ir.Directive:
+			body = s.Body
+			continue
+		case *ir.For:
+			if step, isConst := ir.IntValue(s.Step); isConst && step != 0 {
+				return ir.Trips(s.Lo, s.Hi, s.Step)
+			}
+		}
+		break
+	}
+	return ir.Int64(2)
 }

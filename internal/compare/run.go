@@ -19,20 +19,23 @@ const (
 
 // A Run is what happens to the constructs in one run of the program.
 type Run struct {
-	// Choose, if set, is asked each time that a construct is reached. The default is Both.
-	Choose func(c *machine.Core, construct int) Mode
+	// Choose, if set, is asked each time that a construct is reached, with the indices of
+	// the loops around it. The default is Both.
+	Choose func(c *machine.Core, construct int, indices []int64) Mode
 	// Tallies has one entry for each construct.
 	Tallies []Tally
 	// SerialFindings says that a serial copy has had findings of its own.
 	SerialFindings bool
 
-	plan  *Plan
-	ranks map[int]*comparison
+	indices []int64
+	plan    *Plan
+	ranks   map[int]*comparison
 }
 
 // A Tally is how far a construct has got.
 type Tally struct {
 	Entered, Left int
+	MostTrips     int64  // of its first loop
 	Covered       []bool // by segment
 }
 
@@ -98,8 +101,17 @@ func (r *Run) IsSerial(rank int) bool { return r.ranks[rank] != nil && r.ranks[r
 func (r *Run) enter(c *machine.Core) {
 	number, mode := int(c.Int(0)), Both
 	if r.Choose != nil {
-		mode = r.Choose(c, number)
+		r.indices = r.indices[:0]
+		for i := 2; i < c.NumArgs(); i++ {
+			r.indices = append(r.indices, c.Int(i))
+		}
+		mode = r.Choose(c, number, r.indices)
 	}
+	if mode == Skip {
+		c.ReturnInt(int64(Skip))
+		return
+	}
+	r.Tallies[number].MostTrips = max(r.Tallies[number].MostTrips, c.Int(1))
 	k := &comparison{construct: r.plan.Constructs[number], start: c.Cycles(), expected: map[int64]expectation{}}
 	if mode = min(mode, k.construct.Most); mode != Skip {
 		r.Tallies[number].Entered++

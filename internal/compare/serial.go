@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/acc"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 )
 
@@ -34,10 +35,10 @@ func (p *Plan) serialCopy(c *Construct) []ir.Stmt {
 		twin := &ir.Var{Name: v.Name, Pos: v.Pos, Type: v.Type}
 		twins[v], c.Host.Vars = twin, append(c.Host.Vars, twin)
 		if v.Type.Scalar() == ir.Void {
-			before = append(before, &ir.Copy{At: c.Directive.At, Dst: ir.VarRef(twin, pos), Src: ir.VarRef(v, pos), Size: ir.Int64(v.Type.Size)})
+			before = append(before, &ir.Copy{At: c.Directive.At, Dst: ir.VarRef(twin, pos), Src: ir.Peek(v, pos).Ref, Size: ir.Int64(v.Type.Size)})
 			return
 		}
-		before = append(before, ir.Set(pos, twin, ir.Get(v)))
+		before = append(before, ir.Set(pos, twin, ir.Peek(v, pos)))
 		if class, classed := classes[v]; classed && class != acc.Private && class != acc.FirstPrivate && class != acc.ReadOnly && v.Name != "" {
 			var magnitude ir.Expr = ir.Zero(ir.F64)
 			if v.Type.Kind == ir.Real {
@@ -75,10 +76,10 @@ func (p *Plan) serialCopy(c *Construct) []ir.Stmt {
 			if p.funcs[s.Func] != nil {
 				break
 			}
-			if IsStop(s.Func) {
+			if effects.Runtime(s.Func).Ends() {
 				return []ir.Stmt{c.call(abandonCall), &ir.Goto{At: s.At, To: end}}
 			}
-			if IsOutput(s.Func) {
+			if isOutput(s.Func) {
 				return Zeroing(s)
 			}
 		}
@@ -127,6 +128,7 @@ func (c *Construct) markSegments(block *[]ir.Stmt, originals map[ir.Stmt]ir.Stmt
 			current, c.Segments = len(c.Segments), append(c.Segments, Segment{First: originals[s]})
 			flags, marked = append(flags, flag), append(marked, ir.Set(s.Position(), flag, ir.Int32(1)))
 		}
+		c.Segments[current].Stmts = append(c.Segments[current].Stmts, originals[s])
 		if pos, lines := s.Position(), &c.Segments[current].Lines; pos.File == c.Directive.Pos.File && !slices.Contains(*lines, pos.Line) {
 			*lines = append(*lines, pos.Line)
 		}
@@ -134,10 +136,10 @@ func (c *Construct) markSegments(block *[]ir.Stmt, originals map[ir.Stmt]ir.Stmt
 		for _, inner := range ir.Blocks(s) {
 			flags = append(flags, c.markSegments(inner, originals)...)
 		}
-		// What a test of real numbers skips may matter too, so the empty way counts.
-		if test, ok := s.(*ir.If); ok && len(test.Else) == 0 && comparesReals(test.Cond) {
+		// What a test skips may matter too, so the empty way counts.
+		if test, ok := s.(*ir.If); ok && len(test.Else) == 0 {
 			flag := c.Host.NewTemp(ir.I32)
-			flags, c.Segments = append(flags, flag), append(c.Segments, Segment{First: originals[s]})
+			flags, c.Segments = append(flags, flag), append(c.Segments, Segment{First: originals[s], Skips: true, TestsReals: comparesReals(test.Cond)})
 			test.Else = []ir.Stmt{ir.Set(s.Position(), flag, ir.Int32(1))}
 		}
 		if marked = append(marked, s); jumps {

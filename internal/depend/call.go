@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
-	"swsim/internal/rt/pure"
 )
 
 func (w *walker) call(c *ir.Call) {
@@ -18,14 +18,14 @@ func (w *walker) call(c *ir.Call) {
 	var callee *ir.Func
 	if c.Target != nil {
 		w.value(c.Target)
-	} else if w.Callee != nil {
-		callee = w.Callee(c.Func)
+	} else {
+		callee = w.Effects.Callee(w.frame.fn, c.Func)
 	}
 	var results []poly.Poly
 	if callee != nil && w.canFollow(callee) && len(args) == len(callee.Params) {
 		results = w.follow(callee, args)
 	} else {
-		results = w.callOpaque(c, args, callee != nil)
+		results = w.callOpaque(c, args, callee)
 	}
 	if w.stmt = c; w.state == nil {
 		return
@@ -46,7 +46,7 @@ func (w *walker) canFollow(callee *ir.Func) bool {
 			return false
 		}
 	}
-	return depth <= maxCallDepth && w.steps < maxInlined
+	return depth <= maxCallDepth && w.steps < maxInlined && !entersBlocks(callee.Body)
 }
 
 func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly) {
@@ -77,52 +77,86 @@ func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly)
 	return results
 }
 
-// callOpaque allows for a call that is not followed.
-func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, isDefined bool) []poly.Poly {
-	name := c.Func
-	isFortranRuntime := strings.HasPrefix(name, "_f_")
-	switch {
-	case isDefined:
-	case name == "_f_allocate" || name == "malloc":
+// entersBlocks reports whether a jump leads into a block from outside it.
+func entersBlocks(body []ir.Stmt) bool {
+	visible := map[*ir.Label]bool{}
+	var enters func(block []ir.Stmt) bool
+	enters = func(block []ir.Stmt) bool {
+		setLabels(visible, block, true)
+		defer setLabels(visible, block, false)
+		return slices.ContainsFunc(block, func(s ir.Stmt) bool {
+			return slices.ContainsFunc(ir.Targets(s), func(to *ir.Label) bool { return !visible[to] }) ||
+				slices.ContainsFunc(ir.Blocks(s), func(inner *[]ir.Stmt) bool { return enters(*inner) })
+		})
+	}
+	return enters(body)
+}
+
+func setLabels(set map[*ir.Label]bool, block []ir.Stmt, to bool) {
+	for _, s := range block {
+		if label, ok := s.(*ir.Label); ok {
+			set[label] = to
+		}
+	}
+}
+
+// callOpaque allows for a call that is not followed. callee is nil if the program has none.
+func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, callee *ir.Func) []poly.Poly {
+	var function effects.RuntimeFunction
+	if callee == nil {
+		function = effects.Runtime(c.Func)
+	}
+	switch function.Kind {
+	case effects.Allocates:
 		w.noteEffect("it allocates memory")
-		return []poly.Poly{w.newBlock(nil, args[0])}
-	case strings.HasPrefix(name, "_f_error"):
-		w.state = nil // a check that the compiler has added
-		return nil
-	case strings.HasPrefix(name, "_f_stop") || slices.Contains([]string{"_f_exit", "_f_abort", "exit", "abort"}, name):
+		size := args[0]
+		if function.CountsElements {
+			size = size.Mul(args[1])
+		}
+		return []poly.Poly{w.newBlock(nil, size)}
+	case effects.Stops:
 		w.noteEffect("it may stop the program")
+	case effects.Prints, effects.Transfers:
+		w.noteEffect("it does input or output, which has an order")
+	case effects.Ordered, effects.Frees:
+		w.noteEffect(fmt.Sprintf("line %d calls the run-time library, whose calls have an order", c.Pos.Line))
+	case effects.Unknown:
+		w.noteGap(unknownCall(c, callee))
+	}
+	if function.Ends() {
 		w.state = nil
 		return nil
 	}
-	isOutput := slices.ContainsFunc([]string{"_f_io_", "_f_spec_", "_f_write_", "_f_item", "printf", "fprintf", "puts"},
-		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	isPure := !isDefined && pure.Is(name)
-	switch {
-	case isOutput:
-		w.noteEffect("it does input or output, which has an order")
-	case c.Target != nil:
-		w.noteEffect("it calls a procedure through a pointer")
-	case isFortranRuntime && !isPure:
-		w.noteEffect(fmt.Sprintf("line %d calls the run-time library, whose calls have an order", c.Pos.Line))
-	case !isPure:
-		w.noteGap("it calls " + strings.TrimSuffix(name, "_") + ", whose effects are not known")
-	}
-	if name == "_f_io_read" || name == "_f_io_write" {
-		w.frame.reading = name == "_f_io_read"
-	}
-	onlyReads := isPure && pure.OnlyReads(name) || isOutput && name != "_f_spec_internal" && !w.frame.reading
 	for i, arg := range args {
 		if c.Args[i].Type() == ir.Ptr && len(arg) > 0 {
-			p := w.pointee(arg, nil)
-			p.blurred = true
-			w.record(&ir.Ref{Pos: c.Pos}, p, nil, !onlyReads)
-			if !onlyReads {
-				w.change(p, w.anything(true), false)
-			}
+			w.handOver(c, arg, function.Use(i, w.Effects.IsInput(c)))
 		}
 	}
-	if !strings.HasPrefix(name, "_") && !isOutput && !isPure { // the runtime touches only its arguments
+	if callee != nil || w.Effects.IsUnknown(w.frame.fn, c) { // the runtime touches only its arguments
 		w.clobberWorld()
 	}
 	return nil
+}
+
+func unknownCall(c *ir.Call, callee *ir.Func) string {
+	switch {
+	case c.Target != nil:
+		return "it calls a procedure through a pointer"
+	case callee != nil:
+		return "it calls " + callee.Display + ", which the analysis cannot follow"
+	}
+	return "it calls " + strings.Trim(c.Func, "_") + ", whose effects are not known"
+}
+
+// handOver records what a call that is not followed does to all of the array that an argument points into.
+func (w *walker) handOver(c *ir.Call, arg poly.Poly, use effects.Use) {
+	p := w.pointee(arg, nil)
+	p.blurred, p.bytes.adrift = true, true
+	if use.Reads || use.Vague {
+		w.record(&ir.Ref{Pos: c.Pos}, p, nil, false)
+	}
+	if use.Writes || use.Vague {
+		w.record(&ir.Ref{Pos: c.Pos}, p, nil, true)
+		w.change(p, w.anything(true), false)
+	}
 }

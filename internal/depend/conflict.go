@@ -33,7 +33,9 @@ func (t *tester) conflicts(writes, others []*Access) {
 			if other.Write && other.Pos().Line == write.Pos().Line {
 				reason = "two iterations may write the same element of %[1]s at line %[3]d"
 			}
-			t.block(Conflict, write, other, reason, write.Name(), write.Pos().Line, other.Pos().Line).Hazards = hazards
+			o := t.block(Conflict, write, other, reason, write.Name(), write.Pos().Line, other.Pos().Line)
+			o.Hazards = hazards
+			o.Shifts = t.shifts(write, other)
 			if t.pairs > maxPairs {
 				return // that obstacle holds for all inputs
 			}
@@ -45,7 +47,7 @@ func (t *tester) conflicts(writes, others []*Access) {
 func distinct(list []*Access) (kept []*Access) {
 	seen := map[string]bool{}
 	for _, a := range list {
-		if key := fmt.Sprint(a.Write, a.Pos().Line, a.key()); !seen[key] {
+		if key := fmt.Sprint(a.Write, a.Pos().Line, a.Ref.Name(), a.key()); !seen[key] {
 			seen[key], kept = true, append(kept, a)
 		}
 	}
@@ -58,7 +60,10 @@ func (a *Access) placeKey() string {
 	for _, sub := range a.subs {
 		parts = append(parts, sub.value, sub.lower, sub.stride, sub.extent)
 	}
-	return fmt.Sprint(a.blurred, keyOf(parts...))
+	if a.blurred || a.partial {
+		parts = append(parts, a.bytes.address(), poly.Const(a.bytes.size))
+	}
+	return fmt.Sprint(a.Node.serial, a.blurred, a.bytes.adrift, keyOf(parts...))
 }
 
 // key is equal for accesses to the same elements.
@@ -71,7 +76,7 @@ func (a *Access) key() string {
 
 // differences returns how far each subscript of a is from that of b in another iteration.
 func (t *tester) differences(a, b *Access) (differences []poly.Poly, known bool) {
-	if a.blurred || b.blurred || a.Node == b.Node && len(a.subs) != len(b.subs) {
+	if !sameView(a, b) || t.moves(a) || a.Node == b.Node && len(a.subs) != len(b.subs) {
 		return nil, false
 	}
 	for i := range min(len(a.subs), len(b.subs)) {
@@ -87,10 +92,32 @@ func (t *tester) differences(a, b *Access) (differences []poly.Poly, known bool)
 	return differences, true
 }
 
+// moves reports whether an access goes through a pointer that differs between iterations.
+func (t *tester) moves(a *Access) bool {
+	pointer := a.Node.Root().pointer
+	return pointer != nil && pointer.depth >= t.depth
+}
+
+// shifts returns the inputs by which a is ahead of b, in the dimensions that the loop moves along.
+func (t *tester) shifts(a, b *Access) (list []poly.Poly) {
+	if !sameView(a, b) || len(a.subs) != len(b.subs) {
+		return nil
+	}
+	for i, sub := range a.subs {
+		shift := sub.offset().Sub(b.subs[i].offset())
+		if _, isConst := shift.Value(); !isConst && t.OfInputs(shift) && mentions(sub.value, t.counter.Atom) {
+			list = append(list, shift)
+		}
+	}
+	return list
+}
+
 // meetings returns the inputs on which two iterations may make a and b at one element.
 func (t *tester) meetings(a, b *Access) []*Hazard {
 	differences, known := t.differences(a, b)
-	if t.pairs++; !known || t.pairs > maxPairs {
+	byBytes := !known && a.bytes.isKnown() && b.bytes.isKnown() && !t.moves(a)
+	t.pairs++
+	if !known && !byBytes || t.pairs > maxPairs {
 		return []*Hazard{{}}
 	}
 	own, twin := t.counter.poly(), t.twin(t.counter.poly())
@@ -98,14 +125,14 @@ func (t *tester) meetings(a, b *Access) []*Hazard {
 	if known, ok := t.answers[key]; ok {
 		return known
 	}
-	facts := slices.Clone(a.facts)
-	for _, fact := range b.facts {
-		facts = append(facts, t.twin(fact))
-	}
+	facts := t.factsOfBoth(a, b)
 	var found []*Hazard
 	var fault []poly.Poly
 	for _, d := range differences {
 		fault = append(fault, t.separate(d, facts, &found)...)
+	}
+	if byBytes {
+		fault = t.overlap(a, b, facts, &found)
 	}
 	gaps := []poly.Poly{one}
 	if _, isConst := t.step.Value(); !isConst {
@@ -180,4 +207,34 @@ func quotient(p, divisor poly.Poly) (q, r poly.Poly) {
 		q, r = q.Add(part), r.Sub(part.Mul(divisor))
 	}
 	return q, r
+}
+
+// Renamings returns the inputs on which one iteration may write an element under one
+// name, and use it under another.
+func (l *Loop) Renamings() (hazards []*Hazard) {
+	t := l.newTester(nil)
+	t.twinDepth++
+	accesses := distinct(l.Accesses())
+	for _, a := range accesses {
+		for _, b := range accesses {
+			if !a.Write || a.Node.frame >= l.depth || a.Ref.Var == b.Ref.Var && a.Ref.Name() == b.Ref.Name() || !a.Node.Overlaps(b.Node) {
+				continue
+			}
+			if !a.bytes.isKnown() || !b.bytes.isKnown() {
+				return []*Hazard{{}}
+			}
+			facts := t.factsOfBoth(a, b)
+			fault := t.overlap(a, b, facts, &hazards)
+			hazards = append(hazards, t.ask(fault, facts)...)
+		}
+	}
+	return hazards
+}
+
+func (t *tester) factsOfBoth(a, b *Access) []poly.Poly {
+	facts := slices.Clone(a.facts)
+	for _, fact := range b.facts {
+		facts = append(facts, t.twin(fact))
+	}
+	return facts
 }

@@ -21,21 +21,21 @@ func (w *walker) rehearse(body []ir.Stmt) []*Node {
 }
 
 // forget makes the values of nodes unknown.
-func (w *walker) forget(nodes []*Node, by *Loop) {
+func (w *walker) forget(nodes []*Node) {
 	for _, n := range nodes {
 		b := w.bindings.get(n)
 		b.value = w.anything(n.data)
-		if by != nil {
-			b.leftBy = union(b.leftBy, []*Loop{by})
-		}
 		w.bind(n, b)
 	}
 }
 
 // repeat walks a body that may run any number of times.
 func (w *walker) repeat(body []ir.Stmt) {
-	w.forget(w.rehearse(body), nil)
+	w.hasCycles = w.hasCycles || w.isOwn()
+	changed := w.rehearse(body)
+	swaps := w.forgetForLoop(changed)
 	w.block(body)
+	w.findSwaps(swaps)
 }
 
 func (w *walker) count(f *ir.For) {
@@ -46,9 +46,9 @@ func (w *walker) count(f *ir.For) {
 	changed := append(w.rehearse(f.Body), w.resolve(index, index.Scalar.Size()).node)
 	before := w.state
 	loop := &Loop{For: f, analysis: w.Analysis, Outer: w.loop, depth: w.depth + 1, facts: before.facts, step: step,
-		index: changed[len(changed)-1], outlives: map[*Node]*Access{}}
+		index: changed[len(changed)-1]}
 	w.state, w.loop, w.depth = before.with(), loop, w.depth+1
-	w.forget(changed, nil)
+	swaps := w.forgetForLoop(changed)
 	loop.span = w.openSpan()
 	steady := !f.Retest || w.value(f.Hi).Equal(hi) && w.value(f.Step).Equal(step)
 	if !steady {
@@ -62,18 +62,20 @@ func (w *walker) count(f *ir.For) {
 	if w.isOwn() {
 		w.loops[f] = loop
 	}
+	w.coverMovingSections(f)
 	w.block(f.Body)
+	w.findSwaps(swaps)
 	loop.span = w.closeSpan(loop.span)
 	end := w.state
 	w.state, w.loop, w.depth = before, loop.Outer, w.depth-1
 	if w.rehearsing() {
 		return
 	}
-	w.forget(changed, loop)
+	w.forget(changed)
 	if n, isConst := loop.Reach.Value(); isConst && n >= 0 && loop.Stride != 0 && end != nil {
 		for _, n := range changed {
 			if b := w.bindings.get(n); end.bindings.get(n).assigned > w.depth {
-				w.bindings.set(n, binding{b.value, w.depth, b.leftBy})
+				w.bindings.set(n, binding{b.value, w.depth})
 			}
 		}
 	}
@@ -94,6 +96,7 @@ func (w *walker) leave(loop *Loop, states []*state, changed []*Node) {
 		for _, n := range changed {
 			b := s.bindings.get(n)
 			b.value = w.anything(true)
+			b.assigned = min(b.assigned, w.depth)
 			s.bindings.set(n, b)
 		}
 	}

@@ -17,6 +17,7 @@ package depend
 import (
 	"slices"
 
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 	"swsim/internal/source"
@@ -24,8 +25,8 @@ import (
 
 // Options say what surrounds a function.
 type Options struct {
-	// Callee returns the function with a link name, or nil. It may be nil itself.
-	Callee func(name string) *ir.Func
+	// Effects knows the code that it calls, and what reads the values that its loops leave.
+	Effects *effects.Analysis
 	// Distinct says that the pointers among the inputs lead to separate objects.
 	// Loops still report where they rely on that, as an Alias.
 	Distinct bool
@@ -42,35 +43,46 @@ type Analysis struct {
 	// Accesses are in source order, with those of a callee at its call.
 	Accesses []*Access
 
-	language ir.Language
-	symbols  []*Symbol
-	nodes    int
-	loops    map[*ir.For]*Loop
-	reached  map[ir.Stmt][]poly.Poly
-	spans    map[*ir.Directive]span
-	shapes   map[source.Pos][]poly.Poly
-	effects  []effect
-	tangled  ir.Stmt // a jump that the analysis cannot follow
-	bounds   map[boundsKey][]*Hazard
+	function  *ir.Func
+	around    *effects.Analysis
+	language  ir.Language
+	symbols   []*Symbol
+	nodes     int
+	loops     map[*ir.For]*Loop
+	reached   map[ir.Stmt][]poly.Poly
+	skipped   map[ir.Stmt][]poly.Poly // where the condition of an If fails
+	spans     map[*ir.Directive]span
+	shapes    map[source.Pos][]poly.Poly
+	events    []event
+	hasCycles bool    // the function has loops that are not counted
+	tangled   ir.Stmt // a jump that the analysis cannot follow
+	bounds    map[boundsKey][]*Hazard
 }
 
-// A span is the part of Accesses and effects that a statement accounts for.
-type span struct{ firstAccess, endAccess, firstEffect, endEffect int }
+// A span is the part of Accesses and events that a statement accounts for.
+type span struct{ firstAccess, endAccess, firstEvent, endEvent int }
 
-// An effect is a statement that does more than its accesses show.
-type effect struct {
-	stmt ir.Stmt
-	what string
-	kind ObstacleKind
+// An event is a statement that does more than its accesses show.
+type event struct {
+	stmt, origin ir.Stmt
+	what         string
+	kind         ObstacleKind
 }
 
 // An Access is one read or write of memory or of a variable.
 type Access struct {
-	Ref   *ir.Ref
-	Stmt  ir.Stmt
-	Node  *Node
-	Write bool
+	Ref    *ir.Ref
+	Stmt   ir.Stmt
+	Node   *Node
+	Write  bool
+	Atomic bool
+	// Origin is the function's own statement that makes the access, or calls what does.
+	Origin ir.Stmt
+	// Callee is the procedure that makes it under a name of its own for a static variable, or nil.
+	Callee *ir.Func
 
+	bytes     bytes
+	partial   bool // it is not all of an element of Node
 	subs      []subscript
 	blurred   bool // subs do not say which element it is
 	limits    []limit
@@ -94,12 +106,16 @@ func (a *Analysis) AccessesIn(d *ir.Directive) []*Access {
 
 // Reaching returns conditions on the inputs that must hold for one of the
 // function's own statements to run: one System for each way to get there.
-func (a *Analysis) Reaching(s ir.Stmt) []System {
-	facts, reached := a.reached[s]
+func (a *Analysis) Reaching(s ir.Stmt) []System { return a.ways(a.reached, s) }
+
+// Skipping is like Reaching, for an If whose condition fails.
+func (a *Analysis) Skipping(s ir.Stmt) []System { return a.ways(a.skipped, s) }
+
+func (a *Analysis) ways(table map[ir.Stmt][]poly.Poly, s ir.Stmt) (ways []System) {
+	facts, reached := table[s]
 	if !reached {
 		return nil
 	}
-	var ways []System
 	for _, h := range a.hazards(nil, facts) {
 		ways = append(ways, h.When)
 	}
@@ -124,3 +140,6 @@ func (a *Analysis) Shape(item ir.Item) []poly.Poly { return a.shapes[item.Pos] }
 func (a *Analysis) OfInputs(p poly.Poly) bool {
 	return !a.has(p, func(s *Symbol) bool { return !s.IsInput() })
 }
+
+// IsComplete reports whether the analysis has followed all of the function's jumps.
+func (a *Analysis) IsComplete() bool { return a.tangled == nil }

@@ -10,6 +10,7 @@ import (
 	"swsim/internal/c"
 	"swsim/internal/depend"
 	"swsim/internal/diag"
+	"swsim/internal/effects"
 	"swsim/internal/fortran"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
@@ -37,12 +38,8 @@ func analyzeUnit(t *testing.T, unit *ir.Unit, diags *diag.List) *depend.Analysis
 	if diags.HasErrors() {
 		t.Fatal(diags.Findings[0].Pos, diags.Findings[0].Message)
 	}
-	return depend.Analyze(unit.Funcs[0], depend.Options{Callee: func(name string) *ir.Func {
-		if i := slices.IndexFunc(unit.Funcs, func(f *ir.Func) bool { return f.Name == name }); i >= 0 {
-			return unit.Funcs[i]
-		}
-		return nil
-	}})
+	code := effects.Linked(&ir.Program{Funcs: unit.Funcs, Globals: unit.Globals}, func(name string) bool { return effects.Runtime(name).Kind != effects.Unknown })
+	return depend.Analyze(unit.Funcs[0], depend.Options{Effects: effects.Analyze(code)})
 }
 
 func analyze(t *testing.T, body string) *depend.Analysis {

@@ -8,7 +8,7 @@ import (
 )
 
 // maxCases bounds the splitting of a question over min, max, division and branches.
-const maxCases = 16
+const maxCases = 32
 
 // A Hazard is a set of inputs on which a fault may happen.
 type Hazard struct {
@@ -21,7 +21,10 @@ type Hazard struct {
 	Regular bool
 	// Extent is the extent that an unknown subscript may pass, or nil.
 	Extent poly.Poly
+	// Dimension is the declared extent of the dimension that a subscript leaves, or nil.
+	Dimension poly.Poly
 
+	detail  System // When, before the counters were eliminated
 	escapes []poly.Poly
 }
 
@@ -36,6 +39,25 @@ func (h *Hazard) Escapes() []poly.Poly {
 		}
 	}
 	return h.escapes
+}
+
+// Running returns the part of When under which the code runs at all.
+func (h *Hazard) Running() System {
+	return slices.DeleteFunc(slices.Clone(h.When), func(row Row) bool { return row.Fault })
+}
+
+// Index returns the least index of a loop at which the fault may happen for some
+// inputs, if the loop goes up by 1 and has a say in that.
+func (h *Hazard) Index(loop *Loop, inputs Values) (index int64, matters bool) {
+	x := loop.counter.Atom
+	if step, _ := loop.step.Value(); step != 1 || !slices.ContainsFunc(h.detail, func(row Row) bool { return mentions(row.P, x) }) {
+		return 0, false
+	}
+	system := h.detail
+	for _, input := range loop.analysis.Inputs {
+		system = system.Assign(input.Atom, inputs[input.Atom])
+	}
+	return system.Nearest(x, -maxCoefficient), true
 }
 
 // A question puts inequalities to the Analysis.
@@ -130,7 +152,7 @@ func (q *question) ask(fault, facts []poly.Poly) (found []*Hazard) {
 		}
 		if when, ok := b.system.Project(isInput); ok && when.Feasible() {
 			linear := !slices.ContainsFunc(b.system, func(row Row) bool { return q.productOf(row.P, func(s *Symbol) bool { return !s.IsInput() }) != 0 })
-			found = append(found, &Hazard{When: when, Exact: !b.vague && len(b.pending) == 0 && linear, Regular: !b.irregular && len(b.pending) == 0 && linear})
+			found = append(found, &Hazard{When: when, detail: b.system, Exact: !b.vague && len(b.pending) == 0 && linear, Regular: !b.irregular && len(b.pending) == 0 && linear})
 		}
 	}
 	return found
@@ -230,7 +252,7 @@ func (a *Analysis) Bounds(access *Access) (found []*Hazard) {
 		if n, isConst := l.margin.Value(); isConst && n >= 0 {
 			continue
 		}
-		key := boundsKey{margin: keyOf(l.margin), count: len(access.facts), declared: l.declared}
+		key := boundsKey{margin: keyOf(l.margin, l.dimension), count: len(access.facts), declared: l.declared}
 		if key.count > 0 {
 			key.facts = &access.facts[0]
 		}
@@ -240,6 +262,7 @@ func (a *Analysis) Bounds(access *Access) (found []*Hazard) {
 			hazards = q.exceeds(Negate(l.margin), access.facts)
 			always := slices.ContainsFunc(hazards, func(h *Hazard) bool { return !h.Exact }) && len(q.ask([]poly.Poly{l.margin}, access.facts)) == 0
 			for _, h := range hazards {
+				h.Dimension = l.dimension
 				if h.Exact = (h.Exact || always) && l.declared; !h.Exact && a.OfInputs(l.extent) {
 					h.Extent = l.extent
 				}
@@ -291,8 +314,14 @@ func (a *Analysis) FollowsData(access *Access) (follows bool) {
 	for _, sub := range access.subs {
 		a.each(sub.value, follow)
 	}
+	if access.blurred {
+		for _, term := range access.bytes.terms {
+			a.each(term.value, follow)
+		}
+	}
 	root := access.Node.Root()
-	return follows || root.aliased && (root.holder == nil || access.blurred)
+	isKnownPointer := root.holder != nil || root.swapped
+	return follows || root.aliased && (!isKnownPointer || access.blurred)
 }
 
 // Guard returns whether data decides, iteration by iteration, if an access runs;
@@ -309,4 +338,48 @@ func (a *Analysis) Guard(access *Access) (byData bool, table *Table) {
 		})
 	}
 	return byData, table
+}
+
+// IsGuardedByData reports whether real numbers or the contents of arrays have a say in
+// whether an access runs.
+func (a *Analysis) IsGuardedByData(access *Access) bool {
+	return slices.ContainsFunc(access.facts, func(p poly.Poly) bool { return a.has(p, func(s *Symbol) bool { return s.data }) })
+}
+
+// InputsOf returns the inputs that have a say in an access's subscripts and in their
+// bounds, or false if the analysis has lost sight of a value there.
+func (a *Analysis) InputsOf(access *Access) (inputs []*Symbol, complete bool) {
+	seen := map[*Symbol]bool{}
+	complete = true
+	var visit func(s *Symbol)
+	visit = func(s *Symbol) {
+		if seen[s] {
+			return
+		}
+		seen[s] = true
+		if s.IsInput() {
+			inputs = append(inputs, s)
+		}
+		complete = complete && !s.data && (s.Kind != unknown || len(s.operands) > 0)
+		for _, p := range s.operands {
+			a.each(p, visit)
+		}
+	}
+	for _, l := range access.limits {
+		a.each(l.margin, visit)
+	}
+	for _, fact := range access.facts {
+		a.each(fact, visit)
+	}
+	return inputs, complete
+}
+
+// Extents returns the declared extents of the array of an access, where inputs alone decide them.
+func (a *Analysis) Extents(access *Access) (extents []poly.Poly) {
+	for _, l := range access.limits {
+		if _, isConst := l.dimension.Value(); !isConst && a.OfInputs(l.dimension) {
+			extents = append(extents, l.dimension)
+		}
+	}
+	return extents
 }

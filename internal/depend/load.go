@@ -96,8 +96,11 @@ func (w *walker) load(r *ir.Ref) poly.Poly {
 		// An address that was put in a table probably leads where it did.
 		guess := w.pointee(w.memo[memoKey{n, keyOfPattern(p)}], nil)
 		guess.blurred, guess.measured, guess.node.Root().aliased = true, false, true
+		guess.bytes.adrift = true
 		s.place = &guess
 	case !n.IsInput || n.InDescriptor() && n.Offset != ir.DescriptorBase && field != ir.DescriptorLower && field != ir.DescriptorExtent:
+	case changed && n.InDescriptor() && n.Offset == ir.DescriptorBase:
+		s.origin = &p // wherever the array lies now, it has no new name
 	case changed:
 		if t := w.tableAt(p); !n.InDescriptor() && !p.isScalar() {
 			s.table = t

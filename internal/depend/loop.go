@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 	"swsim/internal/source"
@@ -30,7 +31,6 @@ type Loop struct {
 	facts    []poly.Poly // that hold before it
 	inside   int         // how many facts hold in its body
 	leaves   bool
-	outlives map[*Node]*Access // reads of what the loop leaves behind
 	outcome  *Outcome
 }
 
@@ -56,6 +56,7 @@ const (
 	Conflict  ObstacleKind = iota // two iterations may meet at an element
 	Carried                       // a scalar passes from one iteration to the next
 	LastValue                     // what the last iteration leaves in a private variable is used
+	InCallee                      // a callee uses by name what would have to be private
 	Alias                         // two names may be the same memory
 	Effect                        // input or output, or a jump
 	Gap                           // code that is missing, or is not followed
@@ -70,6 +71,8 @@ type Obstacle struct {
 	Write, Other *Access
 	// Hazards are the inputs on which a Conflict may happen.
 	Hazards []*Hazard
+	// Shifts are how far apart its accesses are in one iteration, where inputs decide that.
+	Shifts []poly.Poly
 }
 
 // Accesses returns the accesses of the loop's body.
@@ -82,16 +85,13 @@ func (l *Loop) Test() *Outcome {
 	}
 	a, o := l.analysis, new(Outcome)
 	l.outcome = o
-	effect := func(pos source.Pos, reason string) {
-		o.Obstacles = append(o.Obstacles, &Obstacle{Kind: Effect, Pos: pos, Reason: reason})
-	}
 	if a.tangled != nil {
-		effect(a.tangled.Position(), "the flow of control around it is too irregular to follow")
+		o.Obstacles = append(o.Obstacles, &Obstacle{Kind: Gap, Pos: a.tangled.Position(), Reason: "the flow of control around it is too irregular to follow"})
 	}
 	if l.leaves {
-		effect(l.For.Pos, "a jump may leave it early")
+		o.Obstacles = append(o.Obstacles, &Obstacle{Kind: Effect, Pos: l.For.Pos, Reason: "a jump may leave it early"})
 	}
-	for _, e := range a.effects[l.span.firstEffect:l.span.endEffect] {
+	for _, e := range a.events[l.span.firstEvent:l.span.endEvent] {
 		o.Obstacles = append(o.Obstacles, &Obstacle{Kind: e.kind, Pos: e.stmt.Position(), Reason: e.what})
 	}
 	var nodes []*Node
@@ -104,7 +104,7 @@ func (l *Loop) Test() *Outcome {
 			byNode[n] = append(byNode[n], access)
 		}
 	}
-	t := &tester{Loop: l, question: question{Analysis: a, twinDepth: l.depth}, answers: map[string][]*Hazard{}}
+	t := l.newTester(o)
 	for _, n := range nodes {
 		write := firstWrite(byNode[n])
 		if write == nil {
@@ -116,10 +116,11 @@ func (l *Loop) Test() *Outcome {
 			t.testScalar(n, write, byNode[n])
 		}
 		for _, other := range nodes {
-			if other != n && (other.within(n) || n.within(other)) {
+			may, certain := mayOverlap(n, other)
+			if certain || other != n && n.Overlaps(other) {
 				t.conflicts(byNode[n], byNode[other])
-			} else if may, certain := mayOverlap(n, other); may {
-				t.alias(write, byNode[other][0], certain)
+			} else if may {
+				t.block(Alias, write, byNode[other][0], "%s and %s may be the same memory", write.Name(), byNode[other][0].Name())
 			}
 		}
 	}
@@ -147,7 +148,10 @@ func (o *Outcome) Objection(hasClause func(*ir.Var) bool) string {
 
 // Remaining returns the Obstacles that do not concern a variable in a clause.
 func (o *Outcome) Remaining(hasClause func(*ir.Var) bool) []*Obstacle {
-	return slices.DeleteFunc(slices.Clone(o.Obstacles), func(b *Obstacle) bool { return b.Write != nil && b.Write.Node.Named(hasClause) })
+	return slices.DeleteFunc(slices.Clone(o.Obstacles), func(b *Obstacle) bool {
+		isOwn := func(a *Access) bool { return a != nil && a.Callee == nil && a.Node.Named(hasClause) }
+		return b.Kind != Alias && isOwn(b.Write) && isOwn(b.Other)
+	})
 }
 
 // Named reports whether n is part of a variable that named accepts.
@@ -197,9 +201,13 @@ func (a *Access) IsElement() bool {
 // Accumulates reports whether the access is part of a statement like s = s + x.
 func (a *Access) Accumulates() bool { return a.reduction != "" }
 
+// Operator returns the operator of that statement, as in ir.Clause, or "".
+func (a *Access) Operator() string { return a.reduction }
+
 type tester struct {
 	*Loop
 	question
+	outcome *Outcome
 	answers map[string][]*Hazard
 	pairs   int // that meetings has been asked about
 }
@@ -210,20 +218,15 @@ func (t *tester) block(kind ObstacleKind, write, other *Access, format string, a
 	return o
 }
 
-func (t *tester) alias(write, other *Access, certain bool) {
-	if certain {
-		t.block(Conflict, write, other, "%s and %s share their storage", write.Name(), other.Name()).Hazards = []*Hazard{{}}
-	} else {
-		t.block(Alias, write, other, "%s and %s may be the same memory", write.Name(), other.Name())
-	}
-}
-
 func (t *tester) testScalar(n *Node, write *Access, list []*Access) {
 	exposed := slices.IndexFunc(list, func(a *Access) bool { return !a.Write && a.assigned < t.depth })
-	switch operator := write.reduction; {
+	operator := write.reduction
+	isReduced := operator != "" && n.Parent == nil && !slices.ContainsFunc(list, func(a *Access) bool { return a.reduction != operator })
+	switch {
 	case exposed < 0:
-		t.makePrivate(n, write)
-	case operator != "" && n.Parent == nil && !slices.ContainsFunc(list, func(a *Access) bool { return a.reduction != operator }):
+		t.makePrivate(n, list)
+	case isReduced && t.isOutOfReach(list):
+	case isReduced:
 		t.outcome.Reductions = append(t.outcome.Reductions, Reduction{n, operator})
 	default:
 		t.block(Carried, write, list[exposed], "%s is read at line %d with the value that an earlier iteration set at line %d",
@@ -231,46 +234,71 @@ func (t *tester) testScalar(n *Node, write *Access, list []*Access) {
 	}
 }
 
-func (t *tester) makePrivate(n *Node, write *Access) {
+// isOutOfReach reports a callee that uses a variable by name, where no clause applies.
+func (t *tester) isOutOfReach(list []*Access) bool {
+	i := slices.IndexFunc(list, func(a *Access) bool { return a.Callee != nil })
+	if i >= 0 {
+		write := firstWrite(list)
+		t.block(InCallee, write, list[i], "line %d assigns %s, and %s uses the one %[2]s that all CPEs share", write.Pos().Line, write.Name(), list[i].Callee.Display)
+	}
+	return i >= 0
+}
+
+func (t *tester) makePrivate(n *Node, list []*Access) {
+	if t.isOutOfReach(list) {
+		return
+	}
+	write, v := firstWrite(list), n.Root().Var
 	t.outcome.Private = append(t.outcome.Private, n)
-	if reader := t.laterReader(n); reader != nil {
-		t.block(LastValue, write, reader, "line %d uses what the last iteration leaves in %s", reader.Pos().Line, write.Name())
-	} else if n.IsInput && n != t.index {
+	if v == nil || v.Role == ir.Temporary && v.Storage == ir.Auto {
+		return
+	}
+	fate := t.analysis.FateAfter(t.For, ir.Item{Var: v})
+	if fate.Within.Liveness != effects.Dead {
+		verb := "uses"
+		if fate.Within.Liveness != effects.Read {
+			verb = "may use"
+		}
+		t.block(LastValue, write, write, "line %d %s what the last iteration leaves in %s", fate.Within.Pos.Line, verb, write.Name())
+	} else if fate.Outlives && n != t.index {
 		t.block(LastValue, write, write, "the caller may use what the last iteration leaves in %s", write.Name())
 	}
-}
-
-// laterReader returns a read outside the loop that may see what it stored in n, or nil.
-func (t *tester) laterReader(n *Node) *Access {
-	if reader := t.outlives[n]; reader != nil && (!n.versioned || !t.isRenewed(reader)) {
-		return reader
-	}
-	for outer := t.Outer; outer != nil; outer = outer.Outer {
-		for _, a := range t.analysis.Accesses[outer.span.firstAccess:t.span.firstAccess] {
-			if a.Node == n && !a.Write && a.assigned < outer.depth {
-				return a
-			}
-		}
-	}
-	return nil
-}
-
-// isRenewed reports whether every read of an array after the loop, from first on,
-// is of elements that have been set again since.
-func (t *tester) isRenewed(first *Access) bool {
-	later := slices.DeleteFunc(slices.Clone(t.analysis.Accesses[t.span.endAccess:]), func(a *Access) bool { return a.Node != first.Node })
-	return t.setsBeforeReading(later)
 }
 
 func (t *tester) testArray(n *Node, list []*Access) {
 	before := len(t.outcome.Obstacles)
 	t.conflicts(list, list)
 	root := n.Root()
-	if len(t.outcome.Obstacles) > before && !root.aliased && !root.IsInput && t.setsBeforeReading(list) {
+	if len(t.outcome.Obstacles) > before && !root.aliased && !root.overlaid && t.isScratchIn(list, t.outcome.Obstacles[before:]) {
 		t.outcome.Obstacles = t.outcome.Obstacles[:before]
-		t.makePrivate(n, firstWrite(list))
+		t.makePrivate(n, list)
 	} else if write := firstWrite(list); root.aliased && root.holder != nil && slices.ContainsFunc(root.holder.Tables,
 		func(t *Table) bool { return t.Target == root && slices.Contains(t.Subscripts, Any) }) {
 		t.block(Alias, write, write, "the pointers %s may lead to the same memory", write.Name())
 	}
+}
+
+// isScratchIn reports whether an array at which iterations meet is only their scratch
+// space. It is a result if inputs can keep them apart, or if the caller's is never read.
+func (t *tester) isScratchIn(list []*Access, conflicts []*Obstacle) bool {
+	alwaysMeet := slices.ContainsFunc(conflicts, func(o *Obstacle) bool {
+		return slices.ContainsFunc(o.Hazards, func(h *Hazard) bool { return len(h.Escapes()) == 0 })
+	})
+	if !list[0].Node.IsInput {
+		return alwaysMeet && t.setsBeforeReading(list)
+	}
+	return alwaysMeet && t.IsScratch(list) && !slices.ContainsFunc(list, t.FollowsData)
+}
+
+// ConflictsOn returns where iterations meet if they all share a Node, which Test may
+// have found to be private, reduced or carried.
+func (l *Loop) ConflictsOn(n *Node) []*Obstacle {
+	list := slices.DeleteFunc(slices.Clone(l.Accesses()), func(a *Access) bool { return a.Node != n })
+	t := l.newTester(new(Outcome))
+	t.conflicts(list, list)
+	return t.outcome.Obstacles
+}
+
+func (l *Loop) newTester(o *Outcome) *tester {
+	return &tester{Loop: l, outcome: o, question: question{Analysis: l.analysis, twinDepth: l.depth}, answers: map[string][]*Hazard{}}
 }

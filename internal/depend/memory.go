@@ -1,10 +1,9 @@
 package depend
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -13,6 +12,12 @@ type staticKey struct {
 	global       *ir.Global
 	offset, size int64
 	kind         ir.Kind
+	elementSize  int64
+}
+
+func keyOfStatic(v *ir.Var) staticKey {
+	size, _ := v.ConstSize()
+	return staticKey{v.Global, v.Offset, size, v.Type.Kind, v.Type.Size}
 }
 
 type memoKey struct {
@@ -24,6 +29,8 @@ type memoKey struct {
 type limit struct {
 	margin poly.Poly // must be >= 0
 	extent poly.Poly // of the dimension, for an upper limit
+	// dimension is that extent for a lower limit too.
+	dimension poly.Poly
 	// declared says that the limit is the program's own, and exact.
 	declared bool
 }
@@ -50,14 +57,13 @@ func nameIn(f *ir.Func, v *ir.Var) string {
 func (w *walker) nodeOf(v *ir.Var) *Node {
 	if v.Storage == ir.Auto {
 		if w.frame.locals[v] == nil {
-			w.frame.locals[v] = w.newNode(&Node{Name: nameIn(w.frame.fn, v), Type: Element(v.Type), Var: v, frame: w.frame.depth})
+			w.frame.locals[v] = w.newNode(&Node{Name: nameIn(w.frame.fn, v), Type: v.Type.Element(), Var: v, frame: w.frame.depth})
 		}
 		return w.frame.locals[v]
 	}
-	size, _ := v.ConstSize()
-	key := staticKey{v.Global, v.Offset, size, v.Type.Kind}
+	key := keyOfStatic(v)
 	if w.statics[key] == nil {
-		n := w.newNode(&Node{Name: nameIn(w.frame.fn, v), Type: Element(v.Type), Var: v, exposed: true, overlaid: sharesStorage(v), IsInput: !v.Global.ReadOnly})
+		n := w.newNode(&Node{Name: nameIn(w.frame.fn, v), Type: v.Type.Element(), Var: v, exposed: true, overlaid: sharesStorage(v), IsInput: !v.Global.ReadOnly})
 		if w.statics[key] = n; n.IsInput {
 			w.Roots = append(w.Roots, n)
 		}
@@ -92,7 +98,7 @@ func (w *walker) bindArguments(f *ir.Func) {
 		n := w.nodeOf(arg.Param)
 		if arg.Param != arg.Held {
 			pointer := n
-			n = w.newNode(&Node{Name: arg.Name, Type: Element(arg.Held.Type), Var: arg.Held})
+			n = w.newNode(&Node{Name: arg.Name, Type: arg.Held.Type.Element(), Var: arg.Held})
 			p := place{node: n}
 			if dims := arg.Held.Dims; len(dims) > 0 && dims[len(dims)-1].Extent == nil {
 				p = w.sized(n)
@@ -125,7 +131,7 @@ func (w *walker) pointerTo(p place) poly.Poly {
 func (w *walker) newBlock(v *ir.Var, size poly.Poly) poly.Poly {
 	n := w.newNode(&Node{Type: ir.TypeOf(ir.Void), frame: w.depth, isBlock: true})
 	if v != nil {
-		n.Name, n.Type, n.Var = v.Name, Element(v.Type), v
+		n.Name, n.Type, n.Var = v.Name, v.Type.Element(), v
 	}
 	return w.pointerTo(place{node: n, room: w.plain(size), measured: true})
 }
@@ -140,7 +146,7 @@ func (w *walker) pointee(pointer poly.Poly, through *ir.Ref) place {
 		}
 	})
 	if base == nil {
-		return place{node: w.lost, blurred: true}
+		return place{node: w.lost, blurred: true, bytes: bytes{adrift: true}}
 	}
 	if base.place == nil {
 		base.place = w.targetOf(*base.origin, through)
@@ -154,6 +160,7 @@ func (w *walker) pointee(pointer poly.Poly, through *ir.Ref) place {
 	}
 	if len(moved) > 0 {
 		p.before, p.room = p.before.Add(moved), p.room.Sub(moved)
+		p.bytes.offset = p.bytes.offset.Add(moved)
 		size := p.node.Type.Size
 		whole := size > 0 && !slices.ContainsFunc(moved, func(t poly.Term) bool { return t.Coef%size != 0 })
 		switch last := len(p.subs) - 1; {
@@ -173,7 +180,7 @@ func typeThrough(r *ir.Ref) *ir.Type {
 	if r == nil {
 		return ir.TypeOf(ir.Void)
 	} else if r.Var != nil {
-		return Element(r.Var.Type)
+		return r.Var.Type.Element()
 	} else if r.Offset != 0 || r.Scalar == ir.Void {
 		return ir.Bytes(1, 1)
 	}
@@ -187,10 +194,10 @@ func (w *walker) targetOf(holder place, through *ir.Ref) *place {
 		target := w.newNode(&Node{Name: t.Name, Type: typeThrough(through), Var: n.Var, holder: n, IsInput: true, aliased: true})
 		switch {
 		case n.InDescriptor():
-			target.Name, target.Type, target.aliased = n.Name, Element(n.Parent.Type.Elem), n.Parent.mayPoint()
+			target.Name, target.Type, target.aliased = n.Name, n.Parent.Type.Elem.Element(), n.Parent.mayPoint()
 			target.exposed = true
 		case n.Type.Kind == ir.Pointer && n.Type.Elem.Size > 0:
-			target.Name, target.Type = n.Name, Element(n.Type.Elem)
+			target.Name, target.Type = n.Name, n.Type.Elem.Element()
 		}
 		t.Target = target
 	}
@@ -199,6 +206,7 @@ func (w *walker) targetOf(holder place, through *ir.Ref) *place {
 		p = w.sized(t.Target)
 	}
 	p.subs, p.blurred = holder.subs, holder.blurred
+	p.bytes.adrift = len(holder.subs) > 0 || holder.blurred
 	return &p
 }
 
@@ -206,7 +214,7 @@ func (w *walker) targetOf(holder place, through *ir.Ref) *place {
 // an allocatable or an assumed-shape array.
 func (n *Node) mayPoint() bool {
 	if n.Parent == nil {
-		return strings.HasPrefix(n.Type.Name, "pointer") || !strings.HasPrefix(n.Type.Name, "allocatable") && (n.Var == nil || n.Var.Role != ir.Temporary)
+		return n.Type.DescribesPointer()
 	}
 	return !slices.ContainsFunc(n.Parent.Type.Fields, func(f ir.Field) bool { return f.Offset == n.Offset && f.IsAllocatable })
 }
@@ -225,6 +233,7 @@ func (w *walker) locate(r *ir.Ref, size int64, isAddress bool) (place, []limit) 
 		p = w.pointee(w.value(base), r)
 	} else {
 		p.node = w.nodeOf(r.Var)
+		p.bytes.offset = poly.Const(r.Var.Offset)
 	}
 	own := min(len(r.Index), 1) // the subscripts of the array itself, rather than of components
 	if r.Var != nil {
@@ -235,18 +244,20 @@ func (w *walker) locate(r *ir.Ref, size int64, isAddress bool) (place, []limit) 
 	}
 	var limits []limit
 	moved := poly.Const(r.Offset)
+	p.bytes.offset, p.bytes.size = p.bytes.offset.Add(moved), size
 	open := p.open
 	p.subs = slices.Clone(p.subs)
 	for i, x := range r.Index {
 		sub := subscript{value: w.value(x.Sub), lower: w.value(x.Lower), stride: w.plain(w.value(x.Stride)), bounded: x.Extent != nil}
 		if sub.bounded {
 			sub.extent = w.plain(w.value(x.Extent))
-			limits = append(limits, limit{above(sub.extent, sub.offset()), sub.extent, true})
+			limits = append(limits, limit{above(sub.extent, sub.offset()), sub.extent, sub.extent, true})
 		}
 		if sub.bounded || w.language == ir.Fortran {
-			limits = append(limits, limit{margin: sub.offset(), declared: true})
+			limits = append(limits, limit{margin: sub.offset(), dimension: sub.extent, declared: true})
 		}
 		limits = append(limits, w.sectionLimits(r, i, sub.value)...)
+		p.bytes.terms = append(slices.Clip(p.bytes.terms), sub)
 		if p.measured || isAddress {
 			moved = moved.Add(sub.offset().Mul(sub.stride))
 		}
@@ -265,9 +276,11 @@ func (w *walker) locate(r *ir.Ref, size int64, isAddress bool) (place, []limit) 
 		// The bounds of an automatic or allocatable array say all there is to say.
 		isOwnBlock := p.node.isBlock && w.language == ir.Fortran && (r.Var == nil || r.Var.Descriptor != nil || r.Var == p.node.Var)
 		if !isOwnBlock && (len(r.Index) > 0 || p.node.Size != nil || r.Var == nil) {
-			limits = append(limits, limit{margin: p.room.Sub(poly.Const(max(size, 1))), extent: p.before.Add(p.room)})
+			root := p.node.Root()
+			isDeclared := root.Size == nil && !root.aliased && size > 0
+			limits = append(limits, limit{margin: p.room.Sub(poly.Const(max(size, 1))), extent: p.before.Add(p.room), declared: isDeclared})
 			if w.language == ir.C {
-				limits = append(limits, limit{margin: p.before})
+				limits = append(limits, limit{margin: p.before, declared: isDeclared})
 			}
 		}
 	case isAddress && r.Var != nil && len(r.Var.Dims) > 0:
@@ -299,12 +312,12 @@ func (p *place) advance(by subscript, open int) {
 // addressed finds the component whose address r takes. At offset 0 that may be
 // the structure or its first component, so the number of subscripts and the text decide.
 func (w *walker) addressed(p place, r *ir.Ref, own int) place {
-	components := strings.Count(r.Text, "%") + strings.Count(r.Text, ".") + strings.Count(r.Text, "->")
+	components := r.Components()
 	offset := r.Offset
 	for ; p.node.Type.Kind == ir.Struct && (offset > 0 || components > 0); components-- {
 		fields := p.node.Type.Fields
 		i := slices.IndexFunc(fields, func(f ir.Field) bool { return offset >= f.Offset && offset < f.Offset+f.Type.Size })
-		if i < 0 || overlapping(fields, fields[i]) {
+		if i < 0 || effects.SharesBytes(fields, fields[i]) {
 			break
 		}
 		p.node, offset = w.field(p.node, fields[i]), offset-fields[i].Offset
@@ -325,66 +338,4 @@ func (w *walker) bytesOf(v *ir.Var) (size poly.Poly, known bool) {
 		size = size.Mul(w.plain(w.peek(d.Extent)))
 	}
 	return size, true
-}
-
-// sectionLimits returns what the copy clauses around r ask of its subscript i.
-func (w *walker) sectionLimits(r *ir.Ref, i int, sub poly.Poly) (limits []limit) {
-	root := r.Var
-	if root == nil {
-		root = ir.VarOf(r.Ptr)
-	}
-	if section := w.frame.sections[root]; i < len(section) {
-		if lo := section[i].Lo; lo != nil {
-			limits = append(limits, limit{margin: atLeast(sub, w.peek(lo)), declared: true})
-		}
-		if hi := section[i].Hi; hi != nil {
-			limits = append(limits, limit{margin: atLeast(w.peek(hi), sub), declared: true})
-		}
-	}
-	return limits
-}
-
-func (w *walker) shapeOf(item ir.Item) []poly.Poly {
-	shape := make([]poly.Poly, max(len(item.Var.Dims), len(item.Section)))
-	for i := range shape {
-		var lo, hi ir.Expr
-		if i < len(item.Var.Dims) && item.Var.Dims[i].Extent != nil {
-			lo, hi = item.Var.Dims[i].Lower, item.Var.Dims[i].Upper()
-		}
-		if i < len(item.Section) {
-			lo, hi = cmp.Or(item.Section[i].Lo, lo), cmp.Or(item.Section[i].Hi, hi)
-		}
-		if lo == nil || hi == nil {
-			continue
-		}
-		if count := w.plain(w.peek(hi).Sub(w.peek(lo))).Add(one); w.OfInputs(count) {
-			shape[i] = count
-		}
-	}
-	return shape
-}
-
-// coverSection notes that both ends of a clause's section must exist.
-func (w *walker) coverSection(item ir.Item) {
-	v := item.Var
-	for _, upper := range []bool{false, true} {
-		r := &ir.Ref{Var: v, Pos: item.Pos}
-		dims := v.Dims
-		if v.Type.Kind == ir.Pointer && len(dims) == 0 {
-			r.Var, r.Ptr, dims = nil, ir.Get(v), []ir.Dim{{Lower: ir.Int64(0), Stride: ir.Int64(v.Type.Elem.Size)}}
-		}
-		for i, d := range dims {
-			sub := d.Lower
-			if i < len(item.Section) && upper && item.Section[i].Hi != nil {
-				sub = item.Section[i].Hi
-			} else if i < len(item.Section) && item.Section[i].Lo != nil {
-				sub = item.Section[i].Lo
-			}
-			r.Index = append(r.Index, ir.Index{Sub: sub, Dim: d})
-		}
-		w.quiet = true
-		_, limits := w.locate(r, 0, true)
-		w.quiet = false
-		w.record(r, place{node: w.newNode(&Node{Name: v.Name, Type: ir.TypeOf(ir.Void)})}, limits, false)
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -30,15 +31,17 @@ type Node struct {
 	IsInput bool
 	Written bool
 
-	holder      *Node // the pointer that leads here
-	aliased     bool  // another Node may be the same memory
-	overlaid    bool  // another variable certainly shares its storage
-	exposed     bool  // a pointer may lead to it
-	frame       int   // the loop depth of the call that it is a local variable of
-	isBlock     bool  // the function has allocated it
-	versioned   bool  // it is written by parts, as an array is
-	data        bool  // something that depends on data has been stored in it
-	accumulates bool  // it is the s of some s = s + x
+	holder      *Node   // the pointer that leads here
+	pointer     *Symbol // the value that leads here, if a loop changes it
+	swapped     bool    // that loop only exchanges it with others
+	aliased     bool    // another Node may be the same memory
+	overlaid    bool    // another variable certainly shares its storage
+	exposed     bool    // a pointer may lead to it
+	frame       int     // the loop depth of the call that it is a local variable of
+	isBlock     bool    // the function has allocated it
+	versioned   bool    // it is written by parts, as an array is
+	data        bool    // something that depends on data has been stored in it
+	accumulates bool    // it is the s of some s = s + x
 	serial      int
 }
 
@@ -73,6 +76,9 @@ func (n *Node) within(ancestor *Node) bool {
 	return false
 }
 
+// Overlaps reports whether one of two Nodes is the other, or a part of it.
+func (n *Node) Overlaps(other *Node) bool { return n.within(other) || other.within(n) }
+
 // Part returns the part at an offset, or nil if it is not used.
 func (n *Node) Part(offset int64) *Node {
 	if i := slices.IndexFunc(n.Parts, func(p *Node) bool { return p.Offset == offset }); i >= 0 {
@@ -81,18 +87,10 @@ func (n *Node) Part(offset int64) *Node {
 	return nil
 }
 
-// Element returns the type of the elements of an array type, or else t.
-func Element(t *ir.Type) *ir.Type {
-	for t.Kind == ir.Array || t.Kind == ir.Vector {
-		t = t.Elem
-	}
-	return t
-}
-
 func (a *Analysis) part(n *Node, offset int64, name string, t *ir.Type) *Node {
 	p := n.Part(offset)
 	if p == nil {
-		p = a.newNode(&Node{Name: name, Type: Element(t), Var: n.Var, Parent: n, Offset: offset, IsInput: n.IsInput, frame: n.frame})
+		p = a.newNode(&Node{Name: name, Type: t.Element(), Var: n.Var, Parent: n, Offset: offset, IsInput: n.IsInput, frame: n.frame})
 		n.Parts = append(n.Parts, p)
 	}
 	return p
@@ -106,13 +104,6 @@ func (a *Analysis) field(n *Node, f ir.Field) *Node {
 	return a.part(n, f.Offset, n.Name+separator+f.Name, f.Type)
 }
 
-// overlapping reports whether f shares bytes with another field, as in a union.
-func overlapping(fields []ir.Field, f ir.Field) bool {
-	return f.Bits != 0 || slices.ContainsFunc(fields, func(g ir.Field) bool {
-		return g != f && g.Offset < f.Offset+f.Type.Size && f.Offset < g.Offset+g.Type.Size
-	})
-}
-
 // descend returns the smallest Node that holds size bytes at offset, and whether
 // they are all of it. A size of 0 is not known.
 func (a *Analysis) descend(n *Node, offset, size int64) (_ *Node, exact bool) {
@@ -122,7 +113,7 @@ func (a *Analysis) descend(n *Node, offset, size int64) (_ *Node, exact bool) {
 		return n, false
 	case t.Kind == ir.Struct:
 		for _, f := range t.Fields {
-			if f.Offset <= offset && offset+size <= f.Offset+f.Type.Size && !overlapping(t.Fields, f) {
+			if f.Offset <= offset && offset+size <= f.Offset+f.Type.Size && !effects.SharesBytes(t.Fields, f) {
 				return a.descend(a.field(n, f), offset-f.Offset, size)
 			}
 		}
@@ -140,7 +131,7 @@ func (a *Analysis) descend(n *Node, offset, size int64) (_ *Node, exact bool) {
 	case t.Kind == ir.Complex && size*2 == t.Size && offset%size == 0:
 		return a.part(n, offset, n.Name, &ir.Type{Kind: ir.Real, Size: size}), true
 	}
-	return n, offset == 0 && size == t.Size
+	return n, offset == 0 && size == t.Size && !isUnion(t)
 }
 
 // DescriptorWord returns the dimension that a descriptor's word describes and the
@@ -174,6 +165,7 @@ type place struct {
 	// before and room are the bytes of the object before the place and from it on.
 	before, room poly.Poly
 	measured     bool // they are known
+	bytes        bytes
 }
 
 func patternOf(p place) []int64 {
@@ -220,8 +212,9 @@ func mayOverlap(a, b *Node) (may, certain bool) {
 	if x == y {
 		return false, false
 	}
-	if x.overlaid && y.overlaid && x.Var.Global == y.Var.Global {
-		return true, true
+	if x.overlaid && y.overlaid {
+		shared := effects.Overlap(x.Var, y.Var)
+		return shared, shared
 	}
 	// As in C, types must match, except for characters and whole structures.
 	if s, t := a.Type.Scalar(), b.Type.Scalar(); s.Size() > 1 && t.Size() > 1 && s != t {
@@ -234,13 +227,12 @@ func mayOverlap(a, b *Node) (may, certain bool) {
 // sharesStorage reports whether EQUIVALENCE, or another layout of a COMMON block,
 // gives a part of v a second name.
 func sharesStorage(v *ir.Var) bool {
-	size, _ := v.ConstSize()
-	return slices.ContainsFunc(v.Global.Members, func(other *ir.Var) bool {
-		otherSize, _ := other.ConstSize()
-		same := other.Offset == v.Offset && otherSize == size && other.Type.Kind == v.Type.Kind && other.Type.Size == v.Type.Size
-		return !same && other.Offset < v.Offset+size && v.Offset < other.Offset+otherSize
-	})
+	return slices.ContainsFunc(v.Global.Members, func(other *ir.Var) bool { return keyOfStatic(other) != keyOfStatic(v) && effects.Overlap(v, other) })
 }
 
 // IsAliased reports whether n is reached through a pointer, which may lead anywhere.
 func (n *Node) IsAliased() bool { return n.Root().aliased }
+
+func isUnion(t *ir.Type) bool {
+	return slices.ContainsFunc(t.Fields, func(f ir.Field) bool { return effects.SharesBytes(t.Fields, f) })
+}

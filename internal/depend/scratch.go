@@ -88,3 +88,8 @@ func (l *Loop) holds(a *Access) bool {
 	}
 	return false
 }
+
+// SetsBeforeReading reports whether each iteration stores all that it reads of an array.
+func (l *Loop) SetsBeforeReading(n *Node) bool {
+	return l.analysis.setsBeforeReading(slices.DeleteFunc(slices.Clone(l.Accesses()), func(a *Access) bool { return a.Node != n }))
+}

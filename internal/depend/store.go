@@ -6,22 +6,20 @@ import (
 )
 
 func (w *walker) record(r *ir.Ref, p place, limits []limit, write bool) {
-	if w.rehearsing() || w.quiet {
+	if w.rehearsing() || w.quiet || r.Incidental {
 		return
 	}
 	b := w.bindings.get(p.node)
 	p.node.accumulates = p.node.accumulates || w.reduction[r] != ""
-	if len(limits) == 0 && !write && b.assigned >= w.depth && len(b.leftBy) == 0 && !p.node.accumulates && p.node.Parent == nil && !p.node.IsInput && p.isScalar() {
-		return // most reads are of indices and temporaries that the iteration has set
+	if len(limits) == 0 && !write && b.assigned >= w.depth && !p.node.accumulates && p.node.Parent == nil && !p.node.IsInput && !p.node.exposed && (p.node.Name == "" || w.isIndex(p.node)) && p.isScalar() {
+		return // most reads are of indices, and of the compiler's temporaries
 	}
-	a := &Access{Ref: r, Stmt: w.stmt, Node: p.node, Write: write, subs: p.subs, blurred: p.blurred, limits: limits,
+	a := &Access{Ref: r, Stmt: w.stmt, Node: p.node, Write: write, Atomic: w.atomic, Origin: w.origin, bytes: p.bytes, partial: p.partial, subs: p.subs, blurred: p.blurred, limits: limits,
 		facts: w.facts, loop: w.loop, assigned: b.assigned, reduction: w.reduction[r], foreign: w.frame.caller != nil && len(r.Index) > 0 && r.Base() != nil}
-	w.Accesses = append(w.Accesses, a)
-	for _, loop := range b.leftBy {
-		if !write && loop.outlives[p.node] == nil {
-			loop.outlives[p.node] = a
-		}
+	if w.frame.caller != nil && r.Var != nil && (r.Var.Storage == ir.Static || r.Var.Descriptor != nil && r.Var.Descriptor.Storage == ir.Static) {
+		a.Callee = w.frame.fn
 	}
+	w.Accesses = append(w.Accesses, a)
 }
 
 func (p place) isScalar() bool { return len(p.subs) == 0 && !p.blurred && !p.partial }
@@ -66,7 +64,7 @@ func (w *walker) change(p place, value poly.Poly, isWhole bool) {
 	b := binding{value: value, assigned: w.depth}
 	if !p.isScalar() {
 		n.versioned = true
-		b = binding{value: w.anything(true), leftBy: w.bindings.get(n).leftBy}
+		b = binding{value: w.anything(true)}
 	} else if !isWhole {
 		b.value = w.anything(true)
 	}
@@ -88,3 +86,12 @@ func (w *walker) bind(n *Node, b binding) {
 }
 
 func (w *walker) clobberWorld() { w.bind(w.world, binding{value: w.anything(true)}) }
+
+func (w *walker) isIndex(n *Node) bool {
+	for loop := w.loop; loop != nil; loop = loop.Outer {
+		if loop.index == n {
+			return true
+		}
+	}
+	return false
+}

@@ -30,11 +30,12 @@ type Symbol struct {
 	Name string // of an input or a counter, as the user would write it
 	Node *Node  // that an input belongs to
 
-	depth int           // it keeps its value through any loop deeper than this
-	data  bool          // it depends on what arrays or real variables hold
-	facts []poly.Poly   // each is >= 0
-	cases [][]poly.Poly // in one of them, each is >= 0
-	table *Table        // that it was read from, or computed from
+	operands []poly.Poly
+	depth    int           // it keeps its value through any loop deeper than this
+	data     bool          // it depends on what arrays or real variables hold
+	facts    []poly.Poly   // each is >= 0
+	cases    [][]poly.Poly // in one of them, each is >= 0
+	table    *Table        // that it was read from, or computed from
 
 	isQuotient  bool      // its second case starts with: the dividend is negative
 	plain       poly.Poly // e, for max(e, 0)
@@ -58,7 +59,7 @@ func (a *Analysis) Symbol(x poly.Atom) *Symbol { return a.symbols[(x-firstAtom)%
 
 // newSymbol adds a symbol that varies with its operands.
 func (a *Analysis) newSymbol(kind Kind, operands ...poly.Poly) *Symbol {
-	s := &Symbol{Atom: poly.Atom(firstAtom + len(a.symbols)), Kind: kind}
+	s := &Symbol{Atom: poly.Atom(firstAtom + len(a.symbols)), Kind: kind, operands: operands}
 	for _, p := range operands {
 		a.each(p, func(operand *Symbol) {
 			s.depth, s.data = max(s.depth, operand.depth), s.data || operand.data

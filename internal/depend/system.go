@@ -195,3 +195,12 @@ func (v Values) Of(p poly.Poly) (sum int64) {
 func (v Values) Satisfy(s System) bool {
 	return !slices.ContainsFunc(s, func(row Row) bool { return v.Of(row.P) < 0 })
 }
+
+// Key returns a string that is equal for equal Systems.
+func (s System) Key() string {
+	rows := make([]poly.Poly, len(s))
+	for i, row := range s {
+		rows[i] = row.P
+	}
+	return keyOf(rows...)
+}

@@ -156,8 +156,15 @@ func (w *walker) arithmetic(op ir.Op, x, y poly.Poly) poly.Poly {
 		return x.Sub(w.arithmetic(ir.Div, x, y).Scale(b))
 	case op == ir.Rem:
 		return w.once(op, x, y, func(s *Symbol) {
-			r := s.poly()
-			s.cases = [][]poly.Poly{{x, above(y, nil), r, above(y, r), atLeast(x, r)}, {Negate(x), r.Scale(-1)}, {y.Scale(-1)}}
+			// It is exact within one period of 0, which is where a periodic subscript lies.
+			r, vague := s.poly(), equal(s.poly(), w.derive(x, y).poly())
+			s.Kind = defined
+			s.cases = [][]poly.Poly{
+				append(equal(r, x), above(y, x), above(x, y.Scale(-1))),
+				append(equal(r, x.Sub(y)), atLeast(x, y), above(y.Scale(2), x)),
+				append(vague, above(y, nil), atLeast(x, y.Scale(2)), r, above(y, r)),
+				append(slices.Clip(vague), above(y, nil), atLeast(y.Scale(-1), x), r.Scale(-1)),
+				append(slices.Clip(vague), y.Scale(-1))}
 		})
 	}
 	return w.once(op, x, y, func(*Symbol) {})

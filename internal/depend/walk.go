@@ -3,8 +3,8 @@ package depend
 import (
 	"maps"
 	"slices"
-	"strings"
 
+	"swsim/internal/acc/directive"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 	"swsim/internal/source"
@@ -21,8 +21,7 @@ const (
 // version of its contents from another.
 type binding struct {
 	value    poly.Poly
-	assigned int     // the deepest loop whose current iteration has certainly set it
-	leftBy   []*Loop // the finished loops whose value it may hold
+	assigned int // the deepest loop whose current iteration has certainly set it
 }
 
 // A state is what holds at one point of the code. nil is a point that is not reached.
@@ -50,7 +49,7 @@ type frame struct {
 	returns  []*state
 	results  []*Node
 	sections map[*ir.Var][]ir.Range
-	reading  bool // the last transfer of Fortran input or output was a read
+	moving   []ir.Item // the sections that follow the index of a loop
 	caller   *frame
 }
 
@@ -60,6 +59,7 @@ type walker struct {
 	*state
 	frame   *frame
 	stmt    ir.Stmt
+	origin  ir.Stmt // see Access.Origin
 	loop    *Loop
 	depth   int
 	steps   int
@@ -72,12 +72,13 @@ type walker struct {
 	written   map[*Node]bool
 	order     []*Node // the keys of written
 	reduction map[*ir.Ref]string
+	atomic    bool // under an atomic directive
 	quiet     bool // reads are not accesses: they serve a declaration or a clause
 }
 
 // Analyze runs f symbolically.
 func Analyze(f *ir.Func, opts Options) *Analysis {
-	a := &Analysis{language: f.Language, loops: map[*ir.For]*Loop{}, reached: map[ir.Stmt][]poly.Poly{},
+	a := &Analysis{function: f, around: opts.Effects, language: f.Language, loops: map[*ir.For]*Loop{}, reached: map[ir.Stmt][]poly.Poly{}, skipped: map[ir.Stmt][]poly.Poly{},
 		spans: map[*ir.Directive]span{}, bounds: map[boundsKey][]*Hazard{}, shapes: map[source.Pos][]poly.Poly{}}
 	w := &walker{Analysis: a, Options: opts, state: &state{bindings: newBindings()}, statics: map[staticKey]*Node{},
 		memo: map[memoKey]poly.Poly{}, read: map[memoKey]bool{}, world: &Node{Type: ir.TypeOf(ir.Void)}, lost: &Node{Type: ir.TypeOf(ir.Void), aliased: true}, reduction: map[*ir.Ref]string{}}
@@ -100,14 +101,12 @@ func (w *walker) block(body []ir.Stmt) {
 	for i, s := range body {
 		if label, ok := s.(*ir.Label); ok {
 			w.arrive(label)
-			if !w.frame.repeated[label] || w.frame.cycles[label] || w.state == nil {
+			if !w.frame.repeated[label] || w.frame.cycles[label] {
 				continue
 			}
-			if end := lastJumpTo(label, body[i:]); end > 0 {
-				w.frame.cycles[label] = true
-				w.repeat(body[i : i+end+1])
-				delete(w.frame.cycles, label)
-				w.block(body[i+end+1:])
+			if length := cycleLength(body[i:]); length > 1 {
+				w.cycle(body[i : i+length])
+				w.block(body[i+length:])
 				return
 			}
 		} else if len(w.symbols) > maxSymbols {
@@ -135,17 +134,47 @@ func RepeatedLabels(body []ir.Stmt) map[*ir.Label]bool {
 	return repeated
 }
 
-// lastJumpTo returns the index of the last statement that holds a jump to label, or 0.
-func lastJumpTo(label *ir.Label, body []ir.Stmt) (last int) {
+// cycleLength returns how many statements, from the label that starts body, hold all
+// the jumps back to that label and to those between.
+func cycleLength(body []ir.Stmt) (length int) {
+	inside := map[*ir.Label]bool{body[0].(*ir.Label): true}
 	for i := range body {
+		jumpsBack := false
 		ir.Walk(body[i:i+1], func(s ir.Stmt) bool {
-			if slices.Contains(ir.Targets(s), label) {
-				last = i
-			}
-			return last != i
+			jumpsBack = jumpsBack || slices.ContainsFunc(ir.Targets(s), func(to *ir.Label) bool { return inside[to] })
+			return !jumpsBack
 		})
+		if !jumpsBack {
+			continue
+		}
+		for _, s := range body[length : i+1] {
+			if label, ok := s.(*ir.Label); ok {
+				inside[label] = true
+			}
+		}
+		length = i + 1
 	}
-	return last
+	return length
+}
+
+// cycle walks statements that jump back to the label at their start. A jump into
+// their middle leads there too, a trip later.
+func (w *walker) cycle(body []ir.Stmt) {
+	head := body[0].(*ir.Label)
+	for _, s := range body[1:] {
+		if label, ok := s.(*ir.Label); ok {
+			for _, from := range w.frame.waiting[label] {
+				w.state = w.merge(w.state, from.with())
+			}
+		}
+	}
+	w.frame.cycles[head] = true
+	if w.state == nil {
+		w.block(body)
+	} else {
+		w.repeat(body)
+	}
+	delete(w.frame.cycles, head)
 }
 
 // checkUnentered gives up on proofs if a jump leads into the middle of body.
@@ -183,6 +212,7 @@ func (w *walker) statement(s ir.Stmt) {
 	w.stmt = s
 	w.steps++
 	if w.isOwn() {
+		w.origin = s
 		w.reached[s] = w.facts
 	}
 	switch s := s.(type) {
@@ -238,7 +268,7 @@ func (w *walker) statement(s ir.Stmt) {
 		w.noteGap(s.Reason)
 		named := slices.DeleteFunc(slices.Collect(maps.Keys(maps.Collect(w.bindings.all()))), func(n *Node) bool { return n.Name == "" })
 		slices.SortFunc(named, func(x, y *Node) int { return x.serial - y.serial })
-		w.forget(named, nil)
+		w.forget(named)
 		w.clobberWorld()
 	default:
 		w.tangled = s
@@ -247,18 +277,18 @@ func (w *walker) statement(s ir.Stmt) {
 
 func (w *walker) noteEffect(what string) {
 	if !w.rehearsing() {
-		w.effects = append(w.effects, effect{w.stmt, what, Effect})
+		w.events = append(w.events, event{w.stmt, w.origin, what, Effect})
 	}
 }
 
 func (w *walker) noteGap(what string) {
 	if !w.rehearsing() {
-		w.effects = append(w.effects, effect{w.stmt, what, Gap})
+		w.events = append(w.events, event{w.stmt, w.origin, what, Gap})
 	}
 }
 
 func (w *walker) directive(d *ir.Directive) {
-	outer := w.frame.sections
+	outer, moving := w.frame.sections, w.frame.moving
 	w.frame.sections = map[*ir.Var][]ir.Range{}
 	maps.Copy(w.frame.sections, outer)
 	for _, clause := range d.Clauses {
@@ -269,31 +299,42 @@ func (w *walker) directive(d *ir.Directive) {
 			if item.Var != nil && w.isOwn() {
 				w.shapes[item.Pos] = w.shapeOf(item)
 			}
-			if item.Var != nil && item.Section != nil && strings.Contains(string(clause.Kind), "copy") {
-				w.coverSection(item)
+			if item.Var != nil && item.Section != nil && directive.MovesData(clause.Kind) {
 				w.frame.sections[item.Var] = item.Section
+				if followsIndexIn(d.Body, item) {
+					w.frame.moving = append(slices.Clip(w.frame.moving), item)
+				} else {
+					w.coverSection(item)
+				}
 			}
 		}
 	}
 	extent := w.openSpan()
+	atomic := w.atomic
+	w.atomic = atomic || directive.IsAtomic(d.Kind)
 	w.block(d.Body)
-	if w.frame.sections = outer; w.isOwn() {
+	w.atomic = atomic
+	w.frame.sections, w.frame.moving = outer, moving
+	if w.isOwn() {
 		w.spans[d] = w.closeSpan(extent)
 	}
 }
 
 func (w *walker) openSpan() span {
-	return span{firstAccess: len(w.Accesses), firstEffect: len(w.effects)}
+	return span{firstAccess: len(w.Accesses), firstEvent: len(w.events)}
 }
 
 func (w *walker) closeSpan(s span) span {
-	s.endAccess, s.endEffect = len(w.Accesses), len(w.effects)
+	s.endAccess, s.endEvent = len(w.Accesses), len(w.events)
 	return s
 }
 
 func (w *walker) branch(s *ir.If) {
 	markExtremum(s, w.reduction)
 	holds, fails := w.condition(s.Cond)
+	if w.isOwn() {
+		w.skipped[s] = slices.Concat(w.facts, fails)
+	}
 	before := w.state
 	var after [2]*state
 	untouched := true
@@ -330,8 +371,8 @@ func (w *walker) merge(a, b *state) *state {
 	for n, x := range a.bindings.unsharedWith(b.bindings) {
 		if y, bound := b.bindings.lookup(n); !bound || !x.value.Equal(y.value) {
 			differing = append(differing, n)
-		} else if x.assigned != y.assigned || len(y.leftBy) > 0 {
-			a.bindings.set(n, binding{x.value, min(x.assigned, y.assigned), union(x.leftBy, y.leftBy)})
+		} else if x.assigned != y.assigned {
+			a.bindings.set(n, binding{x.value, min(x.assigned, y.assigned)})
 		}
 	}
 	for n := range b.bindings.unsharedWith(a.bindings) {
@@ -356,18 +397,9 @@ func (w *walker) merge(a, b *state) *state {
 		} else {
 			s.depth = w.depth
 		}
-		a.bindings.set(n, binding{s.poly(), min(x.assigned, y.assigned), union(x.leftBy, y.leftBy)})
+		a.bindings.set(n, binding{s.poly(), min(x.assigned, y.assigned)})
 	}
 	a.facts = slices.Concat(a.facts[:shared], w.either(onlyA, onlyB))
-	return a
-}
-
-func union(a, b []*Loop) []*Loop {
-	for _, loop := range b {
-		if !slices.Contains(a, loop) {
-			a = append(slices.Clip(a), loop)
-		}
-	}
 	return a
 }
 

@@ -80,12 +80,16 @@ type Finding struct {
 	Details  []string // further lines: elements, iterations, sizes
 	Related  []Related
 	Fix      string
-	Repair   *Repair
-	CPEs     uint64     // bit n is CPE n
-	Ranks    []int      // sorted; nil in a run of one rank
-	Routine  string     // the function that contains Pos
-	Region   source.Pos // the directive of the region that was running, if any
-	Witness  []string   // flags that reproduce it
+	// GeneralFix, if set, is Fix without the numbers of this run.
+	GeneralFix string
+	// MissingInclude says that the error is an included file that was not found.
+	MissingInclude bool
+	Repair         *Repair
+	CPEs           uint64     // bit n is CPE n
+	Ranks          []int      // sorted; nil in a run of one rank
+	Routine        string     // the function that contains Pos
+	Region         source.Pos // the directive of the region that was running, if any
+	Witness        []string   // flags that reproduce it
 }
 
 // Blocks reports whether f kept swsim from checking something. Such a finding cannot be hidden.

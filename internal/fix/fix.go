@@ -10,13 +10,11 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
-	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
 	"swsim/internal/lazy"
 )
@@ -50,15 +48,21 @@ type editor struct {
 	offsets []int  // in text, of each byte of code
 }
 
-// Apply returns text, the contents of the file called name, with the repairs made.
-// It leaves out a repair whose directive is not written as it expects, as in a macro.
-func Apply(name string, text []byte, repairs []diag.Repair, opts syntax.Options) []byte {
+// A Form is the way in which a file is written.
+type Form struct {
+	IsC, IsFixed bool
+	Columns      int // of fixed form; 0 means 72, and a negative number no limit
+}
+
+// Apply returns the text of a file with the repairs made. It leaves out a repair whose
+// directive is not written as it expects, as in a macro.
+func Apply(text []byte, written Form, repairs []diag.Repair) []byte {
 	e := &editor{text: slices.Clone(text), form: free, columns: freeColumns}
-	switch suffix := strings.ToLower(filepath.Ext(name)); {
-	case suffix == ".c" || suffix == ".h":
+	switch {
+	case written.IsC:
 		e.form, e.columns = pragma, 0
-	case opts.IsFixedForm(name):
-		e.form, e.columns = fixed, max(cmp.Or(opts.FixedLineLength, fixedColumns), 0)
+	case written.IsFixed:
+		e.form, e.columns = fixed, max(cmp.Or(written.Columns, fixedColumns), 0)
 	}
 	// From the end, since a repair may add a line.
 	repairs = slices.SortedStableFunc(slices.Values(repairs), func(a, b diag.Repair) int { return cmp.Compare(b.Directive.Line, a.Directive.Line) })

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"swsim/internal/diag"
-	"swsim/internal/fortran/syntax"
 	"swsim/internal/source"
 )
 
@@ -33,7 +32,7 @@ func TestApply(t *testing.T) {
 		{"a.c", toCopy, "PARALLEL(copyout(b))\n", "PARALLEL(copyout(b))\n"},
 	} {
 		c.repair.Directive = source.Pos{Line: 1}
-		if got := string(Apply(c.name, []byte(c.text), []diag.Repair{c.repair, c.repair}, syntax.Options{})); got != c.want {
+		if got := string(Apply([]byte(c.text), Form{IsC: c.name == "a.c", IsFixed: c.name == "a.f"}, []diag.Repair{c.repair, c.repair})); got != c.want {
 			t.Errorf("%q\n\tgot  %q\n\twant %q", c.text, got, c.want)
 		}
 	}

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -30,6 +31,8 @@ const (
 	slack = 2 << 10
 	// From this set of data on, every other one leaves out the optional arguments.
 	firstWithoutOptionals = 3
+	// From this one on they are uniform: see drawUniform.
+	firstUniform = 12
 )
 
 // Inputs are the values of one trial.
@@ -38,6 +41,8 @@ type Inputs struct {
 	subject *Subject
 	// Data chooses the real numbers and strings. 0 gives positive numbers near 1.
 	Data int
+	// from holds the indices that the loops around a region must reach before it runs.
+	from map[*ir.For]int64
 }
 
 // A block is memory that holds an input.
@@ -115,7 +120,7 @@ type filler struct {
 // allocate returns new memory for a Node with the given lower bounds and extents.
 // A negative extent is not known. subs leads to the pointer that will hold it.
 func (f filler) allocate(n *depend.Node, t *ir.Type, dims []ir.Bound, subs []int64) machine.Pointer {
-	element := depend.Element(t)
+	element := t.Element()
 	size := t.Size
 	if t.Kind == ir.Character && size == 0 {
 		size = stringLength
@@ -169,7 +174,7 @@ func (f filler) fill(b block, t *ir.Type, dims []ir.Bound, subs []int64, keep bo
 
 // draw fills memory with elements of type t, knowing nothing of their use.
 func (in *Inputs) draw(memory []byte, t *ir.Type, name string) {
-	t = depend.Element(t)
+	t = t.Element()
 	first := memory[:min(int64(len(memory)), t.Size)]
 	switch t.Kind {
 	case ir.Real:
@@ -242,6 +247,8 @@ func (in *Inputs) drawReal(random uint64, isScalar bool) float64 {
 	unit, choice := float64(random>>40)/(1<<24), int(random&0xffff)
 	thresholds := in.subject.thresholds
 	switch {
+	case in.Data >= firstUniform:
+		return in.drawUniform(unit, isScalar)
 	case in.Data == 0, isScalar && (in.Data == 1 || choice%3 == 0):
 		return 0.5 + unit
 	case in.Data == 1:
@@ -252,6 +259,28 @@ func (in *Inputs) drawReal(random uint64, isScalar bool) float64 {
 	// On a value that the code compares with, or to either side of it.
 	x := thresholds[choice/3%len(thresholds)]
 	return x + float64(choice/1024%3-1)*max(math.Abs(x)/2, 0.25)*(1+unit)
+}
+
+// extremes are the magnitudes of the first uniform sets of data.
+var extremes = []float64{1e30, -1e30, 0, 1e-30}
+
+// uniformSets returns how many of those there are.
+func (s *Subject) uniformSets() int { return len(extremes) + 3*len(s.thresholds) }
+
+// drawUniform puts all numbers on the same side of every test, so that a rare branch is
+// taken in every iteration. Those of arrays are extreme, or all lie above, below or on a threshold.
+func (in *Inputs) drawUniform(unit float64, isScalar bool) float64 {
+	number := (in.Data - firstUniform) % in.subject.uniformSets()
+	switch {
+	case number < len(extremes) && isScalar:
+		return 0.5 + unit
+	case number < len(extremes):
+		return extremes[number] * (0.5 + unit)
+	}
+	number -= len(extremes)
+	thresholds := in.subject.thresholds
+	x := thresholds[(number/3+1)%len(thresholds)] // 0 comes last
+	return x + [...]float64{1, -1, 0}[number%3]*cmp.Or(math.Abs(x), 1)*(0.1+unit/2)
 }
 
 func (in *Inputs) drawString(memory []byte, name string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"swsim/internal/acc/directive"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/link"
 )
@@ -19,21 +20,28 @@ type Index struct {
 	homes   map[*ir.Func]*ir.Unit
 	holders map[*ir.Global]*ir.Unit
 	outer   *Index // holds the rest of the tree, if this one does not
+	effects *effects.Analysis
 }
 
 // NewIndex indexes units that have not been linked.
 func NewIndex(units []*ir.Unit) *Index {
-	x := &Index{map[string][]*ir.Func{}, map[string][]*ir.Global{}, map[*ir.Func]*ir.Unit{}, map[*ir.Global]*ir.Unit{}, nil}
+	x := &Index{funcs: map[string][]*ir.Func{}, globals: map[string][]*ir.Global{}, homes: map[*ir.Func]*ir.Unit{}, holders: map[*ir.Global]*ir.Unit{}}
+	tree := effects.Program{Callee: x.callee, IsRuntime: isRuntime}
 	for _, unit := range units {
+		tree.Funcs = append(tree.Funcs, unit.Funcs...)
+		tree.Globals = append(tree.Globals, unit.Globals...)
 		for _, f := range unit.Funcs {
-			x.homes[f], x.funcs[f.Name] = unit, append(x.funcs[f.Name], f)
+			x.homes[f] = unit
+			x.funcs[f.Name] = append(x.funcs[f.Name], f)
 		}
 		for _, g := range unit.Globals {
-			if x.holders[g] = unit; isDefinition(g) {
+			x.holders[g] = unit
+			if isDefinition(g) {
 				x.globals[g.Name] = append(x.globals[g.Name], g)
 			}
 		}
 	}
+	x.effects = effects.Analyze(tree)
 	return x
 }
 
@@ -126,9 +134,14 @@ func (x *Index) function(from *ir.Unit, side ir.Side, name string) (best *ir.Fun
 	return best
 }
 
-// callee returns the function that f calls by a name, or nil.
+// callee returns the function that f calls by a name, or nil. For initial data, f is nil.
 func (x *Index) callee(f *ir.Func, name string) *ir.Func {
 	home := x.home(f)
+	if named := x.funcsNamed(name); f == nil && len(named) > 0 {
+		return named[0]
+	} else if f == nil {
+		return nil
+	}
 	return x.function(home, home.Side, name)
 }
 

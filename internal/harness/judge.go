@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"swsim/internal/compare"
 	"swsim/internal/depend"
 	"swsim/internal/diag"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/report"
 	"swsim/internal/source"
@@ -61,15 +63,51 @@ func (c *checker) isCertainFault(r *region, t *trial, f *diag.Finding) bool {
 		}
 		explained = explained || c.analysis.FollowsData(access) || !c.analysis.Measurable(access)
 	}
+	if c.followsOneSize(r, f) && c.happensAlways(r, f) && c.sizesTried(r, suspects[0]) >= minSizes {
+		return true
+	}
 	// The array holds the element, and the piece that the lowering has cut does not.
 	return f.Code == diag.CopyRange && len(suspects) > 0 && !explained
 }
 
+// minSizes is how many sizes must all overrun, where the analysis cannot say that every size does.
+const minSizes = 3
+
+// followsOneSize reports whether the accesses of a finding about an address depend on one
+// input at most. No relation between inputs can then be wrong, however odd the subscript.
+func (c *checker) followsOneSize(r *region, f *diag.Finding) bool {
+	suspects := r.suspects(f)
+	return len(suspects) > 0 && !slices.ContainsFunc(suspects, func(access *depend.Access) bool {
+		inputs, complete := c.analysis.InputsOf(access)
+		return len(c.analysis.Bounds(access)) > 0 && (!complete || len(inputs) > 1) || access.Node.IsAliased()
+	}) && slices.ContainsFunc(suspects, func(access *depend.Access) bool {
+		return slices.ContainsFunc(c.analysis.Bounds(access), func(h *depend.Hazard) bool { return c.provisoOf(h) == nil })
+	})
+}
+
+// sizesTried returns how many values that input has had in r, or minSizes if there is none.
+func (c *checker) sizesTried(r *region, access *depend.Access) int {
+	inputs, _ := c.analysis.InputsOf(access)
+	if len(inputs) == 0 {
+		return minSizes
+	}
+	if _, isPinned := c.pinned[inputs[0]]; isPinned {
+		return minSizes
+	}
+	sizes := map[int64]bool{}
+	for _, t := range c.trials {
+		if t.tallies[r.number].Entered > 0 {
+			sizes[t.values[inputs[0].Atom]] = true
+		}
+	}
+	return len(sizes)
+}
+
 // isSometimesSafe reports whether some trial has made an access without the finding f.
 func (c *checker) isSometimesSafe(r *region, access *depend.Access, f *diag.Finding) bool {
-	ways := c.analysis.Reaching(access.Stmt)
+	bounds := c.analysis.Bounds(access)
 	return slices.ContainsFunc(c.trials, func(t *trial) bool {
-		ran := slices.ContainsFunc(ways, t.values.Satisfy) && t.tallies[r.number].Left > 0
+		ran := slices.ContainsFunc(bounds, func(h *depend.Hazard) bool { return t.values.Satisfy(h.When) && len(t.from) == 0 }) && t.tallies[r.number].Left > 0
 		for i, segment := range r.Segments {
 			ran = ran && (t.covered[r.number][i] || !slices.Contains(segment.Lines, access.Stmt.Position().Line))
 		}
@@ -91,71 +129,105 @@ func (c *checker) misfit(r *region, t *trial) *diag.Finding {
 }
 
 // judge adds what can be believed of the trials to findings, and gives the verdict on r.
-func (c *checker) judge(r *region, findings *diag.List) report.Region {
+func (c *checker) judge(r *region, findings *diag.List) Verdict {
 	var kept diag.List
 	for _, t := range c.trials {
 		misfit := c.misfit(r, t)
 		for _, f := range t.findings {
-			if believed := c.believe(r, t, *f, misfit); r.owns(f) && believed != nil {
-				// A section in made-up numbers would only mislead.
-				believed.Fix, _, _ = strings.Cut(believed.Fix, ", which here is")
+			if believed := c.believe(r, t, *f, misfit); r.owns(f) && believed != nil && !r.repeatsOverrun(believed, &kept) {
+				believed.Fix = cmp.Or(believed.GeneralFix, believed.Fix) // made-up numbers would only mislead
 				believed.Witness = t.Witness()
 				kept.Add(*believed)
 			}
 		}
 	}
-	faulty := slices.ContainsFunc(kept.Findings, func(f *diag.Finding) bool { return f.Severity != diag.Note })
-	verdict := report.Region{Pos: r.Directive.Pos, Routine: c.fn.Display, Verdict: report.Clean}
 	ran := c.hasPassed(r) || slices.ContainsFunc(c.trials, func(t *trial) bool {
-		misfit := c.misfit(r, t)
-		return t.tallies[r.number].Left > 0 && misfit != nil && isAddressing(misfit) && misfit.Code != diag.SDLB
+		return t.tallies[r.number].Left > 0 && c.strayedWithData(r, c.misfit(r, t))
 	})
-	if !faulty && ran {
+	isFaulty := hasFaults(&kept)
+	if !isFaulty && ran {
 		c.noteMisfit(r, &kept)
 	}
-	conditions := c.noteConditions(r, &kept)
-	c.noteCapacity(r, &kept)
+	c.judgeSuspicions(r, &kept)
+	verdict := c.conclude(r, &kept)
 	findings.Merge(&kept)
-	missed := c.missedLines(r)
 	switch {
-	case faulty:
-		verdict.Verdict = report.HasFindings
-	case !ran:
-		verdict.Verdict, verdict.Reason = report.Unchecked, c.whyNot(r)
+	case ran || isFaulty:
+	case c.options.Through != nil: // the routine has run by itself, and the analysis has seen this call
 		return verdict
-	case r.isProved():
-		verdict.Verdict = report.Proved
-	case c.hasUnseenDependence(r):
-		verdict.Reason = strings.TrimPrefix(conditions+"; independence is not proved", "; ")
 	default:
-		verdict.Reason = conditions
+		return Unchecked(verdict.Pos, verdict.Routine, c.whyNot(r))
 	}
-	if len(missed) > 0 && ran {
-		lines := strings.Trim(strings.ReplaceAll(fmt.Sprint(missed), " ", ", "), "[]")
-		message := "no input that was tried runs line " + lines
-		if len(missed) > 1 {
-			message = "no input that was tried runs lines " + lines
-		}
-		verdict.Reason = strings.TrimPrefix(verdict.Reason+"; "+message, "; ")
-		if verdict.Verdict != report.Proved {
-			pos := r.Directive.Pos.File.Pos(int(missed[0]), 1)
-			findings.Add(diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: pos, Message: message, Routine: c.fn.Display,
-				Region: r.Directive.Pos, Fix: "choose the values that lead there with --set"})
-		}
+	if missed := c.missedLines(r); len(missed) > 0 && ran {
+		c.noteMissed(r, missed, &verdict, findings)
 	}
 	return verdict
 }
 
-// judgeUnrun gives the verdict on a region that needs no run.
-func (c *checker) judgeUnrun(r *region, inputs *Inputs, findings *diag.List) report.Region {
-	c.trials = []*trial{{Inputs: inputs}}
-	var notes diag.List
-	verdict := report.Region{Pos: r.Directive.Pos, Routine: c.fn.Display, Verdict: report.Proved}
-	if conditions := c.noteConditions(r, &notes); !r.isProved() {
-		verdict.Verdict, verdict.Reason = report.Clean, conditions
+// repeatsOverrun reports whether f is a further line on which a callee passes the end of one argument.
+func (r *region) repeatsOverrun(f *diag.Finding, known *diag.List) bool {
+	return f.Code == diag.OutOfBounds && !r.holds(f.Pos) && slices.ContainsFunc(known.Findings, func(other *diag.Finding) bool {
+		return other.Code == f.Code && other.Severity == f.Severity && other.Routine == f.Routine && other.Variable == f.Variable
+	})
+}
+
+func hasFaults(findings *diag.List) bool {
+	return slices.ContainsFunc(findings.Findings, func(f *diag.Finding) bool { return f.Severity != diag.Note })
+}
+
+// strayedWithData reports whether a misfit is an address that only real data or real
+// pointers could keep in bounds. The rest of such a trial still counts.
+func (c *checker) strayedWithData(r *region, misfit *diag.Finding) bool {
+	if misfit == nil || !isAddressing(misfit) || misfit.Code == diag.SDLB {
+		return false
 	}
-	c.noteCapacity(r, &notes)
-	findings.Merge(&notes)
+	suspects := r.suspects(misfit)
+	return len(suspects) == 0 || slices.ContainsFunc(suspects, func(a *depend.Access) bool {
+		return c.analysis.FollowsData(a) || c.analysis.IsGuardedByData(a) || !c.analysis.Measurable(a)
+	})
+}
+
+// conclude adds to the findings on r what the analysis has to say, and gives the verdict.
+func (c *checker) conclude(r *region, findings *diag.List) Verdict {
+	verdict := Verdict{Region: report.Region{Pos: r.Directive.Pos, Routine: c.routine.fn.Display, Verdict: report.Clean}}
+	for _, f := range c.Findings.Findings {
+		if r.owns(f) && f.Severity != diag.Note {
+			findings.Add(*f) // of the lowering
+		}
+	}
+	c.judgeMisuses(r, &verdict, findings)
+	c.judgeLosses(r, &verdict, findings)
+	c.assumeConditions(r, &verdict, findings)
+	c.noteCapacity(r, findings)
+	switch {
+	case hasFaults(findings):
+		verdict.Verdict, verdict.Conditions = report.HasFindings, nil
+	case r.isProved():
+		verdict.Verdict = report.Proved
+	}
+	verdict.word()
+	return verdict
+}
+
+func (c *checker) noteMissed(r *region, missed []int32, verdict *Verdict, findings *diag.List) {
+	lines := strings.Trim(strings.ReplaceAll(fmt.Sprint(missed), " ", ", "), "[]")
+	verdict.remark = "no input that was tried runs line " + lines
+	if len(missed) > 1 {
+		verdict.remark = "no input that was tried runs lines " + lines
+	}
+	verdict.word()
+	if verdict.Verdict != report.Proved {
+		findings.Add(diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: r.Directive.Pos.File.Pos(int(missed[0]), 1), Message: verdict.remark,
+			Routine: verdict.Routine, Region: r.Directive.Pos, Fix: "choose the values that lead there with --set"})
+	}
+}
+
+// judgeUnrun gives the verdict on a region that needs no run.
+func (c *checker) judgeUnrun(r *region, inputs *Inputs, findings *diag.List) Verdict {
+	c.trials = []*trial{{Inputs: inputs}}
+	var own diag.List
+	verdict := c.conclude(r, &own)
+	findings.Merge(&own)
 	return verdict
 }
 
@@ -259,7 +331,7 @@ func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*
 	var unsure *diag.Finding
 	explained := false
 	for _, o := range r.obstacles {
-		if o.Write == nil || !slices.Contains(suspects, o.Write) && !slices.Contains(suspects, o.Other) {
+		if o.Write == nil || o.Kind == depend.Conflict && o.Write.Atomic && o.Other.Atomic || !slices.Contains(suspects, o.Write) && !slices.Contains(suspects, o.Other) {
 			continue
 		}
 		byData, mask := c.analysis.Guard(o.Write)
@@ -343,10 +415,14 @@ func (c *checker) whyNot(r *region) string {
 // packs an argument, so that the user has not written it.
 func isCompilerMade(segment compare.Segment) bool {
 	made := true
+	if segment.Skips {
+		return false
+	}
 	ir.Walk([]ir.Stmt{segment.First}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Call:
-			made = made && (strings.HasPrefix(s.Func, "_f_error") || s.Func == "_f_deallocate")
+			kind := effects.Runtime(s.Func).Kind
+			made = made && (kind == effects.Fails || kind == effects.Frees)
 		case *ir.Assign:
 			made = made && (s.Dst.Var != nil && s.Dst.Var.Role == ir.Temporary || s.Dst.Pos.Col == 0)
 		case *ir.For:

@@ -31,11 +31,13 @@ type proposal struct {
 	reductions []depend.Reduction
 	copies     map[string]ir.ClauseKind
 	isStream   bool
+	isProved   bool // its loop is independent for all inputs, and leaves nothing behind
 }
 
 func propose(a *depend.Analysis, loop *depend.Loop) *proposal {
 	outcome := loop.Test()
 	p := &proposal{loop: loop.For, reductions: outcome.Reductions, copies: map[string]ir.ClauseKind{}, isStream: true}
+	p.isProved = len(outcome.Obstacles) == 0 && loop.For.Var.Storage == ir.Auto
 	ir.Walk(loop.For.Body, func(s ir.Stmt) bool {
 		_, isLoop := s.(*ir.For)
 		p.isStream = p.isStream && !isLoop
@@ -126,14 +128,14 @@ func (p *proposal) text(f *ir.Func) string {
 	return text
 }
 
-// try checks f with the proposed directives, and takes out the copies that do not
+// try checks the routine with the proposed directives, and takes out the copies that do not
 // fit LDM or that bring findings of their own.
-func (x *Index) try(ctx context.Context, f *ir.Func, opts Options, limit time.Duration, proposals []*proposal, result *Result) error {
+func (r *Routine) try(ctx context.Context, opts Options, limit time.Duration, proposals []*proposal, result *Result) error {
 	byPos := map[source.Pos]*proposal{}
 	for _, p := range proposals {
 		byPos[p.loop.Pos] = p
 	}
-	opts.Wanted = func(d *ir.Directive) bool { return byPos[d.Pos] != nil }
+	opts.Wanted = func(pos source.Pos) bool { return byPos[pos] != nil }
 	opts.Edit = func(f *ir.Func) {
 		f.Body = ir.Rewrite(f.Body, func(s ir.Stmt) []ir.Stmt {
 			if loop, ok := s.(*ir.For); ok && byPos[loop.Pos] != nil && byPos[loop.Pos].loop.Var.Name == loop.Var.Name {
@@ -143,11 +145,11 @@ func (x *Index) try(ctx context.Context, f *ir.Func, opts Options, limit time.Du
 		})
 	}
 	for attempt := 1; ; attempt++ {
-		s := x.Prepare(f, opts)
+		s := r.Prepare(opts)
 		if s.dropUnfit(byPos) {
-			s = x.Prepare(f, opts)
+			s = r.Prepare(opts)
 		}
-		tried, err := s.Check(ctx, limit)
+		tried, err := r.check(ctx, s, limit)
 		if err != nil {
 			return err
 		}
@@ -155,7 +157,7 @@ func (x *Index) try(ctx context.Context, f *ir.Func, opts Options, limit time.Du
 			continue
 		}
 		for _, verdict := range tried.Regions {
-			result.Regions = append(result.Regions, byPos[verdict.Pos].report(f, verdict, tried, &result.Findings))
+			result.Regions = append(result.Regions, byPos[verdict.Pos].report(r.fn, verdict, tried, &result.Findings))
 		}
 		return nil
 	}
@@ -203,7 +205,7 @@ func dropFaulty(tried *Result, proposals map[source.Pos]*proposal, all bool) (ch
 	for _, verdict := range tried.Regions {
 		p := proposals[verdict.Pos]
 		before := len(p.copies)
-		if verdict.Verdict == report.Clean || verdict.Verdict == report.Proved {
+		if verdict.IsClear() {
 			continue
 		}
 		for _, f := range tried.Findings.Findings {
@@ -220,27 +222,34 @@ func dropFaulty(tried *Result, proposals map[source.Pos]*proposal, all bool) (ch
 }
 
 // report turns the verdict on a proposed region into one on its loop.
-func (p *proposal) report(f *ir.Func, verdict report.Region, tried *Result, findings *diag.List) report.Region {
-	note := diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: verdict.Pos, Routine: f.Display, Message: "this loop can be spread", Fix: p.text(f)}
-	if strings.HasPrefix(verdict.Reason, "provided") {
-		note.Message += ", " + strings.Split(verdict.Reason, ";")[0]
-	}
+func (p *proposal) report(f *ir.Func, verdict Verdict, tried *Result, findings *diag.List) Verdict {
+	note := diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: verdict.Pos, Routine: f.Display, Fix: p.text(f)}
+	summary, detail := "can be spread", ""
 	for _, found := range tried.Findings.Findings {
 		switch {
 		case found.Region.Line != verdict.Pos.Line:
 		case found.Severity != diag.Note && verdict.Verdict == report.HasFindings && note.Fix != "":
-			note.Message, note.Fix, note.Witness = "this loop cannot be spread as it stands: "+found.Message, "", found.Witness
+			summary, detail = cannotBeSpread, ": "+found.Message
+			note.Fix, note.Witness = "", found.Witness
 			note.Related = []diag.Related{{Pos: found.Pos, Message: "this is in the way"}}
 		case found.Code == diag.LDMOverflow || found.Code == diag.Race:
 			note.Details = append(note.Details, found.Message)
 		}
 	}
-	if verdict.Verdict == report.Unchecked {
-		// The proof of independence stands without a run.
+	switch {
+	case verdict.Verdict == report.Unchecked && (!p.isProved || verdict.isAliased):
+		return verdict
+	case verdict.Verdict == report.Unchecked: // the proof of independence stands without a run
 		note.Details = append(note.Details, "it has not been run: "+verdict.Reason)
 		verdict.Verdict = report.Clean
+	case len(verdict.Conditions) > 0:
+		detail = ", " + verdict.proviso(maxConditions, "and the like")
 	}
-	verdict.Reason = strings.TrimSuffix(strings.TrimPrefix(note.Message, "this loop ")+": "+note.Fix, ": ")
+	note.Message = "this loop " + summary + detail
+	verdict.Brief, verdict.Reason = summary, summary+detail
+	if note.Fix != "" {
+		verdict.Reason += ": " + note.Fix
+	}
 	findings.Add(note)
 	return verdict
 }

@@ -20,32 +20,41 @@ type region struct {
 	accesses  []*depend.Access
 	reaching  []depend.System
 	loops     []*depend.Loop // the spread ones
-	inClause  map[string]bool
 	obstacles []*depend.Obstacle
+	// conflicts are the places where iterations may meet in main memory: the obstacles of
+	// that kind, and those on the variables that would have to be private and are not.
+	conflicts []*depend.Obstacle
+	rootsOf   map[*ir.Var]*depend.Node // of the dummies, which are the caller's variables in an inlined call
+	extents   []poly.Poly              // see findExtents
+	misused   []misuse
+	assumed   depend.System // see isExcluded
+	losses    []loss
 }
-
-func (r *region) hasClause(v *ir.Var) bool { return r.inClause[v.Name] }
 
 func (r *region) holds(pos source.Pos) bool {
 	return pos.Filename() == r.Directive.Pos.Filename() && r.Holds(pos.Line)
 }
 
 func newRegion(a *depend.Analysis, c *compare.Construct, number int) *region {
-	d := c.Directive
-	r := &region{Construct: c, number: number, analysis: a, accesses: a.AccessesIn(d), reaching: a.Reaching(d), inClause: map[string]bool{}}
+	return &region{Construct: c, number: number, analysis: a, accesses: a.AccessesIn(c.Directive), reaching: a.Reaching(c.Directive)}
+}
+
+// privateNames returns the clause of each variable that a construct makes private or reduces.
+func privateNames(d *ir.Directive) map[string]ir.ClauseKind {
+	names := map[string]ir.ClauseKind{}
 	ir.Walk([]ir.Stmt{d}, func(stmt ir.Stmt) bool {
 		if inner, ok := stmt.(*ir.Directive); ok {
 			for _, clause := range inner.Clauses {
 				for _, item := range clause.Items {
-					if item.Var != nil && slices.Contains([]ir.ClauseKind{directive.Private, directive.Local, directive.FirstPrivate, directive.Reduction}, clause.Kind) {
-						r.inClause[item.Var.Name] = true
+					if item.Var != nil && directive.MakesPrivate(clause.Kind) {
+						names[item.Var.Name] = clause.Kind
 					}
 				}
 			}
 		}
 		return true
 	})
-	return r
+	return names
 }
 
 // findSpreadLoops matches the plan's loops with the analysis's, which has seen them
@@ -69,34 +78,18 @@ func (r *region) isIndependent() bool {
 	if len(r.Regions) != 1 || len(r.loops) == 0 || len(r.Regions[0].Loops[0].Nest) != len(r.loops) || r.Regions[0].Loops[0].Dealing != acc.Spread {
 		return false
 	}
+	if len(r.obstacles)+len(r.conflicts)+len(r.misused)+len(r.losses) > 0 {
+		return false
+	}
 	inLoop := map[*depend.Access]bool{}
 	for _, access := range r.loops[0].Accesses() {
 		inLoop[access] = true
 	}
-	return !slices.ContainsFunc(r.loops, func(loop *depend.Loop) bool {
-		return loop.Test().Objection(r.hasClause) != "" || !r.privatesAreSet(loop.Test())
-	}) &&
-		!slices.ContainsFunc(r.accesses, func(access *depend.Access) bool {
-			return !r.analysis.Measurable(access) || access.Write && access.Node.IsInput && !inLoop[access]
-		})
-}
-
-// privatesAreSet reports whether the variables in private and reduction clauses
-// are used as those clauses promise.
-func (r *region) privatesAreSet(outcome *depend.Outcome) bool {
-	for _, v := range r.Regions[0].Variables {
-		isOwn := func(n *depend.Node) bool { return n.Root().Name == v.Var.Name }
-		switch written := slices.ContainsFunc(r.accesses, func(a *depend.Access) bool { return a.Write && isOwn(a.Node) }); {
-		case !r.hasClause(v.Var), v.Clause == directive.FirstPrivate && !written:
-		case v.Class == acc.Reduced:
-			if !slices.ContainsFunc(outcome.Reductions, func(found depend.Reduction) bool { return isOwn(found.Node) && found.Operator == v.Operator }) {
-				return false
-			}
-		case !slices.ContainsFunc(outcome.Private, isOwn) && !isIndexOf(r.loops[0].For.Body, v.Var) && v.Var != r.loops[0].For.Var:
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(r.accesses, func(access *depend.Access) bool {
+		isUsed := access.Node.Type != ir.TypeOf(ir.Void) && access.Node.Name != "" && !access.Node.InDescriptor()
+		isOutside := isUsed && !inLoop[access] && access.Write && access.Ref.Var != r.loops[0].For.Var
+		return !r.analysis.Measurable(access) || isOutside && (access.Node.IsInput || r.privateOf(access.Node) == nil)
+	})
 }
 
 // isProved reports whether r is independent and in bounds for every size.
@@ -105,36 +98,48 @@ func (r *region) isProved() bool {
 }
 
 func (r *region) accessesTo(piece *acc.Piece) []*depend.Access {
-	return slices.DeleteFunc(slices.Clone(r.accesses), func(a *depend.Access) bool { return a.Ref.Name() != piece.Item.Var.Name || len(a.Ref.Index) == 0 })
+	return slices.DeleteFunc(slices.Clone(r.accesses), func(a *depend.Access) bool {
+		v := a.Node.Root().Var
+		isOwn := a.Ref.Name() == piece.Item.Var.Name && len(a.Ref.Index) > 0 && a.Stmt == a.Origin
+		return !isOwn && (v != piece.Item.Var || a.Stmt == a.Origin)
+	})
 }
 
 // fillsCopyouts reports whether all that is written back without being fetched is
 // certainly assigned, before anything reads it.
-func (r *region) fillsCopyouts() bool {
+func (r *region) fillsCopyouts() bool { return len(r.unfilled()) == 0 }
+
+// unfilled returns the pieces of which that is not certain.
+func (r *region) unfilled() (pieces []*acc.Piece) {
 	for _, lowered := range r.Regions {
 		for _, piece := range lowered.Pieces {
-			if piece.Fetches {
-				continue
-			}
-			whole := make([]bool, len(piece.Dims))
-			for i, d := range piece.Dims {
-				if whole[i] = d.Cut == nil; d.Halo > 0 || !whole[i] && (d.Scale != 1 || !isUnitStep(d.Cut)) {
-					return false
-				}
-			}
-			if r.Host.Language == ir.C {
-				slices.Reverse(whole)
-			}
-			accesses := r.accessesTo(piece)
-			if len(r.loops) == 0 || len(accesses) == 0 || slices.ContainsFunc(accesses, func(a *depend.Access) bool { return !a.Write }) && !r.analysis.IsScratch(accesses) ||
-				!slices.ContainsFunc(accesses, func(a *depend.Access) bool {
-					return a.Write && a.Ref.Scalar.Size() == piece.Elem.Size && r.loops[len(r.loops)-1].Fills(a, whole)
-				}) {
-				return false
+			if !piece.Fetches && piece.Stores && !r.fills(piece) {
+				pieces = append(pieces, piece)
 			}
 		}
 	}
-	return true
+	return pieces
+}
+
+func (r *region) fills(piece *acc.Piece) bool {
+	whole := make([]bool, len(piece.Dims))
+	for i, d := range piece.Dims {
+		whole[i] = d.Cut == nil
+		if d.Halo > 0 || !whole[i] && (d.Scale != 1 || !isUnitStep(d.Cut)) {
+			return false
+		}
+	}
+	if r.Host.Language == ir.C {
+		slices.Reverse(whole)
+	}
+	accesses := r.accessesTo(piece)
+	isRead := slices.ContainsFunc(accesses, func(a *depend.Access) bool { return !a.Write })
+	if len(r.loops) == 0 || isRead && !r.analysis.IsScratch(accesses) {
+		return false
+	}
+	return slices.ContainsFunc(accesses, func(a *depend.Access) bool {
+		return a.Write && a.Ref.Scalar.Size() == piece.Elem.Size && r.loops[len(r.loops)-1].Fills(a, whole)
+	})
 }
 
 func isUnitStep(f *ir.For) bool {
@@ -178,40 +183,8 @@ func (s *Subject) needsNoRun(r *region, values depend.Values) bool {
 		return false
 	}
 	return !slices.ContainsFunc(r.accesses, func(access *depend.Access) bool {
-		return slices.ContainsFunc(r.analysis.Bounds(access), func(h *depend.Hazard) bool {
-			return !slices.ContainsFunc(h.Escapes(), func(p poly.Poly) bool { return values.Of(p) >= 0 })
-		})
+		return slices.ContainsFunc(r.analysis.Bounds(access), func(h *depend.Hazard) bool { return s.provisoOn(h, values) == nil })
 	}) && slices.ContainsFunc(r.loops[0].Running(1), values.Satisfy)
-}
-
-// A Prover proves the regions of a whole program.
-type Prover map[*ir.Func]*depend.Analysis
-
-// NewProver analyses a linked program, which has not been lowered yet.
-func NewProver(prog *ir.Program) Prover {
-	p, callee := Prover{}, calleesIn(prog)
-	for _, f := range prog.Funcs {
-		if len(Regions(f)) > 0 {
-			p[f] = depend.Analyze(f, depend.Options{Callee: callee})
-		}
-	}
-	return p
-}
-
-// Proves reports whether a construct is independent and in bounds for every size.
-func (p Prover) Proves(c *compare.Construct) bool {
-	r := newRegion(p[c.Host], c, 0)
-	r.findSpreadLoops()
-	return r.isProved()
-}
-
-// calleesIn returns what finds the functions of prog by name.
-func calleesIn(prog *ir.Program) func(string) *ir.Func {
-	funcs := map[string]*ir.Func{}
-	for _, f := range prog.Funcs {
-		funcs[f.Name] = f
-	}
-	return func(name string) *ir.Func { return funcs[name] }
 }
 
 func (r *region) assignsCopyin() bool {
@@ -234,4 +207,20 @@ func (r *region) hasBranches() (found bool) {
 		return !found
 	})
 	return found
+}
+
+// findExtents notes the arrays that cannot be empty if r has work to do. In an inlined
+// call those include the caller's, whose parts it has passed.
+func (r *region) findExtents(isInlined bool) {
+	accesses := r.accesses
+	if isInlined {
+		accesses = r.analysis.Accesses
+	}
+	for _, access := range accesses {
+		for _, extent := range r.analysis.Extents(access) {
+			if !slices.ContainsFunc(r.extents, extent.Equal) {
+				r.extents = append(r.extents, extent)
+			}
+		}
+	}
 }

@@ -31,7 +31,7 @@ func (s *Subject) Names() map[string]ir.Kind {
 	var visit func(n *depend.Node)
 	visit = func(n *depend.Node) {
 		if t := n.Type; t.Elem != nil {
-			names[strings.ToLower(n.Name)] = depend.Element(t.Elem).Kind
+			names[strings.ToLower(n.Name)] = t.Elem.Element().Kind
 		} else {
 			names[strings.ToLower(n.Name)] = t.Kind
 		}

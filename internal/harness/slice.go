@@ -5,19 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/acc/directive"
 	"swsim/internal/compare"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/lazy"
 	"swsim/internal/rt"
 	"swsim/internal/source"
 )
 
-// maxStatementLines bounds the text that is searched for what a faulty statement sets.
-const maxStatementLines = 40
+// maxPreparation bounds the statements that prepare the arguments of one call.
+const maxPreparation = 40
 
 // A slicer cuts a routine down to its regions and the statements that they need.
 type slicer struct {
 	index    *Index
+	routine  *Routine
 	original *ir.Func // whose place in the tree resolves names
 	fn       *ir.Func
 	steps    []*step // the statements outside regions, and the regions, in order
@@ -32,6 +35,7 @@ type step struct {
 	number, end int // the steps nested in it come before end
 	reads, sets []*ir.Var
 	lacks       string // what keeps it from running
+	lacksAt     source.Pos
 	isRegion    bool
 	isJump      bool
 	optional    bool // it is a call, and runs only if nothing else can give its results
@@ -41,20 +45,20 @@ type step struct {
 
 // slice edits f, a copy of original. It removes the regions that cannot run, and
 // returns why by their positions. withReaders keeps the code that uses their results.
-func (x *Index) slice(original, f *ir.Func, wanted func(*ir.Directive) bool, withReaders bool) map[source.Pos]string {
-	s := &slicer{index: x, original: original, fn: f, lacking: map[*ir.Func]string{}, standIns: map[*ir.Var]*ir.Var{}}
+func (r *Routine) slice(original, f *ir.Func, wanted map[source.Pos]bool, withReaders bool) map[source.Pos]Refusal {
+	s := &slicer{index: r.index, routine: r, original: original, fn: f, lacking: map[*ir.Func]string{}, standIns: map[*ir.Var]*ir.Var{}}
 	s.quieten(&f.Body, Regions(f))
 	s.collect(f.Body, nil, Regions(f))
-	refused := map[source.Pos]string{}
+	refused := map[source.Pos]Refusal{}
 	for _, region := range s.steps {
-		if !region.isRegion || !wanted(region.stmt.(*ir.Directive)) {
+		if !region.isRegion || !wanted[region.stmt.Position()] {
 			continue
 		}
 		needed := s.neededBy(region)
 		if i := slices.IndexFunc(needed, func(st *step) bool { return st.lacks != "" }); i == 0 {
-			refused[region.stmt.Position()] = region.lacks
+			refused[region.stmt.Position()] = Refusal{region.lacks, region.lacksAt}
 		} else if i > 0 {
-			refused[region.stmt.Position()] = fmt.Sprintf("it needs line %d: %s", needed[i].stmt.Position().Line, needed[i].lacks)
+			refused[region.stmt.Position()] = Refusal{fmt.Sprintf("it needs line %d: %s", needed[i].stmt.Position().Line, needed[i].lacks), needed[i].lacksAt}
 		} else {
 			if withReaders {
 				needed = append(needed, s.readersAfter(region)...)
@@ -75,35 +79,44 @@ func (x *Index) slice(original, f *ir.Func, wanted func(*ir.Directive) bool, wit
 // quieten turns the printing outside regions into plain reads, and removes the
 // rest of input and output, other than the items of a READ.
 func (s *slicer) quieten(block *[]ir.Stmt, regions []*ir.Directive) {
-	reading := false
 	var visit func(block *[]ir.Stmt)
 	visit = func(block *[]ir.Stmt) {
 		var result []ir.Stmt
 		for _, stmt := range *block {
-			call, isCall := stmt.(*ir.Call)
 			if d, ok := stmt.(*ir.Directive); !ok || !slices.Contains(regions, d) {
 				for _, inner := range ir.Blocks(stmt) {
 					visit(inner)
 				}
 			}
-			if !isCall || !compare.IsOutput(call.Func) && !transferPattern().MatchString(call.Func) || s.index.callee(s.original, call.Func) != nil {
+			if call, ok := stmt.(*ir.Call); ok && s.isTransfer(call) {
+				result = append(result, silent(call, s.index.effects.IsInput(call))...)
+				result = append(result, compare.Zeroing(call)...)
+			} else {
 				result = append(result, stmt)
-				continue
 			}
-			reading = call.Func == "_f_io_read" || reading && call.Func != "_f_io_begin"
-			switch {
-			case call.Func == "_f_item" && reading:
-				result = append(result, &ir.Call{At: call.At, Func: call.Func, Args: call.Args})
-			case call.Func == "_f_item":
-				result = append(result, &ir.Call{At: call.At, Func: readCall, Args: []ir.Expr{call.Args[0], call.Args[2], call.Args[3]}})
-			case strings.HasPrefix(call.Func, "_f_write_") || strings.HasSuffix(call.Func, "printf"):
-				result = append(result, &ir.Call{At: call.At, Func: useCall, Args: slices.DeleteFunc(slices.Clone(call.Args), func(e ir.Expr) bool { return e.Type() == ir.Ptr })})
-			}
-			result = append(result, compare.Zeroing(call)...)
 		}
 		*block = result
 	}
 	visit(block)
+}
+
+func (s *slicer) isTransfer(call *ir.Call) bool {
+	kind := effects.Runtime(call.Func).Kind
+	return (kind == effects.Prints || kind == effects.Transfers) && s.index.callee(s.original, call.Func) == nil
+}
+
+// silent returns what uses the values that a call of input or output does.
+func silent(call *ir.Call, isInput bool) []ir.Stmt {
+	values := slices.DeleteFunc(slices.Clone(call.Args), func(e ir.Expr) bool { return e.Type() == ir.Ptr })
+	switch {
+	case call.Func == effects.ItemCall && isInput:
+		return []ir.Stmt{&ir.Call{At: call.At, Func: call.Func, Args: call.Args}}
+	case call.Func == effects.ItemCall:
+		return []ir.Stmt{&ir.Call{At: call.At, Func: readCall, Args: []ir.Expr{call.Args[0], call.Args[2], call.Args[3]}}}
+	case len(values) > 0:
+		return []ir.Stmt{&ir.Call{At: call.At, Func: useCall, Args: values}}
+	}
+	return nil
 }
 
 // rootOf returns the variable that an access starts from, or nil.
@@ -119,16 +132,16 @@ func rootOf(r *ir.Ref) (root *ir.Var) {
 }
 
 func (s *slicer) collect(body []ir.Stmt, parent *step, regions []*ir.Directive) {
-	for i, stmt := range body {
+	for _, stmt := range body {
 		st := &step{stmt: stmt, parent: parent, number: len(s.steps)}
 		s.steps = append(s.steps, st)
 		d, _ := stmt.(*ir.Directive)
 		if st.isRegion = slices.Contains(regions, d); st.isRegion {
-			ir.Walk([]ir.Stmt{d}, func(inner ir.Stmt) bool { s.describe(st, inner, nil); return true })
+			ir.Walk([]ir.Stmt{d}, func(inner ir.Stmt) bool { s.describe(st, inner); return true })
 			st.optional, st.isJump, st.external = false, false, false
 			st.reads = slices.DeleteFunc(st.reads, func(v *ir.Var) bool { return isIndexOf(d.Body, v) })
 		} else {
-			s.describe(st, stmt, body[i+1:])
+			s.describe(st, stmt)
 			for _, block := range ir.Blocks(stmt) {
 				s.collect(*block, st, regions)
 			}
@@ -147,13 +160,21 @@ func isIndexOf(body []ir.Stmt, v *ir.Var) (found bool) {
 }
 
 // describe adds to st what one statement reads, sets and lacks.
-func (s *slicer) describe(st *step, stmt ir.Stmt, following []ir.Stmt) {
+func (s *slicer) describe(st *step, stmt ir.Stmt) {
 	add := func(list *[]*ir.Var, v *ir.Var) {
 		if v != nil && !slices.Contains(*list, v) {
 			*list = append(*list, v)
 		}
 	}
-	read := func(r *ir.Ref, _ ir.Use) { add(&st.reads, r.Var) }
+	var read func(r *ir.Ref, use ir.Use)
+	read = func(r *ir.Ref, use ir.Use) {
+		add(&st.reads, r.Var)
+		if use == ir.Address && r.Var != nil { // the array needs its bounds, though only its address is used
+			for _, e := range boundsOf(r.Var) {
+				ir.ExprRefs(e, read)
+			}
+		}
+	}
 	ir.StmtRefs(stmt, func(r *ir.Ref, use ir.Use) {
 		if use == ir.Write {
 			add(&st.sets, rootOf(r))
@@ -164,33 +185,23 @@ func (s *slicer) describe(st *step, stmt ir.Stmt, following []ir.Stmt) {
 	lacks := ""
 	switch stmt := stmt.(type) {
 	case *ir.Directive:
+		list := stmt.Arguments()
 		for _, clause := range stmt.Clauses {
 			for _, item := range clause.Items {
-				list := []ir.Expr{item.Value}
-				for _, r := range item.Section {
-					list = append(list, r.Lo, r.Hi)
-				}
-				if v := item.Var; v != nil {
-					list = append(list, v.Addr)
-					for _, d := range v.Dims {
-						list = append(list, d.Lower, d.Extent, d.Stride)
-					}
-				}
-				for _, e := range list {
-					ir.ExprRefs(e, read)
+				if item.Var != nil {
+					list = append(append(list, item.Var.Addr), boundsOf(item.Var)...)
 				}
 			}
+		}
+		for _, e := range list {
+			ir.ExprRefs(e, read)
 		}
 	case *ir.Goto, *ir.Switch, *ir.Return:
 		st.isJump = true
 	case *ir.Invalid:
 		lacks, st.optional = stmt.Reason, true
-		for _, name := range setByText(stmt.Pos, following) {
-			for _, v := range s.fn.Vars {
-				if strings.EqualFold(v.Name, name) {
-					add(&st.sets, v)
-				}
-			}
+		for _, v := range effects.NamedIn(s.fn, assigningText(effects.StatementText(s.fn.Language, stmt.Pos))) {
+			add(&st.sets, v)
 		}
 	case *ir.Call:
 		callee := s.index.callee(s.original, stmt.Func)
@@ -203,14 +214,14 @@ func (s *slicer) describe(st *step, stmt ir.Stmt, following []ir.Stmt) {
 		case callee != nil && !st.isRegion:
 			lacks = s.lacks(callee)
 		}
-		st.isJump = isRuntime && compare.IsStop(stmt.Func)
-		st.external = isRuntime && (stmt.Func == "_f_item" || strings.HasPrefix(strings.ToLower(stmt.Func), "mpi_") || strings.HasSuffix(stmt.Func, "scanf"))
+		st.isJump = isRuntime && effects.Runtime(stmt.Func).Ends()
+		st.external = isRuntime && (stmt.Func == effects.ItemCall || strings.HasPrefix(strings.ToLower(stmt.Func), "mpi_") || strings.HasSuffix(stmt.Func, "scanf"))
 		st.optional = !isRuntime || st.external
 		for i, arg := range stmt.Args {
-			if arg.Type() == ir.Ptr && stmt.Func != readCall && !st.isJump && !onlyReads(callee, i) {
+			if arg.Type() == ir.Ptr && stmt.Func != readCall && !st.isJump && s.mayWrite(stmt, i) {
 				add(&st.sets, rootOf(&ir.Ref{Ptr: arg}))
 				// An array that may need packing is passed through a temporary.
-				for _, earlier := range s.steps[max(st.number-maxStatementLines, 0):st.number] {
+				for _, earlier := range s.steps[max(st.number-maxPreparation, 0):st.number] {
 					if assign, ok := earlier.stmt.(*ir.Assign); ok && assign.Pos == stmt.Pos && assign.Dst.Var != nil && assign.Dst.Var == ir.VarOf(arg) {
 						add(&st.sets, rootOf(&ir.Ref{Ptr: assign.Value}))
 					}
@@ -219,19 +230,21 @@ func (s *slicer) describe(st *step, stmt ir.Stmt, following []ir.Stmt) {
 		}
 	}
 	if st.lacks == "" {
-		st.lacks = lacks
+		st.lacks, st.lacksAt = lacks, stmt.Position()
 	}
 }
 
-func onlyReads(callee *ir.Func, param int) bool {
-	return callee != nil && param < len(callee.Params) && slices.ContainsFunc(callee.Args, func(arg *ir.Var) bool {
-		if arg.Addr == nil || ir.VarOf(arg.Addr) != callee.Params[param] {
-			return false
-		}
-		written := false
-		ir.BodyRefs(callee.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { written = written || r.Var == arg && use != ir.Read })
-		return arg.Intent == ir.In || !written && arg.Intent == ir.Unspecified && arg.Type.Kind != ir.Opaque
-	})
+// mayWrite reports whether a call may store through one of its arguments.
+func (s *slicer) mayWrite(call *ir.Call, number int) bool {
+	use := s.index.effects.ArgumentUse(s.original, call, number)
+	return use.Writes || use.Vague || use.WritesBehind
+}
+
+func boundsOf(v *ir.Var) (list []ir.Expr) {
+	for _, d := range v.Dims {
+		list = append(list, d.Lower, d.Extent, d.Stride)
+	}
+	return list
 }
 
 func undefined(linkName string) string {
@@ -269,37 +282,23 @@ func (s *slicer) lacks(f *ir.Func) string {
 }
 
 var (
-	transferPattern = lazy.Regexp(`^_f_(io|spec|inquire|nml)_`)
-	namePattern     = lazy.Regexp(`[A-Za-z][A-Za-z0-9_$]*`)
-	definesPattern  = lazy.Regexp(`(?i)\b(call|read|allocate)\b`)
-	skipsPattern    = lazy.Regexp(`\([^()]*\)|[=/<>]=|!.*`)
+	definesPattern = lazy.Regexp(`(?i)\b(call|read|allocate)\b`)
+	skipsPattern   = lazy.Regexp(`\([^()]*\)|[=/<>]=|!.*`)
 )
 
-// setByText returns the names that a statement which did not compile may set.
-func setByText(pos source.Pos, following []ir.Stmt) []string {
-	if !pos.IsValid() {
-		return nil
+// assigningText returns the part of a statement that names what it may set.
+func assigningText(text string) string {
+	if definesPattern().MatchString(text) {
+		return text
 	}
-	text := pos.File.Line(int(pos.Line))
-	if i := slices.IndexFunc(following, func(s ir.Stmt) bool { return s.Position().Line > pos.Line }); i >= 0 {
-		for line := pos.Line + 1; line < min(following[i].Position().Line, pos.Line+maxStatementLines); line++ {
-			next := pos.File.Line(int(line))
-			if fixedContinuation := len(next) > 5 && next[:5] == "     " && next[5] != ' '; !fixedContinuation && !strings.Contains(text[strings.LastIndex(text, "\n")+1:], "&") {
-				break
-			}
-			text += "\n" + next
-		}
+	for shorter := ""; shorter != text; {
+		shorter, text = text, skipsPattern().ReplaceAllString(text, " ")
 	}
-	if !definesPattern().MatchString(text) {
-		for shorter := ""; shorter != text; {
-			shorter, text = text, skipsPattern().ReplaceAllString(text, " ")
-		}
-		if at := strings.Index(text, "="); at >= 0 {
-			return namePattern().FindAllString(text[:at], -1)
-		}
-		return nil
+	target, _, assigns := strings.Cut(text, "=")
+	if !assigns {
+		return ""
 	}
-	return namePattern().FindAllString(text, -1)
+	return target
 }
 
 // mayPrecede reports whether a can run before b.
@@ -374,8 +373,16 @@ func (s *slicer) supplies(st *step, v *ir.Var, user *step) bool {
 }
 
 // readersAfter returns the statements that use a region's results, and can run.
+// A call is one only if it may read a value that a private variable has lost.
 func (s *slicer) readersAfter(region *step) (readers []*step) {
+	readsLost := s.lostReaders(region)
 	for _, st := range s.steps {
+		if st.optional && !st.external && readsLost[st.stmt.Position()] {
+			needed := s.neededBy(st)
+			if !slices.ContainsFunc(needed, func(st *step) bool { return st.lacks != "" }) {
+				readers = append(readers, needed...)
+			}
+		}
 		uses := slices.ContainsFunc(st.reads, func(v *ir.Var) bool { return v.Role != ir.Temporary && slices.Contains(region.sets, v) })
 		overwrites := slices.ContainsFunc(st.sets, func(v *ir.Var) bool { return v.Role != ir.Temporary && slices.Contains(region.sets, v) })
 		if st.isRegion || st.optional || st.kept || !uses && !overwrites || !mayPrecede(region, st) {
@@ -388,7 +395,23 @@ func (s *slicer) readersAfter(region *step) (readers []*step) {
 	return readers
 }
 
-func (s *slicer) keep(body []ir.Stmt, steps map[ir.Stmt]*step, wanted func(*ir.Directive) bool) (kept []ir.Stmt) {
+// lostReaders returns the statements that may read what a region sets in a scalar, or under a clause.
+func (s *slicer) lostReaders(region *step) map[source.Pos]bool {
+	d := region.stmt.(*ir.Directive)
+	private, readers := privateNames(d), map[source.Pos]bool{}
+	for _, v := range region.sets {
+		clause, isNamed := private[v.Name]
+		if v.Role == ir.Temporary || clause == directive.Reduction || !isNamed && (len(v.Dims) > 0 || v.Type.Scalar() == ir.Void || v.Type.Kind == ir.Pointer) {
+			continue
+		}
+		for _, reader := range s.routine.fate(d.Pos, ir.Item{Var: v}).Readers {
+			readers[reader.Position()] = true
+		}
+	}
+	return readers
+}
+
+func (s *slicer) keep(body []ir.Stmt, steps map[ir.Stmt]*step, wanted map[source.Pos]bool) (kept []ir.Stmt) {
 	for _, stmt := range body {
 		st := steps[stmt]
 		if !st.isRegion {
@@ -399,7 +422,7 @@ func (s *slicer) keep(body []ir.Stmt, steps map[ir.Stmt]*step, wanted func(*ir.D
 		switch _, isLabel := stmt.(*ir.Label); {
 		case st.kept && st.external:
 			kept = append(kept, s.makeUp(st, true)...)
-		case st.kept && st.isRegion && !wanted(stmt.(*ir.Directive)):
+		case st.kept && st.isRegion && !wanted[stmt.Position()]:
 			kept = append(kept, ir.Rewrite([]ir.Stmt{stmt}, func(s ir.Stmt) []ir.Stmt {
 				if d, ok := s.(*ir.Directive); ok {
 					return d.Body

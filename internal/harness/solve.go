@@ -41,6 +41,8 @@ var (
 	even     = shape{spread: 8, inner: [3]int64{8, 8, 8}, lower: 1, free: 1, even: true, work: 30_000}
 	odd      = shape{spread: 9, inner: [3]int64{9, 9, 9}, lower: 1, free: 0, work: 30_000}
 	smallest = shape{spread: 2, inner: [3]int64{2, 2, 2}, lower: 0, free: 1, work: 30_000}
+	// Leading dimensions and offsets are far larger than the loops are long.
+	spacious = shape{spread: 70, inner: [3]int64{3, 3, 3}, lower: 1, free: 40, work: 30_000}
 	// remainders give a loop with a step of 1 or 2 each size modulo 4. With a step of
 	// 2, a(2*i) meets a(n) at only one of them.
 	remainders = []shape{even, odd,
@@ -67,6 +69,8 @@ type solver struct {
 	system depend.System
 	// sensible is what holds before any hazard is avoided.
 	sensible depend.System
+	// necessary adds the provisos to that.
+	necessary depend.System
 	solution
 }
 
@@ -102,14 +106,35 @@ func (s *solver) requireAny(ways []depend.System, turn int) bool {
 	return false
 }
 
+// requireWay is requireAny, but prefers a way on which no array is empty.
+func (s *solver) requireWay(ways []depend.System, turn int) {
+	before := s.system
+	s.requireElements()
+	for i := range ways {
+		way := rowsOf(ways[(i+turn)%len(ways)])
+		if s.require(way...) {
+			s.system = before
+			s.require(way...)
+			return
+		}
+	}
+	s.system = before
+	s.requireAny(ways, turn)
+}
+
+func (s *solver) requireElements() {
+	for _, extent := range s.extents {
+		s.require(atLeast(extent, 1))
+	}
+}
+
 func atLeast(p poly.Poly, n int64) poly.Poly { return p.Sub(poly.Const(n)) }
 func atMost(p poly.Poly, n int64) poly.Poly  { return poly.Const(n).Sub(p) }
 
 // solve returns inputs of a shape that reach one of goal, if that is not empty.
 func (sub *Subject) solve(want shape, goal []depend.System, turn int) solution {
 	for {
-		s := &solver{Subject: sub, shape: want, solution: solution{isPadded: want.padded, unavoidable: map[*depend.Hazard]bool{}, assumed: map[*depend.Hazard]poly.Poly{}}}
-		s.solve(goal, turn)
+		s := sub.solveWith(want, goal, turn, nil)
 		switch work := sub.work(s.values); {
 		case work <= want.work:
 			return s.solution
@@ -121,6 +146,32 @@ func (sub *Subject) solve(want shape, goal []depend.System, turn int) solution {
 			return s.solution
 		}
 	}
+}
+
+// solveWith solves with some offsets that are not 0, and again for each other that comes out so.
+func (sub *Subject) solveWith(want shape, goal []depend.System, turn int, nonzero []poly.Poly) *solver {
+	attempt := func(more ...poly.Poly) *solver {
+		s := &solver{Subject: sub, shape: want, solution: solution{isPadded: want.padded, unavoidable: map[*depend.Hazard]bool{}, assumed: map[*depend.Hazard]poly.Poly{}}}
+		s.solve(goal, turn, slices.Concat(nonzero, more))
+		return s
+	}
+	s := attempt()
+	for range maxRounds {
+		offset := s.forcedToZero(s.necessary)
+		if offset == nil {
+			break
+		}
+		if offset[len(offset)-1].Coef < 0 {
+			offset = offset.Scale(-1)
+		}
+		sign, other := atLeast(offset, 1), atMost(offset, -1)
+		s = attempt(sign)
+		if mirrored := attempt(other); s.values.Of(offset) == 0 || len(mirrored.unavoidable) < len(s.unavoidable) {
+			s, sign = mirrored, other
+		}
+		nonzero = append(slices.Clip(nonzero), sign)
+	}
+	return s
 }
 
 // work estimates the iterations of the largest loop nest.
@@ -137,36 +188,65 @@ func (s *Subject) work(values depend.Values) (most int64) {
 	return most
 }
 
-func (s *solver) solve(goal []depend.System, turn int) {
+func (s *solver) solve(goal []depend.System, turn int, nonzero []poly.Poly) {
 	s.requireBasics()
-	s.requireAny(goal, turn)
+	s.requireWay(goal, turn)
 	for _, r := range s.regions {
-		s.requireAny(r.reaching, 0)
+		s.requireWay(r.reaching, 0)
 	}
+	s.requireElements()
+	for _, p := range nonzero {
+		s.require(p)
+	}
+	for _, loop := range s.spreadLoops {
+		s.requireAny(s.running(loop, 1), 0)
+	}
+	s.respectFixedExtents()
 	for _, loop := range s.spreadLoops {
 		s.requireAny(s.running(loop, 2), 0)
 	}
-	s.sensible = s.system
-	necessary := s.system
-	for round := 0; round < maxRounds; round++ {
-		s.system = necessary
+	s.sensible, s.necessary = s.system, s.system
+	for range maxRounds {
+		s.system = s.necessary
 		s.wish()
 		s.values = s.choose()
 		wished := s.system
-		s.system = necessary
-		if s.avoid(s.boundsHazards, false) {
-			necessary = s.system
+		s.system = s.necessary
+		changed := s.avoid(s.boundsHazards, false)
+		s.necessary = s.system
+		if changed {
 			continue
 		}
-		necessary, s.system = s.system, wished
-		s.require(rowsOf(necessary)...)
-		if !s.avoid(s.raceHazards, true) {
+		s.system = wished
+		s.require(rowsOf(s.necessary)...)
+		changed = s.avoid(s.raceHazards, true)
+		s.necessary = s.withAssumed(s.necessary)
+		if !changed {
 			return
 		}
-		for _, h := range s.raceHazards {
-			if escape := s.assumed[h]; escape != nil {
-				necessary, _ = necessary.With(escape)
-			}
+	}
+}
+
+// withAssumed adds to a system the conditions that avoid races.
+func (s *solver) withAssumed(system depend.System) depend.System {
+	for _, h := range s.raceHazards {
+		if escape := s.assumed[h]; escape != nil {
+			system, _ = system.With(escape)
+		}
+	}
+	return system
+}
+
+// respectFixedExtents keeps a size within an array of fixed extent, as every caller must,
+// even if a loop is then left with one iteration.
+func (s *solver) respectFixedExtents() {
+	for _, h := range s.boundsHazards {
+		extent, isFixed := h.Dimension.Value()
+		if !isFixed || extent < 2 || len(s.provisos[h]) != 1 || !isCap(s.provisos[h][0]) {
+			continue
+		}
+		if most, _ := s.provisos[h][0].SplitConst(); most == extent {
+			s.require(s.provisos[h][0])
 		}
 	}
 }
@@ -327,7 +407,7 @@ func (s *solver) preferred(input *depend.Symbol, number int) int64 {
 func (s *solver) avoid(hazards []*depend.Hazard, keepLoops bool) (changed bool) {
 	for _, forced := range []bool{true, false} {
 		for _, h := range hazards {
-			escapes := h.Escapes()
+			escapes := s.provisos[h]
 			if _, failed := s.unavoidable[h]; failed || s.assumed[h] != nil || forced != (len(escapes) <= 1) {
 				continue
 			}
@@ -338,7 +418,16 @@ func (s *solver) avoid(hazards []*depend.Hazard, keepLoops bool) (changed bool) 
 			}
 			// The condition that needs the least change comes first.
 			escapes = slices.SortedStableFunc(slices.Values(escapes), func(a, b poly.Poly) int { return cmp.Compare(s.values.Of(b), s.values.Of(a)) })
-			i := slices.IndexFunc(escapes, func(p poly.Poly) bool { return !(keepLoops && s.limitsLoops(p)) && s.require(p) })
+			take := func(p poly.Poly) bool { return !(keepLoops && s.limitsLoops(p)) && s.require(p) }
+			i := slices.IndexFunc(escapes, take)
+			if i < 0 && keepLoops { // a condition counts for more than the wish for long inner loops
+				wished := s.system
+				s.system = s.withAssumed(s.necessary)
+				i = slices.IndexFunc(escapes, take)
+				if i < 0 {
+					s.system = wished
+				}
+			}
 			if i >= 0 {
 				s.assumed[h] = escapes[i]
 				changed = changed || happens || s.fill && escapes[i].Has(func(x poly.Atom) bool { return s.roles[x] == upperLimit }) && isCap(escapes[i])

@@ -8,7 +8,8 @@
 // is compiled once, and run for each trial (trial.go).
 //
 // A finding of a trial is believed only if the made-up inputs cannot be its
-// cause (judge.go). Otherwise it is at most a note that states the condition.
+// cause (judge.go). What the analysis cannot rule out and no trial has shown is never
+// dropped: it becomes a condition of the verdict, or a warning (doubt.go, lost.go).
 package harness
 
 import (
@@ -21,6 +22,7 @@ import (
 	"swsim/internal/compare"
 	"swsim/internal/depend"
 	"swsim/internal/diag"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/link"
 	"swsim/internal/poly"
@@ -49,25 +51,36 @@ type Options struct {
 	Data int
 	// Edit, if set, changes the copy of the routine first.
 	Edit func(*ir.Func)
-	// Wanted, if set, chooses among the regions.
-	Wanted func(*ir.Directive) bool
+	// Wanted, if set, chooses among the regions by their positions.
+	Wanted func(source.Pos) bool
+	// Through, if set, leads from the caller whose inputs are made up to the routine.
+	Through effects.Chain
+}
+
+// A Refusal says why a region cannot be checked.
+type Refusal struct {
+	Reason string
+	Cause  source.Pos // the statement that is in the way, if one is
 }
 
 // A Subject is a routine with a driver, lowered.
 type Subject struct {
 	// Refused says why each region that is left out of Program cannot be checked.
-	Refused map[source.Pos]string
+	Refused map[source.Pos]Refusal
 	// Findings are those of the lowering.
 	Findings diag.List
 
 	lowered, driven *ir.Program
-	routine         string
+	routine         *Routine
 	fn              *ir.Func
 	options         Options
 	analysis        *depend.Analysis
 	plan            *compare.Plan
 	regions         []*region
 	missing         []string
+	provisos        map[*depend.Hazard][]poly.Poly
+	extents         []poly.Poly // of the arrays that are used
+	shifts          []poly.Poly
 
 	settings      map[string]string
 	pinned        map[*depend.Symbol]int64
@@ -87,13 +100,13 @@ type Subject struct {
 	words         map[string][]string // the literals that each string meets; all, under ""
 }
 
-// Prepare makes a Subject of a function of the tree.
-func (x *Index) Prepare(f *ir.Func, opts Options) *Subject {
-	failed := map[source.Pos]string{}
+// Prepare makes a Subject of the routine.
+func (r *Routine) Prepare(opts Options) *Subject {
+	failed := map[source.Pos]Refusal{}
 	var errors diag.List
 	for {
-		s := &Subject{routine: f.Display, options: opts, settings: opts.Settings}
-		s.build(x, f, failed)
+		s := &Subject{routine: r, options: opts, settings: opts.Settings}
+		s.build(failed)
 		if !s.Findings.HasErrors() {
 			maps.Copy(s.Refused, failed)
 			s.Findings.Merge(&errors)
@@ -106,30 +119,38 @@ func (x *Index) Prepare(f *ir.Func, opts Options) *Subject {
 				continue
 			}
 			errors.Add(*finding)
-			own := slices.DeleteFunc(slices.Clone(s.regions), func(r *region) bool { return !r.holds(finding.Pos) })
+			own := slices.DeleteFunc(slices.Clone(s.regions), func(other *region) bool { return !other.holds(finding.Pos) })
 			if len(own) == 0 {
 				own = s.regions
 			}
-			for _, r := range own {
-				failed[r.Directive.Pos] = finding.Message
+			for _, region := range own {
+				failed[region.Directive.Pos] = Refusal{Reason: finding.Message}
 			}
 		}
 		if len(failed) == before {
-			return &Subject{routine: f.Display, Refused: failed, Findings: errors}
+			return &Subject{routine: r, Refused: failed, Findings: errors}
 		}
 	}
 }
 
-func (s *Subject) build(x *Index, f *ir.Func, failed map[source.Pos]string) {
+func (s *Subject) build(failed map[source.Pos]Refusal) {
+	x, f := s.routine.index, s.routine.fn
+	if chain := s.options.Through; chain != nil {
+		f = chain[0].Caller
+	}
 	extract := x.Extract(f, func(copied *ir.Func) {
-		if s.options.Edit != nil {
-			s.options.Edit(copied)
-		}
+		wanted := map[source.Pos]bool{}
+		s.routine.inline(copied, s.options.Through, func(own *ir.Func) {
+			if s.options.Edit != nil {
+				s.options.Edit(own)
+			}
+			for _, d := range Regions(own) {
+				wanted[d.Pos] = failed[d.Pos].Reason == "" && (s.options.Wanted == nil || s.options.Wanted(d.Pos))
+			}
+		})
 		packHostArrays(copied)
 		boundParameters(copied)
-		s.Refused = x.slice(f, copied, func(d *ir.Directive) bool {
-			return failed[d.Pos] == "" && (s.options.Wanted == nil || s.options.Wanted(d))
-		}, s.options.Edit == nil)
+		s.Refused = s.routine.slice(f, copied, wanted, s.options.Edit == nil)
 		copied.Name, copied.Linkage = copied.Name+".checked", ir.Exported
 		if recursive := x.callee(f, f.Name); recursive == f && f.Name != link.Main {
 			copied.Name = f.Name
@@ -140,11 +161,13 @@ func (s *Subject) build(x *Index, f *ir.Func, failed map[source.Pos]string) {
 		return
 	}
 	prog := extract.link()
-	callee := calleesIn(prog)
+	linked := effects.Linked(prog, isRuntime)
+	callee := func(name string) *ir.Func { return linked.Callee(nil, name) }
 	for _, f := range prog.Funcs {
 		s.trapMissing(f, callee)
 	}
-	s.analysis = depend.Analyze(s.fn, depend.Options{Distinct: true, Callee: callee})
+	s.analysis = analyzeIn(prog, s.fn)
+	s.analysis.Freeze()
 	s.collectConstants(prog)
 	s.plan = compare.Mark(prog, true)
 	for i, c := range s.plan.Constructs {

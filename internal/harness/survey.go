@@ -17,8 +17,8 @@ func (s *Subject) collectConstants(prog *ir.Program) {
 				ir.Inspect(e, func(e ir.Expr) bool {
 					if test, ok := e.(*ir.Binary); ok && test.Op.IsComparison() {
 						for _, side := range []ir.Expr{test.X, test.Y} {
-							if c, ok := side.(*ir.Const); ok && c.Scalar.IsFloat() && !slices.Contains(s.thresholds, c.Float()) {
-								s.thresholds = append(s.thresholds, c.Float())
+							if x, ok := realConstant(side); ok && !slices.Contains(s.thresholds, x) {
+								s.thresholds = append(s.thresholds, x)
 							}
 						}
 					}
@@ -60,12 +60,13 @@ func (s *Subject) survey() {
 	for _, r := range s.regions {
 		r.findSpreadLoops()
 		s.spreadLoops = append(s.spreadLoops, r.loops...)
-		for _, loop := range r.loops {
-			r.obstacles = append(r.obstacles, loop.Test().Remaining(r.hasClause)...)
-		}
-		for _, obstacle := range r.obstacles {
-			if obstacle.Kind == depend.Conflict && !s.followsData(obstacle) {
+		r.sortObstacles()
+		s.findLosses(r)
+		r.findExtents(s.options.Through != nil)
+		for _, obstacle := range r.conflicts {
+			if !s.followsData(obstacle) {
 				s.raceHazards = append(s.raceHazards, obstacle.Hazards...)
+				s.shifts = append(s.shifts, obstacle.Shifts...)
 			}
 		}
 		byRoot := map[*depend.Node][]*depend.Access{}
@@ -89,6 +90,11 @@ func (s *Subject) survey() {
 		}
 	}
 	for _, access := range a.Accesses {
+		for _, extent := range a.Extents(access) {
+			if !slices.ContainsFunc(s.extents, extent.Equal) {
+				s.extents = append(s.extents, extent)
+			}
+		}
 		for _, t := range a.Tables(access) {
 			s.indexes[t] = true
 		}
@@ -102,6 +108,7 @@ func (s *Subject) survey() {
 			s.unmeasured[access.Node.Root()] = s.unmeasured[access.Node.Root()] || len(h.Escapes()) == 0
 		}
 	}
+	s.findProvisos()
 	s.pinned = map[*depend.Symbol]int64{}
 	for _, input := range a.Inputs {
 		for _, t := range input.Node.Tables {
@@ -129,7 +136,11 @@ const (
 
 // useOf judges an input by r's accesses to it.
 func (r *region) useOf(root *depend.Node, accesses []*depend.Access) use {
-	sameElements := slices.ContainsFunc(r.obstacles, func(o *depend.Obstacle) bool { return o.Kind == depend.Conflict && slices.Contains(accesses, o.Write) })
+	sameElements := slices.ContainsFunc(r.loops, func(loop *depend.Loop) bool {
+		outcome := loop.Test()
+		meets := func(o *depend.Obstacle) bool { return o.Kind == depend.Conflict && slices.Contains(accesses, o.Write) }
+		return slices.Contains(outcome.Private, root) || slices.ContainsFunc(outcome.Obstacles, meets)
+	})
 	declared := root.Var != nil && (root.Var.Intent == ir.Out || root.Var.Intent == ir.InOut)
 	switch {
 	case !root.Written:
@@ -145,5 +156,19 @@ func (r *region) useOf(root *depend.Node, accesses []*depend.Access) use {
 }
 
 func (s *Subject) followsData(o *depend.Obstacle) bool {
-	return s.analysis.FollowsData(o.Write) || s.analysis.FollowsData(o.Other)
+	return followsData(s.analysis, o)
+}
+
+// realConstant returns the value of a real literal, which may have a sign or another precision.
+func realConstant(e ir.Expr) (float64, bool) {
+	switch e := e.(type) {
+	case *ir.Const:
+		return e.Float(), e.Scalar.IsFloat()
+	case *ir.Convert:
+		return realConstant(e.X)
+	case *ir.Unary:
+		x, ok := realConstant(e.X)
+		return -x, ok && e.Op == ir.Neg
+	}
+	return 0, false
 }

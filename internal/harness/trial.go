@@ -11,26 +11,21 @@ import (
 	"swsim/internal/depend"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
-	"swsim/internal/report"
 	"swsim/sim"
 )
 
 const (
 	// maxTrials bounds the runs of one routine, for each of its regions.
-	maxTrials = 24
+	maxTrials = 64
 	// maxEntries is how often one trial runs a region that is in a loop. After
 	// maxVisits the trial ends, since made-up data may never converge.
 	maxEntries = 4
 	maxVisits  = 64
-	// dataSets is how many sets of real numbers and strings are tried to cover a line.
-	dataSets = 12
+	// maxWays bounds the ways into a region that are tried in turn.
+	maxWays = 4
+	// maxUniformSets bounds the sets of data that are tried to take a rare branch.
+	maxUniformSets = 22
 )
-
-// A Result is the outcome of checking a routine.
-type Result struct {
-	Findings diag.List
-	Regions  []report.Region
-}
 
 // A trial is one run.
 type trial struct {
@@ -44,16 +39,18 @@ type trial struct {
 // A checker runs the trials of one Subject.
 type checker struct {
 	*Subject
-	ctx     context.Context
-	limit   time.Duration
-	program *sim.Program
-	trials  []*trial
-	covered map[*region][]bool
+	ctx        context.Context
+	limit      time.Duration
+	program    *sim.Program
+	trials     []*trial
+	covered    map[*region][]bool
+	lateTrials int
+	err        error // of the first trial that swsim could not run
 }
 
 // Inputs returns the inputs of the first trial.
 func (s *Subject) Inputs() *Inputs {
-	return &Inputs{s.solve(s.largeShape(), nil, 0), s, s.options.Data}
+	return &Inputs{solution: s.solve(s.largeShape(), nil, 0), subject: s, Data: s.options.Data}
 }
 
 // largeShape makes the spread loops long enough for two tiles on a CPE, and a short last one.
@@ -78,11 +75,13 @@ func (s *Subject) NewRun() *compare.Run { return s.plan.NewRun() }
 
 // Check runs the trials, for at most limit for each region, and judges them.
 func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, error) {
-	result := &Result{}
+	result := &Result{Names: s.Names()}
 	result.Findings.Merge(&s.Findings)
 	defer func() {
-		for pos, reason := range s.Refused {
-			result.Regions = append(result.Regions, report.Region{Pos: pos, Routine: s.routine, Verdict: report.Unchecked, Reason: reason})
+		for pos, refusal := range s.Refused {
+			verdict := Unchecked(pos, s.routine.fn.Display, refusal.Reason)
+			verdict.Cause = refusal.Cause
+			result.Regions = append(result.Regions, verdict)
 		}
 	}()
 	if s.lowered == nil {
@@ -94,7 +93,7 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 	first := s.Inputs()
 	// A later region may read what a copyin has lost, so then all must run.
 	losesValues := slices.ContainsFunc(s.regions, (*region).assignsCopyin)
-	unsettled := slices.DeleteFunc(slices.Clone(s.regions), func(r *region) bool { return s.needsNoRun(r, first.values) })
+	unsettled := slices.DeleteFunc(slices.Clone(s.regions), func(r *region) bool { return s.needsNoRun(r, first.values) || s.isUnaffected(r, first.values) })
 	s.regions = slices.DeleteFunc(slices.Clone(s.regions), func(r *region) bool {
 		switch {
 		case len(unsettled) == 0 || !slices.Contains(unsettled, r) && !losesValues && !r.setsIntegers():
@@ -113,17 +112,18 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 	program, err := sim.Compile(driven, first.Config(s.plan.NewRun()), &refusals)
 	if program == nil {
 		for _, r := range s.regions {
-			s.Refused[r.Directive.Pos] = "it could not be compiled"
+			s.Refused[r.Directive.Pos] = Refusal{Reason: "it could not be compiled"}
 			if len(refusals.Findings) > 0 {
-				s.Refused[r.Directive.Pos] = refusals.Findings[0].Message
+				s.Refused[r.Directive.Pos] = Refusal{Reason: refusals.Findings[0].Message}
 			}
 		}
 		return result, err
 	}
 	defer program.Close()
 	c.program = program
-	if err := c.explore(first); err != nil {
-		return nil, err
+	c.explore(first)
+	if c.err != nil {
+		return nil, c.err
 	}
 	for _, t := range c.trials {
 		if i := slices.IndexFunc(t.findings, isHostLimit); i >= 0 {
@@ -136,85 +136,6 @@ func (s *Subject) Check(ctx context.Context, limit time.Duration) (*Result, erro
 	return result, nil
 }
 
-// isHostLimit reports whether f is a limit that no place in the program is the cause of, such as a lack of address space.
-func isHostLimit(f *diag.Finding) bool { return f.Code == diag.Limit && !f.Pos.IsValid() }
-
-// explore tries the standard shapes, and then whatever may reach more of the code.
-func (c *checker) explore(first *Inputs) (err error) {
-	try := func(want shape, goal []depend.System, turn, data int, only *region) {
-		if err == nil && c.ctx.Err() == nil && len(c.trials) < maxTrials*len(c.regions) {
-			err = c.run(&Inputs{c.solve(want, goal, turn), c.Subject, data}, only)
-		}
-	}
-	err = c.run(first, nil)
-	if !c.isSettled() {
-		try(uneven, nil, 0, 1, nil)
-	}
-	for _, r := range c.regions {
-		for turn, want := range []shape{large, uneven, smallest} {
-			if !c.hasPassed(r) && (len(c.regions) > 1 || want == smallest) {
-				try(want, r.reaching, turn, turn%2, r)
-			}
-		}
-		if !r.fillsCopyouts() {
-			try(padded, r.reaching, 0, 0, r)
-		}
-		for i, segment := range r.Segments {
-			if ways := c.analysis.Reaching(segment.First); c.isMissed(r, i) && !slices.ContainsFunc(c.trials, func(t *trial) bool { return len(ways) == 1 && t.values.Satisfy(ways[0]) }) && len(ways) > 0 {
-				try(uneven, ways, i, i%2, r)
-			}
-		}
-		for data := 2; data < dataSets; data++ {
-			var goal []depend.System
-			for i, segment := range r.Segments {
-				if c.isMissed(r, i) && (goal == nil || data%2 == 0) {
-					goal = c.analysis.Reaching(segment.First)
-				}
-			}
-			if goal != nil || len(r.reaching) > 0 && !c.hasEntered(r) {
-				try(uneven, slices.Concat(goal, r.reaching), 0, data, r)
-			}
-		}
-		// A dependence that no trial has shown may need a size with another remainder.
-		for _, want := range remainders {
-			if c.hasUnseenDependence(r) {
-				try(want, r.reaching, 0, 0, r)
-			}
-		}
-		// An access is blamed only if other sizes do not help either.
-		for _, t := range c.trials {
-			if i := slices.IndexFunc(t.findings, func(f *diag.Finding) bool { return r.owns(f) && isAddressing(f) && c.isCertainFault(r, t, f) }); i >= 0 {
-				goal := c.analysis.Reaching(r.suspects(t.findings[i])[0].Stmt)
-				try(even, goal, 0, t.Data, r)
-				try(odd, goal, 0, t.Data, r)
-				break
-			}
-		}
-	}
-	return err
-}
-
-// isSettled reports whether the first trial has left nothing for others to find.
-func (c *checker) isSettled() bool {
-	return len(c.trials) > 0 && len(c.trials[0].findings) == 0 && !slices.ContainsFunc(c.regions, func(r *region) bool {
-		return !c.hasPassed(r) || !r.isProved() || len(c.missedLines(r)) > 0
-	})
-}
-
-// hasUnseenDependence reports whether the analysis expects a race in r that no trial has had.
-func (c *checker) hasUnseenDependence(r *region) bool {
-	expected := false
-	for _, t := range c.trials {
-		if slices.ContainsFunc(t.findings, func(f *diag.Finding) bool { return f.Code == diag.Race && r.owns(f) }) {
-			return false
-		}
-		for _, o := range r.obstacles {
-			expected = expected || slices.ContainsFunc(o.Hazards, func(h *depend.Hazard) bool { return h.Regular && t.unavoidable[h] })
-		}
-	}
-	return expected
-}
-
 func (c *checker) hasEntered(r *region) bool {
 	return slices.ContainsFunc(c.trials, func(t *trial) bool { return t.tallies[r.number].Entered > 0 })
 }
@@ -222,21 +143,6 @@ func (c *checker) hasEntered(r *region) bool {
 // hasPassed reports whether a trial has run r to its end, on inputs that suit it.
 func (c *checker) hasPassed(r *region) bool {
 	return slices.ContainsFunc(c.trials, func(t *trial) bool { return t.tallies[r.number].Left > 0 && c.misfit(r, t) == nil })
-}
-
-func (c *checker) isMissed(r *region, segment int) bool {
-	return c.covered[r] == nil || !c.covered[r][segment]
-}
-
-// missedLines returns the lines of r with a statement that no trial has run.
-func (c *checker) missedLines(r *region) (lines []int32) {
-	for i, segment := range r.Segments {
-		if c.isMissed(r, i) && len(c.analysis.Reaching(segment.First)) > 0 && !isCompilerMade(segment) {
-			lines = append(lines, segment.Lines...)
-		}
-	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
 }
 
 // run runs one trial. If only is set, the other regions that have failed are skipped.
@@ -248,7 +154,12 @@ func (c *checker) run(in *Inputs, only *region) error {
 	t := &trial{Inputs: in}
 	for _, mode := range []compare.Mode{compare.Both, compare.Lowered} {
 		run, visits := c.plan.NewRun(), make([]int, len(c.plan.Constructs))
-		run.Choose = func(core *machine.Core, number int) compare.Mode {
+		run.Choose = func(core *machine.Core, number int, indices []int64) compare.Mode {
+			for i, loop := range c.plan.Constructs[number].Around {
+				if from, waits := in.from[loop]; waits && indices[i] < from {
+					return compare.Skip
+				}
+			}
 			switch visits[number]++; {
 			case visits[number] > maxVisits:
 				core.Exit(0)
@@ -270,6 +181,7 @@ func (c *checker) run(in *Inputs, only *region) error {
 			}
 		}
 		if result.Interrupted {
+			c.lateTrials++
 			t.stopped = fmt.Sprintf("it did not finish in %s; --timeout allows more time, and --set chooses smaller inputs", c.limit)
 		}
 		for _, r := range c.regions {
@@ -291,7 +203,10 @@ func (c *checker) run(in *Inputs, only *region) error {
 
 // Witness returns the flags that lead to these inputs.
 func (in *Inputs) Witness() []string {
-	flags := []string{"--routine", in.subject.fn.Display}
+	flags := []string{"--routine", in.subject.routine.fn.Display}
+	if in.subject.options.Through != nil {
+		flags = append(flags, "--caller", in.subject.fn.Display)
+	}
 	set := func(name string, value any) {
 		setting := fmt.Sprint(name, "=", value)
 		if !slices.Contains(flags, setting) {
@@ -320,3 +235,6 @@ func (in *Inputs) Witness() []string {
 	}
 	return flags
 }
+
+// isHostLimit reports whether f is a limit that no place in the program is the cause of, such as a lack of address space.
+func isHostLimit(f *diag.Finding) bool { return f.Code == diag.Limit && !f.Pos.IsValid() }

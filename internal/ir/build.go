@@ -200,3 +200,10 @@ func Trips(lo, hi, step Expr) Expr {
 
 // Upper returns the last subscript of a dimension whose extent is known.
 func (d Dim) Upper() Expr { return Bin(Sub, Bin(Add, d.Lower, d.Extent), Int64(1)) }
+
+// Peek reads a scalar variable on swsim's own account: see Ref.Incidental.
+func Peek(v *Var, pos source.Pos) *Load {
+	r := VarRef(v, pos)
+	r.Incidental = true
+	return &Load{r}
+}

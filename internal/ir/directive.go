@@ -1,6 +1,10 @@
 package ir
 
-import "swsim/internal/source"
+import (
+	"slices"
+
+	"swsim/internal/source"
+)
 
 // A Directive is an OpenACC construct as written, with its names resolved.
 // Package acc replaces it with kernels and transfers, or with its Body alone.
@@ -45,4 +49,46 @@ type Item struct {
 type Range struct {
 	Lo, Hi Expr
 	Single bool // one index, held in both Lo and Hi
+}
+
+// Arguments returns the numbers and the limits of sections in d's clauses.
+func (d *Directive) Arguments() (list []Expr) {
+	for _, clause := range d.Clauses {
+		for _, item := range clause.Items {
+			list = append(list, item.Value)
+			for _, r := range item.Section {
+				list = append(list, r.Lo, r.Hi)
+			}
+		}
+	}
+	return slices.DeleteFunc(list, func(e Expr) bool { return e == nil })
+}
+
+// IsPointerSection reports whether an item names what a C pointer leads to, and not the pointer.
+func (item Item) IsPointerSection() bool {
+	return item.Section != nil && len(item.Var.Dims) == 0 && item.Var.Type.Kind == Pointer
+}
+
+// Mentions reports whether the limits of an item's section use v.
+func (item Item) Mentions(v *Var) (found bool) {
+	for _, r := range item.Section {
+		for _, e := range []Expr{r.Lo, r.Hi} {
+			if e != nil {
+				ExprRefs(e, func(ref *Ref, _ Use) { found = found || ref.Var == v })
+			}
+		}
+	}
+	return found
+}
+
+// LastLine returns the last line of d's file that its body reaches.
+func (d *Directive) LastLine() int32 {
+	last := d.Pos.Line
+	Walk(d.Body, func(s Stmt) bool {
+		if pos := s.Position(); pos.File == d.Pos.File {
+			last = max(last, pos.Line)
+		}
+		return true
+	})
+	return last
 }

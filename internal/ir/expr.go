@@ -36,6 +36,8 @@ type Ref struct {
 	Atomic   bool // part of an atomic construct: it does not race with other such accesses
 	// Staged marks an access that the real program makes in LDM, so it is fast.
 	Staged bool
+	// Incidental marks a read that swsim adds, of a value that the program may never use.
+	Incidental bool
 	// Clause is set on an access to the LDM piece of a copied array: the position
 	// of the clause. Leaving the piece is then copy-range, not out-of-bounds.
 	Clause source.Pos

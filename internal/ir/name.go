@@ -41,3 +41,8 @@ func (r *Ref) Spell(language Language, subs []string) string {
 	}
 	return r.Name() + "(" + strings.Join(subs, ",") + ")"
 }
+
+// Components returns how many components r selects, as the user wrote it.
+func (r *Ref) Components() int {
+	return strings.Count(r.Text, "%") + strings.Count(r.Text, ".") + strings.Count(r.Text, "->")
+}

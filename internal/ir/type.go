@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // A Scalar is the machine type of a value or of one memory access.
 type Scalar uint8
 
@@ -137,3 +139,15 @@ func TypeOf(s Scalar) *Type { return scalarTypes[s] }
 
 // Bytes returns the type of size bytes of raw storage.
 func Bytes(size, align int64) *Type { return &Type{Kind: Opaque, Size: size, Align: align} }
+
+// Element returns the type of the elements of an Array or a Vector, or else t.
+func (t *Type) Element() *Type {
+	for t.Kind == Array || t.Kind == Vector {
+		t = t.Elem
+	}
+	return t
+}
+
+// DescribesPointer reports whether t is the Descriptor of a variable with the POINTER
+// attribute. Saved IR holds that in the name alone.
+func (t *Type) DescribesPointer() bool { return strings.HasPrefix(t.Name, "pointer ") }

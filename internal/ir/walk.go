@@ -252,3 +252,18 @@ func mapSlice[T any](items []T, f func(T) T) []T {
 	}
 	return result
 }
+
+// AccessSize returns the bytes that s loads or stores at r, or 0 if that is not a constant.
+func AccessSize(s Stmt, r *Ref) int64 {
+	if r.Scalar != Void {
+		return r.Scalar.Size()
+	}
+	var size int64
+	switch s := s.(type) {
+	case *Copy:
+		size, _ = IntValue(s.Size)
+	case *Fill:
+		size, _ = IntValue(s.Size)
+	}
+	return size
+}

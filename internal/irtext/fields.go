@@ -176,7 +176,7 @@ func refFields(r *ir.Ref) []field {
 	return []field{
 		intField("offset", &r.Offset), stringField("text", &r.Text), intField("align", &r.Align),
 		flagField("packed", &r.Packed), flagField("volatile", &r.Volatile), flagField("atomic", &r.Atomic), flagField("staged", &r.Staged),
-		posField("clause", &r.Clause),
+		flagField("incidental", &r.Incidental), posField("clause", &r.Clause),
 	}
 }
 

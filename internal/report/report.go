@@ -38,6 +38,7 @@ type Region struct {
 	Routine string
 	Verdict Verdict
 	Reason  string
+	Brief   string // a shorter Reason for a table of several, if there is one
 }
 
 // A Finding is one cause, with its identity.
@@ -174,6 +175,7 @@ func (r *Report) HasFindingsIn(pos source.Pos) bool { return r.shown.has(pos) }
 func (r *Report) AddRegion(region Region) {
 	hides := r.hidden.has(region.Pos) || region.Verdict == HasFindings && r.Silenced+r.Accepted > 0
 	if hides && region.Verdict != Unchecked && !r.HasFindingsIn(region.Pos) {
+		region.Brief = ""
 		region.Verdict, region.Reason = Accepted, "its findings are silenced or in the baseline"
 	}
 	r.Regions = append(r.Regions, region)

@@ -59,7 +59,7 @@ func TestJSON(t *testing.T) {
 	r := New(raceAt("a.f", "u(i) = 0"), nil)
 	r.Findings[0].Fingerprint = "f"
 	r.Findings[0].Occurrences = []string{"o"}
-	r.Regions = []Region{{r.Findings[0].Pos, "upwind", HasFindings, ""}}
+	r.Regions = []Region{{Pos: r.Findings[0].Pos, Routine: "upwind", Verdict: HasFindings}}
 	got := strings.Join(strings.Fields(render(t, r, JSON)), "")
 	want := `{"version":1,"findings":[{"code":"race","severity":"error","message":"uraces","file":"a.f","line":1,"column":1,` +
 		`"variable":"u","cpes":[0,1,2,4,5,7],"fix":"copyit","fingerprint":"f","occurrences":["o"],"related":[]}],` +

@@ -113,3 +113,14 @@ func (p Pos) String() string {
 func Compare(a, b Pos) int {
 	return cmp.Or(cmp.Compare(a.Filename(), b.Filename()), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))
 }
+
+// A Reader loads source files. The nil Reader is Read.
+type Reader func(path string) (*File, error)
+
+// Read loads a source file.
+func (r Reader) Read(path string) (*File, error) {
+	if r == nil {
+		return Read(path)
+	}
+	return r(path)
+}

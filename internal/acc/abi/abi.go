@@ -21,8 +21,10 @@ const (
 	// Combine (Reduction, address, bytes) folds the partial results into the
 	// variable, in CPE order.
 	Combine = "__acc_combine"
-	// ScalarUsed (Region, variable) says that the host reads a scalar that it
-	// has not assigned since the region made it private.
+	// Lose (Region, variable, address, bytes) follows a launch, and gives the host's storage
+	// of a private variable. To read what the CPEs have assigned in their copies is a fault.
+	Lose = "__acc_lose"
+	// ScalarUsed (Region, variable) reports such a read at once. Only saved IR calls it.
 	ScalarUsed = "__acc_scalar_used"
 )
 
@@ -88,6 +90,9 @@ const (
 	// ScalarAssigned (variable, value) ends an iteration
 	// that has assigned it.
 	ScalarAssigned = "__acc_scalar_assigned"
+	// PartsAssigned (variable, address, bytes, address of what it started as or null)
+	// ends the use of a private array or structure.
+	PartsAssigned = "__acc_parts_assigned"
 )
 
 // An Order is how a kernel shares out its spread loop.
@@ -123,20 +128,26 @@ func (p Place) In(from source.Pos) source.Pos {
 
 // A Region describes a kernel. Calls give its loops and variables by number.
 type Region struct {
+	Routine   string     `json:",omitempty"`
 	Loops     [][]string `json:",omitempty"` // the indices of each spread loop
 	Variables []Variable `json:",omitempty"`
 	Reach     Reach      `json:",omitzero"`
 	// Unset gives the clause of each variable that private or local names.
 	Unset map[string]ir.ClauseKind `json:",omitempty"`
+	// Scratch names the static variables that its callees set and then read.
+	Scratch []string `json:",omitempty"`
 }
 
 // A Variable says what to tell the user about a variable that the region assigns.
 type Variable struct {
-	Name     string
-	Assigned Place
-	Scalar   bool `json:",omitempty"`
-	// Clause is the copy clause that names it, if any.
+	Name      string
+	Assigned  Place
+	Scalar    bool `json:",omitempty"`
+	Aggregate bool `json:",omitempty"` // PartsAssigned tells of its assignments
+	Scratch   bool `json:",omitempty"` // the region sets it and then reads it
+	// Clause is the copy clause that names it, and Private the clause that makes it private, if any.
 	Clause   ir.ClauseKind `json:",omitempty"`
+	Private  ir.ClauseKind `json:",omitempty"`
 	ClauseAt Place         `json:",omitzero"`
 	// Unwatched marks a scalar whose assignments are not told to ScalarAssigned.
 	Unwatched bool   `json:",omitempty"`

@@ -297,3 +297,6 @@ func (p *parser) checkConflicts(d *ir.Directive) {
 		}
 	}
 }
+
+// FaultAt returns the reason of the ir.Invalid that a front end puts under a directive with an error.
+func FaultAt(pos source.Pos) string { return "the directive at " + pos.FileLine() + " has an error" }

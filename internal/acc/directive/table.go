@@ -269,3 +269,13 @@ func LoopName(item ir.Item) string {
 	}
 	return ""
 }
+
+// MovesData reports whether a clause moves arrays between main memory and LDM.
+func MovesData(kind ir.ClauseKind) bool {
+	return slices.Contains([]ir.ClauseKind{Copy, CopyIn, CopyOut, Swap, SwapIn, SwapOut, Pack, PackIn, PackOut}, kind)
+}
+
+// MakesPrivate reports whether a clause gives each CPE its own copy of a variable.
+func MakesPrivate(kind ir.ClauseKind) bool {
+	return kind == Private || kind == Local || kind == FirstPrivate || kind == Reduction
+}

@@ -6,9 +6,9 @@ import (
 
 	"swsim/internal/acc/directive"
 	"swsim/internal/depend"
+	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
-	"swsim/internal/rt/pure"
 )
 
 const (
@@ -319,8 +319,14 @@ func (w *walker) callRuntime(c *ir.Call, args []*value) {
 	default:
 		for i, arg := range args {
 			if c.Args[i].Type() == ir.Ptr {
-				w.roam(*arg, !pure.OnlyReads(name) && (arg.area == nil || !arg.area.readOnly))
+				w.roam(*arg, mayWrite(name, i) && (arg.area == nil || !arg.area.readOnly))
 			}
 		}
 	}
+}
+
+// mayWrite reports whether a runtime function may store through an argument.
+func mayWrite(name string, number int) bool {
+	f := effects.Runtime(name)
+	return f.Kind != effects.Pure || f.Use(number, false).Writes
 }

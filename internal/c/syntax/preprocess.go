@@ -44,6 +44,7 @@ type Config struct {
 	Predefined  string // C source that comes before the file
 	IncludeDirs []string
 	Library     fs.FS
+	Sources     source.Reader
 	// Governs reports whether the #pragma acc with this text applies to the next
 	// statement. If it is nil, such pragmas are ignored.
 	Governs func(text string) bool
@@ -250,7 +251,7 @@ func (p includeFS) Open(name string) (fs.File, error) {
 		p.files[filepath.FromSlash(name)] = source.NewFile(LibraryDir+"/"+header, text)
 	} else {
 		onDisk := ospath.Clean(showParents(name))
-		file, err := source.Read(onDisk)
+		file, err := p.config.Sources.Read(onDisk)
 		if err != nil {
 			if info, statErr := os.Stat(onDisk); statErr == nil && info.Mode().IsRegular() { // cc would search on
 				p.abort(diag.Compile, p.main.Pos(0, 0), "cannot include a header: %v", err)

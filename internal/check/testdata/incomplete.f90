@@ -20,7 +20,7 @@ subroutine needs_little(n, a)
   do i = 1, last
     a(i) = 0
   end do
-  !$acc parallel loop copy(a ! unchecked "incomplete.f90:23"
+  !$acc parallel loop copy(a ! unchecked "incomplete.f90:23" want: error compile
   do i = 1, n
     a(i) = 0
   end do

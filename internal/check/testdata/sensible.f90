@@ -247,7 +247,7 @@ subroutine renewed(n, cycles, tend, u)
   real tend(n), u(n)
   do k = 1, cycles
     call tendencies(tend)
-    !$acc parallel loop copyin(tend) ! proved
+    !$acc parallel loop copyin(tend) ! clean "nothing reads what the region leaves in tend"
     do i = 1, n
       tend(i) = 2 * tend(i)
       u(i) = u(i) + tend(i)

@@ -31,6 +31,7 @@ const includeCost = 1024
 // Options say where files are found, and which macros are defined at the start.
 type Options struct {
 	IncludeDirs []string
+	Sources     source.Reader
 	Headers     fs.FS       // searched last; may be nil
 	Defines     []string    // "N=1" or "DEBUG"
 	Always      bool        // preprocess the main file even if it has no directive

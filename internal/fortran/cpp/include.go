@@ -42,7 +42,7 @@ func (r *Reader) include(name string, pos source.Pos, preprocess bool) bool {
 	}
 	found, err := r.load(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		r.diags.Errorf(diag.Compile, pos, "cannot find the included file %s", name).Fix = "name its folder with -I"
+		r.diags.Add(diag.Finding{Code: diag.Compile, Pos: pos, Message: "cannot find the included file " + name, Fix: "name its folder with -I", MissingInclude: true})
 		return false
 	} else if err != nil {
 		r.diags.Errorf(diag.Compile, pos, "cannot include %s: %v", name, err)
@@ -83,7 +83,7 @@ func (r *Reader) find(name string) (*source.File, error) {
 		if file := r.files[path]; file != nil {
 			return file, nil
 		}
-		if file, err := source.Read(path); !errors.Is(err, fs.ErrNotExist) {
+		if file, err := r.opts.Sources.Read(path); !errors.Is(err, fs.ErrNotExist) {
 			r.files[path] = file
 			return file, err
 		}

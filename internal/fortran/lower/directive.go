@@ -188,7 +188,7 @@ func (s *clauseScope) parse() *ir.Directive {
 	var found diag.List
 	d := directive.Parse(lineOf(s.line), s, &found)
 	if s.f.diags.Merge(&found); s.failure == nil && found.HasErrors() {
-		s.failure = &sema.Failure{Reason: "the directive at " + s.line.Pos.FileLine() + " has an error"}
+		s.failure = &sema.Failure{Reason: directive.FaultAt(s.line.Pos)}
 	}
 	return d
 }

@@ -303,9 +303,22 @@ func (f *function) storedItem(t *transfer, v *view) {
 	default:
 		// Going through a copy has the subscripts checked, and lets a scalar stay in a register.
 		copied := f.scalarTemporary(v.typ)
-		f.store(copied, v.element(nil), bitwise)
+		old := v.element(nil)
+		for _, part := range []ir.Expr{old.Re, old.Im} {
+			markIncidental(part, old.ref)
+		}
+		f.store(copied, old, bitwise)
 		f.transferBlock(t, copied, one, v)
 	}
+}
+
+// markIncidental marks the load of an input item's old value, which only a null value keeps.
+func markIncidental(e ir.Expr, item *ir.Ref) {
+	ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) {
+		if r.Var == item.Var && r.Pos == item.Pos {
+			r.Incidental = true
+		}
+	})
 }
 
 // transferBlock reads or writes adjacent elements. If copyTo is set, they go on to it.

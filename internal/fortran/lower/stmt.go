@@ -167,6 +167,9 @@ func (f *function) ifChain(branches []syntax.Branch) {
 		var cond ir.Expr
 		if b.Cond == nil || !f.guard(func() { cond = f.condition(b.Cond) }) {
 			f.statements(b.Body)
+			if len(branches) > 0 {
+				f.pos = branches[0].Pos
+			}
 			continue
 		}
 		f.emit(&ir.If{At: f.at(), Cond: cond, Then: f.nested(b.Body), Else: f.block(func() {

@@ -41,6 +41,7 @@ type Options struct {
 	FixedLineLength  int  // 0 means 72; a negative length means no limit
 	IgnoreDirectives bool // OpenACC lines are comments
 	Kinds
+	Sources  source.Reader   `json:"-"` // of included files
 	Included []cpp.Inclusion // of an earlier reading, whose files take the place of those on disk
 	Headers  fs.FS           // searched last for included files; may be nil
 }
@@ -64,6 +65,7 @@ func Parse(file *source.File, opts Options, diags *diag.List) *File {
 	}
 	lines := cpp.NewReader(file, cpp.Options{
 		IncludeDirs: opts.IncludeDirs,
+		Sources:     opts.Sources,
 		Headers:     opts.Headers,
 		Included:    opts.Included,
 		Defines:     opts.Defines,

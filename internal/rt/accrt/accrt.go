@@ -38,7 +38,7 @@ func stateOf(m *machine.Machine) *state { return slot.Of(&m.Slots) }
 
 // Library returns the runtime.
 func Library() machine.Library {
-	functions := map[string]machine.Function{abi.Survey: surveyRegion, abi.Launch: launch, abi.Combine: combine, abi.ScalarUsed: scalarUsed,
+	functions := map[string]machine.Function{abi.Survey: surveyRegion, abi.Launch: launch, abi.Combine: combine, abi.Lose: lose, abi.ScalarUsed: scalarUsed,
 		abi.OnCPE: func(c *machine.Core) { c.ReturnInt(truth[int64](!c.IsMPE())) }}
 	for name, f := range map[string]machine.Function{
 		abi.Fetch: fetch, abi.Store: store, abi.Local: local, abi.Release: release, abi.BadTile: badTile,
@@ -49,12 +49,12 @@ func Library() machine.Library {
 	for name, f := range map[string]machine.Function{
 		abi.Deal: deal, abi.Barrier: barrier, abi.Identity: identity, abi.Contribute: contribute, abi.ContributeAll: contributeAll,
 		abi.AllReduce:  allReduce,
-		abi.ScalarRead: scalarRead, abi.ScalarAssigned: scalarAssigned,
+		abi.ScalarRead: scalarRead, abi.ScalarAssigned: scalarAssigned, abi.PartsAssigned: partsAssigned,
 	} {
 		functions[name] = requiring(f, "in a region", func(c *machine.Core) bool { return !c.IsMPE() && stateOf(c.Machine).running != nil })
 	}
 	// The order of these does not matter, though they share the library's state.
-	commuting := []string{abi.OnCPE, abi.CPE, abi.Deal, abi.Identity, abi.Contribute, abi.ContributeAll}
+	commuting := []string{abi.OnCPE, abi.CPE, abi.Deal, abi.Identity, abi.Contribute, abi.ContributeAll, abi.PartsAssigned}
 	private := append([]string{abi.Fetch, abi.Store, abi.Local, abi.Release}, commuting...)
 	for _, name := range commuting {
 		f := functions[name]

@@ -69,6 +69,7 @@ func (b *buffer) reportUnwritten(c *machine.Core, offset, size int64) {
 		f.Severity = diag.Warning
 		f.Details = []string{"this assumes that a dimension which no tile cuts travels whole, however little of it the loops cover"}
 		if section := b.loopedSection(); section != "" {
+			f.GeneralFix = f.Fix + ", or limit the section to the loops' range"
 			f.Fix += ", or limit the section to the loops' range, which here is " + section
 		}
 		c.Report(f)
@@ -225,6 +226,9 @@ func (r *region) advise(f *diag.Finding, a *machine.Access, other *machine.Site)
 		return slices.IndexFunc(r.Variables, func(v abi.Variable) bool { return v.Name == name })
 	}
 	i := named(f.Variable)
+	if slices.Contains(r.Scratch, f.Variable) {
+		rejectEqualValues(f)
+	}
 	if ref := a.Site.Ref; i < 0 && ref != nil && ref.Var != nil { // a callee's name
 		switch actual := a.Object.Member(a.Conflict.Offset); {
 		case ref.Var.Storage == ir.Static:
@@ -238,6 +242,9 @@ func (r *region) advise(f *diag.Finding, a *machine.Access, other *machine.Site)
 		return
 	}
 	v := &r.Variables[i]
+	if v.Scratch {
+		rejectEqualValues(f)
+	}
 	if v.Scalar && f.Variable == v.Name { // one shared scalar is one cause, however many lines assign it
 		if !r.scalars[i].raceAt.IsValid() {
 			r.scalars[i].raceAt = f.Pos
@@ -249,5 +256,14 @@ func (r *region) advise(f *diag.Finding, a *machine.Access, other *machine.Site)
 	}
 	if v.Fix != "" {
 		f.Fix, f.Repair = v.Fix, r.repair(v)
+	}
+}
+
+// rejectEqualValues makes an error of a race on scratch space whose stores have agreed.
+// Each iteration reads its values back, so other data would give a wrong result.
+func rejectEqualValues(f *diag.Finding) {
+	if f.Severity == diag.Warning {
+		f.Severity = diag.Error
+		f.Details[0] = "the values are equal this time, but each iteration reads back what it has stored"
 	}
 }

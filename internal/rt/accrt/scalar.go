@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"swsim/internal/acc/abi"
-	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
 	"swsim/internal/source"
@@ -18,7 +17,8 @@ type scalarHistory struct {
 	value         uint64
 	varies        bool       // iterations have left different values in it
 	raceAt        source.Pos // of the first race on it, if it is shared
-	carried, lost bool       // which have been reported
+	carried       bool       // it has been reported
+	parts         []bool     // of an aggregate: the bytes that some CPE has assigned
 }
 
 type event struct {
@@ -80,32 +80,4 @@ func (r *region) repair(v *abi.Variable) *diag.Repair {
 		return nil
 	}
 	return &diag.Repair{Directive: r.pos, Variable: v.Name, From: string(v.Clause), To: string(v.To), Operator: v.Operator}
-}
-
-// scalarUsed reports the host's read of a scalar whose last value stayed on a CPE.
-func scalarUsed(c *machine.Core) {
-	r := recordOf(c, stateOf(c.Machine).regions)
-	v, h := r.scalar(c, 1)
-	if h.lost || h.carried || len(h.writes) == 0 && !v.Unwatched {
-		return
-	}
-	h.lost = true
-	f := diag.Finding{Code: diag.Race, Pos: v.Assigned.In(r.pos), Variable: v.Name, Region: r.pos, CPEs: h.writers,
-		Message: fmt.Sprintf("%s is read after the region, but the value assigned here stays on its CPE", v.Name),
-		Related: []diag.Related{{Pos: c.Pos(), Message: "the MPE reads it here, and gets the value from before the region"}},
-		Fix:     fmt.Sprintf("compute %s after the region, or bring it out with a reduction or in an array; if the old value is what you want, add firstprivate(%s)", v.Name, v.Name)}
-	if v.To == directive.Reduction {
-		f.Fix, f.Repair = v.Fix, r.repair(v)
-	}
-	switch {
-	case v.Clause != "":
-		f.Code = diag.CopyDiscarded
-		f.Related = append(f.Related, diag.Related{Pos: v.ClauseAt.In(r.pos), Message: fmt.Sprintf("%s writes nothing back", v.Clause)})
-	case h.varies:
-		f.Details = []string{"iterations leave different values in it, so sharing it would not help"}
-	default:
-		f.Severity = diag.Warning
-		f.Details = []string{"this assumes that the compiler gives each CPE its own copy of a scalar that is assigned before it is read"}
-	}
-	c.Report(f)
 }

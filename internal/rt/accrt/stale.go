@@ -4,26 +4,34 @@ import (
 	"fmt"
 
 	"swsim/internal/acc/abi"
+	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
 	"swsim/internal/machine"
+	"swsim/internal/source"
 )
 
-// stale watches the bytes of an object whose new values stayed in a copyin piece.
+// stale watches the bytes of an object whose new values stayed on a CPE.
 type stale struct {
-	piece  *piece
+	cause
 	object *machine.Object
 	bytes  []uint64 // a bit for each
 	count  int64
 }
 
-func staleOf(c *machine.Core, o *machine.Object, p *piece) *stale {
+// A cause of stale bytes is a piece that is not written back, or else a loss.
+type cause struct {
+	piece *piece
+	loss
+}
+
+func staleOf(c *machine.Core, o *machine.Object, why cause) *stale {
 	c.Serialize()
 	for _, w := range o.Watchers() {
-		if s, ok := w.(*stale); ok && s.piece == p {
+		if s, ok := w.(*stale); ok && s.cause == why {
 			return s
 		}
 	}
-	s := &stale{piece: p, object: o, bytes: make([]uint64, o.Size/64+1)}
+	s := &stale{cause: why, object: o, bytes: make([]uint64, o.Size/64+1)}
 	c.Watch(o, s)
 	return s
 }
@@ -53,7 +61,8 @@ func (s *stale) first(offset, end int64) int64 {
 func (s *stale) Accessed(c *machine.Core, a *machine.Access) bool {
 	// Code that uses a copyin array as scratch reads its own stores, not these bytes.
 	isScratch := func(b *buffer) bool { return !b.Stores && b.Assigned != abi.Place{} && c.ObjectOf(b.base) == s.object }
-	if !a.Write && (a.Transfer && a.Site.Callee == abi.Store || a.Site.Touch && held(c, isScratch) != nil) {
+	isIncidental := a.Site.Ref != nil && a.Site.Ref.Incidental
+	if !a.Write && (isIncidental || a.Transfer && a.Site.Callee == abi.Store || a.Site.Touch && held(c, isScratch) != nil) {
 		return false
 	}
 	end := a.Offset() + a.Size
@@ -67,19 +76,34 @@ func (s *stale) Accessed(c *machine.Core, a *machine.Access) bool {
 			s.count--
 		}
 	default:
-		p := s.piece
-		f := diag.Finding{Code: diag.CopyDiscarded, Pos: p.Assigned.In(p.pos), Variable: p.Name, Region: p.Directive.In(p.pos),
-			Message: fmt.Sprintf("the value assigned to %s stays in LDM, and the old one is read later", a.Element(at-a.Offset())),
-			Related: []diag.Related{
-				{Pos: p.pos, Message: fmt.Sprintf("%s writes nothing back", p.Clause)},
-				{Pos: a.Site.Pos, Message: c.String() + " reads the old value here"}}}
-		f.Fix, f.Repair = p.becomesCopy()
-		f.Routine = p.Routine
-		c.Report(f)
+		c.Report(s.finding(c, a.Element(at-a.Offset()), a.Site.Pos))
 		s.count = 0
 	}
+	s.endIfEmpty(c)
+	return false
+}
+
+func (s *stale) endIfEmpty(c *machine.Core) {
 	if s.count == 0 {
 		c.Unwatch(s.object, s)
 	}
-	return false
+}
+
+func (s *stale) finding(c *machine.Core, element string, reader source.Pos) diag.Finding {
+	p := s.piece
+	if p == nil {
+		return s.loss.finding(c, element, reader)
+	}
+	f := diag.Finding{Code: diag.CopyDiscarded, Variable: p.Name,
+		Message: fmt.Sprintf("the value assigned to %s stays in LDM, and the old one is read later", element),
+		Related: []diag.Related{
+			{Pos: p.pos, Message: fmt.Sprintf("%s writes nothing back", p.Clause)},
+			{Pos: reader, Message: c.String() + " reads the old value here"}}}
+	f.Fix, f.Repair = p.becomesCopy()
+	if p.Clause == directive.Local {
+		f = lostFinding(c, p.Name, element, reader)
+		blameClause(&f, p.Clause, p.pos)
+	}
+	f.Pos, f.Region, f.Routine = p.Assigned.In(p.pos), p.Directive.In(p.pos), p.Routine
+	return f
 }

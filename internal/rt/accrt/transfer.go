@@ -220,8 +220,9 @@ func (b *buffer) discard(c *machine.Core, o *machine.Object, main, ldm machine.P
 	stretches(c, ldm, size, func(offset, n int64, flags machine.Flags) {
 		for end := offset + n; flags == 0 && offset < end; offset += b.ElemSize {
 			n := min(b.ElemSize, end-offset)
-			if !bytes.Equal(c.Raw(main.Add(offset), n), c.Raw(ldm.Add(offset), n)) {
-				staleOf(c, o, b.piece).mark(o.Offset(main)+offset, n)
+			isAssigned := b.Fetches || c.FlagsIn(ldm.Add(offset), n)&machine.Unset == 0
+			if isAssigned && !bytes.Equal(c.Raw(main.Add(offset), n), c.Raw(ldm.Add(offset), n)) {
+				staleOf(c, o, cause{piece: b.piece}).mark(o.Offset(main)+offset, n)
 			}
 		}
 	})

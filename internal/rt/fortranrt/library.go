@@ -3,8 +3,8 @@ package fortranrt
 import (
 	"maps"
 
+	"swsim/internal/effects"
 	"swsim/internal/machine"
-	"swsim/internal/rt/pure"
 )
 
 type functions = map[string]machine.Function
@@ -18,7 +18,7 @@ func Library() machine.Library {
 	} {
 		maps.Copy(all, part)
 	}
-	return machine.Library{Scope: machine.PrivateIf(pure.Is), Functions: all, Finish: closeUnits}
+	return machine.Library{Scope: machine.PrivateIf(effects.IsPure), Functions: all, Finish: closeUnits}
 }
 
 // length returns the length of the string that is arguments i and i+1.

@@ -14,7 +14,6 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/machine"
-	"swsim/internal/rt/pure"
 )
 
 type functions = map[string]machine.Function
@@ -51,7 +50,7 @@ func Library() machine.Library {
 
 // isPrivate names the functions that kernels call in their loops, which keep no state.
 func isPrivate(name string) bool {
-	return pure.Is(name) || slices.Contains([]string{"memcpy", "memmove", "__memmove", "memset", "memcmp"}, name)
+	return slices.Contains([]string{"abs", "labs", "memcpy", "memmove", "__memmove", "memset", "memcmp"}, name)
 }
 
 func start(m *machine.Machine) {
