@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/race"
 )
 
@@ -15,8 +15,8 @@ type mutex struct {
 	freedAt int64
 }
 
-func mutexOf(c *machine.Core, members uint64) *mutex {
-	s := clusterOf(c)
+func mutexOf(c *Core, members uint64) *mutex {
+	s := &c.Group.cluster
 	if s.mutexes == nil {
 		s.mutexes = map[uint64]*mutex{}
 	}
@@ -27,10 +27,10 @@ func mutexOf(c *machine.Core, members uint64) *mutex {
 }
 
 // Lock takes the lock that a set of CPEs share.
-func Lock(c *machine.Core, members uint64) bool {
+func Lock(c *Core, members uint64) bool {
 	m := mutexOf(c, members)
 	if m.holder != 0 {
-		c.Block(machine.Wait{What: "to take a lock", For: m.holder})
+		c.Block(Wait{What: "to take a lock", For: m.holder})
 		return false
 	}
 	m.holder = c.Mask()
@@ -40,7 +40,7 @@ func Lock(c *machine.Core, members uint64) bool {
 }
 
 // Unlock undoes Lock.
-func Unlock(c *machine.Core, members uint64) {
+func Unlock(c *Core, members uint64) {
 	m := mutexOf(c, members)
 	if m.holder != c.Mask() {
 		c.Report(diag.Finding{Code: diag.Runtime, Message: fmt.Sprintf("%s releases a lock that it does not hold", c),
@@ -54,9 +54,9 @@ func Unlock(c *machine.Core, members uint64) {
 const lockWordSize = 8
 
 // LockWord takes a lock that is a word of the program's, which is 0 when free.
-func LockWord(c *machine.Core, word machine.Pointer) bool {
+func LockWord(c *Core, word memory.Pointer) bool {
 	if c.Room(word) >= lockWordSize && slices.Max(c.Raw(word, lockWordSize)) != 0 {
-		c.Block(machine.Wait{What: "for a lock word to become 0"})
+		c.Block(Wait{What: "for a lock word to become 0"})
 		return false
 	}
 	c.Atomic(word, lockWordSize, false)[0] = 1
@@ -64,4 +64,4 @@ func LockWord(c *machine.Core, word machine.Pointer) bool {
 }
 
 // UnlockWord undoes LockWord.
-func UnlockWord(c *machine.Core, word machine.Pointer) { clear(c.Atomic(word, lockWordSize, false)) }
+func UnlockWord(c *Core, word memory.Pointer) { clear(c.Atomic(word, lockWordSize, false)) }

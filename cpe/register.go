@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/race"
 )
 
@@ -42,25 +41,25 @@ type inbox struct {
 }
 
 // Send sends a register to a column of c's row, or to a row of its column.
-func Send(c *machine.Core, bus Bus, to int64, value Register) bool {
+func Send(c *Core, bus Bus, to int64, value Register) bool {
 	if to < 0 || to >= 2*Broadcast {
 		c.Trap(diag.Finding{Code: diag.Runtime,
 			Message: fmt.Sprintf("%s sends a register to destination %d, which does not exist", c, to),
 			Fix:     "give a column (putr) or a row (putc) from 0 to 7, or 8 to broadcast"},
-			machine.Fault{Kind: machine.RegisterFault})
+			Fault{Kind: RegisterFault})
 	}
-	line, target := OwnRow(c), c.ID&^(machine.Side-1)+int(to)
+	line, target := OwnRow(c), c.ID&^(Side-1)+int(to)
 	if bus == ColumnBus {
-		line, target = OwnColumn(c), c.ID%machine.Side+int(to)*machine.Side
+		line, target = OwnColumn(c), c.ID%Side+int(to)*Side
 	}
 	targets := line &^ c.Mask()
 	if to < Broadcast {
 		targets = 1 << target
 	}
-	s := clusterOf(c)
+	s := &c.Group.cluster
 	for rest := targets; rest != 0; rest &= rest - 1 {
 		if s.inboxes[bits.TrailingZeros64(rest)][bus].count == InboxDepth {
-			c.Block(machine.Wait{What: "to send a register to a full buffer", For: rest & -rest})
+			c.Block(Wait{What: "to send a register to a full buffer", For: rest & -rest})
 			return false
 		}
 	}
@@ -77,10 +76,10 @@ var receiving = [...]string{RowBus: "for a register from the row (getr)", Column
 
 // Receive takes the oldest message from a bus. The result is nil if c must wait,
 // and is valid until another core runs.
-func Receive(c *machine.Core, bus Bus) *Register {
-	in := &clusterOf(c).inboxes[c.ID][bus]
+func Receive(c *Core, bus Bus) *Register {
+	in := &c.Group.cluster.inboxes[c.ID][bus]
 	if in.count == 0 {
-		c.Block(machine.Wait{What: receiving[bus]})
+		c.Block(Wait{What: receiving[bus]})
 		return nil
 	}
 	m := &in.messages[in.head%InboxDepth]
@@ -91,4 +90,4 @@ func Receive(c *machine.Core, bus Bus) *Register {
 }
 
 // Pending returns the number of messages that wait for a CPE on a bus.
-func Pending(c *machine.Core, bus Bus) int { return int(clusterOf(c).inboxes[c.ID][bus].count) }
+func Pending(c *Core, bus Bus) int { return int(c.Group.cluster.inboxes[c.ID][bus].count) }

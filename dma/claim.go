@@ -1,19 +1,22 @@
 package dma
 
 import (
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/exe"
+	"swsim/internal/memory"
+	"swsim/ldm"
 )
 
 // accessTo describes a part of a transfer to the machine. The result is valid
 // until the next call.
-func (g *engine) accessTo(c *machine.Core, site *machine.Site, p machine.Pointer, size int64, write bool, o *machine.Object) *machine.Access {
+func (g *engine) accessTo(c *cpe.Core, site *exe.Site, p memory.Pointer, size int64, write bool, o *memory.Object) *cpe.Access {
 	a := g.lanes[c.ID].access.Reset(site, p, size, write, o)
 	a.Transfer = true
 	return a
 }
 
 // room returns how much of a buffer lies in its object, and reports the rest.
-func (g *engine) room(c *machine.Core, buffer machine.Pointer, size int64, write bool) int64 {
+func (g *engine) room(c *cpe.Core, buffer memory.Pointer, size int64, write bool) int64 {
 	if c.Room(buffer) >= size || c.Validate(g.accessTo(c, c.UserSite(), buffer, size, write, nil)) {
 		return size
 	}
@@ -22,82 +25,82 @@ func (g *engine) room(c *machine.Core, buffer machine.Pointer, size int64, write
 
 // remoteRoom is room for a buffer of another CPE, which the issuer names by its
 // own address. Only statics are sure to lie alike in both.
-func (g *engine) remoteRoom(c, owner *machine.Core, buffer machine.Pointer, size int64, write bool) int64 {
-	if o := owner.ObjectAt(buffer.Addr()); o != nil && o.Kind != machine.StaticObject && o.Contains(buffer, size) {
+func (g *engine) remoteRoom(c, owner *cpe.Core, buffer memory.Pointer, size int64, write bool) int64 {
+	if o := owner.ObjectAt(buffer.Addr()); o != nil && o.Kind != memory.StaticObject && o.Contains(buffer, size) {
 		return size
 	}
 	return g.room(c, buffer, size, write)
 }
 
 // usableReply returns reply, or null if it lies outside its variable.
-func (g *engine) usableReply(c *machine.Core, reply machine.Pointer) machine.Pointer {
+func (g *engine) usableReply(c *cpe.Core, reply memory.Pointer) memory.Pointer {
 	if reply.IsNull() || g.room(c, reply, replySize, true) < replySize {
 		return 0
 	}
 	return reply
 }
 
-func overlap(p machine.Pointer, pSize int64, q machine.Pointer, qSize int64) bool {
+func overlap(p memory.Pointer, pSize int64, q memory.Pointer, qSize int64) bool {
 	return max(p.Addr(), q.Addr()) < min(p.Addr()+pSize, q.Addr()+qSize)
 }
 
-func (e *End) flag() machine.Flags {
+func (e *End) flag() ldm.Flags {
 	if e.Incoming {
-		return machine.Incoming
+		return ldm.Incoming
 	}
-	return machine.Outgoing
+	return ldm.Outgoing
 }
 
 // forbids reports whether e is in the way of an access to its CPE's LDM.
-func (e *End) forbids(p machine.Pointer, size int64, write bool) bool {
+func (e *End) forbids(p memory.Pointer, size int64, write bool) bool {
 	return e.guarded && (write || e.Incoming) && overlap(e.Buffer, e.Size, p, size)
 }
 
 // claimBuffers checks the LDM buffers of a new transfer against other transfers
 // and other CPEs, and with guard set protects them from the program.
-func (g *engine) claimBuffers(c *machine.Core, t *Transfer, guard bool) {
+func (g *engine) claimBuffers(c *cpe.Core, t *Transfer, guard bool) {
 	if len(t.Ends) > 1 {
 		c.Serialize()
-		c.TrackLDM = true
+		c.Group.TrackLDM = true
 	}
 	for i := range t.Ends {
 		e := &t.Ends[i]
-		owner := c.Cores[e.CPE]
-		var stale, set machine.Flags
+		owner := c.Group.Cores[e.CPE]
+		var stale, set ldm.Flags
 		if e.Incoming {
-			stale = machine.StoreClears
+			stale = ldm.StoreClears
 		}
 		if guard {
 			set = e.flag()
 		}
-		flags := owner.ChangeFlags(e.Buffer, e.Size, stale, set)
-		if flags&machine.Watched != 0 {
+		flags := owner.Pad.ChangeFlags(e.Buffer, e.Size, stale, set)
+		if flags&ldm.Watched != 0 {
 			c.NoteTransfer(owner, e.Buffer, e.Size, e.Incoming)
 		}
-		if flags&(machine.Incoming|machine.Outgoing) != 0 {
+		if flags&(ldm.Incoming|ldm.Outgoing) != 0 {
 			g.checkOverlap(c, e)
-			owner.ChangeFlags(e.Buffer, e.Size, stale, set) // which that may have undone
+			owner.Pad.ChangeFlags(e.Buffer, e.Size, stale, set) // which that may have undone
 		}
-		if e.guarded = guard; c.TrackLDM && e.Size > 0 {
+		if e.guarded = guard; c.Group.TrackLDM && e.Size > 0 {
 			g.recordBuffer(c, e)
 		}
-		if flags&machine.Unset != 0 && !e.Incoming && !t.Remote {
-			c.LeakUnset()
+		if flags&ldm.Unset != 0 && !e.Incoming && !t.Remote {
+			c.Process.LeakUnset()
 		}
 	}
 }
 
-func (g *engine) recordBuffer(c *machine.Core, e *End) {
+func (g *engine) recordBuffer(c *cpe.Core, e *End) {
 	a := g.accessTo(c, e.Transfer.Site, e.Buffer, e.Size, e.Incoming, c.ObjectOf(e.Buffer))
 	if e.CPE == c.ID {
 		c.Record(a)
 	} else {
-		c.RecordRemote(c.Cores[e.CPE], a)
+		c.RecordRemote(c.Group.Cores[e.CPE], a)
 	}
 }
 
 // checkOverlap reports the transfers in flight that use the buffer of a new one.
-func (g *engine) checkOverlap(c *machine.Core, e *End) {
+func (g *engine) checkOverlap(c *cpe.Core, e *End) {
 	for _, old := range g.lanes[e.CPE].queue {
 		if !old.forbids(e.Buffer, e.Size, e.Incoming) {
 			continue
@@ -106,12 +109,12 @@ func (g *engine) checkOverlap(c *machine.Core, e *End) {
 			g.reportBuffer(c, old, g.accessTo(c, e.Transfer.Site, e.Buffer, e.Size, e.Incoming, c.ObjectOf(e.Buffer)))
 			g.excuse(c, old.Transfer)
 		}
-		g.unguard(c.Cores[e.CPE], old)
+		g.unguard(c.Group.Cores[e.CPE], old)
 	}
 }
 
 // claimMemory checks the main-memory side of a new transfer.
-func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
+func (g *engine) claimMemory(c *cpe.Core, t *Transfer) {
 	if !t.inside || t.object.Freed {
 		g.reportOutside(c, t)
 	}
@@ -143,14 +146,14 @@ func (g *engine) claimMemory(c *machine.Core, t *Transfer) {
 	// work, and the puts that are still in flight beside it.
 	if isSignal {
 		c.Thread.Signal()
-		g.move(c.Machine, t)
+		g.move(c.Group, t)
 		if besidePut {
 			t.recorded = 0
 		}
 	}
 }
 
-func (g *engine) recordMemory(c *machine.Core, t *Transfer) {
+func (g *engine) recordMemory(c *cpe.Core, t *Transfer) {
 	block, count := t.block(), int64(1)
 	if block < t.Size {
 		count = t.Size / block
@@ -172,13 +175,13 @@ func (g *engine) recordMemory(c *machine.Core, t *Transfer) {
 }
 
 // reaches reports whether t uses any of size bytes of main memory.
-func (t *Transfer) reaches(p machine.Pointer, size int64) bool {
+func (t *Transfer) reaches(p memory.Pointer, size int64) bool {
 	offset := p.Addr() - t.Memory.Addr()
 	return t.touches(offset, offset+size)
 }
 
 // checkOrder reports a new transfer that uses the same main memory as an older one.
-func (g *engine) checkOrder(c *machine.Core, t, old *Transfer) {
+func (g *engine) checkOrder(c *cpe.Core, t, old *Transfer) {
 	if lo, hi := t.span(); !old.reaches(t.Memory.Add(lo), hi-lo) {
 		return
 	}
@@ -193,21 +196,21 @@ func (g *engine) checkOrder(c *machine.Core, t, old *Transfer) {
 
 // renew records a transfer again if its issuer has synchronised since, because
 // other cores must not take it to be over.
-func (g *engine) renew(c *machine.Core, t *Transfer) {
+func (g *engine) renew(c *cpe.Core, t *Transfer) {
 	if t.Issuer != c.ID || t.recorded == 0 || t.recorded == c.Thread.Now() || t.seen || t.faulted || t.object.Freed {
 		return
 	}
 	t.recorded = c.Thread.Now()
 	g.recordMemory(c, t)
-	if c.TrackLDM && len(t.Ends) == 1 && t.Ends[0].Size > 0 {
+	if c.Group.TrackLDM && len(t.Ends) == 1 && t.Ends[0].Size > 0 {
 		g.recordBuffer(c, &t.Ends[0])
 	}
 }
 
 // excuse lets a transfer that has a finding take effect, so that one cause does
 // not lead to further findings.
-func (g *engine) excuse(c *machine.Core, t *Transfer) {
+func (g *engine) excuse(c *cpe.Core, t *Transfer) {
 	t.faulted = true
-	g.move(c.Machine, t)
+	g.move(c.Group, t)
 	c.Thread.Acquire(t.stamp)
 }

@@ -3,7 +3,7 @@ package dma
 import (
 	"math/bits"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 )
 
 // bandwidth is the GB/s that STREAM's copy reaches on the 64 CPEs of an SW26010,
@@ -43,13 +43,13 @@ func (c cost) waited() int64 { return max(c.busy, c.latency) }
 // once, and for each block the rest of what a transfer of that size takes. With
 // few CPEs the limit is instead the wait that each sees for the smallest
 // transfer, followed by the data at full speed.
-func costOf(chip machine.Chip, s Shape, cpes int) cost {
+func costOf(chip cpe.Chip, s Shape, cpes int) cost {
 	overhead, block := occupancy(smallestBlock), s.block()
 	shared := occupancy(block)
 	if block < s.Size {
 		shared = overhead + max(shared-overhead, overhead)*float64(s.Size)/float64(block)
 	}
-	alone := machine.CPEs*overhead + float64(s.Size)/bandwidth[len(bandwidth)-1]
+	alone := cpe.CPEs*overhead + float64(s.Size)/bandwidth[len(bandwidth)-1]
 	perNanosecond := chip.Hz / 1e9
 	if chip.Pro {
 		perNanosecond /= proSpeedup
@@ -64,18 +64,18 @@ type price struct {
 	cost
 }
 
-func (p *price) of(c *machine.Core, s Shape, served uint64) cost {
-	if block := s.block(); p.size != s.Size || p.block != block || p.started != c.Started() || p.served != served {
+func (p *price) of(c *cpe.Core, s Shape, served uint64) cost {
+	if block := s.block(); p.size != s.Size || p.block != block || p.started != c.Group.Started() || p.served != served {
 		// One CPE moves the data of all that a transfer serves.
-		sharing := max(1, bits.OnesCount64(c.Started())/bits.OnesCount64(served))
-		*p = price{s.Size, block, c.Started(), served, costOf(c.Chip, s, sharing)}
+		sharing := max(1, bits.OnesCount64(c.Group.Started())/bits.OnesCount64(served))
+		*p = price{s.Size, block, c.Group.Started(), served, costOf(c.Job.Config.Chip, s, sharing)}
 	}
 	return p.cost
 }
 
 // Cycles returns the time of a transfer that its CPE waits for, while some CPEs
 // share the memory system.
-func Cycles(chip machine.Chip, s Shape, cpes int) int64 {
+func Cycles(chip cpe.Chip, s Shape, cpes int) int64 {
 	return costOf(chip, s, cpes).waited()
 }
 
@@ -84,27 +84,27 @@ func RemoteCycles(size int64) int64 { return remoteLatency + size/remoteBytesPer
 
 // Charge spends the time of a blocking transfer of an array that the caller
 // moves itself: size bytes, in blocks.
-func Charge(c *machine.Core, op Op, name string, size, block int64) {
+func Charge(c *cpe.Core, op Op, name string, size, block int64) {
 	if size == 0 {
 		return
 	}
-	cycles := engineOf(c.Machine).lanes[c.ID].prices[op].of(c, Shape{Size: size, Block: block, Stride: Alignment}, c.Mask()).waited()
-	if c.Tracer != nil {
-		c.Tracer.Transferred(c, machine.Traffic{Kind: (&Transfer{Op: op}).Kind(), Name: name, Size: size, Block: block, Start: c.Cycles(), End: c.Cycles() + cycles})
+	cycles := engineOf(c.Group).lanes[c.ID].prices[op].of(c, Shape{Size: size, Block: block, Stride: Alignment}, c.Mask()).waited()
+	if c.Job.Config.Tracer != nil {
+		c.Job.Config.Tracer.Transferred(c, cpe.Traffic{Kind: (&Transfer{Op: op}).Kind(), Name: name, Size: size, Block: block, Start: c.Cycles(), End: c.Cycles() + cycles})
 	}
-	c.Pass(cycles, machine.WaitingForData)
+	c.Pass(cycles, cpe.WaitingForData)
 }
 
 // schedule queues a checked transfer behind its issuer's earlier ones.
-func (g *engine) schedule(c *machine.Core, t *Transfer, of cost) {
+func (g *engine) schedule(c *cpe.Core, t *Transfer, of cost) {
 	start := max(g.lanes[c.ID].busyUntil, c.Cycles())
 	t.Ready = max(start+of.busy, c.Cycles()+of.latency)
-	if g.lanes[c.ID].busyUntil = t.Ready; c.Tracer != nil {
-		c.Tracer.Transferred(c, machine.Traffic{Kind: t.Kind(), Object: t.object, Size: t.Size, Block: t.block(), Start: start, End: t.Ready, Remote: t.Remote})
+	if g.lanes[c.ID].busyUntil = t.Ready; c.Job.Config.Tracer != nil {
+		c.Job.Config.Tracer.Transferred(c, cpe.Traffic{Kind: t.Kind(), Object: t.object, Size: t.Size, Block: t.block(), Start: start, End: t.Ready, Remote: t.Remote})
 	}
 }
 
 // waitFor moves c's time to the end of a transfer.
-func (t *Transfer) waitFor(c *machine.Core) {
-	c.Pass(max(0, t.Ready-c.Cycles()), machine.WaitingForData)
+func (t *Transfer) waitFor(c *cpe.Core) {
+	c.Pass(max(0, t.Ready-c.Cycles()), cpe.WaitingForData)
 }

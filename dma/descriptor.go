@@ -3,8 +3,9 @@ package dma
 import (
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // Op is the operation of a descriptor.
@@ -77,8 +78,8 @@ type Descriptor struct {
 	Mode Mode
 	Shape
 	Mask          uint8 // the rows of a broadcast; in ColMode, the columns
-	Memory, Local machine.Pointer
-	Reply         machine.Pointer // null for none
+	Memory, Local memory.Pointer
+	Reply         memory.Pointer // null for none
 }
 
 // Alignment is what addresses, lengths, block sizes and strides are multiples of.
@@ -87,39 +88,22 @@ const Alignment = 4
 // rowModePiece is what RowMode and BrowMode are assumed to give each CPE in turn.
 const rowModePiece = 16
 
-// Row returns the CPEs of a row.
-func Row(row int) uint64 { return 0xff << (machine.Side * row) }
-
-// Column returns the CPEs of a column.
-func Column(column int) uint64 { return 0x0101_0101_0101_0101 << column }
-
-// Rows returns the CPEs of the rows in a mask.
-func Rows(mask uint8) (cpes uint64) {
-	for row := range machine.Side {
-		cpes |= Row(row) * uint64(mask>>row&1)
-	}
-	return cpes
-}
-
-// Columns returns the CPEs of the columns in a mask.
-func Columns(mask uint8) uint64 { return Column(0) * uint64(mask) }
-
 // spread returns the CPEs that d serves, and the size of the pieces that are
 // dealt along each row, or 0 if every CPE gets all of the data.
-func (d *Descriptor) spread(c *machine.Core) (cpes uint64, piece int64) {
+func (d *Descriptor) spread(c *cpe.Core) (cpes uint64, piece int64) {
 	switch {
 	case d.Mode == PEMode:
 		return c.Mask(), 0
 	case d.Mode == BcastMode:
-		return Rows(d.Mask), 0
-	case c.Chip.Pro:
-		return Columns(d.Mask), 0
+		return cpe.Rows(d.Mask), 0
+	case c.Job.Config.Chip.Pro:
+		return cpe.Columns(d.Mask), 0
 	case d.Mode == RowMode:
-		return Row(c.ID / machine.Side), rowModePiece
+		return cpe.Row(c.ID / cpe.Side), rowModePiece
 	case d.Mode == BrowMode:
-		return Rows(d.Mask), rowModePiece
+		return cpe.Rows(d.Mask), rowModePiece
 	}
-	return Row(c.ID / machine.Side), d.Block
+	return cpe.Row(c.ID / cpe.Side), d.Block
 }
 
 // share returns the bytes that a column gets when size bytes are dealt in pieces.
@@ -127,7 +111,7 @@ func share(size, piece int64, column int) int64 {
 	if piece == 0 {
 		return size
 	}
-	round := piece * machine.Side
+	round := piece * cpe.Side
 	return size/round*piece + min(piece, max(0, size%round-int64(column)*piece))
 }
 
@@ -151,7 +135,7 @@ const (
 )
 
 // reject ends the job as the hardware would.
-func (d *Descriptor) reject(c *machine.Core, failed check, fix, format string, args ...any) {
+func (d *Descriptor) reject(c *cpe.Core, failed check, fix, format string, args ...any) {
 	field := func(value int64, width, shift uint) uint64 { return uint64(value) & (1<<width - 1) << shift }
 	reply, memory := d.Reply.Addr(), d.Memory.Addr()
 	fields := [3]uint64{
@@ -161,11 +145,11 @@ func (d *Descriptor) reject(c *machine.Core, failed check, fix, format string, a
 	}
 	f := diag.Finding{Code: diag.DMADescriptor, Fix: fix,
 		Message: fmt.Sprintf("the hardware rejects a transfer of %s: ", c) + fmt.Sprintf(format, args...)}
-	c.Trap(f, machine.Fault{Kind: machine.DMAFault, Address: memory, Write: d.Op == Put, Transfer: true, Checks: 1 << failed, Descriptor: fields})
+	c.Trap(f, cpe.Fault{Kind: cpe.DMAFault, Address: memory, Write: d.Op == Put, Transfer: true, Checks: 1 << failed, Descriptor: fields})
 }
 
 // examine ends the job unless the hardware would accept d, and returns its spread.
-func (d *Descriptor) examine(c *machine.Core) (cpes uint64, piece int64) {
+func (d *Descriptor) examine(c *cpe.Core) (cpes uint64, piece int64) {
 	if d.Op != Get && d.Op != Put || d.Mode != PEMode {
 		d.examineMode(c)
 	}
@@ -178,7 +162,7 @@ func (d *Descriptor) examine(c *machine.Core) (cpes uint64, piece int64) {
 		c.Trap(diag.Finding{Code: diag.SDLB,
 			Message: fmt.Sprintf("the main-memory address of a transfer of %s is %s, which is in LDM", c, nameAt(c, d.Memory)),
 			Fix:     "check the order of the arguments; to copy within LDM, use memcpy"},
-			machine.Fault{Kind: machine.SDLBFault, Address: d.Memory.Addr(), Write: d.Op == Put, Transfer: true})
+			cpe.Fault{Kind: cpe.SDLBFault, Address: d.Memory.Addr(), Write: d.Op == Put, Transfer: true})
 	case d.Memory.Addr()%Alignment != 0:
 		d.reject(c, memoryUnaligned, pad, "the main-memory address %#x is not a multiple of 4", d.Memory.Addr())
 	case d.Block%Alignment != 0 || d.Block < 0:
@@ -189,22 +173,22 @@ func (d *Descriptor) examine(c *machine.Core) (cpes uint64, piece int64) {
 	return cpes, piece
 }
 
-func (d *Descriptor) examineMode(c *machine.Core) {
-	broadcasts := d.Mode == BcastMode || d.Mode == BrowMode || c.Chip.Pro && d.Mode == ColMode
+func (d *Descriptor) examineMode(c *cpe.Core) {
+	broadcasts := d.Mode == BcastMode || d.Mode == BrowMode || c.Job.Config.Chip.Pro && d.Mode == ColMode
 	switch {
 	case d.Op == GetPhysical || d.Op == PutPhysical:
 		d.reject(c, physical, "use DMA_GET or DMA_PUT", "a user's program may not use physical addresses")
 	case d.Op != Get && d.Op != Put:
 		d.reject(c, badOp, "use DMA_GET or DMA_PUT", "there is no operation %d", d.Op)
-	case d.Mode < 0 || d.Mode > RankMode || c.Chip.Pro && d.Mode != ColMode:
-		d.reject(c, badMode, "use PE_MODE, which is 0, for a CPE's own data", "the %s has no mode %d", c.Chip.Name, d.Mode)
+	case d.Mode < 0 || d.Mode > RankMode || c.Job.Config.Chip.Pro && d.Mode != ColMode:
+		d.reject(c, badMode, "use PE_MODE, which is 0, for a CPE's own data", "the %s has no mode %d", c.Job.Config.Chip.Name, d.Mode)
 	case broadcasts && d.Op == Put:
 		d.reject(c, badOpAndMode, "use PE_MODE for a put", "only a get can be a broadcast")
 	case broadcasts && d.Mask == 0:
 		d.reject(c, emptyMask, "set a bit for each row, or 0xff for all", "the mask of the broadcast is 0")
 	case d.Mode == RankMode && d.Block <= 0:
 		d.reject(c, blockUnaligned, "give the bytes that each CPE gets in turn", "RANK_MODE needs a block size")
-	case !c.Chip.Pro && (d.Mode == RowMode || d.Mode == BrowMode):
+	case !c.Job.Config.Chip.Pro && (d.Mode == RowMode || d.Mode == BrowMode):
 		c.Report(diag.Finding{Code: diag.DMADescriptor, Severity: diag.Warning,
 			Message: fmt.Sprintf("the layout of ROW_MODE and BROW_MODE is not documented: swsim assumes that the CPEs of a row get %d bytes in turn", rowModePiece),
 			Fix:     "use RANK_MODE, whose block size says how the data is dealt"})
@@ -212,7 +196,7 @@ func (d *Descriptor) examineMode(c *machine.Core) {
 }
 
 // examineBuffer checks the length of d, and a buffer of size bytes in LDM.
-func (d *Descriptor) examineBuffer(c *machine.Core, buffer machine.Pointer, size int64) {
+func (d *Descriptor) examineBuffer(c *cpe.Core, buffer memory.Pointer, size int64) {
 	switch addr := buffer.Addr(); {
 	case d.Size <= 0:
 		d.reject(c, sizeNotPositive, "skip the transfer when there is nothing to move", "its length is %d", d.Size)
@@ -223,17 +207,17 @@ func (d *Descriptor) examineBuffer(c *machine.Core, buffer machine.Pointer, size
 			Message: fmt.Sprintf("the LDM buffer of a transfer of %s is %s, which is in main memory", c, nameAt(c, buffer)),
 			Details: []string{"the hardware keeps only the low bits of the address, and uses whatever is there in LDM"},
 			Fix:     "check the order of the arguments; a buffer must be __thread_local, on the stack, or from ldm_malloc"},
-			machine.Fault{Kind: machine.LDMFault, Address: addr, Transfer: true})
+			cpe.Fault{Kind: cpe.LDMFault, Address: addr, Transfer: true})
 	case addr%Alignment != 0:
 		d.reject(c, ldmUnaligned, "start the buffer at a multiple of 4 bytes", "the LDM address %#x is not a multiple of 4", addr)
-	case addr < 0 || size > c.Chip.LDMSize-addr:
-		d.reject(c, ldmOverflow, "move the data in smaller pieces", "%d bytes at %s run past the end of the %d KB of LDM", size, nameAt(c, buffer), c.Chip.LDMSize>>10)
+	case addr < 0 || size > c.Job.Config.Chip.LDMSize-addr:
+		d.reject(c, ldmOverflow, "move the data in smaller pieces", "%d bytes at %s run past the end of the %d KB of LDM", size, nameAt(c, buffer), c.Job.Config.Chip.LDMSize>>10)
 	}
 }
 
-func (d *Descriptor) examineReply(c *machine.Core, reply machine.Pointer) {
+func (d *Descriptor) examineReply(c *cpe.Core, reply memory.Pointer) {
 	switch addr := reply.Addr(); {
-	case addr < 0 || addr > c.Chip.LDMSize-replySize:
+	case addr < 0 || addr > c.Job.Config.Chip.LDMSize-replySize:
 		d.reject(c, badReply, "declare the reply word __thread_local or on the stack, and pass its address", "the reply word, %s, is not in LDM", nameAt(c, reply))
 	case addr%Alignment != 0:
 		d.reject(c, badReply, "make the reply word an int or a long", "the reply word at %#x is not at a multiple of 4", addr)
@@ -241,13 +225,13 @@ func (d *Descriptor) examineReply(c *machine.Core, reply machine.Pointer) {
 }
 
 // ExamineReply ends the job unless the hardware could use a reply word.
-func ExamineReply(c *machine.Core, reply machine.Pointer) {
+func ExamineReply(c *cpe.Core, reply memory.Pointer) {
 	d := Descriptor{Reply: reply}
 	d.examineReply(c, reply)
 }
 
 // ExamineBuffer ends the job unless the hardware could use a buffer in LDM.
-func ExamineBuffer(c *machine.Core, buffer machine.Pointer, size int64) {
+func ExamineBuffer(c *cpe.Core, buffer memory.Pointer, size int64) {
 	d := Descriptor{Shape: Shape{Size: size}, Local: buffer}
 	d.examineBuffer(c, buffer, size)
 }

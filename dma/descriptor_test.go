@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 )
 
 // bytesOf lists the offsets that a shape covers, one byte of payload at a time.
@@ -51,9 +51,9 @@ func checkShape(t *testing.T, s Shape) {
 func TestShareOfADeal(t *testing.T) {
 	for size := int64(4); size < 300; size += 4 {
 		const piece = 12
-		var want [machine.Side]int64
+		var want [cpe.Side]int64
 		for at := range size {
-			want[at/piece%machine.Side]++
+			want[at/piece%cpe.Side]++
 		}
 		for column, bytes := range want {
 			if got := share(size, piece, column); got != bytes {
@@ -64,10 +64,10 @@ func TestShareOfADeal(t *testing.T) {
 }
 
 func TestMasks(t *testing.T) {
-	if got := Rows(0b1000_0010); got != 0xff00_0000_0000_ff00 {
+	if got := cpe.Rows(0b1000_0010); got != 0xff00_0000_0000_ff00 {
 		t.Errorf("rows 1 and 7 are %#x", got)
 	}
-	if got := Columns(0b1000_0010); got != 0x8282_8282_8282_8282 {
+	if got := cpe.Columns(0b1000_0010); got != 0x8282_8282_8282_8282 {
 		t.Errorf("columns 1 and 7 are %#x", got)
 	}
 }
@@ -84,8 +84,8 @@ func TestCyclesAgreeWithHardware(t *testing.T) {
 		{Shape{24 << 10, 256, 128}, 8.42, 0.25},
 		{Shape{24 << 10, 4096, 2048}, 18.5, 0.25},
 	} {
-		seconds := float64(Cycles(machine.SW26010, test.Shape, machine.CPEs)) / machine.SW26010.Hz
-		if rate := float64(test.Size*machine.CPEs) / seconds / 1e9; math.Abs(rate/test.rate-1) > test.tolerance {
+		seconds := float64(Cycles(cpe.SW26010, test.Shape, cpe.CPEs)) / cpe.SW26010.Hz
+		if rate := float64(test.Size*cpe.CPEs) / seconds / 1e9; math.Abs(rate/test.rate-1) > test.tolerance {
 			t.Errorf("%+v moves at %.2f GB/s, and the hardware at %.2f", test.Shape, rate, test.rate)
 		}
 	}

@@ -1,8 +1,9 @@
 package dma
 
 import (
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/internal/prefetch"
+	"swsim/ldm"
 )
 
 // A kernel that mostly moves data would mostly wait for the host's memory. So the
@@ -16,7 +17,7 @@ type forecast struct{ place, step uint32 }
 
 // prefetch starts on the main memory of a checked transfer, or of the site's next
 // one if they come in even steps.
-func (l *lane) prefetch(c *machine.Core, t *Transfer) {
+func (l *lane) prefetch(c *cpe.Core, t *Transfer) {
 	f, place := &l.forecasts[t.Site.ID%uint32(len(l.forecasts))], c.Place(t.Memory)
 	step := place - f.place
 	if f.place = place; step == f.step {
@@ -28,7 +29,7 @@ func (l *lane) prefetch(c *machine.Core, t *Transfer) {
 	l.prefetched = place
 	rows := prefetch.Rows{Start: int64(place), Size: min(t.block(), maxPrefetch), Step: t.block() + t.Stride, Count: 1}
 	if t.block() < t.Size {
-		rows.Count = max(1, min(t.Size/rows.Size, maxPrefetch/max(rows.Size, machine.LineSize)))
+		rows.Count = max(1, min(t.Size/rows.Size, maxPrefetch/max(rows.Size, ldm.LineSize)))
 	}
 	c.Ahead.Add(rows)
 }

@@ -3,39 +3,40 @@ package dma
 import (
 	"iter"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/ldm"
 )
 
 // move makes the data arrive, if it has not.
-func (g *engine) move(m *machine.Machine, t *Transfer) {
+func (g *engine) move(group *cpe.Group, t *Transfer) {
 	if t.Moved {
 		return
 	}
 	t.Moved = true
-	issuer := m.Cores[t.Issuer]
+	issuer := group.Cores[t.Issuer]
 	switch first := &t.Ends[0]; {
 	case t.Remote:
 		for i := range t.Ends[1:] {
-			copyBetween(m, &t.Ends[1+i], first)
+			copyBetween(group, &t.Ends[1+i], first)
 		}
 	case t.piece != 0:
-		g.deal(m, t)
+		g.deal(group, t)
 	case t.Op == Put:
 		t.exchange(issuer, issuer.Raw(first.Buffer, first.Size))
 	default:
 		for i := range t.Ends {
-			t.fetch(m, &t.Ends[i])
+			t.fetch(group, &t.Ends[i])
 		}
 	}
 }
 
-func copyBetween(m *machine.Machine, to, from *End) {
+func copyBetween(group *cpe.Group, to, from *End) {
 	size := min(to.Size, from.Size)
-	source, target := m.Cores[from.CPE], m.Cores[to.CPE]
+	source, target := group.Cores[from.CPE], group.Cores[to.CPE]
 	copy(target.Raw(to.Buffer, size), source.Raw(from.Buffer, size))
-	target.ChangeFlags(to.Buffer, size, machine.StoreClears, 0)
-	if source.FlagsIn(from.Buffer, size)&machine.Unset != 0 {
-		target.CopyUnset(to.Buffer, source.Shadow(from.Buffer, size))
+	target.Pad.ChangeFlags(to.Buffer, size, ldm.StoreClears, 0)
+	if source.Pad.FlagsIn(from.Buffer, size)&ldm.Unset != 0 {
+		target.Pad.CopyUnset(to.Buffer, source.Pad.Shadow(from.Buffer, size))
 	}
 }
 
@@ -59,7 +60,7 @@ func (t *Transfer) runs(size int64) iter.Seq[run] {
 }
 
 // exchange copies between packed data and main memory, in the transfer's direction.
-func (t *Transfer) exchange(issuer *machine.Core, data []byte) {
+func (t *Transfer) exchange(issuer *cpe.Core, data []byte) {
 	if t.object == nil {
 		return
 	}
@@ -73,30 +74,30 @@ func (t *Transfer) exchange(issuer *machine.Core, data []byte) {
 	}
 }
 
-func (t *Transfer) fetch(m *machine.Machine, e *End) {
-	issuer, owner := m.Cores[t.Issuer], m.Cores[e.CPE]
+func (t *Transfer) fetch(group *cpe.Group, e *End) {
+	issuer, owner := group.Cores[t.Issuer], group.Cores[e.CPE]
 	if !t.inside {
-		owner.MakeUnset(e.Buffer, e.Size, issuer.OriginID(t.excess()))
+		owner.Pad.MakeUnset(e.Buffer, e.Size, issuer.OriginID(t.excess()))
 	}
 	if t.exchange(issuer, owner.Raw(e.Buffer, e.Size)); !t.inside || owner != issuer {
 		for r := range t.runs(e.Size) {
-			owner.ChangeFlags(e.Buffer.Add(r.inData), r.size, machine.StoreClears, 0)
+			owner.Pad.ChangeFlags(e.Buffer.Add(r.inData), r.size, ldm.StoreClears, 0)
 		}
 	}
 }
 
 // deal moves the data of a mode that gives the CPEs of a row a piece each in turn.
-func (g *engine) deal(m *machine.Machine, t *Transfer) {
-	issuer := m.Cores[t.Issuer]
+func (g *engine) deal(group *cpe.Group, t *Transfer) {
+	issuer := group.Cores[t.Issuer]
 	g.staging = append(g.staging[:0], make([]byte, t.Size)...)
 	if t.Op == Get {
 		t.exchange(issuer, g.staging)
 	}
 	for _, e := range t.Ends {
-		owner := m.Cores[e.CPE]
+		owner := group.Cores[e.CPE]
 		data := owner.Raw(e.Buffer, e.Size)
 		for at := int64(0); at < e.Size; at += t.piece {
-			mine, packed := data[at:min(at+t.piece, e.Size)], g.staging[at*machine.Side+int64(e.CPE%machine.Side)*t.piece:]
+			mine, packed := data[at:min(at+t.piece, e.Size)], g.staging[at*cpe.Side+int64(e.CPE%cpe.Side)*t.piece:]
 			if t.Op == Get {
 				copy(mine, packed)
 			} else {
@@ -104,7 +105,7 @@ func (g *engine) deal(m *machine.Machine, t *Transfer) {
 			}
 		}
 		if t.Op == Get {
-			owner.ChangeFlags(e.Buffer, e.Size, machine.StoreClears, 0)
+			owner.Pad.ChangeFlags(e.Buffer, e.Size, ldm.StoreClears, 0)
 		}
 	}
 	if t.Op == Put {

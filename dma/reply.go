@@ -6,21 +6,25 @@ import (
 	"math/bits"
 	"slices"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/memory"
+	"swsim/ldm"
 )
 
 // Library returns the hooks through which transfers watch the program.
-func Library() machine.Library {
-	return machine.Library{Start: func(m *machine.Machine) { engineOf(m) }, Checkpoint: checkpoint, Flagged: flagged, InFlight: inTheWay, Returned: returned, Idle: idle, Finding: blameExcess}
+func Library() cpe.Library {
+	return cpe.Library{Start: func(group *cpe.Group) { engineOf(group) },
+		Checkpoint: checkpoint, BeforeBarrier: beforeBarrier, AfterBarrier: afterBarrier,
+		Flagged: flagged, InFlight: inTheWay, Returned: returned, Idle: idle, Finding: blameExcess}
 }
 
 // isKnownTo reports whether c is ordered after some CPE's sight of the end of t.
-func (t *Transfer) isKnownTo(c *machine.Core) bool {
+func (t *Transfer) isKnownTo(c *cpe.Core) bool {
 	if !t.seen {
 		return false
 	}
 	for i := range t.Ends {
-		if e := &t.Ends[i]; e.seenAt != 0 && c.Race.Knows(c.Thread, e.CPE, e.seenAt) {
+		if e := &t.Ends[i]; e.seenAt != 0 && c.Group.Race.Knows(c.Thread, e.CPE, e.seenAt) {
 			return true
 		}
 	}
@@ -28,7 +32,7 @@ func (t *Transfer) isKnownTo(c *machine.Core) bool {
 }
 
 // see tells c that the transfer of one of its ends is over, and raises the reply word.
-func (g *engine) see(c *machine.Core, e *End) {
+func (g *engine) see(c *cpe.Core, e *End) {
 	g.learn(c, e)
 	if e.canRaise(c) {
 		word := c.Raw(e.Reply, replySize)
@@ -50,18 +54,18 @@ func (g *engine) see(c *machine.Core, e *End) {
 
 // canRaise reports whether e has a reply word that holds a count. The flag is
 // gone if a new stack frame has taken the word's place.
-func (e *End) canRaise(c *machine.Core) bool {
-	return !e.Reply.IsNull() && machine.Flags(c.Shadow(e.Reply, 1)[0])&(machine.Reply|machine.Unset) == machine.Reply
+func (e *End) canRaise(c *cpe.Core) bool {
+	return !e.Reply.IsNull() && ldm.Flags(c.Pad.Shadow(e.Reply, 1)[0])&(ldm.Reply|ldm.Unset) == ldm.Reply
 }
 
 // learn is the part of see that concerns the data.
-func (g *engine) learn(c *machine.Core, e *End) {
+func (g *engine) learn(c *cpe.Core, e *End) {
 	if e.seenAt != 0 {
 		return
 	}
 	t := e.Transfer
 	g.renew(c, t)
-	g.move(c.Machine, t)
+	g.move(c.Group, t)
 	g.unguard(c, e)
 	c.Thread.Acquire(t.stamp)
 	t.waitFor(c)
@@ -73,29 +77,29 @@ func (g *engine) learn(c *machine.Core, e *End) {
 }
 
 // unguard takes the flag off a buffer, except where other ends need it.
-func (g *engine) unguard(owner *machine.Core, e *End) {
+func (g *engine) unguard(owner *cpe.Core, e *End) {
 	if !e.guarded {
 		return
 	}
 	e.guarded = false
-	owner.ChangeFlags(e.Buffer, e.Size, e.flag(), 0)
+	owner.Pad.ChangeFlags(e.Buffer, e.Size, e.flag(), 0)
 	for _, other := range g.lanes[owner.ID].queue {
 		if other.Incoming == e.Incoming && other.forbids(e.Buffer, e.Size, true) {
-			owner.ChangeFlags(other.Buffer, other.Size, 0, other.flag())
+			owner.Pad.ChangeFlags(other.Buffer, other.Size, 0, other.flag())
 		}
 	}
 }
 
 // dropReply detaches an end from its reply word.
-func (g *engine) dropReply(owner *machine.Core, e *End) {
+func (g *engine) dropReply(owner *cpe.Core, e *End) {
 	reply := e.Reply
 	if e.Reply = 0; !reply.IsNull() && g.next(owner, reply, replySize) == nil {
-		owner.ChangeFlags(reply, replySize, machine.Reply, 0)
+		owner.Pad.ChangeFlags(reply, replySize, ldm.Reply, 0)
 	}
 }
 
 // next returns the end that will raise a reply word next, or nil.
-func (g *engine) next(c *machine.Core, word machine.Pointer, size int64) (optional *End) {
+func (g *engine) next(c *cpe.Core, word memory.Pointer, size int64) (optional *End) {
 	for _, e := range g.lanes[c.ID].queue {
 		switch {
 		case e.Reply.IsNull() || !overlap(e.Reply, replySize, word, size):
@@ -108,14 +112,14 @@ func (g *engine) next(c *machine.Core, word machine.Pointer, size int64) (option
 	return optional
 }
 
-// settle ends the transfers that c knows from other CPEs to be over.
-func (g *engine) settle(c *machine.Core) {
+// retire ends the transfers that c knows from other CPEs to be over.
+func (g *engine) retire(c *cpe.Core) {
 	if g.lanes[c.ID].shared > 0 {
-		g.settleShared(c)
+		g.retireShared(c)
 	}
 }
 
-func (g *engine) settleShared(c *machine.Core) {
+func (g *engine) retireShared(c *cpe.Core) {
 	for i := 0; i < len(g.lanes[c.ID].queue); i++ {
 		switch e := g.lanes[c.ID].queue[i]; {
 		case !e.Transfer.isKnownTo(c):
@@ -128,26 +132,28 @@ func (g *engine) settleShared(c *machine.Core) {
 	}
 }
 
-// Meet is Machine.Meet for CPEs that may have transfers in flight.
-func Meet(m *machine.Machine, cpes uint64) {
-	g := engineOf(m)
-	var busy uint64
-	for rest := cpes; rest != 0; rest &= rest - 1 {
-		c := m.Cores[bits.TrailingZeros64(rest)]
-		for _, e := range g.lanes[c.ID].queue {
-			g.renew(c, e.Transfer)
-			busy |= c.Mask()
+// beforeBarrier records again the transfers that stay in flight across a barrier.
+func beforeBarrier(group *cpe.Group, cpes uint64) {
+	g := engineOf(group)
+	for ; cpes != 0; cpes &= cpes - 1 {
+		id := bits.TrailingZeros64(cpes)
+		for _, e := range g.lanes[id].queue {
+			g.renew(group.Cores[id], e.Transfer)
 		}
 	}
-	m.Meet(cpes)
-	for ; busy != 0; busy &= busy - 1 {
-		g.settle(m.Cores[bits.TrailingZeros64(busy)])
+}
+
+// afterBarrier ends the transfers that the barrier has shown to be over.
+func afterBarrier(group *cpe.Group, cpes uint64) {
+	g := engineOf(group)
+	for ; cpes != 0; cpes &= cpes - 1 {
+		g.retire(group.Cores[bits.TrailingZeros64(cpes)])
 	}
 }
 
 // Fence ends all transfers that c has started.
-func Fence(c *machine.Core) {
-	g := engineOf(c.Machine)
+func Fence(c *cpe.Core) {
+	g := engineOf(c.Group)
 	for i := 0; i < len(g.lanes[c.ID].queue); i++ {
 		if e := g.lanes[c.ID].queue[i]; e.Transfer.Issuer == c.ID {
 			g.see(c, e)
@@ -157,12 +163,12 @@ func Fence(c *machine.Core) {
 }
 
 // FinishCopy ends the latest transfer between LDMs that c has started.
-func FinishCopy(c *machine.Core) {
-	g := engineOf(c.Machine)
+func FinishCopy(c *cpe.Core) {
+	g := engineOf(c.Group)
 	for _, e := range slices.Backward(g.lanes[c.ID].queue) {
 		if t := e.Transfer; t.Issuer == c.ID && t.Remote {
 			g.see(c, e)
-			g.settle(c)
+			g.retire(c)
 			return
 		}
 	}
@@ -170,8 +176,8 @@ func FinishCopy(c *machine.Core) {
 
 // Await blocks c until a reply word has reached count, or with exact set until
 // it equals count. It reports whether the wait is over.
-func Await(c *machine.Core, reply machine.Pointer, count int64, exact bool) bool {
-	g := engineOf(c.Machine)
+func Await(c *cpe.Core, reply memory.Pointer, count int64, exact bool) bool {
+	g := engineOf(c.Group)
 	ExamineReply(c, reply)
 	if g.room(c, reply, replySize, false) < replySize {
 		return true
@@ -184,7 +190,7 @@ func Await(c *machine.Core, reply machine.Pointer, count int64, exact bool) bool
 		return true
 	}
 	for {
-		g.settle(c)
+		g.retire(c)
 		value := int64(int32(binary.LittleEndian.Uint32(c.Raw(reply, replySize))))
 		if value == count || value > count && !exact {
 			return true
@@ -194,7 +200,7 @@ func Await(c *machine.Core, reply machine.Pointer, count int64, exact bool) bool
 			c.Progress()
 			continue
 		}
-		wait := machine.Wait{What: "for a reply"}
+		wait := cpe.Wait{What: "for a reply"}
 		if c.Diagnosing() {
 			wait.What = fmt.Sprintf("for %s to reach %d, but it is %d and no transfer will raise it", nameAt(c, reply), count, value)
 		}
@@ -204,13 +210,13 @@ func Await(c *machine.Core, reply machine.Pointer, count int64, exact bool) bool
 }
 
 // flagged handles the program's access to a buffer or a reply word in flight.
-func flagged(c *machine.Core, a *machine.Access, flags machine.Flags) {
-	if flags&(machine.Incoming|machine.Outgoing|machine.Reply) == 0 {
+func flagged(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
+	if flags&(ldm.Incoming|ldm.Outgoing|ldm.Reply) == 0 {
 		return
 	}
-	g := engineOf(c.Machine)
-	g.settle(c)
-	if flags&(machine.Incoming|machine.Outgoing) != 0 {
+	g := engineOf(c.Group)
+	g.retire(c)
+	if flags&(ldm.Incoming|ldm.Outgoing) != 0 {
 		for _, e := range g.lanes[c.ID].queue {
 			if e.forbids(a.Ptr, a.Size, a.Write) {
 				g.reportBuffer(c, e, a)
@@ -220,7 +226,7 @@ func flagged(c *machine.Core, a *machine.Access, flags machine.Flags) {
 		}
 	}
 	switch {
-	case flags&machine.Reply == 0:
+	case flags&ldm.Reply == 0:
 	case a.Write:
 		g.overwrite(c, a)
 	default:
@@ -239,7 +245,7 @@ const maxPolls = 3
 // poll handles a load of the reply word that e will raise, and returns the end that
 // then will. The first load changes nothing, so a wait that a stale value satisfies
 // leaves the transfer in flight.
-func (g *engine) poll(c *machine.Core, a *machine.Access, e *End) *End {
+func (g *engine) poll(c *cpe.Core, a *cpe.Access, e *End) *End {
 	c.Progress()
 	if e.polls++; e.poller != a.Site.ID && e.polls < maxPolls {
 		e.poller = a.Site.ID
@@ -249,7 +255,7 @@ func (g *engine) poll(c *machine.Core, a *machine.Access, e *End) *End {
 		g.noteNotVolatile(c, a)
 	}
 	g.see(c, e)
-	g.settle(c)
+	g.retire(c)
 	if e = g.next(c, a.Ptr, a.Size); e != nil && !e.optional {
 		e.poller = a.Site.ID
 	}
@@ -257,7 +263,7 @@ func (g *engine) poll(c *machine.Core, a *machine.Access, e *End) *End {
 }
 
 // wouldRepeat reports whether the program would only load a reply word again.
-func wouldRepeat(c *machine.Core, a *machine.Access) bool {
+func wouldRepeat(c *cpe.Core, a *cpe.Access) bool {
 	if a.Awaited <= 0 {
 		return false
 	}
@@ -270,7 +276,7 @@ func wouldRepeat(c *machine.Core, a *machine.Access) bool {
 }
 
 // overwrite handles a store to a reply word.
-func (g *engine) overwrite(c *machine.Core, a *machine.Access) {
+func (g *engine) overwrite(c *cpe.Core, a *cpe.Access) {
 	for i := 0; i < len(g.lanes[c.ID].queue); i++ {
 		switch e := g.lanes[c.ID].queue[i]; {
 		case e.Reply.IsNull() || !overlap(e.Reply, replySize, a.Ptr, a.Size):
@@ -288,14 +294,14 @@ func (g *engine) overwrite(c *machine.Core, a *machine.Access) {
 }
 
 // inTheWay reports a direct access to main memory that one of c's own transfers uses.
-func inTheWay(c *machine.Core, a *machine.Access) bool {
-	g := engineOf(c.Machine)
+func inTheWay(c *cpe.Core, a *cpe.Access) bool {
+	g := engineOf(c.Group)
 	for _, e := range g.lanes[c.ID].queue {
 		t := e.Transfer
 		if t.Issuer != c.ID || t.object != a.Object || t.faulted || t.Op == Get && !a.Write || !t.reaches(a.Ptr, a.Size) || t.isKnownTo(c) {
 			continue
 		}
-		if !a.Trial {
+		if !a.IsRange {
 			g.reportMemory(c, t, a)
 			g.excuse(c, t)
 		}
@@ -305,12 +311,12 @@ func inTheWay(c *machine.Core, a *machine.Access) bool {
 }
 
 // returned ends what a kernel leaves in flight.
-func returned(c *machine.Core) {
-	g := engineOf(c.Machine)
+func returned(c *cpe.Core) {
+	g := engineOf(c.Group)
 	if len(g.lanes[c.ID].queue) == 0 {
 		return
 	}
-	g.settle(c)
+	g.retire(c)
 	for _, e := range g.lanes[c.ID].queue {
 		if t := e.Transfer; len(t.Ends) == 1 && !t.faulted {
 			g.reportUnawaited(c, t)
@@ -320,8 +326,8 @@ func returned(c *machine.Core) {
 }
 
 // Drain ends every transfer that involves a CPE which has returned.
-func Drain(c *machine.Core) {
-	g := engineOf(c.Machine)
+func Drain(c *cpe.Core) {
+	g := engineOf(c.Group)
 	for len(g.lanes[c.ID].queue) > 0 {
 		e := g.lanes[c.ID].queue[0]
 		t := e.Transfer
@@ -336,12 +342,12 @@ func Drain(c *machine.Core) {
 }
 
 // idle lets puts arrive that no one has waited for, since a core may be polling their data.
-func idle(m *machine.Machine) (changed bool) {
-	g := engineOf(m)
+func idle(group *cpe.Group) (changed bool) {
+	g := engineOf(group)
 	for i := range g.lanes {
 		for _, e := range g.lanes[i].queue {
 			if t := e.Transfer; t.Op == Put && !t.Moved {
-				g.move(m, t)
+				g.move(group, t)
 				changed = true
 			}
 		}

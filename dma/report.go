@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/exe"
+	"swsim/internal/memory"
 )
 
 // A repeat identifies a finding before its text is made.
@@ -16,7 +18,7 @@ type repeat struct {
 
 // isNew reports whether c has not had a finding about these two sites yet. A
 // faulty loop can fault millions of times.
-func (g *engine) isNew(c *machine.Core, site, other *machine.Site) bool {
+func (g *engine) isNew(c *cpe.Core, site, other *exe.Site) bool {
 	key := repeat{site.ID, other.ID, c.ID}
 	if g.reported[key] {
 		return false
@@ -30,7 +32,7 @@ func (g *engine) isNew(c *machine.Core, site, other *machine.Site) bool {
 }
 
 // nameAt names what a pointer points to.
-func nameAt(c *machine.Core, p machine.Pointer) string {
+func nameAt(c *cpe.Core, p memory.Pointer) string {
 	o := c.ObjectOf(p)
 	if o == nil {
 		return fmt.Sprintf("address %#x", p.Addr())
@@ -57,7 +59,7 @@ func (t *Transfer) Kind() string {
 }
 
 func (t *Transfer) related() []diag.Related {
-	return []diag.Related{{Pos: t.Site.Pos, Message: fmt.Sprintf("%s starts the %s of %d bytes here", machine.CoreName(t.Issuer), t.Kind(), t.Size)}}
+	return []diag.Related{{Pos: t.Site.Pos, Message: fmt.Sprintf("%s starts the %s of %d bytes here", cpe.CoreName(t.Issuer), t.Kind(), t.Size)}}
 }
 
 func verb(write bool) string {
@@ -67,12 +69,12 @@ func verb(write bool) string {
 	return "reads"
 }
 
-func (e *End) fix(c *machine.Core) string {
+func (e *End) fix(c *cpe.Core) string {
 	switch {
 	case e.optional:
 		return "let the sender wait for its reply, and then meet it at a barrier"
 	case e.CPE != c.ID:
-		return fmt.Sprintf("let %s wait for its reply, and then meet it at a barrier", machine.CoreName(e.CPE))
+		return fmt.Sprintf("let %s wait for its reply, and then meet it at a barrier", cpe.CoreName(e.CPE))
 	case e.Reply.IsNull():
 		return "give the transfer a reply word, and wait for it first"
 	}
@@ -80,7 +82,7 @@ func (e *End) fix(c *machine.Core) string {
 }
 
 // reportBuffer reports an access to the buffer of an end in flight.
-func (g *engine) reportBuffer(c *machine.Core, e *End, a *machine.Access) {
+func (g *engine) reportBuffer(c *cpe.Core, e *End, a *cpe.Access) {
 	t := e.Transfer
 	if !g.isNew(c, a.Site, t.Site) {
 		return
@@ -91,21 +93,21 @@ func (g *engine) reportBuffer(c *machine.Core, e *End, a *machine.Access) {
 		subject, whose = "a transfer of "+subject, "an earlier"
 	}
 	if t.Issuer != c.ID {
-		f.Code, f.CPEs, whose = diag.Race, c.Cores[t.Issuer].Mask(), machine.CoreName(t.Issuer)+"'s"
+		f.Code, f.CPEs, whose = diag.Race, c.Group.Cores[t.Issuer].Mask(), cpe.CoreName(t.Issuer)+"'s"
 	}
 	if e.Incoming {
 		doing = "writing"
 	}
 	element := a.Element(max(0, e.Buffer.Addr()-a.Ptr.Addr()))
 	if e.CPE != c.ID {
-		element += " of " + machine.CoreName(e.CPE)
+		element += " of " + cpe.CoreName(e.CPE)
 	}
 	f.Message = fmt.Sprintf("%s %s %s while %s %s may still be %s it", subject, verb(a.Write), element, whose, t.Kind(), doing)
 	c.ReportAccess(f, a)
 }
 
 // reportReply reports a store to the reply word of an end in flight.
-func (g *engine) reportReply(c *machine.Core, e *End, a *machine.Access) {
+func (g *engine) reportReply(c *cpe.Core, e *End, a *cpe.Access) {
 	t := e.Transfer
 	if !g.isNew(c, a.Site, t.Site) {
 		return
@@ -114,15 +116,15 @@ func (g *engine) reportReply(c *machine.Core, e *End, a *machine.Access) {
 		Message: fmt.Sprintf("%s writes the reply word %s while its %s is in flight, so the reply may be lost or counted for another", c, a.Element(0), t.Kind()),
 		Fix:     "zero the reply word before the transfer starts, and wait for the reply before zeroing it again"}
 	if t.Issuer != c.ID {
-		f.Code, f.CPEs = diag.Race, c.Cores[t.Issuer].Mask()
-		f.Message = fmt.Sprintf("%s writes the reply word %s while %s's %s may raise it", c, a.Element(0), machine.CoreName(t.Issuer), t.Kind())
+		f.Code, f.CPEs = diag.Race, c.Group.Cores[t.Issuer].Mask()
+		f.Message = fmt.Sprintf("%s writes the reply word %s while %s's %s may raise it", c, a.Element(0), cpe.CoreName(t.Issuer), t.Kind())
 		f.Fix = "zero the reply word, and then meet the sender at a barrier before it starts"
 	}
 	c.ReportAccess(f, a)
 }
 
 // reportMemory reports c's direct access to the main memory of its own transfer.
-func (g *engine) reportMemory(c *machine.Core, t *Transfer, a *machine.Access) {
+func (g *engine) reportMemory(c *cpe.Core, t *Transfer, a *cpe.Access) {
 	if g.isNew(c, a.Site, t.Site) {
 		c.ReportAccess(diag.Finding{Code: diag.DMAHazard, Variable: a.Name(), Related: t.related(),
 			Message: fmt.Sprintf("%s %s %s in main memory while its %s of it is in flight", c, verb(a.Write), a.Element(0), t.Kind()),
@@ -130,7 +132,7 @@ func (g *engine) reportMemory(c *machine.Core, t *Transfer, a *machine.Access) {
 	}
 }
 
-func (g *engine) reportOrder(c *machine.Core, t, old *Transfer) {
+func (g *engine) reportOrder(c *cpe.Core, t, old *Transfer) {
 	if g.isNew(c, t.Site, old.Site) {
 		name := nameAt(c, t.Memory)
 		c.Report(diag.Finding{Code: diag.Race, Variable: name, Related: old.related(),
@@ -139,8 +141,8 @@ func (g *engine) reportOrder(c *machine.Core, t, old *Transfer) {
 	}
 }
 
-func (g *engine) reportUnawaited(c *machine.Core, t *Transfer) {
-	if !g.isNew(c, t.Site, c.Image.Sites[0]) {
+func (g *engine) reportUnawaited(c *cpe.Core, t *Transfer) {
+	if !g.isNew(c, t.Site, c.Job.Image.Sites[0]) {
 		return
 	}
 	f := diag.Finding{Code: diag.DMAHazard, Severity: diag.Warning, Pos: t.Site.Pos, Routine: t.Site.Func.Display,
@@ -153,8 +155,8 @@ func (g *engine) reportUnawaited(c *machine.Core, t *Transfer) {
 	c.Report(f)
 }
 
-func (g *engine) noteNotVolatile(c *machine.Core, a *machine.Access) {
-	if g.isNew(c, a.Site, c.Image.Sites[0]) {
+func (g *engine) noteNotVolatile(c *cpe.Core, a *cpe.Access) {
+	if g.isNew(c, a.Site, c.Job.Image.Sites[0]) {
 		c.Report(diag.Finding{Code: diag.DMAHazard, Severity: diag.Note, Variable: a.Name(),
 			Message: fmt.Sprintf("the reply word %s is not volatile, so an optimising compiler may read it only once", a.Name()),
 			Fix:     fmt.Sprintf("declare %s volatile", a.Name())})
@@ -163,7 +165,7 @@ func (g *engine) noteNotVolatile(c *machine.Core, a *machine.Access) {
 
 // reportOutside reports a transfer that leaves its main-memory object, and sets
 // t.object to the object that some of it does lie in, if any.
-func (g *engine) reportOutside(c *machine.Core, t *Transfer) {
+func (g *engine) reportOutside(c *cpe.Core, t *Transfer) {
 	lo, hi := t.span()
 	if t.object == nil && !t.Memory.IsLocal() {
 		t.object = c.ObjectAt(t.Memory.Addr() + hi - 1) // it may start just before an array
@@ -172,7 +174,7 @@ func (g *engine) reportOutside(c *machine.Core, t *Transfer) {
 	switch {
 	case t.Memory.IsNull():
 		c.Trap(diag.Finding{Code: diag.SDLB, Message: fmt.Sprintf("the main-memory address of a %s of %s is null", t.Kind(), c), Fix: "allocate or set it first"},
-			machine.Fault{Kind: machine.SDLBFault, Write: t.Op == Put, Transfer: true})
+			cpe.Fault{Kind: cpe.SDLBFault, Write: t.Op == Put, Transfer: true})
 	case o == nil || o.Freed:
 		t.object, t.inside = nil, false
 		c.Validate(g.accessTo(c, t.Site, t.Memory, t.block(), t.Op == Put, nil))
@@ -202,10 +204,10 @@ func (g *engine) reportOutside(c *machine.Core, t *Transfer) {
 const maxOverreach = 1 << 20
 
 // isMapped reports whether p lies in a segment of main memory that holds data.
-func isMapped(p machine.Pointer) bool {
+func isMapped(p memory.Pointer) bool {
 	addr := p.Addr()
-	return addr >= machine.SharedSegment && addr < machine.SharedSegment+machine.SharedSize ||
-		addr >= machine.PrivateSegment && addr < machine.PrivateEnd
+	return addr >= memory.SharedSegment && addr < memory.SharedSegment+memory.SharedSize ||
+		addr >= memory.PrivateSegment && addr < memory.PrivateEnd
 }
 
 const (
@@ -214,20 +216,20 @@ const (
 )
 
 // excess returns the origin of what a get fetches from outside its object.
-func (t *Transfer) excess() machine.Origin {
+func (t *Transfer) excess() memory.Origin {
 	if t.object == nil {
-		return machine.Origin{Reported: true}
+		return memory.Origin{Reported: true}
 	}
-	return machine.Origin{Name: t.object.String(), Pos: t.Site.Pos, How: excessOrigin}
+	return memory.Origin{Name: t.object.String(), Pos: t.Site.Pos, How: excessOrigin}
 }
 
 // blameExcess turns the use of what a get fetched from outside its array into an
 // error at that get, in place of the warning there.
-func blameExcess(c *machine.Core, use *diag.Finding, _ *machine.Access) (keep bool) {
+func blameExcess(c *cpe.Core, use *diag.Finding, _ *cpe.Access) (keep bool) {
 	if use.Code != diag.Uninitialized || len(use.Related) == 0 || !strings.HasSuffix(use.Related[0].Message, excessOrigin) {
 		return true
 	}
-	for _, f := range c.Findings.Findings {
+	for _, f := range c.Job.Findings.Findings {
 		if f.Code == diag.OutOfBounds && f.Severity == diag.Warning && f.Pos.FileLine() == use.Related[0].Pos.FileLine() && f.Variable == use.Variable {
 			f.Severity, f.Details = diag.Error, f.Details[:len(f.Details)-1]
 			f.Related = append(f.Related, diag.Related{Pos: use.Pos, Message: "a value from the excess is used here"})

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // Cores also signal through words in main memory, which CPEs set and poll by DMA.
@@ -23,8 +25,8 @@ const (
 
 // A watch is a CPE's latest get of a signal.
 type watch struct {
-	site    *machine.Site
-	memory  machine.Pointer
+	site    *exe.Site
+	memory  memory.Pointer
 	value   []byte
 	ready   int64
 	stalled bool
@@ -33,7 +35,7 @@ type watch struct {
 
 // isSignal reports whether t moves a little data that is volatile in main memory,
 // or integers that are volatile in LDM.
-func (t *Transfer) isSignal(c *machine.Core) bool {
+func (t *Transfer) isSignal(c *cpe.Core) bool {
 	if t.Size > maxSignalSize || len(t.Ends) > 1 || t.block() < t.Size || !t.inside {
 		return false
 	}
@@ -50,18 +52,18 @@ func (t *Transfer) isSignal(c *machine.Core) bool {
 }
 
 // readSignal makes a get come after the stores that it sees.
-func (g *engine) readSignal(c *machine.Core, t *Transfer) {
+func (g *engine) readSignal(c *cpe.Core, t *Transfer) {
 	for at := int64(0); at < t.Size; at += Alignment {
 		c.Observe(g.accessTo(c, t.Site, t.Memory.Add(at), Alignment, false, t.object))
 	}
-	g.move(c.Machine, t)
+	g.move(c.Group, t)
 	w := &g.lanes[c.ID].watch
 	*w = watch{site: t.Site, memory: t.Memory, value: append(w.value[:0], c.Raw(t.Memory, t.Size)...), ready: t.Ready}
 	c.Yield()
 }
 
 // stalls blocks a CPE that is about to fetch a signal again which has not changed.
-func (g *engine) stalls(c *machine.Core, d *Descriptor) bool {
+func (g *engine) stalls(c *cpe.Core, d *Descriptor) bool {
 	w := &g.lanes[c.ID].watch
 	repeats := w.site == c.UserSite() && w.memory == d.Memory && w.ready == g.lanes[c.ID].busyUntil && c.Cycles()-w.ready <= maxPollGap
 	if g.idlePolls > 0 {
@@ -73,7 +75,7 @@ func (g *engine) stalls(c *machine.Core, d *Descriptor) bool {
 		}
 		return false
 	}
-	wait := machine.Wait{What: "for a flag"}
+	wait := cpe.Wait{What: "for a flag"}
 	if c.Diagnosing() {
 		wait.What = fmt.Sprintf("in a loop of gets for %s to change", nameAt(c, w.memory))
 	}

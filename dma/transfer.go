@@ -3,8 +3,11 @@ package dma
 import (
 	"math/bits"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/exe"
+	"swsim/internal/memory"
 	"swsim/internal/race"
+	"swsim/ldm"
 )
 
 const (
@@ -16,34 +19,34 @@ const (
 // A Transfer is a DMA or RMA that has started.
 type Transfer struct {
 	Issuer int
-	Site   *machine.Site
+	Site   *exe.Site
 	Op     Op   // Get or Put, as its issuer sees it
 	Remote bool // it runs between LDMs, from Ends[0] to the others
 	Shape
-	Memory machine.Pointer
+	Memory memory.Pointer
 	Ends   []End
 	Ready  int64 // the cycle at which it is over
 	Moved  bool  // the data has arrived, though not every CPE may know
 
-	object   *machine.Object // in main memory; nil if there is none to use
-	inside   bool            // all of it lies in that
-	piece    int64           // see Descriptor.spread
-	stamp    race.Stamp      // what the issuer had done, if other CPEs take part
-	recorded uint64          // the issuer's tick in the records for races, or 0 to leave them
-	queued   int             // of its ends
-	seen     bool            // some end has a seenAt
-	counted  bool            // in the issuer's InFlight
-	faulted  bool            // a finding covers it
+	object   *memory.Object // in main memory; nil if there is none to use
+	inside   bool           // all of it lies in that
+	piece    int64          // see Descriptor.spread
+	stamp    race.Stamp     // what the issuer had done, if other CPEs take part
+	recorded uint64         // the issuer's tick in the records for races, or 0 to leave them
+	queued   int            // of its ends
+	seen     bool           // some end has a seenAt
+	counted  bool           // in the issuer's InFlight
+	faulted  bool           // a finding covers it
 }
 
 // An End is the part that one CPE has in a transfer.
 type End struct {
 	Transfer *Transfer
 	CPE      int
-	Buffer   machine.Pointer
+	Buffer   memory.Pointer
 	Size     int64
 	Incoming bool
-	Reply    machine.Pointer // null for none
+	Reply    memory.Pointer // null for none
 
 	// optional marks a receiver's reply in a broadcast of the SW26010. Whether it
 	// rises is not known, so it does only for a program that waits for it.
@@ -56,10 +59,11 @@ type End struct {
 
 // engine is the state of a core group's transfers.
 type engine struct {
-	lanes     [machine.CPEs]lane
-	idlePolls int
-	reported  map[repeat]bool
-	staging   []byte
+	lanes      [cpe.CPEs]lane
+	idlePolls  int
+	reported   map[repeat]bool
+	staging    []byte
+	collective collective
 }
 
 // A lane is the part of the engine that serves one CPE. While no other CPE has a
@@ -73,17 +77,17 @@ type lane struct {
 	prefetched uint32
 	prices     [Get + 1]price // by Op
 	spare      []*Transfer
-	access     machine.Access // kept here so that checks allocate nothing
+	access     cpe.Access // kept here so that checks allocate nothing
 }
 
-var slot = machine.NewSlot[engine]()
+var slot = cpe.NewSlot[engine]()
 
-func engineOf(m *machine.Machine) *engine { return slot.Of(&m.Slots) }
+func engineOf(group *cpe.Group) *engine { return slot.Of(&group.Slots) }
 
 // checkpoint relies on no transfer being in flight at a spawn.
-func checkpoint(m *machine.Machine) (restore func()) {
-	g := engineOf(m)
-	var busyUntil [machine.CPEs]int64
+func checkpoint(group *cpe.Group) (restore func()) {
+	g := engineOf(group)
+	var busyUntil [cpe.CPEs]int64
 	for i := range g.lanes {
 		busyUntil[i] = g.lanes[i].busyUntil
 	}
@@ -97,11 +101,11 @@ func checkpoint(m *machine.Machine) (restore func()) {
 
 // InFlight returns the ends that a CPE does not know to be over, oldest first.
 // They are valid until a core next runs.
-func InFlight(c *machine.Core) (ends []*End) {
+func InFlight(c *cpe.Core) (ends []*End) {
 	if c.IsMPE() {
 		return nil
 	}
-	for _, e := range engineOf(c.Machine).lanes[c.ID].queue {
+	for _, e := range engineOf(c.Group).lanes[c.ID].queue {
 		if e.seenAt == 0 {
 			ends = append(ends, e)
 		}
@@ -111,27 +115,27 @@ func InFlight(c *machine.Core) (ends []*End) {
 
 // Move makes a PEMode transfer and waits for it. Like Start, it may block c
 // instead, if c is only polling; then it returns false.
-func Move(c *machine.Core, op Op, memory, local machine.Pointer, shape Shape) bool {
+func Move(c *cpe.Core, op Op, memory, local memory.Pointer, shape Shape) bool {
 	d := Descriptor{Op: op, Shape: shape, Memory: memory, Local: local}
-	g := engineOf(c.Machine)
+	g := engineOf(c.Group)
 	if g.stalls(c, &d) {
 		return false
 	}
 	d.examine(c)
 	t := g.begin(c, &d, c.Mask(), 0, false)
-	g.move(c.Machine, t)
+	g.move(c.Group, t)
 	t.waitFor(c)
 	g.recycle(t)
 	return true
 }
 
 // Start examines a descriptor and starts its transfer.
-func Start(c *machine.Core, d *Descriptor) {
+func Start(c *cpe.Core, d *Descriptor) {
 	if d.Op == Barrier {
 		Fence(c)
 		return
 	}
-	g := engineOf(c.Machine)
+	g := engineOf(c.Group)
 	if g.stalls(c, d) {
 		return
 	}
@@ -141,14 +145,14 @@ func Start(c *machine.Core, d *Descriptor) {
 
 // StartBroadcast starts a PEMode get that reaches a set of CPEs, and raises the
 // reply word of each.
-func StartBroadcast(c *machine.Core, d *Descriptor, cpes uint64) {
-	g := engineOf(c.Machine)
+func StartBroadcast(c *cpe.Core, d *Descriptor, cpes uint64) {
+	g := engineOf(c.Group)
 	d.examine(c)
 	g.launch(c, g.begin(c, d, cpes, 0, true))
 }
 
 // begin makes and checks the transfer of an examined descriptor.
-func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64, async bool) *Transfer {
+func (g *engine) begin(c *cpe.Core, d *Descriptor, cpes uint64, piece int64, async bool) *Transfer {
 	t := g.newTransfer(c, d.Op, d.Shape)
 	t.Memory, t.object, t.piece = d.Memory, c.ObjectOf(d.Memory), piece
 	lo, hi := t.span()
@@ -160,8 +164,8 @@ func (g *engine) begin(c *machine.Core, d *Descriptor, cpes uint64, piece int64,
 		t.Ends = append(t.Ends, End{})
 		e := &t.Ends[len(t.Ends)-1]
 		e.Transfer, e.CPE, e.Buffer, e.Incoming = t, id, d.Local, d.Op == Get
-		e.Size = min(room, share(d.Size, piece, id%machine.Side)) * int64(cpes>>id&1)
-		e.Reply, e.optional = reply, id != c.ID && !c.Chip.Pro
+		e.Size = min(room, share(d.Size, piece, id%cpe.Side)) * int64(cpes>>id&1)
+		e.Reply, e.optional = reply, id != c.ID && !c.Job.Config.Chip.Pro
 	}
 	g.claimBuffers(c, t, async)
 	g.schedule(c, t, g.lanes[c.ID].prices[t.Op].of(c, t.Shape, cpes))
@@ -175,21 +179,21 @@ type Copy struct {
 	Op          Op     // Put sends Local to Remote in each of CPEs; Get fetches it from the only one
 	CPEs        uint64 // which may include the issuer
 	Size        int64
-	Local       machine.Pointer
-	Remote      machine.Pointer
-	LocalReply  machine.Pointer // null for none
-	RemoteReply machine.Pointer
+	Local       memory.Pointer
+	Remote      memory.Pointer
+	LocalReply  memory.Pointer // null for none
+	RemoteReply memory.Pointer
 }
 
 // StartCopy examines and starts a transfer between LDMs.
-func StartCopy(c *machine.Core, r *Copy) {
+func StartCopy(c *cpe.Core, r *Copy) {
 	d := Descriptor{Op: r.Op, Shape: Shape{Size: r.Size}, Local: r.Local, Reply: r.LocalReply}
 	d.examineBuffer(c, r.Local, r.Size)
 	d.examineBuffer(c, r.Remote, r.Size)
 	d.examineReply(c, r.LocalReply)
 	d.examineReply(c, r.RemoteReply)
 
-	g := engineOf(c.Machine)
+	g := engineOf(c.Group)
 	t := g.newTransfer(c, r.Op, d.Shape)
 	t.Remote = true
 	local := End{Transfer: t, CPE: c.ID, Buffer: r.Local, Incoming: r.Op == Get, Reply: g.usableReply(c, r.LocalReply)}
@@ -200,7 +204,7 @@ func StartCopy(c *machine.Core, r *Copy) {
 	for rest := r.CPEs; rest != 0; rest &= rest - 1 {
 		e := End{Transfer: t, CPE: bits.TrailingZeros64(rest), Buffer: r.Remote, Incoming: r.Op == Put, Reply: r.RemoteReply}
 		if e.CPE != c.ID || r.Remote.Addr() != r.Local.Addr() { // a copy onto itself changes nothing
-			e.Size = g.remoteRoom(c, c.Cores[e.CPE], r.Remote, r.Size, e.Incoming)
+			e.Size = g.remoteRoom(c, c.Group.Cores[e.CPE], r.Remote, r.Size, e.Incoming)
 		}
 		t.Ends = append(t.Ends, e)
 	}
@@ -212,7 +216,7 @@ func StartCopy(c *machine.Core, r *Copy) {
 	g.launch(c, t)
 }
 
-func (g *engine) newTransfer(c *machine.Core, op Op, shape Shape) *Transfer {
+func (g *engine) newTransfer(c *cpe.Core, op Op, shape Shape) *Transfer {
 	l := &g.lanes[c.ID]
 	if len(l.spare) == 0 {
 		l.spare = append(l.spare, new(Transfer))
@@ -233,13 +237,13 @@ func (g *engine) recycle(t *Transfer) {
 }
 
 // launch puts the ends of a checked transfer in their queues.
-func (g *engine) launch(c *machine.Core, t *Transfer) {
+func (g *engine) launch(c *cpe.Core, t *Transfer) {
 	if t.queued, t.counted = len(t.Ends), !t.Remote; t.counted {
 		c.InFlight++
 	}
 	for i := range t.Ends {
 		e := &t.Ends[i]
-		owner, l := c.Cores[e.CPE], &g.lanes[e.CPE]
+		owner, l := c.Group.Cores[e.CPE], &g.lanes[e.CPE]
 		if len(l.queue) == maxQueued {
 			if l.queue[0].optional {
 				g.dropReply(owner, l.queue[0])
@@ -250,7 +254,7 @@ func (g *engine) launch(c *machine.Core, t *Transfer) {
 			l.shared++
 		}
 		if !e.Reply.IsNull() {
-			owner.ChangeFlags(e.Reply, replySize, 0, machine.Reply)
+			owner.Pad.ChangeFlags(e.Reply, replySize, 0, ldm.Reply)
 		}
 	}
 	if len(t.Ends) > 1 {

@@ -1,9 +1,15 @@
-// Package ldm lays out one CPE's scratchpad: the runtime's words and the static
-// variables from address 0 up, then the heap, and the stack down from the top.
-// It holds addresses and sizes only; the bytes are the machine's.
+// Package ldm is one CPE's local memory: its scratchpad, and its private segment.
+//
+// The scratchpad holds the runtime's words and the static variables from address 0 up,
+// then the heap, and the stack down from the top. Each byte of local memory has Flags,
+// which generated code tests: that is how unset values and transfers in flight are found.
 package ldm
 
-import "slices"
+import (
+	"slices"
+
+	"swsim/internal/memory"
+)
 
 const (
 	// Reserved is the number of bytes that the vendor's runtime keeps at address 0.
@@ -22,12 +28,27 @@ type Block struct {
 
 func (b Block) end() int64 { return RoundUp(b.Addr+max(b.Size, 1), Granule) }
 
-// A Pad is the layout of one scratchpad.
+// A Pad is the local memory of one CPE. The zero Pad is that of the MPE, which has none.
 type Pad struct {
-	Size      int64
+	Size      int64 // of the scratchpad
 	StaticEnd int64
 	Blocks    []Block // in order of address
+	Base      uint32  // the place of address 0
+
+	bytes       []byte                // all of linear memory
+	unsetStores map[uint32]unsetStore // by place
 }
+
+// NewPad returns the pad of a core.
+func NewPad(space *memory.Space, core int, size, staticEnd int64) Pad {
+	return Pad{Size: size, StaticEnd: staticEnd, Base: uint32(memory.LocalAreas + core*memory.LocalStride), bytes: space.Bytes}
+}
+
+// Place returns where a local address lies in linear memory.
+func (p *Pad) Place(at memory.Pointer) uint32 { return p.Base + uint32(at) }
+
+// PointerTo undoes Place, as far as the pad's own methods can tell.
+func (p *Pad) PointerTo(place uint32) memory.Pointer { return memory.Pointer(place - p.Base) }
 
 // RoundUp rounds n up to a multiple of a power of two.
 func RoundUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }

@@ -7,23 +7,23 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"swsim/cpe"
 	"swsim/internal/codegen"
 	"swsim/internal/diag"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 // A Debuggee is a job of a debug build. Its owner gives the cores their turns,
 // serves their host calls, and can save and restore their native stacks.
 type Debuggee struct {
-	Job *machine.Job
+	Job *cpe.Job
 	// Host serves a call in place of Core.Host, and returns whether to suspend.
-	Host func(c *machine.Core, site uint32) bool
+	Host func(c *cpe.Core, site uint32) bool
 
 	program *Program
 	engine  *engine
-	threads map[*machine.Core]*debugThread
+	threads map[*cpe.Core]*debugThread
 }
 
 // A debugThread runs one core for the whole job, inside one call, since wazero's
@@ -31,7 +31,7 @@ type Debuggee struct {
 type debugThread struct {
 	context.Context
 	*Debuggee
-	core      *machine.Core
+	core      *cpe.Core
 	resume    func() (returned, alive bool)
 	stop      func()
 	yield     func(returned bool) bool
@@ -48,7 +48,7 @@ type debugThread struct {
 type stack struct{ experimental.Snapshot }
 
 // Stacks are the native stacks of all cores at one time.
-type Stacks map[*machine.Core]*stack
+type Stacks map[*cpe.Core]*stack
 
 // Debug compiles a lowered program with stop points, and prepares its job. If
 // that is not possible it returns nil, with a finding or an error.
@@ -57,12 +57,12 @@ func Debug(prog *ir.Program, config Config, diags *diag.List) (*Debuggee, error)
 	if program == nil {
 		return nil, err
 	}
-	e, err := program.start(max(config.Ranks, 1), config.machine(), config.libraries())
+	e, err := program.start(max(config.Ranks, 1), config.jobConfig(), config.libraries())
 	if err != nil {
 		_ = program.Close() // it only frees the code
 		return nil, reportAddressSpace(err, diags)
 	}
-	return &Debuggee{Job: e.job, program: program, engine: e, threads: map[*machine.Core]*debugThread{}}, nil
+	return &Debuggee{Job: e.job, program: program, engine: e, threads: map[*cpe.Core]*debugThread{}}, nil
 }
 
 // Failure returns the failure of swsim itself that ended the job, if any.
@@ -111,12 +111,12 @@ func debugHostCall(ctx context.Context, args []uint64) {
 }
 
 // thread returns the thread of a core. A new one is left waiting for a function.
-func (d *Debuggee) thread(c *machine.Core) *debugThread {
+func (d *Debuggee) thread(c *cpe.Core) *debugThread {
 	if t := d.threads[c]; t != nil {
 		return t
 	}
 	t := &debugThread{Context: experimental.WithSnapshotter(context.Background()), Debuggee: d, core: c}
-	serve := d.engine.instances[c.Rank].ExportedFunction(codegen.Serve)
+	serve := d.engine.instances[c.Process.Rank].ExportedFunction(codegen.Serve)
 	t.resume, t.stop = iter.Pull(func(yield func(bool) bool) { t.serve(serve, yield) })
 	t.resume()
 	d.threads[c] = t
@@ -141,7 +141,7 @@ func (t *debugThread) serve(function api.Function, yield func(bool) bool) {
 }
 
 // Resume implements machine.Executor.
-func (d *Debuggee) Resume(c *machine.Core, start bool) bool {
+func (d *Debuggee) Resume(c *cpe.Core, start bool) bool {
 	t := d.thread(c)
 	if start {
 		c.StartDebug()
@@ -154,7 +154,7 @@ func (d *Debuggee) Resume(c *machine.Core, start bool) bool {
 func (d *Debuggee) SaveStacks() Stacks {
 	stacks := Stacks{}
 	for c, t := range d.threads {
-		if c.State == machine.Idle {
+		if c.State == cpe.Idle {
 			continue
 		}
 		if t.saved == nil {

@@ -13,14 +13,15 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"swsim/cpe"
 	"swsim/internal/codegen"
-	"swsim/internal/machine"
+	"swsim/internal/exe"
 	"swsim/internal/rt/libm"
 )
 
 // A Program is native code that is ready to run.
 type Program struct {
-	Image    *machine.Image
+	Image    *exe.Image
 	runtime  wazero.Runtime
 	compiled wazero.CompiledModule
 }
@@ -68,9 +69,9 @@ func mathFunction(names []string) (api.GoFunc, error) {
 
 // An engine is one run: an instance of the program for each rank.
 type engine struct {
-	job       *machine.Job
+	job       *cpe.Job
 	instances []api.Module
-	threads   [][machine.CPEs + 1]*thread
+	threads   [][cpe.CPEs + 1]*thread
 	idle      [][]*thread // by rank
 	lock      sync.Mutex  // for idle, since cores may run at the same time
 }
@@ -80,7 +81,7 @@ type engine struct {
 type thread struct {
 	context.Context
 	engine    *engine
-	core      *machine.Core
+	core      *cpe.Core
 	resume    func() (returned, alive bool)
 	stop      func()
 	yield     func(returned bool) bool
@@ -105,10 +106,10 @@ func (t *thread) suspend() {
 }
 
 // Suspend implements machine.ParallelExecutor.
-func (e *engine) Suspend(c *machine.Core) { e.threads[c.Rank][c.ID].suspend() }
+func (e *engine) Suspend(c *cpe.Core) { e.threads[c.Process.Rank][c.ID].suspend() }
 
-func (p *Program) start(ranks int, config machine.Config, libraries []machine.Library) (*engine, error) {
-	e := &engine{threads: make([][machine.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks)}
+func (p *Program) start(ranks int, config cpe.Config, libraries []cpe.Library) (*engine, error) {
+	e := &engine{threads: make([][cpe.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks)}
 	var memories [][]byte
 	for range ranks {
 		memory, err := reserveMemory()
@@ -125,7 +126,7 @@ func (p *Program) start(ranks int, config machine.Config, libraries []machine.Li
 		}
 		e.instances, memories = append(e.instances, instance), append(memories, memory)
 	}
-	e.job = machine.NewJob(p.Image, config, libraries, memories)
+	e.job = cpe.NewJob(p.Image, config, libraries, memories)
 	return e, nil
 }
 
@@ -152,7 +153,7 @@ func (e *engine) newThread(rank int) *thread {
 }
 
 // fail ends the job after generated code has trapped or the host has panicked.
-func fail(c *machine.Core, err error) {
+func fail(c *cpe.Core, err error) {
 	if strings.Contains(err.Error(), "stack overflow") {
 		c.RecursionTooDeep()
 	} else {
@@ -162,15 +163,15 @@ func fail(c *machine.Core, err error) {
 
 // Resume implements machine.Executor. A core that never waits borrows a thread
 // only for a moment, so most kernels run on one warm stack.
-func (e *engine) Resume(c *machine.Core, start bool) bool {
-	slot, idle := &e.threads[c.Rank][c.ID], &e.idle[c.Rank]
+func (e *engine) Resume(c *cpe.Core, start bool) bool {
+	slot, idle := &e.threads[c.Process.Rank][c.ID], &e.idle[c.Process.Rank]
 	if start {
 		if *slot != nil { // an aborted speculation has left it
 			(*slot).stop()
 		}
 		e.lock.Lock()
 		if len(*idle) == 0 {
-			*idle = append(*idle, e.newThread(c.Rank))
+			*idle = append(*idle, e.newThread(c.Process.Rank))
 		}
 		*slot, *idle = (*idle)[len(*idle)-1], (*idle)[:len(*idle)-1]
 		e.lock.Unlock()

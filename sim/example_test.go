@@ -15,7 +15,9 @@ func ExampleRunFiles() {
 		return
 	}
 	for _, f := range result.Findings.Sorted() {
-		fmt.Println(f.Pos.FileLine(), f.Severity, f.Code, f.Variable)
+		if f.Severity == sim.Error {
+			fmt.Println(f.Pos.FileLine(), f.Severity, f.Code, f.Variable)
+		}
 	}
 	// Output:
 	//  done

@@ -5,7 +5,7 @@ package sim
 import (
 	"golang.org/x/sys/unix"
 
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // headroom is the address space that must be left for swsim itself, since Go cannot survive the lack of it.
@@ -18,7 +18,7 @@ func reserveMemory() (linearMemory, error) {
 		return nil, err
 	}
 	defer spare.Free()
-	return mapMemory(machine.MemorySize)
+	return mapMemory(memory.Size)
 }
 
 func mapMemory(size int) (linearMemory, error) {

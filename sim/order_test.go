@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/sim"
 )
 
@@ -58,10 +58,10 @@ int main(void) {
 func TestAbortIsNotNoticed(t *testing.T) {
 	dir := t.TempDir()
 	got, result := transcript(t, sim.Config{Order: sim.OutOfOrder, Stdin: strings.NewReader("3 7 2 11"),
-		Files: machine.Sandbox{Dir: dir, Writable: []string{dir}}}, "late.c", lateRace)
+		Files: sim.Sandbox{Dir: dir, Writable: []string{dir}}}, "late.c", lateRace)
 	// Only step 2 is no permutation. Its iterations 1 and 2501 store to hits[2], in that order.
 	const want = "step 3\nafter 0\nstep 7\nafter 1\nstep 2\nafter 1\nstep 11\nafter 2501\n13 error race"
-	if !strings.HasPrefix(got, want) || len(result.Findings.Findings) != 1 || result.Statistics != (machine.Statistics{Committed: 3, Aborted: 1}) {
+	if !strings.HasPrefix(got, want) || len(result.Findings.Findings) != 1 || result.Statistics != (cpe.Statistics{Committed: 3, Aborted: 1}) {
 		t.Errorf("with %+v:\n%s\nwant one abort in four, and\n%s", result.Statistics, got, want)
 	}
 	if log, _ := os.ReadFile(filepath.Join(dir, "log")); string(log) != "3\n7\n2\n11\n" {

@@ -7,23 +7,24 @@ import (
 	"errors"
 	"io"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/vfs"
 )
 
 // run runs the program once, from a fresh state.
 func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	setup := config.machine()
+	setup := config.jobConfig()
 	stdout := bufio.NewWriterSize(vital{setup.Stdout, cancel}, 32<<10)
-	files := &closingFiles{Files: setup.Files, open: map[machine.File]bool{}}
+	files := &closingFiles{Files: setup.Files, open: map[vfs.File]bool{}}
 	var prefault prefaulter
 	setup.Stdin = afterFlush{pending: stdout, r: setup.Stdin}
 	setup.Stdout = stdout
 	setup.Stderr = afterFlush{pending: stdout, w: vital{setup.Stderr, cancel}}
 	setup.Files = files
 	setup.Allocated = prefault.add
-	setup.Tick = func(c *machine.Core) {
+	setup.Tick = func(c *cpe.Core) {
 		_ = stdout.Flush() // as in afterFlush
 		if config.Progress != nil {
 			config.Progress(c.Cycles())
@@ -38,7 +39,7 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 
 	job := e.job
 	result := new(Result)
-	interruption := job.Run(ctx, e)
+	interruption := runJob(ctx, job, e)
 	outputFailure := stdout.Flush()
 	if interruption != nil && outputFailure == nil {
 		result.Interrupted = true
@@ -60,16 +61,16 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 
 // closingFiles keeps track of the files that a program leaves open.
 type closingFiles struct {
-	machine.Files
-	open map[machine.File]bool
+	vfs.Files
+	open map[vfs.File]bool
 }
 
 type trackedFile struct {
-	machine.File
+	vfs.File
 	owner *closingFiles
 }
 
-func (c *closingFiles) Open(path string, flag int) (machine.File, error) {
+func (c *closingFiles) Open(path string, flag int) (vfs.File, error) {
 	file, err := c.Files.Open(path, flag)
 	if err != nil {
 		return nil, err

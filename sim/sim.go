@@ -1,8 +1,11 @@
 // Package sim runs a program on simulated core groups, with every check on.
 //
-// The program is compiled to native code through WebAssembly. Each core runs as
-// a coroutine. Output and findings are those of one fixed order of turns, however
-// many host cores share the work.
+// RunFiles is the way in from other modules. The other functions take a lowered program,
+// which only swsim's own packages can make.
+//
+// The program is compiled to native code through WebAssembly. Each core runs as a
+// coroutine, and the Scheduler gives them turns. Output and findings are those of
+// that one order, however many host cores share the work.
 package sim
 
 import (
@@ -11,30 +14,55 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/build"
 	"swsim/internal/codegen"
 	"swsim/internal/diag"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/profile"
 	"swsim/internal/rt"
+	"swsim/internal/source"
+	"swsim/internal/vfs"
+)
+
+// These name the types of the API that are defined in internal packages.
+type (
+	// Findings is a list of Finding. Each has a Code, a Severity and a Position.
+	Findings = diag.List
+	Finding  = diag.Finding
+	Code     = diag.Code
+	Severity = diag.Severity
+	Position = source.Pos
+
+	// Files is a program's only way to the file system, and a File one that it has open.
+	Files = vfs.Files
+	File  = vfs.File
+	// A Sandbox is the Files that reads any real file, and writes only under some folders.
+	Sandbox = vfs.Sandbox
+)
+
+// The severities of findings.
+const (
+	Error   = diag.Error
+	Warning = diag.Warning
+	Note    = diag.Note
 )
 
 // The chips that can be simulated.
 var (
-	SW26010    = machine.SW26010
-	SW26010Pro = machine.SW26010Pro
+	SW26010    = cpe.SW26010
+	SW26010Pro = cpe.SW26010Pro
 )
 
 // Config is how a program is run. The zero Config is one rank on an SW26010,
 // with no input, no output, and no right to write files.
 type Config struct {
-	Chip           machine.Chip
+	Chip           cpe.Chip
 	Args           []string // with the program's name first
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	Files          machine.Files
+	Files          Files
 	Seed           uint64
 	Ranks          int
 	CPEs           int   // how many a spawn may use; 0 for all
@@ -42,11 +70,11 @@ type Config struct {
 	HostStack      int64 // bytes of MPE stack; 0 for the most that there is room for
 	SharedSize     int64 // bytes of static data and heap; 0 likewise
 	// Inspect, if set, sees the job when it is over, before its memory is released.
-	Inspect func(*machine.Job)
+	Inspect func(*cpe.Job)
 	// Progress, if set, is called now and then with the virtual time.
 	Progress func(cycles int64)
 	// Libraries are runtime libraries beside the standard ones, and come before them.
-	Libraries []machine.Library
+	Libraries []cpe.Library
 	// NoHoist checks every access by itself. It finds the same, more slowly.
 	NoHoist bool
 	// Brief says that the run will be short, so that less code is better than faster code.
@@ -60,26 +88,26 @@ type Config struct {
 }
 
 // An Order says when CPEs run in parallel, on several host cores. It changes no result.
-type Order = machine.Order
+type Order = cpe.Order
 
 const (
-	Fastest    = machine.Fastest    // where that is likely to save time
-	InOrder    = machine.InOrder    // never
-	OutOfOrder = machine.OutOfOrder // wherever that is possible, and the last CPE first: for tests
+	Fastest    = cpe.Fastest    // where that is likely to save time
+	InOrder    = cpe.InOrder    // never
+	OutOfOrder = cpe.OutOfOrder // wherever that is possible, and the last CPE first: for tests
 )
 
 // Result is what a run found.
 type Result struct {
-	Findings diag.List
-	Status   int            // the program's exit status
-	Fault    *machine.Fault // what stopped the program, if anything did
+	Findings Findings
+	Status   int        // the program's exit status
+	Fault    *cpe.Fault // what stopped the program, if anything did
 	// Interrupted says that the context ended first. Standings then says where each core was.
 	Interrupted bool
-	Standings   []machine.Standing
+	Standings   []cpe.Standing
 	// Spawned holds the link names of the functions that CPEs were started on.
 	Spawned map[string]bool
 	// Statistics counts the spawns that ran in parallel.
-	Statistics machine.Statistics
+	Statistics cpe.Statistics
 }
 
 // RunFiles builds the Fortran and C files at paths, and runs them as Run does. If
@@ -87,7 +115,7 @@ type Result struct {
 func RunFiles(ctx context.Context, paths []string, config Config) (*Result, error) {
 	var diags diag.List
 	var options build.Options
-	if err := options.SetChip(config.machine().Chip.Name); err != nil {
+	if err := options.SetChip(config.jobConfig().Chip.Name); err != nil {
 		return nil, err
 	}
 	built, err := build.Build(paths, &options, &diags)
@@ -122,15 +150,15 @@ func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error
 func compile(prog *ir.Program, config Config, options instrument.Options, diags *diag.List) (*Program, error) {
 	all := config.libraries()
 	options.Subnormals, options.Thrifty = config.Subnormals, config.Brief
-	isRuntime := func(name string) bool { return machine.Lookup(all, name) != nil }
-	module := codegen.Compile(prog, codegen.Options{Chip: config.machine().Chip, IsRuntime: isRuntime, Options: options}, diags)
+	isRuntime := func(name string) bool { return cpe.Lookup(all, name) != nil }
+	module := codegen.Compile(prog, codegen.Options{Chip: config.jobConfig().Chip, IsRuntime: isRuntime, Options: options}, diags)
 	if module == nil {
 		return nil, nil
 	}
 	return load(module)
 }
 
-func (c Config) libraries() []machine.Library {
+func (c Config) libraries() []cpe.Library {
 	all := slices.Concat(c.Libraries, rt.Libraries())
 	if c.Profile != nil {
 		all = append(all, c.Profile.Library())
@@ -138,8 +166,8 @@ func (c Config) libraries() []machine.Library {
 	return all
 }
 
-func (c Config) machine() machine.Config {
-	config := machine.Config{Chip: c.Chip, Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Files: c.Files,
+func (c Config) jobConfig() cpe.Config {
+	config := cpe.Config{Chip: c.Chip, Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Files: c.Files,
 		Seed: c.Seed, Order: c.Order, CPEs: c.CPEs, StackInMain: c.StackInMain, HostStack: c.HostStack, SharedSize: c.SharedSize}
 	if c.Profile != nil {
 		config.Tracer = c.Profile
@@ -163,10 +191,10 @@ func (c Config) machine() machine.Config {
 		config.Stderr = io.Discard
 	}
 	if config.Files == nil {
-		config.Files = machine.Sandbox{}
+		config.Files = vfs.Sandbox{}
 	}
 	if config.CPEs == 0 {
-		config.CPEs = machine.CPEs
+		config.CPEs = cpe.CPEs
 	}
 	return config
 }

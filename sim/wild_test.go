@@ -14,10 +14,11 @@ import (
 	"testing"
 	"time"
 
+	"swsim/cpe"
 	"swsim/internal/build"
 	"swsim/internal/diag"
 	"swsim/internal/link"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/rt"
 	"swsim/internal/rt/libm"
 )
@@ -60,9 +61,9 @@ int main(int argc, char **argv) {
 `
 
 var wildNumbers = []int64{0, 0, 0, 1, 1, 1, 2, 3, 4, 8, 8, 16, 63, 64, 65, 512, -1, -1, -8, 1 << 16, 1 << 31, 1<<31 - 1, -1 << 31, 1<<32 - 1, 1 << 40, 1 << 61,
-	math.MaxInt64, math.MinInt64, machine.SharedSegment + machine.ObjectTable, machine.PrivateStart, 5<<machine.AddressBits + 64}
+	math.MaxInt64, math.MinInt64, memory.SharedSegment + memory.ObjectTable, memory.PrivateStart, 5<<memory.AddressBits + 64}
 
-func buildWildCaller(t *testing.T, names []string, wild machine.Library) *Program {
+func buildWildCaller(t *testing.T, names []string, wild cpe.Library) *Program {
 	var declarations, calls strings.Builder
 	for i, name := range names {
 		fmt.Fprintf(&declarations, "long f%d() __asm__(%q);\n", i, name)
@@ -88,7 +89,7 @@ func buildWildCaller(t *testing.T, names []string, wild machine.Library) *Progra
 	}
 	isRuntime := func(name string) bool { return rt.Defines(name) || wild.Functions[name] != nil }
 	prog := link.Link(build.Compile(inputs, options, &diags), link.Options{IsRuntime: isRuntime}, &diags)
-	program, err := Compile(prog, Config{Libraries: []machine.Library{wild}}, &diags)
+	program, err := Compile(prog, Config{Libraries: []cpe.Library{wild}}, &diags)
 	if program == nil {
 		for _, f := range diags.Findings[:min(10, len(diags.Findings))] {
 			t.Log(f.Pos, f.Message)
@@ -113,8 +114,8 @@ func TestWildArguments(t *testing.T) {
 	var random *rand.Rand
 	var script []int
 	var trace strings.Builder
-	wild := machine.Library{Functions: map[string]machine.Function{
-		"wild_function": func(c *machine.Core) {
+	wild := cpe.Library{Functions: map[string]cpe.Function{
+		"wild_function": func(c *cpe.Core) {
 			next := -1
 			if len(script) > 0 {
 				next, script = script[0], script[1:]
@@ -122,7 +123,7 @@ func TestWildArguments(t *testing.T) {
 			}
 			c.ReturnInt(int64(next))
 		},
-		"wild_argument": func(c *machine.Core) {
+		"wild_argument": func(c *cpe.Core) {
 			value := wildNumbers[random.IntN(len(wildNumbers))]
 			switch pointer := int64(c.Ptr(random.IntN(c.NumArgs()))); random.IntN(8) {
 			case 0:
@@ -148,7 +149,7 @@ func TestWildArguments(t *testing.T) {
 				script = slices.Insert(script, 0, slices.Index(names, "MPI_Init"))
 			}
 			trace.Reset()
-			config := Config{Args: []string{"a.out", "cpe"}[:1+run%2], Chip: []machine.Chip{SW26010, SW26010Pro}[run/2%2], Libraries: []machine.Library{wild}}
+			config := Config{Args: []string{"a.out", "cpe"}[:1+run%2], Chip: []cpe.Chip{SW26010, SW26010Pro}[run/2%2], Libraries: []cpe.Library{wild}}
 			ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 			_, err := program.Run(ctx, config)
 			if cancel(); err != nil {

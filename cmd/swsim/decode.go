@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/cpe"
 	"swsim/decoder"
 	"swsim/internal/build"
 	"swsim/internal/crash"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/report"
 	"swsim/internal/source"
 )
@@ -109,7 +109,7 @@ func (f *decodeFlags) takeSources(operands []string) (logs []string) {
 func (f *decodeFlags) layOutSources(e *env) (texts crash.Texts, err error) {
 	chips := []string{f.build.FixedChip()}
 	if chips[0] == "" {
-		chips = []string{machine.SW26010Pro.Name, machine.SW26010.Name}
+		chips = []string{cpe.SW26010Pro.Name, cpe.SW26010.Name}
 	}
 	var diags diag.List
 	for _, chip := range chips {

@@ -11,7 +11,7 @@ import (
 func TestImportsRunOneWay(t *testing.T) {
 	const (
 		frontEnds = `fortran|c`
-		engine    = `machine|race|instrument|codegen|wasm|cpe|dma|ldm`
+		engine    = `memory|exe|race|instrument|codegen|wasm|cpe|dma|ldm`
 		drivers   = `sim|build|launch|check|harness|debug|toolchain`
 		faces     = `report|repl|dap`
 	)
@@ -21,6 +21,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		{`diag|ir|irtext|link|report`, frontEnds + `|acc|` + engine + `|` + drivers},
 		{frontEnds + `|acc|depend`, engine + `|` + drivers + `|` + faces},
 		{engine + `|rt`, frontEnds + `|` + drivers + `|` + faces},
+		{`memory|ldm|exe`, `cpe|dma|instrument|codegen`},
+		{`cpe`, `dma|rt|instrument|codegen`},
 		{drivers, `repl|dap`},
 		{`sim|build|harness`, `launch|check|debug|toolchain`},
 	}

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"swsim/cpe"
 	"swsim/internal/acc"
 	"swsim/internal/build"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/link"
-	"swsim/internal/machine"
 	"swsim/sim"
 )
 
@@ -48,7 +48,7 @@ func lower(t testing.TB, paths []string, opts acc.Options, diags *diag.List) (*i
 	if prog == nil {
 		return nil, nil
 	}
-	opts.LDMSize = machine.SW26010.LDMSize
+	opts.LDMSize = cpe.SW26010.LDMSize
 	return prog, acc.Lower(prog, opts, diags)
 }
 
@@ -58,8 +58,8 @@ func runFile(t testing.TB, path string, opts acc.Options) (string, []*diag.Findi
 	var stdout bytes.Buffer
 	var diags diag.List
 	if prog, _ := lower(t, []string{path}, opts, &diags); !diags.HasErrors() {
-		result, err := sim.Run(t.Context(), link.Prune(prog, link.Main), sim.Config{Chip: machine.SW26010, Args: []string{path},
-			Ranks: 1, CPEs: machine.CPEs, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stdout})
+		result, err := sim.Run(t.Context(), link.Prune(prog, link.Main), sim.Config{Chip: cpe.SW26010, Args: []string{path},
+			Ranks: 1, CPEs: cpe.CPEs, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stdout})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/cpe"
 	"swsim/internal/fortran/sema"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/link"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -42,13 +42,13 @@ type Options struct {
 	DefinesModule func(name string, file *syntax.File)
 	ModulesImport func(map[string]map[string]sema.Import)
 
-	chip machine.Chip
+	chip cpe.Chip
 }
 
 // Chip returns the chip to build for.
-func (o *Options) Chip() machine.Chip {
+func (o *Options) Chip() cpe.Chip {
 	if o.chip.Name == "" {
-		return machine.SW26010
+		return cpe.SW26010
 	}
 	return o.chip
 }
@@ -58,13 +58,13 @@ func (o *Options) FixedChip() string { return o.chip.Name }
 
 // SetChip chooses a chip by its name.
 func (o *Options) SetChip(name string) error {
-	for _, chip := range []machine.Chip{machine.SW26010, machine.SW26010Pro} {
+	for _, chip := range []cpe.Chip{cpe.SW26010, cpe.SW26010Pro} {
 		if chip.Name == name {
 			o.chip = chip
 			return nil
 		}
 	}
-	return fmt.Errorf("the chips are %s and %s", machine.SW26010.Name, machine.SW26010Pro.Name)
+	return fmt.Errorf("the chips are %s and %s", cpe.SW26010.Name, cpe.SW26010Pro.Name)
 }
 
 // SetFixedLineLength parses a number of columns, or "none".

@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/cpe"
 	"swsim/internal/build"
 	"swsim/internal/compare"
 	"swsim/internal/diag"
 	"swsim/internal/harness"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 // A Choice is the flags of a witness, which pick a routine and its inputs.
@@ -92,7 +92,7 @@ type Driven struct {
 	Program *ir.Program
 	// Libraries are those that one run needs beside the standard ones. They keep
 	// their state in Comparison.
-	Libraries  []machine.Library
+	Libraries  []cpe.Library
 	Comparison *compare.Run
 }
 

@@ -5,15 +5,16 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/build"
 	"swsim/internal/compare"
 	"swsim/internal/diag"
 	"swsim/internal/harness"
 	"swsim/internal/ir"
 	"swsim/internal/link"
-	"swsim/internal/machine"
 	"swsim/internal/parallel"
 	"swsim/internal/report"
+	"swsim/internal/vfs"
 	"swsim/internal/wait"
 	"swsim/sim"
 )
@@ -118,7 +119,7 @@ func (p *program) run(ctx context.Context, extract *harness.Extract, opts *Optio
 	}
 	plan.Insert()
 	run := plan.NewRun()
-	run.Choose = func(_ *machine.Core, number int, _ []int64) compare.Mode {
+	run.Choose = func(_ *cpe.Core, number int, _ []int64) compare.Mode {
 		if run.Tallies[number].Entered < maxComparisons {
 			return compare.Both
 		}
@@ -127,8 +128,8 @@ func (p *program) run(ctx context.Context, extract *harness.Extract, opts *Optio
 	ctx, cancel := opts.within(ctx, len(plan.Constructs))
 	defer cancel()
 	guard := &wait.Guard{Context: ctx}
-	outcome, err := sim.Run(ctx, link.Prune(prog, link.Main), sim.Config{Chip: opts.Chip(), Libraries: []machine.Library{guard.Library(), run.Library()},
-		Files: guard.Files(machine.NewMemoryFolder(maxFiles))})
+	outcome, err := sim.Run(ctx, link.Prune(prog, link.Main), sim.Config{Chip: opts.Chip(), Libraries: []cpe.Library{guard.Library(), run.Library()},
+		Files: guard.Files(vfs.NewMemoryFolder(maxFiles))})
 	if p.bug = err; err != nil {
 		return
 	}

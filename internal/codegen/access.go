@@ -1,10 +1,12 @@
 package codegen
 
 import (
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
+	"swsim/ldm"
 )
 
 // An access is one checked use of memory.
@@ -75,7 +77,7 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	f.Memory(storeOps[r.Scalar], offset)
 	if mayBeUnset {
 		sum, isBinary := value.(*ir.Binary)
-		site := machine.Site{Kind: machine.SiteStoreUnset, Hoisted: f.hoisted, Integer: isBinary && (sum.Op == ir.Add || sum.Op == ir.Sub)}
+		site := exe.Site{Kind: exe.SiteStoreUnset, Hoisted: f.hoisted, Integer: isBinary && (sum.Op == ir.Add || sum.Op == ir.Sub)}
 		if load, isLoad := value.(*ir.Load); !isLoad || f.InRegister(load.Ref) && load.Ref.Var.Role != ir.Temporary {
 			site.What = "what is stored to main memory"
 		}
@@ -98,7 +100,7 @@ func (f *function) base(r *ir.Ref) ir.Expr {
 	return ir.IntOf(ir.Ptr, int64(f.staticStart(r.Var.Global).Add(r.Var.Offset)))
 }
 
-func (f *function) staticStart(g *ir.Global) machine.Pointer {
+func (f *function) staticStart(g *ir.Global) memory.Pointer {
 	if f.onCPE {
 		return f.statics[g].Start
 	}
@@ -114,7 +116,7 @@ func (f *function) address(r *ir.Ref) ir.Expr {
 	return ir.Bin(ir.Add, f.base(r), offset)
 }
 
-func (f *function) accessSite(a access) *machine.Site {
+func (f *function) accessSite(a access) *exe.Site {
 	r := a.ref
 	key := siteKey{r.Pos, r.Name() + r.Text, r.Offset, a.size, r.Scalar, len(r.Index), a.write, a.touch, r.Clause.IsValid()}
 	if !key.pos.IsValid() {
@@ -122,7 +124,7 @@ func (f *function) accessSite(a access) *machine.Site {
 	}
 	site := f.sites[key]
 	if site == nil || site.Polls != f.Polls[r] || !sameChecks(site.Ref, r) {
-		site = f.newSite(machine.Site{Kind: machine.SiteAccess, Pos: key.pos, Ref: r, Size: a.size, Align: 1,
+		site = f.newSite(exe.Site{Kind: exe.SiteAccess, Pos: key.pos, Ref: r, Size: a.size, Align: 1,
 			Write: a.write, Touch: a.touch, Integer: a.size > 0 && !r.Scalar.IsFloat(), Polls: f.Polls[r] && !a.write})
 		if a.size > 0 && !a.touch {
 			site.Align = f.Alignment(r)
@@ -188,14 +190,14 @@ func (f *function) addressOperand(e ir.Expr) ir.Expr {
 }
 
 // trapsOf returns the flags of local memory that bring an access to the host.
-func trapsOf(site *machine.Site) machine.Flags {
+func trapsOf(site *exe.Site) ldm.Flags {
 	switch {
 	case site.Write:
-		return machine.StoreTraps
+		return ldm.StoreTraps
 	case site.Integer:
-		return machine.IntLoadTraps
+		return ldm.IntLoadTraps
 	}
-	return machine.LoadTraps
+	return ldm.LoadTraps
 }
 
 func (f *function) isLocal(v *ir.Var) bool {

@@ -3,10 +3,13 @@ package codegen
 import (
 	"slices"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
+	"swsim/ldm"
 )
 
 func (f *function) copyBlock(s *ir.Copy) {
@@ -15,7 +18,7 @@ func (f *function) copyBlock(s *ir.Copy) {
 			f.place(access{ref: s.Src, block: size})
 			from := &local{f.spill(wasm.I32), ir.I32}
 			f.place(access{ref: s.Dst, block: size, write: true})
-			f.callHost(machine.Site{Kind: machine.SiteCopy}, &local{f.spill(wasm.I32), ir.I32}, from, size)
+			f.callHost(exe.Site{Kind: exe.SiteCopy}, &local{f.spill(wasm.I32), ir.I32}, from, size)
 		})
 	})
 }
@@ -27,7 +30,7 @@ func (f *function) fillBlock(s *ir.Fill) {
 			f.place(access{ref: s.Dst, block: size, write: true})
 			to := f.tee(wasm.I32)
 			f.Get(core)
-			f.with32(wasm.I32Add, machine.CoreSink)
+			f.with32(wasm.I32Add, cpe.CoreSink)
 			f.Op(wasm.I32Ne)
 			f.If(wasm.None)
 			f.Get(to)
@@ -66,10 +69,10 @@ func (f *function) isBlockCall(s *ir.Call, args []ir.Expr) bool {
 
 // blockCall generates such a call, whose arguments are settled. It leaves all but the
 // plain cases to the host.
-func (f *function) blockCall(site machine.Site, s *ir.Call, args []ir.Expr) {
+func (f *function) blockCall(site exe.Site, s *ir.Call, args []ir.Expr) {
 	to, size := ir.Deref(args[0], 0, ir.Void, s.Pos), args[2]
 	var from *ir.Ref
-	isOdd := ir.Bin(ir.GeU, ir.Bin(ir.Sub, size, ir.Int64(1)), ir.Int64(machine.MaxData))
+	isOdd := ir.Bin(ir.GeU, ir.Bin(ir.Sub, size, ir.Int64(1)), ir.Int64(memory.MaxData))
 	if s.Func != "memset" {
 		from = ir.Deref(args[1], 0, ir.Void, s.Pos)
 		distance := ir.Bin(ir.Sub, ir.Conv(ir.I64, args[0]), ir.Conv(ir.I64, args[1]))
@@ -81,7 +84,7 @@ func (f *function) blockCall(site machine.Site, s *ir.Call, args []ir.Expr) {
 		} else {
 			f.move(size)
 		}
-		f.addCycles(ir.Int64(machine.CallCycles))
+		f.addCycles(ir.Int64(cpe.CallCycles))
 		f.storeArgs(args[:1])
 	}, func() { f.callHost(site, args...) })
 }
@@ -114,9 +117,9 @@ func (f *function) onPlainBlocks(to, from *ir.Ref, size, unless ir.Expr, plain, 
 	}
 	var source []wasm.Local
 	if from != nil {
-		source = append(source, probe(from, instrument.Reads|int64(machine.Clean)))
+		source = append(source, probe(from, instrument.Reads|int64(ldm.Clean)))
 	}
-	f.Get(probe(to, instrument.Claims|int64(machine.StoreClears)))
+	f.Get(probe(to, instrument.Claims|int64(ldm.StoreClears)))
 	f.Get(source...)
 	plain()
 	f.Br(done)

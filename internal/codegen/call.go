@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/wasm"
 )
 
@@ -14,7 +15,7 @@ func (f *function) call(s *ir.Call) {
 	var results []ir.Expr
 	if callee := f.ownFunc(s.Func); callee != nil {
 		if callee.Library && !f.Library {
-			f.storeCore(wasm.I32Store, machine.CoreCaller, func() { f.I32(int64(f.newSite(machine.Site{Kind: machine.SiteFlush}).ID)) })
+			f.storeCore(wasm.I32Store, cpe.CoreCaller, func() { f.I32(int64(f.newSite(exe.Site{Kind: exe.SiteFlush}).ID)) })
 		}
 		f.Get(core)
 		for _, arg := range s.Args {
@@ -43,11 +44,11 @@ func (f *function) call(s *ir.Call) {
 
 // callOut calls a runtime function, or calls through a pointer.
 func (f *function) callOut(s *ir.Call) {
-	if len(s.Args) > machine.MaxArgs {
-		f.diags.Errorf(diag.Limit, s.Pos, "the call has more than %d arguments", machine.MaxArgs)
+	if len(s.Args) > cpe.MaxArgs {
+		f.diags.Errorf(diag.Limit, s.Pos, "the call has more than %d arguments", cpe.MaxArgs)
 		return
 	}
-	site := machine.Site{Kind: machine.SiteCall, Callee: s.Func}
+	site := exe.Site{Kind: exe.SiteCall, Callee: s.Func}
 	var args []ir.Expr
 	for _, arg := range s.Args {
 		// Instructions take scratch operands and unused lanes, so those may be unset.
@@ -76,9 +77,9 @@ func (f *function) callOut(s *ir.Call) {
 	f.deciding("an address", s.Target)
 	f.stripIdentity()
 	pointer := f.spill(wasm.I64)
-	f.storeCore(wasm.I64Store, machine.CoreTarget, func() { f.Get(pointer) })
+	f.storeCore(wasm.I64Store, cpe.CoreTarget, func() { f.Get(pointer) })
 	f.storeArgs(args)
-	site.Kind = machine.SiteIndirect
+	site.Kind = exe.SiteIndirect
 	f.Get(core)
 	f.I32(int64(f.newSite(site).ID))
 	f.Get(pointer)
@@ -86,7 +87,7 @@ func (f *function) callOut(s *ir.Call) {
 }
 
 // callHost calls the host at a new site with these arguments.
-func (f *function) callHost(site machine.Site, args ...ir.Expr) {
+func (f *function) callHost(site exe.Site, args ...ir.Expr) {
 	for i, arg := range args {
 		args[i] = f.settled(arg) // an argument's own checks may call the host
 	}

@@ -1,8 +1,8 @@
 package codegen
 
 import (
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/poly"
 	"swsim/internal/wasm"
 )
@@ -11,7 +11,7 @@ import (
 type inlineCheck struct {
 	*function
 	access
-	site      *machine.Site
+	site      *exe.Site
 	evaluated *ir.Ref     // the place, with operands that have been evaluated
 	inside    bool        // see staysInside
 	window    *window     // or nil
@@ -126,7 +126,7 @@ func (c *inlineCheck) inVariable(p *local) {
 		otherwise()
 	case c.hasCPECode:
 		c.entryFor(c.evaluated.Ptr)
-		c.isQuiet()
+		c.isUntracked()
 		c.rarelyNot(otherwise)
 	}
 	c.Get(place)
@@ -161,7 +161,7 @@ func (c *inlineCheck) inAnyObject(p wasm.Local, done wasm.Label) {
 	c.outsideObject(p, entry, func() { c.I64(c.size) })
 	c.fail()
 	c.Get(entry)
-	c.isQuiet()
+	c.isUntracked()
 	c.rarelyNot(func() {
 		if !c.onCPE || c.onlyPlain {
 			c.leave()

@@ -3,9 +3,10 @@ package codegen
 import (
 	"math"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/wasm"
 )
 
@@ -17,8 +18,8 @@ type countdown struct {
 }
 
 func (f *function) addCycles(cycles ir.Expr) {
-	f.storeCore(wasm.I64Store, machine.CoreCycles, func() {
-		f.loadCore(wasm.I64Load, machine.CoreCycles)
+	f.storeCore(wasm.I64Store, cpe.CoreCycles, func() {
+		f.loadCore(wasm.I64Load, cpe.CoreCycles)
 		f.ignoringUnset(func() { f.expr(cycles) })
 		f.Op(wasm.I64Add)
 	})
@@ -28,7 +29,7 @@ func (f *function) addCycles(cycles ir.Expr) {
 func (f *function) charge(cycles ir.Expr) {
 	settleAndTick := func(spent ir.Expr) {
 		f.Get(core)
-		f.I32(int64(f.newSite(machine.Site{Kind: machine.SiteTick}).ID))
+		f.I32(int64(f.newSite(exe.Site{Kind: exe.SiteTick}).ID))
 		f.ignoringUnset(func() { f.expr(spent) })
 		f.Call(f.helper(helper{kind: chargeHelper}))
 	}
@@ -38,7 +39,7 @@ func (f *function) charge(cycles ir.Expr) {
 		return
 	}
 	if f.countdown == nil {
-		f.advanceClock(func() { f.ignoringUnset(func() { f.expr(cycles) }) }, func() { f.callHost(machine.Site{Kind: machine.SiteTick}) })
+		f.advanceClock(func() { f.ignoringUnset(func() { f.expr(cycles) }) }, func() { f.callHost(exe.Site{Kind: exe.SiteTick}) })
 		return
 	}
 	f.Get(f.countdown.left)
@@ -88,12 +89,12 @@ func (f *function) isClosed(body []ir.Stmt) bool {
 
 // advanceClock adds to the clock, and generates tick for when that passes the deadline.
 func (c emitter) advanceClock(cycles, tick func()) {
-	c.loadCore(wasm.I64Load, machine.CoreDeadline)
-	c.loadCore(wasm.I64Load, machine.CoreCycles)
+	c.loadCore(wasm.I64Load, cpe.CoreDeadline)
+	c.loadCore(wasm.I64Load, cpe.CoreCycles)
 	cycles()
 	c.Op(wasm.I64Add)
 	now := c.tee(wasm.I64)
-	c.storeCore(wasm.I64Store, machine.CoreCycles, func() { c.Get(now) })
+	c.storeCore(wasm.I64Store, cpe.CoreCycles, func() { c.Get(now) })
 	c.Op(wasm.I64GeS)
 	c.rarelyNot(tick)
 }
@@ -110,9 +111,9 @@ func (g *generator) chargeBody(c emitter) {
 
 // cyclesLeft pushes the time to the deadline, which is negative if that has passed.
 func (c emitter) cyclesLeft() {
-	c.loadCore(wasm.I64Load, machine.CoreDeadline)
+	c.loadCore(wasm.I64Load, cpe.CoreDeadline)
 	c.with64(wasm.I64And, math.MaxInt64) // which makes 0 of the least I64, the deadline of a run that must end
-	c.loadCore(wasm.I64Load, machine.CoreCycles)
+	c.loadCore(wasm.I64Load, cpe.CoreCycles)
 	c.Op(wasm.I64Sub)
 }
 

@@ -12,10 +12,12 @@ import (
 	"maps"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/parallel"
 	"swsim/internal/race"
 	"swsim/internal/source"
@@ -33,26 +35,26 @@ const (
 // Options say how a program is compiled.
 type Options struct {
 	instrument.Options
-	Chip      machine.Chip
+	Chip      cpe.Chip
 	IsRuntime func(name string) bool
 }
 
 // A Module is a compiled program.
 type Module struct {
 	Wasm  []byte
-	Image *machine.Image
+	Image *exe.Image
 	Math  []string // the libm functions that it calls
 }
 
 // maxFuncs is the number of functions that the text segment has room for.
-const maxFuncs = (machine.SharedSegment - machine.TextBase) / machine.TextStride
+const maxFuncs = (memory.SharedSegment - memory.TextBase) / memory.TextStride
 
 type generator struct {
 	Options
 	module  wasm.Module
-	image   *machine.Image
+	image   *exe.Image
 	diags   *diag.List
-	statics map[*ir.Global]machine.Static
+	statics map[*ir.Global]exe.Static
 	math    mathLibrary
 
 	host, hostMath uint32
@@ -60,7 +62,7 @@ type generator struct {
 	funcIndex      map[string]int // into image.Funcs
 	wasmFuncs      []uint32       // by the same index
 	addressed      map[int]bool
-	counters       map[machine.Counter]int64 // their places, in a profile build
+	counters       map[exe.Counter]int64 // their places, in a profile build
 	helpers        map[helper]uint32
 	// hasCPECode is false for a serial program, whose MPE never has to track anything.
 	hasCPECode bool
@@ -69,9 +71,9 @@ type generator struct {
 // Compile returns the module for a program, or nil after reporting why there is none.
 func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	g := &generator{Options: options, diags: diags, funcIndex: map[string]int{}, addressed: map[int]bool{}, helpers: map[helper]uint32{},
-		image: &machine.Image{Funcs: slices.Clone(prog.Funcs), Sites: []*machine.Site{{}}, Decls: []machine.Decl{{}},
-			Origins: []machine.Origin{{}}, Runtime: map[string]bool{}}}
-	g.module.MemoryPages = machine.MemoryPages
+		image: &exe.Image{Funcs: slices.Clone(prog.Funcs), Sites: []*exe.Site{{}}, Decls: []memory.Decl{{}},
+			Origins: []memory.Origin{{}}, Runtime: map[string]bool{}}}
+	g.module.MemoryPages = memory.Pages
 	g.thunkSignature = g.module.Signature([]wasm.Type{wasm.I32, wasm.I32}, nil)
 	g.hostMath = g.module.Import(HostModule, HostMath, g.module.Signature([]wasm.Type{wasm.I32, wasm.F64, wasm.F64}, []wasm.Type{wasm.F64}))
 	if options.Debug {
@@ -79,7 +81,7 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	} else {
 		g.host = g.module.Import(HostModule, HostCall, g.thunkSignature)
 	}
-	g.statics = g.image.Place(prog.Globals, options.Chip, diags)
+	g.statics = g.image.Place(prog.Globals, options.Chip.LDMSize, diags)
 	for i, f := range prog.Funcs {
 		g.funcIndex[f.Name] = i
 		g.wasmFuncs = append(g.wasmFuncs, g.module.Declare(g.module.Signature(paramTypes(f), wasmTypes(f.Results))))
@@ -202,7 +204,7 @@ func (g *generator) funcAddress(name string) int64 {
 		g.image.Funcs = append(g.image.Funcs, &ir.Func{Name: name, Display: name})
 	}
 	g.addressed[i] = true
-	return machine.FuncAddress(i)
+	return exe.FuncAddress(i)
 }
 
 // defineTable fills the table with a thunk for each function whose address is taken.
@@ -229,8 +231,8 @@ func (g *generator) thunk(i int) *wasm.Code {
 	if f.Variadic {
 		g.diags.Errorf(diag.Unsupported, f.Pos, "taking the address of the variadic function %s is not supported", f.Display)
 	}
-	c.loadCore(wasm.I32Load, machine.CoreID)
-	c.I32(machine.MPE)
+	c.loadCore(wasm.I32Load, cpe.CoreID)
+	c.I32(cpe.MPE)
 	c.Op(map[ir.Side]wasm.Op{ir.MPE: wasm.I32Ne, ir.CPE: wasm.I32Eq}[f.Side])
 	c.If(wasm.None)
 	c.Get(core, 1)

@@ -3,9 +3,10 @@ package codegen
 import (
 	"slices"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/wasm"
 	"swsim/ldm"
 )
@@ -26,7 +27,7 @@ const maxHomeSize = 4096
 // A debugFrame holds the scalars that the user can name, where the debugger can
 // read and change them. Only the fast version of a nest keeps them in registers.
 type debugFrame struct {
-	layout    *machine.FrameLayout
+	layout    *exe.FrameLayout
 	place     wasm.Local
 	size      int64
 	marks     wasm.Local // where those of its points start, whose sites are numbered in a row
@@ -55,7 +56,7 @@ func (g *generator) startDebugBuild() {
 	c.Call(g.host)
 	c.Get(core)
 	c.I32(0)
-	c.loadCore(wasm.I32Load, machine.CoreEntry)
+	c.loadCore(wasm.I32Load, cpe.CoreEntry)
 	c.CallIndirect(g.thunkSignature)
 	c.Br(repeat)
 	c.End()
@@ -66,11 +67,11 @@ func (g *generator) startDebugBuild() {
 // layOutDebugFrame gives room to each named variable, and to those that its
 // address and bounds are read from.
 func (f *function) layOutDebugFrame() (size int64) {
-	layout := &machine.FrameLayout{Func: f.source, Code: f.Debugging.Code, Points: f.Debugging.Points,
+	layout := &exe.FrameLayout{Func: f.source, Code: f.Debugging.Code, Points: f.Debugging.Points,
 		Homes: map[*ir.Var]uint32{}, Slots: map[*ir.Var]uint32{}}
-	f.debug.layout, size = layout, machine.FrameHeader
+	f.debug.layout, size = layout, exe.FrameHeader
 	for _, p := range layout.Points {
-		p.Frame, p.Site = layout, f.newSite(machine.Site{Kind: machine.SitePoint, Pos: p.Site.Pos, Point: p})
+		p.Frame, p.Site = layout, f.newSite(exe.Site{Kind: exe.SitePoint, Pos: p.Site.Pos, Point: p})
 	}
 	if f.Library {
 		return 0
@@ -108,28 +109,28 @@ func (f *function) layOutDebugFrame() (size int64) {
 // enterDebugFrame follows enterFrames.
 func (f *function) enterDebugFrame() {
 	size := f.layOutDebugFrame()
-	f.I32(machine.PointMarks + f.pointSite(f.Debugging.Entry))
+	f.I32(cpe.PointMarks + f.pointSite(f.Debugging.Entry))
 	f.debug.marks = f.spill(wasm.I32)
 	if f.reached = append(f.reached, f.debug.marks); f.Library {
 		return
 	}
-	f.loadCore(wasm.I32Load, machine.CoreFrameEnd)
+	f.loadCore(wasm.I32Load, cpe.CoreFrameEnd)
 	place := f.tee(wasm.I32)
 	f.debug.place, f.debug.size, f.reached = place, size, append(f.reached, place)
 	f.with32(wasm.I32Add, size)
 	end := f.tee(wasm.I32)
-	f.loadCore(wasm.I32Load, machine.CoreFrameLimit)
+	f.loadCore(wasm.I32Load, cpe.CoreFrameLimit)
 	f.Op(wasm.I32GtU)
 	f.If(wasm.None)
-	f.callHost(machine.Site{Kind: machine.SiteStack}, ir.Int64(size), ir.Int64(privateStack))
+	f.callHost(exe.Site{Kind: exe.SiteStack}, ir.Int64(size), ir.Int64(privateStack))
 	f.End()
-	for at := size - 8; at >= machine.FrameHeader; at -= 8 {
+	for at := size - 8; at >= exe.FrameHeader; at -= 8 {
 		f.storeFrame(wasm.I64Store, at, func() { f.I64(0) })
 	}
-	f.storeFrame(wasm.I32Store, machine.FrameSite, func() { f.I32(f.pointSite(f.Debugging.Entry)) })
-	f.storeFrame(wasm.I32Store, machine.FrameParent, func() { f.loadCore(wasm.I32Load, machine.CoreFrame) })
-	f.storeCore(wasm.I32Store, machine.CoreFrame, func() { f.Get(place) })
-	f.storeCore(wasm.I32Store, machine.CoreFrameEnd, func() { f.Get(end) })
+	f.storeFrame(wasm.I32Store, exe.FrameSite, func() { f.I32(f.pointSite(f.Debugging.Entry)) })
+	f.storeFrame(wasm.I32Store, exe.FrameParent, func() { f.loadCore(wasm.I32Load, cpe.CoreFrame) })
+	f.storeCore(wasm.I32Store, cpe.CoreFrame, func() { f.Get(place) })
+	f.storeCore(wasm.I32Store, cpe.CoreFrameEnd, func() { f.Get(end) })
 	for v, offset := range f.debug.layout.Slots {
 		f.storeFrame(wasm.I64Store, int64(offset), func() { f.expr(f.slots[v].pointer) })
 	}
@@ -153,20 +154,20 @@ func (f *function) leaveDebugFrame() {
 		})
 	}
 	if f.frames[mainStack].used || f.frames[privateStack].used {
-		extend(machine.CoreLowStack, machine.CoreStack, wasm.I64Load, wasm.I64Store, wasm.I64LtS)
-		extend(machine.CoreLowPrivate, machine.CorePrivate, wasm.I64Load, wasm.I64Store, wasm.I64LtS)
-		extend(machine.CoreHighObject, machine.CoreNextObject, wasm.I32Load, wasm.I32Store, wasm.I32GtU)
+		extend(cpe.CoreLowStack, cpe.CoreStack, wasm.I64Load, wasm.I64Store, wasm.I64LtS)
+		extend(cpe.CoreLowPrivate, cpe.CorePrivate, wasm.I64Load, wasm.I64Store, wasm.I64LtS)
+		extend(cpe.CoreHighObject, cpe.CoreNextObject, wasm.I32Load, wasm.I32Store, wasm.I32GtU)
 	}
 	if f.Library {
 		return
 	}
 	if len(f.results) == 1 {
-		f.storeCore(storeOps[f.Results[0].Value()], machine.CoreResult, func() { f.Get(f.results[0]) })
+		f.storeCore(storeOps[f.Results[0].Value()], cpe.CoreResult, func() { f.Get(f.results[0]) })
 	}
-	f.storeCore(wasm.I32Store, machine.CoreFrameEnd, func() { f.Get(f.debug.place) })
-	f.storeCore(wasm.I32Store, machine.CoreFrame, func() {
+	f.storeCore(wasm.I32Store, cpe.CoreFrameEnd, func() { f.Get(f.debug.place) })
+	f.storeCore(wasm.I32Store, cpe.CoreFrame, func() {
 		f.Get(f.debug.place)
-		f.Memory(wasm.I32Load, machine.FrameParent)
+		f.Memory(wasm.I32Load, exe.FrameParent)
 	})
 }
 
@@ -219,12 +220,12 @@ func (f *function) point(p *ir.Point) {
 		f.reach(f.debug.size)
 	}
 	f.loadMarks(p)
-	f.loadCore(wasm.I32Load, machine.CoreMask)
+	f.loadCore(wasm.I32Load, cpe.CoreMask)
 	f.Op(wasm.I32And)
-	f.loadCore(wasm.I64Load, machine.CoreFuel)
+	f.loadCore(wasm.I64Load, cpe.CoreFuel)
 	f.with64(wasm.I64Sub, 1)
 	fuel := f.spill(wasm.I64)
-	f.storeCore(wasm.I64Store, machine.CoreFuel, func() { f.Get(fuel) })
+	f.storeCore(wasm.I64Store, cpe.CoreFuel, func() { f.Get(fuel) })
 	f.Get(fuel)
 	f.Op(wasm.I64Eqz, wasm.I32Or)
 	f.If(wasm.None)
@@ -233,33 +234,33 @@ func (f *function) point(p *ir.Point) {
 	f.Call(f.host)
 	f.End()
 	if !f.Debugging.Points[p.Number].Quiet {
-		f.storeFrame(wasm.I32Store, machine.FrameSite, func() { f.I32(f.pointSite(p)) })
+		f.storeFrame(wasm.I32Store, exe.FrameSite, func() { f.I32(f.pointSite(p)) })
 	}
 }
 
 // mustNotLog pushes whether the debugger wants each access checked at once.
 func (c emitter) mustNotLog() {
-	c.loadCore(wasm.I32Load, machine.CoreMask)
-	c.with32(wasm.I32And, machine.MarkUnlogged)
+	c.loadCore(wasm.I32Load, cpe.CoreMask)
+	c.with32(wasm.I32And, cpe.MarkUnlogged)
 }
 
 func (f *function) unwatched(e *instrument.Unwatched) {
-	if f.I32(machine.MarkNest); e.Checked {
-		f.with32(wasm.I32Or, machine.MarkChecked)
+	if f.I32(cpe.MarkNest); e.Checked {
+		f.with32(wasm.I32Or, cpe.MarkChecked)
 	}
 	for _, p := range e.Points {
 		f.loadMarks(p)
 		f.Op(wasm.I32Or)
 	}
-	f.loadCore(wasm.I32Load, machine.CoreMask)
+	f.loadCore(wasm.I32Load, cpe.CoreMask)
 	f.Op(wasm.I32And, wasm.I32Eqz)
-	f.loadCore(wasm.I64Load, machine.CoreFuel)
+	f.loadCore(wasm.I64Load, cpe.CoreFuel)
 	f.expr(e.Steps)
 	f.Op(wasm.I64GtS, wasm.I32And)
-	f.loadCore(wasm.I64Load, machine.CoreCycles)
+	f.loadCore(wasm.I64Load, cpe.CoreCycles)
 	f.expr(e.Cycles)
 	f.Op(wasm.I64Add)
-	f.loadCore(wasm.I64Load, machine.CoreDeadline)
+	f.loadCore(wasm.I64Load, cpe.CoreDeadline)
 	f.Op(wasm.I64LeS, wasm.I32And)
 }
 
@@ -290,8 +291,8 @@ func (f *function) leaveFast(s *instrument.LeaveFast) {
 		f.Get(f.register(r))
 		f.setRegister(r)
 	})
-	f.storeCore(wasm.I64Store, machine.CoreFuel, func() {
-		f.loadCore(wasm.I64Load, machine.CoreFuel)
+	f.storeCore(wasm.I64Store, cpe.CoreFuel, func() {
+		f.loadCore(wasm.I64Load, cpe.CoreFuel)
 		f.ignoringUnset(func() { f.expr(s.Steps) })
 		f.Op(wasm.I64Sub)
 	})

@@ -3,8 +3,8 @@ package codegen
 import (
 	"math/bits"
 
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 // divide guards the two cases in which WebAssembly would trap.
@@ -21,7 +21,7 @@ func (f *function) divide(e *ir.Binary) {
 	}
 	if !isConst || n == 0 {
 		f.expr(ir.Bin(ir.Eq, y, ir.Zero(t)))
-		f.rarely(func() { f.callHost(machine.Site{Kind: machine.SiteDivide}) })
+		f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteDivide}) })
 	}
 	mayOverflow := e.Op == ir.Div && (!isConst || n == -1)
 	if mayOverflow {

@@ -1,8 +1,9 @@
 package codegen
 
 import (
+	"swsim/cpe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
 )
 
@@ -65,7 +66,7 @@ func (c emitter) reach(offset int64) {
 // reachCore is reach for all the fields of the control block.
 func (c emitter) reachCore() {
 	c.Get(core)
-	c.reach(machine.CoreArgs)
+	c.reach(cpe.CoreArgs)
 }
 
 // End closes a block. Where paths meet, wazero forgets how far memory extends from a
@@ -87,7 +88,7 @@ func (c emitter) End() {
 	}
 }
 
-func argField(i int) int64 { return machine.CoreArgs + 8*int64(i) }
+func argField(i int) int64 { return cpe.CoreArgs + 8*int64(i) }
 
 // storeArg stores a value of type s as argument or result i of a host call.
 func (c emitter) storeArg(i int, s ir.Scalar, value func()) {
@@ -120,28 +121,28 @@ func (c emitter) loadArg(i int, s ir.Scalar) {
 
 // stripIdentity turns the pointer on the stack into its address.
 func (c emitter) stripIdentity() {
-	c.with64(wasm.I64Shl, 64-machine.AddressBits)
-	c.with64(wasm.I64ShrS, 64-machine.AddressBits)
+	c.with64(wasm.I64Shl, 64-memory.AddressBits)
+	c.with64(wasm.I64ShrS, 64-memory.AddressBits)
 }
 
 // entryOf turns the pointer on the stack into its entry's offset in the object table.
 func (c emitter) entryOf() {
-	c.with64(wasm.I64ShrU, machine.AddressBits-machine.ObjectShift)
+	c.with64(wasm.I64ShrU, memory.AddressBits-memory.ObjectShift)
 	c.Op(wasm.I32WrapI64)
-	c.with32(wasm.I32And, (machine.MaxObjects-1)<<machine.ObjectShift)
+	c.with32(wasm.I32And, (memory.MaxObjects-1)<<memory.ObjectShift)
 }
 
-// isQuiet turns the entry offset on the stack into whether the object is quiet.
-func (c emitter) isQuiet() {
-	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
-	c.loadCore(wasm.I32Load, machine.CorePhase)
+// isUntracked turns the entry offset on the stack into whether the object is untracked.
+func (c emitter) isUntracked() {
+	c.Memory(wasm.I32Load, memory.ObjectTable+memory.ObjectStamp)
+	c.loadCore(wasm.I32Load, cpe.CorePhase)
 	c.Op(wasm.I32GeS)
 }
 
 // localPlace turns the local pointer on the stack into its place.
 func (c emitter) localPlace() {
 	c.Op(wasm.I32WrapI64)
-	c.loadCore(wasm.I32Load, machine.CoreLocalBase)
+	c.loadCore(wasm.I32Load, cpe.CoreLocalBase)
 	c.Op(wasm.I32Add)
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
 )
 
@@ -152,11 +152,11 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 	case t == ir.Ptr && e.Op.IsComparison():
 		operand = func(e ir.Expr) {
 			if address, isConst := ir.IntValue(e); isConst {
-				f.I64(address << (64 - machine.AddressBits))
+				f.I64(address << (64 - memory.AddressBits))
 				return
 			}
 			f.expr(e)
-			f.with64(wasm.I64Shl, 64-machine.AddressBits)
+			f.with64(wasm.I64Shl, 64-memory.AddressBits)
 		}
 	case e.Op == ir.Min || e.Op == ir.Max:
 		x, y := f.settled(e.X), f.settled(e.Y)

@@ -1,14 +1,15 @@
 package codegen
 
 import (
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
+	"swsim/ldm"
 )
 
 // makeUnset fills a multiple of 4 bytes.
 func (c emitter) makeUnset() {
 	const p, size, word = 1, 2, 3
-	const flags = int64(machine.Unset) * 0x0101_0101
+	const flags = int64(ldm.Unset) * 0x0101_0101
 	c.Get(p)
 	c.localPlace()
 	at := c.tee(wasm.I32)
@@ -35,7 +36,7 @@ func (c emitter) makeUnset() {
 		c.markMixed()
 		for offset := step - width; offset >= 0; offset -= width {
 			c.Get(at, flags)
-			c.Memory(store, machine.ShadowOffset+offset)
+			c.Memory(store, memory.ShadowOffset+offset)
 			c.Get(at, data)
 			c.Memory(store, offset)
 		}
@@ -45,7 +46,7 @@ func (c emitter) makeUnset() {
 		c.End()
 		c.End()
 	}
-	fill(machine.LineSize, 16, wasm.V128Store, words, manyFlags)
+	fill(ldm.LineSize, 16, wasm.V128Store, words, manyFlags)
 	fill(4, 4, wasm.I32Store, word, oneFlags)
 	c.Get(end)
 	c.with32(wasm.I32Sub, 1)
@@ -54,23 +55,23 @@ func (c emitter) makeUnset() {
 
 // markMixed pops a local place, and makes Mixed the only flag of its line.
 func (c emitter) markMixed() {
-	c.with32(wasm.I32ShrU, machine.LineShift)
-	c.I32(int64(machine.Mixed))
-	c.Memory(wasm.I32Store8, machine.LineOffset)
+	c.with32(wasm.I32ShrU, ldm.LineShift)
+	c.I32(int64(ldm.Mixed))
+	c.Memory(wasm.I32Store8, ldm.LineOffset)
 }
 
 // hasFlags pushes whether any of size bytes at a local place has one of flags.
 // More than 8 must be a multiple of 8, here and in clearFlags.
-func (c emitter) hasFlags(place wasm.Local, size, align int64, flags machine.Flags) {
+func (c emitter) hasFlags(place wasm.Local, size, align int64, flags ldm.Flags) {
 	c.Get(place)
-	if c.with32(wasm.I32ShrU, machine.LineShift); align >= size {
-		c.loadBits(1, machine.LineOffset)
+	if c.with32(wasm.I32ShrU, ldm.LineShift); align >= size {
+		c.loadBits(1, ldm.LineOffset)
 	} else { // it may reach into the next line
-		c.loadBits(2, machine.LineOffset)
+		c.loadBits(2, ldm.LineOffset)
 	}
 	for offset := max(size-8, 0); offset >= 0; offset -= 8 {
 		c.Get(place)
-		c.loadBits(min(size, 8), machine.ShadowOffset+offset)
+		c.loadBits(min(size, 8), memory.ShadowOffset+offset)
 		c.Op(wasm.I64Or)
 	}
 	c.with64(wasm.I64And, int64(uint64(flags)*0x0101_0101_0101_0101))
@@ -82,6 +83,6 @@ func (c emitter) clearFlags(place wasm.Local, size int64) {
 	for offset := int64(0); offset < size; offset += 8 {
 		c.Get(place)
 		c.I64(0)
-		c.storeBits(min(size, 8), machine.ShadowOffset+offset)
+		c.storeBits(min(size, 8), memory.ShadowOffset+offset)
 	}
 }

@@ -3,9 +3,10 @@ package codegen
 import (
 	"math"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/wasm"
 )
 
@@ -62,12 +63,12 @@ func (f *function) checkedFloat(root ir.Expr) {
 		f.Get(f.tee(wasmType(leaves[0].Type())))
 		f.Op(instructions[ir.Ge].of(leaves[0].Type()))
 		// The host hears of it at its next call: a call here would slow the whole loop.
-		f.loadCore(wasm.I32Load, machine.CoreFault)
+		f.loadCore(wasm.I32Load, cpe.CoreFault)
 		f.Op(wasm.I32Eqz, wasm.I32And)
 		f.If(wasm.None)
-		site := f.newSite(machine.Site{Kind: machine.SiteFloat, What: exceptionOf(root)})
-		f.storeCore(wasm.I64Store, machine.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, machine.CoreIteration) })
-		f.storeCore(wasm.I32Store, machine.CoreFault, func() { f.I32(int64(site.ID)) })
+		site := f.newSite(exe.Site{Kind: exe.SiteFloat, What: exceptionOf(root)})
+		f.storeCore(wasm.I64Store, cpe.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, cpe.CoreIteration) })
+		f.storeCore(wasm.I32Store, cpe.CoreFault, func() { f.I32(int64(site.ID)) })
 		f.End()
 	})
 }
@@ -86,7 +87,7 @@ func (f *function) normalOperand(e ir.Expr) {
 	compare(ir.Gt, 0)
 	compare(ir.Lt, least)
 	f.Op(wasm.I32And)
-	f.rarely(func() { f.callHost(machine.Site{Kind: machine.SiteSubnormal}, x) })
+	f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteSubnormal}, x) })
 	f.expr(x)
 }
 
@@ -138,5 +139,5 @@ func (f *function) useFloats(what string, x, y ir.Expr) {
 	f.expr(x)
 	f.expr(y)
 	f.Op(instructions[ir.Add].of(t))
-	f.ifNaN(t, func() { f.callHost(machine.Site{Kind: machine.SiteNaN, What: what}, x, y) })
+	f.ifNaN(t, func() { f.callHost(exe.Site{Kind: exe.SiteNaN, What: what}, x, y) })
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
 	"swsim/ldm"
 )
@@ -18,8 +20,8 @@ const (
 )
 
 var stackFields = [...]struct{ pointer, limit int64 }{
-	{machine.CoreStack, machine.CoreStackLimit},
-	{machine.CorePrivate, machine.CorePrivateLimit},
+	{cpe.CoreStack, cpe.CoreStackLimit},
+	{cpe.CorePrivate, cpe.CorePrivateLimit},
 }
 
 // A frame is a function's part of one stack.
@@ -115,7 +117,7 @@ func (f *function) enterFrames() {
 	if !f.frames[mainStack].used && !f.frames[privateStack].used {
 		return
 	}
-	f.loadCore(wasm.I32Load, machine.CoreNextObject)
+	f.loadCore(wasm.I32Load, cpe.CoreNextObject)
 	first := f.spill(wasm.I32)
 	f.frames[mainStack].firstObject, f.frames[mainStack].hasObjects = first, true
 	f.setNextObject(first, int64(len(vars)))
@@ -127,7 +129,7 @@ func (f *function) enterFrames() {
 		}
 	}
 	for i, p := range vars {
-		f.slots[p.v] = slot{ir.Bin(ir.Add, tagged[p.stack], ir.Int64(int64(i)<<machine.AddressBits+p.offset)), f.slots[p.v].size}
+		f.slots[p.v] = slot{ir.Bin(ir.Add, tagged[p.stack], ir.Int64(int64(i)<<memory.AddressBits+p.offset)), f.slots[p.v].size}
 		f.Get(bases[p.stack])
 		f.with64(wasm.I64Add, p.offset)
 		f.Get(first)
@@ -162,21 +164,21 @@ func (f *function) push(stack int, size ir.Expr, align int64, objects int, frame
 	base := f.tee(wasm.I64)
 	f.loadCore(wasm.I64Load, fields.limit)
 	f.Op(wasm.I64LtS)
-	f.loadCore(wasm.I32Load, machine.CoreNextObject)
+	f.loadCore(wasm.I32Load, cpe.CoreNextObject)
 	f.with32(wasm.I32Add, int64(objects))
-	f.loadCore(wasm.I32Load, machine.CoreObjectLimit)
+	f.loadCore(wasm.I32Load, cpe.CoreObjectLimit)
 	f.Op(wasm.I32GtU, wasm.I32Or)
 	f.rarely(func() {
 		f.loadCore(wasm.I64Load, fields.pointer)
 		wanted := ir.Bin(ir.Sub, &local{f.spill(wasm.I64), ir.I64}, &local{base, ir.I64})
-		f.callHost(machine.Site{Kind: machine.SiteStack, Size: frameSize}, wanted, ir.Int64(int64(stack)))
+		f.callHost(exe.Site{Kind: exe.SiteStack, Size: frameSize}, wanted, ir.Int64(int64(stack)))
 	})
 	f.storeCore(wasm.I64Store, fields.pointer, func() { f.Get(base) })
 	return base
 }
 
 func (f *function) setNextObject(first wasm.Local, count int64) {
-	f.storeCore(wasm.I32Store, machine.CoreNextObject, func() {
+	f.storeCore(wasm.I32Store, cpe.CoreNextObject, func() {
 		f.Get(first)
 		f.with32(wasm.I32Add, count)
 	})
@@ -185,7 +187,7 @@ func (f *function) setNextObject(first wasm.Local, count int64) {
 // withIdentity pops an identity and an address, and returns their pointer.
 func (f *function) withIdentity() wasm.Local {
 	f.Op(wasm.I64ExtendI32U)
-	f.with64(wasm.I64Shl, machine.AddressBits)
+	f.with64(wasm.I64Shl, memory.AddressBits)
 	f.Op(wasm.I64Or)
 	return f.spill(wasm.I64)
 }
@@ -195,7 +197,7 @@ func (f *function) withIdentity() wasm.Local {
 func (f *function) makeObject(size ir.Expr, v *ir.Var) ir.Expr {
 	id := f.tee(wasm.I32)
 	pointer := &local{f.withIdentity(), ir.Ptr}
-	decl := machine.Decl{Pos: f.pos, Func: f.source, Var: v}
+	decl := memory.Decl{Pos: f.pos, Func: f.source, Var: v}
 	if v != nil {
 		decl.Name, decl.Pos = v.Name, v.Pos
 	}
@@ -205,15 +207,15 @@ func (f *function) makeObject(size ir.Expr, v *ir.Var) ir.Expr {
 		stampAndDecl |= 1<<32 - 1
 	}
 	f.Get(id)
-	f.with32(wasm.I32Shl, machine.ObjectShift)
+	f.with32(wasm.I32Shl, memory.ObjectShift)
 	entry := f.spill(wasm.I32)
 	for _, field := range []struct {
 		offset int64
 		value  ir.Expr
-	}{{machine.ObjectStamp, ir.Int64(stampAndDecl)}, {machine.ObjectSize, size}, {machine.ObjectStart, pointer}} {
+	}{{memory.ObjectStamp, ir.Int64(stampAndDecl)}, {memory.ObjectSize, size}, {memory.ObjectStart, pointer}} {
 		f.Get(entry)
 		f.expr(field.value)
-		f.Memory(wasm.I64Store, machine.ObjectTable+field.offset)
+		f.Memory(wasm.I64Store, memory.ObjectTable+field.offset)
 	}
 	f.unsetMemory(pointer, size, v)
 	return pointer
@@ -225,7 +227,7 @@ func (f *function) unsetMemory(pointer, size ir.Expr, v *ir.Var) {
 		f.Get(core)
 		f.expr(pointer)
 		f.expr(ir.Bin(ir.And, ir.Bin(ir.Add, size, ir.Int64(3)), ir.Int64(-4)))
-		f.I32(int64(machine.UnsetWord(f.origin(v))))
+		f.I32(int64(memory.UnsetWord(f.origin(v))))
 		f.Call(f.helper(helper{kind: unsetHelper}))
 	}
 }
@@ -241,7 +243,7 @@ func (f *function) leaveFrames() {
 		return
 	}
 	first := f.frames[mainStack].firstObject
-	f.loadCore(wasm.I32Load, machine.CoreNextObject)
+	f.loadCore(wasm.I32Load, cpe.CoreNextObject)
 	id := f.spill(wasm.I32)
 	done, again := f.Block(wasm.None), f.Loop()
 	f.Get(id, first)
@@ -250,9 +252,9 @@ func (f *function) leaveFrames() {
 	f.Get(id)
 	f.with32(wasm.I32Sub, 1)
 	f.Tee(id)
-	f.with32(wasm.I32Shl, machine.ObjectShift)
+	f.with32(wasm.I32Shl, memory.ObjectShift)
 	f.I64(0)
-	f.Memory(wasm.I64Store, machine.ObjectTable+machine.ObjectSize)
+	f.Memory(wasm.I64Store, memory.ObjectTable+memory.ObjectSize)
 	f.Br(again)
 	f.End()
 	f.End()
@@ -298,7 +300,7 @@ func (f *function) alloca(s *ir.Alloca) {
 	}
 	f.Op(wasm.I32Eqz)
 	f.If(wasm.None)
-	f.loadCore(wasm.I32Load, machine.CoreNextObject)
+	f.loadCore(wasm.I32Load, cpe.CoreNextObject)
 	f.Set(id)
 	f.setNextObject(id, 1)
 	f.End()

@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 	"swsim/internal/wasm"
 )
@@ -27,7 +27,7 @@ type function struct {
 	labels    map[*ir.Label]target
 	exit      wasm.Label
 	results   []wasm.Local
-	sites     map[siteKey]*machine.Site
+	sites     map[siteKey]*exe.Site
 	views     // of the loop at hand
 	countdown *countdown
 	debug     debugFrame
@@ -65,7 +65,7 @@ type siteKey struct {
 func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.Code {
 	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos,
 		Func: prepared, emitter: emitter{Code: wasm.NewCode(paramTypes(source)...)},
-		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*machine.Site{}, unsetTracking: newUnsetTracking()}
+		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*exe.Site{}, unsetTracking: newUnsetTracking()}
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}
@@ -174,7 +174,7 @@ func (f *function) register(r *ir.Ref) wasm.Local {
 	return l
 }
 
-func (f *function) newSite(site machine.Site) *machine.Site {
+func (f *function) newSite(site exe.Site) *exe.Site {
 	site.ID, site.Func = uint32(len(f.image.Sites)), cmp.Or(f.Inlined[f.pos], f.source)
 	if !site.Pos.IsValid() {
 		site.Pos = f.pos

@@ -1,9 +1,10 @@
 package codegen
 
 import (
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
 )
 
@@ -31,7 +32,7 @@ func (f *function) askToGather(a anchor, r *ir.Ref) {
 	}
 	site, reads := f.accessSite(access{ref: r, size: r.Scalar.Size()}), v
 	f.I32(0)
-	f.Memory(wasm.I32Load8U, machine.GatherMarks+int64(site.ID))
+	f.Memory(wasm.I32Load8U, memory.GatherMarks+int64(site.ID))
 	f.expr(v.isPlain)
 	f.Op(wasm.I32GtU)
 	f.If(wasm.I32)
@@ -42,7 +43,7 @@ func (f *function) askToGather(a anchor, r *ir.Ref) {
 	f.If(wasm.I32)
 	f.I32(1)
 	f.Else()
-	f.callHost(machine.Site{Kind: machine.SiteGather}, v.start, ir.Int64(int64(site.ID)))
+	f.callHost(exe.Site{Kind: exe.SiteGather}, v.start, ir.Int64(int64(site.ID)))
 	f.loadArg(0, ir.I32)
 	f.End()
 	f.Else()

@@ -1,7 +1,7 @@
 package codegen
 
 import (
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
 )
 
@@ -53,15 +53,15 @@ func (g *generator) helper(h helper) uint32 {
 func (g *generator) dispatch(c emitter) {
 	const site, address = 1, 2
 	c.Get(core, site, address)
-	c.with64(wasm.I64Sub, machine.TextBase)
+	c.with64(wasm.I64Sub, memory.TextBase)
 	offset := c.tee(wasm.I64)
-	c.with64(wasm.I64DivU, machine.TextStride)
+	c.with64(wasm.I64DivU, memory.TextStride)
 	c.Op(wasm.I32WrapI64)
 	c.I32(int64(len(g.wasmFuncs)))
 	c.Get(offset)
-	c.with64(wasm.I64LtU, int64(len(g.wasmFuncs))*machine.TextStride)
+	c.with64(wasm.I64LtU, int64(len(g.wasmFuncs))*memory.TextStride)
 	c.Get(offset)
-	c.with64(wasm.I64And, machine.TextStride-1)
+	c.with64(wasm.I64And, memory.TextStride-1)
 	c.Op(wasm.I64Eqz, wasm.I32And, wasm.Select)
 	c.CallIndirect(g.thunkSignature)
 }

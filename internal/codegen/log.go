@@ -1,7 +1,8 @@
 package codegen
 
 import (
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
 )
 
@@ -14,9 +15,9 @@ type logEntry struct {
 // nextEntry takes the slow way if the log is full, which that empties.
 func (c emitter) nextEntry(slow wasm.Label) logEntry {
 	c.reachCore()
-	c.loadCore(wasm.I32Load, machine.CoreLogCursor)
+	c.loadCore(wasm.I32Load, cpe.CoreLogCursor)
 	cursor := c.tee(wasm.I32)
-	c.loadCore(wasm.I32Load, machine.CoreLogEnd)
+	c.loadCore(wasm.I32Load, cpe.CoreLogEnd)
 	c.Op(wasm.I32GeU)
 	c.leaveIf(slow)
 	return logEntry{c, cursor}
@@ -35,20 +36,20 @@ func (e logEntry) lowHalf(l wasm.Local) func() {
 	}
 }
 
-func (e logEntry) iteration() { e.loadCore(wasm.I32Load, machine.CoreIteration) }
+func (e logEntry) iteration() { e.loadCore(wasm.I32Load, cpe.CoreIteration) }
 
 func (e logEntry) close(size int64) {
 	e.Get(core, e.cursor)
 	e.with32(wasm.I32Add, size)
-	e.Memory(wasm.I32Store, machine.CoreLogCursor)
+	e.Memory(wasm.I32Store, cpe.CoreLogCursor)
 }
 
 // point makes it the entry of a core that logs points.
 func (e logEntry) point(place wasm.Local, size int64, write bool) {
-	e.field(machine.PointKind, func() { e.I32(machine.KindOfPoint(size, write)) })
-	e.field(machine.PointIteration, e.iteration)
-	e.field(machine.PointPlace, func() { e.Get(place) })
-	e.close(machine.PointSize)
+	e.field(cpe.PointKind, func() { e.I32(cpe.KindOfPoint(size, write)) })
+	e.field(cpe.PointIteration, e.iteration)
+	e.field(cpe.PointPlace, func() { e.Get(place) })
+	e.close(cpe.PointSize)
 }
 
 // mayLog turns the entry offset on the stack into whether the object is in main memory
@@ -56,12 +57,12 @@ func (e logEntry) point(place wasm.Local, size int64, write bool) {
 // for a store a speculation must have saved the whole object.
 func (c emitter) mayLog(write bool) {
 	entry := c.tee(wasm.I32)
-	c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectStamp)
+	c.Memory(wasm.I32Load, memory.ObjectTable+memory.ObjectStamp)
 	c.with32(wasm.I32GeS, 0)
 	if write {
 		c.Get(entry)
-		c.Memory(wasm.I32Load, machine.ObjectTable+machine.ObjectSaved)
-		c.loadCore(wasm.I32Load, machine.CoreSavePhase)
+		c.Memory(wasm.I32Load, memory.ObjectTable+memory.ObjectSaved)
+		c.loadCore(wasm.I32Load, cpe.CoreSavePhase)
 		c.Op(wasm.I32GeS, wasm.I32And)
 	}
 }
@@ -69,7 +70,7 @@ func (c emitter) mayLog(write bool) {
 // takesPoints is mayLog for a store by a core that logs points, and false for any other.
 func (c emitter) takesPoints() {
 	c.mayLog(true)
-	c.loadCore(wasm.I32Load, machine.CoreLogsPoints)
+	c.loadCore(wasm.I32Load, cpe.CoreLogsPoints)
 	c.Op(wasm.I32And)
 }
 
@@ -80,21 +81,21 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 	c.mayLog(h.write)
 	c.rarelyNot(func() { c.Br(slow) })
 	e := c.nextEntry(slow)
-	c.loadCore(wasm.I32Load, machine.CoreLogsPoints)
+	c.loadCore(wasm.I32Load, cpe.CoreLogsPoints)
 	c.If(wasm.None)
 	e.lowHalf(p)()
 	e.point(c.spill(wasm.I32), h.size, h.write)
 	c.Else()
 	for i := h.rank - 1; i >= 0; i-- {
-		e.field(machine.LogHeader+4*int64(i), e.lowHalf(firstIndex+4*wasm.Local(i)))
+		e.field(cpe.LogHeader+4*int64(i), e.lowHalf(firstIndex+4*wasm.Local(i)))
 	}
-	e.field(machine.LogIteration, e.iteration)
-	e.field(machine.LogObject, func() {
+	e.field(cpe.LogIteration, e.iteration)
+	e.field(cpe.LogObject, func() {
 		c.Get(entry)
-		c.with32(wasm.I32ShrU, machine.ObjectShift)
+		c.with32(wasm.I32ShrU, memory.ObjectShift)
 	})
-	e.field(machine.LogAddress, e.lowHalf(p))
-	e.field(machine.LogSite, func() {
+	e.field(cpe.LogAddress, e.lowHalf(p))
+	e.field(cpe.LogSite, func() {
 		if c.Get(site); h.write && !h.touch {
 			e.lowHalf(p)()
 			c.loadBits(h.size, 0)
@@ -102,10 +103,10 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 			c.Op(wasm.I64Xor)
 			c.with64(wasm.I64Shl, 64-8*h.size)
 			c.Op(wasm.I64Eqz)
-			c.with32(wasm.I32Mul, machine.LogSame)
+			c.with32(wasm.I32Mul, cpe.LogSame)
 			c.Op(wasm.I32Or)
 		}
 	})
-	e.close(machine.LogHeader + 4*int64(h.rank))
+	e.close(cpe.LogHeader + 4*int64(h.rank))
 	c.End()
 }

@@ -3,7 +3,7 @@ package codegen
 import (
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/rt/libm/shortcut"
 	"swsim/internal/wasm"
 )
@@ -57,7 +57,7 @@ func (g *generator) mathFunction(wanted mathFunction) uint32 {
 		return index
 	}
 	if m.functions == nil {
-		m.functions, m.shortcuts = map[mathFunction]uint32{}, shortcut.New(&g.module, machine.MathTables)
+		m.functions, m.shortcuts = map[mathFunction]uint32{}, shortcut.New(&g.module, memory.MathTables)
 	}
 	params := []wasm.Type{wasm.F64, wasm.F64}
 	if wanted.inPairs {

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
+	"swsim/ldm"
 )
 
 func (f *function) callProbe(pointer, size, tolerates ir.Expr) {
@@ -53,7 +55,7 @@ func (c emitter) probe() {
 	c.outsideObject(p, entry, func() { c.Get(size) })
 	c.BrIf(fail)
 	c.Get(entry)
-	c.isQuiet()
+	c.isUntracked()
 	c.If(wasm.None)
 	c.Get(p)
 	c.Op(wasm.I32WrapI64, wasm.Return)
@@ -70,7 +72,7 @@ func (c emitter) probe() {
 	c.Op(wasm.I32And, wasm.Select, wasm.Return)
 	c.End()
 	c.Get(size)
-	c.loadCore(wasm.I64Load, machine.CoreScanLimit)
+	c.loadCore(wasm.I64Load, cpe.CoreScanLimit)
 	c.Op(wasm.I64GtU)
 	c.BrIf(fail)
 	c.Get(p)
@@ -99,18 +101,18 @@ func (c emitter) probe() {
 // isReadable pushes whether the core has listed a read of size bytes at p.
 func (c emitter) isReadable(p, size wasm.Local) {
 	c.Get(p)
-	c.with64(wasm.I64Mul, machine.ReadableHash)
-	c.with64(wasm.I64ShrU, 64-machine.ReadableBits)
+	c.with64(wasm.I64Mul, cpe.ReadableHash)
+	c.with64(wasm.I64ShrU, 64-cpe.ReadableBits)
 	c.Op(wasm.I32WrapI64)
-	c.with32(wasm.I32Shl, machine.ReadableShift)
+	c.with32(wasm.I32Shl, cpe.ReadableShift)
 	c.Get(core)
 	c.Op(wasm.I32Add)
 	slot := c.tee(wasm.I32)
-	c.Memory(wasm.I64Load, machine.CoreReadable+8)
+	c.Memory(wasm.I64Load, cpe.CoreReadable+8)
 	c.Get(size)
 	c.Op(wasm.I64GeU)
 	c.Get(slot)
-	c.Memory(wasm.I64Load, machine.CoreReadable)
+	c.Memory(wasm.I64Load, cpe.CoreReadable)
 	c.Get(p)
 	c.Op(wasm.I64Eq, wasm.I32And)
 }
@@ -124,13 +126,13 @@ func (c emitter) leaveIfFlagged(place, size, tolerated wasm.Local, fail wasm.Lab
 	hasFlags = c.NewLocal(wasm.I32)
 	const many = 4 * instrument.RegisterBytes
 	c.Get(place)
-	c.with32(wasm.I32ShrU, machine.LineShift)
+	c.with32(wasm.I32ShrU, ldm.LineShift)
 	line := c.spill(wasm.I32)
 	c.Get(place, size)
 	c.Op(wasm.I32Add)
 	end := c.tee(wasm.I32)
-	c.with32(wasm.I32Add, machine.LineSize-1)
-	c.with32(wasm.I32ShrU, machine.LineShift)
+	c.with32(wasm.I32Add, ldm.LineSize-1)
+	c.with32(wasm.I32ShrU, ldm.LineShift)
 	endLine := c.spill(wasm.I32)
 	done, again := c.Block(wasm.None), c.Loop()
 	// advance pops a number of lines.
@@ -144,7 +146,7 @@ func (c emitter) leaveIfFlagged(place, size, tolerated wasm.Local, fail wasm.Lab
 	}
 	for offset := int64(many - instrument.RegisterBytes); offset >= 0; offset -= instrument.RegisterBytes {
 		c.Get(line)
-		c.Memory(wasm.V128Load, machine.LineOffset+offset)
+		c.Memory(wasm.V128Load, ldm.LineOffset+offset)
 	}
 	nearest := c.tee(wasm.V128)
 	c.Op(wasm.V128Or, wasm.V128Or, wasm.V128Or, wasm.V128AnyTrue)
@@ -159,9 +161,9 @@ func (c emitter) leaveIfFlagged(place, size, tolerated wasm.Local, fail wasm.Lab
 	c.Op(wasm.I32Ctz)
 	advance()
 	c.Get(line)
-	c.Memory(wasm.I32Load8U, machine.LineOffset)
+	c.Memory(wasm.I32Load8U, ldm.LineOffset)
 	flags := c.tee(wasm.I32)
-	c.with32(wasm.I32And, int64(^machine.Mixed))
+	c.with32(wasm.I32And, int64(^ldm.Mixed))
 	c.leaveIf(fail)
 	c.Get(flags)
 	c.If(wasm.None)
@@ -178,19 +180,19 @@ func (c emitter) leaveIfFlagged(place, size, tolerated wasm.Local, fail wasm.Lab
 // leaveIfMixed is leaveIfFlagged for the part of a Mixed line from one place up to another.
 func (c emitter) leaveIfMixed(line, from, to, tolerated, hasFlags wasm.Local, fail wasm.Label) {
 	c.Get(line)
-	c.with32(wasm.I32Shl, machine.LineShift)
+	c.with32(wasm.I32Shl, ldm.LineShift)
 	start := c.spill(wasm.I32)
-	var parts [machine.LineSize / instrument.RegisterBytes]wasm.Local
+	var parts [ldm.LineSize / instrument.RegisterBytes]wasm.Local
 	for i := range slices.Backward(parts[:]) {
 		c.Get(start)
-		c.Memory(wasm.V128Load, machine.ShadowOffset+int64(i)*instrument.RegisterBytes)
+		c.Memory(wasm.V128Load, memory.ShadowOffset+int64(i)*instrument.RegisterBytes)
 		parts[i] = c.tee(wasm.V128)
 	}
 	c.Op(wasm.V128Or, wasm.V128Or, wasm.V128Or, wasm.V128AnyTrue, wasm.I32Eqz)
 	c.If(wasm.None)
 	c.Get(line)
 	c.I32(0)
-	c.Memory(wasm.I32Store8, machine.LineOffset)
+	c.Memory(wasm.I32Store8, ldm.LineOffset)
 	c.Else()
 	c.I32(-1)
 	c.Set(hasFlags)
@@ -223,7 +225,7 @@ func (c emitter) leaveIfMixed(line, from, to, tolerated, hasFlags wasm.Local, fa
 	c.Op(wasm.I32Sub)
 	without(wasm.I64Shl)
 	c.Get(start)
-	c.with32(wasm.I32Add, machine.LineSize)
+	c.with32(wasm.I32Add, ldm.LineSize)
 	c.Get(to)
 	c.Op(wasm.I32Sub)
 	without(wasm.I64ShrU)
@@ -251,12 +253,12 @@ func (c emitter) clearAllFlags(place, size wasm.Local) {
 	}
 	clearBy(instrument.RegisterBytes, func() {
 		c.V128(0, 0)
-		c.Memory(wasm.V128Store, machine.ShadowOffset)
+		c.Memory(wasm.V128Store, memory.ShadowOffset)
 	})
 	for _, step := range []int64{4, 1} {
 		clearBy(step, func() {
 			c.I64(0)
-			c.storeBits(step, machine.ShadowOffset)
+			c.storeBits(step, memory.ShadowOffset)
 		})
 	}
 }

@@ -1,27 +1,28 @@
 package codegen
 
 import (
+	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 	"swsim/internal/wasm"
 )
 
 // count adds to a counter of the current line.
-func (f *function) count(kind machine.CounterKind, variable string, amount int64) {
-	counter := machine.Counter{Kind: kind, Line: source.Pos{File: f.pos.File, Line: f.pos.Line}, Variable: variable}
+func (f *function) count(kind exe.CounterKind, variable string, amount int64) {
+	counter := exe.Counter{Kind: kind, Line: source.Pos{File: f.pos.File, Line: f.pos.Line}, Variable: variable}
 	place, known := f.counters[counter]
 	if !known {
-		if len(f.image.Counters) == machine.MaxCounters {
-			f.diags.Errorf(diag.Limit, source.Pos{}, "the CPE code is too large to profile: the limit is %d counters", machine.MaxCounters)
+		if len(f.image.Counters) == cpe.MaxCounters {
+			f.diags.Errorf(diag.Limit, source.Pos{}, "the CPE code is too large to profile: the limit is %d counters", cpe.MaxCounters)
 			return
 		}
 		if f.counters == nil {
-			f.counters = map[machine.Counter]int64{}
+			f.counters = map[exe.Counter]int64{}
 		}
-		place = machine.CounterPlace(len(f.image.Counters))
+		place = cpe.CounterPlace(len(f.image.Counters))
 		f.counters[counter], f.image.Counters = place, append(f.image.Counters, counter)
 	}
 	f.I32(0)
@@ -32,39 +33,39 @@ func (f *function) count(kind machine.CounterKind, variable string, amount int64
 }
 
 func (f *function) tally(s *instrument.Tally) {
-	f.count(machine.CountsCycles, "", s.Cycles)
+	f.count(exe.CountsCycles, "", s.Cycles)
 	f.charge(ir.Int64(s.Cycles))
 }
 
 // countDirect charges an access if base, which is settled, is in main memory.
 func (f *function) countDirect(a access, base ir.Expr) {
-	kind := machine.CountsLoads
+	kind := exe.CountsLoads
 	if a.write {
-		kind = machine.CountsStores
+		kind = exe.CountsStores
 	}
 	f.ignoringUnset(func() { f.expr(base) })
-	f.with64(wasm.I64And, machine.SegmentBits)
+	f.with64(wasm.I64And, cpe.SegmentBits)
 	f.with64(wasm.I64Ne, 0)
 	f.If(wasm.None)
 	f.count(kind, a.ref.Name(), 1)
-	f.addCycles(ir.Int64(machine.GlobalCycles))
+	f.addCycles(ir.Int64(cpe.GlobalCycles))
 	f.End()
 }
 
 // notePeakLDM follows the making of a frame.
 func (f *function) notePeakLDM() {
 	f.I64(f.Chip.LDMSize)
-	f.loadCore(wasm.I64Load, machine.CoreStack)
+	f.loadCore(wasm.I64Load, cpe.CoreStack)
 	f.Op(wasm.I64Sub)
-	f.loadCore(wasm.I64Load, machine.CoreStackLimit)
+	f.loadCore(wasm.I64Load, cpe.CoreStackLimit)
 	f.Op(wasm.I64Add)
 	used := f.tee(wasm.I64)
 	f.I32(0)
-	f.Memory(wasm.I64Load, machine.PeakLDM)
+	f.Memory(wasm.I64Load, cpe.PeakLDM)
 	f.Op(wasm.I64GtS)
 	f.If(wasm.None)
 	f.I32(0)
 	f.Get(used)
-	f.Memory(wasm.I64Store, machine.PeakLDM)
+	f.Memory(wasm.I64Store, cpe.PeakLDM)
 	f.End()
 }

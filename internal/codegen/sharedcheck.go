@@ -4,9 +4,11 @@ import (
 	"math/bits"
 	"slices"
 
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
+	"swsim/ldm"
 )
 
 // An accessKind is what the accesses that share one check have in common. That
@@ -17,7 +19,7 @@ type accessKind struct {
 	size, align int64 // size is 0 for a block
 	write       bool
 	touch       bool
-	traps       machine.Flags
+	traps       ldm.Flags
 	onCPE       bool
 	noLog       bool // the access must reach the host at once
 	awaits      bool
@@ -64,7 +66,7 @@ func (k accessKind) signature() (params, results []wasm.Type) {
 
 // checkOutOfLine calls the shared check, which makes the access or pushes its
 // place. The operands of r are settled.
-func (f *function) checkOutOfLine(a access, site *machine.Site, r *ir.Ref, makes ir.Scalar) {
+func (f *function) checkOutOfLine(a access, site *exe.Site, r *ir.Ref, makes ir.Scalar) {
 	if f.giveUp != nil {
 		f.Br(*f.giveUp)
 		return
@@ -147,13 +149,13 @@ func (c emitter) finish(k accessKind, bits wasm.Local) {
 // outsideObject pushes whether size bytes at p leave the object whose entry is given.
 func (c emitter) outsideObject(p, entry wasm.Local, size func()) {
 	c.Get(entry)
-	c.reach(machine.ObjectTable + machine.ObjectDecl)
+	c.reach(memory.ObjectTable + memory.ObjectDecl)
 	c.Get(p, entry)
-	c.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectStart)
+	c.Memory(wasm.I64Load, memory.ObjectTable+memory.ObjectStart)
 	c.Op(wasm.I64Sub)
 	offset := c.tee(wasm.I64)
 	c.Get(entry)
-	c.Memory(wasm.I64Load, machine.ObjectTable+machine.ObjectSize)
+	c.Memory(wasm.I64Load, memory.ObjectTable+memory.ObjectSize)
 	size()
 	c.Op(wasm.I64Sub)
 	c.Get(offset)
@@ -163,7 +165,7 @@ func (c emitter) outsideObject(p, entry wasm.Local, size func()) {
 
 func (c emitter) isLocal(p wasm.Local) {
 	c.Get(p)
-	c.with64(wasm.I64And, machine.MainBit)
+	c.with64(wasm.I64And, memory.MainBit)
 	c.Op(wasm.I64Eqz)
 }
 
@@ -216,7 +218,7 @@ func (g *generator) check(c emitter, h helper) {
 			c.End()
 		}
 		c.Get(entry)
-		c.isQuiet()
+		c.isUntracked()
 		c.Op(wasm.I32Eqz)
 		c.If(wasm.None)
 		if h.noLog {

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/wasm"
 )
 
@@ -171,9 +172,9 @@ func (f *function) statement(s ir.Stmt) {
 		f.Op(wasm.Drop)
 	case *ir.Iteration:
 		f.reachCore()
-		f.storeCore(wasm.I64Store, machine.CoreIteration, func() { f.ignoringUnset(func() { f.expr(s.Number) }) })
+		f.storeCore(wasm.I64Store, cpe.CoreIteration, func() { f.ignoringUnset(func() { f.expr(s.Number) }) })
 		if n, isConst := ir.IntValue(s.Number); isConst && n < 0 {
-			f.callHost(machine.Site{Kind: machine.SiteFlush})
+			f.callHost(exe.Site{Kind: exe.SiteFlush})
 		}
 	case *ir.Unset:
 		f.unset(s.Var)
@@ -184,7 +185,7 @@ func (f *function) statement(s ir.Stmt) {
 	case *instrument.Spin:
 		f.store(ir.VarRef(s.Turns, s.Pos), ir.Bin(ir.Add, ir.Get(s.Turns), ir.Int64(1)))
 		f.when(ir.Bin(ir.Gt, ir.Get(s.Turns), ir.Int64(1)), true, func() {
-			f.callHost(machine.Site{Kind: machine.SiteSpin, What: s.What}, ir.Get(s.Turns))
+			f.callHost(exe.Site{Kind: exe.SiteSpin, What: s.What}, ir.Get(s.Turns))
 		})
 	case *instrument.CheckRanges:
 		f.checkRanges(s)
@@ -259,7 +260,7 @@ func (f *function) forLoop(s *ir.For) {
 		settled := *s
 		settled.Step, s = &local{f.tee(wasm.I64), ir.I64}, &settled
 		f.Op(wasm.I64Eqz)
-		f.rarely(func() { f.callHost(machine.Site{Kind: machine.SiteZeroStep}) })
+		f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteZeroStep}) })
 	}
 	start, done, next := f.LoopParts(s)
 	for _, part := range start {

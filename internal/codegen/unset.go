@@ -5,9 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
 )
 
@@ -19,7 +21,7 @@ type unsetTracking struct {
 	isSet     map[register]bool // those that are surely set where the code now is
 	origins   map[register]wasm.Local
 	parts     map[*ir.Var][]*ir.Ref // of the variables that may be read before they are set
-	originIDs map[*ir.Var]machine.OriginID
+	originIDs map[*ir.Var]memory.OriginID
 	// gather, if set, receives the origin of any unset operand of the expression at hand.
 	gather *wasm.Local
 	// allSet says that the code at hand is reached only with values that are set.
@@ -27,7 +29,7 @@ type unsetTracking struct {
 }
 
 func newUnsetTracking() unsetTracking {
-	return unsetTracking{suspect: map[*ir.Var]bool{}, isSet: map[register]bool{}, origins: map[register]wasm.Local{}, parts: map[*ir.Var][]*ir.Ref{}, originIDs: map[*ir.Var]machine.OriginID{}}
+	return unsetTracking{suspect: map[*ir.Var]bool{}, isSet: map[register]bool{}, origins: map[register]wasm.Local{}, parts: map[*ir.Var][]*ir.Ref{}, originIDs: map[*ir.Var]memory.OriginID{}}
 }
 
 // findUnset finds the registers that may be unset, and makes them so on entry.
@@ -109,17 +111,17 @@ func (f *function) readBeforeSet() (early []*ir.Var) {
 }
 
 // origin returns the number for the unset values of a variable, which may be nil.
-func (f *function) origin(v *ir.Var) machine.OriginID {
+func (f *function) origin(v *ir.Var) memory.OriginID {
 	id, known := f.originIDs[v]
 	if !known {
-		origin := machine.Origin{Pos: f.pos, How: "allocated on the stack here"}
+		origin := memory.Origin{Pos: f.pos, How: "allocated on the stack here"}
 		if v != nil {
-			origin = machine.Origin{Name: v.Name, Pos: v.Pos, How: "declared here, and starts unset on each CPE"}
+			origin = memory.Origin{Name: v.Name, Pos: v.Pos, How: "declared here, and starts unset on each CPE"}
 		}
-		if len(f.image.Origins) >= machine.MaxOrigins/2 {
-			origin, f.image.Origins = machine.Origin{}, f.image.Origins[:machine.MaxOrigins/2]
+		if len(f.image.Origins) >= memory.MaxOrigins/2 {
+			origin, f.image.Origins = memory.Origin{}, f.image.Origins[:memory.MaxOrigins/2]
 		}
-		id = machine.OriginID(len(f.image.Origins))
+		id = memory.OriginID(len(f.image.Origins))
 		f.originIDs[v], f.image.Origins = id, append(f.image.Origins, origin)
 	}
 	return id
@@ -141,8 +143,8 @@ func (f *function) unset(v *ir.Var) {
 }
 
 // unsetValue pushes what unset memory would hold.
-func (f *function) unsetValue(t ir.Scalar, origin machine.OriginID) {
-	word := machine.UnsetWord(origin)
+func (f *function) unsetValue(t ir.Scalar, origin memory.OriginID) {
+	word := memory.UnsetWord(origin)
 	switch both := uint64(word) * (1<<32 + 1); t {
 	case ir.F32:
 		f.F32(math.Float32frombits(word))
@@ -193,12 +195,12 @@ func (f *function) noteLoad(r *ir.Ref) {
 		return
 	}
 	if f.gather != nil {
-		f.loadCore(wasm.I32Load, machine.CoreUnset)
+		f.loadCore(wasm.I32Load, cpe.CoreUnset)
 		f.Get(*f.gather, f.tee(wasm.I32))
 		f.Op(wasm.Select)
 		f.Set(*f.gather)
 	}
-	f.storeCore(wasm.I32Store, machine.CoreUnset, func() { f.I32(0) })
+	f.storeCore(wasm.I32Store, cpe.CoreUnset, func() { f.I32(0) })
 }
 
 func (f *function) ignoringUnset(generate func()) {
@@ -228,7 +230,7 @@ func (f *function) following(e ir.Expr) (origin wasm.Local, mayBeUnset bool) {
 		return origin, true
 	}
 	f.Get(origin)
-	f.with32(wasm.I32Or, int64(machine.UnsetWord(0)))
+	f.with32(wasm.I32Or, int64(memory.UnsetWord(0)))
 	if f.Op(wasm.F32ReinterpretI32); e.Type() == ir.F64 {
 		f.Op(wasm.F64PromoteF32)
 	}
@@ -308,7 +310,7 @@ func (f *function) decidingOr(what string, e, standIn ir.Expr) {
 		return
 	}
 	f.Get(origin)
-	f.rarely(func() { f.callHost(machine.Site{Kind: machine.SiteUnset, What: what}, &local{origin, ir.I32}) })
+	f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteUnset, What: what}, &local{origin, ir.I32}) })
 	if standIn != nil {
 		f.expr(standIn)
 		f.Get(origin)

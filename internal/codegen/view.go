@@ -4,9 +4,10 @@ import (
 	"maps"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/wasm"
 )
 
@@ -29,7 +30,7 @@ type views struct {
 
 func (v views) count() int { return len(v.windows) + len(v.objects) }
 
-// A view is an object. It is plain if no check has any interest in it: quiet in main
+// A view is an object. It is plain if no check has any interest in it: untracked in main
 // memory, or without a flag in local memory. Each size is 0 unless the object is of
 // that kind, and nil if it cannot be. shift leads from an address in it to its place.
 type view struct {
@@ -192,7 +193,7 @@ func (f *function) viewFor(v *ir.Var, write bool) *view {
 // entryFor pushes the offset of a pointer's entry in the object table.
 func (f *function) entryFor(pointer ir.Expr) {
 	if bits, isConst := ir.IntValue(pointer); isConst {
-		f.I32(bits >> machine.AddressBits & (machine.MaxObjects - 1) << machine.ObjectShift)
+		f.I32(bits >> memory.AddressBits & (memory.MaxObjects - 1) << memory.ObjectShift)
 	} else {
 		f.expr(pointer)
 		f.entryOf()
@@ -218,14 +219,14 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 	case f.isRegister(v):
 		f.entryFor(ir.Get(v))
 		entry = f.tee(wasm.I32)
-		f.reach(machine.ObjectTable + machine.ObjectDecl)
+		f.reach(memory.ObjectTable + memory.ObjectDecl)
 		field := func(offset int64) ir.Expr {
 			f.Get(entry)
-			f.Memory(wasm.I64Load, machine.ObjectTable+offset)
+			f.Memory(wasm.I64Load, memory.ObjectTable+offset)
 			return f.kept(ir.I64)
 		}
-		if start, size, isLocal = field(machine.ObjectStart), field(machine.ObjectSize), ir.Int32(0); f.onCPE {
-			isLocal = f.settled(ir.Bin(ir.Eq, ir.Bin(ir.And, start, ir.Int64(machine.MainBit)), ir.Int64(0)))
+		if start, size, isLocal = field(memory.ObjectStart), field(memory.ObjectSize), ir.Int32(0); f.onCPE {
+			isLocal = f.settled(ir.Bin(ir.Eq, ir.Bin(ir.And, start, ir.Int64(memory.MainBit)), ir.Int64(0)))
 		}
 	case v.Storage == ir.Static:
 		start, size, isLocal = ir.Int64(int64(f.staticStart(v.Global))), ir.Int64(v.Global.Size), truth(f.isLocal(v))
@@ -242,7 +243,7 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 			entry = f.spill(wasm.I32)
 		}
 		f.Get(entry)
-		f.isQuiet()
+		f.isUntracked()
 		if view.isPlain = f.kept(ir.I32); f.scattered[v] {
 			f.Get(entry)
 			f.takesPoints()
@@ -250,7 +251,7 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 		}
 	}
 	if mayBeLocal {
-		f.loadCore(wasm.I32Load, machine.CoreLocalBase)
+		f.loadCore(wasm.I32Load, cpe.CoreLocalBase)
 		view.shift, view.localSize = f.zeroUnless(isLocal, f.kept(ir.I32)), f.zeroUnless(isLocal, size)
 	}
 	if view.isProbed {

@@ -7,9 +7,10 @@ import (
 	"math"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/source"
 )
 
@@ -32,7 +33,7 @@ func epsilon(s ir.Scalar) float64 {
 	return 0x1p-53
 }
 
-func (k *comparison) compareScalar(c *machine.Core) {
+func (k *comparison) compareScalar(c *cpe.Core) {
 	ref, want, bits := k.construct.scalars[c.Int(1)], k.expected[c.Int(1)], c.Bits(2)
 	pos := k.construct.Directive.Pos
 	ir.Walk(k.construct.serial, func(s ir.Stmt) bool {
@@ -87,7 +88,7 @@ func (ch *change) scalarAt(offset int64) ir.Scalar {
 	case ref == nil:
 	case ref.Var != nil && ch.object.Global == nil:
 		return scalarAt(ref.Var.Type, offset)
-	case len(ref.Index) > 0 && ref.Offset == 0 && !strings.ContainsAny(ref.Text[strings.LastIndex(ref.Text, "#")+1:], "%.") && ch.object.Kind == machine.HeapObject:
+	case len(ref.Index) > 0 && ref.Offset == 0 && !strings.ContainsAny(ref.Text[strings.LastIndex(ref.Text, "#")+1:], "%.") && ch.object.Kind == memory.HeapObject:
 		return scalarAt(ir.TypeOf(ref.Scalar), offset)
 	}
 	return ir.Void

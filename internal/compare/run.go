@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/exe"
+	"swsim/internal/memory"
 )
 
 // A Mode says how a construct runs when it is reached.
@@ -21,7 +23,7 @@ const (
 type Run struct {
 	// Choose, if set, is asked each time that a construct is reached, with the indices of
 	// the loops around it. The default is Both.
-	Choose func(c *machine.Core, construct int, indices []int64) Mode
+	Choose func(c *cpe.Core, construct int, indices []int64) Mode
 	// Tallies has one entry for each construct.
 	Tallies []Tally
 	// SerialFindings says that a serial copy has had findings of its own.
@@ -45,7 +47,7 @@ type comparison struct {
 	serial    bool
 	abandoned bool
 	start     int64 // the virtual time before the serial copy
-	watched   []*machine.Object
+	watched   []*memory.Object
 	changes   []*change
 	expected  map[int64]expectation
 	mismatch  *diag.Finding
@@ -53,8 +55,8 @@ type comparison struct {
 
 // A change is an object that the serial copy has written.
 type change struct {
-	object         *machine.Object
-	site           *machine.Site
+	object         *memory.Object
+	site           *exe.Site
 	before, serial []byte
 }
 
@@ -73,19 +75,19 @@ func (p *Plan) NewRun() *Run {
 }
 
 // Library returns the functions that the marked program calls.
-func (r *Run) Library() machine.Library {
-	return machine.Library{
-		Functions: map[string]machine.Function{
+func (r *Run) Library() cpe.Library {
+	return cpe.Library{
+		Functions: map[string]cpe.Function{
 			enterCall:   r.enter,
-			coverCall:   func(c *machine.Core) { r.Tallies[c.Int(0)].Covered[c.Int(1)] = true },
-			abandonCall: func(c *machine.Core) { r.ranks[c.Rank].abandoned = true },
-			expectCall:  func(c *machine.Core) { r.ranks[c.Rank].expected[c.Int(1)] = expectation{c.Bits(2), c.Float(3)} },
-			rewindCall:  func(c *machine.Core) { r.ranks[c.Rank].rewind(c) },
-			resultCall:  func(c *machine.Core) { r.ranks[c.Rank].compareScalar(c) },
+			coverCall:   func(c *cpe.Core) { r.Tallies[c.Int(0)].Covered[c.Int(1)] = true },
+			abandonCall: func(c *cpe.Core) { r.ranks[c.Process.Rank].abandoned = true },
+			expectCall:  func(c *cpe.Core) { r.ranks[c.Process.Rank].expected[c.Int(1)] = expectation{c.Bits(2), c.Float(3)} },
+			rewindCall:  func(c *cpe.Core) { r.ranks[c.Process.Rank].rewind(c) },
+			resultCall:  func(c *cpe.Core) { r.ranks[c.Process.Rank].compareScalar(c) },
 			leaveCall:   r.leave,
 		},
-		Finding: func(c *machine.Core, f *diag.Finding, _ *machine.Access) bool {
-			if k := r.ranks[c.Rank]; k != nil && k.serial {
+		Finding: func(c *cpe.Core, f *diag.Finding, _ *cpe.Access) bool {
+			if k := r.ranks[c.Process.Rank]; k != nil && k.serial {
 				if r.SerialFindings = true; !f.Region.IsValid() {
 					f.Region = k.construct.Directive.Pos
 				}
@@ -98,7 +100,7 @@ func (r *Run) Library() machine.Library {
 // IsSerial reports whether the MPE of a rank is in the serial copy of a construct.
 func (r *Run) IsSerial(rank int) bool { return r.ranks[rank] != nil && r.ranks[rank].serial }
 
-func (r *Run) enter(c *machine.Core) {
+func (r *Run) enter(c *cpe.Core) {
 	number, mode := int(c.Int(0)), Both
 	if r.Choose != nil {
 		r.indices = r.indices[:0]
@@ -116,21 +118,21 @@ func (r *Run) enter(c *machine.Core) {
 	if mode = min(mode, k.construct.Most); mode != Skip {
 		r.Tallies[number].Entered++
 	}
-	if r.ranks[c.Rank] = k; mode == Both {
+	if r.ranks[c.Process.Rank] = k; mode == Both {
 		k.watchAll(c)
 	}
 	c.ReturnInt(int64(mode))
 }
 
-func (k *comparison) watchAll(c *machine.Core) {
+func (k *comparison) watchAll(c *cpe.Core) {
 	k.serial = true
 	for o := range c.Objects() {
-		if o.Kind == machine.StackObject {
+		if o.Kind == memory.StackObject {
 			k.watched = append(k.watched, o)
 		}
 	}
-	for id := uint32(machine.FirstStaticObject); ; id++ {
-		o := c.ObjectOf(machine.NewPointer(id, 0))
+	for id := uint32(memory.FirstStaticObject); ; id++ {
+		o := c.ObjectOf(memory.NewPointer(id, 0))
 		if o == nil {
 			break
 		}
@@ -139,22 +141,22 @@ func (k *comparison) watchAll(c *machine.Core) {
 		}
 	}
 	for _, o := range k.watched {
-		c.Watch(o, k)
+		c.Process.Watch(o, k)
 	}
 }
 
 // Accessed saves an object before the serial copy first writes it.
-func (k *comparison) Accessed(c *machine.Core, a *machine.Access) bool {
+func (k *comparison) Accessed(c *cpe.Core, a *cpe.Access) bool {
 	if o := a.Object; a.Write {
 		k.changes = append(k.changes, &change{object: o, site: a.Site, before: bytes.Clone(c.Raw(o.Start, o.Size))})
-		c.Unwatch(o, k)
+		c.Process.Unwatch(o, k)
 	}
 	return false
 }
 
-func (k *comparison) rewind(c *machine.Core) {
+func (k *comparison) rewind(c *cpe.Core) {
 	for _, o := range k.watched {
-		c.Unwatch(o, k)
+		c.Process.Unwatch(o, k)
 	}
 	k.changes = slices.DeleteFunc(k.changes, func(ch *change) bool { return ch.object.Freed })
 	for _, ch := range k.changes {
@@ -166,10 +168,10 @@ func (k *comparison) rewind(c *machine.Core) {
 	c.Spend(k.start - c.Cycles())
 }
 
-func (r *Run) leave(c *machine.Core) {
+func (r *Run) leave(c *cpe.Core) {
 	r.Tallies[c.Int(0)].Left++
-	k := r.ranks[c.Rank]
-	delete(r.ranks, c.Rank)
+	k := r.ranks[c.Process.Rank]
+	delete(r.ranks, c.Process.Rank)
 	if k == nil || k.abandoned || k.construct.unordered {
 		return
 	}
@@ -179,7 +181,7 @@ func (r *Run) leave(c *machine.Core) {
 		}
 	}
 	// Any other finding in the region is a better explanation.
-	if k.mismatch != nil && !slices.ContainsFunc(c.Findings.Findings, func(f *diag.Finding) bool {
+	if k.mismatch != nil && !slices.ContainsFunc(c.Job.Findings.Findings, func(f *diag.Finding) bool {
 		return f.Severity != diag.Note && f.Region.File == k.mismatch.Region.File && k.construct.Holds(f.Region.Line)
 	}) {
 		c.Report(*k.mismatch)

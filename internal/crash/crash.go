@@ -10,36 +10,36 @@ import (
 	"errors"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/decoder"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 // kinds holds the faults of a CPE that the hardware traps.
-var kinds = map[machine.FaultKind]decoder.Kind{
-	machine.Segfault:           decoder.SDLB,
-	machine.SDLBFault:          decoder.SDLB,
-	machine.LDMFault:           decoder.LDMAccess,
-	machine.UnalignedFault:     decoder.Unaligned,
-	machine.DivideFault:        decoder.FPException,
-	machine.IllegalInstruction: decoder.IllegalInstruction,
-	machine.DMAFault:           decoder.DMADescriptor,
-	machine.SyncFault:          decoder.Synchronization,
-	machine.RegisterFault:      decoder.OtherException,
+var kinds = map[cpe.FaultKind]decoder.Kind{
+	cpe.Segfault:           decoder.SDLB,
+	cpe.SDLBFault:          decoder.SDLB,
+	cpe.LDMFault:           decoder.LDMAccess,
+	cpe.UnalignedFault:     decoder.Unaligned,
+	cpe.DivideFault:        decoder.FPException,
+	cpe.IllegalInstruction: decoder.IllegalInstruction,
+	cpe.DMAFault:           decoder.DMADescriptor,
+	cpe.SyncFault:          decoder.Synchronization,
+	cpe.RegisterFault:      decoder.OtherException,
 }
 
 // Of returns the dump of the fault that ended a job, or says why there is none.
 // prog is the program as it was given to the simulator.
-func Of(prog *ir.Program, job *machine.Job) (*decoder.Crash, error) {
+func Of(prog *ir.Program, job *cpe.Job) (*decoder.Crash, error) {
 	fault := job.Fault
-	if fault == nil || fault.Kind == machine.Halted {
+	if fault == nil || fault.Kind == cpe.Halted {
 		return nil, errors.New("no CPE hit a fault that the hardware would trap")
 	}
-	if fault.Core == machine.MPE {
+	if fault.Core == cpe.MPE {
 		return nil, errors.New("the fault is the MPE's, and dumps are of CPEs")
 	}
-	text := NewText(prog, job.Chip)
-	dump := text.snapshot(job.Ranks[fault.Rank])
+	text := NewText(prog, job.Config.Chip)
+	dump := text.snapshot(job.Ranks[fault.Rank].Group)
 	dump.Kind, dump.CPEs = kinds[fault.Kind], 1<<fault.Core
 	if site := fault.Site; site != nil && site.Func != nil {
 		dump.PCs[fault.Core] = text.pc(site.Func, site.Pos)
@@ -60,26 +60,26 @@ func Of(prog *ir.Program, job *machine.Job) (*decoder.Crash, error) {
 
 // Snapshot returns the dump that shows where the CPEs of one rank stand, as is
 // taken of a job that hangs.
-func Snapshot(prog *ir.Program, m *machine.Machine) *decoder.Crash {
-	return NewText(prog, m.Chip).snapshot(m)
+func Snapshot(prog *ir.Program, m *cpe.Group) *decoder.Crash {
+	return NewText(prog, m.Job.Config.Chip).snapshot(m)
 }
 
-func (t *Text) snapshot(m *machine.Machine) *decoder.Crash {
-	dump := &decoder.Crash{Pro: m.Chip.Pro, Kind: decoder.Snapshot, Program: t.fingerprint}
-	entry := func(i int) uint64 { return t.pc(m.Image.Funcs[i], m.Image.Funcs[i].Pos) }
-	if m.Image.Funcs[m.LastSpawned].Side == ir.CPE {
+func (t *Text) snapshot(m *cpe.Group) *decoder.Crash {
+	dump := &decoder.Crash{Pro: m.Job.Config.Chip.Pro, Kind: decoder.Snapshot, Program: t.fingerprint}
+	entry := func(i int) uint64 { return t.pc(m.Job.Image.Funcs[i], m.Job.Image.Funcs[i].Pos) }
+	if m.Job.Image.Funcs[m.LastSpawned].Side == ir.CPE {
 		dump.Spawned = entry(m.LastSpawned)
 	}
-	for i, c := range m.Cores[:machine.CPEs] {
+	for i, c := range m.Cores[:cpe.CPEs] {
 		switch {
-		case c.State == machine.Idle:
+		case c.State == cpe.Idle:
 			dump.PCs[i] = t.start
 		case c.UserSite().Func == nil:
 			dump.PCs[i] = entry(c.Entry)
 		default:
 			dump.PCs[i] = t.pc(c.UserSite().Func, c.Pos())
 		}
-		if c.State == machine.Blocked {
+		if c.State == cpe.Blocked {
 			dump.Comm[i] = commState(c.Site.Callee)
 		}
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"swsim/cpe"
 	"swsim/decoder"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -54,7 +54,7 @@ type Text struct {
 }
 
 // NewText lays out a lowered program.
-func NewText(prog *ir.Program, chip machine.Chip) *Text {
+func NewText(prog *ir.Program, chip cpe.Chip) *Text {
 	t := &Text{start: decoder.CPEText, routines: map[line]*routine{}}
 	if chip.Pro {
 		t.start = decoder.ProCPEText

@@ -12,10 +12,10 @@ import (
 
 	"github.com/google/go-dap"
 
+	"swsim/cpe"
 	"swsim/internal/debug"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/ospath"
 	"swsim/internal/source"
 )
@@ -105,7 +105,7 @@ func (s *server) handleData(request dap.RequestMessage) error {
 // threads returns each MPE, and the CPEs that are running.
 func (s *server) threads() (threads []dap.Thread) {
 	for _, m := range s.session.Job.Ranks {
-		for _, c := range slices.Concat(m.Cores[machine.MPE:], m.Cores[:machine.CPEs]) {
+		for _, c := range slices.Concat(m.Group.Cores[cpe.MPE:], m.Group.Cores[:cpe.CPEs]) {
 			if c.IsMPE() || debug.IsLive(c) || c == s.session.Focus() {
 				threads = append(threads, dap.Thread{Id: threadOf(c), Name: strings.TrimPrefix(s.session.Name(c), "the ")})
 			}

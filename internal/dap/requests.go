@@ -11,9 +11,9 @@ import (
 
 	"github.com/google/go-dap"
 
+	"swsim/cpe"
 	"swsim/internal/debug"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/report"
 )
 
@@ -206,12 +206,12 @@ func (s *server) stopped(stop debug.Stop, err error) {
 // threadsPerRank numbers the threads: the MPE of rank 0 is 1, and its CPE n is 2+n.
 const threadsPerRank = 100
 
-func threadOf(c *machine.Core) int { return c.Rank*threadsPerRank + (c.ID+1)%(machine.CPEs+1) + 1 }
+func threadOf(c *cpe.Core) int { return c.Process.Rank*threadsPerRank + (c.ID+1)%(cpe.CPEs+1) + 1 }
 
-func (s *server) coreOf(thread int) (*machine.Core, error) {
+func (s *server) coreOf(thread int) (*cpe.Core, error) {
 	rank, n := (thread-1)/threadsPerRank, (thread-1)%threadsPerRank
-	if ranks := s.session.Job.Ranks; thread >= 1 && rank < len(ranks) && n <= machine.CPEs {
-		return ranks[rank].Cores[(n+machine.CPEs)%(machine.CPEs+1)], nil
+	if ranks := s.session.Job.Ranks; thread >= 1 && rank < len(ranks) && n <= cpe.CPEs {
+		return ranks[rank].Group.Cores[(n+cpe.CPEs)%(cpe.CPEs+1)], nil
 	}
 	return nil, fmt.Errorf("there is no thread %d", thread)
 }

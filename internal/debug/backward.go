@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/exe"
+	"swsim/internal/memory"
 )
 
 // firstWindow is how many of a core's points a step back examines at first. Each
@@ -63,12 +65,12 @@ func (s *Session) search(ctx context.Context, p pursuit, limit int64) (Stop, boo
 
 // searchCore is search for a goal of one core, since the moment floor of its
 // spawn. It looks at the latest few first, since replay is slow where it looks.
-func (s *Session) searchCore(ctx context.Context, c *machine.Core, g *goal, limit, floor int64) (Stop, bool) {
-	g.wants = func(other *machine.Core) bool { return other == c }
+func (s *Session) searchCore(ctx context.Context, c *cpe.Core, g *goal, limit, floor int64) (Stop, bool) {
+	g.wants = func(other *cpe.Core) bool { return other == c }
 	end, steps, window := limit-1, s.stateOf(c).steps, int64(firstWindow)
 	for end > 0 && steps > floor && ctx.Err() == nil {
 		from := s.history.before(end)
-		nextEnd, nextSteps := from.moment, from.ranks[c.Rank][c.ID].steps
+		nextEnd, nextSteps := from.moment, from.ranks[c.Process.Rank][c.ID].steps
 		if nextSteps < steps {
 			s.restore(from)
 			if start := max(steps-window, floor); start > nextSteps {
@@ -89,7 +91,7 @@ func (s *Session) searchCore(ctx context.Context, c *machine.Core, g *goal, limi
 			}
 		}
 		if nextEnd == from.moment { // the core rests from its last point on
-			nextEnd = from.ranks[c.Rank][c.ID].arrival
+			nextEnd = from.ranks[c.Process.Rank][c.ID].arrival
 		}
 		end, steps, window = nextEnd, nextSteps, min(window, 1<<40)
 	}
@@ -144,13 +146,13 @@ func (s *Session) ReverseStep(ctx context.Context, motion Motion) (Stop, error) 
 				return Stop{Core: step.before, moment: step.from}, true
 			}
 		}
-		core, mpe := *s.stateOf(c), c.Cores[machine.MPE]
+		core, mpe := *s.stateOf(c), c.Group.Cores[cpe.MPE]
 		if core.at != nil {
 			limit = core.arrival
 		}
 		g, _ := s.goalOf(c, motion, 0) // only Out can fail
 		if !IsLive(c) && !c.IsMPE() {  // a quick kernel has left no count of its points
-			g.wants = func(other *machine.Core) bool { return other == c }
+			g.wants = func(other *cpe.Core) bool { return other == c }
 			return s.search(ctx, pursuit{goal: g}, limit)
 		}
 		outer, _ := s.goalOf(mpe, motion, 0)
@@ -164,20 +166,20 @@ func (s *Session) ReverseStep(ctx context.Context, motion Motion) (Stop, error) 
 
 // A conflict is the earlier access of a race.
 type conflict struct {
-	core  *machine.Core
-	site  *machine.Site
+	core  *cpe.Core
+	site  *exe.Site
 	write bool
 	// The object and the byte in it, if it lies in main memory.
-	object *machine.Object
-	at     machine.Pointer
+	object *memory.Object
+	at     memory.Pointer
 
 	later Stop // at the other access
 }
 
-func (s *Session) noteConflict(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
+func (s *Session) noteConflict(c *cpe.Core, f *diag.Finding, a *cpe.Access) bool {
 	if f.Code == diag.Race && a != nil && a.Conflict.Site != 0 {
 		other := a.Conflict
-		s.conflict = &conflict{core: c.Cores[other.Actor], site: c.Image.Sites[other.Site], write: other.Write}
+		s.conflict = &conflict{core: c.Group.Cores[other.Actor], site: c.Job.Image.Sites[other.Site], write: other.Write}
 		if !a.Ptr.IsLocal() {
 			object := *a.Object
 			s.conflict.object, s.conflict.at = &object, object.Start.Add(other.Offset)
@@ -212,13 +214,13 @@ func (s *Session) OtherAccess(ctx context.Context) (Stop, error) {
 }
 
 func (s *Session) pursuitOf(other *conflict) pursuit {
-	onLine := func(site *machine.Site) bool { return sameLine(site.Pos, other.site.Pos) }
+	onLine := func(site *exe.Site) bool { return sameLine(site.Pos, other.site.Pos) }
 	if other.object == nil {
-		points := slices.DeleteFunc(slices.Clone(s.symbols.visible), func(p *machine.Point) bool { return !onLine(p.Site) })
-		return pursuit{goal: &goal{points, func(c *machine.Core) bool { return c == other.core },
-			func(*machine.Core, *machine.Point) bool { return true }}}
+		points := slices.DeleteFunc(slices.Clone(s.symbols.visible), func(p *exe.Point) bool { return !onLine(p.Site) })
+		return pursuit{goal: &goal{points, func(c *cpe.Core) bool { return c == other.core },
+			func(*cpe.Core, *exe.Point) bool { return true }}}
 	}
-	return pursuit{watches: []*watch{s.accessWatch(other.core, other.object, other.at, func(c *machine.Core, a *machine.Access) bool {
+	return pursuit{watches: []*watch{s.accessWatch(other.core, other.object, other.at, func(c *cpe.Core, a *cpe.Access) bool {
 		return c == other.core && a.Write == other.write && onLine(a.Site)
 	})}}
 }

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/debug/expr"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
 	"swsim/internal/lazy"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -39,8 +40,8 @@ const AnyRank = -1
 var AllCores = CoreSet{math.MaxUint64, true, AnyRank}
 
 // Has reports whether c is in the set.
-func (set CoreSet) Has(c *machine.Core) bool {
-	return (set.CPEs&c.Mask() != 0 || set.MPE && c.IsMPE()) && (set.Rank == AnyRank || set.Rank == c.Rank)
+func (set CoreSet) Has(c *cpe.Core) bool {
+	return (set.CPEs&c.Mask() != 0 || set.MPE && c.IsMPE()) && (set.Rank == AnyRank || set.Rank == c.Process.Rank)
 }
 
 // A Breakpoint is a breakpoint, a catchpoint or a watchpoint.
@@ -52,7 +53,7 @@ type Breakpoint struct {
 	Filter
 	Hits int
 
-	points    []*machine.Point
+	points    []*exe.Point
 	condition *expr.Expr
 	watch     *watch
 }
@@ -99,7 +100,7 @@ func (s *Session) Break(location string, filter Filter) (*Breakpoint, error) {
 	first := points[0]
 	b := &Breakpoint{Kind: Break, What: first.Frame.Func.Display, Pos: first.Site.Pos, Filter: filter, points: points}
 	runsOn := func(side ir.Side) bool {
-		return slices.ContainsFunc(points, func(p *machine.Point) bool { return p.Frame.Func.Side == side })
+		return slices.ContainsFunc(points, func(p *exe.Point) bool { return p.Frame.Func.Side == side })
 	}
 	switch {
 	case !filter.Cores.MPE && !runsOn(ir.CPE):
@@ -159,11 +160,11 @@ func (s *Session) Catch(event string, filter Filter) (*Breakpoint, error) {
 }
 
 // entersLine reports whether a point is a hit for a breakpoint on its line.
-func (s *Session) entersLine(c *machine.Core, point *machine.Point) bool {
+func (s *Session) entersLine(c *cpe.Core, point *exe.Point) bool {
 	return point.Repeats || s.startsLine(c, point)
 }
 
-func (s *Session) tryBreakpoints(c *machine.Core, point *machine.Point) {
+func (s *Session) tryBreakpoints(c *cpe.Core, point *exe.Point) {
 	for _, b := range s.pursuit.byPoint[point] {
 		if !b.Cores.Has(c) || !s.pursuit.breakpoints(c) || b.Kind == Break && !s.entersLine(c, point) {
 			continue
@@ -176,7 +177,7 @@ func (s *Session) tryBreakpoints(c *machine.Core, point *machine.Point) {
 }
 
 // holds evaluates a condition in the innermost frame of c. One that fails counts as true.
-func (s *Session) holds(b *Breakpoint, c *machine.Core, point *machine.Point) (bool, error) {
+func (s *Session) holds(b *Breakpoint, c *cpe.Core, point *exe.Point) (bool, error) {
 	if b.condition == nil {
 		return true, nil
 	}

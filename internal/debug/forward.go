@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/debug/expr"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
 	"swsim/internal/launch"
-	"swsim/internal/machine"
 )
 
 // A Motion is how far a step goes.
@@ -31,10 +32,10 @@ var ErrOver = errors.New("the program has ended or cannot go on: go back with re
 type stride struct {
 	motion        Motion
 	from, to      int64
-	before, after *machine.Core // the focus
+	before, after *cpe.Core // the focus
 }
 
-func everyCore(*machine.Core) bool { return true }
+func everyCore(*cpe.Core) bool { return true }
 
 func (s *Session) forwardPursuit() *pursuit {
 	return &pursuit{breakpoints: everyCore, watches: s.watches(), findings: true, start: s.state.now}
@@ -58,9 +59,9 @@ func (s *Session) advance(ctx context.Context, p *pursuit) Stop {
 }
 
 func (s *Session) ending() Stop {
-	stop := Stop{Reason: Exited, Core: s.focus.Cores[machine.MPE], fault: s.Job.Fault}
+	stop := Stop{Reason: Exited, Core: s.focus.Group.Cores[cpe.MPE], fault: s.Job.Fault}
 	if fault := s.Job.Fault; fault != nil {
-		stop.Reason, stop.Core = Faulted, s.Job.Ranks[fault.Rank].Cores[fault.Core]
+		stop.Reason, stop.Core = Faulted, s.Job.Ranks[fault.Rank].Group.Cores[fault.Core]
 	}
 	return stop
 }
@@ -102,12 +103,12 @@ func (s *Session) Start(ctx context.Context) (Stop, error) {
 	return s.settle(s.advance(ctx, p))
 }
 
-func (s *Session) anyLine(wants func(*machine.Core) bool) *goal {
+func (s *Session) anyLine(wants func(*cpe.Core) bool) *goal {
 	return &goal{points: s.symbols.lineStarts, wants: wants, reached: s.startsLine}
 }
 
 // startsLine reports whether a core that has come to a point comes from another line.
-func (s *Session) startsLine(c *machine.Core, point *machine.Point) bool {
+func (s *Session) startsLine(c *cpe.Core, point *exe.Point) bool {
 	if point.Quiet {
 		return false
 	}
@@ -139,7 +140,7 @@ func (s *Session) Step(ctx context.Context, motion Motion, frame int) (Stop, err
 	return s.settle(stop)
 }
 
-func (s *Session) checkSteppable(c *machine.Core) error {
+func (s *Session) checkSteppable(c *cpe.Core) error {
 	switch {
 	case s.state.over:
 		return ErrOver
@@ -150,11 +151,11 @@ func (s *Session) checkSteppable(c *machine.Core) error {
 }
 
 // goalOf returns where a step of c ends.
-func (s *Session) goalOf(c *machine.Core, motion Motion, frame int) (*goal, error) {
+func (s *Session) goalOf(c *cpe.Core, motion Motion, frame int) (*goal, error) {
 	stack := s.ownStack(c)
 	switch {
 	case motion == Instruction:
-		return &goal{points: s.symbols.visible, reached: func(*machine.Core, *machine.Point) bool { return true }}, nil
+		return &goal{points: s.symbols.visible, reached: func(*cpe.Core, *exe.Point) bool { return true }}, nil
 	case motion == Line || len(stack) == 0:
 		return s.anyLine(nil), nil
 	case motion == Out && c.IsMPE() && frame+1 >= len(stack):
@@ -167,19 +168,19 @@ func (s *Session) goalOf(c *machine.Core, motion Motion, frame int) (*goal, erro
 	}
 	points := linesOf(stack, motion == Out)
 	if motion == Past {
-		points = slices.DeleteFunc(points, func(p *machine.Point) bool {
+		points = slices.DeleteFunc(points, func(p *exe.Point) bool {
 			return p.Frame == stack[0].layout && p.Site.Pos.File == line.File && p.Site.Pos.Line <= line.Line &&
 				!slices.ContainsFunc(stack[1:], func(f *Frame) bool { return f.layout == p.Frame })
 		})
 	}
-	return &goal{points: points, reached: func(c *machine.Core, point *machine.Point) bool {
+	return &goal{points: points, reached: func(c *cpe.Core, point *exe.Point) bool {
 		return c.Debug().Frame <= depth && (motion == Out || s.startsLine(c, point))
 	}}, nil
 }
 
 // linesOf returns the points of some frames' functions at which a line can start.
-func linesOf(stack []*Frame, alsoInner bool) (points []*machine.Point) {
-	seen := map[*machine.FrameLayout]bool{}
+func linesOf(stack []*Frame, alsoInner bool) (points []*exe.Point) {
+	seen := map[*exe.FrameLayout]bool{}
 	for _, f := range stack {
 		if !seen[f.layout] {
 			seen[f.layout] = true
@@ -195,16 +196,16 @@ func linesOf(stack []*Frame, alsoInner bool) (points []*machine.Point) {
 
 // stepCore moves one core alone to a goal. If it returns from its kernel first,
 // the goal is the next line of its MPE.
-func (s *Session) stepCore(ctx context.Context, g *goal, follows bool, c *machine.Core) Stop {
-	st, mpe := s.state, c.Cores[machine.MPE]
+func (s *Session) stepCore(ctx context.Context, g *goal, follows bool, c *cpe.Core) Stop {
+	st, mpe := s.state, c.Group.Cores[cpe.MPE]
 	p := s.forwardPursuit()
 	s.steer(follows && c.IsMPE(), c)
 	p.goal = &goal{
 		points: g.points,
-		wants: func(other *machine.Core) bool {
+		wants: func(other *cpe.Core) bool {
 			return slices.Contains(st.cores, other) || len(st.cores) == 0 && other == mpe
 		},
-		reached: func(other *machine.Core, point *machine.Point) bool {
+		reached: func(other *cpe.Core, point *exe.Point) bool {
 			if other == mpe && c != mpe {
 				return s.startsLine(other, point)
 			}
@@ -215,8 +216,8 @@ func (s *Session) stepCore(ctx context.Context, g *goal, follows bool, c *machin
 		p.goal.points = append(linesOf(s.ownStack(mpe), false), g.points...)
 	}
 	// While a CPE waits in a step, the others pass their breakpoints.
-	p.breakpoints = func(other *machine.Core) bool {
-		return len(st.cores) == 0 || st.cores[0] == other || st.cores[0].IsMPE() && other.Rank == c.Rank
+	p.breakpoints = func(other *cpe.Core) bool {
+		return len(st.cores) == 0 || st.cores[0] == other || st.cores[0].IsMPE() && other.Process.Rank == c.Process.Rank
 	}
 	stop := s.advance(ctx, p)
 	if !st.over {
@@ -246,14 +247,14 @@ func (s *Session) Until(ctx context.Context, location string) (Stop, error) {
 	g := &goal{points: points, reached: s.entersLine}
 	if stack := s.ownStack(c); len(stack) > 1 {
 		g.points = append(linesOf(stack[1:], true), points...)
-		g.reached = func(c *machine.Core, point *machine.Point) bool {
+		g.reached = func(c *cpe.Core, point *exe.Point) bool {
 			return c.Debug().Frame < stack[0].place || slices.Contains(points, point) && s.entersLine(c, point)
 		}
 	}
 	// A line of CPE code is reached by whichever CPE comes first.
-	if c.IsMPE() && !slices.ContainsFunc(points, func(p *machine.Point) bool { return p.Frame.Func.Side == ir.MPE }) {
+	if c.IsMPE() && !slices.ContainsFunc(points, func(p *exe.Point) bool { return p.Frame.Func.Side == ir.MPE }) {
 		p := s.forwardPursuit()
-		p.goal = &goal{points, func(other *machine.Core) bool { return other.Machine == c.Machine }, s.entersLine}
+		p.goal = &goal{points, func(other *cpe.Core) bool { return other.Group == c.Group }, s.entersLine}
 		return s.settle(s.advance(ctx, p))
 	}
 	stop := s.stepCore(ctx, g, false, c)
@@ -277,13 +278,13 @@ func (s *Session) StepAll(ctx context.Context, motion Motion, location string) (
 		}
 		target = &goal{points: points, reached: s.entersLine}
 	}
-	if s.focus.Running() == 0 {
+	if s.focus.Group.Running() == 0 {
 		return Stop{}, errors.New("no CPE is running: step into a spawn or a region first")
 	}
-	var left []*machine.Core
-	var points []*machine.Point
-	goals := map[*machine.Core]*goal{}
-	for _, c := range s.focus.Cores[:machine.CPEs] {
+	var left []*cpe.Core
+	var points []*exe.Point
+	goals := map[*cpe.Core]*goal{}
+	for _, c := range s.focus.Group.Cores[:cpe.CPEs] {
 		if !IsLive(c) || target != nil && s.isAt(c, target.points) {
 			continue
 		}
@@ -297,7 +298,7 @@ func (s *Session) StepAll(ctx context.Context, motion Motion, location string) (
 	}
 	from, focus := s.state.now, s.focus
 	stop := s.stepEach(ctx, left, goals, points)
-	if stop.Reason == Stepped && IsLive(focus) && focus.Running() != 0 {
+	if stop.Reason == Stepped && IsLive(focus) && focus.Group.Running() != 0 {
 		stop.Core = focus
 	}
 	if s.state.now > from {
@@ -307,23 +308,23 @@ func (s *Session) StepAll(ctx context.Context, motion Motion, location string) (
 }
 
 // isAt reports whether a core is on the line of some points.
-func (s *Session) isAt(c *machine.Core, points []*machine.Point) bool {
+func (s *Session) isAt(c *cpe.Core, points []*exe.Point) bool {
 	top := s.Top(c)
-	return slices.ContainsFunc(points, func(p *machine.Point) bool { return p.Frame == top.layout && sameLine(p.Site.Pos, top.Pos) })
+	return slices.ContainsFunc(points, func(p *exe.Point) bool { return p.Frame == top.layout && sameLine(p.Site.Pos, top.Pos) })
 }
 
 // stepEach steers the cores that are left, and drops each as it reaches its goal.
-func (s *Session) stepEach(ctx context.Context, left []*machine.Core, goals map[*machine.Core]*goal, points []*machine.Point) Stop {
-	st, mpe := s.state, s.focus.Cores[machine.MPE]
+func (s *Session) stepEach(ctx context.Context, left []*cpe.Core, goals map[*cpe.Core]*goal, points []*exe.Point) Stop {
+	st, mpe := s.state, s.focus.Group.Cores[cpe.MPE]
 	stop, p := Stop{Core: s.focus}, s.forwardPursuit()
 	p.breakpoints = nil
 	p.goal = &goal{
 		points: append(points, s.symbols.lineStarts...),
 		// If the last ones return instead, the program can rest only at another core's next line.
-		wants: func(c *machine.Core) bool {
-			return slices.Contains(st.cores, c) || len(st.cores) == 0 && c.Machine == mpe.Machine
+		wants: func(c *cpe.Core) bool {
+			return slices.Contains(st.cores, c) || len(st.cores) == 0 && c.Group == mpe.Group
 		},
-		reached: func(c *machine.Core, point *machine.Point) bool {
+		reached: func(c *cpe.Core, point *exe.Point) bool {
 			if len(st.cores) == 0 {
 				return s.startsLine(c, point)
 			}
@@ -333,7 +334,7 @@ func (s *Session) stepEach(ctx context.Context, left []*machine.Core, goals map[
 	for len(left) > 0 && stop.Reason == Stepped {
 		s.steer(false, left...)
 		stop = s.advance(ctx, p)
-		left = slices.DeleteFunc(left, func(c *machine.Core) bool { return c == stop.Core || !IsLive(c) })
+		left = slices.DeleteFunc(left, func(c *cpe.Core) bool { return c == stop.Core || !IsLive(c) })
 	}
 	if !st.over {
 		s.steer(false)
@@ -343,7 +344,7 @@ func (s *Session) stepEach(ctx context.Context, left []*machine.Core, goals map[
 
 // Enter brings a CPE that has been spawned but has not run to its first line, so
 // that it has a frame. It reports whether c was such a CPE.
-func (s *Session) Enter(ctx context.Context, c *machine.Core) (stop Stop, entered bool, err error) {
+func (s *Session) Enter(ctx context.Context, c *cpe.Core) (stop Stop, entered bool, err error) {
 	if s.state.over || !s.Started() || !IsLive(c) || len(s.ownStack(c)) > 0 {
 		return Stop{}, false, nil
 	}
@@ -357,10 +358,10 @@ func (s *Session) Enter(ctx context.Context, c *machine.Core) (stop Stop, entere
 }
 
 // Result returns what a function that has just returned on c gave back.
-func (s *Session) Result(c *machine.Core, f *ir.Func) (expr.Value, bool) {
+func (s *Session) Result(c *cpe.Core, f *ir.Func) (expr.Value, bool) {
 	// Code of swsim's headers, such as qsort, may have called it again since.
 	if callee := s.pointIn(c, c.Debug().Frame).Callee; len(f.Results) != 1 || callee != f.Name && callee != "" {
 		return expr.Value{}, false
 	}
-	return expr.InFrame(c, c.Control+uint32(machine.CoreResult), ir.TypeOf(f.Results[0].Value())), true
+	return expr.InFrame(c, c.Control+uint32(cpe.CoreResult), ir.TypeOf(f.Results[0].Value())), true
 }

@@ -6,21 +6,22 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/debug/expr"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
 // A Frame is one call of a function. It is valid until the program next moves.
 type Frame struct {
-	Core *machine.Core
+	Core *cpe.Core
 	Func *ir.Func // nil for a core that is in no function, which sees only globals
 	Pos  source.Pos
 
 	session *Session
-	layout  *machine.FrameLayout
-	point   *machine.Point
+	layout  *exe.FrameLayout
+	point   *exe.Point
 	place   uint32
 	// original makes a copied array stand for the one in main memory.
 	original  bool
@@ -30,16 +31,16 @@ type Frame struct {
 // pseudoVariables say which core evaluates an expression.
 var pseudoVariables = []string{"$cpe", "$row", "$col", "$rank"}
 
-func word(c *machine.Core, place uint32) uint32 { return binary.LittleEndian.Uint32(c.Memory[place:]) }
+func word(c *cpe.Core, place uint32) uint32 { return binary.LittleEndian.Uint32(c.Memory.Bytes[place:]) }
 
 // pointIn returns the last point of a frame that was not quiet, or else its entry.
-func (s *Session) pointIn(c *machine.Core, frame uint32) *machine.Point {
-	return s.Job.Image.Sites[word(c, frame+machine.FrameSite)].Point
+func (s *Session) pointIn(c *cpe.Core, frame uint32) *exe.Point {
+	return s.Job.Image.Sites[word(c, frame+exe.FrameSite)].Point
 }
 
 // frameAt describes the frame at a place, which may be 0. at is the point that
 // its core has come to, if it is the innermost.
-func (s *Session) frameAt(f *Frame, c *machine.Core, place uint32, at *machine.Point) {
+func (s *Session) frameAt(f *Frame, c *cpe.Core, place uint32, at *exe.Point) {
 	if *f = (Frame{Core: c, session: s, place: place}); place == 0 {
 		return
 	}
@@ -50,11 +51,11 @@ func (s *Session) frameAt(f *Frame, c *machine.Core, place uint32, at *machine.P
 }
 
 // ownStack returns the frames of a core, innermost first.
-func (s *Session) ownStack(c *machine.Core) (stack []*Frame) {
+func (s *Session) ownStack(c *cpe.Core) (stack []*Frame) {
 	// A core that has ended the program keeps its frames, and one that is about to
 	// start again has none.
 	at := s.stateOf(c).at
-	for place := c.Debug().Frame; place != 0; place, at = word(c, place+machine.FrameParent), nil {
+	for place := c.Debug().Frame; place != 0; place, at = word(c, place+exe.FrameParent), nil {
 		f := new(Frame)
 		s.frameAt(f, c, place, at)
 		stack = append(stack, f)
@@ -64,17 +65,17 @@ func (s *Session) ownStack(c *machine.Core) (stack []*Frame) {
 
 // Stack returns the frames of a core, innermost first. Those of a running CPE are
 // followed by its MPE's.
-func (s *Session) Stack(c *machine.Core) []*Frame {
+func (s *Session) Stack(c *cpe.Core) []*Frame {
 	stack := s.ownStack(c)
 	if len(stack) > 0 && !c.IsMPE() {
-		stack = append(stack, s.ownStack(c.Cores[machine.MPE])...)
+		stack = append(stack, s.ownStack(c.Group.Cores[cpe.MPE])...)
 	}
 	return stack
 }
 
 // Top returns the innermost frame of a core. If it has none, the frame has no
 // Func, and stands at the start of the main program.
-func (s *Session) Top(c *machine.Core) *Frame {
+func (s *Session) Top(c *cpe.Core) *Frame {
 	f := new(Frame)
 	if s.frameAt(f, c, c.Debug().Frame, s.stateOf(c).at); f.Func == nil {
 		f.Pos = s.main().Pos

@@ -9,10 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"swsim/cpe"
 	"swsim/internal/compare"
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/journal"
-	"swsim/internal/machine"
 	"swsim/internal/snapshot"
 	"swsim/sim"
 )
@@ -29,7 +30,7 @@ const (
 
 // A history is all that is needed to reach any moment again.
 type history struct {
-	camera        snapshot.Camera
+	recorder        snapshot.Recorder
 	checkpoints   []*checkpoint  // in order; the first is the start
 	interventions []intervention // in order
 	launches      []launchRecord // in order
@@ -40,7 +41,7 @@ type history struct {
 // A checkpoint is the state after one moment, and before the next.
 type checkpoint struct {
 	moment int64
-	ranks  [][machine.CPEs + 1]coreState
+	ranks  [][cpe.CPEs + 1]coreState
 	data   *snapshot.Snapshot
 	stacks sim.Stacks
 }
@@ -50,12 +51,12 @@ type intervention struct {
 	moment int64
 	apply  func()
 	// assigned is the state of the cores then, if the user assigned a variable.
-	assigned [][machine.CPEs + 1]coreState
+	assigned [][cpe.CPEs + 1]coreState
 }
 
 var fixedTypes = []reflect.Type{
-	reflect.TypeFor[machine.Image](), reflect.TypeFor[machine.Site](), reflect.TypeFor[machine.Point](),
-	reflect.TypeFor[machine.Library](), reflect.TypeFor[machine.Function](),
+	reflect.TypeFor[exe.Image](), reflect.TypeFor[exe.Site](), reflect.TypeFor[exe.Point](),
+	reflect.TypeFor[cpe.Library](), reflect.TypeFor[cpe.Function](),
 	reflect.TypeFor[compare.Plan](), reflect.TypeFor[compare.Construct](), reflect.TypeFor[world](), reflect.TypeFor[journal.Journal](), reflect.TypeFor[journal.DiskFile](),
 }
 
@@ -73,9 +74,9 @@ func isFixed(t reflect.Type) bool {
 }
 
 func (s *Session) startHistory() {
-	s.history.camera = snapshot.Camera{Root: s.state, Fixed: isFixed}
+	s.history.recorder = snapshot.Recorder{Root: s.state, Fixed: isFixed}
 	for _, m := range s.Job.Ranks {
-		s.history.camera.Memories = append(s.history.camera.Memories, snapshot.Memory{Bytes: m.Memory, Used: m.UsedMemory})
+		s.history.recorder.Memories = append(s.history.recorder.Memories, snapshot.Memory{Bytes: m.Memory.Bytes, Used: m.Group.UsedMemory})
 	}
 	s.checkpoint()
 	s.history.cost = 0 // most of it was touching pages for the first time
@@ -101,7 +102,7 @@ func (s *Session) checkpoint() {
 		return
 	}
 	s.disarmWatches()
-	saved := &checkpoint{s.state.now, slices.Clone(s.state.ranks), h.camera.Take(), s.debuggee.SaveStacks()}
+	saved := &checkpoint{s.state.now, slices.Clone(s.state.ranks), h.recorder.Take(), s.debuggee.SaveStacks()}
 	s.rearmWatches()
 	h.checkpoints, h.cost = slices.Insert(h.checkpoints, i, saved), time.Since(begun)
 	h.thin(saved.moment)
@@ -127,7 +128,7 @@ func (h *history) thin(now int64) {
 }
 
 func (s *Session) restore(c *checkpoint) {
-	s.history.camera.Restore(c.data)
+	s.history.recorder.Restore(c.data)
 	s.debuggee.RestoreStacks(c.stacks)
 	s.history.unsaved, s.history.wanted = 0, false
 	for _, w := range s.watches() {
@@ -200,7 +201,7 @@ func (s *Session) undoAssignments() {
 }
 
 // steer makes some cores run ahead of the others, or with none ends that.
-func (s *Session) steer(follows bool, cores ...*machine.Core) {
+func (s *Session) steer(follows bool, cores ...*cpe.Core) {
 	cores = slices.Clone(cores)
 	s.record(intervention{apply: func() { s.state.steering = steering{cores: cores, follows: follows} }})
 }
@@ -212,7 +213,7 @@ func (s *Session) Restart() {
 	s.restore(h.checkpoints[0])
 	h.forget(0, 1)
 	s.world.forgetAfter(s.state.ranks)
-	s.findings, s.trail, s.last, s.focus = diag.List{}, nil, Stop{}, s.Job.Ranks[0].Cores[machine.MPE]
+	s.findings, s.trail, s.last, s.focus = diag.List{}, nil, Stop{}, s.Job.Ranks[0].Group.Cores[cpe.MPE]
 	s.findings.Merge(&s.built)
 	for _, b := range s.breakpoints {
 		b.Hits = 0

@@ -7,30 +7,32 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/decoder"
 	"swsim/internal/crash"
-	"swsim/internal/machine"
+	"swsim/internal/exe"
+	"swsim/internal/memory"
 	"swsim/ldm"
 )
 
 // Activity says what a core is doing, to complete "CPE 3 ...".
-func (s *Session) Activity(c *machine.Core) string {
+func (s *Session) Activity(c *cpe.Core) string {
 	switch {
 	case c.IsMPE() && !IsLive(c):
 		return "has exited"
-	case !IsLive(c) && c.Started()&c.Mask() != 0:
+	case !IsLive(c) && c.Group.Started()&c.Mask() != 0:
 		return "has returned"
 	case !IsLive(c):
 		return "is idle"
 	case c.Debug().Frame == 0:
 		return "is about to start"
-	case c.State == machine.Blocked && strings.HasPrefix(c.Wait.What, "MPI_"):
+	case c.State == cpe.Blocked && strings.HasPrefix(c.Wait.What, "MPI_"):
 		return "waits in " + c.Wait.What
-	case c.State == machine.Blocked:
+	case c.State == cpe.Blocked:
 		return "waits " + c.Wait.What
-	case c.State == machine.Spinning && c.Site.What != "":
+	case c.State == cpe.Spinning && c.Site.What != "":
 		return "waits in a loop for " + c.Site.What
-	case c.State == machine.Spinning:
+	case c.State == cpe.Spinning:
 		return "waits in a loop"
 	}
 	return "is stopped"
@@ -39,14 +41,14 @@ func (s *Session) Activity(c *machine.Core) string {
 // Dump returns what the real machine would print: for the fault that the program
 // has stopped at, or else as for a job that hangs here.
 func (s *Session) Dump() *decoder.Crash {
-	job, m := s.Job, s.focus.Machine
+	job, m := s.Job, s.focus.Group
 	for _, c := range m.Cores {
-		if top := s.Top(c); top.Func != nil && c.State == machine.Ready {
-			defer func(site *machine.Site) { c.Site = site }(c.Site)
+		if top := s.Top(c); top.Func != nil && c.State == cpe.Ready {
+			defer func(site *exe.Site) { c.Site = site }(c.Site)
 			c.Site = top.point.Site
 		}
 	}
-	defer func(fault *machine.Fault) { job.Fault = fault }(job.Fault)
+	defer func(fault *cpe.Fault) { job.Fault = fault }(job.Fault)
 	job.Fault = s.last.fault
 	if dump, err := crash.Of(s.Program, job); err == nil {
 		return dump
@@ -74,7 +76,7 @@ const (
 )
 
 // LDMMap returns the parts of a CPE's LDM in order of address, without padding.
-func (s *Session) LDMMap(c *machine.Core) ([]Area, error) {
+func (s *Session) LDMMap(c *cpe.Core) ([]Area, error) {
 	if c.IsMPE() {
 		return nil, errors.New("the MPE has no LDM: choose a CPE with `cpe N`")
 	}
@@ -85,11 +87,11 @@ func (s *Session) LDMMap(c *machine.Core) ([]Area, error) {
 		}
 		area := Area{o.Start.Addr(), o.Size, Static, o.Name}
 		switch {
-		case o.Kind == machine.StackObject:
+		case o.Kind == memory.StackObject:
 			area.Use = Stack
-		case o.Kind == machine.LDMHeapObject && c.Region.IsValid():
+		case o.Kind == memory.LDMHeapObject && c.Group.Region.IsValid():
 			area.Use = Buffer
-		case o.Kind == machine.LDMHeapObject:
+		case o.Kind == memory.LDMHeapObject:
 			area.Use = Heap
 		}
 		if area.Name == "" || area.Use == Heap {

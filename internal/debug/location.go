@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/exe"
 	"swsim/internal/ospath"
 	"swsim/internal/source"
 )
@@ -65,7 +65,7 @@ func (s *Session) findFile(name string) (*source.File, error) {
 	return nil, fmt.Errorf("the program has no code from a file %s; its files are %s", name, strings.Join(names[:min(len(names), 8)], ", "))
 }
 
-func (s *Session) functionsAt(location string) (layouts []*machine.FrameLayout, err error) {
+func (s *Session) functionsAt(location string) (layouts []*exe.FrameLayout, err error) {
 	name := location[strings.LastIndexByte(location, ':')+1:]
 	if name == "" {
 		return nil, errors.New("a location is FILE:LINE, LINE or FUNCTION")
@@ -92,12 +92,12 @@ func (s *Session) functionsAt(location string) (layouts []*machine.FrameLayout, 
 }
 
 // locate returns the points of a location: of the first line with code from there on.
-func (s *Session) locate(location string) (points []*machine.Point, err error) {
+func (s *Session) locate(location string) (points []*exe.Point, err error) {
 	pos, err := s.Locate(location)
 	if err != nil {
 		return nil, err
 	}
-	canBreak := func(p *machine.Point) bool { return !p.Quiet && !p.Again && (!p.Inner || p.Repeats) }
+	canBreak := func(p *exe.Point) bool { return !p.Quiet && !p.Again && (!p.Inner || p.Repeats) }
 	if pos.Col != 0 {
 		layouts, _ := s.functionsAt(location) // Locate has found them
 		for _, layout := range layouts {
@@ -122,8 +122,8 @@ func (s *Session) locate(location string) (points []*machine.Point, err error) {
 		return nil, fmt.Errorf("there is no code at or after %s", pos.FileLine())
 	}
 	// The body of a loop on one line is hit in each turn, so its header need not be.
-	if repeats := func(p *machine.Point) bool { return p.Repeats }; slices.ContainsFunc(points, repeats) {
-		points = slices.DeleteFunc(points, func(p *machine.Point) bool { return !repeats(p) })
+	if repeats := func(p *exe.Point) bool { return p.Repeats }; slices.ContainsFunc(points, repeats) {
+		points = slices.DeleteFunc(points, func(p *exe.Point) bool { return !repeats(p) })
 	}
 	return points, nil
 }

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/exe"
 )
 
 // A region has a faithful kernel, with stop points, and mostly a quick one, with
@@ -45,9 +46,9 @@ func (s *Session) launchRecord() *launchRecord {
 	return &h.launches[i]
 }
 
-func (s *Session) chooseKernel(mpe *machine.Core) {
+func (s *Session) chooseKernel(mpe *cpe.Core) {
 	st := s.state
-	if mpe.Int(0) == 0 || len(mpe.Ranks) > 1 || mpe.Started() != 0 || st.now >= lastLaunch {
+	if mpe.Int(0) == 0 || len(mpe.Job.Ranks) > 1 || mpe.Group.Started() != 0 || st.now >= lastLaunch {
 		return
 	}
 	st.launch = launching{start: st.now, steps: s.stateOf(mpe).steps}
@@ -56,16 +57,16 @@ func (s *Session) chooseKernel(mpe *machine.Core) {
 	}
 }
 
-func (s *Session) mayStopInRegion(mpe *machine.Core) bool {
+func (s *Session) mayStopInRegion(mpe *cpe.Core) bool {
 	p, st := s.pursuit, s.state
 	isInside := func(moment int64) bool { return moment > st.now && moment-st.now < launchMoments }
 	if p.suspect != nil || p.pending != nil || len(p.watches) > 0 || st.follows || s.Job.Findings.HasErrors() ||
 		isInside(p.until) || isInside(s.history.nextIntervention(st.now)) ||
-		p.goal != nil && slices.ContainsFunc(mpe.Cores[:machine.CPEs], p.goal.wants) {
+		p.goal != nil && slices.ContainsFunc(mpe.Group.Cores[:cpe.CPEs], p.goal.wants) {
 		return true
 	}
 	// A function that CPEs call may be called from any region.
-	inRegion := func(point *machine.Point) bool {
+	inRegion := func(point *exe.Point) bool {
 		f := point.Frame.Func
 		return f.Side != mpe.Site.Func.Side && (!isKernel(point.Frame) || f.Pos == mpe.Site.Pos)
 	}
@@ -75,14 +76,14 @@ func (s *Session) mayStopInRegion(mpe *machine.Core) bool {
 }
 
 // rejoin leaves the same state after either kernel.
-func (s *Session) rejoin(mpe *machine.Core) {
+func (s *Session) rejoin(mpe *cpe.Core) {
 	st, l := s.state, s.state.launch
 	if l.start == 0 {
 		return
 	}
 	record := s.launchRecord()
 	record.cycles = cmp.Or(record.cycles, mpe.Cycles())
-	st.rota.Align(mpe, record.cycles)
+	st.scheduler.Align(mpe, record.cycles)
 	st.steering = steering{cores: st.cores, follows: st.follows}
 	st.now, st.launch = l.start+launchMoments, launching{}
 	core := s.stateOf(mpe)

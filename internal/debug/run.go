@@ -7,8 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/exe"
 	"swsim/internal/report"
 )
 
@@ -24,11 +25,11 @@ const (
 type pursuit struct {
 	until int64 // it halts at the first moment from this one on, unless that is 0
 	// counted halts at its point number untilSteps.
-	counted    *machine.Core
+	counted    *cpe.Core
 	untilSteps int64
 
 	goal        *goal
-	breakpoints func(*machine.Core) bool // says whose breakpoints count; nil for nobody's
+	breakpoints func(*cpe.Core) bool // says whose breakpoints count; nil for nobody's
 	watches     []*watch
 	findings    bool  // new errors end it
 	start       int64 // the moment at which the user's command began
@@ -39,7 +40,7 @@ type pursuit struct {
 	// record, if set, is given each stop, and the pursuit goes on.
 	record func(Stop)
 
-	byPoint map[*machine.Point][]*Breakpoint
+	byPoint map[*exe.Point][]*Breakpoint
 	pending *Stop // takes effect at the next point
 	halted  bool
 	cut     bool // it has halted inside a wait, and must go back to before that
@@ -49,14 +50,14 @@ type pursuit struct {
 
 // A goal is where a stepping command ends.
 type goal struct {
-	points  []*machine.Point
-	wants   func(*machine.Core) bool
-	reached func(*machine.Core, *machine.Point) bool
+	points  []*exe.Point
+	wants   func(*cpe.Core) bool
+	reached func(*cpe.Core, *exe.Point) bool
 }
 
-// A steering says which cores run ahead of the rota.
+// A steering says which cores run ahead of the scheduler.
 type steering struct {
-	cores []*machine.Core
+	cores []*cpe.Core
 	// follows hands over from the MPE to the first CPE that it starts.
 	follows bool
 
@@ -64,7 +65,7 @@ type steering struct {
 	moved  bool // one of them got further in this pass
 	yields bool
 	ticks  int
-	owed   int // turns of the rota, before they run again
+	owed   int // turns of the scheduler, before they run again
 }
 
 // maxSoloTicks is how many time slices stepped cores get before the others have
@@ -104,24 +105,24 @@ func (s *Session) pursue(ctx context.Context, p *pursuit) {
 	s.world.flush()
 }
 
-func (s *Session) nextCore() *machine.Core {
+func (s *Session) nextCore() *cpe.Core {
 	st := s.state
-	if isGone := func(c *machine.Core) bool { return !IsLive(c) }; slices.ContainsFunc(st.cores, isGone) {
+	if isGone := func(c *cpe.Core) bool { return !IsLive(c) }; slices.ContainsFunc(st.cores, isGone) {
 		st.steering = steering{cores: slices.DeleteFunc(slices.Clone(st.cores), isGone)}
 	}
 	if len(st.cores) > 0 && st.owed == 0 && !s.Job.Done() {
 		return st.cores[st.next]
 	}
-	return st.rota.Next()
+	return st.scheduler.Next()
 }
 
-func (s *Session) turn(c *machine.Core) {
+func (s *Session) turn(c *cpe.Core) {
 	st, steps := s.state, s.stateOf(c).steps
 	steered := len(st.cores) > 0 && st.owed == 0
 	s.running, s.paused = c, false
-	ended := st.rota.Turn(c, (*executor)(s))
+	ended := st.scheduler.Turn(c, (*executor)(s))
 	s.notice(c)
-	st.moved = st.moved || steered && s.stateOf(c).steps > steps && c.State != machine.Spinning
+	st.moved = st.moved || steered && s.stateOf(c).steps > steps && c.State != cpe.Spinning
 	switch {
 	case !ended:
 	case !steered:
@@ -132,18 +133,18 @@ func (s *Session) turn(c *machine.Core) {
 }
 
 // afterSteeredTurn lets the other cores run if the steered ones wait for them.
-func (s *Session) afterSteeredTurn(c *machine.Core) {
+func (s *Session) afterSteeredTurn(c *cpe.Core) {
 	st := s.state
-	if c.State == machine.Ready {
+	if c.State == cpe.Ready {
 		st.ticks++
-		st.yields = st.yields || c.Site.Kind != machine.SiteTick || st.ticks%maxSoloTicks == 0
+		st.yields = st.yields || c.Site.Kind != exe.SiteTick || st.ticks%maxSoloTicks == 0
 	}
 	if st.next++; st.next < len(st.cores) {
 		return
 	}
 	if st.yields {
 		for _, m := range s.Job.Ranks {
-			st.owed += 1 + bits.OnesCount64(m.Started())
+			st.owed += 1 + bits.OnesCount64(m.Group.Started())
 		}
 	} else if !st.moved {
 		st.owed = 1
@@ -152,7 +153,7 @@ func (s *Session) afterSteeredTurn(c *machine.Core) {
 }
 
 func (s *Session) finish() {
-	mpe := s.Job.Ranks[0].Cores[machine.MPE]
+	mpe := s.Job.Ranks[0].Group.Cores[cpe.MPE]
 	s.running, s.state.over = mpe, true
 	s.notice(mpe)
 	if s.Job.Finish(); !s.pursuit.findings {
@@ -173,7 +174,7 @@ type executor Session
 
 func (e *executor) Paused() bool { return e.paused }
 
-func (e *executor) Resume(c *machine.Core, start bool) bool {
+func (e *executor) Resume(c *cpe.Core, start bool) bool {
 	s := (*Session)(e)
 	core := s.stateOf(c)
 	if core.at = nil; start {
@@ -188,7 +189,7 @@ func (e *executor) Resume(c *machine.Core, start bool) bool {
 }
 
 // count adds the points that the running core has passed.
-func (s *Session) count(c *machine.Core) {
+func (s *Session) count(c *cpe.Core) {
 	if used := s.granted - c.Debug().Fuel; used > 0 && !s.state.launch.quick {
 		core := s.stateOf(c)
 		s.state.now += used
@@ -197,7 +198,7 @@ func (s *Session) count(c *machine.Core) {
 }
 
 // refuel makes the core call the host at the next moment that matters.
-func (s *Session) refuel(c *machine.Core) {
+func (s *Session) refuel(c *cpe.Core) {
 	p, now := s.pursuit, s.state.now
 	fuel := min(s.history.nextIntervention(now)-now, math.MaxInt32)
 	if p.until > 0 {
@@ -219,13 +220,13 @@ func (s *Session) refuel(c *machine.Core) {
 		d.Mask = 0
 	}
 	if p.suspect != nil {
-		d.Mask |= machine.MarkNest | machine.MarkUnlogged
+		d.Mask |= cpe.MarkNest | cpe.MarkUnlogged
 	} else if c.InFlight > 0 {
-		d.Mask |= machine.MarkUnlogged // a hazard moves data, so when it is seen must not vary
+		d.Mask |= cpe.MarkUnlogged // a hazard moves data, so when it is seen must not vary
 	}
 }
 
-func (s *Session) maskOf(c *machine.Core) (mask uint32) {
+func (s *Session) maskOf(c *cpe.Core) (mask uint32) {
 	p := s.pursuit
 	if p.breakpoints != nil && p.breakpoints(c) {
 		for _, b := range s.breakpoints {
@@ -235,7 +236,7 @@ func (s *Session) maskOf(c *machine.Core) (mask uint32) {
 		}
 	}
 	if len(p.watches) > 0 {
-		mask |= markAll | machine.MarkChecked
+		mask |= markAll | cpe.MarkChecked
 	}
 	if p.goal != nil && p.goal.wants(c) {
 		mask |= markGoal
@@ -244,22 +245,22 @@ func (s *Session) maskOf(c *machine.Core) (mask uint32) {
 }
 
 func (s *Session) markPoints() {
-	change := func(points []*machine.Point, keep, add byte) {
+	change := func(points []*exe.Point, keep, add byte) {
 		for _, m := range s.Job.Ranks {
 			for _, point := range points {
-				mark := &m.Memory[machine.PointMarks+point.Site.ID]
+				mark := &m.Memory.Bytes[cpe.PointMarks+point.Site.ID]
 				*mark = *mark&keep | add
 			}
 		}
 	}
 	change(s.marked, 0, 0)
 	s.marked = s.marked[:0]
-	mark := func(points []*machine.Point, bit byte) {
+	mark := func(points []*exe.Point, bit byte) {
 		change(points, 0xff, bit)
 		s.marked = append(s.marked, points...)
 	}
 	p := s.pursuit
-	p.byPoint = map[*machine.Point][]*Breakpoint{}
+	p.byPoint = map[*exe.Point][]*Breakpoint{}
 	for _, b := range s.breakpoints {
 		mark(b.points, b.mark())
 		for _, point := range b.points {
@@ -275,14 +276,14 @@ func (s *Session) markPoints() {
 }
 
 // host serves every call from generated code.
-func (s *Session) host(c *machine.Core, site uint32) (suspend bool) {
+func (s *Session) host(c *cpe.Core, site uint32) (suspend bool) {
 	s.count(c)
 	if point := s.Job.Image.Sites[site].Point; point != nil {
 		s.paused = s.arrive(c, point)
 	} else {
-		before := c.Started()
+		before := c.Group.Started()
 		suspend = c.Host(site)
-		handsOver := c.Started()&^before != 0 && s.spawned(c, c.Started()&^before)
+		handsOver := c.Group.Started()&^before != 0 && s.spawned(c, c.Group.Started()&^before)
 		s.notice(c)
 		s.paused = !suspend && (handsOver || s.history.wanted || s.pursuit.halted)
 	}
@@ -291,21 +292,21 @@ func (s *Session) host(c *machine.Core, site uint32) (suspend bool) {
 }
 
 // spawned notes the start of some CPEs, and reports whether stepping passes to one.
-func (s *Session) spawned(mpe *machine.Core, cpes uint64) bool {
+func (s *Session) spawned(mpe *cpe.Core, cpes uint64) bool {
 	st := s.state
 	for rest := cpes; rest != 0; rest &= rest - 1 {
-		core := s.stateOf(mpe.Cores[bits.TrailingZeros64(rest)])
+		core := s.stateOf(mpe.Group.Cores[bits.TrailingZeros64(rest)])
 		core.spawned, core.steps = st.now, st.now
 	}
 	if !st.follows || st.cores[0] != mpe {
 		return false
 	}
-	st.steering = steering{cores: []*machine.Core{mpe.Cores[bits.TrailingZeros64(cpes)]}}
+	st.steering = steering{cores: []*cpe.Core{mpe.Group.Cores[bits.TrailingZeros64(cpes)]}}
 	return true
 }
 
 // arrive handles a point, and reports whether the core must pause there.
-func (s *Session) arrive(c *machine.Core, point *machine.Point) (pause bool) {
+func (s *Session) arrive(c *cpe.Core, point *exe.Point) (pause bool) {
 	p, core, now := s.pursuit, s.stateOf(c), s.state.now
 	c.CatchUp()
 	s.noticeNews(c)
@@ -320,7 +321,7 @@ func (s *Session) arrive(c *machine.Core, point *machine.Point) (pause bool) {
 	if p.breakpoints != nil && !p.halted && !s.isHidden(c) {
 		s.tryBreakpoints(c, point)
 	}
-	if g := p.goal; g != nil && !p.halted && c.Debug().Mask&uint32(c.Memory[machine.PointMarks+point.Site.ID])&markGoal != 0 && g.reached(c, point) {
+	if g := p.goal; g != nil && !p.halted && c.Debug().Mask&uint32(c.Memory.Bytes[cpe.PointMarks+point.Site.ID])&markGoal != 0 && g.reached(c, point) {
 		s.reach(Stop{Core: c, moment: now})
 	}
 	if !p.halted && (p.until > 0 && now >= p.until || c == p.counted && core.steps == p.untilSteps) {
@@ -342,7 +343,7 @@ func (s *Session) reach(stop Stop) {
 }
 
 // halt ends the pursuit. The stop is about c, unless it names a live core.
-func (s *Session) halt(stop Stop, c *machine.Core) {
+func (s *Session) halt(stop Stop, c *cpe.Core) {
 	if stop.Core == nil || !IsLive(stop.Core) {
 		stop.Core = c
 	}
@@ -361,14 +362,14 @@ func (s *Session) cutWait() {
 }
 
 // notice looks for what the machine has done besides running statements.
-func (s *Session) notice(c *machine.Core) {
+func (s *Session) notice(c *cpe.Core) {
 	for _, w := range s.pursuit.watches {
 		w.afterHostCall(c)
 	}
 	s.noticeNews(c)
 }
 
-func (s *Session) noticeNews(c *machine.Core) {
+func (s *Session) noticeNews(c *cpe.Core) {
 	if known := s.state.findings; known != len(s.Job.Findings.Findings) {
 		if s.state.findings = len(s.Job.Findings.Findings); s.pursuit.findings {
 			s.noticeFindings(c, known)
@@ -383,7 +384,7 @@ func isSilenced(f *diag.Finding) bool {
 
 // noticeFindings halts at the first error among the job's findings from first on,
 // unless the command started at that very error.
-func (s *Session) noticeFindings(c *machine.Core, first int) {
+func (s *Session) noticeFindings(c *cpe.Core, first int) {
 	p, arrival := s.pursuit, s.stateOf(c).arrival
 	for _, f := range s.Job.Findings.Findings[first:] {
 		if p.redo || p.cut || isSilenced(f) {

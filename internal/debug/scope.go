@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // Machine implements expr.Scope.
-func (f *Frame) Machine() *machine.Core { return f.Core }
+func (f *Frame) Machine() *cpe.Core { return f.Core }
 
 // Type implements expr.Scope.
 func (f *Frame) Type(name string) *ir.Type {
@@ -52,7 +53,7 @@ func (f *Frame) Lookup(name string) (expr.Value, error) {
 		if c.IsMPE() && name != "$rank" {
 			return expr.Integer(-1), nil
 		}
-		return expr.Integer(int64([]int{c.ID, c.ID / machine.Side, c.ID % machine.Side, c.Rank}[i])), nil
+		return expr.Integer(int64([]int{c.ID, c.ID / cpe.Side, c.ID % cpe.Side, c.Process.Rank}[i])), nil
 	}
 	if f.layout != nil {
 		if v := f.choose(t.named(f.layout, f.Language(), name)); v != nil {
@@ -61,7 +62,7 @@ func (f *Frame) Lookup(name string) (expr.Value, error) {
 		}
 	}
 	if f.IsRegion() {
-		if host := f.session.Top(c.Cores[machine.MPE]); host.choose(t.named(host.layout, f.Language(), name)) != nil {
+		if host := f.session.Top(c.Group.Cores[cpe.MPE]); host.choose(t.named(host.layout, f.Language(), name)) != nil {
 			return host.Lookup(name)
 		}
 	}
@@ -108,7 +109,7 @@ func (f *Frame) choose(vars []*ir.Var) (best *ir.Var) {
 // isHeld reports whether a piece has its buffer now.
 func (f *Frame) isHeld(piece *ir.Var) bool {
 	address, err := f.compute(piece.Addr)
-	return err == nil && f.Core.Room(machine.Pointer(address)) > 0
+	return err == nil && f.Core.Room(memory.Pointer(address)) > 0
 }
 
 var errUnused = errors.New("the program does not use it, so it has no storage")
@@ -130,14 +131,14 @@ func (f *Frame) placeOf(v *ir.Var) (expr.Value, error) {
 		return expr.InMemory(c, static.ForMPE.Add(v.Offset), v.Type), nil
 	case ir.Based:
 		address, err := f.compute(v.Addr)
-		return expr.InMemory(c, machine.Pointer(address), v.Type), err
+		return expr.InMemory(c, memory.Pointer(address), v.Type), err
 	}
 	if f.layout != nil {
 		if offset, isHomed := f.layout.Homes[v]; isHomed {
 			return expr.InFrame(c, f.place+offset, v.Type), nil
 		}
 		if offset, hasSlot := f.layout.Slots[v]; hasSlot {
-			return expr.InMemory(c, machine.Pointer(binary.LittleEndian.Uint64(c.Memory[f.place+offset:])), v.Type), nil
+			return expr.InMemory(c, memory.Pointer(binary.LittleEndian.Uint64(c.Memory.Bytes[f.place+offset:])), v.Type), nil
 		}
 	}
 	return expr.Value{}, errUnused
@@ -218,7 +219,7 @@ func (f *Frame) placeOfRef(r *ir.Ref, scalar ir.Scalar) (place expr.Value, err e
 	} else {
 		var address int64
 		address, err = f.compute(r.Ptr)
-		place = expr.InMemory(f.Core, machine.Pointer(address), nil)
+		place = expr.InMemory(f.Core, memory.Pointer(address), nil)
 	}
 	offset := r.Offset
 	for _, x := range r.Index {

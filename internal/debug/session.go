@@ -25,15 +25,16 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/build"
 	"swsim/internal/check"
 	"swsim/internal/compare"
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
 	"swsim/internal/irtext"
 	"swsim/internal/launch"
-	"swsim/internal/machine"
 	"swsim/sim"
 )
 
@@ -41,7 +42,7 @@ import (
 type Session struct {
 	Program *ir.Program
 	// Job is the machine at the present moment. It is for reading.
-	Job *machine.Job
+	Job *cpe.Job
 
 	debuggee *sim.Debuggee
 	state    *state
@@ -53,13 +54,13 @@ type Session struct {
 	lastID      int
 	findings    diag.List // of all moments
 	built       diag.List // the findings of the build
-	focus       *machine.Core
+	focus       *cpe.Core
 	last        Stop
 	trail       []stride
 
 	pursuit  *pursuit
-	marked   []*machine.Point
-	running  *machine.Core
+	marked   []*exe.Point
+	running  *cpe.Core
 	granted  int64  // the fuel that the running core had when it was last counted
 	settled  int64  // the moment of the last host call, up to which all has been checked
 	mask     uint32 // of the running core
@@ -70,10 +71,10 @@ type Session struct {
 
 // state is the part of a session that goes back in time with the job.
 type state struct {
-	job        *machine.Job
+	job        *cpe.Job
 	comparison *compare.Run // nil unless regions run serially too
-	rota       *machine.Rota
-	ranks      [][machine.CPEs + 1]coreState
+	scheduler       *sim.Scheduler
+	ranks      [][cpe.CPEs + 1]coreState
 	now        int64
 	over       bool
 
@@ -87,10 +88,10 @@ type coreState struct {
 	// steps counts its points. A spawn sets it to the moment, so that it does not
 	// depend on which kernels earlier regions have run.
 	steps   int64
-	arrival int64          // the moment of the last point; 0 if it has just started
-	at      *machine.Point // where it is paused, if at a point
-	spawned int64          // the moment of its latest spawn
-	output  int64          // bytes written to standard output and error
+	arrival int64      // the moment of the last point; 0 if it has just started
+	at      *exe.Point // where it is paused, if at a point
+	spawned int64      // the moment of its latest spawn
+	output  int64      // bytes written to standard output and error
 	fileOps int
 }
 
@@ -126,7 +127,7 @@ func buildTarget(paths []string, opts *build.Options, choice *check.Choice, find
 	driven := &check.Driven{Program: built.Program}
 	if built.Comparison != nil {
 		driven.Comparison = built.Comparison.NewRun()
-		driven.Libraries = []machine.Library{driven.Comparison.Library()}
+		driven.Libraries = []cpe.Library{driven.Comparison.Library()}
 	}
 	return driven, nil
 }
@@ -134,15 +135,15 @@ func buildTarget(paths []string, opts *build.Options, choice *check.Choice, find
 func newSession(prog *ir.Program, config sim.Config, comparison *compare.Run, built *diag.List) (*Session, error) {
 	s := &Session{Program: prog, pursuit: new(pursuit)}
 	s.world = newWorld(s, &config)
-	config.Libraries = append(slices.Clone(config.Libraries), machine.Library{Flagged: s.flagged, Finding: s.noteConflict,
-		Functions: map[string]machine.Function{abi.ChooseKernel: s.chooseKernel, abi.Rejoin: s.rejoin}})
+	config.Libraries = append(slices.Clone(config.Libraries), cpe.Library{Flagged: s.flagged, Finding: s.noteConflict,
+		Functions: map[string]cpe.Function{abi.ChooseKernel: s.chooseKernel, abi.Rejoin: s.rejoin}})
 	debuggee, err := sim.Debug(prog, config, built)
 	if debuggee == nil {
 		return nil, err
 	}
 	job := debuggee.Job
-	s.debuggee, s.Job, s.focus, debuggee.Host = debuggee, job, job.Ranks[0].Cores[machine.MPE], s.host
-	s.state = &state{job: job, comparison: comparison, rota: machine.NewRota(job), ranks: make([][machine.CPEs + 1]coreState, len(job.Ranks))}
+	s.debuggee, s.Job, s.focus, debuggee.Host = debuggee, job, job.Ranks[0].Group.Cores[cpe.MPE], s.host
+	s.state = &state{job: job, comparison: comparison, scheduler: sim.NewScheduler(job), ranks: make([][cpe.CPEs + 1]coreState, len(job.Ranks))}
 	s.symbols = newSymbols(job.Image)
 	s.built.Merge(built)
 	s.findings.Merge(built)
@@ -159,12 +160,12 @@ func (s *Session) Digest() []byte {
 // Close releases the program and its files.
 func (s *Session) Close() error { return errors.Join(s.world.Close(), s.debuggee.Close()) }
 
-func (s *Session) stateOf(c *machine.Core) *coreState { return &s.state.ranks[c.Rank][c.ID] }
+func (s *Session) stateOf(c *cpe.Core) *coreState { return &s.state.ranks[c.Process.Rank][c.ID] }
 
 // isHidden reports whether a core runs the serial copy of a region, which only
 // its findings stop.
-func (s *Session) isHidden(c *machine.Core) bool {
-	return s.state.comparison != nil && s.state.comparison.IsSerial(c.Rank)
+func (s *Session) isHidden(c *cpe.Core) bool {
+	return s.state.comparison != nil && s.state.comparison.IsSerial(c.Process.Rank)
 }
 
 // Started reports whether the program has been run at all.
@@ -177,10 +178,10 @@ func (s *Session) Over() bool { return s.state.over }
 func (s *Session) Moment() int64 { return s.state.now }
 
 // Focus returns the core that commands apply to.
-func (s *Session) Focus() *machine.Core { return s.focus }
+func (s *Session) Focus() *cpe.Core { return s.focus }
 
 // SetFocus chooses the core that commands apply to.
-func (s *Session) SetFocus(c *machine.Core) { s.focus = c }
+func (s *Session) SetFocus(c *cpe.Core) { s.focus = c }
 
 // AllFindings returns what was found at any moment, and by the build.
 func (s *Session) AllFindings() *diag.List {
@@ -189,15 +190,15 @@ func (s *Session) AllFindings() *diag.List {
 }
 
 // Name returns "CPE 3" or "the MPE", with the rank if there are several.
-func (s *Session) Name(c *machine.Core) string {
+func (s *Session) Name(c *cpe.Core) string {
 	if len(s.Job.Ranks) > 1 {
-		return fmt.Sprintf("%s of rank %d", c, c.Rank)
+		return fmt.Sprintf("%s of rank %d", c, c.Process.Rank)
 	}
 	return c.String()
 }
 
 // IsLive reports whether a core has been started and has not returned.
-func IsLive(c *machine.Core) bool { return c.State != machine.Idle && !c.Exited }
+func IsLive(c *cpe.Core) bool { return c.State != cpe.Idle && !c.Process.Exited }
 
 // A Reason says why the program stopped.
 type Reason uint8
@@ -215,7 +216,7 @@ const (
 // A Stop is the result of running.
 type Stop struct {
 	Reason     Reason
-	Core       *machine.Core
+	Core       *cpe.Core
 	Breakpoint *Breakpoint
 	Event      *WatchEvent   // if Breakpoint is a watchpoint
 	Problem    error         // that kept Breakpoint's condition from being evaluated
@@ -223,12 +224,12 @@ type Stop struct {
 	// Others are the findings that were new, besides Finding.
 	Others []*diag.Finding
 	// Left is the stepped CPE, if it returned from its kernel on the way.
-	Left *machine.Core
+	Left *cpe.Core
 
 	moment int64
 	// since is set for a transfer whose start was not seen: a moment before that.
 	since    int64
-	fault    *machine.Fault // that the finding leads to
+	fault    *cpe.Fault // that the finding leads to
 	conflict *conflict
 }
 

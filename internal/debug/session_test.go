@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 	"pgregory.net/rapid"
 
+	"swsim/cpe"
 	"swsim/internal/check"
 	"swsim/internal/diag"
 	"swsim/internal/launch"
-	"swsim/internal/machine"
 )
 
 // optionsFor parses the arguments of swsim debug.
@@ -70,7 +70,7 @@ func digest(s *Session) string {
 	var text strings.Builder
 	fmt.Fprintln(&text, "moment", s.Moment(), "focus", s.Name(s.Focus()))
 	for _, m := range s.Job.Ranks {
-		for _, c := range m.Cores {
+		for _, c := range m.Group.Cores {
 			memory := xxhash.New()
 			for o := range c.Objects() {
 				if o.Start.IsLocal() != c.IsMPE() {
@@ -112,7 +112,7 @@ func wander(t *rapid.T, s *Session) {
 		case 3:
 			s.StepAll(ctx, Over, "")
 		case 4:
-			c := rapid.SampledFrom(s.Job.Ranks).Draw(t, "rank").Cores[rapid.IntRange(0, machine.MPE).Draw(t, "core")]
+			c := rapid.SampledFrom(s.Job.Ranks).Draw(t, "rank").Group.Cores[rapid.IntRange(0, cpe.MPE).Draw(t, "core")]
 			if IsLive(c) {
 				s.SetFocus(c)
 				s.Enter(ctx, c)
@@ -199,7 +199,7 @@ func TestGoingBackIntoAQuickRegion(t *testing.T) {
 	s, _ := open(t, "testdata/long.f90")
 	s.Break("26", Filter{AllCores, "pass == 3"})
 	must(t)(s.Continue(t.Context()))
-	if s.stateOf(s.Focus().Cores[0]).arrival != 0 {
+	if s.stateOf(s.Focus().Group.Cores[0]).arrival != 0 {
 		t.Fatal("CPE 0 has passed a point")
 	}
 	end := digest(s)

@@ -7,31 +7,31 @@ import (
 	"strings"
 
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
 // symbols is what never changes of a debug build.
 type symbols struct {
-	layouts    []*machine.FrameLayout
-	layoutOf   map[*ir.Func]*machine.FrameLayout
-	visible    []*machine.Point // all but those of swsim's own headers
-	lineStarts []*machine.Point
+	layouts    []*exe.FrameLayout
+	layoutOf   map[*ir.Func]*exe.FrameLayout
+	visible    []*exe.Point // all but those of swsim's own headers
+	lineStarts []*exe.Point
 	files      []*source.File
 	globals    []*ir.Var
-	statics    map[*ir.Global]machine.Static
+	statics    map[*ir.Global]exe.Static
 	bindings   map[binding][]*ir.Var
 }
 
 // A binding is a name in a function, or with no layout in the whole program.
 type binding struct {
-	layout *machine.FrameLayout
+	layout *exe.FrameLayout
 	name   string
 }
 
-func newSymbols(image *machine.Image) *symbols {
-	t := &symbols{layoutOf: map[*ir.Func]*machine.FrameLayout{}, statics: map[*ir.Global]machine.Static{}, bindings: map[binding][]*ir.Var{}}
+func newSymbols(image *exe.Image) *symbols {
+	t := &symbols{layoutOf: map[*ir.Func]*exe.FrameLayout{}, statics: map[*ir.Global]exe.Static{}, bindings: map[binding][]*ir.Var{}}
 	for _, site := range image.Sites {
 		p := site.Point
 		if p == nil {
@@ -84,7 +84,7 @@ func sameName(language ir.Language, a, b string) bool {
 
 // named returns the variables of a function, or with no layout the global ones,
 // that have a name.
-func (t *symbols) named(layout *machine.FrameLayout, language ir.Language, name string) []*ir.Var {
+func (t *symbols) named(layout *exe.FrameLayout, language ir.Language, name string) []*ir.Var {
 	key := binding{layout, name}
 	vars, known := t.bindings[key]
 	if !known {
@@ -101,12 +101,12 @@ func (t *symbols) named(layout *machine.FrameLayout, language ir.Language, name 
 }
 
 // isKernel reports whether a function is the code of an OpenACC region.
-func isKernel(layout *machine.FrameLayout) bool {
+func isKernel(layout *exe.FrameLayout) bool {
 	return layout != nil && layout.Func.Side == ir.CPE && strings.Contains(layout.Func.Name, ".") && layout.Points[len(layout.Points)-1].Quiet
 }
 
 // namesIn returns the names that an expression can use in a function, which may be nil.
-func (t *symbols) namesIn(layout *machine.FrameLayout) []string {
+func (t *symbols) namesIn(layout *exe.FrameLayout) []string {
 	names := map[string]bool{}
 	add := func(vars []*ir.Var) {
 		for _, v := range vars {
@@ -134,7 +134,7 @@ func unknownName(name, where string, language ir.Language, known []string) error
 	return fmt.Errorf("there is no variable %s in %s; `info locals` lists those that it uses", name, where)
 }
 
-func statementsOf(layout *machine.FrameLayout) (statements []ir.Stmt) {
+func statementsOf(layout *exe.FrameLayout) (statements []ir.Stmt) {
 	ir.Walk(layout.Code.Body, func(s ir.Stmt) bool {
 		statements = append(statements, s)
 		return true

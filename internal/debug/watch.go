@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/debug/expr"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/source"
+	"swsim/ldm"
 )
 
 // maxCompared is the size up to which a watched value is compared whole. Of a
@@ -20,7 +23,7 @@ const maxCompared = 64 << 10
 type WatchEvent struct {
 	Element  string // the watched expression, or the part of it that was touched
 	Old, New string // New is "" for a read
-	Core     *machine.Core
+	Core     *cpe.Core
 	Pos      source.Pos
 	Transfer bool // by DMA or RMA
 	// Assigned is where the core gave the value to the copy in LDM that it now writes back.
@@ -36,19 +39,19 @@ type watch struct {
 	breakpoint *Breakpoint // nil for a search
 	value      expr.Value
 	language   ir.Language
-	core       *machine.Core
-	start      machine.Pointer // unless the value is in a debug frame
+	core       *cpe.Core
+	start      memory.Pointer // unless the value is in a debug frame
 	place      uint32
 	size       int64
 	// wants, if set, says which accesses are events. Otherwise changes are.
-	wants func(*machine.Core, *machine.Access) bool
+	wants func(*cpe.Core, *cpe.Access) bool
 
-	object *machine.Object      // a copy, which identifies it; nil for a debug frame
-	layout *machine.FrameLayout // of the function that it is local to, if any
+	object *memory.Object   // a copy, which identifies it; nil for a debug frame
+	layout *exe.FrameLayout // of the function that it is local to, if any
 	frame  uint32
-	points []*machine.Point // where it may come to life, change or be read
+	points []*exe.Point // where it may come to life, change or be read
 
-	armed   *machine.Object
+	armed   *memory.Object
 	last    []byte
 	lo, hi  int64 // the bytes that may have changed
 	storing bool  // a store is about to be made
@@ -60,7 +63,7 @@ type watch struct {
 // to the LDM copy of some watched bytes.
 type touch struct {
 	toCopy bool
-	core   *machine.Core
+	core   *cpe.Core
 	pos    source.Pos
 	lo, hi int64
 	moment int64
@@ -91,7 +94,7 @@ func (s *Session) WatchValue(text string, language ir.Language, value expr.Value
 		return nil, fmt.Errorf("%s is not a place in memory: watch a variable, an element or a section, and add `if` for a condition", text)
 	}
 	if kind == ReadWatch {
-		w.wants = func(_ *machine.Core, a *machine.Access) bool { return !a.Write }
+		w.wants = func(_ *cpe.Core, a *cpe.Access) bool { return !a.Write }
 	}
 	if value.IsInFrame() {
 		if !w.inFrame() {
@@ -107,29 +110,29 @@ func (s *Session) WatchValue(text string, language ir.Language, value expr.Value
 }
 
 // Owner returns the CPE whose own variable a watchpoint is on, or nil.
-func (b *Breakpoint) Owner() *machine.Core {
+func (b *Breakpoint) Owner() *cpe.Core {
 	if w := b.watch; w != nil && !w.core.IsMPE() && (w.object == nil || w.start.IsLocal()) {
 		return w.core
 	}
 	return nil
 }
 
-func (s *Session) accessWatch(c *machine.Core, o *machine.Object, at machine.Pointer, wants func(*machine.Core, *machine.Access) bool) *watch {
+func (s *Session) accessWatch(c *cpe.Core, o *memory.Object, at memory.Pointer, wants func(*cpe.Core, *cpe.Access) bool) *watch {
 	w := &watch{session: s, core: c, start: at, place: c.Place(at), size: 1, wants: wants}
 	w.inObject(o)
 	return w
 }
 
-func (w *watch) inObject(o *machine.Object) {
+func (w *watch) inObject(o *memory.Object) {
 	identity := *o
 	w.object = &identity
-	if o.Kind != machine.StackObject {
+	if o.Kind != memory.StackObject {
 		return
 	}
-	for _, decl := range w.core.Image.Decls {
+	for _, decl := range w.core.Job.Image.Decls {
 		if layout := w.session.symbols.layoutOf[decl.Func]; decl.Var == o.Var && decl.Pos == o.Pos && layout != nil {
 			w.layout = layout
-			w.points = layout.Points[:slices.IndexFunc(layout.Points, func(p *machine.Point) bool { return !p.Quiet || p.Index < 0 && p != layout.Points[0] })+1]
+			w.points = layout.Points[:slices.IndexFunc(layout.Points, func(p *exe.Point) bool { return !p.Quiet || p.Index < 0 && p != layout.Points[0] })+1]
 		}
 	}
 }
@@ -149,7 +152,7 @@ func (w *watch) inFrame() bool {
 		return watched != nil
 	}
 	statements := statementsOf(w.layout)
-	w.points = slices.DeleteFunc(slices.Clone(w.points), func(p *machine.Point) (unread bool) {
+	w.points = slices.DeleteFunc(slices.Clone(w.points), func(p *exe.Point) (unread bool) {
 		if unread = true; p.Index >= 0 {
 			ir.StmtRefs(statements[p.Index], func(r *ir.Ref, use ir.Use) {
 				unread = unread && (use != ir.Read || r.Var == nil || r.Var.Name != watched.Name || r.Var.Pos != watched.Pos)
@@ -169,10 +172,10 @@ func (s *Session) watches() (watches []*watch) {
 	return watches
 }
 
-func (w *watch) bytes() []byte { return w.core.Memory[w.place:][:w.size] }
+func (w *watch) bytes() []byte { return w.core.Memory.Bytes[w.place:][:w.size] }
 
 // liveObject returns the object at the watched address, if it is the watched variable.
-func (w *watch) liveObject() *machine.Object {
+func (w *watch) liveObject() *memory.Object {
 	if o := w.core.ObjectAt(w.start.Addr()); o != nil && o.Pos == w.object.Pos && o.Name == w.object.Name && o.Contains(w.start, w.size) {
 		return o
 	}
@@ -211,13 +214,13 @@ func (w *watch) arm() bool {
 	case o == nil:
 		return false
 	case w.start.IsLocal():
-		was := w.core.FlagsIn(w.start, 1)&machine.Watched != 0
-		w.core.ChangeFlags(w.start, w.size, 0, machine.Watched)
+		was := w.core.Pad.FlagsIn(w.start, 1)&ldm.Watched != 0
+		w.core.Pad.ChangeFlags(w.start, w.size, 0, ldm.Watched)
 		return !was
-	case slices.Contains(o.Watchers(), machine.Watcher(w)):
+	case slices.Contains(w.core.Process.Watchers(o), cpe.Watcher(w)):
 		return false
 	}
-	w.core.Watch(o, w)
+	w.core.Process.Watch(o, w)
 	return true
 }
 
@@ -225,23 +228,23 @@ func (s *Session) disarmWatches() {
 	s.Job.OnTransfer = nil
 	for _, w := range s.pursuit.watches {
 		if w.object != nil && w.start.IsLocal() {
-			w.core.ChangeFlags(w.start, w.size, machine.Watched, 0)
+			w.core.Pad.ChangeFlags(w.start, w.size, ldm.Watched, 0)
 		} else if o := w.armed; o != nil {
 			w.core.ObjectOf(o.Start) // which brings Freed up to date
-			w.core.Unwatch(o, w)
+			w.core.Process.Unwatch(o, w)
 		}
 		w.armed = nil
 	}
 }
 
-func (s *Session) flagged(c *machine.Core, a *machine.Access, flags machine.Flags) {
-	if flags&machine.Watched != 0 {
+func (s *Session) flagged(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
+	if flags&ldm.Watched != 0 {
 		s.transferred(c, c, a)
 	}
 }
 
 // transferred handles an access by c to the local memory of owner.
-func (s *Session) transferred(c, owner *machine.Core, a *machine.Access) {
+func (s *Session) transferred(c, owner *cpe.Core, a *cpe.Access) {
 	for _, w := range s.pursuit.watches {
 		if w.object != nil && w.start.IsLocal() && w.core == owner {
 			w.Accessed(c, a)
@@ -250,14 +253,14 @@ func (s *Session) transferred(c, owner *machine.Core, a *machine.Access) {
 }
 
 // Accessed implements machine.Watcher.
-func (w *watch) Accessed(c *machine.Core, a *machine.Access) bool {
+func (w *watch) Accessed(c *cpe.Core, a *cpe.Access) bool {
 	lo := a.Ptr.Addr() - w.start.Addr()
 	lo, hi := max(lo, 0), min(lo+a.Size, w.size)
 	wanted := lo < hi && (w.wants == nil && a.Write || w.wants != nil && w.wants(c, a))
 	switch {
 	case w.session.isHidden(c):
 		return false
-	case !wanted || a.Trial:
+	case !wanted || a.IsRange:
 	case w.wants == nil:
 		w.storing, w.pending = true, w.pending || a.Transfer || a.Site.Touch
 		w.lo, w.hi = min(w.lo, lo), max(w.hi, hi)
@@ -273,7 +276,7 @@ func (w *watch) Accessed(c *machine.Core, a *machine.Access) bool {
 	return wanted
 }
 
-func (w *watch) read(c *machine.Core, lo, hi int64, transfer bool) {
+func (w *watch) read(c *cpe.Core, lo, hi int64, transfer bool) {
 	name, part, found := w.value.FirstPart(w.breakpoint.What, w.language, func(from, to int64) bool { return from < hi && lo < to })
 	if found {
 		w.report(w.stopFor(c, &WatchEvent{Element: name, Old: part.Format(w.language, 0), Transfer: transfer}))
@@ -281,7 +284,7 @@ func (w *watch) read(c *machine.Core, lo, hi int64, transfer bool) {
 }
 
 // arrive is told of the points at which a core calls the host.
-func (w *watch) arrive(c *machine.Core, point *machine.Point) {
+func (w *watch) arrive(c *cpe.Core, point *exe.Point) {
 	here := w.layout == point.Frame && (c == w.core || w.object != nil && !w.start.IsLocal())
 	switch {
 	case here && w.object == nil && w.wants != nil:
@@ -293,14 +296,14 @@ func (w *watch) arrive(c *machine.Core, point *machine.Point) {
 	default:
 		w.compare(c, true)
 	}
-	if w.storing = false; !w.pending || c.Running() == 0 {
+	if w.storing = false; !w.pending || c.Group.Running() == 0 {
 		w.lo, w.hi, w.pending = w.size, 0, false
 	}
 }
 
 // afterHostCall follows all that the machine does for a core.
-func (w *watch) afterHostCall(c *machine.Core) {
-	if w.object != nil && w.object.Kind >= machine.HeapObject && (w.armed == nil || w.armed.Freed) && w.arm() {
+func (w *watch) afterHostCall(c *cpe.Core) {
+	if w.object != nil && w.object.Kind >= memory.HeapObject && (w.armed == nil || w.armed.Freed) && w.arm() {
 		copy(w.last, w.bytes())
 	}
 	if w.object != nil {
@@ -309,7 +312,7 @@ func (w *watch) afterHostCall(c *machine.Core) {
 }
 
 // compare reports a change. atPoint says that c has just begun another statement.
-func (w *watch) compare(c *machine.Core, atPoint bool) {
+func (w *watch) compare(c *cpe.Core, atPoint bool) {
 	lo, hi, now := w.lo, w.hi, w.bytes()
 	if w.size <= maxCompared {
 		lo, hi = 0, w.size
@@ -344,7 +347,7 @@ func (w *watch) compare(c *machine.Core, atPoint bool) {
 }
 
 // stopFor returns the stop for an event that the present statement of c causes.
-func (w *watch) stopFor(c *machine.Core, event *WatchEvent) Stop {
+func (w *watch) stopFor(c *cpe.Core, event *WatchEvent) Stop {
 	event.Core, event.Pos = c, c.Pos()
 	if w.object == nil {
 		if event.Pos = (source.Pos{}); event.New != "" {

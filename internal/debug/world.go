@@ -6,8 +6,9 @@ import (
 	"io"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/journal"
-	"swsim/internal/machine"
+	"swsim/internal/vfs"
 	"swsim/internal/wait"
 	"swsim/sim"
 )
@@ -20,31 +21,33 @@ type world struct {
 	guard   wait.Guard
 	stdout  *bufio.Writer
 	stderr  io.Writer
-	printed [][machine.CPEs + 1]int64 // by rank
-	failure error                     // of writing standard output
+	printed [][cpe.CPEs + 1]int64 // by rank
+	failure error                 // of writing standard output
 }
 
 // newWorld takes the place of the streams and files of config.
 func newWorld(s *Session, config *sim.Config) *world {
 	w := &world{session: s, stdout: bufio.NewWriter(cmp.Or(config.Stdout, io.Discard)), stderr: cmp.Or(config.Stderr, io.Discard),
-		printed: make([][machine.CPEs + 1]int64, max(config.Ranks, 1))}
+		printed: make([][cpe.CPEs + 1]int64, max(config.Ranks, 1))}
 	w.guard.OnCut = s.cutWait
 	w.Journal = journal.New(journal.World{
 		Stdin:     prompted{w, w.guard.Stdin(cmp.Or[io.Reader](config.Stdin, strings.NewReader("")))},
-		Files:     w.guard.Files(cmp.Or[machine.Files](config.Files, machine.Sandbox{})),
+		Files:     w.guard.Files(cmp.Or[vfs.Files](config.Files, vfs.Sandbox{})),
 		InputRead: func() *int { return &s.state.input },
-		Requests:  func() (int, *int) { return trackOf(s.running.Rank, s.running.ID), &s.stateOf(s.running).fileOps },
+		Requests: func() (int, *int) {
+			return trackOf(s.running.Process.Rank, s.running.ID), &s.stateOf(s.running).fileOps
+		},
 	})
 	config.Stdin, config.Stdout, config.Stderr, config.Files = w.Journal, output{w, false}, output{w, true}, w.Journal
 	return w
 }
 
-func trackOf(rank, core int) int { return rank*(machine.CPEs+1) + core }
+func trackOf(rank, core int) int { return rank*(cpe.CPEs+1) + core }
 
 func (w *world) flush() { w.failure = w.stdout.Flush() }
 
 // forgetAfter makes all that the cores do beyond a state happen for real.
-func (w *world) forgetAfter(ranks [][machine.CPEs + 1]coreState) {
+func (w *world) forgetAfter(ranks [][cpe.CPEs + 1]coreState) {
 	for rank := range ranks {
 		for id := range ranks[rank] {
 			w.printed[rank][id] = ranks[rank][id].output
@@ -74,7 +77,7 @@ func (o output) Write(p []byte) (int, error) {
 		return len(p), nil // it will be taken back
 	}
 	c := o.session.running
-	switch news := journal.News(p, &o.session.stateOf(c).output, &o.printed[c.Rank][c.ID]); {
+	switch news := journal.News(p, &o.session.stateOf(c).output, &o.printed[c.Process.Rank][c.ID]); {
 	case len(news) == 0:
 	case o.isError:
 		o.flush()

@@ -10,10 +10,11 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"swsim/cpe"
 	"swsim/internal/depend"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 const (
@@ -48,7 +49,7 @@ type Inputs struct {
 // A block is memory that holds an input.
 type block struct {
 	node  *depend.Node
-	start machine.Pointer
+	start memory.Pointer
 	size  int64
 }
 
@@ -58,13 +59,13 @@ type made struct {
 	bytes  int64
 }
 
-var madeSlot = machine.NewSlot[made]()
+var madeSlot = cpe.NewSlot[made]()
 
 // Library returns the runtime functions that the subject's driver calls.
-func (in *Inputs) Library() machine.Library {
+func (in *Inputs) Library() cpe.Library {
 	s := in.subject
-	return machine.Library{Functions: map[string]machine.Function{
-		makeCall: func(c *machine.Core) {
+	return cpe.Library{Functions: map[string]cpe.Function{
+		makeCall: func(c *cpe.Core) {
 			root := s.analysis.Roots[c.Int(0)]
 			if in.Data >= firstWithoutOptionals && in.Data%2 == 1 && slices.ContainsFunc(s.fn.Args, func(arg *ir.Var) bool { return arg.Optional && (arg == root.Var || arg.Descriptor == root.Var) }) {
 				c.ReturnPtr(0)
@@ -76,7 +77,7 @@ func (in *Inputs) Library() machine.Library {
 			}
 			c.ReturnPtr(filler{in, c}.allocate(root, root.Var.Type, dims, nil))
 		},
-		fillCall: func(c *machine.Core) {
+		fillCall: func(c *cpe.Core) {
 			root := s.analysis.Roots[c.Int(0)]
 			size, _ := root.Var.ConstSize()
 			var dims []ir.Bound
@@ -88,25 +89,25 @@ func (in *Inputs) Library() machine.Library {
 			}
 			filler{in, c}.fill(block{root, c.Ptr(1), size}, root.Var.Type, dims, nil, isInitialised(root.Var))
 		},
-		realsCall: func(c *machine.Core) {
+		realsCall: func(c *cpe.Core) {
 			in.drawReals(c.Raw(c.Ptr(0), c.Int(1)*c.Int(2)), c.Int(1), "")
 		},
-		readCall: func(c *machine.Core) { c.Read(c.Ptr(0), c.Int(1)*c.Int(2)) },
-		renewCall: func(c *machine.Core) {
+		readCall: func(c *cpe.Core) { c.Read(c.Ptr(0), c.Int(1)*c.Int(2)) },
+		renewCall: func(c *cpe.Core) {
 			if o := c.ObjectOf(c.Ptr(0)); o != nil && !o.Freed && o.Contains(c.Ptr(0), 1) {
 				c.Write(c.Ptr(0), o.Size-o.Offset(c.Ptr(0)))
 			}
 		},
-		useCall: func(*machine.Core) {},
-		returnCall: func(c *machine.Core) {
-			for _, b := range madeSlot.Of(&c.Machine.Slots).blocks {
+		useCall: func(*cpe.Core) {},
+		returnCall: func(c *cpe.Core) {
+			for _, b := range madeSlot.Of(&c.Process.Slots).blocks {
 				if o := c.ObjectOf(b.start); s.results[b.node] != scratch && b.size > 0 && o != nil && !o.Freed {
 					c.Read(b.start, b.size)
 				}
 			}
 		},
-		missingCall: func(c *machine.Core) {
-			c.Trap(diag.Finding{Code: diag.Link, Message: s.missing[c.Int(0)]}, machine.Fault{})
+		missingCall: func(c *cpe.Core) {
+			c.Trap(diag.Finding{Code: diag.Link, Message: s.missing[c.Int(0)]}, cpe.Fault{})
 		},
 	}}
 }
@@ -114,12 +115,12 @@ func (in *Inputs) Library() machine.Library {
 // A filler makes inputs in the memory of one run.
 type filler struct {
 	*Inputs
-	core *machine.Core
+	core *cpe.Core
 }
 
 // allocate returns new memory for a Node with the given lower bounds and extents.
 // A negative extent is not known. subs leads to the pointer that will hold it.
-func (f filler) allocate(n *depend.Node, t *ir.Type, dims []ir.Bound, subs []int64) machine.Pointer {
+func (f filler) allocate(n *depend.Node, t *ir.Type, dims []ir.Bound, subs []int64) memory.Pointer {
 	element := t.Element()
 	size := t.Size
 	if t.Kind == ir.Character && size == 0 {
@@ -146,13 +147,13 @@ func (f filler) allocate(n *depend.Node, t *ir.Type, dims []ir.Bound, subs []int
 	if n.IsAliased() && f.subject.fn.Language == ir.Fortran {
 		size += slack
 	}
-	state := madeSlot.Of(&f.core.Machine.Slots)
-	var o *machine.Object
+	state := madeSlot.Of(&f.core.Process.Slots)
+	var o *memory.Object
 	if state.bytes += size; state.bytes <= maxInputBytes {
 		o = f.core.Malloc(size, n.Name)
 	}
 	if o == nil {
-		f.core.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("with %s the inputs need more than %d MB", n.Name, maxInputBytes>>20)}, machine.Fault{})
+		f.core.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("with %s the inputs need more than %d MB", n.Name, maxInputBytes>>20)}, cpe.Fault{})
 	}
 	if o.Var = named; n.Var != nil {
 		o.Pos = n.Var.Pos
@@ -163,7 +164,7 @@ func (f filler) allocate(n *depend.Node, t *ir.Type, dims []ir.Bound, subs []int
 
 // fill gives a block its contents. If keep is set, what is not 0 stays.
 func (f filler) fill(b block, t *ir.Type, dims []ir.Bound, subs []int64, keep bool) {
-	state := madeSlot.Of(&f.core.Machine.Slots)
+	state := madeSlot.Of(&f.core.Process.Slots)
 	state.blocks = append(state.blocks, b)
 	memory := f.core.Raw(b.start, b.size)
 	if !keep {

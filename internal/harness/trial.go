@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"swsim/cpe"
 	"swsim/internal/compare"
 	"swsim/internal/depend"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/sim"
 )
 
@@ -58,7 +58,7 @@ func (s *Subject) largeShape() shape {
 	want := large
 	for _, r := range s.regions {
 		for _, tile := range r.tiles() {
-			want.spread = max(want.spread, min(tile, maxFill)*(machine.CPEs+1)+1)
+			want.spread = max(want.spread, min(tile, maxFill)*(cpe.CPEs+1)+1)
 			want.inner[0] = max(want.inner[0], min(tile, maxFill)+1)
 		}
 	}
@@ -67,7 +67,7 @@ func (s *Subject) largeShape() shape {
 
 // Config returns the machine that runs the Subject's program on some inputs.
 func (in *Inputs) Config(run *compare.Run) sim.Config {
-	return sim.Config{Chip: in.subject.options.Build.Chip(), Brief: true, Libraries: []machine.Library{in.Library(), run.Library()}}
+	return sim.Config{Chip: in.subject.options.Build.Chip(), Brief: true, Libraries: []cpe.Library{in.Library(), run.Library()}}
 }
 
 // NewRun returns the comparison for one run of the Subject's program.
@@ -154,7 +154,7 @@ func (c *checker) run(in *Inputs, only *region) error {
 	t := &trial{Inputs: in}
 	for _, mode := range []compare.Mode{compare.Both, compare.Lowered} {
 		run, visits := c.plan.NewRun(), make([]int, len(c.plan.Constructs))
-		run.Choose = func(core *machine.Core, number int, indices []int64) compare.Mode {
+		run.Choose = func(core *cpe.Core, number int, indices []int64) compare.Mode {
 			for i, loop := range c.plan.Constructs[number].Around {
 				if from, waits := in.from[loop]; waits && indices[i] < from {
 					return compare.Skip

@@ -2,7 +2,7 @@ package instrument
 
 import (
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/poly"
 )
 
@@ -83,7 +83,7 @@ func distinctObjects(a, b ir.Expr) ir.Expr {
 }
 
 func objectOf(pointer ir.Expr) ir.Expr {
-	return ir.Bin(ir.ShrU, &ir.Bitcast{To: ir.I64, X: pointer}, ir.Int64(machine.AddressBits))
+	return ir.Bin(ir.ShrU, &ir.Bitcast{To: ir.I64, X: pointer}, ir.Int64(memory.AddressBits))
 }
 
 // least returns the smallest value of p over the box.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"swsim/internal/acc/abi"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -17,8 +17,8 @@ import (
 
 // Debugging is what a debug build adds to a Func.
 type Debugging struct {
-	Code   *ir.Func         // the function before its points were added
-	Points []*machine.Point // by ir.Point.Number; each Site holds only a position
+	Code   *ir.Func     // the function before its points were added
+	Points []*exe.Point // by ir.Point.Number; each Site holds only a position
 	// Entry stands for the function before its first point, and Exit follows its body.
 	Entry, Exit *ir.Point
 }
@@ -58,7 +58,7 @@ func lineOf(pos source.Pos) source.Pos { return source.Pos{File: pos.File, Line:
 // A pointAdder adds the points of one function.
 type pointAdder struct {
 	*Func
-	quiet    map[source.Pos]bool // by line
+	untracked    map[source.Pos]bool // by line
 	prologue bool                // nothing has been met but Fortran's set-up, which stands at the header
 	index    int
 	pos      source.Pos
@@ -66,26 +66,26 @@ type pointAdder struct {
 
 func (f *Func) addPoints() {
 	f.Debugging = &Debugging{Code: f.Clone()}
-	p := &pointAdder{Func: f, quiet: map[source.Pos]bool{}, prologue: f.Language == ir.Fortran, pos: f.Pos}
+	p := &pointAdder{Func: f, untracked: map[source.Pos]bool{}, prologue: f.Language == ir.Fortran, pos: f.Pos}
 	ir.Walk(f.Body, func(s ir.Stmt) bool {
 		if call, ok := s.(*ir.Call); ok && slices.Contains(directiveCalls, call.Func) {
-			p.quiet[lineOf(call.Pos)] = true
+			p.untracked[lineOf(call.Pos)] = true
 		}
 		return true
 	})
-	isKernel := p.quiet[lineOf(f.Pos)]
-	f.Debugging.Entry = p.point(f.Pos, machine.Point{Index: -1, Quiet: true})
+	isKernel := p.untracked[lineOf(f.Pos)]
+	f.Debugging.Entry = p.point(f.Pos, exe.Point{Index: -1, Quiet: true})
 	f.Body = p.block(f.Body, source.Pos{})
-	f.Debugging.Exit = p.point(f.End, machine.Point{Index: -1, Quiet: isKernel})
+	f.Debugging.Exit = p.point(f.End, exe.Point{Index: -1, Quiet: isKernel})
 }
 
-func (p *pointAdder) point(pos source.Pos, info machine.Point) *ir.Point {
+func (p *pointAdder) point(pos source.Pos, info exe.Point) *ir.Point {
 	if pos.IsValid() {
 		p.pos = pos
 	}
 	p.prologue = p.prologue && lineOf(p.pos) == lineOf(p.Pos)
-	info.Site = &machine.Site{Pos: p.pos}
-	info.Quiet = info.Quiet || p.Library || !pos.IsValid() || p.quiet[lineOf(pos)] || p.prologue
+	info.Site = &exe.Site{Pos: p.pos}
+	info.Quiet = info.Quiet || p.Library || !pos.IsValid() || p.untracked[lineOf(pos)] || p.prologue
 	p.Debugging.Points = append(p.Debugging.Points, &info)
 	return &ir.Point{At: ir.At{Pos: p.pos}, Number: len(p.Debugging.Points) - 1}
 }
@@ -94,7 +94,7 @@ func (p *pointAdder) point(pos source.Pos, info machine.Point) *ir.Point {
 // that is all on one line.
 func (p *pointAdder) block(body []ir.Stmt, oneLine source.Pos) (result []ir.Stmt) {
 	for _, s := range body {
-		info, pos := machine.Point{Index: p.index, Inner: oneLine.IsValid()}, s.Position()
+		info, pos := exe.Point{Index: p.index, Inner: oneLine.IsValid()}, s.Position()
 		p.index++
 		call, isCall := s.(*ir.Call)
 		if isCall {
@@ -137,7 +137,7 @@ func (p *pointAdder) loopBody(pos source.Pos, body []ir.Stmt, oneLine source.Pos
 		added[0].Repeats = true
 	}
 	if counted || len(added) == 0 {
-		body = append(body, p.point(pos, machine.Point{Index: -1, Again: true, Inner: onLine}))
+		body = append(body, p.point(pos, exe.Point{Index: -1, Again: true, Inner: onLine}))
 	}
 	return body
 }

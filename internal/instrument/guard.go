@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/poly"
 )
 
@@ -25,7 +26,7 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 		n.requireUnwatched(fast)
 	}
 	n.settleRequired()
-	if n.guard = append(n.guard, probes...); rangeArgs(check) >= machine.MaxArgs || n.options.Lean && n.Side == ir.MPE {
+	if n.guard = append(n.guard, probes...); rangeArgs(check) >= cpe.MaxArgs || n.options.Lean && n.Side == ir.MPE {
 		n.require(allOf(placed))
 	} else if len(n.groups) > 0 {
 		ask := []ir.Stmt{check, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: ir.Get(check.OK)}, n.slow)}
@@ -143,7 +144,7 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (start ir.Stmt) {
 			n.requireAligned(address, need)
 		}
 		r := Range{Ref: a.ref, Write: a.write, Touch: a.touch, Lowest: ir.Bin(ir.Add, g.lowest, ir.Int64(offset)), Strides: strides, Counts: counts, Place: place,
-			Range: machine.Range{Size: a.size, Loops: len(strides), Bounds: n.spread || a.maybe, Maybe: a.maybe && !a.inEveryArm, Defined: a.defined}}
+			Range: exe.Range{Size: a.size, Loops: len(strides), Bounds: n.spread || a.maybe, Maybe: a.maybe && !a.inEveryArm, Defined: a.defined}}
 		// Neighbouring accesses on one line are one range, since a finding names the line.
 		i := slices.IndexFunc(ranges, func(other Range) bool {
 			return other.Write == r.Write && other.Touch == r.Touch && other.Defined == r.Defined && other.Ref.Scalar == r.Ref.Scalar &&

@@ -13,8 +13,8 @@
 package instrument
 
 import (
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -205,7 +205,7 @@ type CheckRanges struct {
 
 // A Range is one strided set of accesses.
 type Range struct {
-	machine.Range   // without its Site, which stands for Ref
+	exe.Range       // without its Site, which stands for Ref
 	Ref             *ir.Ref
 	Write, Touch    bool
 	Lowest          ir.Expr

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/poly"
 )
 
@@ -320,7 +320,7 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	}
 	length := last.Sub(first)
 	isTop := len(n.loops) == 0
-	inBox := n.certain && loOK && hiOK && stepOK && !length.Has(n.isCounter) && len(n.box) < machine.MaxLoops &&
+	inBox := n.certain && loOK && hiOK && stepOK && !length.Has(n.isCounter) && len(n.box) < cpe.MaxLoops &&
 		index.WholeScalar() == n.register(s.Var) && n.InRegister(index) && index.Scalar == index.Scalar.Value() &&
 		!leaves(s.Body) && !assigns(s.Body, s.Var)
 	n.forget([]ir.Stmt{s})

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/ldm"
 )
 
 // probes returns the statements that probe the groups, and for each whether it has passed.
@@ -23,9 +23,9 @@ func (n *nest) probes() (probes []ir.Stmt, placed []ir.Expr) {
 			add(g, ir.Int32(Reads|int64(g.tolerated())))
 		case isZero(g.isFilled()):
 			add(g, nil)
-		case g.tolerated() == machine.StoreClears:
+		case g.tolerated() == ldm.StoreClears:
 			claims = append(claims, g)
-		case len(claims) == 0 || claims[0].tolerated() == machine.StoreClears:
+		case len(claims) == 0 || claims[0].tolerated() == ldm.StoreClears:
 			claims = slices.Insert(claims, 0, g)
 		default:
 			add(g, nil)
@@ -38,8 +38,8 @@ func (n *nest) probes() (probes []ir.Stmt, placed []ir.Expr) {
 }
 
 // tolerated returns those of StoreClears that concern none of the group's accesses.
-func (g *group) tolerated() machine.Flags {
-	flags := machine.StoreClears
+func (g *group) tolerated() ldm.Flags {
+	flags := ldm.StoreClears
 	for _, r := range g.ranges {
 		flags &^= r.Traps(r.Write, !r.Ref.Scalar.IsFloat())
 	}

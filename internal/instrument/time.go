@@ -1,8 +1,8 @@
 package instrument
 
 import (
+	"swsim/cpe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -161,9 +161,9 @@ func (t *timer) charge(body []ir.Stmt, b *bill, depth int) (result []ir.Stmt) {
 		if !lanes[s] {
 			cycles := t.price(s, func(r *ir.Ref) {
 				if root := t.rootOfRef(r, 0); root.inMain {
-					b.cycles += machine.GlobalCycles >> depth
+					b.cycles += cpe.GlobalCycles >> depth
 				} else if root.pointer != nil {
-					b.addToll(root.pointer, machine.GlobalCycles>>depth)
+					b.addToll(root.pointer, cpe.GlobalCycles>>depth)
 				}
 			})
 			b.cycles += (cycles + 1<<depth - 1) >> depth
@@ -225,7 +225,7 @@ func (t *timer) sumTolls(loop *ir.For, tolls []toll) {
 		s.due = t.NewTemp(ir.I64)
 	}
 	for _, toll := range tolls {
-		segment := ir.Bin(ir.And, &ir.Bitcast{To: ir.I64, X: ir.Get(toll.pointer)}, ir.Int64(machine.SegmentBits))
+		segment := ir.Bin(ir.And, &ir.Bitcast{To: ir.I64, X: ir.Get(toll.pointer)}, ir.Int64(cpe.SegmentBits))
 		sum = ir.Bin(ir.Add, sum, ir.Bin(ir.Mul, ir.Conv(ir.I64, ir.Bin(ir.Ne, segment, ir.Int64(0))), ir.Int64(toll.cycles)))
 		s.most += toll.cycles
 	}

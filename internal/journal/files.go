@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"swsim/internal/machine"
+	"swsim/internal/vfs"
 	"swsim/internal/wait"
 )
 
@@ -45,7 +45,7 @@ func (j *Journal) do(r request, perform func() answer) answer {
 }
 
 // Open implements machine.Files, as do Scratch, Stat and Remove.
-func (j *Journal) Open(path string, flag int) (machine.File, error) {
+func (j *Journal) Open(path string, flag int) (vfs.File, error) {
 	a := j.do(request{"open", path, 0, int64(flag)}, func() answer {
 		real, err := j.Files.Open(path, flag)
 		if err != nil {
@@ -62,7 +62,7 @@ func (j *Journal) Open(path string, flag int) (machine.File, error) {
 }
 
 // Scratch returns a file that is plain data, and so is part of each checkpoint.
-func (j *Journal) Scratch() (machine.File, error) { return new(machine.MemoryFile), nil }
+func (j *Journal) Scratch() (vfs.File, error) { return new(vfs.MemoryFile), nil }
 
 func (j *Journal) Stat(path string) (fs.FileInfo, error) {
 	a := j.do(request{verb: "stat", path: path}, func() (a answer) {
@@ -80,7 +80,7 @@ func (j *Journal) Remove(path string) error {
 type DiskFile struct {
 	path   string
 	flag   int
-	real   machine.File // nil once it is closed
+	real   vfs.File // nil once it is closed
 	offset int64
 }
 
@@ -93,7 +93,7 @@ type file struct {
 
 // do makes a request of the real file, which it reopens and positions if the
 // program has gone back in time and then taken another course.
-func (f *file) do(verb string, size int64, perform func(machine.File) answer) answer {
+func (f *file) do(verb string, size int64, perform func(vfs.File) answer) answer {
 	j, d := f.journal, f.disk
 	return j.do(request{verb, d.path, f.offset, size}, func() answer {
 		if d.real == nil {
@@ -114,7 +114,7 @@ func (f *file) do(verb string, size int64, perform func(machine.File) answer) an
 }
 
 func (f *file) Read(p []byte) (int, error) {
-	a := f.do("read", int64(len(p)), func(real machine.File) answer {
+	a := f.do("read", int64(len(p)), func(real vfs.File) answer {
 		n, err := real.Read(p)
 		f.disk.offset += int64(n)
 		return answer{data: slices.Clone(p[:n]), err: err}
@@ -124,7 +124,7 @@ func (f *file) Read(p []byte) (int, error) {
 }
 
 func (f *file) Write(p []byte) (int, error) {
-	a := f.do("write", int64(len(p)), func(real machine.File) answer {
+	a := f.do("write", int64(len(p)), func(real vfs.File) answer {
 		n, err := real.Write(p)
 		f.disk.offset += int64(n)
 		return answer{n: int64(n), err: err}
@@ -134,7 +134,7 @@ func (f *file) Write(p []byte) (int, error) {
 }
 
 func (f *file) Seek(offset int64, whence int) (int64, error) {
-	a := f.do([...]string{"seek", "skip", "seek from the end"}[whence], offset, func(real machine.File) (a answer) {
+	a := f.do([...]string{"seek", "skip", "seek from the end"}[whence], offset, func(real vfs.File) (a answer) {
 		if a.n, a.err = real.Seek(offset, whence); a.err == nil {
 			f.disk.offset = a.n
 		}
@@ -147,11 +147,11 @@ func (f *file) Seek(offset int64, whence int) (int64, error) {
 }
 
 func (f *file) Truncate(size int64) error {
-	return f.do("truncate", size, func(real machine.File) answer { return answer{err: real.Truncate(size)} }).err
+	return f.do("truncate", size, func(real vfs.File) answer { return answer{err: real.Truncate(size)} }).err
 }
 
 func (f *file) Close() error {
-	return f.do("close", 0, func(real machine.File) answer {
+	return f.do("close", 0, func(real vfs.File) answer {
 		f.disk.real = nil
 		delete(f.journal.open, f.disk)
 		return answer{err: real.Close()}

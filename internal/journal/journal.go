@@ -10,7 +10,7 @@ import (
 	"errors"
 	"io"
 
-	"swsim/internal/machine"
+	"swsim/internal/vfs"
 	"swsim/internal/wait"
 )
 
@@ -26,7 +26,7 @@ type Journal struct {
 // World is what a Journal stands between.
 type World struct {
 	Stdin io.Reader
-	Files machine.Files
+	Files vfs.Files
 	// InputRead returns the count of the bytes of Stdin that the program has read.
 	InputRead func() *int
 	// Requests returns the track that a request to Files belongs to, and the count of

@@ -12,17 +12,18 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/cpe"
 	"swsim/decoder"
 	"swsim/internal/acc"
 	"swsim/internal/build"
 	"swsim/internal/crash"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/parallel"
 	"swsim/internal/profile"
 	"swsim/internal/report"
 	"swsim/internal/source"
+	"swsim/internal/vfs"
 	"swsim/internal/wait"
 	"swsim/sim"
 )
@@ -64,7 +65,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 		return err
 	})
 	flags.StringArrayVar(&o.Writable, "allow-write", nil, "let the program write under `DIR` as well as the working folder")
-	flags.IntVar(&o.CPEs, "cgsp", machine.CPEs, "use `N` CPEs of each core group")
+	flags.IntVar(&o.CPEs, "cgsp", cpe.CPEs, "use `N` CPEs of each core group")
 	flags.BoolVar(&o.StackInMain, "stack-in-main", false, "keep CPE stacks out of LDM, as bsub does without -b")
 	flags.BoolVar(&o.Subnormals, "subnormals", false, "report subnormal operands on the MPE, which give signal 8 there")
 	flags.Int64Var(&o.HostStackMB, "host-stack", 0, "limit the MPE's stack to `MB`")
@@ -92,15 +93,15 @@ func (o *Options) Config(name string) (sim.Config, error) {
 	switch {
 	case o.Ranks < 1 || o.Ranks > MaxRanks:
 		return sim.Config{}, fmt.Errorf("the number of ranks must be from 1 to %d", MaxRanks)
-	case o.CPEs < 1 || o.CPEs > machine.CPEs:
-		return sim.Config{}, fmt.Errorf("cgsp must be from 1 to %d", machine.CPEs)
+	case o.CPEs < 1 || o.CPEs > cpe.CPEs:
+		return sim.Config{}, fmt.Errorf("cgsp must be from 1 to %d", cpe.CPEs)
 	case min(o.SharedSizeMB, o.HostStackMB) < 0 || max(o.SharedSizeMB, o.HostStackMB) > memoryMB:
 		return sim.Config{}, fmt.Errorf("the share size and the host stack must be from 0 to %d MB, the memory of a core group of the %s", memoryMB, o.Chip().Name)
 	}
 	return sim.Config{
 		Chip: o.Chip(), Args: append([]string{name}, o.Args...),
 		Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
-		Files: machine.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
+		Files: vfs.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
 		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain, Subnormals: o.Subnormals,
 		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile, Order: o.Order,
 	}, nil
@@ -112,7 +113,7 @@ type Outcome struct {
 	Status    int  // the program's own
 	Succeeded bool // the program ran to its end, with status 0
 	// Statistics counts the spawns that ran in parallel.
-	Statistics machine.Statistics
+	Statistics cpe.Statistics
 
 	Dump   *decoder.Crash
 	NoDump error // why there is none
@@ -165,11 +166,11 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 		return nil, err
 	}
 	guard := &wait.Guard{Context: ctx}
-	if config.Files, config.Libraries = guard.Files(config.Files), []machine.Library{guard.Library()}; opts.Stdin != nil {
+	if config.Files, config.Libraries = guard.Files(config.Files), []cpe.Library{guard.Library()}; opts.Stdin != nil {
 		config.Stdin = guard.Stdin(opts.Stdin)
 	}
 	if opts.WantsDump {
-		config.Inspect = func(job *machine.Job) { out.Dump, out.NoDump = dumpOf(ctx, built.Program, job) }
+		config.Inspect = func(job *cpe.Job) { out.Dump, out.NoDump = dumpOf(ctx, built.Program, job) }
 	}
 	if built.Comparison != nil {
 		config.Libraries = append(config.Libraries, built.Comparison.NewRun().Library())
@@ -200,7 +201,7 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	return out, err
 }
 
-func (o *Outcome) stoppedAt(why string, standings []machine.Standing) {
+func (o *Outcome) stoppedAt(why string, standings []cpe.Standing) {
 	f := o.Findings.Errorf(diag.Limit, source.Pos{}, "%s", why)
 	for _, s := range standings {
 		f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
@@ -212,11 +213,11 @@ func isDeadlocked(findings *diag.List) bool {
 }
 
 // dumpOf returns the dump of a fault, or of a job that hangs.
-func dumpOf(ctx context.Context, prog *ir.Program, job *machine.Job) (*decoder.Crash, error) {
+func dumpOf(ctx context.Context, prog *ir.Program, job *cpe.Job) (*decoder.Crash, error) {
 	if isDeadlocked(&job.Findings) || job.Fault == nil && ctx.Err() != nil {
 		for _, m := range job.Ranks {
-			if m.Running() != 0 {
-				return crash.Snapshot(prog, m), nil
+			if m.Group.Running() != 0 {
+				return crash.Snapshot(prog, m.Group), nil
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/dma"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -52,7 +52,7 @@ func (p *Profile) kernelCycles() (cycles int64) {
 func (k *Kernel) Elapsed() int64 { return k.Cycles + k.launchCycles() }
 
 func (k *Kernel) launchCycles() int64 {
-	return k.Launches * machine.LaunchCycles * k.width() / machine.CPEs
+	return k.Launches * cpe.LaunchCycles * k.width() / cpe.CPEs
 }
 
 func (k *Kernel) width() int64 { return int64(bits.OnesCount64(k.CPEs)) }
@@ -74,11 +74,11 @@ func (k *Kernel) transferCycles() (cycles int64) {
 }
 
 // inGoodBlocks returns the cycles of moving bytes in blocks of goodBlock.
-func (k *Kernel) inGoodBlocks(chip machine.Chip, bytes int64) int64 {
+func (k *Kernel) inGoodBlocks(chip cpe.Chip, bytes int64) int64 {
 	return dma.Cycles(chip, dma.Shape{Size: goodBlock}, int(k.width())) * bytes / goodBlock
 }
 
-func (k *Kernel) stageArrays(chip machine.Chip) (advice []Advice) {
+func (k *Kernel) stageArrays(chip cpe.Chip) (advice []Advice) {
 	type use struct {
 		Accesses
 		worst Place
@@ -113,7 +113,7 @@ func comparePlaces(a, b Place) int {
 	return cmp.Or(source.Compare(a.Line, b.Line), cmp.Compare(a.Variable, b.Variable))
 }
 
-func (k *Kernel) enlargeBlocks(chip machine.Chip) (advice []Advice) {
+func (k *Kernel) enlargeBlocks(chip cpe.Chip) (advice []Advice) {
 	// Only the part of the transfers' time that CPEs wait for can be gained.
 	exposed := min(1, float64(k.Total().DataWait)/float64(max(k.transferCycles(), 1)))
 	for route, flow := range k.Flows {
@@ -155,8 +155,8 @@ func (k *Kernel) balance() []Advice {
 	if k.IsRegion {
 		how = "use a smaller tile, or collapse loops, so that all 64 get equal work"
 	}
-	return []Advice{{k.Pos, fmt.Sprintf("the busiest CPE does %.1f times the average work: %s", float64(most*machine.CPEs)/float64(max(sum, 1)), how),
-		most - sum/machine.CPEs}}
+	return []Advice{{k.Pos, fmt.Sprintf("the busiest CPE does %.1f times the average work: %s", float64(most*cpe.CPEs)/float64(max(sum, 1)), how),
+		most - sum/cpe.CPEs}}
 }
 
 func (k *Kernel) merge() []Advice {

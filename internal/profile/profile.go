@@ -10,8 +10,9 @@ package profile
 import (
 	"math/bits"
 
+	"swsim/cpe"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -20,7 +21,7 @@ type Profile struct {
 	// KeepsEvents has it record the timeline for WriteTrace.
 	KeepsEvents bool
 
-	Chip    machine.Chip
+	Chip    cpe.Chip
 	Kernels []*Kernel // in order of first launch
 	Cycles  int64     // of the MPEs of all ranks
 
@@ -36,9 +37,9 @@ type Kernel struct {
 	Pos      source.Pos
 	IsRegion bool
 	Launches int64
-	Cycles   int64               // from each spawn until the last CPE has returned
-	Work     [machine.CPEs]int64 // cycles that each CPE is not idle or waiting for others
-	CPEs     uint64              // that have run it
+	Cycles   int64           // from each spawn until the last CPE has returned
+	Work     [cpe.CPEs]int64 // cycles that each CPE is not idle or waiting for others
+	CPEs     uint64          // that have run it
 	PeakLDM  int64
 	Lines    map[source.Pos]*Line
 	Direct   map[Place]*Accesses
@@ -60,7 +61,7 @@ func (l *Line) Cycles() int64 { return l.Compute + l.DataWait + l.CoreWait + l.S
 type Accesses struct{ Loads, Stores int64 }
 
 // Stalls returns the cycles that they take.
-func (a Accesses) Stalls() int64 { return (a.Loads + a.Stores) * machine.GlobalCycles }
+func (a Accesses) Stalls() int64 { return (a.Loads + a.Stores) * cpe.GlobalCycles }
 
 // A Place is a variable on one line.
 type Place struct {
@@ -82,7 +83,7 @@ type launch struct {
 	kernel     *Kernel
 	start, end int64
 	running    uint64
-	began      [machine.CPEs]int64
+	began      [cpe.CPEs]int64
 }
 
 func lineOf(pos source.Pos) source.Pos { return source.Pos{File: pos.File, Line: pos.Line} }
@@ -105,20 +106,20 @@ func (k *Kernel) line(pos source.Pos) *Line {
 }
 
 // Library returns the hooks that a run needs beside the Tracer.
-func (p *Profile) Library() machine.Library {
-	return machine.Library{Returned: p.returned, Finish: p.finish}
+func (p *Profile) Library() cpe.Library {
+	return cpe.Library{Returned: p.returned, Finish: p.finish}
 }
 
 // Spawned implements machine.Tracer.
-func (p *Profile) Spawned(m *machine.Machine, cpes uint64, function int) {
-	l, now := entry(&p.launches, m.Rank), m.Cores[machine.MPE].Cycles()
+func (p *Profile) Spawned(m *cpe.Group, cpes uint64, function int) {
+	l, now := entry(&p.launches, m.Process.Rank), m.Cores[cpe.MPE].Cycles()
 	if l.running == 0 {
-		f := m.Image.Funcs[function]
+		f := m.Job.Image.Funcs[function]
 		k := entry(&p.byFunc, f)
 		if k.Launches++; k.Launches == 1 {
 			k.Name, k.Pos, k.IsRegion = f.Display, f.Pos, m.Region.IsValid()
 			if k.IsRegion {
-				k.Name, k.Pos = m.Cores[machine.MPE].UserSite().Func.Display, m.Region
+				k.Name, k.Pos = m.Cores[cpe.MPE].UserSite().Func.Display, m.Region
 			}
 			p.Kernels = append(p.Kernels, k)
 		}
@@ -132,39 +133,39 @@ func (p *Profile) Spawned(m *machine.Machine, cpes uint64, function int) {
 }
 
 // launchOf returns the launch that c runs in, or nil.
-func (p *Profile) launchOf(c *machine.Core) *launch {
-	if l := p.launches[c.Rank]; l != nil && l.running&c.Mask() != 0 && c.State != machine.Idle {
+func (p *Profile) launchOf(c *cpe.Core) *launch {
+	if l := p.launches[c.Process.Rank]; l != nil && l.running&c.Mask() != 0 && c.State != cpe.Idle {
 		return l
 	}
 	return nil
 }
 
 // Spent implements machine.Tracer.
-func (p *Profile) Spent(c *machine.Core, cycles int64, on machine.Activity) {
+func (p *Profile) Spent(c *cpe.Core, cycles int64, on cpe.Activity) {
 	l := p.launchOf(c)
 	if l == nil {
 		return
 	}
 	l.noteLDM(c)
 	switch line := l.kernel.line(c.Pos()); on {
-	case machine.InLibrary:
+	case cpe.InLibrary:
 		line.Compute += cycles
-	case machine.WaitingForData:
+	case cpe.WaitingForData:
 		line.DataWait += cycles
-		p.record(event{c.Rank, c.ID, "wait for data", c.Pos(), c.Cycles(), cycles, 0})
-	case machine.WaitingForCores:
+		p.record(event{c.Process.Rank, c.ID, "wait for data", c.Pos(), c.Cycles(), cycles, 0})
+	case cpe.WaitingForCores:
 		line.CoreWait += cycles
 		l.kernel.Work[c.ID] -= cycles
-		p.record(event{c.Rank, c.ID, "wait for other CPEs", c.Pos(), c.Cycles(), cycles, 0})
+		p.record(event{c.Process.Rank, c.ID, "wait for other CPEs", c.Pos(), c.Cycles(), cycles, 0})
 	}
 }
 
-func (l *launch) noteLDM(c *machine.Core) {
+func (l *launch) noteLDM(c *cpe.Core) {
 	l.kernel.PeakLDM = max(l.kernel.PeakLDM, c.Pad.HeapEnd()+c.Pad.Size-c.StackPointer())
 }
 
 // Transferred implements machine.Tracer.
-func (p *Profile) Transferred(c *machine.Core, t machine.Traffic) {
+func (p *Profile) Transferred(c *cpe.Core, t cpe.Traffic) {
 	l := p.launchOf(c)
 	if l == nil {
 		return
@@ -179,10 +180,10 @@ func (p *Profile) Transferred(c *machine.Core, t machine.Traffic) {
 	flow.Bytes += t.Size
 	flow.Blocks += (t.Size + t.Block - 1) / t.Block
 	flow.Cycles += t.End - t.Start
-	p.record(event{c.Rank, c.ID, t.Kind, c.Pos(), t.Start, t.End - t.Start, t.Size})
+	p.record(event{c.Process.Rank, c.ID, t.Kind, c.Pos(), t.Start, t.End - t.Start, t.Size})
 }
 
-func (p *Profile) returned(c *machine.Core) {
+func (p *Profile) returned(c *cpe.Core) {
 	l := p.launchOf(c)
 	if l == nil {
 		return
@@ -190,31 +191,31 @@ func (p *Profile) returned(c *machine.Core) {
 	k, cycles := l.kernel, c.Cycles()-l.began[c.ID]
 	l.noteLDM(c)
 	k.Work[c.ID] += cycles
-	p.record(event{c.Rank, c.ID, k.Name, k.Pos, l.began[c.ID], cycles, 0})
+	p.record(event{c.Process.Rank, c.ID, k.Name, k.Pos, l.began[c.ID], cycles, 0})
 	if l.end, l.running = max(l.end, c.Cycles()), l.running&^c.Mask(); l.running == 0 {
 		k.Cycles += l.end - l.start
-		k.takeCounts(c.Machine)
-		p.record(event{c.Rank, machine.MPE, k.Name, k.Pos, l.start, l.end - l.start, 0})
+		k.takeCounts(c.Group)
+		p.record(event{c.Process.Rank, cpe.MPE, k.Name, k.Pos, l.start, l.end - l.start, 0})
 	}
 }
 
 // takeCounts moves what generated code has counted during a launch to its kernel.
-func (k *Kernel) takeCounts(m *machine.Machine) {
-	if peak := m.TakeCount(machine.PeakLDM); !m.StackInMain {
+func (k *Kernel) takeCounts(m *cpe.Group) {
+	if peak := m.TakeCount(cpe.PeakLDM); !m.Job.Config.StackInMain {
 		k.PeakLDM = max(k.PeakLDM, peak)
 	}
-	for i, counter := range m.Image.Counters {
-		count := m.TakeCount(machine.CounterPlace(i))
+	for i, counter := range m.Job.Image.Counters {
+		count := m.TakeCount(cpe.CounterPlace(i))
 		if count == 0 {
 			continue
 		}
 		switch line, place := k.line(counter.Line), (Place{counter.Line, counter.Variable}); counter.Kind {
-		case machine.CountsCycles:
+		case exe.CountsCycles:
 			line.Compute += count
-		case machine.CountsLoads:
+		case exe.CountsLoads:
 			line.Loads += count
 			entry(&k.Direct, place).Loads += count
-		case machine.CountsStores:
+		case exe.CountsStores:
 			line.Stores += count
 			entry(&k.Direct, place).Stores += count
 		}
@@ -222,11 +223,11 @@ func (k *Kernel) takeCounts(m *machine.Machine) {
 }
 
 // finish closes a launch that the end of the job has cut short.
-func (p *Profile) finish(m *machine.Machine) {
+func (p *Profile) finish(m *cpe.Group) {
 	var last int64
 	for _, c := range m.Cores {
 		p.returned(c)
 		last = max(last, c.Cycles())
 	}
-	p.Chip, p.Cycles = m.Chip, p.Cycles+last
+	p.Chip, p.Cycles = m.Job.Config.Chip, p.Cycles+last
 }

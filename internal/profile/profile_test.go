@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"swsim/cpe"
 	"swsim/internal/build"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/profile"
 	"swsim/sim"
 )
@@ -101,7 +101,7 @@ func TestSmallTransfers(t *testing.T) {
 		t.Errorf("%d transfers of %d bytes, want 16384 of 524288", total.Transfers, total.Bytes)
 	}
 	// Every cycle belongs to a line, but for one at each call.
-	if lines, all := total.Cycles(), k.Cycles*machine.CPEs; lines > all || lines < all*99/100 {
+	if lines, all := total.Cycles(), k.Cycles*cpe.CPEs; lines > all || lines < all*99/100 {
 		t.Errorf("the lines take %d cycles, and the kernel %d", lines, all)
 	}
 	wantAdvice(t, p, "moves blocks of 32 B")

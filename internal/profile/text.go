@@ -10,7 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/internal/report"
 	"swsim/internal/source"
 )
@@ -143,7 +143,7 @@ func writeFlows(out io.Writer, k *Kernel) {
 func writeBalance(out io.Writer, k *Kernel) {
 	most := max(slices.Max(k.Work[:]), 1)
 	fmt.Fprintln(out, "\n  work of each CPE, as a percentage of the busiest's:")
-	for row := range slices.Chunk(k.Work[:], machine.Side) {
+	for row := range slices.Chunk(k.Work[:], cpe.Side) {
 		fmt.Fprint(out, "  ")
 		for _, work := range row {
 			fmt.Fprintf(out, " %3d", (100*work+most/2)/most)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/internal/source"
 )
 
@@ -56,7 +56,7 @@ type traceArgs struct {
 // CPE is followed by its DMA.
 func (e *event) track() (int, string) {
 	switch {
-	case e.core == machine.MPE:
+	case e.core == cpe.MPE:
 		return 1, "MPE"
 	case e.bytes > 0:
 		return 3 + 2*e.core, fmt.Sprintf("CPE %02d DMA", e.core)
@@ -84,7 +84,7 @@ func (p *Profile) WriteTrace(w io.Writer) error {
 			write(traceEvent{Phase: "M", Name: "process_name", Process: process, Args: traceArgs{Name: fmt.Sprintf("rank %d (estimated times)", e.rank)}})
 		}
 		// Perfetto takes thread numbers to be unique across processes.
-		thread := e.rank*(2*machine.CPEs+2) + track
+		thread := e.rank*(2*cpe.CPEs+2) + track
 		if key := [2]int{process, track}; !named[key] {
 			named[key] = true
 			write(traceEvent{Phase: "M", Name: "thread_name", Process: process, Thread: thread, Args: traceArgs{Name: name}})

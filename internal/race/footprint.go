@@ -1,5 +1,7 @@
 package race
 
+import "math/bits"
+
 // A Footprint is the memory that the iterations on one host core have read and
 // written, at a bit for every 4 bytes. It tells that two iterations may race, but not
 // which, and sees a race between neighbouring bytes too. In return it is small
@@ -205,4 +207,27 @@ func (p *page) meets(q *page) bool {
 		}
 	}
 	return both != 0
+}
+
+// A Summary sums up the accesses to one object that are about to be put in footprints.
+type Summary struct {
+	Written bool
+	batch   uint64
+	bits    int64 // of every offset, size and stride
+}
+
+// Add includes an access, and forgets those of earlier batches.
+func (s *Summary) Add(batch uint64, span Span, write bool) {
+	if s.batch != batch {
+		*s = Summary{batch: batch}
+	}
+	s.bits |= span.Offset | span.Size | span.Stride
+	s.Written = s.Written || write
+}
+
+// Shrink scales a span so that a bit of a footprint covers as much as it can. If
+// every access is to whole rows of 256 bytes, one bit stands for a row.
+func (s *Summary) Shrink(span Span) Span {
+	shift := max(bits.TrailingZeros64(uint64(s.bits))-BitShift, 0)
+	return Span{span.Offset >> shift, span.Size >> shift, span.Stride >> shift, span.Count}
 }

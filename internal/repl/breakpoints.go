@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/debug"
 	"swsim/internal/lazy"
-	"swsim/internal/machine"
 )
 
 var (
@@ -38,9 +38,9 @@ func (r *REPL) parseFilter(args string) (subject string, filter debug.Filter, er
 			filter.Cores.MPE = false
 			filter.Cores.CPEs, err = parseCPEs(clause[2])
 		default:
-			var c *machine.Core
+			var c *cpe.Core
 			if c, err = r.rankNamed(clause[3]); err == nil {
-				filter.Cores.Rank = c.Rank
+				filter.Cores.Rank = c.Process.Rank
 			}
 		}
 	}
@@ -56,14 +56,14 @@ func parseCPEs(list string) (cpes uint64, err error) {
 		}
 		first, err1 := strconv.Atoi(from)
 		last, err2 := strconv.Atoi(to)
-		if err1 != nil || err2 != nil || first > last || last >= machine.CPEs {
+		if err1 != nil || err2 != nil || first > last || last >= cpe.CPEs {
 			cpes = 0
 			break
 		}
 		cpes |= (1<<(last-first+1) - 1) << first
 	}
 	if cpes == 0 {
-		return 0, fmt.Errorf("%q is not a list of CPEs: they run from 0 to %d, as in 0,8-15", list, machine.CPEs-1)
+		return 0, fmt.Errorf("%q is not a list of CPEs: they run from 0 to %d, as in 0,8-15", list, cpe.CPEs-1)
 	}
 	return cpes, nil
 }
@@ -126,7 +126,7 @@ func (r *REPL) describeBreakpoint(b *debug.Breakpoint) string {
 	case cores.CPEs == 0:
 		text += ", for the MPE"
 	case !cores.MPE:
-		text += ", for " + machine.CPEList(cores.CPEs)
+		text += ", for " + cpe.CPEList(cores.CPEs)
 	}
 	if b.Cores.Rank != debug.AnyRank {
 		text += fmt.Sprint(", in rank ", b.Cores.Rank)

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/debug"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
 	"swsim/internal/lazy"
-	"swsim/internal/machine"
 	"swsim/internal/report"
 )
 
@@ -98,7 +98,7 @@ func (r *REPL) whatis(text string) error {
 }
 
 // frameOn returns the frame of a CPE that corresponds to the selected one.
-func (r *REPL) frameOn(c *machine.Core, like *debug.Frame) *debug.Frame {
+func (r *REPL) frameOn(c *cpe.Core, like *debug.Frame) *debug.Frame {
 	for _, f := range r.Session.Stack(c) {
 		if f.Func == like.Func && f.Core == c {
 			return f
@@ -110,11 +110,11 @@ func (r *REPL) frameOn(c *machine.Core, like *debug.Frame) *debug.Frame {
 // showGrid shows an expression on every CPE: as a grid if each value is short,
 // and else as a list.
 func (r *REPL) showGrid(prefix string, d display) error {
-	var cells, full [machine.CPEs]string
+	var cells, full [cpe.CPEs]string
 	var missing uint64
 	var problem error
 	selected, fits, rounded := r.frame(), true, false
-	for id, c := range r.Session.Focus().Cores[:machine.CPEs] {
+	for id, c := range r.Session.Focus().Group.Cores[:cpe.CPEs] {
 		f := r.frameOn(c, selected)
 		result, err := f.Evaluate(d.text)
 		if err != nil {
@@ -146,22 +146,22 @@ func (r *REPL) showGrid(prefix string, d display) error {
 		r.printGroups(full)
 	}
 	if missing != 0 {
-		r.say("No value on %s. `until all LINE` brings the running CPEs to a line.", machine.CPEList(missing))
+		r.say("No value on %s. `until all LINE` brings the running CPEs to a line.", cpe.CPEList(missing))
 	}
 	return nil
 }
 
-func (r *REPL) printGrid(cells [machine.CPEs]string) {
+func (r *REPL) printGrid(cells [cpe.CPEs]string) {
 	width := 2
 	for _, cell := range cells {
 		width = max(width, len(cell))
 	}
 	r.printf("CPE")
-	for column := range machine.Side {
+	for column := range cpe.Side {
 		r.printf(" %*s", width, fmt.Sprint("+", column))
 	}
 	for id, cell := range cells {
-		if id%machine.Side == 0 {
+		if id%cpe.Side == 0 {
 			r.printf("\n%3d", id)
 		}
 		r.printf(" %*s", width, cell)
@@ -169,18 +169,18 @@ func (r *REPL) printGrid(cells [machine.CPEs]string) {
 	r.printf("\n")
 }
 
-func (r *REPL) printGroups(values [machine.CPEs]string) {
+func (r *REPL) printGroups(values [cpe.CPEs]string) {
 	for id, value := range values {
 		if value == "" || slices.Index(values[:], value) < id {
 			continue
 		}
 		var cpes uint64
-		for other := id; other < machine.CPEs; other++ {
+		for other := id; other < cpe.CPEs; other++ {
 			if values[other] == value {
 				cpes |= 1 << other
 			}
 		}
-		r.say("%s: %s", machine.CPEList(cpes), value)
+		r.say("%s: %s", cpe.CPEList(cpes), value)
 	}
 }
 

@@ -39,7 +39,7 @@ func (r *REPL) decode(path string) error {
 		path = "paste"
 	}
 	// Lines are known only for a dump that swsim made of this program.
-	texts := crash.Texts{crash.NewText(r.Session.Program, r.Session.Job.Chip)}
+	texts := crash.Texts{crash.NewText(r.Session.Program, r.Session.Job.Config.Chip)}
 	explained, err := explain(texts)
 	if err == nil && texts.Match(explained) != nil {
 		explained, err = explain(nil)

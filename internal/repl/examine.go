@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/debug"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
 	"swsim/internal/lazy"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // maxExamined limits the count of x.
@@ -68,7 +69,7 @@ func (r *REPL) examine(args string) error {
 }
 
 // addressOf returns the address that an expression gives or lies at, and the type there.
-func addressOf(f *debug.Frame, text string) (*machine.Core, machine.Pointer, *ir.Type, error) {
+func addressOf(f *debug.Frame, text string) (*cpe.Core, memory.Pointer, *ir.Type, error) {
 	result, err := f.Evaluate(text)
 	if err != nil {
 		return nil, 0, nil, err
@@ -86,9 +87,9 @@ func addressOf(f *debug.Frame, text string) (*machine.Core, machine.Pointer, *ir
 	}
 	n, err := v.Int()
 	if v.Type.Kind == ir.Pointer {
-		return c, machine.Pointer(n), v.Type.Elem, err
+		return c, memory.Pointer(n), v.Type.Elem, err
 	}
-	return c, machine.Pointer(n), ir.TypeOf(ir.Void), err
+	return c, memory.Pointer(n), ir.TypeOf(ir.Void), err
 }
 
 // unitOf returns the type and format that the letters of x choose. Without them it

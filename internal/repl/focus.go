@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/debug"
-	"swsim/internal/machine"
 )
 
 // maxFrames is how many frames backtrace shows unless it is told.
@@ -20,13 +20,13 @@ func (r *REPL) focusCPE(args string) error {
 		return r.focus(focus)
 	}
 	id, err := strconv.Atoi(args)
-	if err != nil || id < 0 || id >= machine.CPEs {
-		return fmt.Errorf("there is no CPE %s: they run from 0 to %d", args, machine.CPEs-1)
+	if err != nil || id < 0 || id >= cpe.CPEs {
+		return fmt.Errorf("there is no CPE %s: they run from 0 to %d", args, cpe.CPEs-1)
 	}
-	return r.focus(focus.Cores[id])
+	return r.focus(focus.Group.Cores[id])
 }
 
-func (r *REPL) focusMPE(string) error { return r.focus(r.Session.Focus().Cores[machine.MPE]) }
+func (r *REPL) focusMPE(string) error { return r.focus(r.Session.Focus().Group.Cores[cpe.MPE]) }
 
 func (r *REPL) focusRank(args string) error {
 	if args == "" {
@@ -40,16 +40,16 @@ func (r *REPL) focusRank(args string) error {
 }
 
 // rankNamed returns the MPE of a rank.
-func (r *REPL) rankNamed(text string) (*machine.Core, error) {
+func (r *REPL) rankNamed(text string) (*cpe.Core, error) {
 	ranks := r.Session.Job.Ranks
 	rank, err := strconv.Atoi(text)
 	if err != nil || rank < 0 || rank >= len(ranks) {
 		return nil, fmt.Errorf("there is no rank %s: this job has %d, numbered from 0, and -n chooses how many", text, len(ranks))
 	}
-	return ranks[rank].Cores[machine.MPE], nil
+	return ranks[rank].Group.Cores[cpe.MPE], nil
 }
 
-func (r *REPL) focus(c *machine.Core) error {
+func (r *REPL) focus(c *cpe.Core) error {
 	r.Session.SetFocus(c)
 	r.level, r.shown, r.listed.File = 0, nil, nil
 	stop, entered, err := r.Session.Enter(r.ctx, c)

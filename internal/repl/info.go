@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/dma"
 	"swsim/internal/debug"
 	"swsim/internal/debug/expr"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/report"
 )
 
@@ -34,7 +35,7 @@ type group struct {
 
 func (r *REPL) groupCPEs() (groups []group) {
 	s := r.Session
-	for _, c := range s.Focus().Cores[:machine.CPEs] {
+	for _, c := range s.Focus().Group.Cores[:cpe.CPEs] {
 		g := group{activity: s.Activity(c)}
 		if f := s.Top(c); f.Func != nil {
 			g.place = " in " + describe(f)
@@ -63,13 +64,13 @@ func (r *REPL) showGroups(groups []group, lettered bool) {
 		if lettered {
 			label = groupLetters[i:i+1] + ": "
 		}
-		r.say("%s%s %s %s%s", label, machine.CPEList(g.cpes), verb, rest, g.place)
+		r.say("%s%s %s %s%s", label, cpe.CPEList(g.cpes), verb, rest, g.place)
 	}
 }
 
 func (r *REPL) infoCPEs(string) error {
 	groups := r.groupCPEs()
-	var cells [machine.CPEs]string
+	var cells [cpe.CPEs]string
 	for id := range cells {
 		i := slices.IndexFunc(groups, func(g group) bool { return g.cpes>>id&1 != 0 })
 		if cells[id] = groupLetters[i : i+1]; id == r.Session.Focus().ID {
@@ -84,11 +85,11 @@ func (r *REPL) infoCPEs(string) error {
 func (r *REPL) infoRanks(string) error {
 	s := r.Session
 	for _, m := range s.Job.Ranks {
-		mpe, place := m.Cores[machine.MPE], ""
+		mpe, place := m.Group.Cores[cpe.MPE], ""
 		if f := s.Top(mpe); f.Func != nil {
 			place = " in " + describe(f)
 		}
-		r.say("%-2s rank %d %s%s", marker(m == s.Focus().Machine), m.Rank, s.Activity(mpe), place)
+		r.say("%-2s rank %d %s%s", marker(m == s.Focus().Process), m.Rank, s.Activity(mpe), place)
 	}
 	return nil
 }
@@ -116,7 +117,7 @@ func (r *REPL) infoLDM(string) error {
 // infoDMA lists the transfers of the CPE in focus, or from the MPE those of all.
 func (r *REPL) infoDMA(string) error {
 	focus, shown := r.Session.Focus(), false
-	for _, c := range focus.Cores[:machine.CPEs] {
+	for _, c := range focus.Group.Cores[:cpe.CPEs] {
 		if c != focus && !focus.IsMPE() {
 			continue
 		}
@@ -133,9 +134,9 @@ func (r *REPL) infoDMA(string) error {
 	return nil
 }
 
-func (r *REPL) showTransfer(c *machine.Core, end *dma.End) {
+func (r *REPL) showTransfer(c *cpe.Core, end *dma.End) {
 	t, language := end.Transfer, r.frame().Language()
-	at := func(c *machine.Core, p machine.Pointer) string {
+	at := func(c *cpe.Core, p memory.Pointer) string {
 		if name := expr.Describe(c, p, language); name != "" {
 			return fmt.Sprintf("%#x <%s>", p.Addr(), name)
 		}
@@ -147,14 +148,14 @@ func (r *REPL) showTransfer(c *machine.Core, end *dma.End) {
 	}
 	if t.Remote {
 		other := t.Ends[slices.IndexFunc(t.Ends, func(e dma.End) bool { return e.Incoming != end.Incoming || len(t.Ends) == 1 })]
-		kind, there = "RMA", fmt.Sprintf("LDM of CPE %d %s", other.CPE, at(c.Cores[other.CPE], other.Buffer))
+		kind, there = "RMA", fmt.Sprintf("LDM of CPE %d %s", other.CPE, at(c.Group.Cores[other.CPE], other.Buffer))
 	}
 	shape := fmt.Sprintf("%d bytes", t.Size)
 	if t.Stride != 0 && t.Block > 0 {
 		shape += fmt.Sprintf(" in blocks of %d, %d apart", t.Block, t.Stride)
 	}
 	if t.Issuer != c.ID {
-		shape += ", by " + machine.CoreName(t.Issuer)
+		shape += ", by " + cpe.CoreName(t.Issuer)
 	}
 	r.say("%s: %s %s of %s, started at %s", c, kind, verb, shape, t.Site.Pos.FileLine())
 	from, to := there, "LDM "+at(c, end.Buffer)

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/debug"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/report"
 )
 
@@ -87,7 +87,7 @@ func (r *REPL) afterStep(err error, motion debug.Motion, all bool) {
 	if motion == debug.Instruction {
 		r.showInstruction()
 	}
-	if all && r.Session.Focus().Running() != 0 {
+	if all && r.Session.Focus().Group.Running() != 0 {
 		r.showGroups(r.groupCPEs(), false)
 	}
 }
@@ -229,7 +229,7 @@ func (r *REPL) showPlace(heading string) {
 	}
 	r.shown = f
 	r.showLine(f.Pos, false)
-	if c := f.Core; r.level == 0 && (c.State == machine.Blocked || c.State == machine.Spinning) {
+	if c := f.Core; r.level == 0 && (c.State == cpe.Blocked || c.State == cpe.Spinning) {
 		r.say("It %s.", s.Activity(c))
 	}
 }

@@ -46,8 +46,8 @@ type REPL struct {
 // Prompt returns the prompt, which shows the focus.
 func (r *REPL) Prompt() string {
 	c, rank := r.Session.Focus(), ""
-	if len(c.Ranks) > 1 {
-		rank = fmt.Sprintf("rank %d ", c.Rank)
+	if len(c.Job.Ranks) > 1 {
+		rank = fmt.Sprintf("rank %d ", c.Process.Rank)
 	}
 	if c.IsMPE() {
 		return "(" + rank + "mpe) "

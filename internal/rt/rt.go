@@ -4,7 +4,7 @@ package rt
 import (
 	"sync"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/internal/rt/accrt"
 	"swsim/internal/rt/athread"
 	"swsim/internal/rt/fortranrt"
@@ -13,9 +13,9 @@ import (
 )
 
 // Libraries returns the libraries that every program can call.
-var Libraries = sync.OnceValue(func() []machine.Library {
-	return []machine.Library{accrt.Library(), athread.Library(), fortranrt.Library(), libc.Library(), mpi.Library()}
+var Libraries = sync.OnceValue(func() []cpe.Library {
+	return []cpe.Library{accrt.Library(), athread.Library(), fortranrt.Library(), libc.Library(), mpi.Library()}
 })
 
 // Defines reports whether the libraries define a link name.
-func Defines(name string) bool { return machine.Lookup(Libraries(), name) != nil }
+func Defines(name string) bool { return cpe.Lookup(Libraries(), name) != nil }

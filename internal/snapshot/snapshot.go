@@ -60,8 +60,8 @@ func (m Memory) eachChunk(visit func(chunk)) {
 	})
 }
 
-// A Camera takes snapshots of the same state again and again.
-type Camera struct {
+// A Recorder takes snapshots of the same state again and again.
+type Recorder struct {
 	// Root is a pointer to the graph.
 	Root     any
 	Memories []Memory
@@ -74,11 +74,11 @@ type Camera struct {
 }
 
 // Take returns a snapshot of the present state.
-func (c *Camera) Take() *Snapshot {
+func (c *Recorder) Take() *Snapshot {
 	if c.plans == nil {
 		c.plans, c.latest = map[reflect.Type]*plan{}, new(Snapshot)
 	}
-	w := &walker{Camera: c, seen: map[visit]bool{}, into: &Snapshot{chunks: make(map[chunk][]byte, len(c.latest.chunks))}}
+	w := &walker{Recorder: c, seen: map[visit]bool{}, into: &Snapshot{chunks: make(map[chunk][]byte, len(c.latest.chunks))}}
 	for _, m := range c.Memories {
 		m.eachChunk(w.saveChunk)
 	}
@@ -93,7 +93,7 @@ func (c *Camera) Take() *Snapshot {
 }
 
 // Restore brings back the state of s.
-func (c *Camera) Restore(s *Snapshot) {
+func (c *Recorder) Restore(s *Snapshot) {
 	put := func(c chunk, saved []byte) {
 		if live := c.live(); saved != nil {
 			copy(live, saved)
@@ -139,7 +139,7 @@ type field struct {
 	typ    reflect.Type
 }
 
-func (c *Camera) planOf(t reflect.Type) *plan {
+func (c *Recorder) planOf(t reflect.Type) *plan {
 	if p := c.plans[t]; p != nil {
 		return p
 	}
@@ -181,7 +181,7 @@ type visit struct {
 
 // A walker takes one snapshot. It keeps its own stack, since lists may be long.
 type walker struct {
-	*Camera
+	*Recorder
 	into    *Snapshot
 	seen    map[visit]bool
 	pending []visit

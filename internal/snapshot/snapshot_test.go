@@ -22,11 +22,11 @@ func TestRestoreWorksInPlaceAndManyTimes(t *testing.T) {
 	leaf.next = root
 	hidden := root.extra.(struct{ p *int }).p
 	memory, used := make([]byte, 4*chunkSize), int64(10)
-	camera := Camera{Root: root, Fixed: func(t reflect.Type) bool { return t == reflect.TypeFor[setting]() },
+	recorder := Recorder{Root: root, Fixed: func(t reflect.Type) bool { return t == reflect.TypeFor[setting]() },
 		Memories: []Memory{{memory, func(visit func(from, to int64)) { visit(0, used) }}}}
 	memory[5], leaf.numbers[9000] = 1, 7
-	first := camera.Take()
-	if again := camera.Take(); again.Size >= chunkSize {
+	first := recorder.Take()
+	if again := recorder.Take(); again.Size >= chunkSize {
 		t.Errorf("an unchanged state takes %d bytes more", again.Size)
 	}
 	for round := 1; round <= 2; round++ {
@@ -34,7 +34,7 @@ func TestRestoreWorksInPlaceAndManyTimes(t *testing.T) {
 		delete(root.byName, "leaf")
 		root.byName["new"] = root
 		used, memory[5], memory[3*chunkSize] = int64(len(memory)), 2, 2
-		camera.Restore(first)
+		recorder.Restore(first)
 		if root.next != leaf || leaf.name != "leaf" || leaf.numbers[9000] != 7 || leaf.numbers[1] != 0 || *hidden != 0 ||
 			len(root.byName) != 1 || root.byName["leaf"] != leaf || memory[5] != 1 || memory[3*chunkSize] != 0 || root.fixed.n != round {
 			t.Fatalf("restore %d left %+v", round, root)

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/build"
 	"swsim/internal/fortran/syntax"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 // A stage is where a driver stops.
@@ -58,7 +58,7 @@ func take(change func(*invocation, string)) func(*invocation, string) error {
 // impliesPro notes a flag that only the newer compilers have.
 func (in *invocation) impliesPro() {
 	if in.chip == "" {
-		in.chip = machine.SW26010Pro.Name
+		in.chip = cpe.SW26010Pro.Name
 	}
 }
 

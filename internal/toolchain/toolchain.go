@@ -16,9 +16,9 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/atomicfile"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/ospath"
 	"swsim/internal/report"
 )
@@ -41,7 +41,7 @@ type compiler struct {
 }
 
 var compilers = func() map[string]compiler {
-	old, pro := machine.SW26010.Name, machine.SW26010Pro.Name
+	old, pro := cpe.SW26010.Name, cpe.SW26010Pro.Name
 	all := map[string]compiler{"sw5gcc": {chip: old, side: ir.CPE}}
 	for names, c := range map[string]compiler{
 		"sw5cc sw5cc.old sw5cc.new sw5CC sw5f90 sw5f90.old sw5f90.new": {chip: old},

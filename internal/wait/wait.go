@@ -16,8 +16,9 @@ import (
 
 	"golang.org/x/term"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/vfs"
 )
 
 // ErrCut is the error of a wait whose context has ended.
@@ -32,16 +33,16 @@ type Guard struct {
 	// Awaited names what the first wait that was cut was for, and Standings says
 	// where the cores were then. Only a job that has Library sets them.
 	Awaited   string
-	Standings []machine.Standing
+	Standings []cpe.Standing
 
-	job *machine.Job
+	job *cpe.Job
 }
 
 // Library makes a job end at a wait that is cut, and drops what it would make of the error.
-func (g *Guard) Library() machine.Library {
-	return machine.Library{
-		Start:   func(m *machine.Machine) { g.job = m.Job },
-		Finding: func(*machine.Core, *diag.Finding, *machine.Access) bool { return g.Awaited == "" },
+func (g *Guard) Library() cpe.Library {
+	return cpe.Library{
+		Start:   func(m *cpe.Group) { g.job = m.Job },
+		Finding: func(*cpe.Core, *diag.Finding, *cpe.Access) bool { return g.Awaited == "" },
 	}
 }
 
@@ -51,7 +52,7 @@ func (g *Guard) cut(name string) error {
 	}
 	if g.job != nil && g.Awaited == "" {
 		g.Awaited, g.Standings = name, g.job.Standings()
-		g.job.Abandon()
+		g.job.Stopped = true
 	}
 	return ErrCut
 }
@@ -118,9 +119,9 @@ func (r *reader) Read(p []byte) (int, error) {
 }
 
 type files struct {
-	machine.Files
+	vfs.Files
 	guard   *Guard
-	opening map[opening]*call[machine.File]
+	opening map[opening]*call[vfs.File]
 }
 
 type opening struct {
@@ -129,19 +130,19 @@ type opening struct {
 }
 
 // Files guards the pipes and devices among a program's files.
-func (g *Guard) Files(all machine.Files) machine.Files {
-	return files{all, g, map[opening]*call[machine.File]{}}
+func (g *Guard) Files(all vfs.Files) vfs.Files {
+	return files{all, g, map[opening]*call[vfs.File]{}}
 }
 
-func (f files) Open(path string, flag int) (machine.File, error) {
+func (f files) Open(path string, flag int) (vfs.File, error) {
 	if info, err := f.Stat(path); err != nil || info.Mode()&(os.ModeNamedPipe|os.ModeDevice) == 0 || path == os.DevNull {
 		return f.Files.Open(path, flag)
 	}
 	key := opening{path, flag}
 	if f.opening[key] == nil {
-		f.opening[key] = new(call[machine.File])
+		f.opening[key] = new(call[vfs.File])
 	}
-	opened, err := f.opening[key].await(f.guard, path, func() (machine.File, error) { return f.Files.Open(path, flag) })
+	opened, err := f.opening[key].await(f.guard, path, func() (vfs.File, error) { return f.Files.Open(path, flag) })
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +150,7 @@ func (f files) Open(path string, flag int) (machine.File, error) {
 }
 
 type file struct {
-	machine.File
+	vfs.File
 	input   reader
 	writing call[int]
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 // A Scope gives meaning to names.
@@ -14,7 +14,7 @@ type Scope interface {
 	// Type returns the program's type with a name, or nil.
 	Type(name string) *ir.Type
 	// Machine returns the core whose view of memory applies.
-	Machine() *machine.Core
+	Machine() *cpe.Core
 }
 
 type evaluator struct {

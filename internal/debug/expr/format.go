@@ -7,8 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
+	"swsim/ldm"
 )
 
 const (
@@ -152,7 +154,7 @@ func (v Value) isUnset() bool {
 		return false
 	}
 	v.raw() // it must be there
-	if p, ok := v.Address(); ok && p.IsLocal() && v.Core.FlagsIn(p, v.Type.Size)&machine.Unset != 0 {
+	if p, ok := v.Address(); ok && p.IsLocal() && v.Core.Pad.FlagsIn(p, v.Type.Size)&ldm.Unset != 0 {
 		return true
 	}
 	switch {
@@ -162,7 +164,7 @@ func (v Value) isUnset() bool {
 		return false
 	}
 	word := uint32(v.loaded().bits)
-	return word&^(machine.MaxOrigins-1) == machine.UnsetWord(0)
+	return word&^(memory.MaxOrigins-1) == memory.UnsetWord(0)
 }
 
 func (f *formatter) scalar(v Value) string {
@@ -218,13 +220,13 @@ func (f *formatter) formatted(v Value) string {
 }
 
 func (f *formatter) pointer(v Value) string {
-	p := machine.Pointer(v.loaded().bits)
+	p := memory.Pointer(v.loaded().bits)
 	text := fmt.Sprintf("%#x", p.Addr())
 	if p.IsNull() || v.Core == nil {
 		return text
 	}
-	if i, isFunc := v.Core.Image.FuncAt(p); isFunc {
-		return text + " <" + v.Core.Image.Funcs[i].Display + ">"
+	if i, isFunc := v.Core.Job.Image.FuncAt(p); isFunc {
+		return text + " <" + v.Core.Job.Image.Funcs[i].Display + ">"
 	}
 	if chars, ok := v.cString(); ok {
 		return text + " " + f.quoted(chars)
@@ -236,7 +238,7 @@ func (f *formatter) pointer(v Value) string {
 }
 
 // Describe names what lies at an address, or returns "".
-func Describe(c *machine.Core, p machine.Pointer, language ir.Language) string {
+func Describe(c *cpe.Core, p memory.Pointer, language ir.Language) string {
 	switch o := c.ObjectOf(p); {
 	case o == nil:
 		return ""
@@ -244,7 +246,7 @@ func Describe(c *machine.Core, p machine.Pointer, language ir.Language) string {
 		return "freed"
 	case o.Member(o.Offset(p)) != nil && o.Contains(p, 1) && !strings.HasPrefix(o.Element(o.Offset(p), language), "byte "):
 		return o.Element(o.Offset(p), language)
-	case o.Name == "" && o.Kind >= machine.HeapObject:
+	case o.Name == "" && o.Kind >= memory.HeapObject:
 		return fmt.Sprintf("block of %s%+d", o.Pos.FileLine(), o.Offset(p))
 	default:
 		return strings.TrimSuffix(fmt.Sprintf("%s%+d", o, o.Offset(p)), "+0")

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // commonType returns the type in which two numbers are combined. Integers are 64
@@ -174,7 +174,7 @@ func isChar(t *ir.Type) bool {
 // cString returns what a char array holds or a char pointer leads to, up to its NUL.
 func (v Value) cString() ([]byte, bool) {
 	if len(v.Dims) == 0 && v.Type.Kind == ir.Pointer && isChar(v.Type.Elem) && v.Core != nil {
-		v = InMemory(v.Core, machine.Pointer(v.loaded().bits), v.Type.Elem)
+		v = InMemory(v.Core, memory.Pointer(v.loaded().bits), v.Type.Elem)
 		v.Dims = []ir.Bound{{Extent: Unknown, Stride: 1}}
 	}
 	if len(v.Dims) != 1 || !isChar(v.Type) || v.Dims[0].Stride != 1 || v.Count() == 0 {

@@ -7,7 +7,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 func (e evaluator) member(x Value, name string) Value {
@@ -156,7 +156,7 @@ func (e evaluator) index(v Value, list []selection) Value {
 }
 
 func (v Value) checkInside(lo, hi int64) {
-	p := machine.Pointer(v.at + lo)
+	p := memory.Pointer(v.at + lo)
 	switch o := v.Core.ObjectOf(p); {
 	case v.Core.IsMPE() && p.IsLocal() && o != nil:
 		fail("%#x is in a CPE's own memory: choose one with `cpe N`", p.Addr())
@@ -177,7 +177,7 @@ func (e evaluator) asArray(v Value) Value {
 		v.Type, v.Dims = t.Elem, []ir.Bound{{Extent: t.Size / t.Elem.Size, Stride: t.Elem.Size}}
 		return v
 	case ir.Pointer:
-		p, c := machine.Pointer(v.loaded().bits), v.Core
+		p, c := memory.Pointer(v.loaded().bits), v.Core
 		if c == nil && e.Scope == nil { // arithmetic has made it, and it is being taken apart later
 			fail("the pointer belongs to no core")
 		} else if c == nil {

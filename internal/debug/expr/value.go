@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
+	"swsim/ldm"
 )
 
 // MaxElements limits the arrays that are computed with or assigned.
@@ -38,7 +40,7 @@ const (
 type Value struct {
 	Type *ir.Type   // of one element
 	Dims []ir.Bound // in source order
-	Core *machine.Core
+	Core *cpe.Core
 	// IfNull says what it means that its address is null, if not "not allocated".
 	IfNull string
 
@@ -51,12 +53,12 @@ type Value struct {
 }
 
 // InMemory returns the value at an address, as a core sees it.
-func InMemory(c *machine.Core, p machine.Pointer, t *ir.Type) Value {
+func InMemory(c *cpe.Core, p memory.Pointer, t *ir.Type) Value {
 	return Value{Type: t, Core: c, storage: inMemory, at: int64(p)}
 }
 
 // InFrame returns the value at a place in linear memory that has no address.
-func InFrame(c *machine.Core, place uint32, t *ir.Type) Value {
+func InFrame(c *cpe.Core, place uint32, t *ir.Type) Value {
 	return Value{Type: t, Core: c, storage: inFrame, at: int64(place)}
 }
 
@@ -111,9 +113,9 @@ func textValue(text string) Value {
 func (v Value) IsInFrame() bool { return v.storage == inFrame }
 
 // Address returns the address of v's first element, if it has one.
-func (v Value) Address() (machine.Pointer, bool) { return machine.Pointer(v.at), v.storage == inMemory }
+func (v Value) Address() (memory.Pointer, bool) { return memory.Pointer(v.at), v.storage == inMemory }
 
-func (v Value) isNull() bool { return v.storage == inMemory && machine.Pointer(v.at).IsNull() }
+func (v Value) isNull() bool { return v.storage == inMemory && memory.Pointer(v.at).IsNull() }
 
 // Part returns the value of type t that lies offset bytes into v's first element.
 func (v Value) Part(offset int64, t *ir.Type) Value {
@@ -143,7 +145,7 @@ func (v Value) open() Value {
 		return v
 	}
 	read := func(offset int64) int64 { return v.Part(offset, longType).integer() }
-	target := InMemory(v.Core, machine.Pointer(read(ir.DescriptorBase)), v.Type.Elem)
+	target := InMemory(v.Core, memory.Pointer(read(ir.DescriptorBase)), v.Type.Elem)
 	if target.Type.Kind == ir.Character && target.Type.Size == 0 {
 		sized := *target.Type
 		sized.Size, target.Type = max(read(ir.DescriptorElemSize), 0), &sized
@@ -162,7 +164,7 @@ func (v Value) bounded() Value {
 		if d.Extent == Unknown {
 			v.Dims = slices.Clone(v.Dims)
 			if v.Dims[i].Extent = 0; v.storage == inMemory {
-				v.Dims[i].Extent = v.Core.Room(machine.Pointer(v.at)) / max(d.Stride, 1)
+				v.Dims[i].Extent = v.Core.Room(memory.Pointer(v.at)) / max(d.Stride, 1)
 			}
 		}
 	}
@@ -193,9 +195,9 @@ func (v Value) extent() (lo, hi int64) {
 
 // Span returns the bytes of the program that v spans: their address if they have
 // one, and their place in linear memory.
-func (v Value) Span() (start machine.Pointer, place uint32, size int64, ok bool) {
+func (v Value) Span() (start memory.Pointer, place uint32, size int64, ok bool) {
 	lo, hi := v.extent()
-	switch start = machine.Pointer(v.at + lo); v.storage {
+	switch start = memory.Pointer(v.at + lo); v.storage {
 	case inMemory:
 		return start, v.Core.Place(start), hi - lo, hi > lo && v.Core.IsMapped(start, hi-lo)
 	case inFrame:
@@ -240,7 +242,7 @@ func (v Value) elements(language ir.Language) iter.Seq2[[]int64, Value] {
 // raw returns the bytes of the first element, in place.
 func (v Value) raw() []byte {
 	size := v.Type.Size
-	switch p := machine.Pointer(v.at); v.storage {
+	switch p := memory.Pointer(v.at); v.storage {
 	case inBits:
 		bits := v.bits
 		if v.Type.Kind == ir.Real && size == 4 {
@@ -250,7 +252,7 @@ func (v Value) raw() []byte {
 	case inData:
 		return v.data[v.at:][:size]
 	case inFrame:
-		return v.Core.Memory[v.at:][:size]
+		return v.Core.Memory.Bytes[v.at:][:size]
 	default:
 		if v.isNull() {
 			fail("it is %s", v.nullText())
@@ -340,7 +342,7 @@ func (v Value) converted(t *ir.Type) Value {
 	case from == ir.Real:
 		v.bits = uint64(int64(v.float()))
 	case from == ir.Pointer && t.Kind != ir.Pointer:
-		v.bits = uint64(machine.Pointer(v.bits).Addr())
+		v.bits = uint64(memory.Pointer(v.bits).Addr())
 	}
 	unused := 64 - 8*t.Size
 	if v.Type, v.bits = t, v.bits<<unused>>unused; t.Kind == ir.Int {
@@ -390,7 +392,7 @@ func (v Value) Assignment(from Value) (store func(), err error) {
 		for _, to := range v.elements(ir.Fortran) {
 			rest = rest[copy(to.raw(), rest):]
 			if p, ok := to.Address(); ok && p.IsLocal() {
-				to.Core.ChangeFlags(p, to.Type.Size, machine.StoreClears, 0)
+				to.Core.Pad.ChangeFlags(p, to.Type.Size, ldm.StoreClears, 0)
 			}
 		}
 	}, nil

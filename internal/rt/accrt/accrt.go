@@ -14,60 +14,61 @@ import (
 	"math/bits"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // state is the library's part of one core group.
 type state struct {
-	regions    map[machine.Pointer]*region // each by the address of its record
-	pieces     map[machine.Pointer]*piece
-	reductions map[machine.Pointer]*reduction
+	regions    map[memory.Pointer]*region // each by the address of its record
+	pieces     map[memory.Pointer]*piece
+	reductions map[memory.Pointer]*reduction
 
 	running *region
-	holds   [machine.CPEs][]*buffer
+	holds   [cpe.CPEs][]*buffer
 	// overflow is the largest demand for LDM that has failed since the last report.
 	overflow     *diag.Finding
 	overflowSize int64
 }
 
-var slot = machine.NewSlot[state]()
+var slot = cpe.NewSlot[state]()
 
-func stateOf(m *machine.Machine) *state { return slot.Of(&m.Slots) }
+func stateOf(m *cpe.Group) *state { return slot.Of(&m.Slots) }
 
 // Library returns the runtime.
-func Library() machine.Library {
-	functions := map[string]machine.Function{abi.Survey: surveyRegion, abi.Launch: launch, abi.Combine: combine, abi.Lose: lose, abi.ScalarUsed: scalarUsed,
-		abi.OnCPE: func(c *machine.Core) { c.ReturnInt(truth[int64](!c.IsMPE())) }}
-	for name, f := range map[string]machine.Function{
+func Library() cpe.Library {
+	functions := map[string]cpe.Function{abi.Survey: surveyRegion, abi.Launch: launch, abi.Combine: combine, abi.Lose: lose, abi.ScalarUsed: scalarUsed,
+		abi.OnCPE: func(c *cpe.Core) { c.ReturnInt(truth[int64](!c.IsMPE())) }}
+	for name, f := range map[string]cpe.Function{
 		abi.Fetch: fetch, abi.Store: store, abi.Local: local, abi.Release: release, abi.BadTile: badTile,
-		abi.CPE: func(c *machine.Core) { c.ReturnInt(int64(c.ID), int64(bits.OnesCount64(c.Started()))) },
+		abi.CPE: func(c *cpe.Core) { c.ReturnInt(int64(c.ID), int64(bits.OnesCount64(c.Group.Started()))) },
 	} {
-		functions[name] = requiring(f, "on a CPE", func(c *machine.Core) bool { return !c.IsMPE() })
+		functions[name] = requiring(f, "on a CPE", func(c *cpe.Core) bool { return !c.IsMPE() })
 	}
-	for name, f := range map[string]machine.Function{
+	for name, f := range map[string]cpe.Function{
 		abi.Deal: deal, abi.Barrier: barrier, abi.Identity: identity, abi.Contribute: contribute, abi.ContributeAll: contributeAll,
 		abi.AllReduce:  allReduce,
 		abi.ScalarRead: scalarRead, abi.ScalarAssigned: scalarAssigned, abi.PartsAssigned: partsAssigned,
 	} {
-		functions[name] = requiring(f, "in a region", func(c *machine.Core) bool { return !c.IsMPE() && stateOf(c.Machine).running != nil })
+		functions[name] = requiring(f, "in a region", func(c *cpe.Core) bool { return !c.IsMPE() && stateOf(c.Group).running != nil })
 	}
 	// The order of these does not matter, though they share the library's state.
 	commuting := []string{abi.OnCPE, abi.CPE, abi.Deal, abi.Identity, abi.Contribute, abi.ContributeAll, abi.PartsAssigned}
 	private := append([]string{abi.Fetch, abi.Store, abi.Local, abi.Release}, commuting...)
 	for _, name := range commuting {
 		f := functions[name]
-		functions[name] = func(c *machine.Core) {
+		functions[name] = func(c *cpe.Core) {
 			c.Exclusive()
 			f(c)
 		}
 	}
-	return machine.Library{
+	return cpe.Library{
 		Functions: functions,
-		Scope:     machine.PrivateIf(func(name string) bool { return slices.Contains(private, name) }),
-		Start: func(m *machine.Machine) {
-			*stateOf(m) = state{regions: map[machine.Pointer]*region{}, pieces: map[machine.Pointer]*piece{}, reductions: map[machine.Pointer]*reduction{}}
+		Scope:     cpe.PrivateIf(func(name string) bool { return slices.Contains(private, name) }),
+		Start: func(m *cpe.Group) {
+			*stateOf(m) = state{regions: map[memory.Pointer]*region{}, pieces: map[memory.Pointer]*piece{}, reductions: map[memory.Pointer]*reduction{}}
 		},
 		Checkpoint: checkpoint,
 		Finish:     reportOverflow,
@@ -79,7 +80,7 @@ func Library() machine.Library {
 
 // checkpoint relies on no CPE holding a buffer at a spawn. The rest of what a region's
 // CPEs leave in the state, they overwrite when they run again.
-func checkpoint(m *machine.Machine) (restore func()) {
+func checkpoint(m *cpe.Group) (restore func()) {
 	s := stateOf(m)
 	return func() {
 		for id := range s.holds {
@@ -94,8 +95,8 @@ func checkpoint(m *machine.Machine) (restore func()) {
 	}
 }
 
-func requiring(f machine.Function, where string, holds func(*machine.Core) bool) machine.Function {
-	return func(c *machine.Core) {
+func requiring(f cpe.Function, where string, holds func(*cpe.Core) bool) cpe.Function {
+	return func(c *cpe.Core) {
 		if !holds(c) {
 			refuse(c, "%s can only be called %s", c.Site.Callee, where)
 		}
@@ -104,13 +105,13 @@ func requiring(f machine.Function, where string, holds func(*machine.Core) bool)
 }
 
 // refuse ends the job with a finding.
-func refuse(c *machine.Core, format string, args ...any) {
-	c.Trap(diag.Finding{Code: diag.Runtime, Message: fmt.Sprintf(format, args...)}, machine.Fault{Kind: machine.Halted})
+func refuse(c *cpe.Core, format string, args ...any) {
+	c.Trap(diag.Finding{Code: diag.Runtime, Message: fmt.Sprintf(format, args...)}, cpe.Fault{Kind: cpe.Halted})
 }
 
 // recordOf returns the state that goes with the record in the first argument.
 // T embeds the record's type.
-func recordOf[T any](c *machine.Core, known map[machine.Pointer]*T) *T {
+func recordOf[T any](c *cpe.Core, known map[memory.Pointer]*T) *T {
 	p := c.Ptr(0)
 	if record := known[p]; record != nil {
 		return record

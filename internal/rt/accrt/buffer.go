@@ -4,19 +4,21 @@ import (
 	"slices"
 	"strconv"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/source"
 )
 
 // A piece is a clause's record, and its buffer on each CPE.
 type piece struct {
 	abi.Piece
-	record  machine.Pointer
+	record  memory.Pointer
 	pos     source.Pos // of the clause
-	origin  machine.OriginID
-	buffers [machine.CPEs]*buffer
+	origin  memory.OriginID
+	buffers [cpe.CPEs]*buffer
 	told    map[topic]uint64 // the CPEs that each finding has been made for
 }
 
@@ -28,7 +30,7 @@ type topic struct {
 
 // isNews reports whether c has yet to make a finding. A faulty loop would make
 // the same one for every tile.
-func (p *piece) isNews(c *machine.Core, what string, site *machine.Site) bool {
+func (p *piece) isNews(c *cpe.Core, what string, site *exe.Site) bool {
 	key := topic{what, site.ID}
 	if p.told[key]&c.Mask() != 0 {
 		return false
@@ -41,10 +43,10 @@ func (p *piece) isNews(c *machine.Core, what string, site *machine.Site) bool {
 // A buffer is one CPE's room for a piece, and what it holds.
 type buffer struct {
 	*piece
-	object *machine.Object // nil if there was no room
-	size   int64           // that is wanted
-	base   machine.Pointer // the first element of the array
-	dims   []dim           // from the one that varies fastest
+	object *memory.Object // nil if there was no room
+	size   int64          // that is wanted
+	base   memory.Pointer // the first element of the array
+	dims   []dim          // from the one that varies fastest
 }
 
 type span struct{ lo, hi int64 }
@@ -73,8 +75,8 @@ func (p *piece) sourceOrder(i int) int {
 }
 
 // bufferOf returns the calling CPE's buffer for the record in the first argument.
-func bufferOf(c *machine.Core) *buffer {
-	s := stateOf(c.Machine)
+func bufferOf(c *cpe.Core) *buffer {
+	s := stateOf(c.Group)
 	for _, b := range s.holds[c.ID] {
 		if b.record == c.Ptr(0) {
 			return b
@@ -84,7 +86,7 @@ func bufferOf(c *machine.Core) *buffer {
 	p := recordOf(c, s.pieces)
 	if p.told == nil {
 		p.record, p.pos, p.told = c.Ptr(0), c.Pos(), map[topic]uint64{}
-		p.origin = c.OriginID(machine.Origin{Name: p.Name, Pos: p.pos, How: "in " + string(p.Clause) + " here, and starts unset", Reported: p.Stores})
+		p.origin = c.OriginID(memory.Origin{Name: p.Name, Pos: p.pos, How: "in " + string(p.Clause) + " here, and starts unset", Reported: p.Stores})
 	}
 	b := p.buffers[c.ID]
 	if b == nil {
@@ -95,11 +97,11 @@ func bufferOf(c *machine.Core) *buffer {
 }
 
 // reserve finds size bytes of LDM for the buffer, and reports whether there were any.
-func (b *buffer) reserve(c *machine.Core, size int64) bool {
+func (b *buffer) reserve(c *cpe.Core, size int64) bool {
 	if size <= b.size {
 		return b.object != nil
 	}
-	s := stateOf(c.Machine)
+	s := stateOf(c.Group)
 	if b.size < 0 {
 		s.holds[c.ID] = append(s.holds[c.ID], b)
 	}
@@ -113,7 +115,7 @@ func (b *buffer) reserve(c *machine.Core, size int64) bool {
 	return b.object != nil
 }
 
-func (b *buffer) free(c *machine.Core) {
+func (b *buffer) free(c *cpe.Core) {
 	if b.object != nil {
 		c.Free(b.object)
 	}
@@ -125,23 +127,23 @@ func (b *buffer) forget() {
 	b.size = -1
 }
 
-func release(c *machine.Core) {
-	s, b := stateOf(c.Machine), bufferOf(c)
+func release(c *cpe.Core) {
+	s, b := stateOf(c.Group), bufferOf(c)
 	b.free(c)
 	s.holds[c.ID] = slices.DeleteFunc(s.holds[c.ID], func(held *buffer) bool { return held == b })
 }
 
-func releaseAll(c *machine.Core) {
-	s := stateOf(c.Machine)
+func releaseAll(c *cpe.Core) {
+	s := stateOf(c.Group)
 	for _, b := range s.holds[c.ID] {
 		b.free(c)
 	}
 	s.holds[c.ID] = s.holds[c.ID][:0]
 }
 
-func local(c *machine.Core) {
+func local(c *cpe.Core) {
 	if b := bufferOf(c); b.reserve(c, max(0, c.Int(1))) {
-		c.MakeUnset(b.object.Start, b.size, b.origin)
+		c.Pad.MakeUnset(b.object.Start, b.size, b.origin)
 		c.ReturnPtr(b.object.Start)
 	}
 }

@@ -6,41 +6,43 @@ import (
 	"strconv"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/ldm"
 )
 
 // who names a core and its iteration, if it is in one.
-func who(c *machine.Core) string {
-	if r := stateOf(c.Machine).running; r != nil && c.Iteration() >= 0 {
+func who(c *cpe.Core) string {
+	if r := stateOf(c.Group).running; r != nil && c.Iteration() >= 0 {
 		return r.Name(c.ID, c.Iteration())
 	}
 	return c.String()
 }
 
 // held returns the first of c's buffers that satisfies test, or nil.
-func held(c *machine.Core, test func(*buffer) bool) *buffer {
+func held(c *cpe.Core, test func(*buffer) bool) *buffer {
 	if c.IsMPE() {
 		return nil
 	}
-	buffers := stateOf(c.Machine).holds[c.ID]
+	buffers := stateOf(c.Group).holds[c.ID]
 	if i := slices.IndexFunc(buffers, test); i >= 0 {
 		return buffers[i]
 	}
 	return nil
 }
 
-func readUnfetched(c *machine.Core, a *machine.Access, flags machine.Flags) {
-	if flags&machine.Unfetched == 0 {
+func readUnfetched(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
+	if flags&ldm.Unfetched == 0 {
 		return
 	}
 	b := held(c, func(b *buffer) bool { return b.object == a.Object })
 	if b == nil || !b.isNews(c, "unfetched", a.Site) {
 		return
 	}
-	skip := slices.IndexFunc(c.Shadow(a.Ptr, a.Size), func(f byte) bool { return machine.Flags(f)&machine.Unfetched != 0 })
+	skip := slices.IndexFunc(c.Pad.Shadow(a.Ptr, a.Size), func(f byte) bool { return ldm.Flags(f)&ldm.Unfetched != 0 })
 	f := diag.Finding{Code: diag.CopyUnfetched, Variable: b.Name,
 		Message: fmt.Sprintf("%s reads %s, which %s has not fetched: it gets what was left in LDM", who(c), b.element(a.Offset()+int64(skip)), b.Clause),
 		Related: []diag.Related{{Pos: b.pos, Message: fmt.Sprintf("%s(%s) fetches nothing", b.Clause, b.Name)}}}
@@ -52,7 +54,7 @@ func readUnfetched(c *machine.Core, a *machine.Access, flags machine.Flags) {
 
 // reportUnwritten reports that size bytes at an offset in the buffer go back to
 // main memory although nothing was stored in them.
-func (b *buffer) reportUnwritten(c *machine.Core, offset, size int64) {
+func (b *buffer) reportUnwritten(c *cpe.Core, offset, size int64) {
 	if b.Assigned == (abi.Place{}) && len(b.told) > 0 {
 		return // it is only read, and that has been reported
 	}
@@ -88,7 +90,7 @@ func (b *buffer) isLooped(offset int64) bool {
 	return true
 }
 
-func (b *buffer) unwritten(c *machine.Core, offset int64, which string) diag.Finding {
+func (b *buffer) unwritten(c *cpe.Core, offset int64, which string) diag.Finding {
 	mover := who(c)
 	if slices.ContainsFunc(b.dims, func(d dim) bool { return d.Index != "" && d.moved.count() > 1 }) {
 		mover = c.String() // the piece is that of several iterations
@@ -119,8 +121,8 @@ func (b *buffer) loopedSection() string {
 }
 
 // amend rewords the machine's findings in terms of the region's clauses.
-func amend(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
-	r := stateOf(c.Machine).running
+func amend(c *cpe.Core, f *diag.Finding, a *cpe.Access) bool {
+	r := stateOf(c.Group).running
 	switch {
 	case f.Code == diag.CopyRange && a != nil && a.Site.Ref != nil:
 		amendRange(c, f, a)
@@ -135,7 +137,7 @@ func amend(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
 	return true
 }
 
-func amendRange(c *machine.Core, f *diag.Finding, a *machine.Access) {
+func amendRange(c *cpe.Core, f *diag.Finding, a *cpe.Access) {
 	b := held(c, func(b *buffer) bool { return b.pos == a.Site.Ref.Clause })
 	if b == nil {
 		return
@@ -154,16 +156,16 @@ func amendRange(c *machine.Core, f *diag.Finding, a *machine.Access) {
 	}
 }
 
-func (r *region) amendRace(c *machine.Core, f *diag.Finding, a *machine.Access) (keep bool) {
+func (r *region) amendRace(c *cpe.Core, f *diag.Finding, a *cpe.Access) (keep bool) {
 	if held(c, func(b *buffer) bool { return b.object == nil && b.Name == f.Variable && !b.Stores }) != nil {
 		return false // the stores would have stayed in the buffer that there was no room for
 	}
-	other := c.Image.Sites[a.Conflict.Site]
+	other := c.Job.Image.Sites[a.Conflict.Site]
 	switch {
 	case r.crossesBarrier(a):
 		r.ordered = true
 		f.Severity = diag.Warning
-		f.Message = fmt.Sprintf("%s and %s both use %s, and only a barrier at the end of a spread loop orders them", machine.CoreName(a.Conflict.Actor), c, a.Element(max(0, a.Conflict.Offset-a.Offset())))
+		f.Message = fmt.Sprintf("%s and %s both use %s, and only a barrier at the end of a spread loop orders them", cpe.CoreName(a.Conflict.Actor), c, a.Element(max(0, a.Conflict.Offset-a.Offset())))
 		f.Related[0].Message = "the other use"
 		f.Details = []string{"swsim assumes that barrier; standard OpenACC has none, and whether Sunway's compilers add one is not known"}
 		f.Fix = "end the region after the loop, and start another"
@@ -176,13 +178,13 @@ func (r *region) amendRace(c *machine.Core, f *diag.Finding, a *machine.Access) 
 }
 
 // amendWriteBack rewords a race between a store and another CPE's write-back.
-func amendWriteBack(c *machine.Core, f *diag.Finding, a *machine.Access, other *machine.Site) {
+func amendWriteBack(c *cpe.Core, f *diag.Finding, a *cpe.Access, other *exe.Site) {
 	back, storer, mover := a.Site, a.Conflict.Actor, c.ID
 	if back.Callee != abi.Store {
 		back, storer, mover = other, c.ID, a.Conflict.Actor
 	}
 	var b *buffer
-	for _, p := range stateOf(c.Machine).pieces {
+	for _, p := range stateOf(c.Group).pieces {
 		if p.pos == back.Pos && p.buffers[mover] != nil {
 			b = p.buffers[mover]
 		}
@@ -192,11 +194,11 @@ func amendWriteBack(c *machine.Core, f *diag.Finding, a *machine.Access, other *
 	}
 	offset := a.Object.Start.Add(a.Conflict.Offset).Addr() - b.base.Addr()
 	f.Variable = b.Name
-	f.Message = fmt.Sprintf("%s assigns %s, and %s writes its own copy of that back, in no fixed order", machine.CoreName(storer), b.original(offset), machine.CoreName(mover))
+	f.Message = fmt.Sprintf("%s assigns %s, and %s writes its own copy of that back, in no fixed order", cpe.CoreName(storer), b.original(offset), cpe.CoreName(mover))
 	f.Related = []diag.Related{{Pos: b.pos, Message: fmt.Sprintf("%s writes the whole piece back, and the pieces overlap", b.Clause)}}
 	f.Fix = fmt.Sprintf("take %s out of %s, so that only the elements that are assigned are stored", b.Name, b.Clause)
 	f.Repair = &diag.Repair{Directive: b.Directive.In(b.pos), Variable: b.Name, From: string(b.Clause)}
-	if r := stateOf(c.Machine).running; len(b.dims) == 0 {
+	if r := stateOf(c.Group).running; len(b.dims) == 0 {
 		r.advise(f, a, other)
 	}
 }
@@ -213,7 +215,7 @@ func (b *buffer) original(offset int64) string {
 }
 
 // advise gives a race the fix that lowering worked out for its variable.
-func (r *region) advise(f *diag.Finding, a *machine.Access, other *machine.Site) {
+func (r *region) advise(f *diag.Finding, a *cpe.Access, other *exe.Site) {
 	if mine, theirs := a.Site.Ref, other.Ref; mine != nil && theirs != nil && a.Site.Func == other.Func && mine.Name() != theirs.Name() && mine.Name() != "" && theirs.Name() != "" {
 		if !a.Write { // the finding stands at the write, but names the element as the read does
 			f.Variable, f.Message = theirs.Name(), strings.Replace(f.Message, " writes ", " writes through "+theirs.Name()+" to ", 1)

@@ -3,12 +3,13 @@ package accrt
 import (
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 	"swsim/internal/source"
+	"swsim/ldm"
 )
 
 // A loss is a private variable whose new value has stayed on the CPEs.
@@ -18,8 +19,8 @@ type loss struct {
 }
 
 // partsAssigned notes which bytes a CPE has assigned in its copy of an aggregate.
-func partsAssigned(c *machine.Core) {
-	v, h := stateOf(c.Machine).running.scalar(c, 0)
+func partsAssigned(c *cpe.Core) {
+	v, h := stateOf(c.Group).running.scalar(c, 0)
 	copied, size, original := c.Ptr(1), c.Int(2), c.Ptr(3)
 	if size <= 0 {
 		return
@@ -32,8 +33,8 @@ func partsAssigned(c *machine.Core) {
 	}
 	h.writers |= c.Mask()
 	if original.IsNull() {
-		for i, flags := range c.Shadow(copied, size) {
-			h.parts[i] = h.parts[i] || machine.Flags(flags)&machine.Unset == 0
+		for i, flags := range c.Pad.Shadow(copied, size) {
+			h.parts[i] = h.parts[i] || ldm.Flags(flags)&ldm.Unset == 0
 		}
 		return
 	}
@@ -44,8 +45,8 @@ func partsAssigned(c *machine.Core) {
 }
 
 // lose marks the bytes of a host's variable that the region has assigned in private copies.
-func lose(c *machine.Core) {
-	r := recordOf(c, stateOf(c.Machine).regions)
+func lose(c *cpe.Core) {
+	r := recordOf(c, stateOf(c.Group).regions)
 	v, h := r.scalar(c, 1)
 	start := c.Ptr(2)
 	o, size := c.ObjectOf(start), min(c.Int(3), c.Room(start))
@@ -62,8 +63,8 @@ func lose(c *machine.Core) {
 	s.endIfEmpty(c)
 }
 
-func scalarUsed(c *machine.Core) {
-	r := recordOf(c, stateOf(c.Machine).regions)
+func scalarUsed(c *cpe.Core) {
+	r := recordOf(c, stateOf(c.Group).regions)
 	v, h := r.scalar(c, 1)
 	if !h.carried && (len(h.writes) > 0 || v.Unwatched) {
 		c.Report(loss{r, c.Int(1)}.finding(c, v.Name, c.Pos()))
@@ -71,7 +72,7 @@ func scalarUsed(c *machine.Core) {
 }
 
 // finding describes c's read of the old value of an element.
-func (l loss) finding(c *machine.Core, element string, reader source.Pos) diag.Finding {
+func (l loss) finding(c *cpe.Core, element string, reader source.Pos) diag.Finding {
 	r := l.region
 	v, h := &r.Variables[l.variable], &r.scalars[l.variable]
 	f := lostFinding(c, v.Name, element, reader)
@@ -96,7 +97,7 @@ func (l loss) finding(c *machine.Core, element string, reader source.Pos) diag.F
 	return f
 }
 
-func lostFinding(c *machine.Core, name, element string, reader source.Pos) diag.Finding {
+func lostFinding(c *cpe.Core, name, element string, reader source.Pos) diag.Finding {
 	return diag.Finding{Code: diag.Race, Variable: name,
 		Message: fmt.Sprintf("%s is read after the region, but the value assigned here stays on its CPE", element),
 		Related: []diag.Related{{Pos: reader, Message: c.String() + " reads it here, and gets the value from before the region"}},

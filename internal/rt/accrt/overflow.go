@@ -8,10 +8,10 @@ import (
 	"sort"
 	"strconv"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/ldm"
 )
 
@@ -20,7 +20,7 @@ const stackMargin = 512
 
 // noteOverflow prepares the finding for buffers that do not fit. It is held back
 // until the region ends, since more buffers may join them.
-func noteOverflow(c *machine.Core, s *state) {
+func noteOverflow(c *cpe.Core, s *state) {
 	c.Serialize()
 	buffers := slices.SortedStableFunc(slices.Values(s.holds[c.ID]), func(a, b *buffer) int { return cmp.Compare(b.size, a.size) })
 	room := c.Pad.Available(c.StackPointer())
@@ -44,7 +44,7 @@ func noteOverflow(c *machine.Core, s *state) {
 	}
 	largest := buffers[0]
 	f := &diag.Finding{Code: diag.LDMOverflow, Pos: largest.Directive.In(largest.pos), Variable: largest.Name, CPEs: cpes,
-		Routine: largest.Routine, Region: c.Region,
+		Routine: largest.Routine, Region: c.Group.Region,
 		Message: fmt.Sprintf("the buffers of each CPE need %d bytes, and %d of the %d KB of LDM are free", total, room, c.Pad.Size>>10),
 		Fix:     whatFits(buffers, room-stackMargin)}
 	for _, b := range buffers {
@@ -56,9 +56,9 @@ func noteOverflow(c *machine.Core, s *state) {
 	s.overflow, s.overflowSize = f, total
 }
 
-func reportOverflow(m *machine.Machine) {
+func reportOverflow(m *cpe.Group) {
 	if s := stateOf(m); s.overflow != nil {
-		m.Cores[machine.MPE].Report(*s.overflow)
+		m.Cores[cpe.MPE].Report(*s.overflow)
 		s.overflow = nil
 	}
 }

@@ -6,27 +6,27 @@ import (
 	"math"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 type reduction struct {
 	abi.Reduction
-	partials [machine.CPEs][]byte
-	replaced [machine.CPEs][]byte // by Identity
-	total    [][]byte             // the partials that were last taken
+	partials [cpe.CPEs][]byte
+	replaced [cpe.CPEs][]byte // by Identity
+	total    [][]byte         // the partials that were last taken
 }
 
-func reductionOf(c *machine.Core) *reduction {
-	r := recordOf(c, stateOf(c.Machine).reductions)
+func reductionOf(c *cpe.Core) *reduction {
+	r := recordOf(c, stateOf(c.Group).reductions)
 	if r.Size <= 0 || r.Size > 8 && r.Kind != ir.Complex || r.Size > 16 || c.Int(2)%r.Size != 0 {
 		refuse(c, "%d bytes cannot be reduced as elements of %d", c.Int(2), r.Size)
 	}
 	return r
 }
 
-func identity(c *machine.Core) {
+func identity(c *cpe.Core) {
 	r := reductionOf(c)
 	data := c.Write(c.Ptr(1), c.Int(2))
 	r.replaced[c.ID] = append(r.replaced[c.ID][:0], data...)
@@ -35,16 +35,16 @@ func identity(c *machine.Core) {
 	}
 }
 
-func contribute(c *machine.Core) {
-	if r := reductionOf(c); stateOf(c.Machine).running.order != abi.Rounds || c.ID == 0 {
+func contribute(c *cpe.Core) {
+	if r := reductionOf(c); stateOf(c.Group).running.order != abi.Rounds || c.ID == 0 {
 		r.partials[c.ID] = append(r.partials[c.ID][:0], c.Read(c.Ptr(1), c.Int(2))...)
 	}
 }
 
-func contributeAll(c *machine.Core) {
+func contributeAll(c *cpe.Core) {
 	r := reductionOf(c)
 	data := c.Read(c.Ptr(1), c.Int(2))
-	size := len(data) / machine.CPEs
+	size := len(data) / cpe.CPEs
 	for id := range r.partials {
 		r.partials[id] = append(r.partials[id][:0], data[id*size:][:size]...)
 	}
@@ -60,19 +60,19 @@ func (r *reduction) take() {
 	}
 }
 
-func combine(c *machine.Core) {
+func combine(c *cpe.Core) {
 	r := reductionOf(c)
 	c.Read(c.Ptr(1), c.Int(2))
 	r.take()
 	r.fold(c.Write(c.Ptr(1), c.Int(2)))
 }
 
-func allReduce(c *machine.Core) {
+func allReduce(c *cpe.Core) {
 	r := reductionOf(c)
 	if c.Stage == 0 {
 		contribute(c)
 	}
-	if stateOf(c.Machine).running.await(c, func() {
+	if stateOf(c.Group).running.await(c, func() {
 		r.take()
 		clear(r.partials[:])
 	}) {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -19,7 +19,7 @@ type region struct {
 	abi.Region
 	pos     source.Pos
 	cpes    uint64
-	loops   [machine.CPEs]dealt
+	loops   [cpe.CPEs]dealt
 	scalars []scalarHistory // by variable
 
 	order       abi.Order
@@ -30,8 +30,8 @@ type region struct {
 	survey survey
 
 	arrived uint64
-	passed  int64                // barriers, in this run
-	passage [machine.CPEs]uint64 // each CPE's logical time at the last of them
+	passed  int64            // barriers, in this run
+	passage [cpe.CPEs]uint64 // each CPE's logical time at the last of them
 	// ordered is set once code has been seen to rely on a barrier. Until then the
 	// barriers hold the CPEs back, but do not count as ordering their accesses.
 	ordered bool
@@ -47,52 +47,52 @@ type axis struct{ lo, step, trips, tile int64 }
 
 func (x axis) tiles() int64 { return (x.trips + x.tile - 1) / x.tile }
 
-func launch(c *machine.Core) {
-	s := stateOf(c.Machine)
+func launch(c *cpe.Core) {
+	s := stateOf(c.Group)
 	if c.Stage == 0 {
 		s.running, c.Stage = recordOf(c, s.regions), 1
 		s.running.start(c)
 	}
-	if r := s.running; c.Join(r.cpes) {
-		reportOverflow(c.Machine)
-		r.work = 1 + (c.Cycles()-r.begun)*cmp.Or(r.busy, machine.CPEs)
-		s.running, c.Region, c.NameIteration = nil, source.Pos{}, nil
+	if r := s.running; c.Group.Join(r.cpes) {
+		reportOverflow(c.Group)
+		r.work = 1 + (c.Cycles()-r.begun)*cmp.Or(r.busy, cpe.CPEs)
+		s.running, c.Group.Region, c.Group.NameIteration = nil, source.Pos{}, nil
 	}
 }
 
-func (r *region) start(c *machine.Core) {
-	entry, isFunc := c.Image.FuncAt(c.Ptr(1))
+func (r *region) start(c *cpe.Core) {
+	entry, isFunc := c.Job.Image.FuncAt(c.Ptr(1))
 	switch {
 	case !c.IsMPE() || !isFunc:
 		refuse(c, "only the MPE can start a region")
-	case c.Started() != 0:
+	case c.Group.Started() != 0:
 		refuse(c, "this region starts while CPEs that athread has started are not yet joined")
 	}
 	r.args = r.args[:0]
 	for i := 5; i < c.NumArgs(); i++ {
 		r.args = append(r.args, c.Bits(i))
 	}
-	schedule := machine.Serial
+	schedule := cpe.Serial
 	switch contact := abi.Contact(c.Int(4)); {
 	case contact == abi.InMemory && r.survey.independent:
-		schedule = machine.Independent
+		schedule = cpe.Independent
 	case contact != abi.Anyhow:
-		schedule = machine.Speculative
+		schedule = cpe.Speculative
 	}
 	r.order = abi.Order(c.Int(3))
-	cores := r.coresFor(min(max(c.Int(2), 1), machine.CPEs), schedule)
-	r.pos, r.cpes = c.Pos(), math.MaxUint64>>(machine.CPEs-cores)
+	cores := r.coresFor(min(max(c.Int(2), 1), cpe.CPEs), schedule)
+	r.pos, r.cpes = c.Pos(), math.MaxUint64>>(cpe.CPEs-cores)
 	r.passed, r.scalars = 0, append(r.scalars[:0], make([]scalarHistory, len(r.Variables))...)
-	c.Region, c.NameIteration = r.pos, r
-	c.Spend(machine.LaunchCycles)
+	c.Group.Region, c.Group.NameIteration = r.pos, r
+	c.Spend(cpe.LaunchCycles)
 	r.begun, r.busy = c.Cycles(), 0
-	c.Spawn(r.cpes, entry, r.args...)
-	c.Schedule = machine.Serial
+	c.Group.Spawn(r.cpes, entry, r.args...)
+	c.Group.Schedule = cpe.Serial
 	if cores > 1 && (r.work == 0 || r.work >= smallRegion) {
-		c.Schedule = schedule
+		c.Group.Schedule = schedule
 	}
 	if r.survey.isFresh {
-		r.survey.makeQuiet(c.Machine)
+		r.survey.untrack(c.Group)
 	}
 	r.survey.isFresh = false
 }
@@ -103,22 +103,22 @@ const smallRegion, largeRegion = 300_000, 50_000_000
 
 // coresFor returns how many cores stand for the region's CPEs. It never depends
 // on the host, so that a run is the same everywhere.
-func (r *region) coresFor(cpes int64, schedule machine.Schedule) int64 {
+func (r *region) coresFor(cpes int64, schedule cpe.Schedule) int64 {
 	switch {
 	case r.order == abi.Cyclic:
 		return cpes
-	case schedule == machine.Serial, schedule == machine.Speculative && (r.order == abi.Rounds || r.work > 0 && r.work < smallRegion):
+	case schedule == cpe.Serial, schedule == cpe.Speculative && (r.order == abi.Rounds || r.work > 0 && r.work < smallRegion):
 		return 2 // so that what every CPE reads before the loop can race with its iterations
 	case r.order == abi.Rounds || r.work > 0 && r.work < smallRegion:
 		return 1
 	case r.work < largeRegion:
 		return 16
 	}
-	return machine.CPEs
+	return cpe.CPEs
 }
 
-func deal(c *machine.Core) {
-	r := stateOf(c.Machine).running
+func deal(c *cpe.Core) {
+	r := stateOf(c.Group).running
 	number := c.Int(0)
 	if number < 0 || number >= int64(len(r.Loops)) || len(r.Loops[number]) == 0 {
 		refuse(c, "the region has no loop %d", number)
@@ -132,19 +132,19 @@ func deal(c *machine.Core) {
 	}
 	if iterations > math.MaxInt32 {
 		c.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("this loop has %.0f iterations, and swsim spreads at most %d", iterations, math.MaxInt32),
-			Fix: "run a smaller case"}, machine.Fault{Kind: machine.Halted})
+			Fix: "run a smaller case"}, cpe.Fault{Kind: cpe.Halted})
 	}
-	r.busy = max(r.busy, min(machine.CPEs, int64(tiles)))
+	r.busy = max(r.busy, min(cpe.CPEs, int64(tiles)))
 	if r.order != abi.Cyclic {
 		busy := min(int64(bits.OnesCount64(r.cpes)), loop.axes[0].trips)
 		if r.order == abi.Rounds {
 			busy = 1
 		}
-		c.Merged = min(machine.CPEs, int64(tiles)) / max(busy, 1)
+		c.Group.Merged = min(cpe.CPEs, int64(tiles)) / max(busy, 1)
 	}
 }
 
-func badTile(c *machine.Core) {
+func badTile(c *cpe.Core) {
 	refuse(c, "the tile size of this loop is %d, and must be positive", c.Int(0))
 }
 
@@ -170,7 +170,7 @@ func (r *region) counts(core int, iteration int64) []int64 {
 
 // CPE returns the one that the real dealing gives an iteration to.
 func (r *region) CPE(core int, iteration int64) int {
-	if r.order == abi.Cyclic || core >= machine.CPEs {
+	if r.order == abi.Cyclic || core >= cpe.CPEs {
 		return core
 	}
 	var tile, weight int64 = 0, 1
@@ -178,43 +178,43 @@ func (r *region) CPE(core int, iteration int64) int {
 		tile += iteration % max(x.trips, 1) / x.tile * weight
 		iteration, weight = iteration/max(x.trips, 1), weight*x.tiles()
 	}
-	return int(uint64(tile) % machine.CPEs)
+	return int(uint64(tile) % cpe.CPEs)
 }
 
 // Name describes an iteration by the values of its indices.
 func (r *region) Name(core int, iteration int64) string {
-	if core >= machine.CPEs || len(r.loops[core].axes) == 0 {
-		return machine.CoreName(core)
+	if core >= cpe.CPEs || len(r.loops[core].axes) == 0 {
+		return cpe.CoreName(core)
 	}
 	var values []string
 	for i, count := range r.counts(core, iteration) {
 		x := r.loops[core].axes[i]
 		values = append(values, fmt.Sprintf("%s=%d", r.loops[core].indices[i], x.lo+count*x.step))
 	}
-	return fmt.Sprintf("iteration %s (%s)", strings.Join(values, ", "), machine.CoreName(r.CPE(core, iteration)))
+	return fmt.Sprintf("iteration %s (%s)", strings.Join(values, ", "), cpe.CoreName(r.CPE(core, iteration)))
 }
 
-func barrier(c *machine.Core) {
-	r := stateOf(c.Machine).running
+func barrier(c *cpe.Core) {
+	r := stateOf(c.Group).running
 	r.await(c, func() {
 		var latest int64
 		for rest := r.cpes; rest != 0; rest &= rest - 1 {
-			cpe := c.Cores[bits.TrailingZeros64(rest)]
+			cpe := c.Group.Cores[bits.TrailingZeros64(rest)]
 			r.passage[cpe.ID], latest = cpe.Thread.Now(), max(latest, cpe.Cycles())
 			cpe.Thread.Release()
 		}
 		for rest := r.cpes; rest != 0; rest &= rest - 1 {
-			c.Cores[bits.TrailingZeros64(rest)].AdvanceTo(latest)
+			c.Group.Cores[bits.TrailingZeros64(rest)].AdvanceTo(latest)
 		}
 		if r.ordered {
-			c.Meet(r.cpes)
+			c.Group.Meet(r.cpes)
 		}
 	})
 }
 
 // await blocks until all of the region's CPEs have come, and has the last run
 // action. It reports whether the wait is over.
-func (r *region) await(c *machine.Core, action func()) bool {
+func (r *region) await(c *cpe.Core, action func()) bool {
 	if c.Stage == 0 {
 		c.Stage, c.Saved[0] = 1, r.passed
 		if r.arrived |= c.Mask(); r.arrived == r.cpes {
@@ -225,13 +225,13 @@ func (r *region) await(c *machine.Core, action func()) bool {
 		}
 	}
 	if r.passed == c.Saved[0] {
-		c.Block(machine.Wait{What: "at the end of a spread loop", For: r.cpes &^ r.arrived})
+		c.Block(cpe.Wait{What: "at the end of a spread loop", For: r.cpes &^ r.arrived})
 	}
 	return r.passed != c.Saved[0]
 }
 
 // crossesBarrier reports whether a barrier lies between the two accesses of a race.
-func (r *region) crossesBarrier(a *machine.Access) bool {
+func (r *region) crossesBarrier(a *cpe.Access) bool {
 	other := a.Conflict
-	return r.passed > 0 && other.Actor < machine.CPEs && other.Time <= r.passage[other.Actor]
+	return r.passed > 0 && other.Actor < cpe.CPEs && other.Time <= r.passage[other.Actor]
 }

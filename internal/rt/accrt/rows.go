@@ -3,13 +3,13 @@ package accrt
 import (
 	"slices"
 
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // A row is where one pointer of an area leads.
 type row struct {
-	pointer machine.Pointer
-	object  *machine.Object
+	pointer memory.Pointer
+	object  *memory.Object
 }
 
 // maxRows limits the pointers of one area that are followed.
@@ -34,12 +34,12 @@ func (s *survey) rowsOf(i int) []row {
 	return a.rows
 }
 
-func (s *survey) addRow(a *area, p machine.Pointer) {
+func (s *survey) addRow(a *area, p memory.Pointer) {
 	if p.IsNull() {
 		return
 	}
 	// A pointer made from an integer may lead to any object.
-	if o := s.core.ObjectOf(p); o == nil || p == machine.Pointer(p.Addr()) || p.IsLocal() {
+	if o := s.core.ObjectOf(p); o == nil || p == memory.Pointer(p.Addr()) || p.IsLocal() {
 		s.lose(a)
 	} else {
 		a.rows = append(a.rows, row{p, o})
@@ -74,7 +74,7 @@ func (s *survey) followSlots(a *area) {
 	for _, holder := range holders {
 		for _, offset := range offsets {
 			if bytes := s.hold(holder, span{offset, offset + pointerSize - 1}); bytes != nil {
-				s.addRow(a, machine.Pointer(getInt(bytes)))
+				s.addRow(a, memory.Pointer(getInt(bytes)))
 			}
 		}
 	}

@@ -3,9 +3,9 @@ package accrt
 import (
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -27,7 +27,7 @@ type event struct {
 	pos       source.Pos
 }
 
-func remember(events []event, c *machine.Core) []event {
+func remember(events []event, c *cpe.Core) []event {
 	now := event{c.ID, c.Iteration(), c.Pos()}
 	if len(events) == 0 || len(events) == 1 && events[0].iteration != now.iteration {
 		return append(events, now)
@@ -35,7 +35,7 @@ func remember(events []event, c *machine.Core) []event {
 	return events
 }
 
-func (r *region) scalar(c *machine.Core, arg int) (*abi.Variable, *scalarHistory) {
+func (r *region) scalar(c *cpe.Core, arg int) (*abi.Variable, *scalarHistory) {
 	number := c.Int(arg)
 	if number < 0 || number >= int64(len(r.scalars)) {
 		refuse(c, "the region has no variable %d", number)
@@ -43,22 +43,22 @@ func (r *region) scalar(c *machine.Core, arg int) (*abi.Variable, *scalarHistory
 	return &r.Variables[number], &r.scalars[number]
 }
 
-func scalarRead(c *machine.Core) {
-	r := stateOf(c.Machine).running
+func scalarRead(c *cpe.Core) {
+	r := stateOf(c.Group).running
 	v, h := r.scalar(c, 0)
 	h.reads = remember(h.reads, c)
 	r.checkCarried(c, v, h)
 }
 
-func scalarAssigned(c *machine.Core) {
-	r := stateOf(c.Machine).running
+func scalarAssigned(c *cpe.Core) {
+	r := stateOf(c.Group).running
 	v, h := r.scalar(c, 0)
 	h.varies = h.varies || len(h.writes) > 0 && h.value != c.Bits(1)
 	h.writes, h.writers, h.value = remember(h.writes, c), h.writers|c.Mask(), c.Bits(1)
 	r.checkCarried(c, v, h)
 }
 
-func (r *region) checkCarried(c *machine.Core, v *abi.Variable, h *scalarHistory) {
+func (r *region) checkCarried(c *cpe.Core, v *abi.Variable, h *scalarHistory) {
 	for _, read := range h.reads {
 		for _, write := range h.writes {
 			if read.iteration == write.iteration || h.carried {

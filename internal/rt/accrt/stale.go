@@ -3,17 +3,18 @@ package accrt
 import (
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/source"
 )
 
 // stale watches the bytes of an object whose new values stayed on a CPE.
 type stale struct {
 	cause
-	object *machine.Object
+	object *memory.Object
 	bytes  []uint64 // a bit for each
 	count  int64
 }
@@ -24,15 +25,15 @@ type cause struct {
 	loss
 }
 
-func staleOf(c *machine.Core, o *machine.Object, why cause) *stale {
+func staleOf(c *cpe.Core, o *memory.Object, why cause) *stale {
 	c.Serialize()
-	for _, w := range o.Watchers() {
+	for _, w := range c.Process.Watchers(o) {
 		if s, ok := w.(*stale); ok && s.cause == why {
 			return s
 		}
 	}
 	s := &stale{cause: why, object: o, bytes: make([]uint64, o.Size/64+1)}
-	c.Watch(o, s)
+	c.Process.Watch(o, s)
 	return s
 }
 
@@ -58,7 +59,7 @@ func (s *stale) first(offset, end int64) int64 {
 }
 
 // Accessed reports a read of a stale byte, and forgets one that is overwritten.
-func (s *stale) Accessed(c *machine.Core, a *machine.Access) bool {
+func (s *stale) Accessed(c *cpe.Core, a *cpe.Access) bool {
 	// Code that uses a copyin array as scratch reads its own stores, not these bytes.
 	isScratch := func(b *buffer) bool { return !b.Stores && b.Assigned != abi.Place{} && c.ObjectOf(b.base) == s.object }
 	isIncidental := a.Site.Ref != nil && a.Site.Ref.Incidental
@@ -68,7 +69,7 @@ func (s *stale) Accessed(c *machine.Core, a *machine.Access) bool {
 	end := a.Offset() + a.Size
 	at := s.first(a.Offset(), end)
 	switch {
-	case at < 0 || a.Trial:
+	case at < 0 || a.IsRange:
 		return at >= 0
 	case a.Write:
 		for ; at >= 0; at = s.first(at, end) {
@@ -83,13 +84,13 @@ func (s *stale) Accessed(c *machine.Core, a *machine.Access) bool {
 	return false
 }
 
-func (s *stale) endIfEmpty(c *machine.Core) {
+func (s *stale) endIfEmpty(c *cpe.Core) {
 	if s.count == 0 {
-		c.Unwatch(s.object, s)
+		c.Process.Unwatch(s.object, s)
 	}
 }
 
-func (s *stale) finding(c *machine.Core, element string, reader source.Pos) diag.Finding {
+func (s *stale) finding(c *cpe.Core, element string, reader source.Pos) diag.Finding {
 	p := s.piece
 	if p == nil {
 		return s.loss.finding(c, element, reader)

@@ -5,15 +5,16 @@ import (
 	"math"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/acc/abi"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // A survey finds the objects on which a region cannot race. It first takes each
 // area as its whole array, which is cheap and mostly enough, and then by its footprints.
 type survey struct {
 	*abi.Reach
-	core    *machine.Core
+	core    *cpe.Core
 	args    []uint64
 	areas   []area
 	results []result // by Value
@@ -26,8 +27,8 @@ type survey struct {
 
 	// What it has found.
 	isFresh     bool // no launch has used it yet
-	quiet       []*machine.Object
-	independent bool // all objects are quiet
+	untracked       []*memory.Object
+	independent bool // all objects are untracked
 	unaliased   bool // no array with a piece has a second name that matters
 }
 
@@ -52,23 +53,23 @@ type extent struct {
 func (x *extent) isWritten() bool { return x.area != nil && x.area.Written }
 
 // surveyRegion returns whether the region's transfers can be left out.
-func surveyRegion(c *machine.Core) {
-	r := recordOf(c, stateOf(c.Machine).regions)
+func surveyRegion(c *cpe.Core) {
+	r := recordOf(c, stateOf(c.Group).regions)
 	s := &r.survey
 	s.Reach, s.core = &r.Reach, c
 	if s.isFresh = true; !s.stillHolds() {
 		s.choose()
 	}
 	const reserve = 1024 // for the kernel's own frame
-	if pad := &c.Cores[0].Pad; s.unaliased && c.Int(1) >= 0 && c.Int(1)+reserve <= pad.Available(pad.Size) {
+	if pad := &c.Group.Cores[0].Pad; s.unaliased && c.Int(1) >= 0 && c.Int(1)+reserve <= pad.Available(pad.Size) {
 		c.ReturnInt(1)
 	}
 }
 
-// makeQuiet turns off race tracking for the objects that need none.
-func (s *survey) makeQuiet(m *machine.Machine) {
-	for _, o := range s.quiet {
-		m.MakeQuiet(o)
+// untrack turns off race tracking for the objects that need none.
+func (s *survey) untrack(m *cpe.Group) {
+	for _, o := range s.untracked {
+		m.Untrack(o)
 	}
 	for i := range s.extents {
 		if x := &s.extents[i]; x.isWritten() {
@@ -92,7 +93,7 @@ func (s *survey) stillHolds() bool {
 	return same
 }
 
-func isPlain(o *machine.Object) bool { return len(o.Watchers()) == 0 && !o.Freed }
+func isPlain(o *memory.Object) bool { return !o.Watched && !o.Freed }
 
 // choose runs the survey as finely as it needs, starting with what served last time.
 func (s *survey) choose() {
@@ -132,7 +133,7 @@ func (s *survey) run(refined bool) bool {
 	slices.SortFunc(s.extents, func(x, y extent) int {
 		return cmp.Or(cmp.Compare(x.object.Start, y.object.Start), cmp.Compare(x.lo, y.lo))
 	})
-	s.quiet, s.independent, s.unaliased = s.quiet[:0], !s.unknownReads, true
+	s.untracked, s.independent, s.unaliased = s.untracked[:0], !s.unknownReads, true
 	sound := !s.unknownWrites
 	for rest := s.extents; len(rest) > 0 && sound; {
 		n := 1
@@ -142,7 +143,7 @@ func (s *survey) run(refined bool) bool {
 		sound, rest = s.judge(rest[:n], refined), rest[n:]
 	}
 	if !sound {
-		s.quiet, s.independent, s.unaliased = s.quiet[:0], false, false
+		s.untracked, s.independent, s.unaliased = s.untracked[:0], false, false
 	}
 	return sound
 }
@@ -197,10 +198,10 @@ func (s *survey) mayRace(a, b *area, shift int64) bool {
 // maxAliases limits the overlapping rows that are compared in pairs.
 const maxAliases = 16
 
-// judge decides whether one object is quiet, from its extents in order. It returns
+// judge decides whether one object is untracked, from its extents in order. It returns
 // false if the region may change bytes that the survey has relied on.
 func (s *survey) judge(extents []extent, refined bool) (sound bool) {
-	o, quiet := extents[0].object, true
+	o, untracked := extents[0].object, true
 	written, held := int64(-1), int64(-1)    // the last such byte so far
 	open := make([]*extent, 0, maxAliases+1) // the rows that reach the current one
 	for i := range extents {
@@ -214,7 +215,7 @@ func (s *survey) judge(extents []extent, refined bool) (sound bool) {
 			held = max(held, x.hi)
 			continue
 		case x.isWritten():
-			quiet = quiet && x.area.apart && !s.unknownReads
+			untracked = untracked && x.area.apart && !s.unknownReads
 			s.unaliased = s.unaliased && !(x.area.Copied && s.unknownReads)
 			written = max(written, x.hi)
 		}
@@ -223,7 +224,7 @@ func (s *survey) judge(extents []extent, refined bool) (sound bool) {
 			if x.isWritten() || y.isWritten() {
 				copied := x.area.Copied || y.area.Copied
 				s.unaliased = s.unaliased && !copied
-				quiet = quiet && refined && !copied && x.area != y.area && len(x.area.rows)+len(y.area.rows) == 2 &&
+				untracked = untracked && refined && !copied && x.area != y.area && len(x.area.rows)+len(y.area.rows) == 2 &&
 					!s.mayRace(x.area, y.area, y.pointer.Addr()-x.pointer.Addr())
 			}
 		}
@@ -234,9 +235,9 @@ func (s *survey) judge(extents []extent, refined bool) (sound bool) {
 			break
 		}
 	}
-	if quiet {
-		s.quiet = append(s.quiet, o)
+	if untracked {
+		s.untracked = append(s.untracked, o)
 	}
-	s.independent = s.independent && quiet && isPlain(o)
+	s.independent = s.independent && untracked && isPlain(o)
 	return true
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/rt/accrt"
 	"swsim/sim"
 )
@@ -22,7 +22,7 @@ func survey(t *testing.T, name, text string) (proved []bool, findings []*diag.Fi
 		t.Fatal(err)
 	}
 	result, err := sim.RunFiles(t.Context(), []string{path}, sim.Config{Stdout: io.Discard, Stderr: io.Discard,
-		Libraries: []machine.Library{accrt.Surveying(func(p bool) { proved = append(proved, p) })}})
+		Libraries: []cpe.Library{accrt.Surveying(func(p bool) { proved = append(proved, p) })}})
 	if err != nil {
 		t.Fatal(err)
 	}

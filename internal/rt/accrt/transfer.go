@@ -5,16 +5,18 @@ import (
 	"fmt"
 	"math"
 
+	"swsim/cpe"
 	"swsim/dma"
 	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
+	"swsim/ldm"
 )
 
 // hugePiece is the size at which the bytes of a piece stop being counted.
 const hugePiece = 1 << 50
 
-func fetch(c *machine.Core) {
+func fetch(c *cpe.Core) {
 	b := bufferOf(c)
 	b.base = c.Ptr(1)
 	size := b.ElemSize
@@ -49,31 +51,31 @@ func fetch(c *machine.Core) {
 	c.ReturnInt(results[:1+len(b.dims)]...)
 }
 
-func (b *buffer) fill(c *machine.Core, size int64) {
+func (b *buffer) fill(c *cpe.Core, size int64) {
 	start := b.object.Start
 	if !b.Fetches && b.SizeOnly {
 		return
 	}
 	if !b.Fetches {
-		c.MakeUnset(start, size, b.origin)
+		c.Pad.MakeUnset(start, size, b.origin)
 		if b.Stores {
-			c.ChangeFlags(start, size, 0, machine.Unfetched)
+			c.Pad.ChangeFlags(start, size, 0, ldm.Unfetched)
 		}
 		for at := int64(0); at < size && len(b.Padding) > 0; at += b.ElemSize {
 			for _, offset := range b.Padding {
-				c.ChangeFlags(start.Add(at+min(max(offset, 0), b.ElemSize-1)), 1, machine.StoreClears, 0)
+				c.Pad.ChangeFlags(start.Add(at+min(max(offset, 0), b.ElemSize-1)), 1, ldm.StoreClears, 0)
 			}
 		}
 		return
 	}
-	moved, block := b.eachRun(c, func(_ *machine.Object, main, ldm machine.Pointer, n int64) {
+	moved, block := b.eachRun(c, func(_ *memory.Object, main, local memory.Pointer, n int64) {
 		if !b.SizeOnly {
-			copy(c.Raw(ldm, n), c.Raw(main, n))
+			copy(c.Raw(local, n), c.Raw(main, n))
 		}
 	})
 	dma.Charge(c, dma.Get, b.Name, moved, block)
 	if !b.SizeOnly {
-		c.ChangeFlags(start, size, machine.StoreClears, machine.Clean)
+		c.Pad.ChangeFlags(start, size, ldm.StoreClears, ldm.Clean)
 	}
 	if moved < size {
 		b.checkSection(c, false)
@@ -82,15 +84,15 @@ func (b *buffer) fill(c *machine.Core, size int64) {
 
 // eachRun visits the contiguous runs of the spans in dim.moved that lie in the
 // array, and returns their bytes and the size of the blocks that DMA would move.
-func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ldm machine.Pointer, size int64)) (total, block int64) {
-	main, ldm, size := b.base, b.object.Start, b.ElemSize
+func (b *buffer) eachRun(c *cpe.Core, visit func(o *memory.Object, main, local memory.Pointer, size int64)) (total, block int64) {
+	main, local, size := b.base, b.object.Start, b.ElemSize
 	merged := 0 // the dimensions that one run spans
 	for i := range b.dims {
 		d := &b.dims[i]
 		if d.moved = d.moved.within(d.held).within(d.declared); d.moved.count() == 0 || b.base.IsNull() {
 			return 0, 0
 		}
-		main, ldm = main.Add((d.moved.lo-d.lower)*d.stride), ldm.Add((d.moved.lo-d.held.lo)*d.packed)
+		main, local = main.Add((d.moved.lo-d.lower)*d.stride), local.Add((d.moved.lo-d.held.lo)*d.packed)
 		if merged == i && (d.moved.count() == 1 || d.stride == size && d.packed == size) {
 			merged, size = i+1, size*d.moved.count()
 		}
@@ -102,26 +104,26 @@ func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ld
 	if object == nil || object.Freed {
 		return 0, 0
 	}
-	var walk func(level int, main, ldm machine.Pointer)
-	walk = func(level int, main, ldm machine.Pointer) {
+	var walk func(level int, main, local memory.Pointer)
+	walk = func(level int, main, local memory.Pointer) {
 		if level > merged {
 			d := &b.dims[level-1]
 			for i := range d.moved.count() {
-				walk(level-1, main.Add(i*d.stride), ldm.Add(i*d.packed))
+				walk(level-1, main.Add(i*d.stride), local.Add(i*d.packed))
 			}
 			return
 		}
 		offset := object.Offset(main)
 		skip := max(0, -offset)
 		if n := min(size, object.Size-offset) - skip; n > 0 {
-			if !b.object.Contains(ldm.Add(skip), n) { // only edited IR can do this
+			if !b.object.Contains(local.Add(skip), n) { // only edited IR can do this
 				refuse(c, "the bounds that %s is given for %s do not fit its piece", c.Site.Callee, b.Name)
 			}
-			visit(object, main.Add(skip), ldm.Add(skip), n)
+			visit(object, main.Add(skip), local.Add(skip), n)
 			total += n
 		}
 	}
-	walk(len(b.dims), main, ldm)
+	walk(len(b.dims), main, local)
 	if b.Swapped {
 		size = total
 	}
@@ -129,7 +131,7 @@ func (b *buffer) eachRun(c *machine.Core, visit func(o *machine.Object, main, ld
 }
 
 // checkSection reports a section that the user wrote and that leaves the array.
-func (b *buffer) checkSection(c *machine.Core, write bool) {
+func (b *buffer) checkSection(c *cpe.Core, write bool) {
 	for i, d := range b.dims {
 		declared := d.declared
 		if room := c.Room(b.base); declared.hi >= math.MaxInt64/2 && room > 0 && d.stride > 0 {
@@ -155,7 +157,7 @@ func (b *buffer) checkSection(c *machine.Core, write bool) {
 	}
 }
 
-func store(c *machine.Core) {
+func store(c *cpe.Core) {
 	b := bufferOf(c)
 	if b.object == nil || len(b.dims) > 0 && b.dims[0].Dim == nil {
 		return
@@ -167,61 +169,61 @@ func store(c *machine.Core) {
 		size *= d.moved.count()
 	}
 	if !b.Stores {
-		b.eachRun(c, func(o *machine.Object, main, ldm machine.Pointer, n int64) { b.discard(c, o, main, ldm, n) })
+		b.eachRun(c, func(o *memory.Object, main, local memory.Pointer, n int64) { b.discard(c, o, main, local, n) })
 		return
 	}
-	moved, block := b.eachRun(c, func(o *machine.Object, main, ldm machine.Pointer, n int64) { b.writeBack(c, o, main, ldm, n) })
+	moved, block := b.eachRun(c, func(o *memory.Object, main, local memory.Pointer, n int64) { b.writeBack(c, o, main, local, n) })
 	dma.Charge(c, dma.Put, b.Name, moved, block)
 	if moved < size {
 		b.checkSection(c, true)
 	}
 }
 
-const untouched = machine.Clean | machine.Unfetched
+const untouched = ldm.Clean | ldm.Unfetched
 
 // stretches visits the parts of a run of LDM that the CPE has and has not stored to.
-func stretches(c *machine.Core, ldm machine.Pointer, size int64, visit func(offset, size int64, flags machine.Flags)) {
-	if c.FlagsIn(ldm, size)&untouched == 0 {
+func stretches(c *cpe.Core, local memory.Pointer, size int64, visit func(offset, size int64, flags ldm.Flags)) {
+	if c.Pad.FlagsIn(local, size)&untouched == 0 {
 		visit(0, size, 0)
 		return
 	}
-	shadow := c.Shadow(ldm, size)
+	shadow := c.Pad.Shadow(local, size)
 	for start, end := int64(0), int64(0); start < size; start = end {
-		flags := machine.Flags(shadow[start]) & untouched
-		for end = start + 1; end < size && machine.Flags(shadow[end])&untouched == flags; {
+		flags := ldm.Flags(shadow[start]) & untouched
+		for end = start + 1; end < size && ldm.Flags(shadow[end])&untouched == flags; {
 			end++
 		}
 		visit(start, end-start, flags)
 	}
 }
 
-func (b *buffer) writeBack(c *machine.Core, o *machine.Object, main, ldm machine.Pointer, size int64) {
-	stretches(c, ldm, size, func(offset, n int64, flags machine.Flags) {
+func (b *buffer) writeBack(c *cpe.Core, o *memory.Object, main, local memory.Pointer, size int64) {
+	stretches(c, local, size, func(offset, n int64, flags ldm.Flags) {
 		switch {
-		case flags&machine.Unfetched != 0:
-			b.reportUnwritten(c, b.object.Offset(ldm)+offset, n)
+		case flags&ldm.Unfetched != 0:
+			b.reportUnwritten(c, b.object.Offset(local)+offset, n)
 		case flags != 0 || b.Escapes:
 			// Putting back an old value conflicts with exactly the stores that a read would.
-			c.Record(&machine.Access{Site: c.Site, Ptr: main.Add(offset), Size: n, Write: flags == 0, Object: o, Transfer: true})
+			c.Record(&cpe.Access{Site: c.Site, Ptr: main.Add(offset), Size: n, Write: flags == 0, Object: o, Transfer: true})
 		}
 	})
-	if c.FlagsIn(ldm, size)&machine.Unset != 0 {
-		c.LeakUnset()
+	if c.Pad.FlagsIn(local, size)&ldm.Unset != 0 {
+		c.Process.LeakUnset()
 	}
 	c.WillOverwrite(main, size)
-	copy(c.Raw(main, size), c.Raw(ldm, size))
+	copy(c.Raw(main, size), c.Raw(local, size))
 }
 
 // discard remembers the results that a copyin piece takes with it.
-func (b *buffer) discard(c *machine.Core, o *machine.Object, main, ldm machine.Pointer, size int64) {
+func (b *buffer) discard(c *cpe.Core, o *memory.Object, main, local memory.Pointer, size int64) {
 	if main.IsLocal() {
 		return
 	}
-	stretches(c, ldm, size, func(offset, n int64, flags machine.Flags) {
+	stretches(c, local, size, func(offset, n int64, flags ldm.Flags) {
 		for end := offset + n; flags == 0 && offset < end; offset += b.ElemSize {
 			n := min(b.ElemSize, end-offset)
-			isAssigned := b.Fetches || c.FlagsIn(ldm.Add(offset), n)&machine.Unset == 0
-			if isAssigned && !bytes.Equal(c.Raw(main.Add(offset), n), c.Raw(ldm.Add(offset), n)) {
+			isAssigned := b.Fetches || c.Pad.FlagsIn(local.Add(offset), n)&ldm.Unset == 0
+			if isAssigned && !bytes.Equal(c.Raw(main.Add(offset), n), c.Raw(local.Add(offset), n)) {
 				staleOf(c, o, cause{piece: b.piece}).mark(o.Offset(main)+offset, n)
 			}
 		}

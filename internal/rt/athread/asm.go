@@ -3,7 +3,6 @@ package athread
 import (
 	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 )
 
 // The status registers that rcsr reads.
@@ -25,16 +24,16 @@ func (t table) addStatus() {
 	t.addCRTS("stime_cycle", proCPE, cycles)
 	t.addC("__asm_rcsr", cpeOnly, readStatus)
 	// Every core's accesses take effect in order here, so a fence has nothing to do.
-	t.addC("__asm_memb", anyCore, func(c call) { c.Fruitless() })
+	t.addC("__asm_memb", anyCore, func(c call) { c.NoProgress() })
 }
 
 func (t table) addInstructions() {
 	for suffix, bus := range map[string]cpe.Bus{"r": cpe.RowBus, "c": cpe.ColumnBus} {
-		t["__asm_put"+suffix] = func(c *machine.Core) {
+		t["__asm_put"+suffix] = func(c *cpe.Core) {
 			oldCPE.check(c)
 			cpe.Send(c, bus, c.Int(0), cpe.Register{int64(c.Bits(1)), int64(c.Bits(2)), int64(c.Bits(3)), int64(c.Bits(4))})
 		}
-		t["__asm_get"+suffix] = func(c *machine.Core) {
+		t["__asm_get"+suffix] = func(c *cpe.Core) {
 			oldCPE.check(c)
 			if value := cpe.Receive(c, bus); value != nil {
 				c.ReturnInt(value[:]...)
@@ -42,9 +41,9 @@ func (t table) addInstructions() {
 		}
 	}
 
-	t.addC("__asm_rfpcr", anyCore, func(c call) { c.ReturnInt(threadsOf(c.Machine).fpcr[c.ID]) })
+	t.addC("__asm_rfpcr", anyCore, func(c call) { c.ReturnInt(threadsOf(c.Group).fpcr[c.ID]) })
 	t.addC("__asm_wfpcr", anyCore, func(c call) {
-		threadsOf(c.Machine).fpcr[c.ID] = int64(c.Bits(0))
+		threadsOf(c.Group).fpcr[c.ID] = int64(c.Bits(0))
 		c.Report(diag.Finding{Code: diag.FPException, Severity: diag.Note,
 			Message: "wfpcr does not change swsim's arithmetic, which rounds to nearest and keeps subnormal numbers"})
 	})
@@ -56,11 +55,11 @@ func readStatus(c call) {
 	case csrCore:
 		value = c.ID
 	case csrRow:
-		value = c.ID / machine.Side
+		value = c.ID / cpe.Side
 	case csrColumn:
-		value = c.ID % machine.Side
+		value = c.ID % cpe.Side
 	case csrGroup:
-		value = coreGroup(c.Machine)
+		value = coreGroup(c.Group)
 	case csrCycles:
 		c.ReturnInt(c.Cycles())
 		return
@@ -73,6 +72,6 @@ func readStatus(c call) {
 	default:
 		c.unsupported("", "status register %#x is not supported", number)
 	}
-	c.Fruitless()
+	c.NoProgress()
 	c.ReturnInt(int64(value))
 }

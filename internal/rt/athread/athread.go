@@ -14,11 +14,10 @@ import (
 	"swsim/cpe"
 	"swsim/dma"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 )
 
 // Library returns the entry points of both chips.
-func Library() machine.Library {
+func Library() cpe.Library {
 	private := table{}
 	private.addQueries()
 	private.addHeap()
@@ -40,30 +39,21 @@ func Library() machine.Library {
 	lib := dma.Library()
 	startDMA := lib.Start
 	lib.Functions, lib.Finish = t, noteLeaks
-	lib.Scope = func(name string) machine.Scope {
+	lib.Scope = func(name string) cpe.Scope {
 		switch {
 		case private[name] != nil:
-			return machine.Private
+			return cpe.Private
 		case barriers[name] != nil:
-			return machine.Meeting
+			return cpe.Meeting
 		}
-		return machine.Shared
+		return cpe.Shared
 	}
-	lib.Start = func(m *machine.Machine) {
-		startDMA(m)
-		start(m)
-	}
-	checkpointDMA := lib.Checkpoint
-	lib.Checkpoint = func(m *machine.Machine) func() {
-		restoreDMA := checkpointDMA(m)
-		restoreBarriers := cpe.Checkpoint(m)
-		return func() {
-			restoreDMA()
-			restoreBarriers()
-		}
+	lib.Start = func(g *cpe.Group) {
+		startDMA(g)
+		start(g)
 	}
 	amend := lib.Finding
-	lib.Finding = func(c *machine.Core, f *diag.Finding, a *machine.Access) bool {
+	lib.Finding = func(c *cpe.Core, f *diag.Finding, a *cpe.Access) bool {
 		softenSharedPointer(c, f, a)
 		return amend(c, f, a)
 	}
@@ -72,7 +62,7 @@ func Library() machine.Library {
 
 // A call is the arguments of an entry, in either language.
 type call struct {
-	*machine.Core
+	*cpe.Core
 	fortran bool
 }
 
@@ -108,12 +98,12 @@ const (
 )
 
 // check ends the job if c may not make its call.
-func (u use) check(c *machine.Core) {
+func (u use) check(c *cpe.Core) {
 	needs := onCPE | onOld
 	if c.IsMPE() {
 		needs ^= onCPE | onMPE
 	}
-	if c.Chip.Pro {
+	if c.Job.Config.Chip.Pro {
 		needs ^= onOld | onPro
 	}
 	if missing := needs &^ u; missing != 0 {
@@ -121,7 +111,7 @@ func (u use) check(c *machine.Core) {
 	}
 }
 
-func refuseCaller(c *machine.Core, missing use) {
+func refuseCaller(c *cpe.Core, missing use) {
 	f := diag.Finding{Code: diag.Link}
 	switch name := calleeName(c); {
 	case missing&onOld != 0:
@@ -133,11 +123,11 @@ func refuseCaller(c *machine.Core, missing use) {
 	default:
 		f.Message, f.Fix = fmt.Sprintf("%s calls %s, which only the MPE can", c, name), "move the call to the MPE's code"
 	}
-	c.Trap(f, machine.Fault{Kind: machine.IllegalInstruction})
+	c.Trap(f, cpe.Fault{Kind: cpe.IllegalInstruction})
 }
 
 // calleeName returns the entry that c is in, as the user wrote it.
-func calleeName(c *machine.Core) string {
+func calleeName(c *cpe.Core) string {
 	name := strings.TrimRight(c.Site.Callee, "_")
 	for _, prefix := range []string{"__asm_", "__swsim_", "__real_"} {
 		name = strings.TrimPrefix(name, prefix)
@@ -145,11 +135,11 @@ func calleeName(c *machine.Core) string {
 	return name
 }
 
-type table map[string]machine.Function
+type table map[string]cpe.Function
 
 // addC adds an entry that only C can call.
 func (t table) addC(name string, u use, f func(call)) {
-	t[name] = func(c *machine.Core) {
+	t[name] = func(c *cpe.Core) {
 		u.check(c)
 		f(call{Core: c})
 	}
@@ -160,7 +150,7 @@ func (t table) addC(name string, u use, f func(call)) {
 func (t table) add(name string, u use, f func(call)) {
 	t.addC(name, u, f)
 	name = strings.ToLower(strings.TrimPrefix(name, "__real_"))
-	t[name+"_"] = func(c *machine.Core) {
+	t[name+"_"] = func(c *cpe.Core) {
 		u.check(c)
 		f(call{Core: c, fortran: true})
 	}
@@ -175,7 +165,7 @@ func (t table) addCRTS(name string, u use, f func(call)) {
 
 // unsupported ends the job because swsim lacks something.
 func (c call) unsupported(fix, format string, args ...any) {
-	c.Trap(diag.Finding{Code: diag.Unsupported, Message: fmt.Sprintf(format, args...), Fix: fix}, machine.Fault{Kind: machine.Halted})
+	c.Trap(diag.Finding{Code: diag.Unsupported, Message: fmt.Sprintf(format, args...), Fix: fix}, cpe.Fault{Kind: cpe.Halted})
 }
 
 // addRefusals adds the calls that swsim knows and cannot run. They stop a program

@@ -4,8 +4,9 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // An atomicOp is an operation of __swsim_atomic, which serves GCC's built-ins.
@@ -42,15 +43,15 @@ func (t table) addAtomics() {
 }
 
 // update changes a word atomically, and makes its old value the call's result.
-func (c call) update(p machine.Pointer, size int64, op atomicOp, value, expected int64) {
+func (c call) update(p memory.Pointer, size int64, op atomicOp, value, expected int64) {
 	if size != 1 && size != 2 && size != 4 && size != 8 {
-		c.Trap(diag.Finding{Code: diag.Unsupported, Message: fmt.Sprintf("an atomic update of %d bytes is not supported", size)}, machine.Fault{Kind: machine.Halted})
+		c.Trap(diag.Finding{Code: diag.Unsupported, Message: fmt.Sprintf("an atomic update of %d bytes is not supported", size)}, cpe.Fault{Kind: cpe.Halted})
 	}
 	if p.Addr()%size != 0 {
 		c.Trap(diag.Finding{Code: diag.Unaligned,
 			Message: fmt.Sprintf("%s updates %#x atomically, which is not a multiple of %d", c.Core, p.Addr(), size),
 			Fix:     "align the word to its size"},
-			machine.Fault{Kind: machine.UnalignedFault, Address: p.Addr(), Write: true})
+			cpe.Fault{Kind: cpe.UnalignedFault, Address: p.Addr(), Write: true})
 	}
 	unused := 64 - 8*size
 	var word [8]byte
@@ -74,11 +75,11 @@ func (c call) update(p machine.Pointer, size int64, op atomicOp, value, expected
 		}
 	}
 	if (value^old)<<unused == 0 {
-		c.Fruitless()
+		c.NoProgress()
 	}
 	binary.LittleEndian.PutUint64(word[:], uint64(value))
 	copy(data, word[:])
-	c.Spend(machine.GlobalCycles)
+	c.Spend(cpe.GlobalCycles)
 	// The holder of a lock gets on, and work that a counter deals reaches every CPE.
 	c.Yield()
 	c.ReturnInt(old)

@@ -8,7 +8,8 @@ import (
 	"swsim/cpe"
 	"swsim/dma"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
+	"swsim/ldm"
 )
 
 func (t table) addDMA() {
@@ -23,7 +24,7 @@ func (t table) addDMA() {
 	t.add("athread_put", cpeOnly, func(c call) {
 		d := dma.Descriptor{Op: dma.Put, Local: c.Ptr(1), Memory: c.Ptr(2), Reply: c.Ptr(4),
 			Shape: dma.Shape{Size: c.integer(3), Stride: c.integer(5), Block: c.integer(6)}}
-		if !c.Chip.Pro {
+		if !c.Job.Config.Chip.Pro {
 			d.Mode = dma.Mode(c.integer(0))
 		}
 		dma.Start(c.Core, &d)
@@ -59,12 +60,12 @@ func (f field) get(descriptor []byte) int64 {
 	return int64(binary.LittleEndian.Uint64(descriptor[f.shift/64*8:]) >> (f.shift % 64) & (1<<f.width - 1))
 }
 
-func (f field) isUnset(c call, descriptor machine.Pointer) bool {
+func (f field) isUnset(c call, descriptor memory.Pointer) bool {
 	offset, size := f.bytes()
-	return descriptor.IsLocal() && c.FlagsIn(descriptor.Add(offset), size)&machine.Unset != 0
+	return descriptor.IsLocal() && c.Pad.FlagsIn(descriptor.Add(offset), size)&ldm.Unset != 0
 }
 
-func (f field) set(c call, descriptor machine.Pointer, value int64) {
+func (f field) set(c call, descriptor memory.Pointer, value int64) {
 	offset, size := f.bytes()
 	var word [8]byte
 	unset := c.Room(descriptor) >= descriptorSize && f.isUnset(c, descriptor)
@@ -112,9 +113,9 @@ func (t table) addDescriptors() {
 
 // zeroUnsetFields takes the fields that the program never set to be 0. Working
 // programs leave those that they do not need, so that is only worth a note.
-func (c call) zeroUnsetFields(descriptor []byte, p machine.Pointer) {
-	for i, flags := range c.Shadow(p, descriptorSize) {
-		if machine.Flags(flags)&machine.Unset != 0 {
+func (c call) zeroUnsetFields(descriptor []byte, p memory.Pointer) {
+	for i, flags := range c.Pad.Shadow(p, descriptorSize) {
+		if ldm.Flags(flags)&ldm.Unset != 0 {
 			descriptor[i] = 0
 		}
 	}
@@ -126,7 +127,7 @@ func (c call) zeroUnsetFields(descriptor []byte, p machine.Pointer) {
 			c.UseUnset(c.OriginAt(p.Add(offset), size), "a transfer, since "+f.setter+" is not called")
 		}
 	}
-	if s := threadsOf(c.Machine); strideField.isUnset(c, p) && s.lastUnsetStride != c.Site {
+	if s := threadsOf(c.Group); strideField.isUnset(c, p) && s.lastUnsetStride != c.Site {
 		c.Serialize()
 		s.lastUnsetStride = c.Site
 		c.Report(diag.Finding{Code: diag.Uninitialized, Severity: diag.Note,
@@ -135,23 +136,23 @@ func (c call) zeroUnsetFields(descriptor []byte, p machine.Pointer) {
 	}
 }
 
-func (c call) startDescriptor(descriptor []byte, memory, local machine.Pointer) {
+func (c call) startDescriptor(descriptor []byte, main, local memory.Pointer) {
 	dma.Start(c.Core, &dma.Descriptor{
 		Op: dma.Op(opField.get(descriptor)), Mode: dma.Mode(modeField.get(descriptor)), Mask: uint8(maskField.get(descriptor)),
 		Shape:  dma.Shape{Size: sizeField.get(descriptor), Block: blockField.get(descriptor), Stride: int64(int32(strideField.get(descriptor)))},
-		Memory: memory, Local: local, Reply: machine.Pointer(replyField.get(descriptor)),
+		Memory: main, Local: local, Reply: memory.Pointer(replyField.get(descriptor)),
 	})
 }
 
 // A scope is the CPEs that a broadcast reaches.
 type scope struct {
 	prefix  string
-	members func(c *machine.Core) uint64
-	root    func(c *machine.Core, i int64) int
+	members func(c *cpe.Core) uint64
+	root    func(c *cpe.Core, i int64) int
 }
 
 var scopes = [...]scope{
-	{"", func(*machine.Core) uint64 { return cpe.All }, cpe.InArray},
+	{"", func(*cpe.Core) uint64 { return cpe.All }, cpe.InArray},
 	{"row_", cpe.OwnRow, cpe.InRow},
 	{"col_", cpe.OwnColumn, cpe.InColumn},
 }
@@ -181,7 +182,7 @@ func (t table) addProDMA() {
 		both(s.prefix+"ibcast*", dma.Get, func(c call, d dma.Descriptor) { dma.StartBroadcast(c.Core, &d, s.members(c.Core)) })
 		both(s.prefix+"bcast*_coll", dma.Get, func(c call, d dma.Descriptor) {
 			c.Serialize()
-			cpe.FetchForAll(c.Core, s.members(c.Core), d.Local, d.Memory, d.Shape)
+			dma.FetchForAll(c.Core, s.members(c.Core), d.Local, d.Memory, d.Shape)
 		})
 	}
 	for _, name := range []string{"dma_wait_value", "rma_wait_value"} {

@@ -4,9 +4,10 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/ldm"
 )
 
@@ -34,7 +35,7 @@ func (t table) addHeap() {
 // stackMargin is what ldm_malloc_max leaves for the frames of later calls.
 const stackMargin = 2 << 10
 
-func blockPointer(b ldm.Block) machine.Pointer { return machine.NewPointer(b.Object, b.Addr) }
+func blockPointer(b ldm.Block) memory.Pointer { return memory.NewPointer(b.Object, b.Addr) }
 
 // size returns an argument that is a size_t or a default INTEGER.
 func (c call) size(i int) int64 {
@@ -58,15 +59,15 @@ func (c call) allocate(size int64) {
 func free(c call) {
 	p := c.Ptr(0)
 	o := c.ObjectOf(p)
-	if c.fortran && (o == nil || o.Kind != machine.LDMHeapObject) {
-		p = machine.Pointer(c.LoadInt(p, 8)) // a Cray pointer, rather than what it points to
+	if c.fortran && (o == nil || o.Kind != memory.LDMHeapObject) {
+		p = memory.Pointer(c.LoadInt(p, 8)) // a Cray pointer, rather than what it points to
 		o = c.ObjectOf(p)
 	}
 	f := diag.Finding{Code: diag.LDMAccess, Fix: "free each block once, with the address and size that ldm_malloc had"}
 	switch {
 	case p.IsNull():
 		return
-	case o == nil || o.Kind != machine.LDMHeapObject || o.Offset(p) != 0:
+	case o == nil || o.Kind != memory.LDMHeapObject || o.Offset(p) != 0:
 		f.Message = fmt.Sprintf("%s frees %#x, which is not the start of a block from ldm_malloc", c.Core, p.Addr())
 	case o.Freed:
 		f.Message = fmt.Sprintf("%s frees %s a second time", c.Core, o)
@@ -86,11 +87,11 @@ func free(c call) {
 // softenSharedPointer makes a warning of a race on a shared pointer to LDM that
 // suits this CPE as well as the one that stored it. The two pointers differ only
 // in their identities, which the hardware does not have.
-func softenSharedPointer(c *machine.Core, f *diag.Finding, a *machine.Access) {
+func softenSharedPointer(c *cpe.Core, f *diag.Finding, a *cpe.Access) {
 	if f.Code != diag.Race || a == nil || a.Ptr.IsLocal() || a.Site.Ref == nil || a.Site.Ref.Scalar != ir.Ptr || c.IsMPE() {
 		return
 	}
-	stored := machine.Pointer(binary.LittleEndian.Uint64(c.Raw(a.Ptr, a.Size)))
+	stored := memory.Pointer(binary.LittleEndian.Uint64(c.Raw(a.Ptr, a.Size)))
 	if o := c.ObjectAt(stored.Addr()); stored.IsLDM() && o != nil && o.Offset(stored) == 0 {
 		f.Severity = diag.Warning
 		f.Details = []string{"the pointer is in main memory, one for all CPEs; this works only while they all store the same LDM address"}
@@ -99,13 +100,13 @@ func softenSharedPointer(c *machine.Core, f *diag.Finding, a *machine.Access) {
 }
 
 // noteLeaks points out the blocks that are left when the program has ended.
-func noteLeaks(m *machine.Machine) {
-	if !m.Exited {
+func noteLeaks(g *cpe.Group) {
+	if !g.Process.Exited {
 		return
 	}
-	for _, c := range m.Cores[:machine.CPEs] {
+	for _, c := range g.Cores[:cpe.CPEs] {
 		for _, block := range c.Pad.Blocks {
-			if o := c.ObjectOf(blockPointer(block)); c.State == machine.Idle {
+			if o := c.ObjectOf(blockPointer(block)); c.State == cpe.Idle {
 				c.Report(diag.Finding{Code: diag.LDMOverflow, Severity: diag.Note, Pos: o.Pos,
 					Message: fmt.Sprintf("%d bytes of LDM are never freed", o.Size),
 					Details: []string{"a block outlives its kernel, so each spawn leaves less for the next"},

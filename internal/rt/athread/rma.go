@@ -5,17 +5,16 @@ import (
 	"swsim/dma"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 func (t table) addRMA() {
 	for name, op := range map[string]dma.Op{"get": dma.Get, "put": dma.Put} {
 		t.addCRTS("rma_"+name, proCPE, func(c call) {
-			cpe.RMA(c.Core, &dma.Copy{Op: op, Local: c.Ptr(0), Size: c.integer(1),
+			dma.RMA(c.Core, &dma.Copy{Op: op, Local: c.Ptr(0), Size: c.integer(1),
 				CPEs: cpe.Peer(c.Core, c.integer(2)), Remote: c.Ptr(3), RemoteReply: c.Ptr(4)}, true)
 		})
 		t.addCRTS("rma_i"+name, proCPE, func(c call) {
-			cpe.RMA(c.Core, &dma.Copy{Op: op, Local: c.Ptr(0), LocalReply: c.Ptr(1), Size: c.integer(2),
+			dma.RMA(c.Core, &dma.Copy{Op: op, Local: c.Ptr(0), LocalReply: c.Ptr(1), Size: c.integer(2),
 				CPEs: cpe.Peer(c.Core, c.integer(3)), Remote: c.Ptr(4), RemoteReply: c.Ptr(5)}, false)
 		})
 	}
@@ -33,11 +32,11 @@ func (t table) addRMA() {
 				if suffix != "" && root == c.ID {
 					to = c.Ptr(1)
 				}
-				cpe.Share(c.Core, members(c), root, to, c.Ptr(1), c.integer(2))
+				dma.Share(c.Core, members(c), root, to, c.Ptr(1), c.integer(2))
 			})
 		}
 	}
-	for prefix, lines := range map[string]func(uint8) uint64{"row_": dma.Rows, "col_": dma.Columns} {
+	for prefix, lines := range map[string]func(uint8) uint64{"row_": cpe.Rows, "col_": cpe.Columns} {
 		t.addCast(prefix+"mcast", func(c call) uint64 { return lines(uint8(c.integer(3))) }, castArgs{size: 2, remoteReply: 4})
 		t.addCast(prefix+"imcast", func(c call) uint64 { return lines(uint8(c.integer(4))) }, castArgs{size: 2, localReply: 3, remoteReply: 5})
 	}
@@ -58,13 +57,13 @@ func (t table) addCast(name string, targets func(c call) uint64, at castArgs) {
 			if at.localReply != 0 {
 				r.LocalReply = c.Ptr(at.localReply)
 			}
-			cpe.RMA(c.Core, &r, at.localReply == 0)
+			dma.RMA(c.Core, &r, at.localReply == 0)
 		})
 	}
 }
 
 // reducible lists the types of a reduction by the vendor's numbers. Count is the lanes.
-var reducible = map[int64]cpe.Reduction{
+var reducible = map[int64]dma.Reduction{
 	0: {Type: ir.I32, Count: 1}, 1: {Type: ir.I32, Count: 1, Unsigned: true},
 	2: {Type: ir.I64, Count: 1}, 3: {Type: ir.I64, Count: 1, Unsigned: true},
 	4: {Type: ir.F32, Count: 1}, 5: {Type: ir.F64, Count: 1},
@@ -76,16 +75,16 @@ var reducible = map[int64]cpe.Reduction{
 func (t table) addCollectives() {
 	reduce := func(c call) {
 		r, known := reducible[c.integer(3)]
-		r.Operator, r.Count = cpe.Operator(c.integer(4)), r.Count*c.integer(2)
-		onBits := r.Operator >= cpe.And && r.Operator <= cpe.Eqv
-		if !known || r.Operator < cpe.Add || r.Operator > cpe.Max || onBits && r.Type.IsFloat() {
+		r.Operator, r.Count = dma.Operator(c.integer(4)), r.Count*c.integer(2)
+		onBits := r.Operator >= dma.And && r.Operator <= dma.Eqv
+		if !known || r.Operator < dma.Add || r.Operator > dma.Max || onBits && r.Type.IsFloat() {
 			c.misuse(diag.Error, "give a type such as CRTS_double, and then an operation such as OP_add",
 				"there is no reduction of type %d with operation %d", c.integer(3), r.Operator)
-			c.Stop(machine.Fault{Kind: machine.Halted})
+			c.Stop(cpe.Fault{Kind: cpe.Halted})
 		}
-		cpe.Reduce(c.Core, r, c.Ptr(1), c.Ptr(0))
+		dma.Reduce(c.Core, r, c.Ptr(1), c.Ptr(0))
 	}
-	allToAll := func(c call) { cpe.AllToAll(c.Core, c.Ptr(1), c.Ptr(0), c.integer(2)) }
+	allToAll := func(c call) { dma.AllToAll(c.Core, c.Ptr(1), c.Ptr(0), c.integer(2)) }
 	t.add("CRTS_scoll_redurt", proCPE, reduce)
 	t.add("athread_redurt", proCPE, reduce)
 	t.add("CRTS_scoll_alltoall", proCPE, allToAll)

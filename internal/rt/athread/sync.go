@@ -2,7 +2,6 @@ package athread
 
 import (
 	"swsim/cpe"
-	"swsim/dma"
 	"swsim/internal/diag"
 )
 
@@ -50,11 +49,11 @@ func (t table) addLocks() {
 func (c call) barrier(scope, mask int64) {
 	switch scope {
 	case rowScope:
-		cpe.Barrier(c.Core, cpe.OwnRow(c.Core)&dma.Columns(uint8(mask)))
+		cpe.Barrier(c.Core, cpe.OwnRow(c.Core)&cpe.Columns(uint8(mask)))
 	case columnScope:
-		cpe.Barrier(c.Core, cpe.OwnColumn(c.Core)&dma.Rows(uint8(mask)))
+		cpe.Barrier(c.Core, cpe.OwnColumn(c.Core)&cpe.Rows(uint8(mask)))
 	case arrayScope:
-		cpe.Barrier(c.Core, dma.Rows(uint8(mask))&dma.Columns(uint8(mask>>8)))
+		cpe.Barrier(c.Core, cpe.Rows(uint8(mask))&cpe.Columns(uint8(mask>>8)))
 	default:
 		c.misuse(diag.Error, "give ROW_SCOPE, COL_SCOPE or ARRAY_SCOPE, and then the mask", "there is no barrier scope %d", scope)
 		c.ReturnInt(errInvalid)

@@ -6,10 +6,12 @@ import (
 	"math/bits"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/dma"
 	"swsim/internal/diag"
+	"swsim/internal/exe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // The results of calls that fail.
@@ -23,45 +25,45 @@ type threads struct {
 	initialized bool
 	halted      bool
 	count       int // of the next spawn
-	fpcr        [machine.CPEs + 1]int64
-	windows     map[windowKey]*machine.Object
+	fpcr        [cpe.CPEs + 1]int64
+	windows     map[windowKey]*memory.Object
 
-	lastUnsetStride *machine.Site // has its note already
+	lastUnsetStride *exe.Site // has its note already
 }
 
-var slot = machine.NewSlot[threads]()
+var slot = cpe.NewSlot[threads]()
 
-func threadsOf(m *machine.Machine) *threads { return slot.Of(&m.Slots) }
+func threadsOf(g *cpe.Group) *threads { return slot.Of(&g.Slots) }
 
-func available(m *machine.Machine) int {
-	if m.Config.CPEs > 0 {
-		return min(m.Config.CPEs, machine.CPEs)
+func available(g *cpe.Group) int {
+	if g.Job.Config.CPEs > 0 {
+		return min(g.Job.Config.CPEs, cpe.CPEs)
 	}
-	return machine.CPEs
+	return cpe.CPEs
 }
 
 // coreGroup returns the number of the core group within its chip.
-func coreGroup(m *machine.Machine) int {
-	if m.Chip.Pro {
-		return m.Rank % 6
+func coreGroup(g *cpe.Group) int {
+	if g.Job.Config.Chip.Pro {
+		return g.Process.Rank % 6
 	}
-	return m.Rank % 4
+	return g.Process.Rank % 4
 }
 
-func start(m *machine.Machine) {
-	threadsOf(m).count = available(m)
-	for name := range m.Image.Runtime {
+func start(g *cpe.Group) {
+	threadsOf(g).count = available(g)
+	for name := range g.Job.Image.Runtime {
 		// What a CPE does before the first RMA reaches it can race with that too.
-		m.TrackLDM = m.TrackLDM || strings.Contains(name, "_rma_") || strings.Contains(name, "_ibcast")
+		g.TrackLDM = g.TrackLDM || strings.Contains(name, "_rma_") || strings.Contains(name, "_ibcast")
 	}
-	if m.Image.Runtime[windowEntry] {
-		trackFlags(m)
+	if g.Job.Image.Runtime[windowEntry] {
+		trackFlags(g)
 	}
-	for _, s := range m.Image.Statics {
+	for _, s := range g.Job.Image.Statics {
 		if s.Global.Space != ir.LDM {
 			continue
 		}
-		for _, c := range m.Cores[:machine.CPEs] {
+		for _, c := range g.Cores[:cpe.CPEs] {
 			if value, ok := identityOf(c, s.Global.Name); ok {
 				copy(c.Raw(s.Start, s.Global.Size), binary.LittleEndian.AppendUint64(nil, uint64(value)))
 			}
@@ -70,16 +72,16 @@ func start(m *machine.Machine) {
 }
 
 // identityOf returns the value of a variable that tells a CPE its place.
-func identityOf(c *machine.Core, name string) (value int, ok bool) {
+func identityOf(c *cpe.Core, name string) (value int, ok bool) {
 	switch name {
 	case "_MYID", "_PEN":
 		return c.ID, true
 	case "_ROW":
-		return c.ID / machine.Side, true
+		return c.ID / cpe.Side, true
 	case "_COL":
-		return c.ID % machine.Side, true
+		return c.ID % cpe.Side, true
 	case "_CGN":
-		return coreGroup(c.Machine), true
+		return coreGroup(c.Group), true
 	}
 	return 0, false
 }
@@ -87,14 +89,14 @@ func identityOf(c *machine.Core, name string) (value int, ok bool) {
 func firstCPEs(count int) uint64 { return 1<<count - 1 }
 
 func (t table) addThreads() {
-	initialize := func(c call) { threadsOf(c.Machine).initialized = true }
+	initialize := func(c call) { threadsOf(c.Group).initialized = true }
 	t.add("athread_init", mpeOnly, initialize)
 	t.add("CRTS_init", proCore, initialize)
 	t.addC(windowEntry, mpeOnly, openWindow)
 	t.add("athread_halt", mpeOnly, halt)
 
-	spawnAll := func(c call) { c.spawn(firstCPEs(threadsOf(c.Machine).count), 0) }
-	joinAll := func(c call) { c.join(c.Started()) }
+	spawnAll := func(c call) { c.spawn(firstCPEs(threadsOf(c.Group).count), 0) }
+	joinAll := func(c call) { c.join(c.Group.Started()) }
 	for _, name := range []string{"__real_athread_spawn", "athread_spawn64", "CRTS_athread_spawn"} {
 		t.add(name, mpeOnly, spawnAll)
 	}
@@ -109,7 +111,7 @@ func (t table) addThreads() {
 	t.add("__real_athread_create", mpeOnly, func(c call) { c.spawn(c.thread(0), 1) })
 	t.add("athread_wait", mpeOnly, func(c call) { c.join(c.thread(0)) })
 	t.add("athread_end", mpeOnly, func(c call) {
-		if c.Started()&c.thread(0) != 0 {
+		if c.Group.Started()&c.thread(0) != 0 {
 			c.join(c.thread(0))
 		}
 	})
@@ -118,10 +120,10 @@ func (t table) addThreads() {
 		switch n := c.integer(0); {
 		case n < 1:
 			c.ReturnInt(errInvalid)
-		case n > int64(available(c.Machine)):
+		case n > int64(available(c.Group)):
 			c.ReturnInt(errAgain)
 		default:
-			threadsOf(c.Machine).count = int(n)
+			threadsOf(c.Group).count = int(n)
 		}
 	})
 }
@@ -129,18 +131,18 @@ func (t table) addThreads() {
 func (t table) addQueries() {
 	query := func(name string, u use, answer func(c call) int64) {
 		t.add(name, u, func(c call) {
-			c.Fruitless()
+			c.NoProgress()
 			c.ReturnInt(answer(c))
 		})
 	}
-	query("athread_get_num_threads", anyCore, func(c call) int64 { return int64(threadsOf(c.Machine).count) })
-	query("athread_get_max_threads", anyCore, func(c call) int64 { return int64(available(c.Machine)) })
+	query("athread_get_num_threads", anyCore, func(c call) int64 { return int64(threadsOf(c.Group).count) })
+	query("athread_get_max_threads", anyCore, func(c call) int64 { return int64(available(c.Group)) })
 	query("athread_idle", mpeOnly, func(c call) int64 {
-		if c.Running() != 0 {
+		if c.Group.Running() != 0 {
 			c.Yield()
 			return 0
 		}
-		return int64(firstCPEs(available(c.Machine)))
+		return int64(firstCPEs(available(c.Group)))
 	})
 	// A thread runs on the core of its own number.
 	for _, name := range []string{"athread_get_id", "athread_get_core"} {
@@ -148,7 +150,7 @@ func (t table) addQueries() {
 			switch id := c.integer(0); {
 			case (id == -1 || c.NumArgs() == 0) && !c.IsMPE():
 				return int64(c.ID)
-			case id >= 0 && id < machine.CPEs:
+			case id >= 0 && id < cpe.CPEs:
 				return id
 			}
 			return errInvalid
@@ -160,8 +162,8 @@ func (t table) addQueries() {
 			return int64(value)
 		})
 	}
-	query("__swsim_rank", anyCore, func(c call) int64 { return int64(c.Rank) })
-	query("__swsim_ranks", anyCore, func(c call) int64 { return int64(len(c.Ranks)) })
+	query("__swsim_rank", anyCore, func(c call) int64 { return int64(c.Process.Rank) })
+	query("__swsim_ranks", anyCore, func(c call) int64 { return int64(len(c.Job.Ranks)) })
 }
 
 // thread returns the set of the one thread that an argument names, or none.
@@ -173,15 +175,15 @@ func (c call) misuse(severity diag.Severity, fix, format string, args ...any) {
 
 // spawn starts the kernel in an argument, on the pointer in the next one.
 func (c call) spawn(cpes uint64, arg int) {
-	s := threadsOf(c.Machine)
-	entry, ok := c.Image.FuncAt(c.Ptr(arg))
-	if !ok || c.Image.Funcs[entry].Side != ir.CPE {
+	s := threadsOf(c.Group)
+	entry, ok := c.Job.Image.FuncAt(c.Ptr(arg))
+	if !ok || c.Job.Image.Funcs[entry].Side != ir.CPE {
 		c.Trap(diag.Finding{Code: diag.Runtime, Message: "the function that is spawned is not compiled for the CPEs",
 			Fix: "pass the name with its slave_ prefix, and define the function in a CPE file"},
-			machine.Fault{Kind: machine.IllegalInstruction, Address: c.Ptr(arg).Addr()})
+			cpe.Fault{Kind: cpe.IllegalInstruction, Address: c.Ptr(arg).Addr()})
 	}
-	if cpes == 0 || cpes&^firstCPEs(available(c.Machine)) != 0 {
-		c.misuse(diag.Error, "number the threads from 0", "%s asks for a CPE that the job does not have: there are %d", calleeName(c.Core), available(c.Machine))
+	if cpes == 0 || cpes&^firstCPEs(available(c.Group)) != 0 {
+		c.misuse(diag.Error, "number the threads from 0", "%s asks for a CPE that the job does not have: there are %d", calleeName(c.Core), available(c.Group))
 		c.ReturnInt(errInvalid)
 		return
 	}
@@ -195,42 +197,42 @@ func (c call) spawn(cpes uint64, arg int) {
 		c.misuse(diag.Error, "call athread_init once, first", "%s is called before athread_init", calleeName(c.Core))
 	}
 	s.initialized, s.halted = true, false
-	c.Spend(machine.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / machine.CPEs)
-	c.Spawn(cpes, entry, uint64(c.Ptr(arg+1)))
+	c.Spend(cpe.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / cpe.CPEs)
+	c.Group.Spawn(cpes, entry, uint64(c.Ptr(arg+1)))
 }
 
 // finishFirst joins CPEs that the program should have joined by now.
 func (c call) finishFirst(cpes uint64) bool {
-	if cpes &= c.Started(); cpes == 0 {
+	if cpes &= c.Group.Started(); cpes == 0 {
 		return true
 	}
 	if c.Stage == 0 {
 		c.Stage++
-		c.misuse(diag.Warning, "call athread_join first", "%s is called before the join of %s: swsim assumes that it waits for them", calleeName(c.Core), machine.CPEList(cpes))
+		c.misuse(diag.Warning, "call athread_join first", "%s is called before the join of %s: swsim assumes that it waits for them", calleeName(c.Core), cpe.CPEList(cpes))
 	}
 	return c.joined(cpes)
 }
 
 func (c call) join(cpes uint64) {
-	if cpes &= c.Started(); cpes == 0 {
+	if cpes &= c.Group.Started(); cpes == 0 {
 		c.ReturnInt(errInvalid)
 	} else if c.joined(cpes) {
-		c.Spend(machine.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / machine.CPEs)
+		c.Spend(cpe.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / cpe.CPEs)
 	}
 }
 
 func (c call) joined(cpes uint64) bool {
-	if !c.Join(cpes) {
+	if !c.Group.Join(cpes) {
 		return false
 	}
 	for ; cpes != 0; cpes &= cpes - 1 {
-		dma.Drain(c.Cores[bits.TrailingZeros64(cpes)])
+		dma.Drain(c.Group.Cores[bits.TrailingZeros64(cpes)])
 	}
 	return true
 }
 
 func halt(c call) {
-	if !c.Chip.Pro && c.finishFirst(c.Started()) {
-		threadsOf(c.Machine).halted = true
+	if !c.Job.Config.Chip.Pro && c.finishFirst(c.Group.Started()) {
+		threadsOf(c.Group).halted = true
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"strings"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/internal/rt/fortranrt/fio"
 )
 
@@ -12,13 +12,13 @@ func childFunctions() functions {
 	return functions{
 		"_f_child_start":   startChild,
 		"_f_child_details": childDetails,
-		"_f_child_end": func(c *machine.Core) {
+		"_f_child_end": func(c *cpe.Core) {
 			current(c).EndChild(fio.Status(c.Int(0)), strings.TrimRight(string(text(c, 1)), " "))
 		},
 	}
 }
 
-func startChild(c *machine.Core) {
+func startChild(c *cpe.Core) {
 	child := current(c).StartChild()
 	if child == nil {
 		c.ReturnInt(0, 0, 0, 0)
@@ -27,7 +27,7 @@ func startChild(c *machine.Core) {
 	c.ReturnInt(1, child.Unit, int64(len(child.Type)), int64(len(child.Values)))
 }
 
-func childDetails(c *machine.Core) {
+func childDetails(c *cpe.Core) {
 	child := current(c).Child()
 	if child == nil {
 		fatal(c, "no item of this statement is waiting for its procedure")

@@ -3,20 +3,20 @@ package fortranrt
 import (
 	"math"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/internal/rt/fortranrt/fio"
 	"swsim/internal/rt/libc"
 )
 
 func clockFunctions() functions {
 	return functions{
-		"_f_cpu_time":      func(c *machine.Core) { c.ReturnFloat(libc.Elapsed(c).Seconds()) },
+		"_f_cpu_time":      func(c *cpe.Core) { c.ReturnFloat(libc.Elapsed(c).Seconds()) },
 		"_f_system_clock":  systemClock,
 		"_f_date_and_time": dateAndTime,
 	}
 }
 
-func systemClock(c *machine.Core) {
+func systemClock(c *cpe.Core) {
 	rate, most := int64(1000), int64(math.MaxInt32)
 	if c.Int(0) == 8 {
 		rate, most = 1e9, math.MaxInt64
@@ -24,7 +24,7 @@ func systemClock(c *machine.Core) {
 	c.ReturnInt(libc.Elapsed(c).Nanoseconds()/(1e9/rate)&most, rate, most)
 }
 
-func dateAndTime(c *machine.Core) {
+func dateAndTime(c *cpe.Core) {
 	now := libc.Now(c).UTC()
 	for i, layout := range []string{"20060102", "150405.000", "-0700"} {
 		fio.Assign(buffer(c, 2*i), now.Format(layout))

@@ -3,7 +3,7 @@ package fortranrt
 import (
 	"strings"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/internal/rt/fortranrt/fio"
 	"swsim/internal/rt/libc"
 )
@@ -17,15 +17,15 @@ const (
 
 func commandFunctions() functions {
 	return functions{
-		"_f_argument_count": func(c *machine.Core) { c.ReturnInt(int64(max(len(c.Args)-1, 0))) },
+		"_f_argument_count": func(c *cpe.Core) { c.ReturnInt(int64(max(len(c.Job.Config.Args)-1, 0))) },
 		"_f_argument":       argument,
-		"_f_command":        func(c *machine.Core) { answer(c, 0, strings.Join(c.Args, " "), 0) },
+		"_f_command":        func(c *cpe.Core) { answer(c, 0, strings.Join(c.Job.Config.Args, " "), 0) },
 		"_f_environment":    environment,
 	}
 }
 
 // answer stores value in the string at argument i, and returns its length and a status.
-func answer(c *machine.Core, i int, value string, status int64) {
+func answer(c *cpe.Core, i int, value string, status int64) {
 	dst := buffer(c, i)
 	if fio.Assign(dst, value); !c.Ptr(i).IsNull() && len(dst) < len(value) {
 		status = truncated
@@ -33,15 +33,15 @@ func answer(c *machine.Core, i int, value string, status int64) {
 	c.ReturnInt(int64(len(value)), status)
 }
 
-func argument(c *machine.Core) {
-	if n := c.Int(0); n >= 0 && n < int64(len(c.Args)) {
-		answer(c, 1, c.Args[n], 0)
+func argument(c *cpe.Core) {
+	if n := c.Int(0); n >= 0 && n < int64(len(c.Job.Config.Args)) {
+		answer(c, 1, c.Job.Config.Args[n], 0)
 	} else {
 		answer(c, 1, "", noSuchArgument)
 	}
 }
 
-func environment(c *machine.Core) {
+func environment(c *cpe.Core) {
 	if value, isSet := libc.LookupEnv(c, strings.TrimRight(string(text(c, 0)), " ")); isSet {
 		answer(c, 2, value, 0)
 	} else {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/rt/fortranrt/fio"
+	"swsim/internal/vfs"
 )
 
 // statementCycles is the virtual time that an I/O statement takes.
@@ -23,21 +25,21 @@ const (
 // ioState is the units of one rank, and the statements that its cores are in.
 type ioState struct {
 	system *fio.System
-	active [machine.CPEs + 1][]*statement
+	active [cpe.CPEs + 1][]*statement
 }
 
-var ioSlot = machine.NewSlot[ioState]()
+var ioSlot = cpe.NewSlot[ioState]()
 
 type statement struct {
 	*fio.Statement
 	catches       int64
-	message       machine.Pointer // of iomsg=
+	message       memory.Pointer // of iomsg=
 	messageLength int64
 }
 
 // current returns the innermost statement that c is in.
-func current(c *machine.Core) *statement {
-	active := ioSlot.Of(&c.Machine.Slots).active[c.ID]
+func current(c *cpe.Core) *statement {
+	active := ioSlot.Of(&c.Process.Slots).active[c.ID]
 	if len(active) == 0 {
 		fatal(c, c.Site.Callee+" is called outside an I/O statement")
 	}
@@ -47,13 +49,13 @@ func current(c *machine.Core) *statement {
 func statementFunctions() functions {
 	all := functions{"_f_io_begin": begin, "_f_io_end": end}
 	for _, verb := range fio.Verbs {
-		all["_f_io_"+string(verb)] = func(c *machine.Core) { start(c, verb) }
+		all["_f_io_"+string(verb)] = func(c *cpe.Core) { start(c, verb) }
 	}
 	for _, keyword := range fio.NumberInquiries {
-		all["_f_inquire_"+keyword] = func(c *machine.Core) { c.ReturnInt(current(c).Number(keyword)) }
+		all["_f_inquire_"+keyword] = func(c *cpe.Core) { c.ReturnInt(current(c).Number(keyword)) }
 	}
 	for _, keyword := range fio.StringInquiries {
-		all["_f_inquire_"+keyword] = func(c *machine.Core) {
+		all["_f_inquire_"+keyword] = func(c *cpe.Core) {
 			if answer, ok := current(c).String(keyword); ok {
 				fio.Assign(buffer(c, 0), answer)
 			}
@@ -62,18 +64,18 @@ func statementFunctions() functions {
 	return all
 }
 
-func begin(c *machine.Core) {
-	state := ioSlot.Of(&c.Machine.Slots)
+func begin(c *cpe.Core) {
+	state := ioSlot.Of(&c.Process.Slots)
 	if state.system == nil {
-		state.system = fio.NewSystem(host{c.Files}, c.Stdin, c.Stdout, c.Stderr)
+		state.system = fio.NewSystem(host{c.Job.Config.Files}, c.Job.Config.Stdin, c.Job.Config.Stdout, c.Job.Config.Stderr)
 	}
 	state.active[c.ID] = append(state.active[c.ID], &statement{Statement: state.system.Begin()})
 	c.Spend(statementCycles)
 }
 
-func start(c *machine.Core, verb fio.Verb) {
+func start(c *cpe.Core, verb fio.Verb) {
 	s := current(c)
-	for _, outer := range ioSlot.Of(&c.Machine.Slots).active[c.ID] {
+	for _, outer := range ioSlot.Of(&c.Process.Slots).active[c.ID] {
 		if outer.Adopts(s.Statement, verb) {
 			s.Parent = outer.Statement
 		}
@@ -81,8 +83,8 @@ func start(c *machine.Core, verb fio.Verb) {
 	s.Start(verb)
 }
 
-func end(c *machine.Core) {
-	s, active := current(c), &ioSlot.Of(&c.Machine.Slots).active[c.ID]
+func end(c *cpe.Core) {
+	s, active := current(c), &ioSlot.Of(&c.Process.Slots).active[c.ID]
 	*active = (*active)[:len(*active)-1]
 	if err := s.End(); err != nil {
 		s.handle(c, err)
@@ -90,7 +92,7 @@ func end(c *machine.Core) {
 	c.ReturnInt(int64(s.Status()))
 }
 
-func (s *statement) handle(c *machine.Core, err *fio.Error) {
+func (s *statement) handle(c *cpe.Core, err *fio.Error) {
 	needs, specifier := int64(catchesError), "err="
 	switch {
 	case err.Status == fio.EndOfFile && s.Verb() == fio.Read:
@@ -102,11 +104,11 @@ func (s *statement) handle(c *machine.Core, err *fio.Error) {
 		Message: fmt.Sprintf("%s fails on %s: %s", strings.ToUpper(string(s.Verb())), s.Subject(), asClause(err.Message)),
 		Fix:     fmt.Sprintf("remove the cause, or handle the failure with iostat= or %s", specifier)}
 	// The real machine would have allowed what the sandbox forbids, so the program must not mistake it for its own failure.
-	if errors.Is(err.Cause, machine.ErrForbidden) {
+	if errors.Is(err.Cause, vfs.ErrForbidden) {
 		f.Fix = ""
-		c.Trap(f, machine.Fault{})
+		c.Trap(f, cpe.Fault{})
 	} else if s.catches&needs == 0 {
-		c.Trap(f, machine.Fault{})
+		c.Trap(f, cpe.Fault{})
 	}
 	fio.Assign(c.Write(s.message, s.messageLength), err.Message)
 }
@@ -119,16 +121,16 @@ func asClause(message string) string {
 	return message
 }
 
-func closeUnits(m *machine.Machine) {
-	if system := ioSlot.Of(&m.Slots).system; system != nil {
+func closeUnits(m *cpe.Group) {
+	if system := ioSlot.Of(&m.Process.Slots).system; system != nil {
 		if err := system.Close(); err != nil {
-			m.Findings.Errorf(diag.Runtime, m.Cores[machine.MPE].Pos(), "a file could not be completed at the end of the program: %s", asClause(err.Message))
+			m.Job.Findings.Errorf(diag.Runtime, m.Cores[cpe.MPE].Pos(), "a file could not be completed at the end of the program: %s", asClause(err.Message))
 		}
 	}
 }
 
 // host gives package fio the machine's files.
-type host struct{ machine.Files }
+type host struct{ vfs.Files }
 
 func (h host) Open(name string, flag int) (fio.File, error) { return h.Files.Open(name, flag) }
 func (h host) Scratch() (fio.File, error)                   { return h.Files.Scratch() }

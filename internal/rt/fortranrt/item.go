@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/rt/fortranrt/fio"
 )
 
@@ -14,31 +15,31 @@ const theOutput = "the output"
 
 func itemFunctions() functions {
 	return functions{
-		"_f_write_int":     func(c *machine.Core) { writeInteger(c, fio.Integer) },
-		"_f_write_logical": func(c *machine.Core) { writeInteger(c, fio.Logical) },
-		"_f_write_real":    func(c *machine.Core) { current(c).Transfer(fio.Real, realArgument(c, 0), 1) },
-		"_f_write_complex": func(c *machine.Core) {
+		"_f_write_int":     func(c *cpe.Core) { writeInteger(c, fio.Integer) },
+		"_f_write_logical": func(c *cpe.Core) { writeInteger(c, fio.Logical) },
+		"_f_write_real":    func(c *cpe.Core) { current(c).Transfer(fio.Real, realArgument(c, 0), 1) },
+		"_f_write_complex": func(c *cpe.Core) {
 			current(c).Transfer(fio.Complex, append(realArgument(c, 0), realArgument(c, 1)...), 1)
 		},
 		"_f_item": item,
 	}
 }
 
-func writeInteger(c *machine.Core, t fio.Type) {
+func writeInteger(c *cpe.Core, t fio.Type) {
 	c.UseUnset(c.IntOrigin(c.Int(0)), theOutput)
 	it := fio.Item{Type: t, Data: make([]byte, min(max(c.Int(1), 1), 8))}
 	it.SetInteger(c.Int(0))
 	current(c).Transfer(t, it.Data, 1)
 }
 
-func realArgument(c *machine.Core, i int) []byte {
+func realArgument(c *cpe.Core, i int) []byte {
 	c.UseUnset(c.FloatOrigin(c.Float(i)), theOutput)
 	it := fio.Item{Type: fio.Real, Data: make([]byte, max(c.ArgType(i).Size(), ir.F32.Size()))}
 	it.SetReal(c.Float(i))
 	return it.Data
 }
 
-func item(c *machine.Core) {
+func item(c *cpe.Core) {
 	s, t, size, count := current(c), fio.Type(c.Int(1)), max(c.Int(2), 0), max(c.Int(3), 0)
 	if s.Verb() == fio.IOLength {
 		s.Measure(size * count)
@@ -49,7 +50,7 @@ func item(c *machine.Core) {
 }
 
 // memory returns the bytes of adjacent items, checked for the statement's use of them.
-func (s *statement) memory(c *machine.Core, p machine.Pointer, t fio.Type, size, count int64) []byte {
+func (s *statement) memory(c *cpe.Core, p memory.Pointer, t fio.Type, size, count int64) []byte {
 	if s.Verb() == fio.Read {
 		return c.Write(p, size*count)
 	}
@@ -61,7 +62,7 @@ func (s *statement) memory(c *machine.Core, p machine.Pointer, t fio.Type, size,
 }
 
 // unsetOrigin returns where the first unset element of data, which is at p, comes from.
-func unsetOrigin(c *machine.Core, p machine.Pointer, t fio.Type, size int64, data []byte) (origin machine.OriginID) {
+func unsetOrigin(c *cpe.Core, p memory.Pointer, t fio.Type, size int64, data []byte) (origin memory.OriginID) {
 	if p.IsLocal() {
 		origin = c.OriginAt(p, int64(len(data)))
 	}

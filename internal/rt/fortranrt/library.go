@@ -3,14 +3,14 @@ package fortranrt
 import (
 	"maps"
 
+	"swsim/cpe"
 	"swsim/internal/effects"
-	"swsim/internal/machine"
 )
 
-type functions = map[string]machine.Function
+type functions = map[string]cpe.Function
 
 // Library returns the runtime functions of compiled Fortran.
-func Library() machine.Library {
+func Library() cpe.Library {
 	all := functions{}
 	for _, part := range []functions{
 		statementFunctions(), specifierFunctions(), itemFunctions(), childFunctions(), stringFunctions(), controlFunctions(),
@@ -18,17 +18,17 @@ func Library() machine.Library {
 	} {
 		maps.Copy(all, part)
 	}
-	return machine.Library{Scope: machine.PrivateIf(effects.IsPure), Functions: all, Finish: closeUnits}
+	return cpe.Library{Scope: cpe.PrivateIf(effects.IsPure), Functions: all, Finish: closeUnits}
 }
 
 // length returns the length of the string that is arguments i and i+1.
-func length(c *machine.Core, i int) int64 { return max(c.Int(i+1), 0) }
+func length(c *cpe.Core, i int) int64 { return max(c.Int(i+1), 0) }
 
 // text returns the string that is arguments i and i+1. It aliases memory.
-func text(c *machine.Core, i int) []byte { return c.Read(c.Ptr(i), length(c, i)) }
+func text(c *cpe.Core, i int) []byte { return c.Read(c.Ptr(i), length(c, i)) }
 
 // buffer is text for a string that is about to be set. An absent one is empty.
-func buffer(c *machine.Core, i int) []byte {
+func buffer(c *cpe.Core, i int) []byte {
 	if c.Ptr(i).IsNull() {
 		return nil
 	}

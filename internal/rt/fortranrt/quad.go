@@ -3,7 +3,8 @@ package fortranrt
 import (
 	"math"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/memory"
 	"swsim/internal/rt/fortranrt/quad"
 )
 
@@ -11,29 +12,29 @@ func quadFunctions() functions {
 	return functions{
 		"_f_quad":         operateOnQuads,
 		"_f_quad_from":    quadFromNumber,
-		"_f_quad_to_real": func(c *machine.Core) { c.ReturnFloat(usedQuad(c, 0).Float(int(c.Int(1)))) },
-		"_f_quad_to_int":  func(c *machine.Core) { c.ReturnInt(usedQuad(c, 0).Int()) },
-		"_f_quad_compare": func(c *machine.Core) { c.ReturnInt(int64(quad.Compare(usedQuad(c, 0), usedQuad(c, 1)))) },
+		"_f_quad_to_real": func(c *cpe.Core) { c.ReturnFloat(usedQuad(c, 0).Float(int(c.Int(1)))) },
+		"_f_quad_to_int":  func(c *cpe.Core) { c.ReturnInt(usedQuad(c, 0).Int()) },
+		"_f_quad_compare": func(c *cpe.Core) { c.ReturnInt(int64(quad.Compare(usedQuad(c, 0), usedQuad(c, 1)))) },
 	}
 }
 
-func quadArgument(c *machine.Core, i int) quad.Number { return quad.Load(c.Read(c.Ptr(i), quad.Size)) }
+func quadArgument(c *cpe.Core, i int) quad.Number { return quad.Load(c.Read(c.Ptr(i), quad.Size)) }
 
 // quadOrigin returns where x comes from if it is unset. Its upper half then holds the NaN of a double.
-func quadOrigin(c *machine.Core, x quad.Number) machine.OriginID {
+func quadOrigin(c *cpe.Core, x quad.Number) memory.OriginID {
 	return c.FloatOrigin(math.Float64frombits(x.High))
 }
 
 // usedQuad returns an argument that cannot pass on that it is unset.
-func usedQuad(c *machine.Core, i int) quad.Number {
+func usedQuad(c *cpe.Core, i int) quad.Number {
 	x := quadArgument(c, i)
 	c.UseUnset(quadOrigin(c, x), "a comparison or conversion")
 	return x
 }
 
-func storeQuad(c *machine.Core, x quad.Number) { copy(c.Write(c.Ptr(0), quad.Size), x.Bytes()) }
+func storeQuad(c *cpe.Core, x quad.Number) { copy(c.Write(c.Ptr(0), quad.Size), x.Bytes()) }
 
-func operateOnQuads(c *machine.Core) {
+func operateOnQuads(c *cpe.Core) {
 	operation := quad.Operations[string(text(c, 1))]
 	if operation == nil {
 		fatal(c, "there is no operation "+string(text(c, 1))+" on real(16)")
@@ -49,7 +50,7 @@ func operateOnQuads(c *machine.Core) {
 	}
 }
 
-func quadFromNumber(c *machine.Core) {
+func quadFromNumber(c *cpe.Core) {
 	if c.ArgType(1).IsFloat() {
 		storeQuad(c, quad.FromFloat(c.Float(1)))
 	} else {

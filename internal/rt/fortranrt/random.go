@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 )
 
 // generators holds the state of RANDOM_NUMBER, which is xoshiro256**, and of RAND,
@@ -14,31 +14,31 @@ type generators struct {
 	legacy int64
 }
 
-var generatorSlot = machine.NewSlot[generators]()
+var generatorSlot = cpe.NewSlot[generators]()
 
 // seedMask is mixed into a seed, so that a poor one such as all zeros works too.
 var seedMask = [4]uint64{0xbd0c5b6e50c2df49, 0xd46061cd46e1df38, 0xbb4f4d4ed6103544, 0x114a583d0756ad39}
 
 const seedWords = 8
 
-func generatorsOf(c *machine.Core) *generators {
-	g := generatorSlot.Of(&c.Machine.Slots)
+func generatorsOf(c *cpe.Core) *generators {
+	g := generatorSlot.Of(&c.Process.Slots)
 	if g.state == [4]uint64{} {
 		g.state, g.legacy = seedMask, max(g.legacy, 1)
-		g.state[1] += uint64(c.Rank) * seedMask[0]
+		g.state[1] += uint64(c.Process.Rank) * seedMask[0]
 	}
 	return g
 }
 
 func randomFunctions() functions {
 	return functions{
-		"_f_random":            func(c *machine.Core) { c.ReturnFloat(fraction(generatorsOf(c).next(), c.Int(0))) },
+		"_f_random":            func(c *cpe.Core) { c.ReturnFloat(fraction(generatorsOf(c).next(), c.Int(0))) },
 		"_f_random_seed_put":   putSeed,
 		"_f_random_seed_get":   getSeed,
-		"_f_random_seed_reset": func(c *machine.Core) { generatorsOf(c).reseed() },
-		"_f_srand":             func(c *machine.Core) { generatorsOf(c).seedLegacy(c.Int(0)) },
-		"_f_irand":             func(c *machine.Core) { c.ReturnInt(generatorsOf(c).nextLegacy(c.Int(0))) },
-		"_f_rand":              func(c *machine.Core) { c.ReturnFloat(legacyFraction(generatorsOf(c).nextLegacy(c.Int(0)))) },
+		"_f_random_seed_reset": func(c *cpe.Core) { generatorsOf(c).reseed() },
+		"_f_srand":             func(c *cpe.Core) { generatorsOf(c).seedLegacy(c.Int(0)) },
+		"_f_irand":             func(c *cpe.Core) { c.ReturnInt(generatorsOf(c).nextLegacy(c.Int(0))) },
+		"_f_rand":              func(c *cpe.Core) { c.ReturnFloat(legacyFraction(generatorsOf(c).nextLegacy(c.Int(0)))) },
 	}
 }
 
@@ -74,7 +74,7 @@ func seedPlace(i int64) (index, shift int64) {
 	return i / 2, i % 2 * 32
 }
 
-func putSeed(c *machine.Core) {
+func putSeed(c *cpe.Core) {
 	generatorsOf(c).seed(func(i int64) int64 { return c.LoadInt(c.Ptr(0).Add(4*i), 4) })
 }
 
@@ -86,7 +86,7 @@ func (g *generators) seed(word func(i int64) int64) {
 	}
 }
 
-func getSeed(c *machine.Core) {
+func getSeed(c *cpe.Core) {
 	g := generatorsOf(c)
 	for i := range int64(seedWords) {
 		index, shift := seedPlace(i)

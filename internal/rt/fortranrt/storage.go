@@ -5,8 +5,9 @@ import (
 	"cmp"
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/rt/fortranrt/fio"
 )
 
@@ -14,7 +15,7 @@ func storageFunctions() functions {
 	return functions{"_f_allocate": allocate, "_f_deallocate": deallocate, "_f_compare_copies": compareCopies}
 }
 
-func allocate(c *machine.Core) {
+func allocate(c *cpe.Core) {
 	name := string(text(c, 1))
 	if o := c.Malloc(max(c.Int(0), 0), name); o != nil {
 		c.ReturnPtr(o.Start)
@@ -23,17 +24,17 @@ func allocate(c *machine.Core) {
 	} else {
 		c.Trap(diag.Finding{Code: diag.Runtime, Variable: name,
 			Message: fmt.Sprintf("main memory has no room for the %d bytes of %s", c.Int(0), cmp.Or(name, "a temporary array")),
-			Fix:     "check how its size is computed, or handle the failure with stat="}, machine.Fault{})
+			Fix:     "check how its size is computed, or handle the failure with stat="}, cpe.Fault{})
 	}
 }
 
-func deallocate(c *machine.Core) {
+func deallocate(c *cpe.Core) {
 	p := c.Ptr(0)
 	if p.IsNull() {
 		return
 	}
 	o := c.ObjectOf(p)
-	isBlock := o != nil && o.Kind == machine.HeapObject && o.Offset(p) == 0
+	isBlock := o != nil && o.Kind == memory.HeapObject && o.Offset(p) == 0
 	if isBlock && !o.Freed {
 		c.Free(o)
 		return
@@ -50,9 +51,9 @@ func deallocate(c *machine.Core) {
 }
 
 // compareCopies looks at raw bytes, since unset values in a copy decide nothing for the user.
-func compareCopies(c *machine.Core) {
+func compareCopies(c *cpe.Core) {
 	before, passed, size := c.Ptr(0), c.Ptr(1), c.Int(2)
-	if o := c.ObjectOf(passed); o != nil && len(o.Watchers()) > 0 {
+	if o := c.ObjectOf(passed); o != nil && o.Watched {
 		c.Read(passed, size) // the callee has left a receive pending on the copy
 	}
 	c.ReturnInt(fio.Truth(size > 0 && !bytes.Equal(c.Raw(before, size), c.Raw(passed, size))))

@@ -1,6 +1,6 @@
 package libc
 
-import "swsim/internal/machine"
+import "swsim/cpe"
 
 func isSpace(b byte) bool { return b == ' ' || b >= '\t' && b <= '\r' }
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
@@ -12,8 +12,8 @@ func toUpper(n int64) int64 { return n - 0x20*truth(n >= 'a' && n <= 'z') }
 
 func ctypeFunctions() functions {
 	all := functions{
-		"tolower": func(c *machine.Core) { c.ReturnInt(toLower(c.Int(0))) },
-		"toupper": func(c *machine.Core) { c.ReturnInt(toUpper(c.Int(0))) },
+		"tolower": func(c *cpe.Core) { c.ReturnInt(toLower(c.Int(0))) },
+		"toupper": func(c *cpe.Core) { c.ReturnInt(toUpper(c.Int(0))) },
 	}
 	for name, test := range map[string]func(byte) bool{
 		"isspace": isSpace, "isdigit": isDigit, "isalpha": isAlpha, "isgraph": isGraph,
@@ -27,7 +27,7 @@ func ctypeFunctions() functions {
 		"ispunct":  func(b byte) bool { return isGraph(b) && !isAlpha(b) && !isDigit(b) },
 		"isxdigit": func(b byte) bool { return isDigit(b) || b|0x20 >= 'a' && b|0x20 <= 'f' },
 	} {
-		all[name] = func(c *machine.Core) { c.ReturnInt(truth(uint64(c.Int(0)) < 0x80 && test(byte(c.Int(0))))) }
+		all[name] = func(c *cpe.Core) { c.ReturnInt(truth(uint64(c.Int(0)) < 0x80 && test(byte(c.Int(0))))) }
 	}
 	return all
 }

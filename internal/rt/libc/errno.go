@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"syscall"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
+	"swsim/internal/vfs"
 )
 
 // An errno is a value of errno, as in errno.h.
@@ -46,8 +48,8 @@ func (e errno) Error() string {
 
 var errnoFunctions = functions{
 	"__errno_location": returningPtr(errnoLocation),
-	"strerror":         func(c *machine.Core) { c.ReturnPtr(staticText(c, errno(c.Int(0)).Error())) },
-	"perror": func(c *machine.Core) {
+	"strerror":         func(c *cpe.Core) { c.ReturnPtr(staticText(c, errno(c.Int(0)).Error())) },
+	"perror": func(c *cpe.Core) {
 		message := errno(c.LoadInt(errnoLocation(c), 4)).Error() + "\n"
 		if !c.Ptr(0).IsNull() && stringArg(c, 0) != "" {
 			message = stringArg(c, 0) + ": " + message
@@ -57,7 +59,7 @@ var errnoFunctions = functions{
 }
 
 // errnoLocation returns the core's own errno, so that cores do not race on it.
-func errnoLocation(c *machine.Core) machine.Pointer {
+func errnoLocation(c *cpe.Core) memory.Pointer {
 	p := &stateOf(c).errno[c.ID]
 	if p.IsNull() {
 		if o := c.Malloc(4, "errno"); o != nil {
@@ -76,7 +78,7 @@ func errnoOf(err error) errno {
 		return errNoEntry
 	case errors.Is(err, fs.ErrExist):
 		return errExists
-	case errors.Is(err, fs.ErrPermission), errors.Is(err, machine.ErrForbidden):
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, vfs.ErrForbidden):
 		return errAccess
 	case errors.Is(err, syscall.EISDIR):
 		return errIsFolder
@@ -89,7 +91,7 @@ func errnoOf(err error) errno {
 }
 
 // status returns 0 if err is nil. Otherwise it sets errno and returns -1.
-func status(c *machine.Core, err error) int64 {
+func status(c *cpe.Core, err error) int64 {
 	if err == nil {
 		return 0
 	}
@@ -98,8 +100,8 @@ func status(c *machine.Core, err error) int64 {
 }
 
 // pathStatus is status for a change to the file at path, which the sandbox may have refused.
-func pathStatus(c *machine.Core, path string, err error) int64 {
-	if errors.Is(err, machine.ErrForbidden) {
+func pathStatus(c *cpe.Core, path string, err error) int64 {
+	if errors.Is(err, vfs.ErrForbidden) {
 		report(c, diag.Error, diag.Unsupported, "", "may not change %q: %v", path, err)
 	}
 	return status(c, err)

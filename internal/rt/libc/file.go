@@ -6,58 +6,59 @@ import (
 	"os"
 	"strings"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/memory"
 )
 
 var fileFunctions = functions{
 	"fopen": returningPtr(fopen), "fopen64": returningPtr(fopen),
 	"freopen": returningPtr(freopen),
-	"fdopen":  func(c *machine.Core) { c.ReturnPtr(handleOf(c.Int(0))) },
+	"fdopen":  func(c *cpe.Core) { c.ReturnPtr(handleOf(c.Int(0))) },
 	"fileno":  returning(fileno),
-	"fclose":  func(c *machine.Core) { c.ReturnInt(closeDescriptor(c, fileno(c))) },
+	"fclose":  func(c *cpe.Core) { c.ReturnInt(closeDescriptor(c, fileno(c))) },
 	"tmpfile": returningPtr(tmpfile),
 
 	"open":  returning(open),
-	"creat": func(c *machine.Core) { c.ReturnInt(openPath(c, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)) },
-	"close": func(c *machine.Core) { c.ReturnInt(closeDescriptor(c, c.Int(0))) },
+	"creat": func(c *cpe.Core) { c.ReturnInt(openPath(c, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)) },
+	"close": func(c *cpe.Core) { c.ReturnInt(closeDescriptor(c, c.Int(0))) },
 	"read":  returning(read),
-	"write": func(c *machine.Core) {
+	"write": func(c *cpe.Core) {
 		s := descriptor(c, c.Int(0))
 		c.ReturnInt(s.write(c, c.Read(c.Ptr(1), c.Int(2))) | s.flush(c))
 	},
-	"lseek":  func(c *machine.Core) { c.ReturnInt(descriptor(c, c.Int(0)).seek(c, c.Int(1), c.Int(2))) },
-	"fsync":  func(c *machine.Core) { c.ReturnInt(descriptor(c, c.Int(0)).flush(c)) },
+	"lseek":  func(c *cpe.Core) { c.ReturnInt(descriptor(c, c.Int(0)).seek(c, c.Int(1), c.Int(2))) },
+	"fsync":  func(c *cpe.Core) { c.ReturnInt(descriptor(c, c.Int(0)).flush(c)) },
 	"isatty": constant(0), // a job's streams are never a terminal
 
 	"remove": returning(remove), "unlink": returning(remove),
 	"stat":  returning(stat),
 	"fstat": returning(fstat),
-	"access": func(c *machine.Core) {
-		_, err := c.Files.Stat(stringArg(c, 0))
+	"access": func(c *cpe.Core) {
+		_, err := c.Job.Config.Files.Stat(stringArg(c, 0))
 		c.ReturnInt(status(c, err))
 	},
 }
 
 // handleOf returns the FILE pointer of a descriptor, or NULL for -1.
-func handleOf(fd int64) machine.Pointer {
+func handleOf(fd int64) memory.Pointer {
 	if fd < 0 {
 		return 0
 	}
 	return firstHandle.Add(fd)
 }
 
-func fileno(c *machine.Core) int64 {
+func fileno(c *cpe.Core) int64 {
 	streamArg(c, 0)
 	return c.Int(0) - firstHandle.Addr()
 }
 
 // openPath opens the file that the first argument names, and returns its descriptor or -1.
-func openPath(c *machine.Core, flag int) int64 {
+func openPath(c *cpe.Core, flag int) int64 {
 	path := stringArg(c, 0)
 	if fd, isConsole := map[string]int64{"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}[path]; isConsole {
 		return adopt(c, standardStream(console(fd+1)))
 	}
-	file, err := c.Files.Open(path, flag)
+	file, err := c.Job.Config.Files.Open(path, flag)
 	if err != nil {
 		stateOf(c).failedOpen = fmt.Sprintf("%s(%q) failed at %s: %v", c.Site.Callee, path, c.Pos().FileLine(), errnoOf(err))
 		return pathStatus(c, path, err)
@@ -68,7 +69,7 @@ func openPath(c *machine.Core, flag int) int64 {
 	return adopt(c, &stream{file: file, readable: flag&os.O_WRONLY == 0, writable: flag&(os.O_WRONLY|os.O_RDWR) != 0})
 }
 
-func fopen(c *machine.Core) machine.Pointer {
+func fopen(c *cpe.Core) memory.Pointer {
 	mode := stringArg(c, 1)
 	flag, known := map[string]int{
 		"r": os.O_RDONLY, "w": os.O_WRONLY | os.O_CREATE | os.O_TRUNC, "a": os.O_WRONLY | os.O_CREATE | os.O_APPEND,
@@ -85,7 +86,7 @@ func fopen(c *machine.Core) machine.Pointer {
 	return handleOf(openPath(c, flag))
 }
 
-func freopen(c *machine.Core) machine.Pointer {
+func freopen(c *cpe.Core) memory.Pointer {
 	streamArg(c, 2)
 	if c.Ptr(0).IsNull() {
 		return c.Ptr(2) // a change between text and binary, which are alike
@@ -101,8 +102,8 @@ func freopen(c *machine.Core) machine.Pointer {
 	return c.Ptr(2)
 }
 
-func tmpfile(c *machine.Core) machine.Pointer {
-	file, err := c.Files.Scratch()
+func tmpfile(c *cpe.Core) memory.Pointer {
+	file, err := c.Job.Config.Files.Scratch()
 	if err != nil {
 		return handleOf(status(c, err))
 	}
@@ -112,7 +113,7 @@ func tmpfile(c *machine.Core) machine.Pointer {
 // openFlags maps the flags of fcntl.h to the host's.
 var openFlags = map[int64]int{1: os.O_WRONLY, 2: os.O_RDWR, 0o100: os.O_CREATE, 0o200: os.O_EXCL, 0o1000: os.O_TRUNC, 0o2000: os.O_APPEND}
 
-func open(c *machine.Core) int64 {
+func open(c *cpe.Core) int64 {
 	flag := os.O_RDONLY
 	for bit, host := range openFlags {
 		if c.Int(1)&bit != 0 {
@@ -122,15 +123,15 @@ func open(c *machine.Core) int64 {
 	return openPath(c, flag)
 }
 
-func read(c *machine.Core) int64 {
+func read(c *cpe.Core) int64 {
 	s := descriptor(c, c.Int(0))
 	s.failed = false
 	return s.readInto(c, c.Ptr(1), c.Int(2)) | -truth(s.failed)
 }
 
-func remove(c *machine.Core) int64 {
+func remove(c *cpe.Core) int64 {
 	path := stringArg(c, 0)
-	return pathStatus(c, path, c.Files.Remove(path))
+	return pathStatus(c, path, c.Job.Config.Files.Remove(path))
 }
 
 // The kinds of file in st_mode.
@@ -139,13 +140,13 @@ const (
 	regularMode = 0o100000
 )
 
-func storeStat(c *machine.Core, size, mode int64) {
+func storeStat(c *cpe.Core, size, mode int64) {
 	c.StoreInt(c.Ptr(1), 8, size)
 	c.StoreInt(c.Ptr(1).Add(8), 4, mode)
 }
 
-func stat(c *machine.Core) int64 {
-	info, err := c.Files.Stat(stringArg(c, 0))
+func stat(c *cpe.Core) int64 {
+	info, err := c.Job.Config.Files.Stat(stringArg(c, 0))
 	if err != nil {
 		return status(c, err)
 	}
@@ -157,7 +158,7 @@ func stat(c *machine.Core) int64 {
 	return 0
 }
 
-func fstat(c *machine.Core) int64 {
+func fstat(c *cpe.Core) int64 {
 	s := descriptor(c, c.Int(0))
 	position := s.tell(c)
 	if position < 0 {

@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"strings"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/memory"
 )
 
 var getoptFunctions = functions{
-	"getopt":      func(c *machine.Core) { c.ReturnInt(nextOption(c, 0)) },
-	"getopt_long": func(c *machine.Core) { c.ReturnInt(nextOption(c, c.Ptr(3))) },
+	"getopt":      func(c *cpe.Core) { c.ReturnInt(nextOption(c, 0)) },
+	"getopt_long": func(c *cpe.Core) { c.ReturnInt(nextOption(c, c.Ptr(3))) },
 }
 
 // An optionScanner is the state of getopt between calls.
 type optionScanner struct {
-	optarg, optind, opterr, optopt machine.Pointer // the program's variables; null if it declares none
+	optarg, optind, opterr, optopt memory.Pointer // the program's variables; null if it declares none
 
 	index    int64 // optind as the last call left it
 	operands int64 // how many of the arguments just before index are not options
@@ -23,15 +24,15 @@ type optionScanner struct {
 }
 
 // start finds the variables that unistd.h defines, and gives them their first values.
-func (o *optionScanner) start(m *machine.Machine) {
-	if !m.Image.Runtime["getopt"] && !m.Image.Runtime["getopt_long"] {
+func (o *optionScanner) start(m *cpe.Group) {
+	if !m.Job.Image.Runtime["getopt"] && !m.Job.Image.Runtime["getopt_long"] {
 		return
 	}
-	variables := map[string]*machine.Pointer{"optarg": &o.optarg, "optind": &o.optind, "opterr": &o.opterr, "optopt": &o.optopt}
-	for _, s := range m.Image.Statics {
+	variables := map[string]*memory.Pointer{"optarg": &o.optarg, "optind": &o.optind, "opterr": &o.opterr, "optopt": &o.optopt}
+	for _, s := range m.Job.Image.Statics {
 		if v := variables[s.Global.Name]; v != nil && s.Global.Size >= 4 {
 			if *v = s.ForMPE; (v == &o.optind || v == &o.opterr) && len(s.Global.Init) == 0 {
-				binary.LittleEndian.PutUint32(m.Cores[machine.MPE].Raw(*v, 4), 1)
+				binary.LittleEndian.PutUint32(m.Cores[cpe.MPE].Raw(*v, 4), 1)
 			}
 		}
 	}
@@ -40,13 +41,13 @@ func (o *optionScanner) start(m *machine.Machine) {
 // An optionCall is one call of getopt or getopt_long.
 type optionCall struct {
 	*optionScanner
-	c       *machine.Core
+	c       *cpe.Core
 	count   int64
 	letters string
 	silent  bool // the letters start with a colon
 }
 
-func nextOption(c *machine.Core, longOptions machine.Pointer) int64 {
+func nextOption(c *cpe.Core, longOptions memory.Pointer) int64 {
 	spec := stringArg(c, 2)
 	call := optionCall{optionScanner: &stateOf(c).options, c: c, count: c.Int(0), letters: strings.TrimLeft(spec, "+-")}
 	call.silent = strings.HasPrefix(call.letters, ":")
@@ -62,9 +63,9 @@ func nextOption(c *machine.Core, longOptions machine.Pointer) int64 {
 	return result
 }
 
-func (o optionCall) slot(i int64) machine.Pointer     { return o.c.Ptr(1).Add(8 * i) }
-func (o optionCall) argument(i int64) machine.Pointer { return loadPtr(o.c, o.slot(i)) }
-func (o optionCall) word(i int64) string              { return string(text(o.c, o.argument(i), noLimit)) }
+func (o optionCall) slot(i int64) memory.Pointer     { return o.c.Ptr(1).Add(8 * i) }
+func (o optionCall) argument(i int64) memory.Pointer { return loadPtr(o.c, o.slot(i)) }
+func (o optionCall) word(i int64) string             { return string(text(o.c, o.argument(i), noLimit)) }
 
 // advance passes the current argument, and moves it before the operands that were skipped.
 func (o optionCall) advance() {
@@ -76,7 +77,7 @@ func (o optionCall) advance() {
 	o.index, o.letter = o.index+1, 0
 }
 
-func (o optionCall) next(longOptions machine.Pointer, stopAtOperand bool) int64 {
+func (o optionCall) next(longOptions memory.Pointer, stopAtOperand bool) int64 {
 	for o.index < o.count {
 		switch word := o.word(o.index); {
 		case word == "--":
@@ -153,7 +154,7 @@ const (
 )
 
 // matchLong returns the entries of the table that name selects: one, unless it is ambiguous or unknown.
-func (o optionCall) matchLong(name string, table machine.Pointer) (matches []int64) {
+func (o optionCall) matchLong(name string, table memory.Pointer) (matches []int64) {
 	for i := int64(0); ; i++ {
 		p := loadPtr(o.c, table.Add(i*optionSize))
 		if p.IsNull() {
@@ -167,7 +168,7 @@ func (o optionCall) matchLong(name string, table machine.Pointer) (matches []int
 	}
 }
 
-func (o optionCall) long(word string, table machine.Pointer) int64 {
+func (o optionCall) long(word string, table memory.Pointer) int64 {
 	c := o.c
 	name, _, attached := strings.Cut(word, "=")
 	matches := o.matchLong(name[2:], table)

@@ -4,20 +4,21 @@ import (
 	"fmt"
 	"math/bits"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 const pageSize = 8192
 
 var heapFunctions = functions{
-	"malloc":        func(c *machine.Core) { c.ReturnPtr(Malloc(c, c.Int(0))) },
+	"malloc":        func(c *cpe.Core) { c.ReturnPtr(Malloc(c, c.Int(0))) },
 	"calloc":        returningPtr(calloc),
-	"realloc":       func(c *machine.Core) { c.ReturnPtr(reallocate(c, c.Ptr(0), c.Int(1))) },
-	"free":          func(c *machine.Core) { Free(c, c.Ptr(0)) },
-	"memalign":      func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
-	"aligned_alloc": func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
-	"valloc":        func(c *machine.Core) { c.ReturnPtr(allocateAligned(c, pageSize, c.Int(0))) },
+	"realloc":       func(c *cpe.Core) { c.ReturnPtr(reallocate(c, c.Ptr(0), c.Int(1))) },
+	"free":          func(c *cpe.Core) { Free(c, c.Ptr(0)) },
+	"memalign":      func(c *cpe.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
+	"aligned_alloc": func(c *cpe.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
+	"valloc":        func(c *cpe.Core) { c.ReturnPtr(allocateAligned(c, pageSize, c.Int(0))) },
 
 	"posix_memalign": returning(posixMemalign),
 
@@ -26,7 +27,7 @@ var heapFunctions = functions{
 
 // plainBits returns a word as the real machine would hold it. If it is a pointer
 // into the object whose identity it carries, that is the address alone.
-func plainBits(c *machine.Core) int64 {
+func plainBits(c *cpe.Core) int64 {
 	p := c.Ptr(0)
 	if int64(p) != p.Addr() {
 		if o := c.ObjectOf(p); o != nil && o.Start.Add(o.Offset(p)) == p && o.Contains(p, 0) {
@@ -37,13 +38,13 @@ func plainBits(c *machine.Core) int64 {
 }
 
 // Malloc is malloc.
-func Malloc(c *machine.Core, size int64) machine.Pointer { return allocate(c, size, "") }
+func Malloc(c *cpe.Core, size int64) memory.Pointer { return allocate(c, size, "") }
 
 // Free is free, with its findings.
-func Free(c *machine.Core, p machine.Pointer) { release(c, blockAt(c, p), p) }
+func Free(c *cpe.Core, p memory.Pointer) { release(c, blockAt(c, p), p) }
 
 // allocate returns zeroed memory, or NULL where the real machine has no room either.
-func allocate(c *machine.Core, size int64, name string) machine.Pointer {
+func allocate(c *cpe.Core, size int64, name string) memory.Pointer {
 	if o := c.Malloc(size, name); o != nil {
 		return o.Start
 	}
@@ -51,12 +52,12 @@ func allocate(c *machine.Core, size int64, name string) machine.Pointer {
 	return 0
 }
 
-func calloc(c *machine.Core) machine.Pointer {
+func calloc(c *cpe.Core) memory.Pointer {
 	overflow, size := bits.Mul64(uint64(c.Int(0)), uint64(c.Int(1)))
 	return allocate(c, int64(size)|-truth(overflow != 0), "")
 }
 
-func duplicate(c *machine.Core, s []byte) machine.Pointer {
+func duplicate(c *cpe.Core, s []byte) memory.Pointer {
 	p := allocate(c, int64(len(s))+1, "")
 	if !p.IsNull() {
 		storeText(c, p, s)
@@ -65,8 +66,8 @@ func duplicate(c *machine.Core, s []byte) machine.Pointer {
 }
 
 // allocateAligned takes a larger block if one of the exact size is not aligned.
-func allocateAligned(c *machine.Core, align, size int64) machine.Pointer {
-	if align < 0 || align > machine.MaxData {
+func allocateAligned(c *cpe.Core, align, size int64) memory.Pointer {
+	if align < 0 || align > memory.MaxData {
 		status(c, errInvalid)
 		return 0
 	}
@@ -83,7 +84,7 @@ func allocateAligned(c *machine.Core, align, size int64) machine.Pointer {
 	return p
 }
 
-func posixMemalign(c *machine.Core) int64 {
+func posixMemalign(c *cpe.Core) int64 {
 	align := c.Int(1)
 	if align < 8 || align&(align-1) != 0 {
 		return int64(errInvalid)
@@ -98,7 +99,7 @@ func posixMemalign(c *machine.Core) int64 {
 
 // blockAt returns the live block that the allocator returned as p. For any other
 // pointer it returns nil, with a finding unless the pointer is null.
-func blockAt(c *machine.Core, p machine.Pointer) *machine.Object {
+func blockAt(c *cpe.Core, p memory.Pointer) *memory.Object {
 	if p.IsNull() {
 		return nil
 	}
@@ -107,9 +108,9 @@ func blockAt(c *machine.Core, p machine.Pointer) *machine.Object {
 	switch {
 	case o == nil:
 		f.Message = fmt.Sprintf("%#x, which is no live block from malloc", p.Addr())
-	case o.Kind == machine.LDMHeapObject:
+	case o.Kind == memory.LDMHeapObject:
 		f.Code, f.Message, f.Fix = diag.LDMAccess, "a block of LDM", "release it with ldm_free"
-	case o.Kind != machine.HeapObject:
+	case o.Kind != memory.HeapObject:
 		f.Message, f.Variable = fmt.Sprintf("a pointer to %s, which did not come from malloc", o), o.Name
 	case o.Freed:
 		f.Code, f.Message, f.Fix = diag.UseAfterFree, fmt.Sprintf("%s, which is freed already", o), "free each block once, after its last use"
@@ -125,11 +126,11 @@ func blockAt(c *machine.Core, p machine.Pointer) *machine.Object {
 }
 
 // release frees the block, if there is one, that the program knows as p.
-func release(c *machine.Core, block *machine.Object, p machine.Pointer) {
+func release(c *cpe.Core, block *memory.Object, p memory.Pointer) {
 	if block == nil {
 		return
 	}
-	if c.Started() != 0 {
+	if c.Group.Started() != 0 {
 		c.Write(block.Start, block.Size) // it races with any core that may still use the block
 	}
 	delete(stateOf(c).aligned, p.Addr())
@@ -137,7 +138,7 @@ func release(c *machine.Core, block *machine.Object, p machine.Pointer) {
 }
 
 // reallocate always moves the block, so that stale pointers are found.
-func reallocate(c *machine.Core, old machine.Pointer, size int64) (moved machine.Pointer) {
+func reallocate(c *cpe.Core, old memory.Pointer, size int64) (moved memory.Pointer) {
 	block := blockAt(c, old)
 	if block == nil {
 		return allocate(c, size, "")

@@ -12,32 +12,33 @@ import (
 	"maps"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
-type functions = map[string]machine.Function
+type functions = map[string]cpe.Function
 
 // state is the library's data in one rank.
 type state struct {
 	streams     []*stream // by file descriptor; nil where closed
 	failedOpen  string    // why the last fopen gave NULL
-	errno       [machine.CPEs + 1]machine.Pointer
-	buffers     map[string]machine.Pointer // that functions such as ctime return, by purpose
-	environment map[string]*string         // changes to the host's; nil for a removal
-	aligned     map[int64]bool             // addresses inside blocks that memalign has returned
-	tokens      machine.Pointer            // where strtok goes on
+	errno       [cpe.CPEs + 1]memory.Pointer
+	buffers     map[string]memory.Pointer // that functions such as ctime return, by purpose
+	environment map[string]*string        // changes to the host's; nil for a removal
+	aligned     map[int64]bool            // addresses inside blocks that memalign has returned
+	tokens      memory.Pointer            // where strtok goes on
 	random      additiveGenerator
 	random48    uint64
 	options     optionScanner
 }
 
-var slot = machine.NewSlot[state]()
+var slot = cpe.NewSlot[state]()
 
-func stateOf(c *machine.Core) *state { return slot.Of(&c.Machine.Slots) }
+func stateOf(c *cpe.Core) *state { return slot.Of(&c.Process.Slots) }
 
 // Library returns the C library.
-func Library() machine.Library {
+func Library() cpe.Library {
 	all := functions{}
 	for _, group := range []functions{
 		stdioFunctions, fileFunctions, printFunctions, scanFunctions, heapFunctions, numberFunctions, randomFunctions,
@@ -45,7 +46,7 @@ func Library() machine.Library {
 	} {
 		maps.Copy(all, group)
 	}
-	return machine.Library{Functions: all, Scope: machine.PrivateIf(isPrivate), Start: start, Finish: finish}
+	return cpe.Library{Functions: all, Scope: cpe.PrivateIf(isPrivate), Start: start, Finish: finish}
 }
 
 // isPrivate names the functions that kernels call in their loops, which keep no state.
@@ -53,32 +54,32 @@ func isPrivate(name string) bool {
 	return slices.Contains([]string{"abs", "labs", "memcpy", "memmove", "__memmove", "memset", "memcmp"}, name)
 }
 
-func start(m *machine.Machine) {
-	s := slot.Of(&m.Slots)
+func start(m *cpe.Group) {
+	s := slot.Of(&m.Process.Slots)
 	s.streams = []*stream{standardStream(stdin), standardStream(stdout), standardStream(stderr)}
-	s.buffers, s.environment, s.aligned = map[string]machine.Pointer{}, map[string]*string{}, map[int64]bool{}
+	s.buffers, s.environment, s.aligned = map[string]memory.Pointer{}, map[string]*string{}, map[int64]bool{}
 	s.random.seed(1)
 	s.options.start(m)
 }
 
 // finish reports a failure of the last flush, which the program cannot see.
-func finish(m *machine.Machine) {
-	if mpe := m.Cores[machine.MPE]; flushAll(mpe) != 0 {
-		m.Findings.Errorf(diag.Runtime, mpe.Pos(), "a file could not be completed at the end of the program").Fix = "make room on its disk"
+func finish(m *cpe.Group) {
+	if mpe := m.Cores[cpe.MPE]; flushAll(mpe) != 0 {
+		m.Job.Findings.Errorf(diag.Runtime, mpe.Pos(), "a file could not be completed at the end of the program").Fix = "make room on its disk"
 	}
 }
 
 // returning makes a function with an integer result.
-func returning(f func(c *machine.Core) int64) machine.Function {
-	return func(c *machine.Core) { c.ReturnInt(f(c)) }
+func returning(f func(c *cpe.Core) int64) cpe.Function {
+	return func(c *cpe.Core) { c.ReturnInt(f(c)) }
 }
 
 // returningPtr makes a function with a pointer result.
-func returningPtr(f func(c *machine.Core) machine.Pointer) machine.Function {
-	return func(c *machine.Core) { c.ReturnPtr(f(c)) }
+func returningPtr(f func(c *cpe.Core) memory.Pointer) cpe.Function {
+	return func(c *cpe.Core) { c.ReturnPtr(f(c)) }
 }
 
-func constant(n int64) machine.Function { return func(c *machine.Core) { c.ReturnInt(n) } }
+func constant(n int64) cpe.Function { return func(c *cpe.Core) { c.ReturnInt(n) } }
 
 func truth(b bool) int64 {
 	if b {
@@ -88,6 +89,6 @@ func truth(b bool) int64 {
 }
 
 // report records a finding whose message starts with the function's name.
-func report(c *machine.Core, severity diag.Severity, code diag.Code, fix, format string, args ...any) {
+func report(c *cpe.Core, severity diag.Severity, code diag.Code, fix, format string, args ...any) {
 	c.Report(diag.Finding{Code: code, Severity: severity, Message: c.Site.Callee + " " + fmt.Sprintf(format, args...), Fix: fix})
 }

@@ -3,7 +3,7 @@ package libc
 import (
 	"math"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
 	"swsim/internal/rt/libm"
 )
 
@@ -16,10 +16,10 @@ func mathFunctions() functions {
 	all := functions{}
 	for suffix, size := range map[string]int64{"": 8, "f": 4, "l": 8} {
 		for name, f := range libm.Unary {
-			all[name+suffix] = func(c *machine.Core) { c.ReturnFloat(f(c.Float(0))) }
+			all[name+suffix] = func(c *cpe.Core) { c.ReturnFloat(f(c.Float(0))) }
 		}
 		for name, f := range libm.Binary {
-			all[name+suffix] = func(c *machine.Core) { c.ReturnFloat(f(c.Float(0), c.Float(1))) }
+			all[name+suffix] = func(c *cpe.Core) { c.ReturnFloat(f(c.Float(0), c.Float(1))) }
 		}
 		for name, f := range mixedMath(size) {
 			all[name+suffix] = f
@@ -29,8 +29,8 @@ func mathFunctions() functions {
 		all["__"+name] = all[name]
 	}
 	// These are not in libm, since the result for a float is not that for a double, rounded.
-	all["nextafter"] = func(c *machine.Core) { c.ReturnFloat(math.Nextafter(c.Float(0), c.Float(1))) }
-	all["nextafterf"] = func(c *machine.Core) {
+	all["nextafter"] = func(c *cpe.Core) { c.ReturnFloat(math.Nextafter(c.Float(0), c.Float(1))) }
+	all["nextafterf"] = func(c *cpe.Core) {
 		c.ReturnFloat(float64(math.Nextafter32(float32(c.Float(0)), float32(c.Float(1)))))
 	}
 	return all
@@ -38,8 +38,8 @@ func mathFunctions() functions {
 
 // mixedMath returns the functions with integers or pointers, for floats of one size.
 func mixedMath(size int64) functions {
-	rounding := func(round func(float64) float64) machine.Function {
-		return func(c *machine.Core) {
+	rounding := func(round func(float64) float64) cpe.Function {
+		return func(c *cpe.Core) {
 			c.UseUnset(c.FloatOrigin(c.Float(0)), "an integer")
 			if x := round(c.Float(0)); math.Abs(x) < 0x1p63 {
 				c.ReturnInt(int64(x))
@@ -48,20 +48,20 @@ func mixedMath(size int64) functions {
 			}
 		}
 	}
-	ldexp := func(c *machine.Core) { c.ReturnFloat(math.Ldexp(c.Float(0), int(c.Int(1)))) }
+	ldexp := func(c *cpe.Core) { c.ReturnFloat(math.Ldexp(c.Float(0), int(c.Int(1)))) }
 	return functions{
 		"lround": rounding(math.Round), "llround": rounding(math.Round),
 		"lrint": rounding(math.RoundToEven), "llrint": rounding(math.RoundToEven),
 		"ldexp": ldexp, "scalbn": ldexp,
-		"fma":   func(c *machine.Core) { c.ReturnFloat(math.FMA(c.Float(0), c.Float(1), c.Float(2))) },
-		"nan":   func(c *machine.Core) { c.ReturnFloat(quietNaN) },
-		"ilogb": func(c *machine.Core) { c.ReturnInt(int64(math.Ilogb(c.Float(0)))) },
-		"frexp": func(c *machine.Core) {
+		"fma":   func(c *cpe.Core) { c.ReturnFloat(math.FMA(c.Float(0), c.Float(1), c.Float(2))) },
+		"nan":   func(c *cpe.Core) { c.ReturnFloat(quietNaN) },
+		"ilogb": func(c *cpe.Core) { c.ReturnInt(int64(math.Ilogb(c.Float(0)))) },
+		"frexp": func(c *cpe.Core) {
 			fraction, exponent := math.Frexp(c.Float(0))
 			c.StoreInt(c.Ptr(1), 4, int64(exponent))
 			c.ReturnFloat(fraction)
 		},
-		"modf": func(c *machine.Core) {
+		"modf": func(c *cpe.Core) {
 			x := c.Float(0)
 			c.StoreFloat(c.Ptr(1), size, math.Trunc(x))
 			if math.IsInf(x, 0) {
@@ -69,16 +69,16 @@ func mixedMath(size int64) functions {
 			}
 			c.ReturnFloat(math.Copysign(x-math.Trunc(x), x))
 		},
-		"sincos": func(c *machine.Core) {
+		"sincos": func(c *cpe.Core) {
 			c.StoreFloat(c.Ptr(1), size, libm.Unary["sin"](c.Float(0)))
 			c.StoreFloat(c.Ptr(2), size, libm.Unary["cos"](c.Float(0)))
 		},
-		"isnan": func(c *machine.Core) { c.ReturnInt(truth(math.IsNaN(c.Float(0)))) },
-		"isinf": func(c *machine.Core) {
+		"isnan": func(c *cpe.Core) { c.ReturnInt(truth(math.IsNaN(c.Float(0)))) },
+		"isinf": func(c *cpe.Core) {
 			c.ReturnInt(truth(math.IsInf(c.Float(0), 1)) - truth(math.IsInf(c.Float(0), -1)))
 		},
-		"finite":       func(c *machine.Core) { c.ReturnInt(truth(math.Abs(c.Float(0)) <= math.MaxFloat64)) },
-		"__fpclassify": func(c *machine.Core) { c.ReturnInt(classify(math.Abs(c.Float(0)), size)) },
+		"finite":       func(c *cpe.Core) { c.ReturnInt(truth(math.Abs(c.Float(0)) <= math.MaxFloat64)) },
+		"__fpclassify": func(c *cpe.Core) { c.ReturnInt(classify(math.Abs(c.Float(0)), size)) },
 	}
 }
 

@@ -1,12 +1,13 @@
 package libc
 
 import (
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/memory"
 )
 
 // ahead returns, unchecked, the bytes from p to the end of its object. The
 // caller then passes examine as many as it has looked at.
-func ahead(c *machine.Core, p machine.Pointer) []byte {
+func ahead(c *cpe.Core, p memory.Pointer) []byte {
 	if room := c.Room(p); room > 0 {
 		return c.Raw(p, room)
 	}
@@ -14,7 +15,7 @@ func ahead(c *machine.Core, p machine.Pointer) []byte {
 }
 
 // examine checks a read of bytes that decide the function's result.
-func examine(c *machine.Core, p machine.Pointer, size int64) {
+func examine(c *cpe.Core, p memory.Pointer, size int64) {
 	c.Read(p, size)
 	if p.IsLocal() && size > 0 && size <= c.Room(p) {
 		c.UseUnset(c.OriginAt(p, size), "the result of "+c.Site.Callee)
@@ -25,7 +26,7 @@ func examine(c *machine.Core, p machine.Pointer, size int64) {
 const noLimit = 1 << 62
 
 // text reads the string at p, of at most limit bytes. The result aliases memory.
-func text(c *machine.Core, p machine.Pointer, limit int64) []byte {
+func text(c *cpe.Core, p memory.Pointer, limit int64) []byte {
 	s := c.CString(p, limit)
 	if p.IsLocal() {
 		examine(c, p, min(int64(len(s))+1, limit, c.Room(p)))
@@ -33,32 +34,32 @@ func text(c *machine.Core, p machine.Pointer, limit int64) []byte {
 	return s
 }
 
-func textArg(c *machine.Core, i int) []byte { return text(c, c.Ptr(i), noLimit) }
+func textArg(c *cpe.Core, i int) []byte { return text(c, c.Ptr(i), noLimit) }
 
-func stringArg(c *machine.Core, i int) string { return string(textArg(c, i)) }
+func stringArg(c *cpe.Core, i int) string { return string(textArg(c, i)) }
 
 // sizeArg returns a size_t that serves as an upper limit, and so may be huge.
-func sizeArg(c *machine.Core, i int) int64 { return int64(min(uint64(c.Int(i)), noLimit)) }
+func sizeArg(c *cpe.Core, i int) int64 { return int64(min(uint64(c.Int(i)), noLimit)) }
 
 // storeText writes s and a NUL.
-func storeText(c *machine.Core, p machine.Pointer, s []byte) {
+func storeText(c *cpe.Core, p memory.Pointer, s []byte) {
 	to := c.Write(p, int64(len(s))+1)
 	to[copy(to[:len(s)], s)] = 0
 }
 
-func loadPtr(c *machine.Core, p machine.Pointer) machine.Pointer {
-	return machine.Pointer(c.LoadInt(p, 8))
+func loadPtr(c *cpe.Core, p memory.Pointer) memory.Pointer {
+	return memory.Pointer(c.LoadInt(p, 8))
 }
 
 // storePtr writes a pointer through an optional parameter.
-func storePtr(c *machine.Core, p, value machine.Pointer) {
+func storePtr(c *cpe.Core, p, value memory.Pointer) {
 	if !p.IsNull() {
 		c.StoreInt(p, 8, int64(value))
 	}
 }
 
 // storeWords writes consecutive integers of one size through an optional parameter.
-func storeWords(c *machine.Core, p machine.Pointer, size int64, values ...int64) {
+func storeWords(c *cpe.Core, p memory.Pointer, size int64, values ...int64) {
 	if p.IsNull() {
 		return
 	}
@@ -68,7 +69,7 @@ func storeWords(c *machine.Core, p machine.Pointer, size int64, values ...int64)
 }
 
 // staticBuffer returns the library's own block for one purpose.
-func staticBuffer(c *machine.Core, purpose string, size int64) machine.Pointer {
+func staticBuffer(c *cpe.Core, purpose string, size int64) memory.Pointer {
 	buffers := stateOf(c).buffers
 	if buffers[purpose].IsNull() {
 		buffers[purpose] = allocate(c, size, "the C library's buffer")
@@ -77,7 +78,7 @@ func staticBuffer(c *machine.Core, purpose string, size int64) machine.Pointer {
 }
 
 // staticText returns a lasting string with the contents of s.
-func staticText(c *machine.Core, s string) machine.Pointer {
+func staticText(c *cpe.Core, s string) memory.Pointer {
 	p := staticBuffer(c, "text "+s, int64(len(s))+1)
 	if !p.IsNull() {
 		copy(c.Raw(p, int64(len(s))), s)

@@ -6,24 +6,25 @@ import (
 	"strconv"
 	"strings"
 
-	"swsim/internal/machine"
+	"swsim/cpe"
+	"swsim/internal/memory"
 )
 
 var numberFunctions = functions{
 	"atoi": returning(atol), "atol": returning(atol), "atoll": returning(atol),
 	"strtol": strtol(true), "strtoll": strtol(true), "strtoimax": strtol(true),
 	"strtoul": strtol(false), "strtoull": strtol(false), "strtoumax": strtol(false),
-	"atof":   func(c *machine.Core) { c.ReturnFloat(floatArg(c, 0, 64)) },
+	"atof":   func(c *cpe.Core) { c.ReturnFloat(floatArg(c, 0, 64)) },
 	"strtod": strtod(64), "strtold": strtod(64), "strtof": strtod(32),
 	"abs": returning(abs), "labs": returning(abs), "llabs": returning(abs), "imaxabs": returning(abs),
-	"ffs": func(c *machine.Core) { c.ReturnInt(int64(bits.TrailingZeros32(uint32(c.Int(0)))+1) % 33) },
+	"ffs": func(c *cpe.Core) { c.ReturnInt(int64(bits.TrailingZeros32(uint32(c.Int(0)))+1) % 33) },
 }
 
-func abs(c *machine.Core) int64 { return max(c.Int(0), -c.Int(0)) }
+func abs(c *cpe.Core) int64 { return max(c.Int(0), -c.Int(0)) }
 
 // A cursor reads a number from a stream, without consuming it.
 type cursor struct {
-	c          *machine.Core
+	c          *cpe.Core
 	in         *stream
 	at         int
 	limit      int64
@@ -137,7 +138,7 @@ func (r *cursor) float(bits int) (x float64, ok bool) {
 
 // parseArg applies read to the string that is the first argument, after its
 // leading spaces, and stores the end of the number through end.
-func parseArg(c *machine.Core, end machine.Pointer, read func(r *cursor) bool) {
+func parseArg(c *cpe.Core, end memory.Pointer, read func(r *cursor) bool) {
 	p := c.Ptr(0)
 	r := &cursor{c: c, in: &stream{readable: true, unread: ahead(c, p)}, limit: noLimit}
 	for isSpace(r.peek(0)) {
@@ -153,7 +154,7 @@ func parseArg(c *machine.Core, end machine.Pointer, read func(r *cursor) bool) {
 	}
 }
 
-func integerArg(c *machine.Core, end machine.Pointer, base int64, signed bool) (n int64) {
+func integerArg(c *cpe.Core, end memory.Pointer, base int64, signed bool) (n int64) {
 	if base < 0 || base == 1 || base > 36 {
 		status(c, errInvalid)
 		return 0
@@ -165,7 +166,7 @@ func integerArg(c *machine.Core, end machine.Pointer, base int64, signed bool) (
 	return n
 }
 
-func floatArg(c *machine.Core, end machine.Pointer, bits int) (x float64) {
+func floatArg(c *cpe.Core, end memory.Pointer, bits int) (x float64) {
 	parseArg(c, end, func(r *cursor) (ok bool) {
 		x, ok = r.float(bits)
 		return ok
@@ -173,12 +174,12 @@ func floatArg(c *machine.Core, end machine.Pointer, bits int) (x float64) {
 	return x
 }
 
-func atol(c *machine.Core) int64 { return integerArg(c, 0, 10, true) }
+func atol(c *cpe.Core) int64 { return integerArg(c, 0, 10, true) }
 
-func strtol(signed bool) machine.Function {
-	return func(c *machine.Core) { c.ReturnInt(integerArg(c, c.Ptr(1), c.Int(2), signed)) }
+func strtol(signed bool) cpe.Function {
+	return func(c *cpe.Core) { c.ReturnInt(integerArg(c, c.Ptr(1), c.Int(2), signed)) }
 }
 
-func strtod(bits int) machine.Function {
-	return func(c *machine.Core) { c.ReturnFloat(floatArg(c, c.Ptr(1), bits)) }
+func strtod(bits int) cpe.Function {
+	return func(c *cpe.Core) { c.ReturnFloat(floatArg(c, c.Ptr(1), bits)) }
 }

@@ -5,30 +5,31 @@ import (
 	"encoding/binary"
 	"math"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // maxField is the largest width or precision of a conversion.
 const maxField = 1 << 24
 
-var printFunctions = withListVariants(map[string]func(c *machine.Core, list bool) int64{
-	"printf":  func(c *machine.Core, list bool) int64 { return streamAt(c, stdoutHandle).write(c, format(c, 0, list)) },
-	"fprintf": func(c *machine.Core, list bool) int64 { return streamArg(c, 0).write(c, format(c, 1, list)) },
-	"sprintf": func(c *machine.Core, list bool) int64 {
+var printFunctions = withListVariants(map[string]func(c *cpe.Core, list bool) int64{
+	"printf":  func(c *cpe.Core, list bool) int64 { return streamAt(c, stdoutHandle).write(c, format(c, 0, list)) },
+	"fprintf": func(c *cpe.Core, list bool) int64 { return streamArg(c, 0).write(c, format(c, 1, list)) },
+	"sprintf": func(c *cpe.Core, list bool) int64 {
 		out := format(c, 1, list)
 		storeText(c, c.Ptr(0), out)
 		return int64(len(out))
 	},
-	"snprintf": func(c *machine.Core, list bool) int64 {
+	"snprintf": func(c *cpe.Core, list bool) int64 {
 		out := format(c, 2, list)
 		if size := sizeArg(c, 1); size > 0 {
 			storeText(c, c.Ptr(0), out[:min(int64(len(out)), size-1)])
 		}
 		return int64(len(out))
 	},
-	"asprintf": func(c *machine.Core, list bool) int64 {
+	"asprintf": func(c *cpe.Core, list bool) int64 {
 		out := format(c, 1, list)
 		p := duplicate(c, out)
 		storePtr(c, c.Ptr(0), p)
@@ -37,23 +38,23 @@ var printFunctions = withListVariants(map[string]func(c *machine.Core, list bool
 })
 
 // withListVariants makes each variadic function and its twin that takes a va_list.
-func withListVariants(variadic map[string]func(c *machine.Core, list bool) int64) functions {
+func withListVariants(variadic map[string]func(c *cpe.Core, list bool) int64) functions {
 	both := functions{}
 	for name, f := range variadic {
-		both[name] = func(c *machine.Core) { c.ReturnInt(f(c, false)) }
-		both["v"+name] = func(c *machine.Core) { c.ReturnInt(f(c, true)) }
+		both[name] = func(c *cpe.Core) { c.ReturnInt(f(c, false)) }
+		both["v"+name] = func(c *cpe.Core) { c.ReturnInt(f(c, true)) }
 	}
 	return both
 }
 
 // arguments are the values that follow a format, in the call or in a va_list.
 type arguments struct {
-	c           *machine.Core
+	c           *cpe.Core
 	first, next int
 	list        bool
 }
 
-func argumentsAfter(c *machine.Core, format int, list bool) *arguments {
+func argumentsAfter(c *cpe.Core, format int, list bool) *arguments {
 	return &arguments{c: c, first: format + 1, next: format + 1, list: list}
 }
 
@@ -80,12 +81,12 @@ func (a *arguments) take(verb byte, wantFloat bool) uint64 {
 	return c.Bits(i)
 }
 
-func (a *arguments) pointer(verb byte) machine.Pointer {
+func (a *arguments) pointer(verb byte) memory.Pointer {
 	bits := a.take(verb, false)
 	if !a.list {
 		return a.c.Ptr(a.next - 1)
 	}
-	return machine.Pointer(bits)
+	return memory.Pointer(bits)
 }
 
 // field reads a width or a precision, which may be given as an argument.
@@ -97,7 +98,7 @@ func (a *arguments) field(spec []byte) (n int64, rest []byte) {
 }
 
 // format returns the output for the format that is argument i.
-func format(c *machine.Core, i int, list bool) (out []byte) {
+func format(c *cpe.Core, i int, list bool) (out []byte) {
 	args := argumentsAfter(c, i, list)
 	for rest := textArg(c, i); ; {
 		literal, spec, found := bytes.Cut(rest, []byte("%"))
@@ -162,7 +163,7 @@ func (v conversion) print(out []byte, args *arguments) ([]byte, bool) {
 	return out, true
 }
 
-func (v conversion) stringAt(c *machine.Core, p machine.Pointer) string {
+func (v conversion) stringAt(c *cpe.Core, p memory.Pointer) string {
 	limit := v.precision
 	if limit < 0 {
 		limit = noLimit

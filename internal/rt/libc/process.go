@@ -5,8 +5,9 @@ import (
 	"os"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // abortStatus is how a shell shows the signal that abort raises.
@@ -28,35 +29,35 @@ var refused = map[string]string{
 	"swsim has no floating-point environment":          "fesetround feclearexcept fetestexcept feenableexcept",
 }
 
-func refuse(c *machine.Core, message string) {
-	c.Trap(diag.Finding{Code: diag.Unsupported, Message: message}, machine.Fault{})
+func refuse(c *cpe.Core, message string) {
+	c.Trap(diag.Finding{Code: diag.Unsupported, Message: message}, cpe.Fault{})
 }
 
 func processFunctions() functions {
-	exit := func(c *machine.Core) { c.Exit(int(uint8(c.Int(0)))) }
+	exit := func(c *cpe.Core) { c.Exit(int(uint8(c.Int(0)))) }
 	all := functions{
 		"exit": exit, "_exit": exit, "_Exit": exit,
-		"abort": func(c *machine.Core) { abort(c, "the program calls abort") },
-		"__assert_fail": func(c *machine.Core) {
+		"abort": func(c *cpe.Core) { abort(c, "the program calls abort") },
+		"__assert_fail": func(c *cpe.Core) {
 			abort(c, fmt.Sprintf("the assertion %s fails on %s", stringArg(c, 0), c))
 		},
 		"getenv": returningPtr(getenv),
 		"setenv": setenv,
-		"putenv": func(c *machine.Core) {
+		"putenv": func(c *cpe.Core) {
 			name, value, _ := strings.Cut(stringArg(c, 0), "=")
 			stateOf(c).environment[name] = &value
 		},
-		"unsetenv": func(c *machine.Core) { stateOf(c).environment[stringArg(c, 0)] = nil },
+		"unsetenv": func(c *cpe.Core) { stateOf(c).environment[stringArg(c, 0)] = nil },
 
-		"getpid": func(c *machine.Core) { c.ReturnInt(1000 + int64(c.Rank)) },
-		"gethostname": func(c *machine.Core) {
-			name := HostName(c.Rank)
+		"getpid": func(c *cpe.Core) { c.ReturnInt(1000 + int64(c.Process.Rank)) },
+		"gethostname": func(c *cpe.Core) {
+			name := HostName(c.Process.Rank)
 			storeText(c, c.Ptr(0), []byte(name[:min(int64(len(name)), max(sizeArg(c, 1)-1, 0))]))
 		},
 		"fegetround":  constant(0), // to nearest
 		"getpagesize": constant(pageSize),
 		"sysconf":     returning(sysconf),
-		"setlocale":   func(c *machine.Core) { c.ReturnPtr(staticText(c, "C")) },
+		"setlocale":   func(c *cpe.Core) { c.ReturnPtr(staticText(c, "C")) },
 		// No signal is ever delivered: a fault ends the run with a finding.
 		"signal": constant(0),
 
@@ -66,19 +67,19 @@ func processFunctions() functions {
 	}
 	for reason, names := range refused {
 		for name := range strings.FieldsSeq(names) {
-			all[name] = func(c *machine.Core) { refuse(c, name+" is not supported: "+reason) }
+			all[name] = func(c *cpe.Core) { refuse(c, name+" is not supported: "+reason) }
 		}
 	}
 	return all
 }
 
-func abort(c *machine.Core, message string) {
+func abort(c *cpe.Core, message string) {
 	c.Report(diag.Finding{Code: diag.Runtime, Message: message})
 	c.Abort(abortStatus)
 }
 
 // LookupEnv returns a variable of the environment, as the program has changed it.
-func LookupEnv(c *machine.Core, name string) (value string, ok bool) {
+func LookupEnv(c *cpe.Core, name string) (value string, ok bool) {
 	changed, isChanged := stateOf(c).environment[name]
 	if !isChanged {
 		return os.LookupEnv(name)
@@ -89,21 +90,21 @@ func LookupEnv(c *machine.Core, name string) (value string, ok bool) {
 	return *changed, true
 }
 
-func getenv(c *machine.Core) machine.Pointer {
+func getenv(c *cpe.Core) memory.Pointer {
 	if value, ok := LookupEnv(c, stringArg(c, 0)); ok {
 		return staticText(c, value)
 	}
 	return 0
 }
 
-func setenv(c *machine.Core) {
+func setenv(c *cpe.Core) {
 	name, value, overwrite := stringArg(c, 0), stringArg(c, 1), c.Int(2) != 0
 	if _, exists := LookupEnv(c, name); overwrite || !exists {
 		stateOf(c).environment[name] = &value
 	}
 }
 
-func sysconf(c *machine.Core) int64 {
+func sysconf(c *cpe.Core) int64 {
 	const clockTicks, page, processorsConfigured, processorsOnline = 2, 30, 83, 84
 	switch c.Int(0) {
 	case clockTicks:

@@ -1,15 +1,15 @@
 package libc
 
-import "swsim/internal/machine"
+import "swsim/cpe"
 
 var randomFunctions = functions{
 	"rand": returning(random), "random": returning(random),
 	"srand": srandom, "srandom": srandom,
 	"rand_r":  returning(randR),
-	"srand48": func(c *machine.Core) { stateOf(c).random48 = uint64(uint32(c.Int(0)))<<16 | 0x330e },
-	"drand48": func(c *machine.Core) { c.ReturnFloat(float64(next48(&stateOf(c).random48)) / (1 << 48)) },
-	"lrand48": func(c *machine.Core) { c.ReturnInt(int64(next48(&stateOf(c).random48) >> 17)) },
-	"mrand48": func(c *machine.Core) { c.ReturnInt(int64(int32(next48(&stateOf(c).random48) >> 16))) },
+	"srand48": func(c *cpe.Core) { stateOf(c).random48 = uint64(uint32(c.Int(0)))<<16 | 0x330e },
+	"drand48": func(c *cpe.Core) { c.ReturnFloat(float64(next48(&stateOf(c).random48)) / (1 << 48)) },
+	"lrand48": func(c *cpe.Core) { c.ReturnInt(int64(next48(&stateOf(c).random48) >> 17)) },
+	"mrand48": func(c *cpe.Core) { c.ReturnInt(int64(int32(next48(&stateOf(c).random48) >> 16))) },
 	"erand48": erand48,
 }
 
@@ -41,10 +41,10 @@ func (g *additiveGenerator) next() int64 {
 	return int64(*front >> 1)
 }
 
-func random(c *machine.Core) int64 { return stateOf(c).random.next() }
-func srandom(c *machine.Core)      { stateOf(c).random.seed(uint32(c.Int(0))) }
+func random(c *cpe.Core) int64 { return stateOf(c).random.next() }
+func srandom(c *cpe.Core)      { stateOf(c).random.seed(uint32(c.Int(0))) }
 
-func randR(c *machine.Core) (result int64) {
+func randR(c *cpe.Core) (result int64) {
 	seed := uint32(c.LoadInt(c.Ptr(0), 4))
 	for _, bits := range []int{11, 10, 10} {
 		seed = seed*1103515245 + 12345
@@ -59,7 +59,7 @@ func next48(x *uint64) uint64 {
 	return *x
 }
 
-func erand48(c *machine.Core) {
+func erand48(c *cpe.Core) {
 	var x uint64
 	for i := range int64(3) {
 		x |= uint64(uint16(c.LoadInt(c.Ptr(0).Add(2*i), 2))) << (16 * i)

@@ -3,14 +3,15 @@ package libc
 import (
 	"bytes"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
-var scanFunctions = withListVariants(map[string]func(c *machine.Core, list bool) int64{
-	"scanf":  func(c *machine.Core, list bool) int64 { return scan(c, streamAt(c, stdinHandle), 0, list) },
-	"fscanf": func(c *machine.Core, list bool) int64 { return scan(c, streamArg(c, 0), 1, list) },
-	"sscanf": func(c *machine.Core, list bool) int64 {
+var scanFunctions = withListVariants(map[string]func(c *cpe.Core, list bool) int64{
+	"scanf":  func(c *cpe.Core, list bool) int64 { return scan(c, streamAt(c, stdinHandle), 0, list) },
+	"fscanf": func(c *cpe.Core, list bool) int64 { return scan(c, streamArg(c, 0), 1, list) },
+	"sscanf": func(c *cpe.Core, list bool) int64 {
 		return scan(c, &stream{readable: true, unread: textArg(c, 0)}, 1, list)
 	},
 })
@@ -24,7 +25,7 @@ type scanner struct {
 }
 
 // scan reads by the format that is argument i.
-func scan(c *machine.Core, in *stream, i int, list bool) int64 {
+func scan(c *cpe.Core, in *stream, i int, list bool) int64 {
 	s := scanner{arguments: argumentsAfter(c, i, list), in: in}
 	for format, matched := textArg(c, i), true; len(format) > 0; {
 		switch b := format[0]; {
@@ -81,7 +82,7 @@ func (s *scanner) convert(spec []byte) (matched bool, rest []byte) {
 		s.skipSpaces()
 	}
 	c, number := s.c, &cursor{c: s.c, in: s.in, limit: v.width}
-	var store func(p machine.Pointer)
+	var store func(p memory.Pointer)
 	switch v.verb {
 	case '%':
 		return s.literal('%'), rest
@@ -99,22 +100,22 @@ func (s *scanner) convert(spec []byte) (matched bool, rest []byte) {
 		}
 		var n int64
 		n, matched = number.integer(base, v.verb == 'd' || v.verb == 'i')
-		store = func(p machine.Pointer) { c.StoreInt(p, v.size, n) }
+		store = func(p memory.Pointer) { c.StoreInt(p, v.size, n) }
 	case 'e', 'E', 'f', 'F', 'g', 'G', 'a', 'A':
 		var x float64
 		size := max(v.size, 4)
 		x, matched = number.float(8 * int(size))
-		store = func(p machine.Pointer) { c.StoreFloat(p, size, x) }
+		store = func(p memory.Pointer) { c.StoreFloat(p, size, x) }
 	case 'c':
 		field := s.span(v.width, func(byte) bool { return true })
-		matched, store = len(field) > 0, func(p machine.Pointer) { copy(c.Write(p, int64(len(field))), field) }
+		matched, store = len(field) > 0, func(p memory.Pointer) { copy(c.Write(p, int64(len(field))), field) }
 	case 's', '[':
 		wanted := func(b byte) bool { return !isSpace(b) }
 		if v.verb == '[' {
 			wanted, rest = scanSet(rest)
 		}
 		field := s.span(v.width, wanted)
-		matched, store = len(field) > 0, func(p machine.Pointer) { storeText(c, p, field) }
+		matched, store = len(field) > 0, func(p memory.Pointer) { storeText(c, p, field) }
 	case 'm', '$':
 		report(c, diag.Error, diag.Unsupported, "", "does not take %q in a conversion in swsim", v.verb)
 	}

@@ -5,8 +5,10 @@ import (
 	"io"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
+	"swsim/internal/vfs"
 )
 
 // A console is one of the job's standard streams.
@@ -20,20 +22,20 @@ const (
 
 // A FILE pointer is firstHandle plus the file descriptor, as stdio.h has it.
 const (
-	firstHandle  machine.Pointer = 256
-	stdinHandle                  = firstHandle
-	stdoutHandle                 = firstHandle + 1
-	stderrHandle                 = firstHandle + 2
-	maxStreams                   = 1024
-	bufferSize                   = 64 << 10
-	maxLookahead                 = 1 << 30 // one line or word, like a Fortran record
-	eof                          = -1
+	firstHandle  memory.Pointer = 256
+	stdinHandle                 = firstHandle
+	stdoutHandle                = firstHandle + 1
+	stderrHandle                = firstHandle + 2
+	maxStreams                  = 1024
+	bufferSize                  = 64 << 10
+	maxLookahead                = 1 << 30 // one line or word, like a Fortran record
+	eof                         = -1
 )
 
 // A stream is an open file, a console, or the string that sscanf reads. It
 // serves both the FILE and its descriptor.
 type stream struct {
-	file               machine.File
+	file               vfs.File
 	console            console
 	readable, writable bool
 	unread             []byte // fetched from the file and not yet consumed
@@ -43,7 +45,7 @@ type stream struct {
 
 // streamAt returns the stream of a FILE pointer. For one that has been closed it
 // reports that, and returns a stream on which everything fails.
-func streamAt(c *machine.Core, handle machine.Pointer) *stream {
+func streamAt(c *cpe.Core, handle memory.Pointer) *stream {
 	s := stateOf(c)
 	fd := handle.Addr() - firstHandle.Addr()
 	switch {
@@ -55,7 +57,7 @@ func streamAt(c *machine.Core, handle machine.Pointer) *stream {
 				f.Details = []string{s.failedOpen}
 			}
 		}
-		c.Trap(f, machine.Fault{Kind: machine.Segfault, Address: handle.Addr()})
+		c.Trap(f, cpe.Fault{Kind: cpe.Segfault, Address: handle.Addr()})
 	case s.streams[fd] != nil:
 		return s.streams[fd]
 	case handle > stderrHandle:
@@ -64,10 +66,10 @@ func streamAt(c *machine.Core, handle machine.Pointer) *stream {
 	return new(stream)
 }
 
-func streamArg(c *machine.Core, i int) *stream { return streamAt(c, c.Ptr(i)) }
+func streamArg(c *cpe.Core, i int) *stream { return streamAt(c, c.Ptr(i)) }
 
 // descriptor returns the stream of a file descriptor, or one on which everything fails.
-func descriptor(c *machine.Core, fd int64) *stream {
+func descriptor(c *cpe.Core, fd int64) *stream {
 	if streams := stateOf(c).streams; fd >= 0 && fd < int64(len(streams)) && streams[fd] != nil {
 		return streams[fd]
 	}
@@ -75,7 +77,7 @@ func descriptor(c *machine.Core, fd int64) *stream {
 }
 
 // adopt gives a stream the lowest free descriptor, and returns that or -1.
-func adopt(c *machine.Core, opened *stream) int64 {
+func adopt(c *cpe.Core, opened *stream) int64 {
 	s := stateOf(c)
 	fd := slices.Index(s.streams, nil)
 	if fd < 0 {
@@ -92,7 +94,7 @@ func standardStream(which console) *stream {
 	return &stream{console: which, readable: which == stdin, writable: which != stdin}
 }
 
-func closeDescriptor(c *machine.Core, fd int64) int64 {
+func closeDescriptor(c *cpe.Core, fd int64) int64 {
 	s := descriptor(c, fd)
 	if !s.readable && !s.writable {
 		return status(c, errBadFile)
@@ -104,13 +106,13 @@ func closeDescriptor(c *machine.Core, fd int64) int64 {
 	return s.flush(c) | status(c, s.file.Close())
 }
 
-func (s *stream) check(c *machine.Core, err error) int64 {
+func (s *stream) check(c *cpe.Core, err error) int64 {
 	s.failed = s.failed || err != nil
 	return status(c, err)
 }
 
 // fill fetches more input, and reports whether there was any.
-func (s *stream) fill(c *machine.Core) bool {
+func (s *stream) fill(c *cpe.Core) bool {
 	var from io.Reader
 	switch {
 	case !s.readable:
@@ -119,15 +121,15 @@ func (s *stream) fill(c *machine.Core) bool {
 	case s.file != nil:
 		s.flush(c)
 		from = s.file
-	case s.console == stdin && c.Rank == 0: // as under mpirun, the other ranks have no input
-		from = c.Stdin
+	case s.console == stdin && c.Process.Rank == 0: // as under mpirun, the other ranks have no input
+		from = c.Job.Config.Stdin
 	}
 	if from == nil {
 		s.atEnd = true
 		return false
 	}
 	if len(s.unread) > maxLookahead {
-		c.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("%s reads a line or word longer than the limit of %d MB", c.Site.Callee, maxLookahead>>20)}, machine.Fault{})
+		c.Trap(diag.Finding{Code: diag.Limit, Message: fmt.Sprintf("%s reads a line or word longer than the limit of %d MB", c.Site.Callee, maxLookahead>>20)}, cpe.Fault{})
 	}
 	if n := len(s.unread); cap(s.unread)-n < bufferSize {
 		// Growing fourfold leaves little garbage behind a long line.
@@ -142,7 +144,7 @@ func (s *stream) fill(c *machine.Core) bool {
 }
 
 // peek returns the unread byte at an offset, or eof.
-func (s *stream) peek(c *machine.Core, offset int) int {
+func (s *stream) peek(c *cpe.Core, offset int) int {
 	for offset >= len(s.unread) {
 		if !s.fill(c) {
 			return eof
@@ -158,7 +160,7 @@ func (s *stream) take(n int) []byte {
 	return taken
 }
 
-func (s *stream) getByte(c *machine.Core) int64 {
+func (s *stream) getByte(c *cpe.Core) int64 {
 	if s.peek(c, 0) == eof {
 		return eof
 	}
@@ -166,7 +168,7 @@ func (s *stream) getByte(c *machine.Core) int64 {
 }
 
 // takeThrough consumes up to limit bytes, and stops after the delimiter.
-func (s *stream) takeThrough(c *machine.Core, delimiter byte, limit int64) []byte {
+func (s *stream) takeThrough(c *cpe.Core, delimiter byte, limit int64) []byte {
 	n := 0
 	for int64(n) < limit && (n == 0 || s.unread[n-1] != delimiter) && s.peek(c, n) != eof {
 		n++
@@ -175,7 +177,7 @@ func (s *stream) takeThrough(c *machine.Core, delimiter byte, limit int64) []byt
 }
 
 // readInto moves up to size bytes into memory, and returns how many there were.
-func (s *stream) readInto(c *machine.Core, p machine.Pointer, size int64) (done int64) {
+func (s *stream) readInto(c *cpe.Core, p memory.Pointer, size int64) (done int64) {
 	for done < size && s.peek(c, 0) != eof {
 		n := min(size-done, int64(len(s.unread)))
 		copy(c.Write(p.Add(done), n), s.take(int(n)))
@@ -185,15 +187,15 @@ func (s *stream) readInto(c *machine.Core, p machine.Pointer, size int64) (done 
 }
 
 // write returns the number of bytes, or -1 on an error.
-func (s *stream) write(c *machine.Core, data []byte) int64 {
+func (s *stream) write(c *cpe.Core, data []byte) int64 {
 	var err error
 	switch {
 	case !s.writable:
 		err = errBadFile
 	case s.console == stdout:
-		_, err = c.Stdout.Write(data)
+		_, err = c.Job.Config.Stdout.Write(data)
 	case s.console == stderr:
-		_, err = c.Stderr.Write(data)
+		_, err = c.Job.Config.Stderr.Write(data)
 	default:
 		if len(s.unread) > 0 {
 			s.seek(c, 0, io.SeekCurrent)
@@ -205,7 +207,7 @@ func (s *stream) write(c *machine.Core, data []byte) int64 {
 	return int64(len(data)) | s.check(c, err)
 }
 
-func (s *stream) flush(c *machine.Core) int64 {
+func (s *stream) flush(c *cpe.Core) int64 {
 	if len(s.unwritten) == 0 {
 		return 0
 	}
@@ -214,7 +216,7 @@ func (s *stream) flush(c *machine.Core) int64 {
 	return s.check(c, err)
 }
 
-func flushAll(c *machine.Core) (result int64) {
+func flushAll(c *cpe.Core) (result int64) {
 	for _, s := range stateOf(c).streams {
 		if s != nil {
 			result |= s.flush(c)
@@ -224,7 +226,7 @@ func flushAll(c *machine.Core) (result int64) {
 }
 
 // tell returns the position, or -1.
-func (s *stream) tell(c *machine.Core) int64 {
+func (s *stream) tell(c *cpe.Core) int64 {
 	if s.file == nil {
 		return status(c, errCannotSeek)
 	}
@@ -234,7 +236,7 @@ func (s *stream) tell(c *machine.Core) int64 {
 }
 
 // seek returns the new position, or -1.
-func (s *stream) seek(c *machine.Core, offset, whence int64) int64 {
+func (s *stream) seek(c *cpe.Core, offset, whence int64) int64 {
 	switch {
 	case s.file == nil:
 		return status(c, errCannotSeek)

@@ -3,14 +3,15 @@ package mpi
 import (
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/source"
 )
 
 // A buffer is count items of a datatype in the program's memory.
 type buffer struct {
-	start    machine.Pointer
+	start    memory.Pointer
 	count    int64
 	datatype *datatype
 }
@@ -50,19 +51,19 @@ func (k *call) bufferOf(address int, count int64, datatype int) buffer {
 
 // address returns where a run of b lies. The displacements of a structure may be
 // differences between the addresses of separate variables.
-func (k *call) address(b buffer, offset int64) machine.Pointer {
+func (k *call) address(b buffer, offset int64) memory.Pointer {
 	p := b.start.Add(offset)
 	if b.datatype.scattered && k.Room(p) == 0 && k.ObjectAt(p.Addr()) != nil {
-		return machine.Pointer(p.Addr())
+		return memory.Pointer(p.Addr())
 	}
 	return p
 }
 
 func (k *call) pack(b buffer) payload {
-	if b.size() > machine.MaxData {
+	if b.size() > memory.MaxData {
 		k.fail("is given %d bytes, which is more than the rank's memory", b.size())
 	}
-	p := payload{element: b.datatype.element, sender: k.Rank, pos: k.Pos()}
+	p := payload{element: b.datatype.element, sender: k.Process.Rank, pos: k.Pos()}
 	b.datatype.eachRun(b.count, func(offset, size int64) { p.data = append(p.data, k.Read(k.address(b, offset), size)...) })
 	return p
 }
@@ -74,7 +75,7 @@ func (k *call) unpack(b buffer, p payload) {
 	}
 	if int64(len(p.data)) > b.size() {
 		k.Trap(p.finding(diag.Error, "receive at least as much as is sent",
-			"%s has room for %d bytes, and rank %d sends %d", k.name, b.size(), p.sender, len(p.data)), machine.Fault{})
+			"%s has room for %d bytes, and rank %d sends %d", k.name, b.size(), p.sender, len(p.data)), cpe.Fault{})
 	}
 	if sent, wanted := p.element, b.datatype.element; !sent.agreesWith(wanted) {
 		k.Report(p.finding(diag.Warning, "use one datatype on both sides; MPI does not convert",

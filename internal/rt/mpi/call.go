@@ -5,20 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/machine"
 )
 
 // A call is one call of a routine. Arguments are numbered as in C.
 type call struct {
-	*machine.Core
+	*cpe.Core
 	*process
 	name    string
 	fortran bool
 }
 
-func (r routine) function(fortran bool) machine.Function {
+func (r routine) function(fortran bool) cpe.Function {
 	name, count := "MPI_"+r.name, strings.Count(r.parameters, ",")+1
 	if fortran && strings.HasPrefix(r.parameters, "int *, char ***") {
 		count -= 2 // Fortran has no argc and argv
@@ -27,8 +27,8 @@ func (r routine) function(fortran bool) machine.Function {
 		count = 0
 	}
 	anyTime := slices.Contains(anyTimeRoutines, r.name)
-	return func(c *machine.Core) {
-		k := &call{c, processOf(c.Machine), name, fortran}
+	return func(c *cpe.Core) {
+		k := &call{c, processOf(c.Process), name, fortran}
 		given := c.NumArgs()
 		for fortran && given > 0 && c.ArgType(given-1) != ir.Ptr {
 			given-- // the length of a string
@@ -46,7 +46,7 @@ func (r routine) function(fortran bool) machine.Function {
 			c.Report(diag.Finding{Code: diag.Runtime, Message: name + " lacks an argument, so the library stores its error code at a stray address",
 				Fix: "in Fortran, pass an integer for the error code after the other arguments"})
 		}
-		if r.run(k); fortran && given > count && c.State != machine.Blocked {
+		if r.run(k); fortran && given > count && c.State != cpe.Blocked {
 			k.set(count, 0)
 		}
 	}
@@ -54,7 +54,7 @@ func (r routine) function(fortran bool) machine.Function {
 
 // fail ends the job with a finding about the call.
 func (k *call) fail(format string, args ...any) {
-	k.Trap(diag.Finding{Code: diag.Runtime, Message: k.name + " " + fmt.Sprintf(format, args...)}, machine.Fault{})
+	k.Trap(diag.Finding{Code: diag.Runtime, Message: k.name + " " + fmt.Sprintf(format, args...)}, cpe.Fault{})
 }
 
 func (k *call) scalar(i int, size int64) int64 {
@@ -80,7 +80,7 @@ func (k *call) count(i int) int64 { return k.notNegative(k.integer(i)) }
 func (k *call) array(i int, n, size int64) (values []int64) {
 	if n > 0 && k.Room(k.Ptr(i))/size < n {
 		k.Read(k.Ptr(i), n*size)
-		k.Stop(machine.Fault{})
+		k.Stop(cpe.Fault{})
 	}
 	for j := range n {
 		values = append(values, k.LoadInt(k.Ptr(i).Add(size*j), size))
@@ -130,7 +130,7 @@ func (k *call) is(i int, s sentinel) bool {
 
 // block waits for what describe names. That is formatted only for a deadlock.
 func (k *call) block(describe func() string) {
-	wait := machine.Wait{What: k.name}
+	wait := cpe.Wait{What: k.name}
 	if k.Diagnosing() {
 		wait.What = "in " + k.name + " " + describe()
 	}

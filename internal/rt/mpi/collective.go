@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -50,14 +50,14 @@ func (k *call) meet(m *member, root int64, contribute func() []payload) *round {
 func (k *call) join(m *member, root int64, parts []payload) {
 	if m.open == nil {
 		size := len(m.ranks)
-		m.open = &round{name: k.name, root: root, firstRank: k.Rank, pos: k.Pos(), parts: make([][]payload, size), arrived: make([]bool, size), missing: size}
+		m.open = &round{name: k.name, root: root, firstRank: k.Process.Rank, pos: k.Pos(), parts: make([][]payload, size), arrived: make([]bool, size), missing: size}
 	}
 	r := m.open
 	switch {
 	case r.name != k.name:
-		k.disagree(r, diag.Deadlock, "rank %d calls %s while rank %d waits for it in %s", k.Rank, k.name, r.firstRank, r.name)
+		k.disagree(r, diag.Deadlock, "rank %d calls %s while rank %d waits for it in %s", k.Process.Rank, k.name, r.firstRank, r.name)
 	case r.root != root:
-		k.disagree(r, diag.Runtime, "%s has the root %d on rank %d, and %d on rank %d", k.name, root, k.Rank, r.root, r.firstRank)
+		k.disagree(r, diag.Runtime, "%s has the root %d on rank %d, and %d on rank %d", k.name, root, k.Process.Rank, r.root, r.firstRank)
 	}
 	bytes := 0
 	for _, p := range parts {
@@ -74,7 +74,7 @@ func (k *call) join(m *member, root int64, parts []payload) {
 func (k *call) disagree(r *round, code diag.Code, format string, args ...any) {
 	k.Trap(diag.Finding{Code: code, Message: fmt.Sprintf(format, args...),
 		Related: []diag.Related{{Pos: r.pos, Message: fmt.Sprintf("rank %d calls %s here", r.firstRank, r.name)}},
-		Fix:     "make every rank of the communicator call the same collectives, in the same order and with matching arguments"}, machine.Fault{})
+		Fix:     "make every rank of the communicator call the same collectives, in the same order and with matching arguments"}, cpe.Fault{})
 }
 
 // absent names the ranks, in the world, that have not joined a round.

@@ -57,7 +57,7 @@ var communicatorRoutines = []routine{
 	{"Comm_split", "MPI_Comm, int, int, MPI_Comm *", func(k *call) { k.split(k.integer(1), k.integer(2), nil, 3) }},
 	{"Comm_create", "MPI_Comm, MPI_Group, MPI_Comm *", func(k *call) {
 		g := k.group(1)
-		if rank := g.rankOf(int64(k.Rank)); rank == undefined {
+		if rank := g.rankOf(int64(k.Process.Rank)); rank == undefined {
 			k.split(undefined, 0, nil, 2)
 		} else {
 			k.split(g[0], rank, nil, 2)
@@ -90,7 +90,7 @@ var communicatorRoutines = []routine{
 // order of key and then rank, and stores the new handle through argument result.
 func (k *call) split(colour, key int64, topology *grid, result int) {
 	m := k.member(0)
-	r := k.meet(m, noRoot, func() []payload { return []payload{{colour: colour, key: key, sender: k.Rank}} })
+	r := k.meet(m, noRoot, func() []payload { return []payload{{colour: colour, key: key, sender: k.Process.Rank}} })
 	if r == nil {
 		return
 	}
@@ -106,7 +106,7 @@ func (k *call) split(colour, key int64, topology *grid, result int) {
 		}
 	}
 	made := r.created[colour]
-	k.set(result, firstCommunicator+k.members.add(&member{communicator: made, rank: made.ranks.rankOf(int64(k.Rank)), grid: topology}))
+	k.set(result, firstCommunicator+k.members.add(&member{communicator: made, rank: made.ranks.rankOf(int64(k.Process.Rank)), grid: topology}))
 }
 
 const (
@@ -116,7 +116,7 @@ const (
 
 var groupRoutines = []routine{
 	{"Group_size", "MPI_Group, int *", func(k *call) { k.set(1, int64(len(k.group(0)))) }},
-	{"Group_rank", "MPI_Group, int *", func(k *call) { k.set(1, k.group(0).rankOf(int64(k.Rank))) }},
+	{"Group_rank", "MPI_Group, int *", func(k *call) { k.set(1, k.group(0).rankOf(int64(k.Process.Rank))) }},
 	{"Group_incl", subsetParameters, func(k *call) { k.setGroup(3, k.subset()) }},
 	{"Group_excl", subsetParameters, func(k *call) { k.setGroup(3, k.group(0).filter(k.subset(), false)) }},
 	{"Group_union", pairParameters, func(k *call) { k.setGroup(2, slices.Concat(k.group(0), k.group(1).filter(k.group(0), false))) }},

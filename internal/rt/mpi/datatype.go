@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 )
 
 // A class says how to compute with the bytes of a number.
@@ -117,9 +118,9 @@ func (k *call) extend(t, old *datatype, count, displacement int64) {
 	}
 	t.lower = min(t.lower, lower)
 	t.extent, t.align, t.scattered = upper-t.lower, max(t.align, old.align, 1), t.scattered || old.scattered
-	if old.size > (machine.MaxData-t.size)/count || !old.isDense() && int64(len(t.runs))+count*int64(len(old.runs)) > maxRuns || len(t.runs) > maxRuns {
+	if old.size > (memory.MaxData-t.size)/count || !old.isDense() && int64(len(t.runs))+count*int64(len(old.runs)) > maxRuns || len(t.runs) > maxRuns {
 		k.Trap(diag.Finding{Code: diag.Limit,
-			Message: fmt.Sprintf("%s makes a datatype of more than %d pieces or %d MB", k.name, maxRuns, machine.MaxData>>20)}, machine.Fault{})
+			Message: fmt.Sprintf("%s makes a datatype of more than %d pieces or %d MB", k.name, maxRuns, memory.MaxData>>20)}, cpe.Fault{})
 	}
 	t.size += count * old.size
 	old.eachRun(count, func(offset, size int64) { t.addRun(displacement+offset, size) })
@@ -276,7 +277,7 @@ func subarray(k *call) {
 
 // packedAt advances the position in the packed buffer whose address, size and
 // position are the arguments from i on, and returns where it was.
-func packedAt(k *call, i int, size int64) machine.Pointer {
+func packedAt(k *call, i int, size int64) memory.Pointer {
 	position := k.held(i + 2)
 	if position < 0 || position+size > k.integer(i+1) {
 		k.fail("needs %d bytes from position %d, and the buffer has %d", size, position, k.integer(i+1))

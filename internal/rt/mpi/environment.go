@@ -3,8 +3,8 @@ package mpi
 import (
 	"fmt"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/rt/libc"
 )
 
@@ -36,7 +36,7 @@ var environmentRoutines = []routine{
 		k.set(0, version)
 		k.set(1, subversion)
 	}},
-	{"Get_processor_name", "char *, int *", func(k *call) { k.setText(0, libc.HostName(k.Rank)) }},
+	{"Get_processor_name", "char *, int *", func(k *call) { k.setText(0, libc.HostName(k.Process.Rank)) }},
 	{"Error_string", "int, char *, int *", func(k *call) {
 		if code := k.integer(0); code == 0 {
 			k.setText(1, "No MPI error")
@@ -53,7 +53,7 @@ var environmentRoutines = []routine{
 }
 
 // worlds holds the job's MPI_COMM_WORLD.
-var worlds = machine.NewSlot[communicator]()
+var worlds = cpe.NewSlot[communicator]()
 
 func initialize(k *call) {
 	if k.initialized {
@@ -61,11 +61,11 @@ func initialize(k *call) {
 	}
 	k.initialized = true
 	world := worlds.Of(&k.Job.Slots)
-	for rank := len(world.ranks); rank < len(k.Ranks); rank++ {
+	for rank := len(world.ranks); rank < len(k.Job.Ranks); rank++ {
 		world.ranks = append(world.ranks, int64(rank))
 	}
-	k.members.add(&member{communicator: world, rank: int64(k.Rank)})
-	k.members.add(&member{communicator: &communicator{ranks: group{int64(k.Rank)}}})
+	k.members.add(&member{communicator: world, rank: int64(k.Process.Rank)})
+	k.members.add(&member{communicator: &communicator{ranks: group{int64(k.Process.Rank)}}})
 	k.groups.add(new(group))
 	for i := range basicTypes {
 		k.datatypes.add(basicTypes[i].datatype())
@@ -73,19 +73,19 @@ func initialize(k *call) {
 }
 
 // reportLeftovers warns of messages that a rank which has finalized never took.
-func reportLeftovers(m *machine.Machine) {
-	p := processOf(m)
+func reportLeftovers(m *cpe.Group) {
+	p := processOf(m.Process)
 	if !p.finalized {
 		return
 	}
 	for _, msg := range p.unexpected {
-		m.Ranks[msg.sender].Cores[machine.MPE].Report(diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: msg.pos,
-			Message: fmt.Sprintf("rank %d never receives this message, which has the tag %d", m.Rank, msg.tag),
+		m.Job.Ranks[msg.sender].Group.Cores[cpe.MPE].Report(diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: msg.pos,
+			Message: fmt.Sprintf("rank %d never receives this message, which has the tag %d", m.Process.Rank, msg.tag),
 			Fix:     "receive every message before MPI_Finalize"})
 	}
 	for _, r := range p.requests.items {
 		if r != nil && r.active && r.mode == receive && r.peer != procNull {
-			m.Cores[machine.MPE].Report(diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: r.pos,
+			m.Cores[cpe.MPE].Report(diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: r.pos,
 				Message: "this receive is never completed, so its buffer may not hold the message",
 				Fix:     "call MPI_Wait on the request before using the buffer"})
 		}

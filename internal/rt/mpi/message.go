@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 	"swsim/internal/source"
 )
 
@@ -148,7 +148,7 @@ func (k *call) send(r *request) {
 	m.arrival = k.Cycles() + k.transferCycles(len(m.data))
 	m.released = r.mode == buffered || r.mode == standard && len(m.data) <= eagerLimit
 	r.message = m
-	to := processOf(k.Ranks[r.member.ranks[r.peer]])
+	to := processOf(k.Job.Ranks[r.member.ranks[r.peer]])
 	if i := slices.IndexFunc(to.posted, func(posted *request) bool { return posted.matches(m) }); i >= 0 {
 		to.posted[i].take(m)
 		to.posted = without(to.posted, i)
@@ -159,9 +159,9 @@ func (k *call) send(r *request) {
 
 // bufferStuckSend lets one large standard send complete when no rank can go on,
 // as a library with larger buffers would.
-func bufferStuckSend(m *machine.Machine) bool {
-	mpe := m.Cores[machine.MPE]
-	for _, r := range processOf(m).requests.items {
+func bufferStuckSend(m *cpe.Group) bool {
+	mpe := m.Cores[cpe.MPE]
+	for _, r := range processOf(m.Process).requests.items {
 		if r == nil || r.mode != standard || !r.active || r.message.released || !r.awaited {
 			continue
 		}

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
 )
 
 // A routine is one function of MPI.
@@ -40,28 +40,28 @@ const refused = `Op_create Op_free Cancel Comm_spawn Comm_split_type Comm_create
 	File_read_all File_write_all File_read_at_all File_write_at_all`
 
 // Library returns the MPI library.
-func Library() machine.Library {
-	functions := map[string]machine.Function{}
-	define := func(name string, c, fortran machine.Function) {
+func Library() cpe.Library {
+	functions := map[string]cpe.Function{}
+	define := func(name string, c, fortran cpe.Function) {
 		functions["MPI_"+name], functions["mpi_"+strings.ToLower(name)+"_"] = c, fortran
 	}
 	for _, r := range routines() {
 		define(r.name, r.function(false), r.function(true))
 	}
-	wtime := func(c *machine.Core) {
+	wtime := func(c *cpe.Core) {
 		c.Spend(latency(c))
 		c.ReturnFloat(c.Seconds())
 	}
-	wtick := func(c *machine.Core) { c.ReturnFloat(1 / c.Chip.Hz) }
+	wtick := func(c *cpe.Core) { c.ReturnFloat(1 / c.Job.Config.Chip.Hz) }
 	define("Wtime", wtime, wtime)
 	define("Wtick", wtick, wtick)
 	for name := range strings.FieldsSeq(refused) {
-		refuse := func(c *machine.Core) {
-			c.Trap(diag.Finding{Code: diag.Unsupported, Message: "MPI_" + name + " is not supported"}, machine.Fault{})
+		refuse := func(c *cpe.Core) {
+			c.Trap(diag.Finding{Code: diag.Unsupported, Message: "MPI_" + name + " is not supported"}, cpe.Fault{})
 		}
 		define(name, refuse, refuse)
 	}
-	return machine.Library{Functions: functions, Idle: bufferStuckSend, Finish: reportLeftovers}
+	return cpe.Library{Functions: functions, Idle: bufferStuckSend, Finish: reportLeftovers}
 }
 
 // A process is the library's data in one rank.
@@ -78,9 +78,9 @@ type process struct {
 	attached   [2]int64   // the pointer and the size that MPI_Buffer_attach was given
 }
 
-var processes = machine.NewSlot[process]()
+var processes = cpe.NewSlot[process]()
 
-func processOf(m *machine.Machine) *process { return processes.Of(&m.Slots) }
+func processOf(p *cpe.Process) *process { return processes.Of(&p.Slots) }
 
 // A table holds the objects of one kind by their numbers.
 type table[T any] struct {
@@ -109,10 +109,10 @@ func (t *table[T]) at(i int64) *T {
 func (t *table[T]) remove(i int64) { t.items[i], t.free = nil, append(t.free, i) }
 
 // latency is the cycles that the shortest message takes: a microsecond.
-func latency(c *machine.Core) int64 { return int64(c.Chip.Hz / 1e6) }
+func latency(c *cpe.Core) int64 { return int64(c.Job.Config.Chip.Hz / 1e6) }
 
 // transferCycles is the time for a message to arrive.
 func (k *call) transferCycles(size int) int64 {
 	const bytesPerSecond = 6e9
-	return latency(k.Core) + int64(float64(size)*k.Chip.Hz/bytesPerSecond)
+	return latency(k.Core) + int64(float64(size)*k.Job.Config.Chip.Hz/bytesPerSecond)
 }

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/source"
 )
 
@@ -15,7 +16,7 @@ import (
 // the access that comes earliest in the message. That is reported only once the
 // message is known to reach it, since a buffer may have room to spare.
 type reserved struct {
-	object *machine.Object
+	object *memory.Object
 	spans  []span // by offset
 	first  *touch
 }
@@ -40,7 +41,7 @@ func (k *call) reserve(r *request) {
 	if r.mode != receive || r.peer == procNull || !b.datatype.isDense() && b.count*int64(len(b.datatype.runs)) > maxRuns {
 		return
 	}
-	parts, inMessage := map[*machine.Object]*reserved{}, int64(0)
+	parts, inMessage := map[*memory.Object]*reserved{}, int64(0)
 	b.datatype.eachRun(b.count, func(offset, size int64) {
 		p := k.address(b, offset)
 		if o := k.ObjectOf(p); o != nil && !o.Freed && !p.IsLocal() {
@@ -54,7 +55,7 @@ func (k *call) reserve(r *request) {
 	})
 	for _, part := range r.reserved {
 		slices.SortFunc(part.spans, func(a, b span) int { return cmp.Compare(a.offset, b.offset) })
-		k.Watch(part.object, part)
+		k.Process.Watch(part.object, part)
 	}
 }
 
@@ -71,12 +72,12 @@ func (r *reserved) find(start, size int64) (offset, inMessage int64, found bool)
 
 // Accessed notes an access to the buffer. It passes over DMA, which takes whole
 // rows, and with them a halo that the loop never uses.
-func (r *reserved) Accessed(c *machine.Core, a *machine.Access) bool {
+func (r *reserved) Accessed(c *cpe.Core, a *cpe.Access) bool {
 	offset, inMessage, found := r.find(a.Offset(), a.Size)
 	switch {
 	case !found || a.Transfer || r.first != nil && r.first.inMessage <= inMessage:
 		return false
-	case a.Trial:
+	case a.IsRange:
 		return true
 	}
 	verb := " is read"
@@ -90,7 +91,7 @@ func (r *reserved) Accessed(c *machine.Core, a *machine.Access) bool {
 // release ends the watch on the buffer of a receive that is complete.
 func (k *call) release(r *request) {
 	for _, part := range r.reserved {
-		k.Unwatch(part.object, part)
+		k.Process.Unwatch(part.object, part)
 		if t := part.first; t != nil && t.inMessage < int64(len(r.message.data)) {
 			k.Report(k.earlyAccess(r, part.object, t))
 		}
@@ -98,13 +99,13 @@ func (k *call) release(r *request) {
 	r.reserved = nil
 }
 
-func (k *call) earlyAccess(r *request, o *machine.Object, t *touch) diag.Finding {
+func (k *call) earlyAccess(r *request, o *memory.Object, t *touch) diag.Finding {
 	f := diag.Finding{Code: diag.Race, Pos: t.pos, Variable: o.Name,
 		Message: t.what + " while a receive into it is pending",
 		Fix:     "complete the receive first, with MPI_Wait",
 		Related: []diag.Related{{Pos: r.pos, Message: "the receive starts here"}, {Pos: k.Pos(), Message: fmt.Sprintf("%s completes it here", k.name)}}}
 	switch {
-	case k.fortran && o.Kind == machine.StackObject && o.Name == "":
+	case k.fortran && o.Kind == memory.StackObject && o.Name == "":
 		f.Message = "an array that is not contiguous is passed as a copy, which is gone before the message arrives"
 		f.Fix = "receive into a contiguous array, or describe the section with MPI_Type_vector"
 	case t.byMPI:

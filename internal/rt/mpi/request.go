@@ -116,7 +116,7 @@ func (k *call) finishAll(handles []int64, requests, statuses int) {
 // setPolled sets the flag of a poll. If that found nothing, the other ranks get a turn.
 func (k *call) setPolled(i int, found bool) {
 	if k.setFlag(i, found); !found {
-		k.Fruitless()
+		k.NoProgress()
 		k.Yield()
 	}
 }

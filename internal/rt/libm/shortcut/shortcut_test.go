@@ -9,12 +9,12 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
-	"swsim/internal/machine"
+	"swsim/internal/memory"
 	"swsim/internal/rt/libm"
 	"swsim/internal/wasm"
 )
 
-const tableSpace = machine.ObjectTable - machine.MathTables
+const tableSpace = memory.ObjectTable - memory.MathTables
 
 // gaveUp is what a compiled shortcut returns in place of calling Go.
 const gaveUp = 0x7ff8_0000_dead_0000

@@ -1,0 +1,160 @@
+package cpe
+
+import (
+	"io"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"swsim/internal/diag"
+	"swsim/internal/exe"
+	"swsim/internal/memory"
+	"swsim/internal/vfs"
+	"swsim/ldm"
+)
+
+// Config is how a job is run.
+type Config struct {
+	Chip           Chip
+	Args           []string // with the program's name first
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Files          vfs.Files
+	Tracer         Tracer // nil unless the run is profiled
+	// Tick, if set, is told when a core has used up a turn.
+	Tick func(c *Core)
+	// Allocated, if set, is told of the pages of each static variable and heap block.
+	Allocated   func(pages []byte)
+	Order       Order
+	Seed        uint64
+	CPEs        int   // how many a spawn may use: bsub -cgsp
+	StackInMain bool  // CPE stacks are in the private segment, as without bsub -b
+	HostStack   int64 // bytes of MPE stack; 0 for the most that there is room for
+	SharedSize  int64 // bytes of static data and heap; 0 likewise
+}
+
+// A Job is what the cores of one run have in common. Cores that run in parallel only read
+// it, but for the origins, which they change under Core.Exclusive.
+type Job struct {
+	Config    Config
+	Image     *exe.Image
+	Libraries []Library
+	Ranks     []*Process
+	Slots     Slots
+	// OnTransfer is for the debugger: see NoteTransfer.
+	OnTransfer func(c, owner *Core, a *Access)
+
+	// What has come of it so far.
+	Findings   diag.List
+	Spawned    map[string]bool // the functions that CPEs have been started on
+	Statistics Statistics
+	Stopped    bool   // no core may run any more
+	Fault      *Fault // what has stopped it, if the hardware would have
+	Failure    error  // of swsim itself
+	// Progressed says that something has happened in this round of the scheduler.
+	Progressed bool
+
+	functions   []Function                        // by site
+	scopes      []Scope                           // likewise
+	atomicSites []bool                            // likewise
+	flagged     []func(*Core, *Access, ldm.Flags) // of the libraries
+	repeats     map[repeat]*diag.Finding
+	fallbacks   map[repeat]int // see isOldRace
+	latest      *diag.Finding  // the last one reported
+	origins     []memory.Origin
+	originIDs   map[memory.Origin]memory.OriginID
+	pool        workerPool
+}
+
+// A Process is one rank of a job: an address space, and the core group that works in it.
+type Process struct {
+	Job    *Job
+	Rank   int
+	Memory *memory.Space
+	Group  *Group
+	Slots  Slots
+	Exited bool
+	Status int // the program's exit status
+
+	watchers    map[*memory.Object][]Watcher
+	leakedUnset atomic.Bool // an unset integer may have reached main memory
+}
+
+// NewJob prepares a job with one rank for each zeroed linear memory.
+func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]byte) *Job {
+	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[memory.Origin]memory.OriginID{}, repeats: map[repeat]*diag.Finding{}, fallbacks: map[repeat]int{}}
+	if config.Order == InOrder {
+		job.pool.init(1)
+	} else {
+		job.pool.init(runtime.GOMAXPROCS(0))
+	}
+	job.origins = append(job.origins, image.Origins...)
+	job.functions = make([]Function, len(image.Sites))
+	job.scopes, job.atomicSites = make([]Scope, len(image.Sites)), make([]bool, len(image.Sites))
+	for id, site := range image.Sites {
+		if site.Kind == exe.SiteCall {
+			job.functions[id] = Lookup(libraries, site.Callee)
+			if lib := definer(libraries, site.Callee); lib != nil && lib.Scope != nil {
+				job.scopes[id] = lib.Scope(site.Callee)
+			}
+		}
+	}
+	for _, lib := range libraries {
+		if lib.Flagged != nil {
+			job.flagged = append(job.flagged, lib.Flagged)
+		}
+	}
+	for rank, bytes := range memories {
+		p := &Process{Job: job, Rank: rank, watchers: map[*memory.Object][]Watcher{}}
+		p.Memory = memory.NewSpace(bytes, image.Decls, image.StaticEnd, config.SharedSize)
+		p.Memory.Allocated = config.Allocated
+		p.Group = newGroup(p)
+		job.Ranks = append(job.Ranks, p)
+	}
+	for _, p := range job.Ranks {
+		for _, lib := range libraries {
+			if lib.Start != nil {
+				lib.Start(p.Group)
+			}
+		}
+		p.Group.Cores[MPE].startMain()
+	}
+	return job
+}
+
+// Lookup returns the runtime function with a link name, or nil.
+func Lookup(libraries []Library, name string) Function {
+	if lib := definer(libraries, name); lib != nil {
+		return lib.Functions[name]
+	}
+	return nil
+}
+
+func definer(libraries []Library, name string) *Library {
+	if i := slices.IndexFunc(libraries, func(lib Library) bool { return lib.Functions[name] != nil }); i >= 0 {
+		return &libraries[i]
+	}
+	return nil
+}
+
+// Done reports whether the job is over.
+func (job *Job) Done() bool {
+	for _, p := range job.Ranks {
+		if !p.Exited {
+			return job.Stopped
+		}
+	}
+	return true
+}
+
+// Finish tells the libraries that the job is over, however it ended.
+func (job *Job) Finish() {
+	for _, p := range job.Ranks {
+		for _, lib := range job.Libraries {
+			if lib.Finish != nil {
+				p.Group.Cores[MPE].Guarded(func() { lib.Finish(p.Group) })
+			}
+		}
+	}
+	job.dropOutweighed()
+}

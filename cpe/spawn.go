@@ -1,0 +1,208 @@
+package cpe
+
+import (
+	"math/bits"
+
+	"swsim/internal/memory"
+	"swsim/internal/race"
+)
+
+// Running returns the CPEs that have been started and have not returned.
+func (g *Group) Running() (cpes uint64) {
+	for rest := g.started; rest != 0; rest &= rest - 1 {
+		if c := g.Cores[bits.TrailingZeros64(rest)]; c.State != Idle {
+			cpes |= c.Mask()
+		}
+	}
+	return cpes
+}
+
+// Started returns the CPEs that have been started and not yet joined.
+func (g *Group) Started() uint64 { return g.started }
+
+// Spawn starts idle CPEs on function number entry (see Image.FuncAt), after all
+// that the MPE has done so far.
+func (g *Group) Spawn(cpes uint64, entry int, args ...uint64) {
+	mpe := g.Cores[MPE]
+	var stamp race.Stamp
+	if g.started == 0 {
+		g.phase++
+		g.mpeTracked = false
+		g.Schedule = Speculative
+		g.speculation.preserved = g.speculation.preserved[:0]
+		g.newPhase(cpes)
+		mpe.control.phase = g.phase
+	} else {
+		g.Race.Admit(cpes)
+		stamp = mpe.Thread.Release()
+	}
+	if g.Job.Config.Tracer != nil {
+		g.Job.Config.Tracer.Spawned(g, cpes, entry)
+	}
+	g.started, g.LastSpawned = g.started|cpes, entry
+	if kernel := g.kernel(); !kernel.hasRun {
+		kernel.hasRun = true
+		g.Job.Spawned[g.Job.Image.Funcs[entry].Name] = true
+	}
+	for ; cpes != 0; cpes &= cpes - 1 {
+		c := g.Cores[bits.TrailingZeros64(cpes)]
+		c.Thread.Acquire(stamp)
+		c.AdvanceTo(mpe.Cycles())
+		c.start(entry, args)
+	}
+}
+
+func (g *Group) newPhase(cpes uint64) {
+	if g.Race.Exhausted() {
+		g.forgetRaces()
+	}
+	g.Race.NewPhase(cpes)
+	clear(g.syncPoints)
+}
+
+// forgetRaces restarts logical time, when no record is live.
+func (g *Group) forgetRaces() {
+	g.Race = race.Detector{}
+	g.Race.Init()
+	g.Memory.ForgetShadows()
+	for _, c := range g.Cores {
+		c.checks.ldmShadow = race.Shadow{Size: c.Pad.Size}
+	}
+}
+
+// Join is the MPE's wait for started CPEs. It returns true once they have all
+// returned, and orders their work before the MPE's. Until then it blocks.
+func (g *Group) Join(cpes uint64) bool {
+	mpe := g.Cores[MPE]
+	cpes &= g.started
+	if running := g.Running() & cpes; running != 0 {
+		mpe.Block(Wait{What: "to join the CPEs", For: running, Follows: true, Joins: cpes == g.started})
+		return false
+	}
+	g.started &^= cpes
+	spawned, merged := mpe.Cycles(), max(g.Merged, 1)
+	g.Schedule = Serial
+	g.Merged = 0
+	for ; cpes != 0; cpes &= cpes - 1 {
+		c := g.Cores[bits.TrailingZeros64(cpes)]
+		if g.started != 0 {
+			mpe.Thread.Acquire(c.Thread.Release())
+		}
+		mpe.AdvanceTo(spawned + (c.Cycles()-spawned)/merged)
+		c.control.cycles = 0 // its next spawn sets it
+	}
+	if g.started == 0 {
+		mpe.control.phase = 0
+	}
+	return true
+}
+
+// Meet orders all that some CPEs have done before all that they do next, and
+// brings their virtual times together: the effect of a barrier. The caller
+// waits until they have all arrived.
+func (g *Group) Meet(cpes uint64) {
+	libraries := g.Job.Libraries
+	for i := range libraries {
+		if hook := libraries[i].BeforeBarrier; hook != nil {
+			hook(g, cpes)
+		}
+	}
+	g.order(cpes)
+	for i := range libraries {
+		if hook := libraries[i].AfterBarrier; hook != nil {
+			hook(g, cpes)
+		}
+	}
+}
+
+func (g *Group) order(cpes uint64) {
+	var latest int64
+	inFlight := 0
+	for rest := cpes; rest != 0; rest &= rest - 1 {
+		c := g.Cores[bits.TrailingZeros64(rest)]
+		latest, inFlight = max(latest, c.Cycles()), inFlight+c.InFlight
+	}
+	mpe := g.Cores[MPE]
+	everyone := cpes == g.started && mpe.State == Blocked && mpe.Wait.Joins
+	for rest := cpes; rest != 0; rest &= rest - 1 {
+		g.Cores[bits.TrailingZeros64(rest)].AdvanceTo(latest)
+	}
+	switch {
+	case g.speculation.active && everyone:
+		g.endPhase()
+	case g.speculation.active:
+		g.speculation.aborted.Store(true) // footprints cannot say that only some CPEs are ordered
+	case everyone && !g.mpeTracked && inFlight == 0:
+		g.Race.NewPhase(cpes)
+	default:
+		var point race.Clock
+		for rest := cpes; rest != 0; rest &= rest - 1 {
+			g.Cores[bits.TrailingZeros64(rest)].Thread.ReleaseInto(&point)
+		}
+		for rest := cpes; rest != 0; rest &= rest - 1 {
+			g.Cores[bits.TrailingZeros64(rest)].Thread.AcquireFrom(&point)
+		}
+	}
+}
+
+func (job *Job) hostStack() int64 {
+	if job.Config.HostStack > 0 {
+		return min(job.Config.HostStack, memory.StackTop-memory.StackBottom)
+	}
+	return memory.StackTop - memory.StackBottom
+}
+
+func (c *Core) start(entry int, args []uint64) {
+	c.State, c.Entry, c.fresh, c.checks.lastOverrun, c.checks.iteration = Ready, entry, true, nil, -1
+	c.Site = c.Job.Image.Sites[0]
+	for i := range c.Job.Image.Funcs[entry].Params {
+		c.setArg(i, 0)
+	}
+	for i, arg := range args {
+		c.setArg(i, int64(arg))
+	}
+	c.control.iteration = -1
+	c.control.nextObject = c.firstObject()
+	if c.IsMPE() {
+		c.control.objectLimit = memory.FirstStaticObject
+		c.control.stack = memory.SharedSegment + memory.StackTop
+		c.control.stackLimit = memory.SharedSegment + memory.StackTop - c.Job.hostStack()
+		return
+	}
+	c.control.phase = c.Group.phase
+	c.forgetReadable()
+	c.Pad.EndNest()
+	c.control.scanLimit = memory.PrivateEnd - memory.PrivateSegment
+	if c.Group.TrackLDM {
+		c.control.scanLimit = 8
+	}
+	c.control.objectLimit = c.firstObject() + memory.CPEObjects
+	privateStart, privateEnd := c.Job.Image.PrivateEnd, int64(memory.PrivateEnd)
+	if c.Job.Config.StackInMain {
+		privateEnd = (privateStart + privateEnd) / 2 &^ 63
+		c.control.stack = memory.PrivateEnd
+		c.control.stackLimit = privateEnd
+	} else {
+		c.control.stack = c.Pad.Size
+		c.setStackLimit()
+	}
+	c.control.private = privateEnd
+	c.control.privateLimit = privateStart
+}
+
+// startMain starts the MPE on main(argc, argv).
+func (c *Core) startMain() {
+	argv := c.Malloc(8*int64(len(c.Job.Config.Args)+1), "argv")
+	if argv == nil {
+		c.start(c.Job.Image.Main, nil)
+		return
+	}
+	for i, arg := range c.Job.Config.Args {
+		if text := c.Malloc(int64(len(arg)+1), "an argument"); text != nil {
+			copy(c.Raw(text.Start, text.Size), arg)
+			*memory.At[memory.Pointer](c.Memory, c.Place(argv.Start.Add(8*int64(i)))) = text.Start
+		}
+	}
+	noEnvironment := argv.Start.Add(argv.Size - 8)
+	c.start(c.Job.Image.Main, []uint64{uint64(len(c.Job.Config.Args)), uint64(argv.Start), uint64(noEnvironment)})
+}

@@ -1,0 +1,99 @@
+package cpe
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"swsim/internal/source"
+)
+
+// A Standing is a group of cores that are doing the same thing at one place.
+type Standing struct {
+	Core *Core // the first of them
+	CPEs uint64
+	Pos  source.Pos
+	Text string
+}
+
+// Standings says where each live core is. Waits that only follow from others come last.
+func (job *Job) Standings() (stands []Standing) {
+	for _, g := range job.Ranks {
+		first := len(stands)
+		for _, c := range g.Group.Cores {
+			if c.State == Idle || g.Exited {
+				continue
+			}
+			text := c.activity()
+			i := slices.IndexFunc(stands[first:], func(s Standing) bool { return s.Pos == c.Pos() && s.Text == text })
+			if i >= 0 && !c.IsMPE() {
+				stands[first+i].CPEs |= c.Mask()
+			} else {
+				stands = append(stands, Standing{c, c.Mask(), c.Pos(), text})
+			}
+		}
+	}
+	for i := range stands {
+		s := &stands[i]
+		subject := CPEList(s.CPEs)
+		if s.CPEs == 0 {
+			subject = CoreName(MPE)
+		}
+		if len(job.Ranks) > 1 {
+			subject += fmt.Sprint(" of rank ", s.Core.Process.Rank)
+		}
+		if bits.OnesCount64(s.CPEs) > 1 {
+			s.Text = strings.Replace(s.Text, "s ", " ", 1)
+		}
+		s.Text = subject + " " + s.Text
+	}
+	follows := func(s Standing) int {
+		if s.Core.State == Blocked && s.Core.Wait.Follows {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(stands, func(a, b Standing) int { return follows(a) - follows(b) })
+	return stands
+}
+
+func (c *Core) activity() string {
+	switch c.State {
+	case Blocked:
+		c.diagnosing = true
+		c.Guarded(c.call)
+		c.diagnosing = false
+		if c.Wait.For != 0 && !c.Wait.Follows {
+			return fmt.Sprintf("waits %s, for %s", c.Wait.What, CPEList(c.Wait.For))
+		}
+		return "waits " + c.Wait.What
+	case Spinning:
+		if c.spins < stuckRounds { // an interrupted loop that may well be at work
+			break
+		}
+		if c.Site.What != "" {
+			return fmt.Sprintf("waits in a loop for %s to change", c.Site.What)
+		}
+		return "stays in a loop that changes nothing"
+	}
+	return "runs here"
+}
+
+// CPEList writes a set of CPEs as "CPE 3" or "CPEs 0-7, 12".
+func CPEList(cpes uint64) string {
+	if bits.OnesCount64(cpes) == 1 {
+		return CoreName(bits.TrailingZeros64(cpes))
+	}
+	var runs []string
+	for cpes != 0 {
+		first := bits.TrailingZeros64(cpes)
+		n := bits.TrailingZeros64(^(cpes >> first))
+		if cpes &^= (1<<n - 1) << first; n == 1 {
+			runs = append(runs, fmt.Sprint(first))
+		} else {
+			runs = append(runs, fmt.Sprintf("%d-%d", first, first+n-1))
+		}
+	}
+	return "CPEs " + strings.Join(runs, ", ")
+}

@@ -1,0 +1,42 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+
+	"swsim/cpe"
+	"swsim/internal/diag"
+)
+
+// stall handles a round in which nothing happened.
+func stall(job *cpe.Job) {
+	for _, p := range job.Ranks {
+		for _, lib := range job.Libraries {
+			if lib.Idle != nil && !p.Exited {
+				p.Group.Cores[cpe.MPE].Guarded(func() { job.Progressed = lib.Idle(p.Group) || job.Progressed })
+			}
+		}
+	}
+	if job.Progressed || job.Done() {
+		return
+	}
+	stands := job.Standings()
+	first := stands[0]
+	f := diag.Finding{Code: diag.Deadlock, Pos: first.Pos, CPEs: first.CPEs,
+		Message: "no core can go on: " + first.Text,
+		Fix:     "make sure that what each core waits for is sent, and that every core reaches each barrier"}
+	for _, s := range stands[1:] {
+		f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
+		if f.CPEs |= s.CPEs; len(job.Ranks) > 1 && s.Core.Process.Rank != first.Core.Process.Rank && !slices.Contains(f.Ranks, s.Core.Process.Rank) {
+			f.Ranks = append(f.Ranks, s.Core.Process.Rank)
+		}
+	}
+	for _, p := range job.Ranks {
+		if p.Exited {
+			f.Details = append(f.Details, fmt.Sprintf("rank %d has exited", p.Rank))
+		} else if done := p.Group.Started() &^ p.Group.Running(); done != 0 && p == first.Core.Process {
+			f.Details = append(f.Details, cpe.CPEList(done)+" returned already")
+		}
+	}
+	first.Core.Guarded(func() { first.Core.Trap(f, cpe.Fault{Kind: cpe.Halted}) })
+}
