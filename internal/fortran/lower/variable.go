@@ -66,7 +66,10 @@ func (f *function) newVariable(sym *sema.Symbol, fr *frame) *view {
 	case sym.Scope.IsMain() && (sym.Block != nil || !sym.Has(syntax.Allocatable|syntax.Pointer) && (sym.Rank() > 0 || !sym.Type.InRegisters())):
 		return f.stored(sym, f.static(sym, ir.Local))
 	case sym.Block != nil:
-		return f.based(sym, ir.Local, addressOf(ir.VarRef(f.sharedStorage(sym.Block), sym.Pos).Part(sym.Offset, ir.Void)), nil)
+		address := addressOf(ir.VarRef(f.sharedStorage(sym.Block), sym.Pos).Part(sym.Offset, ir.Void))
+		member := f.based(sym, ir.Local, address, nil)
+		f.create(member)
+		return member
 	}
 	var v *view
 	if sym.StorageSize() == sema.Unknown {
