@@ -10,6 +10,7 @@ module ieee_arithmetic
   private :: ieee_unsupported, same_rounding, other_rounding
   private :: class4, class8, value4, value8, is_nan4, is_nan8, is_finite4, is_finite8
   private :: is_negative4, is_negative8, is_normal4, is_normal8, same_class, other_class
+  private :: class16, value16, is_nan16, is_finite16, is_negative16, is_normal16, high_half
 
   type ieee_class_type
     integer, private :: which
@@ -42,22 +43,22 @@ module ieee_arithmetic
     module procedure other_class, other_rounding
   end interface
   interface ieee_class
-    module procedure class4, class8
+    module procedure class4, class8, class16
   end interface
   interface ieee_value
-    module procedure value4, value8
+    module procedure value4, value8, value16
   end interface
   interface ieee_is_nan
-    module procedure is_nan4, is_nan8
+    module procedure is_nan4, is_nan8, is_nan16
   end interface
   interface ieee_is_finite
-    module procedure is_finite4, is_finite8
+    module procedure is_finite4, is_finite8, is_finite16
   end interface
   interface ieee_is_negative
-    module procedure is_negative4, is_negative8
+    module procedure is_negative4, is_negative8, is_negative16
   end interface
   interface ieee_is_normal
-    module procedure is_normal4, is_normal8
+    module procedure is_normal4, is_normal8, is_normal16
   end interface
 contains
   elemental logical function same_rounding(a, b)
@@ -182,5 +183,52 @@ contains
     integer(8), parameter :: bits(0:10) = [0_8, inf + 1, inf + small, inf, one, small, 0_8, 0_8, small, one, inf]
     value8 = transfer(bits(class%which), x)
     if (class%which >= 3 .and. class%which <= 6) value8 = -value8
+  end function
+
+  ! The half of a real(16) that holds its sign and exponent.
+  elemental integer(8) function high_half(x)
+    real(16), intent(in) :: x
+    integer(8) :: halves(2)
+    halves = transfer(x, halves)
+    high_half = halves(2)
+  end function
+
+  elemental logical function is_nan16(x)
+    real(16), intent(in) :: x
+    is_nan16 = isnan(x)
+  end function
+
+  elemental logical function is_finite16(x)
+    real(16), intent(in) :: x
+    is_finite16 = abs(x) <= huge(x)
+  end function
+
+  elemental logical function is_negative16(x)
+    real(16), intent(in) :: x
+    is_negative16 = high_half(x) < 0 .and. .not. isnan(x)
+  end function
+
+  elemental logical function is_normal16(x)
+    real(16), intent(in) :: x
+    is_normal16 = x == 0 .or. abs(x) >= tiny(x) .and. abs(x) <= huge(x)
+  end function
+
+  elemental type(ieee_class_type) function class16(x)
+    real(16), intent(in) :: x
+    integer :: grade
+    grade = count([x /= 0, abs(x) >= tiny(x), abs(x) > huge(x)])
+    class16%which = merge(6 - grade, 7 + grade, is_negative16(x))
+    if (isnan(x)) class16 = merge(ieee_quiet_nan, ieee_signaling_nan, btest(high_half(x), digits(x) - 2 - 64))
+  end function
+
+  elemental real(16) function value16(x, class)
+    real(16), intent(in) :: x
+    type(ieee_class_type), intent(in) :: class
+    integer(8), parameter :: small = 2_8**47, one = 16383 * 2 * small, inf = 32767 * 2 * small
+    integer(8), parameter :: bits(0:10) = [0_8, inf + 1, inf + small, inf, one, small, 0_8, 0_8, small, one, inf]
+    integer(8) :: high
+    high = bits(class%which)
+    if (class%which >= 3 .and. class%which <= 6) high = ibset(high, 63)
+    value16 = transfer([0_8, high], x)
   end function
 end module
