@@ -7,6 +7,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/exe"
 	"swsim/internal/memory"
+	"swsim/internal/rt/catalog"
 	"swsim/ldm"
 )
 
@@ -22,7 +23,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 		c.forgetReadable()
 	}
 	if c.parallel.schedule != Serial && !c.isPrivate(site) {
-		if !c.lists() || c.Job.scopes[id] != Meeting {
+		if !c.lists() || c.Job.scopes[id] != catalog.Meeting {
 			c.Serialize()
 		} else if !c.parallel.atBarrier {
 			c.parallel.atBarrier = true
@@ -88,7 +89,7 @@ func (c *Core) answer(yes bool) {
 func (c *Core) isPrivate(site *exe.Site) bool {
 	switch site.Kind {
 	case exe.SiteCall:
-		return c.Job.scopes[site.ID] == Private
+		return c.Job.scopes[site.ID] == catalog.Private
 	case exe.SiteAccess:
 		return !site.Polls && !(site.Write && site.Ref.Volatile) || memory.Pointer(c.arg(0)).IsLocal()
 	case exe.SiteRanges, exe.SiteGather, exe.SiteCopy, exe.SiteFlush, exe.SiteTick, exe.SiteSpin, exe.SiteStoreUnset, exe.SiteNaN:

@@ -3,12 +3,12 @@ package cpe
 import (
 	"io"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"swsim/internal/diag"
 	"swsim/internal/exe"
 	"swsim/internal/memory"
+	"swsim/internal/rt/catalog"
 	"swsim/internal/vfs"
 	"swsim/ldm"
 )
@@ -55,7 +55,7 @@ type Job struct {
 	Progressed bool
 
 	functions   []Function                        // by site
-	scopes      []Scope                           // likewise
+	scopes      []catalog.Scope                   // likewise
 	atomicSites []bool                            // likewise
 	flagged     []func(*Core, *Access, ldm.Flags) // of the libraries
 	repeats     map[repeat]*diag.Finding
@@ -90,13 +90,11 @@ func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]b
 	}
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
-	job.scopes, job.atomicSites = make([]Scope, len(image.Sites)), make([]bool, len(image.Sites))
+	job.scopes, job.atomicSites = make([]catalog.Scope, len(image.Sites)), make([]bool, len(image.Sites))
 	for id, site := range image.Sites {
 		if site.Kind == exe.SiteCall {
 			job.functions[id] = Lookup(libraries, site.Callee)
-			if lib := definer(libraries, site.Callee); lib != nil && lib.Scope != nil {
-				job.scopes[id] = lib.Scope(site.Callee)
-			}
+			job.scopes[id] = catalog.Lookup(site.Callee).Scope
 		}
 	}
 	for _, lib := range libraries {
@@ -124,15 +122,10 @@ func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]b
 
 // Lookup returns the runtime function with a link name, or nil.
 func Lookup(libraries []Library, name string) Function {
-	if lib := definer(libraries, name); lib != nil {
-		return lib.Functions[name]
-	}
-	return nil
-}
-
-func definer(libraries []Library, name string) *Library {
-	if i := slices.IndexFunc(libraries, func(lib Library) bool { return lib.Functions[name] != nil }); i >= 0 {
-		return &libraries[i]
+	for i := range libraries {
+		if f := libraries[i].Functions[name]; f != nil {
+			return f
+		}
 	}
 	return nil
 }

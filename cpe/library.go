@@ -8,35 +8,11 @@ import (
 // A Function is a runtime function. Its arguments and results are the core's.
 type Function func(c *Core)
 
-// A Scope is what a Function concerns.
-type Scope uint8
-
-const (
-	Shared Scope = iota // anything
-	// Private is its own core, and the memory that it is given. Cores may be in such
-	// functions, and in Flagged and InFlight, at the same time: see Core.Exclusive,
-	// Core.Serialize and Library.Checkpoint.
-	Private
-	// Meeting is other cores, but only by waiting for them and by Group.Meet.
-	Meeting
-)
-
-// PrivateIf returns the Scope of a library whose other functions are Shared.
-func PrivateIf(isPrivate func(name string) bool) func(string) Scope {
-	return func(name string) Scope {
-		if isPrivate(name) {
-			return Private
-		}
-		return Shared
-	}
-}
-
-// A Library is a set of runtime functions, and the events that it listens to.
-// Every field may be nil.
+// A Library is a set of runtime functions, and the events that it listens to. Every
+// field may be nil. Cores may be in Flagged and InFlight at the same time, as in the
+// functions that package catalog calls Private.
 type Library struct {
 	Functions map[string]Function
-	// Scope returns that of a function. They are all Shared without it.
-	Scope func(name string) Scope
 	// Checkpoint runs when a speculation begins. If that aborts, restore must undo what
 	// the library's Private and Meeting functions and its hooks have done to its state.
 	Checkpoint func(g *Group) (restore func())

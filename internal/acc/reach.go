@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"swsim/internal/acc/reach"
-	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
+	"swsim/internal/rt/catalog"
 )
 
 // findReach returns all the main memory that the region can touch. The runtime
@@ -111,7 +111,7 @@ func (r *Region) isIsolated() bool {
 	ir.Walk(bodies, func(s ir.Stmt) bool {
 		if call, ok := s.(*ir.Call); ok {
 			isolated = isolated && call.Target == nil && r.funcs[ir.CPEPrefix+call.Func] == nil &&
-				(r.funcs[call.Func] != nil || effects.IsPure(call.Func) || effects.Runtime(call.Func).Kind == effects.Fails)
+				(r.funcs[call.Func] != nil || catalog.Lookup(call.Func).Kind == catalog.Pure || catalog.Lookup(call.Func).Kind == catalog.Fails)
 		}
 		isolated = isolated && !slices.ContainsFunc(r.accessesOf(s), func(a *access) bool {
 			return a.ref.Var != nil && a.ref.Var.Storage == ir.Static && a.ref.Var.Global.Space != ir.Default

@@ -8,6 +8,7 @@ import (
 	"swsim/internal/instrument"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
+	"swsim/internal/rt/catalog"
 	"swsim/internal/wasm"
 	"swsim/ldm"
 )
@@ -53,18 +54,14 @@ func (f *function) fill(value, size ir.Expr) {
 	f.Fill()
 }
 
-// blockParams holds the parameters of the functions of libc that blockCall knows.
-var blockParams = map[string][]ir.Scalar{
-	"memcpy":  {ir.Ptr, ir.Ptr, ir.I64},
-	"memmove": {ir.Ptr, ir.Ptr, ir.I64},
-	"memset":  {ir.Ptr, ir.I32, ir.I64},
-}
-
 // isBlockCall reports whether a call is worth blockCall, and has the types that it expects.
 func (f *function) isBlockCall(s *ir.Call, args []ir.Expr) bool {
-	params, isKnown := blockParams[s.Func]
-	return isKnown && (f.hot || f.onCPE) && !f.spins && (len(s.Results) == 0 || s.Results[0].Type.Scalar() == ir.Ptr) &&
-		slices.EqualFunc(args, params, func(arg ir.Expr, param ir.Scalar) bool { return arg.Type() == param })
+	callee := catalog.Lookup(s.Func)
+	if !callee.Has(catalog.CopiesBlock|catalog.FillsBlock) || len(s.Results) > 0 && s.Results[0].Type.Scalar() != ir.Ptr {
+		return false
+	}
+	fits := slices.EqualFunc(args, callee.Params, func(arg ir.Expr, param catalog.Param) bool { return param.Takes(arg.Type()) })
+	return fits && args[2].Type() == ir.I64 && args[1].Type() != ir.I64 && (f.hot || f.onCPE) && !f.spins
 }
 
 // blockCall generates such a call, whose arguments are settled. It leaves all but the
@@ -73,7 +70,7 @@ func (f *function) blockCall(site exe.Site, s *ir.Call, args []ir.Expr) {
 	to, size := ir.Deref(args[0], 0, ir.Void, s.Pos), args[2]
 	var from *ir.Ref
 	isOdd := ir.Bin(ir.GeU, ir.Bin(ir.Sub, size, ir.Int64(1)), ir.Int64(memory.MaxData))
-	if s.Func != "memset" {
+	if catalog.Lookup(s.Func).Has(catalog.CopiesBlock) {
 		from = ir.Deref(args[1], 0, ir.Void, s.Pos)
 		distance := ir.Bin(ir.Sub, ir.Conv(ir.I64, args[0]), ir.Conv(ir.I64, args[1]))
 		isOdd = ir.Bin(ir.Or, isOdd, ir.Bin(ir.LtU, ir.Bin(ir.Add, distance, size), ir.Bin(ir.Add, size, size))) // they may overlap

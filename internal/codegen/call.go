@@ -2,12 +2,12 @@ package codegen
 
 import (
 	"slices"
-	"strings"
 
 	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/exe"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 	"swsim/internal/wasm"
 )
 
@@ -51,8 +51,7 @@ func (f *function) callOut(s *ir.Call) {
 	site := exe.Site{Kind: exe.SiteCall, Callee: s.Func}
 	var args []ir.Expr
 	for _, arg := range s.Args {
-		// Instructions take scratch operands and unused lanes, so those may be unset.
-		if s.Target != nil || strings.HasPrefix(s.Func, "__asm") {
+		if s.Target != nil || catalog.Lookup(s.Func).Has(catalog.TakesUnset) {
 			f.passOn(arg)
 		} else {
 			f.deciding("the output or an argument of a library call", arg)

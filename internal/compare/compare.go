@@ -13,8 +13,8 @@ import (
 
 	"swsim/internal/acc"
 	"swsim/internal/acc/directive"
-	"swsim/internal/effects"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // The runtime functions. Each takes the number of a Construct first.
@@ -125,13 +125,13 @@ func (c *Construct) call(name string, args ...ir.Expr) *ir.Call {
 }
 
 // isOutput reports whether a runtime function is a part of printing.
-func isOutput(name string) bool { return effects.Runtime(name).Kind == effects.Prints }
+func isOutput(name string) bool { return catalog.Lookup(name).Kind == catalog.Prints }
 
 // isRepeatable reports whether a runtime function changes nothing but memory.
 func isRepeatable(call *ir.Call, isOwn bool) bool {
 	onlyReals := len(call.Args) > 0 && !slices.ContainsFunc(call.Args, func(e ir.Expr) bool { return !e.Type().IsFloat() })
-	kind := effects.Runtime(call.Func).Kind
-	return onlyReals || kind == effects.Pure || kind == effects.Allocates || kind == effects.Frees && !isOwn
+	kind := catalog.Lookup(call.Func).Kind
+	return onlyReals || kind == catalog.Pure || kind == catalog.Allocates || kind == catalog.Frees && !isOwn
 }
 
 // survey reports whether body can run a second time unnoticed.
@@ -146,7 +146,7 @@ func (p *Plan) survey(c *Construct, body []ir.Stmt, isOwn bool, seen map[*ir.Fun
 			case callee != nil && !seen[callee]:
 				seen[callee] = true
 				repeatable = p.survey(c, callee.Body, false, seen) && repeatable
-			case callee != nil, effects.Runtime(s.Func).Ends(), isOutput(s.Func) && (isOwn || p.Exploring):
+			case callee != nil, catalog.Lookup(s.Func).Ends(), isOutput(s.Func) && (isOwn || p.Exploring):
 			case s.Target != nil || !isRepeatable(s, isOwn):
 				repeatable = false
 			}

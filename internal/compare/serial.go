@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"swsim/internal/acc"
-	"swsim/internal/effects"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // serialCopy returns code that runs the construct on the MPE, and leaves no trace
@@ -76,7 +76,7 @@ func (p *Plan) serialCopy(c *Construct) []ir.Stmt {
 			if p.funcs[s.Func] != nil {
 				break
 			}
-			if effects.Runtime(s.Func).Ends() {
+			if catalog.Lookup(s.Func).Ends() {
 				return []ir.Stmt{c.call(abandonCall), &ir.Goto{At: s.At, To: end}}
 			}
 			if isOutput(s.Func) {

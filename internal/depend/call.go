@@ -8,6 +8,7 @@ import (
 	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
+	"swsim/internal/rt/catalog"
 )
 
 func (w *walker) call(c *ir.Call) {
@@ -102,25 +103,25 @@ func setLabels(set map[*ir.Label]bool, block []ir.Stmt, to bool) {
 
 // callOpaque allows for a call that is not followed. callee is nil if the program has none.
 func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, callee *ir.Func) []poly.Poly {
-	var function effects.RuntimeFunction
+	var function catalog.Function
 	if callee == nil {
-		function = effects.Runtime(c.Func)
+		function = catalog.Lookup(c.Func)
 	}
 	switch function.Kind {
-	case effects.Allocates:
+	case catalog.Allocates:
 		w.noteEffect("it allocates memory")
 		size := args[0]
-		if function.CountsElements {
+		if function.Has(catalog.CountsElements) {
 			size = size.Mul(args[1])
 		}
 		return []poly.Poly{w.newBlock(nil, size)}
-	case effects.Stops:
+	case catalog.Stops:
 		w.noteEffect("it may stop the program")
-	case effects.Prints, effects.Transfers:
+	case catalog.Prints, catalog.Transfers:
 		w.noteEffect("it does input or output, which has an order")
-	case effects.Ordered, effects.Frees:
+	case catalog.Ordered, catalog.Frees:
 		w.noteEffect(fmt.Sprintf("line %d calls the run-time library, whose calls have an order", c.Pos.Line))
-	case effects.Unknown:
+	case catalog.Unknown:
 		w.noteGap(unknownCall(c, callee))
 	}
 	if function.Ends() {
@@ -129,7 +130,7 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, callee *ir.Func) []pol
 	}
 	for i, arg := range args {
 		if c.Args[i].Type() == ir.Ptr && len(arg) > 0 {
-			w.handOver(c, arg, function.Use(i, w.Effects.IsInput(c)))
+			w.handOver(c, arg, effects.RuntimeUse(function, i, w.Effects.IsInput(c)))
 		}
 	}
 	if callee != nil || w.Effects.IsUnknown(w.frame.fn, c) { // the runtime touches only its arguments

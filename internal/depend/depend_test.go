@@ -14,6 +14,7 @@ import (
 	"swsim/internal/fortran"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
+	"swsim/internal/rt/catalog"
 	"swsim/internal/source"
 )
 
@@ -38,7 +39,7 @@ func analyzeUnit(t *testing.T, unit *ir.Unit, diags *diag.List) *depend.Analysis
 	if diags.HasErrors() {
 		t.Fatal(diags.Findings[0].Pos, diags.Findings[0].Message)
 	}
-	code := effects.Linked(&ir.Program{Funcs: unit.Funcs, Globals: unit.Globals}, func(name string) bool { return effects.Runtime(name).Kind != effects.Unknown })
+	code := effects.Linked(&ir.Program{Funcs: unit.Funcs, Globals: unit.Globals}, func(name string) bool { return catalog.Lookup(name).Kind != catalog.Unknown })
 	return depend.Analyze(unit.Funcs[0], depend.Options{Effects: effects.Analyze(code)})
 }
 

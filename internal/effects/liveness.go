@@ -5,6 +5,7 @@ import (
 
 	"swsim/internal/ir"
 	"swsim/internal/link"
+	"swsim/internal/rt/catalog"
 	"swsim/internal/source"
 )
 
@@ -184,7 +185,7 @@ func (f *function) step(n *Node, place *Place) (use Reader, left Liveness) {
 		}
 		left = min(left, kept)
 	}
-	if call, ok := n.Stmt.(*ir.Call); ok && f.analysis.callee(f.Func, call) == nil && Runtime(call.Func).Ends() {
+	if call, ok := n.Stmt.(*ir.Call); ok && f.analysis.callee(f.Func, call) == nil && catalog.Lookup(call.Func).Ends() {
 		left = Dead
 	}
 	return use, left

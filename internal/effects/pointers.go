@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // maxTargets bounds the Places that one expression is followed to.
@@ -87,11 +88,11 @@ func holdsPointers(t *ir.Type) bool {
 
 func (p *pointers) followCall(call *ir.Call) {
 	callee := p.analysis.callee(p.Func, call)
-	kind, resultKind := Unknown, shared
+	kind, resultKind := catalog.Unknown, shared
 	if callee == nil {
-		kind = Runtime(call.Func).Kind
+		kind = catalog.Lookup(call.Func).Kind
 	}
-	if kind == Allocates {
+	if kind == catalog.Allocates {
 		resultKind = owned
 	}
 	returnsPointer := false
@@ -108,7 +109,7 @@ func (p *pointers) followCall(call *ir.Call) {
 		return
 	}
 	// A Fortran procedure may not keep the address of its argument.
-	if p.Language == ir.C && (kind == Unknown || returnsPointer) {
+	if p.Language == ir.C && (kind == catalog.Unknown || returnsPointer) {
 		for _, arg := range call.Args {
 			p.escape(p.targetsOf(arg))
 		}

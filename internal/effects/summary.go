@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // An effect is what a statement may do to one Place.
@@ -189,7 +190,7 @@ func (f *function) callEffects(call *ir.Call) (list []effect) {
 func (f *function) opaqueEffects(call *ir.Call, isUnknown bool) (list []effect) {
 	for i, arg := range call.Args {
 		targets := f.pointers.targetsOf(arg)
-		use := Runtime(call.Func).Use(i, f.analysis.IsInput(call))
+		use := RuntimeUse(catalog.Lookup(call.Func), i, f.analysis.IsInput(call))
 		if isUnknown || use.Vague {
 			list = appendVague(list, f.pointers.behind(targets))
 			continue
@@ -224,7 +225,7 @@ func (a *Analysis) ArgumentUse(from *ir.Func, call *ir.Call, number int) Use {
 	callee := a.callee(from, call)
 	switch {
 	case callee == nil && !a.IsUnknown(from, call):
-		return Runtime(call.Func).Use(number, a.IsInput(call))
+		return RuntimeUse(catalog.Lookup(call.Func), number, a.IsInput(call))
 	case callee == nil || number >= len(callee.Params):
 		return unknownUse
 	}

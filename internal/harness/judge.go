@@ -10,9 +10,9 @@ import (
 	"swsim/internal/compare"
 	"swsim/internal/depend"
 	"swsim/internal/diag"
-	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/report"
+	"swsim/internal/rt/catalog"
 	"swsim/internal/source"
 )
 
@@ -421,8 +421,8 @@ func isCompilerMade(segment compare.Segment) bool {
 	ir.Walk([]ir.Stmt{segment.First}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Call:
-			kind := effects.Runtime(s.Func).Kind
-			made = made && (kind == effects.Fails || kind == effects.Frees)
+			kind := catalog.Lookup(s.Func).Kind
+			made = made && (kind == catalog.Fails || kind == catalog.Frees)
 		case *ir.Assign:
 			made = made && (s.Dst.Var != nil && s.Dst.Var.Role == ir.Temporary || s.Dst.Pos.Col == 0)
 		case *ir.For:

@@ -11,6 +11,7 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/lazy"
 	"swsim/internal/rt"
+	"swsim/internal/rt/catalog"
 	"swsim/internal/source"
 )
 
@@ -101,17 +102,17 @@ func (s *slicer) quieten(block *[]ir.Stmt, regions []*ir.Directive) {
 }
 
 func (s *slicer) isTransfer(call *ir.Call) bool {
-	kind := effects.Runtime(call.Func).Kind
-	return (kind == effects.Prints || kind == effects.Transfers) && s.index.callee(s.original, call.Func) == nil
+	kind := catalog.Lookup(call.Func).Kind
+	return (kind == catalog.Prints || kind == catalog.Transfers) && s.index.callee(s.original, call.Func) == nil
 }
 
 // silent returns what uses the values that a call of input or output does.
 func silent(call *ir.Call, isInput bool) []ir.Stmt {
 	values := slices.DeleteFunc(slices.Clone(call.Args), func(e ir.Expr) bool { return e.Type() == ir.Ptr })
 	switch {
-	case call.Func == effects.ItemCall && isInput:
+	case call.Func == catalog.ItemCall && isInput:
 		return []ir.Stmt{&ir.Call{At: call.At, Func: call.Func, Args: call.Args}}
-	case call.Func == effects.ItemCall:
+	case call.Func == catalog.ItemCall:
 		return []ir.Stmt{&ir.Call{At: call.At, Func: readCall, Args: []ir.Expr{call.Args[0], call.Args[2], call.Args[3]}}}
 	case len(values) > 0:
 		return []ir.Stmt{&ir.Call{At: call.At, Func: useCall, Args: values}}
@@ -214,8 +215,8 @@ func (s *slicer) describe(st *step, stmt ir.Stmt) {
 		case callee != nil && !st.isRegion:
 			lacks = s.lacks(callee)
 		}
-		st.isJump = isRuntime && effects.Runtime(stmt.Func).Ends()
-		st.external = isRuntime && (stmt.Func == effects.ItemCall || strings.HasPrefix(strings.ToLower(stmt.Func), "mpi_") || strings.HasSuffix(stmt.Func, "scanf"))
+		st.isJump = isRuntime && catalog.Lookup(stmt.Func).Ends()
+		st.external = isRuntime && catalog.Lookup(stmt.Func).Has(catalog.ReceivesData)
 		st.optional = !isRuntime || st.external
 		for i, arg := range stmt.Args {
 			if arg.Type() == ir.Ptr && stmt.Func != readCall && !st.isJump && s.mayWrite(stmt, i) {

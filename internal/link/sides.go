@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // InferSides sets the Side of each unit whose side was only guessed. It is MPE
@@ -113,7 +114,8 @@ func mentionsOf(unit *ir.Unit) (m unitMentions) {
 		visitSymbols(f, symbolVisitor{
 			address: func(e *ir.FuncAddr, _ ir.At) { mention(e.Name) },
 			call: func(call *ir.Call) {
-				if mention(call.Func); !startsCPEs(call.Func) {
+				mention(call.Func)
+				if !catalog.Lookup(call.Func).Has(catalog.StartsCPEs) {
 					return
 				}
 				m.drivesCPEs = true
@@ -126,8 +128,4 @@ func mentionsOf(unit *ir.Unit) (m unitMentions) {
 		})
 	}
 	return m
-}
-
-func startsCPEs(name string) bool {
-	return strings.Contains(name, "athread_spawn") || strings.Contains(name, "athread_create")
 }

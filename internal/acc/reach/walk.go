@@ -2,13 +2,12 @@ package reach
 
 import (
 	"fmt"
-	"strings"
 
 	"swsim/internal/acc/directive"
 	"swsim/internal/depend"
-	"swsim/internal/effects"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
+	"swsim/internal/rt/catalog"
 )
 
 const (
@@ -308,25 +307,24 @@ func (w *walker) followBlurred(callee *ir.Func, args []*value) {
 }
 
 func (w *walker) callRuntime(c *ir.Call, args []*value) {
-	switch name := c.Func; {
-	case strings.Contains(name, "dma") || strings.Contains(name, "athread") || strings.HasPrefix(name, "__asm"):
-		w.lose() // addresses may travel as integers
-	case len(args) == 3 && (name == "memcpy" || name == "memmove" || name == "memset"):
-		if name != "memset" {
+	switch f := catalog.Lookup(c.Func); {
+	case f.Has(catalog.HidesAddresses):
+		w.lose()
+	case len(args) == 3 && f.Has(catalog.CopiesBlock|catalog.FillsBlock):
+		if f.Has(catalog.CopiesBlock) {
 			w.touch(*args[1], args[2].number, false, nil)
 		}
 		w.touch(*args[0], args[2].number, true, nil)
 	default:
 		for i, arg := range args {
 			if c.Args[i].Type() == ir.Ptr {
-				w.roam(*arg, mayWrite(name, i) && (arg.area == nil || !arg.area.readOnly))
+				w.roam(*arg, mayWrite(f, i) && (arg.area == nil || !arg.area.readOnly))
 			}
 		}
 	}
 }
 
 // mayWrite reports whether a runtime function may store through an argument.
-func mayWrite(name string, number int) bool {
-	f := effects.Runtime(name)
-	return f.Kind != effects.Pure || f.Use(number, false).Writes
+func mayWrite(f catalog.Function, number int) bool {
+	return f.Kind != catalog.Pure || f.Param(number) == catalog.Written
 }

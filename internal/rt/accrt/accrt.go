@@ -12,7 +12,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/bits"
-	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
@@ -56,7 +55,6 @@ func Library() cpe.Library {
 	}
 	// The order of these does not matter, though they share the library's state.
 	commuting := []string{abi.OnCPE, abi.CPE, abi.Deal, abi.Identity, abi.Contribute, abi.ContributeAll, abi.PartsAssigned}
-	private := append([]string{abi.Fetch, abi.Store, abi.Local, abi.Release}, commuting...)
 	for _, name := range commuting {
 		f := functions[name]
 		functions[name] = func(c *cpe.Core) {
@@ -66,7 +64,6 @@ func Library() cpe.Library {
 	}
 	return cpe.Library{
 		Functions: functions,
-		Scope:     cpe.PrivateIf(func(name string) bool { return slices.Contains(private, name) }),
 		Start: func(m *cpe.Group) {
 			*stateOf(m) = state{regions: map[memory.Pointer]*region{}, pieces: map[memory.Pointer]*piece{}, reductions: map[memory.Pointer]*reduction{}}
 		},
@@ -91,6 +88,7 @@ func checkpoint(m *cpe.Group) (restore func()) {
 		}
 		if s.running != nil {
 			s.running.busy = 0
+			clear(s.running.scalars)
 		}
 	}
 }

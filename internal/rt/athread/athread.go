@@ -8,27 +8,24 @@ package athread
 
 import (
 	"fmt"
-	"maps"
 	"strings"
 
 	"swsim/cpe"
 	"swsim/dma"
 	"swsim/internal/diag"
+	"swsim/internal/rt/catalog"
 )
 
 // Library returns the entry points of both chips.
 func Library() cpe.Library {
-	private := table{}
-	private.addQueries()
-	private.addHeap()
-	private.addDMA()
-	private.addDescriptors()
-	private.addProDMA()
-	private.addStatus()
-	barriers := table{}
-	barriers.addBarriers()
-	t := maps.Clone(private)
-	maps.Copy(t, barriers)
+	t := table{}
+	t.addQueries()
+	t.addHeap()
+	t.addDMA()
+	t.addDescriptors()
+	t.addProDMA()
+	t.addStatus()
+	t.addBarriers()
 	t.addThreads()
 	t.addLocks()
 	t.addInstructions()
@@ -39,15 +36,6 @@ func Library() cpe.Library {
 	lib := dma.Library()
 	startDMA := lib.Start
 	lib.Functions, lib.Finish = t, noteLeaks
-	lib.Scope = func(name string) cpe.Scope {
-		switch {
-		case private[name] != nil:
-			return cpe.Private
-		case barriers[name] != nil:
-			return cpe.Meeting
-		}
-		return cpe.Shared
-	}
 	lib.Start = func(g *cpe.Group) {
 		startDMA(g)
 		start(g)
@@ -145,16 +133,15 @@ func (t table) addC(name string, u use, f func(call)) {
 	}
 }
 
-// add adds an entry for both languages. Fortran compilers for Sunway append one
-// underscore or two.
+// add adds an entry for both languages.
 func (t table) add(name string, u use, f func(call)) {
 	t.addC(name, u, f)
-	name = strings.ToLower(strings.TrimPrefix(name, "__real_"))
-	t[name+"_"] = func(c *cpe.Core) {
-		u.check(c)
-		f(call{Core: c, fortran: true})
+	for _, name := range catalog.FortranNames(name) {
+		t[name] = func(c *cpe.Core) {
+			u.check(c)
+			f(call{Core: c, fortran: true})
+		}
 	}
-	t[name+"__"] = t[name+"_"]
 }
 
 // addCRTS adds an entry of the Pro under both of its prefixes.

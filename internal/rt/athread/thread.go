@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
-	"strings"
 
 	"swsim/cpe"
 	"swsim/dma"
@@ -12,6 +11,7 @@ import (
 	"swsim/internal/exe"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
+	"swsim/internal/rt/catalog"
 )
 
 // The results of calls that fail.
@@ -54,7 +54,7 @@ func start(g *cpe.Group) {
 	threadsOf(g).count = available(g)
 	for name := range g.Job.Image.Runtime {
 		// What a CPE does before the first RMA reaches it can race with that too.
-		g.TrackLDM = g.TrackLDM || strings.Contains(name, "_rma_") || strings.Contains(name, "_ibcast")
+		g.TrackLDM = g.TrackLDM || catalog.Lookup(name).Has(catalog.ReachesOtherLDM)
 	}
 	if g.Job.Image.Runtime[windowEntry] {
 		trackFlags(g)

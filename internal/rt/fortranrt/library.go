@@ -4,7 +4,6 @@ import (
 	"maps"
 
 	"swsim/cpe"
-	"swsim/internal/effects"
 )
 
 type functions = map[string]cpe.Function
@@ -18,7 +17,7 @@ func Library() cpe.Library {
 	} {
 		maps.Copy(all, part)
 	}
-	return cpe.Library{Scope: cpe.PrivateIf(effects.IsPure), Functions: all, Finish: closeUnits}
+	return cpe.Library{Functions: all, Finish: closeUnits}
 }
 
 // length returns the length of the string that is arguments i and i+1.

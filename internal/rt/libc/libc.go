@@ -10,7 +10,6 @@ package libc
 import (
 	"fmt"
 	"maps"
-	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/diag"
@@ -46,12 +45,7 @@ func Library() cpe.Library {
 	} {
 		maps.Copy(all, group)
 	}
-	return cpe.Library{Functions: all, Scope: cpe.PrivateIf(isPrivate), Start: start, Finish: finish}
-}
-
-// isPrivate names the functions that kernels call in their loops, which keep no state.
-func isPrivate(name string) bool {
-	return slices.Contains([]string{"abs", "labs", "memcpy", "memmove", "__memmove", "memset", "memcmp"}, name)
+	return cpe.Library{Functions: all, Start: start, Finish: finish}
 }
 
 func start(m *cpe.Group) {
