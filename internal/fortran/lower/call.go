@@ -204,6 +204,9 @@ func takesDeclaredType(v *view, dummy *sema.Symbol) bool {
 	if !v.typ.Class || v.typ.IsUnlimited() || v.Rank() == 0 {
 		return false
 	}
+	if v.axes[v.Rank()-1].extent == nil {
+		return false // an assumed-size array cannot be copied, so it goes as it lies, as in gfortran
+	}
 	return dummy == nil || !dummy.Type.Class && !dummy.Type.IsAssumed()
 }
 
