@@ -12,9 +12,14 @@ import (
 // A scan runs visit for each element that takes part in a reduction, with its positions.
 type scan func(visit func(x value, at []ir.Expr))
 
-// reduce applies combine to all of the first argument, or to each line along dim.
-func (f *function) reduce(e *sema.Intrinsic, combine func(scan) *array) *array {
-	a, dim, mask := f.array(e.Args[0]), e.Args[1], f.optionalMask(e.Args[2])
+// reduce applies combine to all of a, which is the first argument, or to each line along dim.
+func (f *function) reduce(e *sema.Intrinsic, a *array, combine func(scan) *array) *array {
+	dim := e.Args[1]
+	mask := f.optionalMask(e.Args[2])
+	var size ir.Expr
+	if e.Type().Category == sema.Character {
+		size = a.elementSize()
+	}
 	over := func(extents []ir.Expr, position func([]ir.Expr) []ir.Expr) scan {
 		return func(visit func(value, []ir.Expr)) {
 			f.each(extents, func(at []ir.Expr) {
@@ -26,7 +31,7 @@ func (f *function) reduce(e *sema.Intrinsic, combine func(scan) *array) *array {
 		return combine(over(a.extents, func(at []ir.Expr) []ir.Expr { return at }))
 	}
 	return f.alongDim(dim, len(a.extents), func(d int) *array {
-		return &array{typ: e.Type(), extents: without(a.extents, d), at: func(outer []ir.Expr) value {
+		return &array{typ: e.Type(), size: size, extents: without(a.extents, d), at: func(outer []ir.Expr) value {
 			line := over(a.extents[d:d+1], func(at []ir.Expr) []ir.Expr { return slices.Insert(slices.Clone(outer), d, at[0]) })
 			return combine(line).at([]ir.Expr{zero})
 		}}
@@ -46,7 +51,11 @@ func (f *function) optionalMask(e sema.Expr) func(at []ir.Expr) ir.Expr {
 
 func (f *function) reduction(e *sema.Intrinsic) *array {
 	t := e.Type()
-	return f.reduce(e, func(elements scan) *array {
+	a := f.array(e.Args[0])
+	return f.reduce(e, a, func(elements scan) *array {
+		if t.Category == sema.Character {
+			return uniform(f.extremeString(e.Name, a.elementSize(), elements), t)
+		}
 		if t == sema.QuadReal {
 			return uniform(f.reduceQuads(e.Name, elements), t)
 		}
@@ -80,7 +89,7 @@ func (f *function) extremeReal(name string, t sema.Type, elements scan) ir.Expr 
 	best, unset := f.newTemp(sema.Identity(name, t).Num().Re), f.newTemp(yes)
 	elements(func(x value, _ []ir.Expr) {
 		candidate := f.cheapen(x.Re)
-		f.when(either(ir.Get(unset), beats(name, candidate, ir.Get(best), no)), func() {
+		f.when(either(ir.Get(unset), f.compare(betterOrders[name].strictly, t, number(candidate), number(ir.Get(best)))), func() {
 			f.set(best, candidate)
 			f.set(unset, differ(candidate, candidate))
 		})
@@ -88,12 +97,56 @@ func (f *function) extremeReal(name string, t sema.Type, elements scan) ir.Expr 
 	return ir.Get(best)
 }
 
-// beats tests whether x replaces best as the greatest or least. A tie does if back holds.
-func beats(name string, x, best, back ir.Expr) ir.Expr {
-	if name[:3] == "min" {
-		x, best = best, x
+func (f *function) extremeString(name string, length ir.Expr, elements scan) value {
+	best := f.newString(length)
+	f.emit(&ir.Fill{At: f.at(), Dst: best.ref, Byte: ir.Int32(int64(sema.EmptyExtreme[name])), Size: best.size})
+	elements(func(x value, _ []ir.Expr) {
+		f.when(f.compareStrings(betterOrders[name].strictly, x, best), func() { f.copyBytes(best.ref, x.ref, best.size) })
+	})
+	return best
+}
+
+// betterOrders holds the comparisons by which an element replaces the best so far.
+var betterOrders = map[string]struct{ strictly, orTied syntax.Op }{
+	"maxval": {syntax.Gt, syntax.Ge}, "maxloc": {syntax.Gt, syntax.Ge},
+	"minval": {syntax.Lt, syntax.Le}, "minloc": {syntax.Lt, syntax.Le},
+}
+
+// compare tests a relation between two numbers or strings of type t.
+func (f *function) compare(op syntax.Op, t sema.Type, x, y value) ir.Expr {
+	switch {
+	case t.Category == sema.Character:
+		return f.compareStrings(op, x, y)
+	case t == sema.QuadReal:
+		return f.compareQuads(op, x, y)
 	}
-	return arith.Choose(back, ir.Bin(ir.Ge, x, best), ir.Bin(ir.Gt, x, best))
+	return f.numbers().Binary(op, x.Num, y.Num).Re
+}
+
+// beats tests whether x replaces best as the greatest or least. A tie does if back holds.
+func (f *function) beats(name string, t sema.Type, x, best value, back ir.Expr) ir.Expr {
+	better := f.compare(betterOrders[name].strictly, t, x, best)
+	if !isConst(back, 0) {
+		better = arith.Choose(back, f.compare(betterOrders[name].orTied, t, x, best), better)
+	}
+	if t.Category != sema.Real {
+		return better
+	}
+	replacesNaN := both(f.compare(syntax.Ne, t, best, best), f.compare(syntax.Eq, t, x, x))
+	return either(better, replacesNaN)
+}
+
+// newBest returns a value that holds the best element of a so far, and a function that sets it.
+func (f *function) newBest(a *array) (best value, set func(value)) {
+	if a.typ.InRegisters() {
+		held := f.newTemp(ir.Zero(a.typ.Scalar()))
+		return number(ir.Get(held)), func(x value) { f.set(held, x.Re) }
+	}
+	held := f.temporary(a.typ, a.elementSize(), nil)
+	f.emit(&ir.Fill{At: f.at(), Dst: held.place(nil), Byte: ir.Int32(0), Size: held.size})
+	best = held.element(nil)
+	best.fresh = false
+	return best, func(x value) { f.store(held, x, initially) }
 }
 
 // norm scales as it goes, as gfortran does, so that the squares do not overflow.
@@ -123,22 +176,26 @@ func (f *function) location(e *sema.Intrinsic) *array {
 	if e.Args[1] != nil {
 		rank = 1
 	}
-	return f.reduce(e, func(elements scan) *array {
-		best, found := f.newTemp(ir.Zero(e.Args[0].Type().Scalar())), make([]ir.Expr, rank)
+	a := f.array(e.Args[0])
+	return f.reduce(e, a, func(elements scan) *array {
+		best, setBest := f.newBest(a)
+		found := make([]ir.Expr, rank)
 		for i := range found {
 			found[i] = ir.Get(f.newTemp(zero))
 		}
 		elements(func(x value, at []ir.Expr) {
-			candidate, isFirst := f.cheapen(x.Re), equal(found[0], zero)
-			better := both(candidate, either(isFirst, back))
-			if e.Name != "findloc" {
-				better = either(isFirst, beats(e.Name, candidate, ir.Get(best), back))
+			if a.typ.InRegisters() {
+				x.Re = f.cheapen(x.Re)
 			}
-			if candidate.Type().IsFloat() { // any number is better than a NaN
-				better = either(better, both(differ(ir.Get(best), ir.Get(best)), equal(candidate, candidate)))
+			isFirst := equal(found[0], zero)
+			var better ir.Expr
+			if e.Name == "findloc" {
+				better = both(x.Re, either(isFirst, back))
+			} else {
+				better = either(isFirst, f.beats(e.Name, a.typ, x, best, back))
 			}
 			f.when(better, func() {
-				f.set(best, candidate)
+				setBest(x)
 				for i, position := range at {
 					f.set(ir.VarOf(found[i]), add(position, one))
 				}

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"bytes"
 	"math"
 	"slices"
 
@@ -69,17 +70,27 @@ func reduceConstants(name string, t Type, elems []*Const) *Const {
 	}
 	total := Converted(elems[0], t)
 	for _, elem := range elems[1:] {
-		if combiner, ok := reductionIntrinsics[name]; ok {
+		combiner, isIntrinsic := reductionIntrinsics[name]
+		switch {
+		case t.Category == Character:
+			total = (&Intrinsic{node: total.(*Const).node, Name: combiner, Args: []Expr{total, elem}}).extremeString()
+		case isIntrinsic:
 			total = Elemental(combiner, total, elem)
-		} else {
+		default:
 			total = Operate(ReductionOperators[name], total, Converted(elem, t))
 		}
 	}
 	return total.(*Const)
 }
 
+// EmptyExtreme holds the character that fills the maxval or minval of no strings.
+var EmptyExtreme = map[string]byte{"maxval": 0, "minval": 255}
+
 // Identity returns the result of a reduction of no elements.
 func Identity(name string, t Type) *Const {
+	if t.Category == Character {
+		return &Const{node: node{typ: t}, Text: string(bytes.Repeat([]byte{EmptyExtreme[name]}, int(t.Len)))}
+	}
 	switch name {
 	case "minval":
 		return Huge(t)

@@ -98,9 +98,6 @@ func (p parameter) check(callee string, arg Expr, needsValue bool) {
 		needValue(arg)
 	}
 	category := int(arg.Type().Category)
-	if arg.Type().Category == Character && p.array && p.types == "ir" {
-		Refuse(arg.Pos(), "%s of strings", callee)
-	}
 	if p.types != "" && (category >= len(categoryLetters) || !strings.Contains(p.types, categoryLetters[category:category+1])) {
 		var names []string
 		for _, letter := range p.types {

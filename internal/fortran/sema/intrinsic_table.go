@@ -207,12 +207,12 @@ func defineIEEE() {
 
 func defineArrays() {
 	define(transformational, "sum product", "array:irz[ dim:i.? mask:l?", '=')
-	define(transformational, "maxval minval", "array:ir[ dim:i.? mask:l?", '=')
+	define(transformational, "maxval minval", "array:irc[ dim:i.? mask:l?", '=')
 	define(transformational, "iall iany iparity", "array:i[ dim:i.? mask:l?", '=')
 	define(transformational, "norm2", "x:r[ dim:i.?", '=')
 	define(transformational, "all any parity", "mask:l[ dim:i.?", '=')
 	define(transformational, "count", "mask:l[ dim:i.? kind?", 'i')
-	define(transformational, "maxloc minloc", "array:ir[ dim:i.? mask:l? kind? back:l.?", 'i')
+	define(transformational, "maxloc minloc", "array:irc[ dim:i.? mask:l? kind? back:l.?", 'i')
 	define(transformational, "findloc", "array:irzlc[ value:irzlc. dim:i.? mask:l? kind? back:l.?", 'i')
 	define(transformational, "dot_product", "vector_a:irzl[ vector_b:irzl[", '=')
 	define(transformational, "matmul", "matrix_a:irzl[ matrix_b:irzl[", '=')

@@ -11,7 +11,7 @@ func transform(e *Intrinsic) Expr {
 	if slices.ContainsFunc(e.Args, func(arg Expr) bool { return arg != nil && arg.Type().Class }) {
 		Refuse(e.pos, "%s of a polymorphic value", e.Name)
 	}
-	if len(e.Args) > 0 && isQuad(e.Args[0]) && slices.Contains([]string{"norm2", "maxloc", "minloc"}, e.Name) {
+	if len(e.Args) > 0 && isQuad(e.Args[0]) && e.Name == "norm2" {
 		Refuse(e.pos, "%s of reals of kind 16", e.Name)
 	}
 	switch e.Name {
