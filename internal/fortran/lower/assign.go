@@ -28,6 +28,13 @@ func (f *function) store(dst *view, x value, mode storeMode) {
 		f.write(ref, ir.Conv(ref.Scalar.Value(), x.Re))
 	case t.Category == sema.Character:
 		f.storeString(ref, dst.size, x)
+	case mode == replacing && dst.tag == nil && t.AssignsComponent():
+		// The source may be a part of what is replaced.
+		source := f.scalarTemporary(t)
+		f.store(source, x, initially)
+		f.finalizeInPlace(dst, finalizeAll)
+		f.assignComponents(dst, source)
+		f.destroy(source, finalizeNone)
 	case mode == bitwise || !t.Owns() && dst.tag == nil:
 		f.copyBytes(ref, x.ref, dst.size)
 	case mode == initially:
@@ -40,6 +47,30 @@ func (f *function) store(dst *view, x value, mode storeMode) {
 		f.copyBytes(old.place(nil), ref, dst.size)
 		f.store(dst, x, initially)
 		f.destroy(old, finalizeAll)
+	}
+}
+
+// assignComponents assigns a finalized structure part by part, calling the type-bound assignments.
+func (f *function) assignComponents(dst, source *view) {
+	for _, part := range dst.typ.Derived.AssignedParts() {
+		to := f.component(dst, part, part.Name)
+		from := f.component(source, part, part.Name)
+		switch call := sema.ComponentAssignment(part, to, from); {
+		case call != nil:
+			f.subroutineCall(call)
+		case part.Class == sema.ProcedureName:
+			f.copyBytes(to.place(nil), from.place(nil), to.size)
+		case part.Has(syntax.Pointer):
+			f.copyBytes(to.holder.ref, from.holder.ref, ir.Int64(part.StorageSize()))
+		case part.Has(syntax.Allocatable):
+			f.destroy(to, finalizeAll)
+			f.copyBytes(to.holder.ref, from.holder.ref, ir.Int64(part.StorageSize()))
+			f.deepen(f.component(dst, part, part.Name))
+		case part.Type.Owns() || part.Type.AssignsComponent():
+			f.each(to.extents(), func(at []ir.Expr) { f.assignComponents(to.item(at), from.item(at)) })
+		default:
+			f.copyBytes(to.start(), from.start(), to.bytes())
+		}
 	}
 }
 

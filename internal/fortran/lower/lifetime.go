@@ -146,6 +146,22 @@ func (f *function) finalize(object *view, final ir.Expr) {
 	}
 }
 
+// finalizeInPlace finalizes a structure and its components, but frees nothing.
+func (f *function) finalizeInPlace(object *view, final finalization) {
+	f.finalize(object, ir.Int64(int64(final)))
+	for _, field := range soundFields(object.typ) {
+		if field.IsIndirect() || field.Class == sema.ProcedureName || !field.Type.Owns() {
+			continue
+		}
+		v := f.component(object, field, field.Name)
+		fieldFinal := finalizeAll
+		if v.Rank() > 0 {
+			fieldFinal = finalizeElement
+		}
+		f.each(v.extents(), func(at []ir.Expr) { f.finalizeInPlace(v.item(at), fieldFinal) })
+	}
+}
+
 // runHelper applies a helper to each element of v, by its dynamic type.
 func (f *function) runHelper(h helper, v *view) { f.runHelperWith(h, v, finalizeNone) }
 

@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"slices"
+
 	"swsim/internal/fortran/syntax"
 )
 
@@ -35,11 +37,71 @@ func (s *Scope) Assignment(stmt *syntax.Assign) Assignment {
 	if to.Class && !EntityHas(target, syntax.Allocatable) {
 		Fail(target.Pos(), "%s is polymorphic, so it must be allocatable to be assigned to", Describe(target))
 	}
-	if to.Category == Derived && to.Derived.complete().assignsComponent {
-		Refuse(stmt.Pos, "assignment of a type with a component that has a type-bound assignment")
+	if to.Class && to.AssignsComponent() {
+		Refuse(stmt.Pos, "polymorphic assignment of a type with a component that has a type-bound assignment")
 	}
 	Conform(target, value)
 	return Assignment{Target: target, Value: Converted(value, to)}
+}
+
+// AssignedParts returns what intrinsic assignment takes one by one: the parent
+// component, and then the sound components that d adds.
+func (d *DerivedType) AssignedParts() []*Symbol {
+	var parts []*Symbol
+	added := d.Fields()
+	if parent := d.Parent(); parent != nil {
+		parts = append(parts, parent.asComponent(parent.Name))
+		added = added[len(parent.Fields()):]
+	}
+	for _, field := range added {
+		if field.Failure() == nil {
+			parts = append(parts, field)
+		}
+	}
+	return parts
+}
+
+// AssignsComponent reports whether intrinsic assignment of t calls the type-bound
+// assignment of a component, at any depth.
+func (t Type) AssignsComponent() bool {
+	if t.Category != Derived || t.Derived == nil {
+		return false
+	}
+	d := t.Derived
+	if d.assignsComponent == nil {
+		assigns := slices.ContainsFunc(d.AssignedParts(), func(part *Symbol) bool {
+			return !part.IsIndirect() && (part.boundAssignment() != nil || part.Type.AssignsComponent())
+		})
+		d.assignsComponent = &assigns
+	}
+	return *d.assignsComponent
+}
+
+// boundAssignment returns the call of a type-bound procedure that assigns the component
+// to itself, or nil. As in gfortran, an allocatable component is only ever copied.
+func (sym *Symbol) boundAssignment() *Call {
+	d := sym.Type.Derived
+	if d == nil || sym.IsIndirect() || sym.Class == ProcedureName {
+		return nil
+	}
+	whole := argument{value: &Variable{node{sym.Pos, sym.Type, sym.Shape()}, sym}}
+	args := []argument{whole, whole}
+	for _, name := range d.complete().generics["assignment(=)"] {
+		binding := d.binding(name)
+		if binding != nil && !binding.Deferred && fits(binding.Symbol().Procedure, args, false, true) {
+			return bindCall(sym.Pos, binding.Symbol(), args, false)
+		}
+	}
+	return nil
+}
+
+// ComponentAssignment returns the call that assigns a component in an intrinsic assignment, or nil.
+func ComponentAssignment(component *Symbol, target, value Expr) *Call {
+	call := component.boundAssignment()
+	if call != nil {
+		call.Args = []Expr{target, value}
+	}
+	return call
 }
 
 // parenthesized keeps a defined assignment from changing its own right side.

@@ -31,8 +31,8 @@ type DerivedType struct {
 	excess      *Failure // it has, or would hold, too many of those
 	owns        bool     // something must be done when a value goes away
 	initializes bool
-	// assignsComponent says that a component, at any depth, has a type-bound assignment.
-	assignsComponent bool
+
+	assignsComponent *bool // the answer of AssignsComponent, once it is known
 }
 
 // A Binding is a type-bound procedure. An extension that overrides it keeps its slot.
@@ -150,7 +150,7 @@ func (d *DerivedType) inherit() {
 		return
 	}
 	parent := d.Scope.derivedType(d.definition.Attrs.Extends).complete()
-	d.parent, d.assignsComponent = parent, parent.assignsComponent
+	d.parent = parent
 	d.components, d.excess = parent.components, parent.excess
 	d.fields, d.bindings = slices.Clone(parent.fields), slices.Clone(parent.bindings)
 	d.size, d.align, d.owns, d.initializes = parent.size, parent.align, parent.owns, parent.initializes
@@ -202,9 +202,6 @@ func (d *DerivedType) addField(field *Symbol) {
 	if field.Has(syntax.Allocatable | syntax.Pointer) {
 		d.owns, d.initializes = d.owns || field.Has(syntax.Allocatable), true
 		return
-	}
-	if inner := field.Type.Derived; inner != nil && (inner.assignsComponent || inner.generics["assignment(=)"] != nil) {
-		d.assignsComponent = true
 	}
 	d.owns = d.owns || field.Type.Owns()
 	d.initializes = d.initializes || field.Value != nil || field.Type.Initializes()
@@ -272,12 +269,17 @@ func (d *DerivedType) field(name *syntax.Name) *Symbol {
 		names = append(names, field.Name)
 	}
 	if parent := d.ancestor(name.Name); parent != nil {
-		return &Symbol{Name: name.Name, Scope: d.Scope, TypeSpec: TypeSpec{Type: parent.Type()}, state: resolved}
+		return parent.asComponent(name.Name)
 	}
 	if d.gap != nil {
 		panic(d.gap)
 	}
 	panic(NewFailure(diag.Compile, name.Pos, "type %s has no component %s", d.Name, name.Name).withNearest(name.Name, names))
+}
+
+// asComponent returns the parent component that d is in its extensions.
+func (d *DerivedType) asComponent(name string) *Symbol {
+	return &Symbol{Name: name, Scope: d.Scope, TypeSpec: TypeSpec{Type: d.Type()}, state: resolved}
 }
 
 // ancestor returns the type of a parent component, which has the name that extends(...) used, or nil.
