@@ -78,6 +78,8 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 		{"subroutine s(x)|real x(2)|select rank (x)|rank (1)|x = 1|end select|end", "3:14 compile: select rank needs an assumed-rank array"},
 		{"subroutine s|real, target :: x|real, pointer :: p => x|p = 1|end", "3:23 compile: x is an initial target, so it must have the save attribute"},
 		{"subroutine s(a b)|real, intent(in) :: b(:)|b = 1|end", `1:16 compile: expected "," or ")", found "b"`},
+		{"module m|type t|contains|final :: f|end type|contains|subroutine f(x)|type(t) x(..)|end subroutine|subroutine s|type(t) y|end subroutine|end",
+			"7:12 unsupported: a final subroutine that does not take one scalar is not supported"},
 		{"procedure(), pointer :: p|common p|call p|end", "1:25 unsupported: a procedure pointer in COMMON is not supported"},
 		{"type t|real, pointer :: p|end type|type(t) x|data x%p /null()/|end", "5:6 unsupported: a pointer in a data statement is not supported"},
 		{"subroutine s(c)|character, optional :: c|print *, max('a', 'b', c)|end", "3:24 unsupported: max of a string that may be absent is not supported"},

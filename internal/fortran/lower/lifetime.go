@@ -135,7 +135,7 @@ func (f *function) finalize(object *view, final ir.Expr) {
 	for d := object.typ.Derived; d != nil; d = d.Parent() {
 		for _, sym := range d.Finalizers() {
 			proc, least := sym.Procedure, finalizeAll
-			if len(proc.Dummies) != 1 || proc.Dummies[0] == nil || proc.Dummies[0].Resolve().Rank() > 0 {
+			if !takesOneScalar(proc) {
 				sema.Refuse(proc.Declaration().Pos, "a final subroutine that does not take one scalar")
 			}
 			if proc.Scope.Unit.Elemental {
@@ -144,6 +144,14 @@ func (f *function) finalize(object *view, final ir.Expr) {
 			f.when(ir.Bin(ir.Ge, final, ir.Int64(int64(least))), func() { f.invoke(f.linkName(sym), object.address()) })
 		}
 	}
+}
+
+func takesOneScalar(proc *sema.Procedure) bool {
+	if len(proc.Dummies) != 1 || proc.Dummies[0] == nil {
+		return false
+	}
+	dummy := proc.Dummies[0].Resolve()
+	return dummy.Rank() == 0 && dummy.Form != sema.AssumedRank
 }
 
 // finalizeInPlace finalizes a structure and its components, but frees nothing.
