@@ -18,6 +18,9 @@ module counted
     integer, pointer :: shared(:) => null()
     procedure(twice), pointer, nopass :: action => null()
   end type
+  type maker
+    procedure(made), pointer, nopass :: make => null()
+  end type
   type, extends(holder) :: outer
     type(holder) :: inner(2)
   end type
@@ -27,6 +30,10 @@ contains
     type(copy), intent(in) :: from
     to%generation = from%generation + 1
   end subroutine
+
+  type(maker) function made()
+    made = maker(null())
+  end function
 
   integer function twice(n)
     integer, intent(in) :: n

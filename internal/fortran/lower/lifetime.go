@@ -158,7 +158,7 @@ func takesOneScalar(proc *sema.Procedure) bool {
 func (f *function) finalizeInPlace(object *view, final finalization) {
 	f.finalize(object, ir.Int64(int64(final)))
 	for _, field := range soundFields(object.typ) {
-		if field.IsIndirect() || field.Class == sema.ProcedureName || !field.Type.Owns() {
+		if !field.HoldsStructure() || !field.Type.Owns() {
 			continue
 		}
 		v := f.component(object, field, field.Name)

@@ -70,20 +70,25 @@ func (t Type) AssignsComponent() bool {
 	d := t.Derived
 	if d.assignsComponent == nil {
 		assigns := slices.ContainsFunc(d.AssignedParts(), func(part *Symbol) bool {
-			return !part.IsIndirect() && (part.boundAssignment() != nil || part.Type.AssignsComponent())
+			return part.HoldsStructure() && (part.boundAssignment() != nil || part.Type.AssignsComponent())
 		})
 		d.assignsComponent = &assigns
 	}
 	return *d.assignsComponent
 }
 
+// HoldsStructure reports whether a component is of a derived type and lies within its owner.
+func (sym *Symbol) HoldsStructure() bool {
+	return sym.Type.Derived != nil && !sym.IsIndirect() && sym.Class != ProcedureName
+}
+
 // boundAssignment returns the call of a type-bound procedure that assigns the component
 // to itself, or nil. As in gfortran, an allocatable component is only ever copied.
 func (sym *Symbol) boundAssignment() *Call {
-	d := sym.Type.Derived
-	if d == nil || sym.IsIndirect() || sym.Class == ProcedureName {
+	if !sym.HoldsStructure() {
 		return nil
 	}
+	d := sym.Type.Derived
 	whole := argument{value: &Variable{node{sym.Pos, sym.Type, sym.Shape()}, sym}}
 	args := []argument{whole, whole}
 	for _, name := range d.complete().generics["assignment(=)"] {
