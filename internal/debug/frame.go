@@ -31,7 +31,9 @@ type Frame struct {
 // pseudoVariables say which core evaluates an expression.
 var pseudoVariables = []string{"$cpe", "$row", "$col", "$rank"}
 
-func word(c *cpe.Core, place uint32) uint32 { return binary.LittleEndian.Uint32(c.Memory.Bytes[place:]) }
+func word(c *cpe.Core, place uint32) uint32 {
+	return binary.LittleEndian.Uint32(c.Memory.Bytes[place:])
+}
 
 // pointIn returns the last point of a frame that was not quiet, or else its entry.
 func (s *Session) pointIn(c *cpe.Core, frame uint32) *exe.Point {

@@ -30,7 +30,7 @@ const (
 
 // A history is all that is needed to reach any moment again.
 type history struct {
-	recorder        snapshot.Recorder
+	recorder      snapshot.Recorder
 	checkpoints   []*checkpoint  // in order; the first is the start
 	interventions []intervention // in order
 	launches      []launchRecord // in order

@@ -73,7 +73,7 @@ type Session struct {
 type state struct {
 	job        *cpe.Job
 	comparison *compare.Run // nil unless regions run serially too
-	scheduler       *sim.Scheduler
+	scheduler  *sim.Scheduler
 	ranks      [][cpe.CPEs + 1]coreState
 	now        int64
 	over       bool
