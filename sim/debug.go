@@ -10,7 +10,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/codegen"
 	"swsim/internal/diag"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 )
 
@@ -53,7 +53,7 @@ type Stacks map[*cpe.Core]*stack
 // Debug compiles a lowered program with stop points, and prepares its job. If
 // that is not possible it returns nil, with a finding or an error.
 func Debug(prog *ir.Program, config Config, diags *diag.List) (*Debuggee, error) {
-	program, err := compile(prog, config, instrument.Options{Debug: true, NoInline: true, NoHoist: config.NoHoist}, diags)
+	program, err := compile(prog, config, lir.Options{Debug: true, NoInline: true, NoHoist: config.NoHoist}, diags)
 	if program == nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 	"swsim/internal/build"
 	"swsim/internal/codegen"
 	"swsim/internal/diag"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/profile"
 	"swsim/internal/rt"
@@ -144,12 +144,12 @@ func Run(ctx context.Context, prog *ir.Program, config Config) (*Result, error) 
 // Compile makes native code of a lowered program, for the Chip, Libraries, NoHoist, Brief,
 // Subnormals and Profile of config. If that is not possible it returns nil, with a finding or an error.
 func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error) {
-	return compile(prog, config, instrument.Options{NoHoist: config.NoHoist, Profile: config.Profile != nil}, diags)
+	return compile(prog, config, lir.Options{NoHoist: config.NoHoist, Profile: config.Profile != nil}, diags)
 }
 
-func compile(prog *ir.Program, config Config, options instrument.Options, diags *diag.List) (*Program, error) {
+func compile(prog *ir.Program, config Config, options lir.Options, diags *diag.List) (*Program, error) {
 	all := config.libraries()
-	options.Subnormals, options.Thrifty = config.Subnormals, config.Brief
+	options.Subnormals, options.LessCode = config.Subnormals, config.Brief
 	isRuntime := func(name string) bool { return cpe.Lookup(all, name) != nil }
 	module := codegen.Compile(prog, codegen.Options{Chip: config.jobConfig().Chip, IsRuntime: isRuntime, Options: options}, diags)
 	if module == nil {

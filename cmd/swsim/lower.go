@@ -8,6 +8,9 @@ import (
 
 	"swsim/internal/build"
 	"swsim/internal/diag"
+	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
+	"swsim/internal/ir"
 	"swsim/internal/irtext"
 	"swsim/internal/link"
 	"swsim/internal/report"
@@ -28,19 +31,23 @@ func setupLower(flags *pflag.FlagSet) action {
 	opts := build.Options{Faithful: true, Partial: func(link.Undefined) {}}
 	opts.AddFlags(flags)
 	planOnly := flags.Bool("plan", false, "leave out the IR")
+	checks := flags.Bool("checks", false, "show each function as it is compiled, with its checks")
 	findings := addFindingFlags(flags)
 	return func(e *env, paths []string) (int, error) {
 		if err := findings.prepare(); err != nil {
 			return 0, err
 		}
 		var diags diag.List
+		opts.Faithful = !*checks
 		built, err := build.Build(paths, &opts, &diags)
 		if err != nil {
 			return 0, err
 		}
 		if built != nil {
 			text := plans(built)
-			if !*planOnly {
+			if *checks {
+				text = lowLevel(built.Program)
+			} else if !*planOnly {
 				text = string(irtext.Print(&irtext.File{Program: built.Program, Chip: opts.Chip().Name}, irtext.PrintOptions{Comment: text}))
 			}
 			if _, err := io.WriteString(e.stdout, text); err != nil {
@@ -58,4 +65,16 @@ func plans(built *build.Result) string {
 		raw.WriteString("\n")
 	}
 	return printableLines(raw.String())
+}
+
+func lowLevel(prog *ir.Program) string {
+	own := map[string]*ir.Func{}
+	for _, f := range prog.Funcs {
+		own[f.Name] = f
+	}
+	var text strings.Builder
+	for _, f := range prog.Funcs {
+		text.WriteString(lir.Print(instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, lir.Options{})) + "\n")
+	}
+	return printableLines(text.String())
 }

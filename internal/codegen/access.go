@@ -2,7 +2,7 @@ package codegen
 
 import (
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/wasm"
@@ -23,7 +23,7 @@ func (f *function) load(r *ir.Ref) {
 	if f.InRegister(r) {
 		f.getRegister(r)
 		f.noteRegister(r)
-	} else if instrument.IsLinear(r) {
+	} else if lir.IsLinear(r) {
 		f.Memory(loadOps[r.Scalar], f.placeToLoad(r))
 	} else if !f.place(access{ref: r, size: r.Scalar.Size(), mayMake: true}) {
 		f.Memory(loadOps[r.Scalar], 0)
@@ -32,7 +32,7 @@ func (f *function) load(r *ir.Ref) {
 
 // placeToLoad pushes a place in linear memory, and returns the offset of r from it.
 func (f *function) placeToLoad(r *ir.Ref) (offset int64) {
-	if instrument.IsLinear(r) {
+	if lir.IsLinear(r) {
 		f.linearPlace(r)
 		return r.Offset
 	}
@@ -42,7 +42,7 @@ func (f *function) placeToLoad(r *ir.Ref) (offset int64) {
 
 // linearPlace pushes the place of a Linear access, without its offset.
 func (f *function) linearPlace(r *ir.Ref) {
-	linear := r.Ptr.(*instrument.Linear)
+	linear := r.Ptr.(*lir.Linear)
 	if f.expr(ir.Get(linear.Var)); linear.Ahead != nil {
 		f.expr(linear.Ahead)
 		f.Op(wasm.I32Add)
@@ -53,7 +53,7 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	if f.InRegister(r) && r.Scalar != r.Scalar.Value() {
 		value = &ir.Convert{To: r.Scalar, X: value}
 	}
-	if f.scattered[f.holderOf(r)] && !instrument.IsLinear(r) {
+	if f.scattered[f.holderOf(r)] && !lir.IsLinear(r) {
 		f.updated = r
 	}
 	origin, mayBeUnset := f.following(value)
@@ -63,7 +63,7 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 		return
 	}
 	stored, offset := &local{f.spill(wasmType(r.Scalar)), r.Scalar.Value()}, int64(0)
-	if instrument.IsLinear(r) {
+	if lir.IsLinear(r) {
 		f.linearPlace(r)
 		offset = r.Offset
 	} else if f.place(access{ref: r, size: r.Scalar.Size(), write: true, value: stored, mayMake: !mayBeUnset}) {
@@ -156,7 +156,7 @@ func (f *function) place(a access) (made bool) {
 		check.window = f.windowOf(a.ref, a.write)
 	}
 	hasInline := check.inside || check.window != nil || f.hot
-	if f.compact || f.crowded || a.block != nil || a.touch && a.size > 8 || !hasInline || site.Polls {
+	if f.cold || f.tooLong || a.block != nil || a.touch && a.size > 8 || !hasInline || site.Polls {
 		makes := ir.Void
 		if a.mayMake {
 			makes = r.Scalar

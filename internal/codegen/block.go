@@ -5,7 +5,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/rt/catalog"
@@ -90,7 +90,7 @@ func (f *function) blockCall(site exe.Site, s *ir.Call, args []ir.Expr) {
 // stack, for when no check has any interest in them and unless is nil or false. It generates
 // checked for all other cases.
 func (f *function) onPlainBlocks(to, from *ir.Ref, size, unless ir.Expr, plain, checked func()) {
-	if f.terse || f.IsThrifty() || f.NoHoist || f.IsProfiled() {
+	if f.outOfLine || f.lessCode || f.NoHoist || f.IsProfiled() {
 		checked()
 		return
 	}
@@ -107,16 +107,16 @@ func (f *function) onPlainBlocks(to, from *ir.Ref, size, unless ir.Expr, plain, 
 				f.leaveIf(slow)
 			}
 		}
-		f.probe(&instrument.Probe{Ptr: f.address(r), Size: size, Tolerates: ir.Int32(tolerates)})
+		f.probe(&lir.Probe{Ptr: f.address(r), Size: size, Tolerates: ir.Int32(tolerates)})
 		place := f.tee(wasm.I32)
 		f.rarelyNot(func() { f.Br(slow) })
 		return place
 	}
 	var source []wasm.Local
 	if from != nil {
-		source = append(source, probe(from, instrument.Reads|int64(ldm.Clean)))
+		source = append(source, probe(from, lir.Reads|int64(ldm.Clean)))
 	}
-	f.Get(probe(to, instrument.Claims|int64(ldm.StoreClears)))
+	f.Get(probe(to, lir.Claims|int64(ldm.StoreClears)))
 	f.Get(source...)
 	plain()
 	f.Br(done)

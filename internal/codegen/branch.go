@@ -12,7 +12,7 @@ import (
 
 // rarely pops a truth value, and generates code for the rare case that it is true.
 func (c emitter) rarely(generate func()) {
-	if c.terse {
+	if c.outOfLine {
 		c.If(wasm.None)
 		generate()
 		c.End()
@@ -38,7 +38,7 @@ func (c emitter) rarelyNot(generate func()) {
 
 // leaveIf is BrIf for a jump that is seldom taken, to a label that has others.
 func (c emitter) leaveIf(label wasm.Label) {
-	if c.terse {
+	if c.outOfLine {
 		c.BrIf(label)
 	} else {
 		c.rarely(func() { c.Br(label) })

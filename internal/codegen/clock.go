@@ -5,7 +5,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/wasm"
 )
@@ -27,14 +27,14 @@ func (f *function) addCycles(cycles ir.Expr) {
 
 // charge advances virtual time, and calls the host if the core's turn is over.
 func (f *function) charge(cycles ir.Expr) {
-	settleAndTick := func(spent ir.Expr) {
+	chargeAndTick := func(spent ir.Expr) {
 		f.Get(core)
 		f.I32(int64(f.newSite(exe.Site{Kind: exe.SiteTick}).ID))
 		f.ignoringUnset(func() { f.expr(spent) })
 		f.Call(f.helper(helper{kind: chargeHelper}))
 	}
-	if f.countdown == nil && f.terse {
-		settleAndTick(cycles)
+	if f.countdown == nil && f.outOfLine {
+		chargeAndTick(cycles)
 		f.Op(wasm.Drop)
 		return
 	}
@@ -48,14 +48,14 @@ func (f *function) charge(cycles ir.Expr) {
 	f.Tee(f.countdown.left)
 	f.with64(wasm.I64GeS, 0)
 	f.rarelyNot(func() {
-		settleAndTick(f.countdown.spent())
+		chargeAndTick(f.countdown.spent())
 		f.restartCountdown()
 	})
 }
 
 // withCountdown generates a loop, with a countdown if that is safe and pays.
 func (f *function) withCountdown(isSafe bool, generate func()) {
-	if f.countdown != nil || f.compact || f.Debugging != nil || !isSafe {
+	if f.countdown != nil || f.cold || f.Debugging != nil || !isSafe {
 		generate()
 		return
 	}
@@ -73,7 +73,7 @@ func (f *function) isClosed(body []ir.Stmt) bool {
 	waits := false
 	ir.Walk(body, func(s ir.Stmt) bool {
 		switch s := s.(type) {
-		case *ir.Call, *ir.Alloca, *ir.Copy, *ir.Fill, *instrument.Spin:
+		case *ir.Call, *ir.Alloca, *ir.Copy, *ir.Fill, *lir.Spin:
 			waits = true
 		case *ir.Unset:
 			waits = waits || f.InMemory[s.Var]

@@ -16,6 +16,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/exe"
 	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/parallel"
@@ -34,7 +35,7 @@ const (
 
 // Options say how a program is compiled.
 type Options struct {
-	instrument.Options
+	lir.Options
 	Chip      cpe.Chip
 	IsRuntime func(name string) bool
 }
@@ -123,24 +124,24 @@ const (
 )
 
 // prepare yields the prepared functions in order, working ahead on all host cores.
-func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *instrument.Func] {
+func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *lir.Func] {
 	own, sizes := map[string]*ir.Func{}, map[ir.Side]int{}
 	for _, f := range funcs {
 		own[f.Name] = f
 		ir.Walk(f.Body, func(ir.Stmt) bool { sizes[f.Side]++; return true })
 	}
-	g.Lean = sizes[ir.MPE]+sizes[ir.CPE] > largeProgram
-	return func(yield func(int, *instrument.Func) bool) {
+	g.LeastCode = sizes[ir.MPE]+sizes[ir.CPE] > largeProgram
+	return func(yield func(int, *lir.Func) bool) {
 		const ahead = 64
 		type result struct {
-			prepared *instrument.Func
+			prepared *lir.Func
 			panicked error
 		}
 		results := make([]chan result, len(funcs))
 		for i, started := 0, 0; i < len(funcs); i++ {
 			for ; started < min(i+ahead, len(funcs)); started++ {
 				f, options, done := funcs[started], g.Options.Options, make(chan result, 1)
-				options.Thrifty, results[started] = options.Thrifty || sizes[f.Side] > muchCode, done
+				options.LessCode, results[started] = options.LessCode || sizes[f.Side] > muchCode, done
 				go func() {
 					var r result
 					r.panicked = parallel.Catch(func() {

@@ -5,7 +5,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/wasm"
 	"swsim/ldm"
@@ -244,7 +244,7 @@ func (c emitter) mustNotLog() {
 	c.with32(wasm.I32And, cpe.MarkUnlogged)
 }
 
-func (f *function) unwatched(e *instrument.Unwatched) {
+func (f *function) unwatched(e *lir.Unwatched) {
 	if f.I32(cpe.MarkNest); e.Checked {
 		f.with32(wasm.I32Or, cpe.MarkChecked)
 	}
@@ -277,7 +277,7 @@ func (f *function) eachHomed(body []ir.Stmt, onlyWritten bool, visit func(*ir.Re
 	})
 }
 
-func (f *function) enterFast(s *instrument.EnterFast) {
+func (f *function) enterFast(s *lir.EnterFast) {
 	f.eachHomed(s.Body, false, func(r *ir.Ref) {
 		f.getRegister(r)
 		f.Set(f.register(r))
@@ -285,7 +285,7 @@ func (f *function) enterFast(s *instrument.EnterFast) {
 	f.debug.inFast = true
 }
 
-func (f *function) leaveFast(s *instrument.LeaveFast) {
+func (f *function) leaveFast(s *lir.LeaveFast) {
 	f.debug.inFast = false
 	f.eachHomed(s.Body, true, func(r *ir.Ref) {
 		f.Get(f.register(r))

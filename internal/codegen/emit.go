@@ -13,7 +13,7 @@ const core wasm.Local = 0
 // An emitter writes code, with shorthands for the control block.
 type emitter struct {
 	*wasm.Code
-	terse   bool         // few blocks matter more than fast branches
+	outOfLine   bool         // few blocks matter more than fast branches
 	reached []wasm.Local // the pointers that End keeps known, beside core
 }
 
@@ -72,7 +72,7 @@ func (c emitter) reachCore() {
 // End closes a block. Where paths meet, wazero forgets how far memory extends from a
 // variable unless that is set at once, and from any after an If with one arm.
 func (c emitter) End() {
-	if c.terse {
+	if c.outOfLine {
 		c.Code.End()
 		return
 	}

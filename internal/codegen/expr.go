@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/wasm"
@@ -109,11 +109,11 @@ func (f *function) operation(e ir.Expr, operand func(ir.Expr)) {
 		f.conditional(e)
 	case *ir.Math:
 		f.mathCall(e, operand)
-	case *instrument.Probe:
+	case *lir.Probe:
 		f.probe(e)
-	case *instrument.Unwatched:
+	case *lir.Unwatched:
 		f.unwatched(e)
-	case *instrument.Holds:
+	case *lir.Holds:
 		if f.unlessUnset(e.Cond); f.anyUnset(e.Inputs) {
 			f.Op(wasm.I32Eqz, wasm.I32And)
 		}

@@ -5,7 +5,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/wasm"
 )
@@ -43,7 +43,7 @@ func (f *function) checkedFloat(root ir.Expr) {
 			return
 		}
 		f.expr(e)
-		if load, isLoad := e.(*ir.Load); !isLoad || !f.InRegister(load.Ref) && !instrument.IsLinear(load.Ref) {
+		if load, isLoad := e.(*ir.Load); !isLoad || !f.InRegister(load.Ref) && !lir.IsLinear(load.Ref) {
 			if _, isConst := e.(*ir.Const); !isConst {
 				e = &local{f.tee(wasmType(e.Type())), e.Type()}
 			}

@@ -5,7 +5,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/source"
 	"swsim/internal/wasm"
@@ -14,12 +14,13 @@ import (
 // A function is one function being generated.
 type function struct {
 	*generator
-	*instrument.Func
+	*lir.Func
 	emitter
-	source  *ir.Func
-	onCPE   bool
-	spreads bool       // it has a spread loop, and may log points
-	pos     source.Pos // of the statement at hand
+	source   *ir.Func
+	onCPE    bool
+	lessCode bool       // see lir.Options
+	spreads  bool       // it has a spread loop, and may log points
+	pos      source.Pos // of the statement at hand
 
 	registers map[register]wasm.Local
 	frames    [2]frame
@@ -39,10 +40,10 @@ type function struct {
 // A style says how much code the statements at hand are worth.
 type style struct {
 	hot     bool // they may well run often
-	compact bool // they seldom run, so they should be short rather than fast
+	cold    bool // they seldom run, so they should be short rather than fast
 	spins   bool // they are in a loop that polls, which counts the calls of the host as its progress
 	hoisted bool // a loop around them has Linear stores, and no calls
-	crowded bool // their function or innermost loop is too long for inline checks
+	tooLong bool // their function or innermost loop is too long for inline checks
 }
 
 // A register is a scalar part of a variable.
@@ -62,8 +63,8 @@ type siteKey struct {
 	clause       bool
 }
 
-func (g *generator) function(source *ir.Func, prepared *instrument.Func) *wasm.Code {
-	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos,
+func (g *generator) function(source *ir.Func, prepared *lir.Func) *wasm.Code {
+	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos, lessCode: prepared.Options.LessCode,
 		Func: prepared, emitter: emitter{Code: wasm.NewCode(paramTypes(source)...)},
 		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*exe.Site{}, unsetTracking: newUnsetTracking()}
 	for _, s := range f.Results {
@@ -121,12 +122,12 @@ const maxHotChecks = 32
 func (f *function) setStyle(body []ir.Stmt, repeats bool) {
 	checks := 0
 	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
-		if use != ir.Address && !f.InRegister(r) && !instrument.IsLinear(r) {
+		if use != ir.Address && !f.InRegister(r) && !lir.IsLinear(r) {
 			checks++
 		}
 	})
-	f.crowded, f.hot = checks > maxInlineChecks, repeats && !f.IsThrifty() && checks <= maxHotChecks
-	f.terse = f.compact || f.crowded || f.Lean && !f.onCPE
+	f.tooLong, f.hot = checks > maxInlineChecks, repeats && !f.lessCode && checks <= maxHotChecks
+	f.outOfLine = f.cold || f.tooLong || f.LeastCode && !f.onCPE
 }
 
 func (f *function) callsItself() (found bool) {

@@ -2,7 +2,7 @@ package codegen
 
 import (
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/wasm"
@@ -13,7 +13,7 @@ func (f *function) gathersIn(body []ir.Stmt) map[*ir.Ref]bool {
 	gathers := map[*ir.Ref]bool{}
 	ir.Walk(body, func(s ir.Stmt) bool {
 		ir.StmtRefs(s, func(r *ir.Ref, use ir.Use) {
-			if use == ir.Read && (len(r.Index) > 0 || r.Var == nil) && !instrument.IsLinear(r) {
+			if use == ir.Read && (len(r.Index) > 0 || r.Var == nil) && !lir.IsLinear(r) {
 				gathers[r] = true
 			}
 		})

@@ -1,7 +1,7 @@
 package codegen
 
 import (
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 	"swsim/internal/wasm"
@@ -23,7 +23,7 @@ func (f *function) laneAccess(s ir.Stmt) (r *ir.Ref, write bool) {
 	if r, write = load.Ref, !f.InRegister(assign.Dst); write {
 		r = assign.Dst
 	}
-	if instrument.IsLinear(r) || r.Volatile || r.Atomic || f.Polls[r] || write && f.mayBeUnset(load) {
+	if lir.IsLinear(r) || r.Volatile || r.Atomic || f.Polls[r] || write && f.mayBeUnset(load) {
 		return nil, false
 	}
 	return r, write
@@ -33,7 +33,7 @@ func (f *function) laneAccess(s ir.Stmt) (r *ir.Ref, write bool) {
 // lanes of one vector, as the C front end writes that, or else 0.
 func (f *function) countLanes(body []ir.Stmt) (count int) {
 	first, write := f.laneAccess(body[0])
-	if first == nil || first.Align == 0 && !first.Packed || !f.onCPE || f.compact || f.crowded || f.NoHoist || f.Debugging != nil || f.IsProfiled() {
+	if first == nil || first.Align == 0 && !first.Packed || !f.onCPE || f.cold || f.tooLong || f.NoHoist || f.Debugging != nil || f.IsProfiled() {
 		return 0
 	}
 	start, operands, isPlain := &ir.Addr{Ref: first}, map[*ir.Var]bool{}, true
@@ -79,8 +79,8 @@ func (f *function) accessLanes(lanes []ir.Stmt) {
 	}
 	f.Br(done)
 	f.End()
-	f.compact = true
+	f.cold = true
 	f.block(lanes)
-	f.compact = false
+	f.cold = false
 	f.End()
 }

@@ -1,7 +1,7 @@
 package codegen
 
 import (
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/rt/libm/shortcut"
@@ -30,7 +30,7 @@ func callOf(name string, exponent *ir.Const) shortcut.Call {
 }
 
 func (f *function) mathCall(e *ir.Math, operand func(ir.Expr)) {
-	if instrument.IsSquare(e) {
+	if lir.IsSquare(e) {
 		operand(e.Args[0])
 		f.Get(f.tee(wasmType(e.Type())))
 		f.Op(instructions[ir.Mul].of(e.Type()))
@@ -44,7 +44,7 @@ func (f *function) mathCall(e *ir.Math, operand func(ir.Expr)) {
 	if len(e.Args) == 1 {
 		f.F64(0)
 	}
-	if f.Call(f.mathFunction(mathFunction{Call: callOf(e.Name, instrument.ExponentOf(e))})); e.Type() == ir.F32 {
+	if f.Call(f.mathFunction(mathFunction{Call: callOf(e.Name, lir.ExponentOf(e))})); e.Type() == ir.F32 {
 		f.Op(wasm.F32DemoteF64)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"swsim/cpe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/wasm"
@@ -22,7 +22,7 @@ func (f *function) callProbe(pointer, size, tolerates ir.Expr) {
 
 // probe evaluates a Probe. Within a loop that has a view of the object, the
 // common case needs no call, which matters to short inner loops.
-func (f *function) probe(e *instrument.Probe) {
+func (f *function) probe(e *lir.Probe) {
 	f.unlessUnset(e.Ptr)
 	p := f.kept(ir.I64)
 	f.ignoringUnset(func() { f.expr(e.Size) })
@@ -68,7 +68,7 @@ func (c emitter) probe() {
 	c.I32(0)
 	c.isReadable(p, size)
 	c.Get(tolerated)
-	c.with32(wasm.I32GeU, instrument.Reads)
+	c.with32(wasm.I32GeU, lir.Reads)
 	c.Op(wasm.I32And, wasm.Select, wasm.Return)
 	c.End()
 	c.Get(size)
@@ -88,7 +88,7 @@ func (c emitter) probe() {
 	hasFlags := c.leaveIfFlagged(place, bytes, tolerated, fail)
 	c.Get(hasFlags, tolerated)
 	c.Op(wasm.I32And)
-	c.with32(wasm.I32And, instrument.Claims)
+	c.with32(wasm.I32And, lir.Claims)
 	c.If(wasm.None)
 	c.clearAllFlags(place, bytes)
 	c.End()
@@ -124,7 +124,7 @@ const maxTolerant = 1024
 // and sets all bits of hasFlags if there may be others. It takes Mixed off the lines that have none.
 func (c emitter) leaveIfFlagged(place, size, tolerated wasm.Local, fail wasm.Label) (hasFlags wasm.Local) {
 	hasFlags = c.NewLocal(wasm.I32)
-	const many = 4 * instrument.RegisterBytes
+	const many = 4 * lir.RegisterBytes
 	c.Get(place)
 	c.with32(wasm.I32ShrU, ldm.LineShift)
 	line := c.spill(wasm.I32)
@@ -144,7 +144,7 @@ func (c emitter) leaveIfFlagged(place, size, tolerated wasm.Local, fail wasm.Lab
 		c.Op(wasm.I32GeU)
 		c.leaveIf(done)
 	}
-	for offset := int64(many - instrument.RegisterBytes); offset >= 0; offset -= instrument.RegisterBytes {
+	for offset := int64(many - lir.RegisterBytes); offset >= 0; offset -= lir.RegisterBytes {
 		c.Get(line)
 		c.Memory(wasm.V128Load, ldm.LineOffset+offset)
 	}
@@ -157,7 +157,7 @@ func (c emitter) leaveIfFlagged(place, size, tolerated wasm.Local, fail wasm.Lab
 	})
 	c.Get(nearest)
 	c.nonZeroBytes()
-	c.with32(wasm.I32Or, 1<<instrument.RegisterBytes)
+	c.with32(wasm.I32Or, 1<<lir.RegisterBytes)
 	c.Op(wasm.I32Ctz)
 	advance()
 	c.Get(line)
@@ -182,10 +182,10 @@ func (c emitter) leaveIfMixed(line, from, to, tolerated, hasFlags wasm.Local, fa
 	c.Get(line)
 	c.with32(wasm.I32Shl, ldm.LineShift)
 	start := c.spill(wasm.I32)
-	var parts [ldm.LineSize / instrument.RegisterBytes]wasm.Local
+	var parts [ldm.LineSize / lir.RegisterBytes]wasm.Local
 	for i := range slices.Backward(parts[:]) {
 		c.Get(start)
-		c.Memory(wasm.V128Load, memory.ShadowOffset+int64(i)*instrument.RegisterBytes)
+		c.Memory(wasm.V128Load, memory.ShadowOffset+int64(i)*lir.RegisterBytes)
 		parts[i] = c.tee(wasm.V128)
 	}
 	c.Op(wasm.V128Or, wasm.V128Or, wasm.V128Or, wasm.V128AnyTrue, wasm.I32Eqz)
@@ -208,7 +208,7 @@ func (c emitter) leaveIfMixed(line, from, to, tolerated, hasFlags wasm.Local, fa
 		c.Op(wasm.V128And)
 		c.nonZeroBytes()
 		c.Op(wasm.I64ExtendI32U)
-		c.with64(wasm.I64Shl, int64(i)*instrument.RegisterBytes)
+		c.with64(wasm.I64Shl, int64(i)*lir.RegisterBytes)
 		c.Op(wasm.I64Or)
 	}
 	// without shifts all bits by the bytes on the stack, which are outside if they are any.
@@ -251,7 +251,7 @@ func (c emitter) clearAllFlags(place, size wasm.Local) {
 		c.End()
 		c.End()
 	}
-	clearBy(instrument.RegisterBytes, func() {
+	clearBy(lir.RegisterBytes, func() {
 		c.V128(0, 0)
 		c.Memory(wasm.V128Store, memory.ShadowOffset)
 	})
@@ -267,5 +267,5 @@ func (c emitter) clearAllFlags(place, size wasm.Local) {
 func (c emitter) nonZeroBytes() {
 	c.V128(0, 0)
 	c.Op(wasm.I8x16Eq, wasm.I8x16Bitmask)
-	c.with32(wasm.I32Xor, 1<<instrument.RegisterBytes-1)
+	c.with32(wasm.I32Xor, 1<<lir.RegisterBytes-1)
 }

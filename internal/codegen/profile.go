@@ -4,7 +4,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/source"
 	"swsim/internal/wasm"
@@ -32,7 +32,7 @@ func (f *function) count(kind exe.CounterKind, variable string, amount int64) {
 	f.Memory(wasm.I64Store, place)
 }
 
-func (f *function) tally(s *instrument.Tally) {
+func (f *function) tally(s *lir.Tally) {
 	f.count(exe.CountsCycles, "", s.Cycles)
 	f.charge(ir.Int64(s.Cycles))
 }

@@ -2,14 +2,14 @@ package codegen
 
 import (
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/wasm"
 )
 
 // checkRanges calls the host with a bit for each of the first ranges that has passed its
 // probe, and then the start, strides and counts of each.
-func (f *function) checkRanges(s *instrument.CheckRanges) {
+func (f *function) checkRanges(s *lir.CheckRanges) {
 	site, args := exe.Site{Kind: exe.SiteRanges}, []ir.Expr{ir.Int64(0)}
 	var places []*ir.Var
 	firstArg, bits := map[*ir.Var]int{}, map[*ir.Var]int64{}

@@ -7,7 +7,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/wasm"
 )
@@ -178,28 +178,28 @@ func (f *function) statement(s ir.Stmt) {
 		}
 	case *ir.Unset:
 		f.unset(s.Var)
-	case *instrument.Charge:
+	case *lir.Charge:
 		f.charge(s.Cycles)
-	case *instrument.Tally:
+	case *lir.Tally:
 		f.tally(s)
-	case *instrument.Spin:
+	case *lir.Spin:
 		f.store(ir.VarRef(s.Turns, s.Pos), ir.Bin(ir.Add, ir.Get(s.Turns), ir.Int64(1)))
 		f.when(ir.Bin(ir.Gt, ir.Get(s.Turns), ir.Int64(1)), true, func() {
 			f.callHost(exe.Site{Kind: exe.SiteSpin, What: s.What}, ir.Get(s.Turns))
 		})
-	case *instrument.CheckRanges:
+	case *lir.CheckRanges:
 		f.checkRanges(s)
-	case *instrument.Reach:
+	case *lir.Reach:
 		f.expr(ir.Get(s.Pointer))
 		f.reach(s.Offset)
 		f.reached = append(f.reached, f.register(ir.VarRef(s.Pointer, s.Pos)))
-	case *instrument.Vector:
+	case *lir.Vector:
 		f.perhaps(func() { f.vector(s) })
 	case *ir.Point:
 		f.point(s)
-	case *instrument.EnterFast:
+	case *lir.EnterFast:
 		f.enterFast(s)
-	case *instrument.LeaveFast:
+	case *lir.LeaveFast:
 		f.leaveFast(s)
 	case *ir.Invalid:
 		f.diags.Errorf(diag.Compile, s.Pos, "%s", s.Reason)
@@ -209,11 +209,11 @@ func (f *function) statement(s ir.Stmt) {
 }
 
 func (f *function) inLoop(loop ir.Stmt, generate func()) {
-	body, outer, wasTerse := []ir.Stmt{loop}, f.style, f.terse
+	body, outer, wasTerse := []ir.Stmt{loop}, f.style, f.outOfLine
 	counted, _ := loop.(*ir.For)
-	f.compact = f.compact || f.Fallbacks[counted] && f.Debugging == nil
+	f.cold = f.cold || f.Fallbacks[counted] && f.Debugging == nil
 	if endless, ok := loop.(*ir.Loop); ok {
-		f.spins = f.spins || ir.Contains[*instrument.Spin](endless.Body[len(endless.Body)-1:])
+		f.spins = f.spins || ir.Contains[*lir.Spin](endless.Body[len(endless.Body)-1:])
 	}
 	f.setStyle(body, true)
 	f.debug.isReached = false
@@ -224,12 +224,12 @@ func (f *function) inLoop(loop ir.Stmt, generate func()) {
 			ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { visit(r, use) })
 		}
 		if f.onCPE && !f.hoisted {
-			places(func(r *ir.Ref, use ir.Use) { f.hoisted = f.hoisted || use == ir.Write && instrument.IsLinear(r) })
+			places(func(r *ir.Ref, use ir.Use) { f.hoisted = f.hoisted || use == ir.Write && lir.IsLinear(r) })
 		}
 		isClosed := f.isClosed(body)
-		f.withViews(body, places, isClosed, func() { f.withCountdown(isClosed && ir.Contains[*instrument.Charge](body), generate) })
+		f.withViews(body, places, isClosed, func() { f.withCountdown(isClosed && ir.Contains[*lir.Charge](body), generate) })
 	}
-	f.style, f.terse = outer, wasTerse
+	f.style, f.outOfLine = outer, wasTerse
 }
 
 // search jumps to the case that holds a value, by bisection, or falls through.

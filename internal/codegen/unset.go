@@ -7,7 +7,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/exe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/wasm"
@@ -173,7 +173,7 @@ func (f *function) mayBeUnset(e ir.Expr) (may bool) {
 		if isLoad && !load.Ref.Scalar.IsFloat() {
 			r := load.Ref
 			inMain := r.Var != nil && r.Var.Storage == ir.Static && !f.isLocal(r.Var)
-			may = may || f.isSuspect(r) || !f.InRegister(r) && !instrument.IsLinear(r) && !inMain
+			may = may || f.isSuspect(r) || !f.InRegister(r) && !lir.IsLinear(r) && !inMain
 		}
 		return !isLoad && !may
 	})

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 	"swsim/internal/wasm"
@@ -63,9 +63,9 @@ var (
 // A vectorLoop generates one instrument.Vector.
 type vectorLoop struct {
 	*function
-	loop   *instrument.Vector
-	values map[*instrument.Lanes]wasm.Local
-	summed map[*instrument.Lanes]bool
+	loop   *lir.Vector
+	values map[*lir.Lanes]wasm.Local
+	summed map[*lir.Lanes]bool
 	// total, if not nil, is the sum of the Tested values so far, which is finite only if they all are.
 	total *wasm.Local
 	// farthest is the last byte that a turn reaches from each of its pointers.
@@ -74,8 +74,8 @@ type vectorLoop struct {
 	gathers  []*ir.Ref
 }
 
-func (f *function) vector(s *instrument.Vector) {
-	v := &vectorLoop{function: f, loop: s, values: map[*instrument.Lanes]wasm.Local{}, summed: map[*instrument.Lanes]bool{},
+func (f *function) vector(s *lir.Vector) {
+	v := &vectorLoop{function: f, loop: s, values: map[*lir.Lanes]wasm.Local{}, summed: map[*lir.Lanes]bool{},
 		farthest: map[*ir.Var]int64{}}
 	skip := f.Block(wasm.None)
 	f.expr(ir.Bin(ir.Sub, ir.Get(s.Left), ir.Int64(s.Width+s.Spare)))
@@ -100,7 +100,7 @@ func (f *function) vector(s *instrument.Vector) {
 	// One count takes fewer registers than all the pointers.
 	f.I64(0)
 	count := &local{f.spill(wasm.I64), ir.I64}
-	moveOn := v.mover(append(slices.Clip(s.Moving), instrument.Moving{Var: s.Left, Stride: ir.Int64(-1)}), count)
+	moveOn := v.mover(append(slices.Clip(s.Moving), lir.Moving{Var: s.Left, Stride: ir.Int64(-1)}), count)
 	f.withViews(nil, v.checkedPlaces, true, func() {
 		done, again := f.Block(wasm.None), f.Loop()
 		moveOn()
@@ -126,7 +126,7 @@ func (f *function) vector(s *instrument.Vector) {
 }
 
 // mover returns what gives some variables the values that they have count iterations from here.
-func (v *vectorLoop) mover(moving []instrument.Moving, count ir.Expr) (moveOn func()) {
+func (v *vectorLoop) mover(moving []lir.Moving, count ir.Expr) (moveOn func()) {
 	starts := make([]ir.Expr, len(moving))
 	for i, m := range moving {
 		v.expr(ir.Get(m.Var))
@@ -156,9 +156,9 @@ func (v *vectorLoop) checkedPlaces(visit func(*ir.Ref, ir.Use)) {
 
 // prepare computes the invariants, and finds how far the pointers reach.
 func (v *vectorLoop) prepare() {
-	seen := map[*instrument.Lanes]bool{}
-	var visit func(x *instrument.Lanes)
-	visit = func(x *instrument.Lanes) {
+	seen := map[*lir.Lanes]bool{}
+	var visit func(x *lir.Lanes)
+	visit = func(x *lir.Lanes) {
 		if x.Invariant {
 			v.compute(x)
 		} else if !seen[x] {
@@ -182,7 +182,7 @@ func (v *vectorLoop) prepare() {
 }
 
 func (v *vectorLoop) notePlace(r *ir.Ref, use ir.Use) {
-	if linear, ok := r.Ptr.(*instrument.Linear); !ok && use == ir.Read {
+	if linear, ok := r.Ptr.(*lir.Linear); !ok && use == ir.Read {
 		v.gathers = append(v.gathers, r)
 	} else if ok && linear.Ahead == nil {
 		if _, seen := v.farthest[linear.Var]; !seen {
@@ -205,12 +205,12 @@ func (v *vectorLoop) turn(done wasm.Label) {
 	v.leaveUnlessFinite(done)
 	for _, store := range v.loop.Stores {
 		first := store.Places[0]
-		if len(store.Places) == 1 || !instrument.IsDense(store.Places) {
+		if len(store.Places) == 1 || !lir.IsDense(store.Places) {
 			v.storeEach(store.Places, v.values[store.Value])
 			continue
 		}
 		v.linearPlace(first)
-		if v.Get(v.values[store.Value]); v.bytesOf(first.Scalar) == instrument.RegisterBytes {
+		if v.Get(v.values[store.Value]); v.bytesOf(first.Scalar) == lir.RegisterBytes {
 			v.Memory(wasm.V128Store, first.Offset)
 		} else {
 			v.Lane(wasm.I64x2ExtractLane, 0)
@@ -262,7 +262,7 @@ func (v *vectorLoop) leaveUnlessFinite(label wasm.Label) {
 }
 
 // compute returns the variable that holds x.
-func (v *vectorLoop) compute(x *instrument.Lanes) wasm.Local {
+func (v *vectorLoop) compute(x *lir.Lanes) wasm.Local {
 	value, known := v.values[x]
 	if !known {
 		args := make([]wasm.Local, len(x.Args))
@@ -287,13 +287,13 @@ func (v *vectorLoop) compute(x *instrument.Lanes) wasm.Local {
 }
 
 // lanes pushes x, whose operands are computed.
-func (v *vectorLoop) lanes(x *instrument.Lanes, args []wasm.Local) {
+func (v *vectorLoop) lanes(x *lir.Lanes, args []wasm.Local) {
 	switch x.Kind {
-	case instrument.Scalars:
+	case lir.Scalars:
 		v.scalars(x.Each)
-	case instrument.Operation:
+	case lir.Operation:
 		v.apply(x, args)
-	case instrument.Conversion:
+	case lir.Conversion:
 		if from := x.Args[0].Scalar; from == ir.I64 {
 			v.Get(args[0], args[0])
 			v.Shuffle([16]byte{0, 1, 2, 3, 8, 9, 10, 11})
@@ -301,20 +301,20 @@ func (v *vectorLoop) lanes(x *instrument.Lanes, args []wasm.Local) {
 			v.Get(args[0])
 			v.Op(laneConversions[from].of(x.Scalar))
 		}
-	case instrument.MathCall:
+	case lir.MathCall:
 		v.Get(args[0], args[len(args)-1])
 		v.Call(v.mathFunction(mathFunction{callOf(x.Name, x.Exponent), true}))
-	case instrument.Selection:
+	case lir.Selection:
 		v.Get(args[1], args[2], args[0])
 		v.Op(wasm.V128Bitselect)
-	case instrument.Fronting: // which takes wazero less than a shuffle
+	case lir.Fronting: // which takes wazero less than a shuffle
 		v.Get(args[0], args[0])
 		v.Lane(extractOps.of(x.Scalar), int(x.Count))
 		v.Lane(replaceOps.of(x.Scalar), 0)
 	}
 }
 
-func (v *vectorLoop) apply(x *instrument.Lanes, args []wasm.Local) {
+func (v *vectorLoop) apply(x *lir.Lanes, args []wasm.Local) {
 	s := x.Args[0].Scalar
 	switch op := laneInstructions[x.Op].of(s); {
 	case x.Op >= ir.Shl && x.Op <= ir.ShrU:
@@ -339,7 +339,7 @@ func (v *vectorLoop) apply(x *instrument.Lanes, args []wasm.Local) {
 // scalars pushes a vector with an expression in each lane.
 func (v *vectorLoop) scalars(each []ir.Expr) {
 	s := each[0].Type()
-	if places := instrument.LoadedPlaces(each); len(places) > 1 && instrument.IsDense(places) {
+	if places := lir.LoadedPlaces(each); len(places) > 1 && lir.IsDense(places) {
 		v.linearPlace(places[0])
 		v.Memory(firstLanesLoads[v.bytesOf(s)], places[0].Offset)
 		return

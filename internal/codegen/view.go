@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"swsim/cpe"
-	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/wasm"
@@ -111,7 +111,7 @@ func (f *function) findSources(body []ir.Stmt) {
 // withViews generates a loop without calls. places visits those that it uses, and body
 // holds its assignments. If it cannot give local memory a flag, isClosed may be set.
 func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.Use)), isClosed bool, generate func()) {
-	if f.compact || f.crowded || f.Debugging != nil && !f.debug.inFast { // a stop may set a watchpoint
+	if f.cold || f.tooLong || f.Debugging != nil && !f.debug.inFast { // a stop may set a watchpoint
 		generate()
 		return
 	}
@@ -124,7 +124,7 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 	f.findSources(body)
 	stored := map[*ir.Var]bool{}
 	places(func(r *ir.Ref, use ir.Use) {
-		if changed[r.Var] = changed[r.Var] || use == ir.Write; use == ir.Write && !f.InRegister(r) && !instrument.IsLinear(r) {
+		if changed[r.Var] = changed[r.Var] || use == ir.Write; use == ir.Write && !f.InRegister(r) && !lir.IsLinear(r) {
 			stored[f.holderOf(r)], stored[f.sources[f.holderOf(r)]] = true, true
 		}
 	})
@@ -136,14 +136,14 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
 		return ok
 	}
-	mayProbe := isClosed && f.onCPE && !f.NoHoist && !f.IsThrifty()
+	mayProbe := isClosed && f.onCPE && !f.NoHoist && !f.lessCode
 	mayGather := mayProbe && !f.spreads
 	var gathers map[*ir.Ref]bool
 	if mayGather {
 		gathers = f.gathersIn(body)
 	}
 	places(func(r *ir.Ref, use ir.Use) {
-		if use == ir.Address || f.InRegister(r) || instrument.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= outer.count()+maxViews {
+		if use == ir.Address || f.InRegister(r) || lir.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= outer.count()+maxViews {
 			return
 		}
 		holder := f.holderOf(r)

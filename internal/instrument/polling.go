@@ -3,6 +3,7 @@ package instrument
 import (
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -24,7 +25,7 @@ func countChoices(e ir.Expr) int {
 
 // findPolling finds the loops that only another core can end, and the loads that
 // they wait on.
-func (f *Func) findPolling(isRuntime func(string) bool) {
+func (f *function) findPolling(isRuntime func(string) bool) {
 	ir.Walk(f.Body, func(s ir.Stmt) bool {
 		loop, ok := s.(*ir.Loop)
 		if !ok {
@@ -39,7 +40,7 @@ func (f *Func) findPolling(isRuntime func(string) bool) {
 			}
 		}
 		if repeats {
-			f.spins[loop] = what
+			f.Spins[loop] = what
 			f.findAwaited(loop.Body)
 		}
 		return true
@@ -48,7 +49,7 @@ func (f *Func) findPolling(isRuntime func(string) bool) {
 
 // findAwaited notes the count that a loop waits for, if all that it does is to
 // compare one integer in memory with that.
-func (f *Func) findAwaited(body []ir.Stmt) {
+func (f *function) findAwaited(body []ir.Stmt) {
 	body = slices.DeleteFunc(slices.Clone(body), func(s ir.Stmt) bool { _, isLabel := s.(*ir.Label); return isLabel })
 	if len(body) != 1 {
 		return
@@ -81,7 +82,7 @@ func (f *Func) findAwaited(body []ir.Stmt) {
 
 // decidingLoads returns the loads from memory that decide what a loop does, and
 // whether each turn does the same as the last unless memory has changed.
-func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads []*ir.Ref, repeats bool) {
+func (f *function) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads []*ir.Ref, repeats bool) {
 	repeats = true
 	var deciding []ir.Expr
 	var zeroes, calls bool
@@ -95,11 +96,13 @@ func (f *Func) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads
 				break
 			}
 			// Zeroing a reply word again changes nothing.
-			repeats, zeroes = repeats && isZero(s.Value) && len(s.Dst.Index) == 0, true
+			repeats = repeats && lir.IsZero(s.Value) && len(s.Dst.Index) == 0
+			zeroes = true
 			stored[poly.Key(&ir.Load{Ref: s.Dst})] = true
 			s.Dst.Exprs(func(e ir.Expr) { deciding = append(deciding, e) })
 		case *ir.Call:
-			repeats, calls = repeats && isRuntime(s.Func), true
+			repeats = repeats && isRuntime(s.Func)
+			calls = true
 			deciding = append(deciding, s.Args...)
 		case *ir.If, *ir.Switch:
 			deciding = append(deciding, ir.Operands(s)...)

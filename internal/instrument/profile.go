@@ -1,24 +1,18 @@
 package instrument
 
-import "swsim/internal/ir"
+import (
+	"swsim/internal/instrument/lir"
+	"swsim/internal/ir"
+)
 
 // A profile build hoists nothing in CPE code. It charges each statement as it
 // runs, to its line, and each access to main memory by its actual address.
-
-// Tally is Charge in a profile build: it also counts the cycles for its line.
-type Tally struct {
-	ir.At
-	Cycles int64
-}
-
-// IsProfiled reports whether f counts its time by the line.
-func (f *Func) IsProfiled() bool { return f.options.Profile && f.Side == ir.CPE }
 
 // addTallies puts a Tally before each run of simple statements on one line, and
 // fills in f.Direct.
 func (t *timer) addTallies(body []ir.Stmt) (result []ir.Stmt) {
 	lanes := laterLanes(body)
-	var open *Tally
+	var open *lir.Tally
 	for _, s := range body {
 		var cycles int64
 		if !lanes[s] {
@@ -29,7 +23,7 @@ func (t *timer) addTallies(body []ir.Stmt) (result []ir.Stmt) {
 		case open != nil && lineOf(open.Pos) == lineOf(s.Position()):
 			open.Cycles += cycles
 		default:
-			open = &Tally{ir.At{Pos: s.Position()}, cycles}
+			open = &lir.Tally{At: ir.At{Pos: s.Position()}, Cycles: cycles}
 			result = append(result, open)
 		}
 		result = append(result, s)

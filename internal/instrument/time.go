@@ -2,8 +2,8 @@ package instrument
 
 import (
 	"swsim/cpe"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // Time is charged by the loop. Operations take a cycle, but for those below, and
@@ -17,7 +17,7 @@ const (
 
 // A timer prices the statements of one function.
 type timer struct {
-	*Func
+	*function
 	// The innermost loop and the outermost one without calls, which may become one
 	// nest. Each is nil if there is none, or it has calls.
 	inner, nest *loopFacts
@@ -39,7 +39,8 @@ func factsOf(loop ir.Stmt) *loopFacts {
 		if use != ir.Write || r.Var == nil {
 			return
 		}
-		if facts.assigned[r.Var] = nil; r.Scalar == ir.Ptr {
+		facts.assigned[r.Var] = nil
+		if r.Scalar == ir.Ptr {
 			if assign, ok := s.(*ir.Assign); ok {
 				facts.assigned[r.Var] = assign.Value
 			}
@@ -106,11 +107,13 @@ func (t *timer) price(s ir.Stmt, access func(*ir.Ref)) (cycles int64) {
 			case *ir.Math:
 				cycles += mathCycles
 			case *ir.Binary:
-				if cycles++; e.Op == ir.Div && e.Type().IsFloat() {
+				cycles++
+				if e.Op == ir.Div && e.Type().IsFloat() {
 					cycles += divideCycles
 				}
 			case *ir.Unary:
-				if cycles++; e.Op == ir.Sqrt {
+				cycles++
+				if e.Op == ir.Sqrt {
 					cycles += divideCycles
 				}
 			}
@@ -122,7 +125,8 @@ func (t *timer) price(s ir.Stmt, access func(*ir.Ref)) (cycles int64) {
 			if use == ir.Address || t.InRegister(r) {
 				return
 			}
-			if cycles++; t.Side == ir.CPE && !r.Staged && !r.Clause.IsValid() && !t.isHeld(r) {
+			cycles++
+			if t.Side == ir.CPE && !r.Staged && !r.Clause.IsValid() && !t.isHeld(r) {
 				access(r)
 			}
 		})
@@ -130,32 +134,32 @@ func (t *timer) price(s ir.Stmt, access func(*ir.Ref)) (cycles int64) {
 	return cycles
 }
 
-// A bill is the time of one pass through some statements, taking every branch
+// A cost is the time of one pass through some statements, taking every branch
 // half of the time.
-type bill struct {
+type cost struct {
 	cycles  int64
-	through []toll
+	through []surcharge
 }
 
-// A toll is the cycles that are due if a pointer leads to main memory.
-type toll struct {
+// A surcharge is the cycles that are due if a pointer leads to main memory.
+type surcharge struct {
 	pointer *ir.Var
 	cycles  int64
 }
 
-func (b *bill) addToll(pointer *ir.Var, cycles int64) {
+func (b *cost) addSurcharge(pointer *ir.Var, cycles int64) {
 	for i := range b.through {
 		if b.through[i].pointer == pointer {
 			b.through[i].cycles += cycles
 			return
 		}
 	}
-	b.through = append(b.through, toll{pointer, cycles})
+	b.through = append(b.through, surcharge{pointer, cycles})
 }
 
 // charge returns body with the time of each For set, and adds its own to b, with
 // branches nested to a depth.
-func (t *timer) charge(body []ir.Stmt, b *bill, depth int) (result []ir.Stmt) {
+func (t *timer) charge(body []ir.Stmt, b *cost, depth int) (result []ir.Stmt) {
 	lanes := laterLanes(body)
 	for _, s := range body {
 		if !lanes[s] {
@@ -163,7 +167,7 @@ func (t *timer) charge(body []ir.Stmt, b *bill, depth int) (result []ir.Stmt) {
 				if root := t.rootOfRef(r, 0); root.inMain {
 					b.cycles += cpe.GlobalCycles >> depth
 				} else if root.pointer != nil {
-					b.addToll(root.pointer, cpe.GlobalCycles>>depth)
+					b.addSurcharge(root.pointer, cpe.GlobalCycles>>depth)
 				}
 			})
 			b.cycles += (cycles + 1<<depth - 1) >> depth
@@ -187,12 +191,12 @@ func (t *timer) chargeLoop(loop ir.Stmt) (prelude []ir.Stmt) {
 		if startsNest {
 			t.nest = t.inner
 		}
-		var b bill
+		var b cost
 		block := ir.Blocks(loop)[0]
 		*block = t.charge(*block, &b, 0)
 		if s, ok := loop.(*ir.For); ok {
 			s.Cycles = b.cycles + 1
-			t.sumTolls(s, b.through)
+			t.sumSurcharges(s, b.through)
 		}
 		if startsNest {
 			prelude, t.prelude, t.nest = t.prelude, nil, nil
@@ -201,35 +205,21 @@ func (t *timer) chargeLoop(loop ir.Stmt) (prelude []ir.Stmt) {
 	return prelude
 }
 
-// stalls is the variable that holds the tolls of one iteration, and their limit.
-type stalls struct {
-	due  *ir.Var
-	most int64
-}
-
-// A loopKey identifies a For and its copies.
-type loopKey struct {
-	pos   source.Pos
-	index *ir.Var
-}
-
-func (f *Func) stallsOf(loop *ir.For) stalls { return f.stalls[loopKey{loop.Pos, loop.Var}] }
-
-// sumTolls adds to the prelude what works out the tolls that are due in a loop.
-func (t *timer) sumTolls(loop *ir.For, tolls []toll) {
-	if len(tolls) == 0 {
+// sumSurcharges adds to the prelude what works out the surcharges that are due in a loop.
+func (t *timer) sumSurcharges(loop *ir.For, surcharges []surcharge) {
+	if len(surcharges) == 0 {
 		return
 	}
-	s, sum := t.stallsOf(loop), ir.Expr(ir.Int64(0))
-	if s.due == nil {
-		s.due = t.NewTemp(ir.I64)
+	s, sum := t.Surcharges[lir.KeyOf(loop)], ir.Expr(ir.Int64(0))
+	if s.Due == nil {
+		s.Due = t.NewTemp(ir.I64)
 	}
-	for _, toll := range tolls {
-		segment := ir.Bin(ir.And, &ir.Bitcast{To: ir.I64, X: ir.Get(toll.pointer)}, ir.Int64(cpe.SegmentBits))
-		sum = ir.Bin(ir.Add, sum, ir.Bin(ir.Mul, ir.Conv(ir.I64, ir.Bin(ir.Ne, segment, ir.Int64(0))), ir.Int64(toll.cycles)))
-		s.most += toll.cycles
+	for _, surcharge := range surcharges {
+		segment := ir.Bin(ir.And, &ir.Bitcast{To: ir.I64, X: ir.Get(surcharge.pointer)}, ir.Int64(cpe.SegmentBits))
+		sum = ir.Bin(ir.Add, sum, ir.Bin(ir.Mul, ir.Conv(ir.I64, ir.Bin(ir.Ne, segment, ir.Int64(0))), ir.Int64(surcharge.cycles)))
+		s.Most += surcharge.cycles
 	}
-	t.stalls[loopKey{loop.Pos, loop.Var}], t.prelude = s, append(t.prelude, ir.Set(loop.Pos, s.due, sum))
+	t.Surcharges[lir.KeyOf(loop)], t.prelude = s, append(t.prelude, ir.Set(loop.Pos, s.Due, sum))
 }
 
 // maxRootDepth bounds the search for where a pointer comes from.
@@ -280,30 +270,21 @@ func (t *timer) rootOf(e ir.Expr, depth int) root {
 }
 
 // priceLoops sets the time of each For, and returns that of the rest of the function.
-func (f *Func) priceLoops() int64 {
-	var b bill
-	f.stalls = map[loopKey]stalls{}
-	f.Body = (&timer{Func: f}).charge(f.Body, &b, 0)
+func (f *function) priceLoops() int64 {
+	var b cost
+	f.Body = (&timer{function: f}).charge(f.Body, &b, 0)
 	return b.cycles
-}
-
-// turnCycles returns the time of one iteration, without inner loops.
-func (f *Func) turnCycles(loop *ir.For) ir.Expr {
-	if due := f.stallsOf(loop).due; due != nil {
-		return ir.Bin(ir.Add, ir.Get(due), ir.Int64(loop.Cycles))
-	}
-	return ir.Int64(loop.Cycles)
 }
 
 // chargeTime makes every loop advance virtual time. That is also what lets the
 // host interrupt generated code, which Go cannot do.
-func (f *Func) chargeTime(body []ir.Stmt) []ir.Stmt {
+func (f *function) chargeTime(body []ir.Stmt) []ir.Stmt {
 	passed := map[*ir.Label]bool{}
 	turn := func(at ir.At, cycles int64) ir.Stmt {
 		if f.IsProfiled() {
-			return &Tally{at, 1}
+			return &lir.Tally{At: at, Cycles: 1}
 		}
-		return &Charge{at, ir.Int64(cycles)}
+		return &lir.Charge{At: at, Cycles: ir.Int64(cycles)}
 	}
 	return ir.Rewrite(body, func(s ir.Stmt) []ir.Stmt {
 		at := ir.At{Pos: s.Position()}
@@ -312,15 +293,15 @@ func (f *Func) chargeTime(body []ir.Stmt) []ir.Stmt {
 			passed[s] = true
 		case *ir.For:
 			if f.IsProfiled() {
-				s.Body = append([]ir.Stmt{&Tally{at, 1}}, s.Body...)
+				s.Body = append([]ir.Stmt{&lir.Tally{At: at, Cycles: 1}}, s.Body...)
 			} else if s.Cycles > 0 {
-				s.Body = append([]ir.Stmt{&Charge{at, f.turnCycles(s)}}, s.Body...)
+				s.Body = append([]ir.Stmt{&lir.Charge{At: at, Cycles: f.TurnCycles(s)}}, s.Body...)
 			}
 		case *ir.Loop:
 			s.Body = append([]ir.Stmt{turn(at, loopCycles+int64(len(s.Body)))}, s.Body...)
-			if what, polls := f.spins[s]; polls {
+			if what, polls := f.Spins[s]; polls {
 				turns := f.NewTemp(ir.I64)
-				s.Body = append(s.Body, &Spin{at, turns, what})
+				s.Body = append(s.Body, &lir.Spin{At: at, Turns: turns, What: what})
 				return []ir.Stmt{ir.Set(s.Pos, turns, ir.Int64(0)), s}
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"swsim/internal/build"
 	"swsim/internal/diag"
 	"swsim/internal/instrument"
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/sim"
 )
@@ -166,11 +167,11 @@ func outcome(t *testing.T, prog *ir.Program, noHoist bool) (lines, findings []st
 // vectorised returns the number of generated loops that have a Vector with a store or a sum.
 func vectorised(prog *ir.Program) (count int) {
 	for _, f := range prog.Funcs {
-		prepared := instrument.Prepare(f, func(string) *ir.Func { return nil }, instrument.Options{})
+		prepared := instrument.Prepare(f, func(string) *ir.Func { return nil }, lir.Options{})
 		found := false
 		ir.Walk(prepared.Body, func(s ir.Stmt) bool {
 			// In C, the loop that fills the data comes first.
-			v, isVector := s.(*instrument.Vector)
+			v, isVector := s.(*lir.Vector)
 			found = found || isVector && (f.Language == ir.Fortran || v.Pos.Line-f.Pos.Line == 5)
 			return true
 		})

@@ -1,8 +1,9 @@
-package instrument
+package guard
 
 import (
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 )
 
@@ -16,11 +17,11 @@ func (n *nest) counted(loop *boxLoop) []ir.Stmt {
 	start := []ir.Stmt{ir.Set(s.Pos, loop.index, ir.Conv(width, s.Lo)), ir.Set(s.Pos, left, loop.trips)}
 	body := append(loop.reaches(), s.Body...)
 	for _, m := range loop.moves {
-		start = append(start, ir.Set(s.Pos, m.pointer, ir.Get(m.from)))
-		body = append(body, ir.Set(s.Pos, m.pointer, ir.Bin(ir.Add, ir.Get(m.pointer), m.stride)))
+		start = append(start, ir.Set(s.Pos, m.Pointer, ir.Get(m.From)))
+		body = append(body, ir.Set(s.Pos, m.Pointer, ir.Bin(ir.Add, ir.Get(m.Pointer), m.Stride)))
 	}
 	start = append(start, n.vectorize(loop, left)...)
-	if reads(s.Body, loop.index) {
+	if lir.Mentions(s.Body, loop.index) {
 		body = append(body, advanceIndex(ir.Int64(1)))
 	} else {
 		start = append(start, advanceIndex(loop.trips))
@@ -34,35 +35,21 @@ func (n *nest) guardedTemp(s ir.Scalar) *ir.Var {
 	return temp
 }
 
-// A Reach says that the statements after it use memory up to Offset bytes from a
-// Linear pointer, which lets the code generator test that once.
-type Reach struct {
-	ir.At
-	Pointer *ir.Var
-	Offset  int64
-}
-
 // reaches returns a Reach for each pointer of the loop that its body uses more than once.
 func (loop *boxLoop) reaches() (reaches []ir.Stmt) {
 	farthest, uses := map[*ir.Var]int64{}, map[*ir.Var]int{}
 	ir.BodyRefs(loop.fast.Body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
-		if IsLinear(r) {
-			pointer := PlaceOf(r).Var
+		if lir.IsLinear(r) {
+			pointer := lir.PlaceOf(r).Var
 			farthest[pointer], uses[pointer] = max(farthest[pointer], r.Offset+r.Scalar.Size()-1), uses[pointer]+1
 		}
 	})
 	for _, m := range loop.moves {
-		if uses[m.pointer] > 1 {
-			reaches = append(reaches, &Reach{loop.fast.At, m.pointer, farthest[m.pointer]})
+		if uses[m.Pointer] > 1 {
+			reaches = append(reaches, &lir.Reach{At: loop.fast.At, Pointer: m.Pointer, Offset: farthest[m.Pointer]})
 		}
 	}
 	return reaches
-}
-
-// reads reports whether body may read a register.
-func reads(body []ir.Stmt, v *ir.Var) (found bool) {
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { found = found || r.Var == v })
-	return found
 }
 
 // finishLoops gives the loops of the box their counts, pointers and virtual time.
@@ -71,7 +58,7 @@ func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
 	cycles := map[*boxLoop]ir.Expr{}
 	interruptible := callsMath(fast) // a single loop of such calls can run for minutes
 	for _, loop := range n.loops {
-		byFast[loop.fast], cycles[loop] = loop, n.turnCycles(loop.source)
+		byFast[loop.fast], cycles[loop] = loop, n.TurnCycles(loop.source)
 		trips, isConst := ir.IntValue(loop.trips)
 		interruptible = interruptible || loop.parent != nil && (!isConst || trips > 64)
 	}
@@ -91,14 +78,15 @@ func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
 			}
 			loop.Body = finish(loop.Body)
 			if box == top && interruptible {
-				loop.Body = slices.Insert(loop.Body, 0, ir.Stmt(&Charge{n.at, perTurn}))
+				loop.Body = slices.Insert(loop.Body, 0, ir.Stmt(&lir.Charge{At: n.at, Cycles: perTurn}))
 			}
 			result = append(result, n.counted(box)...)
 		}
 		return result
 	}
-	if fast = finish(fast); !interruptible {
-		fast = append(fast, &Charge{n.at, ir.Bin(ir.Mul, perTurn, top.trips)})
+	fast = finish(fast)
+	if !interruptible {
+		fast = append(fast, &lir.Charge{At: n.at, Cycles: ir.Bin(ir.Mul, perTurn, top.trips)})
 	}
 	return fast
 }

@@ -1,12 +1,33 @@
-package instrument
+// Package guard hoists checks out of loop nests.
+//
+// It gives a nest two versions. A guard checks the affine accesses as strided ranges, and
+// if all is well a fast version makes them through Linear pointers. Otherwise the original
+// runs, and finds the culprit. So no finding ever comes from a hoisted check.
+package guard
 
 import (
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
 
+// A function is one whose checks are being hoisted.
+type function struct {
+	*lir.Func
+	mentions map[*ir.Var]int // before hoisting; nil if any variable may be read at any time
+}
+
+// Hoist gives the loop nests of a function their fast versions.
+func Hoist(target *lir.Func) {
+	f := &function{Func: target}
+	if !f.Options.Debug {
+		f.mentions = lir.CountMentions(f.Body)
+	}
+	f.Body = f.hoist(f.Body, attempt{mayGuess: !f.Options.LessCode && !f.Options.Debug})
+}
+
 // hoist gives the loop nests of body their fast versions.
-func (f *Func) hoist(body []ir.Stmt, how attempt) (result []ir.Stmt) {
+func (f *function) hoist(body []ir.Stmt, how attempt) (result []ir.Stmt) {
 	for _, s := range body {
 		if loop, ok := s.(*ir.For); ok && f.canHoist(loop) {
 			result = append(result, f.saveBounds(loop)...)
@@ -24,7 +45,7 @@ func (f *Func) hoist(body []ir.Stmt, how attempt) (result []ir.Stmt) {
 }
 
 // saveBounds moves the bounds that a loop evaluates once in front of it.
-func (f *Func) saveBounds(loop *ir.For) (saves []ir.Stmt) {
+func (f *function) saveBounds(loop *ir.For) (saves []ir.Stmt) {
 	bounds := []*ir.Expr{&loop.Lo, &loop.Hi, &loop.Step}
 	if loop.Retest {
 		bounds = bounds[:1]
@@ -32,7 +53,8 @@ func (f *Func) saveBounds(loop *ir.For) (saves []ir.Stmt) {
 	for _, bound := range bounds {
 		if _, isConst := (*bound).(*ir.Const); !isConst {
 			temp := f.NewTemp(ir.I64)
-			saves, *bound = append(saves, ir.Set(loop.Pos, temp, *bound)), ir.Get(temp)
+			saves = append(saves, ir.Set(loop.Pos, temp, *bound))
+			*bound = ir.Get(temp)
 		}
 	}
 	return saves
@@ -40,15 +62,15 @@ func (f *Func) saveBounds(loop *ir.For) (saves []ir.Stmt) {
 
 // canHoist reports whether a loop runs to its end, and nothing in it can
 // synchronise or change an object.
-func (f *Func) canHoist(loop *ir.For) bool {
-	ok := !leaves(loop.Body) && (!f.options.Lean || f.Side == ir.CPE || ir.Contains[*ir.For](loop.Body))
+func (f *function) canHoist(loop *ir.For) bool {
+	ok := !lir.Leaves(loop.Body) && (!f.Options.LeastCode || f.Side == ir.CPE || ir.Contains[*ir.For](loop.Body))
 	ir.Walk([]ir.Stmt{loop}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Call, *ir.Alloca:
 			ok = false
 		case *ir.Loop:
-			_, spins := f.spins[s]
-			ok = ok && !spins && !f.options.Debug // its points could not be counted beforehand
+			_, spins := f.Spins[s]
+			ok = ok && !spins && !f.Options.Debug // its points could not be counted beforehand
 		case *ir.Unset:
 			ok = ok && !f.InMemory[s.Var]
 		}
@@ -61,18 +83,18 @@ func (f *Func) canHoist(loop *ir.For) bool {
 // version returns the guard and both versions of a nest, or nil if there is
 // nothing to gain. Whether a load can be made once is known only when every
 // store has been seen, so a wrong guess bars that load and tries again.
-func (f *Func) version(loop *ir.For, how attempt) []ir.Stmt {
+func (f *function) version(loop *ir.For, how attempt) []ir.Stmt {
 	barred := map[spelling]bool{}
 	for {
 		before := len(barred)
-		n := &nest{Func: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true, attempt: how,
+		n := &nest{function: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true, attempt: how,
 			changing: map[*ir.Var]int{}, known: map[*ir.Var]poly.Poly{}, counters: map[poly.Atom]bool{},
 			extents: map[poly.Atom]bool{}, kept: map[string]ir.Expr{}, tested: map[string]bool{},
 			fixed: map[string]*fixed{}, quotients: map[string]ir.Expr{}, promoted: map[*ir.Var]*fixed{},
 			spread: ir.Contains[*ir.Iteration](loop.Body)}
 		// The fast version is made from a copy, since it has labels of its own.
 		copied := new(ir.Cloner).Body([]ir.Stmt{loop})
-		n.survey(copied)
+		n.scan(copied)
 		fast := n.block(copied)
 		if n.failed {
 			return nil

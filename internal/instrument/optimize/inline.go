@@ -1,8 +1,9 @@
-package instrument
+package optimize
 
 import (
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 )
 
@@ -16,7 +17,7 @@ const (
 // An inliner replaces calls in loops by the callee's body, since a call keeps
 // every check of the loop in place.
 type inliner struct {
-	*Func
+	*function
 	callee  func(name string) *ir.Func
 	budget  int
 	refused map[*ir.Func]bool // for their objects
@@ -48,14 +49,16 @@ func (in *inliner) inlineCall(call *ir.Call, depth int) []ir.Stmt {
 	}
 	callee := original.Clone()
 	own := slices.Concat(callee.Params, callee.Vars)
-	code := &Func{Func: &ir.Func{Body: in.inline(in.expand(call, original, callee), true, depth+1)}, passed: in.passed, inTransit: in.inTransit}
+	body := in.inline(in.expand(call, original, callee), true, depth+1)
+	code := &function{&lir.Func{Func: &ir.Func{Body: body}, InTransit: in.InTransit}, in.passed}
 	hasObjects := func() bool {
 		code.placeVariables()
 		return slices.ContainsFunc(own, func(v *ir.Var) bool { return code.InMemory[v] })
 	}
 	if hasObjects() {
 		code.Body = code.unroll(code.Body, maxUnrolledSize)
-		if code.split(own); hasObjects() {
+		code.split(own)
+		if hasObjects() {
 			in.refused[original] = true
 			return nil
 		}
@@ -89,7 +92,8 @@ func (in *inliner) expand(call *ir.Call, original, callee *ir.Func) (code []ir.S
 		if dummy, actual := soleUse(callee, param), scalarAt(call.Args[i]); dummy != nil && actual != nil && actual.Type.Scalar() == dummy.Type.Scalar() {
 			actuals[dummy] = actual // which can then stay in a register
 		} else {
-			code, in.passed[param] = append(code, ir.Set(call.Pos, param, call.Args[i])), true
+			code = append(code, ir.Set(call.Pos, param, call.Args[i]))
+			in.passed[param] = true
 		}
 	}
 	for _, v := range callee.Vars {
@@ -120,9 +124,11 @@ func (in *inliner) expand(call *ir.Call, original, callee *ir.Func) (code []ir.S
 		var leave, results []ir.Stmt
 		for i, result := range call.Results[:min(len(call.Results), len(ret.Values))] {
 			temp := in.NewTemp(ret.Values[i].Type())
-			leave, results = append(leave, ir.Set(ret.Pos, temp, ret.Values[i])), append(results, ir.Set(call.Pos, result, ir.Get(temp)))
+			leave = append(leave, ir.Set(ret.Pos, temp, ret.Values[i]))
+			results = append(results, ir.Set(call.Pos, result, ir.Get(temp)))
 		}
-		if leave = append(leave, results...); s != last {
+		leave = append(leave, results...)
+		if s != last {
 			leave = append(leave, &ir.Goto{At: ret.At, To: end})
 		}
 		return leave

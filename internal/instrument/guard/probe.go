@@ -1,8 +1,9 @@
-package instrument
+package guard
 
 import (
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/ldm"
 )
@@ -11,17 +12,17 @@ import (
 // A claim clears flags, so it comes after every probe that might miss them, and only if those pass.
 func (n *nest) probes() (probes []ir.Stmt, placed []ir.Expr) {
 	add := func(g *group, tolerates ir.Expr) {
-		probes = append(probes, ir.Set(n.at.Pos, g.place, &Probe{g.lowest, g.span, g.base, tolerates}))
+		probes = append(probes, ir.Set(n.at.Pos, g.place, &lir.Probe{Ptr: g.lowest, Size: g.span, Base: g.base, Tolerates: tolerates}))
 		placed = append(placed, ir.Bin(ir.Ne, ir.Get(g.place), ir.Int32(0)))
 	}
 	var claims []*group
 	for _, g := range n.groups {
 		switch {
-		case n.Side == ir.MPE || n.options.Thrifty:
+		case n.Side == ir.MPE || n.Options.LessCode:
 			add(g, nil)
-		case !slices.ContainsFunc(g.ranges, func(r Range) bool { return r.Write }):
-			add(g, ir.Int32(Reads|int64(g.tolerated())))
-		case isZero(g.isFilled()):
+		case !slices.ContainsFunc(g.ranges, func(r lir.Range) bool { return r.Write }):
+			add(g, ir.Int32(lir.Reads|int64(g.tolerated())))
+		case lir.IsZero(g.isFilled()):
 			add(g, nil)
 		case g.tolerated() == ldm.StoreClears:
 			claims = append(claims, g)
@@ -32,7 +33,7 @@ func (n *nest) probes() (probes []ir.Stmt, placed []ir.Expr) {
 		}
 	}
 	for _, g := range claims {
-		add(g, ir.Bin(ir.Mul, allOf(append(slices.Clip(placed), g.isFilled())), ir.Int32(Claims|int64(g.tolerated()))))
+		add(g, ir.Bin(ir.Mul, lir.AllOf(append(slices.Clip(placed), g.isFilled())), ir.Int32(lir.Claims|int64(g.tolerated()))))
 	}
 	return probes, placed
 }
@@ -52,7 +53,7 @@ func (g *group) isFilled() ir.Expr {
 	for _, a := range g.accesses {
 		size = max(size, a.fast.Offset+a.size)
 	}
-	i := slices.IndexFunc(g.ranges, func(r Range) bool { return r.Write && !r.Touch && !r.Maybe && r.Size == size })
+	i := slices.IndexFunc(g.ranges, func(r lir.Range) bool { return r.Write && !r.Touch && !r.Maybe && r.Size == size })
 	if i < 0 {
 		return ir.Int32(0)
 	}
@@ -60,10 +61,11 @@ func (g *group) isFilled() ir.Expr {
 	var covered ir.Expr = ir.Int64(size)
 	for loop, stride := range slices.Backward(g.ranges[i].Strides) {
 		cond := ir.Bin(ir.Eq, ir.Bin(ir.Max, stride, ir.Bin(ir.Sub, ir.Int64(0), stride)), covered)
-		if isZero(cond) {
+		if lir.IsZero(cond) {
 			return cond
 		}
-		conds, covered = append(conds, cond), ir.Bin(ir.Mul, covered, g.ranges[i].Counts[loop])
+		conds = append(conds, cond)
+		covered = ir.Bin(ir.Mul, covered, g.ranges[i].Counts[loop])
 	}
-	return allOf(conds)
+	return lir.AllOf(conds)
 }

@@ -1,18 +1,18 @@
-package instrument
+package vectorize
 
 import (
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
-	"swsim/internal/poly"
 )
 
 // A packer makes a Vector of a trace.
 type packer struct {
 	*trace
-	Vector
-	packed map[bundle]*Lanes
-	within map[lane]*Lanes
+	lir.Vector
+	packed map[bundle]*lir.Lanes
+	within map[lane]*lir.Lanes
 	starts map[[4]*term]int // the Carry of each group of carried terms
 	size   int              // roughly its instructions
 	failed bool
@@ -36,8 +36,8 @@ func (t *trace) pack(laneCount, repeats int, left *ir.Var) *packer {
 	if t.layout != byIterations {
 		step = 1
 	}
-	p := &packer{trace: t, packed: map[bundle]*Lanes{}, within: map[lane]*Lanes{}, starts: map[[4]*term]int{},
-		Vector: Vector{At: t.loop.fast.At, LaneCount: laneCount, Width: step * int64(repeats), Left: left, Spare: t.spare, Inputs: t.inputs, Cycles: t.cycles}}
+	p := &packer{trace: t, packed: map[bundle]*lir.Lanes{}, within: map[lane]*lir.Lanes{}, starts: map[[4]*term]int{},
+		Vector: lir.Vector{At: t.Fast.At, LaneCount: laneCount, Width: step * int64(repeats), Left: left, Spare: t.spare, Inputs: t.inputs, Cycles: t.cycles}}
 	stores, carried := p.groups(t.stored), p.groups(t.carried)
 	for i, places := range carried {
 		p.starts[p.termsOf(t.starts, places)] = i
@@ -48,11 +48,11 @@ func (t *trace) pack(laneCount, repeats int, left *ir.Var) *packer {
 	}
 	for iteration := int64(0); iteration < p.Width && !p.failed; iteration += step {
 		for _, places := range stores {
-			store := VectorStore{Value: p.root(p.termsOf(t.values, places), iteration)}
+			store := lir.VectorStore{Value: p.root(p.termsOf(t.values, places), iteration)}
 			for i, place := range places {
 				store.Places = append(store.Places, t.later(&ir.Load{Ref: place}, p.iterationOf(i, iteration)).(*ir.Load).Ref)
 			}
-			p.Stores, p.failed = append(p.Stores, store), p.failed || t.layout == byStatements && !IsDense(store.Places)
+			p.Stores, p.failed = append(p.Stores, store), p.failed || t.layout == byStatements && !lir.IsDense(store.Places)
 		}
 		for i, places := range carried {
 			p.Carries[i].End = p.root(p.termsOf(t.handedOn, places), iteration)
@@ -78,7 +78,7 @@ func (t *trace) pack(laneCount, repeats int, left *ir.Var) *packer {
 		p.finishSum(&p.Carries[i], sum)
 	}
 	for _, v := range t.moving {
-		p.Moving = append(p.Moving, Moving{v, t.strides[v]})
+		p.Moving = append(p.Moving, lir.Moving{Var: v, Stride: t.strides[v]})
 	}
 	return p
 }
@@ -97,7 +97,8 @@ func laneOf(t *term, iteration int64) lane {
 // groups returns the places of each vector's lanes.
 func (p *packer) groups(places []*ir.Ref) (groups [][]*ir.Ref) {
 	if p.layout != byIterations {
-		if p.failed = p.failed || len(places)%p.LaneCount != 0; p.failed {
+		p.failed = p.failed || len(places)%p.LaneCount != 0
+		if p.failed {
 			return nil
 		}
 		return slices.Collect(slices.Chunk(places, p.LaneCount))
@@ -108,9 +109,9 @@ func (p *packer) groups(places []*ir.Ref) (groups [][]*ir.Ref) {
 	return groups
 }
 
-func (p *packer) termsOf(values map[Place]*term, places []*ir.Ref) (terms [4]*term) {
+func (p *packer) termsOf(values map[lir.Place]*term, places []*ir.Ref) (terms [4]*term) {
 	for i, place := range places {
-		terms[i] = values[PlaceOf(place)]
+		terms[i] = values[lir.PlaceOf(place)]
 	}
 	return terms
 }
@@ -123,15 +124,15 @@ func (p *packer) iterationOf(lane int, first int64) int64 {
 }
 
 func (p *packer) fits(s ir.Scalar) bool {
-	return s != ir.Ptr && s.Size()*int64(p.LaneCount) <= RegisterBytes
+	return s != ir.Ptr && s.Size()*int64(p.LaneCount) <= lir.RegisterBytes
 }
 
 func (p *packer) addCarry(places []*ir.Ref) {
-	start := &Lanes{Shape: Shape{Kind: Carried, Scalar: places[0].Scalar}}
-	p.Carries, p.failed = append(p.Carries, Carry{places, start, start, IsLinear(places[0]) && p.strides[PlaceOf(places[0]).Var] != nil}), p.failed || !p.fits(start.Scalar)
+	start := &lir.Lanes{Shape: lir.Shape{Kind: lir.Carried, Scalar: places[0].Scalar}}
+	p.Carries, p.failed = append(p.Carries, lir.Carry{Places: places, Start: start, End: start, IsStored: lir.IsLinear(places[0]) && p.strides[lir.PlaceOf(places[0]).Var] != nil}), p.failed || !p.fits(start.Scalar)
 }
 
-func (p *packer) root(terms [4]*term, iteration int64) *Lanes {
+func (p *packer) root(terms [4]*term, iteration int64) *lir.Lanes {
 	value := p.lanes(terms, iteration)
 	p.Values = append(p.Values, value)
 	return value
@@ -141,14 +142,16 @@ func (p *packer) root(terms [4]*term, iteration int64) *Lanes {
 const maxPackedSize = 4 * maxTerms
 
 // lanes returns the vector of some terms, which must all have one shape.
-func (p *packer) lanes(all [4]*term, iteration int64) *Lanes {
+func (p *packer) lanes(all [4]*term, iteration int64) *lir.Lanes {
 	clear(all[p.LaneCount:])
 	terms := all[:p.LaneCount]
-	result := &Lanes{Shape: terms[0].Shape, Invariant: true}
+	result := &lir.Lanes{Shape: terms[0].Shape, Invariant: true}
 	for _, t := range terms {
-		p.failed, result.Invariant = p.failed || t.Shape != result.Shape, result.Invariant && t.invariant
+		p.failed = p.failed || t.Shape != result.Shape
+		result.Invariant = result.Invariant && t.invariant
 	}
-	if p.failed = p.failed || !p.fits(result.Scalar) || p.size > maxPackedSize; p.failed {
+	p.failed = p.failed || !p.fits(result.Scalar) || p.size > maxPackedSize
+	if p.failed {
 		return result
 	}
 	if result.Invariant {
@@ -158,16 +161,17 @@ func (p *packer) lanes(all [4]*term, iteration int64) *Lanes {
 		return known
 	}
 	switch result.Kind {
-	case Scalars:
+	case lir.Scalars:
 		for i, t := range terms {
 			result.Each = append(result.Each, p.later(t.plain, p.iterationOf(i, iteration)))
 		}
-		if !result.Invariant && !IsDense(LoadedPlaces(result.Each)) {
+		if !result.Invariant && !lir.IsDense(lir.LoadedPlaces(result.Each)) {
 			p.size += terms[0].size * p.LaneCount
 		}
-	case Carried:
+	case lir.Carried:
 		i, isGroup := p.starts[all]
-		if p.failed = !isGroup; isGroup && iteration == 0 {
+		p.failed = !isGroup
+		if isGroup && iteration == 0 {
 			result = p.Carries[i].Start
 		} else if isGroup {
 			result = p.lanes(p.termsOf(p.handedOn, p.Carries[i].Places), iteration-1)
@@ -180,11 +184,12 @@ func (p *packer) lanes(all [4]*term, iteration int64) *Lanes {
 			}
 			result.Args = append(result.Args, p.lanes(args, iteration))
 		}
-		if result.Kind == MathCall && !result.Invariant {
+		if result.Kind == lir.MathCall && !result.Invariant {
 			p.size += maxTurnSize / 2 // a longer turn would gain nothing
 		}
 	}
-	if p.packed[bundle{all, iteration}] = result; !result.Invariant {
+	p.packed[bundle{all, iteration}] = result
+	if !result.Invariant {
 		p.size++
 	}
 	for i, t := range terms {
@@ -193,24 +198,24 @@ func (p *packer) lanes(all [4]*term, iteration int64) *Lanes {
 	return result
 }
 
-func (p *packer) combine(op ir.Op, x, y *Lanes) *Lanes {
+func (p *packer) combine(op ir.Op, x, y *lir.Lanes) *lir.Lanes {
 	p.size++
-	return &Lanes{Shape: Shape{Kind: Operation, Scalar: x.Scalar, Op: op}, Args: []*Lanes{x, y}}
+	return &lir.Lanes{Shape: lir.Shape{Kind: lir.Operation, Scalar: x.Scalar, Op: op}, Args: []*lir.Lanes{x, y}}
 }
 
-func (p *packer) fronted(x *Lanes, lane int) *Lanes {
+func (p *packer) fronted(x *lir.Lanes, lane int) *lir.Lanes {
 	if lane == 0 {
 		return x
 	}
 	p.size += 2
-	return &Lanes{Shape: Shape{Kind: Fronting, Scalar: x.Scalar, Count: int64(lane)}, Args: []*Lanes{x}}
+	return &lir.Lanes{Shape: lir.Shape{Kind: lir.Fronting, Scalar: x.Scalar, Count: int64(lane)}, Args: []*lir.Lanes{x}}
 }
 
 // accumulate adds the iterations of one vector to a sum, which is right only in lane 0.
 // One that must keep its order takes them lane by lane. Any other collects them
 // for finishSum.
-func (p *packer) accumulate(carry *Carry, s *sum, iteration int64) {
-	operands := make([]*Lanes, len(s.steps))
+func (p *packer) accumulate(carry *lir.Carry, s *sum, iteration int64) {
+	operands := make([]*lir.Lanes, len(s.steps))
 	for i, step := range s.steps {
 		operands[i] = p.root(same(step.operand), iteration)
 	}
@@ -231,7 +236,7 @@ func (p *packer) accumulate(carry *Carry, s *sum, iteration int64) {
 	p.Values = append(p.Values, carry.End)
 }
 
-func (p *packer) finishSum(carry *Carry, s *sum) {
+func (p *packer) finishSum(carry *lir.Carry, s *sum) {
 	if s.isOrderless() {
 		partial := carry.End
 		for lane := 1; lane < p.LaneCount; lane++ {
@@ -242,31 +247,4 @@ func (p *packer) finishSum(carry *Carry, s *sum) {
 	} else {
 		carry.End.Tested = p.Side == ir.CPE && carry.End.Scalar.IsFloat()
 	}
-}
-
-// LoadedPlaces returns what some expressions load, or nil unless all are loads.
-func LoadedPlaces(each []ir.Expr) (places []*ir.Ref) {
-	for _, e := range each {
-		load, isLoad := e.(*ir.Load)
-		if !isLoad {
-			return nil
-		}
-		places = append(places, load.Ref)
-	}
-	return places
-}
-
-func sharePointer(a, b *ir.Ref) bool {
-	p, q := a.Ptr.(*Linear), b.Ptr.(*Linear)
-	return p.Var == q.Var && (p.Ahead == q.Ahead || p.Ahead != nil && q.Ahead != nil && poly.Key(p.Ahead) == poly.Key(q.Ahead))
-}
-
-// IsDense reports whether some places are Linear, and lie in a row.
-func IsDense(places []*ir.Ref) bool {
-	for i, r := range places {
-		if first := places[0]; !IsLinear(r) || !sharePointer(r, first) || r.Scalar != first.Scalar.Value() || r.Offset != first.Offset+int64(i)*r.Scalar.Size() {
-			return false
-		}
-	}
-	return len(places) > 0
 }

@@ -1,8 +1,8 @@
-package instrument
+package guard
 
 import (
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
-	"swsim/internal/memory"
 	"swsim/internal/poly"
 )
 
@@ -28,7 +28,7 @@ func (n *nest) separate() (tests []aliasTest) {
 		seen := map[*group]bool{}
 		for _, a := range others {
 			switch {
-			case a.touch || !a.write && held.home == nil || apart(held.ref, a.ref) || seen[a.group]:
+			case a.touch || !a.write && held.home == nil || lir.Apart(held.ref, a.ref) || seen[a.group]:
 			case a.base == nil || held.ref.Var != nil && held.ref.Var == a.ref.Var && a.group == nil && a.hull == nil:
 				n.barred[held.key] = true
 			default:
@@ -40,50 +40,25 @@ func (n *nest) separate() (tests []aliasTest) {
 	return tests
 }
 
-// apart reports whether two places cannot overlap, whatever the program's data.
-func apart(a, b *ir.Ref) bool {
-	if a.Base() != nil || b.Base() != nil {
-		// Like the real compilers, take it that a number is not also an integer or a pointer.
-		return a.Scalar >= ir.I32 && b.Scalar >= ir.I32 && a.Scalar.IsFloat() != b.Scalar.IsFloat()
-	}
-	v, w := a.Var, b.Var
-	if v.Storage != ir.Static || w.Storage != ir.Static {
-		return v != w
-	}
-	if v.Global != w.Global {
-		return v.Global.Overlay == "" || w.Global.Overlay == ""
-	}
-	vSize, vOK := v.ConstSize()
-	wSize, wOK := w.ConstSize()
-	return vOK && wOK && (v.Offset+vSize <= w.Offset || w.Offset+wSize <= v.Offset)
-}
-
 // requireApart makes the guard test one pair.
 func (n *nest) requireApart(test aliasTest) {
 	place, a := &ir.Addr{Ref: test.held.ref}, test.access
 	var from, span ir.Expr
 	switch {
 	case a.group != nil:
-		from, span = a.group.lowest, a.group.span
+		from = a.group.lowest
+		span = a.group.span
 	case a.hull != nil:
-		from, span = ir.Bin(ir.Add, a.base, a.hull[0]), a.hull[1]
+		from = ir.Bin(ir.Add, a.base, a.hull[0])
+		span = a.hull[1]
 	default:
 		// It stays inside its object, so the two must be known to be different objects.
-		n.require(distinctObjects(n.keep(objectOf(place)), n.keep(objectOf(a.base))))
+		n.require(lir.DistinctObjects(n.keep(lir.ObjectOf(place)), n.keep(lir.ObjectOf(a.base))))
 		return
 	}
 	size := ir.Int64(test.held.ref.Scalar.Size() - 1)
 	distance := ir.Bin(ir.Sub, ir.Bin(ir.Add, ir.Conv(ir.I64, place), size), ir.Conv(ir.I64, from))
 	n.require(ir.Bin(ir.GeU, distance, ir.Bin(ir.Add, span, size)))
-}
-
-// distinctObjects is true if two identities are known, and differ.
-func distinctObjects(a, b ir.Expr) ir.Expr {
-	return ir.Bin(ir.And, ir.Bin(ir.Ne, a, b), ir.Bin(ir.Ne, ir.Bin(ir.Mul, a, b), ir.Int64(0)))
-}
-
-func objectOf(pointer ir.Expr) ir.Expr {
-	return ir.Bin(ir.ShrU, &ir.Bitcast{To: ir.I64, X: pointer}, ir.Int64(memory.AddressBits))
 }
 
 // least returns the smallest value of p over the box.
@@ -94,17 +69,13 @@ func (n *nest) extreme(p poly.Poly, op ir.Op) ir.Expr {
 	var reach ir.Expr = ir.Int64(0)
 	for _, loop := range n.loops {
 		var coef poly.Poly
-		if coef, p = p.Split(loop.counter); len(coef) == 0 {
+		coef, p = p.Split(loop.counter)
+		if len(coef) == 0 {
 			continue
 		}
-		if towards := ir.Bin(op, n.table.Expr(coef), ir.Int64(0)); !isZero(towards) {
+		if towards := ir.Bin(op, n.table.Expr(coef), ir.Int64(0)); !lir.IsZero(towards) {
 			reach = ir.Bin(ir.Add, reach, ir.Bin(ir.Mul, towards, ir.Bin(ir.Sub, loop.trips, ir.Int64(1))))
 		}
 	}
 	return ir.Bin(ir.Add, reach, n.table.Expr(p))
-}
-
-func isZero(e ir.Expr) bool {
-	value, isConst := ir.IntValue(e)
-	return isConst && value == 0
 }

@@ -1,9 +1,10 @@
-package instrument
+package guard
 
 import (
 	"fmt"
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -32,8 +33,8 @@ func (n *nest) expr(e ir.Expr) ir.Expr {
 // loop it would be slow, and might trap, which no Vector can.
 func (n *nest) divideOnce(e ir.Expr) ir.Expr {
 	division, isBinary := e.(*ir.Binary)
-	if !isBinary || len(n.box) == 0 || !n.certain || !division.Op.IsDivision() || n.isSafe(e) ||
-		!n.isHarmless(division.X) || !n.isHarmless(division.Y) || !n.isPlainInvariant(e) {
+	if !isBinary || len(n.box) == 0 || !n.certain || !division.Op.IsDivision() || lir.IsSafe(e) ||
+		!n.IsHarmless(division.X) || !n.IsHarmless(division.Y) || !n.isPlainInvariant(e) {
 		return e
 	}
 	key := poly.Key(e)
@@ -74,7 +75,9 @@ func (n *nest) place(r *ir.Ref, size int64, write, touch bool) *ir.Ref {
 	}
 	if p := n.promoted[r.Var]; p != nil {
 		if !p.used {
-			p.ref, p.used, p.readFirst = r, true, !write || !n.certain
+			p.ref = r
+			p.used = true
+			p.readFirst = !write || !n.certain
 		}
 		p.surelyWritten = p.surelyWritten || write && n.certain
 		return ir.VarRef(p.value, r.Pos)
@@ -88,7 +91,8 @@ func (n *nest) place(r *ir.Ref, size int64, write, touch bool) *ir.Ref {
 	a := &access{ref: fast, size: size, write: write, touch: touch}
 	n.accesses = append(n.accesses, a)
 	if (n.certain || n.mayGuess) && size > 0 && !n.mayMeetUnset(r, write) && !r.Volatile && !r.Atomic && len(n.box) > 0 {
-		if a.maybe = !n.certain; n.hoistAccess(a) {
+		a.maybe = !n.certain
+		if n.hoistAccess(a) {
 			n.hasGuessed = n.hasGuessed || a.maybe
 			return a.fast
 		}
@@ -133,12 +137,14 @@ func (n *nest) fix(r *ir.Ref) *fixed {
 		return nil
 	}
 	if !n.certain {
-		if load = n.loadEarly(r); load == nil {
+		load = n.loadEarly(r)
+		if load == nil {
 			return nil
 		}
 	}
 	once := &fixed{key: spell(r), ref: r, value: ir.VarOf(n.copyOf(load))}
-	n.fixed[key], n.fixedSeq = once, append(n.fixedSeq, once)
+	n.fixed[key] = once
+	n.fixedSeq = append(n.fixedSeq, once)
 	return once
 }
 
@@ -159,12 +165,12 @@ func (n *nest) affine(e ir.Expr) (poly.Poly, bool) {
 		if addr, isAddr := e.(*ir.Addr); isAddr {
 			return n.address(addr.Ref, leaf), true
 		}
-		settled := n.settle(e)
-		ok = ok && settled != nil
-		if settled == nil {
+		invariant := n.forGuard(e)
+		ok = ok && invariant != nil
+		if invariant == nil {
 			return nil, true
 		}
-		return n.table.Atom(settled).Poly(), true
+		return n.table.Atom(invariant).Poly(), true
 	}
 	p := n.table.Of(e, leaf)
 	return p, ok && !slices.ContainsFunc(p, func(t poly.Term) bool {
@@ -177,8 +183,8 @@ func (n *nest) invariantPoly(e ir.Expr) (poly.Poly, bool) {
 	return p, ok && !p.Has(n.isCounter)
 }
 
-// settle returns an expression that the guard can evaluate in place of e, or nil.
-func (n *nest) settle(e ir.Expr) ir.Expr {
+// forGuard returns an expression that the guard can evaluate in place of e, or nil.
+func (n *nest) forGuard(e ir.Expr) ir.Expr {
 	ok := true
 	cloner := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr {
 		load, isLoad := e.(*ir.Load)
@@ -191,11 +197,12 @@ func (n *nest) settle(e ir.Expr) ir.Expr {
 		ok = ok && n.isPlainInvariant(load)
 		return e
 	}}
-	if e = cloner.Expr(e); !ok {
+	e = cloner.Expr(e)
+	if !ok {
 		return nil
 	}
-	if !n.isSafe(e) {
-		n.settleRequired() // a loop that does not run must not divide
+	if !lir.IsSafe(e) {
+		n.testRequired() // a loop that does not run must not divide
 	}
 	return e
 }
@@ -253,9 +260,12 @@ func (n *nest) hoistAccess(a *access) bool {
 	i := slices.IndexFunc(n.groups, func(g *group) bool { return g.key == key })
 	if i < 0 {
 		i = len(n.groups)
-		n.groups = append(n.groups, &group{key: key, base: base, origin: origin, box: slices.Clone(n.box), pointer: new(Linear)})
+		n.groups = append(n.groups, &group{key: key, base: base, origin: origin, box: slices.Clone(n.box), pointer: new(lir.Linear)})
 	}
-	a.base, a.group, a.offset, a.subscripts = base, n.groups[i], constant, subscripts
+	a.base = base
+	a.group = n.groups[i]
+	a.offset = constant
+	a.subscripts = subscripts
 	a.defined = !a.write && slices.ContainsFunc(n.accesses, func(earlier *access) bool {
 		return earlier.write && !earlier.touch && !earlier.maybe && earlier.group != nil && earlier.offset == constant && earlier.size == a.size &&
 			earlier.group.origin.Equal(origin) && poly.Key(earlier.base) == poly.Key(base)
@@ -277,36 +287,24 @@ func (n *nest) bound(a *access) {
 	start := *a.ref
 	start.Index = nil
 	base, offset := n.split(&start)
-	if base == nil || !n.isSafe(base) {
+	if base == nil || !lir.IsSafe(base) {
 		return
 	}
-	if a.base = base; offset.Has(n.isCounter) || a.size == 0 {
+	a.base = base
+	if offset.Has(n.isCounter) || a.size == 0 {
 		return
 	}
 	span := ir.Expr(ir.Int64(a.size))
 	for _, x := range a.ref.Index {
 		stride, isConst := ir.IntValue(x.Stride)
-		if x.Extent == nil || !n.isPlainInvariant(x.Extent) || !n.isSafe(x.Extent) || !isConst || stride < 0 {
+		if x.Extent == nil || !n.isPlainInvariant(x.Extent) || !lir.IsSafe(x.Extent) || !isConst || stride < 0 {
 			return
 		}
 		span = ir.Bin(ir.Add, span, ir.Bin(ir.Mul, ir.Bin(ir.Sub, x.Extent, ir.Int64(1)), x.Stride))
 	}
-	if from := n.table.Expr(offset); n.isSafe(from) {
+	if from := n.table.Expr(offset); lir.IsSafe(from) {
 		a.hull = &[2]ir.Expr{from, span}
 	}
-}
-
-// isSafe reports whether the guard may evaluate e although the nest might not.
-func (n *nest) isSafe(e ir.Expr) bool {
-	safe := true
-	ir.Inspect(e, func(e ir.Expr) bool {
-		if b, ok := e.(*ir.Binary); ok && b.Op.IsDivision() {
-			divisor, _ := ir.IntValue(b.Y)
-			safe = divisor != 0
-		}
-		return safe
-	})
-	return safe
 }
 
 // placePromoted makes the accesses that stand for the uses of promoted scalars.

@@ -1,14 +1,15 @@
-package instrument
+package vectorize
 
 import (
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 )
 
 // A term is a value in a trace, made by operations that vectors have.
 type term struct {
-	Shape
+	lir.Shape
 	args      []*term
 	invariant bool
 	// plain computes it from what the iteration finds, if it is one of Scalars or a
@@ -29,7 +30,8 @@ const (
 )
 
 func (t *trace) add(x *term) *term {
-	x.guard, t.terms = t.guard, append(t.terms, x)
+	x.guard = t.guard
+	t.terms = append(t.terms, x)
 	t.failed = t.failed || len(t.terms) > maxTerms
 	return x
 }
@@ -41,16 +43,17 @@ func (t *trace) fail(s ir.Scalar) *term {
 }
 
 func (t *trace) leaf(plain ir.Expr, invariant bool) *term {
-	return t.add(&term{Shape: Shape{Scalar: plain.Type()}, plain: plain, size: 1, invariant: invariant})
+	return t.add(&term{Shape: lir.Shape{Scalar: plain.Type()}, plain: plain, size: 1, invariant: invariant})
 }
 
 // derive returns a new term. If vectors do not have its shape, it is computed
 // lane by lane, by what plain makes of the operands' own expressions.
-func (t *trace) derive(shape Shape, isVector bool, plain func(operands []ir.Expr) ir.Expr, args ...*term) *term {
+func (t *trace) derive(shape lir.Shape, isVector bool, plain func(operands []ir.Expr) ir.Expr, args ...*term) *term {
 	x := &term{Shape: shape, args: args, invariant: true, size: 1}
 	var operands []ir.Expr
 	for _, arg := range args {
-		x.invariant, x.size = x.invariant && arg.invariant, min(x.size+arg.size, maxPlainSize+1)
+		x.invariant = x.invariant && arg.invariant
+		x.size = min(x.size+arg.size, maxPlainSize+1)
 		if arg.plain != nil && !arg.Scalar.IsFloat() {
 			operands = append(operands, arg.plain)
 		}
@@ -59,7 +62,8 @@ func (t *trace) derive(shape Shape, isVector bool, plain func(operands []ir.Expr
 		x.plain = plain(operands)
 	}
 	if x.plain != nil && (x.invariant || !isVector) {
-		x.Shape, x.args = Shape{Scalar: x.plain.Type()}, nil
+		x.Shape = lir.Shape{Scalar: x.plain.Type()}
+		x.args = nil
 	} else if !isVector {
 		return t.fail(shape.Scalar)
 	}
@@ -88,12 +92,13 @@ func maskFor(s ir.Scalar) ir.Scalar {
 
 func (t *trace) operation(op ir.Op, args ...*term) *term {
 	s := args[0].Scalar
-	shape, isVector := Shape{Kind: Operation, Scalar: s, Op: op}, hasLanes(op, s)
+	shape, isVector := lir.Shape{Kind: lir.Operation, Scalar: s, Op: op}, hasLanes(op, s)
 	switch count, isConst := ir.IntValue(args[len(args)-1].plain); {
 	case op.IsComparison():
 		shape.Scalar = maskFor(s)
 	case op >= ir.Shl && op <= ir.ShrU:
-		shape.Count, isVector = count, isConst && s == ir.I32
+		shape.Count = count
+		isVector = isConst && s == ir.I32
 	case op.IsDivision() && !s.IsFloat() && count == 0:
 		return t.fail(s)
 	}
@@ -120,13 +125,13 @@ func (t *trace) conversion(e *ir.Convert, x *term) *term {
 	from := x.Scalar
 	isVector := !e.Unsigned && from != e.To && (from == ir.I32 && e.To == ir.I64 || from == ir.I64 && e.To == ir.I32 ||
 		e.To.IsFloat() && (from == ir.I32 || from.IsFloat()))
-	return t.derive(Shape{Kind: Conversion, Scalar: e.Type()}, isVector, func(operands []ir.Expr) ir.Expr {
+	return t.derive(lir.Shape{Kind: lir.Conversion, Scalar: e.Type()}, isVector, func(operands []ir.Expr) ir.Expr {
 		return &ir.Convert{To: e.To, X: operands[0], Unsigned: e.Unsigned}
 	}, x)
 }
 
 func (t *trace) selection(mask, x, y *term) *term {
-	return t.derive(Shape{Kind: Selection, Scalar: x.Scalar}, x.Scalar != ir.Ptr, func(operands []ir.Expr) ir.Expr {
+	return t.derive(lir.Shape{Kind: lir.Selection, Scalar: x.Scalar}, x.Scalar != ir.Ptr, func(operands []ir.Expr) ir.Expr {
 		return &ir.Cond{If: ir.Conv(ir.I32, operands[0]), Then: operands[1], Else: operands[2]}
 	}, t.convert(mask, maskFor(x.Scalar)), x, y)
 }
@@ -142,7 +147,8 @@ func (t *trace) join(mask, x, y, xGuard, yGuard *term) *term {
 // cover notes that x is not finite if arg is not, in the iterations of guard.
 func (x *term) cover(arg, guard *term) {
 	if arg.mayFault && arg.guard == guard {
-		x.mayFault, arg.isCovered = true, true
+		x.mayFault = true
+		arg.isCovered = true
 	}
 }
 
@@ -172,7 +178,8 @@ func (t *trace) mask(e ir.Expr) *term {
 		var second *term
 		reached := first
 		if operator == "||" {
-			reached, op = t.not(first), ir.Or
+			reached = t.not(first)
+			op = ir.Or
 		}
 		t.where(reached, func() { second = t.mask(y) })
 		return t.operation(op, first, t.convert(second, first.Scalar))
@@ -205,7 +212,7 @@ func (t *trace) value(e ir.Expr) *term {
 	case *ir.Const:
 		return t.constant(e)
 	case *ir.Load:
-		if t.InRegister(e.Ref) || IsLinear(e.Ref) {
+		if t.InRegister(e.Ref) || lir.IsLinear(e.Ref) {
 			return t.read(e.Ref)
 		}
 		return t.gather(e.Ref)
@@ -247,34 +254,20 @@ func (t *trace) value(e ir.Expr) *term {
 	return t.fail(e.Type())
 }
 
-// ExponentOf returns the exponent of a power if that is a constant, and otherwise nil.
-func ExponentOf(e *ir.Math) *ir.Const {
-	if exponent, isConst := e.Args[len(e.Args)-1].(*ir.Const); isConst && e.Name == "pow" {
-		return exponent
-	}
-	return nil
-}
-
-// IsSquare reports whether e is a power that a product gives exactly.
-func IsSquare(e *ir.Math) bool {
-	exponent := ExponentOf(e)
-	return exponent != nil && exponent.Float() == 2
-}
-
 // mathCall fails under a condition, which may well spare most iterations the call.
 func (t *trace) mathCall(e *ir.Math) *term {
-	if IsSquare(e) {
+	if lir.IsSquare(e) {
 		x := t.value(e.Args[0])
 		return t.arithmetic(t.operation(ir.Mul, x, x), true, 1)
 	}
-	if t.guard != nil || t.layout != byIterations || t.options.Thrifty {
+	if t.guard != nil || t.layout != byIterations || t.Options.LessCode {
 		return t.fail(e.Type())
 	}
 	args := make([]*term, len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = t.convert(t.value(arg), ir.F64)
 	}
-	x := t.arithmetic(t.derive(Shape{Kind: MathCall, Scalar: ir.F64, Name: e.Name, Exponent: ExponentOf(e)}, true, nil, args...), true, 0)
+	x := t.arithmetic(t.derive(lir.Shape{Kind: lir.MathCall, Scalar: ir.F64, Name: e.Name, Exponent: lir.ExponentOf(e)}, true, nil, args...), true, 0)
 	if e.Type() == ir.F32 {
 		x = t.arithmetic(t.convert(x, ir.F32), true, 1)
 	}
@@ -292,7 +285,7 @@ func (t *trace) constant(c *ir.Const) *term {
 // arithmetic notes whether x can be a fault of its own, and that it keeps the
 // faults of that many of its operands.
 func (t *trace) arithmetic(x *term, mayFault bool, kept int) *term {
-	if t.Side == ir.CPE && x.Scalar.IsFloat() && x.Kind != Scalars {
+	if t.Side == ir.CPE && x.Scalar.IsFloat() && x.Kind != lir.Scalars {
 		x.mayFault = mayFault
 		for _, arg := range x.args[:kept] {
 			x.cover(arg, t.guard)
@@ -304,21 +297,23 @@ func (t *trace) arithmetic(x *term, mayFault bool, kept int) *term {
 // gather returns a load that keeps its check.
 func (t *trace) gather(r *ir.Ref) *term {
 	plain, size := t.plainPlace(r)
-	if plain == nil || r.Volatile || r.Atomic || r.Base() != nil && !t.isPlainInvariant(r.Base()) {
+	if plain == nil || r.Volatile || r.Atomic || r.Base() != nil && !t.IsInvariant(r.Base()) {
 		return t.fail(r.Scalar.Value())
 	}
 	x := t.leaf(&ir.Load{Ref: plain}, false)
 	x.size = size + gatherSize
-	t.gathers, t.needed = append(t.gathers, r), append(t.needed, need{term: x})
+	t.gathers = append(t.gathers, r)
+	t.needed = append(t.needed, need{term: x})
 	return x
 }
 
 // plainPlace returns r with plain operands, or nil, and the size of those that change.
 func (t *trace) plainPlace(r *ir.Ref) (plain *ir.Ref, size int) {
-	ok := r.Var == nil || r.Var.Addr == nil || t.isPlainInvariant(r.Var.Addr)
+	ok := r.Var == nil || r.Var.Addr == nil || t.IsInvariant(r.Var.Addr)
 	operands := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr {
 		x := t.value(e)
-		if ok = ok && x.plain != nil; !x.invariant {
+		ok = ok && x.plain != nil
+		if !x.invariant {
 			size += x.size
 		}
 		return x.plain
@@ -326,7 +321,8 @@ func (t *trace) plainPlace(r *ir.Ref) (plain *ir.Ref, size int) {
 	if r.Var != nil {
 		operands.Expr(r.Var.Addr) // it is an input too
 	}
-	if plain = operands.Ref(r, ir.Read); !ok {
+	plain = operands.Ref(r, ir.Read)
+	if !ok {
 		return nil, 0
 	}
 	return plain, size

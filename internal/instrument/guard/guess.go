@@ -1,29 +1,17 @@
-package instrument
+package guard
 
 import (
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
 
-// isHarmless reports whether e is integer arithmetic on registers that can neither
-// trap nor give a finding, so that it may be evaluated where the program would not.
-func (n *nest) isHarmless(e ir.Expr) bool {
-	harmless := n.isSafe(e)
-	ir.Inspect(e, func(e ir.Expr) bool {
-		_, decides := e.(*ir.Cond)
-		load, isLoad := e.(*ir.Load)
-		harmless = harmless && !decides && !e.Type().IsFloat() && (!isLoad || n.InRegister(load.Ref))
-		return harmless
-	})
-	return harmless
-}
-
 // canGuess reports whether the guard may work out the range of an access that may not happen.
 func (n *nest) canGuess(base ir.Expr, offset poly.Poly, subscripts []subscript) bool {
-	return n.isHarmless(base) && n.isHarmless(n.table.Expr(offset)) && !slices.ContainsFunc(subscripts, func(s subscript) bool {
-		return !n.isHarmless(s.extent) || !n.isHarmless(n.table.Expr(s.value))
+	return n.IsHarmless(base) && n.IsHarmless(n.table.Expr(offset)) && !slices.ContainsFunc(subscripts, func(s subscript) bool {
+		return !n.IsHarmless(s.extent) || !n.IsHarmless(n.table.Expr(s.value))
 	})
 }
 
@@ -33,7 +21,7 @@ func (n *nest) loadEarly(r *ir.Ref) *ir.Load {
 	address := &ir.Addr{Ref: r}
 	// On a CPE, main memory often fails the test.
 	isGuess := len(r.Index) > 0 || n.Side == ir.CPE && !isLocalVariable(r.Var) || r.Var != nil && r.Var.Optional
-	if isGuess && !n.mayGuess || !n.isHarmless(address) {
+	if isGuess && !n.mayGuess || !n.IsHarmless(address) {
 		return nil
 	}
 	n.hasGuessed = n.hasGuessed || isGuess
@@ -45,9 +33,9 @@ func (n *nest) loadEarly(r *ir.Ref) *ir.Load {
 	if align := n.Alignment(r); isGuess && align > 1 {
 		n.requireAligned(&ir.Bitcast{To: ir.I64, X: address}, align)
 	}
-	place := ir.VarOf(n.copyOf(&Probe{Ptr: address, Size: ir.Int64(r.Scalar.Size())}))
+	place := ir.VarOf(n.copyOf(&lir.Probe{Ptr: address, Size: ir.Int64(r.Scalar.Size())}))
 	n.require(ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)))
-	return &ir.Load{Ref: ir.Deref(&Linear{Var: place}, 0, r.Scalar, r.Pos)}
+	return &ir.Load{Ref: ir.Deref(&lir.Linear{Var: place}, 0, r.Scalar, r.Pos)}
 }
 
 func isLocalVariable(v *ir.Var) bool {
@@ -67,7 +55,7 @@ func (n *nest) findSureStores(body []ir.Stmt) {
 	var sure func(body []ir.Stmt) []*access
 	sure = func(body []ir.Stmt) (stores []*access) {
 		for _, s := range body {
-			if leaves([]ir.Stmt{s}) {
+			if lir.Leaves([]ir.Stmt{s}) {
 				break
 			}
 			if assign, ok := s.(*ir.Assign); ok && byRef[assign.Dst] != nil {

@@ -1,4 +1,4 @@
-package instrument
+package guard
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/exe"
+	"swsim/internal/instrument/lir"
+	"swsim/internal/instrument/vectorize"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -13,7 +15,7 @@ import (
 // assemble completes the guard, and returns it with both versions of the nest.
 func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	n.guardSubscripts()
-	check := &CheckRanges{At: n.at, OK: n.NewTemp(ir.I32)}
+	check := &lir.CheckRanges{At: n.at, OK: n.NewTemp(ir.I32)}
 	var starts []ir.Stmt
 	for _, g := range n.groups {
 		starts = append(starts, n.guardGroup(g, check))
@@ -22,17 +24,18 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	for _, test := range aliasTests {
 		n.requireApart(test)
 	}
-	if n.options.Debug {
+	if n.Options.Debug {
 		n.requireUnwatched(fast)
 	}
-	n.settleRequired()
-	if n.guard = append(n.guard, probes...); rangeArgs(check) >= cpe.MaxArgs || n.options.Lean && n.Side == ir.MPE {
-		n.require(allOf(placed))
+	n.testRequired()
+	n.guard = append(n.guard, probes...)
+	if rangeArgs(check) >= cpe.MaxArgs || n.Options.LeastCode && n.Side == ir.MPE {
+		n.require(lir.AllOf(placed))
 	} else if len(n.groups) > 0 {
-		ask := []ir.Stmt{check, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: ir.Get(check.OK)}, n.slow)}
-		n.guard = append(n.guard, &ir.If{At: n.at, Cond: &ir.Unary{Op: ir.Not, X: allOf(placed)}, Then: ask})
+		ask := []ir.Stmt{check, lir.JumpIf(n.at, &ir.Unary{Op: ir.Not, X: ir.Get(check.OK)}, n.slow)}
+		n.guard = append(n.guard, &ir.If{At: n.at, Cond: &ir.Unary{Op: ir.Not, X: lir.AllOf(placed)}, Then: ask})
 	}
-	n.settleRequired()
+	n.testRequired()
 	var writeBacks []ir.Stmt
 	for _, p := range n.fixedSeq {
 		if p.home != nil {
@@ -40,7 +43,8 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 			writeBacks = append(writeBacks, &ir.Assign{At: n.at, Dst: p.home, Value: ir.Get(p.value)})
 		}
 	}
-	if fast = slices.Concat(starts, n.finishLoops(fast), writeBacks); n.options.Debug {
+	fast = slices.Concat(starts, n.finishLoops(fast), writeBacks)
+	if n.Options.Debug {
 		fast = n.bracket(fast)
 	}
 	// The guard often fails for no fault when it spans iterations of a spread
@@ -57,7 +61,7 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	return slices.Concat(n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow}, slow, []ir.Stmt{done})
 }
 
-func rangeArgs(check *CheckRanges) (count int) {
+func rangeArgs(check *lir.CheckRanges) (count int) {
 	for _, r := range check.Ranges {
 		count += 1 + 2*r.Loops
 	}
@@ -81,7 +85,8 @@ func (n *nest) guardSubscripts() {
 				limits = append(limits, byKey[key])
 			}
 			l := byKey[key]
-			l.least, l.most = min(l.least, constant), max(l.most, constant)
+			l.least = min(l.least, constant)
+			l.most = max(l.most, constant)
 		}
 	}
 	for _, l := range limits {
@@ -91,11 +96,14 @@ func (n *nest) guardSubscripts() {
 }
 
 // guardGroup adds a group's ranges to check, and returns the statement that starts its pointer.
-func (n *nest) guardGroup(g *group, check *CheckRanges) (start ir.Stmt) {
+func (n *nest) guardGroup(g *group, check *lir.CheckRanges) (start ir.Stmt) {
 	slices.SortStableFunc(g.accesses, func(a, b *access) int { return cmp.Compare(a.offset, b.offset) })
-	low, high, align := g.accesses[0].offset, g.accesses[0].offset, int64(1)
+	low := g.accesses[0].offset
+	high := g.accesses[0].offset
+	align := int64(1)
 	for _, a := range g.accesses {
-		high, align = max(high, a.offset+a.size), max(align, n.Alignment(a.ref))
+		high = max(high, a.offset+a.size)
+		align = max(align, n.Alignment(a.ref))
 		a.fast.Offset = a.offset - low
 	}
 	first, place := g.origin.Add(poly.Const(low)), n.NewTemp(ir.I32)
@@ -105,7 +113,8 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (start ir.Stmt) {
 	outermost := pointer
 	for _, loop := range g.box {
 		var coef poly.Poly
-		if coef, first = first.Split(loop.counter); len(coef) == 0 {
+		coef, first = first.Split(loop.counter)
+		if len(coef) == 0 {
 			continue
 		}
 		stride := n.keep(n.table.Expr(coef))
@@ -116,12 +125,14 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (start ir.Stmt) {
 			length = ir.Bin(ir.Max, stride, ir.Bin(ir.Sub, ir.Int64(0), stride))
 		}
 		span = ir.Bin(ir.Add, span, ir.Bin(ir.Mul, length, turns))
-		strides, counts, anyStride = append(strides, stride), append(counts, loop.trips), ir.Bin(ir.Or, anyStride, stride)
+		strides = append(strides, stride)
+		counts = append(counts, loop.trips)
+		anyStride = ir.Bin(ir.Or, anyStride, stride)
 		if slices.ContainsFunc(g.accesses, func(a *access) bool { return !a.touch }) {
 			inner := n.guardedTemp(ir.I32)
-			m := move{pointer: inner, from: pointer, stride: ir.Conv(ir.I32, stride)}
+			m := vectorize.Move{Pointer: inner, From: pointer, Stride: ir.Conv(ir.I32, stride)}
 			if len(coef) == 1 && coef[0].Coef == 1 && len(coef[0].Atoms()) == 1 {
-				m.unit = g.accesses[0].size
+				m.Unit = g.accesses[0].size
 			}
 			loop.moves = append(loop.moves, m)
 			pointer = inner
@@ -131,7 +142,7 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (start ir.Stmt) {
 	g.lowest, g.span = n.keep(ir.Bin(ir.Add, g.base, ir.Bin(ir.Add, n.table.Expr(first), below))), n.keep(span)
 
 	aligned := map[[2]int64]bool{}
-	var ranges []Range
+	var ranges []lir.Range
 	var ends []int64
 	for _, a := range g.accesses {
 		offset, need := a.offset-low, n.Alignment(a.ref)
@@ -143,10 +154,10 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (start ir.Stmt) {
 			}
 			n.requireAligned(address, need)
 		}
-		r := Range{Ref: a.ref, Write: a.write, Touch: a.touch, Lowest: ir.Bin(ir.Add, g.lowest, ir.Int64(offset)), Strides: strides, Counts: counts, Place: place,
+		r := lir.Range{Ref: a.ref, Write: a.write, Touch: a.touch, Lowest: ir.Bin(ir.Add, g.lowest, ir.Int64(offset)), Strides: strides, Counts: counts, Place: place,
 			Range: exe.Range{Size: a.size, Loops: len(strides), Bounds: n.spread || a.maybe, Maybe: a.maybe && !a.inEveryArm, Defined: a.defined}}
 		// Neighbouring accesses on one line are one range, since a finding names the line.
-		i := slices.IndexFunc(ranges, func(other Range) bool {
+		i := slices.IndexFunc(ranges, func(other lir.Range) bool {
 			return other.Write == r.Write && other.Touch == r.Touch && other.Defined == r.Defined && other.Ref.Scalar == r.Ref.Scalar &&
 				other.Ref.Pos.Line == r.Ref.Pos.Line && other.Ref.Pos.File == r.Ref.Pos.File && other.Bounds == r.Bounds && !other.Maybe && !r.Maybe
 		})
@@ -154,12 +165,14 @@ func (n *nest) guardGroup(g *group, check *CheckRanges) (start ir.Stmt) {
 			ranges[i].Size += max(0, offset+a.size-ends[i])
 			ends[i] = max(ends[i], offset+a.size)
 		} else {
-			ranges, ends = slices.Insert(ranges, 0, r), slices.Insert(ends, 0, offset+a.size)
+			ranges = slices.Insert(ranges, 0, r)
+			ends = slices.Insert(ends, 0, offset+a.size)
 		}
 	}
 	slices.Reverse(ranges)
 	check.Ranges = append(check.Ranges, ranges...)
-	g.place, g.ranges = place, ranges
+	g.place = place
+	g.ranges = ranges
 	return ir.Set(n.at.Pos, outermost, ir.Bin(ir.Sub, ir.Get(place), ir.Conv(ir.I32, below)))
 }
 
@@ -190,13 +203,14 @@ func (n *nest) keep(e ir.Expr) ir.Expr {
 
 func (n *nest) copyOf(e ir.Expr) ir.Expr {
 	isPlain := n.isPlainInvariant(e)
-	if !isPlain || !n.isSafe(e) {
-		n.settleRequired()
+	if !isPlain || !lir.IsSafe(e) {
+		n.testRequired()
 	}
 	temp := n.NewTemp(e.Type())
-	if n.Guarded[temp] = isPlain && n.Side == ir.CPE; n.Guarded[temp] {
+	n.Guarded[temp] = isPlain && n.Side == ir.CPE
+	if n.Guarded[temp] {
 		ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
-			if use == ir.Read && !n.Guarded[r.Var] && !slices.ContainsFunc(n.unproven, func(input *ir.Ref) bool { return PlaceOf(input) == PlaceOf(r) }) {
+			if use == ir.Read && !n.Guarded[r.Var] && !slices.ContainsFunc(n.unproven, func(input *ir.Ref) bool { return lir.PlaceOf(input) == lir.PlaceOf(r) }) {
 				n.unproven = append(n.unproven, r)
 			}
 		})
@@ -212,27 +226,18 @@ func (n *nest) require(cond ir.Expr) {
 		return
 	}
 	if key := poly.Key(cond); !n.tested[key] {
-		n.required, n.tested[key] = append(n.required, cond), true
+		n.required = append(n.required, cond)
+		n.tested[key] = true
 	}
 }
 
-// settleRequired tests the conditions so far, before code that relies on them.
-func (n *nest) settleRequired() {
+// testRequired tests the conditions so far, before code that relies on them.
+func (n *nest) testRequired() {
 	if len(n.required)+len(n.unproven) == 0 {
 		return
 	}
-	all := allOf(n.required)
-	n.guard, n.required, n.unproven = append(n.guard, jumpIf(n.at, &ir.Unary{Op: ir.Not, X: &Holds{all, n.unproven}}, n.slow)), nil, nil
-}
-
-// allOf returns the conjunction of truth values, all of which are evaluated.
-func allOf(conds []ir.Expr) ir.Expr {
-	if len(conds) == 0 {
-		return ir.Int32(1)
-	}
-	all := conds[0]
-	for _, cond := range conds[1:] {
-		all = ir.Bin(ir.And, cond, all)
-	}
-	return all
+	all := lir.AllOf(n.required)
+	n.guard = append(n.guard, lir.JumpIf(n.at, &ir.Unary{Op: ir.Not, X: &lir.Holds{Cond: all, Inputs: n.unproven}}, n.slow))
+	n.required = nil
+	n.unproven = nil
 }

@@ -1,6 +1,9 @@
-package instrument
+package optimize
 
-import "swsim/internal/ir"
+import (
+	"swsim/internal/instrument/lir"
+	"swsim/internal/ir"
+)
 
 // Limits on the loops that are written out: iterations, and statements in all. There is
 // room for a stencil of 5 x 5 or 3 x 3 x 3 where the checks can still be hoisted.
@@ -13,12 +16,13 @@ const (
 // unroll writes out the short inner loops, such as those over three coordinates.
 // The loop around them then has plain statements, which can run as vectors.
 // room is the statements that one may become, which is 0 outside loops.
-func (f *Func) unroll(body []ir.Stmt, room int64) (result []ir.Stmt) {
+func (f *function) unroll(body []ir.Stmt, room int64) (result []ir.Stmt) {
 	for _, s := range body {
 		loop, isFor := s.(*ir.For)
 		inner := room
 		if isFor {
-			if inner = maxUnrolledSize; !ir.Contains[*ir.Call](loop.Body) && !ir.Contains[*ir.Alloca](loop.Body) {
+			inner = maxUnrolledSize
+			if !ir.Contains[*ir.Call](loop.Body) && !ir.Contains[*ir.Alloca](loop.Body) {
 				inner = maxUnrolledNest
 			}
 		}
@@ -34,7 +38,8 @@ func (f *Func) unroll(body []ir.Stmt, room int64) (result []ir.Stmt) {
 		trips, _ := ir.IntValue(ir.Trips(loop.Lo, loop.Hi, loop.Step))
 		for ; ; value, trips = value+step, trips-1 {
 			index := ir.IntOf(loop.Var.Type.Scalar(), value)
-			if result = append(result, ir.Set(loop.Pos, loop.Var, index)); trips == 0 {
+			result = append(result, ir.Set(loop.Pos, loop.Var, index))
+			if trips == 0 {
 				break
 			}
 			known := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr {
@@ -51,7 +56,7 @@ func (f *Func) unroll(body []ir.Stmt, room int64) (result []ir.Stmt) {
 	return result
 }
 
-func (f *Func) isShort(loop *ir.For, room int64) bool {
+func (f *function) isShort(loop *ir.For, room int64) bool {
 	trips, isConst := ir.IntValue(ir.Trips(loop.Lo, loop.Hi, loop.Step))
 	step, _ := ir.IntValue(loop.Step)
 	index := ir.VarRef(loop.Var, loop.Pos)
@@ -61,5 +66,5 @@ func (f *Func) isShort(loop *ir.For, room int64) bool {
 		_, isAssign := s.(*ir.Assign)
 		ok = ok && isAssign
 	}
-	return ok && !assigns(loop.Body, loop.Var)
+	return ok && !lir.Assigns(loop.Body, loop.Var)
 }

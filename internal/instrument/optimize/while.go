@@ -1,9 +1,10 @@
-package instrument
+package optimize
 
 import (
 	"math"
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 )
 
@@ -17,14 +18,15 @@ type while struct {
 
 // countWhiles turns into a For each loop whose turns can be counted when it starts: a while
 // loop, one that walks a pointer, or a tiled one whose test is "i < end && i < n".
-func (f *Func) countWhiles(body []ir.Stmt) (result []ir.Stmt) {
+func (f *function) countWhiles(body []ir.Stmt) (result []ir.Stmt) {
 	for i, s := range body {
 		for _, block := range ir.Blocks(s) {
 			*block = f.countWhiles(*block)
 		}
 		var counted []ir.Stmt
 		if w := f.whileAt(body[i:]); w != nil {
-			if counted = f.byIndex(w); counted == nil {
+			counted = f.byIndex(w)
+			if counted == nil {
 				counted = f.byTurns(w)
 			}
 		} else if i > 0 {
@@ -39,7 +41,7 @@ func (f *Func) countWhiles(body []ir.Stmt) (result []ir.Stmt) {
 }
 
 // stepInPlace turns "old = v; v = old + step", as C's v++ gives, into "old = v; v = v + step".
-func (f *Func) stepInPlace(first, second ir.Stmt) {
+func (f *function) stepInPlace(first, second ir.Stmt) {
 	old, v := f.copied(first)
 	if step, ok := second.(*ir.Assign); ok && v != nil && step.Dst.WholeScalar() == v {
 		if sum, ok := step.Value.(*ir.Binary); ok && ir.VarOf(sum.X) == old {
@@ -49,7 +51,7 @@ func (f *Func) stepInPlace(first, second ir.Stmt) {
 }
 
 // copied returns the registers of "to = from", which have one type, or nil.
-func (f *Func) copied(s ir.Stmt) (to, from *ir.Var) {
+func (f *function) copied(s ir.Stmt) (to, from *ir.Var) {
 	if assign, ok := s.(*ir.Assign); ok && f.InRegister(assign.Dst) && assign.Dst.WholeScalar() != nil {
 		if load, ok := assign.Value.(*ir.Load); ok && f.InRegister(load.Ref) && load.Ref.Scalar == assign.Dst.Scalar {
 			return assign.Dst.Var, load.Ref.WholeScalar()
@@ -59,7 +61,7 @@ func (f *Func) copied(s ir.Stmt) (to, from *ir.Var) {
 }
 
 // whileAt returns the while that a list starts with, or nil.
-func (f *Func) whileAt(list []ir.Stmt) *while {
+func (f *function) whileAt(list []ir.Stmt) *while {
 	loop, isLoop := list[0].(*ir.Loop)
 	if !isLoop || len(list) < 2 {
 		return nil
@@ -86,11 +88,11 @@ func (f *Func) whileAt(list []ir.Stmt) *while {
 }
 
 // byIndex returns a For for a loop that steps a signed index last, or nil.
-func (f *Func) byIndex(w *while) []ir.Stmt {
+func (f *function) byIndex(w *while) []ir.Stmt {
 	last := max(len(w.body)-1, 0)
-	for v, step := range inductions(w.body[last:]) {
+	for v, step := range lir.Inductions(w.body[last:]) {
 		by, _ := ir.IntValue(step)
-		if len(w.before) > 0 || by == 0 || v.Type.Kind != ir.Int || v.Type.Size < 4 || !f.InRegister(ir.VarRef(v, w.Pos)) || assigns(w.body[:last], v) {
+		if len(w.before) > 0 || by == 0 || v.Type.Kind != ir.Int || v.Type.Size < 4 || !f.InRegister(ir.VarRef(v, w.Pos)) || lir.Assigns(w.body[:last], v) {
 			return nil
 		}
 		first := f.NewTemp(ir.I64)
@@ -103,15 +105,21 @@ func (f *Func) byIndex(w *while) []ir.Stmt {
 }
 
 // lastValue returns the value of v up or down to which a test holds, or nil.
-func (f *Func) lastValue(test ir.Expr, v *ir.Var, first ir.Expr, down bool) ir.Expr {
-	short, upTo, nearer, back := ir.Lt, ir.Le, ir.Min, ir.Sub
+func (f *function) lastValue(test ir.Expr, v *ir.Var, first ir.Expr, down bool) ir.Expr {
+	short := ir.Lt
+	upTo := ir.Le
+	nearer := ir.Min
+	back := ir.Sub
 	if down {
-		short, upTo, nearer, back = ir.Gt, ir.Ge, ir.Max, ir.Add
+		short = ir.Gt
+		upTo = ir.Ge
+		nearer = ir.Max
+		back = ir.Add
 	}
 	switch test := test.(type) {
 	case *ir.Cond:
 		a, b := f.lastValue(test.If, v, first, down), f.lastValue(test.Then, v, first, down)
-		if a != nil && b != nil && isZero(test.Else) {
+		if a != nil && b != nil && lir.IsZero(test.Else) {
 			return &ir.Cond{If: ir.Bin(upTo, first, a), Then: ir.Bin(nearer, a, b), Else: a} // b may be unset if it is never reached
 		}
 	case *ir.Binary:
@@ -128,7 +136,7 @@ func (f *Func) lastValue(test ir.Expr, v *ir.Var, first ir.Expr, down bool) ir.E
 
 // byTurns returns a For with an index of its own, for a loop that goes on until
 // something that it steps meets a fixed bound, or nil.
-func (f *Func) byTurns(w *while) []ir.Stmt {
+func (f *function) byTurns(w *while) []ir.Stmt {
 	test, _ := w.test.(*ir.Binary)
 	if test == nil || !f.IsCheap(test) {
 		return nil
@@ -136,7 +144,7 @@ func (f *Func) byTurns(w *while) []ir.Stmt {
 	v, turn := ir.VarOf(test.X), slices.Concat(w.before, w.body)
 	if len(w.before) > 0 { // as in n-- > 0
 		old, from := f.copied(w.before[0])
-		if old != v || assigns(w.before[1:], old) {
+		if old != v || lir.Assigns(w.before[1:], old) {
 			return nil
 		}
 		v = from
@@ -149,7 +157,7 @@ func (f *Func) byTurns(w *while) []ir.Stmt {
 	})
 	isFixed := true
 	ir.ExprRefs(test.Y, func(r *ir.Ref, _ ir.Use) { isFixed = isFixed && writes[r.Var] == 0 })
-	for stepped, step := range inductions(turn) {
+	for stepped, step := range lir.Inductions(turn) {
 		if by, _ := ir.IntValue(step); stepped == v && writes[v] == 1 && isFixed {
 			if turns := turnsUntil(ir.Get(v), by, test.Op, test.Y); turns != nil {
 				loop := &ir.For{At: w.At, Var: f.NewTemp(ir.I64), Lo: ir.Int64(1), Hi: turns, Step: ir.Int64(1), Body: turn}
@@ -166,7 +174,8 @@ func turnsUntil(x ir.Expr, step int64, op ir.Op, bound ir.Expr) ir.Expr {
 	isPointer, size := x.Type() == ir.Ptr, ir.Int64(max(step, -step))
 	from, to := x, bound
 	if isPointer {
-		from, to = ir.Conv(ir.I64, x), ir.Conv(ir.I64, bound)
+		from = ir.Conv(ir.I64, x)
+		to = ir.Conv(ir.I64, bound)
 	}
 	if step < 0 {
 		from, to = to, from

@@ -1,11 +1,12 @@
-package instrument
+package guard
 
 import (
-	"iter"
 	"maps"
 	"slices"
 
 	"swsim/cpe"
+	"swsim/internal/instrument/lir"
+	"swsim/internal/instrument/vectorize"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -19,7 +20,7 @@ import (
 // hoisted as a guess that no check could object to it; if the guard finds otherwise,
 // a version without guesses is tried.
 type nest struct {
-	*Func
+	*function
 	top  *ir.For
 	at   ir.At
 	slow *ir.Label
@@ -70,14 +71,7 @@ type boxLoop struct {
 	lo, step poly.Poly
 	trips    ir.Expr
 	index    *ir.Var // in the fast version
-	moves    []move
-}
-
-// A move is a pointer that advances with a loop.
-type move struct {
-	pointer, from *ir.Var
-	stride        ir.Expr
-	unit          int64 // the size of an element, if the stride is a descriptor's and so likely that
+	moves    []vectorize.Move
 }
 
 // A fixed is a place in memory whose value the fast version holds in a register.
@@ -131,15 +125,15 @@ type group struct {
 	origin   poly.Poly // bytes from base, without the constant
 	box      []*boxLoop
 	accesses []*access
-	pointer  *Linear
+	pointer  *lir.Linear
 	// The rest is set by the guard: the bytes that the group covers, and the place of the first.
 	lowest, span ir.Expr
-	ranges       []Range
+	ranges       []lir.Range
 	place        *ir.Var
 }
 
-// survey finds what the nest changes, and promotes the scalars in memory among that.
-func (n *nest) survey(body []ir.Stmt) {
+// scan finds what the nest changes, and promotes the scalars in memory among that.
+func (n *nest) scan(body []ir.Stmt) {
 	whole := map[*ir.Var]bool{}
 	var written []*ir.Var
 	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
@@ -165,7 +159,7 @@ func (n *nest) survey(body []ir.Stmt) {
 		case *ir.Copy:
 			n.copies = append(n.copies, s.Dst)
 		case *ir.Assign:
-			if n.inTransit[ir.VarOf(s.Value)] && !n.InRegister(s.Dst) {
+			if n.InTransit[ir.VarOf(s.Value)] && !n.InRegister(s.Dst) {
 				n.copies = append(n.copies, s.Dst)
 			}
 		}
@@ -177,7 +171,8 @@ func (n *nest) survey(body []ir.Stmt) {
 			continue
 		}
 		p := &fixed{key: spell(ref), ref: ref, value: n.NewTemp(ref.Scalar)}
-		n.promoted[v], n.fixedSeq = p, append(n.fixedSeq, p)
+		n.promoted[v] = p
+		n.fixedSeq = append(n.fixedSeq, p)
 		n.changing[p.value] = 2 // never an induction variable, whose first value the guard needs
 	}
 }
@@ -186,7 +181,7 @@ func (n *nest) survey(body []ir.Stmt) {
 // that the access must heed. The host allows for a store over an unset scalar.
 func (n *nest) mayMeetUnset(r *ir.Ref, write bool) bool {
 	return n.Side == ir.CPE && slices.ContainsFunc(n.copies, func(to *ir.Ref) bool {
-		return !apart(to, r) && (write && to.Scalar == ir.Void || !write && !r.Scalar.IsFloat())
+		return !lir.Apart(to, r) && (write && to.Scalar == ir.Void || !write && !r.Scalar.IsFloat())
 	})
 }
 
@@ -202,7 +197,9 @@ func (n *nest) isPlainInvariant(e ir.Expr) bool {
 // block returns the fast version of a list of statements.
 func (n *nest) block(body []ir.Stmt) (fast []ir.Stmt) {
 	wasCertain := n.certain
-	passed, pending, firstJump := map[*ir.Label]bool{}, map[*ir.Label]bool{}, 0
+	passed := map[*ir.Label]bool{}
+	pending := map[*ir.Label]bool{}
+	firstJump := 0
 	for i, s := range body {
 		if n.failed {
 			return nil
@@ -213,7 +210,7 @@ func (n *nest) block(body []ir.Stmt) (fast []ir.Stmt) {
 			passed[label] = true
 			delete(pending, label)
 		}
-		for label := range exits([]ir.Stmt{s}) {
+		for label := range lir.Exits([]ir.Stmt{s}) {
 			if len(pending) == 0 {
 				firstJump = i
 			}
@@ -228,11 +225,13 @@ func (n *nest) block(body []ir.Stmt) (fast []ir.Stmt) {
 // branch is block for statements that may run any number of times.
 func (n *nest) branch(body []ir.Stmt, repeats bool) []ir.Stmt {
 	wasCertain, wasKnown := n.certain, maps.Clone(n.known)
-	if n.certain = false; repeats {
+	n.certain = false
+	if repeats {
 		n.forget(body)
 	}
 	fast := n.block(body)
-	n.certain, n.known = wasCertain, wasKnown
+	n.certain = wasCertain
+	n.known = wasKnown
 	return fast
 }
 
@@ -260,7 +259,8 @@ func (n *nest) statement(s ir.Stmt) []ir.Stmt {
 		dst := n.place(s.Dst, s.Dst.Scalar.Size(), true, false)
 		if v := dst.WholeScalar(); v != nil && n.InRegister(dst) {
 			p, ok := n.affine(value)
-			if delete(n.known, v); ok && dst.Scalar == dst.Scalar.Value() {
+			delete(n.known, v)
+			if ok && dst.Scalar == dst.Scalar.Value() {
 				n.known[v] = p
 			}
 		} else if n.InRegister(dst) {
@@ -269,7 +269,7 @@ func (n *nest) statement(s ir.Stmt) []ir.Stmt {
 		return []ir.Stmt{&ir.Assign{At: s.At, Dst: dst, Value: value}}
 	case *ir.Touch:
 		ref := n.place(s.Ref, s.Size, s.Write, true)
-		if IsLinear(ref) {
+		if lir.IsLinear(ref) {
 			return nil
 		}
 		return []ir.Stmt{&ir.Touch{At: s.At, Ref: ref, Size: s.Size, Write: s.Write}}
@@ -322,7 +322,7 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	isTop := len(n.loops) == 0
 	inBox := n.certain && loOK && hiOK && stepOK && !length.Has(n.isCounter) && len(n.box) < cpe.MaxLoops &&
 		index.WholeScalar() == n.register(s.Var) && n.InRegister(index) && index.Scalar == index.Scalar.Value() &&
-		!leaves(s.Body) && !assigns(s.Body, s.Var)
+		!lir.Leaves(s.Body) && !lir.Assigns(s.Body, s.Var)
 	n.forget([]ir.Stmt{s})
 	if !inBox {
 		n.failed = true
@@ -348,7 +348,8 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	if !isTop {
 		loop.parent = n.box[len(n.box)-1]
 	}
-	n.loops, n.box = append(n.loops, loop), append(n.box, loop)
+	n.loops = append(n.loops, loop)
+	n.box = append(n.box, loop)
 	n.known[loop.index] = first.Add(stride.Mul(loop.counter.Poly()))
 	if isTop {
 		n.findInductions(loop)
@@ -361,39 +362,9 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	return []ir.Stmt{loop.fast}
 }
 
-// assigns reports whether body assigns v, as an inlined function may do to an index.
-func assigns(body []ir.Stmt, v *ir.Var) (found bool) {
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { found = found || r.Var == v && use == ir.Write })
-	return found
-}
-
-// inductions yields each integer or pointer variable that an assignment advances in
-// every pass through body, with the step.
-func inductions(body []ir.Stmt) iter.Seq2[*ir.Var, ir.Expr] {
-	return func(yield func(*ir.Var, ir.Expr) bool) {
-		for _, s := range body {
-			if _, isLabel := s.(*ir.Label); isLabel || leaves([]ir.Stmt{s}) {
-				return
-			}
-			assign, ok := s.(*ir.Assign)
-			if !ok {
-				continue
-			}
-			v := assign.Dst.WholeScalar()
-			sum, isSum := assign.Value.(*ir.Binary)
-			if v == nil || !isSum || sum.Op != ir.Add && sum.Op != ir.Sub || ir.VarOf(sum.X) != v || sum.Type().IsFloat() || sum.Type() != assign.Dst.Scalar {
-				continue
-			}
-			if !yield(v, ir.Bin(sum.Op, ir.Zero(sum.Y.Type()), sum.Y)) {
-				return
-			}
-		}
-	}
-}
-
 // findInductions finds the variables that the top loop advances once in each iteration.
 func (n *nest) findInductions(loop *boxLoop) {
-	for v, step := range inductions(loop.source.Body) {
+	for v, step := range lir.Inductions(loop.source.Body) {
 		if n.changing[v] == 1 && n.isPlainInvariant(step) {
 			n.known[v] = n.table.Atom(n.copyOf(ir.Get(v))).Poly().Add(n.table.Of(step, nil).Mul(loop.counter.Poly()))
 		}

@@ -1,8 +1,9 @@
-package instrument
+package vectorize
 
 import (
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 	"swsim/internal/poly"
 )
@@ -15,7 +16,8 @@ type use struct {
 
 // A footprint is the uses of one pointer in an iteration.
 type footprint struct {
-	*group
+	pointer   *ir.Var
+	base      ir.Expr
 	stride    ir.Expr // nil if it does not move
 	uses      []use
 	low, high int64
@@ -38,11 +40,11 @@ const cacheWay = 4096
 // iterations is to make all its loads before its stores, or nil if that is never so.
 func (t *trace) legality(width int64) ir.Expr {
 	var conds []ir.Expr
-	for _, m := range t.loop.moves {
-		if m.unit != 0 {
-			conds = append(conds, ir.Bin(ir.Eq, m.stride, ir.Int32(m.unit)))
+	for _, m := range t.Moves {
+		if m.Unit != 0 {
+			conds = append(conds, ir.Bin(ir.Eq, m.Stride, ir.Int32(m.Unit)))
 		} else if width > 1 {
-			conds = append(conds, goesForward(m.stride), ir.Bin(ir.Ne, ir.Bin(ir.And, m.stride, ir.Int32(cacheWay-1)), ir.Int32(0)))
+			conds = append(conds, goesForward(m.Stride), ir.Bin(ir.Ne, ir.Bin(ir.And, m.Stride, ir.Int32(cacheWay-1)), ir.Int32(0)))
 		}
 	}
 	prints := t.footprints()
@@ -58,18 +60,18 @@ func (t *trace) legality(width int64) ir.Expr {
 		}
 		for _, r := range t.gathers {
 			if base := baseOf(r); !distinctVariables(p.base, base) {
-				conds = append(conds, distinctObjects(objectOf(p.base), objectOf(base)))
+				conds = append(conds, lir.DistinctObjects(lir.ObjectOf(p.base), lir.ObjectOf(base)))
 			}
 		}
 	}
-	if slices.ContainsFunc(conds, isZero) {
+	if slices.ContainsFunc(conds, lir.IsZero) {
 		return nil
 	}
 	conds = slices.DeleteFunc(conds, func(cond ir.Expr) bool { _, isConst := cond.(*ir.Const); return isConst })
 	if len(conds) > maxTests {
 		return nil
 	}
-	return allOf(conds)
+	return lir.AllOf(conds)
 }
 
 func goesForward(stride ir.Expr) ir.Expr {
@@ -88,15 +90,16 @@ func distinctVariables(p, q ir.Expr) bool {
 	a, aIsAddr := p.(*ir.Addr)
 	b, bIsAddr := q.(*ir.Addr)
 	return aIsAddr && bIsAddr && a.Ref.Base() == nil && b.Ref.Base() == nil &&
-		(a.Ref.Var.Global == nil || a.Ref.Var.Global != b.Ref.Var.Global) && apart(a.Ref, b.Ref)
+		(a.Ref.Var.Global == nil || a.Ref.Var.Global != b.Ref.Var.Global) && lir.Apart(a.Ref, b.Ref)
 }
 
 func (t *trace) footprints() (prints []*footprint) {
 	for at, u := range t.uses {
-		i := slices.IndexFunc(prints, func(p *footprint) bool { return u.Ptr == p.pointer })
+		pointer := lir.PlaceOf(u.Ref).Var
+		i := slices.IndexFunc(prints, func(p *footprint) bool { return p.pointer == pointer })
 		if i < 0 {
-			g := t.groups[slices.IndexFunc(t.groups, func(g *group) bool { return u.Ptr == g.pointer })]
-			i, prints = len(prints), append(prints, &footprint{group: g, stride: t.strides[g.pointer.Var], low: u.Offset, firstStore: -1})
+			i = len(prints)
+			prints = append(prints, &footprint{pointer: pointer, base: t.Bases[pointer], stride: t.strides[pointer], low: u.Offset, firstStore: -1})
 		}
 		p := prints[i]
 		p.uses, p.low, p.high, p.last = append(p.uses, u), min(p.low, u.Offset), max(p.high, u.Offset+u.Scalar.Size()), at
@@ -112,7 +115,8 @@ func (p *footprint) keepsOrder(width int64) ir.Expr {
 	var cond ir.Expr = ir.Int32(1)
 	stride, isConst := ir.IntValue(p.stride)
 	if !isConst && width > 1 {
-		if width = 1; p.stride != nil {
+		width = 1
+		if p.stride != nil {
 			cond = ir.Bin(ir.Ge, p.stride, ir.Int32(p.high-p.low)) // so iterations do not meet
 		}
 	}
@@ -145,9 +149,9 @@ func (t *trace) keepApart(p, q *footprint, width int64) ir.Expr {
 		case inStep:
 			return ir.Bin(ir.Add, times(f.stride, width-1), size)
 		}
-		return ir.Bin(ir.Add, ir.Bin(ir.Mul, f.stride, ir.Bin(ir.Sub, ir.Conv(ir.I32, t.loop.trips), ir.Int32(1))), size)
+		return ir.Bin(ir.Add, ir.Bin(ir.Mul, f.stride, ir.Bin(ir.Sub, ir.Conv(ir.I32, t.Trips), ir.Int32(1))), size)
 	}
-	distance := ir.Bin(ir.Add, ir.Bin(ir.Sub, ir.Get(q.pointer.Var), ir.Get(p.pointer.Var)), ir.Int32(q.low-p.low))
+	distance := ir.Bin(ir.Add, ir.Bin(ir.Sub, ir.Get(q.pointer), ir.Get(p.pointer)), ir.Int32(q.low-p.low))
 	before := ir.Bin(ir.Sub, reach(q), ir.Int32(1))
 	apart := ir.Bin(ir.GeU, ir.Bin(ir.Add, distance, before), ir.Bin(ir.Add, reach(p), before))
 	for _, f := range []*footprint{p, q} {

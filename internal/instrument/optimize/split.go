@@ -1,9 +1,10 @@
-package instrument
+package optimize
 
 import (
 	"maps"
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 )
 
@@ -13,6 +14,9 @@ import (
 
 // maxLeaves is the most parts that a variable is split into.
 const maxLeaves = 32
+
+// maxPosition keeps offsets from overflowing.
+const maxPosition = 1 << 29
 
 // A leaf is a part of a variable: a scalar, a complex number, a vector, or padding.
 type leaf struct {
@@ -36,7 +40,7 @@ type spot struct {
 }
 
 type splitter struct {
-	*Func
+	*function
 	splits map[*ir.Var]*splitting
 	values map[*ir.Var]ir.Expr // of the pointers that are set once, before any use
 }
@@ -62,7 +66,8 @@ func leavesOf(v *ir.Var) (leaves []leaf) {
 			if to-end >= 4 {
 				filler = ir.TypeOf(ir.I32)
 			}
-			leaves, end = append(leaves, leaf{offset: end, typ: filler, isPadding: true}), end+filler.Size
+			leaves = append(leaves, leaf{offset: end, typ: filler, isPadding: true})
+			end = end + filler.Size
 		}
 	}
 	add = func(t *ir.Type, offset, size int64) (ok bool) {
@@ -76,7 +81,8 @@ func leavesOf(v *ir.Var) (leaves []leaf) {
 			default:
 				pad(offset)
 				ok = end == offset && scalarOf(t) != ir.Void && t.Size%scalarOf(t).Size() == 0
-				leaves, end = append(leaves, leaf{offset: offset, typ: t}), offset+t.Size
+				leaves = append(leaves, leaf{offset: offset, typ: t})
+				end = offset + t.Size
 			}
 			ok = ok && len(leaves) <= maxLeaves
 		}
@@ -89,8 +95,8 @@ func leavesOf(v *ir.Var) (leaves []leaf) {
 }
 
 // split splits those of some variables in memory that it can, and reports whether there were any.
-func (f *Func) split(vars []*ir.Var) (some bool) {
-	s := &splitter{Func: f, splits: map[*ir.Var]*splitting{}, values: map[*ir.Var]ir.Expr{}}
+func (f *function) split(vars []*ir.Var) (some bool) {
+	s := &splitter{function: f, splits: map[*ir.Var]*splitting{}, values: map[*ir.Var]ir.Expr{}}
 	for _, v := range vars {
 		if f.InMemory[v] {
 			if leaves := leavesOf(v); leaves != nil {
@@ -122,7 +128,8 @@ func (s *splitter) findPointers() {
 	ir.BodyRefs(s.Body, func(stmt ir.Stmt, r *ir.Ref, use ir.Use) {
 		if use == ir.Write && r.Scalar == ir.Ptr && s.InRegister(r) && (r.Var.Role == ir.Temporary || s.passed[r.Var]) {
 			assign, isAssign := stmt.(*ir.Assign)
-			if writes[r.Var]++; isAssign && writes[r.Var] == 1 && r.WholeScalar() != nil && !slices.Contains(s.Params, r.Var) {
+			writes[r.Var]++
+			if isAssign && writes[r.Var] == 1 && r.WholeScalar() != nil && !slices.Contains(s.Params, r.Var) {
 				s.values[r.Var] = assign.Value
 			} else {
 				delete(s.values, r.Var)
@@ -168,7 +175,7 @@ func (s *splitter) spotOf(r *ir.Ref) spot {
 	for _, x := range r.Index {
 		position, isConst := ir.IntValue(ir.Bin(ir.Sub, x.Sub, x.Lower))
 		stride, hasStride := ir.IntValue(x.Stride)
-		if extent, hasExtent := ir.IntValue(x.Extent); !isConst || !hasStride || max(position, -position) > maxStride ||
+		if extent, hasExtent := ir.IntValue(x.Extent); !isConst || !hasStride || max(position, -position) > maxPosition ||
 			x.Extent != nil && (!hasExtent || position < 0 || position >= extent) {
 			return spot{}
 		}
@@ -203,7 +210,8 @@ func (at spot) parts(size ir.Expr) (parts []part) {
 	for _, l := range at.leaves {
 		for offset, s := l.offset, scalarOf(l.typ); offset < l.offset+l.typ.Size && next < n; offset += s.Size() {
 			if offset == at.offset+next {
-				parts, next = append(parts, part{next, s}), next+s.Size()
+				parts = append(parts, part{next, s})
+				next = next + s.Size()
 			}
 		}
 	}
@@ -228,7 +236,7 @@ func (s *splitter) count(stmt ir.Stmt, r *ir.Ref, use ir.Use) {
 		from, to := s.spotOf(stmt.Src).parts(stmt.Size), s.spotOf(stmt.Dst).parts(stmt.Size)
 		goes = (r == stmt.Src || r == stmt.Dst) && at.parts(stmt.Size) != nil && (from == nil || to == nil || slices.Equal(from, to))
 	case *ir.Fill:
-		goes = r == stmt.Dst && isZero(stmt.Byte) && at.parts(stmt.Size) != nil
+		goes = r == stmt.Dst && lir.IsZero(stmt.Byte) && at.parts(stmt.Size) != nil
 	case *ir.Unset:
 		goes = r.Var == stmt.Var
 	case *ir.Touch:
@@ -251,7 +259,8 @@ func (s *splitter) mention(r *ir.Ref, n int) {
 func (split *splitting) declare(v *ir.Var) {
 	for i := range split.leaves {
 		l := &split.leaves[i]
-		if l.stands = v; l.typ != v.Type || len(v.Dims) > 0 {
+		l.stands = v
+		if l.typ != v.Type || len(v.Dims) > 0 {
 			l.stands = &ir.Var{Name: v.Name, Pos: v.Pos, Role: v.Role, Type: l.typ}
 		}
 		if l.isPadding {
@@ -266,7 +275,8 @@ func (at spot) isSplit() bool { return at.splitting != nil && at.loose == 0 }
 func (s *splitter) expand(stmt ir.Stmt) (result []ir.Stmt) {
 	partOf := func(block *ir.Ref, p part) *ir.Ref {
 		r := block.Part(p.offset, p.scalar)
-		r.Align, r.Packed = 0, true
+		r.Align = 0
+		r.Packed = true
 		return r
 	}
 	switch stmt := stmt.(type) {
@@ -283,10 +293,10 @@ func (s *splitter) expand(stmt ir.Stmt) (result []ir.Stmt) {
 			break
 		}
 		var stores []ir.Stmt
-		dst := s.settle(stmt.Dst, &result)
+		dst := s.withFixedOperands(stmt.Dst, &result)
 		for _, p := range at.parts(stmt.Size) {
 			temp := s.NewTemp(p.scalar.Value())
-			s.inTransit[temp] = !p.scalar.IsFloat()
+			s.InTransit[temp] = !p.scalar.IsFloat()
 			result = append(result, ir.Set(stmt.Pos, temp, &ir.Load{Ref: partOf(stmt.Src, p)}))
 			stores = append(stores, &ir.Assign{At: stmt.At, Dst: partOf(dst, p), Value: ir.Get(temp)})
 		}
@@ -309,8 +319,8 @@ func (s *splitter) expand(stmt ir.Stmt) (result []ir.Stmt) {
 	return []ir.Stmt{stmt}
 }
 
-// settle returns a place whose operands no store can change, and adds the loads of those to code.
-func (s *splitter) settle(r *ir.Ref, code *[]ir.Stmt) *ir.Ref {
+// withFixedOperands returns a place whose operands no store can change, and adds the loads of those to code.
+func (s *splitter) withFixedOperands(r *ir.Ref, code *[]ir.Stmt) *ir.Ref {
 	once := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr {
 		if load, isLoad := e.(*ir.Load); !isLoad || s.InRegister(load.Ref) && s.splits[load.Ref.Var] == nil {
 			return nil

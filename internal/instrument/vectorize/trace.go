@@ -1,29 +1,27 @@
-package instrument
+package vectorize
 
 import (
 	"maps"
 	"math"
 	"slices"
 
+	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
-	"swsim/internal/poly"
 )
 
 // A trace is one iteration of an innermost fast loop, as terms: what it stores and
 // what it hands to the next, in terms of what it finds. Branches become selections.
 type trace struct {
-	*nest
-	loop   *boxLoop
+	Loop
 	layout layout
-	recurs map[Place]Place // see recurrences
 	failed bool
 
 	moving    []*ir.Var           // the pointers and registers that advance evenly
 	strides   map[*ir.Var]ir.Expr // of those
-	changed   map[Place]bool      // anywhere in the body
-	starts    map[Place]*term     // what the iteration finds
-	values    map[Place]*term     // what it has assigned so far, or nil if that depends on the path
-	handedOn  map[Place]*term     // what the next iteration finds in the carried places
+	changed   map[lir.Place]bool  // anywhere in the body
+	starts    map[lir.Place]*term // what the iteration finds
+	values    map[lir.Place]*term // what it has assigned so far, or nil if that depends on the path
+	handedOn  map[lir.Place]*term // what the next iteration finds in the carried places
 	guard     *term               // the mask of the iterations that reach the statement at hand, or nil
 	terms     []*term
 	constants map[ir.Const]*term
@@ -38,20 +36,6 @@ type trace struct {
 	gathers  []*ir.Ref
 	spare    int64
 	cycles   ir.Expr // that it charges, or nil
-}
-
-// A Place identifies a register, or a Linear access by its pointer.
-type Place struct {
-	Var    *ir.Var
-	Offset int64
-}
-
-// PlaceOf returns the Place of a register or a Linear access.
-func PlaceOf(r *ir.Ref) Place {
-	if linear, ok := r.Ptr.(*Linear); ok {
-		return Place{linear.Var, r.Offset}
-	}
-	return Place{r.Var, r.Offset}
 }
 
 // A sum is a place that the loop only accumulates in.
@@ -78,66 +62,42 @@ type need struct {
 	tested bool
 }
 
-// recurrences finds the Linear loads of a loop that read what the iteration before
-// has stored, and returns the place of that store for each.
-func (n *nest) recurrences(loop *boxLoop) (stores map[Place]Place) {
-	inLoop := slices.DeleteFunc(slices.Clone(n.accesses), func(a *access) bool {
-		return a.group == nil || a.touch || len(a.group.box) == 0 || a.group.box[len(a.group.box)-1] != loop
-	})
-	for _, store := range inLoop {
-		if !store.write || !store.ref.Scalar.IsFloat() {
-			continue
-		}
-		step, _ := store.group.origin.Split(loop.counter)
-		before := store.group.origin.Add(poly.Const(store.offset)).Sub(step)
-		for _, load := range inLoop {
-			if len(step) > 0 && !load.write && load.ref.Scalar == store.ref.Scalar && load.group.origin.Add(poly.Const(load.offset)).Equal(before) &&
-				poly.Key(load.base) == poly.Key(store.base) {
-				if stores == nil {
-					stores = map[Place]Place{}
-				}
-				stores[PlaceOf(load.fast)] = PlaceOf(store.fast)
-			}
-		}
-	}
-	return stores
-}
-
 // trace returns the trace of a loop, which has failed if vectors cannot do all that it does.
-func (n *nest) trace(loop *boxLoop, l layout, recurs map[Place]Place) *trace {
-	body := loop.fast.Body
-	t := &trace{nest: n, loop: loop, layout: l, recurs: recurs, strides: map[*ir.Var]ir.Expr{}, constants: map[ir.Const]*term{},
-		changed: map[Place]bool{}, starts: map[Place]*term{}, values: map[Place]*term{}, handedOn: map[Place]*term{}}
+func (loop Loop) trace(l layout) *trace {
+	body := loop.Fast.Body
+	t := &trace{Loop: loop, layout: l, strides: map[*ir.Var]ir.Expr{}, constants: map[ir.Const]*term{},
+		changed: map[lir.Place]bool{}, starts: map[lir.Place]*term{}, values: map[lir.Place]*term{}, handedOn: map[lir.Place]*term{}}
 	if l != oneLane {
-		t.recurs = nil
+		t.Recurrences = nil
 	}
-	if t.failed = l == byStatements && len(body) < 2; t.failed {
+	t.failed = l == byStatements && len(body) < 2
+	if t.failed {
 		return t
 	}
 	t.findMoving()
 	t.run(body)
-	inLoop := countMentions(loop.source.Body)
 	for _, r := range t.assigned {
-		switch place := PlaceOf(r); {
-		case t.strides[place.Var] != nil && !IsLinear(r):
+		switch place := lir.PlaceOf(r); {
+		case t.strides[place.Var] != nil && !lir.IsLinear(r):
 			continue
 		case t.strides[place.Var] != nil:
 			t.stored = append(t.stored, r)
 		case t.starts[place] != nil:
-		case IsLinear(r) || t.mentions[r.Var] != inLoop[r.Var] || t.mentions[r.Var] == 0:
-			t.spare = 1 // it is used outside the loop
+		case lir.IsLinear(r) || t.IsUsedOutside(r.Var):
+			t.spare = 1
 		default:
 			continue
 		}
-		t.failed = t.failed || t.values[PlaceOf(r)] == nil
+		t.failed = t.failed || t.values[lir.PlaceOf(r)] == nil
 	}
 	for _, r := range t.carried {
-		from, isStored := t.recurs[PlaceOf(r)]
+		from, isStored := t.Recurrences[lir.PlaceOf(r)]
 		if !isStored {
-			from = PlaceOf(r)
+			from = lir.PlaceOf(r)
 		}
 		x := t.values[from]
-		t.handedOn[PlaceOf(r)], t.failed = x, t.failed || x == nil || x.Scalar != r.Scalar
+		t.handedOn[lir.PlaceOf(r)] = x
+		t.failed = t.failed || x == nil || x.Scalar != r.Scalar
 	}
 	for _, x := range t.terms {
 		if x.mayFault && !x.isCovered {
@@ -147,33 +107,29 @@ func (n *nest) trace(loop *boxLoop, l layout, recurs map[Place]Place) *trace {
 	return t
 }
 
-func countMentions(body []ir.Stmt) map[*ir.Var]int {
-	counts := map[*ir.Var]int{}
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { counts[r.Var]++ })
-	return counts
-}
-
 // findMoving finds what the body changes, and what advances evenly.
 func (t *trace) findMoving() {
 	advance := func(v *ir.Var, stride ir.Expr) { t.moving, t.strides[v] = append(t.moving, v), stride }
-	for _, m := range t.loop.moves {
-		if m.unit != 0 {
-			m.stride = ir.Int32(m.unit)
+	for _, m := range t.Moves {
+		if m.Unit != 0 {
+			m.Stride = ir.Int32(m.Unit)
 		}
-		advance(m.pointer, m.stride)
+		advance(m.Pointer, m.Stride)
 	}
-	body, index, writes := t.loop.fast.Body, t.loop.index, map[*ir.Var]int{}
-	if reads(body, index) {
-		advance(index, ir.Conv(index.Type.Scalar(), t.loop.fast.Step))
+	body := t.Fast.Body
+	index := t.Fast.Var
+	writes := map[*ir.Var]int{}
+	if lir.Mentions(body, index) {
+		advance(index, ir.Conv(index.Type.Scalar(), t.Fast.Step))
 	}
 	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
 		if use == ir.Write {
-			t.changed[PlaceOf(r)] = true
+			t.changed[lir.PlaceOf(r)] = true
 			writes[r.Var]++
 		}
 	})
-	for v, step := range inductions(body) {
-		if writes[v] == 1 && t.InRegister(ir.VarRef(v, t.at.Pos)) && t.isPlainInvariant(step) && t.isHarmless(step) {
+	for v, step := range lir.Inductions(body) {
+		if writes[v] == 1 && t.InRegister(ir.VarRef(v, t.Fast.Pos)) && t.IsInvariant(step) && t.IsHarmless(step) {
 			advance(v, step)
 		}
 	}
@@ -186,17 +142,17 @@ func (t *trace) later(e ir.Expr, iterations int64) ir.Expr {
 	}
 	cloner := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr {
 		load, isLoad := e.(*ir.Load)
-		if !isLoad || t.strides[PlaceOf(load.Ref).Var] == nil {
+		if !isLoad || t.strides[lir.PlaceOf(load.Ref).Var] == nil {
 			return nil
 		}
 		moved := *load.Ref
-		distance := times(t.strides[PlaceOf(&moved).Var], iterations)
-		if bytes, isConst := ir.IntValue(distance); !IsLinear(&moved) {
+		distance := times(t.strides[lir.PlaceOf(&moved).Var], iterations)
+		if bytes, isConst := ir.IntValue(distance); !lir.IsLinear(&moved) {
 			return ir.Bin(ir.Add, e, distance)
 		} else if isConst {
 			moved.Offset += bytes
 		} else {
-			moved.Ptr = &Linear{PlaceOf(&moved).Var, distance}
+			moved.Ptr = &lir.Linear{Var: lir.PlaceOf(&moved).Var, Ahead: distance}
 		}
 		return &ir.Load{Ref: &moved}
 	}}
@@ -214,7 +170,9 @@ func (t *trace) run(body []ir.Stmt) {
 			if last := len(then) - 1; last >= 0 {
 				if jump, ok := then[last].(*ir.Goto); ok {
 					if end := slices.Index(body, ir.Stmt(jump.To)); end > i {
-						then, otherwise, i = then[:last], slices.Concat(otherwise, body[i+1:end+1]), end
+						then = then[:last]
+						otherwise = slices.Concat(otherwise, body[i+1:end+1])
+						i = end
 					}
 				}
 			}
@@ -224,9 +182,10 @@ func (t *trace) run(body []ir.Stmt) {
 			t.failed = r.Scalar == ir.Void || t.sumOf(r) != nil
 			t.set(r, nil)
 		case *ir.Iteration:
-			t.failed = !t.isHarmless(s.Number)
-		case *Charge:
-			t.failed, t.cycles = t.cycles != nil || t.guard != nil, s.Cycles
+			t.failed = !t.IsHarmless(s.Number)
+		case *lir.Charge:
+			t.failed = t.cycles != nil || t.guard != nil
+			t.cycles = s.Cycles
 		case *ir.Label:
 		default:
 			t.failed = true
@@ -241,7 +200,7 @@ func (t *trace) branch(mask *term, then, otherwise []ir.Stmt) {
 	t.values = before
 	elseGuard := t.where(t.not(mask), func() { t.run(otherwise) })
 	for _, r := range t.assigned {
-		place := PlaceOf(r)
+		place := lir.PlaceOf(r)
 		x, inThen := thenValues[place]
 		y, inElse := t.values[place]
 		// What the iteration is sure to read, it may as well store back unchanged.
@@ -263,7 +222,8 @@ func (t *trace) branch(mask *term, then, otherwise []ir.Stmt) {
 // where traces what happens only in the iterations of a mask, and returns its guard.
 func (t *trace) where(mask *term, run func()) (guard *term) {
 	outer := t.guard
-	if guard = mask; outer != nil {
+	guard = mask
+	if outer != nil {
 		guard = t.operation(ir.And, outer, t.convert(mask, outer.Scalar))
 	}
 	t.guard = guard
@@ -273,8 +233,9 @@ func (t *trace) where(mask *term, run func()) (guard *term) {
 }
 
 func (t *trace) assign(dst *ir.Ref, value ir.Expr) {
-	place := PlaceOf(dst)
-	if t.failed = !t.InRegister(dst) && !IsLinear(dst) || dst.Scalar != dst.Scalar.Value(); t.failed {
+	place := lir.PlaceOf(dst)
+	t.failed = !t.InRegister(dst) && !lir.IsLinear(dst) || dst.Scalar != dst.Scalar.Value()
+	if t.failed {
 		return
 	}
 	_, isAssigned := t.values[place]
@@ -289,15 +250,15 @@ func (t *trace) assign(dst *ir.Ref, value ir.Expr) {
 }
 
 func (t *trace) set(dst *ir.Ref, x *term) {
-	place := PlaceOf(dst)
-	if !slices.ContainsFunc(t.assigned, func(r *ir.Ref) bool { return PlaceOf(r) == place }) {
+	place := lir.PlaceOf(dst)
+	if !slices.ContainsFunc(t.assigned, func(r *ir.Ref) bool { return lir.PlaceOf(r) == place }) {
 		t.assigned = append(t.assigned, dst)
 	}
 	t.values[place] = x
 }
 
 func (t *trace) sumOf(r *ir.Ref) *sum {
-	if i := slices.IndexFunc(t.sums, func(s *sum) bool { return PlaceOf(s.place) == PlaceOf(r) }); i >= 0 {
+	if i := slices.IndexFunc(t.sums, func(s *sum) bool { return lir.PlaceOf(s.place) == lir.PlaceOf(r) }); i >= 0 {
 		return t.sums[i]
 	}
 	return nil
@@ -307,7 +268,7 @@ func (t *trace) sumOf(r *ir.Ref) *sum {
 func accumulation(dst *ir.Ref, e ir.Expr) []*ir.Binary {
 	isDst := func(e ir.Expr) bool {
 		load, ok := e.(*ir.Load)
-		return ok && PlaceOf(load.Ref) == PlaceOf(dst) && load.Ref.Scalar == dst.Scalar && len(load.Ref.Index) == 0
+		return ok && lir.PlaceOf(load.Ref) == lir.PlaceOf(dst) && load.Ref.Scalar == dst.Scalar && len(load.Ref.Index) == 0
 	}
 	b, ok := e.(*ir.Binary)
 	switch {
@@ -372,7 +333,7 @@ func (t *trace) watchStart(r *ir.Ref) {
 
 // read returns the value of a register or a Linear place.
 func (t *trace) read(r *ir.Ref) *term {
-	place := PlaceOf(r)
+	place := lir.PlaceOf(r)
 	x, isAssigned := t.values[place]
 	if !isAssigned {
 		t.note(r, false)
@@ -380,12 +341,13 @@ func (t *trace) read(r *ir.Ref) *term {
 	}
 	switch moves := t.strides[place.Var] != nil; {
 	case isAssigned || x != nil:
-	case t.recurs[place].Var == nil && (moves || !t.changed[place]):
+	case t.Recurrences[place].Var == nil && (moves || !t.changed[place]):
 		x = t.leaf(&ir.Load{Ref: r}, !moves)
 		t.starts[place] = x
 	case t.layout != byIterations && r.Scalar == r.Scalar.Value():
-		x = t.add(&term{Shape: Shape{Kind: Carried, Scalar: r.Scalar}})
-		t.starts[place], t.carried = x, append(t.carried, r)
+		x = t.add(&term{Shape: lir.Shape{Kind: lir.Carried, Scalar: r.Scalar}})
+		t.starts[place] = x
+		t.carried = append(t.carried, r)
 	}
 	if x == nil || x.Scalar != r.Scalar.Value() {
 		return t.fail(r.Scalar.Value())
@@ -395,9 +357,9 @@ func (t *trace) read(r *ir.Ref) *term {
 
 // note records a use of the place itself, rather than of a value that is at hand.
 func (t *trace) note(r *ir.Ref, write bool) {
-	if IsLinear(r) {
+	if lir.IsLinear(r) {
 		t.uses = append(t.uses, use{r, write})
-	} else if !write && !r.Scalar.IsFloat() && t.starts[PlaceOf(r)] == nil {
+	} else if !write && !r.Scalar.IsFloat() && t.starts[lir.PlaceOf(r)] == nil {
 		t.inputs = append(t.inputs, r)
 	}
 }
