@@ -36,9 +36,19 @@ type Access struct {
 // Reset makes a a plain access, and returns it. Assigning a literal would take a
 // copy on the stack, which has to wait for all the stores of a recent transfer.
 func (a *Access) Reset(site *exe.Site, p memory.Pointer, size int64, write bool, o *memory.Object) *Access {
-	a.Site, a.Ptr, a.Size, a.Write, a.Object = site, p, size, write, o
-	a.Subs, a.Stored, a.Conflict.Site, a.Awaited = a.Subs[:0], nil, 0, 0
-	a.Same, a.Atomic, a.Transfer, a.IsRange = false, false, false, false
+	a.Site = site
+	a.Ptr = p
+	a.Size = size
+	a.Write = write
+	a.Object = o
+	a.Subs = a.Subs[:0]
+	a.Stored = nil
+	a.Conflict.Site = 0
+	a.Awaited = 0
+	a.Same = false
+	a.Atomic = false
+	a.Transfer = false
+	a.IsRange = false
 	return a
 }
 
@@ -183,7 +193,10 @@ func (c *Core) checkAccess(site *exe.Site) {
 	a := c.checks.access.Reset(site, memory.Pointer(c.arg(0)), c.arg(2), site.Write, nil)
 	base, bad := a.Ptr, -1
 	for i := range site.Ref.Index {
-		sub, lower, extent, stride := c.arg(3+4*i), c.arg(4+4*i), c.arg(5+4*i), c.arg(6+4*i)
+		sub := c.arg(3 + 4*i)
+		lower := c.arg(4 + 4*i)
+		extent := c.arg(5 + 4*i)
+		stride := c.arg(6 + 4*i)
 		a.Subs = append(a.Subs, sub)
 		a.Ptr = a.Ptr.Add((sub - lower) * stride)
 		if known := site.Ref.Index[i].Extent != nil; known && uint64(sub-lower) >= uint64(extent) && bad < 0 {
@@ -194,7 +207,8 @@ func (c *Core) checkAccess(site *exe.Site) {
 	if distance := int64(a.Ptr - base); distance>>36 != 0 && distance>>36 != -1 {
 		a.Ptr = memory.NewPointer(base.ID(), a.Ptr.Addr())
 	}
-	if a.Object = c.ObjectOf(a.Ptr); bad >= 0 {
+	a.Object = c.ObjectOf(a.Ptr)
+	if bad >= 0 {
 		c.reportSubscript(a, bad)
 		// The hardware knows no declared bounds: w(4) of a dummy w(3) is the caller's next element.
 		// The layout of a clause's piece in LDM is swsim's own, so an overrun there means nothing.

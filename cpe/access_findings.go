@@ -28,7 +28,9 @@ func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
 		// Which of a read and a write comes second depends on the schedule, so the
 		// finding always stands at the write.
 		if !a.Write && otherSite.Func != nil && !otherSite.Func.Library {
-			if f.Pos, f.Routine = otherSite.Pos, otherSite.Func.Display; otherSite.Ref != nil && otherSite.Ref.Name() != "" {
+			f.Pos = otherSite.Pos
+			f.Routine = otherSite.Func.Display
+			if otherSite.Ref != nil && otherSite.Ref.Name() != "" {
 				f.Variable = otherSite.Ref.Name()
 			}
 			f.Message = fmt.Sprintf("%s writes %s, which %s reads, in no fixed order", them, element, me)
@@ -140,7 +142,8 @@ func (c *Core) reportInvalid(a *Access) {
 			f.Fix = checkPointer
 		case o.Freed && o.Kind == memory.StackObject:
 			f = finding(diag.UseAfterFree, ", but the function that owns that stack variable has returned")
-			f.Related, f.Fix = nil, "make the variable static, or finish with it before its function returns"
+			f.Related = nil
+			f.Fix = "make the variable static, or finish with it before its function returns"
 		case o.Freed:
 			f = finding(diag.UseAfterFree, ", but %s has been freed", o)
 			f.Related = append(f.Related, diag.Related{Pos: o.FreedAt, Message: "it is freed here"})
@@ -167,7 +170,8 @@ func (c *Core) reportUnaligned(a *Access) {
 	}
 	c.once(repeat{site: a.Site.ID, other: a.Site.ID, same: true}, 0, func() {
 		f := finding()
-		f.Severity, f.Details = diag.Note, []string{"on the MPE the system emulates such an access, slowly"}
+		f.Severity = diag.Note
+		f.Details = []string{"on the MPE the system emulates such an access, slowly"}
 		c.Report(f)
 	})
 }

@@ -22,7 +22,8 @@ type syncPoint struct {
 // cannot be waiting for a plain store.
 func (c *Core) Atomic(p memory.Pointer, size int64, counts bool) []byte {
 	a := c.checks.called.Reset(c.UserSite(), p, size, true, nil)
-	if a.Atomic = true; !c.Validate(a) {
+	a.Atomic = true
+	if !c.Validate(a) {
 		return c.discard(size)
 	}
 	if p.IsLocal() {
@@ -35,7 +36,8 @@ func (c *Core) Atomic(p memory.Pointer, size int64, counts bool) []byte {
 		c.Group.syncPoints[p.Addr()] = point
 	}
 	if store, found := c.Group.Race.LastWrite(c.shadowOf(a.Object), a.Offset()); found && !c.Job.atomicSites[store.Site] {
-		if point.reset = store; point.holders[store.Actor] {
+		point.reset = store
+		if point.holders[store.Actor] {
 			point.reset.Site = 0
 		}
 	}

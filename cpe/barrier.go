@@ -47,7 +47,8 @@ func isReleased(c *Core) bool {
 // Rendezvous is Barrier as a step of a longer operation.
 func Rendezvous(c *Core, members uint64) bool {
 	s := &c.Group.cluster
-	if s.come(c, members); s.released&c.Mask() == 0 {
+	s.come(c, members)
+	if s.released&c.Mask() == 0 {
 		wait(c, members)
 		return false
 	}
@@ -104,7 +105,8 @@ func MeetMaster(c *Core) bool {
 		if !c.IsMPE() && !Rendezvous(c, All) {
 			return false
 		}
-		if c.Stage = parting; c.ID == 0 || c.IsMPE() {
+		c.Stage = parting
+		if c.ID == 0 || c.IsMPE() {
 			c.Stage = arriving
 		}
 	}

@@ -62,7 +62,8 @@ func (c *Core) StartDebug() {
 		d.FrameLimit = memory.StackBottom
 	}
 	if d.LowStack == 0 {
-		d.LowStack, d.LowPrivate = c.control.stack, c.control.private
+		d.LowStack = c.control.stack
+		d.LowPrivate = c.control.private
 	}
 }
 
@@ -104,7 +105,8 @@ func (g *Group) UsedMemory(visit func(from, to int64)) {
 		}
 		if !c.IsMPE() {
 			local(memory.PrivateStart, g.Job.Image.PrivateEnd)
-			if local(0, g.Job.Image.LDMEnd); g.phase > 0 {
+			local(0, g.Job.Image.LDMEnd)
+			if g.phase > 0 {
 				local(0, c.Pad.Size)
 			}
 		}

@@ -16,7 +16,8 @@ import (
 func (c *Core) Host(id uint32) (suspend bool) {
 	defer c.catchStop(&suspend)
 	site := c.Job.Image.Sites[id]
-	c.Site, c.suspend = site, false
+	c.Site = site
+	c.suspend = false
 	c.Ahead.Step(&c.Memory.Bytes[0])
 	c.catchUp()
 	if site.Kind != exe.SiteRanges && site.Kind != exe.SiteGather && site.Kind != exe.SiteFlush {
@@ -44,7 +45,8 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case exe.SiteCopy:
 		c.copyPlaced(uint32(c.arg(0)), uint32(c.arg(1)), c.arg(2))
 	case exe.SiteTick:
-		if c.Yield(); c.Job.Config.Tick != nil {
+		c.Yield()
+		if c.Job.Config.Tick != nil {
 			c.Exclusive()
 			c.Job.Config.Tick(c)
 		}
@@ -79,7 +81,8 @@ func (c *Core) Host(id uint32) (suspend bool) {
 
 // answer gives generated code a truth value.
 func (c *Core) answer(yes bool) {
-	if c.setArg(0, 0); yes {
+	c.setArg(0, 0)
+	if yes {
 		c.setArg(0, 1)
 	}
 }
@@ -124,14 +127,17 @@ func (c *Core) catchUp() {
 }
 
 func (c *Core) beginCall(f Function) {
-	c.function, c.Stage, c.Saved = f, 0, [8]int64{}
+	c.function = f
+	c.Stage = 0
+	c.Saved = [8]int64{}
 	c.Spend(CallCycles)
 	c.call()
 }
 
 // call runs or retries the runtime function of the core's site.
 func (c *Core) call() {
-	c.State, c.noProgress = Ready, false
+	c.State = Ready
+	c.noProgress = false
 	c.function(c)
 	if c.State == Blocked {
 		return
@@ -165,7 +171,8 @@ func (c *Core) storeUnset(place uint32, size int64, origin memory.OriginID) {
 	switch {
 	case memory.IsLocalPlace(place):
 		c.Pad.ChangeFlags(c.Pad.PointerTo(place), size, 0, ldm.Unset)
-		if c.checks.lastUnset = origin; c.Site.Hoisted {
+		c.checks.lastUnset = origin
+		if c.Site.Hoisted {
 			c.Pad.NoteUnsetStore(place, size, origin)
 		}
 	case c.Site.What != "":

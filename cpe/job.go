@@ -90,7 +90,8 @@ func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]b
 	}
 	job.origins = append(job.origins, image.Origins...)
 	job.functions = make([]Function, len(image.Sites))
-	job.scopes, job.atomicSites = make([]catalog.Scope, len(image.Sites)), make([]bool, len(image.Sites))
+	job.scopes = make([]catalog.Scope, len(image.Sites))
+	job.atomicSites = make([]bool, len(image.Sites))
 	for id, site := range image.Sites {
 		if site.Kind == exe.SiteCall {
 			job.functions[id] = Lookup(libraries, site.Callee)

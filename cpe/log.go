@@ -64,7 +64,9 @@ func (c *Core) flushLog() {
 	}
 	var object *memory.Object
 	for len(log) >= LogHeader {
-		site, place, id := c.Job.Image.Sites[word(log[LogSite:])&^LogSame], word(log[LogAddress:]), word(log[LogObject:])
+		site := c.Job.Image.Sites[word(log[LogSite:])&^LogSame]
+		place := word(log[LogAddress:])
+		id := word(log[LogObject:])
 		entry := log[:LogHeader+4*len(site.Ref.Index)]
 		log = log[len(entry):]
 		p := memory.NewPointer(id, memory.SharedSegment+int64(place))

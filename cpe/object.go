@@ -45,7 +45,8 @@ func (c *Core) ObjectAt(addr int64) *memory.Object {
 		// Overlays and the variables of separate blocks share addresses in LDM, so
 		// take the one that reaches furthest.
 		if o.Contains(p, 1) && (found == nil || o.Size-o.Offset(p) > found.Size-found.Offset(p)) {
-			if found = o; !p.IsLDM() {
+			found = o
+			if !p.IsLDM() {
 				break
 			}
 		}

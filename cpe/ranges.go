@@ -27,19 +27,22 @@ func (l *stridedRange) read(c *Core, r *exe.Range, arg int) {
 	l.of, l.start, l.size, l.n = r, memory.Pointer(c.arg(arg)), r.Size, 0
 	for i := range r.Loops {
 		stride, count := c.arg(arg+1+2*i), c.arg(arg+2+2*i)
-		if stride = max(stride, -stride); stride == 0 || count <= 1 {
+		stride = max(stride, -stride)
+		if stride == 0 || count <= 1 {
 			continue
 		}
 		j := l.n
 		for ; j > 0 && l.steps[j-1].stride > stride; j-- {
 			l.steps[j] = l.steps[j-1]
 		}
-		l.steps[j].stride, l.steps[j].count = min(stride, memory.Size/8), min(count, memory.Size/8)
+		l.steps[j].stride = min(stride, memory.Size/8)
+		l.steps[j].count = min(count, memory.Size/8)
 		l.n++
 	}
 	for l.n > 0 && l.steps[0].stride <= l.size {
 		l.size += l.steps[0].stride * (l.steps[0].count - 1)
-		if l.n--; l.n > 0 {
+		l.n--
+		if l.n > 0 {
 			copy(l.steps[:], l.steps[1:][:l.n])
 		}
 	}
@@ -77,7 +80,8 @@ func (c *Core) checkRanges(site *exe.Site) bool {
 		if r := &site.Ranges[i]; passed>>i&1 == 0 {
 			ranges = ranges[:len(ranges)+1]
 			l := &ranges[len(ranges)-1]
-			if l.read(c, r, arg); !c.admits(r, l) {
+			l.read(c, r, arg)
+			if !c.admits(r, l) {
 				return false
 			}
 			c.setArg(arg, int64(c.Place(l.start)))
@@ -109,7 +113,9 @@ func (c *Core) checkRanges(site *exe.Site) bool {
 func (c *Core) admits(r *exe.Range, l *stridedRange) bool {
 	a := c.checks.access.Reset(r.Site, l.start, l.span, r.Site.Write, c.ObjectOf(l.start))
 	a.IsRange = true
-	if l.object, l.flags = a.Object, 0; !c.isValid(a) {
+	l.object = a.Object
+	l.flags = 0
+	if !c.isValid(a) {
 		return false
 	}
 	if !l.start.IsLocal() {
@@ -129,7 +135,8 @@ func (c *Core) admits(r *exe.Range, l *stridedRange) bool {
 	if !r.Bounds {
 		traps &^= ldm.Tracked
 	}
-	if l.flags = c.Pad.FlagsIn(l.start, l.span); l.flags&traps == 0 {
+	l.flags = c.Pad.FlagsIn(l.start, l.span)
+	if l.flags&traps == 0 {
 		return true
 	}
 	return l.n > 0 && l.pieces(func(offset int64) bool { return c.Pad.FlagsIn(l.start.Add(offset), l.size)&traps == 0 })
@@ -142,7 +149,8 @@ func (l *stridedRange) concerns(c *Core, w Watcher, a *Access) bool {
 	}
 	piece := *a
 	return !l.pieces(func(offset int64) bool {
-		piece.Ptr, piece.Size = l.start.Add(offset), l.size
+		piece.Ptr = l.start.Add(offset)
+		piece.Size = l.size
 		return !w.Accessed(c, &piece)
 	})
 }
@@ -161,7 +169,9 @@ func (c *Core) trackRange(site *exe.Site, l *stridedRange) bool {
 	}
 	span, levels := race.Bytes(0, l.size), 0
 	if l.n > 0 {
-		span.Stride, span.Count, levels = l.steps[0].stride, l.steps[0].count, 1
+		span.Stride = l.steps[0].stride
+		span.Count = l.steps[0].count
+		levels = 1
 	}
 	return l.repeat(levels, l.n, start, func(offset int64) bool {
 		span.Offset = offset

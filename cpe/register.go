@@ -50,7 +50,8 @@ func Send(c *Core, bus Bus, to int64, value Register) bool {
 	}
 	line, target := OwnRow(c), c.ID&^(Side-1)+int(to)
 	if bus == ColumnBus {
-		line, target = OwnColumn(c), c.ID%Side+int(to)*Side
+		line = OwnColumn(c)
+		target = c.ID%Side + int(to)*Side
 	}
 	targets := line &^ c.Mask()
 	if to < Broadcast {
@@ -83,7 +84,8 @@ func Receive(c *Core, bus Bus) *Register {
 		return nil
 	}
 	m := &in.messages[in.head%InboxDepth]
-	in.head, in.count = in.head+1, in.count-1
+	in.head = in.head + 1
+	in.count = in.count - 1
 	c.Thread.Acquire(m.stamp)
 	c.AdvanceTo(m.arrives)
 	return &m.value

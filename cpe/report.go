@@ -67,7 +67,8 @@ func (c *Core) Trap(f diag.Finding, fault Fault) {
 
 // Exit ends this rank with an exit status. It does not return.
 func (c *Core) Exit(status int) {
-	c.Process.Status, c.State = status, Idle
+	c.Process.Status = status
+	c.State = Idle
 	// The real CPEs would have been running all along, so what they do next may
 	// race with what the MPE has done.
 	if c.IsMPE() && c.Group.Running() != 0 && !c.Job.Stopped {
@@ -101,7 +102,8 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 	if len(c.Job.Ranks) > 1 {
 		f.Ranks = append(f.Ranks, c.Process.Rank)
 	}
-	if f.CPEs |= c.blame(); !f.Region.IsValid() {
+	f.CPEs |= c.blame()
+	if !f.Region.IsValid() {
 		f.Region = c.Group.Region
 	}
 	for _, lib := range c.Job.Libraries {

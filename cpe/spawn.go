@@ -39,7 +39,8 @@ func (g *Group) Spawn(cpes uint64, entry int, args ...uint64) {
 	if g.Job.Config.Tracer != nil {
 		g.Job.Config.Tracer.Spawned(g, cpes, entry)
 	}
-	g.started, g.LastSpawned = g.started|cpes, entry
+	g.started = g.started | cpes
+	g.LastSpawned = entry
 	if kernel := g.kernel(); !kernel.hasRun {
 		kernel.hasRun = true
 		g.Job.Spawned[g.Job.Image.Funcs[entry].Name] = true
@@ -120,7 +121,8 @@ func (g *Group) order(cpes uint64) {
 	inFlight := 0
 	for rest := cpes; rest != 0; rest &= rest - 1 {
 		c := g.Cores[bits.TrailingZeros64(rest)]
-		latest, inFlight = max(latest, c.Cycles()), inFlight+c.InFlight
+		latest = max(latest, c.Cycles())
+		inFlight = inFlight + c.InFlight
 	}
 	mpe := g.Cores[MPE]
 	everyone := cpes == g.started && mpe.State == Blocked && mpe.Wait.Joins
@@ -153,7 +155,11 @@ func (job *Job) hostStack() int64 {
 }
 
 func (c *Core) start(entry int, args []uint64) {
-	c.State, c.Entry, c.fresh, c.checks.lastOverrun, c.checks.iteration = Ready, entry, true, nil, -1
+	c.State = Ready
+	c.Entry = entry
+	c.fresh = true
+	c.checks.lastOverrun = nil
+	c.checks.iteration = -1
 	c.Site = c.Job.Image.Sites[0]
 	for i := range c.Job.Image.Funcs[entry].Params {
 		c.setArg(i, 0)

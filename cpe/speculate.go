@@ -135,6 +135,13 @@ func (g *Group) commit(cores []*Core) {
 // race has made endless. The quantum doubles each time, so that long kernels seldom pause.
 const firstQuantum = 16
 
+// Other ranks stand still during a speculation, and one of them may be about to end the job.
+// So beside them a kernel that looks endless goes back to taking turns.
+const (
+	maxSharedQuantum = 256
+	maxSharedRounds  = 1 << 18
+)
+
 // runRounds runs CPEs until they have all returned, the speculation has aborted, or ctx has ended.
 func (g *Group) runRounds(ctx context.Context, cores []*Core) {
 	s := &g.speculation
@@ -159,6 +166,9 @@ func (g *Group) runRounds(ctx context.Context, cores []*Core) {
 		if paused {
 			quantum *= 2
 			g.validate()
+		}
+		if len(g.Job.Ranks) > 1 && (quantum > maxSharedQuantum || s.rounds > maxSharedRounds) {
+			s.aborted.Store(true)
 		}
 		if s.aborted.Load() {
 			return

@@ -89,7 +89,8 @@ func CPEList(cpes uint64) string {
 	for cpes != 0 {
 		first := bits.TrailingZeros64(cpes)
 		n := bits.TrailingZeros64(^(cpes >> first))
-		if cpes &^= (1<<n - 1) << first; n == 1 {
+		cpes &^= (1<<n - 1) << first
+		if n == 1 {
 			runs = append(runs, fmt.Sprint(first))
 		} else {
 			runs = append(runs, fmt.Sprintf("%d-%d", first, first+n-1))

@@ -66,7 +66,8 @@ func (c *Core) spin(turns int64) {
 	c.busy = false
 	// A reply that this turn's load has completed needs no other core to run.
 	if c.InFlight == 0 || turns > stuckRounds {
-		c.State, c.suspend = Spinning, true
+		c.State = Spinning
+		c.suspend = true
 	}
 }
 
@@ -99,7 +100,8 @@ func (c *Core) Turn(executor Executor) {
 	}
 	if c.State == Blocked {
 		stage := c.Stage
-		if c.Guarded(c.call); c.State != Ready || c.Job.Stopped || c.Process.Exited {
+		c.Guarded(c.call)
+		if c.State != Ready || c.Job.Stopped || c.Process.Exited {
 			c.Job.Progressed = c.Job.Progressed || c.Stage != stage || c.State != Blocked
 			return
 		}
@@ -110,7 +112,9 @@ func (c *Core) Turn(executor Executor) {
 
 // beginTurn reports whether it is the core's first.
 func (c *Core) beginTurn() (first bool) {
-	first, c.fresh, c.State = c.fresh, false, Ready
+	first = c.fresh
+	c.fresh = false
+	c.State = Ready
 	c.control.deadline = c.Cycles() + timeSlice
 	return first
 }

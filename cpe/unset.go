@@ -26,7 +26,8 @@ func (c *Core) OriginID(o memory.Origin) memory.OriginID {
 
 func (c *Core) wordOrigin(word uint32) memory.OriginID {
 	if id := word & (memory.MaxOrigins - 1); memory.IsUnsetWord(word) {
-		if c.Exclusive(); int(id) < len(c.Job.origins) {
+		c.Exclusive()
+		if int(id) < len(c.Job.origins) {
 			return memory.OriginID(id)
 		}
 	}
@@ -75,7 +76,8 @@ func (c *Core) OriginAt(p memory.Pointer, size int64) memory.OriginID {
 		}
 		origin := memory.Origin{How: "only partly set"}
 		if o := c.ObjectOf(p); o != nil {
-			origin.Name, origin.Pos = o.Name, o.Pos
+			origin.Name = o.Name
+			origin.Pos = o.Pos
 		}
 		return c.OriginID(origin)
 	}
@@ -88,14 +90,16 @@ func (c *Core) UseUnset(id memory.OriginID, what string) {
 	if id == 0 {
 		return
 	}
-	if c.Exclusive(); int(id) >= len(c.Job.origins) || c.Job.origins[id].Reported {
+	c.Exclusive()
+	if int(id) >= len(c.Job.origins) || c.Job.origins[id].Reported {
 		return
 	}
 	origin := c.Job.origins[id]
 	c.checks.usedUnset = c.Pos()
 	name, whole := origin.Name, origin.Name
 	if name == "" {
-		name, whole = "memory", "the memory"
+		name = "memory"
+		whole = "the memory"
 	}
 	f := diag.Finding{Code: diag.Uninitialized, Variable: origin.Name,
 		Message: fmt.Sprintf("an unset value from %s decides %s", name, what),

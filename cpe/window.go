@@ -22,7 +22,8 @@ func (w *window) Accessed(c *Core, a *Access) bool {
 		return a.IsRange
 	}
 	owner, local := c.Group.Cores[w.owner], *a
-	local.Ptr, local.Object = w.variable.Start.Add(a.Offset()), w.variable
+	local.Ptr = w.variable.Start.Add(a.Offset())
+	local.Object = w.variable
 	if a.Site.Polls {
 		c.Group.Race.Observe(c.Thread, &owner.checks.ldmShadow, local.Ptr.Addr())
 	} else {

@@ -81,7 +81,8 @@ func (g *engine) claimBuffers(c *cpe.Core, t *Transfer, guard bool) {
 			g.checkOverlap(c, e)
 			owner.Pad.ChangeFlags(e.Buffer, e.Size, stale, set) // which that may have undone
 		}
-		if e.guarded = guard; c.Group.TrackLDM && e.Size > 0 {
+		e.guarded = guard
+		if c.Group.TrackLDM && e.Size > 0 {
 			g.recordBuffer(c, e)
 		}
 		if flags&ldm.Unset != 0 && !e.Incoming && !t.Remote {

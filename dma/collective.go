@@ -24,7 +24,8 @@ func exchange(c *cpe.Core, members uint64, from memory.Pointer, size int64, take
 	const offering, gathering, parting = 0, 1, 2
 	s := &engineOf(c.Group).collective
 	if c.Stage == offering {
-		c.Stage, s.reduced = gathering, s.reduced[:0]
+		c.Stage = gathering
+		s.reduced = s.reduced[:0]
 		s.offers[c.ID] = append(s.offers[c.ID][:0], c.Read(from, size)...)
 	}
 	if c.Stage == gathering {
@@ -119,7 +120,8 @@ const reductionSteps = 6
 func Reduce(c *cpe.Core, r Reduction, to, from memory.Pointer) bool {
 	size := r.Count * r.Type.Size()
 	return exchange(c, cpe.All, from, size, func(s *collective) {
-		if s.offer(c, 0, size); len(s.reduced) == 0 {
+		s.offer(c, 0, size)
+		if len(s.reduced) == 0 {
 			s.reduced = append(s.reduced, s.offers[0]...)
 			for id := 1; id < cpe.CPEs; id++ {
 				r.fold(s.reduced, s.offer(c, id, size))

@@ -99,7 +99,8 @@ func Charge(c *cpe.Core, op Op, name string, size, block int64) {
 func (g *engine) schedule(c *cpe.Core, t *Transfer, of cost) {
 	start := max(g.lanes[c.ID].busyUntil, c.Cycles())
 	t.Ready = max(start+of.busy, c.Cycles()+of.latency)
-	if g.lanes[c.ID].busyUntil = t.Ready; c.Job.Config.Tracer != nil {
+	g.lanes[c.ID].busyUntil = t.Ready
+	if c.Job.Config.Tracer != nil {
 		c.Job.Config.Tracer.Transferred(c, cpe.Traffic{Kind: t.Kind(), Object: t.object, Size: t.Size, Block: t.block(), Start: start, End: t.Ready, Remote: t.Remote})
 	}
 }

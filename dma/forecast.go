@@ -20,10 +20,12 @@ type forecast struct{ place, step uint32 }
 func (l *lane) prefetch(c *cpe.Core, t *Transfer) {
 	f, place := &l.forecasts[t.Site.ID%uint32(len(l.forecasts))], c.Place(t.Memory)
 	step := place - f.place
-	if f.place = place; step == f.step {
+	f.place = place
+	if step == f.step {
 		place += step
 	}
-	if f.step = step; place == l.prefetched {
+	f.step = step
+	if place == l.prefetched {
 		return // it goes back where the last one came from
 	}
 	l.prefetched = place

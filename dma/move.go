@@ -49,7 +49,9 @@ func (t *Transfer) runs(size int64) iter.Seq[run] {
 		if t.object == nil {
 			return
 		}
-		block, at, end := t.block(), t.object.Offset(t.Memory), t.object.Size
+		block := t.block()
+		at := t.object.Offset(t.Memory)
+		end := t.object.Size
 		for offset, step := int64(0), block+t.Stride; offset < size; offset, at = offset+block, at+step {
 			lo, hi := max(at, 0), min(at+min(block, size-offset), end)
 			if lo < hi && !yield(run{lo, offset + lo - at, hi - lo}) {
@@ -79,7 +81,8 @@ func (t *Transfer) fetch(group *cpe.Group, e *End) {
 	if !t.inside {
 		owner.Pad.MakeUnset(e.Buffer, e.Size, issuer.OriginID(t.excess()))
 	}
-	if t.exchange(issuer, owner.Raw(e.Buffer, e.Size)); !t.inside || owner != issuer {
+	t.exchange(issuer, owner.Raw(e.Buffer, e.Size))
+	if !t.inside || owner != issuer {
 		for r := range t.runs(e.Size) {
 			owner.Pad.ChangeFlags(e.Buffer.Add(r.inData), r.size, ldm.StoreClears, 0)
 		}

@@ -44,10 +44,12 @@ func (g *engine) see(c *cpe.Core, e *End) {
 	for i := slices.Index(l.queue, e); i < last; i++ { // a queue is mostly too short for copy to pay
 		l.queue[i] = l.queue[i+1]
 	}
-	if l.queue = l.queue[:last]; len(t.Ends) > 1 {
+	l.queue = l.queue[:last]
+	if len(t.Ends) > 1 {
 		l.shared--
 	}
-	if t.queued--; t.queued == 0 {
+	t.queued--
+	if t.queued == 0 {
 		g.recycle(t)
 	}
 }
@@ -69,7 +71,8 @@ func (g *engine) learn(c *cpe.Core, e *End) {
 	g.unguard(c, e)
 	c.Thread.Acquire(t.stamp)
 	t.waitFor(c)
-	e.seenAt, t.seen = c.Thread.Now(), true
+	e.seenAt = c.Thread.Now()
+	t.seen = true
 	if t.counted && t.Issuer == c.ID {
 		t.counted = false
 		c.InFlight--
@@ -93,7 +96,8 @@ func (g *engine) unguard(owner *cpe.Core, e *End) {
 // dropReply detaches an end from its reply word.
 func (g *engine) dropReply(owner *cpe.Core, e *End) {
 	reply := e.Reply
-	if e.Reply = 0; !reply.IsNull() && g.next(owner, reply, replySize) == nil {
+	e.Reply = 0
+	if !reply.IsNull() && g.next(owner, reply, replySize) == nil {
 		owner.Pad.ChangeFlags(reply, replySize, ldm.Reply, 0)
 	}
 }
@@ -232,7 +236,8 @@ func flagged(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
 	default:
 		// Making the program's next loads at once spares their calls of the host.
 		for e := g.next(c, a.Ptr, a.Size); e != nil; {
-			if e = g.poll(c, a, e); e == nil || len(e.Transfer.Ends) > 1 || !wouldRepeat(c, a) {
+			e = g.poll(c, a, e)
+			if e == nil || len(e.Transfer.Ends) > 1 || !wouldRepeat(c, a) {
 				break
 			}
 		}
@@ -247,7 +252,8 @@ const maxPolls = 3
 // leaves the transfer in flight.
 func (g *engine) poll(c *cpe.Core, a *cpe.Access, e *End) *End {
 	c.Progress()
-	if e.polls++; e.poller != a.Site.ID && e.polls < maxPolls {
+	e.polls++
+	if e.poller != a.Site.ID && e.polls < maxPolls {
 		e.poller = a.Site.ID
 		return e
 	}
@@ -256,7 +262,8 @@ func (g *engine) poll(c *cpe.Core, a *cpe.Access, e *End) *End {
 	}
 	g.see(c, e)
 	g.retire(c)
-	if e = g.next(c, a.Ptr, a.Size); e != nil && !e.optional {
+	e = g.next(c, a.Ptr, a.Size)
+	if e != nil && !e.optional {
 		e.poller = a.Site.ID
 	}
 	return e

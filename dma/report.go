@@ -87,10 +87,13 @@ func (g *engine) reportBuffer(c *cpe.Core, e *End, a *cpe.Access) {
 	if !g.isNew(c, a.Site, t.Site) {
 		return
 	}
-	subject, whose, doing := c.String(), "its", "reading"
+	subject := c.String()
+	whose := "its"
+	doing := "reading"
 	f := diag.Finding{Code: diag.DMAHazard, Variable: a.Name(), Related: t.related(), Fix: e.fix(c)}
 	if a.Transfer {
-		subject, whose = "a transfer of "+subject, "an earlier"
+		subject = "a transfer of " + subject
+		whose = "an earlier"
 	}
 	if t.Issuer != c.ID {
 		f.Code, f.CPEs, whose = diag.Race, c.Group.Cores[t.Issuer].Mask(), cpe.CoreName(t.Issuer)+"'s"
@@ -150,7 +153,8 @@ func (g *engine) reportUnawaited(c *cpe.Core, t *Transfer) {
 		Details: []string{"a join is not known to wait for transfers, so the MPE may read the data before it arrives"},
 		Fix:     "wait for the reply before the kernel returns"}
 	if t.Op == Get {
-		f.Severity, f.Details = diag.Note, []string{"its data and its reply may arrive while the next kernel runs"}
+		f.Severity = diag.Note
+		f.Details = []string{"its data and its reply may arrive while the next kernel runs"}
 	}
 	c.Report(f)
 }
@@ -176,7 +180,8 @@ func (g *engine) reportOutside(c *cpe.Core, t *Transfer) {
 		c.Trap(diag.Finding{Code: diag.SDLB, Message: fmt.Sprintf("the main-memory address of a %s of %s is null", t.Kind(), c), Fix: "allocate or set it first"},
 			cpe.Fault{Kind: cpe.SDLBFault, Write: t.Op == Put, Transfer: true})
 	case o == nil || o.Freed:
-		t.object, t.inside = nil, false
+		t.object = nil
+		t.inside = false
 		c.Validate(g.accessTo(c, t.Site, t.Memory, t.block(), t.Op == Put, nil))
 	case !isMapped(t.Memory.Add(lo)):
 		c.Validate(g.accessTo(c, t.Site, t.Memory.Add(lo), t.block(), t.Op == Put, nil))
@@ -194,7 +199,8 @@ func (g *engine) reportOutside(c *cpe.Core, t *Transfer) {
 			f.Details = []string{fmt.Sprintf("it moves %d bytes in blocks of %d, with a gap of %d after each", t.Size, t.Block, t.Stride)}
 		}
 		if t.Op == Get && t.piece == 0 && first > -maxOverreach && first+hi-lo < o.Size+maxOverreach {
-			f.Severity, f.Details = diag.Warning, append(f.Details, excessUnused)
+			f.Severity = diag.Warning
+			f.Details = append(f.Details, excessUnused)
 		}
 		c.Report(f)
 	}
@@ -231,7 +237,8 @@ func blameExcess(c *cpe.Core, use *diag.Finding, _ *cpe.Access) (keep bool) {
 	}
 	for _, f := range c.Job.Findings.Findings {
 		if f.Code == diag.OutOfBounds && f.Severity == diag.Warning && f.Pos.FileLine() == use.Related[0].Pos.FileLine() && f.Variable == use.Variable {
-			f.Severity, f.Details = diag.Error, f.Details[:len(f.Details)-1]
+			f.Severity = diag.Error
+			f.Details = f.Details[:len(f.Details)-1]
 			f.Related = append(f.Related, diag.Related{Pos: use.Pos, Message: "a value from the excess is used here"})
 		}
 	}

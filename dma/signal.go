@@ -69,7 +69,8 @@ func (g *engine) stalls(c *cpe.Core, d *Descriptor) bool {
 	if g.idlePolls > 0 {
 		c.Serialize()
 	}
-	if w.stalled = repeats && !w.retry && bytes.Equal(w.value, c.Raw(w.memory, int64(len(w.value)))); !w.stalled {
+	w.stalled = repeats && !w.retry && bytes.Equal(w.value, c.Raw(w.memory, int64(len(w.value))))
+	if !w.stalled {
 		if !w.retry && g.idlePolls > 0 {
 			g.idlePolls = 0
 		}
@@ -85,7 +86,8 @@ func (g *engine) stalls(c *cpe.Core, d *Descriptor) bool {
 
 // retryStalled lets each stalled CPE make one more get, and reports whether any will.
 func (g *engine) retryStalled() (some bool) {
-	if g.idlePolls++; g.idlePolls > maxIdlePolls {
+	g.idlePolls++
+	if g.idlePolls > maxIdlePolls {
 		return false
 	}
 	for i := range g.lanes {

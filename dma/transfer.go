@@ -163,9 +163,13 @@ func (g *engine) begin(c *cpe.Core, d *Descriptor, cpes uint64, piece int64, asy
 		id := bits.TrailingZeros64(rest)
 		t.Ends = append(t.Ends, End{})
 		e := &t.Ends[len(t.Ends)-1]
-		e.Transfer, e.CPE, e.Buffer, e.Incoming = t, id, d.Local, d.Op == Get
+		e.Transfer = t
+		e.CPE = id
+		e.Buffer = d.Local
+		e.Incoming = d.Op == Get
 		e.Size = min(room, share(d.Size, piece, id%cpe.Side)) * int64(cpes>>id&1)
-		e.Reply, e.optional = reply, id != c.ID && !c.Job.Config.Chip.Pro
+		e.Reply = reply
+		e.optional = id != c.ID && !c.Job.Config.Chip.Pro
 	}
 	g.claimBuffers(c, t, async)
 	g.schedule(c, t, g.lanes[c.ID].prices[t.Op].of(c, t.Shape, cpes))
@@ -227,7 +231,9 @@ func (g *engine) newTransfer(c *cpe.Core, op Op, shape Shape) *Transfer {
 	ends := t.Ends[:0]
 	*t = Transfer{}
 	t.Issuer, t.Site, t.Op, t.Ends = c.ID, c.UserSite(), op, ends
-	t.Size, t.Block, t.Stride = shape.Size, shape.Block, shape.Stride
+	t.Size = shape.Size
+	t.Block = shape.Block
+	t.Stride = shape.Stride
 	return t
 }
 
@@ -238,7 +244,9 @@ func (g *engine) recycle(t *Transfer) {
 
 // launch puts the ends of a checked transfer in their queues.
 func (g *engine) launch(c *cpe.Core, t *Transfer) {
-	if t.queued, t.counted = len(t.Ends), !t.Remote; t.counted {
+	t.queued = len(t.Ends)
+	t.counted = !t.Remote
+	if t.counted {
 		c.InFlight++
 	}
 	for i := range t.Ends {
@@ -250,7 +258,8 @@ func (g *engine) launch(c *cpe.Core, t *Transfer) {
 			}
 			g.see(owner, l.queue[0])
 		}
-		if l.queue = append(l.queue, e); len(t.Ends) > 1 {
+		l.queue = append(l.queue, e)
+		if len(t.Ends) > 1 {
 			l.shared++
 		}
 		if !e.Reply.IsNull() {

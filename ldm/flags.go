@@ -102,10 +102,13 @@ func fold(eight uint64) Flags {
 // change returns the union of the old flags.
 func change(flags []byte, drop, set Flags) Flags {
 	whole, last, mask := words(flags)
-	some, keep, add := *last&mask, ^(uint64(drop) * everyByte), uint64(set)*everyByte
+	some := *last & mask
+	keep := ^(uint64(drop) * everyByte)
+	add := uint64(set) * everyByte
 	*last = *last&(keep|^mask) | add&mask
 	for i, w := range whole {
-		some, whole[i] = some|w, w&keep|add
+		some = some | w
+		whole[i] = w&keep | add
 	}
 	return fold(some)
 }
@@ -124,7 +127,8 @@ func (p *Pad) FlagsIn(at memory.Pointer, size int64) (some Flags) {
 	if head > 0 {
 		some = p.flagsInPart(place, head)
 	}
-	if place += uint32(head); body > 0 {
+	place += uint32(head)
+	if body > 0 {
 		some |= p.flagsInLines(place, body)
 	}
 	if tail := size - head - body; tail > 0 {
@@ -167,7 +171,8 @@ func (p *Pad) ChangeFlags(at memory.Pointer, size int64, drop, set Flags) (old F
 	if head > 0 {
 		old = p.changePart(place, head, drop, set)
 	}
-	if place += uint32(head); body > 0 {
+	place += uint32(head)
+	if body > 0 {
 		old |= p.changeLines(place, body, drop, set)
 	}
 	if tail := size - head - body; tail > 0 {

@@ -27,7 +27,8 @@ func stall(job *cpe.Job) {
 		Fix:     "make sure that what each core waits for is sent, and that every core reaches each barrier"}
 	for _, s := range stands[1:] {
 		f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
-		if f.CPEs |= s.CPEs; len(job.Ranks) > 1 && s.Core.Process.Rank != first.Core.Process.Rank && !slices.Contains(f.Ranks, s.Core.Process.Rank) {
+		f.CPEs |= s.CPEs
+		if len(job.Ranks) > 1 && s.Core.Process.Rank != first.Core.Process.Rank && !slices.Contains(f.Ranks, s.Core.Process.Rank) {
 			f.Ranks = append(f.Ranks, s.Core.Process.Rank)
 		}
 	}

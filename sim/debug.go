@@ -91,7 +91,8 @@ func debugHostCall(ctx context.Context, args []uint64) {
 	args[0] = 0
 	switch {
 	case t.saved != nil && !t.restoring:
-		t.saved.Snapshot, t.saved = t.snapshotter.Snapshot(), nil
+		t.saved.Snapshot = t.snapshotter.Snapshot()
+		t.saved = nil
 		return
 	case t.idle == nil:
 		t.snapshotter = experimental.GetSnapshotter(ctx)
@@ -127,7 +128,8 @@ func (d *Debuggee) thread(c *cpe.Core) *debugThread {
 func (t *debugThread) serve(function api.Function, yield func(bool) bool) {
 	trapped := false
 	t.yield = func(returned bool) bool {
-		returned, trapped = returned && !trapped, false
+		returned = returned && !trapped
+		trapped = false
 		return yield(returned)
 	}
 	for {
@@ -140,7 +142,7 @@ func (t *debugThread) serve(function api.Function, yield func(bool) bool) {
 	}
 }
 
-// Resume implements machine.Executor.
+// Resume implements cpe.Executor.
 func (d *Debuggee) Resume(c *cpe.Core, start bool) bool {
 	t := d.thread(c)
 	if start {
@@ -169,7 +171,9 @@ func (d *Debuggee) SaveStacks() Stacks {
 func (d *Debuggee) RestoreStacks(stacks Stacks) {
 	d.Job.Failure = nil
 	for c, t := range d.threads {
-		if t.saved, t.restoring = stacks[c], true; t.saved == nil {
+		t.saved = stacks[c]
+		t.restoring = true
+		if t.saved == nil {
 			t.saved = t.idle
 		}
 	}

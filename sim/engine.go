@@ -53,7 +53,8 @@ func (p *Program) Close() error { return p.runtime.Close(context.Background()) }
 func mathFunction(names []string) (api.GoFunc, error) {
 	unary, binary := make([]func(float64) float64, len(names)), make([]func(float64, float64) float64, len(names))
 	for i, name := range names {
-		if unary[i], binary[i] = libm.Unary[name], libm.Binary[name]; unary[i] == nil && binary[i] == nil {
+		unary[i], binary[i] = libm.Unary[name], libm.Binary[name]
+		if unary[i] == nil && binary[i] == nil {
 			return nil, fmt.Errorf("there is no mathematical function %s", name)
 		}
 	}
@@ -105,7 +106,7 @@ func (t *thread) suspend() {
 	}
 }
 
-// Suspend implements machine.ParallelExecutor.
+// Suspend implements cpe.ParallelExecutor.
 func (e *engine) Suspend(c *cpe.Core) { e.threads[c.Process.Rank][c.ID].suspend() }
 
 func (p *Program) start(ranks int, config cpe.Config, libraries []cpe.Library) (*engine, error) {
@@ -124,7 +125,8 @@ func (p *Program) start(ranks int, config cpe.Config, libraries []cpe.Library) (
 			e.close()
 			return nil, err
 		}
-		e.instances, memories = append(e.instances, instance), append(memories, memory)
+		e.instances = append(e.instances, instance)
+		memories = append(memories, memory)
 	}
 	e.job = cpe.NewJob(p.Image, config, libraries, memories)
 	return e, nil
@@ -161,7 +163,7 @@ func fail(c *cpe.Core, err error) {
 	}
 }
 
-// Resume implements machine.Executor. A core that never waits borrows a thread
+// Resume implements cpe.Executor. A core that never waits borrows a thread
 // only for a moment, so most kernels run on one warm stack.
 func (e *engine) Resume(c *cpe.Core, start bool) bool {
 	slot, idle := &e.threads[c.Process.Rank][c.ID], &e.idle[c.Process.Rank]

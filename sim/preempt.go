@@ -30,7 +30,8 @@ func preemptAfter(ctx context.Context, job *cpe.Job) (stop func()) {
 		}
 	})
 	return func() {
-		if close(over); !cancel() {
+		close(over)
+		if !cancel() {
 			<-done
 		}
 	}

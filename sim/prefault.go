@@ -49,11 +49,13 @@ func (p *prefaulter) add(pages []byte) {
 func (p *prefaulter) next() []byte {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	if p.working = len(p.blocks) > 0; !p.working {
+	p.working = len(p.blocks) > 0
+	if !p.working {
 		return nil
 	}
 	block := p.blocks[0]
-	if p.blocks = p.blocks[1:]; len(block) > prefaultStep {
+	p.blocks = p.blocks[1:]
+	if len(block) > prefaultStep {
 		p.blocks = append(p.blocks, block[prefaultStep:])
 	}
 	return block[:min(len(block), prefaultStep)]

@@ -60,15 +60,19 @@ func (s *Scheduler) Next() *cpe.Core {
 		first := int(job.Config.Seed % cpe.CPEs)
 		switch {
 		case s.stage == beforeMPE:
-			s.current, s.stage = group.Cores[cpe.MPE], afterMPE
+			s.current = group.Cores[cpe.MPE]
+			s.stage = afterMPE
 		case s.stage == afterMPE:
-			s.rest, s.stage = bits.RotateLeft64(group.Started(), -first), amongCPEs
+			s.rest = bits.RotateLeft64(group.Started(), -first)
+			s.stage = amongCPEs
 		case s.rest != 0:
 			s.current = group.Cores[(bits.TrailingZeros64(s.rest)+first)%cpe.CPEs]
 			s.rest &= s.rest - 1
 		default:
 			group.EndRound()
-			if s.stage, s.rank = beforeMPE, (s.rank+1)%len(job.Ranks); s.rank == 0 {
+			s.stage = beforeMPE
+			s.rank = (s.rank + 1) % len(job.Ranks)
+			if s.rank == 0 {
 				if !job.Progressed && len(s.deadline) == 0 && !job.Done() {
 					stall(job)
 				}
@@ -85,7 +89,10 @@ func (s *Scheduler) Next() *cpe.Core {
 // Align starts the turn of an MPE afresh at a cycle, as the first of a round. Its
 // rank must be the only one, and have no CPE started.
 func (s *Scheduler) Align(mpe *cpe.Core, cycles int64) {
-	s.current, s.stage, s.rest, s.job.Progressed = mpe, afterMPE, 0, true
+	s.current = mpe
+	s.stage = afterMPE
+	s.rest = 0
+	s.job.Progressed = true
 	mpe.BeginTurnAt(cycles)
 }
 
@@ -109,7 +116,9 @@ func (t *pausingTurn) Resume(c *cpe.Core, start bool) bool {
 		delete(t.deadline, c)
 	}
 	returned := t.executor.Resume(c, start)
-	if t.paused, t.progress = t.executor.Paused(), c.Job.Progressed; t.paused {
+	t.paused = t.executor.Paused()
+	t.progress = c.Job.Progressed
+	if t.paused {
 		t.deadline[c] = c.Deadline()
 	}
 	return returned
@@ -118,7 +127,8 @@ func (t *pausingTurn) Resume(c *cpe.Core, start bool) bool {
 // Turn gives c a turn, or the rest of one, and reports whether that has ended.
 func (s *Scheduler) Turn(c *cpe.Core, executor PausingExecutor) (ended bool) {
 	t := pausingTurn{Scheduler: s, executor: executor}
-	if c.Turn(&t); t.paused {
+	c.Turn(&t)
+	if t.paused {
 		s.job.Progressed = t.progress
 		return false
 	}

@@ -149,7 +149,8 @@ func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error
 
 func compile(prog *ir.Program, config Config, options lir.Options, diags *diag.List) (*Program, error) {
 	all := config.libraries()
-	options.Subnormals, options.LessCode = config.Subnormals, config.Brief
+	options.Subnormals = config.Subnormals
+	options.LessCode = config.Brief
 	isRuntime := func(name string) bool { return cpe.Lookup(all, name) != nil }
 	module := codegen.Compile(prog, codegen.Options{Chip: config.jobConfig().Chip, IsRuntime: isRuntime, Options: options}, diags)
 	if module == nil {

@@ -43,7 +43,8 @@ func (f *function) placeToLoad(r *ir.Ref) (offset int64) {
 // linearPlace pushes the place of a Linear access, without its offset.
 func (f *function) linearPlace(r *ir.Ref) {
 	linear := r.Ptr.(*lir.Linear)
-	if f.expr(ir.Get(linear.Var)); linear.Ahead != nil {
+	f.expr(ir.Get(linear.Var))
+	if linear.Ahead != nil {
 		f.expr(linear.Ahead)
 		f.Op(wasm.I32Add)
 	}
@@ -57,7 +58,8 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 		f.updated = r
 	}
 	origin, mayBeUnset := f.following(value)
-	if f.updated = nil; f.InRegister(r) {
+	f.updated = nil
+	if f.InRegister(r) {
 		f.setRegister(r)
 		f.setOrigin(r, origin, mayBeUnset)
 		return
@@ -213,7 +215,9 @@ func (f *function) staysInside(a access) bool {
 	}
 	start, room := r.Offset, f.slots[r.Var].size
 	if g := r.Var.Global; r.Var.Storage == ir.Static {
-		if start, room = start+r.Var.Offset, g.Size; g.Space == ir.LDM && !f.onCPE {
+		start = start + r.Var.Offset
+		room = g.Size
+		if g.Space == ir.LDM && !f.onCPE {
 			return false
 		}
 	}

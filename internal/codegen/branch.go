@@ -52,7 +52,8 @@ func (f *function) when(cond ir.Expr, sense bool, jump func()) {
 	operator, x, y := ir.ShortCircuit(cond)
 	switch {
 	case operator == "":
-		if f.deciding("a branch", cond); sense {
+		f.deciding("a branch", cond)
+		if sense {
 			f.rarely(jump)
 		} else {
 			f.rarelyNot(jump)
@@ -92,7 +93,8 @@ func (f *function) ifStatement(s *ir.If) {
 	}
 	f.deciding("a branch", cond)
 	f.If(wasm.None)
-	if f.arm(first); len(second) > 0 {
+	f.arm(first)
+	if len(second) > 0 {
 		f.Else()
 		f.arm(second)
 	}

@@ -27,7 +27,8 @@ func (f *function) call(s *ir.Call) {
 			results[i] = &local{f.spill(wasmType(scalar)), scalar.Value()}
 		}
 	} else {
-		if f.callOut(s); len(s.Results) > 1 {
+		f.callOut(s)
+		if len(s.Results) > 1 {
 			f.Get(core)
 			f.reach(argField(len(s.Results)))
 		}
@@ -56,7 +57,8 @@ func (f *function) callOut(s *ir.Call) {
 		} else {
 			f.deciding("the output or an argument of a library call", arg)
 		}
-		args, site.Args = append(args, &local{f.spill(wasmType(arg.Type())), arg.Type()}), append(site.Args, arg.Type())
+		args = append(args, &local{f.spill(wasmType(arg.Type())), arg.Type()})
+		site.Args = append(site.Args, arg.Type())
 	}
 	for _, v := range s.Results {
 		site.Results = append(site.Results, v.Type.Scalar().Value())

@@ -33,7 +33,8 @@ func (c *inlineCheck) generate() {
 	base, byPosition := c.evaluated.Ptr, !c.inside && c.window != nil && c.window.base != nil
 	offset, position := ir.Expr(ir.Int64(c.evaluated.Offset)), ir.Expr(nil)
 	for _, x := range c.evaluated.Index {
-		if position = c.settled(ir.Bin(ir.Sub, x.Sub, x.Lower)); x.Extent != nil && !byPosition {
+		position = c.settled(ir.Bin(ir.Sub, x.Sub, x.Lower))
+		if x.Extent != nil && !byPosition {
 			c.failIf(ir.Bin(ir.GeU, position, x.Extent))
 		}
 		offset = ir.Bin(ir.Add, ir.Bin(ir.Mul, position, x.Stride), offset)
@@ -58,7 +59,8 @@ func (c *inlineCheck) generate() {
 	}
 	if c.giveUp == nil {
 		c.Br(done)
-		if c.End(); c.needsSlow {
+		c.End()
+		if c.needsSlow {
 			c.checkOutOfLine(c.access, c.site, c.evaluated, ir.Void)
 		} else {
 			c.Op(wasm.Unreachable)
@@ -203,7 +205,8 @@ func (c *inlineCheck) unlessLogged(place wasm.Local, takesPoints, otherwise func
 func (c *inlineCheck) testFlags(place wasm.Local) {
 	if !c.touch {
 		c.hasFlags(place, c.size, c.site.Align, trapsOf(c.site))
-		if c.fail(); c.write {
+		c.fail()
+		if c.write {
 			c.clearFlags(place, c.size)
 		}
 	}

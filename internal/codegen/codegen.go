@@ -2,7 +2,7 @@
 //
 // Every function takes the place of its core's control block first. All that
 // generated code cannot settle itself goes through one import, host(core, site),
-// with its arguments in that block; the site says what is asked (package machine).
+// with its arguments in that block; the site says what is asked (package exe).
 // Calls through a pointer pass their arguments in the same way, to a thunk that
 // has the signature of host, so the caller need not know the callee's.
 package codegen
@@ -95,7 +95,8 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	if diags.HasErrors() {
 		return nil
 	}
-	g.image.Main, g.addressed[main] = main, true
+	g.image.Main = main
+	g.addressed[main] = true
 	for _, global := range prog.Globals {
 		for _, r := range global.Relocs {
 			if r.Global == nil {
@@ -140,8 +141,11 @@ func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *lir.Func] {
 		results := make([]chan result, len(funcs))
 		for i, started := 0, 0; i < len(funcs); i++ {
 			for ; started < min(i+ahead, len(funcs)); started++ {
-				f, options, done := funcs[started], g.Options.Options, make(chan result, 1)
-				options.LessCode, results[started] = options.LessCode || sizes[f.Side] > muchCode, done
+				f := funcs[started]
+				options := g.Options.Options
+				done := make(chan result, 1)
+				options.LessCode = options.LessCode || sizes[f.Side] > muchCode
+				results[started] = done
 				go func() {
 					var r result
 					r.panicked = parallel.Catch(func() {

@@ -69,7 +69,8 @@ func (g *generator) startDebugBuild() {
 func (f *function) layOutDebugFrame() (size int64) {
 	layout := &exe.FrameLayout{Func: f.source, Code: f.Debugging.Code, Points: f.Debugging.Points,
 		Homes: map[*ir.Var]uint32{}, Slots: map[*ir.Var]uint32{}}
-	f.debug.layout, size = layout, exe.FrameHeader
+	f.debug.layout = layout
+	size = exe.FrameHeader
 	for _, p := range layout.Points {
 		p.Frame, p.Site = layout, f.newSite(exe.Site{Kind: exe.SitePoint, Pos: p.Site.Pos, Point: p})
 	}
@@ -85,7 +86,8 @@ func (f *function) layOutDebugFrame() (size int64) {
 		seen[v] = true
 		switch {
 		case f.InMemory[v]:
-			layout.Slots[v], size = uint32(size), size+8
+			layout.Slots[v] = uint32(size)
+			size = size + 8
 		case v.Storage == ir.Auto && len(v.Dims) == 0 && v.Type.Size <= maxHomeSize:
 			layout.Homes[v], size = uint32(size), size+ldm.RoundUp(v.Type.Size, 8)
 		}
@@ -111,7 +113,8 @@ func (f *function) enterDebugFrame() {
 	size := f.layOutDebugFrame()
 	f.I32(cpe.PointMarks + f.pointSite(f.Debugging.Entry))
 	f.debug.marks = f.spill(wasm.I32)
-	if f.reached = append(f.reached, f.debug.marks); f.Library {
+	f.reached = append(f.reached, f.debug.marks)
+	if f.Library {
 		return
 	}
 	f.loadCore(wasm.I32Load, cpe.CoreFrameEnd)
@@ -245,7 +248,8 @@ func (c emitter) mustNotLog() {
 }
 
 func (f *function) unwatched(e *lir.Unwatched) {
-	if f.I32(cpe.MarkNest); e.Checked {
+	f.I32(cpe.MarkNest)
+	if e.Checked {
 		f.with32(wasm.I32Or, cpe.MarkChecked)
 	}
 	for _, p := range e.Points {

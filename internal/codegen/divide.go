@@ -9,7 +9,9 @@ import (
 
 // divide guards the two cases in which WebAssembly would trap.
 func (f *function) divide(e *ir.Binary) {
-	t, x, y := e.Type(), f.settled(e.X), f.settled(e.Y)
+	t := e.Type()
+	x := f.settled(e.X)
+	y := f.settled(e.Y)
 	n, isConst := ir.IntValue(y)
 	if isConst && n > 1 && n&(n-1) == 0 {
 		f.expr(divideByPowerOfTwo(e.Op, x, n))
@@ -32,7 +34,8 @@ func (f *function) divide(e *ir.Binary) {
 	}
 	f.expr(x)
 	f.expr(y)
-	if f.Op(instructions[e.Op].of(t)); mayOverflow {
+	f.Op(instructions[e.Op].of(t))
+	if mayOverflow {
 		f.End()
 	}
 }

@@ -114,7 +114,8 @@ func (f *function) operation(e ir.Expr, operand func(ir.Expr)) {
 	case *lir.Unwatched:
 		f.unwatched(e)
 	case *lir.Holds:
-		if f.unlessUnset(e.Cond); f.anyUnset(e.Inputs) {
+		f.unlessUnset(e.Cond)
+		if f.anyUnset(e.Inputs) {
 			f.Op(wasm.I32Eqz, wasm.I32And)
 		}
 	default:

@@ -64,7 +64,8 @@ func (c emitter) markMixed() {
 // More than 8 must be a multiple of 8, here and in clearFlags.
 func (c emitter) hasFlags(place wasm.Local, size, align int64, flags ldm.Flags) {
 	c.Get(place)
-	if c.with32(wasm.I32ShrU, ldm.LineShift); align >= size {
+	c.with32(wasm.I32ShrU, ldm.LineShift)
+	if align >= size {
 		c.loadBits(1, ldm.LineOffset)
 	} else { // it may reach into the next line
 		c.loadBits(2, ldm.LineOffset)

@@ -56,7 +56,8 @@ func (f *function) checkedFloat(root ir.Expr) {
 	result := &local{f.tee(wasmType(root.Type())), root.Type()}
 	f.ifNaN(f.zeroIfFinite(result), func() {
 		for i, leaf := range leaves {
-			if f.zeroIfFinite(leaf); i > 0 {
+			f.zeroIfFinite(leaf)
+			if i > 0 {
 				f.Op(instructions[ir.Add].of(leaf.Type()))
 			}
 		}

@@ -97,7 +97,8 @@ func (f *function) enterFrames() {
 			}
 		}
 		vars[i].offset = ldm.RoundUp(free, alignment(p.v))
-		if frame.size = max(frame.size, vars[i].offset+ldm.RoundUp(f.slots[p.v].size, 4)); !f.inLDM(p.stack) {
+		frame.size = max(frame.size, vars[i].offset+ldm.RoundUp(f.slots[p.v].size, 4))
+		if !f.inLDM(p.stack) {
 			frame.size += stackGap
 		}
 	}
@@ -119,7 +120,8 @@ func (f *function) enterFrames() {
 	}
 	f.loadCore(wasm.I32Load, cpe.CoreNextObject)
 	first := f.spill(wasm.I32)
-	f.frames[mainStack].firstObject, f.frames[mainStack].hasObjects = first, true
+	f.frames[mainStack].firstObject = first
+	f.frames[mainStack].hasObjects = true
 	f.setNextObject(first, int64(len(vars)))
 	var tagged [2]ir.Expr
 	for stack, frame := range f.frames {
@@ -199,7 +201,8 @@ func (f *function) makeObject(size ir.Expr, v *ir.Var) ir.Expr {
 	pointer := &local{f.withIdentity(), ir.Ptr}
 	decl := memory.Decl{Pos: f.pos, Func: f.source, Var: v}
 	if v != nil {
-		decl.Name, decl.Pos = v.Name, v.Pos
+		decl.Name = v.Name
+		decl.Pos = v.Pos
 	}
 	f.image.Decls = append(f.image.Decls, decl)
 	stampAndDecl := int64(len(f.image.Decls)-1) << 32
@@ -267,7 +270,10 @@ func (f *function) alloca(s *ir.Alloca) {
 	stack := f.stackOf(s.Space, false)
 	f.deciding("the size of an array", ir.Bin(ir.Min, ir.Bin(ir.Max, s.Size, ir.Int64(0)), ir.Int64(1<<36)))
 	size := &local{f.spill(wasm.I64), ir.I64}
-	base, before, room, id := f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.NewLocal(wasm.I64), f.NewLocal(wasm.I32)
+	base := f.NewLocal(wasm.I64)
+	before := f.NewLocal(wasm.I64)
+	room := f.NewLocal(wasm.I64)
+	id := f.NewLocal(wasm.I32)
 	fields := stackFields[stack]
 	pilesUp := s.For == nil && s.Space != ir.Private
 	if pilesUp {
@@ -295,7 +301,8 @@ func (f *function) alloca(s *ir.Alloca) {
 	f.Set(before)
 	f.Get(f.push(stack, &local{room, ir.I64}, max(s.Align, 32), 1, 0))
 	f.Set(base)
-	if f.Get(id); pilesUp {
+	f.Get(id)
+	if pilesUp {
 		f.with32(wasm.I32And, 0)
 	}
 	f.Op(wasm.I32Eqz)

@@ -73,7 +73,8 @@ func (g *generator) function(source *ir.Func, prepared *lir.Func) *wasm.Code {
 	f.spreads = f.Debugging == nil && !f.IsProfiled() && ir.Contains[*ir.Iteration](f.Body)
 	f.setStyle(f.Body, f.callsItself())
 	f.reachCore()
-	if f.enterFrames(); f.Debugging != nil {
+	f.enterFrames()
+	if f.Debugging != nil {
 		f.enterDebugFrame()
 	}
 	f.findUnset()
@@ -94,7 +95,8 @@ func (g *generator) function(source *ir.Func, prepared *lir.Func) *wasm.Code {
 	}
 	f.exit = f.Block(wasm.None)
 	f.block(f.Body)
-	if f.End(); f.Debugging != nil {
+	f.End()
+	if f.Debugging != nil {
 		f.leaveDebugFrame()
 	}
 	f.leaveFrames()
@@ -126,7 +128,8 @@ func (f *function) setStyle(body []ir.Stmt, repeats bool) {
 			checks++
 		}
 	})
-	f.tooLong, f.hot = checks > maxInlineChecks, repeats && !f.lessCode && checks <= maxHotChecks
+	f.tooLong = checks > maxInlineChecks
+	f.hot = repeats && !f.lessCode && checks <= maxHotChecks
 	f.outOfLine = f.cold || f.tooLong || f.LeastCode && !f.onCPE
 }
 

@@ -52,5 +52,6 @@ func (f *function) askToGather(a anchor, r *ir.Ref) {
 	reads.isPlain = f.kept(ir.I32)
 	reads.plainSize = f.zeroUnless(reads.isPlain, v.size)
 	f.keepUnflagged(&reads, reads.isPlain, reads.plainSize)
-	v.forReads, f.objects[a] = &reads, &v
+	v.forReads = &reads
+	f.objects[a] = &v
 }

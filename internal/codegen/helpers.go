@@ -30,17 +30,24 @@ func (g *generator) helper(h helper) uint32 {
 	if index, made := g.helpers[h]; made {
 		return index
 	}
-	params, results, body := []wasm.Type{wasm.I32, wasm.I64, wasm.I64, wasm.I32}, []wasm.Type{wasm.I32}, emitter.probe
+	params := []wasm.Type{wasm.I32, wasm.I64, wasm.I64, wasm.I32}
+	results := []wasm.Type{wasm.I32}
+	body := emitter.probe
 	switch h.kind {
 	case checkHelper:
 		params, results = h.signature()
 		body = func(c emitter) { g.check(c, h) }
 	case dispatchHelper:
-		params, results, body = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}, nil, g.dispatch
+		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}
+		results = nil
+		body = g.dispatch
 	case chargeHelper:
-		params, results, body = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}, []wasm.Type{wasm.I64}, g.chargeBody
+		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}
+		results = []wasm.Type{wasm.I64}
+		body = g.chargeBody
 	case unsetHelper:
-		results, body = nil, emitter.makeUnset
+		results = nil
+		body = emitter.makeUnset
 	}
 	c := emitter{Code: wasm.NewCode(params...)}
 	body(c)

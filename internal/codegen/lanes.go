@@ -20,7 +20,9 @@ func (f *function) laneAccess(s ir.Stmt) (r *ir.Ref, write bool) {
 	if !ok || f.InRegister(assign.Dst) == f.InRegister(load.Ref) {
 		return nil, false
 	}
-	if r, write = load.Ref, !f.InRegister(assign.Dst); write {
+	r = load.Ref
+	write = !f.InRegister(assign.Dst)
+	if write {
 		r = assign.Dst
 	}
 	if lir.IsLinear(r) || r.Volatile || r.Atomic || f.Polls[r] || write && f.mayBeUnset(load) {
@@ -36,7 +38,9 @@ func (f *function) countLanes(body []ir.Stmt) (count int) {
 	if first == nil || first.Align == 0 && !first.Packed || !f.onCPE || f.cold || f.tooLong || f.NoHoist || f.Debugging != nil || f.IsProfiled() {
 		return 0
 	}
-	start, operands, isPlain := &ir.Addr{Ref: first}, map[*ir.Var]bool{}, true
+	start := &ir.Addr{Ref: first}
+	operands := map[*ir.Var]bool{}
+	isPlain := true
 	ir.ExprRefs(start, func(r *ir.Ref, use ir.Use) {
 		operands[r.Var], isPlain = true, isPlain && (use == ir.Address || f.InRegister(r) && !f.isSuspect(r))
 	})
@@ -69,7 +73,8 @@ func (f *function) accessLanes(lanes []ir.Stmt) {
 	f.reach(whole.size - 1)
 	for i, s := range lanes {
 		assign, offset := s.(*ir.Assign), int64(i)*size
-		if f.Get(place); write {
+		f.Get(place)
+		if write {
 			f.ignoringUnset(func() { f.expr(assign.Value) })
 			f.Memory(storeOps[first.Scalar], offset)
 		} else {

@@ -96,7 +96,8 @@ func (c emitter) logAccess(h helper, site, p, entry, bits, firstIndex wasm.Local
 	})
 	e.field(cpe.LogAddress, e.lowHalf(p))
 	e.field(cpe.LogSite, func() {
-		if c.Get(site); h.write && !h.touch {
+		c.Get(site)
+		if h.write && !h.touch {
 			e.lowHalf(p)()
 			c.loadBits(h.size, 0)
 			c.Get(bits)

@@ -37,14 +37,16 @@ func (f *function) mathCall(e *ir.Math, operand func(ir.Expr)) {
 		return
 	}
 	for _, arg := range e.Args {
-		if operand(arg); e.Type() == ir.F32 {
+		operand(arg)
+		if e.Type() == ir.F32 {
 			f.Op(wasm.F64PromoteF32)
 		}
 	}
 	if len(e.Args) == 1 {
 		f.F64(0)
 	}
-	if f.Call(f.mathFunction(mathFunction{Call: callOf(e.Name, lir.ExponentOf(e))})); e.Type() == ir.F32 {
+	f.Call(f.mathFunction(mathFunction{Call: callOf(e.Name, lir.ExponentOf(e))}))
+	if e.Type() == ir.F32 {
 		f.Op(wasm.F32DemoteF64)
 	}
 }
@@ -64,7 +66,8 @@ func (g *generator) mathFunction(wanted mathFunction) uint32 {
 		params = []wasm.Type{wasm.V128, wasm.V128}
 	}
 	c := wasm.NewCode(params...)
-	if m.shortcuts.Write(c, wanted.Call, wanted.inPairs); wanted.inPairs {
+	m.shortcuts.Write(c, wanted.Call, wanted.inPairs)
+	if wanted.inPairs {
 		c.Get(0)
 		for lane := range 2 {
 			for param := range wasm.Local(2) {

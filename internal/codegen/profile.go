@@ -23,7 +23,8 @@ func (f *function) count(kind exe.CounterKind, variable string, amount int64) {
 			f.counters = map[exe.Counter]int64{}
 		}
 		place = cpe.CounterPlace(len(f.image.Counters))
-		f.counters[counter], f.image.Counters = place, append(f.image.Counters, counter)
+		f.counters[counter] = place
+		f.image.Counters = append(f.image.Counters, counter)
 	}
 	f.I32(0)
 	f.I32(0)

@@ -15,13 +15,15 @@ func (f *function) checkRanges(s *lir.CheckRanges) {
 	firstArg, bits := map[*ir.Var]int{}, map[*ir.Var]int64{}
 	for i, r := range s.Ranges {
 		if firstArg[r.Place] == 0 {
-			places, firstArg[r.Place] = append(places, r.Place), len(args)
+			places = append(places, r.Place)
+			firstArg[r.Place] = len(args)
 		}
 		if len(s.Ranges) <= 64 {
 			bits[r.Place] |= 1 << i
 		}
 		r.Site = f.accessSite(access{ref: r.Ref, size: r.Ref.Scalar.Size(), write: r.Write, touch: r.Touch})
-		site.Ranges, args = append(site.Ranges, r.Range), append(args, r.Lowest)
+		site.Ranges = append(site.Ranges, r.Range)
+		args = append(args, r.Lowest)
 		for i := range r.Strides {
 			args = append(args, r.Strides[i], r.Counts[i])
 		}

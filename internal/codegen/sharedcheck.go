@@ -76,7 +76,8 @@ func (f *function) checkOutOfLine(a access, site *exe.Site, r *ir.Ref, makes ir.
 		onCPE: f.onCPE, noLog: site.Polls || r.Volatile, awaits: awaited != nil, makes: makes, fromOne: f.Language == ir.Fortran && len(r.Index) > 0}
 	f.Get(core)
 	f.I32(int64(site.ID))
-	if f.expr(ir.Bin(ir.Add, r.Ptr, ir.Int64(r.Offset))); a.block != nil {
+	f.expr(ir.Bin(ir.Add, r.Ptr, ir.Int64(r.Offset)))
+	if a.block != nil {
 		f.expr(a.block)
 	} else if a.value != nil {
 		f.Get(a.value.Local)

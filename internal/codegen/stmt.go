@@ -30,7 +30,8 @@ func (f *function) block(body []ir.Stmt) {
 	at := map[*ir.Label]int{}
 	for i, s := range body {
 		if label, ok := s.(*ir.Label); ok {
-			labels, at[label] = append(labels, label), i
+			labels = append(labels, label)
+			at[label] = i
 		}
 	}
 	jumpsBack := false
@@ -54,7 +55,8 @@ func (f *function) block(body []ir.Stmt) {
 	}
 	entries := make([]wasm.Label, len(labels)+1)
 	for i, label := range slices.Backward(labels) {
-		shared.block, shared.number = f.Block(wasm.None), int64(i+1)
+		shared.block = f.Block(wasm.None)
+		shared.number = int64(i + 1)
 		f.labels[label], entries[i+1] = shared, shared.block
 	}
 	if jumpsBack {
@@ -99,7 +101,9 @@ func withStages(body []ir.Stmt) (staged []ir.Stmt, stages []*ir.Label) {
 	for i, s := range body {
 		if size >= stageSize {
 			stage := new(ir.Label)
-			staged, stages, size = append(staged, stage), append(stages, stage), 0
+			staged = append(staged, stage)
+			stages = append(stages, stage)
+			size = 0
 		}
 		staged = append(staged, s)
 		ir.Walk(body[i:i+1], func(ir.Stmt) bool { size++; return true })
@@ -209,7 +213,9 @@ func (f *function) statement(s ir.Stmt) {
 }
 
 func (f *function) inLoop(loop ir.Stmt, generate func()) {
-	body, outer, wasTerse := []ir.Stmt{loop}, f.style, f.outOfLine
+	body := []ir.Stmt{loop}
+	outer := f.style
+	wasTerse := f.outOfLine
 	counted, _ := loop.(*ir.For)
 	f.cold = f.cold || f.Fallbacks[counted] && f.Debugging == nil
 	if endless, ok := loop.(*ir.Loop); ok {
@@ -229,7 +235,8 @@ func (f *function) inLoop(loop ir.Stmt, generate func()) {
 		isClosed := f.isClosed(body)
 		f.withViews(body, places, isClosed, func() { f.withCountdown(isClosed && ir.Contains[*lir.Charge](body), generate) })
 	}
-	f.style, f.outOfLine = outer, wasTerse
+	f.style = outer
+	f.outOfLine = wasTerse
 }
 
 // search jumps to the case that holds a value, by bisection, or falls through.
@@ -258,7 +265,8 @@ func (f *function) forLoop(s *ir.For) {
 	if step, isConst := ir.IntValue(s.Step); !s.Retest && (!isConst || step == 0) {
 		f.deciding("the step of a loop", s.Step)
 		settled := *s
-		settled.Step, s = &local{f.tee(wasm.I64), ir.I64}, &settled
+		settled.Step = &local{f.tee(wasm.I64), ir.I64}
+		s = &settled
 		f.Op(wasm.I64Eqz)
 		f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteZeroStep}) })
 	}

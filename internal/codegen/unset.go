@@ -47,7 +47,8 @@ func (f *function) findUnset() {
 		changed = false
 		ir.Walk(f.Body, func(s ir.Stmt) bool {
 			if a, ok := s.(*ir.Assign); ok && f.InRegister(a.Dst) && !a.Dst.Scalar.IsFloat() && !f.suspect[a.Dst.Var] && !f.Guarded[a.Dst.Var] && f.mayBeUnset(a.Value) {
-				f.suspect[a.Dst.Var], changed = true, true
+				f.suspect[a.Dst.Var] = true
+				changed = true
 			}
 			return true
 		})
@@ -79,9 +80,11 @@ func (f *function) readBeforeSet() (early []*ir.Var) {
 				switch {
 				case !f.InRegister(r) || r.Var.Role == ir.Temporary || slices.Contains(f.Params, r.Var) || isSet[key]:
 				case use == ir.Write:
-					order, isSet[key] = append(order, key), true
+					order = append(order, key)
+					isSet[key] = true
 				case !f.suspect[r.Var]:
-					early, f.suspect[r.Var] = append(early, r.Var), true
+					early = append(early, r.Var)
+					f.suspect[r.Var] = true
 				}
 			})
 			for _, label := range ir.Targets(s) {
@@ -119,10 +122,12 @@ func (f *function) origin(v *ir.Var) memory.OriginID {
 			origin = memory.Origin{Name: v.Name, Pos: v.Pos, How: "declared here, and starts unset on each CPE"}
 		}
 		if len(f.image.Origins) >= memory.MaxOrigins/2 {
-			origin, f.image.Origins = memory.Origin{}, f.image.Origins[:memory.MaxOrigins/2]
+			origin = memory.Origin{}
+			f.image.Origins = f.image.Origins[:memory.MaxOrigins/2]
 		}
 		id = memory.OriginID(len(f.image.Origins))
-		f.originIDs[v], f.image.Origins = id, append(f.image.Origins, origin)
+		f.originIDs[v] = id
+		f.image.Origins = append(f.image.Origins, origin)
 	}
 	return id
 }
@@ -134,7 +139,8 @@ func (f *function) unset(v *ir.Var) {
 	}
 	for _, part := range f.parts[v] {
 		f.unsetValue(part.Scalar.Value(), f.origin(v))
-		if f.setRegister(part); !part.Scalar.IsFloat() {
+		f.setRegister(part)
+		if !part.Scalar.IsFloat() {
 			f.I32(int64(f.origin(v)))
 			f.Set(f.originOf(part))
 			delete(f.isSet, register{v, part.Offset})
@@ -226,12 +232,14 @@ func (f *function) following(e ir.Expr) (origin wasm.Local, mayBeUnset bool) {
 		f.gather, origin = &origin, f.spill(wasm.I32)
 	}
 	f.expr(e)
-	if f.gather = outer; !e.Type().IsFloat() {
+	f.gather = outer
+	if !e.Type().IsFloat() {
 		return origin, true
 	}
 	f.Get(origin)
 	f.with32(wasm.I32Or, int64(memory.UnsetWord(0)))
-	if f.Op(wasm.F32ReinterpretI32); e.Type() == ir.F64 {
+	f.Op(wasm.F32ReinterpretI32)
+	if e.Type() == ir.F64 {
 		f.Op(wasm.F64PromoteF32)
 	}
 	f.Get(origin)
@@ -322,7 +330,8 @@ func (f *function) decidingOr(what string, e, standIn ir.Expr) {
 func (f *function) anyUnset(registers []*ir.Ref) (may bool) {
 	for _, r := range registers {
 		if f.isSuspect(r) {
-			if f.Get(f.originOf(r)); may {
+			f.Get(f.originOf(r))
+			if may {
 				f.Op(wasm.I32Or)
 			}
 			may = true

@@ -210,7 +210,8 @@ func (v *vectorLoop) turn(done wasm.Label) {
 			continue
 		}
 		v.linearPlace(first)
-		if v.Get(v.values[store.Value]); v.bytesOf(first.Scalar) == lir.RegisterBytes {
+		v.Get(v.values[store.Value])
+		if v.bytesOf(first.Scalar) == lir.RegisterBytes {
 			v.Memory(wasm.V128Store, first.Offset)
 		} else {
 			v.Lane(wasm.I64x2ExtractLane, 0)
@@ -251,7 +252,8 @@ func (v *vectorLoop) leaveUnlessFinite(label wasm.Label) {
 		return
 	}
 	v.Get(*v.total, *v.total)
-	if v.Op(laneInstructions[ir.Sub].of(v.widest())); v.loop.LaneCount == 1 {
+	v.Op(laneInstructions[ir.Sub].of(v.widest()))
+	if v.loop.LaneCount == 1 {
 		v.Lane(wasm.F64x2ExtractLane, 0)
 		v.ifNaN(ir.F64, func() { v.Br(label) })
 	} else {
@@ -274,14 +276,16 @@ func (v *vectorLoop) compute(x *lir.Lanes) wasm.Local {
 		v.values[x] = value
 	}
 	if x.Tested && !v.summed[x] {
-		if v.Get(value); x.Scalar != v.widest() {
+		v.Get(value)
+		if x.Scalar != v.widest() {
 			v.Op(wasm.F64x2PromoteLow) // which leaves out the unused lanes
 		}
 		if v.total != nil {
 			v.Get(*v.total)
 			v.Op(laneInstructions[ir.Add].of(v.widest()))
 		}
-		v.total, v.summed[x] = new(v.spill(wasm.V128)), true
+		v.total = new(v.spill(wasm.V128))
+		v.summed[x] = true
 	}
 	return value
 }

@@ -98,7 +98,8 @@ func (f *function) findSources(body []ir.Stmt) {
 			if !changes || next == source {
 				break
 			}
-			if source = next; steps > len(from) {
+			source = next
+			if steps > len(from) {
 				source = nil // they are swapped
 			}
 		}
@@ -124,7 +125,8 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 	f.findSources(body)
 	stored := map[*ir.Var]bool{}
 	places(func(r *ir.Ref, use ir.Use) {
-		if changed[r.Var] = changed[r.Var] || use == ir.Write; use == ir.Write && !f.InRegister(r) && !lir.IsLinear(r) {
+		changed[r.Var] = changed[r.Var] || use == ir.Write
+		if use == ir.Write && !f.InRegister(r) && !lir.IsLinear(r) {
 			stored[f.holderOf(r)], stored[f.sources[f.holderOf(r)]] = true, true
 		}
 	})
@@ -225,13 +227,20 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 			f.Memory(wasm.I64Load, memory.ObjectTable+offset)
 			return f.kept(ir.I64)
 		}
-		if start, size, isLocal = field(memory.ObjectStart), field(memory.ObjectSize), ir.Int32(0); f.onCPE {
+		start = field(memory.ObjectStart)
+		size = field(memory.ObjectSize)
+		isLocal = ir.Int32(0)
+		if f.onCPE {
 			isLocal = f.settled(ir.Bin(ir.Eq, ir.Bin(ir.And, start, ir.Int64(memory.MainBit)), ir.Int64(0)))
 		}
 	case v.Storage == ir.Static:
-		start, size, isLocal = ir.Int64(int64(f.staticStart(v.Global))), ir.Int64(v.Global.Size), truth(f.isLocal(v))
+		start = ir.Int64(int64(f.staticStart(v.Global)))
+		size = ir.Int64(v.Global.Size)
+		isLocal = truth(f.isLocal(v))
 	default:
-		start, size, isLocal = f.settled(&ir.Bitcast{To: ir.I64, X: f.slots[v].pointer}), ir.Int64(f.slots[v].size), truth(f.isLocal(v))
+		start = f.settled(&ir.Bitcast{To: ir.I64, X: f.slots[v].pointer})
+		size = ir.Int64(f.slots[v].size)
+		isLocal = truth(f.isLocal(v))
 	}
 	surely, isKnown := ir.IntValue(isLocal)
 	mayBeLocal, mayBeMain := !isKnown || surely != 0, surely == 0
@@ -244,7 +253,8 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 		}
 		f.Get(entry)
 		f.isUntracked()
-		if view.isPlain = f.kept(ir.I32); f.scattered[v] {
+		view.isPlain = f.kept(ir.I32)
+		if f.scattered[v] {
 			f.Get(entry)
 			f.takesPoints()
 			view.loggedSize = f.zeroUnless(f.kept(ir.I32), size)

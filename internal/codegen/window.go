@@ -45,7 +45,8 @@ func stepsAligned(r *ir.Ref, start, align int64) bool {
 	bits := r.Offset + start
 	for _, x := range r.Index {
 		stride, isConst := ir.IntValue(x.Stride)
-		if bits |= stride; !isConst {
+		bits |= stride
+		if !isConst {
 			bits |= 1
 		}
 	}
@@ -91,7 +92,8 @@ func (f *function) newWindow(key windowKey, r *ir.Ref) *window {
 		return f.settled(f.zeroUnless(ir.Bin(ir.Ge, faults, ir.Int64(0)), count))
 	}
 	w := &window{view: v, plain: limit(v.plainSize), local: limit(v.localSize), logged: limit(v.loggedSize), aligns: key.align > 1}
-	if f.keepUnflagged(v, w.plain); key.stride != 0 {
+	f.keepUnflagged(v, w.plain)
+	if key.stride != 0 {
 		w.base = f.settled(ir.Bin(ir.Add, pointer, ir.Conv(ir.I64, v.shift)))
 	}
 	return w

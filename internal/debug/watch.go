@@ -252,7 +252,7 @@ func (s *Session) transferred(c, owner *cpe.Core, a *cpe.Access) {
 	}
 }
 
-// Accessed implements machine.Watcher.
+// Accessed implements cpe.Watcher.
 func (w *watch) Accessed(c *cpe.Core, a *cpe.Access) bool {
 	lo := a.Ptr.Addr() - w.start.Addr()
 	lo, hi := max(lo, 0), min(lo+a.Size, w.size)

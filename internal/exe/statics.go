@@ -23,7 +23,9 @@ type Static struct {
 
 // Place gives each global its address, and reports those that do not fit.
 func (image *Image) Place(globals []*ir.Global, ldmSize int64, diags *diag.List) map[*ir.Global]Static {
-	image.StaticEnd, image.LDMEnd, image.PrivateEnd = memory.SharedSegment+memory.StaticStart, ldm.Reserved, memory.PrivateStart
+	image.StaticEnd = memory.SharedSegment + memory.StaticStart
+	image.LDMEnd = ldm.Reserved
+	image.PrivateEnd = memory.PrivateStart
 	add := func(g *ir.Global, end *int64, gap int64) memory.Pointer {
 		addr := ldm.RoundUp(*end, max(g.Align, min(gap, 32), 1))
 		*end = addr + min(g.Size, 1<<36) + gap
@@ -55,7 +57,8 @@ func (image *Image) Place(globals []*ir.Global, ldmSize int64, diags *diag.List)
 			end := max(overlayEnds[g.Overlay], overlayStart)
 			first[g] = len(image.Statics)
 			add(g, &end, 0)
-			overlayEnds[g.Overlay], image.LDMEnd = end, max(image.LDMEnd, end)
+			overlayEnds[g.Overlay] = end
+			image.LDMEnd = max(image.LDMEnd, end)
 		}
 		placed[g] = image.Statics[first[g]]
 	}
@@ -82,7 +85,8 @@ func (image *Image) checkFit(globals []*ir.Global, ldmSize int64, diags *diag.Li
 			}
 		}
 		f := diags.Errorf(code, largest.Pos, "%s take %d bytes, and the limit is %d", what, used, limit)
-		f.Variable, f.Details = largest.Display, shares
+		f.Variable = largest.Display
+		f.Details = shares
 		f.Fix = fmt.Sprintf("make them smaller by %d bytes", used-limit)
 	}
 	report(diag.LDMOverflow, ir.LDM, "the static variables in LDM", image.LDMEnd, ldmSize)

@@ -44,7 +44,7 @@ func (j *Journal) do(r request, perform func() answer) answer {
 	return a
 }
 
-// Open implements machine.Files, as do Scratch, Stat and Remove.
+// Open implements vfs.Files, as do Scratch, Stat and Remove.
 func (j *Journal) Open(path string, flag int) (vfs.File, error) {
 	a := j.do(request{"open", path, 0, int64(flag)}, func() answer {
 		real, err := j.Files.Open(path, flag)

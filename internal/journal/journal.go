@@ -14,7 +14,7 @@ import (
 	"swsim/internal/wait"
 )
 
-// A Journal is the standard input and the machine.Files of a program.
+// A Journal is the standard input and the vfs.Files of a program.
 type Journal struct {
 	World
 	input    []byte

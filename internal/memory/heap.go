@@ -33,7 +33,8 @@ func (h *heap) init(start, limit int64) {
 	if limit > 0 {
 		end = min(end, (StaticStart+limit)/pageSize)
 	}
-	h.free, h.small = []pageRun{{first, max(0, end-first)}}, map[int64][]uint32{}
+	h.free = []pageRun{{first, max(0, end-first)}}
+	h.small = map[int64][]uint32{}
 }
 
 // blockSize rounds a size, with its gap, to one of four steps in each doubling.
@@ -59,7 +60,8 @@ func (h *heap) takePages(count int64) (first int64, ok bool) {
 }
 
 func (h *heap) alloc(size int64) (at uint32, ok bool) {
-	if size = blockSize(size); size > maxSmallBlock {
+	size = blockSize(size)
+	if size > maxSmallBlock {
 		first, ok := h.takePages(size / pageSize)
 		return uint32(first * pageSize), ok
 	}
@@ -106,7 +108,8 @@ func (h *heap) objectAt(at uint32) uint32 {
 
 func (h *heap) release(at uint32, size int64) {
 	h.setObject(at, size, 0)
-	if size = blockSize(size); size <= maxSmallBlock {
+	size = blockSize(size)
+	if size <= maxSmallBlock {
 		h.small[size] = append(h.small[size], at)
 		return
 	}

@@ -7,7 +7,6 @@
 // above its address, and a table in linear memory gives generated code the extent of each.
 package memory
 
-
 // The address map of the real machine. LDM starts at 0.
 const (
 	PrivateSegment = 0x20_0000_0000
@@ -32,16 +31,16 @@ const (
 // The layout of linear memory. The low 32 bits of a main-memory address are its
 // place here; those of a local address are added to the CPE's local base.
 const (
-	ControlBlocks  = 0x1_0000
-	ControlStride  = 0x4140
-	MathTables  = 0x3d_0000 // those of libm's shortcuts, which never change
-	ObjectTable = 0x40_0000
-	Logs        = ObjectTable + MaxObjects<<ObjectShift // one for each host core
-	MaxLogs = 16
-	LogSize     = 16 << 10
-	LogStride   = LogSize + 0x1040
-	LocalAreas  = 0x900_0000
-	LocalStride = 4<<20 + 0x1040 // odd multiples of a line spread the CPEs over cache sets
+	ControlBlocks = 0x1_0000
+	ControlStride = 0x4140
+	MathTables    = 0x3d_0000 // those of libm's shortcuts, which never change
+	ObjectTable   = 0x40_0000
+	Logs          = ObjectTable + MaxObjects<<ObjectShift // one for each host core
+	MaxLogs       = 16
+	LogSize       = 16 << 10
+	LogStride     = LogSize + 0x1040
+	LocalAreas    = 0x900_0000
+	LocalStride   = 4<<20 + 0x1040 // odd multiples of a line spread the CPEs over cache sets
 	// ShadowOffset leads from a byte of local memory to its Flags.
 	ShadowOffset = 0x1100_0840
 	// GatherMarks holds a byte for each site, which is 1 once it is known to be a gather.
@@ -49,15 +48,15 @@ const (
 	StackBottom = 0x3000_0000
 	StackTop    = 0x4000_0000
 	StaticStart = StackTop + 0x4040
-	Pages = 65535
-	Size  = Pages << 16
+	Pages       = 65535
+	Size        = Pages << 16
 	// MaxData is the limit on a program's static variables and heap together.
 	MaxData = Size - StaticStart
 )
 
 const (
 	MaxObjects = 1 << 22
-	stacks = 65 // one for each core
+	stacks     = 65 // one for each core
 
 	// Identities are dealt as: 0 for pointers without one, the stacks of the CPEs,
 	// the stack of the MPE, static variables, heap blocks.
@@ -65,7 +64,6 @@ const (
 	FirstMPEObject    = 1 + (stacks-1)*CPEObjects
 	FirstStaticObject = 1 << 20
 )
-
 
 // A Pointer is an address with the identity of its object, if known, above it.
 type Pointer uint64
@@ -92,10 +90,6 @@ func (p Pointer) IsLDM() bool { return p.Addr() < 1<<32 && p.Addr() > -1<<32 }
 
 // ID returns the identity of the object that p was made from, or 0.
 func (p Pointer) ID() uint32 { return uint32((int64(p) - p.Addr()) >> AddressBits) }
-
-
-
-
 
 // IsLocalPlace reports whether a place in linear memory belongs to a CPE.
 func IsLocalPlace(place uint32) bool { return place >= LocalAreas && place < StackBottom }

@@ -241,5 +241,6 @@ func (l *objectList) set(i uint32, o *Object) {
 	if *page == nil {
 		*page = new([objectsPerPage]*Object)
 	}
-	(*page)[i%objectsPerPage], l.count = o, max(l.count, i+1)
+	(*page)[i%objectsPerPage] = o
+	l.count = max(l.count, i+1)
 }

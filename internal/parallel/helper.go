@@ -27,7 +27,8 @@ const patience = 200 * time.Microsecond
 
 // Offer gives it work, which it may begin at any time until Withdraw.
 func (h *Helper) Offer(work func()) {
-	if h.work = work; h.state.Swap(offered) == absent {
+	h.work = work
+	if h.state.Swap(offered) == absent {
 		go h.serve()
 	}
 }

@@ -7,7 +7,7 @@ package prefetch
 const (
 	line = 64
 	// longRow is the bytes from which a row is cut, and maxBatch those of one Step.
-	longRow = 4 * line
+	longRow  = 4 * line
 	maxBatch = 128 * line
 	// halfLife is the number of requests after which the older ones count half.
 	halfLife = 16
@@ -35,20 +35,23 @@ func (q *Queue) Add(r Rows) {
 		r = Rows{r.Start, longRow, longRow, (r.Size + longRow - 1) / longRow}
 	}
 	if q.next%halfLife == 0 {
-		q.bytes, q.steps = q.bytes/2, q.steps/2
+		q.bytes = q.bytes / 2
+		q.steps = q.steps / 2
 	}
 	size := uint32(max(r.Size, line))
 	q.bytes += size * uint32(r.Count)
 	batch := min(q.bytes/max(q.steps, 1)*5/4, maxBatch)
 	q.waiting[q.next%uint(len(q.waiting))] = request{r, int64(batch/size + 1)}
-	if q.next++; q.next-q.first > uint(len(q.waiting)) {
+	q.next++
+	if q.next-q.first > uint(len(q.waiting)) {
 		q.first++
 	}
 }
 
 // Step passes on the next batch, if there is any.
 func (q *Queue) Step(memory *byte) {
-	if q.steps++; q.first != q.next {
+	q.steps++
+	if q.first != q.next {
 		q.pass(memory)
 	}
 }
@@ -57,7 +60,9 @@ func (q *Queue) pass(memory *byte) {
 	r := &q.waiting[q.first%uint(len(q.waiting))]
 	count := min(r.Count, r.perBatch)
 	hint(memory, r.Start, r.Size, r.Step, count)
-	if r.Start, r.Count = r.Start+count*r.Step, r.Count-count; r.Count == 0 {
+	r.Start = r.Start + count*r.Step
+	r.Count = r.Count - count
+	if r.Count == 0 {
 		q.first++
 	}
 }

@@ -110,7 +110,7 @@ func (p *Profile) Library() cpe.Library {
 	return cpe.Library{Returned: p.returned, Finish: p.finish}
 }
 
-// Spawned implements machine.Tracer.
+// Spawned implements cpe.Tracer.
 func (p *Profile) Spawned(m *cpe.Group, cpes uint64, function int) {
 	l, now := entry(&p.launches, m.Process.Rank), m.Cores[cpe.MPE].Cycles()
 	if l.running == 0 {
@@ -140,7 +140,7 @@ func (p *Profile) launchOf(c *cpe.Core) *launch {
 	return nil
 }
 
-// Spent implements machine.Tracer.
+// Spent implements cpe.Tracer.
 func (p *Profile) Spent(c *cpe.Core, cycles int64, on cpe.Activity) {
 	l := p.launchOf(c)
 	if l == nil {
@@ -164,7 +164,7 @@ func (l *launch) noteLDM(c *cpe.Core) {
 	l.kernel.PeakLDM = max(l.kernel.PeakLDM, c.Pad.HeapEnd()+c.Pad.Size-c.StackPointer())
 }
 
-// Transferred implements machine.Tracer.
+// Transferred implements cpe.Tracer.
 func (p *Profile) Transferred(c *cpe.Core, t cpe.Traffic) {
 	l := p.launchOf(c)
 	if l == nil {

@@ -77,7 +77,9 @@ func (d *Detector) NewPhase(cpes uint64) {
 	for rest := d.active; rest != 0; rest &= rest - 1 {
 		d.floor = max(d.floor, d.Threads[bits.TrailingZeros64(rest)].Now())
 	}
-	d.active, mpe.clock[mpe.actor], mpe.inLoop = 0, d.floor+1, false
+	d.active = 0
+	mpe.clock[mpe.actor] = d.floor + 1
+	mpe.inLoop = false
 	d.Admit(cpes)
 }
 
@@ -85,7 +87,8 @@ func (d *Detector) NewPhase(cpes uint64) {
 func (d *Detector) Admit(cpes uint64) {
 	for rest := cpes &^ d.active; rest != 0; rest &= rest - 1 {
 		t := &d.Threads[bits.TrailingZeros64(rest)]
-		t.clock[t.actor], t.inLoop = d.floor+1, false
+		t.clock[t.actor] = d.floor + 1
+		t.inLoop = false
 	}
 	d.active |= cpes
 }

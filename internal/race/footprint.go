@@ -11,7 +11,7 @@ type Footprint struct {
 	used      []uint32 // the pages that are not empty
 	iteration int32
 	steps     []step // of the current iteration, which cannot race with itself
-	overlaps   uint64
+	overlaps  uint64
 }
 
 const (
@@ -95,7 +95,8 @@ func (f *Footprint) Add(place uint32, span Span, use Use, pass Pass) {
 				mask &= ^uint64(0) >> (63 - last&63)
 			}
 			if word/pageWords != number {
-				number, p = word/pageWords, f.open(word/pageWords, use)
+				number = word / pageWords
+				p = f.open(word/pageWords, use)
 			}
 			if pass == Mark {
 				p.marks[use&1][word%pageWords] |= mask
@@ -126,7 +127,8 @@ func (f *Footprint) AddPoints(points []Point) {
 		at := &points[i]
 		size, use := at.Kind>>1, Use(at.Kind&1)
 		p, word := f.pages[at.Place>>pageShift], at.Place>>wordShift%pageWords
-		if f.Enter(at.Iteration); p == nil || !p.has[use] || (at.Place|size)&(size-1) != 0 || size > 8 || len(f.steps) >= maxSteps {
+		f.Enter(at.Iteration)
+		if p == nil || !p.has[use] || (at.Place|size)&(size-1) != 0 || size > 8 || len(f.steps) >= maxSteps {
 			f.Add(at.Place, Bytes(0, int64(size)), use, Step)
 			continue
 		}

@@ -81,7 +81,8 @@ func (s *Span) Extend(piece Span) bool {
 	case s.Count == 1 && gap >= 0 && gap <= s.Size:
 		s.Size = max(s.Size, gap+piece.Size)
 	case piece.Size == s.Size && s.Count == 1 && gap > 0:
-		s.Stride, s.Count = gap, 2
+		s.Stride = gap
+		s.Count = 2
 	case piece.Size == s.Size && s.Count > 1 && gap == s.Stride*s.Count:
 		s.Count++
 	default:
@@ -104,7 +105,10 @@ type run struct{ lo, hi, step int64 }
 // can be tried again one access at a time.
 func (d *Detector) Access(t *Thread, s *Shadow, span Span, site uint32, write, stop bool) (conflict Conflict, found bool) {
 	if s.phase != d.Phase() {
-		s.phase, s.eager, s.written, s.deferred = d.Phase(), false, false, s.deferred[:0]
+		s.phase = d.Phase()
+		s.eager = false
+		s.written = false
+		s.deferred = s.deferred[:0]
 	}
 	me := t.cell(site)
 	if !s.eager {
@@ -120,7 +124,9 @@ func (d *Detector) Access(t *Thread, s *Shadow, span Span, site uint32, write, s
 	}
 	for r := range s.runs(span) {
 		if c, ok := d.accessRun(t, s, r, me, write, stop); ok && !found {
-			if conflict, found = c, true; stop {
+			conflict = c
+			found = true
+			if stop {
 				break
 			}
 		}
@@ -129,13 +135,17 @@ func (d *Detector) Access(t *Thread, s *Shadow, span Span, site uint32, write, s
 }
 
 func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop bool) (Conflict, bool) {
-	at, other, otherWrote := r.hi, cell(0), true
+	at := r.hi
+	other := cell(0)
+	otherWrote := true
 	if s.written {
 		at, other = d.firstUnordered(t, s.writes, r)
 	}
 	if write && s.reads != nil {
 		if i, reader := d.firstUnordered(t, s.reads, run{r.lo, at, r.step}); reader != 0 {
-			at, other, otherWrote = i, reader, false
+			at = i
+			other = reader
+			otherWrote = false
 			d.noteRacyRead(reader.site())
 		}
 	}
@@ -181,7 +191,9 @@ func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, 
 	if s.phase != d.Phase() || !s.written && (write || !s.eager) || size != s.grain || offset&(size-1) != 0 {
 		return false
 	}
-	i, me, live := offset>>(s.shift&63), t.cell(site), d.firstLive()
+	i := offset >> (s.shift & 63)
+	me := t.cell(site)
+	live := d.firstLive()
 	if s.written && s.writes[i] >= live && s.writes[i]^me >= MaxSites {
 		return false
 	}
@@ -251,7 +263,9 @@ func (s *Shadow) runs(span Span) iter.Seq[run] {
 		if s.grain != 1<<(s.shift&63) || (span.Offset|span.Size|span.Stride)&(s.grain-1) != 0 {
 			s.resolve(span)
 		}
-		lo, size, step := s.cellAt(span.Offset), s.cellAt(span.Size), s.cellAt(span.Stride)
+		lo := s.cellAt(span.Offset)
+		size := s.cellAt(span.Size)
+		step := s.cellAt(span.Stride)
 		if size == 1 {
 			yield(run{lo, lo + (span.Count-1)*step + 1, max(step, 1)})
 			return
@@ -303,7 +317,8 @@ func (d *Detector) firstUnordered(t *Thread, cells []cell, r run) (int64, cell) 
 		}
 		for rest := c; rest != 0; {
 			var one cell
-			if one, rest = d.split(rest); d.unordered(t, one) {
+			one, rest = d.split(rest)
+			if d.unordered(t, one) {
 				return i, one
 			}
 		}
@@ -326,7 +341,9 @@ func (d *Detector) addReader(t *Thread, s *Shadow, r run, me cell, inLoop bool) 
 	if s.reads == nil {
 		s.reads = s.newCells()
 	}
-	live, before, after := d.firstLive(), me, me
+	live := d.firstLive()
+	before := me
+	after := me
 	for i, cells := r.lo, s.reads[:r.hi]; i < int64(len(cells)); i += r.step {
 		c := cells[i]
 		if c < live {
@@ -334,7 +351,8 @@ func (d *Detector) addReader(t *Thread, s *Shadow, r run, me cell, inLoop bool) 
 			continue
 		}
 		if c != before {
-			before, after = c, d.withReader(t, c, me, inLoop)
+			before = c
+			after = d.withReader(t, c, me, inLoop)
 		}
 		cells[i] = after
 	}
@@ -385,7 +403,8 @@ func (d *Detector) latestOfEach(set cell) (kept cell) {
 	var seen [Actors]bool
 	for set != 0 {
 		var one cell
-		if one, set = d.split(set); !seen[one.actor()] {
+		one, set = d.split(set)
+		if !seen[one.actor()] {
 			seen[one.actor()] = true
 			kept = d.prepend(one, kept)
 		}

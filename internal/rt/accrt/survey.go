@@ -27,7 +27,7 @@ type survey struct {
 
 	// What it has found.
 	isFresh     bool // no launch has used it yet
-	untracked       []*memory.Object
+	untracked   []*memory.Object
 	independent bool // all objects are untracked
 	unaliased   bool // no array with a piece has a second name that matters
 }

@@ -1,6 +1,6 @@
 // Package mpi is the MPI library of simulated programs, for C and Fortran.
 //
-// Each rank is a Machine, and all take turns on one scheduler, so a call that
+// Each rank is a Process, and all take turns on one scheduler, so a call that
 // must wait blocks and is tried again. Each routine is written once against a
 // call, which hides how the two languages pass arguments. mpi.h and mpif.h are
 // made from this package's tables; see headers_test.go.
