@@ -17,6 +17,7 @@ type classifier struct {
 	flow       *effects.Flow
 	iterations map[*Loop]*effects.Flow  // of one iteration of each spread loop
 	statics    map[*ir.Global][]*access // of the region and its callees
+	hosted     map[source.Pos][]*access // of callees to variables that are not static, by declaration
 	inCallee   map[*access]bool
 	exposures  map[exposureKey][]*access // see exposed
 	// indirect is set if the region may store through a pointer of unknown origin.
@@ -31,7 +32,7 @@ type exposureKey struct {
 
 func (r *Region) classify() {
 	c := &classifier{Region: r, flow: effects.FlowOf(r.body()), iterations: map[*Loop]*effects.Flow{},
-		statics: map[*ir.Global][]*access{}, inCallee: map[*access]bool{},
+		statics: map[*ir.Global][]*access{}, hosted: map[source.Pos][]*access{}, inCallee: map[*access]bool{},
 		exposures: map[exposureKey][]*access{}}
 	c.survey()
 	c.applyClauses()
@@ -70,6 +71,8 @@ func (c *classifier) survey() {
 		v := a.ref.Var
 		if v != nil && v.Storage == ir.Static {
 			c.statics[v.Global] = append(c.statics[v.Global], a)
+		} else if v != nil && c.inCallee[a] {
+			c.hosted[v.Pos] = append(c.hosted[v.Pos], a)
 		}
 		c.indirect = c.indirect || a.mayWrite() && (v == nil || v.Storage == ir.Based && len(v.Dims) == 0 && (v.Role != ir.Argument || v.Descriptor != nil))
 	}
@@ -184,7 +187,12 @@ func countUses(list []*access, v *ir.Var) (n int) {
 // declaredInside reports whether v belongs to a block within the region. An
 // implicitly typed scalar may have its position there without belonging to it.
 func (r *Region) declaredInside(v *ir.Var) bool {
-	return v.Storage == ir.Auto && (v.EndLine != 0 || len(v.Dims) > 0) && v.Pos.File == r.Pos().File && source.Compare(v.Pos, r.Pos()) > 0
+	return v.Storage == ir.Auto && (v.EndLine != 0 || len(v.Dims) > 0) && r.follows(v.Pos)
+}
+
+// follows reports whether pos comes after the directive.
+func (r *Region) follows(pos source.Pos) bool {
+	return pos.File == r.Pos().File && source.Compare(pos, r.Pos()) > 0
 }
 
 // infer classes a variable that no private or reduction clause names.
@@ -195,12 +203,16 @@ func (c *classifier) infer(v *Variable) {
 		v.set(Private, "declared in the region")
 	case x.Storage == ir.Static && x.Global.Space != ir.Default:
 		v.set(Shared, "each CPE has its own by declaration")
+	case x.Storage == ir.Static && x.EndLine != 0 && c.follows(x.Pos) && v.is((*access).mayWrite):
+		v.set(Shared, "declared static in the region")
 	case x.Type.Kind == ir.Descriptor && x.Storage != ir.Auto && !v.is(writes) && !c.isAlias(x):
 		c.inferUnwritten(v)
 	case x.Role == ir.Temporary && (x.Storage == ir.Auto || x.Type.Kind != ir.Descriptor):
 		c.inferTemporary(v)
 	case len(x.Dims) > 0:
 		v.set(Shared, "an array")
+	case x.Storage == ir.Auto && c.hostFacts.holdsOthers[x]:
+		v.set(Shared, "other variables lie in it")
 	case c.isAlias(x):
 		v.set(Shared, "another name for other storage")
 	case v.is(setsIndex) && !v.is(assigns) && !c.calleeUses(x) && len(c.exposed(c.flow, v, false)) == 0:
@@ -244,15 +256,23 @@ func (c *classifier) isAlias(x *ir.Var) bool {
 	return alias
 }
 
-func (c *classifier) calleeUses(x *ir.Var) bool {
-	return slices.ContainsFunc(c.statics[x.Global], func(a *access) bool { return c.inCallee[a] && effects.Overlap(x, a.ref.Var) })
+// calleeAccesses returns the accesses that callees make to x without its being passed.
+func (c *classifier) calleeAccesses(x *ir.Var) (list []*access) {
+	for _, a := range slices.Concat(c.statics[x.Global], c.hosted[x.Pos]) {
+		if c.inCallee[a] && (effects.Overlap(x, a.ref.Var) || isHostAssociated(x, a.ref.Var)) {
+			list = append(list, a)
+		}
+	}
+	return list
 }
+
+func (c *classifier) calleeUses(x *ir.Var) bool { return len(c.calleeAccesses(x)) > 0 }
 
 func (c *classifier) inferUnwritten(v *Variable) {
 	x := v.Var
 	isDescriptor := x.Type.Kind == ir.Descriptor
-	changes := x.Volatile || slices.ContainsFunc(c.statics[x.Global], func(a *access) bool {
-		return (a.writes || a.vague && !isDescriptor) && effects.Overlap(x, a.ref.Var)
+	changes := x.Volatile || slices.ContainsFunc(slices.Concat(c.statics[x.Global], c.hosted[x.Pos]), func(a *access) bool {
+		return (a.writes || a.vague && !isDescriptor) && (effects.Overlap(x, a.ref.Var) || isHostAssociated(x, a.ref.Var))
 	})
 	if changes || c.indirect && !isDescriptor && c.mayBePointedAt(x) {
 		v.set(Shared, "a callee or a pointer may change it")

@@ -15,10 +15,18 @@ import (
 
 // sameVariable reports whether x and y, in any two procedures, name shared storage.
 func sameVariable(x, y *ir.Var) bool {
+	if isHostAssociated(x, y) {
+		return true
+	}
 	if x.Descriptor != nil && y.Descriptor != nil {
 		return effects.Overlap(x.Descriptor, y.Descriptor)
 	}
 	return effects.Overlap(x, y)
+}
+
+// isHostAssociated reports whether y is how an internal procedure knows its host's x.
+func isHostAssociated(x, y *ir.Var) bool {
+	return x != y && x.Role != ir.Temporary && x.Name == y.Name && x.Pos == y.Pos && y.Storage == ir.Based
 }
 
 func (r *Region) calleeTouches(x *ir.Var) bool {

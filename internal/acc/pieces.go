@@ -185,11 +185,9 @@ const (
 )
 
 func (p *piecePlanner) drop(req *request, reason string) {
-	p.Dropped = append(p.Dropped, Dropped{req.clause, req.item, reason})
-	name := req.item.Text
-	if req.item.Var != nil {
-		name = req.item.Var.Name
-	}
+	dropped := Dropped{req.clause, req.item, reason}
+	p.Dropped = append(p.Dropped, dropped)
+	name := dropped.Name()
 	f := p.note(req.item.Pos, name, "%s(%s) is dropped, because %s: the CPEs use %s in main memory, which is correct but slow", req.clause, name, reason, name)
 	switch {
 	case reason == unknownShape:
@@ -419,3 +417,17 @@ func (p *piecePlanner) sliceLocal(v *Variable) {
 		}
 	}
 }
+
+// Name returns that of the array.
+func (d Dropped) Name() string {
+	if d.Item.Var != nil {
+		return d.Item.Var.Name
+	}
+	return d.Item.Text
+}
+
+// LosesOld reports whether the clause would write the array back without fetching it.
+func (d Dropped) LosesOld() bool { return !transfers[d.Clause].fetches && transfers[d.Clause].stores }
+
+// LosesNew reports whether the clause would not write the array back.
+func (d Dropped) LosesNew() bool { return !transfers[d.Clause].stores }

@@ -30,7 +30,7 @@ type Choice struct {
 // AddFlags declares the flags that set c.
 func (c *Choice) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.Routine, "routine", "", "take only the routine `NAME`, and make up its inputs")
-	flags.StringVar(&c.Caller, "caller", "", "take the routine as `NAME` calls it, with one array passed twice")
+	flags.StringVar(&c.Caller, "caller", "", "take the routine as `NAME` calls it, with one array twice or constant sizes")
 	flags.Func("set", "give an input a value: `NAME=VALUE`", c.Set)
 	flags.IntVar(&c.Data, "data", 0, "start with set `N` of made-up real numbers and strings")
 }
@@ -82,7 +82,7 @@ func (c *Choice) choose(routine *harness.Routine, opts *build.Options) (harness.
 	}
 	how.Through = routine.CallFrom(c.Caller)
 	if how.Through == nil {
-		return how, fmt.Errorf("--caller %s: no routine of that name passes one array twice to %s", c.Caller, cmp.Or(c.Routine, "a region"))
+		return how, fmt.Errorf("--caller %s: no routine of that name passes one array twice, or a constant size, to %s", c.Caller, cmp.Or(c.Routine, "a region"))
 	}
 	return how, nil
 }

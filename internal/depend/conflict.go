@@ -209,26 +209,40 @@ func quotient(p, divisor poly.Poly) (q, r poly.Poly) {
 	return q, r
 }
 
-// Renamings returns the inputs on which one iteration may write an element under one
-// name, and use it under another.
-func (l *Loop) Renamings() (hazards []*Hazard) {
-	t := l.newTester(nil)
+// Renamings returns where one iteration may write an element under one name, and use
+// it under another.
+func (l *Loop) Renamings() []*Obstacle {
+	t := l.newTester(new(Outcome))
 	t.twinDepth++
+	byRoot := map[*Node][]*Access{}
 	accesses := distinct(l.Accesses())
 	for _, a := range accesses {
-		for _, b := range accesses {
-			if !a.Write || a.Node.frame >= l.depth || a.Ref.Var == b.Ref.Var && a.Ref.Name() == b.Ref.Name() || !a.Node.Overlaps(b.Node) {
+		byRoot[a.Node.Root()] = append(byRoot[a.Node.Root()], a)
+	}
+	for _, a := range accesses {
+		if !a.Write || a.Node.frame >= l.depth {
+			continue
+		}
+		for _, b := range byRoot[a.Node.Root()] {
+			if a.Ref.Var == b.Ref.Var && a.Ref.Name() == b.Ref.Name() || !a.Node.Overlaps(b.Node) {
 				continue
 			}
-			if !a.bytes.isKnown() || !b.bytes.isKnown() {
-				return []*Hazard{{}}
+			if hazards := t.sameElement(a, b); len(hazards) > 0 {
+				t.block(Alias, a, b, "%s and %s are the same memory", a.Ref.Name(), b.Ref.Name()).Hazards = hazards
 			}
-			facts := t.factsOfBoth(a, b)
-			fault := t.overlap(a, b, facts, &hazards)
-			hazards = append(hazards, t.ask(fault, facts)...)
 		}
 	}
-	return hazards
+	return t.outcome.Obstacles
+}
+
+func (t *tester) sameElement(a, b *Access) (hazards []*Hazard) {
+	t.pairs++
+	if !a.bytes.isKnown() || !b.bytes.isKnown() || t.pairs > maxPairs {
+		return []*Hazard{{}}
+	}
+	facts := t.factsOfBoth(a, b)
+	fault := t.overlap(a, b, facts, &hazards)
+	return append(hazards, t.ask(fault, facts)...)
 }
 
 func (t *tester) factsOfBoth(a, b *Access) []poly.Poly {

@@ -68,7 +68,9 @@ func (a *Analysis) readsNewValues(reader ir.Stmt, v *ir.Var, since span) bool {
 			continue
 		}
 		reads++
-		if !slices.ContainsFunc(a.storesSince(i, since), func(write *Access) bool { return write.Write && write.Node == read.Node && a.covers(write, read) }) {
+		if !slices.ContainsFunc(a.storesSince(i, since), func(write *Access) bool {
+			return write.Write && write.Node == read.Node && a.covers(write, read) && !a.around.MayKeepOldValue(write.Stmt)
+		}) {
 			return false
 		}
 	}

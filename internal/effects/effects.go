@@ -216,3 +216,10 @@ func (g *callGraph) mayReach(block root) map[*ir.Func]bool {
 	g.reaching[block] = reaching
 	return reaching
 }
+
+// CallsOf returns the calls that certainly go to f.
+func (a *Analysis) CallsOf(f *ir.Func) []Site {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	return a.callGraph().sites[f]
+}

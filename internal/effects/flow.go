@@ -22,7 +22,13 @@ type Node struct {
 	// Branches says that a condition other than a trip count chooses among Next.
 	// For a loop, the first of Next is its body.
 	Branches bool
-	private  []ir.Item // what the clauses around it give copies that start unset
+	context
+}
+
+// A context is what lies around a Node.
+type context struct {
+	private []ir.Item // what the clauses give copies that start unset
+	inIf    bool
 }
 
 // FlowOf returns the control flow of body.
@@ -34,39 +40,41 @@ func FlowOf(body []ir.Stmt) *Flow {
 		}
 		return true
 	})
-	g.Entry = g.block(body, g.Exit, nil)
+	g.Entry = g.block(body, g.Exit, context{})
 	return g
 }
 
 // After returns where control goes when a loop, a directive or a call has ended.
 func (g *Flow) After(s ir.Stmt) *Node { return g.after[s] }
 
-func (g *Flow) block(body []ir.Stmt, next *Node, private []ir.Item) *Node {
+func (g *Flow) block(body []ir.Stmt, next *Node, around context) *Node {
 	for _, s := range slices.Backward(body) {
-		next = g.statement(s, next, private)
+		next = g.statement(s, next, around)
 	}
 	return next
 }
 
-func (g *Flow) statement(s ir.Stmt, next *Node, private []ir.Item) *Node {
-	n := &Node{Stmt: s, Next: []*Node{next}, private: private}
+func (g *Flow) statement(s ir.Stmt, next *Node, around context) *Node {
+	n := &Node{Stmt: s, Next: []*Node{next}, context: around}
 	switch s := s.(type) {
 	case *ir.If:
-		n.Next = []*Node{g.block(s.Then, next, private), g.block(s.Else, next, private)}
+		around.inIf = true
+		n.Next = []*Node{g.block(s.Then, next, around), g.block(s.Else, next, around)}
 		n.Branches = true
 	case *ir.For:
 		g.after[s] = next
 		again := &Node{}
-		again.Next = []*Node{g.block(s.Body, again, private), next}
+		again.Next = []*Node{g.block(s.Body, again, around), next}
 		n.Next = again.Next
 		if trips, isConst := ir.IntValue(ir.Trips(s.Lo, s.Hi, s.Step)); isConst && trips > 0 {
 			n.Next = again.Next[:1]
 		}
 	case *ir.Loop:
-		n.Next = []*Node{g.block(s.Body, n, private)}
+		n.Next = []*Node{g.block(s.Body, n, around)}
 	case *ir.Directive:
+		around.private = slices.Concat(around.private, unsetItems(s))
 		g.after[s] = next
-		n.Next = []*Node{g.block(s.Body, next, slices.Concat(private, unsetItems(s)))}
+		n.Next = []*Node{g.block(s.Body, next, around)}
 	case *ir.Call:
 		g.after[s] = next
 	case *ir.Label:

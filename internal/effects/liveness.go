@@ -127,6 +127,9 @@ func (f *function) trace(start *Node, place *Place) *trace {
 	f.traces[key] = &trace{use: Reader{Liveness: Perhaps, Pos: f.Pos}, atExit: Perhaps}
 	t := &trace{}
 	starts := []*Node{start}
+	// A store and a read that each have a condition often have the same one.
+	var guardedUse Reader
+	hasGuardedStore := false
 	for _, certainty := range []Liveness{Read, Perhaps} {
 		var pastStores []*Node
 		Search(starts, func(n *Node) []*Node {
@@ -135,8 +138,13 @@ func (f *function) trace(start *Node, place *Place) *trace {
 			}
 			use, left := f.step(n, place)
 			if use.Liveness != Dead {
-				t.use = t.use.or(use.atMost(certainty))
 				t.readers = append(t.readers, n.Stmt)
+			}
+			if n.inIf {
+				guardedUse = guardedUse.or(use.atMost(certainty))
+				hasGuardedStore = hasGuardedStore || left == Dead && use.Liveness == Dead && !f.ends(n.Stmt)
+			} else {
+				t.use = t.use.or(use.atMost(certainty))
 			}
 			if _, isLoop := n.Stmt.(*ir.For); isLoop && left == Read && certainty == Read {
 				pastStores = append(pastStores, n.Next[1:]...) // a loop is there to run
@@ -152,8 +160,18 @@ func (f *function) trace(start *Node, place *Place) *trace {
 		})
 		starts = pastStores
 	}
+	if hasGuardedStore {
+		guardedUse = guardedUse.atMost(Perhaps)
+	}
+	t.use = t.use.or(guardedUse)
 	f.traces[key] = t
 	return t
+}
+
+// ends reports whether s ends the program.
+func (f *function) ends(s ir.Stmt) bool {
+	call, ok := s.(*ir.Call)
+	return ok && f.analysis.callee(f.Func, call) == nil && catalog.Lookup(call.Func).Ends()
 }
 
 // step returns what one Node does with the value in a Place, and what is left of the
@@ -185,7 +203,7 @@ func (f *function) step(n *Node, place *Place) (use Reader, left Liveness) {
 		}
 		left = min(left, kept)
 	}
-	if call, ok := n.Stmt.(*ir.Call); ok && f.analysis.callee(f.Func, call) == nil && catalog.Lookup(call.Func).Ends() {
+	if f.ends(n.Stmt) {
 		left = Dead
 	}
 	return use, left

@@ -26,6 +26,13 @@ func (a *Analysis) IsInput(call *ir.Call) bool {
 	return (slices.Contains(params, catalog.Item) || slices.Contains(params, catalog.Unit)) && a.inputs()[call.At]
 }
 
+// MayKeepOldValue reports whether s stores an item of a READ, which a null value or an
+// end of file leaves as it was.
+func (a *Analysis) MayKeepOldValue(s ir.Stmt) bool {
+	assign, ok := s.(*ir.Assign)
+	return ok && a.inputs()[assign.At]
+}
+
 func inputStatements(funcs []*ir.Func) map[ir.At]bool {
 	inputs := map[ir.At]bool{}
 	for _, f := range funcs {

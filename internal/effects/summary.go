@@ -106,7 +106,7 @@ func (f *function) appendAccess(list []effect, s ir.Stmt, r *ir.Ref, e effect) [
 		e.size = v.Type.Size // a string is assigned in pieces, which together cover it
 	}
 	isWhole := len(r.Index) == 0 && (!e.roams || r.Var != nil && e.size > 0 && e.size == sizeOf(r.Var))
-	e.kills = e.writes && isWhole && len(places) == 1 && e.size >= places[0].size
+	e.kills = e.writes && isWhole && len(places) == 1 && e.size >= places[0].size && !f.analysis.MayKeepOldValue(s)
 	for _, e.place = range places {
 		list = append(list, e)
 	}

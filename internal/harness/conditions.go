@@ -49,6 +49,17 @@ func (c *checker) assumeConditions(r *region, verdict *Verdict, findings *diag.L
 	for _, piece := range r.unfilled() {
 		verdict.doubt(piece.Item.Var.Name, fmt.Sprintf("all that %s writes back of %s is assigned first", piece.Clause, piece.Item.Var.Name))
 	}
+	for _, dropped := range r.unsureDrops() {
+		verdict.doubt(dropped.Name(), fmt.Sprintf("the compiler drops %s(%s) too", dropped.Clause, dropped.Name()))
+	}
+	for _, o := range r.renamings {
+		condition := fmt.Sprintf("no iteration uses as %s what it assigns as %s", variableOf(o.Other).Name, variableOf(o.Write).Name)
+		verdict.doubt("", condition)
+		verdict.independence = append(verdict.independence, condition)
+	}
+	for _, name := range r.optionals {
+		verdict.assume(name + " is present")
+	}
 	conditions, open := c.spellProvisos(r, append(hazards, c.assumeBounds(r, verdict)...))
 	verdict.assume(conditions...)
 	if open {

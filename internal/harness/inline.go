@@ -1,12 +1,15 @@
 package harness
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"swsim/internal/depend"
 	"swsim/internal/effects"
 	"swsim/internal/ir"
+	"swsim/internal/link"
+	"swsim/internal/poly"
 )
 
 // maxChains bounds the calls with overlapping arguments that one routine is tried under.
@@ -31,9 +34,55 @@ func (r *Routine) overlappingCalls(opts Options) []effects.Chain {
 	return r.index.effects.OverlappingCalls(r.fn, body)
 }
 
-// CallFrom returns the first call that passes one array twice, from a routine with some name, or nil.
+// maxSizedCalls bounds the calls with constant sizes that one routine is tried under.
+const maxSizedCalls = 3
+
+// sizedCalls returns calls that pass the routine a constant for an integer that matters.
+// A main program's are left out, since it runs.
+func (r *Routine) sizedCalls(matters func(arg *ir.Var) bool) (chains []effects.Chain) {
+	for _, site := range r.index.effects.CallsOf(r.fn) {
+		if site.Caller.Name == link.Main || !canInline(effects.Chain{site}, r) {
+			continue
+		}
+		passesSize := slices.ContainsFunc(r.fn.Args, func(arg *ir.Var) bool {
+			number := slices.Index(r.fn.Params, cmp.Or(ir.VarOf(arg.Addr), arg))
+			return arg.Type.Kind == ir.Int && number >= 0 && matters(arg) && isConstant(site.Caller, site.Call.Args[number])
+		})
+		if passesSize {
+			chains = append(chains, effects.Chain{site})
+		}
+	}
+	return chains
+}
+
+// isConstant reports whether an argument is an integer constant, or the address of a temporary that holds one.
+func isConstant(caller *ir.Func, arg ir.Expr) bool {
+	_, isConst := ir.IntValue(arg)
+	address, isAddress := arg.(*ir.Addr)
+	if !isAddress || address.Ref.Var == nil || address.Ref.Var.Role != ir.Temporary {
+		return isConst
+	}
+	ir.Walk(caller.Body, func(s ir.Stmt) bool {
+		if assign, ok := s.(*ir.Assign); ok && assign.Dst.Var == address.Ref.Var {
+			_, isConst = ir.IntValue(assign.Value)
+		}
+		return !isConst
+	})
+	return isConst
+}
+
+// isSize reports whether an argument has a say in a hazard, or in the extent of an array.
+func (s *Subject) isSize(arg *ir.Var) bool {
+	isArg := func(x poly.Atom) bool { return s.analysis.Symbol(x).Name == arg.Name }
+	mentions := func(p poly.Poly) bool { return p.Has(isArg) }
+	return slices.ContainsFunc(s.extents, mentions) ||
+		slices.ContainsFunc(slices.Concat(s.boundsHazards, s.raceHazards), func(h *depend.Hazard) bool { return slices.ContainsFunc(h.Escapes(), mentions) })
+}
+
+// CallFrom returns the first call that a routine with some name makes, of those that are checked; or nil.
 func (r *Routine) CallFrom(caller string) effects.Chain {
-	for _, chain := range r.overlappingCalls(Options{}) {
+	anyArgument := func(*ir.Var) bool { return true }
+	for _, chain := range slices.Concat(r.overlappingCalls(Options{}), r.sizedCalls(anyArgument)) {
 		if strings.EqualFold(chain[0].Caller.Display, caller) && canInline(chain, r) {
 			return chain
 		}
@@ -100,8 +149,8 @@ func expand(call *ir.Call, callee *ir.Func) (code []ir.Stmt) {
 	return slices.Concat(code, body, []ir.Stmt{end})
 }
 
-// isUnaffected reports whether the arguments of an inlined call keep apart on some
-// inputs, by provisos alone. A run of the caller would then show nothing new.
+// isUnaffected reports whether provisos alone keep the arguments of an inlined call apart
+// and in bounds on some inputs. A run of the caller would then show nothing new.
 func (s *Subject) isUnaffected(r *region, values depend.Values) bool {
 	if s.options.Through == nil || len(r.loops) == 0 {
 		return false
@@ -111,9 +160,16 @@ func (s *Subject) isUnaffected(r *region, values depend.Values) bool {
 			return false
 		}
 	}
-	for _, loop := range r.loops {
-		if slices.ContainsFunc(loop.Renamings(), func(h *depend.Hazard) bool { return len(h.Escapes()) == 0 || values.Satisfy(h.When) }) {
+	for _, access := range r.accesses {
+		if slices.ContainsFunc(s.analysis.Bounds(access), func(h *depend.Hazard) bool { return h.Exact && len(h.Escapes()) == 0 }) {
 			return false
+		}
+	}
+	for _, loop := range r.loops {
+		for _, o := range loop.Renamings() {
+			if slices.ContainsFunc(o.Hazards, func(h *depend.Hazard) bool { return len(h.Escapes()) == 0 || values.Satisfy(h.When) }) {
+				return false
+			}
 		}
 	}
 	return true

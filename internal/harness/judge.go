@@ -77,6 +77,9 @@ const minSizes = 3
 // input at most. No relation between inputs can then be wrong, however odd the subscript.
 func (c *checker) followsOneSize(r *region, f *diag.Finding) bool {
 	suspects := r.suspects(f)
+	if len(suspects) > 0 && c.hasOneSize(r) {
+		return !slices.ContainsFunc(suspects, func(a *depend.Access) bool { return c.analysis.FollowsData(a) || c.analysis.IsGuardedByData(a) })
+	}
 	return len(suspects) > 0 && !slices.ContainsFunc(suspects, func(access *depend.Access) bool {
 		inputs, complete := c.analysis.InputsOf(access)
 		return len(c.analysis.Bounds(access)) > 0 && (!complete || len(inputs) > 1) || access.Node.IsAliased()
@@ -85,9 +88,21 @@ func (c *checker) followsOneSize(r *region, f *diag.Finding) bool {
 	})
 }
 
+// hasOneSize reports whether the whole routine takes one integer at most, which no proviso
+// limits, and declares the extents of all the arrays that it is given.
+func (c *checker) hasOneSize(r *region) bool {
+	isMadeUp := func(a *depend.Access) bool { return a.Node.IsInput && a.Node.IsAliased() }
+	return len(c.analysis.Inputs) <= 1 && len(c.missing) == 0 && !slices.ContainsFunc(r.accesses, isMadeUp) &&
+		!slices.ContainsFunc(c.analysis.Inputs, func(input *depend.Symbol) bool { return input.Kind != depend.Scalar }) &&
+		!slices.ContainsFunc(c.boundsHazards, func(h *depend.Hazard) bool { return len(c.provisos[h]) > 0 })
+}
+
 // sizesTried returns how many values that input has had in r, or minSizes if there is none.
 func (c *checker) sizesTried(r *region, access *depend.Access) int {
 	inputs, _ := c.analysis.InputsOf(access)
+	if c.hasOneSize(r) {
+		inputs = c.analysis.Inputs
+	}
 	if len(inputs) == 0 {
 		return minSizes
 	}

@@ -61,7 +61,8 @@ func (l loss) isLikely() bool {
 	_, isIndex := l.store.Stmt.(*ir.For)
 	isHandedOver := isScalar && v.Storage != ir.Static && v.Descriptor == nil
 	reader := l.fate.Reader()
-	return reader.Liveness == effects.Read || isHandedOver && (reader.IsPassed || l.fate.Beyond.Liveness == effects.Unseen && !isIndex)
+	isResult := v.Intent == ir.Out && l.fate.Beyond.Liveness == effects.Unseen
+	return reader.Liveness == effects.Read || isResult || isHandedOver && (reader.IsPassed || l.fate.Beyond.Liveness == effects.Unseen && !isIndex)
 }
 
 // judgeLosses reports each loss that the trials have not.

@@ -242,7 +242,7 @@ func (p *proposal) report(f *ir.Func, verdict Verdict, tried *Result, findings *
 	case verdict.Verdict == report.Unchecked: // the proof of independence stands without a run
 		note.Details = append(note.Details, "it has not been run: "+verdict.Reason)
 		verdict.Verdict = report.Clean
-	case len(verdict.Conditions) > 0:
+	case verdict.IsClear() && len(verdict.Conditions) > 0:
 		detail = ", " + verdict.proviso(maxConditions, "and the like")
 	}
 	note.Message = "this loop " + summary + detail

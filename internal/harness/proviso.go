@@ -79,6 +79,11 @@ func (s *Subject) eatsInto(p poly.Poly, loop *depend.Loop) bool {
 // forcedToZero returns an offset that the provisos in a system leave no other value than 0,
 // as for a(i+k) with a(n) and i = 1, n; or nil. A caller with such an argument passes others.
 func (s *solver) forcedToZero(system depend.System) poly.Poly {
+	for _, h := range s.raceHazards {
+		if p := s.provisoOn(h, s.values); p != nil && len(s.shifts) > 0 && !system.States(p) {
+			system, _ = system.With(p)
+		}
+	}
 	offsets := slices.Clone(s.shifts)
 	for _, input := range s.analysis.Inputs {
 		if x := input.Atom.Poly(); input.Kind == depend.Scalar && isNameable(input) && system.States(x) && system.States(x.Scale(-1)) {

@@ -27,7 +27,9 @@ type region struct {
 	rootsOf   map[*ir.Var]*depend.Node // of the dummies, which are the caller's variables in an inlined call
 	extents   []poly.Poly              // see findExtents
 	misused   []misuse
-	assumed   depend.System // see isExcluded
+	renamings []*depend.Obstacle // see findRenamings
+	optionals []string           // see untestedOptionals
+	assumed   depend.System      // see isExcluded
 	losses    []loss
 }
 
@@ -78,7 +80,7 @@ func (r *region) isIndependent() bool {
 	if len(r.Regions) != 1 || len(r.loops) == 0 || len(r.Regions[0].Loops[0].Nest) != len(r.loops) || r.Regions[0].Loops[0].Dealing != acc.Spread {
 		return false
 	}
-	if len(r.obstacles)+len(r.conflicts)+len(r.misused)+len(r.losses) > 0 {
+	if len(r.obstacles)+len(r.conflicts)+len(r.misused)+len(r.losses)+len(r.renamings) > 0 {
 		return false
 	}
 	inLoop := map[*depend.Access]bool{}
@@ -94,6 +96,9 @@ func (r *region) isIndependent() bool {
 
 // isProved reports whether r is independent and in bounds for every size.
 func (r *region) isProved() bool {
+	if len(r.unsureDrops())+len(r.optionals) > 0 {
+		return false
+	}
 	return r.isIndependent() && r.fillsCopyouts() && !slices.ContainsFunc(r.accesses, func(access *depend.Access) bool { return len(r.analysis.Bounds(access)) > 0 })
 }
 

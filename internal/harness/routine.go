@@ -87,7 +87,7 @@ type Result struct {
 }
 
 // Check gives a verdict on each region that opts wants: on inputs that are made up for
-// the routine, and as each call in the tree makes it that passes one array twice.
+// the routine, and as each call in the tree makes it that passes one array twice, or constant sizes.
 func (r *Routine) Check(ctx context.Context, opts Options, limit time.Duration) (*Result, error) {
 	return r.check(ctx, r.Prepare(opts), limit)
 }
@@ -115,7 +115,33 @@ func (r *Routine) check(ctx context.Context, alone *Subject, limit time.Duration
 		}
 		result.addCall(chain[0], called)
 	}
+	sized := r.sizedCalls(alone.isSize)
+	for _, opts.Through = range sized[:min(len(sized), maxSizedCalls)] {
+		if !slices.ContainsFunc(result.Regions, Verdict.IsClear) {
+			break
+		}
+		called, err := r.Prepare(opts).Check(ctx, limit/callsPerLimit)
+		if err != nil {
+			return nil, err
+		}
+		result.addErrors(opts.Through[0], called)
+	}
 	return result, nil
+}
+
+// addErrors takes in the races and overruns that the constants of one call lead to.
+func (result *Result) addErrors(site effects.Site, called *Result) {
+	for _, f := range called.Findings.Findings {
+		i := slices.IndexFunc(result.Regions, func(v Verdict) bool { return v.Pos == f.Region && v.IsClear() })
+		if i < 0 || f.Severity != diag.Error || f.Code != diag.Race && !isAddressing(f) {
+			continue
+		}
+		f.Related = append(f.Related, diag.Related{Pos: site.Call.Pos, Message: "with what this call passes"})
+		f.Repair = nil
+		result.Findings.Add(*f)
+		own := result.Regions[i]
+		result.Regions[i].Join(Verdict{Region: report.Region{Pos: own.Pos, Routine: own.Routine, Verdict: report.HasFindings}})
+	}
 }
 
 // addCall takes in the verdicts for one call. called is nil if it could not be tried.

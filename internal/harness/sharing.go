@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -57,7 +58,7 @@ func (r *region) sortObstacles() {
 			case o.Kind == depend.Carried && r.privateOf(o.Write.Node) != nil:
 				r.obstacles = append(r.obstacles, o)
 			case o.Kind == depend.LastValue && r.staysInLDM(o.Write.Node):
-			case o.Kind != depend.Alias && o.Write.Callee == nil && r.privateOf(o.Write.Node) != nil:
+			case o.Kind != depend.Alias && o.Write.Callee == nil && r.privateOf(o.Write.Node) != nil && !r.hasTwoNames(o):
 			case o.Kind == depend.Conflict:
 				r.obstacles = append(r.obstacles, o)
 				r.conflicts = append(r.conflicts, o)
@@ -74,6 +75,7 @@ func (r *region) sortObstacles() {
 			}
 		}
 		r.findMisuses(loop)
+		r.findRenamings(loop)
 	}
 	r.conflicts = slices.DeleteFunc(r.conflicts, func(o *depend.Obstacle) bool { return o.Write.Atomic && o.Other.Atomic })
 }
@@ -109,7 +111,7 @@ func (r *region) findMisuses(loop *depend.Loop) {
 		name, line := access.Name(), access.Pos().Line
 		switch {
 		case isReduced && !r.accumulates(loop, n, v):
-			r.misused = append(r.misused, misuse{access, name + " is only accumulated, with the operator of its clause",
+			r.misused = append(r.misused, misuse{access, name + " is only accumulated in its own type with the operator of its clause",
 				fmt.Sprintf("line %d may use the partial result in %s", line, name)})
 		case isReduced, slices.Contains(outcome.Private, n), r.isPreset(loop, n, v):
 		case !n.IsArray() || !loop.SetsBeforeReading(n):
@@ -133,4 +135,80 @@ func (r *region) isPreset(loop *depend.Loop, n *depend.Node, v *acc.Variable) bo
 		return false
 	}
 	return v.Class == acc.FirstPrivate || v.Class == acc.Returned || slices.ContainsFunc(r.accesses, sets)
+}
+
+// hasCopy reports whether the variable that an access names is private, or has a piece in LDM.
+func (r *region) hasCopy(a *depend.Access) bool {
+	isNamed := func(v *ir.Var) bool { return v != nil && v.Name != "" && v.Name == variableOf(a).Name }
+	return slices.ContainsFunc(r.Regions, func(lowered *acc.Region) bool {
+		return slices.ContainsFunc(lowered.Pieces, func(piece *acc.Piece) bool { return isNamed(piece.Item.Var) }) ||
+			slices.ContainsFunc(lowered.Variables, func(v *acc.Variable) bool {
+				return isNamed(v.Var) && (v.Class > acc.ReadOnly || v.Clause == directive.Local)
+			})
+	})
+}
+
+// variableOf returns the variable by which the region's own text makes an access, or nil.
+func variableOf(a *depend.Access) *ir.Var {
+	v := cmp.Or(a.Ref.Var, ir.VarOf(a.Ref.Ptr))
+	if a.Stmt != a.Origin || v == nil || v.Role == ir.Temporary {
+		return nil
+	}
+	return v
+}
+
+// hasTwoNames reports whether an obstacle lies between a variable that each CPE has a
+// copy of, and another name for the original.
+func (r *region) hasTwoNames(o *depend.Obstacle) bool {
+	x, y := variableOf(o.Write), variableOf(o.Other)
+	return x != nil && y != nil && x.Name != y.Name && (r.hasCopy(o.Write) || r.hasCopy(o.Other))
+}
+
+// findRenamings looks for such names within one iteration.
+func (r *region) findRenamings(loop *depend.Loop) {
+	for _, o := range loop.Renamings() {
+		if r.hasTwoNames(o) {
+			r.renamings = append(r.renamings, o)
+		}
+	}
+}
+
+// unsureDrops returns the clauses that the lowering has dropped, and that may change
+// the result under a compiler which follows them.
+func (r *region) unsureDrops() (list []acc.Dropped) {
+	for _, lowered := range r.Regions {
+		for _, dropped := range lowered.Dropped {
+			isAssigned := slices.ContainsFunc(r.accesses, func(a *depend.Access) bool {
+				root := a.Node.Root().Var
+				return a.Write && (a.Ref.Name() == dropped.Name() || root != nil && root.Name == dropped.Name())
+			})
+			if dropped.LosesOld() || dropped.LosesNew() && isAssigned {
+				list = append(list, dropped)
+			}
+		}
+	}
+	return list
+}
+
+// untestedOptionals returns the optional arguments that r uses, though f never asks whether they are present.
+func (r *region) untestedOptionals(f *ir.Func) (names []string) {
+	tested := map[*ir.Var]bool{}
+	ir.Walk(f.Body, func(s ir.Stmt) bool {
+		for _, e := range ir.Operands(s) {
+			ir.Inspect(e, func(e ir.Expr) bool {
+				if test, ok := e.(*ir.Binary); ok && test.Op.IsComparison() && test.X.Type() == ir.Ptr {
+					tested[ir.VarOf(test.X)] = true
+				}
+				return true
+			})
+		}
+		return true
+	})
+	for _, arg := range f.Args {
+		isUsed := func(a *depend.Access) bool { return variableOf(a) != nil && variableOf(a).Name == arg.Name }
+		if arg.Optional && !tested[ir.VarOf(cmp.Or(arg.Descriptor, arg).Addr)] && slices.ContainsFunc(r.accesses, isUsed) {
+			names = append(names, arg.Name)
+		}
+	}
+	return names
 }

@@ -62,6 +62,9 @@ func (s *Subject) survey() {
 		s.spreadLoops = append(s.spreadLoops, r.loops...)
 		r.sortObstacles()
 		s.findLosses(r)
+		if slices.ContainsFunc(s.routine.fn.Args, func(arg *ir.Var) bool { return arg.Optional }) {
+			r.optionals = r.untestedOptionals(s.routine.fn)
+		}
 		r.findExtents(s.options.Through != nil)
 		for _, obstacle := range r.conflicts {
 			if !s.followsData(obstacle) {

@@ -15,8 +15,9 @@ import (
 type Function struct {
 	Kind  Kind
 	Scope Scope
-	// Params is its signature, if its Kind is known. It may take further arguments, which it only reads.
+	// Params is its signature, if its Kind is known. Rest stands for any further arguments.
 	Params []Param
+	Rest   Param
 	Traits Traits
 }
 
@@ -115,7 +116,7 @@ func (f Function) Param(number int) Param {
 	if number < len(f.Params) {
 		return f.Params[number]
 	}
-	return Read
+	return f.Rest
 }
 
 var functions, families = index()

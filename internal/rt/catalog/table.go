@@ -33,7 +33,10 @@ var table = []row{
 	{"putchar", Function{Kind: Prints, Params: takes(Integer)}},
 	{"exit", Function{Kind: Stops, Params: takes(Integer)}},
 	{"abort __assert_fail", Function{Kind: Stops}},
-	{"scanf fscanf sscanf MPI_* mpi_*", Function{Traits: ReceivesData}},
+	{"fread fgets", Function{Kind: Transfers, Params: takes(Written, Integer), Traits: ReceivesData}},
+	{"scanf", Function{Kind: Transfers, Params: takes(Read), Rest: Written, Traits: ReceivesData}},
+	{"fscanf sscanf", Function{Kind: Transfers, Params: takes(Read, Read), Rest: Written, Traits: ReceivesData}},
+	{"MPI_* mpi_*", Function{Traits: ReceivesData}},
 
 	// Fortran. A string is a pointer and a length.
 	{"_f_len_trim", Function{Kind: Pure, Params: takes(Read, Integer)}},
