@@ -7,7 +7,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {

@@ -3,9 +3,9 @@ package cpe
 import (
 	"slices"
 
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // An accessList holds the accesses to main memory that a speculating CPE has made in

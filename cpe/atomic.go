@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // A syncPoint is a word of main memory that has been updated atomically in this spawn.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"swsim/internal/diag"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // barrierCycles is the time of a barrier once the last CPE has arrived.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 	"swsim/ldm"
 )
 

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"math"
 
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
-	"swsim/internal/prefetch"
-	"swsim/internal/race"
-	"swsim/internal/source"
+	"swsim/internal/memory/prefetch"
+	"swsim/internal/memory/race"
 	"swsim/ldm"
 )
 

@@ -1,9 +1,9 @@
 package cpe
 
 import (
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // A gather is a site that reads all over an object which its CPE does not write, such as

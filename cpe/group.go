@@ -3,11 +3,11 @@ package cpe
 import (
 	"encoding/binary"
 
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
-	"swsim/internal/race"
-	"swsim/internal/source"
+	"swsim/internal/memory/race"
 	"swsim/ldm"
 )
 

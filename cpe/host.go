@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
 	"swsim/internal/memory"
 	"swsim/internal/rt/catalog"
 	"swsim/ldm"

@@ -5,11 +5,11 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
+	"swsim/internal/host/vfs"
 	"swsim/internal/memory"
 	"swsim/internal/rt/catalog"
-	"swsim/internal/vfs"
 	"swsim/ldm"
 )
 

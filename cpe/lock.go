@@ -6,7 +6,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 type mutex struct {

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // While each iteration of a speculation counts as a thread, the log holds a race.Point for each access.

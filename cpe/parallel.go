@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"swsim/internal/host/parallel"
 	"swsim/internal/memory"
-	"swsim/internal/parallel"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // The CPEs of a spawn run in parallel for as long as each keeps to itself. Whatever

@@ -1,9 +1,9 @@
 package cpe
 
 import (
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 	"swsim/ldm"
 )
 

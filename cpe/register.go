@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"swsim/internal/diag"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // A Bus is the direction of register communication.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
 )
 
 // FaultKind is the exception that the hardware would raise.

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // Running returns the CPEs that have been started and have not returned.

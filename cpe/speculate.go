@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 )
 
 // A speculation is a transaction that spans one spawn, while the MPE waits to join it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // A Standing is a group of cores that are doing the same thing at one place.

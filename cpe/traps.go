@@ -3,8 +3,8 @@ package cpe
 import (
 	"fmt"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
 	"swsim/internal/memory"
 	"swsim/ldm"
 )

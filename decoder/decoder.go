@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 // Limits that keep memory bounded on a log of any size.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 // A section is a part of a libspc dump. They are printed in this order.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 var (

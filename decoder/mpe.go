@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 var mpeFormats = [][]format{

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 // A record is one message or dump, as far as the text gives it.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 // A proReport is an exception on the CPEs of a SW26010-Pro.

@@ -3,7 +3,7 @@ package decoder
 import (
 	"slices"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 var proFormats = [][]format{

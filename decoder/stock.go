@@ -3,7 +3,7 @@ package decoder
 import (
 	"strings"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 var stockFormats = [][]format{

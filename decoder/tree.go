@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/lazy"
+	"swsim/internal/host/lazy"
 )
 
 var treeFormats = [][]format{

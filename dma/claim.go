@@ -2,7 +2,7 @@ package dma
 
 import (
 	"swsim/cpe"
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/memory"
 	"swsim/ldm"
 )

@@ -2,7 +2,7 @@ package dma
 
 import (
 	"swsim/cpe"
-	"swsim/internal/prefetch"
+	"swsim/internal/memory/prefetch"
 	"swsim/ldm"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"swsim/cpe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
 	"swsim/internal/memory"
 )
 

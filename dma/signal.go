@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"swsim/cpe"
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 )

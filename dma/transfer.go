@@ -4,9 +4,9 @@ import (
 	"math/bits"
 
 	"swsim/cpe"
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/memory"
-	"swsim/internal/race"
+	"swsim/internal/memory/race"
 	"swsim/ldm"
 )
 

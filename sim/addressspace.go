@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"swsim/internal/diag"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // An addressSpaceError says that the memory of a job's ranks could not be mapped.

@@ -8,9 +8,9 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"swsim/cpe"
-	"swsim/internal/codegen"
+	"swsim/internal/compile/codegen"
+	"swsim/internal/compile/lir"
 	"swsim/internal/diag"
-	"swsim/internal/instrument/lir"
 	"swsim/internal/ir"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"swsim/cpe"
-	"swsim/internal/codegen"
-	"swsim/internal/exe"
+	"swsim/internal/compile/codegen"
+	"swsim/internal/compile/exe"
 	"swsim/internal/rt/libm"
 )
 

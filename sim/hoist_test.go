@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"swsim/internal/build"
 	"swsim/internal/diag"
+	"swsim/internal/driver/build"
 	"swsim/sim"
 )
 

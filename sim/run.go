@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"swsim/cpe"
-	"swsim/internal/vfs"
+	"swsim/internal/host/vfs"
 )
 
 // run runs the program once, from a fresh state.

@@ -15,15 +15,15 @@ import (
 	"strings"
 
 	"swsim/cpe"
-	"swsim/internal/build"
-	"swsim/internal/codegen"
+	"swsim/internal/compile/codegen"
+	"swsim/internal/compile/lir"
 	"swsim/internal/diag"
-	"swsim/internal/instrument/lir"
+	"swsim/internal/diag/profile"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/vfs"
 	"swsim/internal/ir"
-	"swsim/internal/profile"
 	"swsim/internal/rt"
-	"swsim/internal/source"
-	"swsim/internal/vfs"
 )
 
 // These name the types of the API that are defined in internal packages.

@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"swsim/cpe"
-	"swsim/internal/build"
 	"swsim/internal/diag"
-	"swsim/internal/link"
+	"swsim/internal/driver/build"
+	"swsim/internal/ir/link"
 	"swsim/internal/memory"
 	"swsim/internal/rt"
 	"swsim/internal/rt/libm"

@@ -18,13 +18,13 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/pflag"
 
-	"swsim/internal/build"
 	"swsim/internal/diag"
-	"swsim/internal/irtext"
-	"swsim/internal/launch"
-	"swsim/internal/link"
-	"swsim/internal/report"
-	"swsim/internal/source"
+	"swsim/internal/diag/report"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
+	"swsim/internal/driver/launch"
+	"swsim/internal/ir/irtext"
+	"swsim/internal/ir/link"
 	"swsim/sim"
 )
 

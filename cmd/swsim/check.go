@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"swsim/internal/check"
-	"swsim/internal/launch"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
+	"swsim/internal/driver/launch"
 )
 
 func init() {

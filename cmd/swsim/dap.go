@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/internal/build"
-	"swsim/internal/dap"
 	"swsim/internal/debug"
+	"swsim/internal/debug/dap"
 	"swsim/internal/diag"
+	"swsim/internal/driver/build"
 )
 
 func init() {

@@ -14,10 +14,10 @@ import (
 
 	"swsim/internal/check"
 	"swsim/internal/debug"
+	"swsim/internal/debug/repl"
 	"swsim/internal/diag"
-	"swsim/internal/launch"
-	"swsim/internal/repl"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
+	"swsim/internal/driver/launch"
 )
 
 func init() {

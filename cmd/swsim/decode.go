@@ -13,11 +13,11 @@ import (
 
 	"swsim/cpe"
 	"swsim/decoder"
-	"swsim/internal/build"
-	"swsim/internal/crash"
 	"swsim/internal/diag"
-	"swsim/internal/report"
-	"swsim/internal/source"
+	"swsim/internal/diag/crash"
+	"swsim/internal/diag/report"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
 )
 
 func init() {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"swsim/internal/diag"
-	"swsim/internal/explain"
+	"swsim/internal/diag/explain"
 )
 
 func init() {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/internal/atomicfile"
 	"swsim/internal/diag"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
+	"swsim/internal/host/atomicfile"
 )
 
 // findingFlags are the flags of a command that reports findings.

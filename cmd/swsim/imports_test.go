@@ -10,21 +10,22 @@ import (
 // TestImportsRunOneWay pins the layers of docs/architecture.md, counting indirect imports too.
 func TestImportsRunOneWay(t *testing.T) {
 	const (
-		frontEnds = `fortran|c`
-		engine    = `memory|exe|race|instrument|codegen|wasm|cpe|dma|ldm`
-		drivers   = `sim|build|launch|check|harness|debug|toolchain`
-		faces     = `report|repl|dap`
+		engine    = `memory|compile|cpe|dma|ldm`
+		libraries = `rt$|rt/(accrt|athread|fortranrt|libc|mpi)`
+		drivers   = `sim|driver|check|debug`
+		faces     = `diag/report|debug/repl|debug/dap`
 	)
 	rules := []struct{ importers, forbidden string }{
-		{`decoder`, `source|diag|ir|` + frontEnds + `|` + engine + `|` + drivers + `|` + faces},
-		{`source|lazy`, `.*`},
-		{`diag|ir|irtext|link|report`, frontEnds + `|acc|` + engine + `|` + drivers},
-		{frontEnds + `|acc|depend`, engine + `|` + drivers + `|` + faces},
-		{engine + `|rt`, frontEnds + `|` + drivers + `|` + faces},
-		{`memory|ldm|exe`, `cpe|dma|instrument|codegen`},
-		{`cpe`, `dma|rt|instrument|codegen`},
-		{drivers, `repl|dap`},
-		{`sim|build|harness`, `launch|check|debug|toolchain`},
+		{`decoder`, `diag|ir|front|` + engine + `|` + drivers},
+		{`diag/source|host/lazy`, `.*`},
+		{`diag$|ir|diag/report`, `front|acc|analysis|` + engine + `|` + drivers},
+		{`front|acc|analysis`, engine + `|` + drivers + `|` + faces},
+		{`analysis/effects`, `acc|analysis/depend|analysis/reach`},
+		{engine + `|rt`, `front/(c|fortran)|` + drivers + `|` + faces},
+		{`memory|ldm|compile/exe`, `cpe|dma|compile/(instrument|codegen)`},
+		{`cpe`, `dma|compile/(instrument|codegen)|` + libraries},
+		{`sim|driver|check|debug$`, `debug/repl|debug/dap`},
+		{`sim|driver/build|check/harness`, `driver/launch|driver/toolchain|check$|debug`},
 	}
 	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "swsim/...").Output()
 	if err != nil {

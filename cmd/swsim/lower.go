@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/internal/build"
+	"swsim/internal/compile/instrument"
+	"swsim/internal/compile/lir"
 	"swsim/internal/diag"
-	"swsim/internal/instrument"
-	"swsim/internal/instrument/lir"
+	"swsim/internal/diag/report"
+	"swsim/internal/driver/build"
 	"swsim/internal/ir"
-	"swsim/internal/irtext"
-	"swsim/internal/link"
-	"swsim/internal/report"
+	"swsim/internal/ir/irtext"
+	"swsim/internal/ir/link"
 )
 
 func init() {

@@ -17,10 +17,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/internal/build"
 	"swsim/internal/diag"
-	"swsim/internal/launch"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
+	"swsim/internal/driver/build"
+	"swsim/internal/driver/launch"
 )
 
 // A command is a subcommand of swsim.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/internal/atomicfile"
-	"swsim/internal/build"
-	"swsim/internal/ospath"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/atomicfile"
+	"swsim/internal/host/ospath"
 )
 
 // outputFlags say how and where a command writes its result.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/internal/profile"
+	"swsim/internal/diag/profile"
 )
 
 // profileFlags are the flags that ask where a run's time would go.

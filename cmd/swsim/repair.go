@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"swsim/internal/check"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
 )
 
 // maxRestarts is how often a repair starts again because a file has been saved meanwhile.

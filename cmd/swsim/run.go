@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/internal/launch"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
+	"swsim/internal/driver/launch"
 )
 
 func init() {

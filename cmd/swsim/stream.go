@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
 )
 
 // A stream is standard output or standard error. It remembers a failed write,

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/internal/build"
 	"swsim/internal/diag"
-	"swsim/internal/ospath"
-	"swsim/internal/report"
-	"swsim/internal/toolchain"
+	"swsim/internal/diag/report"
+	"swsim/internal/driver/build"
+	"swsim/internal/driver/toolchain"
+	"swsim/internal/host/ospath"
 )
 
 func init() {

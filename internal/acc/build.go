@@ -1,8 +1,8 @@
 package acc
 
 import (
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 var zero, one ir.Expr = ir.Int64(0), ir.Int64(1)

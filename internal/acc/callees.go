@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"swsim/internal/acc/directive"
+	"swsim/internal/analysis/effects"
 	"swsim/internal/diag"
-	"swsim/internal/effects"
+	"swsim/internal/diag/source"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // A classifier gives each variable of a region its class.

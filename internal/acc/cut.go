@@ -3,9 +3,9 @@ package acc
 import (
 	"slices"
 
-	"swsim/internal/acc/directive"
+	"swsim/internal/analysis/poly"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/poly"
 )
 
 // maxHalo is the widest spread of constant offsets that still counts as one piece.

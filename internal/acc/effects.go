@@ -3,7 +3,7 @@ package acc
 import (
 	"slices"
 
-	"swsim/internal/effects"
+	"swsim/internal/analysis/effects"
 	"swsim/internal/ir"
 )
 

@@ -3,9 +3,9 @@ package acc
 import (
 	"slices"
 
-	"swsim/internal/acc/directive"
+	"swsim/internal/analysis/poly"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/poly"
 )
 
 // An elision is the proof that a region's copy clauses can be left out without

@@ -3,11 +3,11 @@ package acc
 import (
 	"slices"
 
-	"swsim/internal/acc/directive"
-	"swsim/internal/depend"
+	"swsim/internal/analysis/depend"
 	"swsim/internal/diag"
+	"swsim/internal/diag/source"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // A host is a function with directives, as the MPE runs it.

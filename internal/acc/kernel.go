@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"swsim/internal/acc/abi"
-	"swsim/internal/acc/directive"
+	"swsim/internal/diag/source"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // cpes is the number of CPEs in a core group.

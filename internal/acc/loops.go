@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 

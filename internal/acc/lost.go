@@ -2,7 +2,7 @@ package acc
 
 import (
 	"swsim/internal/acc/abi"
-	"swsim/internal/effects"
+	"swsim/internal/analysis/effects"
 	"swsim/internal/ir"
 )
 

@@ -13,8 +13,8 @@
 package acc
 
 import (
+	"swsim/internal/analysis/effects"
 	"swsim/internal/diag"
-	"swsim/internal/effects"
 	"swsim/internal/ir"
 )
 

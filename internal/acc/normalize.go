@@ -3,7 +3,7 @@ package acc
 import (
 	"cmp"
 
-	"swsim/internal/acc/directive"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 

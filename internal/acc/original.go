@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"swsim/internal/acc/directive"
+	"swsim/internal/analysis/effects"
 	"swsim/internal/diag"
-	"swsim/internal/effects"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 

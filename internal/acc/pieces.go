@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/acc/directive"
-	"swsim/internal/effects"
+	"swsim/internal/analysis/effects"
+	"swsim/internal/analysis/poly"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/poly"
 )
 
 // A transfer is what a copy clause moves.

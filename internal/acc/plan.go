@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"swsim/internal/acc/directive"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"swsim/internal/acc/abi"
-	"swsim/internal/acc/directive"
-	"swsim/internal/acc/reach"
-	"swsim/internal/depend"
+	"swsim/internal/analysis/depend"
+	"swsim/internal/analysis/poly"
+	"swsim/internal/analysis/reach"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/poly"
 )
 
 // dependences returns the analysis of the function. It is made at most once, and

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"swsim/internal/acc/reach"
+	"swsim/internal/analysis/poly"
+	"swsim/internal/analysis/reach"
 	"swsim/internal/ir"
-	"swsim/internal/poly"
 	"swsim/internal/rt/catalog"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"swsim/internal/acc/abi"
-	"swsim/internal/acc/directive"
-	"swsim/internal/depend"
+	"swsim/internal/analysis/depend"
 	"swsim/internal/diag"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 
-	"swsim/internal/acc/directive"
+	"swsim/internal/diag/source"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // A Region is the plan of one compute construct: who runs what, and where each

@@ -10,10 +10,10 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/acc"
-	"swsim/internal/build"
 	"swsim/internal/diag"
+	"swsim/internal/driver/build"
 	"swsim/internal/ir"
-	"swsim/internal/link"
+	"swsim/internal/ir/link"
 	"swsim/sim"
 )
 

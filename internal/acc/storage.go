@@ -2,7 +2,7 @@ package acc
 
 import (
 	"swsim/internal/acc/abi"
-	"swsim/internal/acc/directive"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/acc/abi"
-	"swsim/internal/acc/directive"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 

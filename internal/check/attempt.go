@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"swsim/internal/parallel"
+	"swsim/internal/host/parallel"
 )
 
 var errLate = errors.New("did not finish in time; --timeout allows more")

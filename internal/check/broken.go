@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/check/harness"
 	"swsim/internal/diag"
-	"swsim/internal/harness"
+	"swsim/internal/diag/source"
+	"swsim/internal/host/lazy"
 	"swsim/internal/ir"
-	"swsim/internal/lazy"
-	"swsim/internal/source"
 )
 
 var implicitNonePattern = lazy.Regexp(`(?i)implicit\s*none`)

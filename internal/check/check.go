@@ -18,13 +18,13 @@ import (
 	"sync"
 	"time"
 
-	"swsim/internal/build"
+	"swsim/internal/check/harness"
 	"swsim/internal/diag"
-	"swsim/internal/harness"
+	"swsim/internal/diag/report"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/parallel"
 	"swsim/internal/ir"
-	"swsim/internal/parallel"
-	"swsim/internal/report"
-	"swsim/internal/source"
 )
 
 // DefaultTimeout is the time limit for each region.

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"swsim/internal/diag"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
 	"swsim/sim"
 )
 

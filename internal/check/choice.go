@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"swsim/cpe"
-	"swsim/internal/build"
-	"swsim/internal/compare"
+	"swsim/internal/check/compare"
+	"swsim/internal/check/harness"
 	"swsim/internal/diag"
-	"swsim/internal/harness"
+	"swsim/internal/driver/build"
 	"swsim/internal/ir"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"swsim/internal/atomicfile"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
+	"swsim/internal/host/atomicfile"
 )
 
 // ErrChanged says that a file is no longer as it was checked.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/build"
-	"swsim/internal/ospath"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/ospath"
 )
 
 // otherSuffixes name files that may hold regions, and that swsim never compiles by themselves.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/build"
-	"swsim/internal/harness"
-	"swsim/internal/lazy"
-	"swsim/internal/source"
+	"swsim/internal/check/harness"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/lazy"
 )
 
 var modulePattern = lazy.Regexp(`(?i)^\s*(module\s+|use\b\s*(?:,\s*\w+\s*)?(?:::)?\s*|submodule\s*\(\s*)(\w+)\s*($|[,;:)!&])`)

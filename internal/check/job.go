@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"swsim/internal/check/harness"
 	"swsim/internal/diag"
-	"swsim/internal/harness"
+	"swsim/internal/diag/report"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
-	"swsim/internal/report"
-	"swsim/internal/source"
 )
 
 // candidateTimeouts is how many time limits a loop with no directive gets, since

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"swsim/internal/diag"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
 )
 
 // A kernel is a correct routine that is made at random, in which faults can be planted.

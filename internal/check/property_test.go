@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"swsim/internal/diag"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
 )
 
 var (

@@ -7,13 +7,13 @@ import (
 	"maps"
 	"slices"
 
-	"swsim/internal/build"
+	"swsim/internal/check/fix"
+	"swsim/internal/check/harness"
 	"swsim/internal/diag"
-	"swsim/internal/fix"
-	"swsim/internal/harness"
+	"swsim/internal/diag/report"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
 	"swsim/internal/ir"
-	"swsim/internal/report"
-	"swsim/internal/source"
 )
 
 // maxRepairs bounds the rounds of repairs, each of which may bring another fault to light.

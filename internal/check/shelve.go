@@ -5,12 +5,12 @@ import (
 	"slices"
 	"sync"
 
-	"swsim/internal/build"
+	"swsim/internal/check/harness"
 	"swsim/internal/diag"
-	"swsim/internal/harness"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/parallel"
 	"swsim/internal/ir"
-	"swsim/internal/link"
-	"swsim/internal/parallel"
+	"swsim/internal/ir/link"
 )
 
 // shelveFrom is the size of a tree, in lines, from which files are shelved. IR takes

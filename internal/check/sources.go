@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"swsim/internal/ospath"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
+	"swsim/internal/host/ospath"
 )
 
 // sources holds the text of each file as it was first read. So all the rounds of a

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
 )
 
 const (

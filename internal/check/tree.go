@@ -8,15 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"swsim/internal/build"
+	"swsim/internal/check/harness"
 	"swsim/internal/diag"
-	"swsim/internal/fortran/syntax"
-	"swsim/internal/harness"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
+	"swsim/internal/front/fortran/syntax"
+	"swsim/internal/host/parallel"
 	"swsim/internal/ir"
-	"swsim/internal/link"
-	"swsim/internal/parallel"
+	"swsim/internal/ir/link"
 	"swsim/internal/rt"
-	"swsim/internal/source"
 )
 
 const (

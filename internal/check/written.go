@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"swsim/internal/build"
-	"swsim/internal/lazy"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/lazy"
 )
 
 // The directives are also found in the text of the files, with no front end. Each

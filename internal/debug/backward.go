@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"swsim/cpe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
 	"swsim/internal/memory"
 )
 

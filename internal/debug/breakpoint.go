@@ -9,11 +9,11 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
+	"swsim/internal/compile/exe"
 	"swsim/internal/debug/expr"
-	"swsim/internal/exe"
+	"swsim/internal/diag/source"
+	"swsim/internal/host/lazy"
 	"swsim/internal/ir"
-	"swsim/internal/lazy"
-	"swsim/internal/source"
 )
 
 // A Kind is a kind of Breakpoint.

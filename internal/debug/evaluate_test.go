@@ -10,7 +10,7 @@ func TestExpressions(t *testing.T) {
 		args, location string
 		values         map[string]string // an error is given by a part of its message
 	}{
-		{"../repl/testdata/heat.f90", "25", map[string]string{
+		{"repl/testdata/heat.f90", "25", map[string]string{
 			"U(2, 3)": "32", "u(2,1:3)": "(12, 22, 32)", "u(8:1:-3,1)": "(18, 15, 12)", "u(1:2,1:2)": "((11, 12), (21, 22))",
 			"v(:2,1) - 2*u(:2,1)": "(1, 1)", "u(n,m)": "1288", "extra": "(43, 45, 47)", "c": "(id = 7, w = (0.5, 1.5))", "c%w(2)": "1.5",
 			"name": "'heat    '", "name(2:3)": "'ea'", "name == 'heat'": ".true.", "1.eq.1 .and. .not. 2 /= 2": ".true.",
@@ -27,7 +27,7 @@ func TestExpressions(t *testing.T) {
 			"t": "(many = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, ...), last = 5)", "&z(2) - &z(1)": "1",
 			"aimag(z(1) * (0, 2)) + real(z(1))": "9", "nint(-2.5)": "-3", "len_trim('ab  ')": "2",
 		}},
-		{"../repl/testdata/master.c ../repl/testdata/slave.c", "slave.c:22 if me == 2", map[string]string{
+		{"repl/testdata/master.c repl/testdata/slave.c", "slave.c:22 if me == 2", map[string]string{
 			"buf": "{12, 13.5, 15, 16.5}", "buf[1:2]": "{13.5, 15}", "*buf@2": "{12, 13.5}", "*(buf + 3)": "16.5", "v": "{2, 2, 2, 2}", "v[3]": "2",
 			"job->name": `"scale"`, "(*job).count": "4", `job->name == "scale"`: "1", "job->name[0]": "115 's'", "job->out[0:12]": "{0 <12 times>}",
 			"&buf[2] - buf": "2", "((struct job *)job)->factor": "1.5", "(unsigned char)257": "1", "(unsigned)-1 / 2": "2147483647",

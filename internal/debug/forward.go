@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"swsim/cpe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/debug/expr"
-	"swsim/internal/exe"
+	"swsim/internal/driver/launch"
 	"swsim/internal/ir"
-	"swsim/internal/launch"
 )
 
 // A Motion is how far a step goes.

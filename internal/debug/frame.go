@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"swsim/cpe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/debug/expr"
-	"swsim/internal/exe"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // A Frame is one call of a function. It is valid until the program next moves.

@@ -8,7 +8,7 @@ import (
 	"swsim/internal/check"
 	"swsim/internal/debug"
 	"swsim/internal/diag"
-	"swsim/internal/launch"
+	"swsim/internal/driver/launch"
 )
 
 // Both programs stop at line 9, where every variable has a value.

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"swsim/cpe"
-	"swsim/internal/compare"
+	"swsim/internal/check/compare"
+	"swsim/internal/compile/exe"
+	"swsim/internal/debug/snapshot"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
-	"swsim/internal/journal"
-	"swsim/internal/snapshot"
+	"swsim/internal/host/journal"
 	"swsim/sim"
 )
 
@@ -66,7 +66,7 @@ func isFixed(t reflect.Type) bool {
 	switch path := t.PkgPath(); path {
 	case "", "bufio", "bytes", "strings", "math/rand", "math/rand/v2":
 		return false
-	case "swsim/internal/ir", "swsim/internal/source":
+	case "swsim/internal/ir", "swsim/internal/diag/source":
 		return t.Kind() == reflect.Struct && t.Name() != "Pos"
 	default:
 		return !strings.HasPrefix(path, "swsim/") && t.Kind() == reflect.Struct || slices.Contains(fixedTypes, t)

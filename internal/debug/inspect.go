@@ -9,8 +9,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/decoder"
-	"swsim/internal/crash"
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
+	"swsim/internal/diag/crash"
 	"swsim/internal/memory"
 	"swsim/ldm"
 )

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
-	"swsim/internal/ospath"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
+	"swsim/internal/host/ospath"
 )
 
 // Locate returns the place that FILE:LINE, LINE or FUNCTION names, whether or not

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"swsim/cpe"
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
 )
 
 // A region has a faithful kernel, with stop points, and mostly a quick one, with

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"swsim/cpe"
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
-	"swsim/internal/report"
+	"swsim/internal/diag/report"
 )
 
 // The marks of a point. A core's mask selects those that bring it to the host.

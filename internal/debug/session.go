@@ -27,14 +27,14 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
-	"swsim/internal/build"
 	"swsim/internal/check"
-	"swsim/internal/compare"
+	"swsim/internal/check/compare"
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
+	"swsim/internal/driver/build"
+	"swsim/internal/driver/launch"
 	"swsim/internal/ir"
-	"swsim/internal/irtext"
-	"swsim/internal/launch"
+	"swsim/internal/ir/irtext"
 	"swsim/sim"
 )
 

@@ -14,7 +14,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/check"
 	"swsim/internal/diag"
-	"swsim/internal/launch"
+	"swsim/internal/driver/launch"
 )
 
 // optionsFor parses the arguments of swsim debug.
@@ -92,7 +92,7 @@ func digest(s *Session) string {
 	return text.String()
 }
 
-var programs = []string{"../repl/testdata/master.c ../repl/testdata/slave.c", "../repl/testdata/heat.f90", "testdata/long.f90", "-n 3 ../repl/testdata/ring.c"}
+var programs = []string{"repl/testdata/master.c repl/testdata/slave.c", "repl/testdata/heat.f90", "testdata/long.f90", "-n 3 repl/testdata/ring.c"}
 
 // wander takes the program somewhere by random commands of every kind.
 func wander(t *rapid.T, s *Session) {
@@ -218,7 +218,7 @@ func TestGoingBackIntoAQuickRegion(t *testing.T) {
 
 // Without the record of its steps, going back retraces each core's lines.
 func TestStepsBackOnACPE(t *testing.T) {
-	s, _ := open(t, "../repl/testdata/master.c ../repl/testdata/slave.c")
+	s, _ := open(t, "repl/testdata/master.c repl/testdata/slave.c")
 	s.Break("slave.c:23", Filter{CoreSet{CPEs: 1 << 3}, ""})
 	must(t)(s.Continue(t.Context()))
 	var lines []int32

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // symbols is what never changes of a debug build.

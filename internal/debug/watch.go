@@ -7,11 +7,11 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
+	"swsim/internal/compile/exe"
 	"swsim/internal/debug/expr"
-	"swsim/internal/exe"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
-	"swsim/internal/source"
 	"swsim/ldm"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"swsim/cpe"
-	"swsim/internal/journal"
-	"swsim/internal/vfs"
-	"swsim/internal/wait"
+	"swsim/internal/host/journal"
+	"swsim/internal/host/vfs"
+	"swsim/internal/host/wait"
 	"swsim/sim"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // A Code names a kind of finding. Codes are part of the command-line contract.

@@ -3,7 +3,7 @@ package ir
 import (
 	"math"
 
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // IntOf returns an integer or pointer constant of type s.

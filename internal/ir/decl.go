@@ -1,6 +1,6 @@
 package ir
 
-import "swsim/internal/source"
+import "swsim/internal/diag/source"
 
 // Language is the source language of a function.
 type Language uint8

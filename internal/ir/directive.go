@@ -3,7 +3,7 @@ package ir
 import (
 	"slices"
 
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // A Directive is an OpenACC construct as written, with its names resolved.

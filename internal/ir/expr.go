@@ -1,6 +1,6 @@
 package ir
 
-import "swsim/internal/source"
+import "swsim/internal/diag/source"
 
 // An Expr is a pure expression.
 type Expr interface {

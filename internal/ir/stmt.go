@@ -1,6 +1,6 @@
 package ir
 
-import "swsim/internal/source"
+import "swsim/internal/diag/source"
 
 // A Stmt is a statement. Each one embeds At.
 type Stmt interface {

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
-	"swsim/internal/race"
-	"swsim/internal/source"
+	"swsim/internal/memory/race"
 )
 
 // ObjectKind says where an object's storage comes from.

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // A Space is the address space of one process. While cores run in parallel they may read it,

@@ -1,6 +1,6 @@
 package memory
 
-import "swsim/internal/source"
+import "swsim/internal/diag/source"
 
 // Unset memory holds a NaN whose payload names its Origin. Arithmetic and transfers carry it along for free.
 

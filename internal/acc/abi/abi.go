@@ -6,8 +6,8 @@
 package abi
 
 import (
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 )
 
 // Calls on the MPE.

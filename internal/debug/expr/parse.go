@@ -19,8 +19,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"swsim/internal/host/lazy"
 	"swsim/internal/ir"
-	"swsim/internal/lazy"
 )
 
 // MaxLength and maxDepth limit an expression, in bytes and in nesting.

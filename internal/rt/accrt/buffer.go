@@ -6,10 +6,10 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
-	"swsim/internal/exe"
+	"swsim/internal/compile/exe"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
-	"swsim/internal/source"
 )
 
 // A piece is a clause's record, and its buffer on each CPE.

@@ -8,8 +8,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
 	"swsim/internal/ir"
 	"swsim/ldm"
 )

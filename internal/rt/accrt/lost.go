@@ -5,10 +5,10 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
-	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
+	"swsim/internal/diag/source"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/source"
 	"swsim/ldm"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
-	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
+	"swsim/internal/front/directive"
 	"swsim/ldm"
 )
 

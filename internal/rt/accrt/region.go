@@ -11,7 +11,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // A region is a kernel's record, and the state of its latest run.

@@ -6,7 +6,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/diag"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // A scalarHistory is what the iterations have done with a private scalar. Two of

@@ -7,8 +7,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/dma"
-	"swsim/internal/acc/directive"
 	"swsim/internal/diag"
+	"swsim/internal/front/directive"
 	"swsim/internal/memory"
 	"swsim/ldm"
 )

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"testing"
 
-	"swsim/internal/headers"
+	"swsim/internal/front/headers"
 )
 
 // A name that a header declares and the library lacks would be a link error in

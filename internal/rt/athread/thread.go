@@ -7,8 +7,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/dma"
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/exe"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/rt/catalog"

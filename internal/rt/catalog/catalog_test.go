@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"swsim/internal/build"
 	"swsim/internal/diag"
+	"swsim/internal/driver/build"
 	"swsim/internal/ir"
 	"swsim/internal/rt"
 	"swsim/internal/rt/catalog"

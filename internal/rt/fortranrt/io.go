@@ -7,9 +7,9 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/host/vfs"
 	"swsim/internal/memory"
 	"swsim/internal/rt/fortranrt/fio"
-	"swsim/internal/vfs"
 )
 
 // statementCycles is the virtual time that an I/O statement takes.

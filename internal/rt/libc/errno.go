@@ -8,8 +8,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/host/vfs"
 	"swsim/internal/memory"
-	"swsim/internal/vfs"
 )
 
 // An errno is a value of errno, as in errno.h.

@@ -7,8 +7,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/host/vfs"
 	"swsim/internal/memory"
-	"swsim/internal/vfs"
 )
 
 // A console is one of the job's standard streams.

@@ -5,8 +5,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/diag/source"
 	"swsim/internal/memory"
-	"swsim/internal/source"
 )
 
 // A buffer is count items of a datatype in the program's memory.

@@ -6,7 +6,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // A round is one collective call on a communicator.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"swsim/internal/headers"
+	"swsim/internal/front/headers"
 )
 
 var update = flag.Bool("update", false, "rewrite mpi.h and mpif.h")
@@ -114,7 +114,7 @@ module mpi
 func TestHeadersAreCurrent(t *testing.T) {
 	for name, want := range map[string]string{"mpi.h": cHeader(), "mpif.h": fortranHeader(), "mpi.f90": fortranModule()} {
 		if *update {
-			if err := os.WriteFile("../../headers/include/"+name, []byte(want), 0o666); err != nil {
+			if err := os.WriteFile("../../front/headers/include/"+name, []byte(want), 0o666); err != nil {
 				t.Fatal(err)
 			}
 		} else if got, _ := fs.ReadFile(headers.FS, name); string(got) != want {

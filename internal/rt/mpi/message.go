@@ -6,7 +6,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
-	"swsim/internal/source"
+	"swsim/internal/diag/source"
 )
 
 // eagerLimit is the largest message whose standard send does not wait for its receive.

@@ -8,8 +8,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/diag/source"
 	"swsim/internal/memory"
-	"swsim/internal/source"
 )
 
 // A reserved is the part of one object that a pending receive may fill. It keeps

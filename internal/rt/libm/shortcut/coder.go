@@ -3,7 +3,7 @@ package shortcut
 import (
 	"math"
 
-	"swsim/internal/wasm"
+	"swsim/internal/compile/wasm"
 )
 
 // A coder emits the operations of a shortcut, on single doubles or on pairs. A

@@ -3,7 +3,7 @@ package shortcut
 import (
 	"math"
 
-	"swsim/internal/wasm"
+	"swsim/internal/compile/wasm"
 )
 
 // Shortcuts are written with these expressions. Each emits the code that pushes

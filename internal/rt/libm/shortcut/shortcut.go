@@ -12,7 +12,7 @@ import (
 	"math"
 	"sync"
 
-	"swsim/internal/wasm"
+	"swsim/internal/compile/wasm"
 )
 
 // A Call selects a shortcut.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
+	"swsim/internal/compile/wasm"
 	"swsim/internal/memory"
 	"swsim/internal/rt/libm"
-	"swsim/internal/wasm"
 )
 
 const tableSpace = memory.ObjectTable - memory.MathTables

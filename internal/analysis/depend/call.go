@@ -1,0 +1,163 @@
+package depend
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"swsim/internal/analysis/effects"
+	"swsim/internal/analysis/poly"
+	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
+)
+
+func (w *walker) call(c *ir.Call) {
+	args := make([]poly.Poly, len(c.Args))
+	for i, e := range c.Args {
+		args[i] = w.value(e)
+	}
+	var callee *ir.Func
+	if c.Target != nil {
+		w.value(c.Target)
+	} else {
+		callee = w.Effects.Callee(w.frame.fn, c.Func)
+	}
+	var results []poly.Poly
+	if callee != nil && w.canFollow(callee) && len(args) == len(callee.Params) {
+		results = w.follow(callee, args)
+	} else {
+		results = w.callOpaque(c, args, callee)
+	}
+	if w.stmt = c; w.state == nil {
+		return
+	}
+	for i, v := range c.Results {
+		value := w.anything(true)
+		if i < len(results) {
+			value = results[i]
+		}
+		w.store(ir.VarRef(v, c.Pos), v.Type.Size, value)
+	}
+}
+
+func (w *walker) canFollow(callee *ir.Func) bool {
+	depth := 0
+	for f := w.frame; f != nil; f = f.caller {
+		if depth++; f.fn == callee {
+			return false
+		}
+	}
+	return depth <= maxCallDepth && w.steps < maxInlined && !entersBlocks(callee.Body)
+}
+
+func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly) {
+	facts := w.facts
+	w.enter(callee)
+	for i, param := range callee.Params {
+		w.bindings.set(w.nodeOf(param), binding{value: args[i], assigned: w.depth})
+	}
+	for _, s := range callee.Results {
+		w.frame.results = append(w.frame.results, w.newNode(&Node{Type: ir.TypeOf(s)}))
+	}
+	w.block(callee.Body)
+	for _, s := range w.frame.returns {
+		w.state = w.merge(w.state, s)
+	}
+	frame := w.frame
+	if w.frame = frame.caller; w.state == nil {
+		return nil
+	}
+	for _, n := range frame.results {
+		if b, bound := w.bindings.lookup(n); bound {
+			results = append(results, b.value)
+		}
+		w.bindings.remove(n)
+	}
+	w.bindings.removeIf(func(n *Node) bool { return n.Var != nil && frame.locals[n.Var] == n.Root() })
+	w.facts = facts
+	return results
+}
+
+// entersBlocks reports whether a jump leads into a block from outside it.
+func entersBlocks(body []ir.Stmt) bool {
+	visible := map[*ir.Label]bool{}
+	var enters func(block []ir.Stmt) bool
+	enters = func(block []ir.Stmt) bool {
+		setLabels(visible, block, true)
+		defer setLabels(visible, block, false)
+		return slices.ContainsFunc(block, func(s ir.Stmt) bool {
+			return slices.ContainsFunc(ir.Targets(s), func(to *ir.Label) bool { return !visible[to] }) ||
+				slices.ContainsFunc(ir.Blocks(s), func(inner *[]ir.Stmt) bool { return enters(*inner) })
+		})
+	}
+	return enters(body)
+}
+
+func setLabels(set map[*ir.Label]bool, block []ir.Stmt, to bool) {
+	for _, s := range block {
+		if label, ok := s.(*ir.Label); ok {
+			set[label] = to
+		}
+	}
+}
+
+// callOpaque allows for a call that is not followed. callee is nil if the program has none.
+func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, callee *ir.Func) []poly.Poly {
+	var function catalog.Function
+	if callee == nil {
+		function = catalog.Lookup(c.Func)
+	}
+	switch function.Kind {
+	case catalog.Allocates:
+		w.noteEffect("it allocates memory")
+		size := args[0]
+		if function.Has(catalog.CountsElements) {
+			size = size.Mul(args[1])
+		}
+		return []poly.Poly{w.newBlock(nil, size)}
+	case catalog.Stops:
+		w.noteEffect("it may stop the program")
+	case catalog.Prints, catalog.Transfers:
+		w.noteEffect("it does input or output, which has an order")
+	case catalog.Ordered, catalog.Frees:
+		w.noteEffect(fmt.Sprintf("line %d calls the run-time library, whose calls have an order", c.Pos.Line))
+	case catalog.Unknown:
+		w.noteGap(unknownCall(c, callee))
+	}
+	if function.Ends() {
+		w.state = nil
+		return nil
+	}
+	for i, arg := range args {
+		if c.Args[i].Type() == ir.Ptr && len(arg) > 0 {
+			w.handOver(c, arg, effects.RuntimeUse(function, i, w.Effects.IsInput(c)))
+		}
+	}
+	if callee != nil || w.Effects.IsUnknown(w.frame.fn, c) { // the runtime touches only its arguments
+		w.clobberWorld()
+	}
+	return nil
+}
+
+func unknownCall(c *ir.Call, callee *ir.Func) string {
+	switch {
+	case c.Target != nil:
+		return "it calls a procedure through a pointer"
+	case callee != nil:
+		return "it calls " + callee.Display + ", which the analysis cannot follow"
+	}
+	return "it calls " + strings.Trim(c.Func, "_") + ", whose effects are not known"
+}
+
+// handOver records what a call that is not followed does to all of the array that an argument points into.
+func (w *walker) handOver(c *ir.Call, arg poly.Poly, use effects.Use) {
+	p := w.pointee(arg, nil)
+	p.blurred, p.bytes.adrift = true, true
+	if use.Reads || use.Vague {
+		w.record(&ir.Ref{Pos: c.Pos}, p, nil, false)
+	}
+	if use.Writes || use.Vague {
+		w.record(&ir.Ref{Pos: c.Pos}, p, nil, true)
+		w.change(p, w.anything(true), false)
+	}
+}

@@ -1,0 +1,214 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"swsim/internal/acc"
+	"swsim/internal/analysis/depend"
+	"swsim/internal/front/directive"
+	"swsim/internal/ir"
+)
+
+// The analysis says which variables would have to be private or reduced, and the
+// lowering says which are. This file sets the one against the other.
+
+// A misuse is a private or reduced variable that may not be used as one.
+type misuse struct {
+	access    *depend.Access
+	condition string // under which it is
+	fault     string // what happens otherwise
+}
+
+// privateOf returns the treatment of the variable of a Node, if each CPE has its own; or else nil.
+func (r *region) privateOf(n *depend.Node) *acc.Variable {
+	root := n.Root()
+	for _, lowered := range r.Regions {
+		for _, v := range lowered.Variables {
+			isOwn := root.Var != nil && v.Var.Name == root.Var.Name && v.Var.Pos == root.Var.Pos && (v.Var == root.Var || v.Var.Name != "")
+			isOwn = isOwn || r.rootsOf[v.Var] == root
+			isPrivate := v.Class > acc.ReadOnly || v.Clause == directive.Local
+			if isOwn && isPrivate && (!root.IsAliased() || v.Item.Var != nil && v.Item.IsPointerSection() || v.Var.Descriptor != nil) {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+// sortObstacles finds what stands in the way of the spread loops, as the variables are lowered.
+func (r *region) sortObstacles() {
+	r.rootsOf = map[*ir.Var]*depend.Node{}
+	for _, access := range r.accesses {
+		if v := access.Ref.Var; v != nil && v.Role == ir.Argument && access.Node.Type != ir.TypeOf(ir.Void) {
+			r.rootsOf[v] = access.Node.Root()
+		}
+	}
+	for _, loop := range r.loops {
+		outcome := loop.Test()
+		wouldShare := slices.Clone(outcome.Private)
+		for _, reduction := range outcome.Reductions {
+			wouldShare = append(wouldShare, reduction.Node)
+		}
+		for _, o := range outcome.Obstacles {
+			switch {
+			case o.Write == nil:
+				r.obstacles = append(r.obstacles, o)
+			case o.Kind == depend.Carried && r.privateOf(o.Write.Node) != nil:
+				r.obstacles = append(r.obstacles, o)
+			case o.Kind == depend.LastValue && r.staysInLDM(o.Write.Node):
+			case o.Kind != depend.Alias && o.Write.Callee == nil && r.privateOf(o.Write.Node) != nil && !r.hasTwoNames(o):
+			case o.Kind == depend.Conflict:
+				r.obstacles = append(r.obstacles, o)
+				r.conflicts = append(r.conflicts, o)
+			case o.Kind == depend.Alias:
+				r.obstacles = append(r.obstacles, o)
+			default:
+				r.obstacles = append(r.obstacles, o)
+				wouldShare = append(wouldShare, o.Write.Node)
+			}
+		}
+		for i, n := range wouldShare {
+			if r.isShared(n) && !slices.Contains(wouldShare[:i], n) {
+				r.conflicts = append(r.conflicts, loop.ConflictsOn(n)...)
+			}
+		}
+		r.findMisuses(loop)
+		r.findRenamings(loop)
+	}
+	r.conflicts = slices.DeleteFunc(r.conflicts, func(o *depend.Obstacle) bool { return o.Write.Atomic && o.Other.Atomic })
+}
+
+func (r *region) isShared(n *depend.Node) bool {
+	v := n.Root().Var
+	isTemporary := v != nil && v.Role == ir.Temporary
+	return r.privateOf(n) == nil && !isTemporary && !r.staysInLDM(n)
+}
+
+// staysInLDM reports whether the stores to a Node go to a piece that is never written back.
+func (r *region) staysInLDM(n *depend.Node) bool {
+	return slices.ContainsFunc(r.Regions, func(lowered *acc.Region) bool {
+		return slices.ContainsFunc(lowered.Pieces, func(piece *acc.Piece) bool {
+			return !piece.Stores && !piece.SizeOnly && piece.Item.Var == n.Root().Var
+		})
+	})
+}
+
+// findMisuses looks at the reads of the private variables that a loop assigns or leaves unset.
+func (r *region) findMisuses(loop *depend.Loop) {
+	outcome, seen := loop.Test(), map[*depend.Node]bool{}
+	for _, access := range loop.Accesses() {
+		n, v := access.Node, r.privateOf(access.Node)
+		if v == nil || v.Var.Role == ir.Temporary || seen[n] || access.Callee != nil || n.InDescriptor() {
+			continue
+		}
+		isReduced := v.Clause == directive.Reduction
+		if access.Write && !isReduced {
+			continue
+		}
+		seen[n] = true
+		name, line := access.Name(), access.Pos().Line
+		switch {
+		case isReduced && !r.accumulates(loop, n, v):
+			r.misused = append(r.misused, misuse{access, name + " is only accumulated in its own type with the operator of its clause",
+				fmt.Sprintf("line %d may use the partial result in %s", line, name)})
+		case isReduced, slices.Contains(outcome.Private, n), r.isPreset(loop, n, v):
+		case !n.IsArray() || !loop.SetsBeforeReading(n):
+			r.misused = append(r.misused, misuse{access, "each iteration sets " + name + " before it reads it",
+				fmt.Sprintf("an iteration may read %s at line %d before it sets it", name, line)})
+		}
+	}
+}
+
+// accumulates reports whether a loop only updates a Node, with the operator of its clause.
+func (r *region) accumulates(loop *depend.Loop, n *depend.Node, v *acc.Variable) bool {
+	return !slices.ContainsFunc(loop.Accesses(), func(a *depend.Access) bool {
+		return a.Node == n && (a.Operator() == "" || v.Operator != "" && a.Operator() != v.Operator)
+	})
+}
+
+// isPreset reports whether a loop only reads a private Node, which has a value when it starts.
+func (r *region) isPreset(loop *depend.Loop, n *depend.Node, v *acc.Variable) bool {
+	sets := func(a *depend.Access) bool { return a.Write && a.Node.Overlaps(n) }
+	if slices.ContainsFunc(loop.Accesses(), sets) {
+		return false
+	}
+	return v.Class == acc.FirstPrivate || v.Class == acc.Returned || slices.ContainsFunc(r.accesses, sets)
+}
+
+// hasCopy reports whether the variable that an access names is private, or has a piece in LDM.
+func (r *region) hasCopy(a *depend.Access) bool {
+	isNamed := func(v *ir.Var) bool { return v != nil && v.Name != "" && v.Name == variableOf(a).Name }
+	return slices.ContainsFunc(r.Regions, func(lowered *acc.Region) bool {
+		return slices.ContainsFunc(lowered.Pieces, func(piece *acc.Piece) bool { return isNamed(piece.Item.Var) }) ||
+			slices.ContainsFunc(lowered.Variables, func(v *acc.Variable) bool {
+				return isNamed(v.Var) && (v.Class > acc.ReadOnly || v.Clause == directive.Local)
+			})
+	})
+}
+
+// variableOf returns the variable by which the region's own text makes an access, or nil.
+func variableOf(a *depend.Access) *ir.Var {
+	v := cmp.Or(a.Ref.Var, ir.VarOf(a.Ref.Ptr))
+	if a.Stmt != a.Origin || v == nil || v.Role == ir.Temporary {
+		return nil
+	}
+	return v
+}
+
+// hasTwoNames reports whether an obstacle lies between a variable that each CPE has a
+// copy of, and another name for the original.
+func (r *region) hasTwoNames(o *depend.Obstacle) bool {
+	x, y := variableOf(o.Write), variableOf(o.Other)
+	return x != nil && y != nil && x.Name != y.Name && (r.hasCopy(o.Write) || r.hasCopy(o.Other))
+}
+
+// findRenamings looks for such names within one iteration.
+func (r *region) findRenamings(loop *depend.Loop) {
+	for _, o := range loop.Renamings() {
+		if r.hasTwoNames(o) {
+			r.renamings = append(r.renamings, o)
+		}
+	}
+}
+
+// unsureDrops returns the clauses that the lowering has dropped, and that may change
+// the result under a compiler which follows them.
+func (r *region) unsureDrops() (list []acc.Dropped) {
+	for _, lowered := range r.Regions {
+		for _, dropped := range lowered.Dropped {
+			isAssigned := slices.ContainsFunc(r.accesses, func(a *depend.Access) bool {
+				root := a.Node.Root().Var
+				return a.Write && (a.Ref.Name() == dropped.Name() || root != nil && root.Name == dropped.Name())
+			})
+			if dropped.LosesOld() || dropped.LosesNew() && isAssigned {
+				list = append(list, dropped)
+			}
+		}
+	}
+	return list
+}
+
+// untestedOptionals returns the optional arguments that r uses, though f never asks whether they are present.
+func (r *region) untestedOptionals(f *ir.Func) (names []string) {
+	tested := map[*ir.Var]bool{}
+	ir.Walk(f.Body, func(s ir.Stmt) bool {
+		for _, e := range ir.Operands(s) {
+			ir.Inspect(e, func(e ir.Expr) bool {
+				if test, ok := e.(*ir.Binary); ok && test.Op.IsComparison() && test.X.Type() == ir.Ptr {
+					tested[ir.VarOf(test.X)] = true
+				}
+				return true
+			})
+		}
+		return true
+	})
+	for _, arg := range f.Args {
+		isUsed := func(a *depend.Access) bool { return variableOf(a) != nil && variableOf(a).Name == arg.Name }
+		if arg.Optional && !tested[ir.VarOf(cmp.Or(arg.Descriptor, arg).Addr)] && slices.ContainsFunc(r.accesses, isUsed) {
+			names = append(names, arg.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,144 @@
+package codegen
+
+import (
+	"math"
+
+	"swsim/cpe"
+	"swsim/internal/compile/exe"
+	"swsim/internal/compile/lir"
+	"swsim/internal/compile/wasm"
+	"swsim/internal/ir"
+)
+
+// isArithmetic reports whether e can turn finite operands into a result that is not.
+func isArithmetic(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Binary:
+		return e.Op <= ir.Div && e.Y.Type().IsFloat()
+	case *ir.Unary:
+		return e.Op == ir.Sqrt
+	case *ir.Convert:
+		return e.To == ir.F32 && e.X.Type() == ir.F64
+	case *ir.Math:
+		return true
+	}
+	return false
+}
+
+// keepsFaults reports whether the result of e is sure not to be finite if an
+// operand is not, so that one test covers the operands too.
+func keepsFaults(e ir.Expr) bool {
+	b, isBinary := e.(*ir.Binary)
+	return isBinary && b.Op < ir.Div
+}
+
+// checkedFloat pushes a tree of arithmetic, and notes an exception if the result
+// is not finite although every leaf is.
+func (f *function) checkedFloat(root ir.Expr) {
+	var leaves []ir.Expr
+	var operand func(e ir.Expr)
+	operand = func(e ir.Expr) {
+		if keepsFaults(root) && isArithmetic(e) && keepsFaults(e) {
+			f.operation(e, operand)
+			return
+		}
+		f.expr(e)
+		if load, isLoad := e.(*ir.Load); !isLoad || !f.InRegister(load.Ref) && !lir.IsLinear(load.Ref) {
+			if _, isConst := e.(*ir.Const); !isConst {
+				e = &local{f.tee(wasmType(e.Type())), e.Type()}
+			}
+		}
+		if c, isConst := e.(*ir.Const); !isConst || len(leaves) == 0 || !(math.Abs(c.Float()) <= math.MaxFloat64) {
+			leaves = append(leaves, e)
+		}
+	}
+	f.operation(root, operand)
+	result := &local{f.tee(wasmType(root.Type())), root.Type()}
+	f.ifNaN(f.zeroIfFinite(result), func() {
+		for i, leaf := range leaves {
+			f.zeroIfFinite(leaf)
+			if i > 0 {
+				f.Op(instructions[ir.Add].of(leaf.Type()))
+			}
+		}
+		f.Get(f.tee(wasmType(leaves[0].Type())))
+		f.Op(instructions[ir.Ge].of(leaves[0].Type()))
+		// The host hears of it at its next call: a call here would slow the whole loop.
+		f.loadCore(wasm.I32Load, cpe.CoreFault)
+		f.Op(wasm.I32Eqz, wasm.I32And)
+		f.If(wasm.None)
+		site := f.newSite(exe.Site{Kind: exe.SiteFloat, What: exceptionOf(root)})
+		f.storeCore(wasm.I64Store, cpe.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, cpe.CoreIteration) })
+		f.storeCore(wasm.I32Store, cpe.CoreFault, func() { f.I32(int64(site.ID)) })
+		f.End()
+	})
+}
+
+// normalOperand pushes an operand of the MPE's, and tells the host if it is subnormal.
+func (f *function) normalOperand(e ir.Expr) {
+	x, least := f.settled(e), 0x1p-1022
+	if e.Type() == ir.F32 {
+		least = 0x1p-126
+	}
+	compare := func(op ir.Op, bound float64) {
+		f.expr(&ir.Unary{Op: ir.Abs, X: x})
+		f.expr(&ir.Const{Scalar: e.Type(), Bits: math.Float64bits(bound)})
+		f.Op(instructions[op].of(e.Type()))
+	}
+	compare(ir.Gt, 0)
+	compare(ir.Lt, least)
+	f.Op(wasm.I32And)
+	f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteSubnormal}, x) })
+	f.expr(x)
+}
+
+func exceptionOf(e ir.Expr) string {
+	switch e := e.(type) {
+	case *ir.Math:
+		return "an invalid argument or an overflow in " + e.Name
+	case *ir.Unary:
+		return "the square root of a negative number"
+	case *ir.Binary:
+		if e.Op == ir.Div {
+			return "a division by zero, or one that overflows,"
+		}
+	}
+	return "a floating-point overflow"
+}
+
+// zeroIfFinite pushes x-x for a settled x, which is a NaN if x is not finite.
+func (f *function) zeroIfFinite(x ir.Expr) ir.Scalar {
+	f.expr(x)
+	f.Get(f.tee(wasmType(x.Type())))
+	f.Op(instructions[ir.Sub].of(x.Type()))
+	return x.Type()
+}
+
+// ifNaN pops a value of type t, and generates code for when it is a NaN. This
+// form of the test takes wazero two instructions.
+func (f *function) ifNaN(t ir.Scalar, then func()) {
+	f.Get(f.tee(wasmType(t)))
+	f.Op(instructions[ir.Ge].of(t))
+	f.rarelyNot(then)
+}
+
+func (f *function) compareFloats(e *ir.Binary) {
+	x, y := f.settled(e.X), f.settled(e.Y)
+	f.useFloats("a branch", x, y)
+	f.expr(x)
+	f.expr(y)
+	f.Op(instructions[e.Op].of(x.Type()))
+}
+
+// useFloats shows the host two settled values if either is a NaN, which may be
+// an unset value that is about to decide something.
+func (f *function) useFloats(what string, x, y ir.Expr) {
+	if !f.hasCPECode {
+		return
+	}
+	t := x.Type()
+	f.expr(x)
+	f.expr(y)
+	f.Op(instructions[ir.Add].of(t))
+	f.ifNaN(t, func() { f.callHost(exe.Site{Kind: exe.SiteNaN, What: what}, x, y) })
+}

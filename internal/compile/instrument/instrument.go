@@ -1,0 +1,43 @@
+// Package instrument takes a function from the IR to the low-level form of package lir.
+// Prepare lists the passes in order. Those that are not here are in the folders below.
+package instrument
+
+import (
+	"swsim/internal/compile/guard"
+	"swsim/internal/compile/lir"
+	"swsim/internal/compile/optimize"
+	"swsim/internal/ir"
+)
+
+// A function is one that is being prepared.
+type function struct{ *lir.Func }
+
+// Prepare returns the low-level form of source. callee finds the program's own
+// functions, and returns nil for those of the runtime.
+func Prepare(source *ir.Func, callee func(name string) *ir.Func, options lir.Options) *lir.Func {
+	if options.Debug && isQuick(source) {
+		options.Debug = false
+		options.NoInline = false
+	}
+	f := &function{lir.NewFunc(source, options)}
+	optimize.Simplify(f.Func, callee)
+	if !f.IsProfiled() {
+		f.Cycles = f.priceLoops() // before hoisting, so that both versions take the same time
+	}
+	f.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
+	if options.Debug {
+		f.addPoints()
+	}
+	testsEachOperand := options.Subnormals && f.Side == ir.MPE
+	if f.IsProfiled() {
+		f.Direct = map[*ir.Ref]bool{}
+		f.Body = (&timer{function: f}).addTallies(f.Body)
+	} else if !options.NoHoist && !testsEachOperand {
+		guard.Hoist(f.Func) // which vectorises too
+	}
+	f.Body = f.chargeTime(f.Body)
+	if !options.Debug {
+		optimize.ChooseValues(f.Func)
+	}
+	return f.Func
+}

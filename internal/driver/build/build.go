@@ -1,0 +1,80 @@
+// Package build goes from paths and flags to a program that can run.
+//
+// The steps are separate, so that commands can stop early or look in between:
+// Read sorts files by language, Compile makes units of them, Link joins those,
+// and Lower turns directives into kernels. Build does all four.
+package build
+
+import (
+	"errors"
+
+	"swsim/internal/acc"
+	"swsim/internal/check/compare"
+	"swsim/internal/diag"
+	"swsim/internal/ir"
+	"swsim/internal/ir/link"
+	"swsim/internal/rt"
+)
+
+// A Result is a linked and lowered program.
+type Result struct {
+	Program *ir.Program
+	Regions []*acc.Region // none if the program was saved after lowering
+	// Comparison is set under Options.Compare. The run needs its library.
+	Comparison *compare.Plan
+}
+
+// Build returns the program made of the files at paths and opts.Slaves, or nil
+// if it reported an error. Saved IR may fix the chip, which is then set in opts.
+func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
+	go rt.Libraries() // which Link will need
+	inputs, err := Read(paths, opts, diags)
+	if err != nil || diags.HasErrors() {
+		return nil, err
+	}
+	for _, in := range inputs {
+		if in.Saved != nil && in.Saved.Program != nil {
+			if len(inputs) > 1 {
+				return nil, errors.New(in.File.Name + " is a whole program, and cannot be linked with other files")
+			}
+			if opts.Compare {
+				return nil, errors.New(in.File.Name + " is lowered already, so its regions cannot run serially: give --compare the sources")
+			}
+			return &Result{Program: in.Saved.Program}, nil
+		}
+	}
+	units := Compile(inputs, opts, diags)
+	if diags.HasErrors() {
+		return nil, nil
+	}
+	prog := Link(units, opts, diags)
+	if diags.HasErrors() {
+		return nil, nil
+	}
+	var plan *compare.Plan
+	if opts.Compare {
+		plan = compare.Mark(prog, false)
+	}
+	regions := Lower(prog, opts, diags)
+	if diags.HasErrors() {
+		return nil, nil
+	}
+	if plan != nil {
+		plan.Attach(regions)
+		plan.Insert()
+	}
+	if opts.Partial == nil {
+		prog = link.Prune(prog, link.Main)
+	}
+	return &Result{prog, regions, plan}, nil
+}
+
+// Link joins units with each other and with the runtime.
+func Link(units []*ir.Unit, opts *Options, diags *diag.List) *ir.Program {
+	return link.Link(units, link.Options{IsRuntime: rt.Defines, MultipleDefinitions: opts.MultipleDefinitions, Partial: opts.Partial}, diags)
+}
+
+// Lower replaces the directives of prog, and returns its regions.
+func Lower(prog *ir.Program, opts *Options, diags *diag.List) []*acc.Region {
+	return acc.Lower(prog, acc.Options{LDMSize: opts.Chip().LDMSize, SharedScalars: opts.SharedScalars, Serial: opts.Serial, Faithful: opts.Faithful, Debugged: opts.Debugged, IsRuntime: rt.Defines}, diags)
+}

@@ -1,0 +1,239 @@
+// Package launch builds a program and runs it with every check on. It is what
+// `swsim run`, bsub and the test of testprogs have in common.
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"swsim/cpe"
+	"swsim/decoder"
+	"swsim/internal/acc"
+	"swsim/internal/diag"
+	"swsim/internal/diag/crash"
+	"swsim/internal/diag/profile"
+	"swsim/internal/diag/report"
+	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/parallel"
+	"swsim/internal/host/vfs"
+	"swsim/internal/host/wait"
+	"swsim/internal/ir"
+	"swsim/sim"
+)
+
+// MaxRanks limits the core groups of one job.
+const MaxRanks = 256
+
+// ErrSimulator marks a failure of swsim itself, or of the writers that it was given.
+var ErrSimulator = errors.New("internal error")
+
+// Options say how to build and run.
+type Options struct {
+	build.Options
+	Ranks, CPEs               int
+	Seed                      uint64
+	StackInMain, Subnormals   bool
+	HostStackMB, SharedSizeMB int64
+	Writable                  []string // besides Dir
+	Timeout                   time.Duration
+	WantsDump                 bool             // sets Outcome.Dump or Outcome.NoDump
+	Profile                   *profile.Profile // if set, collects estimates of where the time goes
+	Order                     sim.Order
+
+	Dir            string // where the program runs; "" for the working folder
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Progress       func(cycles int64)
+}
+
+// AddFlags declares the flags that set o, and gives it their defaults.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	o.Options.AddFlags(flags)
+	flags.IntVarP(&o.Ranks, "ranks", "n", 1, "run `N` MPI ranks, each on a core group of its own")
+	flags.Uint64Var(&o.Seed, "seed", 0, "choose another schedule by the number `N`")
+	flags.BoolVar(&o.Compare, "compare", false, "run each region serially too, and report results that differ")
+	flags.Func("timeout", "stop after `TIME` (30, 90s, 5m) and say where each core stands", func(text string) (err error) {
+		o.Timeout, err = ParseTime(text)
+		return err
+	})
+	flags.StringArrayVar(&o.Writable, "allow-write", nil, "let the program write under `DIR` as well as the working folder")
+	flags.IntVar(&o.CPEs, "cgsp", cpe.CPEs, "use `N` CPEs of each core group")
+	flags.BoolVar(&o.StackInMain, "stack-in-main", false, "keep CPE stacks out of LDM, as bsub does without -b")
+	flags.BoolVar(&o.Subnormals, "subnormals", false, "report subnormal operands on the MPE, which give signal 8 there")
+	flags.Int64Var(&o.HostStackMB, "host-stack", 0, "limit the MPE's stack to `MB`")
+	flags.Int64Var(&o.SharedSizeMB, "share-size", 0, "limit static data and heap to `MB`")
+}
+
+// ErrTime is the error for a bad value of --timeout.
+var ErrTime = errors.New("give a time such as 30, 90s or 5m")
+
+// ParseTime reads the value of --timeout, which is in seconds if it has no unit.
+func ParseTime(text string) (time.Duration, error) {
+	limit, err := time.ParseDuration(text)
+	if err != nil {
+		limit, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || limit < 0 {
+		return 0, ErrTime
+	}
+	return limit, nil
+}
+
+// Config returns the configuration of the machine for the program called name.
+func (o *Options) Config(name string) (sim.Config, error) {
+	memoryMB := o.Chip().MainSize >> 20
+	switch {
+	case o.Ranks < 1 || o.Ranks > MaxRanks:
+		return sim.Config{}, fmt.Errorf("the number of ranks must be from 1 to %d", MaxRanks)
+	case o.CPEs < 1 || o.CPEs > cpe.CPEs:
+		return sim.Config{}, fmt.Errorf("cgsp must be from 1 to %d", cpe.CPEs)
+	case min(o.SharedSizeMB, o.HostStackMB) < 0 || max(o.SharedSizeMB, o.HostStackMB) > memoryMB:
+		return sim.Config{}, fmt.Errorf("the share size and the host stack must be from 0 to %d MB, the memory of a core group of the %s", memoryMB, o.Chip().Name)
+	}
+	return sim.Config{
+		Chip: o.Chip(), Args: append([]string{name}, o.Args...),
+		Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
+		Files: vfs.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
+		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain, Subnormals: o.Subnormals,
+		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile, Order: o.Order,
+	}, nil
+}
+
+// An Outcome is the result of building and running.
+type Outcome struct {
+	Findings  diag.List
+	Status    int  // the program's own
+	Succeeded bool // the program ran to its end, with status 0
+	// Statistics counts the spawns that ran in parallel.
+	Statistics cpe.Statistics
+
+	Dump   *decoder.Crash
+	NoDump error // why there is none
+
+	regions []*acc.Region
+	spawned map[source.Pos]bool // where the kernels that ran start; a region may have several
+}
+
+// Run builds the program at paths and, if that finds no error, runs it. If the
+// run itself fails, the error comes with the outcome so far.
+//
+// It returns soon after ctx or the time limit ends, even if that means leaving the
+// work behind. The caller should then exit.
+func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
+	if opts.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
+		defer cancel()
+	}
+	var out *Outcome
+	var err error
+	if parallel.Await(ctx, func() { out, err = run(ctx, paths, opts) }) {
+		return out, err
+	}
+	stuck := &Outcome{NoDump: errors.New("the run did not answer")}
+	stuck.Findings.Errorf(diag.Limit, source.Pos{}, "%s, and did not answer", opts.whyStopped(ctx)).Details = []string{
+		"it was being compiled, waited for its output to be read, or was in one very long operation; its findings are not known"}
+	return stuck, nil
+}
+
+func (o *Options) whyStopped(ctx context.Context) string {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return fmt.Sprint("the run was stopped at its time limit of ", o.Timeout)
+	}
+	return "the run was interrupted"
+}
+
+func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
+	out := &Outcome{NoDump: errors.New("the program did not run"), spawned: map[source.Pos]bool{}}
+	opts.Faithful = opts.Faithful || opts.WantsDump || opts.Profile != nil // so that each CPE stands where it really would
+	built, err := build.Build(paths, &opts.Options, &out.Findings)
+	if err != nil {
+		return nil, err
+	}
+	if built == nil {
+		return out, nil
+	}
+	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
+	if err != nil {
+		return nil, err
+	}
+	guard := &wait.Guard{Context: ctx}
+	if config.Files, config.Libraries = guard.Files(config.Files), []cpe.Library{guard.Library()}; opts.Stdin != nil {
+		config.Stdin = guard.Stdin(opts.Stdin)
+	}
+	if opts.WantsDump {
+		config.Inspect = func(job *cpe.Job) { out.Dump, out.NoDump = dumpOf(ctx, built.Program, job) }
+	}
+	if built.Comparison != nil {
+		config.Libraries = append(config.Libraries, built.Comparison.NewRun().Library())
+	}
+	result, err := sim.Run(ctx, built.Program, config)
+	if err != nil {
+		err = fmt.Errorf("%w: %w", ErrSimulator, err)
+	}
+	if result == nil {
+		return nil, err
+	}
+	out.Findings.Merge(&result.Findings)
+	out.Status, out.regions = result.Status, built.Regions
+	stopped := result.Interrupted || guard.Awaited != ""
+	crashed := result.Fault != nil || isDeadlocked(&result.Findings)
+	out.Succeeded = result.Status == 0 && !stopped && !crashed
+	out.Statistics = result.Statistics
+	for _, f := range built.Program.Funcs {
+		if result.Spawned[f.Name] {
+			out.spawned[f.Pos] = true
+		}
+	}
+	if guard.Awaited != "" {
+		out.stoppedAt(opts.whyStopped(ctx)+", while it waited for "+guard.Awaited, guard.Standings)
+	} else if result.Interrupted {
+		out.stoppedAt(opts.whyStopped(ctx), result.Standings)
+	}
+	return out, err
+}
+
+func (o *Outcome) stoppedAt(why string, standings []cpe.Standing) {
+	f := o.Findings.Errorf(diag.Limit, source.Pos{}, "%s", why)
+	for _, s := range standings {
+		f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
+	}
+}
+
+func isDeadlocked(findings *diag.List) bool {
+	return slices.ContainsFunc(findings.Findings, func(f *diag.Finding) bool { return f.Code == diag.Deadlock && f.Severity == diag.Error })
+}
+
+// dumpOf returns the dump of a fault, or of a job that hangs.
+func dumpOf(ctx context.Context, prog *ir.Program, job *cpe.Job) (*decoder.Crash, error) {
+	if isDeadlocked(&job.Findings) || job.Fault == nil && ctx.Err() != nil {
+		for _, m := range job.Ranks {
+			if m.Group.Running() != 0 {
+				return crash.Snapshot(prog, m.Group), nil
+			}
+		}
+	}
+	return crash.Of(prog, job)
+}
+
+// AddRegions gives r the verdict on each region.
+func (o *Outcome) AddRegions(r *report.Report) {
+	for _, region := range o.regions {
+		entry := report.Region{Pos: region.Directive.Pos, Routine: region.Host.Display, Verdict: report.Clean}
+		switch {
+		case r.HasFindingsIn(entry.Pos):
+			entry.Verdict = report.HasFindings
+		case !o.spawned[region.Kernel.Pos]:
+			entry.Verdict, entry.Reason = report.Unchecked, "the run did not reach it"
+		}
+		r.AddRegion(entry)
+	}
+}

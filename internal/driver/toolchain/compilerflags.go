@@ -1,0 +1,168 @@
+package toolchain
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"swsim/cpe"
+	"swsim/internal/driver/build"
+	"swsim/internal/front/fortran/syntax"
+	"swsim/internal/ir"
+)
+
+// A stage is where a driver stops.
+type stage uint8
+
+const (
+	executable  stage = iota
+	object            // -c
+	assembly          // -S
+	syntaxOnly        // -fsyntax-only
+	relocatable       // -r
+	shared            // -shared
+)
+
+// An operand is a file, or the name of a library to search for.
+type operand struct {
+	name         string
+	isLibrary    bool
+	wholeArchive bool
+}
+
+// An invocation is one call of a compiler.
+type invocation struct {
+	compiler
+	build.Options
+	stage        stage
+	output       string
+	operands     []operand
+	libraryDirs  []string
+	moduleDir    string
+	wholeArchive bool
+	saysHost     bool
+	wantsVersion bool
+	wantsDeps    bool
+}
+
+const severalGroups = "swsim cannot simulate one process on several core groups"
+
+func set(change func(*invocation)) func(*invocation, string) error {
+	return func(in *invocation, _ string) error { change(in); return nil }
+}
+
+func take(change func(*invocation, string)) func(*invocation, string) error {
+	return func(in *invocation, value string) error { change(in, value); return nil }
+}
+
+// impliesPro notes a flag that only the newer compilers have.
+func (in *invocation) impliesPro() {
+	if in.chip == "" {
+		in.chip = cpe.SW26010Pro.Name
+	}
+}
+
+// compilerRules are tried in order, so prefixes come after the names that they cover.
+var compilerRules = []rule[invocation]{
+	{"-host", set(func(in *invocation) { in.side, in.saysHost, in.openACC = ir.MPE, true, false })},
+	{"-slave", set(func(in *invocation) { in.side = ir.CPE })},
+	{"-mhost", set(func(in *invocation) { in.side, in.saysHost = ir.MPE, true; in.impliesPro() })},
+	{"-mslave", set(func(in *invocation) { in.side = ir.CPE; in.impliesPro() })},
+	{"-mhybrid", set((*invocation).impliesPro)},
+	{"-fopenacc", set(func(in *invocation) { in.openACC = true })},
+	{"-c", set(func(in *invocation) { in.stage = object })},
+	{"-S", set(func(in *invocation) { in.stage = assembly })},
+	{"-fsyntax-only", set(func(in *invocation) { in.stage = syntaxOnly })},
+	{"-r", set(func(in *invocation) { in.stage = relocatable })},
+	{"-shared", set(func(in *invocation) { in.stage = shared })},
+	{"--version -version -v -V -dumpversion", set(func(in *invocation) { in.wantsVersion = true })},
+	{"-MD -MMD -MP -MF: -MT: -MQ:", set(func(in *invocation) { in.wantsDeps = true })},
+	{"-cpp -ftpp -fpp", set(func(in *invocation) { in.Preprocess = true })},
+	{"-ffree-form -freeform", set(func(in *invocation) { in.Form = syntax.FreeForm })},
+	{"-ffixed-form -fixedform", set(func(in *invocation) { in.Form = syntax.FixedForm })},
+	{"-extend-source -extend_source", set(func(in *invocation) { in.FixedLineLength = 132 })},
+	{"-ffixed-line-length-* -col*", (*invocation).SetFixedLineLength},
+	{"-r8 -fdefault-real-8", set(func(in *invocation) { in.Kinds.WideReal = true })},
+	{"-i8 -fdefault-integer-8", set(func(in *invocation) { in.Kinds.WideInteger = true })},
+	{"-default64", set(func(in *invocation) { in.Kinds = syntax.Kinds{WideReal: true, WideInteger: true} })},
+	{"-zmuldefs", set(func(in *invocation) { in.MultipleDefinitions = true })},
+	{"-Wp,*", (*invocation).preprocessorFlags},
+	{"-Wl,* -Xlinker_ -z_", (*invocation).linkerFlags},
+
+	{"-allshare -allmaster", refuse[invocation](severalGroups)},
+	{"-freal-* -finteger-*", refuse[invocation]("swsim changes only the default kinds, with -r8 and -i8")},
+	{"-byteswapio -convert_ -fconvert=big-endian -fconvert=swap", refuse[invocation]("swsim reads and writes only little-endian files")},
+	{"-E -M -MM -include_ -x:", refuse[invocation]("the stand-in compilers do not support this flag")},
+	{"-fno-underscoring -fno-automatic -static-data -fno-signed-char -funsigned-char -fshort-enums -fpack-struct* -finit-* -zerouv",
+		refuse[invocation]("this flag changes what the program means, and swsim does not support it")},
+
+	// Tuning, warnings, reports, and what swsim does anyway.
+	{"-hybrid -static -dynamic -rdynamic -pie -no-pie -pipe -pthread -s -w -p -pg -ansi -pedantic* -std=* -nocpp -keep -save-temps " +
+		"-O* -g* -W* -LNO* -CG* -IPA* -INLINE* -TENV* -LANG* -FLIST* -CLIST* -ipa -inline -noinline -apo -align* --param_ " +
+		"-msimd -mieee -mftz -mdynamic -m64 -mfma -mlong-double-64 -march=* -mcpu=* -mtune=* -mcmodel=* -mno-* -mp -openmp -fopenmp -preserve_ " +
+		"-priv -arrayAnalyse -ldmAnalyse -dumpcommand_ -HCFlags_ -SCFlags_ -Minfo* " +
+		"-fPIC -fpic -fPIE -fpie -fcommon -fcray-pointer -fsecond-underscore -funderscoring -fsigned-char -fwrapv -frecursive -fbacktrace " +
+		"-fconvert=little-endian -fconvert=native -ffree-line-length-* -fimplicit-none -fallow-* -fcheck* -fdefault-double-8 -r4 -i4 -fbounds-check -fdollar-ok " +
+		"-ffast-math -ffp-contract=* -ffunction-sections -fdata-sections -fomit-frame-pointer -fstrict-aliasing -fpermissive -fgnu89-inline " +
+		"-funroll* -finline* -ftree-* -falign-* -fprefetch-* -fschedule-* -fstack-* -fvisibility=* -fdiagnostics-* -fmax-* -flto* " +
+		"-fverbose-asm -funsafe-math-optimizations -faddress_align=* -fno-*", ignore[invocation]},
+
+	{"-o:", take(func(in *invocation, path string) { in.output = path })},
+	{"-I: -isystem: -iquote:", take(func(in *invocation, dir string) { in.IncludeDirs = append(in.IncludeDirs, dir) })},
+	{"-D:", take((*invocation).define)},
+	{"-U:", take((*invocation).undefine)},
+	{"-J: -module_", take(func(in *invocation, dir string) { in.moduleDir = dir })},
+	{"-L:", take(func(in *invocation, dir string) { in.libraryDirs = append(in.libraryDirs, dir) })},
+	{"-l:", take(func(in *invocation, name string) {
+		in.operands = append(in.operands, operand{name, true, in.wholeArchive})
+	})},
+}
+
+// preprocessorFlags takes the macros and folders of -Wp, whose other flags are
+// about dependency files and warnings.
+func (in *invocation) preprocessorFlags(list string) error {
+	for flag := range strings.SplitSeq(list, ",") {
+		switch option, value := flag[:min(len(flag), 2)], flag[min(len(flag), 2):]; {
+		case option == "-D" && value != "":
+			in.define(value)
+		case option == "-U" && value != "":
+			in.undefine(value)
+		case option == "-I" && value != "":
+			in.IncludeDirs = append(in.IncludeDirs, value)
+		}
+	}
+	return nil
+}
+
+func (in *invocation) define(macro string) { in.Defines = append(in.Defines, macro) }
+
+func (in *invocation) undefine(name string) {
+	in.Defines = slices.DeleteFunc(in.Defines, func(macro string) bool { return macro == name || strings.HasPrefix(macro, name+"=") })
+}
+
+// linkerFlags takes what changes which code is linked. The rest of the linker's
+// flags are about the layout and loading of a real executable.
+func (in *invocation) linkerFlags(list string) error {
+	for flag := range strings.SplitSeq(list, ",") {
+		switch name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); name {
+		case "zmuldefs", "muldefs", "allow-multiple-definition":
+			in.MultipleDefinitions = true
+		case "whole-archive", "no-whole-archive":
+			in.wholeArchive = name == "whole-archive"
+		case "wrap", "defsym":
+			return errors.New("swsim's linker does not support --" + name)
+		}
+	}
+	return nil
+}
+
+func (in *invocation) parse(args []string) (err error) {
+	for len(args) > 0 && err == nil {
+		if strings.HasPrefix(args[0], "-") {
+			args, err = applyFlag(compilerRules, in, args)
+		} else {
+			in.operands, args = append(in.operands, operand{name: args[0], wholeArchive: in.wholeArchive}), args[1:]
+		}
+	}
+	return err
+}
