@@ -243,7 +243,7 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (rank == 1) return 1 / to[0];
 #pragma acc parallel loop
-  for (int i = 0; i < 1; i++) { double s = 0; while (s >= 0) s += 1 / (s + 1); sums[to[i]] = s; }
+  for (int i = 0; i < 2; i++) { double s = 0; while (s >= 0) s += 1 / (s + 1); sums[to[i]] = s; }
 }`},
 	{name: "output of other ranks", file: "a.c", config: sim.Config{Ranks: 2}, committed: 1, source: `#include <mpi.h>
 #include <stdio.h>
