@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -73,7 +74,7 @@ func TestVerdictsAndFindings(t *testing.T) {
 				}
 			}
 			for i, line := range strings.Split(string(text), "\n") {
-				for _, match := range [][]string{verdictComment.FindStringSubmatch(line), wantComment.FindStringSubmatch(line)} {
+				for _, match := range append(wantComment.FindAllStringSubmatch(line, -1), verdictComment.FindStringSubmatch(line)) {
 					if match == nil {
 						continue
 					}
@@ -331,5 +332,13 @@ end
 `)
 	if loops := run(t, &Options{Candidates: true}, dir).Loops; len(loops) != 1 || loops[0].Pos.Line != 3 {
 		t.Error("got", loops)
+	}
+}
+
+func TestAnEditThatIsSavedMeanwhileSurvives(t *testing.T) {
+	path := filepath.Join(write(t, "a.f90", "edited"), "a.f90")
+	err := Save([]Edit{{Path: path, Old: []byte("checked"), New: []byte("repaired")}})
+	if text, _ := os.ReadFile(path); !errors.Is(err, ErrChanged) || string(text) != "edited" {
+		t.Errorf("got %q, %v", text, err)
 	}
 }

@@ -52,6 +52,7 @@ const (
 	Array                  // of Elem with constant Bounds, inside a Struct or behind a Pointer
 	Vector                 // SIMD lanes of Elem
 	Descriptor             // of a Fortran allocatable, pointer or assumed-shape array of Elem
+	Quad                   // an IEEE binary128 number, which only the runtime computes with
 )
 
 // A Type is a source-level type. Code needs only its size and alignment; the

@@ -61,6 +61,7 @@ type Construct struct {
 	scalars      []*ir.Ref // compared by value
 	unordered    bool      // atomics let it have several right results
 	rounds       bool      // it has a reduction of real numbers
+	hasScratch   bool      // it keeps on the CPEs some of what the serial copy stores in memory
 }
 
 // A Segment is statements that run together.

@@ -100,42 +100,78 @@ func number(data []byte, s ir.Scalar) float64 {
 		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
 	case ir.F64:
 		return math.Float64frombits(binary.LittleEndian.Uint64(data))
+	case ir.I8:
+		return float64(int8(data[0]))
+	case ir.U8:
+		return float64(data[0])
+	case ir.I16:
+		return float64(int16(binary.LittleEndian.Uint16(data)))
+	case ir.U16:
+		return float64(binary.LittleEndian.Uint16(data))
 	case ir.I32:
 		return float64(int32(binary.LittleEndian.Uint32(data)))
 	}
 	return float64(int64(binary.LittleEndian.Uint64(data)))
 }
 
-// compareObject looks at the numbers that the real region has changed. What only
-// the serial copy has changed is scratch space that a clause keeps in LDM.
+// numberAround returns the start and the type of the number that holds a byte, or Void.
+func (ch *change) numberAround(offset int64) (int64, ir.Scalar) {
+	for _, size := range []int64{1, 2, 4, 8} {
+		for _, start := range []int64{offset &^ (size - 1), offset&^3 - 4} { // COMMON may align a double to 4
+			if start < 0 || start+size <= offset || start+size > int64(len(ch.serial)) {
+				continue
+			}
+			if s := ch.scalarAt(start); s.Size() == size {
+				return start, s
+			}
+		}
+	}
+	return offset, ir.Void
+}
+
+// compareObject looks at the numbers in which the two results differ.
 func (k *comparison) compareObject(ch *change, now []byte) {
-	const word = 4
 	largest := 0.0
-	for at := int64(0); at+word <= int64(len(now)); at += word {
-		if end := min(at+2*word, int64(len(now))); bytes.Equal(now[at:end], ch.serial[at:end]) {
+	for at := int64(0); at < int64(len(now)); at++ {
+		if now[at] == ch.serial[at] {
 			continue
 		}
-		s := ch.scalarAt(at)
-		end := at + s.Size()
-		if s.Size() < word || end > int64(len(now)) || bytes.Equal(now[at:end], ch.before[at:end]) {
+		start, s := ch.numberAround(at)
+		if s == ir.Void {
 			continue
 		}
-		got, want, tolerance := number(now[at:], s), number(ch.serial[at:], s), 0.0
+		end := start + s.Size()
+		at = end - 1
+		// What only the serial copy has changed may be scratch space that stays in LDM.
+		if k.construct.hasScratch && bytes.Equal(now[start:end], ch.before[start:end]) {
+			continue
+		}
+		tolerance := 0.0
 		if k.construct.rounds && s.IsFloat() {
 			if largest == 0 {
 				largest = ch.largest()
 			}
 			tolerance = largest * roundings * math.Sqrt(epsilon(s))
 		}
+		got := number(now[start:], s)
+		want := number(ch.serial[start:], s)
 		if isFinite(want) && !(math.Abs(got-want) <= tolerance) {
-			name := ch.object.Name
-			if v := ch.object.Member(at); v != nil {
-				name = v.Name
-			}
-			k.differ(ch.site.Pos, name, ch.object.Element(at, k.construct.Host.Language), fmt.Sprint(got), fmt.Sprint(want))
+			name, element := ch.describe(start, s, k.construct.Host.Language)
+			k.differ(ch.site.Pos, name, element, fmt.Sprint(got), fmt.Sprint(want))
 			return
 		}
 	}
+}
+
+// describe names the variable that holds a number, and the number.
+func (ch *change) describe(offset int64, s ir.Scalar, language ir.Language) (variable, element string) {
+	v := ch.object.Member(offset)
+	if v != nil {
+		if _, isFixed := v.ConstSize(); isFixed {
+			return v.Name, ch.object.Element(offset, language)
+		}
+	}
+	return ch.object.Name, fmt.Sprintf("number %d in %s", offset/s.Size()+1, ch.object)
 }
 
 // largest returns the largest magnitude among the serial results, and at least 1.

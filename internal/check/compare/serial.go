@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/acc"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 	"swsim/internal/rt/catalog"
 )
@@ -26,7 +27,9 @@ func (p *Plan) serialCopy(c *Construct) []ir.Stmt {
 		}
 	}
 	classes := c.classes()
-	twins, magnitudes := map[*ir.Var]*ir.Var{}, map[*ir.Var]*ir.Var{}
+	twins := map[*ir.Var]*ir.Var{}
+	magnitudes := map[*ir.Var]*ir.Var{}
+	arguments := map[*ir.Var]*ir.Var{} // by twin
 	ir.BodyRefs(c.serial, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
 		v := r.Var
 		if v == nil || use == ir.Read || len(v.Dims) > 0 || v.Length != nil || twins[v] != nil || v.Storage != ir.Auto && classes[v] != acc.Reduced {
@@ -39,6 +42,9 @@ func (p *Plan) serialCopy(c *Construct) []ir.Stmt {
 			return
 		}
 		before = append(before, ir.Set(pos, twin, ir.Peek(v, pos)))
+		if v.Storage == ir.Based && p.Exploring {
+			arguments[twin] = v
+		}
 		if class, classed := classes[v]; classed && class != acc.Private && class != acc.FirstPrivate && class != acc.ReadOnly && v.Name != "" {
 			var magnitude ir.Expr = ir.Zero(ir.F64)
 			if v.Type.Kind == ir.Real {
@@ -67,11 +73,17 @@ func (p *Plan) serialCopy(c *Construct) []ir.Stmt {
 		case *ir.Directive:
 			return s.Body
 		case *ir.Assign:
+			code := []ir.Stmt{s}
+			// Another argument may be the same memory, and sees each partial result.
+			if argument := arguments[s.Dst.Var]; argument != nil {
+				code = append(code, ir.Set(s.Pos, argument, ir.Get(s.Dst.Var)))
+			}
 			// Rounding errors grow with the partial results, however small the last one is.
 			if sum := magnitudes[s.Dst.Var]; sum != nil {
 				size := ir.Conv(ir.F64, &ir.Unary{Op: ir.Abs, X: ir.Get(s.Dst.Var)})
-				return []ir.Stmt{s, ir.Set(s.Pos, sum, ir.Bin(ir.Add, ir.Get(sum), size))}
+				code = append(code, ir.Set(s.Pos, sum, ir.Bin(ir.Add, ir.Get(sum), size)))
 			}
+			return code
 		case *ir.Call:
 			if p.funcs[s.Func] != nil {
 				break
@@ -106,6 +118,12 @@ func (c *Construct) classes() map[*ir.Var]acc.Class {
 				classes[v.Var] = v.Class
 			}
 			c.rounds = c.rounds || v.Class == acc.Reduced && v.Var.Type.Kind != ir.Int
+			isOwn := v.Class > acc.ReadOnly && v.Class != acc.Reduced || v.Clause == directive.Local
+			isTwinned := v.Var.Storage == ir.Auto && len(v.Var.Dims) == 0 && v.Var.Length == nil && v.Clause == ""
+			c.hasScratch = c.hasScratch || isOwn && !isTwinned
+		}
+		for _, piece := range r.Pieces {
+			c.hasScratch = c.hasScratch || !piece.Stores && (piece.Assigned != nil || piece.Escapes)
 		}
 		for _, loop := range r.Loops {
 			c.rounds = c.rounds || len(loop.Reductions) > 0

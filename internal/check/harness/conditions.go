@@ -1,13 +1,16 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"swsim/internal/acc"
 	"swsim/internal/analysis/depend"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/diag"
+	"swsim/internal/ir"
 )
 
 // assumeConditions gives a verdict a condition for each fault that the analysis has not
@@ -229,4 +232,44 @@ func (r *region) withoutImplied(system depend.System) depend.System {
 // needsEmptyArray reports whether a race lies only where an array that r uses has no elements.
 func (r *region) needsEmptyArray(h *depend.Hazard) bool {
 	return h.Dimension == nil && slices.ContainsFunc(r.extents, func(extent poly.Poly) bool { return !h.When.Allows(atLeast(extent, 1)) })
+}
+
+// unsureDrops returns the clauses that the lowering has dropped, and that may change
+// the result under a compiler which follows them.
+func (r *region) unsureDrops() (list []acc.Dropped) {
+	for _, lowered := range r.Regions {
+		for _, dropped := range lowered.Dropped {
+			isAssigned := slices.ContainsFunc(r.accesses, func(a *depend.Access) bool {
+				root := a.Node.Root().Var
+				return a.Write && (a.Ref.Name() == dropped.Name() || root != nil && root.Name == dropped.Name())
+			})
+			if dropped.LosesOld() || dropped.LosesNew() && isAssigned {
+				list = append(list, dropped)
+			}
+		}
+	}
+	return list
+}
+
+// untestedOptionals returns the optional arguments that r uses, though f never asks whether they are present.
+func (r *region) untestedOptionals(f *ir.Func) (names []string) {
+	tested := map[*ir.Var]bool{}
+	ir.Walk(f.Body, func(s ir.Stmt) bool {
+		for _, e := range ir.Operands(s) {
+			ir.Inspect(e, func(e ir.Expr) bool {
+				if test, ok := e.(*ir.Binary); ok && test.Op.IsComparison() && test.X.Type() == ir.Ptr {
+					tested[ir.VarOf(test.X)] = true
+				}
+				return true
+			})
+		}
+		return true
+	})
+	for _, arg := range f.Args {
+		isUsed := func(a *depend.Access) bool { return variableOf(a) != nil && variableOf(a).Name == arg.Name }
+		if arg.Optional && !tested[ir.VarOf(cmp.Or(arg.Descriptor, arg).Addr)] && slices.ContainsFunc(r.accesses, isUsed) {
+			names = append(names, arg.Name)
+		}
+	}
+	return names
 }

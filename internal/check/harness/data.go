@@ -15,6 +15,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
+	"swsim/internal/rt/fortranrt/quad"
 )
 
 const (
@@ -178,7 +179,7 @@ func (in *Inputs) draw(memory []byte, t *ir.Type, name string) {
 	t = t.Element()
 	first := memory[:min(int64(len(memory)), t.Size)]
 	switch t.Kind {
-	case ir.Real:
+	case ir.Real, ir.Quad:
 		in.drawReals(memory, t.Size, name)
 		return
 	case ir.Complex:
@@ -235,9 +236,12 @@ func (in *Inputs) drawReals(memory []byte, size int64, name string) {
 		if !isPinned {
 			x = in.drawReal(mix(seed+uint64(i)), count == 1)
 		}
-		if size == 4 {
+		switch size {
+		case 4:
 			binary.LittleEndian.PutUint32(memory[4*i:], math.Float32bits(float32(x)))
-		} else {
+		case quad.Size:
+			copy(memory[size*i:], quad.FromFloat(x).Bytes())
+		default:
 			binary.LittleEndian.PutUint64(memory[size*i:], math.Float64bits(x))
 		}
 	}

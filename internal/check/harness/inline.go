@@ -152,7 +152,7 @@ func expand(call *ir.Call, callee *ir.Func) (code []ir.Stmt) {
 // isUnaffected reports whether provisos alone keep the arguments of an inlined call apart
 // and in bounds on some inputs. A run of the caller would then show nothing new.
 func (s *Subject) isUnaffected(r *region, values depend.Values) bool {
-	if s.options.Through == nil || len(r.loops) == 0 {
+	if s.options.Through == nil || len(r.loops) == 0 || r.writesBackOverAlias() {
 		return false
 	}
 	for _, o := range r.conflicts {

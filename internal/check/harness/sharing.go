@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -135,80 +134,4 @@ func (r *region) isPreset(loop *depend.Loop, n *depend.Node, v *acc.Variable) bo
 		return false
 	}
 	return v.Class == acc.FirstPrivate || v.Class == acc.Returned || slices.ContainsFunc(r.accesses, sets)
-}
-
-// hasCopy reports whether the variable that an access names is private, or has a piece in LDM.
-func (r *region) hasCopy(a *depend.Access) bool {
-	isNamed := func(v *ir.Var) bool { return v != nil && v.Name != "" && v.Name == variableOf(a).Name }
-	return slices.ContainsFunc(r.Regions, func(lowered *acc.Region) bool {
-		return slices.ContainsFunc(lowered.Pieces, func(piece *acc.Piece) bool { return isNamed(piece.Item.Var) }) ||
-			slices.ContainsFunc(lowered.Variables, func(v *acc.Variable) bool {
-				return isNamed(v.Var) && (v.Class > acc.ReadOnly || v.Clause == directive.Local)
-			})
-	})
-}
-
-// variableOf returns the variable by which the region's own text makes an access, or nil.
-func variableOf(a *depend.Access) *ir.Var {
-	v := cmp.Or(a.Ref.Var, ir.VarOf(a.Ref.Ptr))
-	if a.Stmt != a.Origin || v == nil || v.Role == ir.Temporary {
-		return nil
-	}
-	return v
-}
-
-// hasTwoNames reports whether an obstacle lies between a variable that each CPE has a
-// copy of, and another name for the original.
-func (r *region) hasTwoNames(o *depend.Obstacle) bool {
-	x, y := variableOf(o.Write), variableOf(o.Other)
-	return x != nil && y != nil && x.Name != y.Name && (r.hasCopy(o.Write) || r.hasCopy(o.Other))
-}
-
-// findRenamings looks for such names within one iteration.
-func (r *region) findRenamings(loop *depend.Loop) {
-	for _, o := range loop.Renamings() {
-		if r.hasTwoNames(o) {
-			r.renamings = append(r.renamings, o)
-		}
-	}
-}
-
-// unsureDrops returns the clauses that the lowering has dropped, and that may change
-// the result under a compiler which follows them.
-func (r *region) unsureDrops() (list []acc.Dropped) {
-	for _, lowered := range r.Regions {
-		for _, dropped := range lowered.Dropped {
-			isAssigned := slices.ContainsFunc(r.accesses, func(a *depend.Access) bool {
-				root := a.Node.Root().Var
-				return a.Write && (a.Ref.Name() == dropped.Name() || root != nil && root.Name == dropped.Name())
-			})
-			if dropped.LosesOld() || dropped.LosesNew() && isAssigned {
-				list = append(list, dropped)
-			}
-		}
-	}
-	return list
-}
-
-// untestedOptionals returns the optional arguments that r uses, though f never asks whether they are present.
-func (r *region) untestedOptionals(f *ir.Func) (names []string) {
-	tested := map[*ir.Var]bool{}
-	ir.Walk(f.Body, func(s ir.Stmt) bool {
-		for _, e := range ir.Operands(s) {
-			ir.Inspect(e, func(e ir.Expr) bool {
-				if test, ok := e.(*ir.Binary); ok && test.Op.IsComparison() && test.X.Type() == ir.Ptr {
-					tested[ir.VarOf(test.X)] = true
-				}
-				return true
-			})
-		}
-		return true
-	})
-	for _, arg := range f.Args {
-		isUsed := func(a *depend.Access) bool { return variableOf(a) != nil && variableOf(a).Name == arg.Name }
-		if arg.Optional && !tested[ir.VarOf(cmp.Or(arg.Descriptor, arg).Addr)] && slices.ContainsFunc(r.accesses, isUsed) {
-			names = append(names, arg.Name)
-		}
-	}
-	return names
 }

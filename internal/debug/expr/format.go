@@ -10,6 +10,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
+	"swsim/internal/rt/fortranrt/quad"
 	"swsim/ldm"
 )
 
@@ -174,6 +175,8 @@ func (f *formatter) scalar(v Value) string {
 	switch t := v.Type; {
 	case t.Kind == ir.Character:
 		return f.quoted(v.raw())
+	case t.Kind == ir.Quad:
+		return formatQuad(quad.Load(v.raw()))
 	case t.Scalar() == ir.Void:
 		return "<" + t.Name + ">"
 	case f.format != 0:
@@ -190,6 +193,14 @@ func (f *formatter) scalar(v Value) string {
 		return strconv.FormatUint(uint64(v.integer()), 10)
 	}
 	return strconv.FormatInt(v.integer(), 10)
+}
+
+func formatQuad(x quad.Number) string {
+	if !x.IsFinite() {
+		return formatReal(x.Float(8), 8)
+	}
+	const significantDigits = 34
+	return x.Exact().Text('g', significantDigits)
 }
 
 func formatReal(x float64, size int64) string {

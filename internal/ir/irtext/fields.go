@@ -106,7 +106,7 @@ func unitFields(u *ir.Unit) []field { return []field{stringField("name", &u.Name
 
 func typeFields(t *ir.Type, tag string) []field {
 	return []field{
-		enumField("kind", &t.Kind, "opaque", "int", "uint", "logical", "real", "complex", "character", "pointer", "struct", "array", "vector", "descriptor"),
+		enumField("kind", &t.Kind, "opaque", "int", "uint", "logical", "real", "complex", "character", "pointer", "struct", "array", "vector", "descriptor", "quad"),
 		nameField(&t.Name, tag), intField("size", &t.Size), intField("align", &t.Align), typeField("elem", &t.Elem), intField("rank", &t.Rank),
 		recordsField("bound", &t.Bounds, func(b *ir.Bound) []field {
 			return []field{intField("lower", &b.Lower), intField("extent", &b.Extent), intField("stride", &b.Stride)}

@@ -17,7 +17,7 @@ func (u *unit) irType(t sema.Type) *ir.Type {
 	}
 	result := &ir.Type{Kind: irKinds[t.Category], Name: t.String(), Size: max(t.Size(), 0), Align: t.Align()}
 	if t == sema.QuadReal {
-		result.Kind = ir.Opaque
+		result.Kind = ir.Quad
 	}
 	u.types[t] = result
 	if t.Category == sema.Derived {
