@@ -131,6 +131,7 @@ func (ch *change) numberAround(offset int64) (int64, ir.Scalar) {
 
 // compareObject looks at the numbers in which the two results differ.
 func (k *comparison) compareObject(ch *change, now []byte) {
+	mayBeScratch := k.construct.hasScratch || ch.isTemporary()
 	largest := 0.0
 	for at := int64(0); at < int64(len(now)); at++ {
 		if now[at] == ch.serial[at] {
@@ -143,7 +144,7 @@ func (k *comparison) compareObject(ch *change, now []byte) {
 		end := start + s.Size()
 		at = end - 1
 		// What only the serial copy has changed may be scratch space that stays in LDM.
-		if k.construct.hasScratch && bytes.Equal(now[start:end], ch.before[start:end]) {
+		if mayBeScratch && bytes.Equal(now[start:end], ch.before[start:end]) {
 			continue
 		}
 		tolerance := 0.0
@@ -161,6 +162,12 @@ func (k *comparison) compareObject(ch *change, now []byte) {
 			return
 		}
 	}
+}
+
+// isTemporary reports whether the compiler has made the object, as for an argument that is an expression.
+func (ch *change) isTemporary() bool {
+	v := ch.object.Member(0)
+	return ch.object.Name == "" || v != nil && v.Role == ir.Temporary
 }
 
 // describe names the variable that holds a number, and the number.

@@ -29,9 +29,9 @@ subroutine overwritten_by_a_copy(n, kept, changed)
   !$acc parallel loop copy(kept) ! findings
   do i = 1, n
     do j = 2, 3
-      changed(1, i) = kept(j, i) + 5_2 ! want: error serial-mismatch
+      changed(1, i) = kept(j, i) + 5_2
     end do
-    kept(3, i) = 0
+    kept(3, i) = 0 ! want: error serial-mismatch
   end do
 end
 

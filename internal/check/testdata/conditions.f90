@@ -58,3 +58,15 @@ subroutine quadruple(n, a, hits)
     if (a(i) > 0) hits = hits + 1 ! want: error race
   end do
 end
+
+subroutine passes_an_expression(n, a)
+  real a(n)
+  !$acc parallel loop ! proved
+  do i = 1, n
+    if (a(i) > 1) call add_to(a(i), 2 * i)
+  end do
+end
+
+subroutine add_to(x, k)
+  x = x + k
+end
