@@ -166,8 +166,7 @@ func (k *comparison) compareObject(ch *change, now []byte) {
 
 // isTemporary reports whether the compiler has made the object, as for an argument that is an expression.
 func (ch *change) isTemporary() bool {
-	v := ch.object.Member(0)
-	return ch.object.Name == "" || v != nil && v.Role == ir.Temporary
+	return ch.object.Kind == memory.StackObject && ch.object.Name == ""
 }
 
 // describe names the variable that holds a number, and the number.
