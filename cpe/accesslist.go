@@ -93,7 +93,7 @@ const manyPieces = 10_000
 // listsMayRace reports whether two cores may have made accesses that race in this phase.
 func (g *Group) listsMayRace() bool {
 	s := &g.speculation
-	cores := g.startedCores(make([]*Core, 0, CPEs))
+	cores := g.startedCores()
 	if g.mpeTracked && slices.ContainsFunc(cores, (*Core).mayRaceWithMPE) {
 		return true
 	}

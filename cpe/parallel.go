@@ -3,6 +3,7 @@ package cpe
 import (
 	"context"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -159,8 +160,9 @@ func (g *Group) inParallel(cores []*Core, isLong bool, run func(*Core)) bool {
 	return time.Since(start) > 2*soloTime
 }
 
-// startedCores appends the started CPEs to list.
-func (g *Group) startedCores(list []*Core) []*Core {
+// startedCores returns the started CPEs.
+func (g *Group) startedCores() []*Core {
+	list := make([]*Core, 0, CPEs)
 	for rest := g.started; rest != 0; rest &= rest - 1 {
 		list = append(list, g.Cores[bits.TrailingZeros64(rest)])
 	}
@@ -188,30 +190,68 @@ func (g *Group) RunSpawned(ctx context.Context, executor ParallelExecutor) bool 
 // So nothing ever has to be undone. Say that iteration 1 overruns its column, and reads
 // what iteration 2 writes. The proof does not cover that, but CPE 0 stops before the
 // read, and makes it once CPE 1 has finished, on any number of workers.
+//
+// An iteration may be endless while another CPE, or another rank, is about to end the job.
+// So a CPE is paused once it has spent a quantum in one, and goes on after all the others.
 func (g *Group) runIndependent(ctx context.Context) {
-	cores := g.startedCores(make([]*Core, 0, CPEs))
+	g.Job.Progressed = true
+	if !g.startedCores()[0].HasRun() {
+		g.Job.Statistics.Independent++
+	}
+	paused := g.runIndependentRound(ctx)
+	for paused && len(g.Job.Ranks) == 1 && !g.Job.Done() && ctx.Err() == nil {
+		paused = g.runIndependentRound(ctx)
+	}
+	if paused {
+		g.Schedule = Independent // for the next round of the scheduler
+	}
+}
+
+// runIndependentRound reports whether a CPE was paused.
+func (g *Group) runIndependentRound(ctx context.Context) (paused bool) {
+	cores := slices.DeleteFunc(g.startedCores(), func(c *Core) bool { return c.State == Idle })
 	for _, c := range cores {
 		c.parallel.schedule = Independent
 	}
-	var returned [CPEs]bool
+	var returned, held [CPEs]bool
 	kernel := g.kernel()
 	kernel.wasLong = g.inParallel(cores, kernel.wasLong, func(c *Core) {
-		for ctx.Err() == nil && c.parallel.schedule == Independent && !returned[c.ID] && !c.isStuck() {
+		c.runQuantum(ctx, firstQuantum, func() bool {
 			returned[c.ID] = g.executor.Resume(c, c.beginTurn())
-		}
+			held[c.ID] = c.parallel.schedule == Serial
+			return !returned[c.ID] && !held[c.ID]
+		})
 		c.parallel.schedule = Serial
 	})
-	g.Job.Progressed = true
-	g.Job.Statistics.Independent++
 	for _, c := range cores {
 		if returned[c.ID] && !g.Job.Stopped {
 			c.Guarded(c.finish)
 		}
-		for c.State != Idle && !g.Job.Stopped && !c.isStuck() {
-			c.Turn(g.executor)
-			if ctx.Err() != nil {
-				break
-			}
+		if held[c.ID] {
+			c.runQuantum(ctx, firstQuantum, func() bool {
+				c.Turn(g.executor)
+				return c.State != Idle && !g.Job.Done()
+			})
+		}
+		paused = paused || c.State != Idle && !c.isStuck()
+	}
+	return paused
+}
+
+// firstQuantum is the turns that a CPE may spend in one iteration, or between two barriers,
+// before the others get theirs.
+const firstQuantum = 16
+
+// runQuantum calls turn until that returns false, the core is stuck, ctx has ended, or the
+// core has spent so many turns in one iteration.
+func (c *Core) runQuantum(ctx context.Context, quantum int, turn func() (goesOn bool)) {
+	for left := quantum; left > 0 && !c.isStuck(); left-- {
+		iteration := c.checks.iteration
+		if !turn() || ctx.Err() != nil {
+			return
+		}
+		if c.checks.iteration != iteration {
+			left = quantum
 		}
 	}
 }

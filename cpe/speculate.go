@@ -84,7 +84,7 @@ const maxSavedPerCycle = 2
 // are. It returns false if ctx has ended it halfway.
 func (g *Group) speculate(ctx context.Context) bool {
 	s := &g.speculation
-	cores := g.startedCores(make([]*Core, 0, CPEs))
+	cores := g.startedCores()
 	g.beginSpeculation(cores)
 	g.runRounds(ctx, cores)
 	s.active = false
@@ -130,11 +130,6 @@ func (g *Group) commit(cores []*Core) {
 	}
 }
 
-// firstQuantum is the turns that a CPE may spend in one iteration, or between two barriers,
-// before the others get theirs and all are validated. It may be in a loop that only a
-// race has made endless. The quantum doubles each time, so that long kernels seldom pause.
-const firstQuantum = 16
-
 // Other ranks stand still during a speculation, and one of them may be about to end the job.
 // So beside them a kernel that looks endless goes back to taking turns.
 const (
@@ -143,6 +138,9 @@ const (
 )
 
 // runRounds runs CPEs until they have all returned, the speculation has aborted, or ctx has ended.
+//
+// A CPE that has used up its quantum may be in a loop that only a race has made endless, so
+// all are then validated. The quantum doubles each time, so that long kernels seldom pause.
 func (g *Group) runRounds(ctx context.Context, cores []*Core) {
 	s := &g.speculation
 	kernel := g.kernel()
@@ -196,23 +194,19 @@ func (c *Core) runSpeculatively(ctx context.Context, quantum int) {
 	if c.fresh && !s.aborted.Load() {
 		c.saveState()
 	}
-	for left := quantum; left > 0 && !s.aborted.Load() && ctx.Err() == nil; left-- {
-		iteration := c.checks.iteration
+	c.runQuantum(ctx, quantum, func() bool {
+		if s.aborted.Load() {
+			return false
+		}
 		c.parallel.turns++
 		c.parallel.hasReturned = c.Group.executor.Resume(c, c.beginTurn())
 		if c.parallel.hasReturned {
 			c.Guarded(c.catchUp)
-			break
 		}
-		if c.parallel.atBarrier {
-			break
-		}
-		if c.isStuck() {
-			s.aborted.Store(true)
-		}
-		if c.checks.iteration != iteration {
-			left = quantum
-		}
+		return !c.parallel.hasReturned && !c.parallel.atBarrier
+	})
+	if c.isStuck() {
+		s.aborted.Store(true)
 	}
 	if s.byIteration {
 		c.parallel.worker.footprint.End()
@@ -244,7 +238,7 @@ func (g *Group) endPhase() {
 	s := &g.speculation
 	g.validate()
 	longest := 0
-	for _, c := range g.startedCores(make([]*Core, 0, CPEs)) {
+	for _, c := range g.startedCores() {
 		longest = max(longest, c.parallel.turns)
 		c.parallel.turns = 0
 		if !s.aborted.Load() {

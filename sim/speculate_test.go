@@ -92,6 +92,19 @@ const discarded = `program p
   end do
 end`
 
+// endless has a region that is proved if it has one iteration. Its accesses to main memory
+// take much virtual time and little real time.
+const endless = `#include <mpi.h>
+int to[2] = {0, 1}, far[2][512];
+int main(int argc, char **argv) {
+  int rank;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  if (rank == 1) return 1 / to[0];
+#pragma acc parallel loop
+  for (int i = 0; i < COUNT; i++) { int *row = far[to[i]]; while (i == 0) for (int k = 0; k < 512; k++) row[k]++; }
+}`
+
 var pro = sim.Config{Chip: sim.SW26010Pro}
 
 var orderCases = []orderCase{
@@ -234,16 +247,14 @@ end`},
     b(to(i)) = sum(a(:, i))
   end do
 end`},
-	{name: "endless region beside a rank that ends the job", file: "a.c", config: sim.Config{Ranks: 2}, aborted: 1, want: "divides", source: `#include <mpi.h>
-int to[64];
-double sums[64];
-int main(int argc, char **argv) {
-  int rank;
-  MPI_Init(&argc, &argv);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  if (rank == 1) return 1 / to[0];
+	{name: "endless region beside a rank that ends the job", file: "a.c", config: sim.Config{Ranks: 2}, aborted: 1, want: "divides",
+		source: strings.Replace(endless, "COUNT", "2", 1)},
+	{name: "endless proved region beside a rank that ends the job", file: "a.c", config: sim.Config{Ranks: 2}, independent: 1, want: "divides",
+		source: strings.Replace(endless, "COUNT", "1", 1)},
+	{name: "endless iteration beside one that ends the job", file: "a.c", independent: 1, want: "divides", source: `int a[2] = {1, 0}, far[2][512];
+int main(void) {
 #pragma acc parallel loop
-  for (int i = 0; i < 2; i++) { double s = 0; while (s >= 0) s += 1 / (s + 1); sums[to[i]] = s; }
+  for (int i = 0; i < 2; i++) while (1 / a[i]) for (int k = 0; k < 512; k++) far[i][k]++;
 }`},
 	{name: "output of other ranks", file: "a.c", config: sim.Config{Ranks: 2}, committed: 1, source: `#include <mpi.h>
 #include <stdio.h>
