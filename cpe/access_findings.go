@@ -8,6 +8,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/memory"
 	"swsim/internal/memory/race"
+	"swsim/internal/rt/catalog"
 )
 
 func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
@@ -33,7 +34,7 @@ func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
 			if otherSite.Ref != nil && otherSite.Ref.Name() != "" {
 				f.Variable = otherSite.Ref.Name()
 			}
-			f.Message = fmt.Sprintf("%s writes %s, which %s reads, in no fixed order", them, element, me)
+			f.Message = c.DescribeRacyRead(a, element)
 			f.Related = []diag.Related{{Pos: a.Site.Pos, Message: me + " reads it here"}}
 		} else if a.Site.Func != nil && a.Site.Func.Library {
 			f.Pos = c.Pos()
@@ -44,6 +45,12 @@ func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
 		}
 		c.ReportAccess(f, a)
 	})
+}
+
+// DescribeRacyRead words a race that the read a has found. target is what the other core writes.
+func (c *Core) DescribeRacyRead(a *Access, target string) string {
+	writer := c.Group.who(a.Conflict.Actor, a.Conflict.Iteration)
+	return fmt.Sprintf("%s writes %s, which %s reads, in no fixed order", writer, target, c.Group.who(c.ID, c.checks.iteration))
 }
 
 // reportSubscript reports that index dim of the access in progress is outside its bounds.
@@ -97,6 +104,8 @@ func (c *Core) reportInvalid(a *Access) {
 			what = a.Element(0)
 		} else if a.Transfer {
 			what += " by DMA"
+		} else if catalog.Lookup(a.Site.Callee).Has(catalog.Reduces) {
+			what += " for this reduction"
 		} else if a.Site.Callee != "" {
 			what += " in " + strings.TrimLeft(a.Site.Callee, "_")
 		}

@@ -60,7 +60,7 @@ func Send(c *Core, bus Bus, to int64, value Register) bool {
 	s := &c.Group.cluster
 	for rest := targets; rest != 0; rest &= rest - 1 {
 		if s.inboxes[bits.TrailingZeros64(rest)][bus].count == InboxDepth {
-			c.Block(Wait{What: "to send a register to a full buffer", For: rest & -rest})
+			c.Block(Wait{What: "to send a register to a full buffer", For: rest & -rest, Register: Sending})
 			return false
 		}
 	}
@@ -73,14 +73,26 @@ func Send(c *Core, bus Bus, to int64, value Register) bool {
 	return true
 }
 
-var receiving = [...]string{RowBus: "for a register from the row (getr)", ColumnBus: "for a register from the column (getc)"}
+// A RegisterWait is a register instruction that blocks.
+type RegisterWait uint8
+
+const (
+	Sending RegisterWait = iota + 1
+	ReceivingFromRow
+	ReceivingFromColumn
+)
+
+var receiving = [...]Wait{
+	RowBus:    {What: "for a register from the row (getr)", Register: ReceivingFromRow},
+	ColumnBus: {What: "for a register from the column (getc)", Register: ReceivingFromColumn},
+}
 
 // Receive takes the oldest message from a bus. The result is nil if c must wait,
 // and is valid until another core runs.
 func Receive(c *Core, bus Bus) *Register {
 	in := &c.Group.cluster.inboxes[c.ID][bus]
 	if in.count == 0 {
-		c.Block(Wait{What: receiving[bus]})
+		c.Block(receiving[bus])
 		return nil
 	}
 	m := &in.messages[in.head%InboxDepth]

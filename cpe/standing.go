@@ -15,6 +15,8 @@ type Standing struct {
 	CPEs uint64
 	Pos  source.Pos
 	Text string
+
+	plural string // Text, if it comes to stand for several CPEs
 }
 
 // Standings says where each live core is. Waits that only follow from others come last.
@@ -25,12 +27,13 @@ func (job *Job) Standings() (stands []Standing) {
 			if c.State == Idle || g.Exited {
 				continue
 			}
-			text := c.activity()
+			verb, rest := c.activity()
+			text := verb + "s " + rest
 			i := slices.IndexFunc(stands[first:], func(s Standing) bool { return s.Pos == c.Pos() && s.Text == text })
 			if i >= 0 && !c.IsMPE() {
 				stands[first+i].CPEs |= c.Mask()
 			} else {
-				stands = append(stands, Standing{c, c.Mask(), c.Pos(), text})
+				stands = append(stands, Standing{c, c.Mask(), c.Pos(), text, verb + " " + rest})
 			}
 		}
 	}
@@ -44,7 +47,7 @@ func (job *Job) Standings() (stands []Standing) {
 			subject += fmt.Sprint(" of rank ", s.Core.Process.Rank)
 		}
 		if bits.OnesCount64(s.CPEs) > 1 {
-			s.Text = strings.Replace(s.Text, "s ", " ", 1)
+			s.Text = s.plural
 		}
 		s.Text = subject + " " + s.Text
 	}
@@ -58,26 +61,27 @@ func (job *Job) Standings() (stands []Standing) {
 	return stands
 }
 
-func (c *Core) activity() string {
+// activity completes "the CPEs ...".
+func (c *Core) activity() (verb, rest string) {
 	switch c.State {
 	case Blocked:
 		c.diagnosing = true
 		c.Guarded(c.call)
 		c.diagnosing = false
 		if c.Wait.For != 0 && !c.Wait.Follows {
-			return fmt.Sprintf("waits %s, for %s", c.Wait.What, CPEList(c.Wait.For))
+			return "wait", fmt.Sprintf("%s, for %s", c.Wait.What, CPEList(c.Wait.For))
 		}
-		return "waits " + c.Wait.What
+		return "wait", c.Wait.What
 	case Spinning:
 		if c.spins < stuckRounds { // an interrupted loop that may well be at work
 			break
 		}
 		if c.Site.What != "" {
-			return fmt.Sprintf("waits in a loop for %s to change", c.Site.What)
+			return "wait", fmt.Sprintf("in a loop for %s to change", c.Site.What)
 		}
-		return "stays in a loop that changes nothing"
+		return "stay", "in a loop that changes nothing"
 	}
-	return "runs here"
+	return "run", "here"
 }
 
 // CPEList writes a set of CPEs as "CPE 3" or "CPEs 0-7, 12".

@@ -32,6 +32,8 @@ type Wait struct {
 	Follows bool
 	// Joins marks the MPE's wait for every CPE to return.
 	Joins bool
+	// Register is the register instruction that waits, for a crash dump.
+	Register RegisterWait
 }
 
 // Block makes the core wait. The runtime function then returns without setting

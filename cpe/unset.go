@@ -101,7 +101,7 @@ func (c *Core) UseUnset(id memory.OriginID, what string) {
 		name = "memory"
 		whole = "the memory"
 	}
-	f := diag.Finding{Code: diag.Uninitialized, Variable: origin.Name,
+	f := diag.Finding{Code: diag.Uninitialized, Reason: origin.Reason, Variable: origin.Name,
 		Message: fmt.Sprintf("an unset value from %s decides %s", name, what),
 		Fix:     fmt.Sprintf("give %s a value before it is read", whole)}
 	if origin.Pos.IsValid() {

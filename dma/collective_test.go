@@ -32,7 +32,8 @@ func TestFold(t *testing.T) {
 		{Reduction{Operator: Eqv, Type: ir.I64}, int64(6), int64(3), int64(-6)},
 	} {
 		got := encode(test.x)
-		if test.fold(got, encode(test.y)); !bytes.Equal(got, encode(test.want)) {
+		test.fold(got, encode(test.y))
+		if !bytes.Equal(got, encode(test.want)) {
 			t.Errorf("%+v of %v and %v gives bytes %v, want %v", test.Reduction, test.x, test.y, got, test.want)
 		}
 	}

@@ -12,7 +12,8 @@ func bytesOf(s Shape) map[int64]bool {
 	covered, at := map[int64]bool{}, int64(0)
 	for n := int64(1); n <= s.Size; n++ {
 		covered[at] = true
-		if at++; s.Block > 0 && n%s.Block == 0 {
+		at++
+		if s.Block > 0 && n%s.Block == 0 {
 			at += s.Stride
 		}
 	}
@@ -41,7 +42,8 @@ func checkShape(t *testing.T, s Shape) {
 	for lo := first - 4; lo < end+4; lo++ {
 		want := false
 		for hi := lo + 1; hi < lo+10; hi++ {
-			if want = want || covered[hi-1]; s.touches(lo, hi) != want {
+			want = want || covered[hi-1]
+			if s.touches(lo, hi) != want {
 				t.Fatalf("%+v touches %d to %d: got %v", s, lo, hi, !want)
 			}
 		}

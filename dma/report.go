@@ -2,7 +2,6 @@ package dma
 
 import (
 	"fmt"
-	"strings"
 
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
@@ -216,23 +215,20 @@ func isMapped(p memory.Pointer) bool {
 		addr >= memory.PrivateSegment && addr < memory.PrivateEnd
 }
 
-const (
-	excessUnused = "the excess is never used, so this is harmless as long as that memory is mapped"
-	excessOrigin = "fetched from outside its bounds here"
-)
+const excessUnused = "the excess is never used, so this is harmless as long as that memory is mapped"
 
 // excess returns the origin of what a get fetches from outside its object.
 func (t *Transfer) excess() memory.Origin {
 	if t.object == nil {
 		return memory.Origin{Reported: true}
 	}
-	return memory.Origin{Name: t.object.String(), Pos: t.Site.Pos, How: excessOrigin}
+	return memory.Origin{Name: t.object.String(), Pos: t.Site.Pos, How: "fetched from outside its bounds here", Reason: diag.ExcessOfGet}
 }
 
 // blameExcess turns the use of what a get fetched from outside its array into an
 // error at that get, in place of the warning there.
 func blameExcess(c *cpe.Core, use *diag.Finding, _ *cpe.Access) (keep bool) {
-	if use.Code != diag.Uninitialized || len(use.Related) == 0 || !strings.HasSuffix(use.Related[0].Message, excessOrigin) {
+	if use.Reason != diag.ExcessOfGet || len(use.Related) == 0 {
 		return true
 	}
 	for _, f := range c.Job.Findings.Findings {

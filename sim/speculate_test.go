@@ -95,14 +95,14 @@ end`
 // endless has a region that is proved if it has one iteration. Its accesses to main memory
 // take much virtual time and little real time.
 const endless = `#include <mpi.h>
-int to[2] = {0, 1}, far[2][512];
+int to[2] = {0, 1}, far[512], sums[2];
 int main(int argc, char **argv) {
   int rank;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (rank == 1) return 1 / to[0];
 #pragma acc parallel loop
-  for (int i = 0; i < COUNT; i++) { int *row = far[to[i]]; while (i == 0) for (int k = 0; k < 512; k++) row[k]++; }
+  for (int i = 0; i < COUNT; i++) { int s = i; while (s == 0) for (int k = 0; k < 512; k++) s += far[k]; sums[to[i]] = s; }
 }`
 
 var pro = sim.Config{Chip: sim.SW26010Pro}

@@ -152,7 +152,8 @@ func TestWildArguments(t *testing.T) {
 			config := Config{Args: []string{"a.out", "cpe"}[:1+run%2], Chip: []cpe.Chip{SW26010, SW26010Pro}[run/2%2], Libraries: []cpe.Library{wild}}
 			ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 			_, err := program.Run(ctx, config)
-			if cancel(); err != nil {
+			cancel()
+			if err != nil {
 				t.Errorf("%s: %v%s", name, err, &trace)
 				break
 			}

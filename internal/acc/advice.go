@@ -70,7 +70,7 @@ func (r *Region) advise(v *Variable) abi.Variable {
 	advice.Scalar = isScalar
 	inIterations := slices.ContainsFunc(uses, func(a *access) bool { return a.mayWrite() && r.iterationOf[a] != nil })
 	switch {
-	case v.Reason == assumedShared:
+	case v.isAssumedShared:
 		advice.Detail = "this is a what-if: --assume shared-scalars keeps " + name + " in main memory, and the compiler probably makes it private"
 		advice.Fix, advice.To = fmt.Sprintf("add local(%s), which is right in either case", name), directive.Local
 	case !inIterations && r.OneCPE == "" && v.Class <= ReadOnly:

@@ -338,7 +338,8 @@ func (c *classifier) inferWritten(v *Variable) {
 		x.Type.Kind == ir.Struct && x.Role == ir.Argument, x.Type.Scalar() == ir.Void && c.isReadAfter(v) && x.Type.Kind != ir.Complex:
 		v.set(Shared, "the host may use what the region leaves in it")
 	case c.opts.SharedScalars && !c.isSpreadIndex[x]:
-		v.set(Shared, assumedShared)
+		v.set(Shared, "--assume shared-scalars")
+		v.isAssumedShared = true
 	case outlives && !v.is(func(a *access) bool { return a.reads || a.vague || setsIndex(a) }):
 		v.set(Shared, "a result: assigned, and never read here")
 		f := c.note(v.uses[0].stmt.Position(), x.Name, "%s is assigned here for use after the region; swsim keeps it in main memory, but a compiler may give each CPE its own and lose the value", x.Name)
@@ -357,8 +358,6 @@ func (c *classifier) inferWritten(v *Variable) {
 		f.Fix = fmt.Sprintf("local(%s) makes that explicit; --assume shared-scalars shows what would happen otherwise", x.Name)
 	}
 }
-
-const assumedShared = "--assume shared-scalars"
 
 // carriers returns the spread loops that assign v, and may read a value that
 // neither the iteration nor the region's code before the loop has given it.

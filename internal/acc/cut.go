@@ -119,7 +119,8 @@ func (p *piecePlanner) subscriptOf(at *site, v *ir.Var, a *access, dim int) subs
 	if dim >= len(a.ref.Index) {
 		return s
 	}
-	if s.value = p.polyOf(at, a.ref.Index[dim].Sub); p.isKnown(at, s.value) {
+	s.value = p.polyOf(at, a.ref.Index[dim].Sub)
+	if p.isKnown(at, s.value) {
 		s.motion = still
 		return s
 	}

@@ -97,7 +97,8 @@ func (r *Region) emitKernels() {
 	case len(r.Pieces) == 0:
 		r.Kernel, launch = r.outline(false, s.order)
 	default:
-		if r.Kernel, launch = r.outline(true, abi.Cyclic); condition != nil {
+		r.Kernel, launch = r.outline(true, abi.Cyclic)
+		if condition != nil {
 			_, direct := r.outline(false, s.order)
 			launch = []ir.Stmt{&ir.If{At: r.Directive.At, Cond: condition, Then: direct, Else: launch}}
 		}
@@ -110,7 +111,8 @@ func (r *Region) emitKernels() {
 func (r *Region) emitForDebugger(elides ir.Expr) (launch []ir.Stmt) {
 	s, pos, isolated := r.shortcuts, r.Pos(), r.shortcuts.isolated
 	s.isolated = false // so that every CPE is started
-	if r.Kernel, launch = r.outline(true, abi.Cyclic); len(r.Pieces) > 0 && elides == nil {
+	r.Kernel, launch = r.outline(true, abi.Cyclic)
+	if len(r.Pieces) > 0 && elides == nil {
 		return launch
 	}
 	s.isolated, r.kernelTag = isolated, abi.QuickTag

@@ -159,7 +159,8 @@ func (e *elider) isAssignedFirst(piece *Piece, uses []*access) bool {
 				return false
 			}
 		} else if !e.isKnown(at, value) || d.Count != 1 {
-			if driver = e.driverOf(at, loops, value, d); driver == nil {
+			driver = e.driverOf(at, loops, value, d)
+			if driver == nil {
 				return false
 			}
 			loops = slices.DeleteFunc(loops, func(f *ir.For) bool { return f == driver })
@@ -216,7 +217,8 @@ func loopsTo(body []ir.Stmt, target ir.Stmt) (loops []*ir.For, certain bool) {
 		f, isFor := s.(*ir.For)
 		if _, isDirective := s.(*ir.Directive); isFor || isDirective {
 			inner := *ir.Blocks(s)[0]
-			if loops, certain = loopsTo(inner, target); certain && isFor {
+			loops, certain = loopsTo(inner, target)
+			if certain && isFor {
 				return append(loops, f), jumpOut(inner) == nil
 			} else if certain {
 				return loops, true

@@ -261,7 +261,8 @@ func (p *piecePlanner) plan(req *request) (reason string) {
 			return reason
 		}
 		if _, whole := piece.Site.(*ir.Directive); whole && len(groups) > 1 {
-			if piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses); piece == nil {
+			piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses)
+			if piece == nil {
 				return reason
 			}
 			pieces = []*Piece{piece}
@@ -303,7 +304,8 @@ func (p *piecePlanner) group(uses []*access) [][]*access {
 	for _, a := range uses {
 		loop := p.spreadAround(a.stmt)
 		if _, seen := number[loop]; !seen {
-			if number[loop] = len(number); len(number) > len(groups) {
+			number[loop] = len(number)
+			if len(number) > len(groups) {
 				groups = append(groups, nil)
 			}
 		}
@@ -337,7 +339,8 @@ func (p *piecePlanner) loopsAround(uses []*access, d *ir.Directive) []*ir.For {
 	var loops []*ir.For
 	for _, a := range uses {
 		for f := p.parent[a.stmt]; f != nil && f != p.parent[d]; f = p.parent[f] {
-			if count[f]++; count[f] == len(uses) {
+			count[f]++
+			if count[f] == len(uses) {
 				loops = append(loops, f)
 			}
 		}
@@ -373,7 +376,8 @@ func (p *piecePlanner) place(req *request, uses []*access) (piece *Piece, reason
 	if piece != nil {
 		doubt = piece.Doubt
 	}
-	if piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses); piece == nil {
+	piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses)
+	if piece == nil {
 		return nil, reason
 	}
 	piece.Doubt = cmp.Or(piece.Doubt, doubt)

@@ -129,7 +129,8 @@ func checkNests(t *testing.T, seed uint64, opts acc.Options) {
 			if f.Routine != fmt.Sprint("nest", k) || f.Severity == diag.Note {
 				continue
 			}
-			if reported = true; f.Code != diag.Race || !races {
+			reported = true
+			if f.Code != diag.Race || !races {
 				t.Errorf("false alarm: %s [%s] in\n%s", f.Message, f.Code, n.text)
 			}
 		}

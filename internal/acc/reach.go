@@ -30,7 +30,8 @@ func (p *piecePlanner) findReach() *reach.Reach {
 	for _, a := range found.Areas {
 		pieces := slices.DeleteFunc(slices.Clone(p.Pieces), func(piece *Piece) bool { return !p.mayLieIn(piece, a) })
 		a.Offset, a.Size = p.confines(a)
-		if a.Copied = len(pieces) > 0; a.Written && !found.UnknownWrites {
+		a.Copied = len(pieces) > 0
+		if a.Written && !found.UnknownWrites {
 			a.Verdict = p.verdict(a, pieces)
 		}
 	}

@@ -85,9 +85,10 @@ const (
 
 // A Variable is the treatment of one variable in one region.
 type Variable struct {
-	Var    *ir.Var
-	Class  Class
-	Reason string
+	Var             *ir.Var
+	Class           Class
+	Reason          string
+	isAssumedShared bool // by --assume shared-scalars
 	// Clause and Item name the variable, if a clause decided its class.
 	Clause   ir.ClauseKind
 	Item     ir.Item

@@ -42,7 +42,8 @@ func window(item ir.Item) (offset, size ir.Expr, known bool) {
 	v := item.Var
 	dims := v.Dims
 	if item.IsPointerSection() {
-		if dims, _ = shapeOf(v); slices.ContainsFunc(dims, hasRunTimeStride) {
+		dims, _ = shapeOf(v)
+		if slices.ContainsFunc(dims, hasRunTimeStride) {
 			return zero, zero, false
 		}
 	}

@@ -151,7 +151,8 @@ func (e *emitter) store(piece *Piece, axes []*axis) []ir.Stmt {
 	args := []ir.Expr{e.recordOf(piece)}
 	for _, d := range piece.Dims {
 		lo, hi := e.overTile(d, d.Stored, axes)
-		if args = append(args, lo, hi); piece.Fetches || d.Cut != nil {
+		args = append(args, lo, hi)
+		if piece.Fetches || d.Cut != nil {
 			args = append(args, lo, hi)
 		} else {
 			args = append(args, e.expr(d.Looped.Lo), e.expr(d.Looped.Hi))

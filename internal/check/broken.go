@@ -25,7 +25,7 @@ func reasonOf(f *diag.Finding) string {
 // missingInclude returns the error of an included file that fn may need, or nil.
 func (f *file) missingInclude(fn *ir.Func) *diag.Finding {
 	for _, e := range f.errors {
-		if !e.MissingInclude || e.Pos.Filename() != f.File.Name || e.Pos.Line > fn.End.Line {
+		if e.Reason != diag.MissingInclude || e.Pos.Filename() != f.File.Name || e.Pos.Line > fn.End.Line {
 			continue
 		}
 		inOther := slices.ContainsFunc(f.unit.Funcs, func(other *ir.Func) bool {

@@ -162,7 +162,7 @@ func (j *job) explain(t *tree, v harness.Verdict) harness.Verdict {
 		for _, d := range t.writtenAt(v.Cause) {
 			fault = cmp.Or(fault, t.errorIn(d))
 		}
-		if fault != nil && !fault.MissingInclude {
+		if fault != nil && fault.Reason != diag.MissingInclude {
 			v.Reason += ": " + fault.Message
 		}
 	}

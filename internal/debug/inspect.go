@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"swsim/cpe"
 	"swsim/decoder"
@@ -26,8 +25,6 @@ func (s *Session) Activity(c *cpe.Core) string {
 		return "is idle"
 	case c.Debug().Frame == 0:
 		return "is about to start"
-	case c.State == cpe.Blocked && strings.HasPrefix(c.Wait.What, "MPI_"):
-		return "waits in " + c.Wait.What
 	case c.State == cpe.Blocked:
 		return "waits " + c.Wait.What
 	case c.State == cpe.Spinning && c.Site.What != "":

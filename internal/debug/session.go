@@ -23,7 +23,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
@@ -117,7 +116,7 @@ func buildTarget(paths []string, opts *build.Options, choice *check.Choice, find
 	}
 	built, err := build.Build(paths, opts, findings)
 	for _, f := range findings.Findings {
-		if f.Code == diag.Link && strings.Contains(f.Fix, "`swsim check`") {
+		if f.Reason == diag.MissingMain {
 			f.Fix = "add the file that has it, or debug one routine with --routine NAME"
 		}
 	}

@@ -55,6 +55,15 @@ const (
 
 func (s Severity) String() string { return [...]string{"error", "warning", "note"}[s] }
 
+// A Reason tells apart findings of one Code that other code must recognize, so that none reads their text.
+type Reason uint8
+
+const (
+	MissingInclude Reason = iota + 1 // an included file was not found
+	MissingMain                      // there is no main program
+	ExcessOfGet                      // the unset value was fetched from outside its array
+)
+
 // Related is a second place that a finding involves.
 type Related struct {
 	Pos     source.Pos
@@ -82,14 +91,13 @@ type Finding struct {
 	Fix      string
 	// GeneralFix, if set, is Fix without the numbers of this run.
 	GeneralFix string
-	// MissingInclude says that the error is an included file that was not found.
-	MissingInclude bool
-	Repair         *Repair
-	CPEs           uint64     // bit n is CPE n
-	Ranks          []int      // sorted; nil in a run of one rank
-	Routine        string     // the function that contains Pos
-	Region         source.Pos // the directive of the region that was running, if any
-	Witness        []string   // flags that reproduce it
+	Reason     Reason
+	Repair     *Repair
+	CPEs       uint64     // bit n is CPE n
+	Ranks      []int      // sorted; nil in a run of one rank
+	Routine    string     // the function that contains Pos
+	Region     source.Pos // the directive of the region that was running, if any
+	Witness    []string   // flags that reproduce it
 }
 
 // Blocks reports whether f kept swsim from checking something. Such a finding cannot be hidden.

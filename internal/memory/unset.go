@@ -1,14 +1,18 @@
 package memory
 
-import "swsim/internal/diag/source"
+import (
+	"swsim/internal/diag"
+	"swsim/internal/diag/source"
+)
 
 // Unset memory holds a NaN whose payload names its Origin. Arithmetic and transfers carry it along for free.
 
 // An Origin is where an unset value comes from.
 type Origin struct {
-	Name string // of the variable, or ""
-	Pos  source.Pos
-	How  string // completes "NAME is ...": "declared here"
+	Name   string // of the variable, or ""
+	Pos    source.Pos
+	How    string      // completes "NAME is ...": "declared here"
+	Reason diag.Reason // of the finding about a use
 	// Reported says that a finding covers these values already, so their use is not another.
 	Reported bool
 }

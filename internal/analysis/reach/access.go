@@ -109,7 +109,8 @@ func (w *walker) load(r *ir.Ref) value {
 	if w.frame.fn == nil && r.Var != nil && len(r.Index) == 0 && w.IsReadOnly(r.Var) {
 		// Every CPE reads it before its first iteration.
 		defer func(s *spread) { w.iterating = s }(w.iterating)
-		if w.iterating = nil; isFollowed(r.Scalar) {
+		w.iterating = nil
+		if isFollowed(r.Scalar) {
 			early = w.OnEntry(&ir.Load{Ref: r})
 		}
 	}
@@ -185,7 +186,8 @@ func (w *walker) touch(at value, size poly.Poly, write bool, use *Use) *footprin
 	if w.rehearsing {
 		return &footprint{anywhere: w.footprintOf(at.number, size) == nil}
 	}
-	if a.Written = a.Written || write; use == nil || len(a.Uses) > 0 && a.Array != use.Ref.Var {
+	a.Written = a.Written || write
+	if use == nil || len(a.Uses) > 0 && a.Array != use.Ref.Var {
 		a.Roams = true
 	} else {
 		a.Uses, a.Array = append(a.Uses, *use), use.Ref.Var

@@ -147,7 +147,8 @@ type stride struct {
 func (a *algebra) split(p poly.Poly) (start poly.Poly, strides []stride, isAffine bool) {
 	for x := a.first(p, counter); x != 0; x = a.first(p, counter) {
 		var step poly.Poly
-		if step, p = p.Split(x); !a.isFixed(step) {
+		step, p = p.Split(x)
+		if !a.isFixed(step) {
 			return nil, nil, false
 		}
 		strides = append(strides, stride{x, step})

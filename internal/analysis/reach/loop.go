@@ -82,7 +82,8 @@ func (w *walker) count(f *ir.For) {
 			w.entering, w.iterating = s, iterating
 		}
 	})
-	if w.entering = outer; h.isCounted {
+	w.entering = outer
+	if h.isCounted {
 		for _, x := range inductions {
 			w.set(x.cell, x.after(w, w.extremum(upper, h.trips, nil)))
 		}
@@ -91,7 +92,8 @@ func (w *walker) count(f *ir.For) {
 
 // readHeader counts the iterations, in the state at the start of any of them.
 func (w *walker) readHeader(h *header) {
-	if w.stmt = h.For; h.Retest && !h.isSpread {
+	w.stmt = h.For
+	if h.Retest && !h.isSpread {
 		h.hi, h.step = w.value(h.Hi).number, w.value(h.Step).number
 	}
 	n, isConst := h.step.Value()
@@ -157,7 +159,8 @@ func (w *walker) enterAxis(s *spread, half int, round poly.Poly) {
 	if half > 0 {
 		inner.number = w.numberOf(loopKey{s.number, len(s.axes), ""})
 	}
-	if w.entering = inner; len(inner.axes) == len(inner.nest) {
+	w.entering = inner
+	if len(inner.axes) == len(inner.nest) {
 		w.iterating = inner
 	}
 }
@@ -245,7 +248,8 @@ func (w *walker) inductionsOf(h *header) (found []induction) {
 		found = nil
 		for i, x := range candidates {
 			if now := x.cell.held; now != nil && now.hasTargetOf(before[i]) {
-				if x.step = now.number.Sub(before[i].number); w.isFixed(x.step) {
+				x.step = now.number.Sub(before[i].number)
+				if w.isFixed(x.step) {
 					found = append(found, x)
 				}
 			}

@@ -103,7 +103,8 @@ func (w *walker) block(body []ir.Stmt) {
 
 func (w *walker) sequence(body []ir.Stmt) {
 	for i, s := range body {
-		if w.steps++; w.steps > maxSteps || len(w.symbols) >= maxSymbols {
+		w.steps++
+		if w.steps > maxSteps || len(w.symbols) >= maxSymbols {
 			w.lose()
 		}
 		if w.UnknownWrites {
@@ -278,7 +279,8 @@ func (w *walker) follow(callee *ir.Func, args []*value) (results []*value) {
 	}
 	w.run(callee.Body)
 	f := w.frame
-	if w.frame = f.caller; f.returned >= 0 {
+	w.frame = f.caller
+	if f.returned >= 0 {
 		w.allowFor(f.returned)
 	}
 	if n := len(callee.Body); n > 0 && ir.Contains[*ir.Return](callee.Body[n-1:]) && ir.Blocks(callee.Body[n-1]) == nil {
@@ -291,7 +293,8 @@ func (w *walker) follow(callee *ir.Func, args []*value) (results []*value) {
 func (w *walker) followBlurred(callee *ir.Func, args []*value) {
 	key := callee.Name
 	for i, arg := range args {
-		if args[i] = w.blur(arg); arg.object != nil {
+		args[i] = w.blur(arg)
+		if arg.object != nil {
 			w.forget(arg.object)
 			args[i].object = w.scratch
 		}

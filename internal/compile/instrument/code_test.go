@@ -30,7 +30,8 @@ func TestLongListOfBranches(t *testing.T) {
 	for i := range steps {
 		text += fmt.Sprintf("at%d: s = s * 31 + %[1]d; if (s %% 97 == 0) goto at%d;\n", i, min(i+70, steps))
 		if i >= resume {
-			if sum = sum*31 + uint32(i); sum%97 == 0 {
+			sum = sum*31 + uint32(i)
+			if sum%97 == 0 {
 				resume = i + 70
 			}
 		}

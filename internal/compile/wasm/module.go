@@ -85,7 +85,8 @@ func (m *Module) dropUnreachable() {
 	reached := make([]bool, len(m.bodies))
 	for pending := slices.Concat(m.exported, m.Table); len(pending) > 0; {
 		i := int(pending[len(pending)-1]) - len(m.imports)
-		if pending = pending[:len(pending)-1]; i >= 0 && !reached[i] {
+		pending = pending[:len(pending)-1]
+		if i >= 0 && !reached[i] {
 			reached[i], pending = true, append(pending, m.bodies[i].callees...)
 		}
 	}

@@ -8,7 +8,6 @@ package crash
 
 import (
 	"errors"
-	"strings"
 
 	"swsim/cpe"
 	"swsim/decoder"
@@ -80,21 +79,15 @@ func (t *Text) snapshot(m *cpe.Group) *decoder.Crash {
 			dump.PCs[i] = t.pc(c.UserSite().Func, c.Pos())
 		}
 		if c.State == cpe.Blocked {
-			dump.Comm[i] = commState(c.Site.Callee)
+			dump.Comm[i] = commStates[c.Wait.Register]
 		}
 	}
 	return dump
 }
 
-// commState tells from a runtime function's name which register instruction blocks.
-func commState(callee string) decoder.CommState {
-	switch strings.TrimPrefix(callee, "__asm_") {
-	case "getr":
-		return decoder.GetRow
-	case "getc":
-		return decoder.GetColumn
-	case "putr", "putc":
-		return decoder.Put
-	}
-	return decoder.NotBlocked
+var commStates = [...]decoder.CommState{
+	0:                       decoder.NotBlocked,
+	cpe.Sending:             decoder.Put,
+	cpe.ReceivingFromRow:    decoder.GetRow,
+	cpe.ReceivingFromColumn: decoder.GetColumn,
 }

@@ -25,7 +25,8 @@ func TestWorkIsWholeOrNotBegun(t *testing.T) {
 		}
 		h.Withdraw()
 		seen := ended
-		if time.Sleep(pause()); begun.Load() != seen {
+		time.Sleep(pause())
+		if begun.Load() != seen {
 			t.Fatalf("round %d: the work was begun %d times, and had ended %d times", round, begun.Load(), seen)
 		}
 	}

@@ -130,6 +130,7 @@ func (l *linker) reportUndefined() {
 	}
 	if l.funcs[Main] == nil {
 		f := l.diags.Errorf(diag.Link, source.Pos{}, "there is no main program")
+		f.Reason = diag.MissingMain
 		f.Fix = "add the file that has it, or use `swsim check`, which needs none"
 		if onCPE := l.funcs[cpeName(Main)]; onCPE != nil {
 			f.Pos, f.Message = onCPE.Pos, "the main program is in a file that is compiled for the CPEs"

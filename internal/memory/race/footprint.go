@@ -100,7 +100,10 @@ func (f *Footprint) Add(place uint32, span Span, use Use, pass Pass) {
 			}
 			if pass == Mark {
 				p.marks[use&1][word%pageWords] |= mask
-			} else if overlaps |= p.inTheWay(word%pageWords, use) & mask; pass == Step {
+				continue
+			}
+			overlaps |= p.inTheWay(word%pageWords, use) & mask
+			if pass == Step {
 				f.addStep(&p.marks[use&1][word%pageWords], mask)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
@@ -46,7 +45,8 @@ func readUnfetched(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
 	f := diag.Finding{Code: diag.CopyUnfetched, Variable: b.Name,
 		Message: fmt.Sprintf("%s reads %s, which %s has not fetched: it gets what was left in LDM", who(c), b.element(a.Offset()+int64(skip)), b.Clause),
 		Related: []diag.Related{{Pos: b.pos, Message: fmt.Sprintf("%s(%s) fetches nothing", b.Clause, b.Name)}}}
-	if f.Fix, f.Repair = b.becomesCopy(); b.Assigned == (abi.Place{}) {
+	f.Fix, f.Repair = b.becomesCopy()
+	if b.Assigned == (abi.Place{}) {
 		f.Fix, f.Repair.To = fmt.Sprintf("write copyin(%s) in place of %s(%s)", b.Name, b.Clause, b.Name), "copyin"
 	}
 	c.Report(f)
@@ -126,8 +126,6 @@ func amend(c *cpe.Core, f *diag.Finding, a *cpe.Access) bool {
 	switch {
 	case f.Code == diag.CopyRange && a != nil && a.Site.Ref != nil:
 		amendRange(c, f, a)
-	case a != nil && a.Site.Callee == abi.Combine:
-		f.Message = strings.Replace(f.Message, "in "+strings.TrimLeft(abi.Combine, "_"), "for this reduction", 1)
 	case r == nil:
 	case f.Code == diag.Race && a != nil:
 		return r.amendRace(c, f, a)
@@ -172,7 +170,7 @@ func (r *region) amendRace(c *cpe.Core, f *diag.Finding, a *cpe.Access) (keep bo
 	case a.Site.Callee == abi.Store || other.Callee == abi.Store:
 		amendWriteBack(c, f, a, other)
 	default:
-		r.advise(f, a, other)
+		r.advise(c, f, a, other)
 	}
 	return true
 }
@@ -199,7 +197,7 @@ func amendWriteBack(c *cpe.Core, f *diag.Finding, a *cpe.Access, other *exe.Site
 	f.Fix = fmt.Sprintf("take %s out of %s, so that only the elements that are assigned are stored", b.Name, b.Clause)
 	f.Repair = &diag.Repair{Directive: b.Directive.In(b.pos), Variable: b.Name, From: string(b.Clause)}
 	if r := stateOf(c.Group).running; len(b.dims) == 0 {
-		r.advise(f, a, other)
+		r.advise(c, f, a, other)
 	}
 }
 
@@ -207,7 +205,8 @@ func amendWriteBack(c *cpe.Core, f *diag.Finding, a *cpe.Access, other *exe.Site
 func (b *buffer) original(offset int64) string {
 	subs := make([]int64, len(b.dims))
 	for i, d := range slices.Backward(b.dims) {
-		if subs[i] = d.lower; d.stride != 0 {
+		subs[i] = d.lower
+		if d.stride != 0 {
 			subs[i], offset = d.lower+offset/d.stride, offset%d.stride
 		}
 	}
@@ -215,10 +214,11 @@ func (b *buffer) original(offset int64) string {
 }
 
 // advise gives a race the fix that lowering worked out for its variable.
-func (r *region) advise(f *diag.Finding, a *cpe.Access, other *exe.Site) {
+func (r *region) advise(c *cpe.Core, f *diag.Finding, a *cpe.Access, other *exe.Site) {
 	if mine, theirs := a.Site.Ref, other.Ref; mine != nil && theirs != nil && a.Site.Func == other.Func && mine.Name() != theirs.Name() && mine.Name() != "" && theirs.Name() != "" {
 		if !a.Write { // the finding stands at the write, but names the element as the read does
-			f.Variable, f.Message = theirs.Name(), strings.Replace(f.Message, " writes ", " writes through "+theirs.Name()+" to ", 1)
+			f.Variable = theirs.Name()
+			f.Message = c.DescribeRacyRead(a, "through "+theirs.Name()+" to "+a.Element(max(0, a.Conflict.Offset-a.Offset())))
 		}
 		f.Details = append(f.Details, fmt.Sprintf("%s and %s are the same memory here", mine.Name(), theirs.Name()))
 		f.Fix = fmt.Sprintf("give %s and %s separate storage: check the arguments of the call, and pointers", mine.Name(), theirs.Name())

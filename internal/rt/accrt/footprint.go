@@ -158,7 +158,8 @@ func (s *solver) add(step, last int64) {
 
 // reaches reports whether terms[i:] may add up to something in target.
 func (s *solver) reaches(i int, target span) bool {
-	if target = target.within(span{0, s.spans[i]}); target.count() == 0 || i == len(s.terms) {
+	target = target.within(span{0, s.spans[i]})
+	if target.count() == 0 || i == len(s.terms) {
 		return target.count() > 0
 	}
 	if target.hi/s.gcds[i]*s.gcds[i] < target.lo {
@@ -166,7 +167,8 @@ func (s *solver) reaches(i int, target span) bool {
 	}
 	x := s.terms[i]
 	for n := min(x.last, target.hi/x.step); n >= 0 && n*x.step+s.spans[i+1] >= target.lo; n-- {
-		if s.budget--; s.budget < 0 || s.reaches(i+1, span{target.lo - n*x.step, target.hi - n*x.step}) {
+		s.budget--
+		if s.budget < 0 || s.reaches(i+1, span{target.lo - n*x.step, target.hi - n*x.step}) {
 			return true
 		}
 	}

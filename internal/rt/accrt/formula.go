@@ -28,7 +28,8 @@ func (s *survey) formula(f abi.Formula) (sum int64, ok bool) {
 			}
 			product *= factor
 		}
-		if sum += product; !isSmall(product) {
+		sum += product
+		if !isSmall(product) {
 			return 0, false
 		}
 	}
@@ -51,7 +52,8 @@ func (s *survey) value(i int) (int64, bool) {
 func (s *survey) compute(v *abi.Value) (n int64, ok bool) {
 	var operands [3]int64
 	for i, f := range v.Of[:min(len(v.Of), len(operands))] {
-		if operands[i], ok = s.formula(f); !ok {
+		operands[i], ok = s.formula(f)
+		if !ok {
 			return 0, false
 		}
 	}

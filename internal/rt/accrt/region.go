@@ -217,7 +217,8 @@ func barrier(c *cpe.Core) {
 func (r *region) await(c *cpe.Core, action func()) bool {
 	if c.Stage == 0 {
 		c.Stage, c.Saved[0] = 1, r.passed
-		if r.arrived |= c.Mask(); r.arrived == r.cpes {
+		r.arrived |= c.Mask()
+		if r.arrived == r.cpes {
 			r.arrived = 0
 			r.passed++
 			action()

@@ -24,7 +24,8 @@ func (s *survey) rowsOf(i int) []row {
 	if a.located {
 		return a.rows
 	}
-	if a.located = true; a.Stored {
+	a.located = true
+	if a.Stored {
 		s.followSlots(a)
 	} else if s.hasArguments(a.From, 3) {
 		s.addRow(a, s.core.Ptr(firstArgument+a.From))

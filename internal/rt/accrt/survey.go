@@ -57,7 +57,8 @@ func surveyRegion(c *cpe.Core) {
 	r := recordOf(c, stateOf(c.Group).regions)
 	s := &r.survey
 	s.Reach, s.core = &r.Reach, c
-	if s.isFresh = true; !s.stillHolds() {
+	s.isFresh = true
+	if !s.stillHolds() {
 		s.choose()
 	}
 	const reserve = 1024 // for the kernel's own frame
@@ -98,11 +99,13 @@ func isPlain(o *memory.Object) bool { return !o.Watched && !o.Freed }
 // choose runs the survey as finely as it needs, starting with what served last time.
 func (s *survey) choose() {
 	if !s.refines {
-		if s.run(false); s.independent || s.unknownWrites {
+		s.run(false)
+		if s.independent || s.unknownWrites {
 			return
 		}
 	}
-	if s.refines = s.run(true); !s.refines {
+	s.refines = s.run(true)
+	if !s.refines {
 		s.run(false) // it relies on fewer values
 	}
 }
@@ -228,8 +231,10 @@ func (s *survey) judge(extents []extent, refined bool) (sound bool) {
 					!s.mayRace(x.area, y.area, y.pointer.Addr()-x.pointer.Addr())
 			}
 		}
-		if open = append(open, x); len(open) > maxAliases {
-			if open = nil; slices.ContainsFunc(extents, func(x extent) bool { return x.isWritten() }) {
+		open = append(open, x)
+		if len(open) > maxAliases {
+			open = nil
+			if slices.ContainsFunc(extents, func(x extent) bool { return x.isWritten() }) {
 				return false
 			}
 			break

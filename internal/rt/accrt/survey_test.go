@@ -39,7 +39,8 @@ func checkTwins(t *testing.T, name, frame string, twins []twin) {
 			proved, findings := survey(t, name, strings.Replace(frame, "KERNEL", code, 1))
 			var codes []diag.Code
 			for _, f := range findings {
-				if codes = append(codes, f.Code); f.Code != diag.Race {
+				codes = append(codes, f.Code)
+				if f.Code != diag.Race {
 					t.Errorf("%s [%s] in\n%s", f.Message, f.Code, code)
 				}
 			}

@@ -24,7 +24,8 @@ func fetch(c *cpe.Core) {
 		d, n := &b.dims[i], b.sourceOrder(i)
 		arg := 2 + 5*n
 		d.Dim, d.lower, d.stride, d.held = &b.Dims[n], c.Int(arg), c.Int(arg+2), span{c.Int(arg + 3), c.Int(arg + 4)}
-		if d.declared = (span{d.lower, d.lower + c.Int(arg+1) - 1}); c.Int(arg+1) < 0 {
+		d.declared = (span{d.lower, d.lower + c.Int(arg+1) - 1})
+		if c.Int(arg+1) < 0 {
 			d.declared.hi = math.MaxInt64 / 2
 		}
 		d.packed, d.moved = size, d.held
@@ -39,7 +40,8 @@ func fetch(c *cpe.Core) {
 	}
 	inLDM, start := b.reserve(c, size), b.base
 	for i, d := range b.dims {
-		if results[1+b.sourceOrder(i)] = d.packed; !inLDM {
+		results[1+b.sourceOrder(i)] = d.packed
+		if !inLDM {
 			results[1+b.sourceOrder(i)], start = d.stride, start.Add((d.held.lo-d.lower)*d.stride)
 		}
 	}
@@ -89,7 +91,8 @@ func (b *buffer) eachRun(c *cpe.Core, visit func(o *memory.Object, main, local m
 	merged := 0 // the dimensions that one run spans
 	for i := range b.dims {
 		d := &b.dims[i]
-		if d.moved = d.moved.within(d.held).within(d.declared); d.moved.count() == 0 || b.base.IsNull() {
+		d.moved = d.moved.within(d.held).within(d.declared)
+		if d.moved.count() == 0 || b.base.IsNull() {
 			return 0, 0
 		}
 		main, local = main.Add((d.moved.lo-d.lower)*d.stride), local.Add((d.moved.lo-d.held.lo)*d.packed)

@@ -203,7 +203,8 @@ func (c call) spawn(cpes uint64, arg int) {
 
 // finishFirst joins CPEs that the program should have joined by now.
 func (c call) finishFirst(cpes uint64) bool {
-	if cpes &= c.Group.Started(); cpes == 0 {
+	cpes &= c.Group.Started()
+	if cpes == 0 {
 		return true
 	}
 	if c.Stage == 0 {
@@ -214,7 +215,8 @@ func (c call) finishFirst(cpes uint64) bool {
 }
 
 func (c call) join(cpes uint64) {
-	if cpes &= c.Group.Started(); cpes == 0 {
+	cpes &= c.Group.Started()
+	if cpes == 0 {
 		c.ReturnInt(errInvalid)
 	} else if c.joined(cpes) {
 		c.Spend(cpe.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / cpe.CPEs)

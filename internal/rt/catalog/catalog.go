@@ -103,6 +103,10 @@ const (
 	StartsCPEs
 	// ReachesOtherLDM says that it is part of a transfer to or from the LDM of another CPE.
 	ReachesOtherLDM
+	// PassesMessages says that it belongs to MPI.
+	PassesMessages
+	// Reduces says that it stands for a reduction clause, so that the user never wrote its name.
+	Reduces
 )
 
 // Has reports whether f has any of some traits.

@@ -36,7 +36,7 @@ var table = []row{
 	{"fread fgets", Function{Kind: Transfers, Params: takes(Written, Integer), Traits: ReceivesData}},
 	{"scanf", Function{Kind: Transfers, Params: takes(Read), Rest: Written, Traits: ReceivesData}},
 	{"fscanf sscanf", Function{Kind: Transfers, Params: takes(Read, Read), Rest: Written, Traits: ReceivesData}},
-	{"MPI_* mpi_*", Function{Traits: ReceivesData}},
+	{"MPI_* mpi_*", Function{Traits: ReceivesData | PassesMessages}},
 
 	// Fortran. A string is a pointer and a length.
 	{"_f_len_trim", Function{Kind: Pure, Params: takes(Read, Integer)}},
@@ -66,6 +66,7 @@ var table = []row{
 	// OpenACC, whose signatures are in package abi.
 	{`__acc_on_cpe __acc_cpe __acc_deal __acc_fetch __acc_store __acc_local __acc_release
 		__acc_identity __acc_contribute __acc_contribute_all __acc_parts_assigned`, Function{Scope: Private}},
+	{"__acc_combine", Function{Traits: Reduces}},
 
 	// The trials of swsim check.
 	{"_check_read _check_use", Function{Kind: Prints}}, // which stand for output

@@ -130,9 +130,9 @@ func (k *call) is(i int, s sentinel) bool {
 
 // block waits for what describe names. That is formatted only for a deadlock.
 func (k *call) block(describe func() string) {
-	wait := cpe.Wait{What: k.name}
+	wait := cpe.Wait{What: "in " + k.name}
 	if k.Diagnosing() {
-		wait.What = "in " + k.name + " " + describe()
+		wait.What += " " + describe()
 	}
 	k.Block(wait)
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
 	"swsim/internal/memory"
+	"swsim/internal/rt/catalog"
 )
 
 // A reserved is the part of one object that a pending receive may fill. It keeps
@@ -84,7 +84,7 @@ func (r *reserved) Accessed(c *cpe.Core, a *cpe.Access) bool {
 	if a.Write {
 		verb = " is written"
 	}
-	r.first = &touch{inMessage, a.Site.Pos, a.Element(offset-a.Offset()) + verb, strings.HasPrefix(strings.ToLower(a.Site.Callee), "mpi_")}
+	r.first = &touch{inMessage, a.Site.Pos, a.Element(offset-a.Offset()) + verb, catalog.Lookup(a.Site.Callee).Has(catalog.PassesMessages)}
 	return true
 }
 

@@ -42,7 +42,7 @@ func (r *Reader) include(name string, pos source.Pos, preprocess bool) bool {
 	}
 	found, err := r.load(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		r.diags.Add(diag.Finding{Code: diag.Compile, Pos: pos, Message: "cannot find the included file " + name, Fix: "name its folder with -I", MissingInclude: true})
+		r.diags.Add(diag.Finding{Code: diag.Compile, Pos: pos, Message: "cannot find the included file " + name, Fix: "name its folder with -I", Reason: diag.MissingInclude})
 		return false
 	} else if err != nil {
 		r.diags.Errorf(diag.Compile, pos, "cannot include %s: %v", name, err)
