@@ -21,7 +21,9 @@ type aim struct {
 
 // try runs a trial for the sake of one region, or for nil of all.
 func (c *checker) try(r *region, a aim) {
-	if c.err != nil || c.ctx.Err() != nil || c.lateTrials > 0 && c.options.Through != nil || len(c.trials) >= maxTrials*len(c.regions) {
+	// Odd data is what keeps a loop from ending.
+	isHopeless := c.lateTrials > 0 && (c.options.Through != nil || a.data >= firstUniform)
+	if c.err != nil || c.ctx.Err() != nil || isHopeless || len(c.trials) >= maxTrials*len(c.regions) {
 		return
 	}
 	in := &Inputs{solution: c.solve(a.shape, a.goal, a.turn), subject: c.Subject, Data: a.data, from: map[*ir.For]int64{}}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"swsim/cpe"
@@ -168,9 +169,7 @@ func (c *checker) run(in *Inputs, only *region) error {
 			}
 			return mode
 		}
-		ctx, cancel := context.WithTimeout(c.ctx, c.limit)
-		result, err := c.program.Run(ctx, in.Config(run))
-		cancel()
+		result, err := c.runInTime(in.Config(run))
 		if err != nil {
 			return err
 		}
@@ -193,12 +192,29 @@ func (c *checker) run(in *Inputs, only *region) error {
 			}
 		}
 		// Findings read better when they come from the CPEs.
-		if !run.SerialFindings {
+		if !run.SerialFindings || result.Interrupted {
 			break
 		}
 	}
 	c.trials = append(c.trials, t)
 	return nil
+}
+
+// strayShare is how much sooner a trial ends once an access has gone astray. A search
+// that has run off its array on made-up data may never end.
+const strayShare = 4
+
+func (c *checker) runInTime(config sim.Config) (*sim.Result, error) {
+	ctx, cancel := context.WithTimeout(c.ctx, c.limit)
+	defer cancel()
+	hurry := sync.OnceFunc(func() { time.AfterFunc(c.limit/strayShare, cancel) })
+	config.Libraries = append(config.Libraries, cpe.Library{Finding: func(_ *cpe.Core, f *diag.Finding, _ *cpe.Access) bool {
+		if isAddressing(f) {
+			hurry()
+		}
+		return true
+	}})
+	return c.program.Run(ctx, config)
 }
 
 // Witness returns the flags that lead to these inputs.
