@@ -32,6 +32,17 @@ func both(guard, condition ir.Expr) ir.Expr {
 	return &ir.Cond{If: guard, Then: condition, Else: ir.Int32(0)}
 }
 
+// conditionOf returns the truth value of a guard, or nil for always.
+func conditionOf(guard *ir.Guard) ir.Expr {
+	switch {
+	case guard == nil:
+		return nil
+	case guard.Holds:
+		return both(conditionOf(guard.Outer), guard.Cond)
+	}
+	return both(conditionOf(guard.Outer), not(guard.Cond))
+}
+
 // when returns body under a guard, which may be nil.
 func when(pos source.Pos, guard ir.Expr, body ...ir.Stmt) []ir.Stmt {
 	if guard == nil || len(body) == 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/diag"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
@@ -80,8 +81,8 @@ func (l *lowerer) lowerRoutine(f *ir.Func) {
 			d.Clauses = nil
 		case d.Kind == directive.Loop:
 			l.noteOrphan(d, f)
-		case d.Kind == directive.Data && jumpOut(d.Body) != nil:
-			l.diags.Errorf(diag.Compile, jumpOut(d.Body).Position(), "%s", leavesData)
+		case d.Kind == directive.Data && loops.Leaves(d.Body):
+			l.diags.Errorf(diag.Compile, loops.JumpOut(d.Body).Position(), "%s", leavesData)
 		}
 	}
 	r := l.newRegion(&ir.Directive{At: ir.At{Pos: f.Pos}, Kind: directive.Routine, Body: f.Body}, f)

@@ -3,6 +3,7 @@ package acc
 import (
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
@@ -88,6 +89,11 @@ func (p *piecePlanner) polyOf(at *site, e ir.Expr) poly.Poly {
 		return expand.Expr(p.values[v])
 	}
 	return p.table.Of(expand.Expr(e), nil)
+}
+
+// headerAt returns the bounds of a loop in terms of what the site knows.
+func (p *piecePlanner) headerAt(at *site, f *ir.For) loops.Header {
+	return loops.Header{For: f, Lo: p.polyOf(at, f.Lo), Hi: p.polyOf(at, f.Hi), Step: p.table.Of(f.Step, nil)}
 }
 
 func (p *piecePlanner) isKnown(at *site, q poly.Poly) bool {
@@ -386,7 +392,7 @@ func (p *piecePlanner) extreme(op ir.Op, values []poly.Poly) (result ir.Expr) {
 func (p *piecePlanner) looped(at *site, stores []subscript) Span {
 	var lows, highs []poly.Poly
 	for _, s := range stores {
-		low, high, known := p.reach(at, s)
+		low, high, known := p.rangeOf(at, s)
 		if !known {
 			return Span{one, zero}
 		}
@@ -395,19 +401,20 @@ func (p *piecePlanner) looped(at *site, stores []subscript) Span {
 	return Span{p.extreme(ir.Min, lows), p.extreme(ir.Max, highs)}
 }
 
-func (p *piecePlanner) reach(at *site, s subscript) (low, high poly.Poly, known bool) {
+// rangeOf returns the least and greatest value of a subscript, over the loops around it.
+func (p *piecePlanner) rangeOf(at *site, s subscript) (low, high poly.Poly, known bool) {
 	if s.motion == still || s.ref == nil || s.value == nil {
 		return s.value, s.value, s.motion == still
 	}
 	low, high = s.value, s.value
 	for f := p.parent[s.stmt]; f != nil && f != at.stmt && f != p.parent[at.stmt]; f = p.parent[f] {
-		first, last := p.polyOf(at, f.Lo), p.polyOf(at, f.Hi)
-		step, isConst := ir.IntValue(f.Step)
+		header := p.headerAt(at, f)
+		first, last := header.Limits()
 		coef, _ := low.Split(p.atomOf(f))
-		if scale, _ := coef.Value(); scale*step < 0 {
+		if scale, _ := coef.Value(); scale < 0 {
 			first, last = last, first
 		}
-		if isConst && !slices.Contains(at.cutters, f) {
+		if _, isConst := header.ConstStep(); isConst && !slices.Contains(at.cutters, f) {
 			low, high = low.Substitute(p.atomOf(f), first), high.Substitute(p.atomOf(f), last)
 		}
 	}

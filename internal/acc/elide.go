@@ -3,6 +3,7 @@ package acc
 import (
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
@@ -146,7 +147,7 @@ func (e *elider) isAssignedFirst(piece *Piece, uses []*access) bool {
 		body = at.cutters[len(at.cutters)-1].Body
 	}
 	first := uses[0]
-	loops, certain := loopsTo(body, first.stmt)
+	around, certain := loopsTo(body, first.stmt)
 	if !certain || !e.fillsElement(first, piece, uses) {
 		return false
 	}
@@ -159,11 +160,11 @@ func (e *elider) isAssignedFirst(piece *Piece, uses []*access) bool {
 				return false
 			}
 		} else if !e.isKnown(at, value) || d.Count != 1 {
-			driver = e.driverOf(at, loops, value, d)
+			driver = e.driverOf(at, around, value, d)
 			if driver == nil {
 				return false
 			}
-			loops = slices.DeleteFunc(loops, func(f *ir.For) bool { return f == driver })
+			around = slices.DeleteFunc(around, func(f *ir.For) bool { return f == driver })
 		}
 		if slices.ContainsFunc(uses, func(a *access) bool {
 			return !e.polyOf(at, a.ref.Index[i].Sub).Equal(value) && (driver == nil || e.encloses(driver, a.stmt))
@@ -171,7 +172,7 @@ func (e *elider) isAssignedFirst(piece *Piece, uses []*access) bool {
 			return false
 		}
 	}
-	return len(loops) == 0
+	return len(around) == 0
 }
 
 // fillsElement reports whether the statement of first assigns a whole element.
@@ -188,20 +189,22 @@ func (e *elider) fillsElement(first *access, piece *Piece, uses []*access) bool 
 }
 
 // driverOf returns the loop that takes a subscript over all of a dimension.
-func (e *elider) driverOf(at *site, loops []*ir.For, value poly.Poly, d PieceDim) *ir.For {
-	for _, f := range loops {
+func (e *elider) driverOf(at *site, around []*ir.For, value poly.Poly, d PieceDim) *ir.For {
+	for _, f := range around {
 		coef, rest := value.Split(e.atomOf(f))
 		scale, _ := coef.Value()
-		step, _ := ir.IntValue(f.Step)
-		if len(coef) != 1 || scale*step != 1 && scale*step != -1 || !e.isKnown(at, rest) {
+		header := e.headerAt(at, f)
+		step, isConst := header.ConstStep()
+		isDense := isConst && len(coef) == 1 && (scale*step == 1 || scale*step == -1)
+		if !isDense || !e.isKnown(at, rest) {
 			continue
 		}
-		ends := []ir.Expr{f.Lo, f.Hi}
-		if scale*step < 0 {
-			slices.Reverse(ends)
+		first, last := header.Limits()
+		if scale < 0 {
+			first, last = last, first
 		}
-		e.require(ir.Le, e.table.Expr(value.Substitute(e.atomOf(f), e.polyOf(at, ends[0]))), d.Held.Lo)
-		e.require(ir.Ge, e.table.Expr(value.Substitute(e.atomOf(f), e.polyOf(at, ends[1]))), d.Held.Hi)
+		e.require(ir.Le, e.table.Expr(value.Substitute(e.atomOf(f), first)), d.Held.Lo)
+		e.require(ir.Ge, e.table.Expr(value.Substitute(e.atomOf(f), last)), d.Held.Hi)
 		return f
 	}
 	return nil
@@ -209,7 +212,7 @@ func (e *elider) driverOf(at *site, loops []*ir.For, value poly.Poly, d PieceDim
 
 // loopsTo returns the loops of body that enclose target, and whether nothing but
 // their trip counts can keep it from running.
-func loopsTo(body []ir.Stmt, target ir.Stmt) (loops []*ir.For, certain bool) {
+func loopsTo(body []ir.Stmt, target ir.Stmt) (around []*ir.For, certain bool) {
 	for i, s := range body {
 		if s == target {
 			return nil, true
@@ -217,14 +220,14 @@ func loopsTo(body []ir.Stmt, target ir.Stmt) (loops []*ir.For, certain bool) {
 		f, isFor := s.(*ir.For)
 		if _, isDirective := s.(*ir.Directive); isFor || isDirective {
 			inner := *ir.Blocks(s)[0]
-			loops, certain = loopsTo(inner, target)
+			around, certain = loopsTo(inner, target)
 			if certain && isFor {
-				return append(loops, f), jumpOut(inner) == nil
+				return append(around, f), !loops.Leaves(inner)
 			} else if certain {
-				return loops, true
+				return around, true
 			}
 		}
-		if jumpOut(body[i:i+1]) != nil {
+		if loops.Leaves(body[i : i+1]) {
 			break
 		}
 	}

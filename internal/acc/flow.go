@@ -66,30 +66,6 @@ func (l *lowerer) accessesIn(body []ir.Stmt) []*access {
 	return list
 }
 
-func labelsIn(body []ir.Stmt) map[*ir.Label]bool {
-	labels := map[*ir.Label]bool{}
-	ir.Walk(body, func(s ir.Stmt) bool {
-		if label, ok := s.(*ir.Label); ok {
-			labels[label] = true
-		}
-		return true
-	})
-	return labels
-}
-
-// jumpOut returns a statement that leaves body other than by its end, or nil.
-func jumpOut(body []ir.Stmt) (jump ir.Stmt) {
-	inside := labelsIn(body)
-	ir.Walk(body, func(s ir.Stmt) bool {
-		_, returns := s.(*ir.Return)
-		if jump == nil && (returns || slices.ContainsFunc(ir.Targets(s), func(to *ir.Label) bool { return !inside[to] })) {
-			jump = s
-		}
-		return jump == nil
-	})
-	return jump
-}
-
 // exposedReads returns the reads in flow that may see the value which a byte of v has
 // at its entry. If straight is set, they run whenever the loops around them do.
 func (l *lowerer) exposedReads(flow *effects.Flow, v *ir.Var, offset int64, straight bool) (reads []*access) {
@@ -115,43 +91,4 @@ func (l *lowerer) exposedReads(flow *effects.Flow, v *ir.Var, offset int64, stra
 		return n.Next
 	})
 	return reads
-}
-
-// guardedRefs visits the places that s itself uses, each with the condition
-// under which it is evaluated, or nil for always.
-func guardedRefs(s ir.Stmt, visit func(r *ir.Ref, use ir.Use, guard ir.Expr)) {
-	var expr func(e, guard ir.Expr)
-	place := func(r *ir.Ref, use ir.Use, guard ir.Expr) {
-		r.Exprs(func(e ir.Expr) { expr(e, guard) })
-		visit(r, use, guard)
-	}
-	expr = func(e, guard ir.Expr) {
-		ir.Inspect(e, func(e ir.Expr) bool {
-			switch e := e.(type) {
-			case *ir.Load:
-				place(e.Ref, ir.Read, guard)
-			case *ir.Addr:
-				place(e.Ref, ir.Address, guard)
-			case *ir.Cond:
-				expr(e.If, guard)
-				expr(e.Then, both(guard, e.If))
-				expr(e.Else, both(guard, not(e.If)))
-			default:
-				return true
-			}
-			return false
-		})
-	}
-	for _, e := range ir.Operands(s) {
-		expr(e, nil)
-	}
-	switch s := s.(type) {
-	case *ir.Assign:
-		place(s.Dst, ir.Write, nil)
-	case *ir.Copy:
-		place(s.Src, ir.Read, nil)
-		place(s.Dst, ir.Write, nil)
-	case *ir.Fill:
-		place(s.Dst, ir.Write, nil)
-	}
 }

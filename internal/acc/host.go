@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/analysis/depend"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
 	"swsim/internal/front/directive"
@@ -54,7 +55,7 @@ func (h *host) plan() []*Region {
 }
 
 func (h *host) survey() {
-	h.useCount, h.holdsOthers = mentions(h.fn.Body), map[*ir.Var]bool{}
+	h.useCount, h.holdsOthers = loops.Mentions(h.fn.Body), map[*ir.Var]bool{}
 	h.regions = map[*ir.Directive]*Region{}
 	for _, v := range h.fn.Vars {
 		if v.Storage == ir.Based {
@@ -105,7 +106,7 @@ func (h *host) isolate(d *ir.Directive) []ir.Stmt {
 	var after []ir.Stmt // the labels that EXITs go to
 	if loop := firstLoop(d.Body); governsLoop(d) && loop != nil {
 		end := slices.Index(d.Body, ir.Stmt(loop)) + 1
-		if len(ir.Targets(jumpOut(d.Body[:end]))) == 0 {
+		if len(ir.Targets(loops.JumpOut(d.Body[:end]))) == 0 {
 			d.Body, after = d.Body[:end:end], d.Body[end:]
 		}
 	}
@@ -156,7 +157,7 @@ func (h *host) isWellFormed(d *ir.Directive) bool {
 		f := h.diags.Errorf(diag.Compile, s.Position(), "%s", message)
 		f.Related, f.Fix = []diag.Related{{Pos: d.Pos, Message: "the region starts here"}}, fix
 	}
-	if jump := jumpOut(d.Body); jump != nil {
+	if jump := loops.JumpOut(d.Body); jump != nil {
 		fail(jump, "this jump leaves the region", "let the region run to its end")
 	}
 	inside := map[ir.Stmt]bool{}
@@ -176,8 +177,8 @@ func (h *host) isWellFormed(d *ir.Directive) bool {
 			fail(inner, "a region cannot start inside another", "write loop alone for an inner loop")
 		case slices.Contains([]ir.DirectiveKind{directive.EnterData, directive.ExitData, directive.Update, directive.HostData}, inner.Kind):
 			fail(inner, string(inner.Kind)+" cannot stand inside a region", "move it out of the region")
-		case inner.Kind == directive.Data && jumpOut(inner.Body) != nil:
-			fail(jumpOut(inner.Body), leavesData, "let the construct run to its end")
+		case inner.Kind == directive.Data && loops.Leaves(inner.Body):
+			fail(loops.JumpOut(inner.Body), leavesData, "let the construct run to its end")
 		}
 	}
 	return errors == 0

@@ -215,14 +215,18 @@ func (e *emitter) checks(s ir.Stmt) []ir.Stmt {
 		return nil
 	}
 	var code []ir.Stmt
-	guardedRefs(s, func(r *ir.Ref, use ir.Use, guard ir.Expr) {
+	_, isLoop := s.(*ir.For)
+	ir.Accesses(s, func(r *ir.Ref, use ir.Use, guard *ir.Guard) {
+		if isLoop && use == ir.Write {
+			return // its index is private
+		}
 		var check []ir.Stmt
 		if held := e.bufferOf(r); held != nil {
 			check = e.touch(held, s, r, use)
 		} else if w := e.watches[r.Var]; w != nil && use != ir.Write {
 			check = e.noteRead(w, s, r)
 		}
-		code = append(code, when(s.Position(), e.expr(guard), check...)...)
+		code = append(code, when(s.Position(), e.expr(conditionOf(guard)), check...)...)
 	})
 	return append(code, e.noteWrites(s)...)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/diag"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
@@ -75,7 +76,7 @@ func (r *Region) dealLoops(body []ir.Stmt, dealt bool) {
 			r.deal(d, nest, sizes)
 		}
 		ir.Walk(d.Body, func(s ir.Stmt) bool {
-			if f, ok := s.(*ir.For); ok && sizes[f] != nil && r.loopAt[f] == nil && jumpOut(f.Body) == nil {
+			if f, ok := s.(*ir.For); ok && sizes[f] != nil && r.loopAt[f] == nil && !loops.Leaves(f.Body) {
 				r.addLoop(&Loop{Directive: d, Dealing: Tiled, Nest: []*ir.For{f}, Tiles: []ir.Expr{sizes[f]}})
 			}
 			return true
@@ -110,7 +111,7 @@ func (r *Region) deal(d *ir.Directive, nest []*ir.For, sizes map[*ir.For]ir.Expr
 		}
 		loop.Tiles = append(loop.Tiles, size)
 	}
-	if jump := jumpOut(loop.innermost().Body); jump != nil {
+	if jump := loops.JumpOut(loop.innermost().Body); jump != nil {
 		f := r.diags.Errorf(diag.Compile, jump.Position(), "this jump leaves a loop that is spread over the CPEs")
 		f.Related = []diag.Related{{Pos: d.Pos, Message: "the loop's directive"}}
 		f.Fix = "let every iteration run to its end, or mark the loop seq"

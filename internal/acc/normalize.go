@@ -3,6 +3,7 @@ package acc
 import (
 	"cmp"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
@@ -32,13 +33,13 @@ func normalize(f *ir.Func) {
 // separateLoopPrivates gives a new variable to each inner loop that makes one
 // private which the region also uses elsewhere.
 func separateLoopPrivates(f *ir.Func, region *ir.Directive) {
-	total := mentions(region.Body)
+	total := loops.Mentions(region.Body)
 	ir.Walk(region.Body, func(s ir.Stmt) bool {
 		d, ok := s.(*ir.Directive)
-		if !ok || !hasClause(d, directive.Private, directive.Local) || jumpOut(d.Body) != nil {
+		if !ok || !hasClause(d, directive.Private, directive.Local) || loops.Leaves(d.Body) {
 			return true
 		}
-		twins, inside := map[*ir.Var]*ir.Var{}, mentions(d.Body)
+		twins, inside := map[*ir.Var]*ir.Var{}, loops.Mentions(d.Body)
 		for _, item := range itemsOf(d, directive.Private, directive.Local) {
 			if v := item.Var; v != nil && twins[v] == nil && v.Descriptor == nil && item.Section == nil && inside[v] < total[v] {
 				twin := *v
@@ -55,11 +56,4 @@ func separateLoopPrivates(f *ir.Func, region *ir.Directive) {
 		}
 		return true
 	})
-}
-
-// mentions counts the uses of each variable.
-func mentions(body []ir.Stmt) map[*ir.Var]int {
-	count := map[*ir.Var]int{}
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { count[r.Var]++ })
-	return count
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"swsim/internal/analysis/effects"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
@@ -356,7 +357,7 @@ func (p *piecePlanner) place(req *request, uses []*access) (piece *Piece, reason
 			if loop := p.loopAt[f]; loop != nil && slices.Contains(around, loop.innermost()) {
 				f = loop.innermost()
 			}
-			if jumpOut(f.Body) != nil {
+			if loops.Leaves(f.Body) {
 				return nil, "a jump leaves the loop that its section depends on"
 			}
 			return p.cutAt(req, p.siteOf(f, true), uses)

@@ -3,6 +3,7 @@ package acc
 import (
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
@@ -45,7 +46,7 @@ func (h *host) kernelsNest(d *ir.Directive) []ir.Stmt {
 	if loop == nil || h.canSpread(d) {
 		return []ir.Stmt{d}
 	}
-	if jumpOut(d.Body) == nil && !h.holdsSpreadable(loop.Body) {
+	if !loops.Leaves(d.Body) && !h.holdsSpreadable(loop.Body) {
 		return []ir.Stmt{d}
 	}
 	loop.Body = h.kernelsBlock(loop.Body)

@@ -20,7 +20,7 @@
 // # Calls
 //
 // A call names its callee by link name. A name that no unit defines is looked
-// up in the runtime libraries (package machine), whose functions take any
+// up in the runtime libraries (package rt), whose functions take any
 // argument types. The linker adapts each call to its callee, as old C needs:
 // it converts between integer widths and pointers, supplies or drops surplus
 // arguments, and packs the tail of a variadic call into 8-byte slots.

@@ -103,41 +103,81 @@ func Operands(s Stmt) []Expr {
 	return nil
 }
 
-// StmtRefs visits every place that s itself uses, reads before writes. That
+// A Guard is the conditions within a statement under which a place is used, the innermost
+// first. In "x = p != 0 ? *p : 0", that of *p is that "p != 0" Holds. nil stands for always.
+type Guard struct {
+	Cond  Expr
+	Holds bool
+	Outer *Guard
+}
+
+// Accesses visits every place that s itself uses, reads before writes. That
 // includes the index of a For, the results of a Call, and the places read by
 // subscripts, bounds and the Addr of Based variables.
-func StmtRefs(s Stmt, visit func(*Ref, Use)) {
+func Accesses(s Stmt, visit func(*Ref, Use, *Guard)) {
+	w := accessWalker(visit)
 	if assign, ok := s.(*Assign); ok { // the common case, without making a list
-		ExprRefs(assign.Value, visit)
-		assign.Dst.refs(Write, visit)
+		w.expr(assign.Value, nil)
+		w.place(assign.Dst, Write, nil)
 		return
 	}
 	for _, e := range Operands(s) {
-		ExprRefs(e, visit)
+		w.expr(e, nil)
 	}
+	set := func(v *Var) { w.place(VarRef(v, s.Position()), Write, nil) }
 	switch s := s.(type) {
 	case *Call:
 		for _, v := range s.Results {
-			VarRef(v, s.Pos).refs(Write, visit)
+			set(v)
 		}
 	case *Copy:
-		s.Src.refs(Read, visit)
-		s.Dst.refs(Write, visit)
+		w.place(s.Src, Read, nil)
+		w.place(s.Dst, Write, nil)
 	case *Fill:
-		s.Dst.refs(Write, visit)
+		w.place(s.Dst, Write, nil)
 	case *Alloca:
-		VarRef(s.Result, s.Pos).refs(Write, visit)
+		set(s.Result)
 	case *For:
-		VarRef(s.Var, s.Pos).refs(Write, visit)
+		set(s.Var)
 	case *Unset:
-		VarRef(s.Var, s.Pos).refs(Write, visit)
+		set(s.Var)
 	case *Touch:
 		if s.Write {
-			s.Ref.refs(Write, visit)
+			w.place(s.Ref, Write, nil)
 		} else {
-			s.Ref.refs(Read, visit)
+			w.place(s.Ref, Read, nil)
 		}
 	}
+}
+
+type accessWalker func(*Ref, Use, *Guard)
+
+func (w accessWalker) expr(e Expr, guard *Guard) {
+	Inspect(e, func(e Expr) bool {
+		switch e := e.(type) {
+		case *Load:
+			w.place(e.Ref, Read, guard)
+		case *Addr:
+			w.place(e.Ref, Address, guard)
+		case *Cond:
+			w.expr(e.If, guard)
+			w.expr(e.Then, &Guard{e.If, true, guard})
+			w.expr(e.Else, &Guard{e.If, false, guard})
+		default:
+			return true
+		}
+		return false
+	})
+}
+
+func (w accessWalker) place(r *Ref, use Use, guard *Guard) {
+	r.Exprs(func(e Expr) { w.expr(e, guard) })
+	w(r, use, guard)
+}
+
+// StmtRefs is Accesses without the guards.
+func StmtRefs(s Stmt, visit func(*Ref, Use)) {
+	Accesses(s, func(r *Ref, use Use, _ *Guard) { visit(r, use) })
 }
 
 // BodyRefs visits every place that body uses, with the statement that uses it.
@@ -150,22 +190,7 @@ func BodyRefs(body []Stmt, visit func(Stmt, *Ref, Use)) {
 
 // ExprRefs visits every place that e uses.
 func ExprRefs(e Expr, visit func(*Ref, Use)) {
-	Inspect(e, func(e Expr) bool {
-		switch e := e.(type) {
-		case *Load:
-			e.Ref.refs(Read, visit)
-			return false
-		case *Addr:
-			e.Ref.refs(Address, visit)
-			return false
-		}
-		return true
-	})
-}
-
-func (r *Ref) refs(use Use, visit func(*Ref, Use)) {
-	r.Exprs(func(e Expr) { ExprRefs(e, visit) })
-	visit(r, use)
+	accessWalker(func(r *Ref, use Use, _ *Guard) { visit(r, use) }).expr(e, nil)
 }
 
 // Base returns the pointer that r is reached through, or nil for an Auto or

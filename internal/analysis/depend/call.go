@@ -2,10 +2,10 @@ package depend
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"swsim/internal/analysis/effects"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/ir"
 	"swsim/internal/rt/catalog"
@@ -47,7 +47,7 @@ func (w *walker) canFollow(callee *ir.Func) bool {
 			return false
 		}
 	}
-	return depth <= maxCallDepth && w.steps < maxInlined && !entersBlocks(callee.Body)
+	return depth <= maxCallDepth && w.steps < maxInlined && !loops.EntersBlocks(callee.Body)
 }
 
 func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly) {
@@ -76,29 +76,6 @@ func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly)
 	w.bindings.removeIf(func(n *Node) bool { return n.Var != nil && frame.locals[n.Var] == n.Root() })
 	w.facts = facts
 	return results
-}
-
-// entersBlocks reports whether a jump leads into a block from outside it.
-func entersBlocks(body []ir.Stmt) bool {
-	visible := map[*ir.Label]bool{}
-	var enters func(block []ir.Stmt) bool
-	enters = func(block []ir.Stmt) bool {
-		setLabels(visible, block, true)
-		defer setLabels(visible, block, false)
-		return slices.ContainsFunc(block, func(s ir.Stmt) bool {
-			return slices.ContainsFunc(ir.Targets(s), func(to *ir.Label) bool { return !visible[to] }) ||
-				slices.ContainsFunc(ir.Blocks(s), func(inner *[]ir.Stmt) bool { return enters(*inner) })
-		})
-	}
-	return enters(body)
-}
-
-func setLabels(set map[*ir.Label]bool, block []ir.Stmt, to bool) {
-	for _, s := range block {
-		if label, ok := s.(*ir.Label); ok {
-			set[label] = to
-		}
-	}
 }
 
 // callOpaque allows for a call that is not followed. callee is nil if the program has none.

@@ -135,8 +135,8 @@ func (t *tester) meetings(a, b *Access) []*Hazard {
 		fault = t.overlap(a, b, facts, &found)
 	}
 	gaps := []poly.Poly{one}
-	if _, isConst := t.step.Value(); !isConst {
-		gaps = []poly.Poly{t.step, t.step.Scale(-1)}
+	if _, isConst := t.Step.Value(); !isConst {
+		gaps = []poly.Poly{t.Step, t.Step.Scale(-1)}
 	}
 	for _, gap := range gaps {
 		for _, order := range []poly.Poly{own.Sub(twin), twin.Sub(own)} {

@@ -3,6 +3,7 @@ package depend
 import (
 	"maps"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/ir"
 )
@@ -40,21 +41,21 @@ func (w *walker) repeat(body []ir.Stmt) {
 
 func (w *walker) count(f *ir.For) {
 	w.checkUnentered(f.Body)
-	lo, hi, step := w.value(f.Lo), w.value(f.Hi), w.value(f.Step)
+	header := loops.HeaderOf(f, w.value)
 	index := ir.VarRef(f.Var, f.Pos)
 	w.store(index, index.Scalar.Size(), w.anything(false))
 	changed := append(w.rehearse(f.Body), w.resolve(index, index.Scalar.Size()).node)
 	before := w.state
-	loop := &Loop{For: f, analysis: w.Analysis, Outer: w.loop, depth: w.depth + 1, facts: before.facts, step: step,
+	loop := &Loop{Header: header, analysis: w.Analysis, Outer: w.loop, depth: w.depth + 1, facts: before.facts,
 		index: changed[len(changed)-1]}
 	w.state, w.loop, w.depth = before.with(), loop, w.depth+1
 	swaps := w.forgetForLoop(changed)
 	loop.span = w.openSpan()
-	steady := !f.Retest || w.value(f.Hi).Equal(hi) && w.value(f.Step).Equal(step)
+	steady := !f.Retest || w.value(f.Hi).Equal(header.Hi) && w.value(f.Step).Equal(header.Step)
 	if !steady {
 		w.noteEffect("its limit or step changes while it runs")
 	}
-	w.store(index, index.Scalar.Size(), w.startCounter(loop, lo, hi, steady))
+	w.store(index, index.Scalar.Size(), w.startCounter(loop, steady))
 	loop.inside = len(w.facts)
 	if !w.rehearsing() {
 		w.Loops = append(w.Loops, loop)
@@ -72,7 +73,7 @@ func (w *walker) count(f *ir.For) {
 		return
 	}
 	w.forget(changed)
-	if n, isConst := loop.Reach.Value(); isConst && n >= 0 && loop.Stride != 0 && end != nil {
+	if n, isConst := loop.Distance.Value(); isConst && n >= 0 && loop.Stride != 0 && end != nil {
 		for _, n := range changed {
 			if b := w.bindings.get(n); end.bindings.get(n).assigned > w.depth {
 				w.bindings.set(n, binding{b.value, w.depth})
@@ -103,36 +104,32 @@ func (w *walker) leave(loop *Loop, states []*state, changed []*Node) {
 }
 
 // startCounter adds the facts of an iteration, and returns the value of its index.
-func (w *walker) startCounter(loop *Loop, lo, hi poly.Poly, steady bool) poly.Poly {
+func (w *walker) startCounter(loop *Loop, steady bool) poly.Poly {
 	s := w.newSymbol(counter)
 	s.Name, s.depth, loop.counter = loop.For.Var.Name, w.depth, s
 	index := s.poly()
-	step, isConst := loop.step.Value()
-	if loop.For.Retest && isConst && loop.For.Down != (step < 0) {
-		steady = false
-	}
-	switch {
-	case !steady || isConst && step == 0:
+	if !steady || loop.IsRunaway() {
 		s.Kind = unknown
 		return index
-	case !isConst:
-		s.Kind, loop.Reach = unknown, hi.Sub(lo)
-		w.facts = append(w.facts, w.either(
-			[]poly.Poly{above(loop.step, nil), atLeast(index, lo), atLeast(hi, index)},
-			[]poly.Poly{above(nil, loop.step), atLeast(lo, index), atLeast(index, hi)})...)
-		return index
-	case step < 0:
-		lo, hi = hi, lo
 	}
-	loop.Reach, loop.Stride = hi.Sub(lo), max(step, -step)
+	step, isConst := loop.ConstStep()
+	if !isConst {
+		s.Kind = unknown
+		loop.Distance = loop.Hi.Sub(loop.Lo)
+		w.facts = append(w.facts, w.either(
+			[]poly.Poly{above(loop.Step, nil), atLeast(index, loop.Lo), atLeast(loop.Hi, index)},
+			[]poly.Poly{above(nil, loop.Step), atLeast(loop.Lo, index), atLeast(index, loop.Hi)})...)
+		return index
+	}
+	lo, hi := loop.Limits()
+	loop.Distance = hi.Sub(lo)
+	loop.Stride = max(step, -step)
 	if loop.Stride == 1 {
-		s.first, s.last = lo, hi
-	} else {
-		start := lo
-		if step < 0 {
-			start = hi
-		}
-		index, w.facts = start.Add(index.Scale(step)), append(w.facts, s.poly())
+		s.first = lo
+		s.last = hi
+	} else { // the symbol counts iterations
+		index = loop.Index(index)
+		w.facts = append(w.facts, s.poly())
 	}
 	w.facts = append(w.facts, atLeast(index, lo), atLeast(hi, index))
 	return index

@@ -125,7 +125,7 @@ func (a *Analysis) ways(table map[ir.Stmt][]poly.Poly, s ir.Stmt) (ways []System
 // Running returns conditions on the inputs under which the loop may run with at
 // least the given Reach: one System for each way to get there.
 func (l *Loop) Running(reach int64) (ways []System) {
-	enough := l.Reach.Sub(poly.Const(reach))
+	enough := l.Distance.Sub(poly.Const(reach))
 	for _, h := range l.analysis.hazards(nil, append(slices.Clip(l.facts), enough)) {
 		ways = append(ways, h.When)
 	}

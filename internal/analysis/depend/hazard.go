@@ -50,7 +50,7 @@ func (h *Hazard) Running() System {
 // inputs, if the loop goes up by 1 and has a say in that.
 func (h *Hazard) Index(loop *Loop, inputs Values) (index int64, matters bool) {
 	x := loop.counter.Atom
-	if step, _ := loop.step.Value(); step != 1 || !slices.ContainsFunc(h.detail, func(row Row) bool { return mentions(row.P, x) }) {
+	if step, _ := loop.Step.Value(); step != 1 || !slices.ContainsFunc(h.detail, func(row Row) bool { return mentions(row.P, x) }) {
 		return 0, false
 	}
 	system := h.detail

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"swsim/internal/analysis/effects"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/diag/source"
 	"swsim/internal/ir"
@@ -15,19 +16,18 @@ const maxPairs = 20_000
 
 // A Loop is a counted loop.
 type Loop struct {
-	For   *ir.For
+	loops.Header
 	Outer *Loop
-	// Reach is how far the index may move: the loop runs Reach/Stride + 1 times.
+	// Distance is how far the index may move: the loop runs Distance/Stride + 1 times.
 	// Stride is 0 if the step is not a constant.
-	Reach  poly.Poly
-	Stride int64
+	Distance poly.Poly
+	Stride   int64
 
 	analysis *Analysis
 	depth    int
 	span     span
 	counter  *Symbol
 	index    *Node
-	step     poly.Poly
 	facts    []poly.Poly // that hold before it
 	inside   int         // how many facts hold in its body
 	leaves   bool

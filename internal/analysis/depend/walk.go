@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/diag/source"
 	"swsim/internal/front/directive"
@@ -44,7 +45,7 @@ type frame struct {
 	locals   map[*ir.Var]*Node
 	waiting  map[*ir.Label][]*state // jumps to labels that are still ahead
 	passed   map[*ir.Label]bool
-	repeated map[*ir.Label]bool // see RepeatedLabels
+	heads    loops.Heads
 	cycles   map[*ir.Label]bool // the labels whose backward jumps are being allowed for
 	returns  []*state
 	results  []*Node
@@ -91,77 +92,35 @@ func Analyze(f *ir.Func, opts Options) *Analysis {
 
 func (w *walker) enter(f *ir.Func) {
 	w.frame = &frame{fn: f, depth: w.depth, locals: map[*ir.Var]*Node{}, waiting: map[*ir.Label][]*state{},
-		passed: map[*ir.Label]bool{}, cycles: map[*ir.Label]bool{}, repeated: RepeatedLabels(f.Body), caller: w.frame}
+		passed: map[*ir.Label]bool{}, cycles: map[*ir.Label]bool{}, heads: loops.HeadsOf(f.Body), caller: w.frame}
 }
 
 func (w *walker) rehearsing() bool { return w.written != nil }
 func (w *walker) isOwn() bool      { return w.frame.caller == nil && !w.rehearsing() }
 
 func (w *walker) block(body []ir.Stmt) {
-	for i, s := range body {
-		if label, ok := s.(*ir.Label); ok {
+	for s, cycle := range w.frame.heads.Steps(body) {
+		label, isLabel := s.(*ir.Label)
+		switch {
+		case isLabel:
 			w.arrive(label)
-			if !w.frame.repeated[label] || w.frame.cycles[label] {
-				continue
+			if len(cycle) > 0 {
+				w.cycle(label, cycle)
 			}
-			if length := cycleLength(body[i:]); length > 1 {
-				w.cycle(body[i : i+length])
-				w.block(body[i+length:])
-				return
-			}
-		} else if len(w.symbols) > maxSymbols {
+		case len(w.symbols) > maxSymbols:
 			w.tangled = s
-		} else if w.state != nil {
+		case w.state != nil:
 			w.statement(s)
-		} else {
+		default:
 			w.checkUnentered([]ir.Stmt{s})
 		}
 	}
 }
 
-// RepeatedLabels returns the labels of body that a later statement jumps back to.
-func RepeatedLabels(body []ir.Stmt) map[*ir.Label]bool {
-	passed, repeated := map[*ir.Label]bool{}, map[*ir.Label]bool{}
-	ir.Walk(body, func(s ir.Stmt) bool {
-		if label, ok := s.(*ir.Label); ok {
-			passed[label] = true
-		}
-		for _, to := range ir.Targets(s) {
-			repeated[to] = passed[to]
-		}
-		return true
-	})
-	return repeated
-}
-
-// cycleLength returns how many statements, from the label that starts body, hold all
-// the jumps back to that label and to those between.
-func cycleLength(body []ir.Stmt) (length int) {
-	inside := map[*ir.Label]bool{body[0].(*ir.Label): true}
-	for i := range body {
-		jumpsBack := false
-		ir.Walk(body[i:i+1], func(s ir.Stmt) bool {
-			jumpsBack = jumpsBack || slices.ContainsFunc(ir.Targets(s), func(to *ir.Label) bool { return inside[to] })
-			return !jumpsBack
-		})
-		if !jumpsBack {
-			continue
-		}
-		for _, s := range body[length : i+1] {
-			if label, ok := s.(*ir.Label); ok {
-				inside[label] = true
-			}
-		}
-		length = i + 1
-	}
-	return length
-}
-
-// cycle walks statements that jump back to the label at their start. A jump into
+// cycle walks statements that jump back to the label before them. A jump into
 // their middle leads there too, a trip later.
-func (w *walker) cycle(body []ir.Stmt) {
-	head := body[0].(*ir.Label)
-	for _, s := range body[1:] {
+func (w *walker) cycle(head *ir.Label, body []ir.Stmt) {
+	for _, s := range body {
 		if label, ok := s.(*ir.Label); ok {
 			for _, from := range w.frame.waiting[label] {
 				w.state = w.merge(w.state, from.with())

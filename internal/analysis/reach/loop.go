@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/acc/abi"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/ir"
 )
@@ -17,9 +18,8 @@ type spread struct {
 
 // A header is the values of a loop's bounds.
 type header struct {
-	*ir.For
-	lo, hi, step poly.Poly
-	isSpread     bool
+	loops.Header
+	isSpread bool
 	// trips is the number of iterations, or not positive, if isCounted.
 	trips     poly.Poly
 	isCounted bool
@@ -33,10 +33,10 @@ func (w *walker) repeat(body []ir.Stmt, walk func()) {
 		w.set(c, w.blur(c.held))
 	}
 	w.repeats++
-	for settled := false; !settled && !w.UnknownWrites; {
+	for isStable := false; !isStable && !w.UnknownWrites; {
 		mark := len(w.changes)
 		walk()
-		settled = w.allowFor(mark)
+		isStable = w.allowFor(mark)
 	}
 	w.repeats--
 }
@@ -63,8 +63,8 @@ func (w *walker) count(f *ir.For) {
 		w.entering = &spread{number: w.loops, nest: nest}
 	}
 	s := w.entering
-	h := &header{For: f, lo: w.value(f.Lo).number, hi: w.value(f.Hi).number, step: w.value(f.Step).number}
-	h.isSpread = s != nil && len(s.axes) < len(s.nest) && s.nest[len(s.axes)] == f && w.isFixed(h.lo, h.hi, h.step)
+	h := &header{Header: loops.HeaderOf(f, func(e ir.Expr) poly.Poly { return w.value(e).number })}
+	h.isSpread = s != nil && len(s.axes) < len(s.nest) && s.nest[len(s.axes)] == f && w.isFixed(h.Lo, h.Hi, h.Step)
 	w.assign(f.Var, nil)
 	inductions := w.inductionsOf(h)
 	w.repeat(f.Body, func() {
@@ -93,35 +93,32 @@ func (w *walker) count(f *ir.For) {
 // readHeader counts the iterations, in the state at the start of any of them.
 func (w *walker) readHeader(h *header) {
 	w.stmt = h.For
-	if h.Retest && !h.isSpread {
-		h.hi, h.step = w.value(h.Hi).number, w.value(h.Step).number
+	if h.For.Retest && !h.isSpread {
+		h.Hi = w.value(h.For.Hi).number
+		h.Step = w.value(h.For.Step).number
 	}
-	n, isConst := h.step.Value()
-	h.isCounted = w.isFixed(h.step, h.hi.Sub(h.lo))
+	n, isConst := h.Step.Value()
+	h.isCounted = w.isFixed(h.Step, h.Hi.Sub(h.Lo))
 	switch {
 	case h.isSpread:
-	case !w.isFixed(h.step) || isConst && (n == 0 || h.Retest && h.Down != (n < 0)):
-		h.step, h.isCounted = w.unknown(), false
-	case h.goesDown():
-		h.step = w.positive(h.step.Scale(-1)).Scale(-1)
+	case !w.isFixed(h.Step) || h.IsRunaway():
+		h.Step, h.isCounted = w.unknown(), false
+	case h.GoesDown():
+		h.Step = w.positive(h.Step.Scale(-1)).Scale(-1)
 	default:
-		h.step = w.positive(h.step)
+		h.Step = w.positive(h.Step)
 	}
 	if h.isCounted {
-		reach, step := h.hi.Sub(h.lo).Add(h.step), h.step
+		dividend, divisor := h.Trips()
 		if isConst && n < 0 {
-			reach, step = reach.Scale(-1), step.Scale(-1)
+			dividend = dividend.Scale(-1)
+			divisor = divisor.Scale(-1)
 		}
-		h.trips = w.quotient(reach, step)
+		h.trips = w.quotient(dividend, divisor)
 	}
 	if isConst && (n == 2 || n == -2) {
-		w.halveLoopsOf(h.lo)
+		w.halveLoopsOf(h.Lo)
 	}
-}
-
-func (h *header) goesDown() bool {
-	n, isConst := h.step.Value()
-	return h.Retest && h.Down || !h.Retest && isConst && n < 0
 }
 
 // halveLoopsOf has the next trace take even and odd iterations apart in the loops
@@ -180,29 +177,26 @@ func (w *walker) numberOf(key loopKey) int {
 }
 
 func (w *walker) iterate(h *header, round poly.Poly) {
-	index := &value{number: h.lo.Add(w.multiply(h.step, round))}
+	index := &value{number: h.Lo.Add(w.multiply(h.Step, round))}
 	if !h.isCounted {
 		index.number = w.uncountedIndex(h)
 	}
-	w.assign(h.Var, index)
-	w.block(h.Body)
-	if o := w.frame.objects[h.Var]; h.Retest && o != nil && len(o.cells) > 0 && o.read(nil, h.Var.Type.Scalar()) != index {
+	w.assign(h.For.Var, index)
+	w.block(h.For.Body)
+	if o := w.frame.objects[h.For.Var]; h.For.Retest && o != nil && len(o.cells) > 0 && o.read(nil, h.For.Var.Type.Scalar()) != index {
 		w.lose() // the body changes the index through a pointer
 	}
 }
 
 // uncountedIndex returns the index of a loop whose length varies.
 func (w *walker) uncountedIndex(h *header) poly.Poly {
-	if !w.isFixed(h.step) {
+	if !w.isFixed(h.Step) {
 		return w.unknown()
 	}
-	lo, hi := h.lo, h.hi
-	if h.goesDown() {
-		lo, hi = hi, lo
-	}
-	if _, isConst := h.step.Value(); !isConst {
+	lo, hi := h.Limits()
+	if _, isConst := h.Step.Value(); !isConst {
 		// This adds 0, but only once the runtime has tested the sign of the step.
-		lo = lo.Add(w.compute(abi.Value{Op: abi.And}, h.step, nil))
+		lo = lo.Add(w.compute(abi.Value{Op: abi.And}, h.Step, nil))
 	}
 	if index, isSegment := w.segmentIndex(lo, hi); isSegment {
 		return index
@@ -229,7 +223,7 @@ func (x induction) after(w *walker, rounds poly.Poly) *value {
 // inductionsOf rehearses an iteration, with each candidate at an unknown distance from its start.
 func (w *walker) inductionsOf(h *header) (found []induction) {
 	var candidates []induction
-	for _, c := range w.assignedIn(h.Body) {
+	for _, c := range w.assignedIn(h.For.Body) {
 		candidates = append(candidates, induction{c, *c.held, one})
 	}
 	if len(candidates) == 0 || w.IsDealt(h.For) || w.steps > exactSteps {
@@ -237,7 +231,7 @@ func (w *walker) inductionsOf(h *header) (found []induction) {
 	}
 	defer func(rehearsing bool) { w.rehearsing = rehearsing }(w.rehearsing)
 	w.rehearsing = true
-	w.repeat(h.Body, func() {
+	w.repeat(h.For.Body, func() {
 		w.readHeader(h)
 		before := make([]*value, len(candidates))
 		for i, x := range candidates {

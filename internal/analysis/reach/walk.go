@@ -3,7 +3,7 @@ package reach
 import (
 	"fmt"
 
-	"swsim/internal/analysis/depend"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
@@ -19,15 +19,13 @@ const (
 
 // A frame is the region's own code, or one call.
 type frame struct {
-	fn      *ir.Func // nil for the region
-	caller  *frame
-	objects map[*ir.Var]*object
-	// open holds the labels of the blocks that have been entered; jumped, the mark
-	// at the first jump to each; repeated, those that a jump leads back to.
-	open, repeated map[*ir.Label]bool
-	jumped         map[*ir.Label]int
-	returned       int // the mark at the first return, or -1
-	results        []*value
+	fn       *ir.Func // nil for the region
+	caller   *frame
+	objects  map[*ir.Var]*object
+	heads    loops.Heads
+	jumped   map[*ir.Label]int // the mark at the first jump to each
+	returned int               // the mark at the first return, or -1
+	results  []*value
 }
 
 type walker struct {
@@ -62,8 +60,7 @@ func newWalker(r *Region, halved map[*ir.For]bool) *walker {
 }
 
 func (w *walker) enter(fn *ir.Func) {
-	w.frame = &frame{fn: fn, caller: w.frame, objects: map[*ir.Var]*object{}, returned: -1,
-		open: map[*ir.Label]bool{}, jumped: map[*ir.Label]int{}}
+	w.frame = &frame{fn: fn, caller: w.frame, objects: map[*ir.Var]*object{}, returned: -1, jumped: map[*ir.Label]int{}}
 }
 
 func (w *walker) declare(p Private) {
@@ -84,26 +81,16 @@ func (w *walker) assign(v *ir.Var, to *value) { w.store(ir.VarRef(v, v.Pos), to)
 
 // run walks the body of the frame.
 func (w *walker) run(body []ir.Stmt) {
-	w.frame.repeated = depend.RepeatedLabels(body)
+	if loops.EntersBlocks(body) {
+		w.lose()
+	}
+	w.frame.heads = loops.HeadsOf(body)
 	w.block(body)
 }
 
 func (w *walker) block(body []ir.Stmt) {
-	setOpen := func(open bool) {
-		for _, s := range body {
-			if label, ok := s.(*ir.Label); ok {
-				w.frame.open[label] = open
-			}
-		}
-	}
-	setOpen(true)
-	w.sequence(body)
-	setOpen(false)
-}
-
-func (w *walker) sequence(body []ir.Stmt) {
-	for i, s := range body {
-		w.steps++
+	for s, cycle := range w.frame.heads.Steps(body) {
+		w.steps += 1 + len(cycle)
 		if w.steps > maxSteps || len(w.symbols) >= maxSymbols {
 			w.lose()
 		}
@@ -117,38 +104,13 @@ func (w *walker) sequence(body []ir.Stmt) {
 		}
 		if mark, jumped := w.frame.jumped[label]; jumped {
 			w.allowFor(mark)
+		}
+		delete(w.frame.jumped, label)
+		if len(cycle) > 0 {
+			w.repeat(cycle, func() { w.block(cycle) })
 			delete(w.frame.jumped, label)
 		}
-		if w.frame.repeated[label] {
-			rest := body[i+1:]
-			end := w.endOfCycle(label, rest)
-			w.repeat(rest[:end], func() { w.sequence(rest[:end]) })
-			delete(w.frame.jumped, label)
-			w.sequence(rest[end:])
-			return
-		}
 	}
-}
-
-// endOfCycle returns how many of the statements after a label may be run again
-// by jumps back to it, or to a label among them.
-func (w *walker) endOfCycle(label *ir.Label, rest []ir.Stmt) (end int) {
-	position := map[*ir.Label]int{label: -1}
-	for i, s := range rest {
-		if inner, ok := s.(*ir.Label); ok {
-			position[inner] = i
-		}
-		ir.Walk(rest[i:i+1], func(s ir.Stmt) bool {
-			w.steps++
-			for _, to := range ir.Targets(s) {
-				if at, passed := position[to]; passed && at < end {
-					end = i + 1
-				}
-			}
-			return true
-		})
-	}
-	return end
 }
 
 func (w *walker) statement(s ir.Stmt) {
@@ -202,9 +164,6 @@ func (w *walker) directive(d *ir.Directive) {
 
 func (w *walker) jump(s ir.Stmt) {
 	for _, to := range ir.Targets(s) {
-		if !w.frame.open[to] {
-			w.lose() // it leads into a block
-		}
 		if _, jumped := w.frame.jumped[to]; !jumped {
 			w.frame.jumped[to] = len(w.changes)
 		}

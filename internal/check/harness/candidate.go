@@ -160,7 +160,7 @@ func (r *Routine) proposeInside(outer *ir.For) (list []*proposal) {
 		loop := r.analysis.Loop(inner)
 		if r.firstObstacle(loop) != nil {
 			list = append(list, r.proposeInside(inner)...)
-		} else if reach, isConst := loop.Reach.Value(); !isConst || reach >= large.spread/2 {
+		} else if reach, isConst := loop.Distance.Value(); !isConst || reach >= large.spread/2 {
 			list = append(list, propose(r.analysis, loop))
 		}
 	}

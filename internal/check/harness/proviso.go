@@ -47,7 +47,7 @@ func (s *Subject) capsDimension(p poly.Poly, h *depend.Hazard) bool {
 func (s *Subject) defeatsLoops(p poly.Poly) bool {
 	for _, loop := range s.analysis.Loops {
 		isSpread := slices.Contains(s.spreadLoops, loop)
-		if s.inRegion[loop] && s.rulesOut(p, loop.Reach, 1) || isSpread && (s.rulesOut(p, loop.Reach, huge) && !s.isCapped(loop) || s.eatsInto(p, loop)) {
+		if s.inRegion[loop] && s.rulesOut(p, loop.Distance, 1) || isSpread && (s.rulesOut(p, loop.Distance, huge) && !s.isCapped(loop) || s.eatsInto(p, loop)) {
 			return true
 		}
 	}
@@ -57,15 +57,15 @@ func (s *Subject) defeatsLoops(p poly.Poly) bool {
 // isCapped reports whether an array of fixed size keeps a loop short in any case.
 func (s *Subject) isCapped(loop *depend.Loop) bool {
 	return slices.ContainsFunc(s.boundsHazards, func(h *depend.Hazard) bool {
-		return len(s.provisos[h]) == 1 && s.rulesOut(s.provisos[h][0], loop.Reach, huge)
+		return len(s.provisos[h]) == 1 && s.rulesOut(s.provisos[h][0], loop.Distance, huge)
 	})
 }
 
 // eatsInto reports whether an escape needs a shift to grow at the cost of the loop, as
 // 2*k >= n does for a(i) = a(i+k) with i up to n-k.
 func (s *Subject) eatsInto(p poly.Poly, loop *depend.Loop) bool {
-	return len(p) > 1 && loop.Reach.Has(func(x poly.Atom) bool {
-		inReach, _ := loop.Reach.Split(x)
+	return len(p) > 1 && loop.Distance.Has(func(x poly.Atom) bool {
+		inReach, _ := loop.Distance.Split(x)
 		inEscape, _ := p.Split(x)
 		shortens, _ := inReach.Value()
 		grows, _ := inEscape.Value()

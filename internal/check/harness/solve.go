@@ -179,8 +179,8 @@ func (s *Subject) work(values depend.Values) (most int64) {
 	total := map[*depend.Loop]int64{nil: 1}
 	for _, loop := range s.analysis.Loops {
 		trips := int64(4)
-		if s.analysis.OfInputs(loop.Reach) {
-			trips = max(values.Of(loop.Reach)/max(loop.Stride, 1)+1, 1)
+		if s.analysis.OfInputs(loop.Distance) {
+			trips = max(values.Of(loop.Distance)/max(loop.Stride, 1)+1, 1)
 		}
 		total[loop] = min(total[loop.Outer]*min(trips, huge), huge*huge>>16)
 		most = max(most, total[loop])
@@ -299,7 +299,7 @@ func (s *solver) wish() {
 	}
 	seen := map[string]bool{}
 	for _, loop := range s.analysis.Loops {
-		_, reach := loop.Reach.SplitConst()
+		_, reach := loop.Distance.SplitConst()
 		if key := reach.Key(); len(reach) > 0 && !seen[key] {
 			trips := s.inner[len(seen)%len(s.inner)]
 			if seen[key] = true; !s.inRegion[loop] {
@@ -449,7 +449,7 @@ func isCap(p poly.Poly) bool {
 func (s *solver) limitsLoops(p poly.Poly) bool {
 	narrowed, ok := s.system.With(p)
 	return !ok || slices.ContainsFunc(s.spreadLoops, func(loop *depend.Loop) bool {
-		long := atLeast(loop.Reach, huge)
+		long := atLeast(loop.Distance, huge)
 		return s.analysis.OfInputs(long) && s.system.Allows(long) && !narrowed.Allows(long)
 	})
 }

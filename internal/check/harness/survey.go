@@ -82,11 +82,11 @@ func (s *Subject) survey() {
 	}
 	for _, loop := range a.Loops {
 		s.inRegion[loop] = s.inRegion[loop.Outer] || slices.Contains(s.spreadLoops, loop)
-		for _, term := range loop.Reach {
+		for _, term := range loop.Distance {
 			for _, x := range term.Atoms() {
 				if term.Coef > 0 && s.roles[x] != lowerLimit {
 					s.roles[x] = upperLimit
-				} else if _, rest := loop.Reach.SplitConst(); term.Coef < 0 && len(rest) > 1 && s.roles[x] == plain {
+				} else if _, rest := loop.Distance.SplitConst(); term.Coef < 0 && len(rest) > 1 && s.roles[x] == plain {
 					s.roles[x] = lowerLimit
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
@@ -107,9 +108,9 @@ func (n *nest) place(r *ir.Ref, size int64, write, touch bool) *ir.Ref {
 func (n *nest) isGather(r *ir.Ref) (gathers bool) {
 	loop := n.innermost()
 	assigned := map[*ir.Var]bool{}
-	ir.BodyRefs(loop.source.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
-		assigned[n.register(r.Var)] = assigned[n.register(r.Var)] || use == ir.Write
-	})
+	for v := range loops.Writes(loop.source.Body) {
+		assigned[n.register(v)] = true
+	}
 	r.Exprs(func(e ir.Expr) {
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) {
 			_, isKnown := n.known[r.Var]

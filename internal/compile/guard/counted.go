@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
 )
@@ -21,7 +22,7 @@ func (n *nest) counted(loop *boxLoop) []ir.Stmt {
 		body = append(body, ir.Set(s.Pos, m.Pointer, ir.Bin(ir.Add, ir.Get(m.Pointer), m.Stride)))
 	}
 	start = append(start, n.vectorize(loop, left)...)
-	if lir.Mentions(s.Body, loop.index) {
+	if loops.Mentions(s.Body)[loop.index] > 0 {
 		body = append(body, advanceIndex(ir.Int64(1)))
 	} else {
 		start = append(start, advanceIndex(loop.trips))

@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
@@ -55,7 +56,7 @@ func (n *nest) findSureStores(body []ir.Stmt) {
 	var sure func(body []ir.Stmt) []*access
 	sure = func(body []ir.Stmt) (stores []*access) {
 		for _, s := range body {
-			if lir.Leaves([]ir.Stmt{s}) {
+			if loops.Leaves([]ir.Stmt{s}) {
 				break
 			}
 			if assign, ok := s.(*ir.Assign); ok && byRef[assign.Dst] != nil {

@@ -6,6 +6,7 @@
 package guard
 
 import (
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
@@ -21,7 +22,7 @@ type function struct {
 func Hoist(target *lir.Func) {
 	f := &function{Func: target}
 	if !f.Options.Debug {
-		f.mentions = lir.CountMentions(f.Body)
+		f.mentions = loops.Mentions(f.Body)
 	}
 	f.Body = f.hoist(f.Body, attempt{mayGuess: !f.Options.LessCode && !f.Options.Debug})
 }
@@ -63,7 +64,7 @@ func (f *function) saveBounds(loop *ir.For) (saves []ir.Stmt) {
 // canHoist reports whether a loop runs to its end, and nothing in it can
 // synchronise or change an object.
 func (f *function) canHoist(loop *ir.For) bool {
-	ok := !lir.Leaves(loop.Body) && (!f.Options.LeastCode || f.Side == ir.CPE || ir.Contains[*ir.For](loop.Body))
+	ok := !loops.Leaves(loop.Body) && (!f.Options.LeastCode || f.Side == ir.CPE || ir.Contains[*ir.For](loop.Body))
 	ir.Walk([]ir.Stmt{loop}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Call, *ir.Alloca:

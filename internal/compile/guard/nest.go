@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"swsim/cpe"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/vectorize"
@@ -64,14 +65,13 @@ type attempt struct {
 
 // A boxLoop is a loop of the box.
 type boxLoop struct {
-	source   *ir.For
-	fast     *ir.For
-	parent   *boxLoop
-	counter  poly.Atom // from 0
-	lo, step poly.Poly
-	trips    ir.Expr
-	index    *ir.Var // in the fast version
-	moves    []vectorize.Move
+	source  *ir.For
+	fast    *ir.For
+	parent  *boxLoop
+	counter poly.Atom // from 0
+	trips   ir.Expr
+	index   *ir.Var // in the fast version
+	moves   []vectorize.Move
 }
 
 // A fixed is a place in memory whose value the fast version holds in a register.
@@ -210,7 +210,7 @@ func (n *nest) block(body []ir.Stmt) (fast []ir.Stmt) {
 			passed[label] = true
 			delete(pending, label)
 		}
-		for label := range lir.Exits([]ir.Stmt{s}) {
+		for label := range loops.Exits([]ir.Stmt{s}) {
 			if len(pending) == 0 {
 				firstJump = i
 			}
@@ -237,11 +237,9 @@ func (n *nest) branch(body []ir.Stmt, repeats bool) []ir.Stmt {
 
 // forget drops what is known of the variables that body assigns.
 func (n *nest) forget(body []ir.Stmt) {
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
-		if use == ir.Write && r.Var != nil {
-			delete(n.known, n.register(r.Var))
-		}
-	})
+	for v := range loops.Writes(body) {
+		delete(n.known, n.register(v))
+	}
 }
 
 // register returns the variable that holds v in the fast version.
@@ -316,20 +314,21 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	last, hiOK := n.affine(hi)
 	stride, stepOK := n.invariantPoly(step)
 	if !loOK {
-		first, loOK = n.affine(lo) // a window of constant length may slide with the outer loops
+		first, loOK = n.affine(lo) // a range of constant length may slide with the outer loops
 	}
-	length := last.Sub(first)
+	header := loops.Header{For: s, Lo: first, Hi: last, Step: stride}
+	distance, _ := header.Trips()
 	isTop := len(n.loops) == 0
-	inBox := n.certain && loOK && hiOK && stepOK && !length.Has(n.isCounter) && len(n.box) < cpe.MaxLoops &&
+	inBox := n.certain && loOK && hiOK && stepOK && !distance.Has(n.isCounter) && len(n.box) < cpe.MaxLoops &&
 		index.WholeScalar() == n.register(s.Var) && n.InRegister(index) && index.Scalar == index.Scalar.Value() &&
-		!lir.Leaves(s.Body) && !lir.Assigns(s.Body, s.Var)
+		!loops.Leaves(s.Body) && loops.Writes(s.Body)[s.Var] == 0
 	n.forget([]ir.Stmt{s})
 	if !inBox {
 		n.failed = true
 		return nil
 	}
 
-	loop := &boxLoop{source: s, lo: first, step: stride, index: index.Var, counter: n.table.Atom(ir.Get(n.NewTemp(ir.I64)))}
+	loop := &boxLoop{source: s, index: index.Var, counter: n.table.Atom(ir.Get(n.NewTemp(ir.I64)))}
 	n.counters[loop.counter] = true
 	by := n.keep(n.table.Expr(stride))
 	switch {
@@ -343,14 +342,14 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	if s.Retest && s.Var.Type.Kind == ir.Uint {
 		n.require(ir.Bin(ir.Ge, n.least(first), ir.Int64(0)))
 	}
-	loop.trips = n.keep(ir.Bin(ir.Div, n.table.Expr(length.Add(stride)), by))
+	loop.trips = n.keep(ir.Bin(ir.Div, n.table.Expr(distance), by))
 	n.require(ir.Bin(ir.LtU, ir.Bin(ir.Sub, loop.trips, ir.Int64(1)), ir.Int64(maxTrips)))
 	if !isTop {
 		loop.parent = n.box[len(n.box)-1]
 	}
 	n.loops = append(n.loops, loop)
 	n.box = append(n.box, loop)
-	n.known[loop.index] = first.Add(stride.Mul(loop.counter.Poly()))
+	n.known[loop.index] = header.Index(loop.counter.Poly())
 	if isTop {
 		n.findInductions(loop)
 	}
@@ -364,7 +363,7 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 
 // findInductions finds the variables that the top loop advances once in each iteration.
 func (n *nest) findInductions(loop *boxLoop) {
-	for v, step := range lir.Inductions(loop.source.Body) {
+	for v, step := range loops.Inductions(loop.source.Body) {
 		if n.changing[v] == 1 && n.isPlainInvariant(step) {
 			n.known[v] = n.table.Atom(n.copyOf(ir.Get(v))).Poly().Add(n.table.Of(step, nil).Mul(loop.counter.Poly()))
 		}

@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/vectorize"
@@ -18,7 +19,7 @@ func (n *nest) vectorize(loop *boxLoop, left *ir.Var) []ir.Stmt {
 	for _, g := range n.groups {
 		bases[g.pointer.Var] = g.base
 	}
-	inLoop := lir.CountMentions(loop.source.Body)
+	inLoop := loops.Mentions(loop.source.Body)
 	return vectorize.Loop{Func: n.Func, Fast: loop.fast, Trips: loop.trips, Left: left, Moves: loop.moves, Bases: bases,
 		Recurrences: n.recurrences(loop), IsFallback: n.isSecond, IsInvariant: n.isPlainInvariant,
 		IsUsedOutside: func(v *ir.Var) bool { return n.mentions[v] == 0 || n.mentions[v] != inLoop[v] },

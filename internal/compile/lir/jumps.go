@@ -2,33 +2,6 @@ package lir
 
 import "swsim/internal/ir"
 
-// JumpCounts counts the jumps to each label.
-func JumpCounts(body []ir.Stmt) map[*ir.Label]int {
-	counts := map[*ir.Label]int{}
-	ir.Walk(body, func(s ir.Stmt) bool {
-		for _, label := range ir.Targets(s) {
-			counts[label]++
-		}
-		return true
-	})
-	return counts
-}
-
-// Exits returns the labels outside body that it jumps to.
-func Exits(body []ir.Stmt) map[*ir.Label]int {
-	jumps := JumpCounts(body)
-	ir.Walk(body, func(s ir.Stmt) bool {
-		if label, ok := s.(*ir.Label); ok {
-			delete(jumps, label)
-		}
-		return true
-	})
-	return jumps
-}
-
-// Leaves reports whether control can leave body other than at its end.
-func Leaves(body []ir.Stmt) bool { return len(Exits(body)) > 0 || ir.Contains[*ir.Return](body) }
-
 // JumpIf returns a conditional jump.
 func JumpIf(at ir.At, cond ir.Expr, to *ir.Label) ir.Stmt {
 	return &ir.If{At: at, Cond: cond, Then: []ir.Stmt{&ir.Goto{At: at, To: to}}}

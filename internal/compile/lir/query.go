@@ -1,8 +1,6 @@
 package lir
 
 import (
-	"iter"
-
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 )
@@ -104,47 +102,4 @@ func AllOf(conds []ir.Expr) ir.Expr {
 		all = ir.Bin(ir.And, cond, all)
 	}
 	return all
-}
-
-// Mentions reports whether body uses a variable.
-func Mentions(body []ir.Stmt, v *ir.Var) (found bool) {
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { found = found || r.Var == v })
-	return found
-}
-
-// Assigns reports whether body assigns v, as an inlined function may do to an index.
-func Assigns(body []ir.Stmt, v *ir.Var) (found bool) {
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { found = found || r.Var == v && use == ir.Write })
-	return found
-}
-
-// Inductions yields each integer or pointer variable that an assignment advances in
-// every pass through body, with the step.
-func Inductions(body []ir.Stmt) iter.Seq2[*ir.Var, ir.Expr] {
-	return func(yield func(*ir.Var, ir.Expr) bool) {
-		for _, s := range body {
-			if _, isLabel := s.(*ir.Label); isLabel || Leaves([]ir.Stmt{s}) {
-				return
-			}
-			assign, ok := s.(*ir.Assign)
-			if !ok {
-				continue
-			}
-			v := assign.Dst.WholeScalar()
-			sum, isSum := assign.Value.(*ir.Binary)
-			if v == nil || !isSum || sum.Op != ir.Add && sum.Op != ir.Sub || ir.VarOf(sum.X) != v || sum.Type().IsFloat() || sum.Type() != assign.Dst.Scalar {
-				continue
-			}
-			if !yield(v, ir.Bin(sum.Op, ir.Zero(sum.Y.Type()), sum.Y)) {
-				return
-			}
-		}
-	}
-}
-
-// CountMentions counts the uses of each variable.
-func CountMentions(body []ir.Stmt) map[*ir.Var]int {
-	counts := map[*ir.Var]int{}
-	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) { counts[r.Var]++ })
-	return counts
 }

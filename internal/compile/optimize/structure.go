@@ -3,6 +3,7 @@ package optimize
 import (
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
 )
@@ -10,7 +11,7 @@ import (
 // structure leaves only jumps to a label of an enclosing list, and turns
 // backward jumps into loops where it can.
 func (f *function) structure() {
-	jumps := lir.JumpCounts(f.Body)
+	jumps := loops.JumpCounts(f.Body)
 	f.Body = ir.Rewrite(f.Body, func(s ir.Stmt) []ir.Stmt {
 		if label, ok := s.(*ir.Label); ok && jumps[label] == 0 {
 			return nil
@@ -18,7 +19,7 @@ func (f *function) structure() {
 		for _, block := range ir.Blocks(s) {
 			if isEntered(*block, jumps) {
 				flat := f.flatten(s)
-				for label, n := range lir.JumpCounts(flat) {
+				for label, n := range loops.JumpCounts(flat) {
 					jumps[label] = max(jumps[label], n)
 				}
 				return flat
@@ -26,7 +27,7 @@ func (f *function) structure() {
 		}
 		return []ir.Stmt{s}
 	})
-	f.Body = recoverLoops(f.Body, lir.JumpCounts(f.Body))
+	f.Body = recoverLoops(f.Body, loops.JumpCounts(f.Body))
 }
 
 // isEntered reports whether a label of block is the target of a jump from outside it.
@@ -35,7 +36,7 @@ func isEntered(block []ir.Stmt, jumps map[*ir.Label]int) bool {
 	for _, s := range block {
 		if label, ok := s.(*ir.Label); ok {
 			if inside == nil {
-				inside = lir.JumpCounts(block)
+				inside = loops.JumpCounts(block)
 			}
 			if inside[label] < jumps[label] {
 				return true
@@ -67,7 +68,7 @@ func recoverLoops(list []ir.Stmt, jumps map[*ir.Label]int) []ir.Stmt {
 	lastJump := map[*ir.Label]int{}
 	if slices.ContainsFunc(list, func(s ir.Stmt) bool { _, ok := s.(*ir.Label); return ok }) {
 		for i := range list {
-			for label := range lir.JumpCounts(list[i : i+1]) {
+			for label := range loops.JumpCounts(list[i : i+1]) {
 				lastJump[label] = i
 			}
 		}

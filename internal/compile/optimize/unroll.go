@@ -1,7 +1,7 @@
 package optimize
 
 import (
-	"swsim/internal/compile/lir"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/ir"
 )
 
@@ -66,5 +66,5 @@ func (f *function) isShort(loop *ir.For, room int64) bool {
 		_, isAssign := s.(*ir.Assign)
 		ok = ok && isAssign
 	}
-	return ok && !lir.Assigns(loop.Body, loop.Var)
+	return ok && loops.Writes(loop.Body)[loop.Var] == 0
 }

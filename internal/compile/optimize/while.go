@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
 )
@@ -90,9 +91,9 @@ func (f *function) whileAt(list []ir.Stmt) *while {
 // byIndex returns a For for a loop that steps a signed index last, or nil.
 func (f *function) byIndex(w *while) []ir.Stmt {
 	last := max(len(w.body)-1, 0)
-	for v, step := range lir.Inductions(w.body[last:]) {
+	for v, step := range loops.Inductions(w.body[last:]) {
 		by, _ := ir.IntValue(step)
-		if len(w.before) > 0 || by == 0 || v.Type.Kind != ir.Int || v.Type.Size < 4 || !f.InRegister(ir.VarRef(v, w.Pos)) || lir.Assigns(w.body[:last], v) {
+		if len(w.before) > 0 || by == 0 || v.Type.Kind != ir.Int || v.Type.Size < 4 || !f.InRegister(ir.VarRef(v, w.Pos)) || loops.Writes(w.body[:last])[v] > 0 {
 			return nil
 		}
 		first := f.NewTemp(ir.I64)
@@ -144,20 +145,15 @@ func (f *function) byTurns(w *while) []ir.Stmt {
 	v, turn := ir.VarOf(test.X), slices.Concat(w.before, w.body)
 	if len(w.before) > 0 { // as in n-- > 0
 		old, from := f.copied(w.before[0])
-		if old != v || lir.Assigns(w.before[1:], old) {
+		if old != v || loops.Writes(w.before[1:])[old] > 0 {
 			return nil
 		}
 		v = from
 	}
-	writes := map[*ir.Var]int{}
-	ir.BodyRefs(turn, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
-		if use == ir.Write {
-			writes[r.Var]++
-		}
-	})
+	writes := loops.Writes(turn)
 	isFixed := true
 	ir.ExprRefs(test.Y, func(r *ir.Ref, _ ir.Use) { isFixed = isFixed && writes[r.Var] == 0 })
-	for stepped, step := range lir.Inductions(turn) {
+	for stepped, step := range loops.Inductions(turn) {
 		if by, _ := ir.IntValue(step); stepped == v && writes[v] == 1 && isFixed {
 			if turns := turnsUntil(ir.Get(v), by, test.Op, test.Y); turns != nil {
 				loop := &ir.For{At: w.At, Var: f.NewTemp(ir.I64), Lo: ir.Int64(1), Hi: turns, Step: ir.Int64(1), Body: turn}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"swsim/internal/analysis/loops"
 	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
 )
@@ -118,17 +119,16 @@ func (t *trace) findMoving() {
 	}
 	body := t.Fast.Body
 	index := t.Fast.Var
-	writes := map[*ir.Var]int{}
-	if lir.Mentions(body, index) {
+	writes := loops.Writes(body)
+	if loops.Mentions(body)[index] > 0 {
 		advance(index, ir.Conv(index.Type.Scalar(), t.Fast.Step))
 	}
 	ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
 		if use == ir.Write {
 			t.changed[lir.PlaceOf(r)] = true
-			writes[r.Var]++
 		}
 	})
-	for v, step := range lir.Inductions(body) {
+	for v, step := range loops.Inductions(body) {
 		if writes[v] == 1 && t.InRegister(ir.VarRef(v, t.Fast.Pos)) && t.IsInvariant(step) && t.IsHarmless(step) {
 			advance(v, step)
 		}
