@@ -34,7 +34,7 @@ func (r *Region) classify() {
 	c := &classifier{Region: r, flow: effects.FlowOf(r.body()), iterations: map[*Loop]*effects.Flow{},
 		statics: map[*ir.Global][]*access{}, hosted: map[source.Pos][]*access{}, inCallee: map[*access]bool{},
 		exposures: map[exposureKey][]*access{}}
-	c.survey()
+	c.collectUses()
 	c.applyClauses()
 	for _, v := range r.Variables {
 		if v.Reason == "" {
@@ -48,7 +48,7 @@ func (r *Region) classify() {
 	c.checkPrivateOriginals()
 }
 
-func (c *classifier) survey() {
+func (c *classifier) collectUses() {
 	for _, a := range c.uses {
 		if a.ref.Var != nil {
 			v := c.variable(a.ref.Var)
@@ -169,7 +169,7 @@ func (c *classifier) applyPrivate(d *ir.Directive, clause *ir.Clause, item ir.It
 
 // checkExtent reports an array whose private copy has no known size.
 func (c *classifier) checkExtent(clause *ir.Clause, item ir.Item) {
-	if _, _, known := window(item); !known && clause.Kind != directive.Local {
+	if _, _, known := byteRange(item); !known && clause.Kind != directive.Local {
 		c.diags.Errorf(diag.Compile, item.Pos, "%s needs the size of %s, which is not known here", clause.Kind, item.Var.Name).Fix =
 			"give a section with an upper limit"
 	}

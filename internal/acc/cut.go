@@ -277,7 +277,7 @@ func (p *piecePlanner) cutDim(piece *Piece, i int, at *site, subs []subscript) (
 	case count[withTile] > 0 && (count[free] == 0 || piece.Assigned != nil):
 		return "only some of its subscripts follow the spread index"
 	case count[withTile] > 0:
-		piece.Doubt = "a dimension travels whole if any of its subscripts does not follow the spread index"
+		piece.Assumption = "a dimension travels whole if any of its subscripts does not follow the spread index"
 	case count[still] == len(subs) && !explicit:
 		d.Held, d.Stored = p.hull(subs), p.hull(stores)
 		d.Looped, d.Count = d.Stored, p.countOf(d.Held)

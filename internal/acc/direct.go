@@ -11,7 +11,7 @@ import (
 // compiler lowers it, with the same results and findings.
 type shortcuts struct {
 	reach    abi.Reach
-	args     []ir.Expr // of Survey, which reach numbers
+	args     []ir.Expr // of Inspect, which reach numbers
 	isolated bool      // see isIsolated
 	elision  *elision  // nil if the pieces must be transferred
 	order    abi.Order // that the direct kernel can use
@@ -82,7 +82,7 @@ func (r *Region) emitKernels() {
 	if s.elision != nil {
 		ldm = s.elision.ldm
 	}
-	survey := callInto(elides, pos, abi.Survey, append([]ir.Expr{r.record, ldm}, s.args...)...)
+	inspect := callInto(elides, pos, abi.Inspect, append([]ir.Expr{r.record, ldm}, s.args...)...)
 	var condition ir.Expr // under which the transfers can be left out
 	if s.elision != nil {
 		condition = ir.Get(elides)
@@ -103,7 +103,7 @@ func (r *Region) emitKernels() {
 			launch = []ir.Stmt{&ir.If{At: r.Directive.At, Cond: condition, Then: direct, Else: launch}}
 		}
 	}
-	r.launch = append([]ir.Stmt{survey}, launch...)
+	r.launch = append([]ir.Stmt{inspect}, launch...)
 }
 
 // emitForDebugger makes the faithful kernel and, if there is one, the direct

@@ -78,7 +78,7 @@ func (e *elider) addStack() {
 	const frame = 256
 	for _, v := range e.Variables {
 		if v.Class > ReadOnly && (v.Clause == directive.Local || e.declaredInside(v.Var)) {
-			_, size, _ := window(v.Named())
+			_, size, _ := byteRange(v.Named())
 			e.ldm = add(e.ldm, add(e.entryValue(size), ir.Int64(frame)))
 		}
 	}

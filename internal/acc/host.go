@@ -41,7 +41,7 @@ func (h *host) isolateAll() {
 
 // plan plans the regions of the function.
 func (h *host) plan() []*Region {
-	h.survey()
+	h.collectUses()
 	var regions []*Region
 	ir.Walk(h.fn.Body, func(s ir.Stmt) bool {
 		d, ok := s.(*ir.Directive)
@@ -54,7 +54,7 @@ func (h *host) plan() []*Region {
 	return regions
 }
 
-func (h *host) survey() {
+func (h *host) collectUses() {
 	h.useCount, h.holdsOthers = loops.Mentions(h.fn.Body), map[*ir.Var]bool{}
 	h.regions = map[*ir.Directive]*Region{}
 	for _, v := range h.fn.Vars {

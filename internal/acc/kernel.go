@@ -17,7 +17,7 @@ import (
 const cpes = 64
 
 // An emitter turns a region's body into plain statements. They still use the
-// host's variables, and new ones from its scope; a binder then settles those.
+// host's variables, and new ones from its scope; a binder then binds those.
 type emitter struct {
 	*Region
 	scope

@@ -35,7 +35,7 @@ func (b *binder) noteAssigned(v *Variable) []ir.Stmt {
 	if !v.isLost || !v.isAggregate() {
 		return nil
 	}
-	offset, size := b.hostWindow(v)
+	offset, size := b.hostByteRange(v)
 	start := startOf(v.Named(), b.private(v))
 	var original ir.Expr = ir.Zero(ir.Ptr)
 	if v.Class == FirstPrivate {
@@ -60,7 +60,7 @@ func (b *binder) hasCopy(v *Variable) *ir.Var {
 // reportLosses returns the host code that follows the launch.
 func (r *Region) reportLosses() (code []ir.Stmt) {
 	for _, v := range r.Variables {
-		offset, size, known := window(v.Named())
+		offset, size, known := byteRange(v.Named())
 		if v.isLost && v.Class != Shared && known {
 			code = append(code, call(r.Pos(), abi.Lose, r.record, r.numberOf(v), add(startOf(v.Named(), v.Var), offset), size))
 		}

@@ -44,8 +44,8 @@ type Piece struct {
 	SizeOnly bool
 	// Escapes is set where callees store into the buffer.
 	Escapes bool
-	// Doubt is the assumption that its size rests on, if any.
-	Doubt string
+	// Assumption is what its size rests on, if any.
+	Assumption string
 }
 
 // A Span is an inclusive range of I64 subscripts.
@@ -95,7 +95,7 @@ type piecePlanner struct {
 func (r *Region) planPieces() {
 	p := &piecePlanner{Region: r, parent: map[ir.Stmt]*ir.For{}, values: map[*ir.Var]ir.Expr{}, claimed: map[*access]bool{}, sites: map[siteKey]*site{},
 		stale: map[*ir.Var]bool{}, bodyFlows: map[*ir.For]*effects.Flow{}}
-	p.survey(r.body(), nil)
+	p.indexStatements(r.body(), nil)
 	for _, d := range r.directives() {
 		for _, item := range itemsOf(d, directive.TileMask) {
 			if directive.LoopName(item) != "" {
@@ -118,7 +118,7 @@ func (r *Region) planPieces() {
 	}
 }
 
-func (p *piecePlanner) survey(body []ir.Stmt, parent *ir.For) {
+func (p *piecePlanner) indexStatements(body []ir.Stmt, parent *ir.For) {
 	for _, s := range body {
 		p.parent[s] = parent
 		for _, a := range p.accessesOf(s) {
@@ -135,7 +135,7 @@ func (p *piecePlanner) survey(body []ir.Stmt, parent *ir.For) {
 			inner = f
 		}
 		for _, block := range ir.Blocks(s) {
-			p.survey(*block, inner)
+			p.indexStatements(*block, inner)
 		}
 	}
 }
@@ -373,20 +373,20 @@ func (p *piecePlanner) place(req *request, uses []*access) (piece *Piece, reason
 			return piece, reason
 		}
 	}
-	doubt := ""
+	assumption := ""
 	if piece != nil {
-		doubt = piece.Doubt
+		assumption = piece.Assumption
 	}
 	piece, reason = p.cutAt(req, p.siteOf(req.directive, false), uses)
 	if piece == nil {
 		return nil, reason
 	}
-	piece.Doubt = cmp.Or(piece.Doubt, doubt)
+	piece.Assumption = cmp.Or(piece.Assumption, assumption)
 	if v := req.item.Var; len(v.Dims) == 0 && len(piece.Dims) > 0 && req.directive == p.Directive && !req.entire && p.hinted(directive.Dimension, v) == nil {
 		if piece.Assigned != nil && piece.Stores {
 			return nil, "it is a pointer, and no spread loop cuts it"
 		}
-		piece.Doubt = "the compiler copies a pointer's section, rather than dropping the clause"
+		piece.Assumption = "the compiler copies a pointer's section, rather than dropping the clause"
 	}
 	return piece, ""
 }

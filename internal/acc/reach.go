@@ -76,7 +76,7 @@ func (p *piecePlanner) mayLieIn(piece *Piece, a *reach.Area) bool {
 // confines returns the offset and size of the bytes that a declaration keeps an area in, or 0 and -1.
 func (p *piecePlanner) confines(a *reach.Area) (offset, size ir.Expr) {
 	if a.Array != nil && p.usesIn(a) != nil {
-		if offset, size, known := window(ir.Item{Var: a.Array}); known && p.onEntry(offset) && p.onEntry(size) {
+		if offset, size, known := byteRange(ir.Item{Var: a.Array}); known && p.onEntry(offset) && p.onEntry(size) {
 			return early(offset), early(size)
 		}
 	}

@@ -127,7 +127,7 @@ func (r *Region) operatorOf(store *access) string {
 // goes through a temporary, so that it can stay in a register.
 func (r *Region) reduce(in scope, v *Variable, step string) []ir.Stmt {
 	item, pos := v.Item, v.Item.Pos
-	offset, size, _ := window(item)
+	offset, size, _ := byteRange(item)
 	whole := ir.VarRef(v.Var, pos)
 	if whole.Scalar == ir.Void || item.IsPointerSection() {
 		return []ir.Stmt{call(pos, step, r.reductionRecord(v), add(startOf(item, v.Var), offset), size)}

@@ -36,9 +36,9 @@ func elementType(item ir.Item) *ir.Type {
 	return elem
 }
 
-// window returns the bytes that an item spans, and their offset from the first
+// byteRange returns the bytes that an item spans, and their offset from the first
 // element of its array.
-func window(item ir.Item) (offset, size ir.Expr, known bool) {
+func byteRange(item ir.Item) (offset, size ir.Expr, known bool) {
 	v := item.Var
 	dims := v.Dims
 	if item.IsPointerSection() {

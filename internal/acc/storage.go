@@ -195,10 +195,10 @@ func (v *Variable) Named() ir.Item {
 	return v.Item
 }
 
-// hostWindow returns v's window in terms of the host's own variables, for the
+// hostByteRange returns v's byte range in terms of the host's own variables, for the
 // kernel to use: the bounds of a private allocatable are still the original's.
-func (b *binder) hostWindow(v *Variable) (offset, size ir.Expr) {
-	offset, size, _ = window(v.Named())
+func (b *binder) hostByteRange(v *Variable) (offset, size ir.Expr) {
+	offset, size, _ = byteRange(v.Named())
 	return b.original(v.Var, offset), b.original(v.Var, size)
 }
 
@@ -228,10 +228,10 @@ func (b *binder) allocate(v *Variable) []ir.Stmt {
 		pos = b.Pos()
 	}
 	private, buffer := b.private(v), b.temp(ir.Ptr)
-	offset, size := b.hostWindow(v)
+	offset, size := b.hostByteRange(v)
 	var code []ir.Stmt
 	var outsideLDM ir.Expr
-	if _, _, known := window(v.Named()); v.Clause == directive.Local && v.Item.Section == nil && known {
+	if _, _, known := byteRange(v.Named()); v.Clause == directive.Local && v.Item.Section == nil && known {
 		record := b.constant(abi.Piece{Name: x.Name, Clause: v.Clause, Routine: b.Host.Display, Language: b.Host.Language, Directive: abi.PlaceOf(b.Pos(), pos)})
 		code = append(code, callInto(buffer, pos, abi.Local, record, size))
 		outsideLDM = ir.Bin(ir.Eq, ir.Get(buffer), ir.Zero(ir.Ptr))
@@ -321,7 +321,7 @@ func (b *binder) copyIn(v *Variable) []ir.Stmt {
 // snapshot has the host copy v aside before the launch, and returns the copy's address.
 func (b *binder) snapshot(v *Variable) ir.Expr {
 	pos, buffer := b.Pos(), b.Host.NewTemp(ir.Ptr)
-	offset, size, _ := window(v.Named())
+	offset, size, _ := byteRange(v.Named())
 	b.before = append(b.before,
 		&ir.Alloca{At: ir.At{Pos: pos}, Result: buffer, Size: size, Align: 32, Space: ir.Private},
 		&ir.Copy{At: ir.At{Pos: pos}, Dst: ir.Deref(ir.Get(buffer), 0, ir.Void, pos), Src: ir.Deref(add(startOf(v.Named(), v.Var), offset), 0, ir.Void, pos), Size: size})
@@ -335,7 +335,7 @@ func (b *binder) move(v *Variable, in bool, address ir.Expr) []ir.Stmt {
 	if v.Var.Storage == ir.Based {
 		guard = ir.Bin(ir.Ne, address, ir.Zero(ir.Ptr))
 	}
-	offset, size := b.hostWindow(v)
+	offset, size := b.hostByteRange(v)
 	mine := ir.VarRef(private, pos)
 	if b.needsBuffer(v) || mine.Scalar == ir.Void {
 		mine = ir.Deref(add(startOf(v.Named(), private), offset), 0, ir.Void, pos)

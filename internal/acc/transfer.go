@@ -181,7 +181,7 @@ func (e *emitter) recordOf(piece *Piece) ir.Expr {
 func (r *Region) describePiece(piece *Piece) abi.Piece {
 	pos := piece.Item.Pos
 	record := abi.Piece{Name: piece.Item.Var.Name, Text: piece.Item.Text, Clause: piece.Clause, Routine: r.Host.Display, Language: r.Host.Language, Directive: abi.PlaceOf(piece.Directive.Pos, pos),
-		ElemSize: piece.Elem.Size, Fetches: piece.Fetches, Stores: piece.Stores, SizeOnly: piece.SizeOnly, Escapes: piece.Escapes, Doubt: piece.Doubt,
+		ElemSize: piece.Elem.Size, Fetches: piece.Fetches, Stores: piece.Stores, SizeOnly: piece.SizeOnly, Escapes: piece.Escapes, Assumption: piece.Assumption,
 		Swapped: piece.Item.Order != nil, Overlaps: piece.Site == r.Directive && r.OneCPE == ""}
 	if piece.Assigned != nil {
 		record.Assigned = abi.PlaceOf(piece.Assigned.Position(), pos)

@@ -5,7 +5,8 @@ package ir
 // or "" and nil.
 func LogicalUpdate(s *Assign) (operator string, old *Ref) {
 	v := s.Dst.Var
-	if operator, _, _ = ShortCircuit(s.Value); operator == "" || v == nil || len(s.Dst.Index) > 0 || v.Type.Kind == Struct {
+	operator, _, _ = ShortCircuit(s.Value)
+	if operator == "" || v == nil || len(s.Dst.Index) > 0 || v.Type.Kind == Struct {
 		return "", nil
 	}
 	onlyTruths := true
@@ -25,7 +26,8 @@ func LogicalUpdate(s *Assign) (operator string, old *Ref) {
 			old = load.Ref
 		}
 	}
-	if visit(s.Value, false); old == nil || !onlyTruths {
+	visit(s.Value, false)
+	if old == nil || !onlyTruths {
 		return "", nil
 	}
 	return operator, old

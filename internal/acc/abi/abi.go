@@ -12,10 +12,10 @@ import (
 
 // Calls on the MPE.
 const (
-	// Survey (Region, bytes of LDM, then the arguments that its Reach numbers) may
+	// Inspect (Region, bytes of LDM, then the arguments that its Reach numbers) may
 	// precede Launch. It returns 1 if the buffers fit and no array with one has a
 	// second name, so that the kernel without transfers may run.
-	Survey = "__acc_survey"
+	Inspect = "__acc_survey"
 	// Launch (Region, kernel, CPEs, Order, Contact, arguments...) runs the kernel and waits for it.
 	Launch = "__acc_launch"
 	// Combine (Reduction, address, bytes) folds the partial results into the
@@ -180,9 +180,9 @@ type Piece struct {
 	Swapped bool `json:",omitempty"`
 	// Overlaps says that every CPE holds the same elements.
 	Overlaps bool `json:",omitempty"`
-	// Doubt, if not empty, is the assumption that the buffer's size rests on.
-	Doubt    string `json:",omitempty"`
-	Assigned Place  `json:",omitzero"`
+	// Assumption, if not empty, is what the buffer's size rests on. Saved IR has it under an older name.
+	Assumption string `json:"Doubt,omitempty"`
+	Assigned   Place  `json:",omitzero"`
 }
 
 // A Dim is one dimension of a Piece, in source order.

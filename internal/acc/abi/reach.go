@@ -12,7 +12,7 @@ type Reach struct {
 // the pointers that are stored in another Area. Each pointer leads to one row.
 type Area struct {
 	// Stored says that the pointers are in Areas[From], at the Slots of the
-	// Footprints. Otherwise From numbers three arguments of Survey: the pointer,
+	// Footprints. Otherwise From numbers three arguments of Inspect: the pointer,
 	// and the offset and size (or -1) of the array that confines the accesses.
 	Stored     bool    `json:",omitempty"`
 	From       int     `json:",omitempty"`
@@ -70,7 +70,7 @@ type Value struct {
 type Op uint8
 
 const (
-	Argument  Op = iota // number From of Survey
+	Argument  Op = iota // number From of Inspect
 	Load                // (offset): the integer of ItemSize bytes in Areas[From]
 	Ascending           // (offset, stride, count): the last of such integers; it fails if they ever fall
 	Natural             // (x): x; it fails if that is negative

@@ -52,7 +52,8 @@ func (b *bindings) set(n *Node, x binding) { b.own(n)[n] = x }
 
 func (b *bindings) remove(n *Node) {
 	of := b.own(n)
-	if delete(of, n); len(of) == 0 {
+	delete(of, n)
+	if len(of) == 0 {
 		delete(b.pages, n.serial/pageSize)
 	}
 }

@@ -28,7 +28,8 @@ func (w *walker) call(c *ir.Call) {
 	} else {
 		results = w.callOpaque(c, args, callee)
 	}
-	if w.stmt = c; w.state == nil {
+	w.stmt = c
+	if w.state == nil {
 		return
 	}
 	for i, v := range c.Results {
@@ -43,7 +44,8 @@ func (w *walker) call(c *ir.Call) {
 func (w *walker) canFollow(callee *ir.Func) bool {
 	depth := 0
 	for f := w.frame; f != nil; f = f.caller {
-		if depth++; f.fn == callee {
+		depth++
+		if f.fn == callee {
 			return false
 		}
 	}
@@ -64,7 +66,8 @@ func (w *walker) follow(callee *ir.Func, args []poly.Poly) (results []poly.Poly)
 		w.state = w.merge(w.state, s)
 	}
 	frame := w.frame
-	if w.frame = frame.caller; w.state == nil {
+	w.frame = frame.caller
+	if w.state == nil {
 		return nil
 	}
 	for _, n := range frame.results {

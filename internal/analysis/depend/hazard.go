@@ -263,7 +263,8 @@ func (a *Analysis) Bounds(access *Access) (found []*Hazard) {
 			always := slices.ContainsFunc(hazards, func(h *Hazard) bool { return !h.Exact }) && len(q.ask([]poly.Poly{l.margin}, access.facts)) == 0
 			for _, h := range hazards {
 				h.Dimension = l.dimension
-				if h.Exact = (h.Exact || always) && l.declared; !h.Exact && a.OfInputs(l.extent) {
+				h.Exact = (h.Exact || always) && l.declared
+				if !h.Exact && a.OfInputs(l.extent) {
 					h.Extent = l.extent
 				}
 			}

@@ -26,7 +26,8 @@ func (s System) matrix() *matrix {
 	for _, row := range s {
 		_, rest := row.P.SplitConst()
 		for _, t := range rest {
-			if t.Coef = 1; !slices.Contains(m.columns, t) {
+			t.Coef = 1
+			if !slices.Contains(m.columns, t) {
 				m.columns = append(m.columns, t)
 			}
 		}
@@ -158,7 +159,8 @@ func (s System) Project(keep func(poly.Atom) bool) (System, bool) {
 	for i, v := range m.rows {
 		var terms poly.Poly
 		for column, t := range m.columns {
-			if t.Coef = v.factors[column]; t.Coef != 0 {
+			t.Coef = v.factors[column]
+			if t.Coef != 0 {
 				terms = append(terms, t)
 			}
 		}

@@ -64,7 +64,8 @@ func (w *walker) nodeOf(v *ir.Var) *Node {
 	key := keyOfStatic(v)
 	if w.statics[key] == nil {
 		n := w.newNode(&Node{Name: nameIn(w.frame.fn, v), Type: v.Type.Element(), Var: v, exposed: true, overlaid: sharesStorage(v), IsInput: !v.Global.ReadOnly})
-		if w.statics[key] = n; n.IsInput {
+		w.statics[key] = n
+		if n.IsInput {
 			w.Roots = append(w.Roots, n)
 		}
 	}

@@ -137,7 +137,8 @@ func (a *Analysis) descend(n *Node, offset, size int64) (_ *Node, exact bool) {
 // DescriptorWord returns the dimension that a descriptor's word describes and the
 // word's offset in it, or -1 twice.
 func DescriptorWord(offset int64) (dim, field int64) {
-	if offset -= ir.DescriptorDims; offset < 0 {
+	offset -= ir.DescriptorDims
+	if offset < 0 {
 		return -1, -1
 	}
 	return offset / ir.DescriptorDimSize, offset % ir.DescriptorDimSize
@@ -172,7 +173,8 @@ func patternOf(p place) []int64 {
 	pattern := make([]int64, len(p.subs))
 	for i, sub := range p.subs {
 		n, isConst := sub.value.Value()
-		if pattern[i] = n; !isConst || p.blurred {
+		pattern[i] = n
+		if !isConst || p.blurred {
 			pattern[i] = Any
 		}
 	}

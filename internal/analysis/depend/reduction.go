@@ -17,10 +17,12 @@ var mathOperators = map[string]string{"fmax": "max", "fmin": "min"}
 // Update recognises s = s op x, with any number of operands. It returns the
 // operator, as in ir.Clause, and the read of s; or "" and nil.
 func Update(s *ir.Assign) (operator string, old *ir.Ref) {
-	if operator, old = ir.LogicalUpdate(s); old != nil {
+	operator, old = ir.LogicalUpdate(s)
+	if old != nil {
 		return operator, old
 	}
-	if operator, _ = operationOf(s.Value); operator == "" {
+	operator, _ = operationOf(s.Value)
+	if operator == "" {
 		return "", nil
 	}
 	var find func(e ir.Expr) *ir.Ref
@@ -37,7 +39,8 @@ func Update(s *ir.Assign) (operator string, old *ir.Ref) {
 		}
 		return nil
 	}
-	if old = find(s.Value); old == nil {
+	old = find(s.Value)
+	if old == nil {
 		return "", nil
 	}
 	if v := s.Dst.Var; v != nil && v.Type.Kind == ir.Logical && (operator == "&" || operator == "|") {

@@ -45,7 +45,8 @@ func (w *walker) touchBlock(r *ir.Ref, size poly.Poly, write bool) {
 			limits[i].declared = false // the size may be 0
 		}
 	}
-	if w.record(r, p, limits, write); write {
+	w.record(r, p, limits, write)
+	if write {
 		w.change(p, w.anything(true), false)
 	}
 }
@@ -80,7 +81,8 @@ func (w *walker) bind(n *Node, b binding) {
 	} else if len(n.Parts) > 0 {
 		w.bindings.removeIf(func(other *Node) bool { return other.within(n) })
 	}
-	if w.bindings.set(n, b); w.rehearsing() && !w.written[n] {
+	w.bindings.set(n, b)
+	if w.rehearsing() && !w.written[n] {
 		w.written[n], w.order = true, append(w.order, n)
 	}
 }

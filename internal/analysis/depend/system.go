@@ -31,7 +31,8 @@ func Negate(p poly.Poly) poly.Poly { return poly.Const(-1).Sub(p) }
 func (s System) With(rows ...poly.Poly) (System, bool) {
 	s, ok := slices.Clone(s), true
 	for _, p := range rows {
-		if s, ok = s.insert(Row{P: p}); !ok {
+		s, ok = s.insert(Row{P: p})
+		if !ok {
 			return nil, false
 		}
 	}
@@ -100,7 +101,8 @@ func mentions(p poly.Poly, x poly.Atom) bool {
 func coefficient(p poly.Poly, x poly.Atom) (c int64, isConst bool) {
 	alone := x.Poly()[0]
 	for i, t := range p {
-		if alone.Coef = t.Coef; t == alone {
+		alone.Coef = t.Coef
+		if t == alone {
 			c = t.Coef
 		} else if mentions(p[i:i+1], x) {
 			return 0, false

@@ -183,7 +183,8 @@ func (w *walker) extremum(op ir.Op, x, y poly.Poly) poly.Poly {
 	return w.once(op, x, y, func(s *Symbol) {
 		m := s.poly()
 		s.Kind, s.cases = defined, [][]poly.Poly{append(equal(m, x), order), append(equal(m, y), Negate(order))}
-		if s.facts = []poly.Poly{atLeast(x, m), atLeast(y, m)}; op == ir.Max {
+		s.facts = []poly.Poly{atLeast(x, m), atLeast(y, m)}
+		if op == ir.Max {
 			s.facts = []poly.Poly{atLeast(m, x), atLeast(m, y)}
 			if len(x) == 0 || len(y) == 0 {
 				s.plain = x.Add(y)

@@ -301,14 +301,16 @@ func (w *walker) branch(s *ir.If) {
 		facts []poly.Poly
 		body  []ir.Stmt
 	}{{holds, s.Then}, {fails, s.Else}} {
-		if w.state = before.with(arm.facts...); isFalse(arm.facts) && !w.rehearsing() {
+		w.state = before.with(arm.facts...)
+		if isFalse(arm.facts) && !w.rehearsing() {
 			w.state = nil
 		}
 		w.block(arm.body)
 		after[i] = w.state
 		untouched = untouched && w.state != nil && len(w.facts) == len(before.facts)+len(arm.facts)
 	}
-	if w.state = w.merge(after[0], after[1]); untouched {
+	w.state = w.merge(after[0], after[1])
+	if untouched {
 		w.facts = before.facts
 	}
 }

@@ -113,7 +113,7 @@ func trace(r *Region, halved map[*ir.For]bool) *walker {
 // lose gives up: the region may touch anything.
 func (r *Reach) lose() { r.UnknownReads, r.UnknownWrites = true, true }
 
-// Record returns the description for the runtime, and the arguments of Survey that it numbers.
+// Record returns the description for the runtime, and the arguments of Inspect that it numbers.
 func (r *Reach) Record() (abi.Reach, []ir.Expr) {
 	e := &encoder{algebra: &r.algebra, numbers: map[poly.Atom]int{}}
 	e.UnknownReads, e.UnknownWrites = r.UnknownReads, r.UnknownWrites
@@ -138,7 +138,7 @@ func (r *Reach) Record() (abi.Reach, []ir.Expr) {
 	return e.Reach, e.args
 }
 
-// maxArguments keeps Survey within what one call can pass.
+// maxArguments keeps Inspect within what one call can pass.
 const maxArguments = 1900
 
 // An encoder numbers the values that footprints use.

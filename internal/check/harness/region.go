@@ -163,7 +163,7 @@ func (r *region) hasPlainPieces() bool {
 				cuts++
 			}
 		}
-		isPlain := piece.Directive == lowered.Directive && piece.Item.Section == nil && piece.Item.Order == nil && piece.Doubt == "" &&
+		isPlain := piece.Directive == lowered.Directive && piece.Item.Section == nil && piece.Item.Order == nil && piece.Assumption == "" &&
 			!piece.SizeOnly && !piece.Escapes && piece.Elem.Size%4 == 0
 		return !isPlain || piece.Stores && cuts != len(r.loops) || !piece.Stores && piece.Assigned != nil
 	})

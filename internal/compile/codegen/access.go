@@ -170,7 +170,7 @@ func (f *function) place(a access) (made bool) {
 	return false
 }
 
-// evaluate returns a place with its operands settled, and its base as a Ptr.
+// evaluate returns a place with its operands materialized, and its base as a Ptr.
 func (f *function) evaluate(original *ir.Ref) *ir.Ref {
 	r := *original
 	r.Var, r.Ptr, r.Index = nil, f.addressOperand(f.base(original)), make([]ir.Index, len(r.Index))
@@ -185,7 +185,7 @@ func (f *function) evaluate(original *ir.Ref) *ir.Ref {
 
 func (f *function) addressOperand(e ir.Expr) ir.Expr {
 	if !f.mayBeUnset(e) {
-		return f.settled(e)
+		return f.materialize(e)
 	}
 	f.deciding("an address", e)
 	return &local{f.spill(wasmType(e.Type())), e.Type()}

@@ -64,7 +64,7 @@ func (f *function) isBlockCall(s *ir.Call, args []ir.Expr) bool {
 	return fits && args[2].Type() == ir.I64 && args[1].Type() != ir.I64 && (f.hot || f.onCPE) && !f.spins
 }
 
-// blockCall generates such a call, whose arguments are settled. It leaves all but the
+// blockCall generates such a call, whose arguments are materialized. It leaves all but the
 // plain cases to the host.
 func (f *function) blockCall(site exe.Site, s *ir.Call, args []ir.Expr) {
 	to, size := ir.Deref(args[0], 0, ir.Void, s.Pos), args[2]

@@ -62,8 +62,8 @@ func (f *function) when(cond ir.Expr, sense bool, jump func()) {
 		f.when(x, sense, jump)
 		f.when(y, sense, jump)
 	default:
-		settled := f.Block(wasm.None)
-		f.when(x, !sense, func() { f.Br(settled) })
+		materialized := f.Block(wasm.None)
+		f.when(x, !sense, func() { f.Br(materialized) })
 		f.when(y, sense, jump)
 		f.End()
 	}

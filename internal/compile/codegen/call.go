@@ -30,7 +30,7 @@ func (f *function) call(s *ir.Call) {
 		f.callOut(s)
 		if len(s.Results) > 1 {
 			f.Get(core)
-			f.reach(argField(len(s.Results)))
+			f.assertMapped(argField(len(s.Results)))
 		}
 		for i, v := range s.Results {
 			scalar := v.Type.Scalar().Value()
@@ -90,7 +90,7 @@ func (f *function) callOut(s *ir.Call) {
 // callHost calls the host at a new site with these arguments.
 func (f *function) callHost(site exe.Site, args ...ir.Expr) {
 	for i, arg := range args {
-		args[i] = f.settled(arg) // an argument's own checks may call the host
+		args[i] = f.materialize(arg) // an argument's own checks may call the host
 	}
 	f.storeArgs(args)
 	f.Get(core)
@@ -98,12 +98,12 @@ func (f *function) callHost(site exe.Site, args ...ir.Expr) {
 	f.Call(f.host)
 }
 
-func (f *function) storeArgs(settled []ir.Expr) {
-	if len(settled) > 1 {
+func (f *function) storeArgs(materialized []ir.Expr) {
+	if len(materialized) > 1 {
 		f.Get(core)
-		f.reach(argField(len(settled)))
+		f.assertMapped(argField(len(materialized)))
 	}
-	for i, arg := range settled {
+	for i, arg := range materialized {
 		f.storeArg(i, arg.Type(), func() { f.expr(arg) })
 	}
 }

@@ -33,7 +33,7 @@ func (c *inlineCheck) generate() {
 	base, byPosition := c.evaluated.Ptr, !c.inside && c.window != nil && c.window.base != nil
 	offset, position := ir.Expr(ir.Int64(c.evaluated.Offset)), ir.Expr(nil)
 	for _, x := range c.evaluated.Index {
-		position = c.settled(ir.Bin(ir.Sub, x.Sub, x.Lower))
+		position = c.materialize(ir.Bin(ir.Sub, x.Sub, x.Lower))
 		if x.Extent != nil && !byPosition {
 			c.failIf(ir.Bin(ir.GeU, position, x.Extent))
 		}
@@ -53,7 +53,7 @@ func (c *inlineCheck) generate() {
 	case byPosition:
 		c.inWindow(position, ir.Conv(ir.I32, p))
 	case c.window != nil:
-		c.inWindow(c.settled(ir.Bin(ir.Sub, p, c.window.start)), c.window.placeOf(p))
+		c.inWindow(c.materialize(ir.Bin(ir.Sub, p, c.window.start)), c.window.placeOf(p))
 	default:
 		c.inAnyObject(p.Local, done)
 	}

@@ -1,7 +1,7 @@
 // Package codegen turns a lowered program into one WebAssembly module.
 //
 // Every function takes the place of its core's control block first. All that
-// generated code cannot settle itself goes through one import, host(core, site),
+// generated code cannot decide itself goes through one import, host(core, site),
 // with its arguments in that block; the site says what is asked (package exe).
 // Calls through a pointer pass their arguments in the same way, to a thunk that
 // has the signature of host, so the caller need not know the callee's.

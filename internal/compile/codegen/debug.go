@@ -218,9 +218,9 @@ func (f *function) point(p *ir.Point) {
 	if !f.debug.isReached {
 		f.debug.isReached = true
 		f.Get(f.debug.marks)
-		f.reach(int64(len(f.Debugging.Points)))
+		f.assertMapped(int64(len(f.Debugging.Points)))
 		f.Get(f.debug.place)
-		f.reach(f.debug.size)
+		f.assertMapped(f.debug.size)
 	}
 	f.loadMarks(p)
 	f.loadCore(wasm.I32Load, cpe.CoreMask)

@@ -10,8 +10,8 @@ import (
 // divide guards the two cases in which WebAssembly would trap.
 func (f *function) divide(e *ir.Binary) {
 	t := e.Type()
-	x := f.settled(e.X)
-	y := f.settled(e.Y)
+	x := f.materialize(e.X)
+	y := f.materialize(e.Y)
 	n, isConst := ir.IntValue(y)
 	if isConst && n > 1 && n&(n-1) == 0 {
 		f.expr(divideByPowerOfTwo(e.Op, x, n))

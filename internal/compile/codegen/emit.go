@@ -55,18 +55,18 @@ func (c emitter) with64(op wasm.Op, n int64) {
 	}
 }
 
-// reach pops a place, and makes wazero test at once that memory extends to the byte
+// assertMapped pops a place, and makes wazero test at once that memory extends to the byte
 // at an offset from it. It then leaves out its test on each nearer access through
 // the same value, except within a loop that starts later.
-func (c emitter) reach(offset int64) {
+func (c emitter) assertMapped(offset int64) {
 	c.Memory(wasm.I32Load8U, offset)
 	c.Op(wasm.Drop)
 }
 
-// reachCore is reach for all the fields of the control block.
-func (c emitter) reachCore() {
+// assertCoreMapped is assertMapped for all the fields of the control block.
+func (c emitter) assertCoreMapped() {
 	c.Get(core)
-	c.reach(cpe.CoreArgs)
+	c.assertMapped(cpe.CoreArgs)
 }
 
 // End closes a block. Where paths meet, wazero forgets how far memory extends from a

@@ -135,7 +135,7 @@ func (f *function) unary(e *ir.Unary, operand func(ir.Expr)) {
 	case e.Op == ir.Compl:
 		f.expr(ir.Bin(ir.Xor, e.X, ir.IntOf(t, -1)))
 	default:
-		x := f.settled(e.X)
+		x := f.materialize(e.X)
 		f.expr(ir.Bin(ir.Max, x, ir.Bin(ir.Sub, ir.Zero(t), x)))
 	}
 }
@@ -160,7 +160,7 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 			f.with64(wasm.I64Shl, 64-memory.AddressBits)
 		}
 	case e.Op == ir.Min || e.Op == ir.Max:
-		x, y := f.settled(e.X), f.settled(e.Y)
+		x, y := f.materialize(e.X), f.materialize(e.Y)
 		f.expr(x)
 		f.expr(y)
 		f.expr(ir.Bin(map[ir.Op]ir.Op{ir.Min: ir.Lt, ir.Max: ir.Gt}[e.Op], x, y))
@@ -201,7 +201,7 @@ var conversions = [...]byType{
 func (f *function) convert(e *ir.Convert, operand func(ir.Expr)) {
 	from, to := e.X.Type(), e.To.Value()
 	if from.IsFloat() && !to.IsFloat() {
-		x := f.settled(e.X)
+		x := f.materialize(e.X)
 		f.useFloats("an integer", x, x)
 		f.expr(x)
 	} else {

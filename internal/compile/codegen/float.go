@@ -76,7 +76,7 @@ func (f *function) checkedFloat(root ir.Expr) {
 
 // normalOperand pushes an operand of the MPE's, and tells the host if it is subnormal.
 func (f *function) normalOperand(e ir.Expr) {
-	x, least := f.settled(e), 0x1p-1022
+	x, least := f.materialize(e), 0x1p-1022
 	if e.Type() == ir.F32 {
 		least = 0x1p-126
 	}
@@ -106,7 +106,7 @@ func exceptionOf(e ir.Expr) string {
 	return "a floating-point overflow"
 }
 
-// zeroIfFinite pushes x-x for a settled x, which is a NaN if x is not finite.
+// zeroIfFinite pushes x-x for a materialized x, which is a NaN if x is not finite.
 func (f *function) zeroIfFinite(x ir.Expr) ir.Scalar {
 	f.expr(x)
 	f.Get(f.tee(wasmType(x.Type())))
@@ -123,14 +123,14 @@ func (f *function) ifNaN(t ir.Scalar, then func()) {
 }
 
 func (f *function) compareFloats(e *ir.Binary) {
-	x, y := f.settled(e.X), f.settled(e.Y)
+	x, y := f.materialize(e.X), f.materialize(e.Y)
 	f.useFloats("a branch", x, y)
 	f.expr(x)
 	f.expr(y)
 	f.Op(instructions[e.Op].of(x.Type()))
 }
 
-// useFloats shows the host two settled values if either is a NaN, which may be
+// useFloats shows the host two materialized values if either is a NaN, which may be
 // an unset value that is about to decide something.
 func (f *function) useFloats(what string, x, y ir.Expr) {
 	if !f.hasCPECode {

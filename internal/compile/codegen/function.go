@@ -72,7 +72,7 @@ func (g *generator) function(source *ir.Func, prepared *lir.Func) *wasm.Code {
 	}
 	f.spreads = f.Debugging == nil && !f.IsProfiled() && ir.Contains[*ir.Iteration](f.Body)
 	f.setStyle(f.Body, f.callsItself())
-	f.reachCore()
+	f.assertCoreMapped()
 	f.enterFrames()
 	if f.Debugging != nil {
 		f.enterDebugFrame()
@@ -154,8 +154,8 @@ type local struct {
 
 func (l *local) Type() ir.Scalar { return l.scalar }
 
-// settled returns an expression for e that is cheap and safe to emit again.
-func (f *function) settled(e ir.Expr) ir.Expr {
+// materialize returns an expression for e that is cheap and safe to emit again.
+func (f *function) materialize(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Const, *local:
 		return e

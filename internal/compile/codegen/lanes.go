@@ -70,7 +70,7 @@ func (f *function) accessLanes(lanes []ir.Stmt) {
 		evaluated: f.evaluate(first), inside: f.staysInside(whole), giveUp: &slow}
 	check.generate()
 	place := f.tee(wasm.I32)
-	f.reach(whole.size - 1)
+	f.assertMapped(whole.size - 1)
 	for i, s := range lanes {
 		assign, offset := s.(*ir.Assign), int64(i)*size
 		f.Get(place)

@@ -14,7 +14,7 @@ type logEntry struct {
 
 // nextEntry takes the slow way if the log is full, which that empties.
 func (c emitter) nextEntry(slow wasm.Label) logEntry {
-	c.reachCore()
+	c.assertCoreMapped()
 	c.loadCore(wasm.I32Load, cpe.CoreLogCursor)
 	cursor := c.tee(wasm.I32)
 	c.loadCore(wasm.I32Load, cpe.CoreLogEnd)

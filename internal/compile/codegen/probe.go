@@ -35,7 +35,7 @@ func (f *function) probe(e *lir.Probe) {
 		f.callProbe(p, size, e.Tolerates)
 		return
 	}
-	offset := f.settled(ir.Bin(ir.Sub, p, view.start))
+	offset := f.materialize(ir.Bin(ir.Sub, p, view.start))
 	spare := ir.Bin(ir.Sub, ir.Bin(ir.Sub, view.plainSize, size), offset)
 	f.expr(ir.Bin(ir.Ge, ir.Bin(ir.Or, offset, spare), ir.Int64(0)))
 	f.If(wasm.I32)

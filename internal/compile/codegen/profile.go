@@ -38,7 +38,7 @@ func (f *function) tally(s *lir.Tally) {
 	f.charge(ir.Int64(s.Cycles))
 }
 
-// countDirect charges an access if base, which is settled, is in main memory.
+// countDirect charges an access if base, which is materialized, is in main memory.
 func (f *function) countDirect(a access, base ir.Expr) {
 	kind := exe.CountsLoads
 	if a.write {

@@ -65,7 +65,7 @@ func (k accessKind) signature() (params, results []wasm.Type) {
 }
 
 // checkOutOfLine calls the shared check, which makes the access or pushes its
-// place. The operands of r are settled.
+// place. The operands of r are materialized.
 func (f *function) checkOutOfLine(a access, site *exe.Site, r *ir.Ref, makes ir.Scalar) {
 	if f.giveUp != nil {
 		f.Br(*f.giveUp)
@@ -150,7 +150,7 @@ func (c emitter) finish(k accessKind, bits wasm.Local) {
 // outsideObject pushes whether size bytes at p leave the object whose entry is given.
 func (c emitter) outsideObject(p, entry wasm.Local, size func()) {
 	c.Get(entry)
-	c.reach(memory.ObjectTable + memory.ObjectDecl)
+	c.assertMapped(memory.ObjectTable + memory.ObjectDecl)
 	c.Get(p, entry)
 	c.Memory(wasm.I64Load, memory.ObjectTable+memory.ObjectStart)
 	c.Op(wasm.I64Sub)
@@ -238,7 +238,7 @@ func (g *generator) check(c emitter, h helper) {
 		c.End()
 	}
 	c.Get(core)
-	c.reach(argField(3 + 4*h.rank))
+	c.assertMapped(argField(3 + 4*h.rank))
 	for i := range wasm.Local(3 + 4*h.rank) {
 		c.storeCore(wasm.I64Store, argField(int(i)), func() {
 			switch {

@@ -175,7 +175,7 @@ func (f *function) statement(s ir.Stmt) {
 		f.place(access{ref: s.Ref, size: s.Size, write: s.Write, touch: true})
 		f.Op(wasm.Drop)
 	case *ir.Iteration:
-		f.reachCore()
+		f.assertCoreMapped()
 		f.storeCore(wasm.I64Store, cpe.CoreIteration, func() { f.ignoringUnset(func() { f.expr(s.Number) }) })
 		if n, isConst := ir.IntValue(s.Number); isConst && n < 0 {
 			f.callHost(exe.Site{Kind: exe.SiteFlush})
@@ -193,9 +193,9 @@ func (f *function) statement(s ir.Stmt) {
 		})
 	case *lir.CheckRanges:
 		f.checkRanges(s)
-	case *lir.Reach:
+	case *lir.Extent:
 		f.expr(ir.Get(s.Pointer))
-		f.reach(s.Offset)
+		f.assertMapped(s.Offset)
 		f.reached = append(f.reached, f.register(ir.VarRef(s.Pointer, s.Pos)))
 	case *lir.Vector:
 		f.perhaps(func() { f.vector(s) })
@@ -264,9 +264,9 @@ func (f *function) search(value wasm.Local, cases []ir.Case) {
 func (f *function) forLoop(s *ir.For) {
 	if step, isConst := ir.IntValue(s.Step); !s.Retest && (!isConst || step == 0) {
 		f.deciding("the step of a loop", s.Step)
-		settled := *s
-		settled.Step = &local{f.tee(wasm.I64), ir.I64}
-		s = &settled
+		materialized := *s
+		materialized.Step = &local{f.tee(wasm.I64), ir.I64}
+		s = &materialized
 		f.Op(wasm.I64Eqz)
 		f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteZeroStep}) })
 	}

@@ -137,7 +137,7 @@ func (v *vectorLoop) mover(moving []lir.Moving, count ir.Expr) (moveOn func()) {
 		for i, m := range moving {
 			key := poly.Key(m.Stride)
 			if distances[key] == nil {
-				distances[key] = v.settled(ir.Bin(ir.Mul, ir.Conv(m.Stride.Type(), count), m.Stride))
+				distances[key] = v.materialize(ir.Bin(ir.Mul, ir.Conv(m.Stride.Type(), count), m.Stride))
 			}
 			v.store(ir.VarRef(m.Var, v.pos), ir.Bin(ir.Add, starts[i], distances[key]))
 		}
@@ -195,7 +195,7 @@ func (v *vectorLoop) notePlace(r *ir.Ref, use ir.Use) {
 func (v *vectorLoop) turn(done wasm.Label) {
 	for _, pointer := range v.pointers {
 		v.expr(ir.Get(pointer))
-		v.reach(v.farthest[pointer])
+		v.assertMapped(v.farthest[pointer])
 	}
 	v.giveUp = &done
 	for _, x := range v.loop.Values {

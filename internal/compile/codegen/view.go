@@ -221,7 +221,7 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 	case f.isRegister(v):
 		f.entryFor(ir.Get(v))
 		entry = f.tee(wasm.I32)
-		f.reach(memory.ObjectTable + memory.ObjectDecl)
+		f.assertMapped(memory.ObjectTable + memory.ObjectDecl)
 		field := func(offset int64) ir.Expr {
 			f.Get(entry)
 			f.Memory(wasm.I64Load, memory.ObjectTable+offset)
@@ -231,14 +231,14 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 		size = field(memory.ObjectSize)
 		isLocal = ir.Int32(0)
 		if f.onCPE {
-			isLocal = f.settled(ir.Bin(ir.Eq, ir.Bin(ir.And, start, ir.Int64(memory.MainBit)), ir.Int64(0)))
+			isLocal = f.materialize(ir.Bin(ir.Eq, ir.Bin(ir.And, start, ir.Int64(memory.MainBit)), ir.Int64(0)))
 		}
 	case v.Storage == ir.Static:
 		start = ir.Int64(int64(f.staticStart(v.Global)))
 		size = ir.Int64(v.Global.Size)
 		isLocal = truth(f.isLocal(v))
 	default:
-		start = f.settled(&ir.Bitcast{To: ir.I64, X: f.slots[v].pointer})
+		start = f.materialize(&ir.Bitcast{To: ir.I64, X: f.slots[v].pointer})
 		size = ir.Int64(f.slots[v].size)
 		isLocal = truth(f.isLocal(v))
 	}

@@ -78,9 +78,9 @@ func (f *function) newWindow(key windowKey, r *ir.Ref) *window {
 		last := ir.Bin(ir.Sub, objectSize, ir.Int64(key.size)) // the last place at which it may start
 		var before ir.Expr = ir.Int64(0)
 		if key.stride != 0 {
-			before = f.settled(ir.Bin(ir.Add, ir.Bin(ir.Sub, pointer, v.start), ir.Int64(key.offset)))
+			before = f.materialize(ir.Bin(ir.Add, ir.Bin(ir.Sub, pointer, v.start), ir.Int64(key.offset)))
 		}
-		last = f.settled(ir.Bin(ir.Sub, last, before))
+		last = f.materialize(ir.Bin(ir.Sub, last, before))
 		count := ir.Bin(ir.Add, last, ir.Int64(1))
 		if key.stride != 0 {
 			count = ir.Bin(ir.Min, ir.Bin(ir.Add, ir.Bin(ir.DivU, last, ir.Int64(key.stride)), ir.Int64(1)), ir.Bin(ir.Max, r.Index[0].Extent, ir.Int64(0)))
@@ -89,12 +89,12 @@ func (f *function) newWindow(key windowKey, r *ir.Ref) *window {
 		if key.align > 1 {
 			faults = ir.Bin(ir.Or, faults, ir.Bin(ir.Sub, ir.Int64(0), ir.Bin(ir.And, pointer, ir.Int64(key.align-1))))
 		}
-		return f.settled(f.zeroUnless(ir.Bin(ir.Ge, faults, ir.Int64(0)), count))
+		return f.materialize(f.zeroUnless(ir.Bin(ir.Ge, faults, ir.Int64(0)), count))
 	}
 	w := &window{view: v, plain: limit(v.plainSize), local: limit(v.localSize), logged: limit(v.loggedSize), aligns: key.align > 1}
 	f.keepUnflagged(v, w.plain)
 	if key.stride != 0 {
-		w.base = f.settled(ir.Bin(ir.Add, pointer, ir.Conv(ir.I64, v.shift)))
+		w.base = f.materialize(ir.Bin(ir.Add, pointer, ir.Conv(ir.I64, v.shift)))
 	}
 	return w
 }

@@ -16,7 +16,7 @@ func (n *nest) counted(loop *boxLoop) []ir.Stmt {
 		return ir.Set(s.Pos, loop.index, ir.Bin(ir.Add, ir.Get(loop.index), ir.Conv(width, ir.Bin(ir.Mul, s.Step, turns))))
 	}
 	start := []ir.Stmt{ir.Set(s.Pos, loop.index, ir.Conv(width, s.Lo)), ir.Set(s.Pos, left, loop.trips)}
-	body := append(loop.reaches(), s.Body...)
+	body := append(loop.extents(), s.Body...)
 	for _, m := range loop.moves {
 		start = append(start, ir.Set(s.Pos, m.Pointer, ir.Get(m.From)))
 		body = append(body, ir.Set(s.Pos, m.Pointer, ir.Bin(ir.Add, ir.Get(m.Pointer), m.Stride)))
@@ -36,8 +36,8 @@ func (n *nest) guardedTemp(s ir.Scalar) *ir.Var {
 	return temp
 }
 
-// reaches returns a Reach for each pointer of the loop that its body uses more than once.
-func (loop *boxLoop) reaches() (reaches []ir.Stmt) {
+// extents returns an Extent for each pointer of the loop that its body uses more than once.
+func (loop *boxLoop) extents() (extents []ir.Stmt) {
 	farthest, uses := map[*ir.Var]int64{}, map[*ir.Var]int{}
 	ir.BodyRefs(loop.fast.Body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
 		if lir.IsLinear(r) {
@@ -47,10 +47,10 @@ func (loop *boxLoop) reaches() (reaches []ir.Stmt) {
 	})
 	for _, m := range loop.moves {
 		if uses[m.Pointer] > 1 {
-			reaches = append(reaches, &lir.Reach{At: loop.fast.At, Pointer: m.Pointer, Offset: farthest[m.Pointer]})
+			extents = append(extents, &lir.Extent{At: loop.fast.At, Pointer: m.Pointer, Offset: farthest[m.Pointer]})
 		}
 	}
-	return reaches
+	return extents
 }
 
 // finishLoops gives the loops of the box their counts, pointers and virtual time.

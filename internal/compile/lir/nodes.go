@@ -88,9 +88,9 @@ type Tally struct {
 	Cycles int64
 }
 
-// A Reach says that the statements after it use memory up to Offset bytes from a
+// An Extent says that the statements after it use memory up to Offset bytes from a
 // Linear pointer, which lets the code generator test that once.
-type Reach struct {
+type Extent struct {
 	ir.At
 	Pointer *ir.Var
 	Offset  int64

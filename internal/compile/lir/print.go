@@ -75,8 +75,8 @@ func (p *printer) statement(s ir.Stmt) {
 		p.line("%s:", p.label(s))
 	case *Charge:
 		p.line("charge %s", p.expr(s.Cycles))
-	case *Reach:
-		p.line("reach [%s+%d]", p.variable(s.Pointer), s.Offset)
+	case *Extent:
+		p.line("extent [%s+%d]", p.variable(s.Pointer), s.Offset)
 	case *CheckRanges:
 		p.line("%s = check ranges", p.variable(s.OK))
 		for _, r := range s.Ranges {

@@ -117,7 +117,7 @@ func TestExponentialGrowthIsRefusedOnce(t *testing.T) {
 	}
 }
 
-func TestWhatIsMissingSpoilsOnlyItsUsers(t *testing.T) {
+func TestWhatIsMissingPoisonsOnlyItsUsers(t *testing.T) {
 	for _, test := range []struct{ source, want string }{
 		{"subroutine s(a, b)|use kinds, only: wp|real(wp) a|real b|a = 1|b = 2|end", "5 module kinds is missing, and wp comes from it"},
 		{"subroutine s(b)|use grid|real b(9)|integer i|do i = 1, n|b(i) = sqrt(2.0)|end do|end", "5 module grid is missing, and n may come from it"},
@@ -125,18 +125,18 @@ func TestWhatIsMissingSpoilsOnlyItsUsers(t *testing.T) {
 		{"subroutine s|integer, parameter :: np = NP|type t|real v(np), w|end type|type(t) x|x%w = 1|x%v = 2|end", "8 the macro NP is not defined"},
 	} {
 		unit, findings := compile(t, "a.F90", test.source, fortran.Options{})
-		var spoilt []string
+		var poisoned []string
 		assignments := 0
 		ir.Walk(unit.Funcs[0].Body, func(s ir.Stmt) bool {
 			if invalid, ok := s.(*ir.Invalid); ok {
-				spoilt = append(spoilt, fmt.Sprint(invalid.Pos.Line, " ", invalid.Reason))
+				poisoned = append(poisoned, fmt.Sprint(invalid.Pos.Line, " ", invalid.Reason))
 			} else if _, ok := s.(*ir.Assign); ok {
 				assignments++
 			}
 			return true
 		})
-		if len(findings) != 1 || assignments != 1 || strings.Join(spoilt, "; ") != test.want {
-			t.Errorf("%s\n%d findings, %d assignments, spoilt %q; want 1, 1, %q", test.source, len(findings), assignments, spoilt, test.want)
+		if len(findings) != 1 || assignments != 1 || strings.Join(poisoned, "; ") != test.want {
+			t.Errorf("%s\n%d findings, %d assignments, poisoned %q; want 1, 1, %q", test.source, len(findings), assignments, poisoned, test.want)
 		}
 	}
 }

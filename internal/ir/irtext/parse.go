@@ -113,7 +113,8 @@ func (p *parser) variable() *ir.Var  { v, _ := p.vars.use(p); return v }
 func (p *parser) label() *ir.Label   { l, _ := p.labels.use(p); return l }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		panic(failure{diag.Limit, p.here(), fmt.Sprintf("the IR is nested more deeply than the limit of %d", maxDepth)})
 	}
 }

@@ -144,7 +144,8 @@ func (l *linker) bindFunc(unit *ir.Unit, f *ir.Func) {
 			how = calledInside
 		}
 		var callee *ir.Func
-		if call.Func, callee = l.resolve(unit, Undefined{Name: call.Func, Pos: call.Pos, User: f}, how); callee == nil {
+		call.Func, callee = l.resolve(unit, Undefined{Name: call.Func, Pos: call.Pos, User: f}, how)
+		if callee == nil {
 			return []ir.Stmt{s}
 		}
 		l.checkCall(f, call, callee)

@@ -16,7 +16,8 @@ func InferSides(units []*ir.Unit, guessed map[*ir.Unit]bool, isRuntime func(stri
 	movable := map[*ir.Unit]bool{}
 	for _, unit := range units {
 		mentions[unit] = mentionsOf(unit)
-		if movable[unit] = guessed[unit]; movable[unit] && mentions[unit].drivesCPEs {
+		movable[unit] = guessed[unit]
+		if movable[unit] && mentions[unit].drivesCPEs {
 			unit.Side, movable[unit] = ir.MPE, false
 		}
 	}

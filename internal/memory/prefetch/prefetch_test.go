@@ -2,7 +2,7 @@ package prefetch
 
 import "testing"
 
-func TestDosesKeepUpWithRequests(t *testing.T) {
+func TestStepsKeepUpWithRequests(t *testing.T) {
 	var memory [1]byte
 	for _, steps := range []int{2, 5, 40} {
 		for _, rows := range []Rows{{Size: 8192, Count: 1}, {Start: -1 << 40, Size: 168, Step: 1 << 30, Count: 42}, {Size: 4, Count: 1}} {

@@ -38,7 +38,7 @@ func stateOf(m *cpe.Group) *state { return slot.Of(&m.Slots) }
 
 // Library returns the runtime.
 func Library() cpe.Library {
-	functions := map[string]cpe.Function{abi.Survey: surveyRegion, abi.Launch: launch, abi.Combine: combine, abi.Lose: lose, abi.ScalarUsed: scalarUsed,
+	functions := map[string]cpe.Function{abi.Inspect: inspectRegion, abi.Launch: launch, abi.Combine: combine, abi.Lose: lose, abi.ScalarUsed: scalarUsed,
 		abi.OnCPE: func(c *cpe.Core) { c.ReturnInt(truth[int64](!c.IsMPE())) }}
 	for name, f := range map[string]cpe.Function{
 		abi.Fetch: fetch, abi.Store: store, abi.Local: local, abi.Release: release, abi.BadTile: badTile,

@@ -64,8 +64,8 @@ type solver struct {
 	budget int
 }
 
-// maxTrials limits the search for one pair, after which they are taken to meet.
-const maxTrials = 300
+// maxAttempts limits the search for one pair, after which they are taken to meet.
+const maxAttempts = 300
 
 const anyAxis = -1
 
@@ -137,7 +137,7 @@ func (s *solver) solve(f, g *footprint, shift int64, axis int) bool {
 	slices.SortFunc(s.terms, func(x, y sweep) int { return cmp.Compare(y.step, x.step) })
 	n := len(s.terms)
 	s.spans, s.gcds = slices.Grow(s.spans[:0], n+1)[:n+1], slices.Grow(s.gcds[:0], n+1)[:n+1]
-	s.spans[n], s.gcds[n], s.budget = 0, 0, maxTrials
+	s.spans[n], s.gcds[n], s.budget = 0, 0, maxAttempts
 	for i, x := range slices.Backward(s.terms) {
 		s.spans[i], s.gcds[i] = s.spans[i+1]+x.step*x.last, gcd(s.gcds[i+1], x.step)
 	}

@@ -18,7 +18,7 @@ type result struct {
 	asked, ok bool
 }
 
-func (s *survey) formula(f abi.Formula) (sum int64, ok bool) {
+func (s *inspector) formula(f abi.Formula) (sum int64, ok bool) {
 	for _, term := range f {
 		product := term.N
 		for _, i := range term.Of {
@@ -36,7 +36,7 @@ func (s *survey) formula(f abi.Formula) (sum int64, ok bool) {
 	return sum, isSmall(sum)
 }
 
-func (s *survey) value(i int) (int64, bool) {
+func (s *inspector) value(i int) (int64, bool) {
 	if i < 0 || i >= len(s.results) {
 		return 0, false
 	}
@@ -49,7 +49,7 @@ func (s *survey) value(i int) (int64, bool) {
 	return r.n, r.ok
 }
 
-func (s *survey) compute(v *abi.Value) (n int64, ok bool) {
+func (s *inspector) compute(v *abi.Value) (n int64, ok bool) {
 	var operands [3]int64
 	for i, f := range v.Of[:min(len(v.Of), len(operands))] {
 		operands[i], ok = s.formula(f)
@@ -85,7 +85,7 @@ func (s *survey) compute(v *abi.Value) (n int64, ok bool) {
 }
 
 // lastAscending reads integers that v says where to find, and returns the last unless they ever fall.
-func (s *survey) lastAscending(v *abi.Value, offset int64, items sweep) (n int64, ok bool) {
+func (s *inspector) lastAscending(v *abi.Value, offset int64, items sweep) (n int64, ok bool) {
 	rows := s.rowsOf(v.From)
 	if len(rows) != 1 || items.last < 0 || v.ItemSize != 4 && v.ItemSize != 8 {
 		return 0, false
@@ -109,7 +109,7 @@ func (s *survey) lastAscending(v *abi.Value, offset int64, items sweep) (n int64
 }
 
 // hold returns bytes of a row, or nil if they do not exist, and notes that the region must not change them.
-func (s *survey) hold(r row, bytes span) []byte {
+func (s *inspector) hold(r row, bytes span) []byte {
 	start := r.pointer.Add(bytes.lo)
 	if r.object.Freed || !r.object.Contains(start, bytes.count()) {
 		return nil
@@ -124,7 +124,7 @@ func (s *survey) hold(r row, bytes span) []byte {
 }
 
 // footprint puts the numbers into f. If one fails, the access may be anywhere.
-func (s *survey) footprint(f *abi.Footprint) *footprint {
+func (s *inspector) footprint(f *abi.Footprint) *footprint {
 	if f == nil {
 		return nil
 	}

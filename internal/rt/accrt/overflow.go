@@ -27,7 +27,7 @@ func noteOverflow(c *cpe.Core, s *state) {
 	var total, certain int64
 	for _, b := range buffers {
 		total += b.size
-		if b.Doubt == "" {
+		if b.Assumption == "" {
 			certain += ldm.RoundUp(b.size, ldm.Granule)
 		}
 		if b.object != nil {
@@ -50,8 +50,8 @@ func noteOverflow(c *cpe.Core, s *state) {
 	for _, b := range buffers {
 		f.Details = append(f.Details, fmt.Sprintf("%s(%s): %d bytes, %d%%", b.Clause, b.heldSection(), b.size, 100*b.size/max(total, 1)))
 	}
-	if i := slices.IndexFunc(buffers, func(b *buffer) bool { return b.Doubt != "" }); i >= 0 && certain <= room {
-		f.Severity, f.Details = diag.Warning, append(f.Details, "this assumes that "+buffers[i].Doubt)
+	if i := slices.IndexFunc(buffers, func(b *buffer) bool { return b.Assumption != "" }); i >= 0 && certain <= room {
+		f.Severity, f.Details = diag.Warning, append(f.Details, "this assumes that "+buffers[i].Assumption)
 	}
 	s.overflow, s.overflowSize = f, total
 }

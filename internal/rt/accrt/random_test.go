@@ -57,7 +57,7 @@ for (int i = 1; i < 6; i++) { int j = 0, k = i * n, *q = &k, fuel = 2, *p = a + 
 `, n, bodies[n])
 		calls += fmt.Sprintf("loop%d(a, a + %d, rows, %d, 3);\n", n, []int{0, 1, 3000}[random.IntN(3)], []int{1, 2, 2, 3, 4, 6, -3}[random.IntN(7)])
 	}
-	proved, findings := survey(t, "a.c", program+`int main(void) {
+	proved, findings := inspector(t, "a.c", program+`int main(void) {
 int *a = (int *)calloc(20000, 4) + 10000, *block = calloc(100, 4), *rows[6];
 for (int i = 0; i < 6; i++) rows[i] = block + 4 + 3 * i;
 `+calls+"}\n")

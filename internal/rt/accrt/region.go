@@ -27,7 +27,7 @@ type region struct {
 	begun, work int64 // the MPE's time at the launch; the cycles of all CPEs in the last run
 	busy        int64 // the most CPEs that a loop of this run has had work for
 
-	survey survey
+	inspector inspector
 
 	arrived uint64
 	passed  int64            // barriers, in this run
@@ -74,7 +74,7 @@ func (r *region) start(c *cpe.Core) {
 	}
 	schedule := cpe.Serial
 	switch contact := abi.Contact(c.Int(4)); {
-	case contact == abi.InMemory && r.survey.independent:
+	case contact == abi.InMemory && r.inspector.independent:
 		schedule = cpe.Independent
 	case contact != abi.Anyhow:
 		schedule = cpe.Speculative
@@ -91,10 +91,10 @@ func (r *region) start(c *cpe.Core) {
 	if cores > 1 && (r.work == 0 || r.work >= smallRegion) {
 		c.Group.Schedule = schedule
 	}
-	if r.survey.isFresh {
-		r.survey.untrack(c.Group)
+	if r.inspector.isFresh {
+		r.inspector.untrack(c.Group)
 	}
-	r.survey.isFresh = false
+	r.inspector.isFresh = false
 }
 
 // Regions below smallRegion cycles are not worth sharing among the host's cores,

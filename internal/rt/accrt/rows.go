@@ -16,7 +16,7 @@ type row struct {
 const maxRows = 1 << 17
 
 // rowsOf returns the rows of an area.
-func (s *survey) rowsOf(i int) []row {
+func (s *inspector) rowsOf(i int) []row {
 	if i < 0 || i >= len(s.areas) {
 		return nil
 	}
@@ -35,7 +35,7 @@ func (s *survey) rowsOf(i int) []row {
 	return a.rows
 }
 
-func (s *survey) addRow(a *area, p memory.Pointer) {
+func (s *inspector) addRow(a *area, p memory.Pointer) {
 	if p.IsNull() {
 		return
 	}
@@ -48,7 +48,7 @@ func (s *survey) addRow(a *area, p memory.Pointer) {
 }
 
 // followSlots finds the rows of an area whose pointers are stored in another.
-func (s *survey) followSlots(a *area) {
+func (s *inspector) followSlots(a *area) {
 	const pointerSize = 8
 	holders := s.rowsOf(a.From)
 	var offsets []int64

@@ -26,7 +26,7 @@ type threads struct {
 	halted      bool
 	count       int // of the next spawn
 	fpcr        [cpe.CPEs + 1]int64
-	windows     map[windowKey]*memory.Object
+	mappings    map[mappingKey]*memory.Object
 
 	lastUnsetStride *exe.Site // has its note already
 }
@@ -56,7 +56,7 @@ func start(g *cpe.Group) {
 		// What a CPE does before the first RMA reaches it can race with that too.
 		g.TrackLDM = g.TrackLDM || catalog.Lookup(name).Has(catalog.ReachesOtherLDM)
 	}
-	if g.Job.Image.Runtime[windowEntry] {
+	if g.Job.Image.Runtime[mappingEntry] {
 		trackFlags(g)
 	}
 	for _, s := range g.Job.Image.Statics {
@@ -92,7 +92,7 @@ func (t table) addThreads() {
 	initialize := func(c call) { threadsOf(c.Group).initialized = true }
 	t.add("athread_init", mpeOnly, initialize)
 	t.add("CRTS_init", proCore, initialize)
-	t.addC(windowEntry, mpeOnly, openWindow)
+	t.addC(mappingEntry, mpeOnly, mapLDM)
 	t.add("athread_halt", mpeOnly, halt)
 
 	spawnAll := func(c call) { c.spawn(firstCPEs(threadsOf(c.Group).count), 0) }

@@ -84,7 +84,7 @@ func (f *function) directive(line *syntax.Directive, kind ir.DirectiveKind, seq 
 		f.diags.Errorf(diag.Compile, line.Pos, "a %s directive must be among executable statements", kind).Fix = "move it into a procedure"
 		return
 	case extent == directive.Nothing:
-		names.spoil()
+		names.poison()
 		f.emit(d)
 		return
 	case extent != directive.Block && len(seq.rest) > 0 && governable(extent, seq.rest[0]):
@@ -95,7 +95,7 @@ func (f *function) directive(line *syntax.Directive, kind ir.DirectiveKind, seq 
 		defer func() { f.region.File = nil }()
 	}
 	d.Body = f.block(func() {
-		names.spoil()
+		names.poison()
 		f.governed(line, kind, seq)
 	})
 	f.emit(d)
@@ -199,8 +199,8 @@ func (s *clauseScope) mentionsSelf() bool {
 	return strings.Contains(text, "("+s.f.owner.Name+")")
 }
 
-// spoil emits an ir.Invalid if a clause could not be resolved.
-func (s *clauseScope) spoil() {
+// poison emits an ir.Invalid if a clause could not be resolved.
+func (s *clauseScope) poison() {
 	if s.failure != nil {
 		s.f.guard(func() { panic(s.failure) })
 	}

@@ -159,7 +159,7 @@ func (f *function) doConcurrent(stmt *syntax.Forall, c *construct) {
 		loops = f.forallHeader(stmt, inner, true)
 	}); failure != nil {
 		for _, x := range stmt.Indices {
-			inner.Spoil(x.Var.Name, x.Var.Pos, failure)
+			inner.Poison(x.Var.Name, x.Var.Pos, failure)
 		}
 		f.within(inner, func() { f.loopBody(stmt.Body, c) })
 		return

@@ -152,7 +152,7 @@ func (f *function) selectType(stmt *syntax.SelectType) {
 func (f *function) spoiledChoices(name *syntax.Name, failure *sema.Failure, stmt syntax.Stmt) {
 	inner := f.scope.Nested()
 	if name != nil {
-		inner.Spoil(name.Name, name.Pos, failure)
+		inner.Poison(name.Name, name.Pos, failure)
 	}
 	for _, body := range sema.Bodies(stmt) {
 		f.within(inner, func() { f.statements(body) })

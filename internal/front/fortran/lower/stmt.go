@@ -86,8 +86,8 @@ func (f *function) simpleStatement(stmt syntax.Stmt) {
 	}
 }
 
-// missingInclude spoils the place of an include file, unless that is among the
-// declarations, where it spoils the names instead.
+// missingInclude poisons the place of an include file, unless that is among the
+// declarations, where it poisons the names instead.
 func (f *function) missingInclude(stmt *syntax.Bad) {
 	if !f.scope.IsGap(stmt) {
 		panic(&sema.Failure{Reason: "the include file " + stmt.MissingInclude + " is missing"})
@@ -201,7 +201,7 @@ func (f *function) associateConstruct(stmt *syntax.Associate, c *construct) {
 				}
 				f.views[inner.Associate(arg.Keyword, selector, selector.Type())] = f.selected(selector)
 			}); failure != nil {
-				inner.Spoil(arg.Keyword.Name, arg.Keyword.Pos, failure)
+				inner.Poison(arg.Keyword.Name, arg.Keyword.Pos, failure)
 			}
 		}
 		f.within(inner, func() { f.statements(stmt.Body) })

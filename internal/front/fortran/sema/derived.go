@@ -12,7 +12,7 @@ import (
 // Types that each hold two of the last would otherwise grow exponentially.
 const MaxComponents = 1 << 16
 
-// A DerivedType is a type that the program defines. A faulty component spoils
+// A DerivedType is a type that the program defines. A faulty component poisons
 // only the statements that name it.
 type DerivedType struct {
 	Name  string

@@ -9,7 +9,7 @@
 //
 // An error is a Failure, raised by panic and caught by Try around one statement
 // or one symbol. A symbol that failed raises the same Failure at each use. So one
-// cause is reported once, and spoils only the statements that depend on it. A
+// cause is reported once, and poisons only the statements that depend on it. A
 // missing module or include file works the same way, through the names that it
 // may have declared.
 package sema

@@ -236,8 +236,8 @@ func (s *Scope) Associate(name *syntax.Name, selector Expr, t Type) *Symbol {
 	return sym
 }
 
-// Spoil declares a name whose every use raises failure.
-func (s *Scope) Spoil(name string, pos source.Pos, failure *Failure) {
+// Poison declares a name whose every use raises failure.
+func (s *Scope) Poison(name string, pos source.Pos, failure *Failure) {
 	s.names[name] = &Symbol{Name: name, Pos: pos, Scope: &Scope{Parent: s}, state: resolved, failure: failure}
 }
 

@@ -82,7 +82,7 @@ func (s *Scope) layOutCommon(block *Block) {
 			})
 		}
 		if failure != nil {
-			sym.spoil(failure)
+			sym.poison(failure)
 			continue
 		}
 		block.place(sym, alignUp(block.Size, sym.StorageAlign()))
@@ -92,7 +92,7 @@ func (s *Scope) layOutCommon(block *Block) {
 	}
 }
 
-func (sym *Symbol) spoil(failure *Failure) {
+func (sym *Symbol) poison(failure *Failure) {
 	if sym.Failure() == nil {
 		sym.failure = failure
 	}

@@ -69,7 +69,7 @@ func (s *Scope) use(use *syntax.Use) {
 	if missing := Try(func() { module = s.program.module(use) }); missing != nil {
 		missing.Report(s.program.diags)
 		for _, r := range use.Names {
-			s.Spoil(r.Local.Name, r.Local.Pos, missing.because("%s, and %s comes from it", missing.Reason, r.Local.Name))
+			s.Poison(r.Local.Name, r.Local.Pos, missing.because("%s, and %s comes from it", missing.Reason, r.Local.Name))
 		}
 		if !use.Only {
 			s.addGap(missing)
@@ -82,7 +82,7 @@ func (s *Scope) use(use *syntax.Use) {
 		} else if !s.useName(module, r.Remote.Name, r.Local.Name, r.Local.Pos) {
 			failure := Try(func() { module.explainAbsence(r.Remote) })
 			failure.Report(s.program.diags)
-			s.Spoil(r.Local.Name, r.Local.Pos, failure)
+			s.Poison(r.Local.Name, r.Local.Pos, failure)
 		}
 	}
 	if use.Only {
@@ -142,7 +142,7 @@ func (s *Scope) useName(module *Scope, remote, local string, pos source.Pos) boo
 	case known == nil || known.failure != nil:
 		s.names[local] = sym
 	case known.Scope != s && sym.failure == nil && !known.sameProcedure(sym):
-		s.Spoil(local, pos, NewFailure(diag.Compile, pos, "%s is ambiguous: both %s and %s declare it",
+		s.Poison(local, pos, NewFailure(diag.Compile, pos, "%s is ambiguous: both %s and %s declare it",
 			local, known.Scope.describe(), sym.Scope.describe()))
 	}
 	return true

@@ -8,10 +8,10 @@ import (
 	"swsim/ldm"
 )
 
-// windowEntry is the call behind h2ldm, by which the MPE reaches into LDM.
-const windowEntry = "IO_addr"
+// mappingEntry is the call behind h2ldm, by which the MPE reaches into LDM.
+const mappingEntry = "IO_addr"
 
-type windowKey struct {
+type mappingKey struct {
 	variable *memory.Object
 	cpe      int64
 }
@@ -28,10 +28,10 @@ func trackFlags(g *cpe.Group) {
 	}
 }
 
-// openWindow takes the address of a variable, a CPE and a core group.
-func openWindow(c call) {
+// mapLDM takes the address of a variable, a CPE and a core group.
+func mapLDM(c call) {
 	p, s := c.Ptr(0), threadsOf(c.Group)
-	key := windowKey{c.ObjectOf(p), c.integer(1)}
+	key := mappingKey{c.ObjectOf(p), c.integer(1)}
 	switch o := key.variable; {
 	case o == nil || o.Kind != memory.StaticObject || !o.Start.IsLDM() || !o.Contains(p, 1):
 		c.misuse(diag.Error, "define it __thread_local in a CPE file, and declare it extern __thread here", "the variable given to h2ldm is not in LDM")
@@ -42,12 +42,12 @@ func openWindow(c call) {
 	case c.integer(2) != int64(coreGroup(c.Group)):
 		c.unsupported("", "h2ldm into core group %d is not supported: this process drives core group %d only", c.integer(2), coreGroup(c.Group))
 	}
-	if s.windows == nil {
-		s.windows = map[windowKey]*memory.Object{}
+	if s.mappings == nil {
+		s.mappings = map[mappingKey]*memory.Object{}
 	}
-	if s.windows[key] == nil {
-		s.windows[key] = c.Group.Window(c.Group.Cores[key.cpe], key.variable)
+	if s.mappings[key] == nil {
+		s.mappings[key] = c.Group.MapLDM(c.Group.Cores[key.cpe], key.variable)
 	}
 	c.NoProgress()
-	c.ReturnPtr(s.windows[key].Start.Add(key.variable.Offset(p)))
+	c.ReturnPtr(s.mappings[key].Start.Add(key.variable.Offset(p)))
 }

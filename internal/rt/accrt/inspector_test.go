@@ -14,15 +14,15 @@ import (
 	"swsim/sim"
 )
 
-// survey runs a program, and returns whether each launch was proved free of races, and the findings.
-func survey(t *testing.T, name, text string) (proved []bool, findings []*diag.Finding) {
+// inspector runs a program, and returns whether each launch was proved free of races, and the findings.
+func inspector(t *testing.T, name, text string) (proved []bool, findings []*diag.Finding) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	result, err := sim.RunFiles(t.Context(), []string{path}, sim.Config{Stdout: io.Discard, Stderr: io.Discard,
-		Libraries: []cpe.Library{accrt.Surveying(func(p bool) { proved = append(proved, p) })}})
+		Libraries: []cpe.Library{accrt.Inspecting(func(p bool) { proved = append(proved, p) })}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +36,7 @@ func checkTwins(t *testing.T, name, frame string, twins []twin) {
 	for _, k := range twins {
 		for _, text := range []string{k.right, k.racy} {
 			code := strings.ReplaceAll(k.code, "@", text)
-			proved, findings := survey(t, name, strings.Replace(frame, "KERNEL", code, 1))
+			proved, findings := inspector(t, name, strings.Replace(frame, "KERNEL", code, 1))
 			var codes []diag.Code
 			for _, f := range findings {
 				codes = append(codes, f.Code)
@@ -236,7 +236,7 @@ func TestTwinsInFortran(t *testing.T) {
 }
 
 func TestEachLaunchIsProvedAnew(t *testing.T) {
-	proved, _ := survey(t, "a.c", `int a[100], stored = 1;
+	proved, _ := inspector(t, "a.c", `int a[100], stored = 1;
 static int step(void) { return stored; }
 void given(int *x, int *y, int n) {
 #pragma acc parallel loop

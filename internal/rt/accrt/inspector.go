@@ -10,9 +10,9 @@ import (
 	"swsim/internal/memory"
 )
 
-// A survey finds the objects on which a region cannot race. It first takes each
+// An inspector finds the objects on which a region cannot race. It first takes each
 // area as its whole array, which is cheap and mostly enough, and then by its footprints.
-type survey struct {
+type inspector struct {
 	*abi.Reach
 	core    *cpe.Core
 	args    []uint64
@@ -32,7 +32,7 @@ type survey struct {
 	unaliased   bool // no array with a piece has a second name that matters
 }
 
-// firstArgument is the one of Survey that a Reach numbers 0.
+// firstArgument is the one of Inspect that a Reach numbers 0.
 const firstArgument = 2
 
 type area struct {
@@ -52,10 +52,10 @@ type extent struct {
 
 func (x *extent) isWritten() bool { return x.area != nil && x.area.Written }
 
-// surveyRegion returns whether the region's transfers can be left out.
-func surveyRegion(c *cpe.Core) {
+// inspectRegion returns whether the region's transfers can be left out.
+func inspectRegion(c *cpe.Core) {
 	r := recordOf(c, stateOf(c.Group).regions)
-	s := &r.survey
+	s := &r.inspector
 	s.Reach, s.core = &r.Reach, c
 	s.isFresh = true
 	if !s.stillHolds() {
@@ -68,7 +68,7 @@ func surveyRegion(c *cpe.Core) {
 }
 
 // untrack turns off race tracking for the objects that need none.
-func (s *survey) untrack(m *cpe.Group) {
+func (s *inspector) untrack(m *cpe.Group) {
 	for _, o := range s.untracked {
 		m.Untrack(o)
 	}
@@ -80,7 +80,7 @@ func (s *survey) untrack(m *cpe.Group) {
 }
 
 // stillHolds reports whether the last launch was proved from the same arguments and objects alone.
-func (s *survey) stillHolds() bool {
+func (s *inspector) stillHolds() bool {
 	same := s.independent && len(s.held) == 0 && len(s.args) == s.core.NumArgs()
 	s.args = slices.Grow(s.args[:0], s.core.NumArgs())[:s.core.NumArgs()]
 	for i, old := range s.args {
@@ -96,8 +96,8 @@ func (s *survey) stillHolds() bool {
 
 func isPlain(o *memory.Object) bool { return !o.Watched && !o.Freed }
 
-// choose runs the survey as finely as it needs, starting with what served last time.
-func (s *survey) choose() {
+// choose runs the inspector as finely as it needs, starting with what served last time.
+func (s *inspector) choose() {
 	if !s.refines {
 		s.run(false)
 		if s.independent || s.unknownWrites {
@@ -110,17 +110,17 @@ func (s *survey) choose() {
 	}
 }
 
-func (s *survey) hasArguments(from, count int) bool {
+func (s *inspector) hasArguments(from, count int) bool {
 	return from >= 0 && from <= s.core.NumArgs()-firstArgument-count
 }
 
 // lose notes that an area may be any memory.
-func (s *survey) lose(a *area) {
+func (s *inspector) lose(a *area) {
 	a.lost, s.unknownReads, s.unknownWrites = true, true, s.unknownWrites || a.Written
 }
 
 // run reports whether it knows of all the region's stores. Otherwise it finds nothing.
-func (s *survey) run(refined bool) bool {
+func (s *inspector) run(refined bool) bool {
 	s.unknownReads, s.unknownWrites = s.UnknownReads, s.UnknownWrites
 	s.results = append(s.results[:0], make([]result, len(s.Values))...)
 	s.areas, s.extents, s.held = s.areas[:0], s.extents[:0], s.held[:0]
@@ -151,7 +151,7 @@ func (s *survey) run(refined bool) bool {
 	return sound
 }
 
-func (s *survey) addExtents(a *area, rows []row, refined bool) {
+func (s *inspector) addExtents(a *area, rows []row, refined bool) {
 	everything := span{math.MinInt64 / 2, math.MaxInt64 / 2}
 	bytes := everything
 	if !a.Stored && len(rows) > 0 {
@@ -180,7 +180,7 @@ func (s *survey) addExtents(a *area, rows []row, refined bool) {
 }
 
 // mayRace compares the footprints of two rows, of which b's starts shift bytes past a's.
-func (s *survey) mayRace(a, b *area, shift int64) bool {
+func (s *inspector) mayRace(a, b *area, shift int64) bool {
 	for i, f := range a.footprints {
 		others := b.footprints
 		if a == b {
@@ -202,8 +202,8 @@ func (s *survey) mayRace(a, b *area, shift int64) bool {
 const maxAliases = 16
 
 // judge decides whether one object is untracked, from its extents in order. It returns
-// false if the region may change bytes that the survey has relied on.
-func (s *survey) judge(extents []extent, refined bool) (sound bool) {
+// false if the region may change bytes that the inspector has relied on.
+func (s *inspector) judge(extents []extent, refined bool) (sound bool) {
 	o, untracked := extents[0].object, true
 	written, held := int64(-1), int64(-1)    // the last such byte so far
 	open := make([]*extent, 0, maxAliases+1) // the rows that reach the current one

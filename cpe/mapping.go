@@ -2,22 +2,22 @@ package cpe
 
 import "swsim/internal/memory"
 
-// Window returns a main-memory object through which the MPE reaches one CPE's
+// MapLDM returns a main-memory object through which the MPE reaches one CPE's
 // copy of a static variable in LDM. Both are the same bytes of linear memory.
-func (g *Group) Window(owner *Core, variable *memory.Object) *memory.Object {
+func (g *Group) MapLDM(owner *Core, variable *memory.Object) *memory.Object {
 	o := g.Memory.Add(&memory.Object{Kind: memory.StaticObject, Start: memory.Pointer(memory.SharedSegment + int64(owner.Place(variable.Start))),
 		Size: variable.Size, Name: variable.Name, Pos: variable.Pos, Global: variable.Global})
-	g.Process.Watch(o, &window{owner.ID, variable})
+	g.Process.Watch(o, &mapping{owner.ID, variable})
 	return o
 }
 
-// A window checks the MPE's accesses against those of the CPE that owns the variable.
-type window struct {
+// A mapping checks the MPE's accesses against those of the CPE that owns the variable.
+type mapping struct {
 	owner    int
 	variable *memory.Object
 }
 
-func (w *window) Accessed(c *Core, a *Access) bool {
+func (w *mapping) Accessed(c *Core, a *Access) bool {
 	if a.IsRange || c.Group.started == 0 {
 		return a.IsRange
 	}
