@@ -53,9 +53,6 @@ func (c *Core) flushLog() {
 	if c.control.logsPoints != 0 {
 		points := unsafe.Slice((*race.Point)(unsafe.Pointer(unsafe.SliceData(log))), int64(len(log))/PointSize)
 		c.parallel.worker.footprint.AddPoints(points)
-		if c.parallel.worker.footprint.Overlaps() {
-			c.abort()
-		}
 		return
 	}
 	current := c.Site

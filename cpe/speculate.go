@@ -262,9 +262,6 @@ func (c *Core) note(o *memory.Object, span race.Span, site *exe.Site, write bool
 	footprint := c.parallel.worker.footprint
 	footprint.Enter(int32(c.checks.iteration))
 	footprint.Add(uint32(o.Start), span, useOf(write), race.Step)
-	if footprint.Overlaps() {
-		c.abort()
-	}
 }
 
 func (g *Group) footprintsOverlap() bool {

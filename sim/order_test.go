@@ -14,10 +14,9 @@ import (
 	"swsim/sim"
 )
 
-// transcript runs files, given by name and text in turn, and returns all that a user would see.
-func transcript(t *testing.T, config sim.Config, files ...string) (string, *sim.Result) {
+// writeFiles takes names and texts in turn, and puts them in one folder.
+func writeFiles(t *testing.T, files ...string) (paths []string) {
 	t.Helper()
-	var paths []string
 	dir := t.TempDir()
 	for ; len(files) > 0; files = files[2:] {
 		paths = append(paths, filepath.Join(dir, files[0]))
@@ -25,6 +24,13 @@ func transcript(t *testing.T, config sim.Config, files ...string) (string, *sim.
 			t.Fatal(err)
 		}
 	}
+	return paths
+}
+
+// transcript runs such files, and returns all that a user would see.
+func transcript(t *testing.T, config sim.Config, files ...string) (string, *sim.Result) {
+	t.Helper()
+	paths := writeFiles(t, files...)
 	var text bytes.Buffer
 	config.Stdout, config.Stderr = &text, &text
 	result, err := sim.RunFiles(t.Context(), paths, config)
@@ -34,7 +40,7 @@ func transcript(t *testing.T, config sim.Config, files ...string) (string, *sim.
 	for _, f := range result.Findings.Sorted() {
 		fmt.Fprintf(&text, "%d %s %s %s %#x\n", f.Pos.Line, f.Severity, f.Code, f.Message, f.CPEs)
 	}
-	return strings.ReplaceAll(text.String(), dir, ""), result
+	return strings.ReplaceAll(text.String(), filepath.Dir(paths[0]), ""), result
 }
 
 const lateRace = `#include <stdio.h>

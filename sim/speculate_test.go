@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/memory"
 	"swsim/sim"
 )
 
@@ -130,6 +132,7 @@ var orderCases = []orderCase{
 	// What must happen in order.
 	{name: "output", kernel: `if (id % 40 == 0) printf("%d\n", id);`, aborted: 3, want: "0\n40\n"},
 	{name: "atomic", kernel: `long old; asm volatile("faal %0, 0(%1)" : "=r"(old) : "r"(shared) : "memory"); out[id] = old;`, aborted: 3},
+	{name: "atomic directive", kernel: "\n#pragma acc atomic\nshared[id]++;", aborted: 3},
 	{name: "finding", kernel: `int unset[2]; if (unset[id % 2] > 0) out[id] = 1;`, aborted: 3, want: "uninitialized"},
 	{name: "finding with no access", kernel: `ldm_malloc(1 << 20);`, aborted: 3, want: "NULL on CPE 0"},
 	{name: "old finding on a new CPE", kernel: `if (id == step * 2 / 3) out[id] = shared[64 + id];`, committed: 1, aborted: 2, want: "0x3"},
@@ -138,8 +141,12 @@ var orderCases = []orderCase{
 	{name: "fault after an old finding", kernel: `memset(out, 0, step == 0 ? 1000 : 1L << 40);`, aborted: 2},
 	{name: "overrun", kernel: `if (id == 5) rows[id][1024 + step] += 1;`, aborted: 3},
 	{name: "signal", kernel: `mailbox = id + 1; if (id == 9) PUT((void *)&mailbox, &out[id], 4, 0, 0)`, aborted: 3},
+	{name: "get after a wait that has timed out", committed: 1, aborted: 2,
+		kernel: `if (step == 0 && id == 0) for (int k = 0; k < 5 && !mailbox; k++) GET((void *)&flag, (void *)&mailbox, 4) if (step > 0) GET(shared, buffer, 8)`},
 	{name: "broadcast", aborted: 1,
 		kernel: `done = 0; athread_syn(ARRAY_SCOPE, 0xffff); if (id == 0) { athread_get(BCAST_MODE, shared, buffer, 8, (void *)&done, 0xff, 0, 0); while (done != 1); } athread_syn(ARRAY_SCOPE, 0xffff);`},
+	{name: "broadcast that starts the tracking of LDM", aborted: 1,
+		kernel: `if (id == 1) buffer[0] = 1; if (id == 63) { athread_get(BCAST_MODE, shared, buffer, 8, (void *)&done, 0xff, 0, 0); while (done != 1); }`},
 	{name: "collective get", kernel: `CRTS_dma_bcast_coll(buffer, shared, 8); out[id] = buffer[0];`, before: `shared[0]++;`, config: pro, aborted: 3},
 	{name: "status of a bus", kernel: `long empty; asm volatile("rcsr %0, 0x34" : "=r"(empty)); out[id] = empty;`, aborted: 3},
 	{name: "unset stride", committed: 2, aborted: 1, want: "stride of this descriptor",
@@ -151,8 +158,15 @@ var orderCases = []orderCase{
 	// What is faster in order.
 	{name: "list that does not end", kernel: `if (id == 0) for (long k = 0; k < 200000; k++) rows[0][k * k % 1021] = k;`, aborted: 3},
 	{name: "pointer made from an integer", kernel: `long *p = (long *)((long)out & 0xffffffffff); for (int k = 0; k < 5000; k++) p[id + k * k % 1] += k;`, aborted: 3},
+	{name: "pointer that the MPE has made from an integer", before: `out[0] += *(long *)((long)shared & 0xffffffffff);`, aborted: 3,
+		kernel: `long *p = (long *)((long)shared & 0xffffffffff); for (int k = 0; k < 5000; k++) buffer[0] += p[k * k % 3];`},
 
 	// What an abort must undo.
+	{name: "arrivals at a barrier", aborted: 3, want: "error race",
+		kernel: `if (id == 63) shared[0] = step + 1; if (id > 0 || shared[0] == step) athread_syn(ARRAY_SCOPE, 0xffff); out[id] = step;`},
+	{name: "list of blocks", committed: 2, aborted: 1,
+		kernel: `if (step == 0) { long *gap = ldm_malloc(64); ldm_malloc(64); block = ldm_malloc(64); ldm_free(gap, 64); }
+			if (step == 1) out[id] = (long)ldm_malloc(64) & 0xffff; ABORT`},
 	{name: "single stores", kernel: `for (int k = 0; k < 600; k++) rows[id][k * k % 1024] += k; ABORT`, committed: 2, aborted: 1},
 	{name: "stores to a small object", kernel: `for (int k = 0; k < 60; k++) rows[id][k]++; for (int k = 0; k < 3; k++) out[id ^ (k * k & 0)]++; ABORT`, committed: 2, aborted: 1},
 	{name: "loops", kernel: `for (int k = 0; k < 1024; k++) rows[id][k] += k; ABORT`, committed: 2, aborted: 1},
@@ -238,6 +252,20 @@ int main(void) {
     b(to(i)) = 3
   end do
 end`},
+	{name: "unset piece that is written back", file: "a.c", aborted: 2, want: "64 64", source: `#include <stdio.h>
+double a[64][512], seen[64];
+int to[64], hits[64];
+double first(int i) { return a[i][0]; }
+int main(void) {
+  for (int step = 0; step < 2; step++) {
+    int ones = 0;
+    for (int i = 0; i < 64; i++) { a[i][0] = 1; to[i] = step ? 0 : i; }
+#pragma acc parallel loop copyout(a)
+    for (int i = 0; i < 64; i++) { seen[i] = first(i); for (int k = 0; k < 9000; k++) hits[to[i]] += k; if (step > 5) a[i][0] = 2; }
+    for (int i = 0; i < 64; i++) ones += seen[i] == 1;
+    printf("%d ", ones);
+  }
+}`},
 	{name: "piece that does not fit", file: "a.f90", aborted: 1, want: "ldm-overflow", source: `program p
   real :: a(20000, 64), b(64)
   integer :: to(64), i
@@ -313,6 +341,32 @@ func TestParallelRunsMatchSerialOnes(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// A failure of swsim itself must name the same core as it would in order.
+func TestFailureInParallel(t *testing.T) {
+	broken := cpe.Library{Functions: map[string]cpe.Function{"ldm_malloc": func(*cpe.Core) { panic("broken") }}}
+	paths := writeFiles(t, orderCase{kernel: `ldm_malloc(8);`}.files()...)
+	_, err := sim.RunFiles(t.Context(), paths, sim.Config{Order: sim.OutOfOrder, Libraries: []cpe.Library{broken}})
+	if err == nil || !strings.Contains(err.Error(), "running CPE 0 ") {
+		t.Errorf("want a failure on CPE 0, got %v", err)
+	}
+}
+
+func TestAbortFreesBlocks(t *testing.T) {
+	live := 0
+	count := func(job *cpe.Job) {
+		space := job.Ranks[0].Memory
+		for id := uint32(memory.FirstStaticObject); space.ByID(id) != nil; id++ {
+			if o := space.ByID(id); o.Kind == memory.LDMHeapObject && !o.Freed {
+				live++
+			}
+		}
+	}
+	transcript(t, sim.Config{Order: sim.OutOfOrder, Inspect: count}, orderCase{kernel: `ldm_malloc(8); ABORT`}.files()...)
+	if live != 3*cpe.CPEs {
+		t.Errorf("%d blocks are live, want one for each CPE and spawn", live)
 	}
 }
 

@@ -50,9 +50,6 @@ type Point struct {
 // maxSteps bounds the memory of one iteration. One that takes more counts as a race.
 const maxSteps = 1 << 20
 
-// Overlaps reports whether two of f's own iterations may race.
-func (f *Footprint) Overlaps() bool { return f.overlaps != 0 }
-
 // End ends the current iteration.
 func (f *Footprint) End() {
 	for _, s := range f.steps {
@@ -171,7 +168,7 @@ func (f *Footprint) open(number uint32, use Use) *page {
 // Overlap reports whether any two iterations of some footprints may race.
 func Overlap(prints []*Footprint) bool {
 	for i, f := range prints {
-		if f.Overlaps() {
+		if f.overlaps != 0 {
 			return true
 		}
 		for _, number := range f.used {
