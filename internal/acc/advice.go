@@ -93,7 +93,10 @@ func (r *Region) advise(v *Variable) abi.Variable {
 		advice.Fix = fmt.Sprintf("only one iteration may assign %s: use a reduction, or store each iteration's value in an array and choose after the loop", name)
 	case onlyUpdates && (r.sameInEveryIteration(uses) || !r.followsIndex(uses)):
 		advice.Fix = fmt.Sprintf("put atomic before the update of %s, or give each iteration its own elements and combine them afterwards", name)
-	case r.sameInEveryIteration(uses) && r.isScratch(uses):
+	case r.sameInEveryIteration(uses) && r.hasOwnCopy(x):
+		advice.Detail = "each iteration has a copy of " + name + ", and writes it back to the same place"
+		advice.Fix = fmt.Sprintf("let one iteration store %s, or set it in a loop of its own", name)
+	case r.sameInEveryIteration(uses) && advice.Scratch:
 		advice.Detail = "an array that no clause names is shared by all CPEs"
 		advice.Fix = fmt.Sprintf("add local(%s), so that each CPE has its own in LDM; or private(%s), if it is too large for that", name, name)
 		if !throughPointer && !r.calleeTouches(x) {
@@ -101,6 +104,13 @@ func (r *Region) advise(v *Variable) abi.Variable {
 		}
 	}
 	return advice
+}
+
+// hasOwnCopy reports whether an inner data region gives each iteration a copy of x to work in.
+func (r *Region) hasOwnCopy(x *ir.Var) bool {
+	return slices.ContainsFunc(r.Pieces, func(piece *Piece) bool {
+		return piece.Item.Var == x && piece.Directive.Kind == directive.Data && !piece.SizeOnly
+	})
 }
 
 func (r *Region) isScratch(uses []*access) bool {

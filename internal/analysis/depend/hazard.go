@@ -305,7 +305,14 @@ func (a *Analysis) Tables(access *Access) (tables []*Table) {
 
 // FollowsData reports whether the contents of arrays, or real numbers, may decide
 // which element an access goes to.
-func (a *Analysis) FollowsData(access *Access) (follows bool) {
+func (a *Analysis) FollowsData(access *Access) bool {
+	root := access.Node.Root()
+	isKnownPointer := root.holder != nil || root.swapped
+	return a.SubscriptsFollowData(access) || root.aliased && (!isKnownPointer || access.blurred)
+}
+
+// SubscriptsFollowData is FollowsData, apart from the question where a pointer leads.
+func (a *Analysis) SubscriptsFollowData(access *Access) (follows bool) {
 	var follow func(s *Symbol)
 	follow = func(s *Symbol) {
 		follows = follows || s.data
@@ -320,9 +327,7 @@ func (a *Analysis) FollowsData(access *Access) (follows bool) {
 			a.each(term.value, follow)
 		}
 	}
-	root := access.Node.Root()
-	isKnownPointer := root.holder != nil || root.swapped
-	return follows || root.aliased && (!isKnownPointer || access.blurred)
+	return follows
 }
 
 // Guard returns whether data decides, iteration by iteration, if an access runs;

@@ -69,6 +69,8 @@ type Obstacle struct {
 	Reason string // a clause: "s is read before the iteration sets it"
 	// Write and Other are the two accesses, except for an Effect or a Gap.
 	Write, Other *Access
+	// Stmt is the cause of those, if a statement is.
+	Stmt ir.Stmt
 	// Hazards are the inputs on which a Conflict may happen.
 	Hazards []*Hazard
 	// Shifts are how far apart its accesses are in one iteration, where inputs decide that.
@@ -92,7 +94,7 @@ func (l *Loop) Test() *Outcome {
 		o.Obstacles = append(o.Obstacles, &Obstacle{Kind: Effect, Pos: l.For.Pos, Reason: "a jump may leave it early"})
 	}
 	for _, e := range a.events[l.span.firstEvent:l.span.endEvent] {
-		o.Obstacles = append(o.Obstacles, &Obstacle{Kind: e.kind, Pos: e.stmt.Position(), Reason: e.what})
+		o.Obstacles = append(o.Obstacles, &Obstacle{Kind: e.kind, Stmt: e.stmt, Pos: e.stmt.Position(), Reason: e.what})
 	}
 	var nodes []*Node
 	byNode := map[*Node][]*Access{}

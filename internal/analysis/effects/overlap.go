@@ -26,14 +26,14 @@ type usage struct {
 func (a *Analysis) OverlappingCalls(f *ir.Func, body []ir.Stmt) (chains []Chain) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if len(a.callGraph().sites[f]) == 0 {
+	if len(a.callGraph().mayCall(f)) == 0 {
 		return nil
 	}
 	fn := a.function(f)
 	statics, seen := fn.staticEffects(body, map[*ir.Func]bool{}), map[string]bool{}
 	var climb func(callee *function, usages []usage, inner Chain)
 	climb = func(callee *function, usages []usage, inner Chain) {
-		for _, site := range a.calls.sites[callee.Func] {
+		for _, site := range a.calls.mayCall(callee.Func) {
 			caller := a.function(site.Caller)
 			chain := append(Chain{site}, inner...)
 			actuals := caller.passed(site.Call, callee, usages)

@@ -14,6 +14,7 @@ const maxTargets = 64
 type pointers struct {
 	*function
 	stored map[*Place][]edge // by the start of the holder
+	edges  []edge            // the same, in order
 	// escaped are the Places whose address goes where it is not followed, by their start.
 	escaped map[*Place][]*Place
 	kept    []*Place // the same, in order
@@ -106,6 +107,15 @@ func (p *pointers) followCall(call *ir.Call) {
 		for _, kept := range known.keeps {
 			p.escape(p.actualsOf(call, callee, kept))
 		}
+		inCaller := func(place *Place) []*Place {
+			if place.root.isStatic() {
+				return []*Place{place}
+			}
+			return p.actualsOf(call, callee, place)
+		}
+		for _, link := range known.links {
+			p.store(inCaller(link.holder), inCaller(link.target))
+		}
 		return
 	}
 	// A Fortran procedure may not keep the address of its argument.
@@ -137,6 +147,7 @@ func (p *pointers) store(holders, targets []*Place) {
 		for _, target := range targets {
 			if e := (edge{holder, target}); !slices.Contains(p.stored[holder.start], e) {
 				p.stored[holder.start] = append(p.stored[holder.start], e)
+				p.edges = append(p.edges, e)
 				p.changed = true
 			}
 		}

@@ -26,6 +26,7 @@ type effect struct {
 type summary struct {
 	effects []effect // on Places behind its parameters, and on anywhere
 	keeps   []*Place // whose address may outlive the call
+	links   []edge   // the pointers that it sets, between Places that its caller knows
 }
 
 func (f *function) summarize() *summary {
@@ -55,6 +56,12 @@ func (f *function) summarize() *summary {
 	for _, place := range f.pointers.kept {
 		if f.isCallers(place) {
 			s.keeps = append(s.keeps, place)
+		}
+	}
+	isKnown := func(p *Place) bool { return f.isCallers(p) || p.root.isStatic() }
+	for _, e := range f.pointers.edges {
+		if isKnown(e.holder) && isKnown(e.target) && len(s.links) < maxTargets {
+			s.links = append(s.links, e)
 		}
 	}
 	return s

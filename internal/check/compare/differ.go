@@ -62,6 +62,8 @@ func scalarAt(t *ir.Type, offset int64) ir.Scalar {
 	switch t.Kind {
 	case ir.Array, ir.Vector:
 		return scalarAt(t.Elem, offset)
+	case ir.Character:
+		return ir.U8
 	case ir.Complex:
 		return scalarAt(&ir.Type{Kind: ir.Real, Size: t.Size / 2}, offset)
 	case ir.Struct:
@@ -131,7 +133,8 @@ func (ch *change) numberAround(offset int64) (int64, ir.Scalar) {
 
 // compareObject looks at the numbers in which the two results differ.
 func (k *comparison) compareObject(ch *change, now []byte) {
-	mayBeScratch := k.construct.hasScratch || ch.isTemporary()
+	// The serial copy has its twins and temporaries on the stack.
+	mayBeScratch := k.construct.hasScratch || ch.object.Kind == memory.StackObject
 	largest := 0.0
 	for at := int64(0); at < int64(len(now)); at++ {
 		if now[at] == ch.serial[at] {
@@ -162,11 +165,6 @@ func (k *comparison) compareObject(ch *change, now []byte) {
 			return
 		}
 	}
-}
-
-// isTemporary reports whether the compiler has made the object, as for an argument that is an expression.
-func (ch *change) isTemporary() bool {
-	return ch.object.Kind == memory.StackObject && ch.object.Name == ""
 }
 
 // describe names the variable that holds a number, and the number.

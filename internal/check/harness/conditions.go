@@ -11,6 +11,7 @@ import (
 	"swsim/internal/analysis/poly"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // assumeConditions gives a verdict a condition for each fault that the analysis has not
@@ -20,6 +21,10 @@ func (c *checker) assumeConditions(r *region, verdict *Verdict, findings *diag.L
 		switch o.Kind {
 		case depend.Alias:
 			verdict.assume(separateArrays)
+		case depend.Effect:
+			if call, isCall := o.Stmt.(*ir.Call); isCall && hasState(call) {
+				verdict.assume(fmt.Sprintf("the order of the calls at line %d does not matter", o.Pos.Line))
+			}
 		case depend.Gap:
 			verdict.doubt("", fmt.Sprintf("line %d, which the analysis cannot follow, is as independent as in the trials", o.Pos.Line))
 		}
@@ -60,6 +65,9 @@ func (c *checker) assumeConditions(r *region, verdict *Verdict, findings *diag.L
 		verdict.doubt("", condition)
 		verdict.independence = append(verdict.independence, condition)
 	}
+	for _, name := range r.unordered {
+		verdict.assume("the order of the atomic operations on " + name + " does not matter")
+	}
 	for _, name := range r.optionals {
 		verdict.assume(name + " is present")
 	}
@@ -68,6 +76,12 @@ func (c *checker) assumeConditions(r *region, verdict *Verdict, findings *diag.L
 	if open {
 		verdict.assume("the arrays are large enough")
 	}
+}
+
+// hasState reports whether what a call of the runtime gives depends on those before it.
+func hasState(call *ir.Call) bool {
+	kind := catalog.Lookup(call.Func).Kind
+	return kind == catalog.Ordered || kind == catalog.Transfers
 }
 
 const separateArrays = "pointers lead to separate arrays"

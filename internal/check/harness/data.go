@@ -186,7 +186,7 @@ func (in *Inputs) draw(memory []byte, t *ir.Type, name string) {
 		in.drawReals(memory, t.Size/2, name)
 		return
 	case ir.Character:
-		in.drawString(memory, name)
+		in.drawStrings(memory, cmp.Or(len(first), len(memory)), name)
 		return
 	case ir.Int, ir.Uint:
 		putInt(first, 1)
@@ -286,6 +286,18 @@ func (in *Inputs) drawUniform(unit float64, isScalar bool) float64 {
 	thresholds := in.subject.thresholds
 	x := thresholds[(number/3+1)%len(thresholds)] // 0 comes last
 	return x + [...]float64{1, -1, 0}[number%3]*cmp.Or(math.Abs(x), 1)*(0.1+unit/2)
+}
+
+// drawStrings fills an array of strings of some length. In odd sets of data they all differ.
+func (in *Inputs) drawStrings(memory []byte, length int, name string) {
+	in.drawString(memory[:length], name)
+	repeat(memory, length)
+	if _, isPinned := in.subject.settings[strings.ToLower(name)]; isPinned || in.Data%2 == 0 {
+		return
+	}
+	for i := length; i < len(memory); i++ {
+		memory[i] = 'a' + byte(mix(uint64(i))%26)
+	}
 }
 
 func (in *Inputs) drawString(memory []byte, name string) {

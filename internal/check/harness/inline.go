@@ -101,8 +101,7 @@ func (r *Routine) calleeAt(chain effects.Chain, i int) *ir.Func {
 func canInline(chain effects.Chain, r *Routine) bool {
 	for i, site := range chain {
 		callee := r.calleeAt(chain, i)
-		fits := slices.EqualFunc(site.Call.Args, callee.Params, func(arg ir.Expr, param *ir.Var) bool { return arg.Type() == param.Type.Scalar().Value() })
-		if !fits || callee == site.Caller || callee.Language != site.Caller.Language {
+		if !effects.Fits(site.Call, callee) || callee == site.Caller || callee.Language != site.Caller.Language {
 			return false
 		}
 	}

@@ -78,7 +78,9 @@ const minSizes = 3
 func (c *checker) followsOneSize(r *region, f *diag.Finding) bool {
 	suspects := r.suspects(f)
 	if len(suspects) > 0 && c.hasOneSize(r) {
-		return !slices.ContainsFunc(suspects, func(a *depend.Access) bool { return c.analysis.FollowsData(a) || c.analysis.IsGuardedByData(a) })
+		return !slices.ContainsFunc(suspects, func(a *depend.Access) bool {
+			return c.analysis.SubscriptsFollowData(a) || c.analysis.IsGuardedByData(a)
+		})
 	}
 	return len(suspects) > 0 && !slices.ContainsFunc(suspects, func(access *depend.Access) bool {
 		inputs, complete := c.analysis.InputsOf(access)
@@ -361,6 +363,8 @@ func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*
 		}
 		explained = true
 		switch {
+		case c.meetsByOwnPointers(r, t, o):
+			return f
 		case c.followsData(o) || !isAt(o.Write, f.Pos) && !isAt(o.Other, f.Pos) && !slices.ContainsFunc(f.Related, func(other diag.Related) bool { return isAt(o.Write, other.Pos) }):
 		case mask != nil && o.Write.IsElement() && !(o.Write.Accumulates() && o.Other.Accumulates()), byData && !o.Write.IsElement() && o.Other == o.Write && !o.Write.Accumulates():
 			if unsure == nil {
@@ -386,6 +390,16 @@ func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*
 		return nil // it comes of a subscript that is out of bounds
 	}
 	return f
+}
+
+// meetsByOwnPointers reports whether only pointers can have led two iterations together in
+// a trial. Made-up pointers lead to separate arrays, so the routine has set these itself.
+func (c *checker) meetsByOwnPointers(r *region, t *trial, o *depend.Obstacle) bool {
+	isSteered := func(a *depend.Access) bool {
+		return c.analysis.SubscriptsFollowData(a) || c.analysis.IsGuardedByData(a)
+	}
+	isAlways := !slices.ContainsFunc(c.trials, func(other *trial) bool { return other.tallies[r.number].MostTrips > 1 && len(other.findings) == 0 })
+	return c.followsData(o) && isAlways && c.misfit(r, t) == nil && !slices.ContainsFunc(r.accesses, isSteered)
 }
 
 // isExact reports whether sizes alone, and no data, have led to a finding about an address.

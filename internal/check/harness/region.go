@@ -28,6 +28,7 @@ type region struct {
 	extents   []poly.Poly              // see findExtents
 	misused   []misuse
 	renamings []*depend.Obstacle // see findRenamings
+	unordered []string           // the variables whose atomic operations do not commute
 	optionals []string           // see untestedOptionals
 	assumed   depend.System      // see isExcluded
 	losses    []loss

@@ -113,7 +113,11 @@ func (r *Routine) check(ctx context.Context, alone *Subject, limit time.Duration
 		if err != nil {
 			return nil, err
 		}
-		result.addCall(chain[0], called)
+		if slices.ContainsFunc(chain, r.isUncertain) {
+			result.addPossibleCall(chain[0], called)
+		} else {
+			result.addCall(chain[0], called)
+		}
 	}
 	sized := r.sizedCalls(alone.isSize)
 	for _, opts.Through = range sized[:min(len(sized), maxSizedCalls)] {
@@ -141,6 +145,25 @@ func (result *Result) addErrors(site effects.Site, called *Result) {
 		result.Findings.Add(*f)
 		own := result.Regions[i]
 		result.Regions[i].Join(Verdict{Region: report.Region{Pos: own.Pos, Routine: own.Routine, Verdict: report.HasFindings}})
+	}
+}
+
+func (r *Routine) isUncertain(site effects.Site) bool {
+	return !r.index.effects.HasOneTarget(site.Call)
+}
+
+// addPossibleCall is addCall for a call that goes through a pointer, and may lead elsewhere.
+func (result *Result) addPossibleCall(site effects.Site, called *Result) {
+	for i := range result.Regions {
+		own := &result.Regions[i]
+		isHarmless := called != nil && slices.ContainsFunc(called.Regions, func(v Verdict) bool {
+			return v.Pos == own.Pos && v.IsClear() && len(v.independence) == 0
+		})
+		if !isHarmless {
+			other := Verdict{Region: report.Region{Pos: own.Pos, Routine: own.Routine, Verdict: report.Clean}}
+			other.doubt("", "the call at "+site.Call.Pos.FileLine()+", which passes one array twice, does not lead here")
+			own.Join(other)
+		}
 	}
 }
 

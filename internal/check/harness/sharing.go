@@ -76,7 +76,14 @@ func (r *region) sortObstacles() {
 		r.findMisuses(loop)
 		r.findRenamings(loop)
 	}
-	r.conflicts = slices.DeleteFunc(r.conflicts, func(o *depend.Obstacle) bool { return o.Write.Atomic && o.Other.Atomic })
+	isAtomic := func(o *depend.Obstacle) bool { return o.Write.Atomic && o.Other.Atomic }
+	for _, o := range r.conflicts {
+		commutes := o.Write.Accumulates() && o.Write.Operator() == o.Other.Operator()
+		if isAtomic(o) && !commutes {
+			r.unordered = append(r.unordered, o.Write.Name())
+		}
+	}
+	r.conflicts = slices.DeleteFunc(r.conflicts, isAtomic)
 }
 
 func (r *region) isShared(n *depend.Node) bool {

@@ -3,20 +3,13 @@ package harness
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"swsim/internal/analysis/effects"
 	"swsim/internal/check/compare"
 	"swsim/internal/diag/source"
 	"swsim/internal/front/directive"
-	"swsim/internal/host/lazy"
 	"swsim/internal/ir"
-	"swsim/internal/rt"
 	"swsim/internal/rt/catalog"
 )
-
-// maxPreparation bounds the statements that prepare the arguments of one call.
-const maxPreparation = 40
 
 // A slicer cuts a routine down to its regions and the statements that they need.
 type slicer struct {
@@ -29,27 +22,14 @@ type slicer struct {
 	standIns map[*ir.Var]*ir.Var
 }
 
-// A step is one statement, without those nested in it unless it is a region.
-type step struct {
-	stmt        ir.Stmt
-	parent      *step
-	number, end int // the steps nested in it come before end
-	reads, sets []*ir.Var
-	lacks       string // what keeps it from running
-	lacksAt     source.Pos
-	isRegion    bool
-	isJump      bool
-	optional    bool // it is a call, and runs only if nothing else can give its results
-	external    bool // its results come from outside the program, and are made up
-	kept        bool
-}
-
 // slice edits f, a copy of original. It removes the regions that cannot run, and
 // returns why by their positions. withReaders keeps the code that uses their results.
 func (r *Routine) slice(original, f *ir.Func, wanted map[source.Pos]bool, withReaders bool) map[source.Pos]Refusal {
 	s := &slicer{index: r.index, routine: r, original: original, fn: f, lacking: map[*ir.Func]string{}, standIns: map[*ir.Var]*ir.Var{}}
 	s.quieten(&f.Body, Regions(f))
 	s.collect(f.Body, nil, Regions(f))
+	s.findCycles()
+	s.findUpdates()
 	refused := map[source.Pos]Refusal{}
 	for _, region := range s.steps {
 		if !region.isRegion || !wanted[region.stmt.Position()] {
@@ -120,201 +100,6 @@ func silent(call *ir.Call, isInput bool) []ir.Stmt {
 	return nil
 }
 
-// rootOf returns the variable that an access starts from, or nil.
-func rootOf(r *ir.Ref) (root *ir.Var) {
-	if root = r.Var; root == nil {
-		ir.ExprRefs(r.Ptr, func(inner *ir.Ref, use ir.Use) {
-			if root == nil || use == ir.Address || inner.Scalar == ir.Ptr {
-				root = rootOf(inner)
-			}
-		})
-	}
-	return root
-}
-
-func (s *slicer) collect(body []ir.Stmt, parent *step, regions []*ir.Directive) {
-	for _, stmt := range body {
-		st := &step{stmt: stmt, parent: parent, number: len(s.steps)}
-		s.steps = append(s.steps, st)
-		d, _ := stmt.(*ir.Directive)
-		if st.isRegion = slices.Contains(regions, d); st.isRegion {
-			ir.Walk([]ir.Stmt{d}, func(inner ir.Stmt) bool { s.describe(st, inner); return true })
-			st.optional, st.isJump, st.external = false, false, false
-			st.reads = slices.DeleteFunc(st.reads, func(v *ir.Var) bool { return isIndexOf(d.Body, v) })
-		} else {
-			s.describe(st, stmt)
-			for _, block := range ir.Blocks(stmt) {
-				s.collect(*block, st, regions)
-			}
-		}
-		st.end = len(s.steps)
-	}
-}
-
-func isIndexOf(body []ir.Stmt, v *ir.Var) (found bool) {
-	ir.Walk(body, func(s ir.Stmt) bool {
-		f, ok := s.(*ir.For)
-		found = found || ok && f.Var == v
-		return !found
-	})
-	return found
-}
-
-// describe adds to st what one statement reads, sets and lacks.
-func (s *slicer) describe(st *step, stmt ir.Stmt) {
-	add := func(list *[]*ir.Var, v *ir.Var) {
-		if v != nil && !slices.Contains(*list, v) {
-			*list = append(*list, v)
-		}
-	}
-	var read func(r *ir.Ref, use ir.Use)
-	read = func(r *ir.Ref, use ir.Use) {
-		add(&st.reads, r.Var)
-		if use == ir.Address && r.Var != nil { // the array needs its bounds, though only its address is used
-			for _, e := range boundsOf(r.Var) {
-				ir.ExprRefs(e, read)
-			}
-		}
-	}
-	ir.StmtRefs(stmt, func(r *ir.Ref, use ir.Use) {
-		if use == ir.Write {
-			add(&st.sets, rootOf(r))
-		} else {
-			read(r, use)
-		}
-	})
-	lacks := ""
-	switch stmt := stmt.(type) {
-	case *ir.Directive:
-		list := stmt.Arguments()
-		for _, clause := range stmt.Clauses {
-			for _, item := range clause.Items {
-				if item.Var != nil {
-					list = append(append(list, item.Var.Addr), boundsOf(item.Var)...)
-				}
-			}
-		}
-		for _, e := range list {
-			ir.ExprRefs(e, read)
-		}
-	case *ir.Goto, *ir.Switch, *ir.Return:
-		st.isJump = true
-	case *ir.Invalid:
-		lacks, st.optional = stmt.Reason, true
-		for _, v := range effects.NamedIn(s.fn, assigningText(effects.StatementText(s.fn.Language, stmt.Pos))) {
-			add(&st.sets, v)
-		}
-	case *ir.Call:
-		callee := s.index.callee(s.original, stmt.Func)
-		isRuntime := callee == nil && (rt.Defines(stmt.Func) || stmt.Func == readCall || stmt.Func == useCall)
-		switch {
-		case stmt.Target != nil:
-			lacks = fmt.Sprintf("line %d calls a procedure that only the caller knows", stmt.Pos.Line)
-		case callee == nil && !isRuntime && s.index.function(s.index.home(s.original), ir.CPE, stmt.Func) == nil:
-			lacks = undefined(stmt.Func)
-		case callee != nil && !st.isRegion:
-			lacks = s.lacks(callee)
-		}
-		st.isJump = isRuntime && catalog.Lookup(stmt.Func).Ends()
-		st.external = isRuntime && catalog.Lookup(stmt.Func).Has(catalog.ReceivesData)
-		st.optional = !isRuntime || st.external
-		for i, arg := range stmt.Args {
-			if arg.Type() == ir.Ptr && stmt.Func != readCall && !st.isJump && s.mayWrite(stmt, i) {
-				add(&st.sets, rootOf(&ir.Ref{Ptr: arg}))
-				// An array that may need packing is passed through a temporary.
-				for _, earlier := range s.steps[max(st.number-maxPreparation, 0):st.number] {
-					if assign, ok := earlier.stmt.(*ir.Assign); ok && assign.Pos == stmt.Pos && assign.Dst.Var != nil && assign.Dst.Var == ir.VarOf(arg) {
-						add(&st.sets, rootOf(&ir.Ref{Ptr: assign.Value}))
-					}
-				}
-			}
-		}
-	}
-	if st.lacks == "" {
-		st.lacks, st.lacksAt = lacks, stmt.Position()
-	}
-}
-
-// mayWrite reports whether a call may store through one of its arguments.
-func (s *slicer) mayWrite(call *ir.Call, number int) bool {
-	use := s.index.effects.ArgumentUse(s.original, call, number)
-	return use.Writes || use.Vague || use.WritesBehind
-}
-
-func boundsOf(v *ir.Var) (list []ir.Expr) {
-	for _, d := range v.Dims {
-		list = append(list, d.Lower, d.Extent, d.Stride)
-	}
-	return list
-}
-
-func undefined(linkName string) string {
-	name := strings.TrimSuffix(linkName, "_")
-	if _, procedure, inModule := strings.Cut(name, "_MOD_"); inModule {
-		name = procedure
-	}
-	return name + " is called, and none of the files defines it; add the file or folder that does"
-}
-
-// lacks returns the first thing that f or its callees need and the tree does not have, or "".
-func (s *slicer) lacks(f *ir.Func) string {
-	reason, known := s.lacking[f]
-	if known {
-		return reason
-	}
-	s.lacking[f] = ""
-	ir.Walk(f.Body, func(stmt ir.Stmt) bool {
-		switch stmt := stmt.(type) {
-		case *ir.Invalid:
-			if reason == "" {
-				reason = fmt.Sprintf("in %s, %s", f.Display, stmt.Reason)
-			}
-		case *ir.Call:
-			if callee := s.index.callee(f, stmt.Func); reason == "" && callee != nil {
-				reason = s.lacks(callee)
-			} else if reason == "" && stmt.Target == nil && !rt.Defines(stmt.Func) {
-				reason = undefined(stmt.Func)
-			}
-		}
-		return reason == ""
-	})
-	s.lacking[f] = reason
-	return reason
-}
-
-var (
-	definesPattern = lazy.Regexp(`(?i)\b(call|read|allocate)\b`)
-	skipsPattern   = lazy.Regexp(`\([^()]*\)|[=/<>]=|!.*`)
-)
-
-// assigningText returns the part of a statement that names what it may set.
-func assigningText(text string) string {
-	if definesPattern().MatchString(text) {
-		return text
-	}
-	for shorter := ""; shorter != text; {
-		shorter, text = text, skipsPattern().ReplaceAllString(text, " ")
-	}
-	target, _, assigns := strings.Cut(text, "=")
-	if !assigns {
-		return ""
-	}
-	return target
-}
-
-// mayPrecede reports whether a can run before b.
-func mayPrecede(a, b *step) bool {
-	for outer := b.parent; outer != nil && a.number > b.number; outer = outer.parent {
-		switch outer.stmt.(type) {
-		case *ir.For, *ir.Loop:
-			if a.number < outer.end {
-				return true
-			}
-		}
-	}
-	return a.number < b.number
-}
-
 // comesFromCaller reports whether v has a made-up value from the start.
 func (s *slicer) comesFromCaller(v *ir.Var) bool {
 	if v.Descriptor != nil {
@@ -366,6 +151,9 @@ func (s *slicer) supplies(st *step, v *ir.Var, user *step) bool {
 	}
 	if st.isRegion && isIndexOf(st.stmt.(*ir.Directive).Body, v) {
 		return false
+	}
+	if slices.Contains(st.updates, v) {
+		return true
 	}
 	if st.optional || st.isRegion {
 		return !s.comesFromCaller(v) && steers(v) && !(st.isRegion && len(v.Dims) == 0 && v.Type.Size == 8)

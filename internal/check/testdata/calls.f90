@@ -62,3 +62,65 @@ subroutine caller(n, u, small, d, s)
   call weighted(n, d, s, s)
   call offset_by(n, 1, u)
 end
+
+subroutine grow(n)
+  n = n + 2
+end
+
+subroutine size_changed_by_a_callee(n, a)
+  real a(n)
+  call grow(n)
+  !$acc parallel loop ! findings
+  do i = 1, n
+    a(i) = 0 ! want: error out-of-bounds
+  end do
+end
+
+subroutine grow_common
+  common /sizes/ m
+  m = m + 1
+end
+
+subroutine common_size_changed(a)
+  common /sizes/ m
+  real a(m)
+  call grow_common
+  !$acc parallel loop ! findings
+  do i = 1, m
+    a(i) = 0 ! want: error out-of-bounds
+  end do
+end
+
+subroutine passed_as_a_procedure(n, from, to)
+  real from(n), to(n)
+  !$acc parallel loop ! findings
+  do i = 2, n
+    to(i) = from(i-1) ! want: error race
+  end do
+end
+
+subroutine apply(kernel, n, u, v)
+  real u(n), v(n)
+  call kernel(n, u, v)
+end
+
+subroutine behind_a_pointer(n, from, to)
+  real from(n), to(n)
+  !$acc parallel loop ! findings
+  do i = 2, n
+    to(i) = from(i-1) ! want: error race
+  end do
+end
+
+subroutine indirect_caller(n, u)
+  real, target :: u(n)
+  real, pointer :: p(:)
+  external passed_as_a_procedure
+  call apply(passed_as_a_procedure, n, u, u)
+  call point
+  call behind_a_pointer(n, u, p)
+contains
+  subroutine point
+    p => u
+  end subroutine
+end

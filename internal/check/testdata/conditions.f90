@@ -70,3 +70,76 @@ end
 subroutine add_to(x, k)
   x = x + k
 end
+
+subroutine second_pass(n, a)
+  real a(n)
+  k = 0
+5 continue
+  !$acc parallel loop ! findings
+  do i = 1, n - 1
+    a(i+k) = a(i) + 1 ! want: error race
+  end do
+  k = k + 1
+  if (k < 2) go to 5
+end
+
+subroutine shortened(n, b)
+  real b(n)
+  real, allocatable :: w(:)
+  allocate (w(n))
+  w = b(2:n)
+  !$acc parallel loop ! findings
+  do i = 1, n
+    w(i) = b(i) ! want: error out-of-bounds
+  end do
+end
+
+subroutine half_a_string(n, from, to)
+  character(8) from(n), to(n), t
+  t = ' '
+  !$acc parallel loop ! findings
+  do i = 1, n
+    t(1:4) = from(i)(1:4)
+    to(i) = t ! want: error serial-mismatch
+    t(5:8) = from(i)(5:8)
+  end do
+end
+
+subroutine last_atomic_store(n, k)
+  !$acc parallel loop ! clean "order of the atomic operations on k"
+  do i = 1, n
+    !$acc atomic write
+    k = i
+  end do
+end
+
+subroutine atomic_count(n, k)
+  !$acc parallel loop ! proved
+  do i = 1, n
+    !$acc atomic update
+    k = k + i
+  end do
+end
+
+subroutine random_order(n, a)
+  real a(n)
+  !$acc parallel loop ! clean "order of the calls"
+  do i = 1, n
+    call random_number(a(i))
+  end do
+end
+
+subroutine pointed_at_one_array(n, shared)
+  type cell
+    real, pointer :: v(:)
+  end type
+  type(cell) cells(n)
+  real, target :: shared(4)
+  do i = 1, n
+    cells(i)%v => shared
+  end do
+  !$acc parallel loop ! findings
+  do i = 1, n
+    cells(i)%v(1) = i ! want: error race
+  end do
+end

@@ -76,7 +76,7 @@ subroutine by_a_jump_back(n, a, r)
 10 r = r + t
   !$acc parallel loop ! findings
   do i = 1, n
-    t = 2 * a(i) ! want: warning race
+    t = 2 * a(i) ! want: error race
     a(i) = t
   end do
   k = k + 1
