@@ -121,14 +121,6 @@ func (c *Core) StoreInt(p memory.Pointer, size, value int64) {
 	copy(c.Write(p, size), word[:])
 }
 
-// LoadFloat reads a number of 4 or 8 bytes.
-func (c *Core) LoadFloat(p memory.Pointer, size int64) float64 {
-	if size == 4 {
-		return float64(math.Float32frombits(binary.LittleEndian.Uint32(c.Read(p, 4))))
-	}
-	return math.Float64frombits(binary.LittleEndian.Uint64(c.Read(p, 8)))
-}
-
 // StoreFloat writes a number of 4 or 8 bytes.
 func (c *Core) StoreFloat(p memory.Pointer, size int64, value float64) {
 	bits := math.Float64bits(value)

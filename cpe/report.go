@@ -100,7 +100,7 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 		f.Routine = site.Func.Display
 	}
 	if len(c.Job.Ranks) > 1 {
-		f.Ranks = append(f.Ranks, c.Process.Rank)
+		f.AddRank(c.Process.Rank)
 	}
 	f.CPEs |= c.blame()
 	if !f.Region.IsValid() {

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"fmt"
-	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/diag"
@@ -28,8 +27,8 @@ func stall(job *cpe.Job) {
 	for _, s := range stands[1:] {
 		f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
 		f.CPEs |= s.CPEs
-		if len(job.Ranks) > 1 && s.Core.Process.Rank != first.Core.Process.Rank && !slices.Contains(f.Ranks, s.Core.Process.Rank) {
-			f.Ranks = append(f.Ranks, s.Core.Process.Rank)
+		if len(job.Ranks) > 1 {
+			f.AddRank(s.Core.Process.Rank)
 		}
 	}
 	for _, p := range job.Ranks {

@@ -183,6 +183,11 @@ func TestPrograms(t *testing.T) {
 }
 
 func (p *program) checkFindings(t *testing.T, findings []report.Finding) {
+	for _, f := range findings {
+		if distinct := slices.Compact(slices.Sorted(slices.Values(f.Ranks))); !slices.Equal(f.Ranks, distinct) {
+			t.Errorf("%s names the ranks %v", f.Pos, f.Ranks)
+		}
+	}
 	for _, w := range p.wants {
 		i := slices.IndexFunc(findings, func(f report.Finding) bool {
 			return f.Pos.FileLine() == w.place && fmt.Sprint(f.Severity, " ", f.Code) == w.kind && w.message.MatchString(f.Message)

@@ -161,9 +161,14 @@ func (f *Finding) occurrence() occurrence {
 func (f *Finding) AddCores(other *Finding) {
 	f.CPEs |= other.CPEs
 	for _, rank := range other.Ranks {
-		if i, found := slices.BinarySearch(f.Ranks, rank); !found {
-			f.Ranks = slices.Insert(slices.Clip(f.Ranks), i, rank) // copies of f share the old array
-		}
+		f.AddRank(rank)
+	}
+}
+
+// AddRank notes that a rank has hit f.
+func (f *Finding) AddRank(rank int) {
+	if i, found := slices.BinarySearch(f.Ranks, rank); !found {
+		f.Ranks = slices.Insert(slices.Clip(f.Ranks), i, rank) // copies of f share the old array
 	}
 }
 

@@ -13,6 +13,8 @@ func RuntimeUse(f catalog.Function, number int, isInput bool) Use {
 	switch {
 	case f.Kind == catalog.Unknown:
 		return unknownUse
+	case param == catalog.Updated:
+		return Use{Reads: true, Writes: true, Roams: true}
 	case param == catalog.Address:
 		return Use{Roams: true}
 	}

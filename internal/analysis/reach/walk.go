@@ -288,5 +288,5 @@ func (w *walker) callRuntime(c *ir.Call, args []*value) {
 
 // mayWrite reports whether a runtime function may store through an argument.
 func mayWrite(f catalog.Function, number int) bool {
-	return f.Kind != catalog.Pure || f.Param(number) == catalog.Written
+	return f.Kind != catalog.Pure || f.Param(number) == catalog.Written || f.Param(number) == catalog.Updated
 }

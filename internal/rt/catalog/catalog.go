@@ -59,6 +59,7 @@ type Param uint8
 const (
 	Read    Param = iota // a pointer to memory that is only read
 	Written              // or only written
+	Updated              // or both
 	Address              // or not touched
 	Item                 // a READ statement writes it, and a WRITE reads it
 	Unit                 // an internal unit, so the reverse

@@ -23,6 +23,7 @@ var table = []row{
 	{"memcpy memmove", Function{Kind: Pure, Params: takes(Written, Read, Integer), Traits: CopiesBlock}},
 	{"memset", Function{Kind: Pure, Params: takes(Written, Integer, Integer), Traits: FillsBlock}},
 	{"strcpy", Function{Kind: Pure, Params: takes(Written, Read)}},
+	{"strcat", Function{Kind: Pure, Params: takes(Updated, Read)}},
 	{"strncpy __memmove", Function{Kind: Pure, Params: takes(Written, Read, Integer)}},
 	{"malloc", Function{Kind: Allocates, Params: takes(Integer)}},
 	{"calloc", Function{Kind: Allocates, Params: takes(Integer, Integer), Traits: CountsElements}},
