@@ -37,10 +37,11 @@ type Options struct {
 	Sources source.Reader
 	// Partial is as in link.Options. If it is set, Build prunes nothing.
 	Partial func(link.Undefined)
-	// FindModule, DefinesModule and ModulesImport are as in fortran.Options.
-	FindModule    func(name string) (*source.File, syntax.Options, bool)
-	DefinesModule func(name string, file *syntax.File)
-	ModulesImport func(map[string]map[string]sema.Import)
+	// These four are as in fortran.Options.
+	FindNativeModule func(name string) (path string)
+	FindModule       func(name string) (*source.File, syntax.Options, bool)
+	DefinesModule    func(name string, file *syntax.File)
+	ModulesImport    func(map[string]map[string]sema.Import)
 
 	chip cpe.Chip
 }

@@ -12,6 +12,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/front/fortran/gfmod"
 	"swsim/internal/front/fortran/sema"
 	"swsim/internal/front/fortran/syntax"
 	"swsim/internal/host/atomicfile"
@@ -53,6 +54,7 @@ func (in *invocation) useModuleFiles(diags *diag.List) *modules {
 	m := &modules{invocation: in, diags: diags, read: map[string]*moduleFile{}, defined: map[string]*syntax.File{}}
 	in.DefinesModule = func(name string, file *syntax.File) { m.defined[name] = file }
 	in.FindModule = m.find
+	in.FindNativeModule = m.findNative
 	in.ModulesImport = m.compareImports
 	return m
 }
@@ -60,6 +62,9 @@ func (in *invocation) useModuleFiles(diags *diag.List) *modules {
 func (m *modules) find(name string) (*source.File, syntax.Options, bool) {
 	for _, dir := range slices.Concat([]string{"."}, m.IncludeDirs, []string{m.moduleDir}, m.namedDirs) {
 		file := &moduleFile{path: ospath.Join(dir, moduleFileName(name))}
+		if slices.Contains(m.nativeDirs(), dir) && gfmod.IsModuleFile(file.path) {
+			break
+		}
 		data, err := os.ReadFile(file.path)
 		if errors.Is(err, fs.ErrPermission) {
 			m.refuse(file, "this module file may not be read")
@@ -77,6 +82,17 @@ func (m *modules) find(name string) (*source.File, syntax.Options, bool) {
 		return file.source(), file.options(), true
 	}
 	return nil, syntax.Options{}, false
+}
+
+// nativeDirs leaves out the working folder, where a file of gfortran's is more likely left from another build.
+func (m *modules) nativeDirs() []string { return slices.Concat(m.IncludeDirs, m.namedDirs) }
+
+func (m *modules) findNative(name string) string {
+	path := gfmod.Find(name, m.nativeDirs())
+	if path != "" {
+		m.readFrom = append(m.readFrom, filepath.Dir(ospath.Identity(path)))
+	}
+	return path
 }
 
 func (m *modules) refuse(file *moduleFile, format string, args ...any) *diag.Finding {

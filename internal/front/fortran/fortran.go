@@ -11,6 +11,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/front/fortran/gfmod"
 	"swsim/internal/front/fortran/lower"
 	"swsim/internal/front/fortran/sema"
 	"swsim/internal/front/fortran/syntax"
@@ -25,6 +26,8 @@ type Options struct {
 	// FindModule, if set, returns the source of a module that none of the files
 	// defines. Only its declarations are used.
 	FindModule func(name string) (file *source.File, opts syntax.Options, ok bool)
+	// FindNativeModule, if set, takes the place of a search for gfortran's file of a module in IncludeDirs.
+	FindNativeModule func(name string) (path string)
 	// DefinesModule, if set, is told of each module that the files define.
 	DefinesModule func(name string, file *syntax.File)
 	// ModulesImport, if set, is told at the end what sema.Program.Imports says.
@@ -47,7 +50,11 @@ func Compile(files []*source.File, opts Options, diags *diag.List) []*ir.Unit {
 			}
 		}
 	}
+	if opts.FindNativeModule == nil {
+		opts.FindNativeModule = func(name string) string { return gfmod.Find(name, opts.IncludeDirs) }
+	}
 	program := sema.NewProgram(trees, sema.Sources{
+		Native:       opts.FindNativeModule,
 		Library:      libraryModule,
 		ParseLibrary: func(file *source.File) *syntax.File { return parse(file, syntax.Options{}) },
 		Compiled: func(module string) *syntax.File {

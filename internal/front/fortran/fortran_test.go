@@ -70,7 +70,7 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 		{"call chdir('a')|end", "1:6 unsupported: the intrinsic chdir is not supported (if chdir is your own procedure, declare it external)"},
 		{"real a(100000, 100000, 100000)|end", "1:6 limit: this is larger than the limit of 1024 GB for one variable"},
 		{"integer, parameter :: a(*) = [(i, i = 1, 100000000)]|end", "1:31 limit: this constant is larger than the limit of 4194304 elements"},
-		{"submodule (m) impl|contains|module procedure s|x = y|end procedure|module subroutine t(a)|a = b|end subroutine|end", "1:12 compile: module m is missing (name the file that defines it on the command line)"},
+		{"submodule (m) impl|contains|module procedure s|x = y|end procedure|module subroutine t(a)|a = b|end subroutine|end", "1:12 compile: module m is missing (name the file that defines it on the command line, or with -I the folder of gfortran's m.mod)"},
 		{"module m|end|submodule (m) impl|contains|module procedure s|implicit none|x = y|end procedure|end",
 			"5:18 compile: s has no interface that is marked module (declare it in the module, in an interface block, as a module subroutine or module function)"},
 		{"subroutine s(x)|real x(..)|x = 1|end", "3:1 compile: the rank of x is not known, so it needs select rank here"},

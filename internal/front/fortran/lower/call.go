@@ -47,7 +47,7 @@ func (f *function) invokeProcedure(e *sema.Call, args []sema.Expr, hidden []ir.E
 			}
 			passed, length := f.argument(arg, dummy)
 			call.Args = append(call.Args, passed...)
-			if arg != nil && dummy != nil && dummy.Form == sema.AssumedRank {
+			if arg != nil && dummy != nil && dummy.Form == sema.AssumedRank && !isNative(dummy) {
 				length = f.rankOf(arg)
 			}
 			if dummy != nil && passesLength(e.Interface, dummy) || dummy == nil && hasLength(arg) {
@@ -172,6 +172,8 @@ func (f *function) procedureArgument(arg sema.Expr, dummy *sema.Symbol) ir.Expr 
 func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size ir.Expr) {
 	v := f.view(arg)
 	switch {
+	case v.anyRank != nil && dummy != nil && isNative(dummy) && dummy.HasDescriptor():
+		sema.Refuse(arg.Pos(), "passing an assumed-rank array on to a native library")
 	case v.anyRank != nil:
 		return f.passOn(v, dummy), v.size
 	case v.fresh:
@@ -186,6 +188,9 @@ func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size i
 	}
 	if !described {
 		return f.packed(v, arg, dummy), v.size
+	}
+	if isNative(dummy) {
+		return f.nativeDescriptor(dummy.Scope.Native, v, f.packed(v, arg, dummy)), v.size
 	}
 	l := f.layoutFor(dummy.Type, v)
 	if last := v.Rank() - 1; last >= 0 && l.dims[last].Extent == nil {
@@ -303,6 +308,9 @@ func (f *function) callFor(e *sema.Call, args []sema.Expr) *view {
 	case inBuffer:
 		v = f.resultBuffer(e)
 		hidden := []ir.Expr{v.address()}
+		if v.Rank() > 0 && isNative(result) {
+			hidden[0] = f.nativeDescriptor(result.Scope.Native, v, v.address())
+		}
 		if t.Category == sema.Character {
 			hidden = append(hidden, v.size)
 		}

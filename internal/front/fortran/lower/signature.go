@@ -57,6 +57,9 @@ func passesValue(dummy *sema.Symbol) bool {
 // passesLength reports whether a hidden length goes with a dummy of proc.
 // An assumed-rank dummy gets its rank that way.
 func passesLength(proc *sema.Procedure, dummy *sema.Symbol) bool {
+	if isNative(dummy) {
+		return dummy.Type.Category == sema.Character && !proc.IsBindC()
+	}
 	return dummy.Form == sema.AssumedRank || dummy.Type.Category == sema.Character && !dummy.HasDescriptor() && !proc.IsBindC()
 }
 

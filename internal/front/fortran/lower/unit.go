@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 
 	"swsim/internal/diag"
@@ -114,9 +115,7 @@ func (u *unit) newStorage(scope *sema.Scope, name, cName string, pos source.Pos)
 			g.Linkage = ir.Exported
 		}
 	}
-	if cName != "" {
-		g.Name = cName
-	}
+	g.Name = cmp.Or(scope.NativeName(name), cName, g.Name)
 	return u.addGlobal(g)
 }
 

@@ -205,7 +205,8 @@ func fits(proc *Procedure, args []argument, function, elemental bool) bool {
 }
 
 func ranksAgree(dummy *Symbol, arg Expr) bool {
-	return dummy.Form == AssumedRank || dummy.Rank() == arg.Rank() && !HasAssumedRank(arg)
+	takesAny := dummy.Form == AssumedRank || dummy.Form == AssumedSize && dummy.Type.IsAssumed() && dummy.Scope.Native != nil
+	return takesAny || dummy.Rank() == arg.Rank() && !HasAssumedRank(arg)
 }
 
 // order returns the argument for each dummy.

@@ -94,6 +94,9 @@ func (d *DerivedType) Extends(base *DerivedType) bool {
 
 // sameAs also holds for SEQUENCE and bind(C) types that are defined twice.
 func (d *DerivedType) sameAs(other *DerivedType) bool {
+	if sameNative(d.Scope, d.Name, other.Scope, other.Name) {
+		return true
+	}
 	return d == other || d.Name == other.Name && d.hasFixedLayout() && other.hasFixedLayout() && d.complete().size == other.complete().size
 }
 

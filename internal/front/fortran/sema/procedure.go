@@ -57,6 +57,8 @@ func ModuleName(module *Scope, name string) string { return "__" + module.Path()
 // LinkName returns the link name of a procedure that is neither a dummy nor a pointer.
 func (sym *Symbol) LinkName() string {
 	switch {
+	case sym.Scope.NativeName(sym.Name) != "":
+		return sym.Scope.NativeName(sym.Name)
 	case sym.bind != nil:
 		return sym.Scope.bindName(sym.bind, sym.Name)
 	case sym.Procedure != nil && sym.interfaceName == nil:

@@ -13,6 +13,8 @@ type Sources struct {
 	// Library returns the source of one of swsim's own modules, or nil.
 	Library      func(module string) *source.File
 	ParseLibrary func(*source.File) *syntax.File
+	// Native returns the path of gfortran's file for a module, or "".
+	Native func(module string) string
 }
 
 // A Program is the program units of files that are compiled together.
@@ -24,6 +26,7 @@ type Program struct {
 	scopes    map[*syntax.Unit]*Scope
 	loading   map[*syntax.Unit]bool
 	builtins  map[string]*Scope // library modules and the wrappers of intrinsics
+	natives   map[string]*Scope
 
 	folding    int // above 0 where an expression must be constant
 	expansions int
@@ -47,7 +50,7 @@ func NewProgram(files []*syntax.File, sources Sources, diags *diag.List) *Progra
 	p := &Program{
 		diags: diags, externals: map[string][]*syntax.Unit{}, sources: sources,
 		modules: map[string][]*syntax.Unit{},
-		scopes:  map[*syntax.Unit]*Scope{}, loading: map[*syntax.Unit]bool{}, builtins: map[string]*Scope{},
+		scopes:  map[*syntax.Unit]*Scope{}, loading: map[*syntax.Unit]bool{}, builtins: map[string]*Scope{}, natives: map[string]*Scope{},
 	}
 	for _, file := range files {
 		p.addModules(file, func(string) bool { return true })

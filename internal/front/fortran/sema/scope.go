@@ -6,20 +6,22 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/front/fortran/gfmod"
 	"swsim/internal/front/fortran/syntax"
 )
 
 // A Scope holds the names of a program unit, an interface body or a construct.
 type Scope struct {
 	Name      string
-	Parent    *Scope       // the host
-	Unit      *syntax.Unit // nil for a construct
-	Library   bool         // the unit is one of swsim's own modules, or is in one
-	Symbols   []*Symbol    // those declared here, in order
-	Entries   []*Procedure // the procedure itself, and then its ENTRY statements
-	Children  []*Scope     // of the contained procedures
-	Constants []*Symbol    // the scalar named constants that it has used
-	Blocks    []*Block     // the COMMON blocks that it declares
+	Parent    *Scope        // the host
+	Unit      *syntax.Unit  // nil for a construct
+	Library   bool          // the unit is one of swsim's own modules, or is in one
+	Native    *gfmod.Module // the module of a native library that the unit is, or is in
+	Symbols   []*Symbol     // those declared here, in order
+	Entries   []*Procedure  // the procedure itself, and then its ENTRY statements
+	Children  []*Scope      // of the contained procedures
+	Constants []*Symbol     // the scalar named constants that it has used
+	Blocks    []*Block      // the COMMON blocks that it declares
 
 	program     *Program
 	kinds       syntax.Kinds
@@ -67,6 +69,7 @@ func (p *Program) newScope(parent *Scope, unit *syntax.Unit) *Scope {
 	}
 	if parent != nil {
 		s.Library, s.kinds = parent.Library, parent.kinds
+		s.Native = parent.Native
 	} else {
 		s.kinds = unit.Kinds
 	}

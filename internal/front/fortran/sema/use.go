@@ -37,8 +37,11 @@ func (p *Program) module(use *syntax.Use) *Scope {
 	if name == "mpi_f08" {
 		panic(NewFailure(diag.Unsupported, use.Module.Pos, "the module mpi_f08 is not supported").WithFix("use the module mpi"))
 	}
+	if s := p.nativeModule(use.Module); s != nil {
+		return s
+	}
 	panic(NewFailure(diag.Compile, use.Module.Pos, "module %s is missing", name).
-		WithFix("name the file that defines it on the command line").
+		WithFix("name the file that defines it on the command line, or with -I the folder of gfortran's %s.mod", name).
 		withNearest(name, slices.Sorted(maps.Keys(p.modules))))
 }
 
@@ -141,7 +144,7 @@ func (s *Scope) useName(module *Scope, remote, local string, pos source.Pos) boo
 	case sym == nil || known == sym:
 	case known == nil || known.failure != nil:
 		s.names[local] = sym
-	case known.Scope != s && sym.failure == nil && !known.sameProcedure(sym):
+	case known.Scope != s && sym.failure == nil && !known.sameProcedure(sym) && !sameNative(known.Scope, known.Name, sym.Scope, sym.Name):
 		s.Poison(local, pos, NewFailure(diag.Compile, pos, "%s is ambiguous: both %s and %s declare it",
 			local, known.Scope.describe(), sym.Scope.describe()))
 	}
