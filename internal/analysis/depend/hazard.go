@@ -283,6 +283,15 @@ func (a *Analysis) Measurable(access *Access) bool {
 		(root.Size != nil || !slices.ContainsFunc(access.subs, func(s subscript) bool { return !s.bounded }))
 }
 
+// IsHandedOver reports whether the analysis does not know which part of its array an access
+// uses, as with an argument of a call that it does not follow.
+func (a *Access) IsHandedOver() bool { return a.blurred }
+
+// HasDeclaredBounds reports whether an access has subscripts, and an extent for each.
+func (a *Access) HasDeclaredBounds() bool {
+	return !a.blurred && len(a.subs) > 0 && !slices.ContainsFunc(a.subs, func(s subscript) bool { return !s.bounded })
+}
+
 // Tables returns the input arrays whose values are a part of an access's subscripts.
 func (a *Analysis) Tables(access *Access) (tables []*Table) {
 	visit := func(s *Symbol) {

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ func (c *checker) assumeConditions(r *region, verdict *Verdict, findings *diag.L
 		if !c.followsData(o) {
 			hazards = append(hazards, slices.DeleteFunc(slices.Clone(o.Hazards), func(h *depend.Hazard) bool { return c.provisoOf(h) == nil })...)
 		}
-		isWorthANote := len(conditions) > 0 || c.followsData(o) && other != separateArrays
+		isWorthANote := len(conditions) > 0 || c.followsData(o) && other != separateArrays && !o.Write.IsHandedOver() && !o.Other.IsHandedOver()
 		if other != "" {
 			verdict.assume(other)
 			conditions = append(conditions, other)
@@ -68,9 +67,6 @@ func (c *checker) assumeConditions(r *region, verdict *Verdict, findings *diag.L
 	for _, name := range r.unordered {
 		verdict.assume("the order of the atomic operations on " + name + " does not matter")
 	}
-	for _, name := range r.optionals {
-		verdict.assume(name + " is present")
-	}
 	conditions, open := c.spellProvisos(r, append(hazards, c.assumeBounds(r, verdict)...))
 	verdict.assume(conditions...)
 	if open {
@@ -90,6 +86,8 @@ const separateArrays = "pointers lead to separate arrays"
 // provisos on inputs, and what else it takes or "".
 func (c *checker) independenceOf(r *region, o *depend.Obstacle) (provisos []string, other string) {
 	switch {
+	case o.Write.IsHandedOver() || o.Other.IsHandedOver():
+		return nil, fmt.Sprintf("no two iterations meet in %s at %s", o.Write.Name(), linesOf(o.Write, o.Other))
 	case c.followsData(o) && o.Write.Node.IsAliased() && len(c.analysis.Tables(o.Write)) == 0:
 		return nil, separateArrays
 	case c.followsData(o):
@@ -263,27 +261,4 @@ func (r *region) unsureDrops() (list []acc.Dropped) {
 		}
 	}
 	return list
-}
-
-// untestedOptionals returns the optional arguments that r uses, though f never asks whether they are present.
-func (r *region) untestedOptionals(f *ir.Func) (names []string) {
-	tested := map[*ir.Var]bool{}
-	ir.Walk(f.Body, func(s ir.Stmt) bool {
-		for _, e := range ir.Operands(s) {
-			ir.Inspect(e, func(e ir.Expr) bool {
-				if test, ok := e.(*ir.Binary); ok && test.Op.IsComparison() && test.X.Type() == ir.Ptr {
-					tested[ir.VarOf(test.X)] = true
-				}
-				return true
-			})
-		}
-		return true
-	})
-	for _, arg := range f.Args {
-		isUsed := func(a *depend.Access) bool { return variableOf(a) != nil && variableOf(a).Name == arg.Name }
-		if arg.Optional && !tested[ir.VarOf(cmp.Or(arg.Descriptor, arg).Addr)] && slices.ContainsFunc(r.accesses, isUsed) {
-			names = append(names, arg.Name)
-		}
-	}
-	return names
 }

@@ -180,6 +180,11 @@ func (c *checker) confirmOverruns(r *region) {
 				goal := c.analysis.Reaching(r.suspects(f)[0].Origin)
 				c.try(r, aim{shape: even, goal: goal, data: t.Data})
 				c.try(r, aim{shape: odd, goal: goal, data: t.Data})
+				if c.sizesTried(r, r.suspects(f)[0]) < minSizes { // the size counts no loop that the analysis knows
+					other := odd
+					other.free = 9
+					c.try(r, aim{shape: other, goal: goal, data: t.Data})
+				}
 				return
 			}
 		}

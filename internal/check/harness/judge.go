@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"swsim/internal/analysis/depend"
+	"swsim/internal/analysis/poly"
 	"swsim/internal/check/compare"
 	"swsim/internal/diag"
 	"swsim/internal/diag/report"
@@ -93,17 +94,37 @@ func (c *checker) followsOneSize(r *region, f *diag.Finding) bool {
 // hasOneSize reports whether the whole routine takes one integer at most, which no proviso
 // limits, and declares the extents of all the arrays that it is given.
 func (c *checker) hasOneSize(r *region) bool {
-	isMadeUp := func(a *depend.Access) bool { return a.Node.IsInput && a.Node.IsAliased() }
-	return len(c.analysis.Inputs) <= 1 && len(c.missing) == 0 && !slices.ContainsFunc(r.accesses, isMadeUp) &&
-		!slices.ContainsFunc(c.analysis.Inputs, func(input *depend.Symbol) bool { return input.Kind != depend.Scalar }) &&
-		!slices.ContainsFunc(c.boundsHazards, func(h *depend.Hazard) bool { return len(c.provisos[h]) > 0 })
+	sizes := c.freeSizes()
+	isMadeUp := func(a *depend.Access) bool { return a.Node.IsInput && a.Node.IsAliased() && !a.HasDeclaredBounds() }
+	isLimited := func(h *depend.Hazard) bool { return len(c.provisos[h]) > 0 && !c.isAboutPointee(h) }
+	return len(sizes) <= 1 && len(c.missing) == 0 && !slices.ContainsFunc(r.accesses, isMadeUp) &&
+		!slices.ContainsFunc(sizes, func(input *depend.Symbol) bool { return input.Kind != depend.Scalar }) &&
+		!slices.ContainsFunc(c.boundsHazards, isLimited)
+}
+
+// isPointeeSize reports whether an input is the size of what a pointer leads to, which is
+// made as large as the other inputs need.
+func isPointeeSize(input *depend.Symbol) bool {
+	return input.Node.Size == input && input.Node.IsAliased()
+}
+
+func (c *checker) freeSizes() []*depend.Symbol {
+	return slices.DeleteFunc(slices.Clone(c.analysis.Inputs), isPointeeSize)
+}
+
+func (c *checker) isAboutPointee(h *depend.Hazard) bool {
+	return slices.ContainsFunc(c.analysis.Inputs, func(input *depend.Symbol) bool {
+		return isPointeeSize(input) && slices.ContainsFunc(h.When, func(row depend.Row) bool {
+			return row.P.Has(func(x poly.Atom) bool { return x == input.Atom })
+		})
+	})
 }
 
 // sizesTried returns how many values that input has had in r, or minSizes if there is none.
 func (c *checker) sizesTried(r *region, access *depend.Access) int {
 	inputs, _ := c.analysis.InputsOf(access)
 	if c.hasOneSize(r) {
-		inputs = c.analysis.Inputs
+		inputs = c.freeSizes()
 	}
 	if len(inputs) == 0 {
 		return minSizes
@@ -214,6 +235,7 @@ func (c *checker) conclude(r *region, findings *diag.List) Verdict {
 	}
 	c.judgeMisuses(r, &verdict, findings)
 	c.judgeLosses(r, &verdict, findings)
+	c.judgeOptionals(r, &verdict, findings)
 	c.assumeConditions(r, &verdict, findings)
 	c.noteCapacity(r, findings)
 	switch {

@@ -29,8 +29,8 @@ type region struct {
 	misused   []misuse
 	renamings []*depend.Obstacle // see findRenamings
 	unordered []string           // the variables whose atomic operations do not commute
-	optionals []string           // see untestedOptionals
-	assumed   depend.System      // see isExcluded
+	optionals []optionalUse
+	assumed   depend.System // see isExcluded
 	losses    []loss
 }
 

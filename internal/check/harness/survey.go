@@ -63,7 +63,7 @@ func (s *Subject) survey() {
 		r.sortObstacles()
 		s.findLosses(r)
 		if slices.ContainsFunc(s.routine.fn.Args, func(arg *ir.Var) bool { return arg.Optional }) {
-			r.optionals = r.untestedOptionals(s.routine.fn)
+			r.optionals = r.optionalUses(s.routine.fn)
 		}
 		r.findExtents(s.options.Through != nil)
 		for _, obstacle := range r.conflicts {
@@ -103,6 +103,9 @@ func (s *Subject) survey() {
 		}
 		if a.FollowsData(access) && len(a.Tables(access)) == 0 && !access.Write {
 			s.chains[access.Node] = true
+		}
+		if access.IsHandedOver() {
+			s.unmeasured[access.Node.Root()] = true
 		}
 		for _, h := range a.Bounds(access) {
 			if _, known := s.rankOf[h]; !known {

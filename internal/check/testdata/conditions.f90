@@ -143,3 +143,30 @@ subroutine pointed_at_one_array(n, shared)
     cells(i)%v(1) = i ! want: error race
   end do
 end
+
+subroutine optional_behind_tests(n, a, b, c, d, wanted)
+  real a(n)
+  real, optional :: b(n), c(n), d(n)
+  logical wanted
+  if (.not. present(b)) return
+  !$acc parallel loop ! proved
+  do i = 1, n
+    a(i) = b(i)
+    if (wanted .and. present(c)) a(i) = c(i)
+  end do
+  if (present(d)) a(1) = 0
+  !$acc parallel loop ! clean "d is present where"
+  do i = 1, n
+    a(i) = d(i)
+  end do
+end
+
+subroutine optional_behind_the_wrong_test(n, a, c)
+  real a(n)
+  real, optional :: c(n)
+  if (present(c)) return
+  !$acc parallel loop ! findings
+  do i = 1, n
+    a(i) = c(i) ! want: error out-of-bounds
+  end do
+end

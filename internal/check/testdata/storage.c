@@ -28,3 +28,21 @@ void misspelt(int n, double a[n]) {
 #pragma acc parallel loop copyim(a) // unchecked "copyim" want: error compile
   for (int i = 0; i < n; i++) a[i] = 0;
 }
+
+char *strcpy(char *, const char *);
+
+void terminator_in_the_next_field(int n, char *names) {
+#pragma acc parallel loop // findings
+  for (int i = 0; i < n; i++) strcpy(names + 4 * i, "ATOM"); // want: error race
+}
+
+void terminator_in_its_own_field(int n, char *names) {
+#pragma acc parallel loop // clean "no two iterations meet in names"
+  for (int i = 0; i < n; i++) strcpy(names + 5 * i, "ATOM");
+}
+
+void unsigned_guard(int n, double a[n], double b[n]) {
+#pragma acc parallel loop // findings
+  for (unsigned i = 0; i < n; i++)
+    if (i - 1 >= 0) a[i] = b[i - 1]; // want: error out-of-bounds
+}
