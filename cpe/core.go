@@ -136,6 +136,10 @@ func (c *Core) ArgType(i int) ir.Scalar {
 	return c.Site.Args[i]
 }
 
+// HasUntypedArguments reports whether the caller is assembly, whose registers
+// hold whatever the function takes them for.
+func (c *Core) HasUntypedArguments() bool { return c.Site.Func != nil && c.Site.Func.Assembly }
+
 // Bits returns argument i as it was passed: an integer sign-extended, a float
 // as the bits of a float64. A missing argument is 0.
 func (c *Core) Bits(i int) uint64 {
@@ -160,7 +164,7 @@ func (c *Core) Int(i int) int64 {
 
 // Float returns argument i as a number.
 func (c *Core) Float(i int) float64 {
-	if c.ArgType(i).IsFloat() {
+	if c.ArgType(i).IsFloat() || c.HasUntypedArguments() {
 		return math.Float64frombits(c.Bits(i))
 	}
 	return float64(c.Int(i))
@@ -188,7 +192,7 @@ func (c *Core) ReturnInt(values ...int64) {
 func (c *Core) ReturnFloat(values ...float64) {
 	c.Stage = returned
 	for i, v := range values {
-		if i < len(c.Site.Results) && c.Site.Results[i].IsFloat() {
+		if i < len(c.Site.Results) && c.Site.Results[i].IsFloat() || c.HasUntypedArguments() {
 			c.setArg(i, int64(math.Float64bits(v)))
 		} else {
 			c.setArg(i, int64(v))
@@ -229,3 +233,6 @@ func (c *Core) StackPointer() int64 {
 	}
 	return c.control.stack
 }
+
+// StackAddress returns the stack pointer, wherever the stack is.
+func (c *Core) StackAddress() int64 { return c.control.stack }

@@ -77,7 +77,8 @@ type Process struct {
 	Status int // the program's exit status
 
 	watchers    map[*memory.Object][]Watcher
-	leakedUnset atomic.Bool // an unset integer may have reached main memory
+	mappings    []*memory.Object // see MapLDM
+	leakedUnset atomic.Bool      // an unset integer may have reached main memory
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.

@@ -1,6 +1,10 @@
 package cpe
 
-import "swsim/internal/memory"
+import (
+	"slices"
+
+	"swsim/internal/memory"
+)
 
 // MapLDM returns a main-memory object through which the MPE reaches one CPE's
 // copy of a static variable in LDM. Both are the same bytes of linear memory.
@@ -8,7 +12,18 @@ func (g *Group) MapLDM(owner *Core, variable *memory.Object) *memory.Object {
 	o := g.Memory.Add(&memory.Object{Kind: memory.StaticObject, Start: memory.Pointer(memory.SharedSegment + int64(owner.Place(variable.Start))),
 		Size: variable.Size, Name: variable.Name, Pos: variable.Pos, Global: variable.Global})
 	g.Process.Watch(o, &mapping{owner.ID, variable})
+	g.Process.mappings = append(g.Process.mappings, o)
 	return o
+}
+
+// mappingAt returns the object of MapLDM that holds an address, or nil.
+func (p *Process) mappingAt(addr int64) *memory.Object {
+	for _, o := range slices.Backward(p.mappings) {
+		if o.Contains(memory.Pointer(addr), 1) {
+			return o
+		}
+	}
+	return nil
 }
 
 // A mapping checks the MPE's accesses against those of the CPE that owns the variable.

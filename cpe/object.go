@@ -35,6 +35,9 @@ func (c *Core) ObjectAt(addr int64) *memory.Object {
 	if addr >= memory.SharedSegment+memory.StaticStart {
 		return c.Memory.LastingAt(addr)
 	}
+	if !p.IsLocal() && memory.IsLocalPlace(uint32(addr)) {
+		return c.Process.mappingAt(addr)
+	}
 	owner := c
 	if !p.IsLocal() {
 		c.Exclusive()

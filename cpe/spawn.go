@@ -98,6 +98,17 @@ func (g *Group) Join(cpes uint64) bool {
 	return true
 }
 
+// Cancel stops started CPEs wherever they are. They must still be joined.
+func (g *Group) Cancel(cpes uint64) {
+	for rest := cpes & g.started; rest != 0; rest &= rest - 1 {
+		c := g.Cores[bits.TrailingZeros64(rest)]
+		c.State = Idle
+		c.Stage = 0
+		g.cluster.barriers[c.ID] = 0
+	}
+	g.cluster.released &^= cpes
+}
+
 // Meet orders all that some CPEs have done before all that they do next, and
 // brings their virtual times together: the effect of a barrier. The caller
 // waits until they have all arrived.

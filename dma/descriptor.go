@@ -124,7 +124,6 @@ const (
 	sizeUnaligned   check = 2
 	blockUnaligned  check = 3
 	strideUnaligned check = 4
-	physical        check = 5
 	sizeNotPositive check = 6
 	badOp           check = 8
 	badMode         check = 9
@@ -150,6 +149,9 @@ func (d *Descriptor) reject(c *cpe.Core, failed check, fix, format string, args 
 
 // examine ends the job unless the hardware would accept d, and returns its spread.
 func (d *Descriptor) examine(c *cpe.Core) (cpes uint64, piece int64) {
+	if d.Op == GetPhysical || d.Op == PutPhysical {
+		d.Op -= PutPhysical // a physical address is the same as the program's own
+	}
 	if d.Op != Get && d.Op != Put || d.Mode != PEMode {
 		d.examineMode(c)
 	}
@@ -176,8 +178,6 @@ func (d *Descriptor) examine(c *cpe.Core) (cpes uint64, piece int64) {
 func (d *Descriptor) examineMode(c *cpe.Core) {
 	broadcasts := d.Mode == BcastMode || d.Mode == BrowMode || c.Job.Config.Chip.Pro && d.Mode == ColMode
 	switch {
-	case d.Op == GetPhysical || d.Op == PutPhysical:
-		d.reject(c, physical, "use DMA_GET or DMA_PUT", "a user's program may not use physical addresses")
 	case d.Op != Get && d.Op != Put:
 		d.reject(c, badOp, "use DMA_GET or DMA_PUT", "there is no operation %d", d.Op)
 	case d.Mode < 0 || d.Mode > RankMode || c.Job.Config.Chip.Pro && d.Mode != ColMode:

@@ -222,7 +222,11 @@ func flagged(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
 	g.retire(c)
 	if flags&(ldm.Incoming|ldm.Outgoing) != 0 {
 		for _, e := range g.lanes[c.ID].queue {
-			if e.forbids(a.Ptr, a.Size, a.Write) {
+			switch {
+			case !e.forbids(a.Ptr, a.Size, a.Write):
+			case e.isPolledBy(a):
+				g.see(c, e)
+			default:
 				g.reportBuffer(c, e, a)
 				g.excuse(c, e.Transfer)
 				g.unguard(c, e)
@@ -242,6 +246,12 @@ func flagged(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
 			}
 		}
 	}
+}
+
+// isPolledBy reports whether a is a loop's wait for all of e's data to arrive,
+// which does as well as a wait on the reply word.
+func (e *End) isPolledBy(a *cpe.Access) bool {
+	return a.Site.Polls && a.Site.Ref != nil && a.Site.Ref.Volatile && !a.Write && a.Ptr.Addr() == e.Buffer.Addr() && a.Size == e.Size
 }
 
 // maxPolls is how many loads of a reply word from different places count as a wait.

@@ -52,7 +52,7 @@ type program struct {
 }
 
 func isSource(path string) bool {
-	return build.KindOf(path) == build.Fortran || build.KindOf(path) == build.C
+	return slices.Contains([]build.Kind{build.Fortran, build.C, build.Assembly}, build.KindOf(path))
 }
 
 func forEachProgram(t *testing.T, test func(*testing.T, *program)) {

@@ -190,7 +190,15 @@ type Func struct {
 	// Library marks code from swsim's own headers. Findings in it are reported at
 	// the call, and it takes no room on the stack in LDM.
 	Library bool
+	// Assembly marks a function of an assembly file, whose values have no types. Its Params,
+	// and the Args of its calls, are I64 bits: the first lane of each of the ArgumentRegisters,
+	// any words on the stack, and then the other lanes of each register. Its Results, and
+	// those of its calls, are the lanes of one register.
+	Assembly bool
 }
+
+// ArgumentRegisters is the number of arguments that the Sunway passes in registers.
+const ArgumentRegisters = 6
 
 // NewTemp adds a scalar temporary to f.
 func (f *Func) NewTemp(s Scalar) *Var {

@@ -29,6 +29,9 @@ type Call struct {
 	Func    string
 	Target  Expr
 	Args    []Expr
+	// Lanes holds how many of the Args make up each argument of the source, if one is
+	// a vector. Only a callee in assembly needs it.
+	Lanes []int64
 }
 
 // Copy moves Size (I64) bytes; the two places may overlap. Unlike under Addr,

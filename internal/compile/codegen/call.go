@@ -52,7 +52,7 @@ func (f *function) callOut(s *ir.Call) {
 	site := exe.Site{Kind: exe.SiteCall, Callee: s.Func}
 	var args []ir.Expr
 	for _, arg := range s.Args {
-		if s.Target != nil || catalog.Lookup(s.Func).Has(catalog.TakesUnset) {
+		if s.Target != nil || f.Assembly || catalog.Lookup(s.Func).Has(catalog.TakesUnset) {
 			f.passOn(arg)
 		} else {
 			f.deciding("the output or an argument of a library call", arg)

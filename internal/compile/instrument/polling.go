@@ -123,19 +123,21 @@ func (f *function) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (l
 	})
 	const visiting, visited = 1, 2
 	state, constants := map[*ir.Var]int{}, 0
-	var follow func(e ir.Expr)
-	follow = func(e ir.Expr) {
+	fresh := f.freshRegisters(body)
+	var follow func(e ir.Expr, target *ir.Var)
+	follow = func(e ir.Expr, target *ir.Var) {
 		ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
 			switch {
 			case use == ir.Address:
 			case !f.InRegister(r):
 				loads = append(loads, r)
+			case r.Var == target && fresh[target]:
 			case state[r.Var] == visiting:
 				repeats = false // it depends on its own last value
 			case state[r.Var] == 0:
 				state[r.Var] = visiting
 				for _, value := range assigned[r.Var] {
-					follow(value)
+					follow(value, r.Var)
 					constants += countChoices(value)
 				}
 				state[r.Var] = visited
@@ -143,8 +145,30 @@ func (f *function) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (l
 		})
 	}
 	for _, e := range deciding {
-		follow(e)
+		follow(e, nil)
 	}
 	repeats = repeats && (calls || !zeroes) && constants <= maxPollingStates
 	return slices.DeleteFunc(loads, func(r *ir.Ref) bool { return stored[poly.Key(&ir.Load{Ref: r})] }), repeats
+}
+
+// freshRegisters tells which registers every turn of a loop assigns before it reads them,
+// as x in "x = flag; x = x & 1". Those carry nothing from one turn to the next.
+func (f *function) freshRegisters(body []ir.Stmt) map[*ir.Var]bool {
+	fresh := map[*ir.Var]bool{}
+	for _, s := range body {
+		assign, isAssign := s.(*ir.Assign)
+		if !isAssign {
+			break
+		}
+		seen := func(v *ir.Var, isFresh bool) {
+			if _, known := fresh[v]; !known {
+				fresh[v] = isFresh
+			}
+		}
+		ir.ExprRefs(assign.Value, func(r *ir.Ref, _ ir.Use) { seen(r.Var, false) })
+		if f.InRegister(assign.Dst) && assign.Dst.Offset == 0 {
+			seen(assign.Dst.Var, true)
+		}
+	}
+	return fresh
 }

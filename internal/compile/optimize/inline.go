@@ -67,7 +67,7 @@ func (in *inliner) inlineCall(call *ir.Call, depth int) []ir.Stmt {
 }
 
 func (in *inliner) admits(callee *ir.Func) bool {
-	size, ok := 0, !callee.Library && !callee.Variadic && callee.Name != in.Name
+	size, ok := 0, !callee.Library && !callee.Assembly && !callee.Variadic && callee.Name != in.Name
 	ir.Walk(callee.Body, func(s ir.Stmt) bool {
 		_, allocates := s.(*ir.Alloca)
 		size++

@@ -5,6 +5,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/front/asm"
 	"swsim/internal/front/c"
 	"swsim/internal/front/fortran"
 	"swsim/internal/host/parallel"
@@ -28,6 +29,9 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 	for i, in := range inputs {
 		if in.Kind == C {
 			jobs = append(jobs, compileC(i, in.Side))
+		} else if in.Kind == Assembly {
+			options := asm.Options{IncludeDirs: opts.IncludeDirs, Sources: opts.Sources, Defines: opts.Defines, Pro: opts.Chip().Pro, ForMPE: in.SideIsGiven && in.Side == ir.MPE}
+			jobs = append(jobs, func() { units[i] = []*ir.Unit{asm.Compile(in.File, options, &found[i])} })
 		} else if in.Saved != nil {
 			units[i] = in.Saved.Units
 		}
@@ -38,7 +42,7 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 		for i, in := range inputs {
 			if in.Saved == nil && in.SideIsGiven {
 				units[i][0].Side = in.Side
-			} else if in.Saved == nil {
+			} else if in.Saved == nil && in.Kind != Assembly {
 				guessed[units[i][0]] = true
 			}
 		}

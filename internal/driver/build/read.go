@@ -52,7 +52,7 @@ func KindOf(path string) Kind {
 	return Kind(max(0, slices.IndexFunc(suffixes[:], func(list []string) bool { return slices.Contains(list, suffix) })))
 }
 
-// An Input is one file: Fortran, C or saved IR.
+// An Input is one file: Fortran, C, assembly or saved IR.
 type Input struct {
 	File  *source.File
 	Kind  Kind
@@ -110,6 +110,10 @@ func ReadFile(path string, opts *Options, diags *diag.List) (Input, error) {
 	defer file.Close()
 	reader := bufio.NewReaderSize(file, headSize)
 	if head, _ := reader.Peek(headSize); !irtext.IsIR(source.NewFile(path, head).Text) {
+		if KindOf(path) == Assembly {
+			text, err := source.Read(path)
+			return Input{File: text, Kind: Assembly}, err
+		}
 		return ReadSaved(path, head, opts, diags) // to refuse it without reading on
 	}
 	data, err := io.ReadAll(io.LimitReader(reader, maxSavedSize+1))
@@ -160,8 +164,6 @@ func refuse(file *source.File, diags *diag.List) error {
 	switch kind := KindOf(file.Name); {
 	case kind == CPlusPlus:
 		return unsupported("swsim does not compile C++", "call the C and Fortran routines from a small main program, or use `swsim check`, which needs none")
-	case kind == Assembly:
-		return unsupported("swsim does not run Sunway assembly files", "give it the C or Fortran source; if make generated this file, remove it and build again")
 	case bytes.HasPrefix(file.Text, []byte(ArchiveMagic)):
 		return unsupported("this is an archive", "name the sources; or build it, and link with it, using the compilers of `swsim toolchain`")
 	case kind == Header:
@@ -169,7 +171,7 @@ func refuse(file *source.File, diags *diag.List) error {
 	case bytes.HasPrefix(file.Text, []byte("\x7fELF")):
 		return unsupported("this is machine code from another compiler, which swsim cannot run", "remove it, and build it again from its source")
 	}
-	return fmt.Errorf("%s is not Fortran (.f, .F90, ...), C (.c) or swsim's IR", file.Name)
+	return fmt.Errorf("%s is not Fortran (.f, .F90, ...), C (.c), assembly (.s, .S) or swsim's IR", file.Name)
 }
 
 // ArchiveMagic starts an archive that ar has made.

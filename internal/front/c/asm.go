@@ -1,250 +1,157 @@
 package c
 
 import (
-	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
-	"swsim/internal/diag"
+	"swsim/internal/front/asm"
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
-	"swsim/internal/host/lazy"
 	"swsim/internal/ir"
 )
 
-// A register has this many 64-bit lanes, or on a CPE of the Pro twice as many. A
-// scalar is in lane 0.
-const registerLanes = 4
-
-// A register is an operand of inline assembly, or a machine register that it names.
-type register struct {
-	lanes [2 * registerLanes]*ir.Var // nil until set, and 0 till then
-	// pointer is the value of an input that is a pointer and is still unchanged,
-	// which unlike its bits knows its object.
-	pointer  ir.Expr
-	constant ir.Expr
-	memory   ir.Expr // the address of an "m" operand
+// An asmOperand is an operand of inline assembly, with the place that receives it if it is an output.
+type asmOperand struct {
+	*asm.Operand
+	output *operand
 }
 
-// An assembler compiles one asm statement, instruction by instruction.
-type assembler struct {
-	*compiler
-	registers map[string]*register // by "%0", "%[name]" or "$1"
-	labels    map[string]*label
-	text      string   // of the current instruction
-	args      []string // its operands
-}
-
-var (
-	asmComment  = lazy.Regexp(`(?s)/\*.*?\*/|(#|//)[^\n]*`)
-	asmLabel    = lazy.Regexp(`^\s*([\w.$%=]+):`)
-	asmMnemonic = lazy.Regexp(`^[\w.]*`)
-	asmModifier = lazy.Regexp(`^%[a-zA-Z]`)
-)
-
+// asm compiles inline assembly. Package asm knows the instructions, and this file C's side of the operands.
 func (c *compiler) asm(s *syntax.Asm) {
 	_, data := stringData(s.Template)
-	template := asmComment().ReplaceAllString(string(data[:len(data)-1]), "")
-	isEmpty := strings.TrimSpace(template) == ""
+	template := string(data[:len(data)-1])
+	isEmpty := asm.IsEmpty(template)
 	if c.fn.Func == nil && !isEmpty {
 		panic(c.unsupported(s.Pos, "assembly outside a function"))
 	}
-	a := &assembler{compiler: c, registers: map[string]*register{}, labels: map[string]*label{}}
-	outputs := a.bindOperands(s, isEmpty)
-	for _, line := range strings.FieldsFunc(template, func(r rune) bool { return r == '\n' || r == ';' }) {
-		for m := asmLabel().FindStringSubmatch(line); m != nil; m = asmLabel().FindStringSubmatch(line) {
-			a.defineLabel(m[1])
-			line = line[len(m[0]):]
-		}
-		a.instruction(strings.TrimSpace(line))
+	if c.fn.machine == nil {
+		c.fn.machine = asm.NewMachine(c.options.Side, c.options.Pro, c.fn.addVar)
 	}
-	for name, l := range a.labels {
-		if !l.placed {
-			panic(c.unsupported(s.Pos, "a branch out of inline assembly, to '%s',", name))
-		}
+	operands := c.asmOperands(s, isEmpty)
+	operands = append(operands, c.registerVariables(template, operands)...)
+	var bound []*asm.Operand
+	for _, o := range operands {
+		bound = append(bound, o.Operand)
 	}
-	for i, dst := range outputs {
-		if r := a.registers["%"+strconv.Itoa(i)]; r.lanes[0] != nil {
-			c.store(dst, a.fromRegister(r, dst.typ))
+	code, err := c.fn.machine.Inline(c.fn.at.Pos, template, bound)
+	if err != nil {
+		panic(c.report(err.Code, err.Pos, err.Fix, "%s", err.Message))
+	}
+	c.emit(code...)
+	for _, o := range operands {
+		if o.output != nil && o.Out != nil {
+			c.store(*o.output, c.fromRegister(o.Operand, o.output.typ))
 		}
 	}
 }
 
-// bindOperands loads the inputs into registers, and returns the places of the outputs.
-func (a *assembler) bindOperands(s *syntax.Asm, isEmpty bool) (outputs []operand) {
-	for i, o := range append(s.Outputs[:len(s.Outputs):len(s.Outputs)], s.Inputs...) {
-		r, isOutput := a.registers["%"+o.Constraint], i < len(s.Outputs)
-		isTied := r != nil
-		if !isTied {
-			r = &register{}
+// asmOperands evaluates the operands of a statement.
+func (c *compiler) asmOperands(s *syntax.Asm, isEmpty bool) (operands []asmOperand) {
+	for i, written := range slices.Concat(s.Outputs, s.Inputs) {
+		x := c.operand(written.Value)
+		o := asmOperand{Operand: &asm.Operand{}}
+		tied, err := strconv.Atoi(written.Constraint)
+		isTied := err == nil && tied >= 0 && tied < min(i, len(s.Outputs))
+		if isTied {
+			o.Operand = operands[tied].Operand
+		} else {
+			o.IsReal = isReal(x.typ)
+			operands = append(operands, o)
 		}
-		a.registers["%"+strconv.Itoa(i)], a.registers["%["+o.Name+"]"] = r, r
-		x := a.operand(o.Value)
+		o.Names = append(o.Names, "%"+strconv.Itoa(i), "%["+written.Name+"]")
+		if name, ok := written.Value.(*syntax.Ident); ok && !isTied {
+			o.Register = c.scope.lookUp(name.Name).register
+		}
+		isOutput := i < len(s.Outputs)
 		if isOutput {
 			if x.place == nil {
-				panic(a.errorf(o.Value.Position(), "an output of inline assembly must be an lvalue"))
+				panic(c.errorf(written.Value.Position(), "an output of inline assembly must be an lvalue"))
 			}
-			outputs = append(outputs, x)
+			operands[i].output = &x
 		}
 		switch {
 		case isEmpty && !isTied:
-		case strings.Trim(o.Constraint, "=+&") == "m" && x.place != nil:
-			r.memory = a.save(x.address())
-		case !isOutput || strings.Contains(o.Constraint, "+"):
-			a.toRegister(r, a.load(x, s.Pos))
+		case strings.Trim(written.Constraint, "=+&") == "m" && x.place != nil:
+			o.Memory = c.save(x.address())
+		case !isOutput || strings.Contains(written.Constraint, "+"):
+			o.In = c.toRegister(c.load(x, s.Pos))
+			o.IsImmediate = !strings.ContainsAny(written.Constraint, "rf") && !isTied
 		}
 	}
-	return outputs
+	return operands
 }
 
-func (a *assembler) checkFits(t *types.Type) *types.Type {
-	if t = registerType(t); t.Lanes() == 0 || t.Lanes() > 1 && t.Size() != a.vectorOf(types.Long).Size() {
-		panic(a.unsupported(a.fn.at.Pos, "an operand of type '%s' in inline assembly", t))
+// registerVariables returns an operand for each variable that lives in a register which
+// the template names, unless it is one already.
+func (c *compiler) registerVariables(template string, listed []asmOperand) (operands []asmOperand) {
+	for _, register := range asm.Registers(template) {
+		if slices.ContainsFunc(listed, func(o asmOperand) bool { return o.Register == register }) {
+			continue
+		}
+		if sym := c.scope.inRegister(register); sym != nil {
+			x := varPlace(sym.v, sym.typ, c.fn.at.Pos)
+			in := c.toRegister(c.load(x, c.fn.at.Pos))
+			operands = append(operands, asmOperand{&asm.Operand{Register: register, IsReal: isReal(sym.typ), In: in}, &x})
+		}
+	}
+	return operands
+}
+
+// inRegister returns the variable that was last bound to a machine register, or nil.
+func (s *scope) inRegister(register string) (found *symbol) {
+	for ; s != nil && found == nil; s = s.parent {
+		for _, sym := range s.symbols {
+			if sym.register == register && (found == nil || sym.pos.Line > found.pos.Line) {
+				found = sym
+			}
+		}
+	}
+	return found
+}
+
+// heldType returns the type as which a register holds a value of type t.
+func (c *compiler) heldType(t *types.Type) *types.Type {
+	t = registerType(t)
+	if t.Lanes() == 0 || t.Lanes() > 1 && t.Size() != c.wholeRegister(t).Size() {
+		panic(c.unsupported(c.fn.at.Pos, "an operand of type '%s' in inline assembly", t))
 	}
 	return t
 }
 
-func (a *assembler) toRegister(r *register, x operand) {
-	a.checkFits(x.typ)
-	if x = inRegister(x); x.typ.Lanes() > 1 {
-		a.set(r, a.reinterpret(x, a.vectorOf(types.Long)).lanes...)
-		return
+// wholeRegister returns the vector that has the lanes of a register which holds a t.
+func (c *compiler) wholeRegister(t *types.Type) *types.Type {
+	lane := types.Long
+	if isReal(t) {
+		lane = types.Double
 	}
-	value := a.save(x.expr())
-	a.set(r, toBits(value))
-	if _, isConst := value.(*ir.Const); isConst {
-		r.constant = toBits(value)
-	} else if x.typ.Kind == types.Pointer {
-		r.pointer = value
-	}
+	return types.VectorOf(lane, int64(c.fn.machine.Lanes())*lane.Size())
 }
 
-func (a *assembler) fromRegister(r *register, t *types.Type) operand {
-	held := a.checkFits(t)
-	x := scalar(held, fromBits(held.Scalar(), r.lane(0)))
-	if held.Lanes() > 1 {
-		x = a.reinterpret(operand{typ: a.vectorOf(types.Long), lanes: r.first(a.vectorOf(types.Long).Lanes())}, held)
-	}
-	return a.convert(x, t, a.fn.at.Pos)
-}
-
-func (r *register) lane(i int) ir.Expr {
+func (c *compiler) toRegister(x operand) []ir.Expr {
+	held := c.heldType(x.typ)
+	x = inRegister(x)
 	switch {
-	case i == 0 && r.constant != nil:
-		return r.constant
-	case r.lanes[i] == nil:
-		return ir.Int64(0)
+	case held.Lanes() > 1:
+		return c.reinterpret(x, c.wholeRegister(held)).lanes
+	case held.Kind == types.Integer:
+		return []ir.Expr{toBits(x.expr())}
 	}
-	return ir.Get(r.lanes[i])
+	return x.lanes
 }
 
-func (r *register) first(count int) (lanes []ir.Expr) {
-	for i := range count {
-		lanes = append(lanes, r.lane(i))
+func (c *compiler) fromRegister(o *asm.Operand, t *types.Type) operand {
+	held := c.heldType(t)
+	var x operand
+	switch {
+	case held.Lanes() > 1:
+		x = c.reinterpret(operand{typ: c.wholeRegister(held), lanes: o.Out}, held)
+	case held.Kind == types.Pointer:
+		x = scalar(held, o.OutPointer)
+	case held.Scalar() == o.Out[0].Type():
+		x = scalar(held, o.Out[0])
+	default:
+		x = scalar(held, fromBits(held.Scalar(), o.Out[0]))
 	}
-	return lanes
-}
-
-// vectorOf returns the vector that has an elem in each lane of a register.
-func (a *assembler) vectorOf(elem *types.Type) *types.Type {
-	if a.options.Pro && a.options.Side == ir.CPE {
-		return types.VectorOf(elem, 2*registerLanes*elem.Size())
-	}
-	return types.VectorOf(elem, registerLanes*elem.Size())
-}
-
-func (a *assembler) set(r *register, lanes ...ir.Expr) {
-	r.pointer, r.constant = nil, nil
-	for i, lane := range lanes {
-		if r.lanes[i] == nil {
-			r.lanes[i] = a.fn.newTemp(ir.I64)
-		}
-		a.emit(ir.Set(a.fn.at.Pos, r.lanes[i], lane))
-	}
-}
-
-// label returns the target of a branch. "1b" is the last label 1, and "1f" the next.
-func (a *assembler) label(name string) *label {
-	if a.labels[name] == nil {
-		a.labels[name] = a.newLabel(name)
-	}
-	return a.labels[name]
-}
-
-func (a *assembler) defineLabel(name string) {
-	pending := name
-	if _, err := strconv.Atoi(name); err == nil {
-		pending, name = name+"f", name+"b"
-	}
-	l := a.label(pending)
-	if l.placed {
-		panic(a.errorf(a.fn.at.Pos, "redefinition of label '%s' in inline assembly", name))
-	}
-	delete(a.labels, pending)
-	a.labels[name], l.placed = l, true
-	for _, r := range a.registers { // a branch may bring other values here
-		r.pointer, r.constant = nil, nil
-	}
-	a.emit(l.Label)
-}
-
-func (a *assembler) refuse(fix string) *failure {
-	return a.report(diag.Unsupported, a.fn.at.Pos, fix, "the instruction '%s' in inline assembly is not supported", a.text)
-}
-
-func (a *assembler) arg(i int) string {
-	if i >= len(a.args) {
-		panic(a.refuse("it lacks an operand"))
-	}
-	return a.args[i]
-}
-
-func (a *assembler) named(name string, toWrite bool) *register {
-	name = asmModifier().ReplaceAllString(strings.TrimSpace(name), "%")
-	if n, err := strconv.ParseInt(name, 0, 64); err == nil && !toWrite {
-		return &register{constant: ir.Int64(n)}
-	}
-	if name == "$31" || name == "$f31" { // always zero
-		return &register{}
-	}
-	if a.registers[name] == nil && toWrite && strings.HasPrefix(name, "$") {
-		a.registers[name] = &register{}
-	}
-	if a.registers[name] == nil {
-		panic(a.refuse("swsim does not know what '" + name + "' holds"))
-	}
-	return a.registers[name]
-}
-
-func (a *assembler) source(i int) *register { return a.named(a.arg(i), false) }
-func (a *assembler) target(i int) *register { return a.named(a.arg(i), true) }
-
-func (r *register) asPointer() ir.Expr {
-	if r.pointer != nil {
-		return r.pointer
-	}
-	return resize(ir.Ptr, r.lane(0), false)
-}
-
-// address compiles operand i, which is "offset(register)", an "m" operand or a number.
-func (a *assembler) address(i int) ir.Expr {
-	offset, base, hasBase := strings.Cut(strings.TrimSuffix(a.arg(i), ")"), "(")
-	r := a.named(cmp.Or(offset, "0"), false)
-	if hasBase {
-		return binary(ir.Add, a.named(base, false).asPointer(), r.lane(0))
-	}
-	return cmp.Or(r.memory, r.asPointer())
-}
-
-func (a *assembler) instruction(text string) {
-	mnemonic := asmMnemonic().FindString(text)
-	a.text, a.args = text, strings.Split(text[len(mnemonic):], ",")
-	for i, arg := range a.args {
-		a.args[i] = strings.TrimSpace(arg)
-	}
-	if compile := instructions[strings.ToLower(mnemonic)]; compile != nil {
-		compile(a)
-	} else if text != "" {
-		panic(a.refuse("write it in C, or with the functions of simd.h"))
-	}
+	return c.convert(x, t, c.fn.at.Pos)
 }

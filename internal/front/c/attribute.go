@@ -63,7 +63,7 @@ func (c *compiler) resizedType(t *types.Type, attributes []syntax.Attribute) *ty
 		} else if size = c.powerOfTwo(a.Args[0], maxVectorSize, "the size of a vector"); size < t.Size() {
 			panic(c.errorf(a.Pos, "a vector cannot be smaller than its element"))
 		}
-		if size != 0 && (t.Kind == types.Half || t.Kind == types.Refused) {
+		if size != 0 && t.Kind == types.Refused {
 			t = types.Refuse("vector of "+t.String(), size)
 		} else if size != 0 {
 			vector := types.VectorOf(t, size)

@@ -182,17 +182,8 @@ func (c *compiler) shuffle(e *syntax.Call) operand {
 		panic(c.errorf(e.Pos, "the mask of a shuffle must hold an integer for each lane"))
 	}
 	return operand{typ: from.typ, lanes: mapLanes(mask.lanes, func(number ir.Expr) ir.Expr {
-		return pickLane(from.lanes, toBits(number))
+		return fold.Pick(from.lanes, toBits(number))
 	})}
-}
-
-// pickLane returns the lane whose number is in the low bits of an I64.
-func pickLane(lanes []ir.Expr, number ir.Expr) ir.Expr {
-	if len(lanes) == 1 {
-		return lanes[0]
-	}
-	half := len(lanes) / 2
-	return choose(nonZero(binary(ir.And, number, ir.Int64(int64(half)))), pickLane(lanes[half:], number), pickLane(lanes[:half], number))
 }
 
 // laneByLane compiles __swsim_lanes(sizeof(T), e), which simd.h is built on: the vector

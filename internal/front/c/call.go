@@ -1,6 +1,8 @@
 package c
 
 import (
+	"slices"
+
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
 	"swsim/internal/ir"
@@ -43,10 +45,16 @@ func (c *compiler) call(e *syntax.Call) operand {
 		result.place.isValue = true
 		call.Args = []ir.Expr{result.address()}
 	}
+	lanes := slices.Repeat([]int64{1}, len(call.Args))
 	for _, arg := range args {
-		if call.Args = append(call.Args, arg.lanes...); arg.place != nil {
+		call.Args = append(call.Args, arg.lanes...)
+		if arg.place != nil {
 			call.Args = append(call.Args, arg.address())
 		}
+		lanes = append(lanes, int64(max(1, len(arg.lanes))))
+	}
+	if slices.ContainsFunc(args, func(arg operand) bool { return arg.typ.Kind == types.Vector }) {
+		call.Lanes = lanes
 	}
 	result.lanes = c.emitCall(call, t.Elem.Scalar().Value(), t.Elem.Lanes())
 	return result

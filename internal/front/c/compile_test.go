@@ -86,7 +86,7 @@ func TestErrors(t *testing.T) {
 		{"void f() { __int128 x = 1; }", "1:25: the type '__int128' is not supported [unsupported]"},
 		{"void f() { void g() {} g(); }", "1:17: the nested function 'g' is not supported [unsupported]"},
 		{"long double x, *y = (long double *)0;", "1:1: long double has the size and precision of double in swsim [unsupported]"},
-		{`void f() { asm("frob $1"); }`, "1:12: the instruction 'frob $1' in inline assembly is not supported [unsupported] (write it in C, or with the functions of simd.h)"},
+		{`void f() { asm("frob $1"); }`, "1:12: the instruction 'frob $1' is not supported [unsupported] (no public source defines it: write it in C, or with the functions of simd.h)"},
 		{"#define N 2\nvoid f() {\n#pragma acc parallel loop tile(N) \\\n  copy(b)\nfor (int i = 0; i < 4; i++); }", "4:8: b is not declared"},
 		{"void f() {\n#pragma acc parallel loop\n{} }", "2:13: the directive parallel loop must be followed by a for loop"},
 		{"void f() {\n#pragma acc parallel\n}", "3:1: expected a statement after the directive"},

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"swsim/internal/diag/source"
+	"swsim/internal/front/asm"
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
 	"swsim/internal/ir"
@@ -253,6 +254,9 @@ func (c *compiler) declareLocal(d *declared) {
 		v = &ir.Var{}
 	}
 	sym, align := &symbol{typ: d.typ, v: v}, c.alignment(d.attributes)
+	if d.LinkName != nil {
+		sym.register = asm.RegisterName(strings.Trim(d.LinkName.Text, `"`))
+	}
 	c.declare(d.Ident, sym)
 	c.shape(v, d.typ, align)
 	c.fn.addVar(v)

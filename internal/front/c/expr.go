@@ -172,6 +172,8 @@ func (c *compiler) unaryExpr(e *syntax.Unary) operand {
 		return func(lane ir.Expr) ir.Expr { return wrapped(result.typ, unary(op, lane)) }
 	}
 	switch {
+	case x.typ.Lane().Kind == types.Half && e.Op == "-":
+		result.lanes = mapLanes(x.lanes, func(lane ir.Expr) ir.Expr { return binary(ir.Xor, lane, ir.Int32(halfSign)) })
 	case e.Op == "-":
 		result.lanes = mapLanes(x.lanes, apply(ir.Neg))
 	case e.Op == "~" && isComplex:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/diag"
+	"swsim/internal/front/asm"
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
 	"swsim/internal/ir"
@@ -23,6 +24,7 @@ type function struct {
 	writes      map[*ir.Var]int    // assignments by name so far
 	extents     map[string]ir.Expr // the first bounds of array parameters
 
+	machine   *asm.Machine // the registers of its inline assembly
 	labels    map[string]*label
 	addressed []*label
 	computed  []computedGoto

@@ -52,6 +52,23 @@ func (c *compiler) toHalf(x ir.Expr) operand {
 	return scalar(types.Float16, resize(ir.I32, binary(ir.Or, result, sign), false))
 }
 
+// operateOnHalves applies an operator to two vectors of float16. A float has
+// enough digits that rounding its result again gives the nearest float16.
+func (c *compiler) operateOnHalves(op ir.Op, x, y operand) operand {
+	const halfTwo = 0x4000
+	result := operand{typ: x.typ}
+	for i := range x.lanes {
+		lane := binary(op, c.fromHalf(x.lanes[i]).expr(), c.fromHalf(y.lanes[i]).expr())
+		if op.IsComparison() {
+			lane = choose(lane, ir.Int32(halfTwo), ir.Int32(0))
+		} else {
+			lane = c.toHalf(resize(ir.F64, lane, false)).expr()
+		}
+		result.lanes = append(result.lanes, c.save(lane))
+	}
+	return result
+}
+
 // refuseHalfReductions refuses what would combine the bits of float16s as integers.
 func (c *compiler) refuseHalfReductions(d *ir.Directive) {
 	for _, clause := range d.Clauses {

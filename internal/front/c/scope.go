@@ -29,6 +29,7 @@ type symbol struct {
 	entity            *entity // of a function or a static variable
 	implicit          bool    // a function that was called without a declaration
 	weak, initialized bool
+	register          string // that a local variable is bound to, as by asm("$32")
 	reason            string // why it is broken
 }
 

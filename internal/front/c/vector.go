@@ -6,6 +6,7 @@ import (
 	"swsim/internal/diag/source"
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
+	"swsim/internal/front/fold"
 	"swsim/internal/ir"
 )
 
@@ -90,6 +91,9 @@ func vectorInMemory(loads bool) func(*compiler, *syntax.Call) operand {
 		if vector.Kind != types.Vector || pointer.Kind != types.Pointer || !disagree(vector.Elem, pointer.Elem) {
 			return zeroOf(vector)
 		}
+		if !loads && !c.options.Pro && pointer.Elem.Kind == types.Integer { // the manual forbids it, but working programs do it
+			return zeroOf(vector)
+		}
 		size := pointer.Elem.Size()
 		cell := types.VectorOf(pointer.Elem, size*int64(vector.Lanes()))
 		cell.Wide = !isReal(cell) && size == types.Long.Size()
@@ -141,6 +145,9 @@ func (c *compiler) operateOnVectors(op operator, t *types.Type, x, y operand, po
 		return c.broadcast(x, t, pos)
 	}
 	x, y = widen(x), widen(y)
+	if t.Elem.Kind == types.Half {
+		return c.operateOnHalves(op.signed, x, y)
+	}
 	result := operand{typ: t}
 	if op.signed.IsComparison() && !t.Sunway {
 		result.typ = types.VectorOf(types.IntOfSize(t.Elem.Size(), false), t.Size())
@@ -170,30 +177,5 @@ func comparisonLane(holds ir.Expr, t *types.Type) ir.Expr {
 // shiftWide shifts all the lanes of x as one unsigned number.
 func (c *compiler) shiftWide(left bool, x operand, count ir.Expr) operand {
 	count = c.share(lowBits(count, 32))
-	lanes := mapLanes(x.lanes, c.share)
-	whole, bits := binary(ir.ShrU, count, ir.Int64(6)), lowBits(count, 6)
-	// moved returns the lane that whole lanes of shifting bring to position i.
-	moved := func(i int) ir.Expr {
-		result := ir.Expr(ir.Int64(0))
-		for j, lane := range lanes {
-			distance := int64(j - i)
-			if left {
-				distance = -distance
-			}
-			if distance >= 0 {
-				result = choose(binary(ir.Eq, whole, ir.Int64(distance)), lane, result)
-			}
-		}
-		return result
-	}
-	towards, back, neighbour := ir.ShrU, ir.Shl, 1
-	if left {
-		towards, back, neighbour = ir.Shl, ir.ShrU, -1
-	}
-	result := operand{typ: x.typ}
-	for i := range lanes {
-		carried := binary(back, binary(back, moved(i+neighbour), ir.Int64(1)), binary(ir.Sub, ir.Int64(63), bits))
-		result.lanes = append(result.lanes, binary(ir.Or, binary(towards, moved(i), bits), carried))
-	}
-	return result
+	return operand{typ: x.typ, lanes: fold.ShiftLanes(left, mapLanes(x.lanes, c.share), count)}
 }

@@ -164,7 +164,7 @@ func varFields(v *ir.Var, tag string) []field {
 func funcFields(f *ir.Func) []field {
 	return []field{
 		stringField("display", &f.Display), enumField("language", &f.Language, "fortran", "c"),
-		sideField(&f.Side), linkageField(&f.Linkage), flagField("variadic", &f.Variadic), flagField("library", &f.Library),
+		sideField(&f.Side), linkageField(&f.Linkage), flagField("variadic", &f.Variadic), flagField("library", &f.Library), flagField("assembly", &f.Assembly),
 		listField("arg", &f.Args, (*printer).variable, (*parser).variable),
 		listField("argextent", &f.ArgExtents, (*printer).expr, (*parser).expr),
 		listField("result", &f.Results, (*printer).scalar, (*parser).scalar),

@@ -342,7 +342,7 @@ func (p *parser) stmt(f *ir.Func, at ir.At) ir.Stmt {
 	return s
 }
 
-// call = "call" (name | "[" expr "]") arguments {"into" var}
+// call = "call" (name | "[" expr "]") arguments {"lanes" int} {"into" var}
 func (p *parser) call(at ir.At) *ir.Call {
 	p.expect("call")
 	call := &ir.Call{At: at}
@@ -353,6 +353,9 @@ func (p *parser) call(at ir.At) *ir.Call {
 		call.Func = p.funcName()
 	}
 	call.Args = p.arguments()
+	for p.accept("lanes") {
+		call.Lanes = append(call.Lanes, p.int())
+	}
 	for p.accept("into") {
 		call.Results = append(call.Results, p.variable())
 	}

@@ -352,6 +352,10 @@ func (p *printer) call(call *ir.Call) {
 		p.funcName(call.Func)
 	}
 	p.arguments(call.Args...)
+	for _, lanes := range call.Lanes {
+		p.text(" lanes ")
+		p.int(lanes)
+	}
 	for _, v := range call.Results {
 		p.text(" into ")
 		p.variable(v)

@@ -148,6 +148,9 @@ func (l *linker) bindFunc(unit *ir.Unit, f *ir.Func) {
 		if callee == nil {
 			return []ir.Stmt{s}
 		}
+		if f.Assembly || callee.Assembly {
+			return adaptRegisters(f, call, callee)
+		}
 		l.checkCall(f, call, callee)
 		return adapt(f, call, callee)
 	})

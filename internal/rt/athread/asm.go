@@ -12,6 +12,8 @@ const (
 	csrColumn      = 2
 	csrGroup       = 3
 	csrCycles      = 4
+	csrFirstEvent  = 5 // of the counters of events, which have no model
+	csrLastEvent   = 8
 	csrRowEmpty    = 0x34
 	csrColumnEmpty = 0x35
 	csrSendFull    = 0x36
@@ -23,6 +25,9 @@ func (t table) addStatus() {
 	t.addCRTS("time_cycle", proCore, cycles)
 	t.addCRTS("stime_cycle", proCPE, cycles)
 	t.addC("__asm_rcsr", cpeOnly, readStatus)
+	t.addC("__asm_wcsr", cpeOnly, writeStatus)
+	t.addC("__asm_rcid", anyCore, func(c call) { c.ReturnInt(int64(coreGroup(c.Group))) })
+	t.addC("__asm_sp", anyCore, func(c call) { c.ReturnInt(c.StackAddress()) })
 	// Every core's accesses take effect in order here, so a fence has nothing to do.
 	t.addC("__asm_memb", anyCore, func(c call) { c.NoProgress() })
 }
@@ -70,8 +75,20 @@ func readStatus(c call) {
 		}
 	case csrSendFull: // a send waits in the instruction, never in a buffer
 	default:
-		c.unsupported("", "status register %#x is not supported", number)
+		if !isEventCounter(number) {
+			c.unsupported("", "status register %#x is not supported", number)
+		}
+		c.Report(diag.Finding{Code: diag.Unsupported, Severity: diag.Note, Message: "swsim counts no hardware events, so this counter reads 0"})
 	}
 	c.NoProgress()
 	c.ReturnInt(int64(value))
+}
+
+func isEventCounter(number int64) bool { return number >= csrFirstEvent && number <= csrLastEvent }
+
+// writeStatus accepts the choice of what a counter counts, on which no result depends.
+func writeStatus(c call) {
+	if !isEventCounter(c.Int(0)) {
+		c.unsupported("", "writing status register %#x is not supported", c.Int(0))
+	}
 }

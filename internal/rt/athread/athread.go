@@ -166,5 +166,5 @@ func (t table) addRefusals() {
 	refuse("a process drives one core group here", "spawn on one core group",
 		"athread_init_cgs", "athread_init_all", "__real_athread_spawn_cgs", "athread_join_cgs", "athread_join_all")
 	refuse("swsim has no task pools or CPE signals", "use athread_spawn and athread_join",
-		"athread_task", "athread_cancel", "athread_signal", "athread_expt_signal", "athread_master_sync")
+		"athread_task", "athread_signal", "athread_expt_signal", "athread_master_sync")
 }

@@ -29,6 +29,15 @@ func (t table) addDMA() {
 		}
 		dma.Start(c.Core, &d)
 	})
+	t.addC("__swsim_dma_command", proCPE, func(c call) {
+		const allBarrier = 6
+		d := dma.Descriptor{Mode: dma.Mode(c.integer(0)), Op: dma.Op(c.integer(1)), Memory: c.Ptr(2), Local: c.Ptr(3), Reply: c.Ptr(5),
+			Mask: uint8(c.integer(6)), Shape: dma.Shape{Size: c.integer(4), Stride: c.integer(7), Block: c.integer(8)}}
+		if d.Op == allBarrier {
+			d.Op = dma.Barrier
+		}
+		dma.Start(c.Core, &d)
+	})
 	for _, name := range []string{"dma_barrier", "dma_all_barrier", "rma_barrier", "rma_all_barrier"} {
 		t.addCRTS(name, cpeOnly, func(c call) { dma.Fence(c.Core) })
 	}
@@ -83,7 +92,9 @@ func (t table) addDescriptors() {
 		t.addC(f.setter, oldCPE, func(c call) { f.set(c, c.Ptr(0), c.Int(1)) })
 	}
 	setReply := func(c call) {
-		dma.ExamineReply(c.Core, c.Ptr(1)) // the field is too narrow to show the mistake later
+		if !c.Ptr(1).IsLDM() { // the field is too narrow to show that mistake later
+			dma.ExamineReply(c.Core, c.Ptr(1))
+		}
 		replyField.set(c, c.Ptr(0), c.Int(1))
 	}
 	t.addC(replyField.setter, oldCPE, setReply)

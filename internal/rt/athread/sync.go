@@ -10,6 +10,7 @@ const (
 	rowScope = iota
 	columnScope
 	arrayScope
+	peerScope // of the Pro, where the mask is the number of the other CPE
 )
 
 // groups gives the rows and columns of the Pro's named sets of CPEs. A process
@@ -47,6 +48,10 @@ func (t table) addLocks() {
 }
 
 func (c call) barrier(scope, mask int64) {
+	if scope == peerScope && c.Job.Config.Chip.Pro {
+		cpe.Barrier(c.Core, c.Mask()|cpe.Peer(c.Core, mask))
+		return
+	}
 	switch scope {
 	case rowScope:
 		cpe.Barrier(c.Core, cpe.OwnRow(c.Core)&cpe.Columns(uint8(mask)))

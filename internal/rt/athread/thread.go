@@ -16,15 +16,18 @@ import (
 
 // The results of calls that fail.
 const (
-	errAgain   = -11
-	errInvalid = -22
+	errNoThread = -3
+	errAgain    = -11
+	errInvalid  = -22
 )
 
 // threads is what the library knows of a core group.
 type threads struct {
 	initialized bool
 	halted      bool
-	count       int // of the next spawn
+	count       int    // of the next spawn
+	created     uint64 // the threads of athread_create that have not been ended
+	retired     uint64 // the CPEs that athread_end has closed for good
 	fpcr        [cpe.CPEs + 1]int64
 	mappings    map[mappingKey]*memory.Object
 
@@ -88,6 +91,8 @@ func identityOf(c *cpe.Core, name string) (value int, ok bool) {
 
 func firstCPEs(count int) uint64 { return 1<<count - 1 }
 
+func usable(g *cpe.Group) uint64 { return firstCPEs(available(g)) &^ threadsOf(g).retired }
+
 func (t table) addThreads() {
 	initialize := func(c call) { threadsOf(c.Group).initialized = true }
 	t.add("athread_init", mpeOnly, initialize)
@@ -95,7 +100,7 @@ func (t table) addThreads() {
 	t.addC(mappingEntry, mpeOnly, mapLDM)
 	t.add("athread_halt", mpeOnly, halt)
 
-	spawnAll := func(c call) { c.spawn(firstCPEs(threadsOf(c.Group).count), 0) }
+	spawnAll := func(c call) { c.spawn(firstCPEs(threadsOf(c.Group).count)&^threadsOf(c.Group).retired, 0) }
 	joinAll := func(c call) { c.join(c.Group.Started()) }
 	for _, name := range []string{"__real_athread_spawn", "athread_spawn64", "CRTS_athread_spawn"} {
 		t.add(name, mpeOnly, spawnAll)
@@ -108,17 +113,23 @@ func (t table) addThreads() {
 	}
 	t.add("__real_athread_spawn_group", mpeOnly, func(c call) { c.spawn(uint64(c.sized(0, 8)), 1) })
 	t.add("athread_join_group", mpeOnly, func(c call) { c.join(uint64(c.sized(0, 8))) })
-	t.add("__real_athread_create", mpeOnly, func(c call) { c.spawn(c.thread(0), 1) })
-	t.add("athread_wait", mpeOnly, func(c call) { c.join(c.thread(0)) })
-	t.add("athread_end", mpeOnly, func(c call) {
-		if c.Group.Started()&c.thread(0) != 0 {
-			c.join(c.thread(0))
+	t.add("athread_try_join_group", mpeOnly, func(c call) {
+		if cpes := uint64(c.sized(0, 8)); c.Group.Running()&cpes == 0 {
+			c.join(cpes)
+			return
 		}
+		c.NoProgress()
+		c.Yield()
+		c.ReturnInt(errAgain)
 	})
+	t.add("__real_athread_create", mpeOnly, create)
+	t.add("athread_wait", mpeOnly, onThread(wait))
+	t.add("athread_end", mpeOnly, onThread(end))
+	t.add("athread_cancel", mpeOnly, onThread(cancel))
 
 	t.add("athread_set_num_threads", mpeOnly, func(c call) {
 		switch n := c.integer(0); {
-		case n < 1:
+		case n < 1 || c.Group.Started() != 0:
 			c.ReturnInt(errInvalid)
 		case n > int64(available(c.Group)):
 			c.ReturnInt(errAgain)
@@ -142,7 +153,11 @@ func (t table) addQueries() {
 			c.Yield()
 			return 0
 		}
-		return int64(firstCPEs(available(c.Group)))
+		return int64(usable(c.Group))
+	})
+	query("athread_idle_group", mpeOnly, func(c call) int64 {
+		c.Yield()
+		return int64(usable(c.Group) &^ c.Group.Running())
 	})
 	// A thread runs on the core of its own number.
 	for _, name := range []string{"athread_get_id", "athread_get_core"} {
@@ -181,6 +196,11 @@ func (c call) spawn(cpes uint64, arg int) {
 		c.Trap(diag.Finding{Code: diag.Runtime, Message: "the function that is spawned is not compiled for the CPEs",
 			Fix: "pass the name with its slave_ prefix, and define the function in a CPE file"},
 			cpe.Fault{Kind: cpe.IllegalInstruction, Address: c.Ptr(arg).Addr()})
+	}
+	if cpes&s.retired != 0 || cpes == 0 && s.retired != 0 {
+		c.misuse(diag.Error, "call athread_end only after a thread's last kernel", "%s asks for a CPE that athread_end has closed for the rest of the process", calleeName(c.Core))
+		c.ReturnInt(errInvalid)
+		return
 	}
 	if cpes == 0 || cpes&^firstCPEs(available(c.Group)) != 0 {
 		c.misuse(diag.Error, "number the threads from 0", "%s asks for a CPE that the job does not have: there are %d", calleeName(c.Core), available(c.Group))

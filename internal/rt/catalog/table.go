@@ -74,7 +74,8 @@ var table = []row{
 	{"_check_missing", Function{Kind: Stops, Params: takes(Integer)}},
 
 	// The vendor's instructions.
-	{"__asm_rtc __asm_rcsr __asm_memb __asm_dma", Function{Scope: Private, Traits: HidesAddresses | TakesUnset}},
+	{"__swsim_plain_bits", Function{Kind: Pure, Params: takes(Integer), Traits: TakesUnset}},
+	{"__asm_rtc __asm_rcsr __asm_sp __asm_memb __asm_dma", Function{Scope: Private, Traits: HidesAddresses | TakesUnset}},
 	{"__asm_synr __asm_sync __asm_synp", Function{Scope: Meeting, Traits: HidesAddresses | TakesUnset}},
 	{"__asm_*", Function{Traits: HidesAddresses | TakesUnset}},
 
@@ -82,7 +83,7 @@ var table = []row{
 	{vendor("__real_athread_spawn* athread_spawn* CRTS_athread_spawn __real_athread_create athread_create*"), Function{Traits: HidesAddresses | StartsCPEs}},
 	{vendor(`ldm_malloc ldm_free ldm_free_all get_allocatable_size CRTS_pldm_* CRTS_smng_* CRTS_time_cycle CRTS_stime_cycle
 		flush_slave_cache evict_slave_cache_cont __swsim_rank __swsim_ranks`) + " ldm_malloc_max", Function{Scope: Private}},
-	{vendor("athread_get* athread_put athread_idle athread_time_cycle athread_stime_cycle") + " dma_* __swsim_dma", Function{Scope: Private, Traits: HidesAddresses}},
+	{vendor("athread_get* athread_put athread_idle athread_time_cycle athread_stime_cycle") + " dma_* __swsim_dma __swsim_dma_command", Function{Scope: Private, Traits: HidesAddresses}},
 	{crts("dma_ibcast* dma_row_ibcast* dma_col_ibcast* rma_wait_value rma_barrier rma_all_barrier"), Function{Scope: Private, Traits: HidesAddresses | ReachesOtherLDM}},
 	{crts("dma_*"), Function{Scope: Private, Traits: HidesAddresses}},
 	{crts("rma_*"), Function{Traits: HidesAddresses | ReachesOtherLDM}},

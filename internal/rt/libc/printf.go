@@ -69,6 +69,7 @@ func (a *arguments) take(verb byte, wantFloat bool) uint64 {
 		return binary.LittleEndian.Uint64(c.Read(c.Ptr(a.first).Add(8*int64(i-a.first)), 8))
 	case given == ir.Void:
 		report(c, diag.Warning, diag.Runtime, fix, "has no argument left for %%%c", verb)
+	case c.HasUntypedArguments():
 	case wantFloat && !given.IsFloat():
 		report(c, diag.Warning, diag.Runtime, fix, "needs a floating-point number for %%%c, and argument %d is not one", verb, i+1)
 		return math.Float64bits(c.Float(i))

@@ -24,6 +24,8 @@ typedef volatile long crts_rply_t;
 #endif
 typedef volatile long athread_rply_t;
 
+typedef _Float16 float16;
+
 /* Most calls have two names. */
 #define __SWSIM_CALL(name, ...) int CRTS_##name(__VA_ARGS__), athread_##name(__VA_ARGS__)
 typedef volatile void *__swsim_to;
@@ -64,6 +66,12 @@ unsigned long CRTS_stime_cycle(void), athread_stime_cycle(void);
 #define athread_rid _ROW
 #define athread_cid _COL
 #define athread_cgn _CGN
+#define athread_get_tid() _PEN
+#define athread_get_rid() _ROW
+#define athread_get_cid() _COL
+#define athread_get_cgn() _CGN
+#define CRTS_smng_cgn() _CGN
+#define CRTS_smng_get_tid_from_spc(n) ((n) & 0x31 | ((n) & 2) << 2 | ((n) & 12) >> 1)
 #define CRTS_smng_get_tid() _PEN
 #define CRTS_smng_get_rid() _ROW
 #define CRTS_smng_get_cid() _COL
@@ -100,6 +108,23 @@ __SWSIM_DMA(col_ibcast, __swsim_reply);
 __SWSIM_DMA_COLLECTIVE(bcast);
 __SWSIM_DMA_COLLECTIVE(row_bcast);
 __SWSIM_DMA_COLLECTIVE(col_bcast);
+/* A physical address is the same as the program's own. */
+#define CRTS_get_phy_addr(p) ((void *)(p))
+#define athread_va_to_pa CRTS_get_phy_addr
+#define CRTS_dma_phy_get CRTS_dma_get
+#define CRTS_dma_phy_get_stride CRTS_dma_get_stride
+#define CRTS_dma_phy_iget CRTS_dma_iget
+#define CRTS_dma_phy_iget_stride CRTS_dma_iget_stride
+#define CRTS_dma_phy_put CRTS_dma_put
+#define CRTS_dma_phy_put_stride CRTS_dma_put_stride
+#define CRTS_dma_phy_iput CRTS_dma_iput
+#define CRTS_dma_phy_iput_stride CRTS_dma_iput_stride
+#define CRTS_dma_phy_col_ibcast CRTS_dma_col_ibcast
+#define CRTS_dma_phy_col_ibcast_stride CRTS_dma_col_ibcast_stride
+#define CRTS_dma_phy_col_bcast_coll CRTS_dma_col_bcast_coll
+#define CRTS_dma_phy_col_bcast_stride_coll CRTS_dma_col_bcast_stride_coll
+int __swsim_dma_command(int mode, int op, __swsim_from memory, __swsim_to ldm, int bytes, __swsim_reply, int mask, int stride, int bsize);
+#define __builtin_sw_slave_athread_dma __swsim_dma_command
 __SWSIM_CALL(dma_wait_value, __swsim_reply, int count);
 __SWSIM_CALL(dma_barrier, void);
 __SWSIM_CALL(dma_all_barrier, void);
@@ -148,10 +173,14 @@ __SWSIM_SCOPE(2spc);
 __SWSIM_SCOPE(4spc);
 __SWSIM_SCOPE(8spc);
 __SWSIM_CALL(ssync_peer, int cpe);
+#define CRTS_ssync_col_left() athread_ssync(COL_SCOPE, 0x0f)
+#define CRTS_ssync_col_right() athread_ssync(COL_SCOPE, 0xf0)
 __SWSIM_CALL(ssync_master_array, void);
 __SWSIM_CALL(sync_master_array, void);
 int athread_ssync(scope among, int mask);
 int athread_lock(volatile void *word), athread_unlock(volatile void *word);
+#define lock_long athread_lock
+#define unlock_long athread_unlock
 #define CRTS_smutex_lock_custom athread_lock
 #define CRTS_smutex_unlock_custom athread_unlock
 void __asm_memb(void);
@@ -160,12 +189,17 @@ void __asm_memb(void);
 
 /* Collectives. */
 enum { CRTS_int, CRTS_uint, CRTS_long, CRTS_ulong, CRTS_float, CRTS_double };
+enum { CRTS_intv8 = 6, CRTS_uintv8, CRTS_int256, CRTS_uint256, CRTS_floatv4, CRTS_doublev4 };
 enum { CRTS_intv16 = 12, CRTS_uintv16, CRTS_int512, CRTS_uint512, CRTS_floatv8, CRTS_doublev8 };
 enum { athread_int, athread_uint, athread_long, athread_ulong, athread_float, athread_double };
+enum { athread_intv8 = 6, athread_uintv8, athread_int256, athread_uint256, athread_floatv4, athread_doublev4 };
+enum { athread_intv16 = 12, athread_uintv16, athread_int512, athread_uint512, athread_floatv8, athread_doublev8 };
 enum { OP_add = 1, OP_and, OP_or, OP_xor, OP_eqv, OP_min, OP_max };
 int CRTS_scoll_redurt(__swsim_from, __swsim_to, int units, int type, int op, void *scratch, int scratch_units);
 int CRTS_scoll_alltoall(__swsim_from, __swsim_to, int unit_bytes);
 #define athread_redurt CRTS_scoll_redurt
 #define athread_alltoall CRTS_scoll_alltoall
+#define CRTS_scoll_alltoall_inplace(data, unit_bytes, scratch, scratch_units) ({ void *__sw_p = (data); CRTS_scoll_alltoall(__sw_p, __sw_p, unit_bytes); })
+#define athread_alltoall_inplace CRTS_scoll_alltoall_inplace
 
 #endif

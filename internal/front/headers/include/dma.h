@@ -26,10 +26,25 @@ void dma_set_reply(volatile void *descriptor, volatile void *reply);
 void dma_set_mask(volatile void *descriptor, unsigned char mask);
 void dma_set_bsize(volatile void *descriptor, unsigned bytes);
 void dma_set_stepsize(volatile void *descriptor, unsigned bytes);
+#define dma_desc_init dma_descriptor_init
+#define dma_barrier athread_dma_barrier
+
+#define __SWSIM_FIELD(descriptor, name) ((unsigned)((dma_desc_u *)(descriptor))->packed.name)
+#define dma_get_op(descriptor) __SWSIM_FIELD(descriptor, dma_op)
+#define dma_get_mode(descriptor) __SWSIM_FIELD(descriptor, dma_mode)
+#define dma_get_size(descriptor) __SWSIM_FIELD(descriptor, dma_size)
+#define dma_get_reply(descriptor) __SWSIM_FIELD(descriptor, reply_addr)
+#define dma_get_mask(descriptor) __SWSIM_FIELD(descriptor, bcast_mask)
+#define dma_get_bsize(descriptor) __SWSIM_FIELD(descriptor, stride_bsize)
+#define dma_get_stepsize(descriptor) __SWSIM_FIELD(descriptor, stride_length)
+#define dma_get_sleng dma_get_stepsize
+#define dma_set_sleng dma_set_stepsize
+
 void dma_wait(volatile void *reply, int count);
 
 /* The descriptor goes by address, so that swsim can tell which fields were never set. */
 void __swsim_dma(const volatile void *descriptor, void *memory, void *ldm);
 #define dma(descriptor, memory, ldm) __swsim_dma(&(descriptor), (void *)(memory), (void *)(ldm))
+#define __builtin_sw64_dma dma
 
 #endif

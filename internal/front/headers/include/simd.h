@@ -23,7 +23,7 @@ typedef unsigned uintv16 __attribute__((vector_size(64), __swsim_simd));
 typedef long int512 __attribute__((vector_size(64), __swsim_wide));
 typedef unsigned long uint512 __attribute__((vector_size(64), __swsim_wide));
 typedef _Float16 float16;
-typedef _Float16 float16v32 __attribute__((vector_size(64)));
+typedef _Float16 float16v32 __attribute__((vector_size(64), __swsim_simd));
 #endif
 
 /* The types that the functions work on, by the letter that ends their names. */
@@ -114,13 +114,23 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_vornotw(a, b) ((__SW_W)(a) | ~(__SW_W)(b))
 #define simd_vxorw(a, b) ((__SW_W)(a) ^ (__SW_W)(b))
 #define simd_veqvw(a, b) ((__SW_W)(a) ^ ~(__SW_W)(b))
-#define __SW_SATURATE(x) ((x) > 0x7fffffffL ? 0x7fffffffL : (x) < -0x80000000L ? -0x80000000L : (x))
-#define simd_vucaddw(a, b) __SW_MAP2(__SW_W, a, b, __SW_SATURATE((long)__SW_A + __SW_B))
-#define simd_vucsubw(a, b) __SW_MAP2(__SW_W, a, b, __SW_SATURATE((long)__SW_A - __SW_B))
+#define __SW_SATURATE(x, most) ((x) > most ? most : (x) < ~most ? ~most : (x))
+#define __SW_PARTS(E) __typeof__(E __attribute__((vector_size(sizeof(__SW_W)))))
+/* A number stands for each part. */
+#define __SW_SATURATING(E, most, a, op, b) ((__SW_W)__SW_MAP2(__SW_PARTS(E), (__SW_PARTS(E))(__SW_W)(a), (__SW_PARTS(E))(b), \
+    __SW_SATURATE((long)__SW_A op __SW_B, most)))
+#define simd_vucaddw(a, b) __SW_SATURATING(int, 0x7fffffffL, a, +, b)
+#define simd_vucsubw(a, b) __SW_SATURATING(int, 0x7fffffffL, a, -, b)
+#define simd_vucaddh(a, b) __SW_SATURATING(short, 0x7fff, a, +, b)
+#define simd_vucsubh(a, b) __SW_SATURATING(short, 0x7fff, a, -, b)
+#define simd_vucaddb(a, b) __SW_SATURATING(signed char, 0x7f, a, +, b)
+#define simd_vucsubb(a, b) __SW_SATURATING(signed char, 0x7f, a, -, b)
 #define __SW_TERM(table, n, a, b, c) (-((table) >> n & 1) & a __SW_A & b __SW_B & c __SW_C)
 #define simd_vlog(table, a, b, c) __SW_MAP3(__SW_W, a, b, c, \
     __SW_TERM(table, 0, ~, ~, ~) | __SW_TERM(table, 1, ~, ~, ) | __SW_TERM(table, 2, ~, , ~) | __SW_TERM(table, 3, ~, , ) | \
     __SW_TERM(table, 4, , ~, ~) | __SW_TERM(table, 5, , ~, ) | __SW_TERM(table, 6, , , ~) | __SW_TERM(table, 7, , , ))
+/* The table for two operands, as one for three that ignores the first. */
+#define __SW_LOGIC2(table, a, b) simd_vlog(((table) & 15) * 0x11, 0, a, b)
 
 /* Shifts. On the CPEs of the Pro each lane has its own count. */
 #ifdef __sw_slave__
@@ -138,6 +148,8 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_sllow(a, n) ((int256)(a) << ((n) & 255))
 #define simd_srlow(a, n) ((int256)(a) >> ((n) & 255))
 #define simd_ctpopow(a) ({ int256 __sw_a = (a); (int)__SW_REDUCE(int256, __SW_LANES(int256, __builtin_popcountl(__SW_A)), __sw_r + __SW_X); })
+#define simd_ctlzow(a) ({ int256 __sw_a = (a); __sw_a[3] ? __builtin_clzl(__sw_a[3]) : __sw_a[2] ? 64 + __builtin_clzl(__sw_a[2]) : \
+    __sw_a[1] ? 128 + __builtin_clzl(__sw_a[1]) : __sw_a[0] ? 192 + __builtin_clzl(__sw_a[0]) : 256; })
 
 /* Comparisons give 1 for integers, and 2.0 for reals. Selections compare a with 0,
  * and have the type of b, or of c if b is a number. */
@@ -158,12 +170,19 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #define simd_vselltw(a, b, c) __SW_MAP3(__SW_W, a, b, c, __SW_A < 0 ? __SW_B : __SW_C)
 #define simd_vfcmplt(a, b) ((__SW_REAL(a))(a) < (b))
 #define simd_vsellt(a, b, c) __SW_SELECT(a, <, b, c)
+#define simd_vselne(a, b, c) __SW_SELECT(a, !=, b, c)
+#define simd_vselgt(a, b, c) __SW_SELECT(a, >, b, c)
+#define simd_vselge(a, b, c) __SW_SELECT(a, >=, b, c)
+/* One number, which says whether any lane compares so. */
+#define simd_vcmpgew(a, b) __SW_REDUCE(__SW_W, simd_vcmplew(b, a), __sw_r | __SW_X)
 #define simd_vsellbcw(a, b, c) __SW_MAP3(__SW_W, a, b, c, __SW_A & 1 ? __SW_C : __SW_B)
 #define simd_vfcmpun(a, b) __SW_MAP2(__SW_REAL(a), a, b, __SW_A != __SW_A || __SW_B != __SW_B ? 2.0 : 0.0)
 #define __SW_COPY_SIGN(a, sign, b) ({ __SW_REAL(a) __sw_a = (a); __SW_REAL(b) __sw_b = (b); \
     __SW_LANES(__typeof__(__sw_b), __builtin_copysign(__SW_B, sign __SW_A)); })
 #define simd_vcpys(a, b) __SW_COPY_SIGN(a, +, b)
 #define simd_vcpysn(a, b) __SW_COPY_SIGN(a, -, b)
+#define simd_vabss(a) simd_vcpys(0, (__SW_S)(a))
+#define simd_vabsd(a) simd_vcpys(0, (__SW_D)(a))
 /* A cast through words keeps the bits on both chips. */
 #define __SW_BITS(a) ((__SW_L)(__SW_W)(__SW_D)(a))
 #define __SW_FROM_BITS(a) ((__SW_D)(__SW_W)(a))
@@ -219,118 +238,9 @@ typedef _Float16 float16v32 __attribute__((vector_size(64)));
 #endif
 
 #ifdef __SWSIM_PRO__
-#define simd_vfcmpeqd(a, b) ((__SW_D)(a) == (__SW_D)(b))
-#define simd_vfseleqd(a, b, c) simd_vseleq((__SW_D)(a), (__SW_D)(b), c)
-#define simd_vfcmpled(a, b) ((__SW_D)(a) <= (__SW_D)(b))
-#define simd_vfselled(a, b, c) simd_vselle((__SW_D)(a), (__SW_D)(b), c)
-#define simd_vfcmpltd(a, b) ((__SW_D)(a) < (__SW_D)(b))
-#define simd_vfselltd(a, b, c) simd_vsellt((__SW_D)(a), (__SW_D)(b), c)
-#define simd_vfcmpund(a, b) simd_vfcmpun((__SW_D)(a), b)
-#define simd_vcpysd(a, b) simd_vcpys(a, (__SW_D)(b))
-#define simd_vcpysnd(a, b) simd_vcpysn(a, (__SW_D)(b))
-#define simd_vcpysed(a, b) simd_vcpyse(a, (__SW_D)(b))
-#define simd_vcpyfd(x) simd_vcpyf((__SW_D)(x))
-#define simd_vfcmpeqs(a, b) ((__SW_S)(a) == (__SW_S)(b))
-#define simd_vfseleqs(a, b, c) simd_vseleq((__SW_S)(a), (__SW_S)(b), c)
-#define simd_vfcmples(a, b) ((__SW_S)(a) <= (__SW_S)(b))
-#define simd_vfselles(a, b, c) simd_vselle((__SW_S)(a), (__SW_S)(b), c)
-#define simd_vfcmplts(a, b) ((__SW_S)(a) < (__SW_S)(b))
-#define simd_vfsellts(a, b, c) simd_vsellt((__SW_S)(a), (__SW_S)(b), c)
-#define simd_vfcmpuns(a, b) simd_vfcmpun((__SW_S)(a), b)
-#define simd_vcpyss(a, b) simd_vcpys(a, (__SW_S)(b))
-#define simd_vcpysns(a, b) simd_vcpysn(a, (__SW_S)(b))
-#define simd_vcpyses(a, b) simd_vcpyse(a, (__SW_S)(b))
-#define simd_vcpyfs(x) simd_vcpyf((__SW_S)(x))
-#define simd_vinsfd(x, v, n) __SW_INSERT(__SW_D, x, v, n)
-#define simd_vextfd(v, n) (((__SW_D)(v))[n])
-#define simd_reduc_plusd(v) __SW_REDUCE(__SW_D, v, __sw_r + __SW_X)
-#define simd_smaxd(a, b) __SW_MAP2(__SW_D, a, b, __SW_A > __SW_B ? __SW_A : __SW_B)
-#define simd_reduc_smaxd(v) __SW_REDUCE(__SW_D, v, __sw_r > __SW_X ? __sw_r : __SW_X)
-#define simd_smind(a, b) __SW_MAP2(__SW_D, a, b, __SW_A < __SW_B ? __SW_A : __SW_B)
-#define simd_reduc_smind(v) __SW_REDUCE(__SW_D, v, __sw_r < __SW_X ? __sw_r : __SW_X)
-#define simd_vinsfs(x, v, n) __SW_INSERT(__SW_S, x, v, n)
-#define simd_vextfs(v, n) (((__SW_S)(v))[n])
-#define simd_reduc_pluss(v) __SW_REDUCE(__SW_S, v, __sw_r + __SW_X)
-#define simd_smaxs(a, b) __SW_MAP2(__SW_S, a, b, __SW_A > __SW_B ? __SW_A : __SW_B)
-#define simd_reduc_smaxs(v) __SW_REDUCE(__SW_S, v, __sw_r > __SW_X ? __sw_r : __SW_X)
-#define simd_smins(a, b) __SW_MAP2(__SW_S, a, b, __SW_A < __SW_B ? __SW_A : __SW_B)
-#define simd_reduc_smins(v) __SW_REDUCE(__SW_S, v, __sw_r < __SW_X ? __sw_r : __SW_X)
-#define simd_vinsw(x, v, n) __SW_INSERT(__SW_W, x, v, n)
-#define simd_vextw(v, n) (((__SW_W)(v))[n])
-#define simd_reduc_plusw(v) __SW_REDUCE(__SW_W, v, __sw_r + __SW_X)
-#define simd_smaxw(a, b) __SW_MAP2(__SW_W, a, b, __SW_A > __SW_B ? __SW_A : __SW_B)
-#define simd_reduc_smaxw(v) __SW_REDUCE(__SW_W, v, __sw_r > __SW_X ? __sw_r : __SW_X)
-#define simd_sminw(a, b) __SW_MAP2(__SW_W, a, b, __SW_A < __SW_B ? __SW_A : __SW_B)
-#define simd_reduc_sminw(v) __SW_REDUCE(__SW_W, v, __sw_r < __SW_X ? __sw_r : __SW_X)
-#define simd_vextfd0(v) simd_vextfd(v, 0)
-#define simd_vinsfd0(x, v) simd_vinsfd(x, v, 0)
-#define simd_vextfd1(v) simd_vextfd(v, 1)
-#define simd_vinsfd1(x, v) simd_vinsfd(x, v, 1)
-#define simd_vextfd2(v) simd_vextfd(v, 2)
-#define simd_vinsfd2(x, v) simd_vinsfd(x, v, 2)
-#define simd_vextfd3(v) simd_vextfd(v, 3)
-#define simd_vinsfd3(x, v) simd_vinsfd(x, v, 3)
-#define simd_vextfd4(v) simd_vextfd(v, 4)
-#define simd_vinsfd4(x, v) simd_vinsfd(x, v, 4)
-#define simd_vextfd5(v) simd_vextfd(v, 5)
-#define simd_vinsfd5(x, v) simd_vinsfd(x, v, 5)
-#define simd_vextfd6(v) simd_vextfd(v, 6)
-#define simd_vinsfd6(x, v) simd_vinsfd(x, v, 6)
-#define simd_vextfd7(v) simd_vextfd(v, 7)
-#define simd_vinsfd7(x, v) simd_vinsfd(x, v, 7)
-#define simd_vextfs0(v) simd_vextfs(v, 0)
-#define simd_vinsfs0(x, v) simd_vinsfs(x, v, 0)
-#define simd_vextfs1(v) simd_vextfs(v, 1)
-#define simd_vinsfs1(x, v) simd_vinsfs(x, v, 1)
-#define simd_vextfs2(v) simd_vextfs(v, 2)
-#define simd_vinsfs2(x, v) simd_vinsfs(x, v, 2)
-#define simd_vextfs3(v) simd_vextfs(v, 3)
-#define simd_vinsfs3(x, v) simd_vinsfs(x, v, 3)
-#define simd_vextfs4(v) simd_vextfs(v, 4)
-#define simd_vinsfs4(x, v) simd_vinsfs(x, v, 4)
-#define simd_vextfs5(v) simd_vextfs(v, 5)
-#define simd_vinsfs5(x, v) simd_vinsfs(x, v, 5)
-#define simd_vextfs6(v) simd_vextfs(v, 6)
-#define simd_vinsfs6(x, v) simd_vinsfs(x, v, 6)
-#define simd_vextfs7(v) simd_vextfs(v, 7)
-#define simd_vinsfs7(x, v) simd_vinsfs(x, v, 7)
-#define simd_vinsl(x, v, n) __SW_INSERT(__SW_L, x, v, n)
-#define simd_vextl(v, n) (((__SW_L)(v))[n])
-#define simd_vsllwi simd_vsllw
-#define simd_vsrlwi simd_vsrlw
-#define simd_vsrawi simd_vsraw
-#define simd_vrolwi simd_vrolw
-#define simd_vcastdl __SW_BITS
-#define simd_vcastld(a) __SW_FROM_BITS((__SW_L)(a))
-#define simd_vfcvtsd(a) ((__SW_D)(__SW_S)(a))
-#define simd_vfcvtds(a) ((__SW_S)(__SW_D)(a))
+#include <sunway/simd_pro.h>
 #else
-/* Register communication. Destination 8 is a broadcast. */
-#define simd_putr(v, column) ({ __asm__ volatile("putr %0,%1" : : "r"(v), "r"(column)); })
-#define simd_putc(v, row) ({ __asm__ volatile("putc %0,%1" : : "r"(v), "r"(row)); })
-#define simd_getr(v) ({ __SW_TYPE(v) __sw_v; __asm__ volatile("getr %0" : "=r"(__sw_v)); __sw_v; })
-#define simd_getc(v) ({ __SW_TYPE(v) __sw_v; __asm__ volatile("getc %0" : "=r"(__sw_v)); __sw_v; })
-#define simd_loadr(v, p) simd_putr((v) = __builtin_sw64_load(v, p), 8)
-#define simd_loadc(v, p) simd_putc((v) = __builtin_sw64_load(v, p), 8)
-/* These repeat 64 bits, which are two lanes of an intv8. */
-#define __SW_LOAD_LONG(v, p) ((v) = __builtin_choose_expr(__SW_COUNT(v) == 8, __SW_REPEAT(int256, p), __SW_REPEAT(__SW_TYPE(v), p)))
-#define simd_loader(v, p) simd_putr(__SW_LOAD_LONG(v, p), 8)
-#define simd_loadec(v, p) simd_putc(__SW_LOAD_LONG(v, p), 8)
-
-/* Builtins of the Sunway compiler that programs call directly. */
-#define __builtin_sw64_load(v, p) (*(__SW_TYPE(v) *)(p))
-#define __builtin_sw64_loadu(v, p) __SW_UNALIGNED(__SW_TYPE(v), p)
-#define __builtin_sw64_vabss(a) simd_vcpys(0, (floatv4)(a))
-#define __builtin_sw64_vabsd(a) simd_vcpys(0, (doublev4)(a))
-#define __builtin_sw64_vmad simd_vmad
-#define __builtin_sw64_vmas simd_vmas
-#define __builtin_sw64_sleq simd_vseleq
-#define __builtin_sw64_sllt simd_vsellt
-#define __builtin_sw64_slle simd_vselle
-#define __builtin_sw64_putR simd_putr
-#define __builtin_sw64_putC simd_putc
-#define __builtin_sw64_getR simd_getr
-#define __builtin_sw64_getC simd_getc
+#include <sunway/simd_sw26010.h>
 #endif
 
 /* Printing starts with the highest lane. */

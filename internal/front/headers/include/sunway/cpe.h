@@ -14,7 +14,11 @@ typedef enum { PE_MODE, COL_MODE = 2 } dma_mode;
 typedef enum { PE_MODE, BCAST_MODE, ROW_MODE, BROW_MODE, RANK_MODE } dma_mode;
 #endif
 typedef enum { DMA_PUT, DMA_GET, DMA_PUT_P, DMA_GET_P, DMA_BARRIER = 5 } DMA_OP;
+#ifdef __SWSIM_PRO__
+typedef enum { ROW_SCOPE, COL_SCOPE, ARRAY_SCOPE, PP_SCOPE } scope;
+#else
 typedef enum { ROW_SCOPE, COL_SCOPE, ARRAY_SCOPE } scope;
+#endif
 
 int athread_get_id(int core);
 int athread_get_core(int id);
@@ -25,6 +29,9 @@ int athread_get(dma_mode mode, const volatile void *memory, volatile void *ldm, 
 int athread_put(dma_mode mode, const volatile void *ldm, volatile void *memory, int bytes,
                 volatile void *reply, int stride, int bsize);
 int athread_dma_barrier(void);
+/* A physical address is the same as the program's own. */
+#define athread_get_p athread_get
+#define athread_put_p athread_put
 
 /* No prototypes: the SW26010's headers lack these, so programs declare them in many ways. */
 void *ldm_malloc();

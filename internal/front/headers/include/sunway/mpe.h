@@ -21,6 +21,9 @@ int athread_join(void);
 int athread_join_group(unsigned long cpes);
 int athread_wait(int id);
 int athread_end(int id);
+int athread_cancel(int id);
+int athread_try_join_group(unsigned long cpes);
+unsigned long athread_idle_group(void);
 
 #define athread_spawn(f, arg) __real_athread_spawn((void *)slave_##f, (void *)(arg))
 #define athread_spawn_group(cpes, f, arg) __real_athread_spawn_group(cpes, (void *)slave_##f, (void *)(arg))
@@ -43,11 +46,10 @@ int athread_leave64(void);
 #define _sw_xmalloc malloc
 #define _sw_xfree free
 
-/* One CPE's copy of a variable in LDM. IO_addr is a pointer here, where the vendor's
-   is a number, so that swsim knows which variable it belongs to. */
+/* One CPE's copy of a variable in LDM. */
 void *IO_addr(const volatile void *variable, int cpe, int group);
 #define h2ldm(variable, cpe, group) (*(__typeof__(variable) *)(IO_addr)(&(variable), cpe, group))
-#define IO_addr(variable, cpe, group) ((char *)(IO_addr)(&(variable), cpe, group))
+#define IO_addr(variable, cpe, group) ((unsigned long)(IO_addr)(&(variable), cpe, group))
 
 /* swsim refuses these by name when they are called. */
 #define athread_spawn_task(f, arg) athread_task((void *)slave_##f, (void *)(arg))
