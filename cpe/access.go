@@ -246,6 +246,9 @@ func (c *Core) checkAccess(site *exe.Site) {
 			c.control.unset = c.OriginAt(a.Ptr, a.Size)
 		}
 	}
+	if site.TestsValue && !a.Ptr.IsLocal() {
+		c.control.unset = c.IntegerOrigin(a.Ptr, a.Size)
+	}
 	if a.Ptr.ID() == 0 && a.Object.Kind != memory.StackObject {
 		c.cacheUntagged(a.Object)
 	}

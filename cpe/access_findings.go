@@ -59,6 +59,9 @@ func (c *Core) reportSubscript(a *Access, dim int) {
 	if c.checks.usedUnset.File == a.Site.Pos.File && c.checks.usedUnset.Line == a.Site.Pos.Line {
 		return // the subscript is unset, which has been reported
 	}
+	if c.reportUnsetAddress(a) {
+		return
+	}
 	if ref.Clause.IsValid() && c.checks.lastOverrun != nil && c.checks.lastOverrun.Touch && c.checks.lastOverrun.Pos == a.Site.Pos {
 		return // it is outside the original array too, which has been reported
 	}
@@ -98,6 +101,9 @@ func (c *Core) isMapped(addr int64) bool {
 // reportInvalid explains an access that is not inside a live object.
 func (c *Core) reportInvalid(a *Access) {
 	o, addr := a.Object, a.Ptr.Addr()
+	if c.checks.usedUnset.WholeLine() == a.Site.Pos.WholeLine() && len(a.Subs) > 0 && c.IsMPE() || c.reportUnsetAddress(a) {
+		c.Stop(Fault{Kind: c.faultOfWildAddress(), Address: addr, Write: a.Write, Transfer: a.Transfer})
+	}
 	finding := func(code diag.Code, format string, args ...any) diag.Finding {
 		what := fmt.Sprintf("%d bytes", a.Size)
 		if ref := a.Site.Ref; ref != nil && (ref.Name() != "" || ref.Text != "") {

@@ -36,6 +36,9 @@ type control struct {
 	logsPoints     uint32 // whether the log takes points
 	savePhase      int32  // a store may be logged if its object's saved is not less
 
+	unsetBytes int64               // that the MPE has filled on its stack
+	passed     [PassedSlots]uint32 // the UnsetWords that have been passed or returned, by their last bits
+
 	readable [1 << ReadableBits]readable
 	sink     [128]byte
 	args     [MaxArgs]int64 // arguments, and then results, of a host call
@@ -69,6 +72,8 @@ const (
 	CoreLogEnd         = int64(unsafe.Offsetof(control{}.logEnd))
 	CoreLogsPoints     = int64(unsafe.Offsetof(control{}.logsPoints))
 	CoreSavePhase      = int64(unsafe.Offsetof(control{}.savePhase))
+	CoreUnsetBytes     = int64(unsafe.Offsetof(control{}.unsetBytes))
+	CorePassed         = int64(unsafe.Offsetof(control{}.passed))
 	CoreReadable       = int64(unsafe.Offsetof(control{}.readable))
 	CoreSink           = int64(unsafe.Offsetof(control{}.sink))
 	CoreArgs           = int64(unsafe.Offsetof(control{}.args))

@@ -11,13 +11,20 @@ import (
 // Malloc allocates size zero bytes of main memory, aligned to 32, at the core's
 // position. name may be "". It returns nil where the real machine has no room. Where
 // only swsim has none it ends the job, since the program would take the wrong branch.
-func (c *Core) Malloc(size int64, name string) *memory.Object {
+func (c *Core) Malloc(size int64, name string) *memory.Object { return c.malloc(size, name, 0) }
+
+// MallocUnset is Malloc for a block that starts unset.
+func (c *Core) MallocUnset(size int64, name string) *memory.Object {
+	return c.malloc(size, name, c.OriginID(memory.Origin{Name: name, Pos: c.Pos(), How: "allocated here, and starts unset", InMain: true}))
+}
+
+func (c *Core) malloc(size int64, name string, origin memory.OriginID) *memory.Object {
 	room := cmp.Or(c.Job.Config.SharedSize, c.Job.Config.Chip.MainSize)
 	if size < 0 || size > room {
 		return nil
 	}
 	c.needIdentity()
-	o := c.Memory.Allocate(size, name, c.Pos())
+	o := c.Memory.AllocateUnset(size, name, c.Pos(), origin)
 	if o == nil && room > memory.MaxData && size <= room-memory.MaxData+c.Memory.Unused() {
 		c.Trap(diag.Finding{Code: diag.Limit, Variable: name, Fix: "run a smaller problem",
 			Message: fmt.Sprintf("there is no room for the %d bytes of %s: swsim holds at most %d MB of data for each rank",

@@ -161,20 +161,26 @@ func (c *Core) copyPlaced(to, from uint32, size int64) {
 		if memory.IsLocalPlace(from) && c.Pad.FlagsIn(c.Pad.PointerTo(from), size)&ldm.Unset != 0 {
 			c.copyUnset(to, c.Pad.Shadow(c.Pad.PointerTo(from), size))
 		}
+		if !c.IsMPE() && memory.IsLocalPlace(to) && !memory.IsLocalPlace(from) {
+			c.followCopy(c.Pad.PointerTo(to), memory.SharedSegment+memory.Pointer(from), size)
+		}
 	}
 }
 
 func (c *Core) storeUnset(place uint32, size int64, origin memory.OriginID) {
 	if c.Site.Integer && size >= 4 { // the word must go on naming its origin
-		ldm.FillUnset(c.Memory.Bytes, place, size, origin)
+		memory.FillUnset(c.Memory.Bytes, place, size, origin)
 	}
 	switch {
-	case memory.IsLocalPlace(place):
+	case memory.IsLocalPlace(place) && !c.IsMPE():
 		c.Pad.ChangeFlags(c.Pad.PointerTo(place), size, 0, ldm.Unset)
 		c.checks.lastUnset = origin
 		if c.Site.Hoisted {
 			c.Pad.NoteUnsetStore(place, size, origin)
 		}
+	case place == c.sink():
+	case c.isInMain(origin):
+		c.storeUnsetInMain(place, size, origin)
 	case c.Site.What != "":
 		c.UseUnset(origin, c.Site.What)
 	default:

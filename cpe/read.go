@@ -64,6 +64,9 @@ func (c *Core) Move(to, from memory.Pointer, size int64) {
 	if flags != nil && c.isPlaced(dst, to) {
 		c.copyUnset(c.Place(to), flags)
 	}
+	if size > 0 && to.IsLocal() && !from.IsLocal() && c.isPlaced(src, from) && c.isPlaced(dst, to) {
+		c.followCopy(to, from, size)
+	}
 }
 
 // isPlaced reports whether b is the memory at p, and not a stand-in for a bad range.
@@ -107,8 +110,10 @@ func (c *Core) CString(p memory.Pointer, limit int64) []byte {
 func (c *Core) LoadInt(p memory.Pointer, size int64) int64 {
 	var word [8]byte
 	data := c.Read(p, size)
-	if p.IsLocal() && c.isPlaced(data, p) {
-		c.UseUnset(c.OriginAt(p, size), "an argument of "+c.Site.Callee)
+	if c.isPlaced(data, p) {
+		if origin := c.IntegerOrigin(p, size); origin != 0 {
+			c.UseUnset(origin, "an argument of "+c.Site.Callee)
+		}
 	}
 	copy(word[8-size:], data)
 	return int64(binary.LittleEndian.Uint64(word[:])) >> (64 - 8*size)

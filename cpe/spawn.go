@@ -50,6 +50,7 @@ func (g *Group) Spawn(cpes uint64, entry int, args ...uint64) {
 		c.Thread.Acquire(stamp)
 		c.AdvanceTo(mpe.Cycles())
 		c.start(entry, args)
+		c.control.passed = mpe.control.passed
 	}
 }
 

@@ -87,6 +87,11 @@ func (t *Transfer) fetch(group *cpe.Group, e *End) {
 			owner.Pad.ChangeFlags(e.Buffer.Add(r.inData), r.size, ldm.StoreClears, 0)
 		}
 	}
+	if t.object != nil && !t.Memory.IsLocal() && cpe.MayHoldUnset(owner.Raw(e.Buffer, e.Size), t.object) {
+		for r := range t.runs(e.Size) {
+			issuer.FlagUnset(owner, e.Buffer.Add(r.inData), t.object, t.object.Start.Add(r.inObject), r.size)
+		}
+	}
 }
 
 // deal moves the data of a mode that gives the CPEs of a row a piece each in turn.

@@ -9,16 +9,8 @@ import (
 
 // MakeUnset fills local memory with an unset value, and sets its flags to Unset.
 func (p *Pad) MakeUnset(at memory.Pointer, size int64, origin memory.OriginID) {
-	FillUnset(p.bytes, p.Place(at), size, origin)
+	memory.FillUnset(p.bytes, p.Place(at), size, origin)
 	p.ChangeFlags(at, size, StoreClears, Unset)
-}
-
-// FillUnset fills a range of linear memory with an unset value.
-func FillUnset(bytes []byte, place uint32, size int64, origin memory.OriginID) {
-	data := bytes[place:][:size]
-	var word [8]byte
-	binary.LittleEndian.PutUint64(word[:], uint64(memory.UnsetWord(origin))*(1<<32+1))
-	repeatBytes(data, copy(data, word[place&3:][:4]))
 }
 
 // CopyUnset marks the bytes of local memory whose source flags are Unset.

@@ -128,17 +128,33 @@ func roundUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
 
 // Allocate makes a block of size zero bytes, aligned to 32, or returns nil if there is no room.
 func (s *Space) Allocate(size int64, name string, pos source.Pos) *Object {
+	return s.AllocateUnset(size, name, pos, 0)
+}
+
+// maxUnsetEnd is how much of each end of a block starts unset. The rest of a larger one is zero,
+// so that the host need not provide pages which the program never uses.
+const maxUnsetEnd = 32 << 20
+
+// AllocateUnset is Allocate for a block that starts unset, unless origin is 0.
+func (s *Space) AllocateUnset(size int64, name string, pos source.Pos, origin OriginID) *Object {
 	h := &s.heap
 	at, ok := h.alloc(size)
 	if !ok {
 		return nil
 	}
-	if at < h.fresh {
-		clear(s.Bytes[at:min(int64(at)+size, int64(h.fresh))])
+	filled := WithWitness(size)
+	if at < h.fresh && (origin == 0 || filled > 2*maxUnsetEnd) {
+		clear(s.Bytes[at:min(int64(at)+filled, int64(h.fresh))])
 	}
-	h.fresh = max(h.fresh, at+uint32(size))
+	h.fresh = max(h.fresh, at+uint32(filled))
 	o := s.Add(&Object{Kind: HeapObject, Start: Pointer(SharedSegment + int64(at)), Size: size, Name: name, Pos: pos})
 	h.setObject(at, size, o.Start.ID())
+	if origin != 0 {
+		head := min(filled, maxUnsetEnd)
+		tail := min(filled-head, maxUnsetEnd)
+		FillUnset(s.Bytes, at, head, origin)
+		FillUnset(s.Bytes, at+uint32(filled-tail), tail, origin)
+	}
 	return o
 }
 

@@ -33,6 +33,8 @@ type Object struct {
 
 	Owner   int  // the core whose stack or LDM heap holds it
 	Watched bool // every access must come to the host
+	// HoldsUnset says that an unset integer from elsewhere has been stored in it.
+	HoldsUnset bool
 
 	// For finding races: in a serial run, and in a speculation.
 	Shadow *race.Shadow

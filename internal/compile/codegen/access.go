@@ -57,7 +57,11 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	if f.scattered[f.holderOf(r)] && !lir.IsLinear(r) {
 		f.updated = r
 	}
+	op, isBinary := topOperator(value)
+	isBitwise := isBinary && (op == ir.And || op == ir.Or)
+	f.setsBits = isBitwise && (op == ir.Or || !f.InRegister(r) || r.WholeScalar() == nil)
 	origin, mayBeUnset := f.following(value)
+	f.setsBits = false
 	f.updated = nil
 	if f.InRegister(r) {
 		f.setRegister(r)
@@ -78,8 +82,7 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	f.Get(stored.Local)
 	f.Memory(storeOps[r.Scalar], offset)
 	if mayBeUnset {
-		sum, isBinary := value.(*ir.Binary)
-		site := exe.Site{Kind: exe.SiteStoreUnset, Hoisted: f.hoisted, Integer: isBinary && (sum.Op == ir.Add || sum.Op == ir.Sub)}
+		site := exe.Site{Kind: exe.SiteStoreUnset, Hoisted: f.hoisted, Integer: isBinary && (op == ir.Add || op == ir.Sub), Bitwise: isBitwise}
 		if load, isLoad := value.(*ir.Load); !isLoad || f.InRegister(load.Ref) && load.Ref.Var.Role != ir.Temporary {
 			site.What = "what is stored to main memory"
 		}
@@ -125,9 +128,10 @@ func (f *function) accessSite(a access) *exe.Site {
 		key.pos = f.pos
 	}
 	site := f.sites[key]
-	if site == nil || site.Polls != f.Polls[r] || !sameChecks(site.Ref, r) {
+	testsValue := a.size > 0 && !a.write && !a.touch && f.testsValue(r)
+	if site == nil || site.Polls != f.Polls[r] || site.TestsValue != testsValue || !sameChecks(site.Ref, r) {
 		site = f.newSite(exe.Site{Kind: exe.SiteAccess, Pos: key.pos, Ref: r, Size: a.size, Align: 1,
-			Write: a.write, Touch: a.touch, Integer: a.size > 0 && !r.Scalar.IsFloat(), Polls: f.Polls[r] && !a.write})
+			Write: a.write, Touch: a.touch, Integer: a.size > 0 && !r.Scalar.IsFloat(), Polls: f.Polls[r] && !a.write, TestsValue: testsValue})
 		if a.size > 0 && !a.touch {
 			site.Align = f.Alignment(r)
 		}

@@ -41,6 +41,9 @@ func (f *function) call(s *ir.Call) {
 	for i, v := range s.Results {
 		f.store(ir.VarRef(v, s.Pos), results[i])
 	}
+	if f.returnsUnset(s) {
+		f.receive(s.Results[0])
+	}
 }
 
 // callOut calls a runtime function, or calls through a pointer.

@@ -57,6 +57,11 @@ func (c *inlineCheck) generate() {
 	default:
 		c.inAnyObject(p.Local, done)
 	}
+	if c.site.TestsValue && c.gather != nil {
+		c.Get(c.tee(wasm.I32))
+		c.looksUnset()
+		c.fail()
+	}
 	if c.giveUp == nil {
 		c.Br(done)
 		c.End()

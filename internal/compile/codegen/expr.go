@@ -176,8 +176,7 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 	case e.Op == ir.Add && n < 0 && n != math.MinInt64: // wazero puts no negative constant in an instruction
 		e = &ir.Binary{Op: ir.Sub, X: e.X, Y: ir.IntOf(t, -n)}
 	case e.Op == ir.And && isMask:
-		// A mask may drop just the unset bits, as when a bit-field is assigned.
-		operand = func(e ir.Expr) { f.ignoringUnset(func() { f.expr(e) }) }
+		operand = func(e ir.Expr) { f.masked(e, n) }
 	}
 	operand(e.X)
 	operand(e.Y)

@@ -9,9 +9,14 @@ import (
 // makeUnset fills a multiple of 4 bytes.
 func (c emitter) makeUnset() {
 	const p, size, word = 1, 2, 3
-	const flags = int64(ldm.Unset) * 0x0101_0101
 	c.Get(p)
 	c.localPlace()
+	c.fillWords(size, word, true)
+}
+
+// fillWords pops a place, and fills size bytes there with a word. Local memory also gets the flag Unset.
+func (c emitter) fillWords(size, word wasm.Local, isLocal bool) {
+	const flags = int64(ldm.Unset) * 0x0101_0101
 	at := c.tee(wasm.I32)
 	c.Get(size)
 	c.Op(wasm.I32WrapI64, wasm.I32Add)
@@ -32,11 +37,15 @@ func (c emitter) makeUnset() {
 		c.Get(end)
 		c.Op(wasm.I32GtU)
 		c.BrIf(done)
-		c.Get(at)
-		c.markMixed()
+		if isLocal {
+			c.Get(at)
+			c.markMixed()
+		}
 		for offset := step - width; offset >= 0; offset -= width {
-			c.Get(at, flags)
-			c.Memory(store, memory.ShadowOffset+offset)
+			if isLocal {
+				c.Get(at, flags)
+				c.Memory(store, memory.ShadowOffset+offset)
+			}
 			c.Get(at, data)
 			c.Memory(store, offset)
 		}
@@ -48,9 +57,11 @@ func (c emitter) makeUnset() {
 	}
 	fill(ldm.LineSize, 16, wasm.V128Store, words, manyFlags)
 	fill(4, 4, wasm.I32Store, word, oneFlags)
-	c.Get(end)
-	c.with32(wasm.I32Sub, 1)
-	c.markMixed()
+	if isLocal {
+		c.Get(end)
+		c.with32(wasm.I32Sub, 1)
+		c.markMixed()
+	}
 }
 
 // markMixed pops a local place, and makes Mixed the only flag of its line.

@@ -133,9 +133,6 @@ func (f *function) compareFloats(e *ir.Binary) {
 // useFloats shows the host two materialized values if either is a NaN, which may be
 // an unset value that is about to decide something.
 func (f *function) useFloats(what string, x, y ir.Expr) {
-	if !f.hasCPECode {
-		return
-	}
 	t := x.Type()
 	f.expr(x)
 	f.expr(y)

@@ -224,8 +224,12 @@ func (f *function) makeObject(size ir.Expr, v *ir.Var) ir.Expr {
 	return pointer
 }
 
-// unsetMemory fills a CPE's stack object with an unset value.
+// unsetMemory fills a stack object with an unset value.
 func (f *function) unsetMemory(pointer, size ir.Expr, v *ir.Var) {
+	isUsers := v == nil && f.Language == ir.C || v != nil && v.Role != ir.Temporary && !slices.Contains(f.Params, v)
+	if !f.onCPE && !f.Library && isUsers {
+		f.unsetOnMPE(pointer, size, v)
+	}
 	if f.onCPE {
 		f.Get(core)
 		f.expr(pointer)

@@ -84,6 +84,9 @@ func (g *generator) function(source *ir.Func, prepared *lir.Func) *wasm.Code {
 		} else {
 			f.registers[register{p, 0}] = wasm.Local(i + 1)
 		}
+		if f.receivesUnset(p) {
+			f.receive(p)
+		}
 	}
 	if f.IsProfiled() {
 		f.notePeakLDM()

@@ -20,6 +20,8 @@ const (
 	probeHelper
 	// unsetHelper fills local memory with an unset value: core, pointer, size, word.
 	unsetHelper
+	// unsetInMainHelper does the same on the MPE's stack.
+	unsetInMainHelper
 	// dispatchHelper calls through a pointer: core, site, address.
 	dispatchHelper
 	// chargeHelper advances the clock, and returns the cycles that are left: core, site, cycles.
@@ -48,6 +50,9 @@ func (g *generator) helper(h helper) uint32 {
 	case unsetHelper:
 		results = nil
 		body = emitter.makeUnset
+	case unsetInMainHelper:
+		results = nil
+		body = emitter.makeUnsetInMain
 	}
 	c := emitter{Code: wasm.NewCode(params...)}
 	body(c)

@@ -23,6 +23,7 @@ type accessKind struct {
 	onCPE       bool
 	noLog       bool // the access must reach the host at once
 	awaits      bool
+	testsValue  bool // see exe.Site
 	// makes is the type that the check itself loads or stores, which is less code
 	// at each call. If it is Void, the check returns the place.
 	makes ir.Scalar
@@ -73,7 +74,7 @@ func (f *function) checkOutOfLine(a access, site *exe.Site, r *ir.Ref, makes ir.
 	}
 	awaited := f.Awaited[a.ref]
 	kind := accessKind{rank: len(r.Index), size: a.size, align: site.Align, write: a.write, touch: a.touch, traps: trapsOf(site),
-		onCPE: f.onCPE, noLog: site.Polls || r.Volatile, awaits: awaited != nil, makes: makes, fromOne: f.Language == ir.Fortran && len(r.Index) > 0}
+		onCPE: f.onCPE, noLog: site.Polls || r.Volatile, awaits: awaited != nil, testsValue: site.TestsValue, makes: makes, fromOne: f.Language == ir.Fortran && len(r.Index) > 0}
 	f.Get(core)
 	f.I32(int64(site.ID))
 	f.expr(ir.Bin(ir.Add, r.Ptr, ir.Int64(r.Offset)))
@@ -217,6 +218,12 @@ func (g *generator) check(c emitter, h helper) {
 			c.Get(place)
 			c.finish(h.accessKind, bits)
 			c.End()
+		}
+		if h.testsValue {
+			c.Get(p)
+			c.Op(wasm.I32WrapI64)
+			c.looksUnset()
+			c.leaveIf(slow)
 		}
 		c.Get(entry)
 		c.isUntracked()

@@ -13,7 +13,7 @@ import (
 	"swsim/internal/memory"
 )
 
-// unsetTracking follows unset integers through the registers of CPE code. Each
+// unsetTracking follows unset integers through registers. Each
 // register that may hold one has a second register with its origin, or 0.
 // Floats need none of this, since an unset one is a NaN.
 type unsetTracking struct {
@@ -26,6 +26,8 @@ type unsetTracking struct {
 	gather *wasm.Local
 	// allSet says that the code at hand is reached only with values that are set.
 	allSet bool
+	// setsBits says that the expression at hand may give some bits of an unset word their values.
+	setsBits bool
 }
 
 func newUnsetTracking() unsetTracking {
@@ -34,10 +36,8 @@ func newUnsetTracking() unsetTracking {
 
 // findUnset finds the registers that may be unset, and makes them so on entry.
 func (f *function) findUnset() {
-	if !f.onCPE {
-		return
-	}
 	early := f.readBeforeSet()
+	f.suspectReceived()
 	ir.BodyRefs(f.Body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
 		if f.suspect[r.Var] && r.Scalar != ir.Void && !slices.ContainsFunc(f.parts[r.Var], func(part *ir.Ref) bool { return part.Offset == r.Offset }) {
 			f.parts[r.Var] = append(f.parts[r.Var], r)
@@ -121,10 +121,14 @@ func (f *function) origin(v *ir.Var) memory.OriginID {
 		if v != nil {
 			origin = memory.Origin{Name: v.Name, Pos: v.Pos, How: "declared here, and starts unset on each CPE"}
 		}
+		if v != nil && !f.onCPE {
+			origin.How = "declared here, and starts unset"
+		}
 		if len(f.image.Origins) >= memory.MaxOrigins/2 {
 			origin = memory.Origin{}
 			f.image.Origins = f.image.Origins[:memory.MaxOrigins/2]
 		}
+		origin.InMain = !f.onCPE
 		id = memory.OriginID(len(f.image.Origins))
 		f.originIDs[v] = id
 		f.image.Origins = append(f.image.Origins, origin)
@@ -171,19 +175,23 @@ func (f *function) originOf(r *ir.Ref) wasm.Local {
 
 // mayBeUnset reports whether an unset integer may go into the value of e.
 func (f *function) mayBeUnset(e ir.Expr) (may bool) {
-	if !f.onCPE || f.allSet {
+	if f.allSet {
 		return false
 	}
 	ir.Inspect(e, func(e ir.Expr) bool {
 		load, isLoad := e.(*ir.Load)
 		if isLoad && !load.Ref.Scalar.IsFloat() {
 			r := load.Ref
-			inMain := r.Var != nil && r.Var.Storage == ir.Static && !f.isLocal(r.Var)
-			may = may || f.isSuspect(r) || !f.InRegister(r) && !lir.IsLinear(r) && !inMain
+			may = may || f.isSuspect(r) || f.mayHaveFlags(r) || f.testsValue(r)
 		}
 		return !isLoad && !may
 	})
 	return may
+}
+
+// mayHaveFlags reports whether r is a checked access that may be to local memory.
+func (f *function) mayHaveFlags(r *ir.Ref) bool {
+	return f.onCPE && !f.InRegister(r) && !lir.IsLinear(r) && (r.Base() != nil || f.isLocal(r.Var))
 }
 
 // noteRegister gathers the origin of a register that has been read.
@@ -339,9 +347,6 @@ func (f *function) anyUnset(registers []*ir.Ref) (may bool) {
 	}
 	return may
 }
-
-// passOn pushes a value for another function, which may well not use it.
-func (f *function) passOn(e ir.Expr) { f.following(e) }
 
 // unlessUnset pushes an integer, or 0 if it is unset.
 func (f *function) unlessUnset(e ir.Expr) {

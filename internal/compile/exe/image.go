@@ -103,14 +103,18 @@ type Site struct {
 	Align   int64 // 1 where any address will do
 	Write   bool
 	Integer bool // the value is an integer or a pointer, so the Unset flag matters
-	Polls   bool // the load waits for another core's store, and is ordered after it
-	Touch   bool // the access is checked but not made
+	// TestsValue says that the load is of an integer whose bits may show it to be unset in main memory.
+	TestsValue bool
+	Polls      bool // the load waits for another core's store, and is ordered after it
+	Touch      bool // the access is checked but not made
 
 	// Of SiteRanges.
 	Ranges []Range
 
 	// Hoisted says that a SiteStoreUnset stands in a nest with hoisted stores.
 	Hoisted bool
+	// Bitwise says that it stores the result of an And or an Or.
+	Bitwise bool
 
 	// Of SitePoint.
 	Point *Point

@@ -36,6 +36,7 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 		n.guard = append(n.guard, &ir.If{At: n.at, Cond: &ir.Unary{Op: ir.Not, X: lir.AllOf(placed)}, Then: ask})
 	}
 	n.testRequired()
+	n.requireSetIntegers()
 	var writeBacks []ir.Stmt
 	for _, p := range n.fixedSeq {
 		if p.home != nil {
@@ -139,6 +140,7 @@ func (n *nest) guardGroup(g *group, check *lir.CheckRanges) (start ir.Stmt) {
 		}
 	}
 	g.pointer.Var, below = pointer, n.keep(below)
+	g.below, g.width = below, high-low
 	g.lowest, g.span = n.keep(ir.Bin(ir.Add, g.base, ir.Bin(ir.Add, n.table.Expr(first), below))), n.keep(span)
 
 	aligned := map[[2]int64]bool{}
@@ -207,7 +209,7 @@ func (n *nest) copyOf(e ir.Expr) ir.Expr {
 		n.testRequired()
 	}
 	temp := n.NewTemp(e.Type())
-	n.Guarded[temp] = isPlain && n.Side == ir.CPE
+	n.Guarded[temp] = isPlain
 	if n.Guarded[temp] {
 		ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
 			if use == ir.Read && !n.Guarded[r.Var] && !slices.ContainsFunc(n.unproven, func(input *ir.Ref) bool { return lir.PlaceOf(input) == lir.PlaceOf(r) }) {

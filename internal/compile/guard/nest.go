@@ -128,6 +128,8 @@ type group struct {
 	pointer  *lir.Linear
 	// The rest is set by the guard: the bytes that the group covers, and the place of the first.
 	lowest, span ir.Expr
+	below        ir.Expr // from the first iteration's bytes to the lowest; not positive
+	width        int64   // of one iteration's bytes
 	ranges       []lir.Range
 	place        *ir.Var
 }

@@ -70,15 +70,19 @@ func (b *buffer) fill(c *cpe.Core, size int64) {
 		}
 		return
 	}
-	moved, block := b.eachRun(c, func(_ *memory.Object, main, local memory.Pointer, n int64) {
-		if !b.SizeOnly {
-			copy(c.Raw(local, n), c.Raw(main, n))
-		}
-	})
-	dma.Charge(c, dma.Get, b.Name, moved, block)
 	if !b.SizeOnly {
 		c.Pad.ChangeFlags(start, size, ldm.StoreClears, ldm.Clean)
 	}
+	moved, block := b.eachRun(c, func(o *memory.Object, main, local memory.Pointer, n int64) {
+		if b.SizeOnly {
+			return
+		}
+		copy(c.Raw(local, n), c.Raw(main, n))
+		if !main.IsLocal() && cpe.MayHoldUnset(c.Raw(local, n), o) {
+			c.FlagUnset(c, local, o, main, n)
+		}
+	})
+	dma.Charge(c, dma.Get, b.Name, moved, block)
 	if moved < size {
 		b.checkSection(c, false)
 	}

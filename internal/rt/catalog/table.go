@@ -37,7 +37,7 @@ var table = []row{
 	{"fread fgets", Function{Kind: Transfers, Params: takes(Written, Integer), Traits: ReceivesData}},
 	{"scanf", Function{Kind: Transfers, Params: takes(Read), Rest: Written, Traits: ReceivesData}},
 	{"fscanf sscanf", Function{Kind: Transfers, Params: takes(Read, Read), Rest: Written, Traits: ReceivesData}},
-	{"MPI_* mpi_*", Function{Traits: ReceivesData | PassesMessages}},
+	{"MPI_* mpi_*", Function{Traits: ReceivesData | PassesMessages | TakesUnset}},
 
 	// Fortran. A string is a pointer and a length.
 	{"_f_len_trim", Function{Kind: Pure, Params: takes(Read, Integer)}},
@@ -67,6 +67,7 @@ var table = []row{
 	// OpenACC, whose signatures are in package abi.
 	{`__acc_on_cpe __acc_cpe __acc_deal __acc_fetch __acc_store __acc_local __acc_release
 		__acc_identity __acc_contribute __acc_contribute_all __acc_parts_assigned`, Function{Scope: Private}},
+	{"__acc_survey __acc_launch __acc_lose", Function{Traits: TakesUnset}},
 	{"__acc_combine", Function{Traits: Reduces}},
 
 	// The trials of swsim check.
@@ -80,7 +81,7 @@ var table = []row{
 	{"__asm_*", Function{Traits: HidesAddresses | TakesUnset}},
 
 	// The vendor's libraries.
-	{vendor("__real_athread_spawn* athread_spawn* CRTS_athread_spawn __real_athread_create athread_create*"), Function{Traits: HidesAddresses | StartsCPEs}},
+	{vendor("__real_athread_spawn* athread_spawn* CRTS_athread_spawn __real_athread_create athread_create*"), Function{Traits: HidesAddresses | StartsCPEs | TakesUnset}},
 	{vendor(`ldm_malloc ldm_free ldm_free_all get_allocatable_size CRTS_pldm_* CRTS_smng_* CRTS_time_cycle CRTS_stime_cycle
 		flush_slave_cache evict_slave_cache_cont __swsim_rank __swsim_ranks`) + " ldm_malloc_max", Function{Scope: Private}},
 	{vendor("athread_get* athread_put athread_idle athread_time_cycle athread_stime_cycle") + " dma_* __swsim_dma __swsim_dma_command", Function{Scope: Private, Traits: HidesAddresses}},

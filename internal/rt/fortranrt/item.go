@@ -2,7 +2,6 @@ package fortranrt
 
 import (
 	"cmp"
-	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/ir"
@@ -71,11 +70,12 @@ func unsetOrigin(c *cpe.Core, p memory.Pointer, t fio.Type, size int64, data []b
 	} else if t == fio.Complex {
 		t, size = fio.Real, max(size/2, 1)
 	}
-	for element := range slices.Chunk(data, int(size)) {
+	for at := int64(0); at < int64(len(data)) && origin == 0; at += size {
+		element := data[at:][:size]
 		if it := (fio.Item{Type: t, Data: element}); t == fio.Real {
-			origin = cmp.Or(origin, c.FloatOrigin(it.Float()))
+			origin = c.FloatOrigin(it.Float())
 		} else {
-			origin = cmp.Or(origin, c.IntOrigin(it.Int()))
+			origin = cmp.Or(c.IntOrigin(it.Int()), c.IntegerOrigin(p.Add(at), size))
 		}
 	}
 	return origin

@@ -17,7 +17,11 @@ func storageFunctions() functions {
 
 func allocate(c *cpe.Core) {
 	name := string(text(c, 1))
-	if o := c.Malloc(max(c.Int(0), 0), name); o != nil {
+	malloc := c.MallocUnset
+	if name == "" { // a temporary
+		malloc = c.Malloc
+	}
+	if o := malloc(max(c.Int(0), 0), name); o != nil {
 		c.ReturnPtr(o.Start)
 	} else if hasStat := c.Int(3) != 0; hasStat {
 		c.ReturnPtr(0)

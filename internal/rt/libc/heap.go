@@ -38,15 +38,19 @@ func plainBits(c *cpe.Core) int64 {
 }
 
 // Malloc is malloc.
-func Malloc(c *cpe.Core, size int64) memory.Pointer { return allocate(c, size, "") }
+func Malloc(c *cpe.Core, size int64) memory.Pointer { return startOf(c, c.MallocUnset(size, "")) }
 
 // Free is free, with its findings.
 func Free(c *cpe.Core, p memory.Pointer) { release(c, blockAt(c, p), p) }
 
 // allocate returns zeroed memory, or NULL where the real machine has no room either.
 func allocate(c *cpe.Core, size int64, name string) memory.Pointer {
-	if o := c.Malloc(size, name); o != nil {
-		return o.Start
+	return startOf(c, c.Malloc(size, name))
+}
+
+func startOf(c *cpe.Core, block *memory.Object) memory.Pointer {
+	if block != nil {
+		return block.Start
 	}
 	status(c, errNoMemory)
 	return 0
@@ -72,12 +76,12 @@ func allocateAligned(c *cpe.Core, align, size int64) memory.Pointer {
 		return 0
 	}
 	align = 1 << bits.Len64(uint64(max(align, 1)-1))
-	p := allocate(c, size, "")
+	p := Malloc(c, size)
 	if p.Addr()%align == 0 {
 		return p
 	}
 	c.Free(c.ObjectOf(p))
-	if p = allocate(c, size+align, ""); !p.IsNull() {
+	if p = Malloc(c, size+align); !p.IsNull() {
 		p = p.Add(-p.Addr() & (align - 1))
 		stateOf(c).aligned[p.Addr()] = true
 	}
@@ -101,6 +105,10 @@ func posixMemalign(c *cpe.Core) int64 {
 // pointer it returns nil, with a finding unless the pointer is null.
 func blockAt(c *cpe.Core, p memory.Pointer) *memory.Object {
 	if p.IsNull() {
+		return nil
+	}
+	if origin := c.PointerOrigin(p); origin != 0 {
+		c.UseUnset(origin, "an argument of "+c.Site.Callee)
 		return nil
 	}
 	o := c.ObjectOf(p)
@@ -141,10 +149,10 @@ func release(c *cpe.Core, block *memory.Object, p memory.Pointer) {
 func reallocate(c *cpe.Core, old memory.Pointer, size int64) (moved memory.Pointer) {
 	block := blockAt(c, old)
 	if block == nil {
-		return allocate(c, size, "")
+		return Malloc(c, size)
 	}
 	if size != 0 {
-		if moved = allocate(c, size, ""); moved.IsNull() {
+		if moved = Malloc(c, size); moved.IsNull() {
 			return 0
 		}
 		c.Move(moved, old, min(size, c.Room(old)))

@@ -61,6 +61,10 @@ func (k *call) scalar(i int, size int64) int64 {
 	if k.fortran {
 		return k.LoadInt(k.Ptr(i), size)
 	}
+	if origin := k.ArgumentOrigin(i); origin != 0 {
+		k.UseUnset(origin, "an argument of "+k.name)
+		k.Stop(cpe.Fault{})
+	}
 	return k.Int(i)
 }
 
