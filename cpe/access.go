@@ -208,6 +208,10 @@ func (c *Core) checkAccess(site *exe.Site) {
 		a.Ptr = memory.NewPointer(base.ID(), a.Ptr.Addr())
 	}
 	a.Object = c.ObjectOf(a.Ptr)
+	passesLimit := site.Ref.Confined && bad == len(site.Ref.Index)-1
+	if passesLimit {
+		bad = -1
+	}
 	if bad >= 0 {
 		c.reportSubscript(a, bad)
 		// The hardware knows no declared bounds: w(4) of a dummy w(3) is the caller's next element.
@@ -220,6 +224,9 @@ func (c *Core) checkAccess(site *exe.Site) {
 		c.Serialize() // no proof covers it, nor what Preserve has been told
 	} else if !c.isValid(a) {
 		c.reportInvalid(a)
+		c.sinkAccess()
+		return
+	} else if c.leavesPointee(a, base) || passesLimit && !c.checkLimit(a) {
 		c.sinkAccess()
 		return
 	}

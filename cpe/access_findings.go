@@ -68,7 +68,7 @@ func (c *Core) reportSubscript(a *Access, dim int) {
 	c.once(repeat{site: a.Site.ID}, c.blame(), func() {
 		lower, extent := c.arg(4+4*dim), c.arg(5+4*dim)
 		which := "the subscript"
-		if len(ref.Index) > 1 {
+		if len(ref.Unconfined().Index) > 1 {
 			which = fmt.Sprint("subscript ", dim+1)
 		}
 		f := diag.Finding{Code: diag.OutOfBounds, Variable: a.Name(),

@@ -150,6 +150,7 @@ func (job *Job) Finish() {
 				p.Group.Cores[MPE].Guarded(func() { lib.Finish(p.Group) })
 			}
 		}
+		p.Group.checkConstants()
 	}
 	job.dropOutweighed()
 }

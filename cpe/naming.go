@@ -29,7 +29,7 @@ func (a *Access) Element(skip int64) string {
 		language = a.Site.Func.Language
 	}
 	if ref := a.Site.Ref; ref != nil && len(a.Subs) == len(ref.Index) && skip < max(a.Site.Size, 1) && (ref.Name() != "" || ref.Text != "") {
-		return ref.Spell(language, memory.FormatSubscripts(a.Subs))
+		return ref.Spell(language, memory.FormatSubscripts(a.Subs[:len(ref.Unconfined().Index)]))
 	}
 	if a.Object == nil {
 		return fmt.Sprintf("address %#x", a.Ptr.Addr()+skip)

@@ -297,6 +297,9 @@ func (p *piecePlanner) cutDim(piece *Piece, i int, at *site, subs []subscript) (
 		return "the extent of a dimension that must travel whole is not known"
 	}
 	d.Walker = p.walkerOf(at, subs)
+	if d.Walker != nil {
+		p.measureWalk(d, subs)
+	}
 	d.Stored, d.Looped, d.Count = d.Held, p.looped(at, stores), p.countOf(d.Held)
 	if d.Limits.Single {
 		d.Looped = d.Held
@@ -315,6 +318,23 @@ func (p *piecePlanner) walkerOf(at *site, subs []subscript) *ir.For {
 		}
 	}
 	return nil
+}
+
+// measureWalk works out the scale and the halo that a dimension would have if a tile of its Walker cut it.
+func (p *piecePlanner) measureWalk(d *PieceDim, subs []subscript) {
+	coef, _ := subs[0].value.Split(p.atomOf(d.Walker))
+	scale, _ := coef.Value()
+	step, _ := ir.IntValue(d.Walker.Step)
+	var least, most int64
+	for _, s := range subs {
+		offset, isConst := s.value.Sub(subs[0].value).Value()
+		least, most = min(least, offset), max(most, offset)
+		if !isConst || most-least > maxHalo {
+			d.Walker = nil // no tile could cut it
+			return
+		}
+	}
+	d.WalkStep, d.WalkHalo = max(scale*step, -scale*step, 1), most-least
 }
 
 func (p *piecePlanner) encloses(f *ir.For, s ir.Stmt) bool {

@@ -75,22 +75,16 @@ func (e *elider) size(piece *Piece) ir.Expr {
 
 // addStack adds what else takes LDM, since the buffers may be what crowds it out.
 func (e *elider) addStack() {
-	const frame = 256
 	for _, v := range e.Variables {
 		if v.Class > ReadOnly && (v.Clause == directive.Local || e.declaredInside(v.Var)) {
 			_, size, _ := byteRange(v.Named())
-			e.ldm = add(e.ldm, add(e.entryValue(size), ir.Int64(frame)))
+			e.ldm = add(e.ldm, add(e.entryValue(size), ir.Int64(frameOverhead)))
 		}
 	}
 	bodies := slices.Clone(e.body())
 	for _, callee := range e.callees {
 		e.failed = e.failed || slices.Contains(e.calleesOf(callee.Body), callee)
-		bodies, e.ldm = append(bodies, callee.Body...), add(e.ldm, ir.Int64(frame))
-		for _, v := range callee.Vars {
-			if size, _ := v.ConstSize(); v.Storage == ir.Auto {
-				e.ldm = add(e.ldm, ir.Int64(size))
-			}
-		}
+		bodies, e.ldm = append(bodies, callee.Body...), add(e.ldm, ir.Int64(frameSize(callee)))
 	}
 	ir.Walk(bodies, func(s ir.Stmt) bool {
 		alloca, ok := s.(*ir.Alloca)
@@ -232,4 +226,18 @@ func loopsTo(body []ir.Stmt, target ir.Stmt) (around []*ir.For, certain bool) {
 		}
 	}
 	return nil, false
+}
+
+// frameOverhead covers the padding of a frame, and what it holds beside variables.
+const frameOverhead = 256
+
+// frameSize returns the most LDM that a call of f takes, but for arrays that are sized at run time.
+func frameSize(f *ir.Func) int64 {
+	total := int64(frameOverhead)
+	for _, v := range f.Vars {
+		if size, _ := v.ConstSize(); v.Storage == ir.Auto {
+			total += size
+		}
+	}
+	return total
 }

@@ -34,6 +34,7 @@ type emitter struct {
 	watches   map[*ir.Var]*watch
 	iteration ir.Expr // the number of the one being emitted, or nil
 	atomic    bool
+	roaming   map[*ir.Ref]bool // see passes
 }
 
 func (r *Region) newEmitter(in scope) *emitter {
@@ -191,7 +192,9 @@ func (e *emitter) stmt(s ir.Stmt) []ir.Stmt {
 	case *ir.For:
 		return e.loop(s)
 	}
-	return append(e.checks(s), e.redirector().Body([]ir.Stmt{s})...)
+	redirected := e.redirector().Body([]ir.Stmt{s})[0]
+	e.promisedPointer(redirected)
+	return append(e.checks(s), redirected)
 }
 
 func (e *emitter) expr(x ir.Expr) ir.Expr { return e.redirector().Expr(x) }
@@ -204,6 +207,9 @@ func (e *emitter) redirector() *ir.Cloner {
 		}
 		copied.Staged = copied.Staged || !e.withPieces && slices.ContainsFunc(e.Pieces, func(p *Piece) bool { return p.Item.Var == rootOf(original) })
 		copied.Atomic = copied.Atomic || e.atomic && use != ir.Address && e.isAtomicTarget(original)
+		if use == ir.Address && e.passes(original) {
+			return e.confined(original, copied)
+		}
 		return copied
 	}}
 }

@@ -59,12 +59,14 @@ type PieceDim struct {
 	Walker *ir.For // an untiled loop that all its subscripts follow, or nil
 	Scale  int64   // of the index in the subscript
 	Halo   int64
-	Held   Span
-	Stored Span
-	Looped Span     // what the loops that assign it cover; empty if not known
-	Limits ir.Range // of the clause's section, which also confine a Cut
-	Whole  bool
-	Count  int64 // of subscripts held, or 0 if that is not a constant
+	// WalkStep and WalkHalo are what a tile of Walker would cut by.
+	WalkStep, WalkHalo int64
+	Held               Span
+	Stored             Span
+	Looped             Span     // what the loops that assign it cover; empty if not known
+	Limits             ir.Range // of the clause's section, which also confine a Cut
+	Whole              bool
+	Count              int64 // of subscripts held, or 0 if that is not a constant
 }
 
 // A request is one array in the copy clauses of one directive.
@@ -105,6 +107,7 @@ func (r *Region) planPieces() {
 		for _, req := range p.requests(d) {
 			if reason := p.plan(req); reason != "" {
 				p.drop(req, reason)
+				p.checkDropped(req)
 			}
 		}
 	}
@@ -154,6 +157,14 @@ func (p *piecePlanner) requests(d *ir.Directive) []*request {
 		case i < 0:
 			req.entire = req.entire || p.hinted(directive.Entire, item.Var) != nil
 			list = append(list, req)
+		case item.Section == nil && list[i].item.Section == nil && (item.Order == nil) != (list[i].item.Order == nil):
+			// A swap says how the array that another clause copies is laid out.
+			if item.Order != nil {
+				list[i].item = item
+			}
+			if list[i].transfer != req.transfer {
+				list[i].clause, list[i].fetches, list[i].stores = directive.Copy, true, true
+			}
 		case !strings.EqualFold(list[i].item.Text, item.Text):
 			twice[list[i]] = true
 		case list[i].transfer != req.transfer:

@@ -7,6 +7,7 @@ import (
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/analysis/depend"
+	"swsim/internal/analysis/effects"
 	"swsim/internal/diag"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
@@ -79,6 +80,15 @@ func (c *classifier) checkReductions() {
 			warn(diag.Directive, firstStore(uses), fmt.Sprintf("%s is updated with %s, but its partial results are combined with %s", name, used, declared),
 				fmt.Sprintf("write reduction(%s:%s)", used, name))
 		}
+		if reset := r.resetOf(uses); reset != nil && !r.isSetJustBefore(v.Var) {
+			warn(diag.Directive, reset, fmt.Sprintf("this sets only each CPE's partial result: the value that %s has before the region is still combined with those", name),
+				fmt.Sprintf("set %s before the region", name))
+		} else if r.isNeverSet(v) {
+			r.diags.Add(diag.Finding{Code: diag.Uninitialized, Severity: diag.Warning, Pos: v.Item.Pos, Variable: name, Routine: r.Host.Display, Region: r.Pos(),
+				Message: fmt.Sprintf("the reduction starts from the value of %s, which is never set", name),
+				Related: []diag.Related{{Pos: v.Var.Pos, Message: name + " is declared here, and starts unset"}},
+				Fix:     fmt.Sprintf("give %s its first value before the region", name)})
+		}
 		for _, a := range uses {
 			if assign, ok := a.stmt.(*ir.Assign); ok && a.reads && r.iterationOf[a] != nil && len(assign.Dst.Index) > 0 &&
 				rootOf(assign.Dst) != v.Var && (assign.Dst.Var == nil || r.classOf(assign.Dst.Var) == Shared) &&
@@ -88,6 +98,54 @@ func (c *classifier) checkReductions() {
 			}
 		}
 	}
+}
+
+// resetOf returns the statement that starts a reduction variable at a constant before its loop, or nil.
+func (r *Region) resetOf(uses []*access) ir.Stmt {
+	if len(uses) == 0 || r.iterationOf[uses[0]] != nil || !uses[0].writes {
+		return nil
+	}
+	if assign, ok := uses[0].stmt.(*ir.Assign); ok {
+		if _, isConst := assign.Value.(*ir.Const); isConst {
+			return assign
+		}
+	}
+	return nil
+}
+
+// isSetJustBefore reports whether the host may assign x before each start of the region: earlier in the same loop or function.
+func (r *Region) isSetJustBefore(x *ir.Var) (isSet bool) {
+	isPast := false
+	ir.Walk(r.Host.Body, func(s ir.Stmt) bool {
+		isPast = isPast || s == ir.Stmt(r.Directive)
+		switch s.(type) {
+		case *ir.For, *ir.Loop:
+			isSet = isSet && (isPast || !slices.Contains(directivesIn([]ir.Stmt{s}), r.Directive))
+		}
+		ir.StmtRefs(s, func(ref *ir.Ref, use ir.Use) { isSet = isSet || !isPast && rootOf(ref) == x && use != ir.Read })
+		return !isPast
+	})
+	return isSet
+}
+
+// isNeverSet reports whether a reduction variable is local, is read after the region, and has no value on any way there.
+func (r *Region) isNeverSet(v *Variable) bool {
+	x := v.Var
+	if x.Storage != ir.Auto || x.Role != ir.Local || r.hostFacts == nil || v.Item.IsPointerSection() || r.hostFacts.holdsOthers[x] {
+		return false
+	}
+	isSet, isPast, repeats := false, false, false
+	ir.Walk(r.Host.Body, func(s ir.Stmt) bool {
+		if s == ir.Stmt(r.Directive) {
+			isPast = true
+			return false
+		}
+		_, isLabel := s.(*ir.Label)
+		repeats = repeats || !isPast && (isLabel || slices.Contains(directivesIn([]ir.Stmt{s}), r.Directive))
+		ir.StmtRefs(s, func(ref *ir.Ref, use ir.Use) { isSet = isSet || ref.Var == x && use != ir.Read && (!isPast || repeats) })
+		return true
+	})
+	return !isSet && r.effects.After(r.Host, r.Directive, v.Named()).Within.Liveness == effects.Read
 }
 
 // usesOfReduced returns the accesses to the elements that a reduction combines.

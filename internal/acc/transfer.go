@@ -183,6 +183,9 @@ func (r *Region) describePiece(piece *Piece) abi.Piece {
 	record := abi.Piece{Name: piece.Item.Var.Name, Text: piece.Item.Text, Clause: piece.Clause, Routine: r.Host.Display, Language: r.Host.Language, Directive: abi.PlaceOf(piece.Directive.Pos, pos),
 		ElemSize: piece.Elem.Size, Fetches: piece.Fetches, Stores: piece.Stores, SizeOnly: piece.SizeOnly, Escapes: piece.Escapes, Assumption: piece.Assumption,
 		Swapped: piece.Item.Order != nil, Overlaps: piece.Site == r.Directive && r.OneCPE == ""}
+	for _, callee := range r.callees {
+		record.Stack += frameSize(callee)
+	}
 	if piece.Assigned != nil {
 		record.Assigned = abi.PlaceOf(piece.Assigned.Position(), pos)
 	}
@@ -196,7 +199,7 @@ func (r *Region) describePiece(piece *Piece) abi.Piece {
 			dim.Index, dim.Halo, dim.Step = d.Cut.Var.Name, d.Halo, d.Scale*max(step, -step, 1)
 		}
 		if d.Walker != nil {
-			dim.Walker, dim.Step = d.Walker.Var.Name, 1
+			dim.Walker, dim.Step, dim.Halo = d.Walker.Var.Name, d.WalkStep, d.WalkHalo
 		}
 		record.Dims = append(record.Dims, dim)
 	}

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math"
+	"slices"
 
 	"swsim/internal/diag/source"
 )
@@ -207,3 +208,25 @@ func Peek(v *Var, pos source.Pos) *Load {
 	r.Incidental = true
 	return &Load{r}
 }
+
+// Unconfined returns r without the limit that follows its subscripts.
+func (r *Ref) Unconfined() *Ref {
+	if !r.Confined {
+		return r
+	}
+	plain := *r
+	plain.Index = r.Index[:len(r.Index)-1]
+	plain.Confined = false
+	return &plain
+}
+
+// Confine returns r with a limit after its subscripts.
+func (r *Ref) Confine(sub, lower, extent Expr) *Ref {
+	confined := *r
+	confined.Index = append(slices.Clip(r.Index), Index{sub, Dim{Lower: lower, Extent: extent, Stride: Int64(0)}})
+	confined.Confined = true
+	return &confined
+}
+
+// BitsOf returns a pointer as an I64, with its identity.
+func BitsOf(pointer Expr) Expr { return &Bitcast{To: I64, X: pointer} }

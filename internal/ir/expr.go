@@ -41,6 +41,16 @@ type Ref struct {
 	// Clause is set on an access to the LDM piece of a copied array: the position
 	// of the clause. Leaving the piece is then copy-range, not out-of-bounds.
 	Clause source.Pos
+
+	// The rest tells how far a pointer may go from an Addr: see package subobject.
+
+	// ArraySize is the bytes of the array that starts here, if that is a member of a structure.
+	ArraySize int64
+	// Constant marks a place that must not be stored to. With Clause, that is a promise of the user's.
+	Constant bool
+	// Confined says that the last Index is no subscript, but a limit with the stride 0. Under
+	// an Addr its Lower is the bits of a pointer to the piece of Clause, and its Extent the bytes of that.
+	Confined bool
 }
 
 // An Index is one I64 subscript with the dimension that it selects in.

@@ -167,6 +167,8 @@ type Piece struct {
 	Routine   string
 	Directive Place
 	ElemSize  int64
+	// Stack is the LDM that the region's callees take while it is held.
+	Stack int64 `json:",omitempty"`
 	// Padding lists the bytes of an element that belong to no component.
 	Padding []int64 `json:",omitempty"`
 	Dims    []Dim   `json:",omitempty"`

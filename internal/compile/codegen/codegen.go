@@ -16,6 +16,7 @@ import (
 	"swsim/internal/compile/exe"
 	"swsim/internal/compile/instrument"
 	"swsim/internal/compile/lir"
+	"swsim/internal/compile/subobject"
 	"swsim/internal/compile/wasm"
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
@@ -71,9 +72,10 @@ type generator struct {
 
 // Compile returns the module for a program, or nil after reporting why there is none.
 func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
+	prog, subobjects := subobject.Confine(prog)
 	g := &generator{Options: options, diags: diags, funcIndex: map[string]int{}, addressed: map[int]bool{}, helpers: map[helper]uint32{},
 		image: &exe.Image{Funcs: slices.Clone(prog.Funcs), Sites: []*exe.Site{{}}, Decls: []memory.Decl{{}},
-			Origins: []memory.Origin{{}}, Runtime: map[string]bool{}}}
+			Subobjects: subobjects, Origins: []memory.Origin{{}}, Runtime: map[string]bool{}}}
 	g.module.MemoryPages = memory.Pages
 	g.thunkSignature = g.module.Signature([]wasm.Type{wasm.I32, wasm.I32}, nil)
 	g.hostMath = g.module.Import(HostModule, HostMath, g.module.Signature([]wasm.Type{wasm.I32, wasm.F64, wasm.F64}, []wasm.Type{wasm.F64}))

@@ -12,14 +12,15 @@ import (
 // An Image is what the machine needs to know of a compiled program. It does not
 // change, and all ranks share it.
 type Image struct {
-	Funcs    []*ir.Func // by index; FuncAddress gives each one's address
-	Main     int
-	Sites    []*Site       // site 0 is no site
-	Decls    []memory.Decl // of stack objects; decl 0 is none
-	Counters []Counter     // of a profile build
-	Origins  []memory.Origin
-	Statics  []Static        // Statics[i] is object FirstStaticObject+i
-	Runtime  map[string]bool // the runtime functions that the program names
+	Funcs      []*ir.Func // by index; FuncAddress gives each one's address
+	Main       int
+	Sites      []*Site       // site 0 is no site
+	Decls      []memory.Decl // of stack objects; decl 0 is none
+	Counters   []Counter     // of a profile build
+	Subobjects []Subobject
+	Origins    []memory.Origin
+	Statics    []Static        // Statics[i] is object FirstStaticObject+i
+	Runtime    map[string]bool // the runtime functions that the program names
 
 	// The addresses at which the static variables end: in main memory, in LDM, and in the private segment.
 	StaticEnd, LDMEnd, PrivateEnd int64

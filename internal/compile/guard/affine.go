@@ -166,6 +166,9 @@ func (n *nest) affine(e ir.Expr) (poly.Poly, bool) {
 		if addr, isAddr := e.(*ir.Addr); isAddr {
 			return n.address(addr.Ref, leaf), true
 		}
+		if bits, isBits := e.(*ir.Bitcast); isBits && bits.X.Type() == ir.Ptr && bits.To == ir.I64 {
+			return n.bitsOf(n.table.Of(bits.X, leaf)), true
+		}
 		invariant := n.forGuard(e)
 		ok = ok && invariant != nil
 		if invariant == nil {
@@ -177,6 +180,16 @@ func (n *nest) affine(e ir.Expr) (poly.Poly, bool) {
 	return p, ok && !slices.ContainsFunc(p, func(t poly.Term) bool {
 		return len(slices.DeleteFunc(t.Atoms(), func(a poly.Atom) bool { return !n.counters[a] })) > 1
 	})
+}
+
+// bitsOf returns a pointer as an I64.
+func (n *nest) bitsOf(pointer poly.Poly) poly.Poly {
+	for _, term := range pointer {
+		if atoms := term.Atoms(); len(atoms) == 1 && n.table.ExprOf(atoms[0]).Type() == ir.Ptr {
+			return pointer.Substitute(atoms[0], n.table.Atom(ir.BitsOf(n.table.ExprOf(atoms[0]))).Poly())
+		}
+	}
+	return pointer
 }
 
 func (n *nest) invariantPoly(e ir.Expr) (poly.Poly, bool) {

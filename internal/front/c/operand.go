@@ -111,6 +111,29 @@ func (x operand) address() ir.Expr {
 		}
 		return binary(ir.Add, address, offset)
 	}
+	elem := x.typ
+	for elem.Kind == types.Array {
+		elem = elem.Elem
+	}
+	r.Constant = elem.Const && r.Var != nil && r.Var.Storage == ir.Static
+	return &ir.Addr{Ref: r}
+}
+
+// firstElement is address for an array that becomes a pointer. A member of a structure tells its size.
+func (x operand) firstElement() ir.Expr {
+	isMember := x.place.Components() > 0 && !strings.HasSuffix(x.place.Text, "]")
+	address := x.address()
+	size, isConst := ir.IntValue(x.typ.Len)
+	if !isMember || !isConst || !x.place.fixed || x.place.unbounded || size == 0 {
+		return address
+	}
+	r := x.ref(0, ir.Void)
+	if addr, isAddr := address.(*ir.Addr); isAddr {
+		r = addr.Ref
+	} else if _, isNumber := r.Ptr.(*ir.Const); isNumber {
+		return address
+	}
+	r.ArraySize = x.typ.Size()
 	return &ir.Addr{Ref: r}
 }
 
@@ -131,7 +154,7 @@ func (c *compiler) load(x operand, pos source.Pos) operand {
 	case x.place == nil:
 		return x
 	case t.Kind == types.Array:
-		return scalar(t.Decayed(), x.address())
+		return scalar(t.Decayed(), x.firstElement())
 	case t.Kind == types.Void:
 		return noValue
 	case t.Kind == types.Struct:

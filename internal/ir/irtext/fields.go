@@ -177,6 +177,7 @@ func refFields(r *ir.Ref) []field {
 		intField("offset", &r.Offset), stringField("text", &r.Text), intField("align", &r.Align),
 		flagField("packed", &r.Packed), flagField("volatile", &r.Volatile), flagField("atomic", &r.Atomic), flagField("staged", &r.Staged),
 		flagField("incidental", &r.Incidental), posField("clause", &r.Clause),
+		intField("arraysize", &r.ArraySize), flagField("constant", &r.Constant), flagField("confined", &r.Confined),
 	}
 }
 

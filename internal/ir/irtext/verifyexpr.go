@@ -29,6 +29,7 @@ func (v *verifier) ref(r *ir.Ref) {
 		v.variable(r.Var)
 		v.require(len(r.Index) == 0 || len(r.Index) >= len(r.Var.Dims), "%q has too few subscripts", r.Var.Name)
 	}
+	v.require(!r.Confined || len(r.Index) > 0 && r.Index[len(r.Index)-1].Extent != nil, "a confined place needs its limit")
 	for i, x := range r.Index {
 		v.want(x.Sub, ir.I64, "a subscript")
 		if r.Var == nil || i >= len(r.Var.Dims) || x.Dim != r.Var.Dims[i] {

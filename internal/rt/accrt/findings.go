@@ -127,6 +127,8 @@ func amend(c *cpe.Core, f *diag.Finding, a *cpe.Access) bool {
 	case f.Code == diag.CopyRange && a != nil && a.Site.Ref != nil:
 		amendRange(c, f, a)
 	case r == nil:
+	case f.Code == diag.OutOfBounds && a != nil && a.Object != nil:
+		amendOverrun(c, f, a)
 	case f.Code == diag.Race && a != nil:
 		return r.amendRace(c, f, a)
 	case f.Code == diag.Uninitialized && r.Unset[f.Variable] != "":
@@ -152,6 +154,17 @@ func amendRange(c *cpe.Core, f *diag.Finding, a *cpe.Access) {
 	if b.Language == ir.C {
 		f.Fix = fmt.Sprintf("widen the section to hold %s: in C a range is start:length", a.Element(0))
 	}
+}
+
+// amendOverrun rewords a callee's access past the buffer of a piece.
+func amendOverrun(c *cpe.Core, f *diag.Finding, a *cpe.Access) {
+	b := held(c, func(b *buffer) bool { return b.object == a.Object })
+	if b == nil || len(b.dims) == 0 || a.Object.Contains(a.Ptr, a.Size) {
+		return
+	}
+	f.Code = diag.CopyRange
+	f.Related = []diag.Related{{Pos: b.pos, Message: "the piece in LDM is " + b.heldSection()}}
+	f.Fix = fmt.Sprintf("give %s a section that holds all that the callee uses, or take it out of the clause", b.Name)
 }
 
 func (r *region) amendRace(c *cpe.Core, f *diag.Finding, a *cpe.Access) (keep bool) {

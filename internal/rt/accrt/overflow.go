@@ -46,7 +46,7 @@ func noteOverflow(c *cpe.Core, s *state) {
 	f := &diag.Finding{Code: diag.LDMOverflow, Pos: largest.Directive.In(largest.pos), Variable: largest.Name, CPEs: cpes,
 		Routine: largest.Routine, Region: c.Group.Region,
 		Message: fmt.Sprintf("the buffers of each CPE need %d bytes, and %d of the %d KB of LDM are free", total, room, c.Pad.Size>>10),
-		Fix:     whatFits(buffers, room-stackMargin)}
+		Fix:     whatFits(buffers, room-max(stackMargin, largest.Stack))}
 	for _, b := range buffers {
 		f.Details = append(f.Details, fmt.Sprintf("%s(%s): %d bytes, %d%%", b.Clause, b.heldSection(), b.size, 100*b.size/max(total, 1)))
 	}

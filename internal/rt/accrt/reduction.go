@@ -2,6 +2,7 @@ package accrt
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
 	"swsim/internal/ir"
+	"swsim/internal/memory"
 )
 
 type reduction struct {
@@ -64,7 +66,33 @@ func combine(c *cpe.Core) {
 	r := reductionOf(c)
 	c.Read(c.Ptr(1), c.Int(2))
 	r.take()
-	r.fold(c.Write(c.Ptr(1), c.Int(2)))
+	data := c.Write(c.Ptr(1), c.Int(2))
+	if c.Room(c.Ptr(1)) >= c.Int(2) {
+		r.checkStart(c, data)
+	}
+	r.fold(data)
+}
+
+// checkStart reports the elements of the host's variable that are unset, and that some CPE has a term for.
+// They then start from the identity, so that one cause does not lead to further findings.
+func (r *reduction) checkStart(c *cpe.Core, data []byte) {
+	var identity [16]byte
+	for at := int64(0); at < int64(len(data)) && r.Size >= 4; at += r.Size {
+		element := data[at:][:r.Size]
+		if !memory.IsUnsetWord(binary.LittleEndian.Uint32(element)) {
+			continue
+		}
+		origin := c.IntOrigin(getInt(element[:4]))
+		origin = cmp.Or(origin, c.IntegerOrigin(c.Ptr(1).Add(at), r.Size))
+		r.setIdentity(identity[:r.Size])
+		hasTerm := slices.ContainsFunc(r.total, func(partial []byte) bool {
+			return !bytes.HasPrefix(partial[min(at, int64(len(partial))):], identity[:r.Size])
+		})
+		if origin != 0 && hasTerm {
+			c.UseUnset(origin, "the result of this reduction")
+			copy(element, identity[:])
+		}
+	}
 }
 
 func allReduce(c *cpe.Core) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"swsim/internal/analysis/poly"
 	"swsim/internal/front/fortran/arith"
 	"swsim/internal/front/fortran/sema"
 	"swsim/internal/front/fortran/syntax"
@@ -139,19 +140,23 @@ func commonExtents(operands []*array) []ir.Expr {
 }
 
 // checkShapes reports two arrays that differ in shape, unless both are empty.
-// Compute regions go without it, since it would come between their loops.
+// In a compute region that ends the job, since a check that goes on would order the iterations.
 func (f *function) checkShapes(name string, extents []ir.Expr, otherName string, other []ir.Expr) {
-	if f.region.IsValid() || len(extents) != len(other) || slices.Contains(extents, nil) || slices.Contains(other, nil) {
+	if len(extents) != len(other) || slices.Contains(extents, nil) || slices.Contains(other, nil) {
 		return
 	}
+	report := "_f_error_continue"
+	if f.region.IsValid() {
+		report = "_f_error"
+	}
 	for dim, extent := range extents {
-		if extent == other[dim] {
+		if extent == other[dim] || poly.Key(extent) == poly.Key(other[dim]) {
 			continue
 		}
 		f.when(differ(extent, other[dim]), func() {
 			f.when(less(zero, add(product(extents), product(other))), func() {
 				message := fmt.Sprintf("%s has the extent %%d in dimension %d, but %s has %%d", name, dim+1, otherName)
-				f.invoke("_f_error_continue", append(f.text(message), extent, other[dim])...)
+				f.invoke(report, append(f.text(message), extent, other[dim])...)
 			})
 		})
 	}

@@ -187,7 +187,7 @@ func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size i
 		v = v.declaredParts()
 	}
 	if !described {
-		return f.packed(v, arg, dummy), v.size
+		return withLimits(f.packed(v, arg, dummy), v, arg, dummy), v.size
 	}
 	if isNative(dummy) {
 		return f.nativeDescriptor(dummy.Scope.Native, v, f.packed(v, arg, dummy)), v.size
@@ -202,6 +202,21 @@ func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size i
 	d := f.newDescriptor(v.typ, max(v.Rank(), dummy.Rank()))
 	f.fill(d, l)
 	return addressOf(d.ref), v.size
+}
+
+// withLimits marks the address of an argument that is a constant, or an array in a structure.
+func withLimits(address ir.Expr, v *view, arg sema.Expr, dummy *sema.Symbol) ir.Expr {
+	addr, isAddr := address.(*ir.Addr)
+	if !isAddr {
+		return address
+	}
+	r := *addr.Ref
+	_, isConstant := arg.(*sema.Const)
+	r.Constant = isConstant && (dummy == nil || !dummy.Has(syntax.Value))
+	if v.whole && v.Rank() > 0 && v.holder == nil && r.Components() > 0 && len(r.Index) == 0 {
+		r.ArraySize, _ = ir.IntValue(v.bytes())
+	}
+	return &ir.Addr{Ref: &r}
 }
 
 // takesDeclaredType reports whether a dummy sees only the declared type of a polymorphic array.
