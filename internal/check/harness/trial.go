@@ -12,6 +12,7 @@ import (
 	"swsim/internal/analysis/depend"
 	"swsim/internal/check/compare"
 	"swsim/internal/diag"
+	"swsim/internal/rt/catalog"
 	"swsim/sim"
 )
 
@@ -208,6 +209,8 @@ func (c *checker) runInTime(config sim.Config) (*sim.Result, error) {
 	ctx, cancel := context.WithTimeout(c.ctx, c.limit)
 	defer cancel()
 	hurry := sync.OnceFunc(func() { time.AfterFunc(c.limit/strayShare, cancel) })
+	// Made-up arrays need not conform: the verdict says what their sizes must be.
+	config.Libraries = append(config.Libraries, cpe.Library{Functions: map[string]cpe.Function{catalog.ShapeCheck: func(*cpe.Core) {}}})
 	config.Libraries = append(config.Libraries, cpe.Library{Finding: func(_ *cpe.Core, f *diag.Finding, _ *cpe.Access) bool {
 		if isAddressing(f) {
 			hurry()

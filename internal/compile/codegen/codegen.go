@@ -66,6 +66,7 @@ type generator struct {
 	addressed      map[int]bool
 	counters       map[exe.Counter]int64 // their places, in a profile build
 	helpers        map[helper]uint32
+	originIDs      map[memory.Origin]memory.OriginID
 	// hasCPECode is false for a serial program, whose MPE never has to track anything.
 	hasCPECode bool
 }
@@ -97,6 +98,7 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	if diags.HasErrors() {
 		return nil
 	}
+	g.numberOrigins(prog.Funcs)
 	g.image.Main = main
 	g.addressed[main] = true
 	for _, global := range prog.Globals {

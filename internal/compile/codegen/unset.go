@@ -17,11 +17,10 @@ import (
 // register that may hold one has a second register with its origin, or 0.
 // Floats need none of this, since an unset one is a NaN.
 type unsetTracking struct {
-	suspect   map[*ir.Var]bool
-	isSet     map[register]bool // those that are surely set where the code now is
-	origins   map[register]wasm.Local
-	parts     map[*ir.Var][]*ir.Ref // of the variables that may be read before they are set
-	originIDs map[*ir.Var]memory.OriginID
+	suspect map[*ir.Var]bool
+	isSet   map[register]bool // those that are surely set where the code now is
+	origins map[register]wasm.Local
+	parts   map[*ir.Var][]*ir.Ref // of the variables that may be read before they are set
 	// gather, if set, receives the origin of any unset operand of the expression at hand.
 	gather *wasm.Local
 	// allSet says that the code at hand is reached only with values that are set.
@@ -31,7 +30,7 @@ type unsetTracking struct {
 }
 
 func newUnsetTracking() unsetTracking {
-	return unsetTracking{suspect: map[*ir.Var]bool{}, isSet: map[register]bool{}, origins: map[register]wasm.Local{}, parts: map[*ir.Var][]*ir.Ref{}, originIDs: map[*ir.Var]memory.OriginID{}}
+	return unsetTracking{suspect: map[*ir.Var]bool{}, isSet: map[register]bool{}, origins: map[register]wasm.Local{}, parts: map[*ir.Var][]*ir.Ref{}}
 }
 
 // findUnset finds the registers that may be unset, and makes them so on entry.
@@ -115,24 +114,47 @@ func (f *function) readBeforeSet() (early []*ir.Var) {
 
 // origin returns the number for the unset values of a variable, which may be nil.
 func (f *function) origin(v *ir.Var) memory.OriginID {
-	id, known := f.originIDs[v]
-	if !known {
-		origin := memory.Origin{Pos: f.pos, How: "allocated on the stack here"}
-		if v != nil {
-			origin = memory.Origin{Name: v.Name, Pos: v.Pos, How: "declared here, and starts unset on each CPE"}
-		}
-		if v != nil && !f.onCPE {
-			origin.How = "declared here, and starts unset"
-		}
-		if len(f.image.Origins) >= memory.MaxOrigins/2 {
-			origin = memory.Origin{}
-			f.image.Origins = f.image.Origins[:memory.MaxOrigins/2]
-		}
-		origin.InMain = !f.onCPE
-		id = memory.OriginID(len(f.image.Origins))
-		f.originIDs[v] = id
-		f.image.Origins = append(f.image.Origins, origin)
+	if v == nil {
+		return f.originID(memory.Origin{Pos: f.pos, How: "allocated on the stack here", InMain: !f.onCPE})
 	}
+	return f.originID(originOfVariable(v, f.Side))
+}
+
+func originOfVariable(v *ir.Var, side ir.Side) memory.Origin {
+	if side == ir.MPE {
+		return memory.Origin{Name: v.Name, Pos: v.Pos, How: "declared here, and starts unset", InMain: true}
+	}
+	return memory.Origin{Name: v.Name, Pos: v.Pos, How: "declared here, and starts unset on each CPE"}
+}
+
+// numberOrigins numbers the program's variables beforehand, so that the bits of an unset value do not
+// depend on how it is optimised. Those of the CPEs come first, in case the numbers run out.
+func (g *generator) numberOrigins(funcs []*ir.Func) {
+	g.originIDs = map[memory.Origin]memory.OriginID{}
+	for _, side := range []ir.Side{ir.CPE, ir.MPE} {
+		for _, f := range funcs {
+			for _, v := range f.Vars {
+				if f.Side == side && v.Storage == ir.Auto && v.Role != ir.Temporary && len(g.image.Origins) < memory.MaxOrigins/4 {
+					g.originID(originOfVariable(v, side))
+				}
+			}
+		}
+	}
+}
+
+// originID returns the number of an origin. Half of the numbers are left to the run.
+func (g *generator) originID(origin memory.Origin) memory.OriginID {
+	id, known := g.originIDs[origin]
+	if known {
+		return id
+	}
+	nameless := memory.Origin{InMain: origin.InMain}
+	if len(g.image.Origins) >= memory.MaxOrigins/2 && origin != nameless {
+		return g.originID(nameless)
+	}
+	id = memory.OriginID(len(g.image.Origins))
+	g.originIDs[origin] = id
+	g.image.Origins = append(g.image.Origins, origin)
 	return id
 }
 

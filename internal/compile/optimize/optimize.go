@@ -5,6 +5,7 @@ package optimize
 import (
 	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // A function is one that is being optimised.
@@ -20,6 +21,7 @@ func Simplify(target *lir.Func, callee func(name string) *ir.Func) {
 	if !f.Options.NoInline {
 		f.Body = (&inliner{f, callee, maxInlinedTotal, map[*ir.Func]bool{}}).inline(f.Body, false, 0)
 	}
+	f.Body = ir.Rewrite(f.Body, skipIdleCheck)
 	f.placeVariables()
 	if !f.Options.Debug {
 		f.Body = f.countWhiles(f.Body)
@@ -31,6 +33,14 @@ func Simplify(target *lir.Func, callee func(name string) *ir.Func) {
 			f.placeVariables()
 		}
 	}
+}
+
+// skipIdleCheck makes a check of shapes only where it has something to report.
+func skipIdleCheck(s ir.Stmt) []ir.Stmt {
+	if call, ok := s.(*ir.Call); ok && call.Func == catalog.ShapeCheck && len(call.Args) > 0 {
+		s = &ir.If{At: call.At, Cond: call.Args[len(call.Args)-1], Then: []ir.Stmt{call}}
+	}
+	return []ir.Stmt{s}
 }
 
 // placeVariables finds the Auto variables that cannot be split into registers.

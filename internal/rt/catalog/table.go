@@ -5,6 +5,9 @@ import "strings"
 // ItemCall (address, category, size, count) reads or writes adjacent items of a Fortran statement.
 const ItemCall = "_f_item"
 
+// ShapeCheck (message, its length, two extents, whether they are wrong) does nothing unless its last argument is true.
+const ShapeCheck = "_f_check_shape"
+
 // A row describes some functions. A name that ends in * stands for all that start so,
 // unless they have a row of their own or an earlier * matches.
 type row struct {
@@ -40,6 +43,7 @@ var table = []row{
 	{"MPI_* mpi_*", Function{Traits: ReceivesData | PassesMessages | TakesUnset}},
 
 	// Fortran. A string is a pointer and a length.
+	{ShapeCheck, Function{Kind: Pure, Params: takes(Read, Integer), Rest: Integer}},
 	{"_f_len_trim", Function{Kind: Pure, Params: takes(Read, Integer)}},
 	{"_f_compare _f_index _f_scan _f_verify", Function{Kind: Pure, Params: takes(Read, Integer, Read, Integer)}},
 	{"_f_adjustl _f_adjustr _f_repeat _f_quad", Function{Kind: Pure, Params: takes(Written, Read, Integer)}},

@@ -7,6 +7,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/rt/catalog"
 )
 
 func controlFunctions() functions {
@@ -20,7 +21,14 @@ func controlFunctions() functions {
 		"_f_exit":           func(c *cpe.Core) { c.Exit(int(uint8(c.Int(0)))) },
 		"_f_abort":          func(c *cpe.Core) { fatal(c, "the program calls ABORT") },
 		"_f_error":          func(c *cpe.Core) { fatal(c, errorMessage(c)) },
+		catalog.ShapeCheck:  checkShape,
 		"_f_error_continue": func(c *cpe.Core) { c.Report(diag.Finding{Code: diag.Runtime, Message: errorMessage(c)}) },
+	}
+}
+
+func checkShape(c *cpe.Core) {
+	if c.Int(4) != 0 {
+		c.Report(diag.Finding{Code: diag.Runtime, Message: errorMessage(c)})
 	}
 }
 

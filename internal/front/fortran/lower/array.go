@@ -9,6 +9,7 @@ import (
 	"swsim/internal/front/fortran/sema"
 	"swsim/internal/front/fortran/syntax"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // An array is an expression of any rank whose scalar parts have been evaluated.
@@ -140,24 +141,24 @@ func commonExtents(operands []*array) []ir.Expr {
 }
 
 // checkShapes reports two arrays that differ in shape, unless both are empty.
-// In a compute region that ends the job, since a check that goes on would order the iterations.
+// In a compute region that takes no branch, which the analyses would have to reason about.
 func (f *function) checkShapes(name string, extents []ir.Expr, otherName string, other []ir.Expr) {
 	if len(extents) != len(other) || slices.Contains(extents, nil) || slices.Contains(other, nil) {
 		return
 	}
-	report := "_f_error_continue"
-	if f.region.IsValid() {
-		report = "_f_error"
-	}
 	for dim, extent := range extents {
-		if extent == other[dim] || poly.Key(extent) == poly.Key(other[dim]) {
+		if poly.Key(extent) == poly.Key(other[dim]) {
 			continue
 		}
-		f.when(differ(extent, other[dim]), func() {
-			f.when(less(zero, add(product(extents), product(other))), func() {
-				message := fmt.Sprintf("%s has the extent %%d in dimension %d, but %s has %%d", name, dim+1, otherName)
-				f.invoke(report, append(f.text(message), extent, other[dim])...)
-			})
+		message := fmt.Sprintf("%s has the extent %%d in dimension %d, but %s has %%d", name, dim+1, otherName)
+		differs := differ(extent, other[dim])
+		hasElements := less(zero, add(product(extents), product(other)))
+		if f.region.IsValid() {
+			f.invoke(catalog.ShapeCheck, append(f.text(message), extent, other[dim], ir.Bin(ir.And, differs, hasElements))...)
+			continue
+		}
+		f.when(differs, func() {
+			f.when(hasElements, func() { f.invoke("_f_error_continue", append(f.text(message), extent, other[dim])...) })
 		})
 	}
 }

@@ -1,0 +1,1 @@
+struct job { int first, count; double scale; };
