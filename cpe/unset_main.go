@@ -99,6 +99,29 @@ func (c *Core) FlagUnset(owner *Core, to memory.Pointer, o *memory.Object, from 
 	}
 }
 
+// HoldsUnset reports whether some bytes of main memory, which may be invalid, are likely to have an unset word.
+func (c *Core) HoldsUnset(p memory.Pointer, size int64) bool {
+	o := c.ObjectOf(p)
+	if p.IsLocal() || c.Room(p) < size || o == nil || !MayHoldUnset(c.Raw(p, size), o) {
+		return false
+	}
+	for at := -p.Addr() & 3; at+4 <= size; at += 4 {
+		if c.originInMain(o, p.Add(at)) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// NoteUnset says that unset words have been copied to the object at p in main memory.
+func (c *Core) NoteUnset(p memory.Pointer) {
+	c.Process.LeakUnset()
+	if o := c.ObjectOf(p); o != nil && !o.HoldsUnset {
+		c.Serialize()
+		o.HoldsUnset = true
+	}
+}
+
 // followCopy follows a checked copy from main memory.
 func (c *Core) followCopy(to, from memory.Pointer, size int64) {
 	source := c.ObjectOf(from)
@@ -113,11 +136,7 @@ func (c *Core) storeUnsetInMain(place uint32, size int64, origin memory.OriginID
 		return // some of its bits may be set
 	}
 	memory.FillUnset(c.Memory.Bytes, place, size, origin)
-	c.Process.LeakUnset()
-	if o := c.ObjectAt(memory.SharedSegment + int64(place)); o != nil && !o.HoldsUnset {
-		c.Serialize()
-		o.HoldsUnset = true
-	}
+	c.NoteUnset(memory.SharedSegment + memory.Pointer(place))
 }
 
 func (c *Core) isInMain(origin memory.OriginID) bool {

@@ -29,7 +29,7 @@ func (v *verifier) require(holds bool, rule string) {
 	}
 }
 
-// block verifies a list. isFast says that a loop around it has Linear accesses of its own.
+// block verifies a list. isFast says that a loop around it is counted by a guard.
 func (v *verifier) block(body []ir.Stmt, isFast bool) {
 	outer := len(v.labels)
 	for _, s := range body {
@@ -40,17 +40,12 @@ func (v *verifier) block(body []ir.Stmt, isFast bool) {
 	for _, s := range body {
 		v.at = s
 		v.statement(s, isFast)
-		_, isLoop := s.(*ir.For)
+		loop, isLoop := s.(*ir.For)
 		for _, block := range ir.Blocks(s) {
-			v.block(*block, isFast || isLoop && slices.ContainsFunc(*block, usesLinear))
+			v.block(*block, isFast || isLoop && v.Guarded[loop.Var])
 		}
 	}
 	v.labels = v.labels[:outer]
-}
-
-func usesLinear(s ir.Stmt) (found bool) {
-	ir.StmtRefs(s, func(r *ir.Ref, _ ir.Use) { found = found || IsLinear(r) })
-	return found
 }
 
 func (v *verifier) statement(s ir.Stmt, isFast bool) {

@@ -38,7 +38,7 @@ func Simplify(target *lir.Func, callee func(name string) *ir.Func) {
 // skipIdleCheck makes a check of shapes only where it has something to report.
 func skipIdleCheck(s ir.Stmt) []ir.Stmt {
 	if call, ok := s.(*ir.Call); ok && call.Func == catalog.ShapeCheck && len(call.Args) > 0 {
-		s = &ir.If{At: call.At, Cond: call.Args[len(call.Args)-1], Then: []ir.Stmt{call}}
+		s = &ir.If{At: call.At, Cond: ir.Conv(ir.I32, call.Args[len(call.Args)-1]), Then: []ir.Stmt{call}}
 	}
 	return []ir.Stmt{s}
 }

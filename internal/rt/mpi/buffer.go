@@ -31,6 +31,7 @@ type payload struct {
 	colour, key int64 // of a split
 	sender      int   // in the world
 	pos         source.Pos
+	holdsUnset  bool
 }
 
 // buffer returns the one whose address, count and datatype are the arguments from i on.
@@ -64,7 +65,11 @@ func (k *call) pack(b buffer) payload {
 		k.fail("is given %d bytes, which is more than the rank's memory", b.size())
 	}
 	p := payload{element: b.datatype.element, sender: k.Process.Rank, pos: k.Pos()}
-	b.datatype.eachRun(b.count, func(offset, size int64) { p.data = append(p.data, k.Read(k.address(b, offset), size)...) })
+	b.datatype.eachRun(b.count, func(offset, size int64) {
+		from := k.address(b, offset)
+		p.data = append(p.data, k.Read(from, size)...)
+		p.holdsUnset = p.holdsUnset || k.HoldsUnset(from, size)
+	})
 	return p
 }
 
@@ -80,6 +85,9 @@ func (k *call) unpack(b buffer, p payload) {
 	if sent, wanted := p.element, b.datatype.element; !sent.agreesWith(wanted) {
 		k.Report(p.finding(diag.Warning, "use one datatype on both sides; MPI does not convert",
 			"%s takes as MPI_%s what rank %d sends as MPI_%s", k.name, wanted.name, p.sender, sent.name))
+	}
+	if p.holdsUnset {
+		k.NoteUnset(b.start)
 	}
 	rest := p.data
 	b.datatype.eachRun((int64(len(rest))-1)/b.datatype.size+1, func(offset, size int64) {
