@@ -86,6 +86,7 @@ const (
 
 var (
 	useApplications = pflag.Bool("applications", false, "run the kernels in the style of real applications")
+	useUntuned      = pflag.Bool("untuned", false, "run the programs that swsim has not been tuned on")
 	only            = pflag.String("only", "", "run the programs whose names match this pattern")
 	sizes           = pflag.StringSlice("size", []string{"small", "large"}, "the sizes to run")
 	runs            = pflag.Int("runs", 3, "take the fastest of this many runs")
@@ -101,8 +102,13 @@ func main() {
 	if !slices.Contains([]string{warmCache, coldCache, noCache}, *cache) {
 		log.Fatalf("--cache is warm, cold or none, not %q", *cache)
 	}
-	if *useApplications {
+	switch {
+	case *useApplications && *useUntuned:
+		log.Fatal("choose one of --applications and --untuned")
+	case *useApplications:
 		programs = applications
+	case *useUntuned:
+		programs = untuned
 	}
 	if err := run(); err != nil {
 		log.Fatal(err)
