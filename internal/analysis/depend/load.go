@@ -86,6 +86,9 @@ func (w *walker) load(r *ir.Ref) poly.Poly {
 	if value, isConst := constantAt(r, p); isConst {
 		return poly.Const(value)
 	}
+	if r.Scalar == ir.I32 && n.holdsOwnValues() {
+		return w.anything(false)
+	}
 	s := w.newSymbol(unknown, operands...)
 	s.data = !n.InDescriptor()
 	value := s.poly()
@@ -142,4 +145,14 @@ func Initial(g *ir.Global, offset, size int64) (value int64) {
 		}
 	}
 	return value << (64 - 8*size) >> (64 - 8*size)
+}
+
+// holdsOwnValues reports whether n is storage of the compiler's whose integers owe nothing to the
+// contents of inputs: the constructor [i, i + 1], or what an EQUIVALENCE of local variables shares.
+func (n *Node) holdsOwnValues() bool {
+	root := n.Root()
+	if root.Var == nil || root.Var.Storage != ir.Auto || root.IsInput || root.aliased || root.data || n.data || !n.Written {
+		return false
+	}
+	return root.Type.Kind == ir.Opaque || root.Var.Role == ir.Temporary && root.Type.Kind == ir.Int && root.versioned
 }

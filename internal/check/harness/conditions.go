@@ -64,6 +64,11 @@ func (c *checker) assumeConditions(r *region, verdict *Verdict, findings *diag.L
 		verdict.doubt("", condition)
 		verdict.independence = append(verdict.independence, condition)
 	}
+	for _, x := range r.crossings {
+		condition := fmt.Sprintf("line %d, which every CPE runs, uses no part of %s that line %d assigns", x.outside.Pos().Line, x.store.Name(), x.store.Pos().Line)
+		verdict.doubt("", condition)
+		verdict.independence = append(verdict.independence, condition)
+	}
 	for _, name := range r.unordered {
 		verdict.assume("the order of the atomic operations on " + name + " does not matter")
 	}

@@ -367,6 +367,13 @@ func (t *trial) has(r *region, f *diag.Finding) bool {
 const unhandled = "if %s holds a value that no branch handles, as the made-up one does"
 
 func (c *checker) believeRace(r *region, t *trial, f *diag.Finding, suspects []*depend.Access, conditional func(string, ...any) *diag.Finding) *diag.Finding {
+	isCrossing := func(x crossing) bool {
+		return slices.Contains(suspects, x.store) && !c.analysis.FollowsData(x.store) && !c.analysis.FollowsData(x.outside) &&
+			slices.ContainsFunc(f.Related, func(other diag.Related) bool { return isAt(x.outside, other.Pos) })
+	}
+	if slices.ContainsFunc(r.crossings, isCrossing) && !slices.ContainsFunc(t.findings, isAddressing) {
+		return f // a deadlock at the loop's barrier may follow from it
+	}
 	var unsure *diag.Finding
 	explained := false
 	for _, o := range r.obstacles {

@@ -30,6 +30,7 @@ type region struct {
 	renamings []*depend.Obstacle // see findRenamings
 	unordered []string           // the variables whose atomic operations do not commute
 	optionals []optionalUse
+	crossings []crossing
 	assumed   depend.System // see isExcluded
 	losses    []loss
 }
@@ -81,7 +82,7 @@ func (r *region) isIndependent() bool {
 	if len(r.Regions) != 1 || len(r.loops) == 0 || len(r.Regions[0].Loops[0].Nest) != len(r.loops) || r.Regions[0].Loops[0].Dealing != acc.Spread {
 		return false
 	}
-	if len(r.obstacles)+len(r.conflicts)+len(r.misused)+len(r.losses)+len(r.renamings) > 0 || r.writesBackOverAlias() {
+	if len(r.obstacles)+len(r.conflicts)+len(r.misused)+len(r.losses)+len(r.renamings)+len(r.crossings) > 0 || r.writesBackOverAlias() {
 		return false
 	}
 	inLoop := map[*depend.Access]bool{}

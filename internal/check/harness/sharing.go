@@ -84,6 +84,36 @@ func (r *region) sortObstacles() {
 		}
 	}
 	r.conflicts = slices.DeleteFunc(r.conflicts, isAtomic)
+	r.findCrossings()
+}
+
+// A crossing is a store in a spread loop, and a use of the same variable by a statement of
+// the region outside all such loops. Every CPE runs that, while others may be in the loop.
+type crossing struct{ store, outside *depend.Access }
+
+func (r *region) findCrossings() {
+	if len(r.Regions) != 1 { // the MPE runs what stands between the nests of a kernels construct
+		return
+	}
+	isSpread := map[*depend.Access]bool{}
+	var stores []*depend.Access
+	for _, loop := range r.loops {
+		for _, a := range loop.Accesses() {
+			isSpread[a] = true
+			if a.Write && r.isShared(a.Node) && !slices.ContainsFunc(stores, func(b *depend.Access) bool { return b.Node == a.Node }) {
+				stores = append(stores, a)
+			}
+		}
+	}
+	for _, store := range stores {
+		i := slices.IndexFunc(r.accesses, func(a *depend.Access) bool {
+			_, isClause := a.Origin.(*ir.Directive)
+			return !isSpread[a] && !isClause && a.Node.Overlaps(store.Node)
+		})
+		if i >= 0 {
+			r.crossings = append(r.crossings, crossing{store, r.accesses[i]})
+		}
+	}
 }
 
 func (r *region) isShared(n *depend.Node) bool {

@@ -28,6 +28,7 @@ func (r *Routine) slice(original, f *ir.Func, wanted map[source.Pos]bool, withRe
 	s := &slicer{index: r.index, routine: r, original: original, fn: f, lacking: map[*ir.Func]string{}, standIns: map[*ir.Var]*ir.Var{}}
 	s.quieten(&f.Body, Regions(f))
 	s.collect(f.Body, nil, Regions(f))
+	s.findOtherNames()
 	s.findCycles()
 	s.findUpdates()
 	refused := map[source.Pos]Refusal{}

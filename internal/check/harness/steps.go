@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"swsim/internal/analysis/effects"
 	"swsim/internal/diag/source"
@@ -289,4 +290,52 @@ func (s *slicer) assigns(call *ir.Call, v *ir.Var) bool {
 		}
 	}
 	return false
+}
+
+// findOtherNames adds to what each assignment of an integer sets the variables that may
+// share its storage, by EQUIVALENCE, another layout of a COMMON block, or a pointer.
+func (s *slicer) findOtherNames() {
+	pointedAt := sync.OnceValue(func() []*ir.Var {
+		return slices.DeleteFunc(slices.Clone(s.original.Vars), func(v *ir.Var) bool {
+			return v.Type.Kind != ir.Int || v.Role == ir.Temporary || len(v.Dims) > 0 || !s.index.effects.IsPointedAt(s.original, v)
+		})
+	})
+	for _, st := range s.steps {
+		assign, isAssign := st.stmt.(*ir.Assign)
+		if !isAssign || assign.Dst.Scalar.IsFloat() || assign.Dst.Scalar == ir.Ptr {
+			continue
+		}
+		v := assign.Dst.Var
+		var isOtherName func(other *ir.Var) bool
+		switch {
+		case v != nil && v.Storage == ir.Static:
+			isOtherName = func(other *ir.Var) bool { return effects.Overlap(v, other) }
+		case v != nil && storageOf(v) != nil:
+			isOtherName = func(other *ir.Var) bool { return other == storageOf(v) }
+		case v == nil || v.Storage == ir.Based && v.Role != ir.Argument:
+			isOtherName = func(other *ir.Var) bool {
+				return slices.ContainsFunc(pointedAt(), func(p *ir.Var) bool { return p.Name == other.Name && p.Pos == other.Pos })
+			}
+		default:
+			continue
+		}
+		for _, other := range s.fn.Vars {
+			if other != v && isOtherName(other) {
+				st.sets = append(st.sets, other)
+			}
+		}
+	}
+}
+
+// storageOf returns the variable that a Based one lies in, if no pointer leads there.
+func storageOf(v *ir.Var) (storage *ir.Var) {
+	if v.Storage != ir.Based {
+		return nil
+	}
+	ir.ExprRefs(v.Addr, func(r *ir.Ref, use ir.Use) {
+		if use == ir.Address && r.Var != nil && r.Var.Storage != ir.Based {
+			storage = r.Var
+		}
+	})
+	return storage
 }

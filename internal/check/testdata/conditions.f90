@@ -170,3 +170,69 @@ subroutine optional_behind_the_wrong_test(n, a, c)
     a(i) = c(i) ! want: error out-of-bounds
   end do
 end
+
+subroutine normalised_too_early(n, a)
+  real a(n)
+  !$acc parallel ! findings
+  t = sum(a)
+  !$acc loop
+  do i = 1, n
+    a(i) = a(i)/t ! want: error race
+  end do
+  !$acc end parallel
+end
+
+subroutine scaled_by_the_ghost_cell(n, a)
+  real a(0:n)
+  !$acc parallel ! clean "which every CPE runs"
+  t = a(0)
+  !$acc loop
+  do i = 1, n
+    a(i) = a(i)/t
+  end do
+  !$acc end parallel
+end
+
+subroutine vector_subscript(n, a, b)
+  real a(n), b(n)
+  !$acc parallel loop ! findings
+  do i = 1, n - 1
+    a([i, i + 1]) = b(i) ! want: error race
+  end do
+end
+
+subroutine tested_too_early(n, a, b)
+  real a(n), b(n)
+  !$acc parallel ! findings
+  if (a(1) > 0) then
+    !$acc loop
+    do i = 1, n
+      a(i) = -b(i) ! want: error race
+    end do
+  end if
+  !$acc end parallel
+end
+
+subroutine shift_set_by_another_name(n, a, b)
+  real a(n), b(n)
+  equivalence (k, l)
+  k = 0
+  l = 1
+  !$acc parallel loop ! findings
+  do i = 1, n
+    a(i) = b(i + k) ! want: error out-of-bounds
+  end do
+end
+
+subroutine shift_set_through_a_pointer(n, a, b)
+  real a(n), b(0:n)
+  integer, target :: k
+  integer, pointer :: p
+  p => k
+  k = 1
+  p = -1
+  !$acc parallel loop ! proved
+  do i = 1, n
+    a(i) = b(i + k)
+  end do
+end
