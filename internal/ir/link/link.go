@@ -95,6 +95,7 @@ func Link(units []*ir.Unit, opts Options, diags *diag.List) *ir.Program {
 	for _, f := range l.prog.Funcs {
 		l.bindFunc(homes[f], f)
 	}
+	l.addCallbackLoops()
 	l.reportUndefined()
 	return l.prog
 }

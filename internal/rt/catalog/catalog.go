@@ -106,6 +106,8 @@ const (
 	ReachesOtherLDM
 	// PassesMessages says that it belongs to MPI.
 	PassesMessages
+	// TakesCallback says that it is given a function, which later calls of MPI may call. See NextCallback.
+	TakesCallback
 	// Reduces says that it stands for a reduction clause, so that the user never wrote its name.
 	Reduces
 )

@@ -8,6 +8,13 @@ const ItemCall = "_f_item"
 // ShapeCheck (message, its length, two extents, whether they are wrong) does nothing unless its last argument is true.
 const ShapeCheck = "_f_check_shape"
 
+// NextCallback (isFirst) returns a function that the last call of MPI wants called, or null, and
+// then CallbackArguments arguments for it.
+const (
+	NextCallback      = "__mpi_next_callback"
+	CallbackArguments = 7
+)
+
 // A row describes some functions. A name that ends in * stands for all that start so,
 // unless they have a row of their own or an earlier * matches.
 type row struct {
@@ -40,7 +47,9 @@ var table = []row{
 	{"fread fgets", Function{Kind: Transfers, Params: takes(Written, Integer), Traits: ReceivesData}},
 	{"scanf", Function{Kind: Transfers, Params: takes(Read), Rest: Written, Traits: ReceivesData}},
 	{"fscanf sscanf", Function{Kind: Transfers, Params: takes(Read, Read), Rest: Written, Traits: ReceivesData}},
-	{"MPI_* mpi_*", Function{Traits: ReceivesData | PassesMessages | TakesUnset}},
+	{"MPI_* mpi_* PMPI_* pmpi_*", Function{Traits: ReceivesData | PassesMessages | TakesUnset}},
+	{`MPI_Op_create MPI_Keyval_create MPI_Comm_create_keyval MPI_Type_create_keyval
+		mpi_op_create_ mpi_keyval_create_ mpi_comm_create_keyval_ mpi_type_create_keyval_`, Function{Traits: ReceivesData | PassesMessages | TakesUnset | TakesCallback}},
 
 	// Fortran. A string is a pointer and a length.
 	{ShapeCheck, Function{Kind: Pure, Params: takes(Read, Integer), Rest: Integer}},

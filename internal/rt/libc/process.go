@@ -117,5 +117,8 @@ func sysconf(c *cpe.Core) int64 {
 	return status(c, errInvalid)
 }
 
-// HostName returns the name of the node that a rank runs on. A chip has four core groups.
-func HostName(rank int) string { return fmt.Sprintf("vn%06d", rank/4) }
+// Node returns the number of the node that a rank runs on. A chip has four core groups.
+func Node(rank int) int { return rank / 4 }
+
+// HostName returns the name of that node.
+func HostName(rank int) string { return fmt.Sprintf("vn%06d", Node(rank)) }

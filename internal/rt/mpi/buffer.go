@@ -27,7 +27,7 @@ func (b buffer) at(displacement, count int64) buffer {
 type payload struct {
 	data        []byte
 	element     basicType
-	operator    int64 // of a reduction
+	operator    int64 // of a reduction; all of the program's own are opUser
 	colour, key int64 // of a split
 	sender      int   // in the world
 	pos         source.Pos
@@ -38,7 +38,11 @@ type payload struct {
 func (k *call) buffer(i int) buffer { return k.bufferOf(i, k.integer(i+1), i+2) }
 
 func (k *call) bufferOf(address int, count int64, datatype int) buffer {
-	b := buffer{k.Ptr(address), k.notNegative(count), k.datatype(datatype)}
+	return k.typedBuffer(address, count, k.datatype(datatype))
+}
+
+func (k *call) typedBuffer(address int, count int64, t *datatype) buffer {
+	b := buffer{k.Ptr(address), k.notNegative(count), t}
 	switch {
 	case !b.datatype.committed:
 		k.fail("is given a datatype that has not been through MPI_Type_commit")

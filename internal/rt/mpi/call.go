@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,8 +15,10 @@ import (
 type call struct {
 	*cpe.Core
 	*process
-	name    string
-	fortran bool
+	name       string
+	parameters []string // as C declares them
+	fortran    bool
+	outcome    int64 // its error code
 }
 
 func (r routine) function(fortran bool) cpe.Function {
@@ -26,9 +29,10 @@ func (r routine) function(fortran bool) cpe.Function {
 	if r.parameters == "void" {
 		count = 0
 	}
+	parameters := strings.Split(r.parameters, ", ")
 	anyTime := slices.Contains(anyTimeRoutines, r.name)
 	return func(c *cpe.Core) {
-		k := &call{c, processOf(c.Process), name, fortran}
+		k := &call{Core: c, process: processOf(c.Process), name: name, parameters: parameters, fortran: fortran}
 		given := c.NumArgs()
 		for fortran && given > 0 && c.ArgType(given-1) != ir.Ptr {
 			given-- // the length of a string
@@ -42,12 +46,22 @@ func (r routine) function(fortran bool) cpe.Function {
 			k.fail("is called before MPI_Init")
 		case !anyTime && k.finalized:
 			k.fail("is called after MPI_Finalize")
+		case len(k.errands) > 0:
+			c.Trap(diag.Finding{Code: diag.Unsupported, Fix: "call it by name, from Fortran or C that swsim compiles",
+				Message: k.lastName + " was called in a way that kept it from calling the program's own operator or attribute function"}, cpe.Fault{})
 		case fortran && given == count:
 			c.Report(diag.Finding{Code: diag.Runtime, Message: name + " lacks an argument, so the library stores its error code at a stray address",
 				Fix: "in Fortran, pass an integer for the error code after the other arguments"})
 		}
-		if r.run(k); fortran && given > count && c.State != cpe.Blocked {
-			k.set(count, 0)
+		k.lastName = name
+		k.lastWasFortran = fortran
+		r.run(k)
+		switch {
+		case c.State == cpe.Blocked:
+		case !fortran:
+			c.ReturnInt(k.outcome)
+		case given > count && !k.Ptr(count).IsNull(): // it is optional in mpi_f08
+			k.set(count, k.outcome)
 		}
 	}
 }
@@ -112,14 +126,45 @@ func (k *call) setFlag(i int, flag bool) {
 	}
 }
 
-// setText stores a string through argument i, and its length through the next.
-func (k *call) setText(i int, text string) {
+// refuse ends the job because the call asks for something that swsim lacks.
+func (k *call) refuse(what string) {
+	k.Trap(diag.Finding{Code: diag.Unsupported, Message: k.name + " does not support " + what}, cpe.Fault{})
+}
+
+// textLength returns the length of a Fortran string. Those of all the strings follow the other arguments.
+func (k *call) textLength(i int) int64 {
+	at := k.NumArgs()
+	for _, parameter := range k.parameters[i:] {
+		if strings.HasSuffix(parameter, "char *") {
+			at--
+		}
+	}
+	if at <= i || k.ArgType(at) == ir.Ptr {
+		k.fail("needs a string as argument %d", i+1)
+	}
+	return max(k.Int(at), 0)
+}
+
+// text returns a string argument.
+func (k *call) text(i int) string {
+	if k.fortran {
+		return strings.Trim(string(k.Read(k.Ptr(i), k.textLength(i))), " ")
+	}
+	return string(k.CString(k.Ptr(i), math.MaxInt32))
+}
+
+func (k *call) storeText(i int, text string) {
 	stored := text + "\x00"
 	if k.fortran {
-		length := max(k.Int(k.NumArgs()-1), 0)
-		stored = fmt.Sprintf("%-*.*s", length, length, text)
+		length := int(k.textLength(i))
+		stored = (text + strings.Repeat(" ", length))[:length]
 	}
 	copy(k.Write(k.Ptr(i), int64(len(stored))), stored)
+}
+
+// setText stores a string through argument i, and its length through the next.
+func (k *call) setText(i int, text string) {
+	k.storeText(i, text)
 	k.set(i+1, int64(len(text)))
 }
 
@@ -129,7 +174,7 @@ func (k *call) is(i int, s sentinel) bool {
 		return k.Ptr(i).Addr() == s.address
 	}
 	o := k.ObjectOf(k.Ptr(i))
-	return o != nil && o.Global != nil && strings.TrimSuffix(o.Global.Name, "_") == s.block
+	return o != nil && o.Global != nil && strings.HasPrefix(o.Global.Name, s.block)
 }
 
 // block waits for what describe names. That is formatted only for a deadlock.

@@ -1,128 +1,110 @@
 package mpi
 
-import (
-	"fmt"
-	"strings"
+import "strings"
 
-	"swsim/cpe"
-	"swsim/internal/diag"
-	"swsim/internal/diag/source"
-)
-
-// A round is one collective call on a communicator.
-type round struct {
-	// The first member to arrive says what the call is.
-	name      string
-	root      int64
-	firstRank int
-	pos       source.Pos
-
-	parts        [][]payload // by member: one for all the others, or one for each
-	arrived      []bool
-	missing      int
-	latest       int64   // the cycle of the last arrival
-	reduced      payload // the reduction over the first reducedCount members
-	reducedCount int64
-	created      map[int64]*communicator // by colour
+// A share is one member's part in a collective call: what it contributes, and where the results go.
+type share struct {
+	member     *member
+	root       int64
+	parts      []payload
+	deliveries []*delivery
+	round      *round
 }
 
-const noRoot = -1
-
-func noParts() []payload { return nil }
-
-// meet joins the member's next round with what contribute returns. It blocks
-// and returns nil until every member has joined.
-func (k *call) meet(m *member, root int64, contribute func() []payload) *round {
-	if k.Stage == 0 {
-		k.Stage = 1
-		k.join(m, root, contribute())
-	}
-	r := m.round
-	if r.missing > 0 {
-		k.block(func() string { return "for " + absent(m, r) })
-		return nil
-	}
-	m.round = nil
-	k.AdvanceTo(r.latest)
-	return r
+// A delivery is a receive whose message comes from a round.
+type delivery struct {
+	request
+	from int64 // the member whose part it takes
+	// If reduced is not 0, it takes the reduction over that many members instead, less its first skipped items.
+	reduced, skipped int64
+	reducer          reducer
 }
 
-func (k *call) join(m *member, root int64, parts []payload) {
-	if m.open == nil {
-		size := len(m.ranks)
-		m.open = &round{name: k.name, root: root, firstRank: k.Process.Rank, pos: k.Pos(), parts: make([][]payload, size), arrived: make([]bool, size), missing: size}
-	}
-	r := m.open
-	switch {
-	case r.name != k.name:
-		k.disagree(r, diag.Deadlock, "rank %d calls %s while rank %d waits for it in %s", k.Process.Rank, k.name, r.firstRank, r.name)
-	case r.root != root:
-		k.disagree(r, diag.Runtime, "%s has the root %d on rank %d, and %d on rank %d", k.name, root, k.Process.Rank, r.root, r.firstRank)
-	}
-	bytes := 0
-	for _, p := range parts {
-		bytes += len(p.data)
-	}
-	m.round, r.parts[m.rank], r.arrived[m.rank] = r, parts, true
-	r.latest = max(r.latest, k.Cycles()+k.transferCycles(bytes))
-	if r.missing--; r.missing == 0 {
-		m.open = nil
-	}
-	k.Progress()
+func (k *call) newDelivery(s *share, b buffer) *delivery {
+	d := &delivery{request: request{mode: receive, member: s.member, buffer: b, pos: k.Pos()}}
+	s.deliveries = append(s.deliveries, d)
+	return d
 }
-
-func (k *call) disagree(r *round, code diag.Code, format string, args ...any) {
-	k.Trap(diag.Finding{Code: code, Message: fmt.Sprintf(format, args...),
-		Related: []diag.Related{{Pos: r.pos, Message: fmt.Sprintf("rank %d calls %s here", r.firstRank, r.name)}},
-		Fix:     "make every rank of the communicator call the same collectives, in the same order and with matching arguments"}, cpe.Fault{})
-}
-
-// absent names the ranks, in the world, that have not joined a round.
-func absent(m *member, r *round) string {
-	const most = 8
-	var names []string
-	for i, arrived := range r.arrived {
-		if !arrived {
-			names = append(names, fmt.Sprint(m.ranks[i]))
-		}
-	}
-	switch {
-	case len(names) == 1:
-		return "rank " + names[0]
-	case len(names) > most:
-		return fmt.Sprintf("ranks %s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return "ranks " + strings.Join(names, ", ")
-}
-
-// part returns what one member has contributed for another.
-func (r *round) part(from, to int64) payload { return r.parts[from][int(to)%len(r.parts[from])] }
 
 const (
 	sendPiece     = "const void *, int, MPI_Datatype, "
 	sendPieces    = "const void *, const int *, const int *, MPI_Datatype, "
 	receivePiece  = "void *, int, MPI_Datatype, "
 	receivePieces = "void *, const int *, const int *, MPI_Datatype, "
+	typedPieces   = "void *, const int *, const int *, const MPI_Datatype *, "
 	reduction     = "const void *, void *, int, MPI_Datatype, MPI_Op, "
 )
 
-var collectiveRoutines = []routine{
-	{"Barrier", "MPI_Comm", func(k *call) { k.meet(k.member(0), noRoot, noParts) }},
+// A collective has a blocking and a non-blocking routine.
+type collective struct {
+	name, parameters string
+	plan             func(k *call) *share
+}
+
+var collectives = []collective{
+	{"Barrier", "MPI_Comm", func(k *call) *share { return &share{member: k.member(0), root: noRoot} }},
 	{"Bcast", receivePiece + "int, MPI_Comm", broadcast},
-	{"Gather", sendPiece + receivePiece + "int, MPI_Comm", func(k *call) { gather(k, even, true) }},
-	{"Gatherv", sendPiece + receivePieces + "int, MPI_Comm", func(k *call) { gather(k, varying, true) }},
-	{"Allgather", sendPiece + receivePiece + "MPI_Comm", func(k *call) { gather(k, even, false) }},
-	{"Allgatherv", sendPiece + receivePieces + "MPI_Comm", func(k *call) { gather(k, varying, false) }},
-	{"Scatter", sendPiece + receivePiece + "int, MPI_Comm", func(k *call) { scatter(k, even) }},
-	{"Scatterv", sendPieces + receivePiece + "int, MPI_Comm", func(k *call) { scatter(k, varying) }},
-	{"Alltoall", sendPiece + receivePiece + "MPI_Comm", func(k *call) { allToAll(k, even) }},
-	{"Alltoallv", sendPieces + receivePieces + "MPI_Comm", func(k *call) { allToAll(k, varying) }},
+	{"Gather", sendPiece + receivePiece + "int, MPI_Comm", func(k *call) *share { return gather(k, k.rooted(2*even), even) }},
+	{"Gatherv", sendPiece + receivePieces + "int, MPI_Comm", func(k *call) *share { return gather(k, k.rooted(even+varying), varying) }},
+	{"Allgather", sendPiece + receivePiece + "MPI_Comm", func(k *call) *share { return gather(k, k.rootless(2*even), even) }},
+	{"Allgatherv", sendPiece + receivePieces + "MPI_Comm", func(k *call) *share { return gather(k, k.rootless(even+varying), varying) }},
+	{"Scatter", sendPiece + receivePiece + "int, MPI_Comm", func(k *call) *share { return scatter(k, even) }},
+	{"Scatterv", sendPieces + receivePiece + "int, MPI_Comm", func(k *call) *share { return scatter(k, varying) }},
+	{"Alltoall", sendPiece + receivePiece + "MPI_Comm", func(k *call) *share { return allToAll(k, even, k.pieces) }},
+	{"Alltoallv", sendPieces + receivePieces + "MPI_Comm", func(k *call) *share { return allToAll(k, varying, k.pieces) }},
+	{"Alltoallw", "const " + typedPieces + typedPieces + "MPI_Comm", func(k *call) *share { return allToAll(k, varying, k.typedPieces) }},
 	{"Reduce", reduction + "int, MPI_Comm", reduce},
-	{"Allreduce", reduction + "MPI_Comm", func(k *call) { reduceOnAll(k, (*member).size) }},
-	{"Scan", reduction + "MPI_Comm", func(k *call) { reduceOnAll(k, func(m *member) int64 { return m.rank + 1 }) }},
-	{"Exscan", reduction + "MPI_Comm", func(k *call) { reduceOnAll(k, func(m *member) int64 { return m.rank }) }},
-	{"Reduce_scatter", "const void *, void *, const int *, MPI_Datatype, MPI_Op, MPI_Comm", func(k *call) { reduceScatter(k, varying) }},
-	{"Reduce_scatter_block", reduction + "MPI_Comm", func(k *call) { reduceScatter(k, even) }},
+	{"Allreduce", reduction + "MPI_Comm", func(k *call) *share { return reduceOnAll(k, (*member).size) }},
+	{"Scan", reduction + "MPI_Comm", func(k *call) *share { return reduceOnAll(k, func(m *member) int64 { return m.rank + 1 }) }},
+	{"Exscan", reduction + "MPI_Comm", func(k *call) *share { return reduceOnAll(k, func(m *member) int64 { return m.rank }) }},
+	{"Reduce_scatter", "const void *, void *, const int *, MPI_Datatype, MPI_Op, MPI_Comm", func(k *call) *share { return reduceScatter(k, varying) }},
+	{"Reduce_scatter_block", reduction + "MPI_Comm", func(k *call) *share { return reduceScatter(k, even) }},
+}
+
+func collectiveRoutines() (all []routine) {
+	for _, c := range collectives {
+		all = append(all, routine{c.name, c.parameters, c.blocking}, routine{"I" + strings.ToLower(c.name), c.parameters + withRequest, c.immediate})
+	}
+	return all
+}
+
+// begin returns the handle of a new request for the call.
+func (c collective) begin(k *call) int64 {
+	s := c.plan(k)
+	s.round = k.join(s.member, s.root, s.parts)
+	return firstRequest + k.requests.add(&request{mode: inRound, member: s.member, share: s, pos: k.Pos(), active: true})
+}
+
+func (c collective) blocking(k *call) {
+	if k.Stage == 0 {
+		k.Stage = 1
+		k.Saved[0] = c.begin(k)
+	}
+	if k.await(k.Saved[:1]) {
+		k.complete(k.Saved[0])
+	}
+}
+
+func (c collective) immediate(k *call) {
+	handle := c.begin(k)
+	k.set(len(k.parameters)-1, handle)
+	for _, d := range k.request(handle).share.deliveries {
+		k.reserve(&d.request)
+	}
+}
+
+// deliver stores the results of a round that every member has joined.
+func (k *call) deliver(s *share) {
+	k.AdvanceTo(s.round.latest)
+	for _, d := range s.deliveries {
+		if d.reduced > 0 {
+			k.deliverReduction(s.round, d)
+			continue
+		}
+		d.message = &message{payload: s.round.part(d.from, s.member.rank)}
+		k.release(&d.request)
+		k.unpack(d.buffer, d.message.payload)
+	}
 }
 
 // A layout says how a buffer is cut into a piece for each member. Its value is
@@ -157,72 +139,86 @@ func (k *call) packAll(buffers ...buffer) (parts []payload) {
 	return parts
 }
 
-// rooted returns the member and the root, which is argument i.
-func (k *call) rooted(i int) (m *member, root int64) {
-	m, root = k.member(i+1), k.integer(i)
-	k.checkRank(m, root)
-	return m, root
-}
-
-// packAtRoot contributes the buffers on the root, and nothing elsewhere.
-func (k *call) packAtRoot(m *member, root int64, buffers func() []buffer) func() []payload {
-	if m.rank != root {
-		return noParts
+// typedPieces is pieces for MPI_Alltoallw, where each has its own datatype, and displacements are in bytes.
+func (k *call) typedPieces(i int, _ layout, m *member) (pieces []buffer) {
+	counts, displacements := k.integers(i+1, m.size()), k.integers(i+2, m.size())
+	for j, handle := range k.integers(i+3, m.size()) {
+		if counts[j] == 0 {
+			handle = firstDatatype // it need not be valid
+		}
+		b := k.typedBuffer(i, counts[j], k.datatypeOf(handle))
+		b.start = b.start.Add(displacements[j])
+		pieces = append(pieces, b)
 	}
-	return func() []payload { return k.packAll(buffers()...) }
+	return pieces
 }
 
-func broadcast(k *call) {
-	m, root := k.rooted(3)
-	if r := k.meet(m, root, k.packAtRoot(m, root, func() []buffer { return []buffer{k.buffer(0)} })); r != nil && m.rank != root {
-		k.unpack(k.buffer(0), r.part(root, m.rank))
-	}
+// rooted returns an empty share of a call whose root is argument i, and whose communicator is the next.
+func (k *call) rooted(i int) *share {
+	s := &share{member: k.member(i + 1), root: k.integer(i)}
+	k.checkRank(s.member, s.root)
+	return s
 }
 
-func scatter(k *call, cut layout) {
-	m, root := k.rooted(cut + even)
-	r := k.meet(m, root, k.packAtRoot(m, root, func() []buffer { return k.pieces(0, cut, m) }))
-	if r != nil && !(m.rank == root && k.is(cut, inPlace)) {
-		k.unpack(k.buffer(cut), r.part(root, m.rank))
-	}
-}
+// rootless is rooted for a call that has only a communicator.
+func (k *call) rootless(i int) *share { return &share{member: k.member(i), root: noRoot} }
 
-func gather(k *call, cut layout, hasRoot bool) {
-	var m *member
-	root := int64(noRoot)
-	if hasRoot {
-		m, root = k.rooted(even + cut)
+func (s *share) isRoot() bool { return s.member.rank == s.root }
+
+// receivesAll reports whether the member gets the result of a gather or a reduction.
+func (s *share) receivesAll() bool { return s.root == noRoot || s.isRoot() }
+
+func broadcast(k *call) *share {
+	s := k.rooted(3)
+	if s.isRoot() {
+		s.parts = k.packAll(k.buffer(0))
 	} else {
-		m = k.member(even + cut)
+		k.newDelivery(s, k.buffer(0)).from = s.root
 	}
-	receives := !hasRoot || m.rank == root
-	r := k.meet(m, root, func() []payload {
-		if receives && k.is(0, inPlace) {
-			return k.packAll(k.pieces(even, cut, m)[m.rank])
-		}
-		return k.packAll(k.buffer(0))
-	})
-	if r != nil && receives {
-		k.collect(r, m, k.pieces(even, cut, m))
-	}
+	return s
 }
 
-func allToAll(k *call, cut layout) {
-	m := k.member(2 * cut)
-	r := k.meet(m, noRoot, func() []payload {
-		if k.is(0, inPlace) {
-			return k.packAll(k.pieces(cut, cut, m)...)
-		}
-		return k.packAll(k.pieces(0, cut, m)...)
-	})
-	if r != nil {
-		k.collect(r, m, k.pieces(cut, cut, m))
+func scatter(k *call, cut layout) *share {
+	s := k.rooted(cut + even)
+	if s.isRoot() {
+		s.parts = k.packAll(k.pieces(0, cut, s.member)...)
 	}
+	if !s.isRoot() || !k.is(cut, inPlace) {
+		k.newDelivery(s, k.buffer(cut)).from = s.root
+	}
+	return s
 }
 
-// collect stores what each member has contributed for m.
-func (k *call) collect(r *round, m *member, pieces []buffer) {
+func gather(k *call, s *share, cut layout) *share {
+	if !s.receivesAll() {
+		s.parts = k.packAll(k.buffer(0))
+		return s
+	}
+	pieces := k.pieces(even, cut, s.member)
+	if k.is(0, inPlace) {
+		s.parts = k.packAll(pieces[s.member.rank])
+	} else {
+		s.parts = k.packAll(k.buffer(0))
+	}
+	k.collect(s, pieces)
+	return s
+}
+
+func allToAll(k *call, cut layout, piecesAt func(int, layout, *member) []buffer) *share {
+	s := k.rootless(2 * cut)
+	pieces := piecesAt(cut, cut, s.member)
+	if k.is(0, inPlace) {
+		s.parts = k.packAll(pieces...)
+	} else {
+		s.parts = k.packAll(piecesAt(0, cut, s.member)...)
+	}
+	k.collect(s, pieces)
+	return s
+}
+
+// collect plans to store what each member contributes for this one.
+func (k *call) collect(s *share, pieces []buffer) {
 	for from, piece := range pieces {
-		k.unpack(piece, r.part(int64(from), m.rank))
+		k.newDelivery(s, piece).from = int64(from)
 	}
 }

@@ -6,11 +6,18 @@ const (
 	procNull  = -1
 	undefined = -32766
 
+	// cancelledTag is in the status of a receive that was taken back.
+	cancelledTag = -3
+
 	threadFunneled = 1
+	sharedMemory   = 1
+	cartesian      = 2
+	invalidKeyval  = 0
 	orderC         = 56
 	orderFortran   = 57
 
-	identical, congruent, similar, unequal = 0, 1, 2, 3
+	identical, congruent, similar, unequal                 = 0, 1, 2, 3
+	nullHandler, errorsAreFatal, errorsReturn, userHandler = 0, 1, 2, 3
 )
 
 // A handle is the first of its kind plus a number in a table, and the null
@@ -20,11 +27,18 @@ const (
 	firstGroup        = 0x4800_0000
 	firstDatatype     = 0x4c00_0000
 	firstOperator     = 0x5800_0000
+	firstUserOperator = firstOperator + 0x100
+	firstInfo         = 0x5c00_0000
+	firstFile         = 0x6000_0000
+	firstKeyval       = 0x6400_0000
 	firstRequest      = 0x6c00_0000
 
 	nullCommunicator = firstCommunicator - 1
 	nullGroup        = firstGroup - 1
 	nullDatatype     = firstDatatype - 1
+	nullOperator     = firstOperator - 1
+	nullFile         = firstFile - 1
+	nullInfo         = 0
 	nullRequest      = firstRequest - 1
 
 	selfCommunicator = firstCommunicator + 1
@@ -33,6 +47,7 @@ const (
 
 // A status holds ints: the source, the tag, the error code, and the size of the message in bytes.
 const (
+	statusTag   = 1 * 4
 	statusBytes = 3 * 4
 	statusSize  = 4 * 4
 )

@@ -2,7 +2,6 @@ package mpi
 
 import (
 	"fmt"
-	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/diag"
@@ -37,7 +36,10 @@ var (
 	floatNumber, doubleNumber                             = number{floating, 4}, number{floating, 8}
 )
 
-// basicTypes are in the order of their handles.
+// The markers of MPI 1 set the bounds of a structure.
+var lowerMarker, upperMarker = basicType{name: "LB"}, basicType{name: "UB"}
+
+// basicTypes are in the order of their handles, which objects hold.
 var basicTypes = func() (types []basicType) {
 	for _, row := range []struct {
 		value number
@@ -64,13 +66,22 @@ var basicTypes = func() (types []basicType) {
 		basicType{"2INT", int32Number, int32Number}, basicType{"2INTEGER", int32Number, int32Number},
 		basicType{"SHORT_INT", int16Number, int32Number}, basicType{"LONG_INT", int64Number, int32Number},
 		basicType{"FLOAT_INT", floatNumber, int32Number}, basicType{"DOUBLE_INT", doubleNumber, int32Number},
-		basicType{"2REAL", floatNumber, floatNumber}, basicType{"2DOUBLE_PRECISION", doubleNumber, doubleNumber})
+		basicType{"2REAL", floatNumber, floatNumber}, basicType{"2DOUBLE_PRECISION", doubleNumber, doubleNumber},
+		basicType{name: "OFFSET", value: int64Number}, basicType{name: "COUNT", value: int64Number}, basicType{name: "WCHAR", value: int32Number},
+		basicType{name: "LOGICAL1", value: int8Number}, basicType{name: "LOGICAL2", value: int16Number},
+		basicType{name: "LOGICAL4", value: int32Number}, basicType{name: "LOGICAL8", value: int64Number},
+		basicType{name: "CXX_BOOL", value: uint8Number}, basicType{name: "CXX_FLOAT_COMPLEX", value: number{complexNumber, 8}},
+		basicType{name: "CXX_DOUBLE_COMPLEX", value: number{complexNumber, 16}}, basicType{name: "REAL16", value: number{raw, 16}},
+		basicType{"LONG_DOUBLE_INT", doubleNumber, int32Number}, lowerMarker, upperMarker)
 }()
 
 func (b basicType) datatype() *datatype {
 	align := max(b.value.size, b.index.size)
 	t := &datatype{element: b, size: b.value.size + b.index.size, extent: align, align: min(align, 8), committed: true}
-	if t.addRun(0, b.value.size); b.index.size > 0 {
+	t.label = "MPI_" + b.name
+	t.elements = min(b.value.size, 1) + min(b.index.size, 1)
+	t.addRun(0, b.value.size)
+	if b.index.size > 0 {
 		t.addRun(align, b.index.size)
 		t.extent = 2 * align
 	}
@@ -85,7 +96,10 @@ type datatype struct {
 	align         int64
 	element       basicType // what it is made of; the zero value for a mixture
 	committed     bool
-	scattered     bool // its displacements may lead from one variable to another
+	scattered     bool  // its displacements may lead from one variable to another
+	elements      int64 // of predefined types
+	recipe        recipe
+	holder
 }
 
 type run struct{ offset, size int64 }
@@ -118,6 +132,7 @@ func (k *call) extend(t, old *datatype, count, displacement int64) {
 	}
 	t.lower = min(t.lower, lower)
 	t.extent, t.align, t.scattered = upper-t.lower, max(t.align, old.align, 1), t.scattered || old.scattered
+	t.elements += count * old.elements
 	if old.size > (memory.MaxData-t.size)/count || !old.isDense() && int64(len(t.runs))+count*int64(len(old.runs)) > maxRuns || len(t.runs) > maxRuns {
 		k.Trap(diag.Finding{Code: diag.Limit,
 			Message: fmt.Sprintf("%s makes a datatype of more than %d pieces or %d MB", k.name, maxRuns, memory.MaxData>>20)}, cpe.Fault{})
@@ -149,7 +164,12 @@ func (k *call) datatypeOf(handle int64) *datatype {
 
 func (k *call) datatype(i int) *datatype { return k.datatypeOf(k.integer(i)) }
 
-func (k *call) setDatatype(i int, t *datatype) { k.set(i, firstDatatype+k.datatypes.add(t)) }
+// define stores the handle of a new datatype through the last argument. The rest is as for recipe.
+func (k *call) define(t *datatype, length, addressSize int64) {
+	t.recipe = k.recipe(length, addressSize)
+	t.holder = holder{}
+	k.set(len(k.parameters)-1, firstDatatype+k.datatypes.add(t))
+}
 
 const (
 	hvectorParameters  = "int, int, MPI_Aint, MPI_Datatype, MPI_Datatype *"
@@ -158,20 +178,23 @@ const (
 )
 
 var datatypeRoutines = []routine{
-	{"Type_contiguous", "int, MPI_Datatype, MPI_Datatype *", func(k *call) { k.setDatatype(2, k.strided(k.datatype(1), 1, k.count(0), 0)) }},
+	{"Type_contiguous", "int, MPI_Datatype, MPI_Datatype *", func(k *call) { k.define(k.strided(k.datatype(1), 1, k.count(0), 0), 0, 8) }},
 	{"Type_dup", "MPI_Datatype, MPI_Datatype *", func(k *call) {
 		t := *k.datatype(0)
-		k.setDatatype(1, &t)
+		k.define(&t, 0, 8)
+		k.copyAttributes(&k.datatype(0).holder, k.integer(0), &t.holder)
 	}},
-	{"Type_vector", "int, int, int, MPI_Datatype, MPI_Datatype *", func(k *call) { vector(k, k.integer(2)*k.datatype(3).extent) }},
-	{"Type_create_hvector", hvectorParameters, func(k *call) { vector(k, k.scalar(2, 8)) }},
-	{"Type_hvector", hvectorParameters, func(k *call) { vector(k, k.scalar(2, k.oldAddressSize())) }},
+	{"Type_vector", "int, int, int, MPI_Datatype, MPI_Datatype *", func(k *call) { vector(k, 4, k.datatype(3).extent) }},
+	{"Type_create_hvector", hvectorParameters, func(k *call) { vector(k, 8, 1) }},
+	{"Type_hvector", hvectorParameters, func(k *call) { vector(k, k.oldAddressSize(), 1) }},
 	{"Type_indexed", "int, const int *, const int *, MPI_Datatype, MPI_Datatype *", func(k *call) {
 		indexed(k, k.integers(1, k.count(0)), 4, k.datatype(3).extent)
 	}},
 	{"Type_create_indexed_block", "int, int, const int *, MPI_Datatype, MPI_Datatype *", func(k *call) {
 		indexed(k, []int64{k.count(1)}, 4, k.datatype(3).extent)
 	}},
+	{"Type_create_hindexed_block", "int, int, const MPI_Aint *, MPI_Datatype, MPI_Datatype *", func(k *call) { indexed(k, []int64{k.count(1)}, 8, 1) }},
+	{"Type_create_darray", "int, int, int, const int *, const int *, const int *, const int *, int, MPI_Datatype, MPI_Datatype *", darray},
 	{"Type_create_hindexed", hindexedParameters, func(k *call) { indexed(k, k.integers(1, k.count(0)), 8, 1) }},
 	{"Type_hindexed", hindexedParameters, func(k *call) { indexed(k, k.integers(1, k.count(0)), k.oldAddressSize(), 1) }},
 	{"Type_create_struct", structParameters, func(k *call) { structure(k, 8) }},
@@ -180,7 +203,7 @@ var datatypeRoutines = []routine{
 	{"Type_create_resized", "MPI_Datatype, MPI_Aint, MPI_Aint, MPI_Datatype *", func(k *call) {
 		t := *k.datatype(0)
 		t.lower, t.extent, t.align, t.committed = k.scalar(1, 8), k.scalar(2, 8), 1, false
-		k.setDatatype(3, &t)
+		k.define(&t, 0, 8)
 	}},
 	{"Type_commit", "MPI_Datatype *", func(k *call) { k.datatypeOf(k.held(0)).committed = true }},
 	{"Type_free", "MPI_Datatype *", func(k *call) {
@@ -188,15 +211,12 @@ var datatypeRoutines = []routine{
 		if k.datatypeOf(k.held(0)); i < int64(len(basicTypes)) {
 			k.fail("is given the predefined MPI_%s", basicTypes[i].name)
 		}
-		k.datatypes.remove(i)
+		k.deleteAttributes(&k.datatypes.at(i).holder, k.held(0))
+		k.finally(removal{k.held(0)})
 		k.set(0, nullDatatype)
 	}},
 	{"Type_size", "MPI_Datatype, int *", func(k *call) { k.set(1, k.datatype(0).size) }},
 	{"Type_extent", "MPI_Datatype, MPI_Aint *", func(k *call) { k.StoreInt(k.Ptr(1), k.oldAddressSize(), k.datatype(0).extent) }},
-	{"Type_get_extent", "MPI_Datatype, MPI_Aint *, MPI_Aint *", func(k *call) {
-		k.StoreInt(k.Ptr(1), 8, k.datatype(0).lower)
-		k.StoreInt(k.Ptr(2), 8, k.datatype(0).extent)
-	}},
 	{"Get_address", "const void *, MPI_Aint *", func(k *call) { k.StoreInt(k.Ptr(1), 8, k.Ptr(0).Addr()) }},
 	{"Address", "const void *, MPI_Aint *", func(k *call) { k.StoreInt(k.Ptr(1), k.oldAddressSize(), k.Ptr(0).Addr()) }},
 
@@ -228,8 +248,9 @@ func (k *call) strided(old *datatype, count, length, stride int64) *datatype {
 	return t
 }
 
-func vector(k *call, stride int64) {
-	k.setDatatype(4, k.strided(k.datatype(3), k.count(0), k.count(1), stride))
+// vector makes blocks whose stride has size bytes, and counts in units of unit bytes.
+func vector(k *call, size, unit int64) {
+	k.define(k.strided(k.datatype(3), k.count(0), k.count(1), k.scalar(2, size)*unit), 0, size)
 }
 
 // indexed makes blocks of the given lengths, or all of the only one. Their
@@ -239,31 +260,36 @@ func indexed(k *call, lengths []int64, size, unit int64) {
 	for i, displacement := range k.array(2, k.count(0), size) {
 		k.extend(t, old, lengths[i%len(lengths)], displacement*unit)
 	}
-	k.setDatatype(4, t)
+	k.define(t, k.count(0), size)
 }
 
 func structure(k *call, addressSize int64) {
 	t, n := &datatype{scattered: true}, k.count(0)
 	lengths, types := k.integers(1, n), k.integers(3, n)
+	marks := map[basicType]int64{}
 	for i, displacement := range k.array(2, n, addressSize) {
-		k.extend(t, k.datatypeOf(types[i]), lengths[i], displacement)
+		if old := k.datatypeOf(types[i]); old.element == lowerMarker || old.element == upperMarker {
+			marks[old.element] = displacement
+		} else {
+			k.extend(t, old, lengths[i], displacement)
+		}
 	}
 	t.extent += -t.extent & (max(t.align, 1) - 1) // the padding that ends a C structure
-	k.setDatatype(4, t)
+	if lower, ok := marks[lowerMarker]; ok {
+		t.extent += t.lower - lower
+		t.lower = lower
+	}
+	if upper, ok := marks[upperMarker]; ok {
+		t.extent = upper - t.lower
+		t.align = 1
+	}
+	k.define(t, n, addressSize)
 }
 
 func subarray(k *call) {
 	n, t := k.count(0), k.datatype(5)
 	sizes, counts, starts := k.integers(1, n), k.integers(2, n), k.integers(3, n)
-	switch order := k.integer(4); {
-	case n == 0 || order != orderC && order != orderFortran:
-		k.fail("is given no dimensions, or no valid order")
-	case order == orderC:
-		slices.Reverse(sizes)
-		slices.Reverse(counts)
-		slices.Reverse(starts)
-	}
-	for d := range n {
+	for _, d := range k.fastestFirst(4, n) {
 		if starts[d] < 0 || starts[d]+counts[d] > sizes[d] {
 			k.fail("is given %d elements from %d on, in a dimension of %d", counts[d], starts[d], sizes[d])
 		}
@@ -272,7 +298,7 @@ func subarray(k *call) {
 		outer.lower, outer.extent = 0, sizes[d]*t.extent
 		t = outer
 	}
-	k.setDatatype(6, t)
+	k.define(t, n, 8)
 }
 
 // packedAt advances the position in the packed buffer whose address, size and

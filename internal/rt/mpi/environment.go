@@ -8,10 +8,10 @@ import (
 	"swsim/internal/rt/libc"
 )
 
-const version, subversion = 2, 2
+const version, subversion = 3, 0
 
 // anyTimeRoutines may be called before MPI_Init and after MPI_Finalize.
-var anyTimeRoutines = []string{"Init", "Init_thread", "Initialized", "Finalized", "Get_version", "Abort", "Error_string"}
+var anyTimeRoutines = []string{"Init", "Init_thread", "Initialized", "Finalized", "Get_version", "Get_library_version", "Abort", "Error_string"}
 
 var environmentRoutines = []routine{
 	{"Init", "int *, char ***", initialize},
@@ -20,10 +20,14 @@ var environmentRoutines = []routine{
 		if initialize(k); k.fortran {
 			required = 0
 		}
-		k.set(required+1, min(k.integer(required), threadFunneled))
+		k.threadLevel = min(k.integer(required), threadFunneled)
+		k.set(required+1, k.threadLevel)
 	}},
 	{"Finalize", "void", func(k *call) {
-		k.finalized = k.meet(k.members.at(0), noRoot, noParts) != nil
+		if k.meet(k.members.at(0), noRoot, noParts) != nil {
+			k.deleteAttributes(&k.memberOf(selfCommunicator).holder, selfCommunicator)
+			k.finally(finalization{})
+		}
 	}},
 	{"Initialized", "int *", func(k *call) { k.setFlag(0, k.initialized) }},
 	{"Finalized", "int *", func(k *call) { k.setFlag(0, k.finalized) }},
@@ -37,19 +41,19 @@ var environmentRoutines = []routine{
 		k.set(1, subversion)
 	}},
 	{"Get_processor_name", "char *, int *", func(k *call) { k.setText(0, libc.HostName(k.Process.Rank)) }},
-	{"Error_string", "int, char *, int *", func(k *call) {
-		if code := k.integer(0); code == 0 {
-			k.setText(1, "No MPI error")
-		} else {
-			k.setText(1, fmt.Sprint("MPI error ", code))
-		}
-	}},
 	{"Alloc_mem", "MPI_Aint, MPI_Info, void *", func(k *call) { k.StoreInt(k.Ptr(2), 8, int64(libc.Malloc(k.Core, k.scalar(0, 8)))) }},
 	{"Free_mem", "void *", func(k *call) { libc.Free(k.Core, k.Ptr(0)) }},
-	{"Error_class", "int, int *", func(k *call) { k.set(1, k.integer(0)) }},
-	// An error is a finding under either of the handlers that exist.
-	{"Comm_set_errhandler", "MPI_Comm, MPI_Errhandler", func(k *call) { k.member(0) }},
-	{"Errhandler_set", "MPI_Comm, MPI_Errhandler", func(k *call) { k.member(0) }},
+	{"Query_thread", "int *", func(k *call) { k.set(0, k.threadLevel) }},
+	{"Is_thread_main", "int *", func(k *call) { k.setFlag(0, true) }},
+	{"Get_library_version", "char *, int *", func(k *call) { k.setText(0, "swsim") }},
+}
+
+// A finalization follows the functions that delete the attributes of MPI_COMM_SELF, which may still use MPI.
+type finalization struct{}
+
+func (finalization) next(k *call) *invocation {
+	k.finalized = true
+	return nil
 }
 
 // worlds holds the job's MPI_COMM_WORLD.
@@ -64,8 +68,8 @@ func initialize(k *call) {
 	for rank := len(world.ranks); rank < len(k.Job.Ranks); rank++ {
 		world.ranks = append(world.ranks, int64(rank))
 	}
-	k.members.add(&member{communicator: world, rank: int64(k.Process.Rank)})
-	k.members.add(&member{communicator: &communicator{ranks: group{int64(k.Process.Rank)}}})
+	k.members.add(&member{communicator: world, rank: int64(k.Process.Rank), holder: holder{label: "MPI_COMM_WORLD"}})
+	k.members.add(&member{communicator: &communicator{ranks: group{int64(k.Process.Rank)}}, holder: holder{label: "MPI_COMM_SELF"}})
 	k.groups.add(new(group))
 	for i := range basicTypes {
 		k.datatypes.add(basicTypes[i].datatype())
@@ -84,7 +88,7 @@ func reportLeftovers(m *cpe.Group) {
 			Fix:     "receive every message before MPI_Finalize"})
 	}
 	for _, r := range p.requests.items {
-		if r != nil && r.active && r.mode == receive && r.peer != procNull {
+		if r != nil && r.active && !r.isFulfilled && r.fillsBuffer() {
 			m.Cores[cpe.MPE].Report(diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: r.pos,
 				Message: "this receive is never completed, so its buffer may not hold the message",
 				Fix:     "call MPI_Wait on the request before using the buffer"})

@@ -20,6 +20,8 @@ const (
 	standard
 	synchronous
 	buffered
+	inRound // a collective call
+	written // a write to a file
 )
 
 // A message is a payload with its envelope.
@@ -33,16 +35,18 @@ type message struct {
 
 // A request is a send or a receive.
 type request struct {
-	mode       mode
-	member     *member
-	buffer     buffer
-	peer, tag  int64
-	pos        source.Pos
-	persistent bool
-	active     bool
-	awaited    bool     // the rank is blocked on it
-	message    *message // that was sent, or has been matched
-	reserved   []*reserved
+	mode        mode
+	member      *member
+	buffer      buffer
+	peer, tag   int64
+	pos         source.Pos
+	persistent  bool
+	active      bool
+	isFulfilled bool
+	awaited     bool     // the rank is blocked on it
+	message     *message // that was sent, or has been matched
+	reserved    []*reserved
+	share       *share // of a collective call
 }
 
 const (
@@ -64,6 +68,8 @@ var messageRoutines = []routine{
 	{"Irecv", receiveParameters + withRequest, immediate(receive)},
 	{"Send_init", sendParameters + withRequest, persistent(standard)},
 	{"Ssend_init", sendParameters + withRequest, persistent(synchronous)},
+	{"Rsend_init", sendParameters + withRequest, persistent(standard)},
+	{"Bsend_init", sendParameters + withRequest, persistent(buffered)},
 	{"Recv_init", receiveParameters + withRequest, persistent(receive)},
 	{"Sendrecv", "const void *, int, MPI_Datatype, int, int, " + receiveParameters + ", MPI_Status *", func(k *call) { exchange(k, 5, 8) }},
 	{"Sendrecv_replace", "void *, int, MPI_Datatype, int, int, int, int, MPI_Comm, MPI_Status *", func(k *call) { exchange(k, 0, 5) }},
@@ -177,6 +183,9 @@ func bufferStuckSend(m *cpe.Group) bool {
 
 // awaited says what an incomplete request waits for. Ranks are those of the world.
 func (k *call) awaited(r *request) string {
+	if r.mode == inRound {
+		return "for " + absent(r.member, r.share.round)
+	}
 	peer, tag := "any rank", "any tag"
 	if r.peer != anySource {
 		peer = fmt.Sprint("rank ", r.member.ranks[r.peer])

@@ -8,7 +8,7 @@
 // A send copies its data at once, and a receive stores it as late as is legal:
 // when the program learns that it is complete. Until then its buffer is watched.
 // Every collective waits for all members. Every error is a finding that ends the
-// job, whatever the error handler.
+// job, whatever the error handler, but for those of the file system.
 package mpi
 
 import (
@@ -17,6 +17,8 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/diag"
+	"swsim/internal/memory"
+	"swsim/internal/rt/catalog"
 )
 
 // A routine is one function of MPI.
@@ -27,23 +29,19 @@ type routine struct {
 }
 
 func routines() []routine {
-	return slices.Concat(environmentRoutines, messageRoutines, requestRoutines, collectiveRoutines,
-		communicatorRoutines, groupRoutines, topologyRoutines, datatypeRoutines)
+	return slices.Concat(environmentRoutines, messageRoutines, requestRoutines, collectiveRoutines(),
+		communicatorRoutines, groupRoutines, topologyRoutines, datatypeRoutines, datatypeQueries, operatorRoutines,
+		attributeRoutines(), infoRoutines, errorRoutines, fileRoutines, viewRoutines, accessRoutines())
 }
-
-// refused lists routines that link, and end the run as unsupported if they are called.
-const refused = `Op_create Op_free Cancel Comm_spawn Comm_split_type Comm_create_group Comm_get_attr Attr_get
-	Comm_create_errhandler Intercomm_create Intercomm_merge Graph_create Alltoallw
-	Ibarrier Ibcast Ireduce Iallreduce Igather Iallgather Iscatter Ialltoall Ialltoallv Info_create Info_set Info_free
-	Win_create Win_allocate Win_free Win_fence Win_lock Win_unlock Put Get Accumulate
-	File_open File_close File_set_view File_seek File_read File_write File_read_at File_write_at
-	File_read_all File_write_all File_read_at_all File_write_at_all`
 
 // Library returns the MPI library.
 func Library() cpe.Library {
-	functions := map[string]cpe.Function{}
+	functions := map[string]cpe.Function{catalog.NextCallback: nextCallback}
 	define := func(name string, c, fortran cpe.Function) {
-		functions["MPI_"+name], functions["mpi_"+strings.ToLower(name)+"_"] = c, fortran
+		for _, prefix := range []string{"MPI_", "PMPI_"} {
+			functions[prefix+name] = c
+			functions[strings.ToLower(prefix+name)+"_"] = fortran
+		}
 	}
 	for _, r := range routines() {
 		define(r.name, r.function(false), r.function(true))
@@ -55,6 +53,7 @@ func Library() cpe.Library {
 	wtick := func(c *cpe.Core) { c.ReturnFloat(1 / c.Job.Config.Chip.Hz) }
 	define("Wtime", wtime, wtime)
 	define("Wtick", wtick, wtick)
+	define("Pcontrol", func(*cpe.Core) {}, func(*cpe.Core) {}) // it is only for a profiler to replace
 	for name := range strings.FieldsSeq(refused) {
 		refuse := func(c *cpe.Core) {
 			c.Trap(diag.Finding{Code: diag.Unsupported, Message: "MPI_" + name + " is not supported"}, cpe.Fault{})
@@ -72,6 +71,21 @@ type process struct {
 	groups    table[group]
 	datatypes table[datatype]
 	requests  table[request]
+	operators table[userOperator]
+	keyvals   table[keyval]
+	infos     table[info]
+	files     table[file]
+
+	threadLevel   int64
+	predefined    *memory.Object // the values of the predefined attributes
+	filesAreFatal bool
+	failedOpen    string // why the last MPI_File_open failed
+
+	// The last call, the errands that it has left, and those in progress.
+	lastName       string
+	lastWasFortran bool
+	errands        []errand
+	batches        []*batch
 
 	posted     []*request // receives that have no message yet, oldest first
 	unexpected []*message // messages that have no receive yet, oldest first

@@ -23,6 +23,7 @@ const (
 	opBitXor
 	opMaxLoc
 	opMinLoc
+	opUser
 )
 
 var operatorNames = []string{"MAX", "MIN", "SUM", "PROD", "LAND", "LOR", "LXOR", "BAND", "BOR", "BXOR", "MAXLOC", "MINLOC"}
@@ -40,81 +41,117 @@ func (b basicType) allows(op int64) bool {
 	return b.value.class != raw && op < opMaxLoc
 }
 
-// meetToReduce is meet with count items of a reduction's send buffer.
-func (k *call) meetToReduce(m *member, root, count int64) *round {
-	op, element := k.integer(4)-firstOperator, k.datatype(3).element
-	if op < 0 || op >= int64(len(operatorNames)) {
-		k.fail("is given %d where an operator belongs", k.integer(4))
+// contribute gives s count items of a reduction's send buffer.
+func (k *call) contribute(s *share, count int64) reducer {
+	with := k.reducer(4, 3)
+	from := 0
+	if k.is(0, inPlace) && s.receivesAll() {
+		from = 1
 	}
-	if !element.allows(op) {
-		k.fail("cannot apply MPI_%s to this datatype", operatorNames[op])
+	p := k.pack(k.bufferOf(from, count, 3))
+	p.operator = with.operator
+	s.parts = []payload{p}
+	return with
+}
+
+// expect plans to store count items of the reduction over the first n members.
+func (k *call) expect(s *share, with reducer, count, n int64) *delivery {
+	d := k.newDelivery(s, k.bufferOf(1, count, 3))
+	d.reduced = n
+	d.reducer = with
+	return d
+}
+
+func (k *call) deliverReduction(r *round, d *delivery) {
+	size := d.buffer.datatype.size
+	own := func(p payload) payload {
+		p.data = p.data[d.skipped*size:][:d.buffer.size()]
+		return p
 	}
-	return k.meet(m, root, func() []payload {
-		from := 0
-		if k.is(0, inPlace) && (root == noRoot || root == m.rank) {
-			from = 1
+	k.checkOperands(r)
+	d.message = &message{payload: own(r.parts[0][0])}
+	k.release(&d.request)
+	if d.reducer.operator != opUser {
+		k.unpack(d.buffer, own(combined(r, d.reduced)))
+		return
+	}
+	var operands []payload
+	for _, parts := range r.parts[:d.reduced] {
+		operands = append(operands, own(parts[0]))
+	}
+	k.reduceByUser(d.reducer, operands, d.buffer)
+}
+
+func (k *call) checkOperands(r *round) {
+	if r.reducedCount > 0 {
+		return // another member has done so
+	}
+	first := r.parts[0][0]
+	for _, parts := range r.parts[1:] {
+		next := parts[0]
+		isSameType := next.element.value.size == first.element.value.size && next.element.agreesWith(first.element)
+		if len(next.data) != len(first.data) || next.operator != first.operator || !isSameType {
+			k.disagree(r, diag.Runtime, "%s has a different count, datatype or operator on rank %d than on rank %d", k.name, next.sender, first.sender)
 		}
-		p := k.pack(k.bufferOf(from, count, 3))
-		p.operator = op
-		return []payload{p}
-	})
+	}
 }
 
 // combined returns the reduction over the first n members, in the order of their ranks.
-func (k *call) combined(r *round, n int64) payload {
+func combined(r *round, n int64) payload {
 	if r.reducedCount == 0 || r.reducedCount > n {
 		r.reduced, r.reducedCount = r.parts[0][0], 1
 		r.reduced.data = bytes.Clone(r.reduced.data)
 	}
-	for total := r.reduced; r.reducedCount < n; r.reducedCount++ {
-		next := r.parts[r.reducedCount][0]
-		if len(next.data) != len(total.data) || next.operator != total.operator || next.element.value.size != total.element.value.size ||
-			!next.element.agreesWith(total.element) {
-			k.disagree(r, diag.Runtime, "%s has a different count, datatype or operator on rank %d than on rank %d", k.name, next.sender, total.sender)
-		}
-		size := int(total.element.value.size + total.element.index.size)
-		for i := 0; i < len(total.data); i += size {
-			total.element.combine(total.operator, total.data[i:], next.data[i:])
-		}
+	for ; r.reducedCount < n; r.reducedCount++ {
+		r.reduced.absorb(r.parts[r.reducedCount][0])
 	}
 	return r.reduced
 }
 
-func reduce(k *call) {
-	m, root := k.rooted(5)
-	if r := k.meetToReduce(m, root, k.count(2)); r != nil && m.rank == root {
-		k.unpack(k.bufferOf(1, k.count(2), 3), k.combined(r, m.size()))
+// absorb applies the operator of p to its items and those of next, and keeps the results.
+func (p payload) absorb(next payload) {
+	size := int(p.element.value.size + p.element.index.size)
+	for i := 0; i < len(p.data); i += size {
+		p.element.combine(p.operator, p.data[i:], next.data[i:])
 	}
+}
+
+func reduce(k *call) *share {
+	s := k.rooted(5)
+	with := k.contribute(s, k.count(2))
+	if s.isRoot() {
+		k.expect(s, with, k.count(2), s.member.size())
+	}
+	return s
 }
 
 // reduceOnAll gives each member the reduction over as many members as included says.
-func reduceOnAll(k *call, included func(m *member) int64) {
-	m := k.member(5)
-	if r := k.meetToReduce(m, noRoot, k.count(2)); r != nil && included(m) > 0 {
-		k.unpack(k.bufferOf(1, k.count(2), 3), k.combined(r, included(m)))
+func reduceOnAll(k *call, included func(m *member) int64) *share {
+	s := k.rootless(5)
+	with := k.contribute(s, k.count(2))
+	if n := included(s.member); n > 0 {
+		k.expect(s, with, k.count(2), n)
 	}
+	return s
 }
 
-func reduceScatter(k *call, cut layout) {
-	m := k.member(5)
+func reduceScatter(k *call, cut layout) *share {
+	s := k.rootless(5)
 	var before, mine, total int64
-	for j := range m.size() {
+	for j := range s.member.size() {
 		var count int64
 		if cut == even {
 			count = k.count(2)
 		} else {
 			count = k.notNegative(k.LoadInt(k.Ptr(2).Add(4*j), 4))
 		}
-		if j == m.rank {
+		if j == s.member.rank {
 			before, mine = total, count
 		}
 		total += count
 	}
-	if r := k.meetToReduce(m, noRoot, total); r != nil {
-		b, p := k.bufferOf(1, mine, 3), k.combined(r, m.size())
-		p.data = p.data[before*b.datatype.size:][:b.size()]
-		k.unpack(b, p)
-	}
+	k.expect(s, k.contribute(s, total), mine, s.member.size()).skipped = before
+	return s
 }
 
 // combine applies an operator to the items that start x and y, and leaves the result in x.

@@ -35,9 +35,28 @@ var requestRoutines = []routine{
 	}},
 	{"Start", "MPI_Request *", func(k *call) { startAll(k, k.integers(0, 1)) }},
 	{"Startall", "int, MPI_Request *", func(k *call) { startAll(k, k.handles()) }},
+	{"Request_get_status", "MPI_Request, int *, MPI_Status *", func(k *call) {
+		handle := k.integer(0)
+		k.setPolled(1, !k.isPending(handle))
+		if k.isReady(handle) { // it stays, so that a wait gives the same status
+			k.setStatus(2, 0, k.fulfil(k.request(handle)))
+		}
+	}},
+	{"Cancel", "MPI_Request *", func(k *call) {
+		r := k.request(k.held(0))
+		// Only a receive that has no message yet can be taken back.
+		if i := slices.Index(k.posted, r); i >= 0 {
+			k.posted = without(k.posted, i)
+			r.take(&message{source: anySource, tag: cancelledTag})
+		}
+	}},
+	{"Test_cancelled", "const MPI_Status *, int *", func(k *call) { k.setFlag(1, k.LoadInt(k.Ptr(0).Add(statusTag), 4) == cancelledTag) }},
 	{"Request_free", "MPI_Request *", func(k *call) {
-		if r := k.request(k.held(0)); r == nil || r.active && r.mode == receive {
+		if r := k.request(k.held(0)); r == nil || r.active && r.mode == receive && !r.isCancelled() || r.mode == inRound {
 			k.fail("is given MPI_REQUEST_NULL, or a receive whose end the program could then never learn")
+		}
+		if r := k.request(k.held(0)); r.isCancelled() {
+			k.release(r)
 		}
 		k.requests.remove(k.held(0) - firstRequest)
 		k.set(0, nullRequest)
@@ -63,6 +82,9 @@ func (k *call) isActive(handle int64) bool {
 
 func (k *call) isPending(handle int64) bool {
 	r := k.request(handle)
+	if k.isActive(handle) && r.mode == inRound {
+		return r.share.round.missing > 0
+	}
 	return k.isActive(handle) && (r.message == nil || !r.message.released)
 }
 
@@ -79,21 +101,39 @@ func (k *call) await(handles []int64) bool {
 	return i < 0
 }
 
+func (r *request) isCancelled() bool { return r.message != nil && r.message.tag == cancelledTag }
+
+// fulfil stores what a request that is not pending has received, unless that is done. It returns the message for its status.
+func (k *call) fulfil(r *request) *message {
+	if !r.isFulfilled {
+		r.isFulfilled = true
+		switch r.mode {
+		case inRound:
+			k.deliver(r.share)
+		case receive:
+			k.release(r)
+			k.unpack(r.buffer, r.message.payload)
+		}
+	}
+	if r.mode != receive && r.mode != written {
+		return &message{source: anySource, tag: anyTag}
+	}
+	k.AdvanceTo(r.message.arrival)
+	return r.message
+}
+
 // complete ends a request that is not pending. It returns the message for its
 // status, and what the handle becomes.
 func (k *call) complete(handle int64) (m *message, after int64) {
-	m = &message{source: anySource, tag: anyTag}
 	if !k.isActive(handle) {
-		return m, handle
+		return &message{source: anySource, tag: anyTag}, handle
 	}
 	r := k.request(handle)
-	if r.mode == receive {
-		m = r.message
-		k.release(r)
-		k.unpack(r.buffer, m.payload)
-		k.AdvanceTo(m.arrival)
-	}
-	if r.active, r.message = false, nil; r.persistent {
+	m = k.fulfil(r)
+	r.active = false
+	r.isFulfilled = false
+	r.message = nil
+	if r.persistent {
 		return m, handle
 	}
 	k.requests.remove(handle - firstRequest)
@@ -176,4 +216,8 @@ func startAll(k *call, handles []int64) {
 		}
 		k.reserve(k.start(r))
 	}
+}
+
+func (r *request) fillsBuffer() bool {
+	return r.mode == receive && r.peer != procNull && !r.isCancelled() || r.mode == inRound && len(r.share.deliveries) > 0
 }

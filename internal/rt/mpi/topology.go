@@ -61,6 +61,12 @@ var topologyRoutines = []routine{
 		k.set(3, g.periodic...)
 		k.set(4, g.coordinates(m.rank)...)
 	}},
+	{"Topo_test", "MPI_Comm, int *", func(k *call) {
+		k.set(1, undefined)
+		if k.member(0).grid != nil {
+			k.set(1, cartesian)
+		}
+	}},
 	{"Cartdim_get", "MPI_Comm, int *", func(k *call) {
 		_, g := k.gridded()
 		k.set(1, g.dimensions())

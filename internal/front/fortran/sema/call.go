@@ -251,6 +251,9 @@ func orderArguments(callee string, pos source.Pos, params []parameter, args []ar
 
 // bindCall matches arguments to a procedure, and types the result.
 func bindCall(pos source.Pos, sym *Symbol, args []argument, function bool) *Call {
+	if sym.Procedure == nil && slices.ContainsFunc(args, func(arg argument) bool { return arg.keyword != nil }) {
+		sym = sym.withKeywords()
+	}
 	call := &Call{node: node{pos: pos}, Callee: &ProcedureRef{node{pos: pos}, sym}, Interface: sym.Procedure}
 	proc := sym.Procedure
 	if proc == nil {

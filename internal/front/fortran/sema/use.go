@@ -34,9 +34,6 @@ func (p *Program) module(use *syntax.Use) *Scope {
 	if use.Nature == "intrinsic" {
 		Refuse(use.Module.Pos, "the intrinsic module %s", name)
 	}
-	if name == "mpi_f08" {
-		panic(NewFailure(diag.Unsupported, use.Module.Pos, "the module mpi_f08 is not supported").WithFix("use the module mpi"))
-	}
 	if s := p.nativeModule(use.Module); s != nil {
 		return s
 	}
@@ -118,6 +115,20 @@ func (s *Scope) routineOnRequest(name string) *Symbol {
 		return sym
 	}
 	return nil
+}
+
+// withKeywords returns the routine of mpi_f08 that a routine of MPI stands for, or else sym. The module
+// mpi declares no interfaces, so that programs are free to, but its routines take the same keywords.
+func (sym *Symbol) withKeywords() *Symbol {
+	const module = "mpi_f08"
+	if !strings.HasPrefix(sym.Name, "mpi_") {
+		return sym
+	}
+	p := sym.Scope.Owner().program
+	if routine := p.builtin(module, func() *source.File { return p.sources.Library(module) }).names[sym.Name]; routine != nil {
+		return routine.Resolve()
+	}
+	return sym
 }
 
 func (s *Scope) addGap(gap *Failure) {

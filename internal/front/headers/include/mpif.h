@@ -1,7 +1,7 @@
 ! Made by: go test ./internal/rt/mpi -update
 ! It is valid in both source forms.
-      integer, parameter :: MPI_VERSION = 2
-      integer, parameter :: MPI_SUBVERSION = 2
+      integer, parameter :: MPI_VERSION = 3
+      integer, parameter :: MPI_SUBVERSION = 0
       integer, parameter :: MPI_ANY_SOURCE = -2
       integer, parameter :: MPI_ANY_TAG = -1
       integer, parameter :: MPI_PROC_NULL = -1
@@ -15,6 +15,11 @@
       integer, parameter :: MPI_REQUEST_NULL = 1811939327
       integer, parameter :: MPI_OP_NULL = 1476395007
       integer, parameter :: MPI_INFO_NULL = 0
+      integer, parameter :: MPI_FILE_NULL = 1610612735
+      integer, parameter :: MPI_WIN_NULL = 0
+      integer, parameter :: MPI_MESSAGE_NULL = 0
+      integer, parameter :: MPI_ERRHANDLER_NULL = 0
+      integer, parameter :: MPI_KEYVAL_INVALID = 0
       integer, parameter :: MPI_IDENT = 0
       integer, parameter :: MPI_CONGRUENT = 1
       integer, parameter :: MPI_SIMILAR = 2
@@ -30,12 +35,52 @@
       integer, parameter :: MPI_MAX_PROCESSOR_NAME = 128
       integer, parameter :: MPI_MAX_ERROR_STRING = 512
       integer, parameter :: MPI_BSEND_OVERHEAD = 96
-      integer, parameter :: MPI_TAG_UB = 1
       integer, parameter :: MPI_COMM_TYPE_SHARED = 1
+      integer, parameter :: MPI_MAX_OBJECT_NAME = 128
+      integer, parameter :: MPI_MAX_INFO_KEY = 255
+      integer, parameter :: MPI_MAX_INFO_VAL = 1024
+      integer, parameter :: MPI_MAX_DATAREP_STRING = 128
+      integer, parameter :: MPI_MAX_LIBRARY_VERSION_STRING = 256
+      integer, parameter :: MPI_MAX_PORT_NAME = 256
       integer, parameter :: MPI_MODE_CREATE = 1
       integer, parameter :: MPI_MODE_RDONLY = 2
       integer, parameter :: MPI_MODE_WRONLY = 4
       integer, parameter :: MPI_MODE_RDWR = 8
+      integer, parameter :: MPI_MODE_DELETE_ON_CLOSE = 16
+      integer, parameter :: MPI_MODE_UNIQUE_OPEN = 32
+      integer, parameter :: MPI_MODE_EXCL = 64
+      integer, parameter :: MPI_MODE_APPEND = 128
+      integer, parameter :: MPI_MODE_SEQUENTIAL = 256
+      integer, parameter :: MPI_SEEK_SET = 600
+      integer, parameter :: MPI_SEEK_CUR = 602
+      integer, parameter :: MPI_SEEK_END = 604
+      integer, parameter :: MPI_DISTRIBUTE_BLOCK = 121
+      integer, parameter :: MPI_DISTRIBUTE_CYCLIC = 122
+      integer, parameter :: MPI_DISTRIBUTE_NONE = 123
+      integer, parameter :: MPI_DISTRIBUTE_DFLT_DARG = -49767
+      integer, parameter :: MPI_TYPECLASS_REAL = 1
+      integer, parameter :: MPI_TYPECLASS_INTEGER = 2
+      integer, parameter :: MPI_TYPECLASS_COMPLEX = 3
+      integer, parameter :: MPI_GRAPH = 1
+      integer, parameter :: MPI_CART = 2
+      integer, parameter :: MPI_DIST_GRAPH = 3
+      integer, parameter :: MPI_ROOT = -3
+      integer, parameter :: MPI_REPLACE = 1476395020
+      integer, parameter :: MPI_NO_OP = 1476395021
+      integer, parameter :: MPI_LOCK_EXCLUSIVE = 234
+      integer, parameter :: MPI_LOCK_SHARED = 235
+      integer, parameter :: MPI_MODE_NOCHECK = 1024
+      integer, parameter :: MPI_MODE_NOSTORE = 2048
+      integer, parameter :: MPI_MODE_NOPUT = 4096
+      integer, parameter :: MPI_MODE_NOPRECEDE = 8192
+      integer, parameter :: MPI_MODE_NOSUCCEED = 16384
+      integer, parameter :: MPI_WIN_BASE = 101
+      integer, parameter :: MPI_WIN_SIZE = 102
+      integer, parameter :: MPI_WIN_DISP_UNIT = 103
+      integer, parameter :: MPI_WIN_CREATE_FLAVOR = 104
+      integer, parameter :: MPI_WIN_MODEL = 105
+      integer, parameter :: MPI_WIN_SEPARATE = 1
+      integer, parameter :: MPI_WIN_UNIFIED = 2
       integer, parameter :: MPI_SUCCESS = 0
       integer, parameter :: MPI_ERR_BUFFER = 1
       integer, parameter :: MPI_ERR_COUNT = 2
@@ -65,7 +110,57 @@
       integer, parameter :: MPI_ERR_NO_MEM = 26
       integer, parameter :: MPI_ERR_NO_SPACE = 27
       integer, parameter :: MPI_ERR_NO_SUCH_FILE = 28
-      integer, parameter :: MPI_ERR_LASTCODE = 29
+      integer, parameter :: MPI_ERR_ASSERT = 29
+      integer, parameter :: MPI_ERR_BASE = 30
+      integer, parameter :: MPI_ERR_CONVERSION = 31
+      integer, parameter :: MPI_ERR_DISP = 32
+      integer, parameter :: MPI_ERR_DUP_DATAREP = 33
+      integer, parameter :: MPI_ERR_FILE_IN_USE = 34
+      integer, parameter :: MPI_ERR_INFO = 35
+      integer, parameter :: MPI_ERR_INFO_KEY = 36
+      integer, parameter :: MPI_ERR_INFO_NOKEY = 37
+      integer, parameter :: MPI_ERR_INFO_VALUE = 38
+      integer, parameter :: MPI_ERR_KEYVAL = 39
+      integer, parameter :: MPI_ERR_LOCKTYPE = 40
+      integer, parameter :: MPI_ERR_NAME = 41
+      integer, parameter :: MPI_ERR_NOT_SAME = 42
+      integer, parameter :: MPI_ERR_PORT = 43
+      integer, parameter :: MPI_ERR_QUOTA = 44
+      integer, parameter :: MPI_ERR_READ_ONLY = 45
+      integer, parameter :: MPI_ERR_RMA_CONFLICT = 46
+      integer, parameter :: MPI_ERR_RMA_SYNC = 47
+      integer, parameter :: MPI_ERR_SERVICE = 48
+      integer, parameter :: MPI_ERR_SIZE = 49
+      integer, parameter :: MPI_ERR_SPAWN = 50
+      integer, parameter :: MPI_ERR_UNSUPPORTED_DATAREP = 51
+      integer, parameter :: MPI_ERR_UNSUPPORTED_OPERATION = 52
+      integer, parameter :: MPI_ERR_WIN = 53
+      integer, parameter :: MPI_ERR_LASTCODE = 54
+      integer, parameter :: MPI_TAG_UB = 1
+      integer, parameter :: MPI_HOST = 2
+      integer, parameter :: MPI_IO = 3
+      integer, parameter :: MPI_WTIME_IS_GLOBAL = 4
+      integer, parameter :: MPI_UNIVERSE_SIZE = 5
+      integer, parameter :: MPI_APPNUM = 6
+      integer, parameter :: MPI_COMBINER_NAMED = 0
+      integer, parameter :: MPI_COMBINER_DUP = 1
+      integer, parameter :: MPI_COMBINER_CONTIGUOUS = 2
+      integer, parameter :: MPI_COMBINER_VECTOR = 3
+      integer, parameter :: MPI_COMBINER_HVECTOR = 4
+      integer, parameter :: MPI_COMBINER_INDEXED = 5
+      integer, parameter :: MPI_COMBINER_HINDEXED = 6
+      integer, parameter :: MPI_COMBINER_INDEXED_BLOCK = 7
+      integer, parameter :: MPI_COMBINER_HINDEXED_BLOCK = 8
+      integer, parameter :: MPI_COMBINER_STRUCT = 9
+      integer, parameter :: MPI_COMBINER_SUBARRAY = 10
+      integer, parameter :: MPI_COMBINER_DARRAY = 11
+      integer, parameter :: MPI_COMBINER_RESIZED = 12
+      integer, parameter :: MPI_COMBINER_F90_REAL = 13
+      integer, parameter :: MPI_COMBINER_F90_COMPLEX = 14
+      integer, parameter :: MPI_COMBINER_F90_INTEGER = 15
+      integer, parameter :: MPI_COMBINER_HVECTOR_INTEGER = 16
+      integer, parameter :: MPI_COMBINER_HINDEXED_INTEGER = 17
+      integer, parameter :: MPI_COMBINER_STRUCT_INTEGER = 18
       integer, parameter :: MPI_MAX = 1476395008
       integer, parameter :: MPI_MIN = 1476395009
       integer, parameter :: MPI_SUM = 1476395010
@@ -131,12 +226,27 @@
       integer, parameter :: MPI_DOUBLE_INT = 1275068466
       integer, parameter :: MPI_2REAL = 1275068467
       integer, parameter :: MPI_2DOUBLE_PRECISION = 1275068468
+      integer, parameter :: MPI_OFFSET = 1275068469
+      integer, parameter :: MPI_COUNT = 1275068470
+      integer, parameter :: MPI_WCHAR = 1275068471
+      integer, parameter :: MPI_LOGICAL1 = 1275068472
+      integer, parameter :: MPI_LOGICAL2 = 1275068473
+      integer, parameter :: MPI_LOGICAL4 = 1275068474
+      integer, parameter :: MPI_LOGICAL8 = 1275068475
+      integer, parameter :: MPI_CXX_BOOL = 1275068476
+      integer, parameter :: MPI_CXX_FLOAT_COMPLEX = 1275068477
+      integer, parameter :: MPI_CXX_DOUBLE_COMPLEX = 1275068478
+      integer, parameter :: MPI_REAL16 = 1275068479
+      integer, parameter :: MPI_LONG_DOUBLE_INT = 1275068480
+      integer, parameter :: MPI_LB = 1275068481
+      integer, parameter :: MPI_UB = 1275068482
       integer, parameter :: MPI_STATUS_SIZE = 4
       integer, parameter :: MPI_SOURCE = 1
       integer, parameter :: MPI_TAG = 2
       integer, parameter :: MPI_ERROR = 3
       integer, parameter :: MPI_ADDRESS_KIND = 8
       integer, parameter :: MPI_OFFSET_KIND = 8
+      integer, parameter :: MPI_COUNT_KIND = 8
       integer, parameter :: MPI_INTEGER_KIND = 4
       integer MPI_BOTTOM, MPI_IN_PLACE
       integer MPI_STATUS_IGNORE(MPI_STATUS_SIZE)
@@ -145,3 +255,12 @@
       common /swsim_mpi_in_place/ MPI_IN_PLACE
       common /swsim_mpi_ignore/ MPI_STATUS_IGNORE, MPI_STATUSES_IGNORE
       double precision, external :: MPI_WTIME, MPI_WTICK
+      external MPI_COMM_NULL_COPY_FN
+      external MPI_COMM_NULL_DELETE_FN
+      external MPI_COMM_DUP_FN
+      external MPI_TYPE_NULL_COPY_FN
+      external MPI_TYPE_NULL_DELETE_FN
+      external MPI_TYPE_DUP_FN
+      external MPI_NULL_COPY_FN
+      external MPI_NULL_DELETE_FN
+      external MPI_DUP_FN
