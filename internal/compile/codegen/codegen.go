@@ -24,6 +24,7 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/memory/race"
+	"swsim/internal/rt/catalog"
 )
 
 // The names that a module imports and exports.
@@ -68,6 +69,7 @@ type generator struct {
 	helpers        map[helper]uint32
 	originIDs      map[memory.Origin]memory.OriginID
 	// hasCPECode is false for a serial program, whose MPE never has to track anything.
+	// MPI counts as such code, since it watches the buffers of its requests.
 	hasCPECode bool
 }
 
@@ -89,7 +91,7 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	for i, f := range prog.Funcs {
 		g.funcIndex[f.Name] = i
 		g.wasmFuncs = append(g.wasmFuncs, g.module.Declare(g.module.Signature(paramTypes(f), wasmTypes(f.Results))))
-		g.hasCPECode = g.hasCPECode || f.Side == ir.CPE
+		g.hasCPECode = g.hasCPECode || f.Side == ir.CPE || passesMessages(f)
 	}
 	main, hasMain := g.funcIndex["main"]
 	if !hasMain {
@@ -261,4 +263,13 @@ func (g *generator) thunk(i int) *wasm.Code {
 		c.storeArg(0, ir.I64, func() { c.I64(0) })
 	}
 	return c.Code
+}
+
+func passesMessages(f *ir.Func) (passes bool) {
+	ir.Walk(f.Body, func(s ir.Stmt) bool {
+		call, isCall := s.(*ir.Call)
+		passes = passes || isCall && catalog.Lookup(call.Func).Has(catalog.PassesMessages)
+		return !passes
+	})
+	return passes
 }
