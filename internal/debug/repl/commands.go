@@ -34,6 +34,7 @@ func init() {
 		{name: "ldm", summary: "a map of this CPE's LDM", run: (*REPL).infoLDM},
 		{name: "dma", summary: "transfers in flight, and their replies", run: (*REPL).infoDMA},
 		{name: "locals", summary: "the variables of this frame", run: (*REPL).infoLocals},
+		{name: "registers", summary: "the machine registers that its assembly uses", run: (*REPL).infoRegisters},
 		{name: "args", summary: "its arguments", run: (*REPL).infoArgs},
 		{name: "breakpoints", aliases: []string{"watchpoints"}, summary: "breakpoints of every kind", run: (*REPL).infoBreakpoints},
 		{name: "findings", summary: "all that has been found so far", run: (*REPL).infoFindings},

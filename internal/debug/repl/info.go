@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -172,6 +173,13 @@ func (r *REPL) showTransfer(c *cpe.Core, end *dma.End) {
 func (r *REPL) infoLocals(string) error {
 	arguments, others := r.frame().Locals()
 	return r.showVariables(append(arguments, others...), "variables")
+}
+
+func (r *REPL) infoRegisters(string) error {
+	_, names := r.frame().Locals()
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, "$") })
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	return r.showVariables(names, "registers in use here")
 }
 
 func (r *REPL) infoArgs(string) error {

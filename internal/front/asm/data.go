@@ -297,5 +297,6 @@ func (f *file) locate(symbol string, user *statement) place {
 	case strings.HasPrefix(user.relocation, "tprel"):
 		g.Space = ir.LDM
 	}
-	return place{global: f.addGlobal(g)}
+	f.addGlobal(g).Members[0].Role = ir.Temporary // its definition has the type that the debugger should show
+	return place{global: g}
 }

@@ -196,7 +196,11 @@ func (e *expander) use(s *statement, m *macro, depth int) {
 			values[name] = args[i]
 		}
 	}
-	e.run(e.substitute(s, m.body, values), depth+1)
+	body := e.substitute(s, m.body, values)
+	for _, made := range body {
+		made.pos = s.pos // findings and steps stand at the use
+	}
+	e.run(body, depth+1)
 }
 
 // substitute returns a copy of a body in which values stand for their parameters.
