@@ -72,6 +72,7 @@ type Process struct {
 	Rank   int
 	Memory *memory.Space
 	Group  *Group
+	Files  *vfs.WorkingFolder
 	Slots  Slots
 	Exited bool
 	Status int // the program's exit status
@@ -106,6 +107,7 @@ func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]b
 	}
 	for rank, bytes := range memories {
 		p := &Process{Job: job, Rank: rank, watchers: map[*memory.Object][]Watcher{}}
+		p.Files = &vfs.WorkingFolder{Files: config.Files}
 		p.Memory = memory.NewSpace(bytes, image.Decls, image.StaticEnd, config.SharedSize)
 		p.Memory.Allocated = config.Allocated
 		p.Group = newGroup(p)
@@ -127,6 +129,11 @@ func Lookup(libraries []Library, name string) Function {
 	for i := range libraries {
 		if f := libraries[i].Functions[name]; f != nil {
 			return f
+		}
+		if family := libraries[i].Family; family != nil {
+			if f := family(name); f != nil {
+				return f
+			}
 		}
 	}
 	return nil

@@ -13,6 +13,8 @@ type Function func(c *Core)
 // functions that package catalog calls Private.
 type Library struct {
 	Functions map[string]Function
+	// Family returns a function whose name follows a pattern, or nil.
+	Family func(name string) Function
 	// Checkpoint runs when a speculation begins. If that aborts, restore must undo what
 	// the library's Private and Meeting functions and its hooks have done to its state.
 	Checkpoint func(g *Group) (restore func())

@@ -17,7 +17,7 @@ import (
 )
 
 // builtIn are the libraries whose place the runtime takes.
-var builtIn = strings.Fields("c m dl rt pthread gcc gcc_s gfortran fortran stdc++ mpi mpich mpifort slave athread m_slave c_slave")
+var builtIn = strings.Fields("c m dl rt pthread gcc gcc_s gfortran fortran stdc++ mpi mpich mpifort slave athread m_slave c_slave gptl swlu swlu_mpi swperf")
 
 // load reads the operands: those to link whole, and the members of archives.
 func (in *invocation) load(diags *diag.List) (inputs []build.Input, members []link.Member, err error) {

@@ -67,7 +67,7 @@ func TestEachFaultGivesOneMessage(t *testing.T) {
 		{"complex(16) x|x = 1|end", "1:9 unsupported: complex of kind 16 is not supported"},
 		{"real(16) x|x = gamma(x)|end", "2:5 unsupported: gamma of a real of kind 16 is not supported"},
 		{"real(16) x|print *, x * (1, 2)|end", "2:10 unsupported: complex of kind 16 is not supported"},
-		{"call chdir('a')|end", "1:6 unsupported: the intrinsic chdir is not supported (if chdir is your own procedure, declare it external)"},
+		{"call chmod('a')|end", "1:6 unsupported: the intrinsic chmod is not supported (if chmod is your own procedure, declare it external)"},
 		{"real a(100000, 100000, 100000)|end", "1:6 limit: this is larger than the limit of 1024 GB for one variable"},
 		{"integer, parameter :: a(*) = [(i, i = 1, 100000000)]|end", "1:31 limit: this constant is larger than the limit of 4194304 elements"},
 		{"submodule (m) impl|contains|module procedure s|x = y|end procedure|module subroutine t(a)|a = b|end subroutine|end", "1:12 compile: module m is missing (name the file that defines it on the command line, or with -I the folder of gfortran's m.mod)"},

@@ -23,11 +23,12 @@ type request struct {
 }
 
 type answer struct {
-	n    int64
-	data []byte
-	info fs.FileInfo
-	file *DiskFile
-	err  error
+	n       int64
+	data    []byte
+	info    fs.FileInfo
+	entries []fs.DirEntry
+	file    *DiskFile
+	err     error
 }
 
 // do answers a request from the journal, or else by perform.
@@ -44,7 +45,7 @@ func (j *Journal) do(r request, perform func() answer) answer {
 	return a
 }
 
-// Open implements vfs.Files, as do Scratch, Stat and Remove.
+// Open implements vfs.Files, as do the methods below.
 func (j *Journal) Open(path string, flag int) (vfs.File, error) {
 	a := j.do(request{"open", path, 0, int64(flag)}, func() answer {
 		real, err := j.Files.Open(path, flag)
@@ -74,6 +75,30 @@ func (j *Journal) Stat(path string) (fs.FileInfo, error) {
 
 func (j *Journal) Remove(path string) error {
 	return j.do(request{verb: "remove", path: path}, func() answer { return answer{err: j.Files.Remove(path)} }).err
+}
+
+func (j *Journal) Rename(from, to string) error {
+	return j.do(request{verb: "rename to " + to, path: from}, func() answer { return answer{err: j.Files.Rename(from, to)} }).err
+}
+
+func (j *Journal) Mkdir(path string) error {
+	return j.do(request{verb: "mkdir", path: path}, func() answer { return answer{err: j.Files.Mkdir(path)} }).err
+}
+
+func (j *Journal) ReadDir(path string) ([]fs.DirEntry, error) {
+	a := j.do(request{verb: "list", path: path}, func() (a answer) {
+		a.entries, a.err = j.Files.ReadDir(path)
+		return a
+	})
+	return a.entries, a.err
+}
+
+func (j *Journal) Real(path string) (string, error) {
+	a := j.do(request{verb: "resolve", path: path}, func() answer {
+		real, err := j.Files.Real(path)
+		return answer{data: []byte(real), err: err}
+	})
+	return string(a.data), a.err
 }
 
 // A DiskFile is a real file, which does not go back in time.

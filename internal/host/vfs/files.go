@@ -28,7 +28,14 @@ type Files interface {
 	// Scratch opens a new, empty file that has no name.
 	Scratch() (File, error)
 	Stat(path string) (fs.FileInfo, error)
+	// Remove deletes a file, or a folder that is empty.
 	Remove(path string) error
+	Rename(from, to string) error
+	Mkdir(path string) error
+	// ReadDir lists a folder, in the order of the names.
+	ReadDir(path string) ([]fs.DirEntry, error)
+	// Real returns a path without links, by which the same file is found from any working folder.
+	Real(path string) (string, error)
 }
 
 // ErrForbidden is the error for a write that the sandbox does not allow. A
@@ -107,9 +114,12 @@ func realEntry(path string) (string, error) {
 // Stat describes a file.
 func (s Sandbox) Stat(path string) (fs.FileInfo, error) { return os.Stat(s.resolve(path)) }
 
-// Remove deletes a file.
-func (s Sandbox) Remove(path string) error {
-	path, err := realEntry(s.resolve(path)) // a link itself is removed, not its target
+// change calls do on a name in a writable folder. If that is a link, it means the link itself.
+func (s Sandbox) change(path string, do func(root *os.Root, inside string) error) error {
+	if path == "" {
+		return fs.ErrNotExist
+	}
+	path, err := realEntry(s.resolve(path))
 	if err != nil {
 		return err
 	}
@@ -118,7 +128,37 @@ func (s Sandbox) Remove(path string) error {
 		return err
 	}
 	defer root.Close()
-	return root.Remove(inside)
+	return do(root, inside)
+}
+
+// Remove implements Files, as do the methods below.
+func (s Sandbox) Remove(path string) error { return s.change(path, (*os.Root).Remove) }
+
+func (s Sandbox) Mkdir(path string) error {
+	if _, err := s.Stat(path); err == nil {
+		return fs.ErrExist // as for each parent that a program tries to make, also outside the sandbox
+	}
+	return s.change(strings.TrimRight(path, "/"), func(root *os.Root, inside string) error { return root.Mkdir(inside, 0o777) })
+}
+
+func (s Sandbox) Rename(from, to string) error {
+	return s.change(from, func(fromRoot *os.Root, from string) error {
+		return s.change(to, func(toRoot *os.Root, to string) error {
+			if fromRoot.Name() == toRoot.Name() {
+				return fromRoot.Rename(from, to)
+			}
+			return os.Rename(ospath.Join(fromRoot.Name(), from), ospath.Join(toRoot.Name(), to))
+		})
+	})
+}
+
+func (s Sandbox) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(s.resolve(path)) }
+
+func (s Sandbox) Real(path string) (string, error) {
+	if _, err := s.Stat(path); err != nil {
+		return "", err
+	}
+	return ospath.Real(s.resolve(path))
 }
 
 // Scratch opens a file that lives in memory.

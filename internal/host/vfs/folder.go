@@ -1,12 +1,12 @@
 package vfs
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -14,29 +14,30 @@ import (
 // A MemoryFolder is a working folder that starts empty and is held in memory, so
 // nothing reaches the disk. Files outside it can only be read.
 type MemoryFolder struct {
-	files       map[string]*folderEntry
+	root        *folderEntry
 	limit, used int64 // bytes, of scratch files too
 }
 
 // NewMemoryFolder returns a folder whose files may hold limit bytes together.
 func NewMemoryFolder(limit int64) *MemoryFolder {
-	return &MemoryFolder{files: map[string]*folderEntry{}, limit: limit}
+	return &MemoryFolder{root: &folderEntry{name: ".", entries: map[string]*folderEntry{}}, limit: limit}
 }
 
 // entryCost is what an empty file counts for, so that their number is bounded too.
 const entryCost = 512
 
-// A folderEntry is a file, and its own fs.FileInfo.
+// A folderEntry is a file or a folder, and its own fs.FileInfo.
 type folderEntry struct {
 	name     string
 	contents MemoryFile
-	holders  int // its name, and each time that it is open
+	entries  map[string]*folderEntry // nil for a file
+	holders  int                     // its name, and each time that it is open
 }
 
 func (e *folderEntry) Name() string     { return e.name }
 func (e *folderEntry) Size() int64      { return int64(len(e.contents.Data)) }
 func (*folderEntry) ModTime() time.Time { return time.Time{} }
-func (e *folderEntry) IsDir() bool      { return e.name == "." }
+func (e *folderEntry) IsDir() bool      { return e.entries != nil }
 func (*folderEntry) Sys() any           { return nil }
 
 func (e *folderEntry) Mode() fs.FileMode {
@@ -47,16 +48,6 @@ func (e *folderEntry) Mode() fs.FileMode {
 }
 
 func isOutside(path string) bool { return filepath.IsAbs(path) || path == os.DevNull }
-
-// entryName returns the name of the entry that a relative path leads to. There are
-// no subfolders, so "sub/../f" stays as it is, and is not found.
-func entryName(path string) string {
-	elements := strings.Split(filepath.ToSlash(path), "/")
-	if slices.Contains(elements, "..") {
-		return path
-	}
-	return filepath.Clean(path)
-}
 
 func (m *MemoryFolder) reserve(size int64) error {
 	if size > m.limit-m.used {
@@ -77,23 +68,22 @@ func (m *MemoryFolder) Open(path string, flag int) (File, error) {
 	if isOutside(path) {
 		return Sandbox{}.Open(path, flag)
 	}
-	name := entryName(path)
-	e := m.files[name]
+	at, err := m.locate(path)
+	e := at.entry
 	switch {
-	case !filepath.IsLocal(name) && flag != os.O_RDONLY:
-		return nil, ErrForbidden
-	case e == nil && (flag&os.O_CREATE == 0 || filepath.Base(name) != name || path == ""):
+	case errors.Is(err, ErrForbidden) && flag == os.O_RDONLY, err == nil && e == nil && flag&os.O_CREATE == 0:
 		return nil, fs.ErrNotExist
-	case name == ".":
-		return nil, syscall.EISDIR
+	case err != nil:
+		return nil, err
 	case e != nil && flag&os.O_CREATE != 0 && flag&os.O_EXCL != 0:
 		return nil, fs.ErrExist
+	case e != nil && e.IsDir():
+		return nil, syscall.EISDIR
 	case e == nil:
-		if err := m.reserve(entryCost); err != nil {
+		e = new(folderEntry)
+		if err := m.create(at, e); err != nil {
 			return nil, err
 		}
-		e = &folderEntry{name: name, holders: 1}
-		m.files[name] = e
 	}
 	e.holders++
 	f := &folderFile{folder: m, entry: e, appends: flag&os.O_APPEND != 0}
@@ -109,32 +99,6 @@ func (m *MemoryFolder) Scratch() (File, error) {
 		return nil, err
 	}
 	return &folderFile{folder: m, entry: &folderEntry{holders: 1}}, nil
-}
-
-// Stat describes a file.
-func (m *MemoryFolder) Stat(path string) (fs.FileInfo, error) {
-	switch name := entryName(path); {
-	case isOutside(path):
-		return Sandbox{}.Stat(path)
-	case name == "." && path != "":
-		return &folderEntry{name: name}, nil
-	case m.files[name] != nil:
-		return m.files[name], nil
-	}
-	return nil, fs.ErrNotExist
-}
-
-// Remove deletes a file. Those who have it open keep its contents.
-func (m *MemoryFolder) Remove(path string) error {
-	name := entryName(path)
-	if !filepath.IsLocal(name) {
-		return ErrForbidden
-	} else if m.files[name] == nil {
-		return fs.ErrNotExist
-	}
-	m.release(m.files[name])
-	delete(m.files, name)
-	return nil
 }
 
 // A folderFile is an open folderEntry, with an offset of its own.

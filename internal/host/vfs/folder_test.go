@@ -13,7 +13,7 @@ import (
 
 func TestMemoryFolderActsAsARealOne(t *testing.T) {
 	dir := t.TempDir()
-	names := []string{"a", "./a", "b", "no/c", "../d"}
+	names := []string{"a", "./a", "b", "no/c", "../d", "b/c", "b/../a", "b/c/e"}
 	flags := []int{0, os.O_CREATE, os.O_CREATE | os.O_EXCL, os.O_CREATE | os.O_TRUNC, os.O_CREATE | os.O_APPEND}
 	var logs [2][]string
 	for i, files := range []Files{Sandbox{Dir: dir, Writable: []string{dir}}, NewMemoryFolder(1 << 20)} {
@@ -26,7 +26,17 @@ func TestMemoryFolderActsAsARealOne(t *testing.T) {
 		open := [2]File{first, second}
 		for step := range 2000 {
 			name, which, n := names[random.IntN(len(names))], random.IntN(2), random.Int64N(20)
-			switch f := open[which]; random.IntN(7) {
+			switch f := open[which]; random.IntN(10) {
+			case 7:
+				log("mkdir "+name, files.Mkdir(name))
+			case 8:
+				// Of two faults, either may be the one that is named.
+				log(files.Rename(name, names[int(n)%len(names)]) == nil, nil)
+			case 9:
+				entries, err := files.ReadDir(name)
+				for _, entry := range entries {
+					log(fmt.Sprint(entry.Name(), entry.IsDir()), err)
+				}
 			case 0:
 				next, err := files.Open(name, os.O_RDWR|flags[n%5])
 				if log("open "+name, err); err == nil {
@@ -45,7 +55,7 @@ func TestMemoryFolderActsAsARealOne(t *testing.T) {
 				log("remove "+name, files.Remove(name))
 			case 6:
 				info, err := files.Stat(name)
-				if log("stat "+name, err); err == nil {
+				if log("stat "+name, err); err == nil && !info.IsDir() {
 					log(info.Size(), nil)
 				}
 			}

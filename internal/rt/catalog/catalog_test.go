@@ -16,7 +16,7 @@ import (
 func TestEachRowNamesAFunction(t *testing.T) {
 	for _, name := range catalog.Names() {
 		prefix, isFamily := strings.CutSuffix(name, "*")
-		found := rt.Defines(name) || strings.HasPrefix(name, "_check_")
+		found := rt.Defines(name) || isFamily && rt.Defines(prefix+"cycle_count") || strings.HasPrefix(name, "_check_")
 		for _, library := range rt.Libraries() {
 			for defined := range library.Functions {
 				found = found || isFamily && strings.HasPrefix(defined, prefix)

@@ -67,7 +67,7 @@ func statementFunctions() functions {
 func begin(c *cpe.Core) {
 	state := ioSlot.Of(&c.Process.Slots)
 	if state.system == nil {
-		state.system = fio.NewSystem(host{c.Job.Config.Files}, c.Job.Config.Stdin, c.Job.Config.Stdout, c.Job.Config.Stderr)
+		state.system = fio.NewSystem(host{c.Process.Files}, c.Job.Config.Stdin, c.Job.Config.Stdout, c.Job.Config.Stderr)
 	}
 	state.active[c.ID] = append(state.active[c.ID], &statement{Statement: state.system.Begin()})
 	c.Spend(statementCycles)

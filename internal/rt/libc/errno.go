@@ -28,6 +28,7 @@ const (
 	errTooManyOpen errno = 24
 	errCannotSeek  errno = 29
 	errRange       errno = 34
+	errNotEmpty    errno = 39
 )
 
 var errnoTexts = map[errno]string{
@@ -36,7 +37,7 @@ var errnoTexts = map[errno]string{
 	errAccess: "Permission denied", 14: "Bad address", errExists: "File exists", errNotFolder: "Not a directory",
 	errIsFolder: "Is a directory", errInvalid: "Invalid argument", errTooManyOpen: "Too many open files",
 	28: "No space left on device", errCannotSeek: "Illegal seek", 33: "Numerical argument out of domain",
-	errRange: "Numerical result out of range",
+	errRange: "Numerical result out of range", errNotEmpty: "Directory not empty",
 }
 
 func (e errno) Error() string {
@@ -76,6 +77,8 @@ func errnoOf(err error) errno {
 		return e
 	case errors.Is(err, fs.ErrNotExist):
 		return errNoEntry
+	case errors.Is(err, syscall.ENOTEMPTY): // which is an fs.ErrExist too
+		return errNotEmpty
 	case errors.Is(err, fs.ErrExist):
 		return errExists
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, vfs.ErrForbidden):

@@ -18,23 +18,25 @@ var fileFunctions = functions{
 	"fclose":  func(c *cpe.Core) { c.ReturnInt(closeDescriptor(c, fileno(c))) },
 	"tmpfile": returningPtr(tmpfile),
 
-	"open":  returning(open),
-	"creat": func(c *cpe.Core) { c.ReturnInt(openPath(c, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)) },
-	"close": func(c *cpe.Core) { c.ReturnInt(closeDescriptor(c, c.Int(0))) },
-	"read":  returning(read),
-	"write": func(c *cpe.Core) {
-		s := descriptor(c, c.Int(0))
-		c.ReturnInt(s.write(c, c.Read(c.Ptr(1), c.Int(2))) | s.flush(c))
-	},
+	"open":   returning(open),
+	"creat":  func(c *cpe.Core) { c.ReturnInt(openPath(c, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)) },
+	"close":  func(c *cpe.Core) { c.ReturnInt(closeDescriptor(c, c.Int(0))) },
+	"read":   returning(read),
+	"write":  returning(write),
 	"lseek":  func(c *cpe.Core) { c.ReturnInt(descriptor(c, c.Int(0)).seek(c, c.Int(1), c.Int(2))) },
 	"fsync":  func(c *cpe.Core) { c.ReturnInt(descriptor(c, c.Int(0)).flush(c)) },
 	"isatty": constant(0), // a job's streams are never a terminal
 
-	"remove": returning(remove), "unlink": returning(remove),
-	"stat":  returning(stat),
-	"fstat": returning(fstat),
+	"fdatasync": func(c *cpe.Core) { c.ReturnInt(descriptor(c, c.Int(0)).flush(c)) },
+	"pread":     atOffset(read), "pwrite": atOffset(write),
+	"ftruncate": returning(truncate),
+	"mkstemp":   returning(mkstemp),
+
+	"remove": returning(remove),
+	// Objects of the first release call stat and fstat, and their structure ends after the mode.
+	"stat": stat(shortStat), "fstat": fstat(shortStat), "__stat": stat(wholeStat), "__fstat": fstat(wholeStat),
 	"access": func(c *cpe.Core) {
-		_, err := c.Job.Config.Files.Stat(stringArg(c, 0))
+		_, err := c.Process.Files.Stat(stringArg(c, 0))
 		c.ReturnInt(status(c, err))
 	},
 }
@@ -58,7 +60,7 @@ func openPath(c *cpe.Core, flag int) int64 {
 	if fd, isConsole := map[string]int64{"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}[path]; isConsole {
 		return adopt(c, standardStream(console(fd+1)))
 	}
-	file, err := c.Job.Config.Files.Open(path, flag)
+	file, err := c.Process.Files.Open(path, flag)
 	if err != nil {
 		stateOf(c).failedOpen = fmt.Sprintf("%s(%q) failed at %s: %v", c.Site.Callee, path, c.Pos().FileLine(), errnoOf(err))
 		return pathStatus(c, path, err)
@@ -103,7 +105,7 @@ func freopen(c *cpe.Core) memory.Pointer {
 }
 
 func tmpfile(c *cpe.Core) memory.Pointer {
-	file, err := c.Job.Config.Files.Scratch()
+	file, err := c.Process.Files.Scratch()
 	if err != nil {
 		return handleOf(status(c, err))
 	}
@@ -131,7 +133,7 @@ func read(c *cpe.Core) int64 {
 
 func remove(c *cpe.Core) int64 {
 	path := stringArg(c, 0)
-	return pathStatus(c, path, c.Job.Config.Files.Remove(path))
+	return pathStatus(c, path, c.Process.Files.Remove(path))
 }
 
 // The kinds of file in st_mode.
@@ -140,30 +142,77 @@ const (
 	regularMode = 0o100000
 )
 
-func storeStat(c *cpe.Core, size, mode int64) {
-	c.StoreInt(c.Ptr(1), 8, size)
-	c.StoreInt(c.Ptr(1).Add(8), 4, mode)
-}
-
-func stat(c *cpe.Core) int64 {
-	info, err := c.Job.Config.Files.Stat(stringArg(c, 0))
-	if err != nil {
-		return status(c, err)
-	}
-	kind := int64(regularMode)
-	if info.IsDir() {
-		kind = folderMode
-	}
-	storeStat(c, info.Size(), kind|int64(info.Mode().Perm()))
-	return 0
-}
-
-func fstat(c *cpe.Core) int64 {
+func write(c *cpe.Core) int64 {
 	s := descriptor(c, c.Int(0))
-	position := s.tell(c)
-	if position < 0 {
-		return -1
+	return s.write(c, c.Read(c.Ptr(1), c.Int(2))) | s.flush(c)
+}
+
+// atOffset makes pread of read, and pwrite of write.
+func atOffset(transfer func(*cpe.Core) int64) cpe.Function {
+	return returning(func(c *cpe.Core) int64 {
+		s := descriptor(c, c.Int(0))
+		position := s.tell(c)
+		if position < 0 || s.seek(c, c.Int(3), io.SeekStart) < 0 {
+			return -1
+		}
+		defer s.seek(c, position, io.SeekStart)
+		return transfer(c)
+	})
+}
+
+func truncate(c *cpe.Core) int64 {
+	s := descriptor(c, c.Int(0))
+	if s.file == nil || !s.writable {
+		return status(c, errInvalid)
 	}
-	storeStat(c, s.seek(c, 0, io.SeekEnd), regularMode|0o644)
-	return min(s.seek(c, position, io.SeekStart), 0)
+	return s.flush(c) | status(c, s.file.Truncate(c.Int(1)))
+}
+
+// mkstemp takes the first free name, so that a run repeats.
+func mkstemp(c *cpe.Core) int64 {
+	prefix, ok := strings.CutSuffix(stringArg(c, 0), "XXXXXX")
+	for n := 0; ok && n < 1e6; n++ {
+		path := fmt.Sprintf("%s%06d", prefix, n)
+		if _, err := c.Process.Files.Stat(path); err != nil {
+			storeText(c, c.Ptr(0), []byte(path))
+			return openPath(c, os.O_RDWR|os.O_CREATE|os.O_EXCL)
+		}
+	}
+	return status(c, errInvalid)
+}
+
+// The numbers of 8-byte words in a struct stat.
+const shortStat, wholeStat = 2, 15
+
+func storeStat(c *cpe.Core, words int, size, mode, seconds int64) {
+	const links, owner, device, inode, blockSize = 1, user<<32 | user, 0, 0, 512
+	all := []int64{size, mode, links, owner, device, inode, device, pageSize, (size + blockSize - 1) / blockSize, seconds, 0, seconds, 0, seconds, 0}
+	storeWords(c, c.Ptr(1), 8, all[:words]...)
+}
+
+func stat(words int) cpe.Function {
+	return returning(func(c *cpe.Core) int64 {
+		info, err := c.Process.Files.Stat(stringArg(c, 0))
+		if err != nil {
+			return status(c, err)
+		}
+		kind := int64(regularMode)
+		if info.IsDir() {
+			kind = folderMode
+		}
+		storeStat(c, words, info.Size(), kind|int64(info.Mode().Perm()), max(info.ModTime().Unix(), 0))
+		return 0
+	})
+}
+
+func fstat(words int) cpe.Function {
+	return returning(func(c *cpe.Core) int64 {
+		s := descriptor(c, c.Int(0))
+		position := s.tell(c)
+		if position < 0 {
+			return -1
+		}
+		storeStat(c, words, s.seek(c, 0, io.SeekEnd), regularMode|0o644, 0)
+		return min(s.seek(c, position, io.SeekStart), 0)
+	})
 }

@@ -20,8 +20,9 @@ type functions = map[string]cpe.Function
 
 // state is the library's data in one rank.
 type state struct {
-	streams     []*stream // by file descriptor; nil where closed
-	failedOpen  string    // why the last fopen gave NULL
+	streams     []*stream          // by file descriptor; nil where closed
+	listings    map[int64]*listing // by the address of each DIR
+	failedOpen  string             // why the last fopen gave NULL
 	errno       [cpe.CPEs + 1]memory.Pointer
 	buffers     map[string]memory.Pointer // that functions such as ctime return, by purpose
 	environment map[string]*string        // changes to the host's; nil for a removal
@@ -40,7 +41,7 @@ func stateOf(c *cpe.Core) *state { return slot.Of(&c.Process.Slots) }
 func Library() cpe.Library {
 	all := functions{}
 	for _, group := range []functions{
-		stdioFunctions, fileFunctions, printFunctions, scanFunctions, heapFunctions, numberFunctions, randomFunctions,
+		stdioFunctions, fileFunctions, folderFunctions, printFunctions, scanFunctions, heapFunctions, numberFunctions, randomFunctions,
 		stringFunctions, ctypeFunctions(), mathFunctions(), timeFunctions, processFunctions(), errnoFunctions, getoptFunctions,
 	} {
 		maps.Copy(all, group)
@@ -52,6 +53,7 @@ func start(m *cpe.Group) {
 	s := slot.Of(&m.Process.Slots)
 	s.streams = []*stream{standardStream(stdin), standardStream(stdout), standardStream(stderr)}
 	s.buffers, s.environment, s.aligned = map[string]memory.Pointer{}, map[string]*string{}, map[int64]bool{}
+	s.listings = map[int64]*listing{}
 	s.random.seed(1)
 	s.options.start(m)
 }

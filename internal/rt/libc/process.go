@@ -13,20 +13,23 @@ import (
 // abortStatus is how a shell shows the signal that abort raises.
 const abortStatus = 134
 
+// user is the number of the user and of the group.
+const user = 1000
+
 // refused lists the functions that end a run as unsupported, under the reason.
 // They link, so a program may hold calls that it never makes.
 var refused = map[string]string{
-	"a simulated program cannot start processes":       "system popen pclose fork vfork execl execlp execv execvp execve wait waitpid",
-	"a simulated program cannot start threads":         "pthread_create pthread_join",
-	"a simulated program cannot use the network":       "socket connect bind listen accept gethostbyname",
-	"swsim does not deliver signals":                   "raise kill alarm",
-	"swsim cannot jump between functions":              "setjmp longjmp",
-	"swsim does not run handlers at exit":              "atexit",
-	"swsim does not map memory or load libraries":      "mmap munmap dlopen",
-	"swsim does not create folders or rename files":    "mkdir rename",
-	"swsim does not list folders or move between them": "opendir readdir closedir chdir getcwd",
-	"the program's stack is not open to it":            "backtrace backtrace_symbols",
-	"swsim has no floating-point environment":          "fesetround feclearexcept fetestexcept feenableexcept",
+	"a simulated program cannot start processes":            "system popen pclose fork vfork execl execlp execv execvp execve wait waitpid",
+	"a simulated program cannot start threads":              "pthread_create pthread_join",
+	"a simulated program cannot use the network":            "socket connect bind listen accept gethostbyname",
+	"swsim does not deliver signals":                        "raise kill alarm",
+	"swsim cannot jump between functions":                   "setjmp longjmp",
+	"swsim does not run handlers at exit":                   "atexit",
+	"swsim does not map memory or load libraries":           "mmap munmap dlopen",
+	"swsim does not make links or change permissions":       "link symlink readlink chmod",
+	"swsim does not share an open file between descriptors": "dup dup2 pipe",
+	"the program's stack is not open to it":                 "backtrace backtrace_symbols",
+	"swsim has no floating-point environment":               "fesetround feclearexcept fetestexcept feenableexcept",
 }
 
 func refuse(c *cpe.Core, message string) {
@@ -59,7 +62,9 @@ func processFunctions() functions {
 		"sysconf":     returning(sysconf),
 		"setlocale":   func(c *cpe.Core) { c.ReturnPtr(staticText(c, "C")) },
 		// No signal is ever delivered: a fault ends the run with a finding.
-		"signal": constant(0),
+		"signal": constant(0), "sigaction": constant(0), "sigprocmask": constant(0),
+		"sigemptyset": constant(0), "sigfillset": constant(0), "sigaddset": constant(0), "sigdelset": constant(0),
+		"getuid": constant(user), "geteuid": constant(user), "getgid": constant(user), "getppid": constant(1), "umask": constant(0o022),
 
 		// The program is the only thread.
 		"pthread_self": constant(1), "omp_get_thread_num": constant(0), "omp_set_num_threads": constant(0),

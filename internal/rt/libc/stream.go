@@ -1,8 +1,10 @@
 package libc
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"swsim/cpe"
@@ -251,4 +253,17 @@ func (s *stream) seek(c *cpe.Core, offset, whence int64) int64 {
 		s.unread, s.atEnd = s.unread[:0], false
 	}
 	return position | status(c, err)
+}
+
+// Print writes text to a FILE for another library.
+func Print(c *cpe.Core, handle memory.Pointer, text []byte) { streamAt(c, handle).write(c, text) }
+
+// WriteFile replaces a file for another library, and returns 0 or -1.
+func WriteFile(c *cpe.Core, path string, text []byte) int64 {
+	file, err := c.Process.Files.Open(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return pathStatus(c, path, err)
+	}
+	_, err = file.Write(text)
+	return status(c, errors.Join(err, file.Close()))
 }

@@ -49,7 +49,7 @@ var fileRoutines = []routine{
 	{"File_open", "MPI_Comm, const char *, int, MPI_Info, MPI_File *", openFile},
 	{"File_close", "MPI_File *", closeFile},
 	{"File_delete", "const char *, MPI_Info", func(k *call) {
-		k.fileError(k.filesAreFatal, k.text(0), k.Job.Config.Files.Remove(k.text(0)))
+		k.fileError(k.filesAreFatal, k.text(0), k.Process.Files.Remove(k.text(0)))
 	}},
 	{"File_sync", "MPI_File", func(k *call) { k.meet(k.file(0).member, noRoot, noParts) }},
 	{"File_get_size", "MPI_File, MPI_Offset *", func(k *call) { k.StoreInt(k.Ptr(1), 8, k.size(k.file(0))) }},
@@ -136,7 +136,7 @@ func openFile(k *call) {
 	}
 	if r.opened == nil {
 		r.opened = &opening{path: path, mode: mode, members: &communicator{ranks: m.ranks}}
-		r.opened.file, r.opened.err = k.Job.Config.Files.Open(path, flags)
+		r.opened.file, r.opened.err = k.Process.Files.Open(path, flags)
 	}
 	o := r.opened
 	if filepath.Clean(path) != filepath.Clean(o.path) || mode != o.mode {
@@ -169,7 +169,7 @@ func closeFile(k *call) {
 		f.err = f.file.Close()
 		f.file = nil
 		if f.mode&modeDeleteOnClose != 0 {
-			f.err = errors.Join(f.err, k.Job.Config.Files.Remove(f.path))
+			f.err = errors.Join(f.err, k.Process.Files.Remove(f.path))
 		}
 	}
 	k.fileError(f.isFatal, f.path, f.err)

@@ -130,3 +130,10 @@ func (k *call) transferCycles(size int) int64 {
 	const bytesPerSecond = 6e9
 	return latency(k.Core) + int64(float64(size)*k.Job.Config.Chip.Hz/bytesPerSecond)
 }
+
+// Barrier is MPI_Barrier on the communicator that is the first argument of another library's
+// function. It blocks and returns false until all the members have called it.
+func Barrier(c *cpe.Core, fortran bool) bool {
+	k := &call{Core: c, process: processOf(c.Process), name: c.Site.Callee, fortran: fortran}
+	return k.meet(k.member(0), noRoot, noParts) != nil
+}

@@ -17,6 +17,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/front/headers"
 	"swsim/internal/host/ospath"
 )
 
@@ -35,6 +36,9 @@ var budgets = []int{MaxLineExpansion / 8, MaxLineExpansion * 9 / 8, MaxExpansion
 
 // LibraryDir is the folder that the library's headers appear to be in.
 const LibraryDir = "<swsim>"
+
+// ownPrefix names one of the library's headers in a way that finds no other file.
+const ownPrefix = "__swsim__/"
 
 // InLibrary reports whether pos is in one of swsim's own headers.
 func InLibrary(pos source.Pos) bool { return strings.HasPrefix(pos.Filename(), LibraryDir) }
@@ -242,7 +246,7 @@ type includeFS struct{ *preprocessor }
 func (p includeFS) Open(name string) (fs.File, error) {
 	var text []byte
 	if header, isLibrary := strings.CutPrefix(name, LibraryDir+"/"); isLibrary {
-		header = path.Clean(showParents(header))
+		header = strings.TrimPrefix(path.Clean(showParents(header)), ownPrefix)
 		var err error
 		if text, err = fs.ReadFile(p.config.Library, header); err != nil {
 			return nil, err
@@ -257,6 +261,9 @@ func (p includeFS) Open(name string) (fs.File, error) {
 				p.abort(diag.Compile, p.main.Pos(0, 0), "cannot include a header: %v", err)
 			}
 			return nil, err
+		}
+		if header := path.Base(name); headers.IsVendorCopy(header, file.Text) {
+			file = source.NewFile(file.Name, fmt.Appendf(nil, "#include <%s%s>\n", ownPrefix, header))
 		}
 		p.files[filepath.FromSlash(name)] = file
 		text = p.rewrite(file)

@@ -51,6 +51,18 @@ module gnu_intrinsics
     integer function c_getpid() bind(c, name='getpid')
     end function
   end interface
+  interface chdir
+    module procedure chdir_function, chdir_subroutine
+  end interface
+  interface unlink
+    module procedure unlink_function, unlink_subroutine
+  end interface
+  interface rename
+    module procedure rename_function, rename_subroutine
+  end interface
+  interface getcwd
+    module procedure getcwd_function, getcwd_subroutine
+  end interface
   interface hostnm
     module procedure host_name, host_status
   end interface
@@ -75,6 +87,21 @@ module gnu_intrinsics
     end function
     integer function c_sleep(seconds) bind(c, name='sleep')
       integer, value :: seconds
+    end function
+    integer function c_chdir(path) bind(c, name='chdir')
+      character :: path(*)
+    end function
+    integer function c_unlink(path) bind(c, name='unlink')
+      character :: path(*)
+    end function
+    integer function c_rename(from, to) bind(c, name='rename')
+      character :: from(*), to(*)
+    end function
+    integer(8) function c_getcwd(path, size) bind(c, name='getcwd')
+      character :: path(*)
+      integer(8), value :: size
+    end function
+    integer(8) function c_errno_location() bind(c, name='__errno_location')
     end function
     integer function c_gethostname(name, size) bind(c, name='gethostname')
       character :: name(*)
@@ -266,4 +293,67 @@ contains
     name = terminated(:index(terminated, achar(0)) - 1)
     if (present(status)) status = failure
   end subroutine
+
+  integer function chdir_function(path)
+    character(*), intent(in) :: path
+    chdir_function = error_number(c_chdir(trim(path) // achar(0)))
+  end function
+
+  subroutine chdir_subroutine(path, status)
+    character(*), intent(in) :: path
+    integer, intent(out), optional :: status
+    integer :: failure
+    failure = chdir_function(path)
+    if (present(status)) status = failure
+  end subroutine
+
+  integer function unlink_function(path)
+    character(*), intent(in) :: path
+    unlink_function = error_number(c_unlink(trim(path) // achar(0)))
+  end function
+
+  subroutine unlink_subroutine(path, status)
+    character(*), intent(in) :: path
+    integer, intent(out), optional :: status
+    integer :: failure
+    failure = unlink_function(path)
+    if (present(status)) status = failure
+  end subroutine
+
+  integer function rename_function(path1, path2)
+    character(*), intent(in) :: path1, path2
+    rename_function = error_number(c_rename(trim(path1) // achar(0), trim(path2) // achar(0)))
+  end function
+
+  subroutine rename_subroutine(path1, path2, status)
+    character(*), intent(in) :: path1, path2
+    integer, intent(out), optional :: status
+    integer :: failure
+    failure = rename_function(path1, path2)
+    if (present(status)) status = failure
+  end subroutine
+
+  integer function getcwd_function(c)
+    character(*), intent(out) :: c
+    character(len(c) + 1) :: terminated
+    terminated = achar(0)
+    getcwd_function = error_number(merge(-1, 0, c_getcwd(terminated, len(terminated, 8)) == 0))
+    c = terminated(:index(terminated, achar(0)) - 1)
+  end function
+
+  subroutine getcwd_subroutine(c, status)
+    character(*), intent(out) :: c
+    integer, intent(out), optional :: status
+    integer :: failure
+    failure = getcwd_function(c)
+    if (present(status)) status = failure
+  end subroutine
+
+  integer function error_number(outcome)
+    integer, intent(in) :: outcome
+    integer :: errno
+    pointer (address, errno)
+    address = c_errno_location()
+    error_number = merge(0, errno, outcome == 0)
+  end function
 end module

@@ -272,11 +272,11 @@ func defineSpecificNames() {
 }
 
 // extensions are the intrinsics that the module gnu_intrinsics writes in Fortran.
-var extensions = strings.Fields(`bessel_jn bessel_yn besjn besyn erfc_scaled malloc free time time8 mclock secnds dtime
+var extensions = strings.Fields(`chdir getcwd rename unlink bessel_jn bessel_yn besjn besyn erfc_scaled malloc free time time8 mclock secnds dtime
 	itime idate sleep getpid hostnm`)
 
 // refusedIntrinsics are those of the standard and of gfortran that swsim does not have.
 var refusedIntrinsics = strings.Fields(`reduce out_of_range random_init selected_logical_kind this_image num_images image_index
 	lcobound ucobound co_sum co_max co_min co_broadcast co_reduce atomic_define atomic_ref
-	access alarm backtrace chdir chmod ctime fdate fget fgetc fnum fput fputc fseek fstat ftell gerror getcwd getgid getlog getuid
-	gmtime ierrno isatty kill link lstat ltime perror rename signal stat symlnk ttynam umask unlink`)
+	access alarm backtrace chmod ctime fdate fget fgetc fnum fput fputc fseek fstat ftell gerror getgid getlog getuid
+	gmtime ierrno isatty kill link lstat ltime perror signal stat symlnk ttynam umask`)

@@ -23,6 +23,7 @@ int *__errno_location(void);
 #define EPIPE 32
 #define EDOM 33
 #define ERANGE 34
+#define ENOTEMPTY 39
 #define ENOSYS 38
 #define EOVERFLOW 75
 #define EILSEQ 84

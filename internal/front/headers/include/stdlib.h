@@ -62,4 +62,6 @@ static void qsort(void *__base, size_t __n, size_t __size, int (*__compare)(cons
     __merge_sort(__base, __n, __size, __compare, __spare);
     free(__spare);
 }
+char *realpath(const char *, char *);
+int mkstemp(char *);
 #endif

@@ -22,7 +22,11 @@ long sysconf(int);
 unsigned sleep(unsigned);
 int close(int), fsync(int), access(const char *, int), unlink(const char *), isatty(int), usleep(unsigned),
     gethostname(char *, size_t), getpagesize(void);
-pid_t getpid(void), fork(void);
+pid_t getpid(void), getppid(void), fork(void);
+uid_t getuid(void), geteuid(void), getgid(void);
+ssize_t pread(int, void *, size_t, off_t), pwrite(int, const void *, size_t, off_t), readlink(const char *, char *, size_t);
+int chdir(const char *), rmdir(const char *), ftruncate(int, off_t), fdatasync(int), link(const char *, const char *),
+    symlink(const char *, const char *), dup(int), dup2(int, int), pipe(int *);
 char *getcwd(char *, size_t);
 void _exit(int);
 #endif

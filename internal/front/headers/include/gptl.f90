@@ -1,0 +1,4 @@
+module gptl
+  implicit none
+  include 'gptl.inc'
+end module

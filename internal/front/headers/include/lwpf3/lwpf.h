@@ -1,0 +1,1 @@
+#include <__swsim__/lwpf.h>

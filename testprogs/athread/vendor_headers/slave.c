@@ -1,0 +1,5 @@
+#include <slave.h>
+
+extern int ids[];
+
+void kernel(void) { ids[_MYID] = _MYID; }
