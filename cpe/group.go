@@ -109,7 +109,7 @@ func (g *Group) loadStatics() {
 				if r.Global == nil {
 					target = memory.Pointer(exe.FuncAddress(funcs[r.Func]))
 				}
-				binary.LittleEndian.PutUint64(data[r.Offset:], uint64(target.Add(r.Addend)))
+				binary.LittleEndian.PutUint64(data[r.Offset:], uint64(c.Storable(target.Add(r.Addend))))
 			}
 		}
 	}

@@ -43,8 +43,10 @@ func (c *Core) Free(o *memory.Object) {
 		c.Pad.Free(o.Start.Addr())
 		c.setStackLimit()
 	}
-	delete(c.Process.watchers, o)
-	c.Memory.Remove(o, c.Pos())
+	if o.IsNative {
+		c.Process.Native.Release(o)
+	}
+	c.Process.Remove(o, c.Pos())
 }
 
 // AllocLDM allocates size unset bytes on the CPE's LDM heap, or returns nil if

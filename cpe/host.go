@@ -16,6 +16,10 @@ import (
 func (c *Core) Host(id uint32) (suspend bool) {
 	defer c.catchStop(&suspend)
 	site := c.Job.Image.Sites[id]
+	if site.Kind == exe.SiteIdentify { // it may come anywhere, so it must leave no trace
+		c.setArg(0, int64(c.identifyLoaded(memory.Pointer(c.arg(0)))))
+		return false
+	}
 	c.Site = site
 	c.suspend = false
 	c.Ahead.Step(&c.Memory.Bytes[0])

@@ -64,6 +64,7 @@ type Job struct {
 	origins     []memory.Origin
 	originIDs   map[memory.Origin]memory.OriginID
 	pool        workerPool
+	ownsImage   bool // see AddSite
 }
 
 // A Process is one rank of a job: an address space, and the core group that works in it.
@@ -75,7 +76,8 @@ type Process struct {
 	Files  *vfs.WorkingFolder
 	Slots  Slots
 	Exited bool
-	Status int // the program's exit status
+	Status int    // the program's exit status
+	Native Native // nil unless the program has native code
 
 	watchers    map[*memory.Object][]Watcher
 	mappings    []*memory.Object // see MapLDM

@@ -29,11 +29,16 @@ func (c *Core) ObjectOf(p memory.Pointer) *memory.Object {
 	return c.ObjectAt(p.Addr())
 }
 
-// ObjectAt returns the live object at an address as c sees it, or nil.
+// ObjectAt returns the live object at an address as c sees it, or nil. Only a block of native code may have been freed.
 func (c *Core) ObjectAt(addr int64) *memory.Object {
 	p := memory.Pointer(addr)
 	if addr >= memory.SharedSegment+memory.StaticStart {
-		return c.Memory.LastingAt(addr)
+		o := c.Memory.LastingAt(addr)
+		if o == nil && c.Process.Native != nil {
+			c.Exclusive()
+			o = c.Process.Native.ObjectAt(addr)
+		}
+		return o
 	}
 	if !p.IsLocal() && memory.IsLocalPlace(uint32(addr)) {
 		return c.Process.mappingAt(addr)

@@ -48,7 +48,7 @@ func (c *Cloner) stmt(s Stmt) Stmt {
 	case *Assign:
 		return &Assign{At: s.At, Value: c.Expr(s.Value), Dst: c.Ref(s.Dst, Write)}
 	case *Call:
-		return &Call{s.At, mapSlice(s.Results, c.variable), s.Func, c.Expr(s.Target), mapSlice(s.Args, c.Expr), s.Lanes}
+		return &Call{s.At, mapSlice(s.Results, c.variable), s.Func, c.Expr(s.Target), mapSlice(s.Args, c.Expr), s.ByValue, s.Lanes}
 	case *Copy:
 		return &Copy{At: s.At, Src: c.Ref(s.Src, Read), Dst: c.Ref(s.Dst, Write), Size: c.Expr(s.Size)}
 	case *Fill:

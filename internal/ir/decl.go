@@ -169,6 +169,8 @@ type Func struct {
 	// Params are scalar Auto variables. A Fortran dummy is a Based variable on a
 	// Temporary parameter. A C structure is passed as a pointer to a copy.
 	Params []*Var
+	// ByValue describes those that stand for a structure or a complex number.
+	ByValue []ByValue
 	// Variadic says that the last parameter points to the remaining arguments.
 	Variadic bool
 	// Results holds one value, or several for a complex or vector result.
@@ -199,6 +201,14 @@ type Func struct {
 
 // ArgumentRegisters is the number of arguments that the Sunway passes in registers.
 const ArgumentRegisters = 6
+
+// A ByValue is a structure or complex number that C passes or returns whole. The IR passes a pointer to
+// the first, and the two parts of the second. Only a call to or from native code needs to know more.
+type ByValue struct {
+	Index    int // of the first argument that stands for it
+	Type     *Type
+	IsResult bool
+}
 
 // NewTemp adds a scalar temporary to f.
 func (f *Func) NewTemp(s Scalar) *Var {

@@ -29,6 +29,7 @@ type Call struct {
 	Func    string
 	Target  Expr
 	Args    []Expr
+	ByValue []ByValue // among Args
 	// Lanes holds how many of the Args make up each argument of the source, if one is
 	// a vector. Only a callee in assembly needs it.
 	Lanes []int64

@@ -142,6 +142,10 @@ func (s *Space) AllocateUnset(size int64, name string, pos source.Pos, origin Or
 	if !ok {
 		return nil
 	}
+	if s.Claim != nil && !s.Claim(roundUp(int64(at)+blockSize(size), pageSize)) {
+		h.release(at, size)
+		return nil
+	}
 	filled := WithWitness(size)
 	if at < h.fresh && (origin == 0 || filled > 2*maxUnsetEnd) {
 		clear(s.Bytes[at:min(int64(at)+filled, int64(h.fresh))])

@@ -43,6 +43,9 @@ const (
 	LocalStride   = 4<<20 + 0x1040 // odd multiples of a line spread the CPEs over cache sets
 	// ShadowOffset leads from a byte of local memory to its Flags.
 	ShadowOffset = 0x1100_0840
+	// IdentityCache holds pointers whose identity was lately looked up by address.
+	IdentityCache     = 0x2ae0_0000
+	IdentityCacheBits = 16
 	// GatherMarks holds a byte for each site, which is 1 once it is known to be a gather.
 	GatherMarks = 0x2af0_0000
 	StackBottom = 0x3000_0000

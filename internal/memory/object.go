@@ -30,6 +30,8 @@ type Object struct {
 	Var     *ir.Var    // of a stack object, if any
 	Freed   bool
 	FreedAt source.Pos
+	// IsNative says that native code has made it, and manages its storage.
+	IsNative bool
 
 	Owner   int  // the core whose stack or LDM heap holds it
 	Watched bool // every access must come to the host

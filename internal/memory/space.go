@@ -16,6 +16,8 @@ type Space struct {
 	Bytes []byte
 	// Allocated, if set, is told of the pages of each static variable and heap block.
 	Allocated func(pages []byte)
+	// Claim, if set, is asked whether the heap may grow up to a place, since native code has one too.
+	Claim func(end int64) bool
 	// LocalStatics holds the static variables of which each CPE has its own.
 	LocalStatics []*Object
 
@@ -138,7 +140,7 @@ func (s *Space) ForgetUntagged() { s.Entry(0).Size = 0 }
 
 // Remove ends the life of a block of main memory or LDM.
 func (s *Space) Remove(o *Object, at source.Pos) {
-	if o.Kind == HeapObject {
+	if o.Kind == HeapObject && !o.IsNative {
 		s.heap.release(uint32(o.Start), o.Size)
 	}
 	o.Freed = true

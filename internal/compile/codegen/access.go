@@ -28,6 +28,9 @@ func (f *function) load(r *ir.Ref) {
 	} else if !f.place(access{ref: r, size: r.Scalar.Size(), mayMake: true}) {
 		f.Memory(loadOps[r.Scalar], 0)
 	}
+	if f.holdsBareAddress(r) {
+		f.identify()
+	}
 }
 
 // placeToLoad pushes a place in linear memory, and returns the offset of r from it.
@@ -67,6 +70,9 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 		f.setRegister(r)
 		f.setOrigin(r, origin, mayBeUnset)
 		return
+	}
+	if f.holdsBareAddress(r) {
+		f.bareAddress()
 	}
 	stored, offset := &local{f.spill(wasmType(r.Scalar)), r.Scalar.Value()}, int64(0)
 	if lir.IsLinear(r) {

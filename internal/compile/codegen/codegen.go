@@ -40,6 +40,7 @@ type Options struct {
 	lir.Options
 	Chip      cpe.Chip
 	IsRuntime func(name string) bool
+	Native    *exe.Native // nil unless the program has native code
 }
 
 // A Module is a compiled program.
@@ -78,7 +79,7 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	prog, subobjects := subobject.Confine(prog)
 	g := &generator{Options: options, diags: diags, funcIndex: map[string]int{}, addressed: map[int]bool{}, helpers: map[helper]uint32{},
 		image: &exe.Image{Funcs: slices.Clone(prog.Funcs), Sites: []*exe.Site{{}}, Decls: []memory.Decl{{}},
-			Subobjects: subobjects, Origins: []memory.Origin{{}}, Runtime: map[string]bool{}}}
+			Subobjects: subobjects, Origins: []memory.Origin{{}}, Runtime: map[string]bool{}, Native: options.Native}}
 	g.module.MemoryPages = memory.Pages
 	g.thunkSignature = g.module.Signature([]wasm.Type{wasm.I32, wasm.I32}, nil)
 	g.hostMath = g.module.Import(HostModule, HostMath, g.module.Signature([]wasm.Type{wasm.I32, wasm.F64, wasm.F64}, []wasm.Type{wasm.F64}))

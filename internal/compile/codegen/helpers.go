@@ -26,6 +26,8 @@ const (
 	dispatchHelper
 	// chargeHelper advances the clock, and returns the cycles that are left: core, site, cycles.
 	chargeHelper
+	// identifyHelper returns a pointer with its identity: core, site, address.
+	identifyHelper
 )
 
 func (g *generator) helper(h helper) uint32 {
@@ -47,6 +49,10 @@ func (g *generator) helper(h helper) uint32 {
 		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}
 		results = []wasm.Type{wasm.I64}
 		body = g.chargeBody
+	case identifyHelper:
+		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}
+		results = []wasm.Type{wasm.I64}
+		body = g.identifyBody
 	case unsetHelper:
 		results = nil
 		body = emitter.makeUnset

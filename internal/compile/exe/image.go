@@ -22,8 +22,17 @@ type Image struct {
 	Statics    []Static        // Statics[i] is object FirstStaticObject+i
 	Runtime    map[string]bool // the runtime functions that the program names
 
+	Native *Native // nil unless the program has native code
+
 	// The addresses at which the static variables end: in main memory, in LDM, and in the private segment.
 	StaticEnd, LDMEnd, PrivateEnd int64
+}
+
+// Native is the layout of a program's native code, which comes first in main memory.
+// Such code cannot use a pointer that has an identity, so none is stored where it could look.
+type Native struct {
+	End       int64
+	Variables map[string]int64 // the addresses of the globals that lie in it, by link name
 }
 
 // FuncAddress returns the address of function i.
@@ -83,6 +92,8 @@ const (
 	// SiteIndirect calls through CoreTarget, which is a runtime function or else
 	// no function for this core.
 	SiteIndirect
+	// SiteIdentify returns a pointer that has been loaded, with the identity of its object if it has one.
+	SiteIdentify
 	// SitePoint is a stop point of a debug build. It goes to the debugger, not to Host.
 	SitePoint
 )

@@ -1,7 +1,9 @@
 package exe
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"swsim/internal/diag"
 	"swsim/internal/ir"
@@ -34,8 +36,20 @@ func (image *Image) Place(globals []*ir.Global, ldmSize int64, diags *diag.List)
 		return p
 	}
 	first := map[*ir.Global]int{}
+	if image.Native != nil {
+		addresses := image.Native.Variables
+		shared := slices.DeleteFunc(slices.Clone(globals), func(g *ir.Global) bool { return addresses[g.Name] == 0 })
+		slices.SortFunc(shared, func(a, b *ir.Global) int { return cmp.Compare(addresses[a.Name], addresses[b.Name]) })
+		for _, g := range shared {
+			first[g] = len(image.Statics)
+			p := memory.NewPointer(memory.FirstStaticObject+uint32(len(image.Statics)), addresses[g.Name])
+			image.Statics = append(image.Statics, Static{Global: g, Start: p, ForMPE: p})
+		}
+		image.StaticEnd = image.Native.End + objectGap
+	}
 	for _, g := range globals {
-		switch {
+		switch _, isShared := first[g]; {
+		case isShared:
 		case g.Space == ir.Default:
 			first[g] = len(image.Statics)
 			add(g, &image.StaticEnd, objectGap)

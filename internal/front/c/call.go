@@ -44,9 +44,11 @@ func (c *compiler) call(e *syntax.Call) operand {
 		result = c.load(c.temporary(t.Elem, e.Pos), e.Pos)
 		result.place.isValue = true
 		call.Args = []ir.Expr{result.address()}
+		call.ByValue = c.byValue(0, t.Elem, true)
 	}
 	lanes := slices.Repeat([]int64{1}, len(call.Args))
 	for _, arg := range args {
+		call.ByValue = append(call.ByValue, c.byValue(len(call.Args), arg.typ, false)...)
 		call.Args = append(call.Args, arg.lanes...)
 		if arg.place != nil {
 			call.Args = append(call.Args, arg.address())
@@ -58,6 +60,14 @@ func (c *compiler) call(e *syntax.Call) operand {
 	}
 	result.lanes = c.emitCall(call, t.Elem.Scalar().Value(), t.Elem.Lanes())
 	return result
+}
+
+// byValue describes an argument or result, if it is a structure or a complex number.
+func (c *compiler) byValue(index int, t *types.Type, isResult bool) []ir.ByValue {
+	if t.Kind != types.Struct && t.Kind != types.Complex {
+		return nil
+	}
+	return []ir.ByValue{{Index: index, Type: c.types.Describe(t), IsResult: isResult}}
 }
 
 // emitCall emits a call that has count results of one type, and returns them.

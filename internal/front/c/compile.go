@@ -76,10 +76,7 @@ func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 	if tree == nil {
 		return unit
 	}
-	c := &compiler{
-		options: options, diags: diags, scope: newFileScope(), fn: newFunction(nil), owner: &entity{},
-		linkNames: map[string]int{}, strings: map[string]*entity{}, defined: map[string]bool{},
-	}
+	c := newCompiler(options, diags)
 	for _, item := range tree.Items {
 		if def, ok := item.(*syntax.FuncDef); ok && !syntax.InLibrary(def.Declarator.Pos) {
 			c.defined[def.Declarator.Name] = true
@@ -93,14 +90,22 @@ func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 	return unit
 }
 
+func newCompiler(options Options, diags *diag.List) *compiler {
+	return &compiler{
+		options: options, diags: diags, scope: newFileScope(), fn: newFunction(nil), owner: &entity{},
+		linkNames: map[string]int{}, strings: map[string]*entity{}, defined: map[string]bool{},
+	}
+}
+
 func (o Options) config() syntax.Config {
 	var text strings.Builder
 	text.WriteString(predefined)
 	config := syntax.Config{IncludeDirs: o.IncludeDirs, Sources: o.Sources, Library: headers.FS}
-	defines := []string{"__SWCC__", "_SW_COMPILER_VERSION=5421", "__OPTIMIZE__", "__GNUC__=4", "__GNUC_MINOR__=2"}
+	compiler := []string{"__OPTIMIZE__", "__GNUC__=4", "__GNUC_MINOR__=2"}
 	if o.Pro {
-		defines = []string{"__SWSIM_PRO__", "__sw_64__", "__sw_64", [...]string{"__sw_host__", "__sw_slave__"}[o.Side], "__GNUC__=7", "__GNUC_MINOR__=1"}
+		compiler = []string{"__GNUC__=7", "__GNUC_MINOR__=1"}
 	}
+	defines := append(MachineMacros(o.Pro, o.Side), compiler...)
 	if !o.IgnoreDirectives {
 		config.Governs = governs
 		defines = append(defines, "_OPENACC=201306")

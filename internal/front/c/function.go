@@ -139,6 +139,7 @@ func (c *compiler) funcBody(def *syntax.FuncDef) {
 	switch result := c.fn.typ.Elem; {
 	case result.Kind == types.Struct:
 		c.fn.result = c.fn.newParam(ir.Ptr)
+		c.fn.ByValue = c.byValue(0, result, true)
 	case result.Kind == types.Refused:
 		panic(c.unsupported(def.Pos, "the type '%s'", result))
 	default:
@@ -213,6 +214,7 @@ func (c *compiler) declareParam(name syntax.Ident, t *types.Type) *symbol {
 func (c *compiler) bindParam(sym *symbol, passed *types.Type) {
 	v, f := sym.v, c.fn
 	f.Args = append(f.Args, v)
+	f.ByValue = append(f.ByValue, c.byValue(len(f.Params), passed, false)...)
 	switch {
 	case sym.typ.Kind == types.Struct:
 		f.addVar(v).Storage, v.Addr = ir.Based, ir.Get(f.newParam(ir.Ptr))

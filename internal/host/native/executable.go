@@ -26,6 +26,7 @@ type Executable struct {
 
 	code            []byte
 	file            *elf.File
+	text            Extent
 	functions, data []Extent // in order of address
 }
 
@@ -54,6 +55,9 @@ func newExecutable(code []byte, systemMPI bool) (*Executable, error) {
 	for _, segment := range file.Progs {
 		if segment.Type == elf.PT_LOAD {
 			e.End = max(e.End, int64(segment.Vaddr+segment.Memsz))
+		}
+		if segment.Type == elf.PT_LOAD && segment.Flags&elf.PF_X != 0 {
+			e.text = Extent{Start: int64(segment.Vaddr), Size: int64(segment.Memsz)}
 		}
 	}
 	defined := map[string]int64{}
@@ -109,6 +113,9 @@ func (e *Executable) FunctionAt(addr int64) Extent {
 	return Extent{}
 }
 
+// IsCode reports whether an address is among the executable's instructions.
+func (e *Executable) IsCode(addr int64) bool { return e.text.Start <= addr && addr < e.text.End() }
+
 // DataAt returns the variable that holds an address. Literals have no symbols, so one
 // among the constants gets all the room between the nearest that have.
 func (e *Executable) DataAt(addr int64) (Extent, bool) {
@@ -136,6 +143,12 @@ func (e *Executable) DataAt(addr int64) (Extent, bool) {
 func Demangle(symbol string) string {
 	name := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.NoClones)
 	return strings.TrimPrefix(name, "(anonymous namespace)::")
+}
+
+// VariableName is Demangle for a variable, without the number that makes a static one's symbol unique.
+func VariableName(symbol string) string {
+	name, _, _ := strings.Cut(symbol, ".")
+	return Demangle(name)
 }
 
 // A stored is an Executable in a linked program.

@@ -4,7 +4,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 )
 
@@ -75,3 +77,6 @@ type Mapping struct {
 	IsConstant bool   // it can only be read
 	Path       string // of its file, if any
 }
+
+// IsLibrary reports whether m is part of a shared library.
+func (m Mapping) IsLibrary() bool { return strings.Contains(filepath.Base(m.Path), ".so") }

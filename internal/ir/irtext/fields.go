@@ -167,9 +167,16 @@ func funcFields(f *ir.Func) []field {
 		sideField(&f.Side), linkageField(&f.Linkage), flagField("variadic", &f.Variadic), flagField("library", &f.Library), flagField("assembly", &f.Assembly),
 		listField("arg", &f.Args, (*printer).variable, (*parser).variable),
 		listField("argextent", &f.ArgExtents, (*printer).expr, (*parser).expr),
+		byValueField(&f.ByValue),
 		listField("result", &f.Results, (*printer).scalar, (*parser).scalar),
 		posField("routine", &f.Routine), posField("end", &f.End),
 	}
+}
+
+func byValueField(at *[]ir.ByValue) field {
+	return recordsField("byvalue", at, func(v *ir.ByValue) []field {
+		return []field{intField("index", &v.Index), typeField("type", &v.Type), flagField("result", &v.IsResult)}
+	})
 }
 
 func refFields(r *ir.Ref) []field {

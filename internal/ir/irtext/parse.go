@@ -359,5 +359,6 @@ func (p *parser) call(at ir.At) *ir.Call {
 	for p.accept("into") {
 		call.Results = append(call.Results, p.variable())
 	}
+	p.fields([]field{byValueField(&call.ByValue)})
 	return call
 }

@@ -360,4 +360,5 @@ func (p *printer) call(call *ir.Call) {
 		p.text(" into ")
 		p.variable(v)
 	}
+	p.fields([]field{byValueField(&call.ByValue)})
 }

@@ -21,9 +21,9 @@ func nameOn(side ir.Side, name string) string {
 	return name
 }
 
-// spellings returns name, and its form with the other number of trailing
+// Spellings returns name, and its form with the other number of trailing
 // underscores: Sunway's Fortran compilers differ in how many they append.
-func spellings(name string) []string {
+func Spellings(name string) []string {
 	switch {
 	case strings.HasSuffix(name, "__"):
 		return []string{name, name[:len(name)-1]}
@@ -34,7 +34,7 @@ func spellings(name string) []string {
 }
 
 func lookup[T any](table map[string]*T, name string) *T {
-	for _, spelling := range spellings(name) {
+	for _, spelling := range Spellings(name) {
 		if found := table[spelling]; found != nil {
 			return found
 		}
@@ -100,8 +100,8 @@ func (l *linker) resolve(unit *ir.Unit, use Undefined, how mention) (string, *ir
 	if unit.Side == ir.CPE {
 		runtimeName = plainName(name)
 	}
-	if i := slices.IndexFunc(spellings(runtimeName), l.IsRuntime); i >= 0 {
-		return spellings(runtimeName)[i], nil
+	if i := slices.IndexFunc(Spellings(runtimeName), l.IsRuntime); i >= 0 {
+		return Spellings(runtimeName)[i], nil
 	}
 	use.side, use.otherSide = unit.Side, f
 	for _, other := range []string{plainName(name), cpeName(name)} {

@@ -32,6 +32,9 @@ type Options struct {
 	// and each use of an undefined name is handed to Partial instead of being an
 	// error. An undefined Global is then defined as its user declared it.
 	Partial func(Undefined)
+	// Native, if set, links the code that is not simulated, once the units are joined. It
+	// returns the functions that such code may call, and the names that it defines.
+	Native func(*ir.Program, []Undefined) (roots []string, defined map[string]bool)
 }
 
 // Undefined is one use of a name that nothing defines for its user's side.
@@ -129,7 +132,12 @@ func (l *linker) reportUndefined() {
 		}
 		return
 	}
-	if l.funcs[Main] == nil {
+	var roots []string
+	var isNative map[string]bool
+	if l.Native != nil {
+		roots, isNative = l.Native(l.prog, l.undefined)
+	}
+	if l.funcs[Main] == nil && !isNative[Main] {
 		f := l.diags.Errorf(diag.Link, source.Pos{}, "there is no main program")
 		f.Reason = diag.MissingMain
 		f.Fix = "add the file that has it, or use `swsim check`, which needs none"
@@ -139,10 +147,10 @@ func (l *linker) reportUndefined() {
 		}
 		return
 	}
-	live := Reach(l.prog, Main)
+	live := Reach(l.prog, append(roots, Main)...)
 	reported := map[string]bool{}
 	for _, u := range l.undefined {
-		if (live.Funcs[u.User] || live.Globals[u.Holder]) && !reported[u.Name] {
+		if live.Needs(u) && !reported[u.Name] && !isNative[u.Name] {
 			reported[u.Name] = true
 			l.diags.Add(l.explainUndefined(u))
 		}

@@ -89,6 +89,9 @@ type Live struct {
 	Globals map[*ir.Global]bool
 }
 
+// Needs reports whether the use of an undefined name can be reached.
+func (live Live) Needs(u Undefined) bool { return live.Funcs[u.User] || live.Globals[u.Holder] }
+
 // Reach returns what the functions named roots call, point to or declare,
 // directly or not.
 func Reach(prog *ir.Program, roots ...string) Live {

@@ -97,7 +97,7 @@ func posixMemalign(c *cpe.Core) int64 {
 	if p.IsNull() {
 		return int64(errNoMemory)
 	}
-	c.StoreInt(c.Ptr(0), 8, int64(p))
+	c.StorePtr(c.Ptr(0), p)
 	return 0
 }
 

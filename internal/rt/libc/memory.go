@@ -54,7 +54,7 @@ func loadPtr(c *cpe.Core, p memory.Pointer) memory.Pointer {
 // storePtr writes a pointer through an optional parameter.
 func storePtr(c *cpe.Core, p, value memory.Pointer) {
 	if !p.IsNull() {
-		c.StoreInt(p, 8, int64(value))
+		c.StorePtr(p, value)
 	}
 }
 

@@ -197,7 +197,7 @@ func strtokR(c *cpe.Core) memory.Pointer {
 		rest = loadPtr(c, c.Ptr(2))
 	}
 	token := nextToken(c, &rest)
-	c.StoreInt(c.Ptr(2), 8, int64(rest))
+	c.StorePtr(c.Ptr(2), rest)
 	return token
 }
 

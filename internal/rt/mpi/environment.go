@@ -41,7 +41,7 @@ var environmentRoutines = []routine{
 		k.set(1, subversion)
 	}},
 	{"Get_processor_name", "char *, int *", func(k *call) { k.setText(0, libc.HostName(k.Process.Rank)) }},
-	{"Alloc_mem", "MPI_Aint, MPI_Info, void *", func(k *call) { k.StoreInt(k.Ptr(2), 8, int64(libc.Malloc(k.Core, k.scalar(0, 8)))) }},
+	{"Alloc_mem", "MPI_Aint, MPI_Info, void *", func(k *call) { k.StorePtr(k.Ptr(2), libc.Malloc(k.Core, k.scalar(0, 8))) }},
 	{"Free_mem", "void *", func(k *call) { libc.Free(k.Core, k.Ptr(0)) }},
 	{"Query_thread", "int *", func(k *call) { k.set(0, k.threadLevel) }},
 	{"Is_thread_main", "int *", func(k *call) { k.setFlag(0, true) }},

@@ -7,6 +7,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/memory"
 )
 
 // eagerLimit is the largest message whose standard send does not wait for its receive.
@@ -91,7 +92,7 @@ var messageRoutines = []routine{
 	{"Buffer_attach", "void *, int", func(k *call) { k.attached = [2]int64{int64(k.Ptr(0)), k.count(1)} }},
 	{"Buffer_detach", "void *, int *", func(k *call) {
 		if k.set(1, k.attached[1]); !k.fortran {
-			k.StoreInt(k.Ptr(0), 8, k.attached[0])
+			k.StorePtr(k.Ptr(0), memory.Pointer(k.attached[0]))
 		}
 		k.attached = [2]int64{}
 	}},

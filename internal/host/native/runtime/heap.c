@@ -202,10 +202,9 @@ static void *allocate(size_t size, size_t align, bool zeroed, void *frame) {
     struct block *block = NULL;
     if (size < WINDOW_END / 4 * 3 && align < WINDOW_END / 8)
         block = new_block(size + align + 1, &fresh); /* a pointer to its end is still inside it */
-    if (!block) {
-        swsim_ask(NO_ROOM, size, frame);
+    if (!block) { /* swsim's heap may have a gap; else it knows whether the real machine would have room */
         errno = ENOMEM;
-        return NULL;
+        return align > PAGE || swsim_forked ? NULL : (void *)swsim_ask(NO_ROOM, size, frame);
     }
     char *bytes = (char *)round_up((uintptr_t)(block + 1), align);
     *block = (struct block){.state = LIVE, .offset = bytes - (char *)block, .size = size, .allocated = swsim_trace(frame)};
@@ -341,7 +340,7 @@ PUBLIC void *realloc(void *old, size_t size) {
 /* swsim_new_stack returns the lowest address of a stack, below which no access is allowed. */
 char *swsim_new_stack(size_t size) {
     char *guard = allocate(GUARD + size, PAGE, false, NULL);
-    if (!guard)
+    if (!guard || is_simulated(guard))
         return NULL;
     block_around(guard)->state = STACK;
     mprotect(guard, GUARD, PROT_NONE);
@@ -354,6 +353,7 @@ void swsim_free_stack(char *stack) {
     struct block *block = block_around(guard);
     if (block->object)
         tell_swsim(block);
+    block->state = 0;
     swsim_lock_heap();
     give_block(block, page_at(place_of(block))->stride);
     swsim_unlock_heap();

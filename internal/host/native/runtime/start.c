@@ -154,14 +154,14 @@ static struct {
     void *rest[4];
 } launch;
 
-static int call_main(int argc, char **argv, char **environment) {
+static int swsim_main(int argc, char **argv, char **environment) {
     (void)environment;
     return launch.main(argc, copy_strings(argv), environ);
 }
 
 static void start_main(void) {
     environ = copy_strings(environ);
-    __real___libc_start_main(call_main, launch.argc, launch.argv, launch.rest[0], launch.rest[1], launch.rest[2], launch.rest[3]);
+    __real___libc_start_main(swsim_main, launch.argc, launch.argv, launch.rest[0], launch.rest[1], launch.rest[2], launch.rest[3]);
 }
 
 /* The linker sends the start of the program here. Constructors and main then run on a stack in the window. */

@@ -46,7 +46,7 @@ static void end(void *signal_stack) {
     __atomic_sub_fetch(&swsim_mailbox->threads, 1, __ATOMIC_SEQ_CST);
 }
 
-static void *begin(void *argument) {
+static void *swsim_thread(void *argument) {
     struct thread *t = argument;
     swsim_stack_bottom = t->stack;
     swsim_stack_top = (uintptr_t)t->stack + t->stack_size;
@@ -81,7 +81,7 @@ PUBLIC int pthread_create(pthread_t *handle, const pthread_attr_t *wanted, void 
     pthread_mutex_lock(&lock);
     free_old_stacks();
     __atomic_add_fetch(&swsim_mailbox->threads, 1, __ATOMIC_SEQ_CST);
-    int error = create(handle, &attributes, begin, t);
+    int error = create(handle, &attributes, swsim_thread, t);
     if (error) {
         __atomic_sub_fetch(&swsim_mailbox->threads, 1, __ATOMIC_SEQ_CST);
         swsim_free_stack(t->stack);
