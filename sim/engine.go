@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,6 +17,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/compile/codegen"
 	"swsim/internal/compile/exe"
+	"swsim/internal/host/bridge"
 	"swsim/internal/rt/libm"
 )
 
@@ -109,7 +111,7 @@ func (t *thread) suspend() {
 // Suspend implements cpe.ParallelExecutor.
 func (e *engine) Suspend(c *cpe.Core) { e.threads[c.Process.Rank][c.ID].suspend() }
 
-func (p *Program) start(ranks int, config cpe.Config, libraries []cpe.Library) (*engine, error) {
+func (p *Program) start(ranks int, config cpe.Config, libraries []cpe.Library, hosts *bridge.Run) (*engine, error) {
 	e := &engine{threads: make([][cpe.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks)}
 	var memories [][]byte
 	for range ranks {
@@ -127,6 +129,14 @@ func (p *Program) start(ranks int, config cpe.Config, libraries []cpe.Library) (
 		}
 		e.instances = append(e.instances, instance)
 		memories = append(memories, memory)
+	}
+	if hosts != nil {
+		library, err := hosts.Start(p.Image, config, memories)
+		if err != nil {
+			e.close()
+			return nil, err
+		}
+		libraries = append(slices.Clip(libraries), library)
 	}
 	e.job = cpe.NewJob(p.Image, config, libraries, memories)
 	return e, nil

@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"swsim/cpe"
+	"swsim/internal/host/bridge"
 	"swsim/internal/host/vfs"
 )
 
@@ -16,7 +17,16 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	setup := config.jobConfig()
+	hosts, err := config.prepareHosts(&setup)
+	if err != nil {
+		return nil, err
+	}
 	stdout := bufio.NewWriterSize(vital{setup.Stdout, cancel}, 32<<10)
+	if hosts != nil {
+		defer hosts.Close()
+		hosts.Interrupted = func() bool { return ctx.Err() != nil }
+		hosts.Flush = func() { _ = stdout.Flush() } // as in afterFlush
+	}
 	files := &closingFiles{Files: setup.Files, open: map[vfs.File]bool{}}
 	var prefault prefaulter
 	setup.Stdin = afterFlush{pending: stdout, r: setup.Stdin}
@@ -30,7 +40,7 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 			config.Progress(c.Cycles())
 		}
 	}
-	e, err := p.start(max(config.Ranks, 1), setup, config.libraries())
+	e, err := p.start(max(config.Ranks, 1), setup, config.libraries(), hosts)
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +67,14 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 		result.Status = cmp.Or(result.Status, m.Status)
 	}
 	return result, errors.Join(job.Failure, stdout.Flush(), files.closeAll())
+}
+
+// prepareHosts returns nil unless there is native code. Otherwise it puts the job's output in order with that code's.
+func (c Config) prepareHosts(setup *cpe.Config) (hosts *bridge.Run, err error) {
+	if c.Native != nil {
+		hosts, setup.Stdout, setup.Stderr, err = c.Native.NewRun(c.Host, setup.Stdout, setup.Stderr)
+	}
+	return hosts, err
 }
 
 // closingFiles keeps track of the files that a program leaves open.

@@ -21,6 +21,7 @@ import (
 	"swsim/internal/diag/profile"
 	"swsim/internal/diag/source"
 	"swsim/internal/driver/build"
+	"swsim/internal/host/bridge"
 	"swsim/internal/host/vfs"
 	"swsim/internal/ir"
 	"swsim/internal/rt"
@@ -75,6 +76,9 @@ type Config struct {
 	Progress func(cycles int64)
 	// Libraries are runtime libraries beside the standard ones, and come before them.
 	Libraries []cpe.Library
+	// Native is the program's native code, if it has any, and Host says how that runs.
+	Native *bridge.Program
+	Host   bridge.Options
 	// NoHoist checks every access by itself. It finds the same, more slowly.
 	NoHoist bool
 	// Brief says that the run will be short, so that less code is better than faster code.
@@ -122,6 +126,7 @@ func RunFiles(ctx context.Context, paths []string, config Config) (*Result, erro
 	if built == nil {
 		return &Result{Findings: diags}, err
 	}
+	config.Native = built.Native
 	result, err := Run(ctx, built.Program, config)
 	if result != nil {
 		result.Findings.Merge(&diags)
@@ -152,7 +157,12 @@ func compile(prog *ir.Program, config Config, options lir.Options, diags *diag.L
 	options.Subnormals = config.Subnormals
 	options.LessCode = config.Brief
 	isRuntime := func(name string) bool { return cpe.Lookup(all, name) != nil }
-	module := codegen.Compile(prog, codegen.Options{Chip: config.jobConfig().Chip, IsRuntime: isRuntime, Options: options}, diags)
+	target := codegen.Options{Chip: config.jobConfig().Chip, IsRuntime: isRuntime, Options: options}
+	if config.Native != nil {
+		target.Native = &config.Native.Layout
+		target.IsRuntime = func(name string) bool { return isRuntime(name) || bridge.Defines(name) }
+	}
+	module := codegen.Compile(prog, target, diags)
 	if module == nil {
 		return nil, nil
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"time"
 )
 
@@ -17,6 +18,7 @@ type statusLine struct {
 	terminal   *stream // nil if there is none
 	start, due time.Time
 	shown      bool
+	isOff      bool
 	midLine    bool // the program has left the cursor after some text
 }
 
@@ -29,7 +31,7 @@ func newStatusLine(s *stream) *statusLine {
 }
 
 func (l *statusLine) tick(simulatedSeconds float64) {
-	if l.terminal == nil || l.midLine || time.Now().Before(l.due) {
+	if l.terminal == nil || l.isOff || l.midLine || time.Now().Before(l.due) {
 		return
 	}
 	fmt.Fprintf(l.terminal, "\rswsim: running for %s, %.3f s simulated\x1b[K", time.Since(l.start).Round(time.Second), simulatedSeconds)
@@ -54,6 +56,12 @@ func (l *statusLine) around(s *stream) io.Writer {
 type sharedTerminal struct {
 	line *statusLine
 	out  *stream
+}
+
+// File implements bridge.FileWriter. The line cannot give way to what it does not see, so it stays away.
+func (t sharedTerminal) File() *os.File {
+	t.line.isOff = true
+	return t.out.File()
 }
 
 func (t sharedTerminal) Write(data []byte) (int, error) {

@@ -32,6 +32,14 @@ func (s *stream) Write(data []byte) (int, error) {
 	return n, err
 }
 
+// File implements bridge.FileWriter.
+func (s *stream) File() *os.File {
+	if s.log != nil {
+		return nil
+	}
+	return s.file
+}
+
 func (s *stream) failure() error {
 	if err := s.err.Load(); err != nil {
 		return *err

@@ -13,6 +13,7 @@ import (
 	"swsim/internal/diag/report"
 	"swsim/internal/driver/build"
 	"swsim/internal/driver/toolchain"
+	"swsim/internal/host/native"
 	"swsim/internal/host/ospath"
 )
 
@@ -39,6 +40,7 @@ name selects the chip; --chip is for names that do not, such as mpicc.`,
 func setupToolchain(flags *pflag.FlagSet) action {
 	var opts build.Options
 	opts.AddChipFlag(flags)
+	opts.Native.AddMPIFlag(flags)
 	return func(e *env, operands []string) (int, error) {
 		if len(operands) != 1 {
 			return 0, errors.New("name one folder: swsim toolchain DIR")
@@ -51,7 +53,12 @@ func setupToolchain(flags *pflag.FlagSet) action {
 		if err != nil {
 			return 0, err
 		}
-		names, err := toolchain.Install(dir, swsim, opts.Chip().Name)
+		if opts.Native.SystemMPI {
+			if _, err := native.FindMPI(); err != nil {
+				return 0, err
+			}
+		}
+		names, err := toolchain.Install(dir, swsim, opts.Chip().Name, opts.Native.SystemMPI)
 		if err == nil {
 			fmt.Fprintf(e.stdout, "Wrote %d stand-ins. To use them, put %s first on PATH.\n", len(names), dir)
 		}
@@ -60,6 +67,10 @@ func setupToolchain(flags *pflag.FlagSet) action {
 }
 
 func compile(e *env, args []string) (int, error) {
+	systemMPI := len(args) > 0 && args[0] == toolchain.SystemMPIFlag
+	if systemMPI {
+		args = args[1:]
+	}
 	if len(args) < 2 {
 		return 0, errors.New("this command is for the scripts that `swsim toolchain` writes")
 	}
@@ -67,7 +78,7 @@ func compile(e *env, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	driver := toolchain.Driver{DefaultChip: args[0], Name: args[1], Swsim: swsim, Version: version(), Stdout: e.stdout}
+	driver := toolchain.Driver{DefaultChip: args[0], SystemMPI: systemMPI, Name: args[1], Swsim: swsim, Version: version(), Stdout: e.stdout}
 	var diags diag.List
 	if err := driver.Run(args[2:], &diags); err != nil {
 		return 0, fmt.Errorf("%s: %w", driver.Name, err)

@@ -84,5 +84,5 @@ func (l *listing) addFile(name string) {
 }
 
 func isCPlusPlus(path string) bool {
-	return build.KindOf(path) == build.CPlusPlus || filepath.Ext(path) == ".C"
+	return build.KindOf(path) == build.CPlusPlus || filepath.Ext(path) == ".hpp"
 }

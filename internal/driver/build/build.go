@@ -11,6 +11,7 @@ import (
 	"swsim/internal/acc"
 	"swsim/internal/check/compare"
 	"swsim/internal/diag"
+	"swsim/internal/host/bridge"
 	"swsim/internal/ir"
 	"swsim/internal/ir/link"
 	"swsim/internal/rt"
@@ -22,6 +23,7 @@ type Result struct {
 	Regions []*acc.Region // none if the program was saved after lowering
 	// Comparison is set under Options.Compare. The run needs its library.
 	Comparison *compare.Plan
+	Native     *bridge.Program // nil unless the program has native code
 }
 
 // Build returns the program made of the files at paths and opts.Slaves, or nil
@@ -30,6 +32,9 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 	go rt.Libraries() // which Link will need
 	inputs, err := Read(paths, opts, diags)
 	if err != nil || diags.HasErrors() {
+		return nil, err
+	}
+	if err := opts.ChooseMPI(inputs, diags); err != nil || diags.HasErrors() {
 		return nil, err
 	}
 	for _, in := range inputs {
@@ -47,9 +52,9 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 	if diags.HasErrors() {
 		return nil, nil
 	}
-	prog := Link(units, opts, diags)
-	if diags.HasErrors() {
-		return nil, nil
+	prog, host, err := LinkAll(Select(inputs, units), inputs, opts, diags)
+	if err != nil || diags.HasErrors() {
+		return nil, err
 	}
 	var plan *compare.Plan
 	if opts.Compare {
@@ -63,18 +68,27 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 		plan.Attach(regions)
 		plan.Insert()
 	}
-	if opts.Partial == nil {
+	if host != nil {
+		prog = host.Join(prog, diags)
+	} else if opts.Partial == nil {
 		prog = link.Prune(prog, link.Main)
 	}
-	return &Result{prog, regions, plan}, nil
+	if diags.HasErrors() {
+		return nil, nil
+	}
+	return &Result{Program: prog, Regions: regions, Comparison: plan, Native: host}, nil
 }
 
 // Link joins units with each other and with the runtime.
 func Link(units []*ir.Unit, opts *Options, diags *diag.List) *ir.Program {
-	return link.Link(units, link.Options{IsRuntime: rt.Defines, MultipleDefinitions: opts.MultipleDefinitions, Partial: opts.Partial}, diags)
+	return link.Link(units, opts.linkOptions(), diags)
+}
+
+func (o *Options) linkOptions() link.Options {
+	return link.Options{IsRuntime: o.isRuntime, MultipleDefinitions: o.MultipleDefinitions, Partial: o.Partial}
 }
 
 // Lower replaces the directives of prog, and returns its regions.
 func Lower(prog *ir.Program, opts *Options, diags *diag.List) []*acc.Region {
-	return acc.Lower(prog, acc.Options{LDMSize: opts.Chip().LDMSize, SharedScalars: opts.SharedScalars, Serial: opts.Serial, Faithful: opts.Faithful, Debugged: opts.Debugged, IsRuntime: rt.Defines}, diags)
+	return acc.Lower(prog, acc.Options{LDMSize: opts.Chip().LDMSize, SharedScalars: opts.SharedScalars, Serial: opts.Serial, Faithful: opts.Faithful, Debugged: opts.Debugged, IsRuntime: opts.isRuntime}, diags)
 }

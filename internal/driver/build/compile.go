@@ -15,19 +15,21 @@ import (
 )
 
 // Compile returns the units of inputs, in their order, and works out the side of
-// each whose side is not given.
+// each whose side is not given. It leaves the code of a native input in that.
 func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 	units := make([][]*ir.Unit, len(inputs))
 	found := make([]diag.List, len(inputs))
 	compiledFor := make([]ir.Side, len(inputs))
 	compileC := func(i int, side ir.Side) func() {
-		options := c.Options{IncludeDirs: opts.IncludeDirs, Sources: opts.Sources, Defines: opts.Defines, Side: side, Pro: opts.Chip().Pro, IgnoreDirectives: opts.Serial}
+		options := c.Options{IncludeDirs: opts.includeDirs(), Sources: opts.Sources, Defines: opts.Defines, Side: side, Pro: opts.Chip().Pro, IgnoreDirectives: opts.Serial}
 		found[i], compiledFor[i] = diag.List{}, side
 		return func() { units[i] = []*ir.Unit{c.Compile(inputs[i].File, options, &found[i])} }
 	}
 	jobs := []func(){func() { compileFortran(inputs, opts, units, diags) }}
 	for i, in := range inputs {
-		if in.Kind == C {
+		if in.Native != nil {
+			jobs = append(jobs, func() { compileNative(in, opts, &found[i]) })
+		} else if in.Kind == C {
 			jobs = append(jobs, compileC(i, in.Side))
 		} else if in.Kind == Assembly {
 			options := asm.Options{IncludeDirs: opts.IncludeDirs, Sources: opts.Sources, Defines: opts.Defines, Pro: opts.Chip().Pro, ForMPE: in.SideIsGiven && in.Side == ir.MPE}
@@ -40,17 +42,20 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 		parallel.Each(len(jobs), func(i int) { jobs[i]() })
 		guessed := map[*ir.Unit]bool{}
 		for i, in := range inputs {
+			if in.Native != nil {
+				continue
+			}
 			if in.Saved == nil && in.SideIsGiven {
 				units[i][0].Side = in.Side
 			} else if in.Saved == nil && in.Kind != Assembly {
 				guessed[units[i][0]] = true
 			}
 		}
-		link.InferSides(slices.Concat(units...), guessed, rt.Defines)
+		link.InferSides(append(slices.Concat(units...), nativeNeeds(inputs)), guessed, rt.Defines)
 		jobs = nil
 		for i, in := range inputs {
 			// The Pro's compiler has a macro for each side.
-			if in.Kind == C && opts.Chip().Pro && units[i][0].Side == ir.CPE && compiledFor[i] == ir.MPE {
+			if in.Kind == C && in.Native == nil && opts.Chip().Pro && units[i][0].Side == ir.CPE && compiledFor[i] == ir.MPE {
 				jobs = append(jobs, compileC(i, ir.CPE))
 			}
 		}
@@ -66,7 +71,7 @@ func compileFortran(inputs []Input, opts *Options, units [][]*ir.Unit, diags *di
 	var places []int
 	var files []*source.File
 	for i, in := range inputs {
-		if in.Kind == Fortran {
+		if in.Kind == Fortran && in.Native == nil {
 			places, files = append(places, i), append(files, in.File)
 		}
 	}

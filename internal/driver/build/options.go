@@ -33,6 +33,8 @@ type Options struct {
 	MultipleDefinitions bool
 	Faithful, Debugged  bool // as in acc.Options
 
+	Native NativeOptions
+
 	// Sources reads the files that others include.
 	Sources source.Reader
 	// Partial is as in link.Options. If it is set, Build prunes nothing.
@@ -88,7 +90,7 @@ func (o *Options) FortranOptions() syntax.Options {
 		defines = append([]string{"__sw_64__", "__GFORTRAN__", "__GNUC__=7"}, defines...)
 	}
 	return syntax.Options{
-		IncludeDirs: o.IncludeDirs, Defines: defines, Form: o.Form, Preprocess: o.Preprocess,
+		IncludeDirs: o.includeDirs(), Defines: defines, Form: o.Form, Preprocess: o.Preprocess,
 		FixedLineLength: o.FixedLineLength, IgnoreDirectives: o.Serial, Kinds: o.Kinds, Sources: o.Sources,
 	}
 }
@@ -131,6 +133,9 @@ func RespellFlags(args []string) []string {
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		if columns, ok := strings.CutPrefix(args[i], "-ffixed-line-length-"); ok {
 			args[i] = "--fixed-line-length=" + columns
+		}
+		if isNativeFlag(args[i]) {
+			args[i] = "--native-flag=" + args[i]
 		}
 		args[i] = cmp.Or(spellings[args[i]], args[i])
 	}

@@ -2,7 +2,6 @@ package build
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
 	"swsim/internal/front/fortran/syntax"
+	"swsim/internal/host/native"
 	"swsim/internal/host/ospath"
 	"swsim/internal/ir"
 	"swsim/internal/ir/irtext"
@@ -41,22 +41,31 @@ const (
 var suffixes = [...][]string{
 	Fortran:   append([]string{".f90", ".f95", ".f03", ".f08"}, syntax.FixedFormSuffixes...),
 	C:         {".c", ".i"},
-	CPlusPlus: {".cc", ".cpp", ".cxx", ".c++", ".cp", ".hpp"},
+	CPlusPlus: {".cc", ".cpp", ".cxx", ".c++", ".cp"},
 	Assembly:  {".s", ".asm"},
-	Header:    {".h", ".inc", ".fh"},
+	Header:    {".h", ".hpp", ".hh", ".inc", ".fh"},
 }
+
+// IsSource reports whether files of a kind are always the user's own work.
+func (k Kind) IsSource() bool { return k == Fortran || k == C || k == CPlusPlus }
 
 // KindOf judges a file by its name.
 func KindOf(path string) Kind {
+	if filepath.Ext(path) == ".C" {
+		return CPlusPlus
+	}
 	suffix := strings.ToLower(filepath.Ext(path))
 	return Kind(max(0, slices.IndexFunc(suffixes[:], func(list []string) bool { return slices.Contains(list, suffix) })))
 }
 
-// An Input is one file: Fortran, C, assembly or saved IR.
+// An Input is one file: Fortran, C, assembly, saved IR, or native code.
 type Input struct {
-	File  *source.File
-	Kind  Kind
-	Saved *irtext.File
+	File   *source.File
+	Kind   Kind
+	Saved  *irtext.File
+	Native *native.Input
+	// IsMember marks saved IR from an archive, which is linked only if it is needed.
+	IsMember bool
 
 	Side        ir.Side
 	SideIsGiven bool // or else Compile works it out
@@ -69,39 +78,59 @@ func Read(paths []string, opts *Options, diags *diag.List) ([]Input, error) {
 	for _, path := range opts.Slaves {
 		sides[ospath.Identity(path)] = ir.CPE
 	}
-	if len(paths)+len(opts.Slaves) == 0 {
+	isNative := map[string]bool{}
+	for _, path := range opts.Native.Files {
+		isNative[ospath.Identity(path)] = true
+	}
+	paths = opts.Operands(paths)
+	if len(paths) == 0 {
 		return nil, errors.New("no input files")
 	}
 	var inputs []Input
 	seen := map[string]bool{}
-	for _, path := range slices.Concat(paths, opts.Slaves) {
+	for _, path := range paths {
 		place := ospath.Identity(path)
 		if seen[place] { // as in *.c --slave kernel.c
 			continue
 		}
 		seen[place] = true
-		in, err := ReadFile(path, opts, diags)
+		loaded, err := ReadOperand(path, opts, diags)
 		if err != nil {
 			return nil, err
 		}
-		if in.Side, in.SideIsGiven = sides[place], sides[place] == ir.CPE; in.File != nil {
+		for _, in := range loaded {
+			in.Side = sides[place]
+			in.SideIsGiven = in.Side == ir.CPE
+			if isNative[place] {
+				in.BuildNatively()
+			}
 			inputs = append(inputs, in)
 		}
 	}
-	return inputs, nil
+	libraries, err := readLibraries(opts, diags)
+	return append(inputs, libraries...), err
 }
 
-// ReadFile loads one file. It returns the zero Input if it reports an error.
-func ReadFile(path string, opts *Options, diags *diag.List) (Input, error) {
+// Operands returns paths, followed by those that flags have named.
+func (o *Options) Operands(paths []string) []string {
+	return slices.Concat(paths, o.Slaves, o.Native.Files)
+}
+
+// readFile loads one file that is no archive. It returns the zero Input if it reports an error.
+func readFile(path string, opts *Options, diags *diag.List) (Input, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return Input{}, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
 	case info.IsDir():
 		return Input{}, fmt.Errorf("%s is a folder: name the files of the program, or use `swsim check`", path)
 	}
-	if kind := KindOf(path); kind == Fortran || kind == C {
+	if kind := KindOf(path); kind.IsSource() {
 		file, err := source.Read(path)
-		return Input{File: file, Kind: kind}, err
+		in := Input{File: file, Kind: kind}
+		if kind == CPlusPlus && err == nil {
+			in.BuildNatively()
+		}
+		return in, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -109,12 +138,16 @@ func ReadFile(path string, opts *Options, diags *diag.List) (Input, error) {
 	}
 	defer file.Close()
 	reader := bufio.NewReaderSize(file, headSize)
-	if head, _ := reader.Peek(headSize); !irtext.IsIR(source.NewFile(path, head).Text) {
+	head, _ := reader.Peek(headSize) // it may be shorter
+	if isSharedLibrary(path, head) {
+		return Input{File: &source.File{Name: path}, Native: &native.Input{Path: path, IsLibrary: true, IsIntact: true}}, nil
+	}
+	if !irtext.IsIR(source.NewFile(path, head).Text) && !isNativeObject(head) {
 		if KindOf(path) == Assembly {
 			text, err := source.Read(path)
 			return Input{File: text, Kind: Assembly}, err
 		}
-		return ReadSaved(path, head, opts, diags) // to refuse it without reading on
+		return readSaved(path, head, opts, diags) // to refuse it without reading on
 	}
 	data, err := io.ReadAll(io.LimitReader(reader, maxSavedSize+1))
 	if err != nil {
@@ -123,12 +156,24 @@ func ReadFile(path string, opts *Options, diags *diag.List) (Input, error) {
 	if len(data) > maxSavedSize {
 		return Input{}, fmt.Errorf("%s is larger than the limit of %d MB", path, maxSavedSize>>20)
 	}
-	return ReadSaved(path, data, opts, diags)
+	return readSaved(path, data, opts, diags)
 }
 
-// ReadSaved parses data as saved IR. It refuses anything else by name, and then
+// readSaved parses data as saved IR or a native object. It refuses anything else by name, and then
 // returns the zero Input.
-func ReadSaved(name string, data []byte, opts *Options, diags *diag.List) (Input, error) {
+func readSaved(name string, data []byte, opts *Options, diags *diag.List) (Input, error) {
+	if isNativeObject(data) {
+		object, err := native.ReadObject(name, data)
+		return Input{File: &source.File{Name: name}, Native: &native.Input{Path: name, Objects: []*native.Object{object}}}, err
+	}
+	data, linked, err := native.Detach(name, data)
+	if err != nil {
+		return Input{}, err
+	}
+	if linked != nil {
+		opts.Native.linked = linked
+		opts.Native.SystemMPI = linked.SystemMPI
+	}
 	file := source.NewFile(name, data)
 	if !irtext.IsIR(file.Text) {
 		return Input{}, refuse(file, diags)
@@ -162,17 +207,10 @@ func refuse(file *source.File, diags *diag.List) error {
 		return nil
 	}
 	switch kind := KindOf(file.Name); {
-	case kind == CPlusPlus:
-		return unsupported("swsim does not compile C++", "call the C and Fortran routines from a small main program, or use `swsim check`, which needs none")
-	case bytes.HasPrefix(file.Text, []byte(ArchiveMagic)):
-		return unsupported("this is an archive", "name the sources; or build it, and link with it, using the compilers of `swsim toolchain`")
 	case kind == Header:
 		return fmt.Errorf("%s is an include file: name only the files that include it", file.Name)
-	case bytes.HasPrefix(file.Text, []byte("\x7fELF")):
-		return unsupported("this is machine code from another compiler, which swsim cannot run", "remove it, and build it again from its source")
+	case native.IsELF(file.Text):
+		return unsupported("this is a whole program, or machine code for another processor, which swsim cannot run", "remove it, and build it again from its source")
 	}
-	return fmt.Errorf("%s is not Fortran (.f, .F90, ...), C (.c), assembly (.s, .S) or swsim's IR", file.Name)
+	return fmt.Errorf("%s is not Fortran (.f, .F90, ...), C (.c), C++ (.cpp, .cc, ...), assembly (.s, .S) or swsim's IR", file.Name)
 }
-
-// ArchiveMagic starts an archive that ar has made.
-const ArchiveMagic = "!<arch>\n"

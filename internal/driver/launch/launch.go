@@ -21,6 +21,7 @@ import (
 	"swsim/internal/diag/report"
 	"swsim/internal/diag/source"
 	"swsim/internal/driver/build"
+	"swsim/internal/host/bridge"
 	"swsim/internal/host/parallel"
 	"swsim/internal/host/vfs"
 	"swsim/internal/host/wait"
@@ -57,6 +58,7 @@ type Options struct {
 // AddFlags declares the flags that set o, and gives it their defaults.
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	o.Options.AddFlags(flags)
+	o.Native.AddFlags(flags)
 	flags.IntVarP(&o.Ranks, "ranks", "n", 1, "run `N` MPI ranks, each on a core group of its own")
 	flags.Uint64Var(&o.Seed, "seed", 0, "choose another schedule by the number `N`")
 	flags.BoolVar(&o.Compare, "compare", false, "run each region serially too, and report results that differ")
@@ -104,6 +106,7 @@ func (o *Options) Config(name string) (sim.Config, error) {
 		Files: vfs.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
 		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain, Subnormals: o.Subnormals,
 		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile, Order: o.Order,
+		Host: bridge.Options{Dir: o.Dir, Stdin: o.Stdin},
 	}, nil
 }
 
@@ -161,10 +164,11 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	if built == nil {
 		return out, nil
 	}
-	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
+	config, err := opts.Config(opts.Operands(paths)[0])
 	if err != nil {
 		return nil, err
 	}
+	config.Native = built.Native
 	guard := &wait.Guard{Context: ctx}
 	if config.Files, config.Libraries = guard.Files(config.Files), []cpe.Library{guard.Library()}; opts.Stdin != nil {
 		config.Stdin = guard.Stdin(opts.Stdin)

@@ -13,16 +13,17 @@ import (
 	"swsim/internal/diag/source"
 	"swsim/internal/driver/build"
 	"swsim/internal/host/atomicfile"
+	"swsim/internal/host/native"
 	"swsim/internal/host/ospath"
 	"swsim/internal/ir"
 	"swsim/internal/ir/irtext"
-	"swsim/internal/ir/link"
 )
 
 // A Driver is one stand-in compiler.
 type Driver struct {
 	Name        string
 	DefaultChip string
+	SystemMPI   bool
 	Swsim       string // the absolute path that linked programs call
 	Version     string
 	Stdout      io.Writer
@@ -49,8 +50,13 @@ func (d Driver) Run(args []string, diags *diag.List) error {
 			return err
 		}
 	}
-	inputs, members, err := in.load(diags)
+	inputs, err := in.load(diags)
 	if err != nil || diags.HasErrors() {
+		return err
+	}
+	in.Native.SystemMPI = d.SystemMPI
+	in.Native.IsMPIChosen = true
+	if err := in.ChooseMPI(inputs, diags); err != nil || diags.HasErrors() {
 		return err
 	}
 	if in.chip = in.FixedChip(); in.chip == "" {
@@ -72,11 +78,21 @@ func (d Driver) Run(args []string, diags *diag.List) error {
 	case object, assembly:
 		return in.writeObjects(inputs, units)
 	case executable:
-		return in.link(d.Swsim, link.Select(units, members), diags)
+		return in.link(d.Swsim, build.Select(inputs, units), inputs, diags)
 	case shared:
 		yieldToProgram(units)
 	}
-	return in.write(cmp.Or(in.output, "a.out"), in.text(link.Select(units, members)), 0o666)
+	text := in.text(build.Select(inputs, units))
+	var objects []*native.Object
+	for _, input := range inputs {
+		if input.Native != nil && !input.Native.IsLibrary {
+			objects = append(objects, input.Native.Objects...)
+		}
+	}
+	if len(objects) > 0 {
+		text = build.Bundle(text, objects)
+	}
+	return in.write(cmp.Or(in.output, "a.out"), text, 0o666)
 }
 
 func (in *invocation) text(units []*ir.Unit) []byte {
@@ -89,12 +105,13 @@ func (in *invocation) writeObjects(inputs []build.Input, units []*ir.Unit) error
 	}
 	suffix := map[stage]string{object: ".o", assembly: ".s"}[in.stage]
 	for _, input := range inputs {
-		n := 1
-		if input.Saved != nil {
-			n = len(input.Saved.Units)
+		n := input.UnitCount()
+		text := in.text(units[:n])
+		if input.Native != nil && len(input.Native.Objects) == 1 {
+			text = input.Native.Objects[0].Bytes()
 		}
 		base := filepath.Base(input.File.Name)
-		if err := in.write(cmp.Or(in.output, strings.TrimSuffix(base, filepath.Ext(base))+suffix), in.text(units[:n]), 0o666); err != nil {
+		if err := in.write(cmp.Or(in.output, strings.TrimSuffix(base, filepath.Ext(base))+suffix), text, 0o666); err != nil {
 			return err
 		}
 		units = units[n:]
@@ -102,18 +119,23 @@ func (in *invocation) writeObjects(inputs []build.Input, units []*ir.Unit) error
 	return nil
 }
 
-func (in *invocation) link(swsim string, units []*ir.Unit, diags *diag.List) error {
+func (in *invocation) link(swsim string, units []*ir.Unit, inputs []build.Input, diags *diag.List) error {
 	in.chip = in.Chip().Name
 	text := in.text(units) // first, since linking changes them
-	if build.Link(units, &in.Options, diags); diags.HasErrors() {
-		return nil
+	_, host, err := build.LinkAll(units, inputs, &in.Options, diags)
+	if err != nil || diags.HasErrors() {
+		return err
 	}
-	return in.write(cmp.Or(in.output, "a.out"), append([]byte(preamble(swsim)), text...), 0o777)
+	text = append([]byte(preamble(swsim)), text...)
+	if host != nil {
+		text = host.Executable.AttachTo(text)
+	}
+	return in.write(cmp.Or(in.output, "a.out"), text, 0o777)
 }
 
 // write replaces an output file, which like a linker's does not inherit its mode.
 func (in *invocation) write(path string, text []byte, perm os.FileMode) error {
-	if kind := build.KindOf(ospath.Identity(path)); kind == build.Fortran || kind == build.C {
+	if build.KindOf(ospath.Identity(path)).IsSource() {
 		return fmt.Errorf("the output %s would replace a source file", path)
 	}
 	if old, err := os.Lstat(path); err == nil && old.Mode().IsRegular() && !atomicfile.IsStream(path) && old.Mode()&0o100 != perm&0o100 {

@@ -34,15 +34,15 @@ type operand struct {
 type invocation struct {
 	compiler
 	build.Options
-	stage        stage
-	output       string
-	operands     []operand
-	libraryDirs  []string
-	moduleDir    string
-	wholeArchive bool
-	saysHost     bool
-	wantsVersion bool
-	wantsDeps    bool
+	stage          stage
+	output         string
+	operands       []operand
+	buildsNatively bool
+	moduleDir      string
+	wholeArchive   bool
+	saysHost       bool
+	wantsVersion   bool
+	wantsDeps      bool
 }
 
 const severalGroups = "swsim cannot simulate one process on several core groups"
@@ -69,6 +69,7 @@ var compilerRules = []rule[invocation]{
 	{"-mhost", set(func(in *invocation) { in.side, in.saysHost = ir.MPE, true; in.impliesPro() })},
 	{"-mslave", set(func(in *invocation) { in.side = ir.CPE; in.impliesPro() })},
 	{"-mhybrid", set((*invocation).impliesPro)},
+	{"--native", set(func(in *invocation) { in.buildsNatively = true })},
 	{"-fopenacc", set(func(in *invocation) { in.openACC = true })},
 	{"-c", set(func(in *invocation) { in.stage = object })},
 	{"-S", set(func(in *invocation) { in.stage = assembly })},
@@ -96,6 +97,8 @@ var compilerRules = []rule[invocation]{
 	{"-fno-underscoring -fno-automatic -static-data -fno-signed-char -funsigned-char -fshort-enums -fpack-struct* -finit-* -zerouv",
 		refuse[invocation]("this flag changes what the program means, and swsim does not support it")},
 
+	{"-fexceptions -frtti -ftemplate-* -fconstexpr-* -fconcepts -fcoroutines -stdlib=*", ignore[invocation]}, // but for native code
+
 	// Tuning, warnings, reports, and what swsim does anyway.
 	{"-hybrid -static -dynamic -rdynamic -pie -no-pie -pipe -pthread -s -w -p -pg -ansi -pedantic* -std=* -nocpp -keep -save-temps " +
 		"-O* -g* -W* -LNO* -CG* -IPA* -INLINE* -TENV* -LANG* -FLIST* -CLIST* -ipa -inline -noinline -apo -align* --param_ " +
@@ -112,7 +115,7 @@ var compilerRules = []rule[invocation]{
 	{"-D:", take((*invocation).define)},
 	{"-U:", take((*invocation).undefine)},
 	{"-J: -module_", take(func(in *invocation, dir string) { in.moduleDir = dir })},
-	{"-L:", take(func(in *invocation, dir string) { in.libraryDirs = append(in.libraryDirs, dir) })},
+	{"-L:", take(func(in *invocation, dir string) { in.Native.LibraryDirs = append(in.Native.LibraryDirs, dir) })},
 	{"-l:", take(func(in *invocation, name string) {
 		in.operands = append(in.operands, operand{name, true, in.wholeArchive})
 	})},
@@ -159,6 +162,7 @@ func (in *invocation) linkerFlags(list string) error {
 func (in *invocation) parse(args []string) (err error) {
 	for len(args) > 0 && err == nil {
 		if strings.HasPrefix(args[0], "-") {
+			in.Native.AddCompilerFlag(args[0])
 			args, err = applyFlag(compilerRules, in, args)
 		} else {
 			in.operands, args = append(in.operands, operand{name: args[0], wholeArchive: in.wholeArchive}), args[1:]

@@ -19,15 +19,19 @@ import (
 	"swsim/cpe"
 	"swsim/internal/diag/report"
 	"swsim/internal/host/atomicfile"
+	"swsim/internal/host/native"
 	"swsim/internal/host/ospath"
 	"swsim/internal/ir"
 )
 
 // The hidden subcommands of swsim that the stand-ins call.
 const (
-	CompileCommand = "__compile" // DEFAULT-CHIP NAME ARG...
+	CompileCommand = "__compile" // [SystemMPIFlag] DEFAULT-CHIP NAME ARG...
 	SubmitCommand  = "__bsub"    // ARG...
 )
+
+// SystemMPIFlag makes a stand-in use the system's MPI.
+const SystemMPIFlag = "--mpi=system"
 
 // FlagsVariable names the environment variable whose words are added to the
 // flags of `swsim run` when a linked program starts.
@@ -57,17 +61,21 @@ var compilers = func() map[string]compiler {
 }()
 
 // marker tells a stand-in from a file that must not be replaced.
-const marker = "# written by swsim toolchain"
+const marker = native.StandInMarker
 
 // Install writes the stand-ins into dir, and returns their names. swsim is the
 // absolute path of the command, and chip is for names that do not imply one.
-func Install(dir, swsim, chip string) ([]string, error) {
+func Install(dir, swsim, chip string, systemMPI bool) ([]string, error) {
 	if strings.Contains(swsim, "\n") {
 		return nil, errors.New("the path of swsim has a line break in it")
 	}
 	commands := map[string]string{"bsub": report.ShellWords(swsim, SubmitCommand)}
+	compile := []string{swsim, CompileCommand}
+	if systemMPI {
+		compile = append(compile, SystemMPIFlag)
+	}
 	for name := range compilers {
-		commands[name] = report.ShellWords(swsim, CompileCommand, chip, name)
+		commands[name] = report.ShellWords(slices.Concat(compile, []string{chip, name})...)
 	}
 	for _, prefix := range []string{"sw", "sw5", "sw9"} {
 		commands[prefix+"ar"], commands[prefix+"ranlib"] = "ar", "true" // the linker needs no index

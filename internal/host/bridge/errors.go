@@ -22,9 +22,11 @@ const maxToolLines = 30
 
 // Report makes findings of a failure to compile or link native code, and returns any other error.
 func Report(err error, code diag.Code, at source.Pos, diags *diag.List) error {
+	if err == nil {
+		return nil
+	}
 	if missing, ok := errors.AsType[*native.MissingError](err); ok {
-		diags.Errorf(diag.Unsupported, at, "this needs the system's %s, and none is installed", missing.What).Fix =
-			fmt.Sprintf("install one; on Debian or Ubuntu: apt-get install %s", missing.Install)
+		diags.Errorf(diag.Unsupported, at, "this needs the system's %s, and none is installed", missing.What).Fix = missing.Fix()
 		return nil
 	}
 	if unsupported := native.Supported(); unsupported != nil {

@@ -13,7 +13,7 @@ import (
 type frame struct {
 	object   *memory.Object
 	stack    *native.Block
-	function int64
+	function string
 	pc       int64 // where it was last seen
 }
 
@@ -81,7 +81,7 @@ func (h *host) isSame(f *frame, s span) bool {
 	if f.object.Start.Addr()+f.object.Size != s.end {
 		return false
 	}
-	if f.pc != s.pc && f.function != h.program.Executable.FunctionAt(s.pc-1).Start {
+	if f.pc != s.pc && f.function != h.program.Executable.FunctionAt(s.pc-1).Name {
 		return false
 	}
 	f.pc = s.pc
@@ -115,7 +115,7 @@ func (h *host) addFrame(s span) *memory.Object {
 	function := h.program.Executable.FunctionAt(s.pc - 1)
 	o := h.add(&memory.Object{Kind: memory.StackObject, Start: memory.Pointer(s.start), Size: s.end - s.start, Name: h.program.sources.frameName(function)})
 	if o != nil {
-		h.frames = append(h.frames, &frame{o, h.stack, function.Start, s.pc})
+		h.frames = append(h.frames, &frame{o, h.stack, function.Name, s.pc})
 	}
 	return o
 }

@@ -11,6 +11,7 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/ir/link"
 	"swsim/internal/memory"
+	"swsim/internal/rt/catalog"
 )
 
 // The runtime functions that joined code calls, and the functions that Join adds.
@@ -48,7 +49,7 @@ func (p *Program) Join(prog *ir.Program, diags *diag.List) *ir.Program {
 		stubs[p.exported[stub]] = append(stubs[p.exported[stub]], p.Executable.Exports[stub])
 	}
 	all := prog.Globals
-	prog = link.Prune(prog, slices.Collect(maps.Keys(stubs))...)
+	prog = link.Prune(prog, append(slices.Collect(maps.Keys(stubs)), link.CallbackLoop)...)
 	for _, g := range all {
 		if p.Layout.Variables[g.Name] != 0 && len(g.Relocs) > 0 && !slices.Contains(prog.Globals, g) {
 			diags.Errorf(diag.Unsupported, g.Pos, "%s holds addresses, and only native code uses it", g.Display).Fix = "define it in native code"
@@ -197,7 +198,11 @@ func (j *joiner) addEntry(f *ir.Func, stubs []int64) {
 		answer.Args = append(answer.Args, ir.Get(v))
 	}
 	e.signature = newSignature(params, f.Results, f.ByValue)
-	wrapper.Body = []ir.Stmt{receive, call, answer}
+	wrapper.Body = []ir.Stmt{receive, call}
+	if j.runtime[f.Name] == f && catalog.Lookup(f.Name).Has(catalog.PassesMessages) && j.callers.byCallee[link.CallbackLoop] != nil {
+		wrapper.Body = append(wrapper.Body, &ir.Call{Func: link.CallbackLoop})
+	}
+	wrapper.Body = append(wrapper.Body, answer)
 	j.prog.Funcs = append(j.prog.Funcs, wrapper)
 }
 

@@ -64,7 +64,7 @@ func (h *host) variableAt(addr int64) *memory.Object {
 	if h.variables[extent.Start] == nil {
 		o := &memory.Object{Kind: memory.StaticObject, Start: memory.Pointer(extent.Start), Size: extent.Size}
 		if extent.Name != "" {
-			o.Name = native.VariableName(extent.Name)
+			o.Name = native.Demangle(extent.Name)
 			o.Pos = h.program.sources.later(extent.Start)
 		}
 		h.variables[extent.Start] = h.add(o)

@@ -95,15 +95,14 @@ func (s *stream) Write(data []byte) (int, error) {
 	return s.to.Write(data)
 }
 
-func (o *output) close() (err error) {
+func (o *output) close() {
 	o.lock.Lock()
 	o.drain()
 	o.lock.Unlock()
 	for _, s := range o.streams {
 		if s.pipe != nil {
-			err = errors.Join(err, s.file.Close(), s.pipe.Close())
+			_ = errors.Join(s.file.Close(), s.pipe.Close()) // they hold nothing
 		}
 	}
 	o.relays.Wait()
-	return err
 }

@@ -127,12 +127,12 @@ func (r *Run) attach(g *cpe.Group) {
 }
 
 // Close ends the hosts, and writes out what they have printed.
-func (r *Run) Close() error {
+func (r *Run) Close() {
 	for _, h := range r.hosts {
 		h.process.Close()
 	}
 	r.hosts = nil
-	return r.output.close()
+	r.output.close()
 }
 
 func hostOf(c *cpe.Core) *host { return c.Process.Native.(*host) }

@@ -77,7 +77,8 @@ func newExecutable(code []byte, systemMPI bool) (*Executable, error) {
 
 func (e *Executable) addSymbol(s elf.Symbol, defined map[string]int64) {
 	name, _, _ := strings.Cut(s.Name, "@") // and its version
-	extent := Extent{name, int64(s.Value), int64(s.Size)}
+	whole, _, _ := strings.Cut(name, ".")  // a function has parts, such as f.cold, and a static variable a number
+	extent := Extent{whole, int64(s.Value), int64(s.Size)}
 	if exported, isExport := strings.CutPrefix(name, exportPrefix); isExport {
 		e.Exports[exported] = extent.Start
 	}
@@ -143,12 +144,6 @@ func (e *Executable) DataAt(addr int64) (Extent, bool) {
 func Demangle(symbol string) string {
 	name := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.NoClones)
 	return strings.TrimPrefix(name, "(anonymous namespace)::")
-}
-
-// VariableName is Demangle for a variable, without the number that makes a static one's symbol unique.
-func VariableName(symbol string) string {
-	name, _, _ := strings.Cut(symbol, ".")
-	return Demangle(name)
 }
 
 // A stored is an Executable in a linked program.

@@ -30,9 +30,21 @@ type Input struct {
 }
 
 // Needs returns the names that the input may take from others.
-func (in *Input) Needs() (names []string) {
+func (in *Input) Needs() []string { return in.needs(func(*Object) bool { return true }) }
+
+// BinaryNeeds is Needs for the code that swsim has not compiled.
+func (in *Input) BinaryNeeds() []string {
+	return in.needs(func(o *Object) bool { return o.source == nil })
+}
+
+func (in *Input) needs(counts func(*Object) bool) (names []string) {
 	for _, o := range in.Objects {
-		names = append(names, o.Needs()...)
+		if counts(o) {
+			names = append(names, o.needs()...)
+		}
+	}
+	if len(in.Objects) > 0 {
+		return names
 	}
 	if file, err := elf.Open(in.Path); err == nil {
 		defer file.Close()

@@ -14,6 +14,8 @@ type Object struct {
 	Name   string
 	Code   []byte
 	source *source // nil unless swsim has compiled it from C or C++
+
+	undefined []string // see needs
 }
 
 // IsELF reports whether data starts as machine code does, for whatever processor.
@@ -64,14 +66,18 @@ func (o *Object) code(watched bool) ([]byte, error) {
 	return o.source.compile(watched)
 }
 
-// Needs returns the names that the object uses and does not define.
-func (o *Object) Needs() []string {
+// needs returns the names that the object uses and does not define.
+func (o *Object) needs() []string {
+	if o.undefined != nil {
+		return o.undefined
+	}
 	file, err := elf.NewFile(bytes.NewReader(o.Code))
 	if err != nil {
 		return nil // the linker will say what is wrong with it
 	}
 	symbols, _ := file.Symbols() // likewise
-	return undefined(symbols)
+	o.undefined = undefined(symbols)
+	return o.undefined
 }
 
 func undefined(symbols []elf.Symbol) (names []string) {

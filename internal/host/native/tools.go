@@ -38,7 +38,12 @@ type MissingError struct {
 	Install string // the name of Debian's package
 }
 
-func (e *MissingError) Error() string { return "no " + e.What + " is installed" }
+func (e *MissingError) Error() string { return "no " + e.What + " is installed: " + e.Fix() }
+
+// Fix says what to install.
+func (e *MissingError) Fix() string {
+	return "install one; on Debian or Ubuntu, run apt-get install " + e.Install
+}
 
 // StandInMarker is in each script of `swsim toolchain`.
 const StandInMarker = "# written by swsim toolchain"

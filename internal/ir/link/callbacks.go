@@ -1,14 +1,19 @@
 package link
 
 import (
+	"slices"
+
 	"swsim/internal/ir"
 	"swsim/internal/rt/catalog"
 )
 
+// CallbackLoop is the link name of the function that addCallbackLoops adds.
+const CallbackLoop = "mpi_callbacks.1"
+
 // addCallbackLoops lets the MPI library call the program, if that has given it a function.
 // After each call of MPI comes a call of a function that makes the calls which the library asks for.
-func (l *linker) addCallbackLoops() {
-	isUsed := false
+func (l *linker) addCallbackLoops(calledNatively []string) {
+	isUsed := slices.ContainsFunc(calledNatively, func(name string) bool { return catalog.Lookup(name).Has(catalog.TakesCallback) })
 	for _, f := range l.prog.Funcs {
 		ir.Walk(f.Body, func(s ir.Stmt) bool {
 			isUsed = isUsed || l.callsRuntime(s, catalog.TakesCallback)
@@ -18,7 +23,7 @@ func (l *linker) addCallbackLoops() {
 	if !isUsed {
 		return
 	}
-	loop := callbackLoop(l.privateName("mpi_callbacks"))
+	loop := callbackLoop(CallbackLoop)
 	for _, f := range l.prog.Funcs {
 		inRegion := regionCalls(f)
 		f.Body = ir.Rewrite(f.Body, func(s ir.Stmt) []ir.Stmt {

@@ -98,8 +98,13 @@ func Link(units []*ir.Unit, opts Options, diags *diag.List) *ir.Program {
 	for _, f := range l.prog.Funcs {
 		l.bindFunc(homes[f], f)
 	}
-	l.addCallbackLoops()
-	l.reportUndefined()
+	var roots []string
+	var isNative map[string]bool
+	if l.Native != nil {
+		roots, isNative = l.Native(l.prog, l.undefined)
+	}
+	l.addCallbackLoops(roots)
+	l.reportUndefined(roots, isNative)
 	return l.prog
 }
 
@@ -125,17 +130,12 @@ func (l *linker) duplicate(name string, first, second source.Pos) {
 	l.diags.Add(f)
 }
 
-func (l *linker) reportUndefined() {
+func (l *linker) reportUndefined(roots []string, isNative map[string]bool) {
 	if l.Partial != nil {
 		for _, u := range l.undefined {
 			l.Partial(u)
 		}
 		return
-	}
-	var roots []string
-	var isNative map[string]bool
-	if l.Native != nil {
-		roots, isNative = l.Native(l.prog, l.undefined)
 	}
 	if l.funcs[Main] == nil && !isNative[Main] {
 		f := l.diags.Errorf(diag.Link, source.Pos{}, "there is no main program")
