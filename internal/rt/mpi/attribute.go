@@ -129,7 +129,7 @@ func (k *call) getAttribute(h *holder, size int64) {
 		}
 		p := k.predefined.Start.Add(4 * (key - 1))
 		k.StoreInt(p, 4, value)
-		value = int64(p)
+		value = int64(k.Storable(p))
 	}
 	k.StoreInt(k.Ptr(2), size, value)
 	k.setFlag(3, true)

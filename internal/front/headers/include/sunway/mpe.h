@@ -25,9 +25,15 @@ int athread_cancel(int id);
 int athread_try_join_group(unsigned long cpes);
 unsigned long athread_idle_group(void);
 
+#if defined __SWSIM_PRO__ && defined __cplusplus /* where the program adds the prefix itself */
+#define athread_spawn(f, arg) __real_athread_spawn((void *)(f), (void *)(arg))
+#define athread_spawn_group(cpes, f, arg) __real_athread_spawn_group(cpes, (void *)(f), (void *)(arg))
+#define athread_create(id, f, arg) __real_athread_create(id, (void *)(f), (void *)(arg))
+#else
 #define athread_spawn(f, arg) __real_athread_spawn((void *)slave_##f, (void *)(arg))
 #define athread_spawn_group(cpes, f, arg) __real_athread_spawn_group(cpes, (void *)slave_##f, (void *)(arg))
 #define athread_create(id, f, arg) __real_athread_create(id, (void *)slave_##f, (void *)(arg))
+#endif
 
 int athread_enter64(void);
 int athread_spawn64(void *kernel, void *arg);
