@@ -9,6 +9,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -24,6 +25,7 @@ import (
 	"swsim/internal/host/bridge"
 	"swsim/internal/host/vfs"
 	"swsim/internal/ir"
+	"swsim/internal/replay"
 	"swsim/internal/rt"
 )
 
@@ -79,6 +81,7 @@ type Config struct {
 	// Native is the program's native code, if it has any, and Host says how that runs.
 	Native *bridge.Program
 	Host   bridge.Options
+	replay *replay.Program // see UseReplay
 	// NoHoist checks every access by itself. It finds the same, more slowly.
 	NoHoist bool
 	// Brief says that the run will be short, so that less code is better than faster code.
@@ -162,6 +165,9 @@ func compile(prog *ir.Program, config Config, options lir.Options, diags *diag.L
 		target.Native = &config.Native.Layout
 		target.IsRuntime = func(name string) bool { return isRuntime(name) || bridge.Defines(name) }
 	}
+	if config.replay != nil {
+		target.Native = &config.replay.Layout
+	}
 	module := codegen.Compile(prog, target, diags)
 	if module == nil {
 		return nil, nil
@@ -169,8 +175,26 @@ func compile(prog *ir.Program, config Config, options lir.Options, diags *diag.L
 	return load(module)
 }
 
+// UseReplay lets recorded calls take the place of the host, on a machine like the one that recorded them.
+// It does nothing for nil.
+func (c *Config) UseReplay(recorded *replay.Program) {
+	if recorded == nil {
+		return
+	}
+	machine := recorded.Machine()
+	c.replay = recorded
+	c.Ranks = 1
+	c.CPEs = min(max(machine.CPEs, 1), cmp.Or(c.CPEs, cpe.CPEs))
+	c.StackInMain = c.StackInMain || machine.StackInMain
+	c.Seed = cmp.Or(c.Seed, machine.Seed)
+	c.Files = replay.Files(c.jobConfig().Files)
+}
+
 func (c Config) libraries() []cpe.Library {
 	all := slices.Concat(c.Libraries, rt.Libraries())
+	if c.replay != nil {
+		all = slices.Insert(all, 0, c.replay.Library())
+	}
 	if c.Profile != nil {
 		all = append(all, c.Profile.Library())
 	}

@@ -50,6 +50,7 @@ func setupCheck(flags *pflag.FlagSet) action {
 		return nil
 	})
 	opts.Options.AddFlags(flags)
+	opts.Replay.AddFlags(flags)
 	findings := addFindingFlags(flags)
 	return func(e *env, paths []string) (int, error) {
 		if err := findings.prepare(); err != nil {

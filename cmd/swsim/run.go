@@ -31,6 +31,7 @@ The comment "swsim: ignore CODE", on a line or just above it, silences a finding
 func setupRun(flags *pflag.FlagSet) action {
 	var opts launch.Options
 	opts.AddFlags(flags)
+	opts.AddRecordFlags(flags)
 	findings := addFindingFlags(flags)
 	dumpPath := flags.String("dump", "", "if a CPE faults or hangs, write the real machine's dump to `FILE`")
 	profiling := addProfileFlags(flags)

@@ -75,6 +75,9 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Result, error) {
 
 func runOn(ctx context.Context, paths []string, opts *Options, from *sources) (*Result, error) {
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
+	if err := opts.OpenRecording(); err != nil {
+		return nil, err
+	}
 	t, err := load(ctx, paths, opts, from)
 	if err != nil {
 		return nil, err
@@ -91,6 +94,7 @@ func runOn(ctx context.Context, paths []string, opts *Options, from *sources) (*
 		t.addLost(opts, result)
 		programs = t.runMains(ctx, jobs, opts)
 	}
+	programs = append(programs, t.runRecorded(ctx, opts)...)
 	var mutex sync.Mutex
 	done := 0
 	parallel.Each(len(jobs), func(i int) {

@@ -17,6 +17,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/driver/build"
 	"swsim/internal/ir"
+	"swsim/internal/replay"
 )
 
 // A Choice is the flags of a witness, which pick a routine and its inputs.
@@ -89,6 +90,7 @@ func (c *Choice) choose(routine *harness.Routine, opts *build.Options) (harness.
 
 // A Driven is one routine with a main program that makes its inputs, lowered.
 type Driven struct {
+	Replay  *replay.Program // nil unless it runs recorded calls
 	Program *ir.Program
 	// Libraries are those that one run needs beside the standard ones. They keep
 	// their state in Comparison.
@@ -130,5 +132,5 @@ func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*
 		return nil, err
 	}
 	run := subject.NewRun()
-	return &Driven{subject.Program(), subject.Inputs().Config(run).Libraries, run}, nil
+	return &Driven{Program: subject.Program(), Libraries: subject.Inputs().Config(run).Libraries, Comparison: run}, nil
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -28,6 +29,7 @@ const maxFiles = 256 << 20
 // A program is the outcome of running a main program.
 type program struct {
 	main       *ir.Func
+	recorded   string // names the call that it is, under --replay
 	findings   diag.List
 	constructs []*compare.Construct
 	tallies    []compare.Tally
@@ -75,7 +77,7 @@ func (p *program) addTo(t *tree, result *Result, isOwn bool) {
 			}
 		}
 		if tally := p.tallies[i]; tally.Left > 0 {
-			verdict.AddRun(p.main.Pos, tally.MostTrips > 1)
+			verdict.AddRun(cmp.Or(p.recorded, "the main program at "+p.main.Pos.FileLine()), tally.MostTrips > 1)
 		}
 	}
 }
@@ -118,6 +120,21 @@ func (p *program) run(ctx context.Context, extract *harness.Extract, opts *Optio
 		return
 	}
 	plan.Insert()
+	outcome := p.runCompared(ctx, link.Prune(prog, link.Main), plan, sim.Config{Files: vfs.NewMemoryFolder(maxFiles)}, opts)
+	if outcome == nil {
+		return
+	}
+	diags.Merge(&outcome.Findings)
+	for _, f := range diags.Findings {
+		// The program has had no arguments and no input, which may be why it failed on the MPE.
+		if !f.Code.Unusable() && (f.Region.IsValid() || f.CPEs != 0 || f.Code != diag.Runtime && outcome.Fault == nil) {
+			p.findings.Add(*f)
+		}
+	}
+}
+
+// runCompared runs a lowered program, and its first regions serially too. It returns nil if swsim fails.
+func (p *program) runCompared(ctx context.Context, prog *ir.Program, plan *compare.Plan, config sim.Config, opts *Options) *sim.Result {
 	run := plan.NewRun()
 	run.Choose = func(_ *cpe.Core, number int, _ []int64) compare.Mode {
 		if run.Tallies[number].Entered < maxComparisons {
@@ -128,19 +145,16 @@ func (p *program) run(ctx context.Context, extract *harness.Extract, opts *Optio
 	ctx, cancel := opts.within(ctx, len(plan.Constructs))
 	defer cancel()
 	guard := &wait.Guard{Context: ctx}
-	outcome, err := sim.Run(ctx, link.Prune(prog, link.Main), sim.Config{Chip: opts.Chip(), Libraries: []cpe.Library{guard.Library(), run.Library()},
-		Files: guard.Files(vfs.NewMemoryFolder(maxFiles))})
-	if p.bug = err; err != nil {
-		return
-	}
-	diags.Merge(&outcome.Findings)
-	for _, f := range diags.Findings {
-		// The program has had no arguments and no input, which may be why it failed on the MPE.
-		if !f.Code.Unusable() && (f.Region.IsValid() || f.CPEs != 0 || f.Code != diag.Runtime && outcome.Fault == nil) {
-			p.findings.Add(*f)
-		}
+	config.Chip = opts.Chip()
+	config.Libraries = []cpe.Library{guard.Library(), run.Library()}
+	config.Files = guard.Files(config.Files)
+	outcome, err := sim.Run(ctx, prog, config)
+	if err != nil {
+		p.bug = err
+		return nil
 	}
 	p.constructs, p.tallies = plan.Constructs, run.Tallies
+	return outcome
 }
 
 // isWhole reports whether everything in an extract has compiled.

@@ -15,6 +15,7 @@ import (
 	"swsim/internal/debug/snapshot"
 	"swsim/internal/diag"
 	"swsim/internal/host/journal"
+	"swsim/internal/replay"
 	"swsim/sim"
 )
 
@@ -56,7 +57,7 @@ type intervention struct {
 
 var fixedTypes = []reflect.Type{
 	reflect.TypeFor[exe.Image](), reflect.TypeFor[exe.Site](), reflect.TypeFor[exe.Point](),
-	reflect.TypeFor[cpe.Library](), reflect.TypeFor[cpe.Function](),
+	reflect.TypeFor[cpe.Library](), reflect.TypeFor[cpe.Function](), reflect.TypeFor[replay.Program](), reflect.TypeFor[replay.Call](),
 	reflect.TypeFor[compare.Plan](), reflect.TypeFor[compare.Construct](), reflect.TypeFor[world](), reflect.TypeFor[journal.Journal](), reflect.TypeFor[journal.DiskFile](),
 }
 

@@ -107,10 +107,14 @@ func Open(paths []string, opts *launch.Options, choice *check.Choice, findings *
 		return nil, err
 	}
 	config.Libraries = driven.Libraries
+	config.UseReplay(driven.Replay)
 	return newSession(driven.Program, config, driven.Comparison, findings)
 }
 
 func buildTarget(paths []string, opts *build.Options, choice *check.Choice, findings *diag.List) (*check.Driven, error) {
+	if choice.IsMade() && opts.Replay.Dir != "" {
+		return nil, errors.New("--replay takes the inputs from the recording: choose among its calls with --call")
+	}
 	if choice.IsMade() {
 		return choice.Drive(paths, opts, findings)
 	}
@@ -123,7 +127,7 @@ func buildTarget(paths []string, opts *build.Options, choice *check.Choice, find
 	if built == nil {
 		return nil, err
 	}
-	driven := &check.Driven{Program: built.Program}
+	driven := &check.Driven{Program: built.Program, Replay: built.Replay}
 	if built.Comparison != nil {
 		driven.Comparison = built.Comparison.NewRun()
 		driven.Libraries = []cpe.Library{driven.Comparison.Library()}

@@ -29,6 +29,7 @@ const (
 	Unaligned      Code = "unaligned"
 	FPException    Code = "fp-exception"
 	SerialMismatch Code = "serial-mismatch"
+	ReplayMismatch Code = "replay-mismatch"
 	UseAfterFree   Code = "use-after-free"
 	Runtime        Code = "runtime" // a library call or statement that fails at run time
 	Directive      Code = "directive"

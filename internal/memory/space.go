@@ -218,6 +218,11 @@ func (s *Space) ForgetShadows() {
 func (s *Space) LastingMemory(visit func(from, to int64)) {
 	visit(EntryPlace(FirstStaticObject), EntryPlace(FirstStaticObject+s.lasting.count))
 	visit(StaticStart, max(s.staticEnd-SharedSegment, int64(s.heap.fresh)))
+	for i := range s.lasting.count {
+		if o := s.lasting.at(i); o.IsNative && !o.Freed {
+			visit(int64(uint32(o.Start)), int64(uint32(o.Start))+WithWitness(o.Size))
+		}
+	}
 }
 
 // EntryPlace returns the place of the entry for an identity.

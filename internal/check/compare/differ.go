@@ -54,22 +54,22 @@ func (k *comparison) compareScalar(c *cpe.Core) {
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-// scalarAt returns the type of the scalar that starts at an offset in an array of t, or Void.
-func scalarAt(t *ir.Type, offset int64) ir.Scalar {
+// ScalarAt returns the type of the scalar that starts at an offset in an array of t, or Void.
+func ScalarAt(t *ir.Type, offset int64) ir.Scalar {
 	if t.Size > 0 {
 		offset %= t.Size
 	}
 	switch t.Kind {
 	case ir.Array, ir.Vector:
-		return scalarAt(t.Elem, offset)
+		return ScalarAt(t.Elem, offset)
 	case ir.Character:
 		return ir.U8
 	case ir.Complex:
-		return scalarAt(&ir.Type{Kind: ir.Real, Size: t.Size / 2}, offset)
+		return ScalarAt(&ir.Type{Kind: ir.Real, Size: t.Size / 2}, offset)
 	case ir.Struct:
 		for _, f := range t.Fields {
 			if f.Bits == 0 && offset >= f.Offset && offset < f.Offset+f.Type.Size {
-				return scalarAt(f.Type, offset-f.Offset)
+				return ScalarAt(f.Type, offset-f.Offset)
 			}
 		}
 	}
@@ -83,15 +83,15 @@ func scalarAt(t *ir.Type, offset int64) ir.Scalar {
 // padding and for whatever has no known type.
 func (ch *change) scalarAt(offset int64) ir.Scalar {
 	if v := ch.object.Member(offset); v != nil && v.Type.Kind != ir.Opaque {
-		return scalarAt(v.Type, offset-v.Offset)
+		return ScalarAt(v.Type, offset-v.Offset)
 	}
 	ref := ch.site.Ref
 	switch {
 	case ref == nil:
 	case ref.Var != nil && ch.object.Global == nil:
-		return scalarAt(ref.Var.Type, offset)
+		return ScalarAt(ref.Var.Type, offset)
 	case len(ref.Index) > 0 && ref.Offset == 0 && !strings.ContainsAny(ref.Text[strings.LastIndex(ref.Text, "#")+1:], "%.") && ch.object.Kind == memory.HeapObject:
-		return scalarAt(ir.TypeOf(ref.Scalar), offset)
+		return ScalarAt(ir.TypeOf(ref.Scalar), offset)
 	}
 	return ir.Void
 }

@@ -24,9 +24,18 @@ type Extract struct {
 // Extract copies root and what it uses. edit, if not nil, changes the copy of root
 // before anything else is taken.
 func (x *Index) Extract(root *ir.Func, edit func(*ir.Func)) *Extract {
+	e := x.ExtractAll(nil)
+	e.takeFunc(root, edit)
+	return e
+}
+
+// ExtractAll copies some functions and what they use.
+func (x *Index) ExtractAll(roots []*ir.Func) *Extract {
 	e := &Extract{index: x, Copies: map[*ir.Func]*ir.Func{}, units: map[*ir.Unit]*ir.Unit{},
 		globals: map[*ir.Global]*ir.Global{}, statics: map[*ir.Var]*ir.Var{}, named: map[string]bool{}}
-	e.takeFunc(root, edit)
+	for _, root := range roots {
+		e.takeFunc(root, nil)
+	}
 	return e
 }
 

@@ -105,13 +105,13 @@ func (v *Verdict) Join(other Verdict) {
 
 // AddRun takes in that a main program has run the region with no finding. That makes
 // an unchecked region clean on those inputs, if they hold enough to show a dependence.
-func (v *Verdict) AddRun(main source.Pos, isTelling bool) {
+func (v *Verdict) AddRun(origin string, isTelling bool) {
 	switch {
 	case v.Verdict == report.Unchecked && isTelling:
 		v.Verdict, v.remark = report.Clean, "on other inputs it is unchecked: "+v.Reason
-		v.doubt("", "its inputs are those that the main program at "+main.FileLine()+" gives it")
+		v.doubt("", "its inputs are those that "+origin+" gives it")
 	case v.IsClear() && v.remark == "":
-		v.remark = "run from the main program at " + main.FileLine() + " too"
+		v.remark = "run from " + origin + " too"
 	default:
 		return
 	}

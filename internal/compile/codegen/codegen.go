@@ -94,6 +94,7 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 		g.wasmFuncs = append(g.wasmFuncs, g.module.Declare(g.module.Signature(paramTypes(f), wasmTypes(f.Results))))
 		g.hasCPECode = g.hasCPECode || f.Side == ir.CPE || passesMessages(f)
 	}
+	g.hasCPECode = g.hasCPECode || options.Native != nil && options.Native.IsWatched
 	main, hasMain := g.funcIndex["main"]
 	if !hasMain {
 		diags.Errorf(diag.Link, source.Pos{}, "there is no main program")

@@ -32,6 +32,7 @@ type Image struct {
 // Such code cannot use a pointer that has an identity, so none is stored where it could look.
 type Native struct {
 	End       int64
+	IsWatched bool             // some objects have a watcher from the start
 	Variables map[string]int64 // the addresses of the globals that lie in it, by link name
 }
 

@@ -14,6 +14,7 @@ import (
 	"swsim/internal/host/bridge"
 	"swsim/internal/ir"
 	"swsim/internal/ir/link"
+	"swsim/internal/replay"
 	"swsim/internal/rt"
 )
 
@@ -24,15 +25,22 @@ type Result struct {
 	// Comparison is set under Options.Compare. The run needs its library.
 	Comparison *compare.Plan
 	Native     *bridge.Program // nil unless the program has native code
+	Replay     *replay.Program // nil without Options.Replay
 }
 
 // Build returns the program made of the files at paths and opts.Slaves, or nil
 // if it reported an error. Saved IR may fix the chip, which is then set in opts.
 func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 	go rt.Libraries() // which Link will need
+	if err := opts.OpenRecording(); err != nil {
+		return nil, err
+	}
 	inputs, err := Read(paths, opts, diags)
 	if err != nil || diags.HasErrors() {
 		return nil, err
+	}
+	if opts.Replay.Recording != nil {
+		return buildReplay(inputs, opts, diags)
 	}
 	if err := opts.ChooseMPI(inputs, diags); err != nil || diags.HasErrors() {
 		return nil, err
@@ -56,17 +64,9 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 	if err != nil || diags.HasErrors() {
 		return nil, err
 	}
-	var plan *compare.Plan
-	if opts.Compare {
-		plan = compare.Mark(prog, false)
-	}
-	regions := Lower(prog, opts, diags)
+	regions, plan := lowerAndCompare(prog, opts, diags)
 	if diags.HasErrors() {
 		return nil, nil
-	}
-	if plan != nil {
-		plan.Attach(regions)
-		plan.Insert()
 	}
 	if host != nil {
 		prog = host.Join(prog, diags)
@@ -77,6 +77,19 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 		return nil, nil
 	}
 	return &Result{Program: prog, Regions: regions, Comparison: plan, Native: host}, nil
+}
+
+// lowerAndCompare is Lower, and under Options.Compare also makes each region run serially.
+func lowerAndCompare(prog *ir.Program, opts *Options, diags *diag.List) (regions []*acc.Region, plan *compare.Plan) {
+	if opts.Compare {
+		plan = compare.Mark(prog, false)
+	}
+	regions = Lower(prog, opts, diags)
+	if plan != nil && !diags.HasErrors() {
+		plan.Attach(regions)
+		plan.Insert()
+	}
+	return regions, plan
 }
 
 // Link joins units with each other and with the runtime.

@@ -244,21 +244,31 @@ func (o *Options) nativeFlags(kind Kind) []string {
 
 // nativeNeeds returns a unit that mentions each name which native code may take from simulated code.
 func nativeNeeds(inputs []Input) *ir.Unit {
-	holder := new(ir.Global)
+	var names []string
 	for _, in := range inputs {
-		if in.Native == nil {
-			continue
+		if in.Native != nil {
+			names = append(names, in.Native.Needs()...)
 		}
-		for _, name := range in.Native.Needs() {
-			holder.Relocs = append(holder.Relocs, ir.Reloc{Func: name})
-		}
+	}
+	return mentioning(names)
+}
+
+func mentioning(names []string) *ir.Unit {
+	holder := new(ir.Global)
+	for _, name := range names {
+		holder.Relocs = append(holder.Relocs, ir.Reloc{Func: name})
 	}
 	return &ir.Unit{Globals: []*ir.Global{holder}}
 }
 
 // Select returns the units of inputs, without the members of archives that nothing needs.
 func Select(inputs []Input, units []*ir.Unit) []*ir.Unit {
-	whole := []*ir.Unit{nativeNeeds(inputs)}
+	return selectFor(nativeNeeds(inputs), inputs, units)
+}
+
+// selectFor is Select for a host whose needs a unit mentions.
+func selectFor(host *ir.Unit, inputs []Input, units []*ir.Unit) []*ir.Unit {
+	whole := []*ir.Unit{host}
 	var members []link.Member
 	for _, in := range inputs {
 		own := units[:in.UnitCount()]

@@ -34,6 +34,7 @@ type Options struct {
 	Faithful, Debugged  bool // as in acc.Options
 
 	Native NativeOptions
+	Replay ReplayOptions
 
 	// Sources reads the files that others include.
 	Sources source.Reader

@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ import (
 	"swsim/internal/host/vfs"
 	"swsim/internal/host/wait"
 	"swsim/internal/ir"
+	"swsim/internal/replay"
 	"swsim/sim"
 )
 
@@ -47,6 +49,7 @@ type Options struct {
 	WantsDump                 bool             // sets Outcome.Dump or Outcome.NoDump
 	Profile                   *profile.Profile // if set, collects estimates of where the time goes
 	Order                     sim.Order
+	Record                    replay.Options
 
 	Dir            string // where the program runs; "" for the working folder
 	Args           []string
@@ -59,6 +62,7 @@ type Options struct {
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	o.Options.AddFlags(flags)
 	o.Native.AddFlags(flags)
+	o.Replay.AddFlags(flags)
 	flags.IntVarP(&o.Ranks, "ranks", "n", 1, "run `N` MPI ranks, each on a core group of its own")
 	flags.Uint64Var(&o.Seed, "seed", 0, "choose another schedule by the number `N`")
 	flags.BoolVar(&o.Compare, "compare", false, "run each region serially too, and report results that differ")
@@ -169,6 +173,11 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 		return nil, err
 	}
 	config.Native = built.Native
+	config.UseReplay(built.Replay)
+	recorder, err := opts.newRecorder(built)
+	if err != nil {
+		return nil, err
+	}
 	guard := &wait.Guard{Context: ctx}
 	if config.Files, config.Libraries = guard.Files(config.Files), []cpe.Library{guard.Library()}; opts.Stdin != nil {
 		config.Stdin = guard.Stdin(opts.Stdin)
@@ -179,9 +188,16 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	if built.Comparison != nil {
 		config.Libraries = append(config.Libraries, built.Comparison.NewRun().Library())
 	}
+	if recorder != nil {
+		config.Host.Observer = recorder
+		config.Libraries = append(config.Libraries, recorder.Library())
+	}
 	result, err := sim.Run(ctx, built.Program, config)
 	if err != nil {
 		err = fmt.Errorf("%w: %w", ErrSimulator, err)
+	}
+	if recorder != nil {
+		err = cmp.Or(err, opts.closeRecorder(recorder))
 	}
 	if result == nil {
 		return nil, err

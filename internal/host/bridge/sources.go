@@ -121,3 +121,6 @@ func (s *sources) frameName(function native.Extent) string {
 	}
 	return s.frameNames[function.Start]
 }
+
+// Declaration returns the line that the position of a native variable stands for, or else the position.
+func (p *Program) Declaration(pos source.Pos) source.Pos { return p.sources.resolve(pos) }

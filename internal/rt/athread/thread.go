@@ -258,3 +258,14 @@ func halt(c call) {
 		threadsOf(c.Group).halted = true
 	}
 }
+
+// Setup returns what earlier calls have settled for the next spawn.
+func Setup(g *cpe.Group) (isInitialized bool, count int) {
+	return threadsOf(g).initialized, threadsOf(g).count
+}
+
+// RestoreSetup makes Setup return its arguments.
+func RestoreSetup(g *cpe.Group, isInitialized bool, count int) {
+	threadsOf(g).initialized = isInitialized
+	threadsOf(g).count = max(1, min(count, available(g)))
+}

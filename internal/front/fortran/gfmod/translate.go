@@ -35,6 +35,9 @@ func newTranslator(tree node) *translator {
 			t.taken[s.name] = true // a dummy of this name would hide an entity
 		}
 	}
+	for _, generic := range tree.at(sectionGenerics).items {
+		t.taken[generic.at(0).text] = true
+	}
 	for _, set := range tree.at(sectionEquivalences).items {
 		for _, member := range set.items {
 			t.symbol(member.at(3).number()).inEquivalence = true
@@ -144,15 +147,15 @@ func (t *translator) declare(s *symbol, name string) {
 	t.declarations.WriteString(text)
 }
 
-// generics declares the generic names and the operators, and returns the operators.
+// generics declares the generic names and the operators, and returns them.
 func (t *translator) generics() (names []string) {
-	for _, generic := range t.tree.at(sectionGenerics).items {
-		t.generic(generic.at(0).text, generic.from(2))
-	}
 	declare := func(name string, members []node) {
 		if t.generic(name, members) {
 			names = append(names, name)
 		}
+	}
+	for _, generic := range t.tree.at(sectionGenerics).items {
+		declare(generic.at(0).text, generic.from(2))
 	}
 	for _, generic := range t.tree.at(sectionUserOperators).items {
 		declare("operator(."+generic.at(0).text+".)", generic.from(2))
