@@ -23,6 +23,8 @@ type Config struct {
 	Tracer         Tracer // nil unless the run is profiled
 	// Tick, if set, is told when a core has used up a turn.
 	Tick func(c *Core)
+	// Spawning, if set, is told of each spawn before its CPEs start.
+	Spawning func(mpe *Core, entry int)
 	// Allocated, if set, is told of the pages of each static variable and heap block.
 	Allocated   func(pages []byte)
 	Order       Order
@@ -54,17 +56,17 @@ type Job struct {
 	// Progressed says that something has happened in this round of the scheduler.
 	Progressed bool
 
-	functions   []Function                        // by site
-	scopes      []catalog.Scope                   // likewise
-	atomicSites []bool                            // likewise
-	flagged     []func(*Core, *Access, ldm.Flags) // of the libraries
-	repeats     map[repeat]*diag.Finding
-	fallbacks   map[repeat]int // see isOldRace
-	latest      *diag.Finding  // the last one reported
-	origins     []memory.Origin
-	originIDs   map[memory.Origin]memory.OriginID
-	pool        workerPool
-	ownsImage   bool // see AddSite
+	functions    []Function                        // by site
+	scopes       []catalog.Scope                   // likewise
+	atomicSites  []bool                            // likewise
+	flagged      []func(*Core, *Access, ldm.Flags) // of the libraries
+	repeats      map[repeat]*diag.Finding
+	fallbacks    map[repeat]int // see isOldRace
+	latest       *diag.Finding  // the last one reported
+	origins      []memory.Origin
+	imageOrigins int // how many of them are the image's
+	originIDs    map[memory.Origin]memory.OriginID
+	pool         workerPool
 }
 
 // A Process is one rank of a job: an address space, and the core group that works in it.
@@ -92,16 +94,8 @@ func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]b
 	} else {
 		job.pool.init(runtime.GOMAXPROCS(0))
 	}
-	job.origins = append(job.origins, image.Origins...)
-	job.functions = make([]Function, len(image.Sites))
-	job.scopes = make([]catalog.Scope, len(image.Sites))
-	job.atomicSites = make([]bool, len(image.Sites))
-	for id, site := range image.Sites {
-		if site.Kind == exe.SiteCall {
-			job.functions[id] = Lookup(libraries, site.Callee)
-			job.scopes[id] = catalog.Lookup(site.Callee).Scope
-		}
-	}
+	job.origins = make([]memory.Origin, image.OriginRoom)
+	job.FollowImage()
 	for _, lib := range libraries {
 		if lib.Flagged != nil {
 			job.flagged = append(job.flagged, lib.Flagged)
@@ -124,6 +118,26 @@ func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]b
 		p.Group.Cores[MPE].startMain()
 	}
 	return job
+}
+
+// FollowImage takes in what has been added to the image. No CPE may be running.
+func (job *Job) FollowImage() {
+	image := job.Image
+	job.imageOrigins += copy(job.origins[job.imageOrigins:], image.Origins[job.imageOrigins:])
+	for _, site := range image.Sites[len(job.functions):] {
+		var function Function
+		var scope catalog.Scope
+		if site.Kind == exe.SiteCall {
+			function = Lookup(job.Libraries, site.Callee)
+			scope = catalog.Lookup(site.Callee).Scope
+		}
+		job.functions = append(job.functions, function)
+		job.scopes = append(job.scopes, scope)
+		job.atomicSites = append(job.atomicSites, false)
+	}
+	for _, p := range job.Ranks {
+		p.Memory.Decls = image.Decls
+	}
 }
 
 // Lookup returns the runtime function with a link name, or nil.

@@ -1,7 +1,6 @@
 package cpe
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"swsim/internal/compile/exe"
@@ -65,20 +64,14 @@ func (p *Process) Remove(o *memory.Object, at source.Pos) {
 	p.Memory.Remove(o, at)
 }
 
-// AddSite adds one in native code. No other core may be running.
+// AddSite adds one in native code. No other core may be running, and no other job may have the image.
 func (job *Job) AddSite(site exe.Site) *exe.Site {
 	if len(job.Image.Sites) == race.MaxSites {
 		return job.Image.Sites[0]
 	}
-	if !job.ownsImage {
-		image := *job.Image
-		image.Sites = slices.Clone(image.Sites)
-		job.Image = &image
-		job.ownsImage = true
-	}
 	site.ID = uint32(len(job.Image.Sites))
 	job.Image.Sites = append(job.Image.Sites, &site)
-	job.atomicSites = append(job.atomicSites, false)
+	job.FollowImage()
 	return &site
 }
 

@@ -36,6 +36,9 @@ func (g *Group) Spawn(cpes uint64, entry int, args ...uint64) {
 		g.Race.Admit(cpes)
 		stamp = mpe.Thread.Release()
 	}
+	if g.Job.Config.Spawning != nil {
+		g.Job.Config.Spawning(mpe, entry)
+	}
 	if g.Job.Config.Tracer != nil {
 		g.Job.Config.Tracer.Spawned(g, cpes, entry)
 	}

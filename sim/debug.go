@@ -57,7 +57,7 @@ func Debug(prog *ir.Program, config Config, diags *diag.List) (*Debuggee, error)
 	if program == nil {
 		return nil, err
 	}
-	e, err := program.start(max(config.Ranks, 1), config.jobConfig(), config.libraries(), nil)
+	e, err := program.start(max(config.Ranks, 1), config.jobConfig(), config.libraries(), nil, nil)
 	if err != nil {
 		_ = program.Close() // it only frees the code
 		return nil, reportAddressSpace(err, diags)

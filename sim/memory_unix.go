@@ -18,11 +18,12 @@ func reserveMemory() (linearMemory, error) {
 		return nil, err
 	}
 	defer spare.Free()
-	return mapMemory(memory.Size)
+	mapping, err := mapMemory(memory.Size + memory.Margin)
+	return mapping[:min(len(mapping), memory.Size)], err
 }
 
 func mapMemory(size int) (linearMemory, error) {
 	return unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 }
 
-func (m linearMemory) Free() { _ = unix.Munmap(m) }
+func (m linearMemory) Free() { _ = unix.Munmap(m[:cap(m)]) }

@@ -40,7 +40,7 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 			config.Progress(c.Cycles())
 		}
 	}
-	e, err := p.start(max(config.Ranks, 1), setup, config.libraries(), hosts)
+	e, err := p.start(max(config.Ranks, 1), setup, config.libraries(), hosts, config.Compiler)
 	if err != nil {
 		return nil, err
 	}

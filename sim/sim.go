@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"swsim/cpe"
+	"swsim/internal/compile/cc"
 	"swsim/internal/compile/codegen"
 	"swsim/internal/compile/lir"
 	"swsim/internal/diag"
@@ -43,7 +44,13 @@ type (
 	File  = vfs.File
 	// A Sandbox is the Files that reads any real file, and writes only under some folders.
 	Sandbox = vfs.Sandbox
+
+	// A Compiler is the system's C compiler, as a second back end. Close it after the last run.
+	Compiler = cc.Compiler
 )
+
+// FindCompiler returns the system's, or nil if there is none that can be used.
+func FindCompiler() *Compiler { return cc.Find() }
 
 // The severities of findings.
 const (
@@ -78,10 +85,6 @@ type Config struct {
 	Progress func(cycles int64)
 	// Libraries are runtime libraries beside the standard ones, and come before them.
 	Libraries []cpe.Library
-	// Native is the program's native code, if it has any, and Host says how that runs.
-	Native *bridge.Program
-	Host   bridge.Options
-	replay *replay.Program // see UseReplay
 	// NoHoist checks every access by itself. It finds the same, more slowly.
 	NoHoist bool
 	// Brief says that the run will be short, so that less code is better than faster code.
@@ -90,6 +93,12 @@ type Config struct {
 	Subnormals bool
 	// Order says when CPEs run out of order, on all host cores. It changes no result.
 	Order Order
+	// Native is the program's native code, if it has any, and Host says how that runs.
+	Native *bridge.Program
+	Host   bridge.Options
+	replay *replay.Program // see UseReplay
+	// Compiler, if set, makes hot code faster. It changes no result.
+	Compiler *Compiler
 	// Profile, if set, collects estimates of where the time goes. Lower OpenACC faithfully for it.
 	Profile *profile.Profile
 }
@@ -141,7 +150,7 @@ func RunFiles(ctx context.Context, paths []string, config Config) (*Result, erro
 // the result; an error means that output could not be written, or a bug in swsim.
 func Run(ctx context.Context, prog *ir.Program, config Config) (*Result, error) {
 	result := new(Result)
-	program, err := Compile(prog, config, &result.Findings)
+	program, err := compileLazily(prog, config, &result.Findings)
 	if program == nil {
 		return result, err
 	}
@@ -156,19 +165,7 @@ func Compile(prog *ir.Program, config Config, diags *diag.List) (*Program, error
 }
 
 func compile(prog *ir.Program, config Config, options lir.Options, diags *diag.List) (*Program, error) {
-	all := config.libraries()
-	options.Subnormals = config.Subnormals
-	options.LessCode = config.Brief
-	isRuntime := func(name string) bool { return cpe.Lookup(all, name) != nil }
-	target := codegen.Options{Chip: config.jobConfig().Chip, IsRuntime: isRuntime, Options: options}
-	if config.Native != nil {
-		target.Native = &config.Native.Layout
-		target.IsRuntime = func(name string) bool { return isRuntime(name) || bridge.Defines(name) }
-	}
-	if config.replay != nil {
-		target.Native = &config.replay.Layout
-	}
-	module := codegen.Compile(prog, target, diags)
+	module := codegen.Compile(prog, config.codegenOptions(options), diags)
 	if module == nil {
 		return nil, nil
 	}
@@ -188,6 +185,38 @@ func (c *Config) UseReplay(recorded *replay.Program) {
 	c.StackInMain = c.StackInMain || machine.StackInMain
 	c.Seed = cmp.Or(c.Seed, machine.Seed)
 	c.Files = replay.Files(c.jobConfig().Files)
+}
+
+// compileLazily is Compile for a single run, which generates code as it is needed.
+func compileLazily(prog *ir.Program, config Config, diags *diag.List) (*Program, error) {
+	if config.Profile != nil { // its counters are laid out beforehand
+		return Compile(prog, config, diags)
+	}
+	lazy, first := codegen.Start(prog, config.codegenOptions(lir.Options{NoHoist: config.NoHoist}), diags)
+	if lazy == nil {
+		return nil, nil
+	}
+	program, err := load(first)
+	if program != nil {
+		program.lazy = lazy
+	}
+	return program, err
+}
+
+func (c Config) codegenOptions(options lir.Options) codegen.Options {
+	all := c.libraries()
+	options.Subnormals = c.Subnormals
+	options.LessCode = c.Brief
+	isRuntime := func(name string) bool { return cpe.Lookup(all, name) != nil }
+	target := codegen.Options{Chip: c.jobConfig().Chip, IsRuntime: isRuntime, Options: options}
+	if c.Native != nil {
+		target.Native = &c.Native.Layout
+		target.IsRuntime = func(name string) bool { return isRuntime(name) || bridge.Defines(name) }
+	}
+	if c.replay != nil {
+		target.Native = &c.replay.Layout
+	}
+	return target
 }
 
 func (c Config) libraries() []cpe.Library {

@@ -9,6 +9,7 @@ import (
 
 	"swsim/internal/diag/report"
 	"swsim/internal/driver/launch"
+	"swsim/sim"
 )
 
 func init() {
@@ -52,6 +53,8 @@ func setupRun(flags *pflag.FlagSet) action {
 		opts.Progress = func(cycles int64) { status.tick(float64(cycles) / opts.Chip().Hz) }
 		opts.WantsDump = *dumpPath != ""
 		opts.Profile = profiling.start()
+		opts.Compiler = sim.FindCompiler()
+		defer opts.Compiler.Close(ctx)
 		outcome, runErr := launch.Run(ctx, paths, &opts)
 		status.clear()
 		if outcome == nil {

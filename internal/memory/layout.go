@@ -53,6 +53,8 @@ const (
 	StaticStart = StackTop + 0x4040
 	Pages       = 65535
 	Size        = Pages << 16
+	// Margin follows the linear memory, so that no 32-bit place plus a smaller offset leads outside the mapping.
+	Margin = 16 << 20
 	// MaxData is the limit on a program's static variables and heap together.
 	MaxData = Size - StaticStart
 )

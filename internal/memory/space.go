@@ -22,7 +22,7 @@ type Space struct {
 	LocalStatics []*Object
 
 	entries       *[MaxObjects]Entry
-	decls         []Decl
+	Decls         []Decl // of the stack objects
 	stacks        [stacks]stack
 	lasting       objectList // statics and heap blocks, from FirstStaticObject on
 	sharedStatics []*Object  // in order of address
@@ -70,7 +70,7 @@ const (
 // NewSpace makes a space of zeroed bytes, whose static variables end at an address.
 // limit, unless it is 0, is the most bytes of those and the heap together.
 func NewSpace(bytes []byte, decls []Decl, staticEnd, limit int64) *Space {
-	s := &Space{Bytes: bytes, decls: decls, staticEnd: staticEnd}
+	s := &Space{Bytes: bytes, Decls: decls, staticEnd: staticEnd}
 	s.entries = At[[MaxObjects]Entry](s, ObjectTable)
 	s.heap.init(staticEnd-SharedSegment, limit)
 	return s
@@ -165,7 +165,7 @@ func (s *Space) stackObject(id uint32) *Object {
 	if id == 0 || e.Start == 0 {
 		return nil
 	}
-	decl := &s.decls[e.Decl]
+	decl := &s.Decls[e.Decl]
 	owner := int(min((id-1)/CPEObjects, stacks-1))
 	stack := &s.stacks[owner]
 	depth := int(id - FirstStackObject(owner))

@@ -11,8 +11,12 @@ import (
 // call in the first arm would empty the registers of the common path too.
 
 // rarely pops a truth value, and generates code for the rare case that it is true.
-func (c emitter) rarely(generate func()) {
+func (c emitter) rarely(generate func()) { c.aside(wasm.Unlikely, generate) }
+
+// aside is rarely for a case with any odds.
+func (c emitter) aside(odds wasm.Odds, generate func()) {
 	if c.outOfLine {
+		c.Expect(odds)
 		c.If(wasm.None)
 		generate()
 		c.End()
@@ -21,6 +25,7 @@ func (c emitter) rarely(generate func()) {
 	cond := c.spill(wasm.I32)
 	done, rare := c.Block(wasm.None), c.Block(wasm.None)
 	c.Get(cond)
+	c.Expect(odds)
 	c.BrIf(rare)
 	c.Br(done)
 	c.End()
@@ -29,7 +34,10 @@ func (c emitter) rarely(generate func()) {
 }
 
 // rarelyNot is rarely for the case that the value is false.
-func (c emitter) rarelyNot(generate func()) {
+func (c emitter) rarelyNot(generate func()) { c.asideNot(wasm.Likely, generate) }
+
+func (c emitter) asideNot(odds wasm.Odds, generate func()) {
+	c.Expect(odds)
 	c.If(wasm.None)
 	c.Else()
 	generate()
@@ -39,6 +47,7 @@ func (c emitter) rarelyNot(generate func()) {
 // leaveIf is BrIf for a jump that is seldom taken, to a label that has others.
 func (c emitter) leaveIf(label wasm.Label) {
 	if c.outOfLine {
+		c.Expect(wasm.Unlikely)
 		c.BrIf(label)
 	} else {
 		c.rarely(func() { c.Br(label) })
@@ -54,9 +63,9 @@ func (f *function) when(cond ir.Expr, sense bool, jump func()) {
 	case operator == "":
 		f.deciding("a branch", cond)
 		if sense {
-			f.rarely(jump)
+			f.aside(wasm.Even, jump)
 		} else {
-			f.rarelyNot(jump)
+			f.asideNot(wasm.Even, jump)
 		}
 	case sense == (operator == "||"):
 		f.when(x, sense, jump)

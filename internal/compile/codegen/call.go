@@ -6,7 +6,6 @@ import (
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
 	"swsim/internal/compile/wasm"
-	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/rt/catalog"
 )
@@ -48,10 +47,6 @@ func (f *function) call(s *ir.Call) {
 
 // callOut calls a runtime function, or calls through a pointer.
 func (f *function) callOut(s *ir.Call) {
-	if len(s.Args) > cpe.MaxArgs {
-		f.diags.Errorf(diag.Limit, s.Pos, "the call has more than %d arguments", cpe.MaxArgs)
-		return
-	}
 	site := exe.Site{Kind: exe.SiteCall, Callee: s.Func}
 	var args []ir.Expr
 	for _, arg := range s.Args {
@@ -67,10 +62,6 @@ func (f *function) callOut(s *ir.Call) {
 		site.Results = append(site.Results, v.Type.Scalar().Value())
 	}
 	if s.Target == nil {
-		if !f.IsRuntime(s.Func) {
-			f.diags.Errorf(diag.Link, s.Pos, "%s is not defined", s.Func)
-		}
-		f.image.Runtime[s.Func] = true
 		if f.isBlockCall(s, args) {
 			f.blockCall(site, s, args)
 		} else {

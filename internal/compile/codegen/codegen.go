@@ -1,4 +1,5 @@
-// Package codegen turns a lowered program into one WebAssembly module.
+// Package codegen turns a lowered program into WebAssembly: at once (Compile), or a
+// function at a time while it runs (Start).
 //
 // Every function takes the place of its core's control block first. All that
 // generated code cannot decide itself goes through one import, host(core, site),
@@ -8,8 +9,6 @@
 package codegen
 
 import (
-	"iter"
-	"maps"
 	"slices"
 
 	"swsim/cpe"
@@ -24,16 +23,28 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/memory/race"
-	"swsim/internal/rt/catalog"
 )
 
-// The names that a module imports and exports.
+// An Import is a function of the host that generated code calls. It is that function's index too.
+type Import uint32
+
 const (
-	HostModule = "swsim"
-	HostCall   = "host"  // (core, site i32)
-	HostMath   = "math"  // (index into Module.Math i32, x, y f64) f64
-	Enter      = "enter" // (core, function i32)
+	ImportMath Import = iota // (libm.Number i32, x, y f64) f64
+	ImportHost               // (core, site i32)
+	// ImportAgain (core, site i32) i32 takes the place of ImportHost in a debug build, and
+	// is called again for as long as it returns 1.
+	ImportAgain
+	// ImportCross (core, function i32) calls a function whose code is not there yet, or is not
+	// WebAssembly. The arguments and results are in the control block.
+	ImportCross
 )
+
+// Name returns the name under which it is imported.
+func (i Import) Name() string { return [...]string{"math", "host", "again", "cross"}[i] }
+
+// Enter (core, argument, slot i32) is the export that calls an entry of the table. The first
+// slots have the thunks of the functions.
+const Enter = "enter"
 
 // Options say how a program is compiled.
 type Options struct {
@@ -43,11 +54,10 @@ type Options struct {
 	Native    *exe.Native // nil unless the program has native code
 }
 
-// A Module is a compiled program.
+// A Module is a compiled program, or the first part of one.
 type Module struct {
 	Wasm  []byte
 	Image *exe.Image
-	Math  []string // the libm functions that it calls
 }
 
 // maxFuncs is the number of functions that the text segment has room for.
@@ -56,121 +66,144 @@ const maxFuncs = (memory.SharedSegment - memory.TextBase) / memory.TextStride
 type generator struct {
 	Options
 	module  wasm.Module
+	exports map[string]uint32
 	image   *exe.Image
 	diags   *diag.List
 	statics map[*ir.Global]exe.Static
 	math    mathLibrary
 
-	host, hostMath uint32
+	host           uint32
 	thunkSignature uint32
 	funcIndex      map[string]int // into image.Funcs
-	wasmFuncs      []uint32       // by the same index
+	wasmFuncs      []uint32       // by the same index, for the program's own
+	outlines       []Outline      // likewise
 	addressed      map[int]bool
 	counters       map[exe.Counter]int64 // their places, in a profile build
 	helpers        map[helper]uint32
 	originIDs      map[memory.Origin]memory.OriginID
 	// hasCPECode is false for a serial program, whose MPE never has to track anything.
-	// MPI counts as such code, since it watches the buffers of its requests.
 	hasCPECode bool
 }
 
-// Compile returns the module for a program, or nil after reporting why there is none.
-func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
+// newGenerator declares a program's functions and places its variables. It returns nil after
+// reporting why the program cannot run.
+func newGenerator(prog *ir.Program, options Options, diags *diag.List) *generator {
 	prog, subobjects := subobject.Confine(prog)
-	g := &generator{Options: options, diags: diags, funcIndex: map[string]int{}, addressed: map[int]bool{}, helpers: map[helper]uint32{},
+	g := &generator{Options: options, diags: diags, exports: map[string]uint32{}, funcIndex: map[string]int{}, addressed: map[int]bool{}, helpers: map[helper]uint32{},
 		image: &exe.Image{Funcs: slices.Clone(prog.Funcs), Sites: []*exe.Site{{}}, Decls: []memory.Decl{{}},
-			Subobjects: subobjects, Origins: []memory.Origin{{}}, Runtime: map[string]bool{}, Native: options.Native}}
+			Subobjects: subobjects, Origins: []memory.Origin{{}}, OriginRoom: memory.MaxOrigins / 2, Runtime: map[string]bool{}, Native: options.Native}}
 	g.module.MemoryPages = memory.Pages
-	g.thunkSignature = g.module.Signature([]wasm.Type{wasm.I32, wasm.I32}, nil)
-	g.hostMath = g.module.Import(HostModule, HostMath, g.module.Signature([]wasm.Type{wasm.I32, wasm.F64, wasm.F64}, []wasm.Type{wasm.F64}))
+	g.declareImports()
 	if options.Debug {
 		g.startDebugBuild()
-	} else {
-		g.host = g.module.Import(HostModule, HostCall, g.thunkSignature)
 	}
 	g.statics = g.image.Place(prog.Globals, options.Chip.LDMSize, diags)
 	for i, f := range prog.Funcs {
 		g.funcIndex[f.Name] = i
-		g.wasmFuncs = append(g.wasmFuncs, g.module.Declare(g.module.Signature(paramTypes(f), wasmTypes(f.Results))))
-		g.hasCPECode = g.hasCPECode || f.Side == ir.CPE || passesMessages(f)
+		g.wasmFuncs = append(g.wasmFuncs, g.module.Declare(g.signatureOf(f)))
+		g.hasCPECode = g.hasCPECode || f.Side == ir.CPE
 	}
 	g.hasCPECode = g.hasCPECode || options.Native != nil && options.Native.IsWatched
-	main, hasMain := g.funcIndex["main"]
-	if !hasMain {
-		diags.Errorf(diag.Link, source.Pos{}, "there is no main program")
-	}
+	g.survey(prog)
 	if diags.HasErrors() {
 		return nil
 	}
 	g.numberOrigins(prog.Funcs)
-	g.image.Main = main
-	g.addressed[main] = true
-	for _, global := range prog.Globals {
-		for _, r := range global.Relocs {
-			if r.Global == nil {
-				g.funcAddress(r.Func)
-			}
-		}
+	g.defineEnter()
+	return g
+}
+
+func (g *generator) declareImports() {
+	coreAndNumber := []wasm.Type{wasm.I32, wasm.I32}
+	g.thunkSignature = g.module.Signature(coreAndNumber, nil)
+	for i, signature := range []uint32{
+		ImportMath:  g.module.Signature([]wasm.Type{wasm.I32, wasm.F64, wasm.F64}, []wasm.Type{wasm.F64}),
+		ImportHost:  g.thunkSignature,
+		ImportAgain: g.module.Signature(coreAndNumber, []wasm.Type{wasm.I32}),
+		ImportCross: g.thunkSignature,
+	} {
+		g.module.Import(Import(i).Name(), signature)
 	}
-	for i, prepared := range g.prepare(prog.Funcs) {
-		g.module.Define(g.wasmFuncs[i], g.function(prog.Funcs[i], prepared))
+	g.host = uint32(ImportHost)
+}
+
+func (g *generator) signatureOf(f *ir.Func) uint32 {
+	return g.module.Signature(paramTypes(f), wasmTypes(f.Results))
+}
+
+// Compile returns the module for a whole program, or nil after reporting why there is none.
+func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
+	g := newGenerator(prog, options, diags)
+	if g == nil {
+		return nil
 	}
-	g.defineTable()
-	if len(g.image.Sites) > race.MaxSites || len(g.image.Funcs) > maxFuncs {
-		diags.Errorf(diag.Limit, source.Pos{}, "the program is too large: the limits are %d functions and %d checked places", maxFuncs, race.MaxSites)
+	var all []int
+	sizes := map[ir.Side]int{}
+	for i, outline := range g.outlines {
+		all = append(all, i)
+		sizes[g.image.Funcs[i].Side] += outline.Statements
 	}
+	g.generate(all, func(i int) lir.Options {
+		options := g.Options.Options
+		options.LessCode = options.LessCode || sizes[g.image.Funcs[i].Side] > MuchCode
+		options.LeastCode = sizes[ir.MPE]+sizes[ir.CPE] > largeProgram
+		return options
+	})
 	if diags.HasErrors() {
 		return nil
 	}
-	return &Module{g.module.Encode(), g.image, g.math.names}
+	g.image.OriginRoom = len(g.image.Origins)
+	entries := g.emptyThunks()
+	for _, i := range g.addressedFuncs() {
+		entries[uint32(i)] = g.define(g.thunkSignature, g.thunk(i))
+	}
+	g.module.TableSize = uint32(len(entries))
+	return &Module{g.module.Encode(g.module.Whole(g.exports, entries)), g.image}
 }
 
 // From these numbers of statements, for one kind of core and in all, compile time
-// matters more than the last of a loop's speed: see instrument.Options.
+// matters more than the last of a loop's speed: see lir.Options.
 const (
-	muchCode     = 1500
+	MuchCode     = 1500
 	largeProgram = 10_000
 )
 
-// prepare yields the prepared functions in order, working ahead on all host cores.
-func (g *generator) prepare(funcs []*ir.Func) iter.Seq2[int, *lir.Func] {
-	own, sizes := map[string]*ir.Func{}, map[ir.Side]int{}
-	for _, f := range funcs {
-		own[f.Name] = f
-		ir.Walk(f.Body, func(ir.Stmt) bool { sizes[f.Side]++; return true })
+// generate gives some functions their code. It prepares them on all host cores, and ahead.
+func (g *generator) generate(funcs []int, optionsOf func(i int) lir.Options) {
+	const ahead = 64
+	type result struct {
+		prepared *lir.Func
+		panicked error
 	}
-	g.LeastCode = sizes[ir.MPE]+sizes[ir.CPE] > largeProgram
-	return func(yield func(int, *lir.Func) bool) {
-		const ahead = 64
-		type result struct {
-			prepared *lir.Func
-			panicked error
+	results := make([]chan result, len(funcs))
+	started := 0
+	for n, i := range funcs {
+		for ; started < min(n+ahead, len(funcs)); started++ {
+			f, options := g.image.Funcs[funcs[started]], optionsOf(funcs[started])
+			done := make(chan result, 1)
+			results[started] = done
+			go func() {
+				var r result
+				r.panicked = parallel.Catch(func() { r.prepared = instrument.Prepare(f, g.ownFunc, options) })
+				done <- r
+			}()
 		}
-		results := make([]chan result, len(funcs))
-		for i, started := 0, 0; i < len(funcs); i++ {
-			for ; started < min(i+ahead, len(funcs)); started++ {
-				f := funcs[started]
-				options := g.Options.Options
-				done := make(chan result, 1)
-				options.LessCode = options.LessCode || sizes[f.Side] > muchCode
-				results[started] = done
-				go func() {
-					var r result
-					r.panicked = parallel.Catch(func() {
-						r.prepared = instrument.Prepare(f, func(name string) *ir.Func { return own[name] }, options)
-					})
-					done <- r
-				}()
-			}
-			r := <-results[i]
-			if r.panicked != nil {
-				panic(r.panicked)
-			}
-			if !yield(i, r.prepared) {
-				return
-			}
+		r := <-results[n]
+		if r.panicked != nil {
+			panic(r.panicked)
 		}
+		g.module.Define(g.wasmFuncs[i], g.function(g.image.Funcs[i], r.prepared))
 	}
+	if len(g.image.Sites) > race.MaxSites {
+		g.diags.Errorf(diag.Limit, source.Pos{}, "the program is too large: the limit is %d checked places", race.MaxSites)
+	}
+}
+
+// define adds a function that is not the program's.
+func (g *generator) define(signature uint32, body *wasm.Code) uint32 {
+	index := g.module.Declare(signature)
+	g.module.Define(index, body)
+	return index
 }
 
 func wasmType(s ir.Scalar) wasm.Type {
@@ -206,72 +239,4 @@ func (g *generator) ownFunc(name string) *ir.Func {
 		return g.image.Funcs[i]
 	}
 	return nil
-}
-
-// funcAddress returns the address of a function. A runtime function gets one too.
-func (g *generator) funcAddress(name string) int64 {
-	i, defined := g.funcIndex[name]
-	if !defined {
-		i = len(g.image.Funcs)
-		g.funcIndex[name], g.image.Runtime[name] = i, true
-		g.image.Funcs = append(g.image.Funcs, &ir.Func{Name: name, Display: name})
-	}
-	g.addressed[i] = true
-	return exe.FuncAddress(i)
-}
-
-// defineTable fills the table with a thunk for each function whose address is taken.
-func (g *generator) defineTable() {
-	g.module.Table = slices.Repeat([]uint32{g.host}, len(g.image.Funcs)+1)
-	for _, i := range slices.Sorted(maps.Keys(g.addressed)) {
-		if i < len(g.wasmFuncs) {
-			g.module.Table[i] = g.module.Declare(g.thunkSignature)
-			g.module.Define(g.module.Table[i], g.thunk(i))
-		}
-	}
-	enter := g.module.Declare(g.thunkSignature)
-	c := wasm.NewCode(wasm.I32, wasm.I32)
-	c.Get(core)
-	c.I32(0)
-	c.Get(1)
-	c.CallIndirect(g.thunkSignature)
-	g.module.Define(enter, c)
-	g.module.Export(Enter, enter)
-}
-
-func (g *generator) thunk(i int) *wasm.Code {
-	f, c := g.image.Funcs[i], emitter{Code: wasm.NewCode(wasm.I32, wasm.I32)}
-	if f.Variadic {
-		g.diags.Errorf(diag.Unsupported, f.Pos, "taking the address of the variadic function %s is not supported", f.Display)
-	}
-	c.loadCore(wasm.I32Load, cpe.CoreID)
-	c.I32(cpe.MPE)
-	c.Op(map[ir.Side]wasm.Op{ir.MPE: wasm.I32Ne, ir.CPE: wasm.I32Eq}[f.Side])
-	c.If(wasm.None)
-	c.Get(core, 1)
-	c.Call(g.host)
-	c.Op(wasm.Return)
-	c.End()
-	c.Get(core)
-	for j, p := range f.Params {
-		c.loadArg(j, p.Type.Scalar())
-	}
-	c.Call(g.wasmFuncs[i])
-	for j, s := range slices.Backward(f.Results) {
-		result := c.spill(wasmType(s))
-		c.storeArg(j, s, func() { c.Get(result) })
-	}
-	if len(f.Results) == 0 {
-		c.storeArg(0, ir.I64, func() { c.I64(0) })
-	}
-	return c.Code
-}
-
-func passesMessages(f *ir.Func) (passes bool) {
-	ir.Walk(f.Body, func(s ir.Stmt) bool {
-		call, isCall := s.(*ir.Call)
-		passes = passes || isCall && catalog.Lookup(call.Func).Has(catalog.PassesMessages)
-		return !passes
-	})
-	return passes
 }

@@ -11,15 +11,9 @@ import (
 	"swsim/ldm"
 )
 
-// The names that only a debug build imports and exports.
-const (
-	// HostAgain (core, site i32) i32 takes the place of HostCall, and is called
-	// again for as long as it returns 1.
-	HostAgain = "again"
-	// Serve (core i32) never returns. It calls the host with site 0, runs the
-	// function in CoreEntry, and starts over.
-	Serve = "serve"
-)
+// Serve (core i32) is what a debug build exports, and never returns. It calls the host with
+// site 0, runs the function in CoreEntry, and starts over.
+const Serve = "serve"
 
 // maxHomeSize is more than any variable that is split into registers.
 const maxHomeSize = 4096
@@ -35,15 +29,14 @@ type debugFrame struct {
 	isReached bool // since the start of the innermost loop
 }
 
-// startDebugBuild sends every host call through HostAgain.
+// startDebugBuild sends every host call through ImportAgain.
 func (g *generator) startDebugBuild() {
-	again := g.module.Import(HostModule, HostAgain, g.module.Signature([]wasm.Type{wasm.I32, wasm.I32}, []wasm.Type{wasm.I32}))
 	g.hasCPECode = true // so that every access looks for a watcher
 	g.host = g.module.Declare(g.thunkSignature)
 	c := emitter{Code: wasm.NewCode(wasm.I32, wasm.I32)}
 	repeat := c.Loop()
 	c.Get(core, 1)
-	c.Call(again)
+	c.Call(uint32(ImportAgain))
 	c.BrIf(repeat)
 	c.End()
 	g.module.Define(g.host, c.Code)
@@ -61,7 +54,7 @@ func (g *generator) startDebugBuild() {
 	c.Br(repeat)
 	c.End()
 	g.module.Define(serve, c.Code)
-	g.module.Export(Serve, serve)
+	g.exports[Serve] = serve
 }
 
 // layOutDebugFrame gives room to each named variable, and to those that its

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"
 	"swsim/internal/ir"
@@ -93,7 +94,7 @@ func (f *function) operation(e ir.Expr, operand func(ir.Expr)) {
 	case *ir.Addr:
 		f.expr(f.address(e.Ref))
 	case *ir.FuncAddr:
-		f.I64(f.funcAddress(e.Name))
+		f.I64(exe.FuncAddress(f.funcIndex[e.Name]))
 	case *ir.Unary:
 		f.unary(e, operand)
 	case *ir.Binary:

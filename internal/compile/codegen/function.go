@@ -17,6 +17,7 @@ type function struct {
 	*lir.Func
 	emitter
 	source   *ir.Func
+	number   int // of source, in the image
 	onCPE    bool
 	lessCode bool       // see lir.Options
 	spreads  bool       // it has a spread loop, and may log points
@@ -64,7 +65,7 @@ type siteKey struct {
 }
 
 func (g *generator) function(source *ir.Func, prepared *lir.Func) *wasm.Code {
-	f := &function{generator: g, source: source, onCPE: source.Side == ir.CPE, pos: source.Pos, lessCode: prepared.Options.LessCode,
+	f := &function{generator: g, source: source, number: g.funcIndex[source.Name], onCPE: source.Side == ir.CPE, pos: source.Pos, lessCode: prepared.Options.LessCode,
 		Func: prepared, emitter: emitter{Code: wasm.NewCode(paramTypes(source)...)},
 		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*exe.Site{}, unsetTracking: newUnsetTracking()}
 	for _, s := range f.Results {
@@ -182,7 +183,9 @@ func (f *function) register(r *ir.Ref) wasm.Local {
 }
 
 func (f *function) newSite(site exe.Site) *exe.Site {
-	site.ID, site.Func = uint32(len(f.image.Sites)), cmp.Or(f.Inlined[f.pos], f.source)
+	site.ID = uint32(len(f.image.Sites))
+	site.Func = cmp.Or(f.Inlined[f.pos], f.source)
+	site.Owner = f.number
 	if !site.Pos.IsValid() {
 		site.Pos = f.pos
 	}

@@ -5,12 +5,12 @@ import (
 	"swsim/internal/compile/wasm"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
+	"swsim/internal/rt/libm"
 	"swsim/internal/rt/libm/shortcut"
 )
 
 // mathLibrary is what a module has used of libm so far.
 type mathLibrary struct {
-	names     []string // as the host knows them, by index
 	functions map[mathFunction]uint32
 	shortcuts *shortcut.Set
 }
@@ -78,10 +78,9 @@ func (g *generator) mathFunction(wanted mathFunction) uint32 {
 			c.Lane(wasm.F64x2ReplaceLane, lane)
 		}
 	} else {
-		c.I32(int64(len(m.names)))
+		c.I32(int64(libm.Number(wanted.Name)))
 		c.Get(0, 1)
-		c.Call(g.hostMath)
-		m.names = append(m.names, wanted.Name)
+		c.Call(uint32(ImportMath))
 	}
 	m.functions[wanted] = g.module.Declare(g.module.Signature(params, params[:1]))
 	g.module.Define(m.functions[wanted], c)

@@ -2,13 +2,13 @@ package codegen
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"
-	"swsim/internal/diag"
 	"swsim/internal/ir"
 )
 
@@ -205,10 +205,8 @@ func (f *function) statement(s ir.Stmt) {
 		f.enterFast(s)
 	case *lir.LeaveFast:
 		f.leaveFast(s)
-	case *ir.Invalid:
-		f.diags.Errorf(diag.Compile, s.Pos, "%s", s.Reason)
 	default:
-		f.diags.Errorf(diag.Unsupported, s.Position(), "this IR holds a directive, which must be lowered before it can run")
+		panic(fmt.Sprintf("%s: no code for a %T", s.Position(), s))
 	}
 }
 

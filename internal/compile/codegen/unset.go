@@ -142,14 +142,14 @@ func (g *generator) numberOrigins(funcs []*ir.Func) {
 	}
 }
 
-// originID returns the number of an origin. Half of the numbers are left to the run.
+// originID returns the number of an origin. The last two numbers are for those without a name.
 func (g *generator) originID(origin memory.Origin) memory.OriginID {
 	id, known := g.originIDs[origin]
 	if known {
 		return id
 	}
 	nameless := memory.Origin{InMain: origin.InMain}
-	if len(g.image.Origins) >= memory.MaxOrigins/2 && origin != nameless {
+	if len(g.image.Origins) >= g.image.OriginRoom-2 && origin != nameless {
 		return g.originID(nameless)
 	}
 	id = memory.OriginID(len(g.image.Origins))

@@ -9,8 +9,8 @@ import (
 	"swsim/ldm"
 )
 
-// An Image is what the machine needs to know of a compiled program. It does not
-// change, and all ranks share it.
+// An Image is what the machine needs to know of a compiled program. All ranks share it. Where
+// code is generated during a run, Sites, Decls and Origins grow while no CPE is running.
 type Image struct {
 	Funcs      []*ir.Func // by index; FuncAddress gives each one's address
 	Main       int
@@ -19,6 +19,7 @@ type Image struct {
 	Counters   []Counter     // of a profile build
 	Subobjects []Subobject
 	Origins    []memory.Origin
+	OriginRoom int             // the most Origins. The run numbers its own from there
 	Statics    []Static        // Statics[i] is object FirstStaticObject+i
 	Runtime    map[string]bool // the runtime functions that the program names
 
@@ -105,6 +106,8 @@ type Site struct {
 	Kind SiteKind
 	Pos  source.Pos
 	Func *ir.Func
+	// Owner is the function whose code holds the site. Func may have been inlined into it.
+	Owner int
 
 	// Of SiteCall.
 	Callee        string

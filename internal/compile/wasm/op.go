@@ -4,6 +4,32 @@ package wasm
 // integer conversions are the saturating ones.
 type Op uint16
 
+// The instructions that have methods of their own in Code.
+const (
+	Block        Op = 0x02
+	Loop         Op = 0x03
+	If           Op = 0x04
+	Else         Op = 0x05
+	End          Op = 0x0b
+	Br           Op = 0x0c
+	BrIf         Op = 0x0d
+	BrTable      Op = 0x0e
+	Call         Op = 0x10
+	CallIndirect Op = 0x11
+	LocalGet     Op = 0x20
+	LocalSet     Op = 0x21
+	LocalTee     Op = 0x22
+	I32Const     Op = 0x41
+	I64Const     Op = 0x42
+	F32Const     Op = 0x43
+	F64Const     Op = 0x44
+	MemoryCopy   Op = 0xfc0a
+	MemoryFill   Op = 0xfc0b
+	tableCopy    Op = 0xfc0e
+	V128Const    Op = 0xfd0c
+	Shuffle      Op = 0xfd0d
+)
+
 const (
 	Unreachable       Op = 0x00
 	Return            Op = 0x0f
@@ -127,10 +153,14 @@ const (
 	I64ExtendI32S     Op = 0xac
 	I64ExtendI32U     Op = 0xad
 	F32ConvertI32S    Op = 0xb2
+	F32ConvertI32U    Op = 0xb3
 	F32ConvertI64S    Op = 0xb4
+	F32ConvertI64U    Op = 0xb5
 	F32DemoteF64      Op = 0xb6
 	F64ConvertI32S    Op = 0xb7
+	F64ConvertI32U    Op = 0xb8
 	F64ConvertI64S    Op = 0xb9
+	F64ConvertI64U    Op = 0xba
 	F64PromoteF32     Op = 0xbb
 	I32ReinterpretF32 Op = 0xbc
 	I64ReinterpretF64 Op = 0xbd
@@ -139,9 +169,13 @@ const (
 	I32Extend8S       Op = 0xc0
 	I32Extend16S      Op = 0xc1
 	I32TruncF32S      Op = 0xfc00
+	I32TruncF32U      Op = 0xfc01
 	I32TruncF64S      Op = 0xfc02
+	I32TruncF64U      Op = 0xfc03
 	I64TruncF32S      Op = 0xfc04
+	I64TruncF32U      Op = 0xfc05
 	I64TruncF64S      Op = 0xfc06
+	I64TruncF64U      Op = 0xfc07
 	V128Load          Op = 0xfd00
 	V128Store         Op = 0xfd0b
 	I32x4Splat        Op = 0xfd11

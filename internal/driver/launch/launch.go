@@ -50,6 +50,7 @@ type Options struct {
 	Profile                   *profile.Profile // if set, collects estimates of where the time goes
 	Order                     sim.Order
 	Record                    replay.Options
+	Compiler                  *sim.Compiler
 
 	Dir            string // where the program runs; "" for the working folder
 	Args           []string
@@ -110,7 +111,8 @@ func (o *Options) Config(name string) (sim.Config, error) {
 		Files: vfs.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
 		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain, Subnormals: o.Subnormals,
 		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile, Order: o.Order,
-		Host: bridge.Options{Dir: o.Dir, Stdin: o.Stdin},
+		Compiler: o.Compiler,
+		Host:     bridge.Options{Dir: o.Dir, Stdin: o.Stdin},
 	}, nil
 }
 

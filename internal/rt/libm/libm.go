@@ -60,6 +60,7 @@ func init() {
 			return invalid
 		}
 	}
+	numberFunctions()
 }
 
 // invalid is the result of an argument outside a function's domain.

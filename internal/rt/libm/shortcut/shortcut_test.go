@@ -28,11 +28,10 @@ func compiled(t *testing.T, call Call, inPairs bool) func(x, y float64) uint64 {
 	coder{code, inPairs}.constant(wasm.F64, gaveUp)
 	index := module.Declare(module.Signature([]wasm.Type{value, value}, []wasm.Type{value}))
 	module.Define(index, code)
-	module.Export("f", index)
 	ctx := context.Background()
 	runtime := wazero.NewRuntime(ctx)
 	t.Cleanup(func() { _ = runtime.Close(ctx) })
-	instance, err := runtime.Instantiate(ctx, module.Encode())
+	instance, err := runtime.Instantiate(ctx, module.Encode(module.Whole(map[string]uint32{"f": index}, nil)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,198 @@
+package sim
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"swsim/internal/compile/cgen"
+	"swsim/internal/compile/codegen"
+	"swsim/internal/host/foreign"
+	"swsim/internal/ir"
+)
+
+// The C compiler's code of a function does exactly what its WebAssembly does. So it may come at any
+// moment, for the calls that start later, and no result depends on when.
+
+// compiledCode is that of one function.
+type compiledCode struct{ entrance, thunk foreign.Function }
+
+// crossings counts the calls between the two back ends, each of which takes about 100 ns.
+type crossings struct{ fromCompiled, fromWasm, cyclesFromWasm atomic.Int64 }
+
+// findRecursion marks the functions that may be active twice. They stay with wazero, which has a
+// limit on the depth of calls.
+func (t *tiers) findRecursion() {
+	// This is Tarjan's search for strongly connected components.
+	order := make([]int, len(t.funcs)) // 0 until it is visited, and -1 once its component is complete
+	var open []int
+	var visit func(i int) (lowest int)
+	visit = func(i int) int {
+		open = append(open, i)
+		order[i] = len(open)
+		lowest := order[i]
+		for _, callees := range [][]int{t.lazy.Outline(i).Callees, t.pointedAt(i)} {
+			for _, callee := range callees {
+				reached := order[callee]
+				if reached == 0 {
+					reached = visit(callee)
+				}
+				if order[callee] > 0 {
+					t.funcs[i].isRecursive = true
+					lowest = min(lowest, reached)
+				}
+			}
+		}
+		if first := order[i]; lowest == first {
+			for _, member := range open[first-1:] {
+				order[member] = -1
+			}
+			open = open[:first-1]
+		}
+		return lowest
+	}
+	for i := range t.funcs {
+		if order[i] == 0 {
+			visit(i)
+		}
+	}
+}
+
+// isCompilable reports whether the latest code of function i may go to the C compiler. Plain code
+// of the MPE is replaced first.
+func (t *tiers) isCompilable(i int) bool {
+	if t.compiler == nil || t.funcs[i].isRecursive || t.lazy.IsSmall(i) {
+		return false
+	}
+	tier := t.lazy.Tier(i)
+	return tier == codegen.Optimised || tier == codegen.Plain && t.engine.program.Image.Funcs[i].Side == ir.CPE
+}
+
+// A function is hot once the run has lasted a while, and it has had some samples and a share of all.
+const (
+	leastRunTime = 40 * time.Millisecond
+	leastSamples = 16
+	leastShare   = 200 // one in so many
+)
+
+func (t *tiers) compileIfHot(i int) {
+	f := &t.funcs[i]
+	if t.compiler == nil || f.requested.Load() || f.samples.Load() < max(leastSamples, t.samples.Load()/leastShare) {
+		return
+	}
+	if time.Since(t.started) > leastRunTime {
+		t.lock.Lock()
+		defer t.lock.Unlock()
+		t.request(i)
+	}
+}
+
+// request has function i compiled, after those of its callees that it may well call often.
+func (t *tiers) request(i int) {
+	f := &t.funcs[i]
+	if !t.isCompilable(i) || f.requested.Swap(true) {
+		return
+	}
+	for _, callee := range t.lazy.Callees(i) {
+		takesNoSamples := t.lazy.Outline(callee).Depth == 0 && t.engine.program.Image.Funcs[i].Side == ir.CPE
+		if t.funcs[callee].samples.Load() > 0 || takesNoSamples {
+			t.request(callee)
+		}
+	}
+	tier := t.lazy.Tier(i)
+	t.compiler.Request(t.lazy.Unit(i), func(object *foreign.Object) {
+		t.lock.Lock()
+		defer t.lock.Unlock()
+		if t.closed || t.lazy.Tier(i) != tier {
+			object.Close()
+			return
+		}
+		t.use(i, object)
+		t.route(i, t.lazy.StubSlot(i))
+	})
+}
+
+// takeFromCache reports whether function i has got compiled code at once.
+func (t *tiers) takeFromCache(i int) bool {
+	if !t.isCompilable(i) {
+		return false
+	}
+	object, isOverdue := t.compiler.Cached(t.lazy.Unit(i))
+	if isOverdue {
+		t.request(i)
+	}
+	if object != nil {
+		t.funcs[i].requested.Store(true)
+		t.use(i, object)
+	}
+	return object != nil
+}
+
+func (t *tiers) use(i int, object *foreign.Object) {
+	t.objects = append(t.objects, object)
+	t.table[i] = object.Function(cgen.Body)
+	code := &compiledCode{entrance: object.Function(cgen.Entrance), thunk: object.Function(cgen.Thunk)}
+	t.funcs[i].compiled.Store(code)
+}
+
+// forgetCode follows the generation of new code for function i.
+func (t *tiers) forgetCode(i int) {
+	f := &t.funcs[i]
+	t.table[i] = 0
+	f.compiled.Store(nil)
+	f.requested.Store(false)
+	f.entrance.Store(0)
+}
+
+// route makes WebAssembly that calls function i get to a slot.
+func (t *tiers) route(i int, slot uint32) {
+	for _, route := range t.routes {
+		if _, err := route.Call(context.Background(), uint64(t.lazy.CurrentSlot(i)), uint64(slot)); err != nil {
+			panic(err)
+		}
+	}
+}
+
+// returnToWasm makes WebAssembly call the WebAssembly of function i.
+func (t *tiers) returnToWasm(i int) {
+	if t.funcs[i].entrance.Load() == 0 {
+		t.addPart([]int{i}, nil)
+	}
+	t.route(i, t.lazy.CodeSlot(i))
+}
+
+// manyCrossings is how many calls it takes to judge whether they should cross.
+const manyCrossings = 4096
+
+// noteCallFromCompiled has a function compiled that such code calls often.
+func (t *tiers) noteCallFromCompiled(i int) {
+	if t.funcs[i].fromCompiled.Add(1)%manyCrossings == 0 {
+		t.lock.Lock()
+		defer t.lock.Unlock()
+		t.request(i)
+	}
+}
+
+// leastCrossingCycles is the virtual time of a call that gains as much as crossing costs.
+const leastCrossingCycles = 1000
+
+// noteCallFromWasm stops short calls from crossing to the compiled code.
+func (t *tiers) noteCallFromWasm(i int, cycles int64) {
+	f := &t.funcs[i]
+	f.cyclesFromWasm.Add(cycles)
+	if f.fromWasm.Add(1)%manyCrossings == 0 && f.cyclesFromWasm.Swap(0) < manyCrossings*leastCrossingCycles {
+		t.lock.Lock()
+		defer t.lock.Unlock()
+		t.returnToWasm(i)
+	}
+}
+
+// close releases the compiled code, none of which may be running.
+func (t *tiers) close() {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	t.closed = true
+	for _, object := range t.objects {
+		object.Close()
+	}
+}

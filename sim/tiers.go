@@ -1,0 +1,221 @@
+package sim
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tetratelabs/wazero/api"
+
+	"swsim/cpe"
+	"swsim/internal/compile/cc"
+	"swsim/internal/compile/codegen"
+	"swsim/internal/diag"
+	"swsim/internal/host/foreign"
+	"swsim/internal/ir"
+)
+
+// tiers decides what code each function of a lazy program gets, and when.
+//
+// A function has none until it is first called, or for CPEs until a kernel that may call it is spawned.
+// It then gets plain or optimised code, and plain code that turns out to be hot is replaced.
+// The two end a turn at slightly different places. So those choices are made by the MPE alone, from
+// virtual time, and are the same in every run. The code of the C compiler is not: see compiled.go.
+type tiers struct {
+	engine *engine
+	lazy   *codegen.Lazy
+	funcs  []function
+	// optimised counts the statements that have been optimised before they were known to be hot.
+	optimised int64
+	kernel    int   // that was spawned last, or -1
+	spawnedAt int64 // on the clock of its MPE
+	spawner   *cpe.Core
+
+	compiler *cc.Compiler // may be nil
+	started  time.Time
+	samples  atomic.Int64
+	table    []foreign.Function // the compiled code of each function, which other such code reads
+
+	lock    sync.Mutex // for the generator, the table of each rank, and the fields below
+	routes  []api.Function
+	objects []*foreign.Object
+	closed  bool
+}
+
+// A function is the state of one of the program's.
+type function struct {
+	plainCycles int64 // that its plain code has run for; of a kernel, with its callees
+	isSpawned   bool
+	isRecursive bool
+
+	samples  atomic.Int64
+	entrance atomic.Uint32 // the slot of its WebAssembly's, or 0 if wazero has not compiled that yet
+	compiled atomic.Pointer[compiledCode]
+	// requested says that the C compiler has been asked for its latest code, or the cache has had that.
+	requested atomic.Bool
+	crossings
+}
+
+func newTiers(e *engine, compiler *cc.Compiler) *tiers {
+	lazy := e.program.lazy
+	t := &tiers{engine: e, lazy: lazy, compiler: compiler, started: time.Now(), kernel: -1,
+		funcs: make([]function, lazy.Funcs()), table: make([]foreign.Function, lazy.Funcs())}
+	for _, instance := range e.instances {
+		t.routes = append(t.routes, instance.ExportedFunction(codegen.Route))
+	}
+	if compiler != nil {
+		t.findRecursion()
+	}
+	return t
+}
+
+// cyclesPerStatement is the virtual time that takes about as long as optimising a statement does.
+const cyclesPerStatement = 50_000
+
+// firstTier chooses that of code which has not run yet. A call cannot change its code halfway, so
+// optimising at once is best, as long as that is not what the run spends its time on.
+func (t *tiers) firstTier(mpe *cpe.Core, statements int64) codegen.Tier {
+	if t.optimised+statements > codegen.MuchCode+mpe.Cycles()/cyclesPerStatement {
+		return codegen.Plain
+	}
+	t.optimised += statements
+	return codegen.Optimised
+}
+
+func (t *tiers) statements(funcs []int) (sum int64) {
+	for _, i := range funcs {
+		sum += int64(t.lazy.Outline(i).Statements)
+	}
+	return sum
+}
+
+// firstCall gives a function of the MPE its code.
+func (t *tiers) firstCall(mpe *cpe.Core, i int) {
+	tier := codegen.Optimised // which without loops costs no more
+	if t.lazy.Outline(i).Depth > 0 {
+		tier = t.firstTier(mpe, t.statements([]int{i}))
+	}
+	t.generate(mpe, i, tier)
+}
+
+// addSamples notes that a core has been found in function i.
+func (t *tiers) addSamples(c *cpe.Core, i int, samples int64) {
+	f := &t.funcs[i]
+	if c.IsMPE() && t.lazy.Tier(i) == codegen.Plain {
+		f.plainCycles += samples * sampleCycles
+		if f.plainCycles > t.statements([]int{i})*cyclesPerStatement {
+			t.generate(c, i, codegen.Optimised)
+		}
+	}
+	t.samples.Add(samples)
+	f.samples.Add(samples)
+	t.compileIfHot(i)
+}
+
+// spawning gives a kernel its code, or better code. The time from one spawn to the next counts as
+// the kernel's, for each of the CPEs.
+func (t *tiers) spawning(mpe *cpe.Core, entry int) {
+	if t.kernel >= 0 && t.spawner == mpe {
+		t.funcs[t.kernel].plainCycles += (mpe.Cycles() - t.spawnedAt) * cpe.CPEs
+	}
+	t.kernel, t.spawner, t.spawnedAt = entry, mpe, mpe.Cycles()
+	switch f := &t.funcs[entry]; {
+	case !f.isSpawned:
+		f.isSpawned = true
+		t.generate(mpe, entry, t.firstTier(mpe, t.statements(t.belowTier(entry, codegen.Plain))))
+	case t.lazy.Tier(entry) == codegen.Plain && f.plainCycles > t.statements([]int{entry})*cyclesPerStatement:
+		t.generate(mpe, entry, codegen.Optimised)
+	}
+}
+
+// belowTier returns the functions that a kernel may lead to, and whose code is less than a tier.
+func (t *tiers) belowTier(entry int, tier codegen.Tier) []int {
+	funcs := t.reach(entry, func(i int) []int { return t.lazy.Outline(i).Callees })
+	return slices.DeleteFunc(funcs, func(i int) bool { return t.lazy.Tier(i) >= tier })
+}
+
+// reach returns function i and all that it may lead to.
+func (t *tiers) reach(i int, callees func(int) []int) []int {
+	funcs, seen := []int{i}, map[int]bool{i: true}
+	for n := 0; n < len(funcs); n++ {
+		for _, callee := range slices.Concat(callees(funcs[n]), t.pointedAt(funcs[n])) {
+			if !seen[callee] {
+				seen[callee] = true
+				funcs = append(funcs, callee)
+			}
+		}
+	}
+	return funcs
+}
+
+// pointedAt returns what function i may call through a pointer.
+func (t *tiers) pointedAt(i int) []int {
+	if !t.lazy.Outline(i).CallsPointer {
+		return nil
+	}
+	return t.lazy.Addressed(t.engine.program.Image.Funcs[i].Side)
+}
+
+// generate gives function i code of a tier, and on the CPEs all that it may call. It ends the job
+// if that passes a limit.
+func (t *tiers) generate(mpe *cpe.Core, i int, tier codegen.Tier) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	var diags diag.List
+	var funcs []int
+	generate := func(i int) []int {
+		if t.lazy.Tier(i) < tier {
+			t.lazy.Generate([]int{i}, tier, &diags)
+			funcs = append(funcs, i)
+		}
+		return t.lazy.Callees(i)
+	}
+	if t.engine.program.Image.Funcs[i].Side == ir.CPE {
+		t.reach(i, generate)
+	} else {
+		generate(i)
+	}
+	mpe.Job.FollowImage()
+	if diags.HasErrors() {
+		mpe.Trap(*diags.Findings[0], cpe.Fault{})
+	}
+	var forWazero, cached []int
+	for _, i := range funcs {
+		t.forgetCode(i)
+		if t.takeFromCache(i) {
+			cached = append(cached, i)
+		} else {
+			forWazero = append(forWazero, i)
+		}
+	}
+	t.addPart(forWazero, append(cached, i))
+	for _, i := range cached {
+		t.route(i, t.lazy.StubSlot(i))
+	}
+}
+
+// addPart has wazero compile the code of some functions, and what leads to that of others.
+func (t *tiers) addPart(funcs, others []int) {
+	part := t.lazy.Part(funcs, others, t.isCompilable)
+	if part == nil {
+		return
+	}
+	if err := t.engine.addPart(part); err != nil {
+		panic(err)
+	}
+	for _, i := range funcs {
+		t.funcs[i].entrance.Store(t.lazy.EntranceSlot(i))
+	}
+}
+
+// entranceOf returns the slot of the entrance to the WebAssembly of function i.
+func (t *tiers) entranceOf(i int) uint32 {
+	f := &t.funcs[i]
+	if f.entrance.Load() == 0 {
+		t.lock.Lock()
+		defer t.lock.Unlock()
+		t.returnToWasm(i)
+	}
+	return f.entrance.Load()
+}
