@@ -12,6 +12,10 @@ import (
 )
 
 func (w *walker) call(c *ir.Call) {
+	if c.Func == catalog.ShapeCheck {
+		w.noteConformance(c)
+		return
+	}
 	args := make([]poly.Poly, len(c.Args))
 	for i, e := range c.Args {
 		args[i] = w.value(e)

@@ -41,7 +41,8 @@ type Analysis struct {
 	// Loops are the counted loops of the function and its callees, outer ones first.
 	Loops []*Loop
 	// Accesses are in source order, with those of a callee at its call.
-	Accesses []*Access
+	Accesses     []*Access
+	Conformances []Conformance
 
 	function  *ir.Func
 	around    *effects.Analysis

@@ -235,6 +235,7 @@ func (c *checker) conclude(r *region, findings *diag.List) Verdict {
 	}
 	c.judgeMisuses(r, &verdict, findings)
 	c.judgeLosses(r, &verdict, findings)
+	c.judgeShapes(r, &verdict, findings)
 	c.judgeOptionals(r, &verdict, findings)
 	c.assumeConditions(r, &verdict, findings)
 	c.noteCapacity(r, findings)

@@ -10,6 +10,7 @@ import (
 	"swsim/internal/diag/source"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // A region is one compute construct of the routine.
@@ -98,7 +99,7 @@ func (r *region) isIndependent() bool {
 
 // isProved reports whether r is independent and in bounds for every size.
 func (r *region) isProved() bool {
-	if len(r.unsureDrops())+len(r.optionals) > 0 {
+	if len(r.unsureDrops())+len(r.optionals)+len(r.conformances()) > 0 {
 		return false
 	}
 	return r.isIndependent() && r.fillsCopyouts() && !slices.ContainsFunc(r.accesses, func(access *depend.Access) bool { return len(r.analysis.Bounds(access)) > 0 })
@@ -179,7 +180,8 @@ func (s *Subject) needsNoRun(r *region, values depend.Values) bool {
 	}
 	calls := false
 	ir.Walk(r.loops[0].For.Body, func(stmt ir.Stmt) bool {
-		_, isCall := stmt.(*ir.Call)
+		call, isCall := stmt.(*ir.Call)
+		isCall = isCall && call.Func != catalog.ShapeCheck
 		_, allocates := stmt.(*ir.Alloca)
 		_, isDirective := stmt.(*ir.Directive)
 		calls = calls || isCall || allocates || isDirective

@@ -236,3 +236,19 @@ subroutine shift_set_through_a_pointer(n, a, b)
     a(i) = b(i + k)
   end do
 end
+
+subroutine shapes(n, m, a, u, v)
+  real a(n), u(n, m), v(n, m)
+  !$acc parallel loop ! proved
+  do j = 1, m
+    u(2:n, j) = v(1:n - 1, j)
+  end do
+  !$acc parallel loop ! findings
+  do j = 1, m
+    u(2:n, j) = v(1:n, j) ! want: error runtime
+  end do
+  !$acc parallel loop ! clean "n = m"
+  do j = 1, m
+    u(1, j) = dot_product(a(1:n), v(1:m, j))
+  end do
+end

@@ -60,6 +60,9 @@ type Module struct {
 	Image *exe.Image
 }
 
+// spareOrigins is the least room for the origins that code generation adds, such as automatic arrays.
+const spareOrigins = 2048
+
 // maxFuncs is the number of functions that the text segment has room for.
 const maxFuncs = (memory.SharedSegment - memory.TextBase) / memory.TextStride
 
@@ -109,6 +112,7 @@ func newGenerator(prog *ir.Program, options Options, diags *diag.List) *generato
 		return nil
 	}
 	g.numberOrigins(prog.Funcs)
+	g.image.OriginRoom = min(4*len(g.image.Origins)+spareOrigins, g.image.OriginRoom)
 	g.defineEnter()
 	return g
 }
@@ -152,7 +156,6 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	if diags.HasErrors() {
 		return nil
 	}
-	g.image.OriginRoom = len(g.image.Origins)
 	entries := g.emptyThunks()
 	for _, i := range g.addressedFuncs() {
 		entries[uint32(i)] = g.define(g.thunkSignature, g.thunk(i))

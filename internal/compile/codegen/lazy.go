@@ -8,7 +8,6 @@ import (
 	"swsim/internal/compile/wasm"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/memory"
 )
 
 // A Tier is how much has been spent on the code of a function.
@@ -51,12 +50,9 @@ func Start(prog *ir.Program, options Options, diags *diag.List) (*Lazy, *Module)
 	}
 	l := &Lazy{g: g, numbers: map[uint32]int{}, tiers: make([]Tier, len(g.wasmFuncs)), stubs: map[int]uint32{}, thunks: map[int]uint32{},
 		placed: map[uint32]bool{}, slots: map[uint32]uint32{}, entrance: map[uint32]uint32{}}
-	statements := 0
 	for i, index := range g.wasmFuncs {
 		l.numbers[index] = i
-		statements += g.outlines[i].Statements
 	}
-	g.image.OriginRoom = min(len(g.image.Origins)+statements+64, memory.MaxOrigins/2)
 	l.nextSlot = l.CodeSlot(len(g.wasmFuncs))
 	g.module.TableSize = l.nextSlot + uint32(len(g.wasmFuncs)) + helperSlots
 	l.defineRoute()
