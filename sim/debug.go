@@ -11,6 +11,7 @@ import (
 	"swsim/internal/compile/codegen"
 	"swsim/internal/compile/lir"
 	"swsim/internal/diag"
+	"swsim/internal/host/bridge"
 	"swsim/internal/ir"
 )
 
@@ -51,13 +52,13 @@ type stack struct{ experimental.Snapshot }
 type Stacks map[*cpe.Core]*stack
 
 // Debug compiles a lowered program with stop points, and prepares its job. If
-// that is not possible it returns nil, with a finding or an error.
-func Debug(prog *ir.Program, config Config, diags *diag.List) (*Debuggee, error) {
+// that is not possible it returns nil, with a finding or an error. hosts is nil without native code.
+func Debug(prog *ir.Program, config Config, hosts *bridge.Run, diags *diag.List) (*Debuggee, error) {
 	program, err := compile(prog, config, lir.Options{Debug: true, NoInline: true, NoHoist: config.NoHoist}, diags)
 	if program == nil {
 		return nil, err
 	}
-	e, err := program.start(max(config.Ranks, 1), config.jobConfig(), config.libraries(), nil, nil)
+	e, err := program.start(max(config.Ranks, 1), config.jobConfig(), config.libraries(), hosts, nil)
 	if err != nil {
 		_ = program.Close() // it only frees the code
 		return nil, reportAddressSpace(err, diags)
@@ -65,15 +66,32 @@ func Debug(prog *ir.Program, config Config, diags *diag.List) (*Debuggee, error)
 	return &Debuggee{Job: e.job, program: program, engine: e, threads: map[*cpe.Core]*debugThread{}}, nil
 }
 
+// Restart replaces the job with a new one. If that fails, the old one stays.
+func (d *Debuggee) Restart(config Config, hosts *bridge.Run) error {
+	e, err := d.program.start(max(config.Ranks, 1), config.jobConfig(), config.libraries(), hosts, nil)
+	if err != nil {
+		return err
+	}
+	d.closeJob()
+	d.engine = e
+	d.Job = e.job
+	return nil
+}
+
+func (d *Debuggee) closeJob() {
+	for _, t := range d.threads {
+		t.stop()
+	}
+	clear(d.threads)
+	d.engine.close()
+}
+
 // Failure returns the failure of swsim itself that ended the job, if any.
 func (d *Debuggee) Failure() error { return d.Job.Failure }
 
 // Close releases the job's memory and code.
 func (d *Debuggee) Close() error {
-	for _, t := range d.threads {
-		t.stop()
-	}
-	d.engine.close()
+	d.closeJob()
 	return d.program.Close()
 }
 

@@ -44,6 +44,7 @@ type env struct {
 	ctx            context.Context // ends when output cannot be written
 	stdin          *os.File
 	stdout, stderr *stream
+	args           []string // of the command, with its name first
 }
 
 var commands []command // sorted by name
@@ -58,7 +59,7 @@ func main() {
 	// A closed pipe then fails the write, rather than ending swsim without a word.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, cancel := context.WithCancel(context.Background())
-	e := &env{ctx, os.Stdin, &stream{file: os.Stdout, onFailure: cancel}, &stream{file: os.Stderr, onFailure: cancel}}
+	e := &env{ctx: ctx, stdin: os.Stdin, stdout: &stream{file: os.Stdout, onFailure: cancel}, stderr: &stream{file: os.Stderr, onFailure: cancel}}
 	status := e.main(os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
@@ -110,6 +111,7 @@ func (e *env) dispatch(args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	e.args = args
 	flags, act := c.flags()
 	if c.verbatim {
 		return act(e, args[1:])

@@ -2,13 +2,17 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 
 	"github.com/spf13/pflag"
 
 	"swsim/internal/diag/report"
 	"swsim/internal/driver/launch"
+	"swsim/internal/host/native"
 	"swsim/sim"
 )
 
@@ -60,6 +64,12 @@ func setupRun(flags *pflag.FlagSet) action {
 		if outcome == nil {
 			return 0, runErr
 		}
+		if outcome.NeedsMpirun {
+			return e.runRanks(ctx, opts.Ranks)
+		}
+		if outcome.IsReportedElsewhere {
+			return endRank(e, *dumpPath, outcome, runErr)
+		}
 		findings.endedEarly = runErr != nil || !outcome.Succeeded
 		code, err := findings.publish(e.stderr, &outcome.Findings, outcome.AddRegions)
 		if opts.WantsDump {
@@ -69,8 +79,33 @@ func setupRun(flags *pflag.FlagSet) action {
 		if code == report.StatusOK && err == nil {
 			code = outcome.Status
 		}
+		if outcome.Done != nil {
+			outcome.Done(code)
+		}
 		return code, err
 	}
+}
+
+// runRanks repeats the command on each rank of the system's MPI.
+func (e *env) runRanks(ctx context.Context, ranks int) (int, error) {
+	swsim, err := os.Executable()
+	if err != nil {
+		return 0, err
+	}
+	dash := slices.Index(e.args, "--")
+	if dash < 0 {
+		dash = len(e.args)
+	}
+	command := slices.Concat([]string{swsim}, e.args[:dash], []string{"--ranks=1"}, e.args[dash:])
+	return native.Mpirun(ctx, ranks, command, e.stdin, e.stdout, e.stderr)
+}
+
+// endRank ends one whose findings rank 0 has reported.
+func endRank(e *env, dumpPath string, outcome *launch.Outcome, runErr error) (int, error) {
+	if outcome.Dump != nil && !outcome.WasStopped() {
+		runErr = cmp.Or(runErr, writeDump(e, dumpPath, outcome))
+	}
+	return outcome.Status, runErr
 }
 
 func writeDump(e *env, path string, outcome *launch.Outcome) error {

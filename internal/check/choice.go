@@ -16,6 +16,7 @@ import (
 	"swsim/internal/check/harness"
 	"swsim/internal/diag"
 	"swsim/internal/driver/build"
+	"swsim/internal/host/bridge"
 	"swsim/internal/ir"
 	"swsim/internal/replay"
 )
@@ -96,6 +97,7 @@ type Driven struct {
 	// their state in Comparison.
 	Libraries  []cpe.Library
 	Comparison *compare.Run
+	Native     *bridge.Program // only of a whole program
 }
 
 // Drive returns the program that `check` runs first for the chosen routine of the tree at paths.

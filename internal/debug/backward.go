@@ -9,6 +9,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
+	"swsim/internal/host/bridge"
 	"swsim/internal/memory"
 )
 
@@ -46,7 +47,7 @@ func (s *Session) scan(ctx context.Context, p pursuit, until, limit int64) (last
 // search returns the last stop of p before a moment, looking at one interval
 // between checkpoints after another.
 func (s *Session) search(ctx context.Context, p pursuit, limit int64) (Stop, bool) {
-	for end := limit; end > 0 && ctx.Err() == nil; {
+	for end := limit; end > s.history.start() && ctx.Err() == nil; {
 		from := s.history.before(end)
 		s.restore(from)
 		// A checkpoint may lie inside the statement that follows its moment.
@@ -68,7 +69,7 @@ func (s *Session) search(ctx context.Context, p pursuit, limit int64) (Stop, boo
 func (s *Session) searchCore(ctx context.Context, c *cpe.Core, g *goal, limit, floor int64) (Stop, bool) {
 	g.wants = func(other *cpe.Core) bool { return other == c }
 	end, steps, window := limit-1, s.stateOf(c).steps, int64(firstWindow)
-	for end > 0 && steps > floor && ctx.Err() == nil {
+	for end > s.history.start() && steps > floor && ctx.Err() == nil {
 		from := s.history.before(end)
 		nextEnd, nextSteps := from.moment, from.ranks[c.Process.Rank][c.ID].steps
 		if nextSteps < steps {
@@ -104,6 +105,9 @@ func (s *Session) goBack(ctx context.Context, search func() (Stop, bool)) (Stop,
 	if !s.Started() {
 		return Stop{}, ErrNotStarted
 	}
+	if s.history.isEmpty() {
+		return Stop{}, errNoHistory
+	}
 	origin, focus := s.limit(), s.focus
 	stop, found := search()
 	switch {
@@ -115,10 +119,16 @@ func (s *Session) goBack(ctx context.Context, search func() (Stop, bool)) (Stop,
 	default:
 		s.restore(s.history.checkpoints[0])
 		p := &pursuit{goal: s.anyLine(everyCore)}
+		if s.hosts != nil {
+			p.until = origin // going further might run the host
+		}
 		if s.pursue(context.Background(), p); !p.halted {
 			return s.settle(s.ending())
 		}
 		stop = Stop{Reason: Beginning, Core: p.stop.Core}
+		if s.hosts != nil {
+			stop.Reason = Horizon
+		}
 	}
 	s.undoAssignments()
 	s.trail = slices.DeleteFunc(s.trail, func(step stride) bool { return step.to > s.state.now })
@@ -142,7 +152,7 @@ func (s *Session) ReverseStep(ctx context.Context, motion Motion) (Stop, error) 
 	return s.goBack(ctx, func() (Stop, bool) {
 		c, limit := s.focus, s.limit()
 		if n := len(s.trail); n > 0 && !s.state.over {
-			if step := s.trail[n-1]; step.motion == motion && step.to == limit && step.after == c {
+			if step := s.trail[n-1]; step.motion == motion && step.to == limit && step.after == c && s.canReach(step.from) {
 				return Stop{Core: step.before, moment: step.from}, true
 			}
 		}
@@ -156,7 +166,7 @@ func (s *Session) ReverseStep(ctx context.Context, motion Motion) (Stop, error) 
 			return s.search(ctx, pursuit{goal: g}, limit)
 		}
 		outer, _ := s.goalOf(mpe, motion, 0)
-		if stop, found := s.searchCore(ctx, c, g, limit, core.spawned); found || core.spawned == 0 || ctx.Err() != nil {
+		if stop, found := s.searchCore(ctx, c, g, limit, core.spawned); found || core.spawned <= s.history.start() || ctx.Err() != nil {
 			return stop, found
 		}
 		s.travel(core.spawned)
@@ -196,6 +206,8 @@ func (s *Session) OtherAccess(ctx context.Context) (Stop, error) {
 		return Stop{}, errors.New("this race was not found as a pair of accesses: its notes name the lines")
 	case other == nil:
 		return Stop{}, errors.New("the program has not just stopped at a race")
+	case s.history.isEmpty() || bridge.IsNative(s.Job, other.site):
+		return Stop{}, errNoHistory
 	case s.last.Reason != Found && other.later.Core != nil && s.state.now < other.later.moment:
 		s.travel(other.later.moment)
 		return s.settle(other.later)

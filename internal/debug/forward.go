@@ -49,7 +49,7 @@ func (s *Session) advance(ctx context.Context, p *pursuit) Stop {
 		p.redo, p.pending = false, nil
 	}
 	stop := p.stop
-	if p.halted && (stop.Reason == Found || p.cut) && stop.moment != 0 {
+	if p.halted && (stop.Reason == Found || p.cut) && stop.moment != 0 && s.canReach(stop.moment) {
 		s.travel(stop.moment)
 	} else if !p.halted {
 		stop = s.ending()
@@ -78,6 +78,9 @@ func (s *Session) Status() (status int) {
 func (s *Session) settle(stop Stop) (Stop, error) {
 	stop.moment, s.focus = s.state.now, stop.Core
 	s.last = stop
+	if s.history.isEmpty() && !s.state.over {
+		s.checkpoint()
+	}
 	if err := errors.Join(s.debuggee.Failure(), s.world.failure); err != nil {
 		return stop, fmt.Errorf("%w: %w", launch.ErrSimulator, err)
 	}
@@ -158,6 +161,8 @@ func (s *Session) goalOf(c *cpe.Core, motion Motion, frame int) (*goal, error) {
 		return &goal{points: s.symbols.visible, reached: func(*cpe.Core, *exe.Point) bool { return true }}, nil
 	case motion == Line || len(stack) == 0:
 		return s.anyLine(nil), nil
+	case motion == Out && c.IsMPE() && s.returnsToHost(c, frame):
+		return nil, errors.New("the caller is native code, in which swsim cannot stop: use step or continue")
 	case motion == Out && c.IsMPE() && frame+1 >= len(stack):
 		return nil, errors.New("this is the main program, which has no caller: use continue")
 	}
@@ -167,6 +172,9 @@ func (s *Session) goalOf(c *cpe.Core, motion Motion, frame int) (*goal, error) {
 		depth, stack = stack[frame].place-1, stack[frame+1:]
 	}
 	points := linesOf(stack, motion == Out)
+	if motion != Out && c.IsMPE() && s.returnsToHost(c, 0) { // the host may call any function next
+		points = append(points, slices.DeleteFunc(slices.Clone(s.symbols.lineStarts), func(p *exe.Point) bool { return p.Frame == stack[0].layout })...)
+	}
 	if motion == Past {
 		points = slices.DeleteFunc(points, func(p *exe.Point) bool {
 			return p.Frame == stack[0].layout && p.Site.Pos.File == line.File && p.Site.Pos.Line <= line.Line &&

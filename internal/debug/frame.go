@@ -18,6 +18,8 @@ type Frame struct {
 	Core *cpe.Core
 	Func *ir.Func // nil for a core that is in no function, which sees only globals
 	Pos  source.Pos
+	// IsNative marks a call of native code, whose variables are not known, and perhaps not its Pos either.
+	IsNative bool
 
 	session *Session
 	layout  *exe.FrameLayout
@@ -68,9 +70,12 @@ func (s *Session) ownStack(c *cpe.Core) (stack []*Frame) {
 // Stack returns the frames of a core, innermost first. Those of a running CPE are
 // followed by its MPE's.
 func (s *Session) Stack(c *cpe.Core) []*Frame {
+	if c.IsMPE() {
+		return s.withNativeFrames(c, s.ownStack(c))
+	}
 	stack := s.ownStack(c)
-	if len(stack) > 0 && !c.IsMPE() {
-		stack = append(stack, s.ownStack(c.Group.Cores[cpe.MPE])...)
+	if len(stack) > 0 {
+		stack = append(stack, s.Stack(c.Group.Cores[cpe.MPE])...)
 	}
 	return stack
 }

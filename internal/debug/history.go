@@ -14,7 +14,9 @@ import (
 	"swsim/internal/compile/exe"
 	"swsim/internal/debug/snapshot"
 	"swsim/internal/diag"
+	"swsim/internal/host/bridge"
 	"swsim/internal/host/journal"
+	"swsim/internal/host/native"
 	"swsim/internal/replay"
 	"swsim/sim"
 )
@@ -32,10 +34,12 @@ const (
 // A history is all that is needed to reach any moment again.
 type history struct {
 	recorder      snapshot.Recorder
-	checkpoints   []*checkpoint  // in order; the first is the start
+	checkpoints   []*checkpoint  // in order; the first is the start, or follows native code
 	interventions []intervention // in order
 	launches      []launchRecord // in order
 	unsaved, cost time.Duration
+	restartCost   time.Duration // of the checkpoints that have followed native code
+	begun         time.Time
 	wanted        bool // a checkpoint, as soon as the running core can pause
 }
 
@@ -59,6 +63,7 @@ var fixedTypes = []reflect.Type{
 	reflect.TypeFor[exe.Image](), reflect.TypeFor[exe.Site](), reflect.TypeFor[exe.Point](),
 	reflect.TypeFor[cpe.Library](), reflect.TypeFor[cpe.Function](), reflect.TypeFor[replay.Program](), reflect.TypeFor[replay.Call](),
 	reflect.TypeFor[compare.Plan](), reflect.TypeFor[compare.Construct](), reflect.TypeFor[world](), reflect.TypeFor[journal.Journal](), reflect.TypeFor[journal.DiskFile](),
+	reflect.TypeFor[bridge.Program](), reflect.TypeFor[bridge.Output](), reflect.TypeFor[native.Process](),
 }
 
 // isFixed keeps snapshots to the job's own data. Of other people's types that is
@@ -77,8 +82,13 @@ func isFixed(t reflect.Type) bool {
 func (s *Session) startHistory() {
 	s.history.recorder = snapshot.Recorder{Root: s.state, Fixed: isFixed}
 	for _, m := range s.Job.Ranks {
-		s.history.recorder.Memories = append(s.history.recorder.Memories, snapshot.Memory{Bytes: m.Memory.Bytes, Used: m.Group.UsedMemory})
+		saved := snapshot.Memory{Bytes: m.Memory.Bytes, Used: m.Group.UsedMemory}
+		if s.hosts != nil {
+			saved = besideHost(m)
+		}
+		s.history.recorder.Memories = append(s.history.recorder.Memories, saved)
 	}
+	s.history.begun = time.Now()
 	s.checkpoint()
 	s.history.cost = 0 // most of it was touching pages for the first time
 }
@@ -99,7 +109,7 @@ func (s *Session) checkpoint() {
 	h, begun := &s.history, time.Now()
 	h.unsaved, h.wanted = 0, false
 	i, exists := h.findCheckpoint(s.state.now)
-	if exists {
+	if exists || !s.mayCheckpoint() {
 		return
 	}
 	s.disarmWatches()
@@ -107,6 +117,9 @@ func (s *Session) checkpoint() {
 	s.rearmWatches()
 	h.checkpoints, h.cost = slices.Insert(h.checkpoints, i, saved), time.Since(begun)
 	h.thin(saved.moment)
+	if len(h.checkpoints) == 1 {
+		h.restartCost += h.cost
+	}
 }
 
 func (h *history) thin(now int64) {
@@ -209,14 +222,18 @@ func (s *Session) steer(follows bool, cores ...*cpe.Core) {
 
 // Restart takes the program back to before its start, and forgets its run.
 // Breakpoints and watchpoints stay.
-func (s *Session) Restart() {
-	h := &s.history
-	s.restore(h.checkpoints[0])
-	h.forget(0, 1)
-	s.world.forgetAfter(s.state.ranks)
+func (s *Session) Restart() error {
+	if h := &s.history; s.hosts == nil {
+		s.restore(h.checkpoints[0])
+		h.forget(0, 1)
+		s.world.forgetAfter(s.state.ranks)
+	} else if err := s.restartHosts(); err != nil {
+		return err
+	}
 	s.findings, s.trail, s.last, s.focus = diag.List{}, nil, Stop{}, s.Job.Ranks[0].Group.Cores[cpe.MPE]
 	s.findings.Merge(&s.built)
 	for _, b := range s.breakpoints {
 		b.Hits = 0
 	}
+	return nil
 }

@@ -23,6 +23,8 @@ func (s *Session) Activity(c *cpe.Core) string {
 		return "has returned"
 	case !IsLive(c):
 		return "is idle"
+	case c.IsMPE() && c.Debug().Frame == 0 && s.hosts != nil && s.Started():
+		return "is in native code"
 	case c.Debug().Frame == 0:
 		return "is about to start"
 	case c.State == cpe.Blocked:

@@ -11,6 +11,7 @@ import (
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/driver/build"
 	"swsim/internal/host/ospath"
 )
 
@@ -59,6 +60,8 @@ func (s *Session) findFile(name string) (*source.File, error) {
 		return matches[0], nil
 	case len(matches) > 0:
 		return nil, fmt.Errorf("%s may be %s or %s: give more of the path", name, matches[0].Name, matches[len(matches)-1].Name)
+	case build.KindOf(name) == build.CPlusPlus:
+		return nil, fmt.Errorf("%s is native code, in which swsim cannot stop: break in a routine that it calls", name)
 	case near != "":
 		return nil, fmt.Errorf("the program has no code from a file %s; did you mean %s?", name, near)
 	}

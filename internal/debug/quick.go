@@ -60,7 +60,7 @@ func (s *Session) chooseKernel(mpe *cpe.Core) {
 func (s *Session) mayStopInRegion(mpe *cpe.Core) bool {
 	p, st := s.pursuit, s.state
 	isInside := func(moment int64) bool { return moment > st.now && moment-st.now < launchMoments }
-	if p.suspect != nil || p.pending != nil || len(p.watches) > 0 || st.follows || s.Job.Findings.HasErrors() ||
+	if p.suspect != nil || s.history.isEmpty() || p.pending != nil || len(p.watches) > 0 || st.follows || s.Job.Findings.HasErrors() ||
 		isInside(p.until) || isInside(s.history.nextIntervention(st.now)) ||
 		p.goal != nil && slices.ContainsFunc(mpe.Group.Cores[:cpe.CPEs], p.goal.wants) {
 		return true

@@ -219,7 +219,7 @@ func (s *Session) refuel(c *cpe.Core) {
 	if s.isHidden(c) {
 		d.Mask = 0
 	}
-	if p.suspect != nil {
+	if p.suspect != nil || s.history.isEmpty() {
 		d.Mask |= cpe.MarkNest | cpe.MarkUnlogged
 	} else if c.InFlight > 0 {
 		d.Mask |= cpe.MarkUnlogged // a hazard moves data, so when it is seen must not vary
@@ -398,7 +398,7 @@ func (s *Session) noticeFindings(c *cpe.Core, first int) {
 		if f.Severity == diag.Error && s.state.launch.start != 0 {
 			s.launchRecord().faithful = true
 		}
-		if stops && p.suspect == nil {
+		if stops && p.suspect == nil && !s.history.isEmpty() {
 			suspect := *f
 			p.suspect, p.redo, p.halted, p.stop = &suspect, true, true, Stop{moment: max(s.settled, p.start)}
 			return
@@ -417,7 +417,7 @@ func (s *Session) noticeFindings(c *cpe.Core, first int) {
 		case isNew || f.Code == diag.Deadlock && !slices.Contains(p.others, stored):
 			p.others = append(p.others, stored)
 		}
-		if stops && f.Code == p.suspect.Code && sameLine(f.Pos, p.suspect.Pos) && !p.halted {
+		if stops && p.suspect != nil && f.Code == p.suspect.Code && sameLine(f.Pos, p.suspect.Pos) && !p.halted {
 			p.suspect = nil
 		}
 	}

@@ -32,6 +32,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/driver/build"
 	"swsim/internal/driver/launch"
+	"swsim/internal/host/bridge"
 	"swsim/internal/ir"
 	"swsim/internal/ir/irtext"
 	"swsim/sim"
@@ -44,6 +45,8 @@ type Session struct {
 	Job *cpe.Job
 
 	debuggee *sim.Debuggee
+	config   sim.Config  // as it was given
+	hosts    *bridge.Run // nil unless the program has native code
 	state    *state
 	history  history
 	world    *world
@@ -102,12 +105,13 @@ func Open(paths []string, opts *launch.Options, choice *check.Choice, findings *
 	if driven == nil {
 		return nil, err
 	}
-	config, err := opts.Config(slices.Concat(paths, opts.Slaves)[0])
+	config, err := opts.Config(opts.Operands(paths)[0])
 	if err != nil {
 		return nil, err
 	}
 	config.Libraries = driven.Libraries
 	config.UseReplay(driven.Replay)
+	config.Native = driven.Native
 	return newSession(driven.Program, config, driven.Comparison, findings)
 }
 
@@ -127,7 +131,7 @@ func buildTarget(paths []string, opts *build.Options, choice *check.Choice, find
 	if built == nil {
 		return nil, err
 	}
-	driven := &check.Driven{Program: built.Program, Replay: built.Replay}
+	driven := &check.Driven{Program: built.Program, Replay: built.Replay, Native: built.Native}
 	if built.Comparison != nil {
 		driven.Comparison = built.Comparison.NewRun()
 		driven.Libraries = []cpe.Library{driven.Comparison.Library()}
@@ -136,22 +140,50 @@ func buildTarget(paths []string, opts *build.Options, choice *check.Choice, find
 }
 
 func newSession(prog *ir.Program, config sim.Config, comparison *compare.Run, built *diag.List) (*Session, error) {
-	s := &Session{Program: prog, pursuit: new(pursuit)}
+	s := &Session{Program: prog, config: config, pursuit: new(pursuit)}
+	config, err := s.openWorld()
+	if err != nil {
+		return nil, err
+	}
+	s.debuggee, err = sim.Debug(prog, config, s.hosts, built)
+	if s.debuggee == nil {
+		return nil, errors.Join(err, s.closeWorld())
+	}
+	s.debuggee.Host = s.host
+	s.symbols = newSymbols(s.debuggee.Job.Image)
+	s.built.Merge(built)
+	s.findings.Merge(built)
+	s.begin(comparison)
+	return s, nil
+}
+
+// openWorld returns the configuration of a job that is tied to the session.
+func (s *Session) openWorld() (sim.Config, error) {
+	config := s.config
+	if err := s.prepareHosts(&config); err != nil {
+		return config, err
+	}
 	s.world = newWorld(s, &config)
 	config.Libraries = append(slices.Clone(config.Libraries), cpe.Library{Flagged: s.flagged, Finding: s.noteConflict,
 		Functions: map[string]cpe.Function{abi.ChooseKernel: s.chooseKernel, abi.Rejoin: s.rejoin}})
-	debuggee, err := sim.Debug(prog, config, built)
-	if debuggee == nil {
-		return nil, err
+	return config, nil
+}
+
+func (s *Session) closeWorld() error {
+	if s.hosts != nil {
+		s.hosts.Close()
 	}
-	job := debuggee.Job
-	s.debuggee, s.Job, s.focus, debuggee.Host = debuggee, job, job.Ranks[0].Group.Cores[cpe.MPE], s.host
+	return s.world.Close()
+}
+
+// begin takes the debuggee's job, which has not run.
+func (s *Session) begin(comparison *compare.Run) {
+	job := s.debuggee.Job
+	s.Job = job
+	s.focus = job.Ranks[0].Group.Cores[cpe.MPE]
 	s.state = &state{job: job, comparison: comparison, scheduler: sim.NewScheduler(job), ranks: make([][cpe.CPEs + 1]coreState, len(job.Ranks))}
-	s.symbols = newSymbols(job.Image)
-	s.built.Merge(built)
-	s.findings.Merge(built)
+	s.history = history{}
 	s.startHistory()
-	return s, nil
 }
 
 // Digest is the same for two sessions only if their programs and sources are.
@@ -161,7 +193,7 @@ func (s *Session) Digest() []byte {
 }
 
 // Close releases the program and its files.
-func (s *Session) Close() error { return errors.Join(s.world.Close(), s.debuggee.Close()) }
+func (s *Session) Close() error { return errors.Join(s.closeWorld(), s.debuggee.Close()) }
 
 func (s *Session) stateOf(c *cpe.Core) *coreState { return &s.state.ranks[c.Process.Rank][c.ID] }
 
@@ -212,6 +244,7 @@ const (
 	Found                     // an error finding
 	Interrupted               // the command's context ended
 	Beginning                 // going backwards, the first statement was reached
+	Horizon                   // going backwards, the first statement after native code was reached
 	Exited                    // the program is at its end
 	Faulted                   // likewise, but because of a fault or a deadlock
 )

@@ -10,10 +10,12 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
 	"swsim/internal/ir"
+	"swsim/internal/ir/link"
 )
 
 // symbols is what never changes of a debug build.
 type symbols struct {
+	reached    map[string]map[*ir.Func]bool // see reach
 	layouts    []*exe.FrameLayout
 	layoutOf   map[*ir.Func]*exe.FrameLayout
 	visible    []*exe.Point // all but those of swsim's own headers
@@ -154,4 +156,15 @@ func (s *Session) Functions() (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// reach returns the functions that one can reach, or none if it is not the program's.
+func (t *symbols) reach(prog *ir.Program, name string) map[*ir.Func]bool {
+	if t.reached == nil {
+		t.reached = map[string]map[*ir.Func]bool{}
+	}
+	if t.reached[name] == nil {
+		t.reached[name] = link.Reach(prog, name).Funcs
+	}
+	return t.reached[name]
 }

@@ -214,6 +214,15 @@ func (s *Space) ForgetShadows() {
 	}
 }
 
+// NativeObjects visits the live objects that lie in the memory of native code, whose executable ends at an address.
+func (s *Space) NativeObjects(end int64, visit func(*Object)) {
+	for i := range s.lasting.count {
+		if o := s.lasting.at(i); !o.Freed && (o.IsNative || !o.Start.IsLocal() && o.Start.Addr() < end) {
+			visit(o)
+		}
+	}
+}
+
 // LastingMemory visits the ranges of linear memory that static variables, the heap and their entries have used.
 func (s *Space) LastingMemory(visit func(from, to int64)) {
 	visit(EntryPlace(FirstStaticObject), EntryPlace(FirstStaticObject+s.lasting.count))

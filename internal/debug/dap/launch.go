@@ -100,9 +100,8 @@ func (s *server) restart(r *dap.RestartRequest) error {
 	sameCommand := args.Cwd == s.launched.Cwd && slices.Equal(args.commandLine(), s.launched.commandLine())
 	s.launched = args
 	s.handles = nil
-	if sameCommand && bytes.Equal(fresh.Digest(), s.session.Digest()) {
-		s.session.Restart()
-		err = fresh.Close()
+	if sameCommand && bytes.Equal(fresh.Digest(), s.session.Digest()) && !fresh.HasNativeCode() {
+		err = errors.Join(s.session.Restart(), fresh.Close())
 	} else {
 		old := s.session
 		s.adopt(fresh)

@@ -188,6 +188,9 @@ func (s *server) stopped(stop debug.Stop, err error) {
 		return
 	case debug.Beginning:
 		body.Reason = "entry"
+	case debug.Horizon:
+		body.Reason, body.Description = "entry", debug.HorizonText
+		fmt.Fprintln(output{s, "console"}, debug.HorizonText)
 	case debug.Faulted:
 		body.Reason, body.Description = "exception", "The program cannot go on"
 	case debug.Found:

@@ -9,6 +9,7 @@ import (
 	"swsim/internal/debug"
 	"swsim/internal/diag"
 	"swsim/internal/diag/report"
+	"swsim/internal/host/bridge"
 )
 
 // count reads an optional positive number.
@@ -52,12 +53,16 @@ func (r *REPL) move(times string, usual debug.Reason, command func() (debug.Stop
 }
 
 func (r *REPL) run(string) error {
-	r.Session.Restart()
+	if err := r.Session.Restart(); err != nil {
+		return err
+	}
 	return r.resume("")
 }
 
 func (r *REPL) start(string) error {
-	r.Session.Restart()
+	if err := r.Session.Restart(); err != nil {
+		return err
+	}
 	r.shown = nil
 	return r.move("", debug.Stepped, func() (debug.Stop, error) { return r.Session.Start(r.ctx) })
 }
@@ -169,6 +174,9 @@ func (r *REPL) showStop(stop debug.Stop) {
 		heading = "Interrupted: "
 	case debug.Beginning:
 		heading = "At the start: "
+	case debug.Horizon:
+		r.say("%s", debug.HorizonText)
+		r.shown = nil
 	case debug.Found:
 		r.showFindings([]*diag.Finding{stop.Finding})
 		heading = "Stopped before it: "
@@ -235,6 +243,9 @@ func (r *REPL) showPlace(heading string) {
 }
 
 func describe(f *debug.Frame) string {
+	if f.IsNative {
+		return bridge.Frame{Function: f.Func.Display, Pos: f.Pos}.String() + ", in native code"
+	}
 	if f.IsRegion() {
 		return fmt.Sprintf("the region of %s at %s", f.Func.Display, f.Pos.FileLine())
 	}

@@ -10,6 +10,7 @@ package snapshot
 import (
 	"bytes"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -50,6 +51,27 @@ type Memory struct {
 	Bytes []byte
 	// Used visits ranges, outside which the block is zero or does not matter.
 	Used func(visit func(from, to int64))
+	// Lent, if set, visits ranges whose neighbours belong to someone else, and must not be restored.
+	Lent func(visit func(from, to int64))
+}
+
+// eachPiece cuts some bytes into chunks.
+func eachPiece(data []byte, visit func(chunk)) {
+	for piece := range slices.Chunk(data, chunkSize) {
+		visit(chunk{&piece[0], len(piece)})
+	}
+}
+
+// Adopt adds bytes that have not changed since some snapshots were taken, and are about to be Lent.
+func Adopt(data []byte, snapshots ...*Snapshot) {
+	eachPiece(data, func(c chunk) {
+		saved := bytes.Clone(c.live())
+		for _, s := range snapshots {
+			if _, known := s.chunks[c]; !known {
+				s.chunks[c] = saved
+			}
+		}
+	})
 }
 
 func (m Memory) eachChunk(visit func(chunk)) {
@@ -81,6 +103,9 @@ func (c *Recorder) Take() *Snapshot {
 	w := &walker{Recorder: c, seen: map[visit]bool{}, into: &Snapshot{chunks: make(map[chunk][]byte, len(c.latest.chunks))}}
 	for _, m := range c.Memories {
 		m.eachChunk(w.saveChunk)
+		if m.Lent != nil {
+			m.Lent(func(from, to int64) { eachPiece(m.Bytes[from:to], w.saveChunk) })
+		}
 	}
 	w.value(reflect.ValueOf(&c.Root).Elem())
 	for len(w.pending) > 0 {

@@ -22,6 +22,7 @@ import (
 	"swsim/internal/diag/report"
 	"swsim/internal/diag/source"
 	"swsim/internal/driver/build"
+	"swsim/internal/driver/peers"
 	"swsim/internal/host/bridge"
 	"swsim/internal/host/parallel"
 	"swsim/internal/host/vfs"
@@ -127,6 +128,15 @@ type Outcome struct {
 	Dump   *decoder.Crash
 	NoDump error // why there is none
 
+	// NeedsMpirun says that nothing has run, since the system's MPI must start the ranks.
+	NeedsMpirun bool
+	// IsReportedElsewhere says that this is such a rank, and that rank 0 has its findings.
+	IsReportedElsewhere bool
+	// Done, if set, must be called once the findings have been reported. The other ranks then exit with the same status.
+	Done func(status int)
+
+	stop    *diag.Finding // that says where an interrupted run stood
+	built   int           // how many of the findings are the build's
 	regions []*acc.Region
 	spawned map[source.Pos]bool // where the kernels that ran start; a region may have several
 }
@@ -142,9 +152,15 @@ func Run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
 		defer cancel()
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	group := &peers.Group{Stop: cancel}
 	var out *Outcome
 	var err error
-	if parallel.Await(ctx, func() { out, err = run(ctx, paths, opts) }) {
+	if parallel.Await(ctx, func() { out, err = run(ctx, paths, opts, group) }) {
+		if out != nil && group.IsJoined() {
+			out.merge(group)
+		}
 		return out, err
 	}
 	stuck := &Outcome{NoDump: errors.New("the run did not answer")}
@@ -160,21 +176,29 @@ func (o *Options) whyStopped(ctx context.Context) string {
 	return "the run was interrupted"
 }
 
-func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
+func run(ctx context.Context, paths []string, opts *Options, group *peers.Group) (*Outcome, error) {
 	out := &Outcome{NoDump: errors.New("the program did not run"), spawned: map[source.Pos]bool{}}
 	opts.Faithful = opts.Faithful || opts.WantsDump || opts.Profile != nil // so that each CPE stands where it really would
 	built, err := build.Build(paths, &opts.Options, &out.Findings)
 	if err != nil {
 		return nil, err
 	}
-	if built == nil {
+	if built != nil {
+		refuseOwnMPI(built, &out.Findings)
+	}
+	if built == nil || out.Findings.HasErrors() {
 		return out, nil
 	}
 	config, err := opts.Config(opts.Operands(paths)[0])
 	if err != nil {
 		return nil, err
 	}
+	if usesSystemMPI(built) && opts.Ranks > 1 {
+		out.NeedsMpirun = true
+		return out, nil
+	}
 	config.Native = built.Native
+	config.Host.Peers = group
 	config.UseReplay(built.Replay)
 	recorder, err := opts.newRecorder(built)
 	if err != nil {
@@ -204,6 +228,7 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 	if result == nil {
 		return nil, err
 	}
+	out.built = len(out.Findings.Findings)
 	out.Findings.Merge(&result.Findings)
 	out.Status, out.regions = result.Status, built.Regions
 	stopped := result.Interrupted || guard.Awaited != ""
@@ -225,6 +250,7 @@ func run(ctx context.Context, paths []string, opts *Options) (*Outcome, error) {
 
 func (o *Outcome) stoppedAt(why string, standings []cpe.Standing) {
 	f := o.Findings.Errorf(diag.Limit, source.Pos{}, "%s", why)
+	o.stop = f
 	for _, s := range standings {
 		f.Related = append(f.Related, diag.Related{Pos: s.Pos, Message: s.Text})
 	}

@@ -25,7 +25,7 @@ func (h *host) accept(c *cpe.Core, message *native.Message) memory.Pointer {
 	if e == nil || e.signature == nil {
 		h.refuseCall(c, e)
 	}
-	l := level{signature: e.signature, entry: e, frame: int64(message.Frame)}
+	l := level{signature: e.signature, entry: e, frame: int64(message.Frame), below: c.Debug().Frame}
 	words := call{&message.Registers, h.stackArguments(c, l)}
 	h.values = h.values[:0]
 	for _, param := range e.signature.params {
@@ -183,7 +183,7 @@ func (h *host) checkArgument(c *cpe.Core, param value, i int) {
 // takeResult serves resultCall.
 func (h *host) takeResult(c *cpe.Core) {
 	l := h.popLevel()
-	words := call{Registers: &h.process.Message.Registers}
+	words := call{Registers: &h.results}
 	if small := l.signature.small; small != nil {
 		unpack(c.Write(l.result, small.size), *small, words)
 	}

@@ -47,7 +47,7 @@ func (h *host) blameHost(c *cpe.Core, f *diag.Finding, a *cpe.Access) {
 	if !c.IsMPE() {
 		hosts, cpes = cpes, hosts
 	}
-	if hosts.ID < h.firstSite || !hosts.Pos.IsValid() || f.Pos == hosts.Pos {
+	if !IsNative(c.Job, hosts) || !hosts.Pos.IsValid() || f.Pos == hosts.Pos {
 		return
 	}
 	f.Related = []diag.Related{{Pos: f.Pos, Message: "a CPE writes it here"}}
@@ -72,6 +72,7 @@ func (h *host) end(c *cpe.Core) {
 	crash := &h.process.Backtrace
 	switch {
 	case signalNames[syscall.Signal(crash.Signal.Load())] != "":
+		h.crash = h.unwound(crash)
 		c.Report(h.describeCrash(crash))
 		c.Process.Status = status
 		c.Stop(cpe.Fault{Kind: cpe.Segfault, Address: int64(crash.Address)})
@@ -101,7 +102,7 @@ func (h *host) describeCrash(crash *native.Backtrace) diag.Finding {
 	case signal == syscall.SIGSEGV:
 		f.Message += fmt.Sprintf(" at %#x", crash.Address)
 	}
-	frames := h.unwound(crash)
+	frames := h.crash
 	if i := slices.IndexFunc(frames, func(f Frame) bool { return f.Pos.IsValid() }); i >= 0 {
 		f.Pos = frames[i].Pos
 		f.Routine = frames[i].Function
@@ -128,6 +129,8 @@ type Frame struct {
 	Function string
 	Pos      source.Pos // if it is known
 	Library  string     // the shared one that it is in
+
+	isOuter bool // it has led to the host's innermost calls
 }
 
 func (f Frame) String() string {
@@ -202,7 +205,10 @@ func (h *host) unwound(b *native.Backtrace) (frames []Frame) {
 		var runtime string
 		frames, runtime = h.appendCalls(frames, f.PC)
 		if runtime == callOfHost {
-			return append(frames, h.outerCalls(nil)...)
+			for _, outer := range h.outerCalls(nil) {
+				outer.isOuter = true
+				frames = append(frames, outer)
+			}
 		}
 		if runtime != "" {
 			break
@@ -230,7 +236,7 @@ func (h *host) callersOf(c *cpe.Core) []Frame {
 		frames = append(frames, Frame{Function: site.Func.Display, Pos: site.Pos})
 	}
 	frames = append(frames, h.outerCalls(h.mpe.UserSite())...)
-	if len(h.levels) == 1 && h.levels[0].entry.function == h.program.Main {
+	if h.levels[0].entry.function == h.program.Main && !slices.ContainsFunc(h.levels[1:], func(l level) bool { return l.entry != nil }) {
 		return nil
 	}
 	return frames
@@ -243,7 +249,7 @@ func (h *host) outerCalls(site *exe.Site) (frames []Frame) {
 			site = l.site
 			continue
 		}
-		if site != nil && site.Func != nil && site.ID < h.firstSite {
+		if site != nil && site.Func != nil && !IsNative(h.mpe.Job, site) {
 			frames = append(frames, h.simulatedCallers(site, l.entry.function)...)
 		}
 		site = nil

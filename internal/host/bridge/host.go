@@ -11,6 +11,7 @@ import (
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/rt/libc"
+	"swsim/internal/rt/mpi"
 )
 
 // A host is the native process of one rank.
@@ -20,11 +21,13 @@ type host struct {
 	process *native.Process
 	mpe     *cpe.Core
 
-	levels      []level  // the calls that have crossed and not returned, outermost first
-	values      []uint64 // the arguments or results that are crossing
-	owesMessage bool     // the mailbox holds one for the host
-	isRunning   bool     // it has the turn
+	levels      []level          // the calls that have crossed and not returned, outermost first
+	values      []uint64         // the arguments or results that are crossing
+	results     native.Registers // of the host's latest return
+	owesMessage bool             // the mailbox holds one for the host
+	isRunning   bool             // it has the turn
 	polling     polling
+	crash       []Frame // where it has crashed
 }
 
 // A level is a call that has crossed.
@@ -35,6 +38,7 @@ type level struct {
 	// Of a call from the host.
 	entry  *entry
 	frame  int64
+	below  uint32           // the MPE's debug frame then
 	copies []*memory.Object // of the structures that it passes
 
 	// Of a call of the host.
@@ -72,7 +76,7 @@ func (h *host) wait(c *cpe.Core) {
 		}
 		state := h.await(c)
 		if h.Resumed != nil {
-			h.Resumed(c)
+			h.Resumed()
 		}
 		switch state {
 		case native.Ended:
@@ -87,6 +91,7 @@ func (h *host) wait(c *cpe.Core) {
 		h.catchUp(c, message)
 		switch message.Kind {
 		case native.Return:
+			h.results = message.Registers
 			c.ReturnInt(callIsOver)
 			return
 		case native.Call:
@@ -155,14 +160,15 @@ func (h *host) serve(c *cpe.Core, message *native.Message) uint64 {
 		c.Site = h.siteOf(siteKey{trace: message.Trace})
 		return uint64(libc.Malloc(c, int64(message.Target)).Addr())
 	case native.Join:
-		if h.Peers != nil {
-			clear(text)
-			copy(text, h.Peers.Join(int(message.Integers[0]), int(message.Integers[1]), message.Integers[2] != 0))
-		}
+		clear(text)
+		copy(text, h.Peers.Join(int(message.Integers[0]), int(message.Integers[1]), message.Integers[2] != 0))
 	case native.Meet:
-		if h.Peers != nil {
-			h.Peers.Meet(string(bytes.TrimRight(text, "\x00")))
-		}
+		h.Peers.Meet(string(bytes.TrimRight(text, "\x00")))
+	case native.Leave:
+		h.Peers.Leave()
+	case native.Abort:
+		c.Site = h.siteOf(siteKey{trace: message.Trace})
+		mpi.Abort(c, int64(int32(message.Target)))
 	}
 	return 0
 }
@@ -212,6 +218,6 @@ func finish(g *cpe.Group) {
 				Fix:     "end the program in native code"})
 			return
 		}
-		h.answer(0)
+		h.mpe.Guarded(func() { h.answer(h.serve(h.mpe, message)) })
 	}
 }

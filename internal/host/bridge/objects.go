@@ -53,6 +53,7 @@ func (h *host) add(o *memory.Object) *memory.Object {
 	}
 	o.IsNative = true
 	o.Owner = cpe.MPE
+	h.meet(o.Start.Addr(), o.Size)
 	return h.mpe.Memory.Add(o)
 }
 
@@ -149,13 +150,13 @@ func (h *host) removeFreed(c *cpe.Core) {
 // Release implements cpe.Native.
 func (h *host) Release(o *memory.Object) {
 	if block := h.blockAt(o.Start.Addr()); block != nil && block.State == native.Live {
-		block.State = native.Freed
 		h.garbage = append(h.garbage, block)
 	}
 }
 
 func (h *host) giveBackGarbage() {
 	for _, block := range h.garbage {
+		block.State = native.Freed
 		block.Next = h.process.Garbage
 		h.process.Garbage = uint32(h.addressOf(block))
 	}

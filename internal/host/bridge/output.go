@@ -13,26 +13,26 @@ type FileWriter interface {
 	File() *os.File
 }
 
-// output keeps what the hosts print in order with what simulated code prints. Each side flushes before the
+// An Output keeps what the hosts print in order with what simulated code prints. Each side flushes before the
 // other runs. Where a host cannot write to the file itself, its pipe is emptied before simulated code writes.
-type output struct {
+type Output struct {
 	lock    sync.Mutex
 	streams [2]*stream
 	relays  sync.WaitGroup
 }
 
 type stream struct {
-	*output
+	*Output
 	to     io.Writer
 	file   *os.File // that the hosts write to
 	pipe   *os.File // its other end, if it is not to's own
 	buffer []byte
 }
 
-func newOutput(writers ...io.Writer) (*output, error) {
-	o := new(output)
+func newOutput(writers ...io.Writer) (*Output, error) {
+	o := new(Output)
 	for i, w := range writers {
-		s := &stream{output: o, to: w}
+		s := &stream{Output: o, to: w}
 		o.streams[i] = s
 		switch w := w.(type) {
 		case *os.File:
@@ -79,7 +79,7 @@ func (s *stream) copyWaiting(fd uintptr) (isOver bool) {
 	}
 }
 
-func (o *output) drain() {
+func (o *Output) drain() {
 	for _, s := range o.streams {
 		if s.pipe != nil {
 			conn, _ := s.pipe.SyscallConn() // a pipe has one
@@ -95,7 +95,7 @@ func (s *stream) Write(data []byte) (int, error) {
 	return s.to.Write(data)
 }
 
-func (o *output) close() {
+func (o *Output) close() {
 	o.lock.Lock()
 	o.drain()
 	o.lock.Unlock()

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"io"
+	"os"
 
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
@@ -17,7 +18,7 @@ type Options struct {
 	Stdin io.Reader
 	// Observer, if set, is told of each call from a host into simulated code.
 	Observer Observer
-	// Peers, if set, is told when the system's MPI has started.
+	// Peers, if set, is told when the system's MPI starts and ends.
 	Peers Peers
 }
 
@@ -33,7 +34,16 @@ type Peers interface {
 	// Join returns, on rank 0, the text that Meet gets on every rank.
 	Join(rank, size int, onOneComputer bool) string
 	Meet(text string)
+	// Leave follows MPI_Finalize, after which no other rank waits for this one.
+	Leave()
 }
+
+// alone is the Peers of a rank that reports for itself.
+type alone struct{}
+
+func (alone) Join(int, int, bool) string { return "" }
+func (alone) Meet(string)                {}
+func (alone) Leave()                     {}
 
 // A Run is the hosts of one job.
 type Run struct {
@@ -43,10 +53,12 @@ type Run struct {
 	// Flush writes out what simulated code has printed.
 	Flush func()
 	// Resumed, if set, is told whenever a host has run, since that cannot be undone.
-	Resumed func(c *cpe.Core)
+	Resumed func()
+	// Met, if set, is told of a host's memory before simulated code first touches it.
+	Met func(bytes []byte)
 
 	program *Program
-	output  *output
+	output  *Output
 	hosts   []*host
 	entries map[int64]*entry // by each address that the host knows them by
 	// The addresses that simulated code has for each entry and its wrapper, and the reverse.
@@ -58,6 +70,9 @@ type Run struct {
 
 // NewRun prepares a job. Simulated code must print through the writers that it returns, so that output keeps its order.
 func (p *Program) NewRun(options Options, stdout, stderr io.Writer) (run *Run, out, errOut io.Writer, err error) {
+	if options.Peers == nil {
+		options.Peers = alone{}
+	}
 	run = &Run{Options: options, program: p, sites: map[siteKey]*exe.Site{}}
 	run.output, err = newOutput(stdout, stderr)
 	if err != nil {
@@ -74,6 +89,9 @@ func (r *Run) Start(image *exe.Image, config cpe.Config, memories [][]byte) (cpe
 	launch := native.Launch{Args: config.Args, Dir: r.Dir, Stdin: r.Stdin, Stdout: r.output.streams[0].file, Stderr: r.output.streams[1].file,
 		StackSize: defaultStack, HeapStart: image.StaticEnd - memory.SharedSegment, EntryPoints: r.findEntries(image)}
 	r.firstSite = uint32(len(image.Sites))
+	if _, isFile := r.Stdin.(*os.File); !isFile && r.program.Main != nil {
+		launch.Stdin = nil // a copy to the host would leave nothing for simulated code
+	}
 	if config.HostStack > 0 {
 		launch.StackSize = min(config.HostStack, defaultStack)
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"swsim/internal/host/lazy"
 )
 
 //go:embed runtime
@@ -73,6 +75,9 @@ func (s Settings) searchFlags() (flags []string) {
 	return flags
 }
 
+// Programs read the cycle counter without saying volatile, and the system's compiler would merge two such reads.
+var counterRead = lazy.Regexp(`\b(?:asm|__asm__|__asm)(\s*\(\s*"\s*rtc\b)`)
+
 func (cc compiler) preprocess(path string, language Language, flags []string, settings Settings) ([]byte, error) {
 	return inTempDir(func(dir string) ([]byte, error) {
 		prelude, _ := runtimeSource.ReadFile("runtime/prelude.h") // it is embedded
@@ -87,6 +92,9 @@ func (cc compiler) preprocess(path string, language Language, flags []string, se
 		}
 		text, err := runTool("", nil, cc.path, slices.Concat([]string{"-E", "-include", filepath.Join(dir, "prelude.h")}, flags, settings.searchFlags(),
 			[]string{"-isystem", dir, "-x", languages[language].source, asOperand(path)})...)
+		if bytes.Contains(text, []byte("rtc ")) {
+			text = counterRead().ReplaceAll(text, []byte("__asm__ __volatile__$1"))
+		}
 		return bytes.ReplaceAll(text, []byte(dir), []byte(HeaderDir)), err
 	})
 }

@@ -40,6 +40,8 @@ const (
 	BadFree      // of Target
 	Join         // the system's MPI has started: rank, size, and whether all ranks are on one computer
 	Meet         // Text now holds what rank 0 has put there
+	Leave        // the system's MPI has been finalized
+	Abort        // the program calls its MPI_Abort, with the code Target
 )
 
 // Registers are those of a call. Results come back in the first two of each kind.

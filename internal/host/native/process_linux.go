@@ -22,6 +22,9 @@ func toolCommand(program string, args []string) *exec.Cmd {
 	return cmd
 }
 
+// tie makes a command get SIGTERM if swsim dies.
+func tie(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM} }
+
 func memoryFile(name string) (*os.File, error) {
 	fd, err := unix.MemfdCreate(name, unix.MFD_CLOEXEC)
 	return os.NewFile(uintptr(fd), name), err
@@ -82,7 +85,8 @@ func (p *Process) start(e *Executable, launch Launch) error {
 		p.spins = 1
 	}
 	cmd := &exec.Cmd{Path: pathOf(program), Args: launch.Args, Dir: launch.Dir, Stdin: launch.Stdin, Stdout: launch.Stdout, Stderr: launch.Stderr,
-		SysProcAttr: &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}, WaitDelay: time.Millisecond}
+		WaitDelay: time.Millisecond}
+	tie(cmd)
 	cmd.Env = append(cmd.Environ(), "SWSIM_BRIDGE="+pathOf(p.memory), "GFORTRAN_UNBUFFERED_PRECONNECTED=y")
 	started := make(chan error, 1)
 	go func() {

@@ -8,6 +8,8 @@ import "os/exec"
 
 func toolCommand(program string, args []string) *exec.Cmd { return exec.Command(program, args...) }
 
+func tie(*exec.Cmd) {}
+
 func Start(*Executable, []byte, Launch) (*Process, error) { return nil, Supported() }
 
 func (p *Process) Send()                       {}

@@ -31,11 +31,7 @@ var environmentRoutines = []routine{
 	}},
 	{"Initialized", "int *", func(k *call) { k.setFlag(0, k.initialized) }},
 	{"Finalized", "int *", func(k *call) { k.setFlag(0, k.finalized) }},
-	{"Abort", "MPI_Comm, int", func(k *call) {
-		code := k.integer(1)
-		k.Report(diag.Finding{Code: diag.Runtime, Severity: diag.Note, Message: fmt.Sprintf("the program ends every rank by MPI_Abort, with the code %d", code)})
-		k.Abort(int(uint8(code)))
-	}},
+	{"Abort", "MPI_Comm, int", func(k *call) { Abort(k.Core, k.integer(1)) }},
 	{"Get_version", "int *, int *", func(k *call) {
 		k.set(0, version)
 		k.set(1, subversion)
@@ -46,6 +42,12 @@ var environmentRoutines = []routine{
 	{"Query_thread", "int *", func(k *call) { k.set(0, k.threadLevel) }},
 	{"Is_thread_main", "int *", func(k *call) { k.setFlag(0, true) }},
 	{"Get_library_version", "char *, int *", func(k *call) { k.setText(0, "swsim") }},
+}
+
+// Abort is MPI_Abort. It does not return.
+func Abort(c *cpe.Core, code int64) {
+	c.Report(diag.Finding{Code: diag.Runtime, Severity: diag.Note, Message: fmt.Sprintf("the program ends every rank by MPI_Abort, with the code %d", code)})
+	c.Abort(int(uint8(code)))
 }
 
 // A finalization follows the functions that delete the attributes of MPI_COMM_SELF, which may still use MPI.

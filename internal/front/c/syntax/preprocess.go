@@ -170,7 +170,7 @@ func (p *preprocessor) runWithin(budget int, text []byte, prefix, suffix string,
 	for _, dir := range p.config.IncludeDirs {
 		searchPath = append(searchPath, hideParentsOfPath(dir))
 	}
-	searchPath = append(searchPath, LibraryDir)
+	searchPath = slices.Concat(searchPath, []string{LibraryDir}, systemDirs)
 	return use(&cc.Config{
 		ABI: abi, FS: includeFS{p}, FSOnly: true, ExpansionLimit: budget, PragmaHandler: p.otherPragma,
 		SysIncludePaths: append(searchPath, "/"),
@@ -261,6 +261,9 @@ func (p includeFS) Open(name string) (fs.File, error) {
 				p.abort(diag.Compile, p.main.Pos(0, 0), "cannot include a header: %v", err)
 			}
 			return nil, err
+		}
+		if isCLibraryHeader(onDisk, file.Text) {
+			return nil, fs.ErrNotExist
 		}
 		if header := path.Base(name); headers.IsVendorCopy(header, file.Text) {
 			file = source.NewFile(file.Name, fmt.Appendf(nil, "#include <%s%s>\n", ownPrefix, header))

@@ -7,6 +7,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __cplusplus
+#include <pthread.h>
+#endif
 #include <sunway/common.h>
 #include <sunway/mpe.h>
 #ifdef __SWSIM_PRO__

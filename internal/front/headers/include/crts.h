@@ -10,6 +10,11 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef __cplusplus
+#include <assert.h>
+#include <string.h>
+#include <unistd.h>
+#endif
 #include <sunway/cpe.h>
 #include <sunway/mpe.h>
 
@@ -53,6 +58,9 @@ int CRTS_init(void), __swsim_rank(void), __swsim_ranks(void);
 #define CRTS_athread_get_id athread_get_id
 unsigned long CRTS_time_cycle(void), athread_time_cycle(void);
 unsigned long CRTS_stime_cycle(void), athread_stime_cycle(void);
+
+#define libc_aligned_malloc(size) aligned_alloc(64, size)
+#define libc_aligned_free free
 
 /* Identity. A cluster (spc) is two columns of two rows. */
 #define CRTS_tid _PEN

@@ -25,7 +25,7 @@ enum { PAGE = 4096, TRACES = 1 << 18, TRACE_DEPTH = 14, LOG_SIZE = 4096, STACK_W
 enum turn { HOST, SWSIM };
 
 /* What a message says. Each but RETURN and EXIT is answered by a RETURN. */
-enum kind { RETURN, CALL, HELLO, EXIT, FLUSH, POLL, FREE, MEASURE, NO_ROOM, BAD_FREE, JOIN, MEET };
+enum kind { RETURN, CALL, HELLO, EXIT, FLUSH, POLL, FREE, MEASURE, NO_ROOM, BAD_FREE, JOIN, MEET, LEAVE, ABORT };
 
 /* The registers of a call. Results come back in the first two of each kind. */
 struct registers {

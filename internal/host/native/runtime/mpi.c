@@ -3,6 +3,7 @@
 #include "bridge.h"
 
 #include <mpi.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,5 +42,21 @@ PUBLIC int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided
     return introduce(init(argc, argv, required, provided));
 }
 
+PUBLIC int PMPI_Finalize(void) {
+    int (*finalize)(void) = swsim_next(__func__);
+    int error = finalize();
+    swsim_ask(LEAVE, 0, NULL);
+    return error;
+}
+
+/* The launcher would kill the ranks before their findings are merged. */
+PUBLIC int PMPI_Abort(MPI_Comm ranks, int code) {
+    (void)ranks;
+    fflush(NULL);
+    return swsim_ask(ABORT, code, __builtin_frame_address(0));
+}
+
+REPLACEABLE int MPI_Abort(MPI_Comm ranks, int code) { return PMPI_Abort(ranks, code); }
+REPLACEABLE int MPI_Finalize(void) { return PMPI_Finalize(); }
 REPLACEABLE int MPI_Init(int *argc, char ***argv) { return PMPI_Init(argc, argv); }
 REPLACEABLE int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) { return PMPI_Init_thread(argc, argv, required, provided); }
