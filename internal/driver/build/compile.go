@@ -78,7 +78,7 @@ func compileFortran(inputs []Input, opts *Options, units [][]*ir.Unit, diags *di
 	if len(files) == 0 {
 		return
 	}
-	options := fortran.Options{Options: opts.FortranOptions(), FindModule: opts.FindModule, FindNativeModule: opts.FindNativeModule, DefinesModule: opts.DefinesModule, ModulesImport: opts.ModulesImport}
+	options := fortran.Options{Options: opts.FortranOptions(), MPIDirs: opts.Native.mpiDirs(), FindModule: opts.FindModule, FindNativeModule: opts.FindNativeModule, DefinesModule: opts.DefinesModule, ModulesImport: opts.ModulesImport}
 	for n, unit := range fortran.Compile(files, options, diags) {
 		units[places[n]] = []*ir.Unit{unit}
 	}

@@ -179,12 +179,14 @@ func (o *Options) isRuntime(name string) bool {
 	return rt.Defines(name) && !(o.Native.SystemMPI && isMPI(name))
 }
 
-func (o *Options) includeDirs() []string {
-	if o.Native.mpi == nil {
-		return o.IncludeDirs
+func (o *NativeOptions) mpiDirs() []string {
+	if o.mpi == nil {
+		return nil
 	}
-	return slices.Concat(o.IncludeDirs, o.Native.mpi.IncludeDirs)
+	return o.mpi.IncludeDirs
 }
+
+func (o *Options) includeDirs() []string { return slices.Concat(o.IncludeDirs, o.Native.mpiDirs()) }
 
 func compileNative(in Input, opts *Options, diags *diag.List) {
 	if !in.Kind.IsSource() {

@@ -28,6 +28,8 @@ type Options struct {
 	FindModule func(name string) (file *source.File, opts syntax.Options, ok bool)
 	// FindNativeModule, if set, takes the place of a search for gfortran's file of a module in IncludeDirs.
 	FindNativeModule func(name string) (path string)
+	// MPIDirs, if set, hold the mpif.h that the modules of MPI take their constants from.
+	MPIDirs []string
 	// DefinesModule, if set, is told of each module that the files define.
 	DefinesModule func(name string, file *syntax.File)
 	// ModulesImport, if set, is told at the end what sema.Program.Imports says.
@@ -56,7 +58,7 @@ func Compile(files []*source.File, opts Options, diags *diag.List) []*ir.Unit {
 	program := sema.NewProgram(trees, sema.Sources{
 		Native:       opts.FindNativeModule,
 		Library:      libraryModule,
-		ParseLibrary: func(file *source.File) *syntax.File { return parse(file, syntax.Options{}) },
+		ParseLibrary: func(file *source.File) *syntax.File { return parse(file, syntax.Options{IncludeDirs: opts.MPIDirs}) },
 		Compiled: func(module string) *syntax.File {
 			if opts.FindModule != nil {
 				if file, how, ok := opts.FindModule(module); ok {

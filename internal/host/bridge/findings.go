@@ -86,6 +86,9 @@ func (h *host) end(c *cpe.Core) {
 			c.Report(diag.Finding{Code: diag.Runtime, Message: fmt.Sprintf("native code is ended by signal %d (%s)", int(signal), signal)})
 		}
 		c.Abort(status)
+	case status != 0 && len(h.levels) > 0 && h.levels[len(h.levels)-1].entry == nil:
+		c.Report(diag.Finding{Code: diag.Runtime, Severity: diag.Note, Pos: h.levels[len(h.levels)-1].site.Pos,
+			Message: fmt.Sprintf("native code ends the program in this call, with the status %d", status)})
 	}
 	c.Exit(status)
 }

@@ -213,6 +213,8 @@ func (c call) spawn(cpes uint64, arg int) {
 	switch {
 	case s.halted:
 		c.misuse(diag.Error, "call athread_halt only after the last kernel", "%s follows athread_halt, which stops the CPEs for the rest of the process", calleeName(c.Core))
+	case !s.initialized && c.Job.Config.Chip.Pro: // where public programs do without
+		c.misuse(diag.Note, "call athread_init or CRTS_init once, first", "%s is called before athread_init, which the manual asks for", calleeName(c.Core))
 	case !s.initialized:
 		c.misuse(diag.Error, "call athread_init once, first", "%s is called before athread_init", calleeName(c.Core))
 	}
