@@ -78,7 +78,7 @@ func compile(e *env, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	driver := toolchain.Driver{DefaultChip: args[0], SystemMPI: systemMPI, Name: args[1], Swsim: swsim, Version: version(), Stdout: e.stdout}
+	driver := toolchain.Driver{DefaultChip: args[0], SystemMPI: systemMPI, Name: args[1], Swsim: swsim, Version: version(), Stdin: e.stdin, Stdout: e.stdout}
 	var diags diag.List
 	if err := driver.Run(args[2:], &diags); err != nil {
 		return 0, fmt.Errorf("%s: %w", driver.Name, err)

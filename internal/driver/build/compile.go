@@ -21,7 +21,7 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 	found := make([]diag.List, len(inputs))
 	compiledFor := make([]ir.Side, len(inputs))
 	compileC := func(i int, side ir.Side) func() {
-		options := c.Options{IncludeDirs: opts.includeDirs(), Sources: opts.Sources, Defines: opts.Defines, Side: side, Pro: opts.Chip().Pro, IgnoreDirectives: opts.Serial}
+		options := opts.cOptions(side)
 		found[i], compiledFor[i] = diag.List{}, side
 		return func() { units[i] = []*ir.Unit{c.Compile(inputs[i].File, options, &found[i])} }
 	}
@@ -64,6 +64,11 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 		diags.Merge(&found[i])
 	}
 	return slices.Concat(units...)
+}
+
+func (o *Options) cOptions(side ir.Side) c.Options {
+	return c.Options{IncludeDirs: o.includeDirs(), Sources: o.Sources, Defines: o.Defines, Includes: o.Includes, Side: side,
+		Pro: o.Chip().Pro, IgnoreDirectives: o.Serial}
 }
 
 // compileFortran takes all Fortran files at once, since they share modules.

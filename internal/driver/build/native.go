@@ -121,7 +121,7 @@ func (o *Options) FindLibrary(name string, diags *diag.List) string {
 			continue // this machine's own
 		}
 		for _, suffix := range []string{".so", ".a"} {
-			if path := ospath.Join(dir, "lib"+name+suffix); isRegular(path) {
+			if path := ospath.Join(dir, "lib"+name+suffix); isRegular(path) && !(isBuiltIn && isForRealMachine(path)) {
 				return path
 			}
 		}
@@ -188,6 +188,17 @@ func (o *NativeOptions) mpiDirs() []string {
 
 func (o *Options) includeDirs() []string { return slices.Concat(o.IncludeDirs, o.Native.mpiDirs()) }
 
+var nativeLanguages = map[Kind]native.Language{CPlusPlus: native.CPlusPlus, C: native.C, Fortran: native.Fortran}
+
+func (o *Options) nativeSettings(kind Kind) native.Settings {
+	settings := native.Settings{Includes: o.Includes, IncludeDirs: o.IncludeDirs, Defines: append(c.MachineMacros(o.Chip().Pro, ir.MPE), o.Defines...),
+		Flags: o.nativeFlags(kind), Headers: map[string][]byte{}, MPI: o.Native.mpi}
+	for _, name := range headers.Machine() {
+		settings.Headers[name], _ = fs.ReadFile(headers.FS, name) // it is embedded
+	}
+	return settings
+}
+
 func compileNative(in Input, opts *Options, diags *diag.List) {
 	if !in.Kind.IsSource() {
 		return
@@ -196,13 +207,7 @@ func compileNative(in Input, opts *Options, diags *diag.List) {
 		diags.Errorf(diag.Unsupported, in.File.Pos(0, 0), "the CPEs run only Fortran, C and assembly that swsim compiles").Fix = "write this file in C"
 		return
 	}
-	settings := native.Settings{IncludeDirs: opts.IncludeDirs, Defines: append(c.MachineMacros(opts.Chip().Pro, ir.MPE), opts.Defines...),
-		Flags: opts.nativeFlags(in.Kind), Headers: map[string][]byte{}, MPI: opts.Native.mpi}
-	for _, name := range headers.Machine() {
-		settings.Headers[name], _ = fs.ReadFile(headers.FS, name) // it is embedded
-	}
-	language := map[Kind]native.Language{CPlusPlus: native.CPlusPlus, C: native.C, Fortran: native.Fortran}[in.Kind]
-	object, err := native.Compile(in.File.Name, language, settings)
+	object, err := native.Compile(in.File.Name, nativeLanguages[in.Kind], opts.nativeSettings(in.Kind))
 	if err == nil {
 		in.Native.Objects = []*native.Object{object}
 		noteDirectives(in.File, opts, diags)

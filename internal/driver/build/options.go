@@ -21,6 +21,7 @@ import (
 type Options struct {
 	IncludeDirs     []string
 	Defines         []string // "N=1" or "DEBUG"
+	Includes        []string // headers that come before each file of C or C++
 	Slaves          []string // paths of files to compile for the CPEs
 	Form            syntax.Form
 	Kinds           syntax.Kinds
@@ -88,7 +89,7 @@ func (o *Options) SetFixedLineLength(text string) error {
 func (o *Options) FortranOptions() syntax.Options {
 	defines := o.Defines
 	if o.Chip().Pro { // whose compiler is a gfortran
-		defines = append([]string{"__sw_64__", "__GFORTRAN__", "__GNUC__=7"}, defines...)
+		defines = append([]string{"__sw_64__", "__GFORTRAN__", "__GNUC__=7", "__GNUC_MINOR__=1"}, defines...)
 	}
 	return syntax.Options{
 		IncludeDirs: o.includeDirs(), Defines: defines, Form: o.Form, Preprocess: o.Preprocess,

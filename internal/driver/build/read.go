@@ -125,12 +125,7 @@ func readFile(path string, opts *Options, diags *diag.List) (Input, error) {
 		return Input{}, fmt.Errorf("%s is a folder: name the files of the program, or use `swsim check`", path)
 	}
 	if kind := KindOf(path); kind.IsSource() {
-		file, err := source.Read(path)
-		in := Input{File: file, Kind: kind}
-		if kind == CPlusPlus && err == nil {
-			in.BuildNatively()
-		}
-		return in, err
+		return ReadAs(path, kind)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -142,7 +137,7 @@ func readFile(path string, opts *Options, diags *diag.List) (Input, error) {
 	if isSharedLibrary(path, head) {
 		return Input{File: &source.File{Name: path}, Native: &native.Input{Path: path, IsLibrary: true, IsIntact: true}}, nil
 	}
-	if !irtext.IsIR(source.NewFile(path, head).Text) && !isNativeObject(head) {
+	if !irtext.IsIR(source.NewFile(path, head).Text) && !isNativeObject(head) && !isOwnObject(head) {
 		if KindOf(path) == Assembly {
 			text, err := source.Read(path)
 			return Input{File: text, Kind: Assembly}, err
@@ -165,6 +160,13 @@ func readSaved(name string, data []byte, opts *Options, diags *diag.List) (Input
 	if isNativeObject(data) {
 		object, err := native.ReadObject(name, data)
 		return Input{File: &source.File{Name: name}, Native: &native.Input{Path: name, Objects: []*native.Object{object}}}, err
+	}
+	if isOwnObject(data) {
+		text, err := textOfObject(name, data)
+		if err != nil {
+			return Input{}, err
+		}
+		data = text
 	}
 	data, linked, err := native.Detach(name, data)
 	if err != nil {

@@ -7,10 +7,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"swsim/internal/diag"
-	"swsim/internal/diag/source"
 	"swsim/internal/driver/build"
 	"swsim/internal/host/atomicfile"
 	"swsim/internal/host/native"
@@ -26,6 +24,7 @@ type Driver struct {
 	SystemMPI   bool
 	Swsim       string // the absolute path that linked programs call
 	Version     string
+	Stdin       io.Reader
 	Stdout      io.Writer
 }
 
@@ -36,13 +35,16 @@ func (d Driver) Run(args []string, diags *diag.List) error {
 		return err
 	}
 	switch {
+	case in.query != nil:
+		_, err := fmt.Fprintln(d.Stdout, in.query(d, in, args))
+		return err
 	case in.wantsVersion && len(in.operands) == 0:
 		_, err := fmt.Fprintf(d.Stdout, "%s: a stand-in from swsim %s\n", d.Name, d.Version)
 		return err
 	case len(in.operands) == 0:
 		return errors.New("no input files")
-	case in.wantsDeps:
-		diags.Reportf(diag.Note, diag.Unsupported, source.Pos{}, "%s writes no dependency file: after changing a header, rebuild everything", d.Name)
+	case in.wantsVersion && in.stage == executable: // autoconf looks for a library in this
+		fmt.Fprintf(d.Stdout, "%s: a stand-in from swsim %s, with -lm built in\n", d.Name, d.Version)
 	}
 	in.Serial = !in.openACC
 	if in.chip != "" {
@@ -50,7 +52,11 @@ func (d Driver) Run(args []string, diags *diag.List) error {
 			return err
 		}
 	}
-	inputs, err := in.load(diags)
+	in.Sources = in.depends.reader
+	inputs, err := in.load(d.Stdin, diags)
+	if in.temporary != "" {
+		defer os.Remove(in.temporary)
+	}
 	if err != nil || diags.HasErrors() {
 		return err
 	}
@@ -64,6 +70,9 @@ func (d Driver) Run(args []string, diags *diag.List) error {
 			return err
 		}
 	}
+	if in.stage == preprocessed {
+		return in.preprocessAll(inputs, d.Stdout, diags)
+	}
 	modules := in.useModuleFiles(diags)
 	units := build.Compile(inputs, &in.Options, diags)
 	if diags.HasErrors() {
@@ -72,17 +81,25 @@ func (d Driver) Run(args []string, diags *diag.List) error {
 	if err := modules.write(); err != nil {
 		return err
 	}
+	for _, input := range inputs {
+		if err := in.writeRule(input, in.output); err != nil {
+			return err
+		}
+	}
 	switch in.stage {
 	case syntaxOnly:
 		return nil
 	case object, assembly:
 		return in.writeObjects(inputs, units)
+	}
+	in.wrap(inputs, units)
+	switch in.stage {
 	case executable:
 		return in.link(d.Swsim, build.Select(inputs, units), inputs, diags)
 	case shared:
 		yieldToProgram(units)
 	}
-	text := in.text(build.Select(inputs, units))
+	text := in.object(build.Select(inputs, units))
 	var objects []*native.Object
 	for _, input := range inputs {
 		if input.Native != nil && !input.Native.IsLibrary {
@@ -99,6 +116,14 @@ func (in *invocation) text(units []*ir.Unit) []byte {
 	return irtext.Print(&irtext.File{Units: units, Chip: in.chip, MultipleDefinitions: in.MultipleDefinitions}, irtext.PrintOptions{Sources: true})
 }
 
+// object returns the contents of an object file, or under -S its bare IR.
+func (in *invocation) object(units []*ir.Unit) []byte {
+	if in.stage == assembly {
+		return in.text(units)
+	}
+	return build.Object(units, in.text(units))
+}
+
 func (in *invocation) writeObjects(inputs []build.Input, units []*ir.Unit) error {
 	if in.output != "" && len(inputs) > 1 {
 		return errors.New("-o cannot name the objects of several files")
@@ -106,12 +131,11 @@ func (in *invocation) writeObjects(inputs []build.Input, units []*ir.Unit) error
 	suffix := map[stage]string{object: ".o", assembly: ".s"}[in.stage]
 	for _, input := range inputs {
 		n := input.UnitCount()
-		text := in.text(units[:n])
+		text := in.object(units[:n])
 		if input.Native != nil && len(input.Native.Objects) == 1 {
 			text = input.Native.Objects[0].Bytes()
 		}
-		base := filepath.Base(input.File.Name)
-		if err := in.write(cmp.Or(in.output, strings.TrimSuffix(base, filepath.Ext(base))+suffix), text, 0o666); err != nil {
+		if err := in.write(cmp.Or(in.output, withSuffix(filepath.Base(input.File.Name), suffix)), text, 0o666); err != nil {
 			return err
 		}
 		units = units[n:]

@@ -2,6 +2,8 @@ package toolchain
 
 import (
 	"fmt"
+	"io"
+	"os"
 	"strings"
 
 	"swsim/internal/diag"
@@ -10,10 +12,10 @@ import (
 )
 
 // load reads the operands.
-func (in *invocation) load(diags *diag.List) (inputs []build.Input, err error) {
+func (in *invocation) load(stdin io.Reader, diags *diag.List) (inputs []build.Input, err error) {
 	for _, op := range in.operands {
 		isArchive := strings.HasSuffix(op.name, ".a")
-		if (op.isLibrary || isArchive) && (in.stage == object || in.stage == assembly || in.stage == syntaxOnly) {
+		if (op.isLibrary || isArchive) && (in.stage == object || in.stage == assembly || in.stage == syntaxOnly || in.stage == preprocessed) {
 			continue
 		}
 		path := op.name
@@ -23,7 +25,7 @@ func (in *invocation) load(diags *diag.List) (inputs []build.Input, err error) {
 		if path == "" {
 			continue
 		}
-		loaded, err := build.ReadOperand(path, &in.Options, diags)
+		loaded, err := in.read(path, op, stdin, diags)
 		if err != nil {
 			return nil, err
 		}
@@ -35,6 +37,26 @@ func (in *invocation) load(diags *diag.List) (inputs []build.Input, err error) {
 		}
 	}
 	return inputs, nil
+}
+
+func (in *invocation) read(path string, op operand, stdin io.Reader, diags *diag.List) ([]build.Input, error) {
+	kind := op.kind
+	if in.stage == preprocessed && kind == build.Other && build.KindOf(path) == build.Header {
+		kind = build.C
+	}
+	var input build.Input
+	var err error
+	switch {
+	case path == "-":
+		input, err = in.readStandardInput(stdin, kind)
+	case path == os.DevNull && kind != build.Other:
+		input, err = in.readStandardInput(strings.NewReader(""), kind)
+	case kind != build.Other:
+		input, err = build.ReadAs(path, kind)
+	default:
+		return build.ReadOperand(path, &in.Options, diags)
+	}
+	return []build.Input{input}, err
 }
 
 // adjust applies the flags that concern an input.

@@ -1,7 +1,7 @@
 // Package toolchain stands in for the Sunway compilers and for bsub, so that a
 // project builds with its own Makefile and runs with its own script.
 //
-// Each stand-in is a shell script that calls swsim. An object is the text of a
+// Each stand-in is a shell script that calls swsim. An object holds the text of a
 // file's IR, with the source inside for findings to quote. A linked program is
 // the same text for all its files, after two lines of shell that hand it to
 // `swsim run`; it is linked again each time, so that flags can still change how
@@ -39,9 +39,10 @@ const FlagsVariable = "SWSIM_FLAGS"
 
 // A compiler is what a driver's name says about it.
 type compiler struct {
-	chip    string // "" for a name that both machines have
-	openACC bool
-	side    ir.Side
+	chip     string // "" for a name that both machines have
+	openACC  bool
+	isLinker bool
+	side     ir.Side
 }
 
 var compilers = func() map[string]compiler {
@@ -49,9 +50,11 @@ var compilers = func() map[string]compiler {
 	all := map[string]compiler{"sw5gcc": {chip: old, side: ir.CPE}}
 	for names, c := range map[string]compiler{
 		"sw5cc sw5cc.old sw5cc.new sw5CC sw5f90 sw5f90.old sw5f90.new": {chip: old},
-		"swacc swaCC swafort":                              {openACC: true},
-		"swgcc swg++ swgfortran sw9gcc sw9g++ sw9gfortran": {chip: pro},
-		"mpicc mpiCC mpicxx mpic++ mpif77 mpif90 mpifort":  {},
+		"sw5g++ sw5gfortran swgcc453 swg++453 swgfortran453":           {chip: old},
+		"swld sw5ld sw9ld swld453":                                     {isLinker: true},
+		"swacc swaCC swafort":                                          {openACC: true},
+		"swgcc swg++ swgfortran sw9gcc sw9g++ sw9gfortran":             {chip: pro},
+		"mpicc mpiCC mpicxx mpic++ mpif77 mpif90 mpifort":              {},
 	} {
 		for name := range strings.FieldsSeq(names) {
 			all[name] = c
@@ -79,6 +82,7 @@ func Install(dir, swsim, chip string, systemMPI bool) ([]string, error) {
 	}
 	for _, prefix := range []string{"sw", "sw5", "sw9"} {
 		commands[prefix+"ar"], commands[prefix+"ranlib"] = "ar", "true" // the linker needs no index
+		commands[prefix+"nm"] = "nm"
 	}
 	names := slices.Sorted(maps.Keys(commands))
 	for _, name := range names {

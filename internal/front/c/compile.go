@@ -28,6 +28,7 @@ import (
 type Options struct {
 	IncludeDirs      []string
 	Defines          []string // "N=1", or "N" for the same
+	Includes         []string // headers that come before the file
 	Side             ir.Side
 	Pro              bool // the SW26010-Pro
 	IgnoreDirectives bool
@@ -90,6 +91,13 @@ func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 	return unit
 }
 
+// Preprocess returns a listing of a file, or nil after reporting an error.
+func Preprocess(file *source.File, options Options, listing syntax.Listing, diags *diag.List) []byte {
+	config := options.config()
+	config.Governs = governs // a later compilation may want the directives
+	return syntax.Preprocess(file, config, listing, diags)
+}
+
 func newCompiler(options Options, diags *diag.List) *compiler {
 	return &compiler{
 		options: options, diags: diags, scope: newFileScope(), fn: newFunction(nil), owner: &entity{},
@@ -116,6 +124,9 @@ func (o Options) config() syntax.Config {
 			value = "1"
 		}
 		fmt.Fprintf(&text, "#define %s %s\n", name, value)
+	}
+	for _, header := range o.Includes {
+		fmt.Fprintf(&text, "#include \"%s\"\n", header)
 	}
 	config.Predefined = text.String()
 	return config

@@ -1,4 +1,5 @@
 #define __SWSIM__ 1
+#define __STDC__ 1
 #define __STDC_HOSTED__ 1
 #define __STDC_VERSION__ 199901L
 #define __GNUC_PATCHLEVEL__ 0

@@ -21,6 +21,7 @@ const HeaderDir = "<swsim>"
 type Settings struct {
 	IncludeDirs []string
 	Defines     []string
+	Includes    []string          // headers that come before a file of C or C++
 	Flags       []string          // for the compiler: -O0, -std=c++11
 	Headers     map[string][]byte // the machine's, by the names that include them
 	MPI         *SystemMPI        // nil for swsim's own
@@ -89,6 +90,9 @@ func (cc compiler) preprocess(path string, language Language, flags []string, se
 			if err := writeFile(dir, name, text); err != nil {
 				return nil, err
 			}
+		}
+		for _, header := range settings.Includes {
+			flags = append(slices.Clip(flags), "-include", header)
 		}
 		text, err := runTool("", nil, cc.path, slices.Concat([]string{"-E", "-include", filepath.Join(dir, "prelude.h")}, flags, settings.searchFlags(),
 			[]string{"-isystem", dir, "-x", languages[language].source, asOperand(path)})...)

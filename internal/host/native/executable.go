@@ -3,6 +3,7 @@ package native
 import (
 	"bytes"
 	"cmp"
+	"compress/flate"
 	"debug/elf"
 	"errors"
 	"fmt"
@@ -153,7 +154,13 @@ type stored struct {
 }
 
 // AttachTo returns the text of a program with the executable after it.
-func (e *Executable) AttachTo(text []byte) []byte { return attach(text, stored{e.code, e.SystemMPI}) }
+func (e *Executable) AttachTo(text []byte) []byte {
+	level := flate.BestSpeed
+	if len(e.code) < 1<<20 {
+		level = flate.NoCompression // CMake reads strings from its test programs
+	}
+	return attach(text, stored{e.code, e.SystemMPI}, level)
+}
 
 // Detach undoes AttachTo. The executable is nil if the file has none.
 func Detach(name string, file []byte) (text []byte, e *Executable, err error) {

@@ -44,7 +44,7 @@ func (o *Object) Bytes() []byte {
 	if o.source == nil {
 		return o.Code
 	}
-	return attach(o.Code, o.source)
+	return attach(o.Code, o.source, flate.BestSpeed)
 }
 
 // ReadObject undoes Bytes, and also takes the objects of other compilers.
@@ -92,10 +92,10 @@ func undefined(symbols []elf.Symbol) (names []string) {
 // attachmentMagic ends a file that has an attachment, after the length of what precedes that.
 const attachmentMagic = "swsim-native 1\n"
 
-func attach(data []byte, attachment any) []byte {
+func attach(data []byte, attachment any, level int) []byte {
 	file := bytes.NewBuffer(bytes.Clone(data))
-	packer, _ := flate.NewWriter(file, flate.BestSpeed) // the level is valid
-	_ = gob.NewEncoder(packer).Encode(attachment)       // a buffer takes everything
+	packer, _ := flate.NewWriter(file, level)     // the level is valid
+	_ = gob.NewEncoder(packer).Encode(attachment) // a buffer takes everything
 	_ = packer.Close()
 	return append(binary.LittleEndian.AppendUint64(file.Bytes(), uint64(len(data))), attachmentMagic...)
 }

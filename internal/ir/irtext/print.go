@@ -44,9 +44,12 @@ func Print(f *File, opts PrintOptions) []byte {
 	if fields := fileFields(f); anyPresent(fields) {
 		p.line("options", fields)
 	}
+	start := len(p.out)
 	for i, file := range p.files {
 		p.line(fmt.Sprint("file ", i+1), sourceFields(file, opts.Sources))
 	}
+	// CMake learns about a compiler from such strings in its output, and must not see those that an #if has left out.
+	p.out = append(p.out[:start], bytes.ReplaceAll(p.out[start:], []byte("INFO:"), []byte(`INFO\x3a`))...)
 	p.types.declareRest(func(t *ir.Type) {
 		tag := p.types.tags[t]
 		p.line("type #"+tag, typeFields(t, tag))

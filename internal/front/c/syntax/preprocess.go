@@ -37,6 +37,8 @@ var budgets = []int{MaxLineExpansion / 8, MaxLineExpansion * 9 / 8, MaxExpansion
 // LibraryDir is the folder that the library's headers appear to be in.
 const LibraryDir = "<swsim>"
 
+const predefinedName = "<predefined>"
+
 // ownPrefix names one of the library's headers in a way that finds no other file.
 const ownPrefix = "__swsim__/"
 
@@ -177,7 +179,7 @@ func (p *preprocessor) runWithin(budget int, text []byte, prefix, suffix string,
 		// "@" is the folder of the including file, and "/" serves absolute names.
 		IncludePaths: slices.Concat([]string{"@"}, searchPath, []string{"/"}),
 	}, []cc.Source{
-		{Name: "<predefined>", Value: prefix + "\n" + hideParents(p.predefined()) + "\n"},
+		{Name: predefinedName, Value: prefix + "\n" + hideParents(p.predefined()) + "\n"},
 		{Name: hideParentsOfPath(p.main.Name), Value: text},
 		{Name: "<end>", Value: suffix + "\n"},
 	})

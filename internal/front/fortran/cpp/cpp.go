@@ -101,7 +101,7 @@ func NewReader(file *source.File, opts Options, diags *diag.List) *Reader {
 	return r
 }
 
-var predefined = []string{"_LANGUAGE_FORTRAN", "_LANGUAGE_FORTRAN90", "__SWCC__", "__LP64__", "__linux__", "__unix__"}
+var predefined = []string{"_LANGUAGE_FORTRAN", "_LANGUAGE_FORTRAN90", "__SWCC__", "__GNUC__=4", "__GNUC_MINOR__=2", "__LP64__", "__linux__", "__unix__"}
 
 func (r *Reader) push(file *source.File, number int, preprocess bool) {
 	preprocess = preprocess || slices.ContainsFunc(file.Lines(), r.isDirective)

@@ -56,22 +56,10 @@ func (o Options) IsFixedForm(name string) bool {
 
 // Parse returns the tree of a file, however many errors it reports.
 func Parse(file *source.File, opts Options, diags *diag.List) *File {
-	suffix := filepath.Ext(file.Name)
 	if opts.IsFixedForm(file.Name) {
 		opts.Form = FixedForm
 	}
-	if !opts.IgnoreDirectives {
-		opts.Defines = append([]string{"_OPENACC=201306"}, opts.Defines...)
-	}
-	lines := cpp.NewReader(file, cpp.Options{
-		IncludeDirs: opts.IncludeDirs,
-		Sources:     opts.Sources,
-		Headers:     opts.Headers,
-		Included:    opts.Included,
-		Defines:     opts.Defines,
-		FixedForm:   opts.Form == FixedForm,
-		Always:      opts.Preprocess || strings.HasPrefix(suffix, ".F") || suffix == ".fpp",
-	}, diags)
+	lines := Lines(file, opts, diags)
 	n := &nester{reader: newReader(lines, opts, diags), diags: diags}
 	units := n.file()
 	for _, unit := range units {
@@ -95,4 +83,21 @@ func (d *Directive) ParseExpr(start, end int, diags *diag.List) Expr {
 		x = parsed
 	})
 	return x
+}
+
+// Lines returns the reader of a file's lines, after preprocessing.
+func Lines(file *source.File, opts Options, diags *diag.List) *cpp.Reader {
+	suffix := filepath.Ext(file.Name)
+	if !opts.IgnoreDirectives {
+		opts.Defines = append([]string{"_OPENACC=201306"}, opts.Defines...)
+	}
+	return cpp.NewReader(file, cpp.Options{
+		IncludeDirs: opts.IncludeDirs,
+		Sources:     opts.Sources,
+		Headers:     opts.Headers,
+		Included:    opts.Included,
+		Defines:     opts.Defines,
+		FixedForm:   opts.IsFixedForm(file.Name),
+		Always:      opts.Preprocess || strings.HasPrefix(suffix, ".F") || suffix == ".fpp",
+	}, diags)
 }
