@@ -69,6 +69,7 @@ func (job *Job) AddSite(site exe.Site) *exe.Site {
 	if len(job.Image.Sites) == race.MaxSites {
 		return job.Image.Sites[0]
 	}
+	site.IsNative = true
 	site.ID = uint32(len(job.Image.Sites))
 	job.Image.Sites = append(job.Image.Sites, &site)
 	job.FollowImage()

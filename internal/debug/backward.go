@@ -9,7 +9,6 @@ import (
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/host/bridge"
 	"swsim/internal/memory"
 )
 
@@ -206,7 +205,7 @@ func (s *Session) OtherAccess(ctx context.Context) (Stop, error) {
 		return Stop{}, errors.New("this race was not found as a pair of accesses: its notes name the lines")
 	case other == nil:
 		return Stop{}, errors.New("the program has not just stopped at a race")
-	case s.history.isEmpty() || bridge.IsNative(s.Job, other.site):
+	case s.history.isEmpty() || other.site.IsNative:
 		return Stop{}, errNoHistory
 	case s.last.Reason != Found && other.later.Core != nil && s.state.now < other.later.moment:
 		s.travel(other.later.moment)

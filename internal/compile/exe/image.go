@@ -109,6 +109,9 @@ type Site struct {
 	// Owner is the function whose code holds the site. Func may have been inlined into it.
 	Owner int
 
+	// IsNative marks a line of native code, whose Func has only a name.
+	IsNative bool
+
 	// Of SiteCall.
 	Callee        string
 	Args, Results []ir.Scalar

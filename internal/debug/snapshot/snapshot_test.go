@@ -23,7 +23,7 @@ func TestRestoreWorksInPlaceAndManyTimes(t *testing.T) {
 	hidden := root.extra.(struct{ p *int }).p
 	memory, used := make([]byte, 4*chunkSize), int64(10)
 	recorder := Recorder{Root: root, Fixed: func(t reflect.Type) bool { return t == reflect.TypeFor[setting]() },
-		Memories: []Memory{{memory, func(visit func(from, to int64)) { visit(0, used) }}}}
+		Memories: []Memory{{Bytes: memory, Used: func(visit func(from, to int64)) { visit(0, used) }}}}
 	memory[5], leaf.numbers[9000] = 1, 7
 	first := recorder.Take()
 	if again := recorder.Take(); again.Size >= chunkSize {

@@ -4,16 +4,9 @@ import (
 	"slices"
 
 	"swsim/cpe"
-	"swsim/internal/compile/exe"
 	"swsim/internal/host/native"
 	"swsim/internal/memory"
 )
-
-// IsNative reports whether a site is in native code.
-func IsNative(job *cpe.Job, site *exe.Site) bool {
-	h, hasHost := job.Ranks[0].Native.(*host)
-	return hasHost && site.ID >= h.firstSite
-}
 
 // IsBusy reports whether a host is running.
 func (r *Run) IsBusy() bool {

@@ -47,7 +47,7 @@ func (h *host) blameHost(c *cpe.Core, f *diag.Finding, a *cpe.Access) {
 	if !c.IsMPE() {
 		hosts, cpes = cpes, hosts
 	}
-	if !IsNative(c.Job, hosts) || !hosts.Pos.IsValid() || f.Pos == hosts.Pos {
+	if !hosts.IsNative || !hosts.Pos.IsValid() || f.Pos == hosts.Pos {
 		return
 	}
 	f.Related = []diag.Related{{Pos: f.Pos, Message: "a CPE writes it here"}}
@@ -252,7 +252,7 @@ func (h *host) outerCalls(site *exe.Site) (frames []Frame) {
 			site = l.site
 			continue
 		}
-		if site != nil && site.Func != nil && !IsNative(h.mpe.Job, site) {
+		if site != nil && site.Func != nil && !site.IsNative {
 			frames = append(frames, h.simulatedCallers(site, l.entry.function)...)
 		}
 		site = nil

@@ -65,7 +65,6 @@ type Run struct {
 	addresses, wrappers map[*entry]memory.Pointer
 	stubs               map[memory.Pointer]int64
 	sites               map[siteKey]*exe.Site
-	firstSite           uint32 // of native code
 }
 
 // NewRun prepares a job. Simulated code must print through the writers that it returns, so that output keeps its order.
@@ -88,7 +87,6 @@ const defaultStack = memory.StackTop - memory.StackBottom
 func (r *Run) Start(image *exe.Image, config cpe.Config, memories [][]byte) (cpe.Library, error) {
 	launch := native.Launch{Args: config.Args, Dir: r.Dir, Stdin: r.Stdin, Stdout: r.output.streams[0].file, Stderr: r.output.streams[1].file,
 		StackSize: defaultStack, HeapStart: image.StaticEnd - memory.SharedSegment, EntryPoints: r.findEntries(image)}
-	r.firstSite = uint32(len(image.Sites))
 	if _, isFile := r.Stdin.(*os.File); !isFile && r.program.Main != nil {
 		launch.Stdin = nil // a copy to the host would leave nothing for simulated code
 	}
