@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"swsim/internal/compile/exe"
+	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/memory/race"
 	"swsim/ldm"
@@ -26,6 +27,7 @@ type Access struct {
 
 	// Awaited is a count below which the program does nothing but repeat this load, or 0.
 	Awaited int64
+	count   int64 // that a poll compares with: see exe.Site.Until
 
 	Same     bool // the store leaves memory as it was
 	Atomic   bool
@@ -94,7 +96,7 @@ func (c *Core) Record(a *Access) {
 	}
 	c.track(a, a.Object, c, a.Offset())
 	if ref := a.Site.Ref; a.Write && ref != nil && ref.Volatile {
-		c.Thread.Signal() // it may be a flag that another core polls
+		c.signal(a.Site) // it may be a flag that another core polls
 	}
 }
 
@@ -111,7 +113,7 @@ func (c *Core) recordLocal(a *Access) {
 	if a.Ptr.IsLDM() && (c.Group.TrackLDM || flags&ldm.Tracked != 0) && flags&ldm.Reply == 0 {
 		if a.Site.Polls {
 			c.Serialize()
-			c.Group.Race.Observe(c.Thread, &c.checks.ldmShadow, a.Ptr.Addr())
+			c.poll(a, c, &c.checks.ldmShadow, a.Ptr.Addr())
 		} else {
 			c.track(a, nil, c, a.Ptr.Addr())
 		}
@@ -135,7 +137,7 @@ func (c *Core) Observe(a *Access) {
 	if point := c.Group.syncPoints[a.Ptr.Addr()]; point != nil {
 		c.Thread.AcquireFrom(&point.clock)
 	}
-	c.Group.Race.Observe(c.Thread, c.shadowOf(a.Object), a.Offset())
+	c.poll(a, c, c.shadowOf(a.Object), a.Offset())
 }
 
 func (c *Core) askInFlight(a *Access) (inTheWay bool) {
@@ -172,6 +174,9 @@ func (c *Core) detect(o *memory.Object, owner *Core, span race.Span, site *exe.S
 	if c.IsMPE() {
 		c.Group.mpeTracked = true
 	}
+	if len(c.Group.flags.hasUnfenced) > 0 && o != nil && !write {
+		c.checkFenced(o, span.Offset, site)
+	}
 	return c.Group.Race.Access(c.Thread, owner.shadowOf(o), span, site.ID, write, stop)
 }
 
@@ -182,6 +187,9 @@ func (c *Core) track(a *Access, o *memory.Object, owner *Core, offset int64) {
 		c.Job.atomicSites[a.Site.ID] = true
 	}
 	conflict, found := c.detect(o, owner, race.Bytes(offset, a.Size), a.Site, a.Write, false)
+	if a.isFlagStore() {
+		c.NoteFlagStore(owner, a.Ptr, a.Size)
+	}
 	if found && !(a.Atomic && c.Job.atomicSites[conflict.Site]) && !c.isUnlock(a) {
 		a.Conflict, a.Same = conflict, a.Same || a.Stored != nil && bytes.Equal(a.Stored, c.Raw(a.Ptr, a.Size))
 		c.reportRace(a, conflict, max(0, conflict.Offset-offset))
@@ -237,7 +245,10 @@ func (c *Core) checkAccess(site *exe.Site) {
 		c.Pad.FindOverwritten(a.Ptr, a.Size)
 	}
 	if site.Polls && site.Size != 0 {
-		a.Awaited = c.arg(1)
+		a.count = c.arg(1)
+	}
+	if site.Until == ir.Eq || site.Until == ir.Ge || site.Until == ir.GeU {
+		a.Awaited = a.count
 	}
 	if a.Write && site.Size != 0 && !site.Touch {
 		var old [8]byte

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
 	"swsim/internal/memory"
 	"swsim/internal/memory/race"
@@ -38,6 +39,9 @@ func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
 			f.Related = []diag.Related{{Pos: a.Site.Pos, Message: me + " reads it here"}}
 		} else if a.Site.Func != nil && a.Site.Func.Library {
 			f.Pos = c.Pos()
+		}
+		if c.checks.iteration < 0 {
+			c.Group.flags.adviseOnFlags(&f)
 		}
 		if a.Same {
 			f.Severity = diag.Warning
@@ -166,6 +170,9 @@ func (c *Core) reportInvalid(a *Access) {
 		default:
 			f = finding(diag.OutOfBounds, ", at bytes %d to %d of %s, which has %d", a.Offset(), a.Offset()+a.Size-1, o, o.Size)
 			f.Fix = "keep the access inside it, or make it larger"
+			if o.IsPointer() && a.Site.Kind == exe.SiteCall {
+				f.Fix = DropAmpersand(o)
+			}
 		}
 		if f.Code == diag.UseAfterFree && a.Ptr.IsLDM() {
 			f.Code = diag.LDMAccess
@@ -189,4 +196,9 @@ func (c *Core) reportUnaligned(a *Access) {
 		f.Details = []string{"on the MPE the system emulates such an access, slowly"}
 		c.Report(f)
 	})
+}
+
+// DropAmpersand is the fix for a call that is given the address of a pointer variable as its buffer.
+func DropAmpersand(pointer *memory.Object) string {
+	return fmt.Sprintf("%s is a pointer already: drop the & in front of it", pointer)
 }

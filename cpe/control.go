@@ -31,10 +31,11 @@ type control struct {
 	scanLimit   int64          // the longest range of local memory that generated code may check by itself
 
 	faultIteration int64
-	logCursor      uint32 // where the next entry of the access log goes
-	logEnd         uint32 // an entry may start before it and end after
-	logsPoints     uint32 // whether the log takes points
-	savePhase      int32  // a store may be logged if its object's saved is not less
+	faultValues    [FaultOperands + FaultIndices]int64 // F64s, and then I64s
+	logCursor      uint32                              // where the next entry of the access log goes
+	logEnd         uint32                              // an entry may start before it and end after
+	logsPoints     uint32                              // whether the log takes points
+	savePhase      int32                               // a store may be logged if its object's saved is not less
 
 	unsetBytes int64               // that the MPE has filled on its stack
 	passed     [PassedSlots]uint32 // the UnsetWords that have been passed or returned, by their last bits
@@ -44,6 +45,9 @@ type control struct {
 	args     [MaxArgs]int64 // arguments, and then results, of a host call
 	debug    DebugFields
 }
+
+// The most operands and loop indices that are kept of a floating-point exception. Of more operands, the largest is kept.
+const FaultOperands, FaultIndices = 2, 3
 
 // MaxArgs is the most arguments of a host call.
 const MaxArgs = 2000
@@ -68,6 +72,7 @@ const (
 	CoreTarget         = int64(unsafe.Offsetof(control{}.target))
 	CoreScanLimit      = int64(unsafe.Offsetof(control{}.scanLimit))
 	CoreFaultIteration = int64(unsafe.Offsetof(control{}.faultIteration))
+	CoreFaultValues    = int64(unsafe.Offsetof(control{}.faultValues))
 	CoreLogCursor      = int64(unsafe.Offsetof(control{}.logCursor))
 	CoreLogEnd         = int64(unsafe.Offsetof(control{}.logEnd))
 	CoreLogsPoints     = int64(unsafe.Offsetof(control{}.logsPoints))

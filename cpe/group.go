@@ -40,6 +40,7 @@ type Group struct {
 	phase      int32  // of the CPEs; it grows with each parallel phase
 	mpeTracked bool   // the MPE has touched memory since the spawn, which no barrier orders
 	syncPoints map[int64]*syncPoint
+	flags      flagState
 	cluster    cluster
 
 	rounds     int64 // of turns, that have ended

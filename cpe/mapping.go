@@ -40,8 +40,9 @@ func (w *mapping) Accessed(c *Core, a *Access) bool {
 	local.Ptr = w.variable.Start.Add(a.Offset())
 	local.Object = w.variable
 	if a.Site.Polls {
-		c.Group.Race.Observe(c.Thread, &owner.checks.ldmShadow, local.Ptr.Addr())
+		c.poll(&local, owner, &owner.checks.ldmShadow, local.Ptr.Addr())
 	} else {
+		c.Fence() // the way to another core's LDM is taken to keep its place among the stores
 		c.RecordRemote(owner, &local)
 	}
 	return true

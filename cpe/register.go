@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 
+	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
 	"swsim/internal/memory/race"
 )
@@ -33,9 +34,22 @@ type message struct {
 	value   Register
 	stamp   race.Stamp
 	arrives int64
+	sent    sending
+	// rival is the message before it, if nothing keeps this one from overtaking that.
+	rival sending
+}
+
+// A sending is who sent a message, from where, and at which of its ticks.
+type sending struct {
+	site *exe.Site
+	cpe  int
+	time uint64
 }
 
 type inbox struct {
+	lastSent    sending
+	lastReceive *exe.Site
+	lastValue   Register
 	head, count uint
 	messages    [InboxDepth]message
 }
@@ -64,10 +78,17 @@ func Send(c *Core, bus Bus, to int64, value Register) bool {
 			return false
 		}
 	}
-	m := message{value, c.Thread.Release(), c.Cycles() + messageCycles}
+	sent := sending{c.UserSite(), c.ID, c.Thread.Now()}
+	stamp := c.Thread.Release()
 	for ; targets != 0; targets &= targets - 1 {
 		in := &s.inboxes[bits.TrailingZeros64(targets)][bus]
-		in.messages[(in.head+in.count)%InboxDepth] = m
+		m := &in.messages[(in.head+in.count)%InboxDepth]
+		m.value, m.stamp, m.arrives = value, stamp, c.Cycles()+messageCycles
+		m.sent, m.rival = sent, in.lastSent
+		if c.Group.Race.Knows(c.Thread, m.rival.cpe, m.rival.time) {
+			m.rival.site = nil
+		}
+		in.lastSent = sent
 		in.count++
 	}
 	return true
@@ -98,6 +119,10 @@ func Receive(c *Core, bus Bus) *Register {
 	m := &in.messages[in.head%InboxDepth]
 	in.head = in.head + 1
 	in.count = in.count - 1
+	if m.rival.site != nil && m.value != in.lastValue && dependsOnOrder(in.lastReceive.Receipt, c.Site.Receipt) {
+		c.reportOvertaking(m, in.lastReceive)
+	}
+	in.lastReceive, in.lastValue = c.Site, m.value
 	c.Thread.Acquire(m.stamp)
 	c.AdvanceTo(m.arrives)
 	return &m.value
@@ -105,3 +130,45 @@ func Receive(c *Core, bus Bus) *Register {
 
 // Pending returns the number of messages that wait for a CPE on a bus.
 func Pending(c *Core, bus Bus) int { return int(c.Group.cluster.inboxes[c.ID][bus].count) }
+
+// dependsOnOrder reports whether two receives in a row would do something else if their messages changed places.
+func dependsOnOrder(first, second exe.Receipt) bool {
+	if first.Fate == exe.UnknownFate || second.Fate == exe.UnknownFate {
+		return false
+	}
+	return first != second || first.Fate == exe.Listed
+}
+
+func (c *Core) reportOvertaking(m *message, firstReceive *exe.Site) {
+	c.once(repeat{site: c.Site.ID, other: firstReceive.ID}, c.blame(), func() {
+		c.Report(diag.Finding{Code: diag.Race, Severity: diag.Warning,
+			Message: fmt.Sprintf("%s takes this message to be from %s, but those of %[2]s and %s come in no fixed order", c, CoreName(m.sent.cpe), CoreName(m.rival.cpe)),
+			Related: []diag.Related{
+				{Pos: m.sent.site.Pos, Message: CoreName(m.sent.cpe) + " sends here"},
+				{Pos: m.rival.site.Pos, Message: CoreName(m.rival.cpe) + " sends here"},
+				{Pos: firstReceive.Pos, Message: "the other message is received here"}},
+			Details: []string{"a bus has one queue for all senders; this assumes that the receiver does not tell them apart by their contents"},
+			Fix:     "put a barrier between the two sends, or let the receiver ask for each message in turn"})
+	})
+}
+
+// ReportUnreceived reports the messages that are left when a program ends.
+func ReportUnreceived(g *Group) {
+	for id, c := range g.Cores[:CPEs] {
+		for bus := range g.cluster.inboxes[id] {
+			in := &g.cluster.inboxes[id][bus]
+			if in.count == 0 || c.State != Idle {
+				continue
+			}
+			sent := in.messages[in.head%InboxDepth].sent
+			f := diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: sent.site.Pos, Routine: sent.site.Func.Display,
+				Message: fmt.Sprintf("%s never receives this message of %s", c, CoreName(sent.cpe)),
+				Details: []string{fmt.Sprintf("its buffer still holds %d when the program ends; the next receive there would get an old message", in.count)},
+				Fix:     "receive as many messages as are sent, also on the CPEs that a broadcast only passes"}
+			if in.lastReceive != nil {
+				f.Related = []diag.Related{{Pos: in.lastReceive.Pos, Message: "its last receive is here"}}
+			}
+			c.Report(f)
+		}
+	}
+}

@@ -111,6 +111,7 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 			return
 		}
 	}
+	f.Sequence = len(c.Job.Findings.Findings) + 1
 	c.Job.latest, _ = c.Job.Findings.Add(f)
 }
 

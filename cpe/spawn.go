@@ -2,6 +2,7 @@ package cpe
 
 import (
 	"math/bits"
+	"slices"
 
 	"swsim/internal/memory"
 	"swsim/internal/memory/race"
@@ -19,6 +20,11 @@ func (g *Group) Running() (cpes uint64) {
 
 // Started returns the CPEs that have been started and not yet joined.
 func (g *Group) Started() uint64 { return g.started }
+
+// HasHeardFromCPEs reports whether the MPE is ordered after any work of the CPEs that it has not joined.
+func (g *Group) HasHeardFromCPEs() bool {
+	return slices.ContainsFunc(g.startedCores(), func(c *Core) bool { return g.Race.Knows(g.Cores[MPE].Thread, c.ID, g.Race.Phase()) })
+}
 
 // Spawn starts idle CPEs on function number entry (see Image.FuncAt), after all
 // that the MPE has done so far.
@@ -63,6 +69,7 @@ func (g *Group) newPhase(cpes uint64) {
 	}
 	g.Race.NewPhase(cpes)
 	clear(g.syncPoints)
+	g.flags.reset()
 }
 
 // forgetRaces restarts logical time, when no record is live.

@@ -2,6 +2,8 @@ package cpe
 
 import (
 	"fmt"
+	"math"
+	"strings"
 
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
@@ -16,9 +18,30 @@ func (c *Core) reportFloat(site *exe.Site) {
 	c.once(repeat{site: site.ID}, c.blame(), func() {
 		c.Report(diag.Finding{Code: diag.FPException, Severity: diag.Warning, Pos: site.Pos, Routine: site.Func.Display,
 			Message: fmt.Sprintf("%s in %s", site.What, c.Group.who(c.ID, c.checks.iteration)),
-			Details: []string{"every operand is finite, and the result is not; this stops the job if that exception is enabled, which is not known"},
+			Details: []string{c.describeOperands(site), "every operand is finite, and the result is not; this stops the job if that exception is enabled, which is not known"},
 			Fix:     "guard the operation, or check the values that reach it"})
 	})
+}
+
+// describeOperands words the values that generated code has kept of an exception.
+func (c *Core) describeOperands(site *exe.Site) string {
+	values := &c.control.faultValues
+	x, y := math.Float64frombits(uint64(values[0])), math.Float64frombits(uint64(values[1]))
+	text := fmt.Sprintf("the largest operand has the magnitude %g", x)
+	switch site.Operands {
+	case 1:
+		text = fmt.Sprintf("the operand is %g", x)
+	case 2:
+		text = fmt.Sprintf("the operands are %g and %g", x, y)
+	}
+	var indices []string
+	for i, name := range site.Indices {
+		indices = append(indices, fmt.Sprintf("%s=%d", name, values[FaultOperands+i]))
+	}
+	if len(indices) > 0 {
+		text += ", at " + strings.Join(indices, ", ")
+	}
+	return text
 }
 
 func (c *Core) reportSubnormal(x float64) {

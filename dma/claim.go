@@ -74,6 +74,9 @@ func (g *engine) claimBuffers(c *cpe.Core, t *Transfer, guard bool) {
 			set = e.flag()
 		}
 		flags := owner.Pad.ChangeFlags(e.Buffer, e.Size, stale, set)
+		if flags&ldm.Clean != 0 && e.Incoming {
+			flagUnfilled(owner, e)
+		}
 		if flags&ldm.Watched != 0 {
 			c.NoteTransfer(owner, e.Buffer, e.Size, e.Incoming)
 		}
@@ -140,6 +143,7 @@ func (g *engine) claimMemory(c *cpe.Core, t *Transfer) {
 			g.readSignal(c, t)
 			return
 		}
+		c.NoteFlagStore(c, t.Memory, t.Size)
 	}
 	g.recordMemory(c, t)
 	t.recorded = c.Thread.Now()

@@ -13,7 +13,7 @@ import (
 
 // Library returns the hooks through which transfers watch the program.
 func Library() cpe.Library {
-	return cpe.Library{Start: func(group *cpe.Group) { engineOf(group) },
+	return cpe.Library{Start: flagStaticBuffers,
 		Checkpoint: checkpoint, BeforeBarrier: beforeBarrier, AfterBarrier: afterBarrier,
 		Flagged: flagged, InFlight: inTheWay, Returned: returned, Idle: idle, Finding: blameExcess}
 }
@@ -215,6 +215,9 @@ func Await(c *cpe.Core, reply memory.Pointer, count int64, exact bool) bool {
 
 // flagged handles the program's access to a buffer or a reply word in flight.
 func flagged(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
+	if flags&ldm.Unfetched != 0 {
+		noteUnfilled(c, a)
+	}
 	if flags&(ldm.Incoming|ldm.Outgoing|ldm.Reply) == 0 {
 		return
 	}
@@ -224,8 +227,11 @@ func flagged(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
 		for _, e := range g.lanes[c.ID].queue {
 			switch {
 			case !e.forbids(a.Ptr, a.Size, a.Write):
-			case e.isPolledBy(a):
-				g.see(c, e)
+			case isPoll(a) && a.Ptr.Addr()+a.Size == e.Buffer.Addr()+e.Size:
+				g.see(c, e) // a wait for the last word does as well as one on the reply word
+			case isPoll(a):
+				g.move(c.Group, e.Transfer)
+				c.Pad.ChangeFlags(a.Ptr, a.Size, ldm.Incoming, 0) // only this word is known to have come
 			default:
 				g.reportBuffer(c, e, a)
 				g.excuse(c, e.Transfer)
@@ -248,10 +254,9 @@ func flagged(c *cpe.Core, a *cpe.Access, flags ldm.Flags) {
 	}
 }
 
-// isPolledBy reports whether a is a loop's wait for all of e's data to arrive,
-// which does as well as a wait on the reply word.
-func (e *End) isPolledBy(a *cpe.Access) bool {
-	return a.Site.Polls && a.Site.Ref != nil && a.Site.Ref.Volatile && !a.Write && a.Ptr.Addr() == e.Buffer.Addr() && a.Size == e.Size
+// isPoll reports whether a is a loop's wait for the data of a transfer to arrive.
+func isPoll(a *cpe.Access) bool {
+	return a.Site.Polls && a.Site.Ref != nil && a.Site.Ref.Volatile && !a.Write
 }
 
 // maxPolls is how many loads of a reply word from different places count as a wait.

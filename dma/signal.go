@@ -53,8 +53,12 @@ func (t *Transfer) isSignal(c *cpe.Core) bool {
 
 // readSignal makes a get come after the stores that it sees.
 func (g *engine) readSignal(c *cpe.Core, t *Transfer) {
-	for at := int64(0); at < t.Size; at += Alignment {
-		c.Observe(g.accessTo(c, t.Site, t.Memory.Add(at), Alignment, false, t.object))
+	step := int64(Alignment)
+	if v := t.object.Member(t.object.Offset(t.Memory)); v != nil && v.Type.Scalar() == ir.I64 && t.Size%8 == 0 {
+		step = 8
+	}
+	for at := int64(0); at < t.Size; at += step {
+		c.Observe(g.accessTo(c, t.Site, t.Memory.Add(at), step, false, t.object))
 	}
 	g.move(c.Group, t)
 	w := &g.lanes[c.ID].watch

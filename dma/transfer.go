@@ -62,6 +62,8 @@ type engine struct {
 	lanes      [cpe.CPEs]lane
 	idlePolls  int
 	reported   map[repeat]bool
+	untouched  []*memory.Object // the static buffers that still have the flag Clean
+	joins      int
 	staging    []byte
 	collective collective
 }
@@ -76,6 +78,7 @@ type lane struct {
 	forecasts  [16]forecast
 	prefetched uint32
 	prices     [Get + 1]price // by Op
+	unfilled   []unfilled     // in this spawn
 	spare      []*Transfer
 	access     cpe.Access // kept here so that checks allocate nothing
 }
@@ -94,6 +97,7 @@ func checkpoint(group *cpe.Group) (restore func()) {
 	return func() {
 		for i := range g.lanes {
 			g.lanes[i].queue = nil
+			g.lanes[i].unfilled = nil
 			g.lanes[i].busyUntil = busyUntil[i]
 		}
 	}

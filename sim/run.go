@@ -39,6 +39,9 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 		if config.Progress != nil {
 			config.Progress(c.Cycles())
 		}
+		if config.Found != nil {
+			config.Found(&c.Job.Findings)
+		}
 	}
 	e, err := p.start(max(config.Ranks, 1), setup, config.libraries(), hosts, config.Compiler)
 	if err != nil {

@@ -17,6 +17,9 @@ func runJob(ctx context.Context, job *cpe.Job, executor cpe.ParallelExecutor) er
 		if beginsRound && c.HasRun() && ctx.Err() != nil {
 			return ctx.Err()
 		}
+		if beginsRound && scheduler.rounds%roundsPerTick == roundsPerTick-1 && job.Config.Tick != nil {
+			job.Config.Tick(c) // cores that often wait never use up a turn
+		}
 		scheduler.current = nil
 		c.Turn(executor)
 		mayHaveSpawned := c.IsMPE() && c.Group.Started() != 0 && !job.Done()
@@ -27,6 +30,9 @@ func runJob(ctx context.Context, job *cpe.Job, executor cpe.ParallelExecutor) er
 	return nil
 }
 
+// roundsPerTick keeps the ticks of short rounds cheap.
+const roundsPerTick = 64
+
 // A Scheduler gives out turns in the serial order: rank by rank, the MPE before the
 // CPEs, of which the seed chooses the first. A debugger can stop between and
 // within them, and give extra ones.
@@ -35,6 +41,8 @@ type Scheduler struct {
 	rank     int
 	stage    stage
 	rest     uint64
+	rounds   uint64 // of all ranks, that have ended
+	shuffle  shuffle
 	current  *cpe.Core
 	deadline map[*cpe.Core]int64 // of the cores that are paused in the middle of a turn
 }
@@ -57,22 +65,24 @@ func (s *Scheduler) Next() *cpe.Core {
 	job := s.job
 	for s.current == nil && !job.Done() {
 		group := job.Ranks[s.rank].Group
-		first := int(job.Config.Seed % cpe.CPEs)
+		first := s.firstCPE()
 		switch {
 		case s.stage == beforeMPE:
-			s.current = group.Cores[cpe.MPE]
+			s.current = s.unlessDelayed(group.Cores[cpe.MPE])
 			s.stage = afterMPE
 		case s.stage == afterMPE:
 			s.rest = bits.RotateLeft64(group.Started(), -first)
 			s.stage = amongCPEs
 		case s.rest != 0:
-			s.current = group.Cores[(bits.TrailingZeros64(s.rest)+first)%cpe.CPEs]
+			s.current = s.unlessDelayed(group.Cores[(bits.TrailingZeros64(s.rest)+first)%cpe.CPEs])
 			s.rest &= s.rest - 1
 		default:
 			group.EndRound()
 			s.stage = beforeMPE
 			s.rank = (s.rank + 1) % len(job.Ranks)
 			if s.rank == 0 {
+				s.rounds++
+				s.endShuffledRound()
 				if !job.Progressed && len(s.deadline) == 0 && !job.Done() {
 					stall(job)
 				}

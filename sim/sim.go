@@ -83,6 +83,8 @@ type Config struct {
 	Inspect func(*cpe.Job)
 	// Progress, if set, is called now and then with the virtual time.
 	Progress func(cycles int64)
+	// Found, if set, is called often with the findings so far, while no core changes them.
+	Found func(*Findings)
 	// Libraries are runtime libraries beside the standard ones, and come before them.
 	Libraries []cpe.Library
 	// NoHoist checks every access by itself. It finds the same, more slowly.
@@ -236,7 +238,7 @@ func (c Config) jobConfig() cpe.Config {
 	if c.Profile != nil {
 		config.Tracer = c.Profile
 	}
-	if c.Profile != nil || c.Brief {
+	if c.Profile != nil || c.Brief || c.Seed >= FirstShuffledSeed {
 		config.Order = InOrder
 	}
 	if config.Chip.Name == "" {

@@ -23,6 +23,9 @@ type findingFlags struct {
 	endedEarly bool
 	// skippedFiles says that some files did not compile in full.
 	skippedFiles bool
+	// isRun says that the findings are those of one run, and printed holds those that were shown during it.
+	isRun   bool
+	printed map[diag.Cause]bool
 }
 
 func addFindingFlags(flags *pflag.FlagSet) *findingFlags {
@@ -59,6 +62,13 @@ func (f *findingFlags) publish(usual *stream, diags *diag.List, addRegions func(
 	r := report.New(diags, f.baseline)
 	r.FailOn = *f.failOn
 	addRegions(r)
+	if f.isRun {
+		r.Arrange()
+	}
+	if f.path == "" {
+		f.markPrinted(r)
+	}
+	r.Fold()
 	err := f.writeReport(usual, r)
 	if f.newBaselinePath != "" {
 		err = cmp.Or(f.writeBaseline(report.NewBaseline(diags), r.Regions), err)

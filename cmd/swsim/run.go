@@ -37,6 +37,7 @@ func setupRun(flags *pflag.FlagSet) action {
 	var opts launch.Options
 	opts.AddFlags(flags)
 	opts.AddRecordFlags(flags)
+	opts.AddExploreFlag(flags)
 	findings := addFindingFlags(flags)
 	dumpPath := flags.String("dump", "", "if a CPE faults or hangs, write the real machine's dump to `FILE`")
 	profiling := addProfileFlags(flags)
@@ -55,6 +56,8 @@ func setupRun(flags *pflag.FlagSet) action {
 		status := newStatusLine(e.stderr)
 		opts.Stdin, opts.Stdout, opts.Stderr = e.stdin, status.around(e.stdout), status.around(e.stderr)
 		opts.Progress = func(cycles int64) { status.tick(float64(cycles) / opts.Chip().Hz) }
+		findings.isRun = true
+		opts.Found = findings.showEarly(opts.Stderr, e.stderr.wantsColor())
 		opts.WantsDump = *dumpPath != ""
 		opts.Profile = profiling.start()
 		opts.Compiler = sim.FindCompiler()

@@ -98,7 +98,9 @@ type Finding struct {
 	Ranks      []int      // sorted; nil in a run of one rank
 	Routine    string     // the function that contains Pos
 	Region     source.Pos // the directive of the region that was running, if any
-	Witness    []string   // flags that reproduce it
+	// Sequence numbers the findings of a run as they happen, from 1. It is 0 for all others.
+	Sequence int
+	Witness  []string // flags that reproduce it
 }
 
 // Blocks reports whether f kept swsim from checking something. Such a finding cannot be hidden.

@@ -192,6 +192,8 @@ type Func struct {
 	// Library marks code from swsim's own headers. Findings in it are reported at
 	// the call, and it takes no room on the stack in LDM.
 	Library bool
+	// Clobbers says that it has assembly which makes a compiler load every variable again.
+	Clobbers bool
 	// Assembly marks a function of an assembly file, whose values have no types. Its Params,
 	// and the Args of its calls, are I64 bits: the first lane of each of the ArgumentRegisters,
 	// any words on the stack, and then the other lanes of each register. Its Results, and

@@ -77,6 +77,12 @@ func (o *Object) Member(offset int64) *ir.Var {
 	return nil
 }
 
+// IsPointer reports whether the object is one pointer variable.
+func (o *Object) IsPointer() bool {
+	v := o.Member(0)
+	return v != nil && v.Type.Kind == ir.Pointer && v.Type.Size == o.Size
+}
+
 // Element names the byte at an offset in an object, by its declared shape.
 func (o *Object) Element(offset int64, language ir.Language) string {
 	unnamed := fmt.Sprintf("byte %d of %s", offset, o)

@@ -138,6 +138,8 @@ func (f *function) accessSite(a access) *exe.Site {
 	if site == nil || site.Polls != f.Polls[r] || site.TestsValue != testsValue || !sameChecks(site.Ref, r) {
 		site = f.newSite(exe.Site{Kind: exe.SiteAccess, Pos: key.pos, Ref: r, Size: a.size, Align: 1,
 			Write: a.write, Touch: a.touch, Integer: a.size > 0 && !r.Scalar.IsFloat(), Polls: f.Polls[r] && !a.write, TestsValue: testsValue})
+		site.Cached = f.Cached[r]
+		site.Until = f.Awaited[r].Until
 		if a.size > 0 && !a.touch {
 			site.Align = f.Alignment(r)
 		}

@@ -47,7 +47,7 @@ func (f *function) call(s *ir.Call) {
 
 // callOut calls a runtime function, or calls through a pointer.
 func (f *function) callOut(s *ir.Call) {
-	site := exe.Site{Kind: exe.SiteCall, Callee: s.Func}
+	site := exe.Site{Kind: exe.SiteCall, Callee: s.Func, Receipt: f.Receipts[s]}
 	var args []ir.Expr
 	for _, arg := range s.Args {
 		if s.Target != nil || f.Assembly || catalog.Lookup(s.Func).Has(catalog.TakesUnset) {

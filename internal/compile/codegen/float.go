@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"math"
+	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
@@ -35,7 +36,7 @@ func keepsFaults(e ir.Expr) bool {
 // checkedFloat pushes a tree of arithmetic, and notes an exception if the result
 // is not finite although every leaf is.
 func (f *function) checkedFloat(root ir.Expr) {
-	var leaves []ir.Expr
+	var leaves, operands []ir.Expr
 	var operand func(e ir.Expr)
 	operand = func(e ir.Expr) {
 		if keepsFaults(root) && isArithmetic(e) && keepsFaults(e) {
@@ -48,6 +49,7 @@ func (f *function) checkedFloat(root ir.Expr) {
 				e = &local{f.tee(wasmType(e.Type())), e.Type()}
 			}
 		}
+		operands = append(operands, e)
 		if c, isConst := e.(*ir.Const); !isConst || len(leaves) == 0 || !(math.Abs(c.Float()) <= math.MaxFloat64) {
 			leaves = append(leaves, e)
 		}
@@ -67,11 +69,46 @@ func (f *function) checkedFloat(root ir.Expr) {
 		f.loadCore(wasm.I32Load, cpe.CoreFault)
 		f.Op(wasm.I32Eqz, wasm.I32And)
 		f.If(wasm.None)
-		site := f.newSite(exe.Site{Kind: exe.SiteFloat, What: exceptionOf(root)})
+		site := f.newSite(exe.Site{Kind: exe.SiteFloat, What: exceptionOf(root), Operands: len(operands)})
+		f.keepOperands(site, operands)
 		f.storeCore(wasm.I64Store, cpe.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, cpe.CoreIteration) })
 		f.storeCore(wasm.I32Store, cpe.CoreFault, func() { f.I32(int64(site.ID)) })
 		f.End()
 	})
+}
+
+// keepOperands stores the materialized operands of an exception, and the indices of the loops around it.
+func (f *function) keepOperands(site *exe.Site, operands []ir.Expr) {
+	if len(operands) > cpe.FaultOperands {
+		largest := ir.Expr(&ir.Unary{Op: ir.Abs, X: operands[0]})
+		for _, x := range operands[1:] {
+			largest = &ir.Binary{Op: ir.Max, X: largest, Y: &ir.Unary{Op: ir.Abs, X: x}}
+		}
+		operands = []ir.Expr{largest}
+	}
+	f.ignoringUnset(func() {
+		for i, x := range operands {
+			f.storeCore(wasm.F64Store, cpe.CoreFaultValues+8*int64(i), func() { f.expr(ir.Conv(ir.F64, x)) })
+		}
+		for i, index := range f.indices[max(0, len(f.indices)-cpe.FaultIndices):] {
+			site.Indices = append(site.Indices, index.Name)
+			f.storeCore(wasm.I64Store, cpe.CoreFaultValues+8*int64(cpe.FaultOperands+i), func() { f.expr(ir.Conv(ir.I64, index.Value)) })
+		}
+	})
+}
+
+// withIndex generates the body of a loop, whose index the findings of exceptions then show.
+func (f *function) withIndex(loop *ir.For, generate func()) {
+	index, isCounted := f.Indices[loop.Var]
+	if !isCounted && f.isRegister(loop.Var) {
+		index = lir.Index{Name: loop.Var.Name, Value: ir.Get(loop.Var)}
+	}
+	outer := f.indices
+	if index.Name != "" {
+		f.indices = append(slices.Clip(outer), index)
+	}
+	generate()
+	f.indices = outer
 }
 
 // normalOperand pushes an operand of the MPE's, and tells the host if it is subnormal.

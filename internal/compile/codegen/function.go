@@ -30,7 +30,8 @@ type function struct {
 	exit      wasm.Label
 	results   []wasm.Local
 	sites     map[siteKey]*exe.Site
-	views     // of the loop at hand
+	views                 // of the loop at hand
+	indices   []lir.Index // of the loops around the statement at hand
 	countdown *countdown
 	debug     debugFrame
 	giveUp    *wasm.Label // where to go, if set, in place of any check that is not inline

@@ -72,7 +72,7 @@ func (f *function) checkOutOfLine(a access, site *exe.Site, r *ir.Ref, makes ir.
 		f.Br(*f.giveUp)
 		return
 	}
-	awaited := f.Awaited[a.ref]
+	awaited := f.Awaited[a.ref].Count
 	kind := accessKind{rank: len(r.Index), size: a.size, align: site.Align, write: a.write, touch: a.touch, traps: trapsOf(site),
 		onCPE: f.onCPE, noLog: site.Polls || r.Volatile, awaits: awaited != nil, testsValue: site.TestsValue, makes: makes, fromOne: f.Language == ir.Fortran && len(r.Index) > 0}
 	f.Get(core)

@@ -282,7 +282,7 @@ func (f *function) forLoop(s *ir.For) {
 	f.BrIf(end)
 	f.perhaps(func() {
 		outer := f.reached
-		f.block(s.Body)
+		f.withIndex(s, func() { f.block(s.Body) })
 		f.reached = outer
 		f.block(next)
 	})

@@ -115,6 +115,7 @@ type Site struct {
 	// Of SiteCall.
 	Callee        string
 	Args, Results []ir.Scalar
+	Receipt       Receipt // if it receives a register message
 
 	// Of SiteAccess.
 	Ref     *ir.Ref
@@ -125,7 +126,11 @@ type Site struct {
 	// TestsValue says that the load is of an integer whose bits may show it to be unset in main memory.
 	TestsValue bool
 	Polls      bool // the load waits for another core's store, and is ordered after it
-	Touch      bool // the access is checked but not made
+	// Cached says that a load which Polls is not volatile, and that its loop has no call.
+	Cached bool
+	// Until, if it is a comparison, is the one with the awaited count that ends the loop.
+	Until ir.Op
+	Touch bool // the access is checked but not made
 
 	// Of SiteRanges.
 	Ranges []Range
@@ -135,12 +140,34 @@ type Site struct {
 	// Bitwise says that it stores the result of an And or an Or.
 	Bitwise bool
 
+	// Of SiteFloat: the loops whose indices are in CoreFaultValues, and how many operands the operation has.
+	Indices  []string
+	Operands int
 	// Of SitePoint.
 	Point *Point
 
 	// What is the use ("a branch") of an unset value, or the kind of an exception.
 	What string
 }
+
+// A Receipt says what a program first does with a register message. Two messages that meet
+// the same fate may come in either order.
+type Receipt struct {
+	Fate Fate
+	// Place tells apart fates of one kind: the operator, the variable or the statement.
+	Place string
+}
+
+// A Fate is a kind of use.
+type Fate uint8
+
+const (
+	UnknownFate Fate = iota
+	Combined         // by an operator that commutes
+	Stored
+	Listed // stored at a subscript that the message does not choose
+	Computed
+)
 
 // A Range is one strided set of accesses in a loop nest.
 type Range struct {

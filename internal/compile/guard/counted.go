@@ -22,11 +22,14 @@ func (n *nest) counted(loop *boxLoop) []ir.Stmt {
 		body = append(body, ir.Set(s.Pos, m.Pointer, ir.Bin(ir.Add, ir.Get(m.Pointer), m.Stride)))
 	}
 	start = append(start, n.vectorize(loop, left)...)
+	index := lir.Index{Name: loop.source.Var.Name, Value: ir.Conv(ir.I64, ir.Get(loop.index))}
 	if loops.Mentions(s.Body)[loop.index] > 0 {
 		body = append(body, advanceIndex(ir.Int64(1)))
 	} else {
 		start = append(start, advanceIndex(loop.trips))
+		index.Value = ir.Bin(ir.Sub, index.Value, ir.Bin(ir.Mul, s.Step, ir.Get(left)))
 	}
+	n.Indices[left] = index
 	return append(start, &ir.For{At: s.At, Var: left, Lo: ir.Get(left), Hi: ir.Int64(1), Step: ir.Int64(-1), Retest: true, Down: true, Body: body})
 }
 

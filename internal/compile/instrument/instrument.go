@@ -25,6 +25,9 @@ func Prepare(source *ir.Func, callee func(name string) *ir.Func, options lir.Opt
 		f.Cycles = f.priceLoops() // before hoisting, so that both versions take the same time
 	}
 	f.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
+	if f.Side == ir.CPE {
+		f.findReceipts(f.Body, nil)
+	}
 	if options.Debug {
 		f.addPoints()
 	}

@@ -31,17 +31,23 @@ func (f *function) findPolling(isRuntime func(string) bool) {
 		if !ok {
 			return true
 		}
-		polled, repeats := f.decidingLoads(loop.Body, isRuntime)
+		polled, deciders, repeats := f.decidingLoads(loop.Body, isRuntime)
 		what := ""
+		isFlag := func(r *ir.Ref) bool { return r.Volatile && !r.Scalar.IsFloat() }
+		mayBeCached := !f.Clobbers && !ir.Contains[*ir.Call](loop.Body)
 		for _, r := range polled {
 			// A volatile flag is polled even by a loop that does other work meanwhile.
-			if repeats || r.Volatile && !r.Scalar.IsFloat() {
+			if repeats || isFlag(r) {
 				f.Polls[r], what = true, r.Name()
+				f.Cached[r] = mayBeCached && !r.Volatile && !r.Atomic
 			}
 		}
 		if repeats {
 			f.Spins[loop] = what
 			f.findAwaited(loop.Body)
+		} else if slices.ContainsFunc(polled, isFlag) {
+			f.Spins[loop] = what
+			f.countIdleTurns(loop, deciders, isRuntime)
 		}
 		return true
 	})
@@ -60,7 +66,10 @@ func (f *function) findAwaited(body []ir.Stmt) {
 	}
 	cond, leaves := ir.WithoutNots(test.Cond, true)
 	compare, isBinary := cond.(*ir.Binary)
-	if !isBinary || !f.IsCheap(compare.Y) {
+	if !isBinary || !compare.Op.IsComparison() {
+		compare = &ir.Binary{Op: ir.Ne, X: cond, Y: ir.Zero(cond.Type())}
+	}
+	if !f.IsCheap(compare.Y) {
 		return
 	}
 	word := compare.X
@@ -71,18 +80,19 @@ func (f *function) findAwaited(body []ir.Stmt) {
 	if !isLoad || !f.Polls[load.Ref] || load.Ref.Scalar != ir.I32 && load.Ref.Scalar != ir.I64 {
 		return
 	}
-	endsAtCount := []ir.Op{ir.Ne, ir.Lt, ir.LtU}
-	if leaves {
-		endsAtCount = []ir.Op{ir.Eq, ir.Ge, ir.GeU}
+	until := compare.Op
+	if !leaves {
+		until = opposites[until]
 	}
-	if slices.Contains(endsAtCount, compare.Op) {
-		f.Awaited[load.Ref] = ir.Conv(ir.I64, compare.Y)
-	}
+	f.Awaited[load.Ref] = lir.Awaited{Until: until, Count: ir.Conv(ir.I64, compare.Y)}
 }
 
-// decidingLoads returns the loads from memory that decide what a loop does, and
+var opposites = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Ge, ir.Ge: ir.Lt, ir.Le: ir.Gt, ir.Gt: ir.Le,
+	ir.LtU: ir.GeU, ir.GeU: ir.LtU, ir.LeU: ir.GtU, ir.GtU: ir.LeU}
+
+// decidingLoads returns the loads from memory and the registers that decide what a loop does, and
 // whether each turn does the same as the last unless memory has changed.
-func (f *function) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads []*ir.Ref, repeats bool) {
+func (f *function) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (loads []*ir.Ref, registers []*ir.Var, repeats bool) {
 	repeats = true
 	var deciding []ir.Expr
 	var zeroes, calls bool
@@ -136,6 +146,7 @@ func (f *function) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (l
 				repeats = false // it depends on its own last value
 			case state[r.Var] == 0:
 				state[r.Var] = visiting
+				registers = append(registers, r.Var)
 				for _, value := range assigned[r.Var] {
 					follow(value, r.Var)
 					constants += countChoices(value)
@@ -148,7 +159,7 @@ func (f *function) decidingLoads(body []ir.Stmt, isRuntime func(string) bool) (l
 		follow(e, nil)
 	}
 	repeats = repeats && (calls || !zeroes) && constants <= maxPollingStates
-	return slices.DeleteFunc(loads, func(r *ir.Ref) bool { return stored[poly.Key(&ir.Load{Ref: r})] }), repeats
+	return slices.DeleteFunc(loads, func(r *ir.Ref) bool { return stored[poly.Key(&ir.Load{Ref: r})] }), registers, repeats
 }
 
 // freshRegisters tells which registers every turn of a loop assigns before it reads them,

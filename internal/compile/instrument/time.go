@@ -300,7 +300,10 @@ func (f *function) chargeTime(body []ir.Stmt) []ir.Stmt {
 		case *ir.Loop:
 			s.Body = append([]ir.Stmt{turn(at, loopCycles+int64(len(s.Body)))}, s.Body...)
 			if what, polls := f.Spins[s]; polls {
-				turns := f.NewTemp(ir.I64)
+				turns := f.IdleTurns[s]
+				if turns == nil {
+					turns = f.NewTemp(ir.I64)
+				}
 				s.Body = append(s.Body, &lir.Spin{At: at, Turns: turns, What: what})
 				return []ir.Stmt{ir.Set(s.Pos, turns, ir.Int64(0)), s}
 			}

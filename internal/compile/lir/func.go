@@ -42,8 +42,16 @@ type Func struct {
 	InMemory map[*ir.Var]bool
 	// Polls holds the loads that wait for another core's store.
 	Polls map[*ir.Ref]bool
-	// Awaited holds, for some of those, an I64 below which the load is only made again.
-	Awaited map[*ir.Ref]ir.Expr
+	// Awaited holds, for some of those, what ends the wait.
+	Awaited map[*ir.Ref]Awaited
+	// Cached holds those that an optimising compiler may make only once.
+	Cached map[*ir.Ref]bool
+	// IdleTurns holds the register that counts them, for each polling loop that also works.
+	IdleTurns map[*ir.Loop]*ir.Var
+	// Receipts holds what becomes of the register message that a call receives.
+	Receipts map[*ir.Call]exe.Receipt
+	// Indices holds the user's index of each loop that a guard counts, by the variable that counts it.
+	Indices map[*ir.Var]Index
 	// Inlined holds the function that a statement comes from, if that is another.
 	Inlined map[source.Pos]*ir.Func
 	// Fallbacks holds the slow versions that seldom run unless there is a fault.
@@ -64,6 +72,18 @@ type Func struct {
 	InTransit map[*ir.Var]bool
 	// Spins holds the polling loops, with what each reads.
 	Spins map[*ir.Loop]string
+}
+
+// Awaited says that a loop only repeats a load until "value Until Count" holds. Count is an I64.
+type Awaited struct {
+	Until ir.Op
+	Count ir.Expr
+}
+
+// An Index is that of a loop, with its value in the current iteration.
+type Index struct {
+	Name  string
+	Value ir.Expr
 }
 
 // InRegister reports whether r is (part of) a variable that needs no address.
@@ -92,7 +112,8 @@ type Debugging struct {
 
 // NewFunc returns a copy of f, which no pass has changed yet.
 func NewFunc(f *ir.Func, options Options) *Func {
-	return &Func{Func: f.Clone(), Options: options, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]ir.Expr{},
+	return &Func{Func: f.Clone(), Options: options, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]Awaited{},
+		Cached: map[*ir.Ref]bool{}, IdleTurns: map[*ir.Loop]*ir.Var{}, Receipts: map[*ir.Call]exe.Receipt{}, Indices: map[*ir.Var]Index{},
 		Inlined: map[source.Pos]*ir.Func{}, Fallbacks: map[*ir.For]bool{}, Guarded: map[*ir.Var]bool{},
 		Surcharges: map[LoopKey]Surcharge{}, InTransit: map[*ir.Var]bool{}, Spins: map[*ir.Loop]string{}}
 }

@@ -83,6 +83,7 @@ func (in *inliner) admits(callee *ir.Func) bool {
 // expand returns the body of callee, which is a copy of original, for a call.
 func (in *inliner) expand(call *ir.Call, original, callee *ir.Func) (code []ir.Stmt) {
 	end := &ir.Label{At: call.At}
+	in.Clobbers = in.Clobbers || callee.Clobbers
 	ir.Walk(callee.Body, func(s ir.Stmt) bool {
 		in.Inlined[s.Position()] = original
 		return true

@@ -47,11 +47,13 @@ type Finding struct {
 	Fingerprint string
 	// Occurrences has a fingerprint for each region that meets the cause and each partner that it has.
 	Occurrences []string
+	// Printed says that it has been shown while the program ran, so that Text only counts it.
+	Printed bool
 }
 
 // A Report is everything that one command found.
 type Report struct {
-	Findings []Finding // in source order
+	Findings []Finding // in source order, until Arrange
 	Regions  []Region
 	Dropped  int // past diag.MaxFindings
 	Silenced int // by comments

@@ -66,6 +66,9 @@ func (r *Report) writeText(out io.Writer, color bool) error {
 func (r *Report) WriteFindings(out io.Writer, color bool) error {
 	w := textWriter{bufio.NewWriter(out), color}
 	for _, f := range r.Findings {
+		if f.Printed {
+			continue
+		}
 		w.located(f.Pos, f.Severity, fmt.Sprintf("%s [%s]", f.Message, f.Code))
 		for _, other := range f.Related {
 			w.located(other.Pos, diag.Note, other.Message)

@@ -58,6 +58,10 @@ type Options struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Progress       func(cycles int64)
+	// Found, if set, is called often while the program runs, with the findings of the build and of the run.
+	Found func(built, running *diag.List)
+	// Explore is the number of further schedules to try.
+	Explore int
 }
 
 // AddFlags declares the flags that set o, and gives it their defaults.
@@ -218,7 +222,14 @@ func run(ctx context.Context, paths []string, opts *Options, group *peers.Group)
 		config.Host.Observer = recorder
 		config.Libraries = append(config.Libraries, recorder.Library())
 	}
+	if opts.Found != nil {
+		config.Found = func(running *diag.List) { opts.Found(&out.Findings, running) }
+	}
+	explorer := newExplorer(opts.Explore, &config)
 	result, err := sim.Run(ctx, built.Program, config)
+	if err == nil && !result.Interrupted && guard.Awaited == "" {
+		err = explorer.explore(ctx, built, config, result)
+	}
 	if err != nil {
 		err = fmt.Errorf("%w: %w", ErrSimulator, err)
 	}

@@ -25,6 +25,9 @@ func (c *compiler) asm(s *syntax.Asm) {
 	if c.fn.Func == nil && !isEmpty {
 		panic(c.unsupported(s.Pos, "assembly outside a function"))
 	}
+	if c.fn.Func != nil && s.ClobbersMemory {
+		c.fn.Clobbers = true
+	}
 	if c.fn.machine == nil {
 		c.fn.machine = asm.NewMachine(c.options.Side, c.options.Pro, c.fn.addVar)
 	}

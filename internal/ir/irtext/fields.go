@@ -165,6 +165,7 @@ func funcFields(f *ir.Func) []field {
 	return []field{
 		stringField("display", &f.Display), enumField("language", &f.Language, "fortran", "c"),
 		sideField(&f.Side), linkageField(&f.Linkage), flagField("variadic", &f.Variadic), flagField("library", &f.Library), flagField("assembly", &f.Assembly),
+		flagField("clobbers", &f.Clobbers),
 		listField("arg", &f.Args, (*printer).variable, (*parser).variable),
 		listField("argextent", &f.ArgExtents, (*printer).expr, (*parser).expr),
 		byValueField(&f.ByValue),

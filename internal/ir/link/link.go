@@ -94,6 +94,7 @@ func Link(units []*ir.Unit, opts Options, diags *diag.List) *ir.Program {
 		}
 	}
 	l.freeRuntimeNames()
+	l.compareRecords(units)
 	l.mergeGlobals(units)
 	for _, f := range l.prog.Funcs {
 		l.bindFunc(homes[f], f)

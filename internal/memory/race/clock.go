@@ -54,7 +54,11 @@ type Detector struct {
 	Threads [Actors]Thread
 	floor   uint64 // records up to this time are dead
 	readers []readerSet
-	active  uint64 // the CPEs of this phase
+	// eager holds the shadows of this phase that may refer to readers. Those are collected when they pass the limit.
+	eager       []*Shadow
+	readerLimit int
+	mostReaders int    // that there have been in this phase
+	active      uint64 // the CPEs of this phase
 	// racyReads has the sites of the reads that a write has conflicted with.
 	racyReads map[uint32]bool
 }
@@ -72,8 +76,11 @@ func (d *Detector) Init() {
 // part in it, and so does a set of CPEs.
 func (d *Detector) NewPhase(cpes uint64) {
 	mpe := &d.Threads[Actors-1]
-	d.floor = max(d.floor+uint64(len(d.readers)), mpe.Now())
+	d.floor = max(d.floor+uint64(max(len(d.readers), d.mostReaders)), mpe.Now())
 	d.readers = d.readers[:0]
+	clear(d.eager)
+	d.eager = d.eager[:0]
+	d.readerLimit, d.mostReaders = 0, 0
 	for rest := d.active; rest != 0; rest &= rest - 1 {
 		d.floor = max(d.floor, d.Threads[bits.TrailingZeros64(rest)].Now())
 	}

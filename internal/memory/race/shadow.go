@@ -110,12 +110,16 @@ func (d *Detector) Access(t *Thread, s *Shadow, span Span, site uint32, write, s
 		s.written = false
 		s.deferred = s.deferred[:0]
 	}
+	if len(d.readers) > d.readerLimit+minReaderLimit {
+		d.collectReaders()
+	}
 	me := t.cell(site)
 	if !s.eager {
 		if !write && s.postpone(deferredRead{span, me, t.inLoop}) {
 			return Conflict{}, false
 		}
 		s.eager = true
+		d.eager = append(d.eager, s)
 		for _, read := range s.deferred {
 			for r := range s.runs(read.Span) {
 				d.addReader(nil, s, r, read.reader, read.inLoop)
@@ -226,11 +230,9 @@ func (d *Detector) LastWrite(s *Shadow, offset int64) (write Conflict, found boo
 	return d.describe(s.writes[s.cellAt(offset)], offset, true), true
 }
 
-// Observe orders the last write to a polled location before what t does next.
-func (d *Detector) Observe(t *Thread, s *Shadow, offset int64) {
-	if write, found := d.LastWrite(s, offset); found {
-		t.Acquire(d.Threads[write.Actor].knownAt(write.Time))
-	}
+// Observe orders an actor's write to a polled location before what t does next.
+func (d *Detector) Observe(t *Thread, actor int, time uint64) {
+	t.Acquire(d.Threads[actor].knownAt(time))
 }
 
 // postpone lists a read, unless the list would outgrow the cells that it saves.

@@ -28,8 +28,10 @@ func (t table) addStatus() {
 	t.addC("__asm_wcsr", cpeOnly, writeStatus)
 	t.addC("__asm_rcid", anyCore, func(c call) { c.ReturnInt(int64(coreGroup(c.Group))) })
 	t.addC("__asm_sp", anyCore, func(c call) { c.ReturnInt(c.StackAddress()) })
-	// Every core's accesses take effect in order here, so a fence has nothing to do.
-	t.addC("__asm_memb", anyCore, func(c call) { c.NoProgress() })
+	t.addC("__asm_memb", anyCore, func(c call) {
+		c.Fence()
+		c.NoProgress()
+	})
 }
 
 func (t table) addInstructions() {

@@ -35,7 +35,7 @@ func Library() cpe.Library {
 	t.addRefusals()
 	lib := dma.Library()
 	startDMA := lib.Start
-	lib.Functions, lib.Finish = t, noteLeaks
+	lib.Functions, lib.Finish = t, finish
 	lib.Start = func(g *cpe.Group) {
 		startDMA(g)
 		start(g)

@@ -31,6 +31,7 @@ type threads struct {
 	fpcr        [cpe.CPEs + 1]int64
 	mappings    map[mappingKey]*memory.Object
 
+	spawnedAt       *exe.Site // the latest spawn
 	lastUnsetStride *exe.Site // has its note already
 }
 
@@ -220,6 +221,7 @@ func (c call) spawn(cpes uint64, arg int) {
 	}
 	s.initialized, s.halted = true, false
 	c.Spend(cpe.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / cpe.CPEs)
+	s.spawnedAt = c.UserSite()
 	c.Group.Spawn(cpes, entry, uint64(c.Ptr(arg+1)))
 }
 
@@ -251,6 +253,9 @@ func (c call) joined(cpes uint64) bool {
 	}
 	for ; cpes != 0; cpes &= cpes - 1 {
 		dma.Drain(c.Group.Cores[bits.TrailingZeros64(cpes)])
+	}
+	if c.Group.Started() == 0 {
+		dma.Joined(c.Group)
 	}
 	return true
 }

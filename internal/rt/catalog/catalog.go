@@ -108,6 +108,8 @@ const (
 	PassesMessages
 	// TakesCallback says that it is given a function, which later calls of MPI may call. See NextCallback.
 	TakesCallback
+	// ReceivesRegister says that its results are a register message.
+	ReceivesRegister
 	// Reduces says that it stands for a reduction clause, so that the user never wrote its name.
 	Reduces
 )

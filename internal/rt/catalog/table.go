@@ -93,6 +93,7 @@ var table = []row{
 	{"__swsim_plain_bits", Function{Kind: Pure, Params: takes(Integer), Traits: TakesUnset}},
 	{"__asm_rtc __asm_rcsr __asm_sp __asm_memb __asm_dma", Function{Scope: Private, Traits: HidesAddresses | TakesUnset}},
 	{"__asm_synr __asm_sync __asm_synp", Function{Scope: Meeting, Traits: HidesAddresses | TakesUnset}},
+	{"__asm_getr __asm_getc", Function{Traits: HidesAddresses | TakesUnset | ReceivesRegister}},
 	{"__asm_*", Function{Traits: HidesAddresses | TakesUnset}},
 
 	// The vendor's libraries.

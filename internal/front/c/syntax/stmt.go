@@ -140,7 +140,11 @@ func (p *parser) asm() *Asm {
 	p.want("(")
 	s.Template, s.Outputs, s.Inputs = p.stringLiteral(), asmSection(p, p.asmOperand), asmSection(p, p.asmOperand)
 	for p.is(":") {
-		asmSection(p, p.assignment)
+		for _, clobbered := range asmSection(p, p.assignment) {
+			if name, ok := clobbered.(*Literal); ok && name.Text == `"memory"` {
+				s.ClobbersMemory = true
+			}
+		}
 	}
 	p.want(")")
 	return s

@@ -299,6 +299,7 @@ type (
 		At
 		Template        *Literal
 		Outputs, Inputs []AsmOperand
+		ClobbersMemory  bool
 	}
 	// Pragma is a #pragma acc or #pragma pack, with the statement that it governs.
 	Pragma struct {
