@@ -7,6 +7,7 @@ import (
 
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
+	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/memory/race"
 	"swsim/internal/rt/catalog"
@@ -170,9 +171,6 @@ func (c *Core) reportInvalid(a *Access) {
 		default:
 			f = finding(diag.OutOfBounds, ", at bytes %d to %d of %s, which has %d", a.Offset(), a.Offset()+a.Size-1, o, o.Size)
 			f.Fix = "keep the access inside it, or make it larger"
-			if o.IsPointer() && a.Site.Kind == exe.SiteCall {
-				f.Fix = DropAmpersand(o)
-			}
 		}
 		if f.Code == diag.UseAfterFree && a.Ptr.IsLDM() {
 			f.Code = diag.LDMAccess
@@ -198,7 +196,23 @@ func (c *Core) reportUnaligned(a *Access) {
 	})
 }
 
-// DropAmpersand is the fix for a call that is given the address of a pointer variable as its buffer.
-func DropAmpersand(pointer *memory.Object) string {
-	return fmt.Sprintf("%s is a pointer already: drop the & in front of it", pointer)
+// adviseOnAmpersand fits the fix of a bad address to a call that is given the address of a pointer
+// variable, and a length that cannot be meant for that.
+func (c *Core) adviseOnAmpersand(f *diag.Finding) {
+	isBadAddress := f.Code == diag.OutOfBounds || f.Code == diag.DMADescriptor || f.Code == diag.SDLB || f.Code == diag.LDMAccess
+	if !isBadAddress || c.Site.Kind != exe.SiteCall || c.State != Ready {
+		return
+	}
+	var pointer *memory.Object
+	isLong := false
+	for i := range c.NumArgs() {
+		if c.ArgType(i) != ir.Ptr {
+			isLong = isLong || c.Int(i) > ir.Ptr.Size()
+		} else if o := c.ObjectOf(c.Ptr(i)); o != nil && o.IsPointer() {
+			pointer = o
+		}
+	}
+	if pointer != nil && isLong {
+		f.Fix = fmt.Sprintf("%s is a pointer already: drop the & in front of it", pointer)
+	}
 }

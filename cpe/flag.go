@@ -203,6 +203,7 @@ func (c *Core) checkFenced(o *memory.Object, offset int64, site *exe.Site) {
 func (s *flagState) adviseOnFlags(f *diag.Finding) {
 	switch {
 	case s.staleWait != nil:
+		f.Reason = diag.StaleWait
 		f.Related = append(f.Related, diag.Related{Pos: s.staleWait.Pos, Message: "an old value of the flag satisfies this wait, so it orders nothing"})
 		f.Fix = "lower the flag after each use and before it is raised again, or wait for a new count each time"
 	case s.isUsed:

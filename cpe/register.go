@@ -41,9 +41,10 @@ type message struct {
 
 // A sending is who sent a message, from where, and at which of its ticks.
 type sending struct {
-	site *exe.Site
-	cpe  int
-	time uint64
+	site        *exe.Site
+	cpe         int
+	time        uint64
+	isBroadcast bool
 }
 
 type inbox struct {
@@ -78,7 +79,7 @@ func Send(c *Core, bus Bus, to int64, value Register) bool {
 			return false
 		}
 	}
-	sent := sending{c.UserSite(), c.ID, c.Thread.Now()}
+	sent := sending{c.UserSite(), c.ID, c.Thread.Now(), to >= Broadcast}
 	stamp := c.Thread.Release()
 	for ; targets != 0; targets &= targets - 1 {
 		in := &s.inboxes[bits.TrailingZeros64(targets)][bus]
@@ -157,14 +158,15 @@ func ReportUnreceived(g *Group) {
 	for id, c := range g.Cores[:CPEs] {
 		for bus := range g.cluster.inboxes[id] {
 			in := &g.cluster.inboxes[id][bus]
-			if in.count == 0 || c.State != Idle {
+			sent := in.messages[in.head%InboxDepth].sent
+			isBystander := sent.isBroadcast && in.lastReceive == nil
+			if in.count == 0 || c.State != Idle || isBystander {
 				continue
 			}
-			sent := in.messages[in.head%InboxDepth].sent
 			f := diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: sent.site.Pos, Routine: sent.site.Func.Display,
 				Message: fmt.Sprintf("%s never receives this message of %s", c, CoreName(sent.cpe)),
 				Details: []string{fmt.Sprintf("its buffer still holds %d when the program ends; the next receive there would get an old message", in.count)},
-				Fix:     "receive as many messages as are sent, also on the CPEs that a broadcast only passes"}
+				Fix:     "receive as many messages as are sent"}
 			if in.lastReceive != nil {
 				f.Related = []diag.Related{{Pos: in.lastReceive.Pos, Message: "its last receive is here"}}
 			}

@@ -106,6 +106,7 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 	if !f.Region.IsValid() {
 		f.Region = c.Group.Region
 	}
+	c.adviseOnAmpersand(&f)
 	for _, lib := range c.Job.Libraries {
 		if lib.Finding != nil && !lib.Finding(c, &f, a) {
 			return

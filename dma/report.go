@@ -194,9 +194,6 @@ func (g *engine) reportOutside(c *cpe.Core, t *Transfer) {
 		if o.Pos.IsValid() {
 			f.Related = []diag.Related{{Pos: o.Pos, Message: "it gets its size here"}}
 		}
-		if o.IsPointer() {
-			f.Fix = cpe.DropAmpersand(o)
-		}
 		if t.block() < t.Size {
 			f.Details = []string{fmt.Sprintf("it moves %d bytes in blocks of %d, with a gap of %d after each", t.Size, t.Block, t.Stride)}
 		}

@@ -62,6 +62,7 @@ type Reason uint8
 const (
 	MissingInclude Reason = iota + 1 // an included file was not found
 	MissingMain                      // there is no main program
+	StaleWait                        // the second note of the race is at a wait that orders nothing
 	ExcessOfGet                      // the unset value was fetched from outside its array
 )
 

@@ -41,6 +41,8 @@ func rootOf(f Finding) (r root, isKnown bool) {
 	case f.Code == diag.Uninitialized, f.Code == diag.CopyRange, f.Code == diag.UseAfterFree:
 		// The note is at the declaration, the clause or the allocation.
 		return root{code: f.Code, place: f.Related[0].Pos, variable: f.Variable}, true
+	case f.Reason == diag.StaleWait:
+		return root{code: f.Code, place: f.Related[1].Pos}, true
 	case f.Code == diag.Race && f.Region.IsValid():
 		return root{code: f.Code, place: f.Region, variable: f.Variable}, true
 	}

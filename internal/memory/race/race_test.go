@@ -101,7 +101,8 @@ func TestPollingOrdersOnlyWhatPrecededTheFlag(t *testing.T) {
 	setter.Signal()
 	d.Access(other, &data, Bytes(0, 8), 2, true, false)
 	setter.Acquire(other.Release())
-	d.Observe(poller, &flag, 0)
+	write, _ := d.LastWrite(&flag, 0)
+	d.Observe(poller, write.Actor, write.Time)
 	if _, found := d.Access(poller, &data, Bytes(0, 8), 3, false, false); !found {
 		t.Error("the flag passes on what its setter learnt afterwards")
 	}

@@ -68,6 +68,7 @@ func (k *call) pack(b buffer) payload {
 	if b.size() > memory.MaxData {
 		k.fail("is given %d bytes, which is more than the rank's memory", b.size())
 	}
+	k.packed = append(k.packed, b)
 	p := payload{element: b.datatype.element, sender: k.Process.Rank, pos: k.Pos()}
 	b.datatype.eachRun(b.count, func(offset, size int64) {
 		from := k.address(b, offset)

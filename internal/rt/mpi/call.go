@@ -18,7 +18,8 @@ type call struct {
 	name       string
 	parameters []string // as C declares them
 	fortran    bool
-	outcome    int64 // its error code
+	packed     []buffer // what it has sent so far
+	outcome    int64    // its error code
 }
 
 func (r routine) function(fortran bool) cpe.Function {

@@ -71,6 +71,7 @@ func collectiveRoutines() (all []routine) {
 // begin returns the handle of a new request for the call.
 func (c collective) begin(k *call) int64 {
 	s := c.plan(k)
+	k.checkShare(s)
 	s.round = k.join(s.member, s.root, s.parts)
 	return firstRequest + k.requests.add(&request{mode: inRound, member: s.member, share: s, pos: k.Pos(), active: true})
 }
@@ -103,6 +104,7 @@ func (k *call) deliver(s *share) {
 		}
 		d.message = &message{payload: s.round.part(d.from, s.member.rank)}
 		k.release(&d.request)
+		k.checkAmount(d)
 		k.unpack(d.buffer, d.message.payload)
 	}
 }

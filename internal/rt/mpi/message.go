@@ -245,7 +245,11 @@ func exchange(k *call, buffer, source int) {
 	if k.Stage == 0 {
 		m := k.member(source + 2)
 		k.hidden(0, k.newRequest(standard, k.buffer(0), 3, m))
-		k.hidden(1, k.newRequest(receive, k.buffer(buffer), source, m))
+		r := k.newRequest(receive, k.buffer(buffer), source, m)
+		if buffer != 0 && r.peer != procNull {
+			k.checkApart(r.buffer, "use MPI_Sendrecv_replace, or two buffers", false)
+		}
+		k.hidden(1, r)
 	}
 	if k.await(k.Saved[:2]) {
 		k.complete(k.Saved[0])

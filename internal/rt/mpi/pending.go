@@ -19,6 +19,9 @@ type reserved struct {
 	object *memory.Object
 	spans  []span // by offset
 	first  *touch
+	// isSent says that it belongs to a pending send instead. stores then holds the first store of each site.
+	isSent bool
+	stores []store
 }
 
 // A span is a run of an object, and where in the message its bytes are.
@@ -33,12 +36,14 @@ type touch struct {
 	pos       source.Pos
 	what      string
 	byMPI     bool
+	byDMA     bool
 }
 
-// reserve starts to watch the buffer of a receive that the program goes on from.
+// reserve starts to watch the buffer of a receive or a send that the program goes on from.
 func (k *call) reserve(r *request) {
 	b := r.buffer
-	if r.mode != receive || r.peer == procNull || !b.datatype.isDense() && b.count*int64(len(b.datatype.runs)) > maxRuns {
+	isSent := r.mode == standard || r.mode == synchronous
+	if r.mode != receive && !isSent || r.peer == procNull || !b.datatype.isDense() && b.count*int64(len(b.datatype.runs)) > maxRuns {
 		return
 	}
 	parts, inMessage := map[*memory.Object]*reserved{}, int64(0)
@@ -46,7 +51,7 @@ func (k *call) reserve(r *request) {
 		p := k.address(b, offset)
 		if o := k.ObjectOf(p); o != nil && !o.Freed && !p.IsLocal() {
 			if parts[o] == nil {
-				parts[o] = &reserved{object: o}
+				parts[o] = &reserved{object: o, isSent: isSent}
 				r.reserved = append(r.reserved, parts[o])
 			}
 			parts[o].spans = append(parts[o].spans, span{run{o.Offset(p), size}, inMessage})
@@ -70,12 +75,23 @@ func (r *reserved) find(start, size int64) (offset, inMessage int64, found bool)
 	return offset, s.inMessage + offset - s.offset, true
 }
 
-// Accessed notes an access to the buffer. It passes over DMA, which takes whole
-// rows, and with them a halo that the loop never uses.
+// isHalo reports whether a transfer only brushes the buffer, as one that takes whole rows does
+// with a halo that the loop never uses. The uses of a clause's piece are checked one by one.
+func (r *reserved) isHalo(a *cpe.Access) bool {
+	if catalog.Lookup(a.Site.Callee).Has(catalog.HidesAddresses) {
+		_, _, holdsMiddle := r.find(a.Offset()+a.Size/2, 1)
+		return !a.Write && !holdsMiddle
+	}
+	return true
+}
+
+// Accessed notes an access to the buffer.
 func (r *reserved) Accessed(c *cpe.Core, a *cpe.Access) bool {
 	offset, inMessage, found := r.find(a.Offset(), a.Size)
 	switch {
-	case !found || a.Transfer || r.first != nil && r.first.inMessage <= inMessage:
+	case found && r.isSent:
+		return r.noteStore(a, offset, inMessage)
+	case !found || a.Transfer && r.isHalo(a) || r.first != nil && r.first.inMessage <= inMessage:
 		return false
 	case a.IsRange:
 		return true
@@ -84,14 +100,15 @@ func (r *reserved) Accessed(c *cpe.Core, a *cpe.Access) bool {
 	if a.Write {
 		verb = " is written"
 	}
-	r.first = &touch{inMessage, a.Site.Pos, a.Element(offset-a.Offset()) + verb, catalog.Lookup(a.Site.Callee).Has(catalog.PassesMessages)}
+	r.first = &touch{inMessage, a.Site.Pos, a.Element(offset-a.Offset()) + verb, catalog.Lookup(a.Site.Callee).Has(catalog.PassesMessages), a.Transfer}
 	return true
 }
 
-// release ends the watch on the buffer of a receive that is complete.
+// release ends the watch on the buffer of a request that is complete.
 func (k *call) release(r *request) {
 	for _, part := range r.reserved {
 		k.Process.Unwatch(part.object, part)
+		k.checkSent(r, part)
 		if t := part.first; t != nil && t.inMessage < int64(len(r.message.data)) {
 			k.Report(k.earlyAccess(r, part.object, t))
 		}
@@ -108,6 +125,9 @@ func (k *call) earlyAccess(r *request, o *memory.Object, t *touch) diag.Finding 
 	case k.fortran && o.Kind == memory.StackObject && o.Name == "":
 		f.Message = "an array that is not contiguous is passed as a copy, which is gone before the message arrives"
 		f.Fix = "receive into a contiguous array, or describe the section with MPI_Type_vector"
+	case t.byDMA:
+		f.Severity = diag.Warning
+		f.Details = []string{"a DMA transfer does this; that is harmless only if the values that it moves there are never used"}
 	case t.byMPI:
 		f.Severity = diag.Warning
 		f.Details = []string{"two transfers overlap, as at the corner of a halo; that is harmless only if the value there is never used"}

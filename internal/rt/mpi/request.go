@@ -55,9 +55,7 @@ var requestRoutines = []routine{
 		if r := k.request(k.held(0)); r == nil || r.active && r.mode == receive && !r.isCancelled() || r.mode == inRound {
 			k.fail("is given MPI_REQUEST_NULL, or a receive whose end the program could then never learn")
 		}
-		if r := k.request(k.held(0)); r.isCancelled() {
-			k.release(r)
-		}
+		k.release(k.request(k.held(0)))
 		k.requests.remove(k.held(0) - firstRequest)
 		k.set(0, nullRequest)
 	}},
@@ -113,6 +111,8 @@ func (k *call) fulfil(r *request) *message {
 		case receive:
 			k.release(r)
 			k.unpack(r.buffer, r.message.payload)
+		default:
+			k.release(r)
 		}
 	}
 	if r.mode != receive && r.mode != written {

@@ -11,6 +11,7 @@ int main(void) {
     athread_spawn(kernel, 0);
     for (int round = 1; round <= 3; round++) {
         input = 10 * round;
+        asm volatile("memb" ::: "memory");
         job = round;
         while (finished != round);
         printf("%d\n", results[63]);

@@ -1,0 +1,2 @@
+#include <slave.h>
+void kernel(void) {}
