@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -217,4 +218,34 @@ func TestEditorConversation(t *testing.T) {
 	if err := cmd.Wait(); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestDAPKeepsToTheEditorsConventions(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "an edit.f90")
+	writeSource(t, path, edited)
+	uri := quote((&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String())
+	e, _ := startEditor(t)
+	e.ask("initialize", `"adapterID":"swsim","linesStartAt1":false,"pathFormat":"uri"`)
+	e.ask("launch", `"program":`+uri)
+	e.ask("setBreakpoints", `"source":{"path":`+uri+`},"breakpoints":[{"line":11}]`, `"verified":true`, `"line":11`)
+	e.ask("configurationDone", "")
+	e.await(`"event":"stopped"`)
+	e.ask("evaluate", `"expression":"n"`, `"result":"1"`)
+	e.ask("stackTrace", `"threadId":1`, `"line":11,"column":1`, `an%20edit.f90`)
+	e.ask("continue", `"threadId":1`)
+	e.ask("stackTrace", `"threadId":1`, `"success":false`, "the program is running")
+	e.ask("pause", `"threadId":1`)
+	e.await(`"event":"stopped"`)
+}
+
+func TestDAPWithoutDebugging(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "edited.f90")
+	writeSource(t, path, strings.Replace(edited, "n * i > 0", "n * i > 1", 1))
+	e, _ := startEditor(t)
+	e.ask("initialize", `"adapterID":"swsim"`)
+	e.ask("launch", `"noDebug":true,"stopOnEntry":true,"program":`+quote(path))
+	e.ask("setBreakpoints", `"source":{"path":`+quote(path)+`},"breakpoints":[{"line":8}]`, `"verified":false`)
+	e.ask("configurationDone", "")
+	e.await("[out-of-bounds]")
+	e.await(`"event":"exited"`, `"exitCode":1`)
 }

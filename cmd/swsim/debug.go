@@ -105,7 +105,7 @@ func setupDebug(flags *pflag.FlagSet) action {
 
 		// Between commands an interrupt is dropped, rather than ending the session.
 		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
-		r := &repl.REPL{Session: session, Out: e.stdout, Err: e.stderr, Color: e.stdout.wantsColor(),
+		r := &repl.REPL{Session: session, Out: e.stdout, Err: e.stderr, Color: e.stdout.wantsColor(), Width: e.stdout.width,
 			Interruptible: func() (context.Context, context.CancelFunc) { return t.commandContext(e.ctx) }}
 		switch {
 		case script != nil:

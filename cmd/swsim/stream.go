@@ -54,6 +54,12 @@ func (s *stream) isTerminal() bool {
 	return s.log == nil && isTerminal(s.file) && os.Getenv("TERM") != "dumb"
 }
 
+// width returns the columns of the terminal, or 0 if there is none.
+func (s *stream) width() int {
+	columns, _, _ := term.GetSize(int(s.file.Fd()))
+	return max(columns, 0)
+}
+
 func (s *stream) wantsColor() bool { return s.isTerminal() && os.Getenv("NO_COLOR") == "" }
 
 func printableLines(text string) string {

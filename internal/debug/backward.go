@@ -138,7 +138,7 @@ func (s *Session) goBack(ctx context.Context, search func() (Stop, bool)) (Stop,
 // watchpoint that is just before the access.
 func (s *Session) ReverseContinue(ctx context.Context) (Stop, error) {
 	return s.goBack(ctx, func() (Stop, bool) {
-		if len(s.breakpoints) == 0 {
+		if len(s.enabled()) == 0 {
 			return Stop{}, false
 		}
 		return s.search(ctx, pursuit{breakpoints: everyCore, watches: s.watches()}, s.limit())

@@ -2,6 +2,7 @@ package debug
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	"swsim/internal/acc/abi"
 	"swsim/internal/compile/exe"
 	"swsim/internal/debug/expr"
+	"swsim/internal/diag"
+	"swsim/internal/diag/explain"
 	"swsim/internal/diag/source"
 	"swsim/internal/host/lazy"
 	"swsim/internal/ir"
@@ -53,9 +56,16 @@ type Breakpoint struct {
 	Filter
 	Hits int
 
+	Disabled  bool
+	Temporary bool // its first stop deletes it
+	Ignore    int  // how many more hits it lets pass
+	// Commands are for whoever presents the session to run at each of its stops.
+	Commands []string
+
 	points    []*exe.Point
 	condition *expr.Expr
 	watch     *watch
+	catches   func(*diag.Finding) bool // of a catchpoint on findings
 }
 
 // A Filter limits the hits of a Breakpoint.
@@ -74,6 +84,42 @@ func (b *Breakpoint) mark() byte {
 // Breakpoints returns all of them, in order.
 func (s *Session) Breakpoints() []*Breakpoint { return s.breakpoints }
 
+// enabled returns those that can stop the program.
+func (s *Session) enabled() []*Breakpoint {
+	isDisabled := func(b *Breakpoint) bool { return b.Disabled }
+	if !slices.ContainsFunc(s.breakpoints, isDisabled) {
+		return s.breakpoints
+	}
+	return slices.DeleteFunc(slices.Clone(s.breakpoints), isDisabled)
+}
+
+// Breakpoint returns the one of any kind that has a number.
+func (s *Session) Breakpoint(id int) (*Breakpoint, error) {
+	i := slices.IndexFunc(s.breakpoints, func(b *Breakpoint) bool { return b.ID == id })
+	if i < 0 {
+		return nil, fmt.Errorf("there is no breakpoint %d: `info breakpoints` lists them", id)
+	}
+	return s.breakpoints[i], nil
+}
+
+// countHit follows a stop on the way forwards, and reports whether its breakpoint lets it pass.
+func (s *Session) countHit(stop Stop) (passes bool) {
+	b := stop.Breakpoint
+	if b == nil {
+		return false
+	}
+	b.Hits++
+	isError := stop.Finding != nil && stop.Finding.Severity == diag.Error
+	if b.Ignore > 0 && stop.Problem == nil && !isError {
+		b.Ignore--
+		return true
+	}
+	if b.Temporary {
+		_ = s.Delete(b.ID) // it exists
+	}
+	return false
+}
+
 func (s *Session) add(b *Breakpoint) *Breakpoint {
 	s.lastID++
 	b.ID, s.breakpoints = s.lastID, append(s.breakpoints, b)
@@ -83,8 +129,8 @@ func (s *Session) add(b *Breakpoint) *Breakpoint {
 // Delete removes breakpoints of any kind, or none if one does not exist.
 func (s *Session) Delete(ids ...int) error {
 	for _, id := range ids {
-		if !slices.ContainsFunc(s.breakpoints, func(b *Breakpoint) bool { return b.ID == id }) {
-			return fmt.Errorf("there is no breakpoint %d: `info breakpoints` lists them", id)
+		if _, err := s.Breakpoint(id); err != nil {
+			return err
 		}
 	}
 	s.breakpoints = slices.DeleteFunc(slices.Clone(s.breakpoints), func(b *Breakpoint) bool { return slices.Contains(ids, b.ID) })
@@ -136,11 +182,54 @@ var Events = map[string]func() *regexp.Regexp{
 	"barrier": lazy.Regexp(`^__asm_syn|^athread_syn_*$|_s?sync(_|$)|^(?i:mpi_barrier)|^` + abi.Barrier + `$`),
 }
 
-// Catch stops before each call that causes one of Events.
+// AnyWarning is the event that stands for the findings of every code.
+const AnyWarning = "warning"
+
+// Catchable returns all that Catch takes.
+func Catchable() []string {
+	names := append(slices.Sorted(maps.Keys(Events)), AnyWarning)
+	for _, topic := range explain.Topics() {
+		names = append(names, string(topic.Code))
+	}
+	return names
+}
+
+func (s *Session) catchFindings(code string, filter Filter) (*Breakpoint, error) {
+	if !slices.Contains(Catchable(), code) {
+		hint := "the events are spawn, dma, barrier, warning, and the code of any finding"
+		if near := diag.Nearest(code, Catchable()); near != "" {
+			hint = "did you mean " + near + "?"
+		}
+		return nil, fmt.Errorf("cannot catch %q: %s", code, hint)
+	}
+	b := &Breakpoint{Kind: Catch, What: code, Filter: filter}
+	b.catches = func(f *diag.Finding) bool {
+		return f.Code == diag.Code(code) || code == AnyWarning && f.Severity == diag.Warning
+	}
+	if err := b.parseCondition(s.Top(s.focus).Language()); err != nil {
+		return nil, err
+	}
+	return s.add(b), nil
+}
+
+// catcherOf returns the catchpoint that stops at a finding of c's, or nil.
+func (s *Session) catcherOf(f *diag.Finding, c *cpe.Core) *Breakpoint {
+	for _, b := range s.enabled() {
+		if b.catches == nil || !b.catches(f) || !b.Cores.Has(c) {
+			continue
+		}
+		if holds, _ := s.holds(b, c, nil); holds {
+			return b
+		}
+	}
+	return nil
+}
+
+// Catch stops before each call that causes one of Events, or before each new finding with a code.
 func (s *Session) Catch(event string, filter Filter) (*Breakpoint, error) {
 	callees := Events[event]
 	if callees == nil {
-		return nil, fmt.Errorf("cannot catch %q: the events are spawn, dma and barrier", event)
+		return s.catchFindings(event, filter)
 	}
 	b := &Breakpoint{Kind: Catch, What: event, Filter: filter}
 	for _, layout := range s.symbols.layouts {

@@ -41,9 +41,22 @@ func (s *Session) forwardPursuit() *pursuit {
 	return &pursuit{breakpoints: everyCore, watches: s.watches(), findings: true, start: s.state.now}
 }
 
-// advance runs a pursuit. A finding, or a wait that is cut, takes the program back to
-// just before the statement that caused it.
+// advance runs a pursuit, past the hits that are to be ignored.
 func (s *Session) advance(ctx context.Context, p *pursuit) Stop {
+	stop := s.advanceToStop(ctx, p)
+	for s.countHit(stop) {
+		if stop.Finding != nil {
+			p.others = append(p.others, stop.Finding)
+		}
+		p.start, p.suspect = s.state.now, nil
+		stop = s.advanceToStop(ctx, p)
+	}
+	return stop
+}
+
+// advanceToStop runs a pursuit. A finding, or a wait that is cut, takes the program back to
+// just before the statement that caused it.
+func (s *Session) advanceToStop(ctx context.Context, p *pursuit) Stop {
 	for s.pursue(ctx, p); p.redo; s.pursue(ctx, p) {
 		s.travel(p.stop.moment)
 		p.redo, p.pending = false, nil
@@ -93,9 +106,6 @@ func (s *Session) Continue(ctx context.Context) (Stop, error) {
 		return Stop{}, ErrOver
 	}
 	stop := s.advance(ctx, s.forwardPursuit())
-	if stop.Breakpoint != nil {
-		stop.Breakpoint.Hits++
-	}
 	return s.settle(stop)
 }
 
@@ -230,9 +240,6 @@ func (s *Session) stepCore(ctx context.Context, g *goal, follows bool, c *cpe.Co
 	stop := s.advance(ctx, p)
 	if !st.over {
 		s.steer(false)
-	}
-	if stop.Breakpoint != nil {
-		stop.Breakpoint.Hits++
 	}
 	return stop
 }

@@ -70,7 +70,7 @@ func (s *Session) mayStopInRegion(mpe *cpe.Core) bool {
 		f := point.Frame.Func
 		return f.Side != mpe.Site.Func.Side && (!isKernel(point.Frame) || f.Pos == mpe.Site.Pos)
 	}
-	return p.breakpoints != nil && slices.ContainsFunc(s.breakpoints, func(b *Breakpoint) bool {
+	return p.breakpoints != nil && slices.ContainsFunc(s.enabled(), func(b *Breakpoint) bool {
 		return b.Kind == Catch || slices.ContainsFunc(b.points, inRegion)
 	})
 }

@@ -84,6 +84,9 @@ func (s *Session) pursue(ctx context.Context, p *pursuit) {
 		} else {
 			s.finish()
 		}
+		if s.Meanwhile != nil && s.Meanwhile() {
+			s.markPoints()
+		}
 		now := time.Now()
 		s.history.unsaved, clock = s.history.unsaved+now.Sub(clock), now
 		switch {
@@ -229,7 +232,7 @@ func (s *Session) refuel(c *cpe.Core) {
 func (s *Session) maskOf(c *cpe.Core) (mask uint32) {
 	p := s.pursuit
 	if p.breakpoints != nil && p.breakpoints(c) {
-		for _, b := range s.breakpoints {
+		for _, b := range s.enabled() {
 			if b.watch == nil && b.Cores.Has(c) {
 				mask |= uint32(b.mark())
 			}
@@ -261,7 +264,7 @@ func (s *Session) markPoints() {
 	}
 	p := s.pursuit
 	p.byPoint = map[*exe.Point][]*Breakpoint{}
-	for _, b := range s.breakpoints {
+	for _, b := range s.enabled() {
 		mark(b.points, b.mark())
 		for _, point := range b.points {
 			p.byPoint[point] = append(p.byPoint[point], b)
@@ -390,12 +393,14 @@ func (s *Session) noticeFindings(c *cpe.Core, first int) {
 		if p.redo || p.cut || isSilenced(f) {
 			continue
 		}
-		stops := f.Severity == diag.Error && !p.halted && !s.state.over
+		catcher := s.catcherOf(f, c)
+		isWanted := f.Severity == diag.Error || catcher != nil
+		stops := isWanted && !p.halted && !s.state.over
 		if stops && s.state.launch.quick {
 			s.abandonQuick()
 			return
 		}
-		if f.Severity == diag.Error && s.state.launch.start != 0 {
+		if isWanted && s.state.launch.start != 0 {
 			s.launchRecord().faithful = true
 		}
 		if stops && p.suspect == nil && !s.history.isEmpty() {
@@ -405,7 +410,7 @@ func (s *Session) noticeFindings(c *cpe.Core, first int) {
 		}
 		stored, isNew := s.findings.Add(*f)
 		shown := *f // as it is at this moment
-		stop := Stop{Reason: Found, Core: c, Finding: &shown, moment: max(arrival, p.start), fault: s.Job.Fault}
+		stop := Stop{Reason: Found, Core: c, Breakpoint: catcher, Finding: &shown, moment: max(arrival, p.start), fault: s.Job.Fault}
 		if f.Code == diag.Race {
 			stop.conflict = s.conflict
 		}

@@ -44,6 +44,10 @@ type Session struct {
 	// Job is the machine at the present moment. It is for reading.
 	Job *cpe.Job
 
+	// Meanwhile, if set, is called often while a command runs the program. It may read the
+	// session and change its breakpoints, and reports whether it may have.
+	Meanwhile func() bool
+
 	debuggee *sim.Debuggee
 	config   sim.Config  // as it was given
 	hosts    *bridge.Run // nil unless the program has native code

@@ -84,6 +84,14 @@ func (s *Session) Watch(f *Frame, text string, kind Kind, filter Filter) (*Break
 
 // WatchValue is Watch for a place that is called text.
 func (s *Session) WatchValue(text string, language ir.Language, value expr.Value, kind Kind, filter Filter) (*Breakpoint, error) {
+	b, err := s.newWatchpoint(text, language, value, kind, filter)
+	if err != nil {
+		return nil, err
+	}
+	return s.add(b), nil
+}
+
+func (s *Session) newWatchpoint(text string, language ir.Language, value expr.Value, kind Kind, filter Filter) (*Breakpoint, error) {
 	b := &Breakpoint{Kind: kind, What: text, Filter: filter}
 	if err := b.parseCondition(language); err != nil {
 		return nil, err
@@ -106,7 +114,7 @@ func (s *Session) WatchValue(text string, language ir.Language, value expr.Value
 		return nil, fmt.Errorf("%s does not lie inside one variable or block", text)
 	}
 	b.watch = w
-	return s.add(b), nil
+	return b, nil
 }
 
 // Owner returns the CPE whose own variable a watchpoint is on, or nil.
@@ -164,7 +172,7 @@ func (w *watch) inFrame() bool {
 }
 
 func (s *Session) watches() (watches []*watch) {
-	for _, b := range s.breakpoints {
+	for _, b := range s.enabled() {
 		if b.watch != nil {
 			watches = append(watches, b.watch)
 		}

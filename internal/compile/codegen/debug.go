@@ -130,9 +130,20 @@ func (f *function) enterDebugFrame() {
 	for v, offset := range f.debug.layout.Slots {
 		f.storeFrame(wasm.I64Store, int64(offset), func() { f.expr(f.slots[v].pointer) })
 	}
+	f.showUnset()
 	for i, p := range f.Params {
 		if offset, isHomed := f.debug.layout.Homes[p]; isHomed {
 			f.storeFrame(storeOps[p.Type.Scalar()], int64(offset), func() { f.Get(wasm.Local(i + 1)) })
+		}
+	}
+}
+
+// showUnset gives the user's scalars an unset value for the debugger, also those that the program always assigns first.
+func (f *function) showUnset() {
+	for _, v := range f.Vars {
+		offset, isHomed := f.debug.layout.Homes[v]
+		for at := int64(0); isHomed && v.Role != ir.Temporary && v.Type.Size >= 4 && at < v.Type.Size; at += 8 {
+			f.storeFrame(wasm.I64Store, int64(offset)+at, func() { f.unsetValue(ir.I64, f.origin(v)) })
 		}
 	}
 }

@@ -73,6 +73,9 @@ func (f *function) checkedFloat(root ir.Expr) {
 		f.keepOperands(site, operands)
 		f.storeCore(wasm.I64Store, cpe.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, cpe.CoreIteration) })
 		f.storeCore(wasm.I32Store, cpe.CoreFault, func() { f.I32(int64(site.ID)) })
+		if f.Debugging != nil && !f.debug.inFast { // so that a catchpoint stops at this statement
+			f.callHost(exe.Site{Kind: exe.SiteFlush})
+		}
 		f.End()
 	})
 }

@@ -20,13 +20,21 @@ type editorBreakpoint struct {
 }
 
 // place sets the breakpoint in the present session.
-func (e *editorBreakpoint) place() dap.Breakpoint {
+func (s *server) place(e *editorBreakpoint) dap.Breakpoint {
+	if s.launched.NoDebug {
+		e.placed = nil
+		return dap.Breakpoint{Id: e.id, Message: "the program runs without debugging"}
+	}
 	var err error
 	e.placed, err = e.set()
 	if err != nil {
 		return dap.Breakpoint{Id: e.id, Message: err.Error()}
 	}
-	return dap.Breakpoint{Id: e.id, Verified: true, Line: int(e.placed.Pos.Line)}
+	placed := dap.Breakpoint{Id: e.id, Verified: true}
+	if e.placed.Pos.IsValid() {
+		placed.Line = int(e.placed.Pos.Line) + s.lineShift
+	}
+	return placed
 }
 
 func everywhere(condition string) debug.Filter {
@@ -46,7 +54,7 @@ func replace[T any](s *server, key string, wanted []T, set func(T) (*debug.Break
 		s.lastBreakpoint++
 		e := &editorBreakpoint{id: s.lastBreakpoint, set: func() (*debug.Breakpoint, error) { return set(one) }}
 		s.breakpoints[key] = append(s.breakpoints[key], e)
-		results = append(results, e.place())
+		results = append(results, s.place(e))
 	}
 	return results
 }
@@ -72,15 +80,15 @@ func (s *server) moveBreakpoints(old *debug.Session) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.breakpoints)) {
 		for _, e := range s.breakpoints[key] {
-			s.emit("breakpoint", &dap.BreakpointEvent{Body: dap.BreakpointEventBody{Reason: "changed", Breakpoint: e.place()}})
+			s.emit("breakpoint", &dap.BreakpointEvent{Body: dap.BreakpointEventBody{Reason: "changed", Breakpoint: s.place(e)}})
 		}
 	}
 }
 
 func (s *server) setBreakpoints(r *dap.SetBreakpointsRequest) {
-	path, response := cmp.Or(r.Arguments.Source.Path, r.Arguments.Source.Name), &dap.SetBreakpointsResponse{}
+	path, response := cmp.Or(ownPath(r.Arguments.Source.Path), r.Arguments.Source.Name), &dap.SetBreakpointsResponse{}
 	response.Body.Breakpoints = replace(s, r.Command+" "+path, r.Arguments.Breakpoints, func(b dap.SourceBreakpoint) (*debug.Breakpoint, error) {
-		return s.session.Break(fmt.Sprintf("%s:%d", path, b.Line), everywhere(b.Condition))
+		return s.session.Break(fmt.Sprintf("%s:%d", path, b.Line-s.lineShift), everywhere(b.Condition))
 	})
 	s.respond(r, response)
 }

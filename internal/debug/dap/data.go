@@ -122,7 +122,7 @@ func (s *server) sourceOf(file *source.File) *dap.Source {
 	result := &dap.Source{Name: filepath.Base(file.Name)}
 	if path, err := ospath.Portable(file.Name); err == nil {
 		if _, err := os.Stat(path); err == nil {
-			result.Path = path
+			result.Path = s.editorPath(path)
 			return result
 		}
 	}
@@ -149,7 +149,7 @@ func (s *server) stackTrace(r *dap.StackTraceRequest) error {
 			name += " (MPE)"
 		}
 		body.StackFrames = append(body.StackFrames, dap.StackFrame{
-			Id: s.newHandle(handle{frame: f}), Name: name, Source: s.sourceOf(f.Pos.File), Line: int(f.Pos.Line), Column: 1})
+			Id: s.newHandle(handle{frame: f}), Name: name, Source: s.sourceOf(f.Pos.File), Line: int(f.Pos.Line) + s.lineShift, Column: 1 + s.columnShift})
 	}
 	s.respond(r, &dap.StackTraceResponse{Body: body})
 	return nil

@@ -25,13 +25,16 @@ type launchArguments struct {
 	Args        []string `json:"args"`
 	Cwd         string   `json:"cwd"`
 	StopOnEntry bool     `json:"stopOnEntry"`
+	NoDebug     bool     `json:"noDebug"`
 }
 
 // commandLine returns the arguments as `swsim debug` takes them.
 func (args launchArguments) commandLine() []string {
-	files := args.Files
-	if args.Program != "" {
-		files = append([]string{args.Program}, files...)
+	var files []string
+	for _, name := range append([]string{args.Program}, args.Files...) {
+		if name != "" {
+			files = append(files, ownPath(name))
+		}
 	}
 	return slices.Concat(args.Flags, files, []string{"--"}, args.Args)
 }
@@ -60,7 +63,7 @@ func (s *server) build(args launchArguments) (*debug.Session, error) {
 	if args.Program == "" && len(args.Files) == 0 {
 		return nil, errors.New(`the launch configuration must name a "program", or a list of "files"`)
 	}
-	folder := args.Cwd
+	folder := ownPath(args.Cwd)
 	if !filepath.IsAbs(folder) {
 		folder = s.home + string(filepath.Separator) + folder
 	}
@@ -81,6 +84,7 @@ func (s *server) build(args launchArguments) (*debug.Session, error) {
 
 func (s *server) adopt(session *debug.Session) {
 	s.session = session
+	session.Meanwhile = s.answerMeanwhile
 	s.console = &repl.REPL{Session: session, Interruptible: func() (context.Context, context.CancelFunc) { return s.runContext(false) }}
 }
 
@@ -97,7 +101,7 @@ func (s *server) restart(r *dap.RestartRequest) error {
 		s.announcePause()
 		return nil
 	}
-	sameCommand := args.Cwd == s.launched.Cwd && slices.Equal(args.commandLine(), s.launched.commandLine())
+	sameCommand := args.Cwd == s.launched.Cwd && args.NoDebug == s.launched.NoDebug && slices.Equal(args.commandLine(), s.launched.commandLine())
 	s.launched = args
 	s.handles = nil
 	if sameCommand && bytes.Equal(fresh.Digest(), s.session.Digest()) && !fresh.HasNativeCode() {

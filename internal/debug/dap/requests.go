@@ -28,6 +28,7 @@ func capabilities() dap.Capabilities {
 	for _, event := range slices.Sorted(maps.Keys(debug.Events)) {
 		c.ExceptionBreakpointFilters = append(c.ExceptionBreakpointFilters, dap.ExceptionBreakpointsFilter{Filter: event, Label: "Each " + event})
 	}
+	c.ExceptionBreakpointFilters = append(c.ExceptionBreakpointFilters, dap.ExceptionBreakpointsFilter{Filter: debug.AnyWarning, Label: "Each new warning"})
 	return c
 }
 
@@ -123,7 +124,7 @@ func (s *server) showFindings(findings []*diag.Finding) {
 }
 
 func (s *server) start() {
-	if !s.launched.StopOnEntry {
+	if !s.launched.StopOnEntry || s.launched.NoDebug {
 		s.resume()
 		return
 	}
@@ -148,7 +149,23 @@ func (s *server) resume() {
 		s.showFindings(stop.Others)
 		return
 	}
+	if s.launched.NoDebug && err == nil && stop.Reason != debug.Interrupted {
+		s.pass(stop)
+		return
+	}
 	s.stopped(stop, err)
+}
+
+// pass shows the findings of a stop in a run without debugging, which then goes on or ends as `swsim run` does.
+func (s *server) pass(stop debug.Stop) {
+	s.showFindings(stop.Others)
+	if stop.Finding != nil {
+		s.showFindings([]*diag.Finding{stop.Finding})
+	}
+	s.resuming = !s.session.Over()
+	if !s.resuming {
+		s.exited(cmp.Or(report.New(s.session.AllFindings(), nil).Status(), s.session.Status()))
+	}
 }
 
 // move answers a request, and then runs the program with the focus on a thread.

@@ -2,7 +2,8 @@
 //
 // Each core is a thread, and all threads stop together. Requests are handled one
 // at a time, in order. While one runs the program, the reader goes on, so that
-// pause, disconnect and new breakpoints can interrupt it.
+// pause, disconnect and new breakpoints can interrupt it. Any other request
+// waits a moment for the stop, and is then answered while the program runs.
 package dap
 
 import (
@@ -13,6 +14,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/google/go-dap"
 
@@ -50,9 +52,17 @@ type server struct {
 	resuming       bool // continue was interrupted by errRetune
 	pausing        bool // a run was interrupted for good
 
+	conventions
+	requests  chan incoming
 	mutex     sync.Mutex
 	interrupt context.CancelCauseFunc // of the run in progress, or nil
-	waiting   []error                 // what each queued request wants of a run: nil for nothing
+	waiting   []queued
+}
+
+// A queued is what is known of a request before its turn.
+type queued struct {
+	wish  error // what it wants of a run: nil for nothing
+	since time.Time
 }
 
 // Serve holds one conversation, until the client disconnects or in ends.
@@ -67,24 +77,24 @@ func Serve(in io.Reader, out io.Writer, open Opener) (err error) {
 			err = errors.Join(err, s.session.Close())
 		}
 	}()
-	requests := make(chan incoming, maxQueued)
-	go s.read(bufio.NewReader(in), requests)
+	s.requests = make(chan incoming, maxQueued)
+	go s.read(bufio.NewReader(in), s.requests)
 	for !s.done && s.failure == nil {
 		if s.resuming && !s.isAwaited() {
 			s.resume()
 			continue
 		}
-		next := <-requests
-		s.mutex.Lock()
-		s.waiting = s.waiting[1:]
-		s.mutex.Unlock()
+		next := s.take()
 		if unknown, ok := errors.AsType[*dap.DecodeProtocolMessageFieldError](next.err); ok {
-			s.refuse(&dap.Request{ProtocolMessage: dap.ProtocolMessage{Seq: unknown.Seq}, Command: unknown.FieldValue}, errUnsupported)
+			s.refuseUnknown(unknown)
 		} else if errors.Is(next.err, io.EOF) {
 			return nil
 		} else if next.err != nil {
 			return fmt.Errorf("the editor's message is not of the Debug Adapter Protocol: %w", next.err)
 		} else if request, ok := next.message.(dap.RequestMessage); ok {
+			if _, isFirst := request.(*dap.InitializeRequest); isFirst {
+				s.conventions = conventionsOf(next.raw)
+			}
 			if err := s.handle(request); errors.Is(err, launch.ErrSimulator) {
 				s.failure = err
 			} else if err != nil {
@@ -95,14 +105,60 @@ func Serve(in io.Reader, out io.Writer, open Opener) (err error) {
 	return s.failure
 }
 
+// take waits for the next request.
+func (s *server) take() incoming {
+	next := <-s.requests
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.waiting = s.waiting[1:]
+	return next
+}
+
+// patience is how long a request waits for the program to stop.
+const patience = 500 * time.Millisecond
+
+// answerMeanwhile answers a request that has waited too long for a run to end, and reports whether there was one.
+func (s *server) answerMeanwhile() bool {
+	s.mutex.Lock()
+	isDue := len(s.waiting) > 0 && s.waiting[0].wish != context.Canceled && time.Since(s.waiting[0].since) > patience
+	s.mutex.Unlock()
+	if !isDue {
+		return false
+	}
+	next := s.take()
+	request, isRequest := next.message.(dap.RequestMessage)
+	err := errRunning
+	switch request.(type) {
+	case *dap.ThreadsRequest, *dap.SourceRequest, *dap.SetBreakpointsRequest, *dap.SetFunctionBreakpointsRequest, *dap.SetExceptionBreakpointsRequest:
+		err = s.handle(request)
+	}
+	if unknown, ok := errors.AsType[*dap.DecodeProtocolMessageFieldError](next.err); ok {
+		s.refuseUnknown(unknown)
+	} else if isRequest && err != nil {
+		s.refuse(request.GetRequest(), err)
+	}
+	return true
+}
+
+var errRunning = errors.New("the program is running: pause it first")
+
+func (s *server) refuseUnknown(unknown *dap.DecodeProtocolMessageFieldError) {
+	s.refuse(&dap.Request{ProtocolMessage: dap.ProtocolMessage{Seq: unknown.Seq}, Command: unknown.FieldValue}, errUnsupported)
+}
+
 type incoming struct {
+	raw     []byte
 	message dap.Message
 	err     error
 }
 
 func (s *server) read(in *bufio.Reader, requests chan<- incoming) {
 	for {
-		message, err := dap.ReadProtocolMessage(in)
+		var message dap.Message
+		raw, err := dap.ReadBaseMessage(in)
+		if err == nil {
+			message, err = dap.DecodeProtocolMessage(raw)
+		}
 		_, goesOn := errors.AsType[*dap.DecodeProtocolMessageFieldError](err)
 		var wish error
 		switch message.(type) {
@@ -115,12 +171,12 @@ func (s *server) read(in *bufio.Reader, requests chan<- incoming) {
 			wish = context.Canceled
 		}
 		s.mutex.Lock()
-		s.waiting = append(s.waiting, wish)
+		s.waiting = append(s.waiting, queued{wish, time.Now()})
 		if s.interrupt != nil {
 			s.interrupt(wish)
 		}
 		s.mutex.Unlock()
-		requests <- incoming{message, err}
+		requests <- incoming{raw, message, err}
 		if err != nil && !goesOn {
 			return
 		}
@@ -143,8 +199,8 @@ func (s *server) runContext(retunes bool) (context.Context, context.CancelFunc) 
 			cancel(wish)
 		}
 	}
-	for _, wish := range s.waiting {
-		s.interrupt(wish)
+	for _, request := range s.waiting {
+		s.interrupt(request.wish)
 	}
 	return ctx, func() { cancel(nil) }
 }

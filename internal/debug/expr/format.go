@@ -161,8 +161,11 @@ func (v Value) isUnset() bool {
 	switch {
 	case v.Type.Kind == ir.Real:
 		return v.Core.FloatOrigin(v.float()) != 0
-	case v.Type.Scalar() == ir.Void || v.Type.Size < 4 || v.Core.IsMPE() || v.storage == inMemory:
+	case v.Type.Scalar() == ir.Void || v.Type.Size < 4:
 		return false
+	case v.storage == inMemory:
+		p := memory.Pointer(v.at)
+		return !p.IsLocal() && v.Core.Room(p) >= v.Type.Size && v.Core.IntegerOrigin(p, v.Type.Size) != 0
 	}
 	word := uint32(v.loaded().bits)
 	return word&^(memory.MaxOrigins-1) == memory.UnsetWord(0)
@@ -304,8 +307,16 @@ func (v Value) TypeText(language ir.Language) (lines []string) {
 // satisfy test. Offsets count from the start of v's Span.
 func (v Value) FirstPart(name string, language ir.Language, test func(from, to int64) bool) (partName string, part Value, found bool) {
 	lo, _ := v.extent()
+	return v.FirstElement(name, language, func(element Value) bool {
+		from := element.at - v.at - lo
+		return test(from, from+v.Type.Size)
+	})
+}
+
+// FirstElement is FirstPart for a test of the element itself.
+func (v Value) FirstElement(name string, language ir.Language, test func(Value) bool) (partName string, part Value, found bool) {
 	for subs, element := range v.elements(language) {
-		if from := element.at - v.at - lo; test(from, from+v.Type.Size) {
+		if test(element) {
 			var texts []string
 			for _, sub := range subs {
 				texts = append(texts, strconv.FormatInt(sub, 10))

@@ -1,12 +1,16 @@
 package repl
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
 	"swsim/cpe"
 	"swsim/internal/debug"
+	"swsim/internal/diag/report"
 	"swsim/internal/host/lazy"
 )
 
@@ -68,15 +72,25 @@ func parseCPEs(list string) (cpes uint64, err error) {
 	return cpes, nil
 }
 
-func (r *REPL) setBreakpoint(args string) error {
+func (r *REPL) setBreakpoint(args string) error { return r.announce(r.newBreakpoint(args)) }
+
+func (r *REPL) setTemporary(args string) error {
+	b, err := r.newBreakpoint(args)
+	if err == nil {
+		b.Temporary = true
+	}
+	return r.announce(b, err)
+}
+
+func (r *REPL) newBreakpoint(args string) (*debug.Breakpoint, error) {
 	location, filter, err := r.parseFilter(args)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if location == "" {
 		location = r.frame().Pos.FileLine()
 	}
-	return r.announce(r.Session.Break(r.qualified(location), filter))
+	return r.Session.Break(r.qualified(location), filter)
 }
 
 // qualified gives a bare line number the file of the selected frame.
@@ -134,6 +148,15 @@ func (r *REPL) describeBreakpoint(b *debug.Breakpoint) string {
 	if b.Condition != "" {
 		text += ", if " + b.Condition
 	}
+	if b.Temporary {
+		text += ", once"
+	}
+	if b.Ignore > 0 {
+		text += ", after " + report.Count(b.Ignore, "more hit")
+	}
+	if b.Disabled {
+		text += ", disabled"
+	}
 	return text
 }
 
@@ -149,22 +172,101 @@ func numbers(args string) (list []int, err error) {
 	return list, nil
 }
 
-func (r *REPL) delete(args string) error {
+// chosen returns the breakpoints in a list of numbers, or all for none.
+func (r *REPL) chosen(args string) (list []*debug.Breakpoint, err error) {
+	if args == "" {
+		return r.Session.Breakpoints(), nil
+	}
 	ids, err := numbers(args)
 	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		b, err := r.Session.Breakpoint(id)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, b)
+	}
+	return list, nil
+}
+
+func (r *REPL) delete(args string) error {
+	list, err := r.chosen(args)
+	var ids []int
+	for _, b := range list {
+		ids = append(ids, b.ID)
+	}
+	return cmp.Or(err, r.Session.Delete(ids...))
+}
+
+func switching(on bool) func(*REPL, string) error {
+	return func(r *REPL, args string) error {
+		list, err := r.chosen(args)
+		for _, b := range list {
+			b.Disabled = !on
+		}
 		return err
 	}
-	if args == "" {
-		for _, b := range r.Session.Breakpoints() {
-			ids = append(ids, b.ID)
+}
+
+func (r *REPL) ignore(args string) error {
+	given, err := numbers(args)
+	if err != nil || len(given) != 2 || given[1] < 0 {
+		return errors.New("the form is `ignore N COUNT`, as in `ignore 1 63`")
+	}
+	b, err := r.Session.Breakpoint(given[0])
+	if err == nil {
+		b.Ignore = given[1]
+	}
+	return r.announce(b, err)
+}
+
+func (r *REPL) setCommands(args string) error {
+	number, rest := splitCommand(args)
+	if _, err := strconv.Atoi(number); err != nil {
+		number, rest = "", args
+	}
+	list, err := r.chosen(number)
+	if len(list) == 0 {
+		return cmp.Or(err, errors.New("there is no breakpoint yet"))
+	}
+	lines := strings.Split(rest, ";")
+	if rest == "" {
+		lines, err = r.readBlock()
+	}
+	b := list[len(list)-1]
+	b.Commands = nil
+	for _, line := range lines {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			b.Commands = append(b.Commands, line)
 		}
 	}
-	return r.Session.Delete(ids...)
+	return err
+}
+
+// readBlock reads lines up to one that says end.
+func (r *REPL) readBlock() (lines []string, err error) {
+	if r.readLine == nil {
+		return nil, errors.New("give the commands on this line, with semicolons between them")
+	}
+	for {
+		line, err := r.readLine("> ")
+		if errors.Is(err, io.EOF) || strings.TrimSpace(line) == "end" {
+			return lines, nil
+		} else if err != nil {
+			return nil, err
+		}
+		lines = append(lines, line)
+	}
 }
 
 func (r *REPL) infoBreakpoints(string) error {
 	for _, b := range r.Session.Breakpoints() {
 		r.say("%d: %s %s (hits: %d)", b.ID, b.Kind, r.describeBreakpoint(b), b.Hits)
+		if len(b.Commands) > 0 {
+			r.say("  then %s", strings.Join(b.Commands, "; "))
+		}
 	}
 	if len(r.Session.Breakpoints()) == 0 {
 		r.say("There are no breakpoints.")

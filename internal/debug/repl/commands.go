@@ -73,14 +73,22 @@ func init() {
 			help:     "At a watchpoint it stops just before the access. Without a hit it goes back to the first line.",
 			examples: []string{"watch total", "reverse-continue"}, run: (*REPL).reverseContinue},
 		{name: "other", summary: "go from a race to its other access, and back", examples: []string{"other"}, run: (*REPL).other},
+		{name: "origin", args: "EXPR", summary: "go back to where a NaN or a wrong value was made",
+			help: "It follows copies and transfers of any value, and the arithmetic that passes on a NaN, an infinity or an unset value. " +
+				"Of an array it follows the first such element. It stops before the statement, and shows its operands; " +
+				"use origin again on the one that is wrong.",
+			examples: []string{"origin total", "origin u"}, complete: completeExpression, run: (*REPL).origin},
 
 		{group: "Stopping", name: "break", aliases: []string{"b"}, args: "[LOCATION] " + cores, summary: "stop at FILE:LINE, LINE or FUNCTION",
 			help:     "Without a location it is the present line. A condition may use $cpe, $row, $col and $rank.",
 			examples: []string{"break upwind", "break slave.c:31 cpe 0,8-15", "break 40 if i == 17 .and. u(i,j) < 0"},
 			complete: completeLocation, run: (*REPL).setBreakpoint},
-		{name: "catch", args: "spawn|dma|barrier " + cores, summary: "stop before each spawn, transfer or barrier",
-			help:     "Regions count as spawns, and RMA and the transfers of copy clauses as DMA.",
-			examples: []string{"catch spawn", "catch dma cpe 63"}, complete: completeWords("spawn", "dma", "barrier"), run: (*REPL).catch},
+		{name: "tbreak", args: "[LOCATION] " + cores, summary: "stop there once", examples: []string{"tbreak 40"},
+			complete: completeLocation, run: (*REPL).setTemporary},
+		{name: "catch", args: "EVENT|CODE " + cores, summary: "stop before each spawn, transfer, barrier or finding",
+			help: "The events are spawn, dma and barrier. Regions count as spawns, and RMA and the transfers of copy clauses as DMA. " +
+				"The code of a finding stops before each new one with that code, also a warning or a note. The event warning stands for every code.",
+			examples: []string{"catch spawn", "catch dma cpe 63", "catch fp-exception"}, complete: completeWords(debug.Catchable()...), run: (*REPL).catch},
 		{name: "watch", args: "EXPR " + cores, summary: "stop when a value changes, also by DMA or RMA",
 			help: "It watches the place that EXPR names now: a variable, an element, a section or an array. A place in LDM is that of the CPE " +
 				"in focus. For a copied array it is the one in main memory. While a local variable does not exist, its watchpoint sleeps.",
@@ -89,6 +97,14 @@ func init() {
 			examples: []string{"rwatch a[100]"}, complete: completeExpression, run: watching(debug.ReadWatch)},
 		{name: "delete", aliases: []string{"d"}, args: "[N]...", summary: "remove some breakpoints and watchpoints, or all",
 			examples: []string{"delete 2", "delete"}, run: (*REPL).delete},
+		{name: "disable", args: "[N]...", summary: "switch off some breakpoints and watchpoints, or all",
+			examples: []string{"disable 2"}, run: switching(false)},
+		{name: "enable", args: "[N]...", summary: "switch them on again", examples: []string{"enable"}, run: switching(true)},
+		{name: "ignore", args: "N COUNT", summary: "let breakpoint N pass its next COUNT hits", examples: []string{"ignore 1 63"}, run: (*REPL).ignore},
+		{name: "commands", args: "[N] [COMMAND; ...]", summary: "run commands at each stop of a breakpoint",
+			help: "Without N it is the latest one. Without commands, type them one to a line, and then end. None at all removes them. " +
+				"A command that moves the program is the last to run.",
+			examples: []string{"commands 1 print i; continue", "commands"}, run: (*REPL).setCommands},
 
 		{group: "Focus", name: "cpe", args: "[N]", summary: "look at a CPE",
 			help:     "A CPE that has been spawned but has not had a turn is run to its first line.",
@@ -115,6 +131,10 @@ func init() {
 		{name: "set", args: "[var] PLACE = EXPR", summary: "assign a variable",
 			help:     "For a copied array it assigns the piece in LDM. Going back past an assignment takes it back.",
 			examples: []string{"set n = 10", "set u(:,1) = 0"}, complete: completeExpression, run: (*REPL).set},
+		{name: "save", args: "FILE EXPR", summary: "write an array to a .npy or text file",
+			help: "A name that ends in .npy gets NumPy's format, with the shape and subscript order of the source. Any other gets text " +
+				"with all digits, and a line for each run of the fastest subscript.",
+			examples: []string{"save u.npy u", "save edge.txt u(1,:)"}, complete: completeExpression, run: (*REPL).save},
 		{name: "x", args: "[/NFU] ADDRESS", summary: "examine memory", repeats: true,
 			help: "N is a count. F is x, d, u, t, c, f (floating point) or s (string). U is b, h, w or g, for 1, 2, 4 or 8 bytes. " +
 				"ADDRESS is a number, a pointer, or a variable that stands for its own address.",
@@ -195,7 +215,7 @@ func (r *REPL) help(args string) error {
 	if err != nil {
 		return err
 	}
-	r.printf("%s\n%s\n", c.usage(), wrap("  "+strings.TrimSpace(sentence(c.summary)+" "+c.help), "  "))
+	r.printf("%s\n%s\n", c.usage(), r.wrap("  "+strings.TrimSpace(sentence(c.summary)+" "+c.help)))
 	if c.name == "info" {
 		for _, topic := range infoCommands {
 			r.printf("    %-12s %s\n", topic.name, topic.summary)

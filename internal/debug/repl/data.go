@@ -3,6 +3,7 @@ package repl
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"swsim/internal/debug"
 	"swsim/internal/debug/expr"
 	"swsim/internal/diag/report"
+	"swsim/internal/driver/build"
+	"swsim/internal/host/atomicfile"
 	"swsim/internal/host/lazy"
 	"swsim/internal/ir"
 )
@@ -234,4 +237,39 @@ func (r *REPL) set(args string) error {
 		return err
 	}
 	return r.show("", display{text: place})
+}
+
+func (r *REPL) save(args string) error {
+	path, text, _ := strings.Cut(args, " ")
+	if quoted, err := strconv.QuotedPrefix(args); err == nil {
+		path, text = quoted[1:len(quoted)-1], args[len(quoted):]
+	}
+	if text = strings.TrimSpace(text); text == "" {
+		return errors.New("the form is `save FILE EXPR`, as in `save u.npy u`")
+	}
+	if build.KindOf(path) != build.Other {
+		return fmt.Errorf("%s would be a source file: end the name in .npy or .txt", path)
+	}
+	f := r.frame()
+	result, err := f.Evaluate(text)
+	if err != nil {
+		return err
+	}
+	encode := result.Value.Table
+	if strings.EqualFold(filepath.Ext(path), ".npy") {
+		encode = result.Value.NPY
+	}
+	data, err := encode(f.Language())
+	if err != nil {
+		return fmt.Errorf("cannot save %s: %w", text, err)
+	}
+	if err := atomicfile.Write(path, data, 0o666); err != nil {
+		return err
+	}
+	where := ""
+	if result.Copied && !result.Outside {
+		where = ", from the piece in LDM"
+	}
+	r.say("Saved %s to %s%s.", report.Count(int(result.Value.Count()), "element"), path, where)
+	return nil
 }

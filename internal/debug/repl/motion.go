@@ -150,7 +150,10 @@ func (r *REPL) other(string) error {
 
 func (r *REPL) showFindings(findings []*diag.Finding) {
 	if len(findings) > 0 {
-		_ = report.New(&diag.List{Findings: findings}, nil).WriteFindings(r.Out, r.Color) // the stream remembers a failure
+		shown := report.New(&diag.List{Findings: findings}, nil)
+		shown.Width = r.width()
+		shown.Arrange()
+		_ = shown.WriteFindings(r.Out, r.Color) // the stream remembers a failure
 	}
 }
 
@@ -158,6 +161,10 @@ func (r *REPL) showFindings(findings []*diag.Finding) {
 func (r *REPL) showStop(stop debug.Stop) {
 	s := r.Session
 	r.level, r.listed.File = 0, nil
+	r.due = nil
+	if stop.Breakpoint != nil {
+		r.due = stop.Breakpoint.Commands
+	}
 	r.showFindings(stop.Others)
 	if stop.Left != nil {
 		r.say("%s has returned.", capital(s.Name(stop.Left)))

@@ -4,6 +4,7 @@ package repl
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ import (
 	"swsim/internal/driver/launch"
 )
 
-// screenWidth is the width that text is wrapped to.
+// screenWidth is the width that text is wrapped to, unless the terminal has one.
 const screenWidth = 80
 
 // A REPL reads commands for one session.
@@ -29,6 +30,8 @@ type REPL struct {
 	Session  *debug.Session
 	Out, Err io.Writer
 	Color    bool
+	// Width, if set, returns the columns of the terminal, or 0. Findings are wrapped only then.
+	Width func() int
 	// Interruptible returns the context of one command, which Ctrl-C ends.
 	Interruptible func() (context.Context, context.CancelFunc)
 
@@ -40,6 +43,7 @@ type REPL struct {
 	repeat   string       // what Enter does
 	displays []display
 	displayN int
+	due      []string // the commands of the breakpoint that has just been hit
 	quit     bool
 }
 
@@ -97,6 +101,19 @@ func (r *REPL) Execute(line string) error {
 		r.ctx, stop = r.Interruptible()
 		defer stop()
 	}
+	r.due = nil
+	err := r.executeOne(line)
+	repeat := r.repeat
+	for len(r.due) > 0 && err == nil && r.ctx.Err() == nil && !r.quit {
+		next := r.due[0]
+		r.due = r.due[1:] // a command that moves the program replaces the rest
+		err = r.executeOne(next)
+	}
+	r.repeat = repeat
+	return err
+}
+
+func (r *REPL) executeOne(line string) error {
 	word, args := splitCommand(line)
 	c, err := findCommand(commands, word, "")
 	if r.repeat = ""; err == nil {
@@ -108,7 +125,7 @@ func (r *REPL) Execute(line string) error {
 	if errors.Is(err, launch.ErrSimulator) {
 		return err
 	} else if err != nil {
-		r.repeat = ""
+		r.repeat, r.due = "", nil
 		r.complain(err)
 	}
 	return nil
@@ -118,7 +135,7 @@ func (r *REPL) complain(err error) {
 	if syntax, ok := errors.AsType[*expr.SyntaxError](err); ok && len(syntax.Text) < screenWidth {
 		fmt.Fprintf(r.Err, "  %s\n  %*s^\n", report.Printable(syntax.Text), runewidth.StringWidth(syntax.Text[:syntax.Offset]), "")
 	}
-	fmt.Fprintln(r.Err, wrap("error: "+report.Printable(err.Error()), "  "))
+	fmt.Fprintln(r.Err, r.wrap("error: "+report.Printable(err.Error())))
 }
 
 // splitCommand returns the first word of a line and the rest. "print/x" is two.
@@ -134,26 +151,19 @@ func (r *REPL) printf(format string, args ...any) { fmt.Fprintf(r.Out, format, a
 
 // say writes a line that may hold the user's text, wrapped.
 func (r *REPL) say(format string, args ...any) {
-	r.printf("%s\n", wrap(report.Printable(fmt.Sprintf(format, args...)), "  "))
+	r.printf("%s\n", r.wrap(report.Printable(fmt.Sprintf(format, args...))))
 }
 
-// wrap breaks text at spaces, and starts each further line with indent.
-func wrap(text, indent string) string {
-	var out strings.Builder
-	column := 0
-	for i, word := range strings.Split(text, " ") {
-		width := runewidth.StringWidth(word)
-		if i > 0 && column+1+width > screenWidth && column > len(indent) {
-			out.WriteString("\n" + indent)
-			column = len(indent)
-		} else if i > 0 {
-			out.WriteByte(' ')
-			column++
-		}
-		out.WriteString(word)
-		column += width
+// wrap breaks text at spaces, and indents each further line.
+func (r *REPL) wrap(text string) string {
+	return report.Wrap(text, "  ", cmp.Or(r.width(), screenWidth))
+}
+
+func (r *REPL) width() int {
+	if r.Width == nil {
+		return 0
 	}
-	return out.String()
+	return r.Width()
 }
 
 // frame returns the selected frame.

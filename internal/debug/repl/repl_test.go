@@ -102,7 +102,7 @@ func TestTranscripts(t *testing.T) {
 }
 
 func TestTranscriptsUseEveryCommandInBothLanguages(t *testing.T) {
-	for _, names := range [][]string{{"athread", "findings_c"}, {"openacc", "findings_fortran"}} {
+	for _, names := range [][]string{{"athread", "findings_c", "origin_c"}, {"openacc", "findings_fortran", "origin_fortran"}} {
 		var lines []string
 		for _, name := range names {
 			text, err := os.ReadFile("testdata/" + name + ".txt")
@@ -176,6 +176,32 @@ func TestCompletion(t *testing.T) {
 		}
 		if got := strings.Join(words, "|"); got != want {
 			t.Errorf("%q gives %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestSavedArrays(t *testing.T) {
+	const transcript = "$ swsim debug nan.c nan_cpe.c\n(mpe) until 13\n(mpe) save in.npy in[0:3]\n(mpe) save in.txt in[8:2]"
+	r, screen := start(t, "testdata", transcript)
+	replay(t, r, screen, transcript)
+	if text, _ := os.ReadFile("in.txt"); string(text) != "-1 -1\n0 0\n" {
+		t.Errorf("the text is %q\n%s", text, screen)
+	}
+	saved, _ := os.ReadFile("in.npy")
+	header, data, _ := strings.Cut(string(saved), "\n")
+	const start, minusNine = "\x93NUMPY\x01\x00v\x00{'descr': '<f8', 'fortran_order': False, 'shape': (3, 2, ), }", "\x00\x00\x00\x00\x00\x00\x22\xc0"
+	if !strings.HasPrefix(header, start) || len(header) != 127 || len(data) != 48 || !strings.HasPrefix(data, minusNine) {
+		t.Errorf("the .npy file is %q", saved)
+	}
+}
+
+func TestFindingsFitTheTerminal(t *testing.T) {
+	const transcript = "$ swsim debug racy.f90\n(mpe) run"
+	r, screen := start(t, "testdata", transcript)
+	r.Width = func() int { return 50 }
+	for line := range strings.Lines(replay(t, r, screen, transcript)) {
+		if len(line) > 51 {
+			t.Errorf("too wide: %s", line)
 		}
 	}
 }

@@ -61,6 +61,8 @@ type Report struct {
 	// Unsure counts the accepted findings that occur in more ways than their baseline can tell apart.
 	Unsure int
 	FailOn FailOn
+	// Width, unless it is 0, is that at which Text wraps its messages.
+	Width int
 
 	// The lines at which an error or a warning lies or has its region, for those that
 	// count and for those that are hidden.

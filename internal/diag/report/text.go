@@ -45,6 +45,35 @@ func Printable(s string) string {
 type textWriter struct {
 	*bufio.Writer
 	color bool
+	width int
+}
+
+// Wrap breaks text at spaces into lines of a width, unless that is 0. Each further line starts with indent.
+func Wrap(text, indent string, width int) string {
+	var out strings.Builder
+	column := 0
+	for i, word := range strings.Split(text, " ") {
+		length := runewidth.StringWidth(graphicRendition().ReplaceAllString(word, ""))
+		if i > 0 && width > 0 && column+1+length > width && column > len(indent) {
+			out.WriteString("\n" + indent)
+			column = len(indent)
+		} else if i > 0 {
+			out.WriteByte(' ')
+			column++
+		}
+		out.WriteString(word)
+		column += length
+	}
+	return out.String()
+}
+
+var graphicRendition = lazy.Regexp("\x1b\\[[0-9;]*m")
+
+func (w textWriter) line(text string) {
+	if w.width > 0 {
+		text = Wrap(text, "    ", w.width)
+	}
+	fmt.Fprintln(w, text)
 }
 
 func (w textWriter) paint(color, s string) string {
@@ -64,7 +93,7 @@ func (r *Report) writeText(out io.Writer, color bool) error {
 
 // WriteFindings writes the findings as Text does, without the summary.
 func (r *Report) WriteFindings(out io.Writer, color bool) error {
-	w := textWriter{bufio.NewWriter(out), color}
+	w := textWriter{bufio.NewWriter(out), color, r.Width}
 	for _, f := range r.Findings {
 		if f.Printed {
 			continue
@@ -74,7 +103,7 @@ func (r *Report) WriteFindings(out io.Writer, color bool) error {
 			w.located(other.Pos, diag.Note, other.Message)
 		}
 		for _, line := range f.notes() {
-			fmt.Fprintf(w, "  %s\n", line)
+			w.line("  " + line)
 		}
 		fmt.Fprintln(w)
 	}
@@ -89,7 +118,7 @@ func (w textWriter) located(pos source.Pos, severity diag.Severity, message stri
 	case pos.Line == 0:
 		place = pos.Filename()
 	}
-	fmt.Fprintf(w, "%s %s %s\n", w.paint(bold, Printable(place)+":"), w.paint(severityColors[severity], severity.String()+":"), Printable(message))
+	w.line(w.paint(bold, Printable(place)+":") + " " + w.paint(severityColors[severity], severity.String()+":") + " " + Printable(message))
 	before, after := splitLine(pos)
 	if strings.TrimSpace(before+after) == "" {
 		return

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"encoding/hex"
 	"io"
 	"io/fs"
@@ -83,3 +84,25 @@ func (o *Overlay) Remove(path string) error {
 	}
 	return o.changes.Remove(nameOf(path))
 }
+
+// Mkdir does nothing, since a file of an Overlay needs no folder.
+func (o *Overlay) Mkdir(path string) error {
+	if _, err := o.Stat(path); err == nil {
+		return fs.ErrExist
+	}
+	return nil
+}
+
+// Rename moves the copy of a file.
+func (o *Overlay) Rename(from, to string) error {
+	if err := cmp.Or(o.cover(from, true), o.cover(to, false)); err != nil {
+		return err
+	}
+	return o.changes.Rename(nameOf(from), nameOf(to))
+}
+
+// ReadDir lists a folder as it is below.
+func (o *Overlay) ReadDir(path string) ([]fs.DirEntry, error) { return o.below.ReadDir(path) }
+
+// Real returns the path as it is below.
+func (o *Overlay) Real(path string) (string, error) { return o.below.Real(path) }
