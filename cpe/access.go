@@ -90,6 +90,9 @@ func (c *Core) Record(a *Access) {
 	if c.InFlight > 0 && !a.Transfer {
 		c.askInFlight(a)
 	}
+	if c.Job.Config.CacheSize != 0 {
+		c.followCache(a.Object, race.Bytes(a.Offset(), a.Size), a.Site, a.Write, !a.Transfer && !a.Atomic)
+	}
 	if a.Site.Polls {
 		c.Observe(a)
 		return
@@ -216,6 +219,10 @@ func (c *Core) checkAccess(site *exe.Site) {
 		a.Ptr = memory.NewPointer(base.ID(), a.Ptr.Addr())
 	}
 	a.Object = c.ObjectOf(a.Ptr)
+	if c.Job.Config.Chip.Pro && c.isRemote(a) {
+		a.Ptr = c.resolveRemote(a.Ptr)
+		a.Object = c.ObjectOf(a.Ptr)
+	}
 	passesLimit := site.Ref.Confined && bad == len(site.Ref.Index)-1
 	if passesLimit {
 		bad = -1

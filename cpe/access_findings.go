@@ -14,18 +14,23 @@ import (
 )
 
 func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
-	cpes := c.blame() | 1<<c.Group.standsFor(other.Actor, other.Iteration)
+	rival := c.Process.Cores[other.Actor]
+	cpes := c.blame() | 1<<rival.Group.standsFor(rival.ID, other.Iteration)
 	c.once(repeat{site: a.Site.ID, other: other.Site, same: a.Same}, cpes, func() {
-		me, them := c.Group.who(c.ID, c.checks.iteration), c.Group.who(other.Actor, other.Iteration)
+		me, them := c.who(c.checks.iteration), rival.who(other.Iteration)
 		element, otherSite := a.Element(skip), c.Job.Image.Sites[other.Site]
-		f := diag.Finding{Code: diag.Race, Pos: a.Site.Pos, Variable: a.Name(), CPEs: cpes,
+		f := diag.Finding{Code: diag.Race, Pos: a.Site.Pos, Variable: a.Name(), CPEs: cpes, Groups: rival.groupBit(),
 			Message: fmt.Sprintf("%s %s %s, which %s %s, in no fixed order", me, verb(a.Write), element, them, verb(other.Write)),
 			Related: []diag.Related{{Pos: otherSite.Pos, Message: fmt.Sprintf("%s %s it here", them, verb(other.Write))}},
 			Fix:     "give each CPE its own elements, or order the two accesses with a barrier or a lock"}
 		switch {
 		case c.checks.iteration >= 0:
 			f.Fix = "iterations of a spread loop must be independent: spread another loop, or write the results to a second array"
-		case c.IsMPE() || other.Actor == MPE:
+		case c.IsMPE() && rival.IsMPE():
+			f.Fix = "give each thread its own elements, or order the two accesses with a mutex, a barrier or a join"
+		case c.Group != rival.Group && !c.IsMPE() && !rival.IsMPE():
+			f.Fix = "give each core group its own elements: a barrier of one group does not order another"
+		case c.IsMPE() || rival.IsMPE():
 			f.Fix = "the MPE must leave it alone from the spawn until the join"
 		}
 		// Which of a read and a write comes second depends on the schedule, so the
@@ -54,8 +59,8 @@ func (c *Core) reportRace(a *Access, other race.Conflict, skip int64) {
 
 // DescribeRacyRead words a race that the read a has found. target is what the other core writes.
 func (c *Core) DescribeRacyRead(a *Access, target string) string {
-	writer := c.Group.who(a.Conflict.Actor, a.Conflict.Iteration)
-	return fmt.Sprintf("%s writes %s, which %s reads, in no fixed order", writer, target, c.Group.who(c.ID, c.checks.iteration))
+	writer := c.Process.Cores[a.Conflict.Actor].who(a.Conflict.Iteration)
+	return fmt.Sprintf("%s writes %s, which %s reads, in no fixed order", writer, target, c.who(c.checks.iteration))
 }
 
 // reportSubscript reports that index dim of the access in progress is outside its bounds.
@@ -77,18 +82,18 @@ func (c *Core) reportSubscript(a *Access, dim int) {
 			which = fmt.Sprint("subscript ", dim+1)
 		}
 		f := diag.Finding{Code: diag.OutOfBounds, Variable: a.Name(),
-			Message: fmt.Sprintf("%s %s %s, but %s runs from %d to %d", c.Group.who(c.ID, c.checks.iteration), verb(a.Write), a.Element(0), which, lower, lower+extent-1),
+			Message: fmt.Sprintf("%s %s %s, but %s runs from %d to %d", c.who(c.checks.iteration), verb(a.Write), a.Element(0), which, lower, lower+extent-1),
 			Fix:     fmt.Sprintf("keep %s within %d:%d, or make %s larger", which, lower, lower+extent-1, cmp.Or(a.Name(), "the array"))}
 		if ref.Clause.IsValid() {
 			f.Code = diag.CopyRange
-			f.Message = fmt.Sprintf("%s %s %s, but the piece in LDM holds only %d:%d of %s", c.Group.who(c.ID, c.checks.iteration), verb(a.Write), a.Element(0), lower, lower+extent-1, which)
+			f.Message = fmt.Sprintf("%s %s %s, but the piece in LDM holds only %d:%d of %s", c.who(c.checks.iteration), verb(a.Write), a.Element(0), lower, lower+extent-1, which)
 			f.Related = []diag.Related{{Pos: ref.Clause, Message: "the piece is copied here"}}
 			f.Fix = fmt.Sprintf("widen the section of %s, or take it out of the clause", a.Name())
 		} else if ref.Var != nil && ref.Var.Pos.IsValid() {
 			f.Related = []diag.Related{{Pos: ref.Var.Pos, Message: ref.Var.Name + " is declared here"}}
 		}
 		if ref.Var != nil && ref.Var.Descriptor != nil && memory.Pointer(c.arg(0)).Add(-ref.Offset).IsNull() {
-			f.Message = fmt.Sprintf("%s %s %s, but %s is not allocated or associated", c.Group.who(c.ID, c.checks.iteration), verb(a.Write), a.Element(0), a.Name())
+			f.Message = fmt.Sprintf("%s %s %s, but %s is not allocated or associated", c.who(c.checks.iteration), verb(a.Write), a.Element(0), a.Name())
 			f.Fix = fmt.Sprintf("allocate %s first", a.Name())
 		}
 		c.ReportAccess(f, a)
@@ -100,7 +105,7 @@ func (c *Core) isMapped(addr int64) bool {
 	if addr >= memory.SharedSegment && addr < memory.SharedSegment+memory.SharedSize {
 		return true
 	}
-	return !c.IsMPE() && (addr >= 0 && addr < c.Pad.Size || addr >= memory.PrivateSegment && addr < memory.PrivateEnd)
+	return !c.IsMPE() && (addr >= 0 && addr < c.Pad.Size || addr >= memory.PrivateSegment && addr < c.Job.privateEnd())
 }
 
 // reportInvalid explains an access that is not inside a live object.
@@ -121,7 +126,7 @@ func (c *Core) reportInvalid(a *Access) {
 			what += " in " + strings.TrimLeft(a.Site.Callee, "_")
 		}
 		f := diag.Finding{Code: code, Variable: a.Name(),
-			Message: fmt.Sprintf("%s %s %s", c.Group.who(c.ID, c.checks.iteration), verb(a.Write), what) + fmt.Sprintf(format, args...)}
+			Message: fmt.Sprintf("%s %s %s", c.who(c.checks.iteration), verb(a.Write), what) + fmt.Sprintf(format, args...)}
 		if a.Transfer {
 			f.Pos = a.Site.Pos
 		}
@@ -182,7 +187,7 @@ func (c *Core) reportInvalid(a *Access) {
 func (c *Core) reportUnaligned(a *Access) {
 	finding := func() diag.Finding {
 		return diag.Finding{Code: diag.Unaligned, Variable: a.Name(),
-			Message: fmt.Sprintf("%s %s %s at %#x, which is not a multiple of %d", c.Group.who(c.ID, c.checks.iteration), verb(a.Write), a.Element(0), a.Ptr.Addr(), a.Site.Align),
+			Message: fmt.Sprintf("%s %s %s at %#x, which is not a multiple of %d", c.who(c.checks.iteration), verb(a.Write), a.Element(0), a.Ptr.Addr(), a.Site.Align),
 			Fix:     "align the data, or use an access that allows any address (memcpy, simd_loadu, simd_storeu)"}
 	}
 	if !c.IsMPE() {

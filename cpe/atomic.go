@@ -11,7 +11,7 @@ import (
 type syncPoint struct {
 	clock race.Clock
 	// holders are the cores whose latest update found it 0, which is how a spin lock is taken.
-	holders [CPEs + 1]bool
+	holders [MaxCores]bool
 	// reset is the latest plain store to it that released no lock, if its Site is not 0.
 	reset race.Conflict
 }
@@ -42,7 +42,7 @@ func (c *Core) Atomic(p memory.Pointer, size int64, counts bool) []byte {
 		}
 	}
 	// The order that the word itself gives cannot excuse the store that sets it.
-	if reset := point.reset; counts && reset.Site != 0 && reset.Actor != c.ID && !c.Group.Race.Knows(c.Thread, reset.Actor, reset.Time) {
+	if reset := point.reset; counts && reset.Site != 0 && reset.Actor != c.Number && !c.Group.Race.Knows(c.Thread, reset.Actor, reset.Time) {
 		a.Conflict = reset
 		c.reportRace(a, reset, 0)
 	}
@@ -50,7 +50,7 @@ func (c *Core) Atomic(p memory.Pointer, size int64, counts bool) []byte {
 	c.Record(a)
 	c.Thread.ReleaseInto(&point.clock)
 	data := c.Raw(p, size)
-	point.holders[c.ID] = slices.Max(data) == 0
+	point.holders[c.Number] = slices.Max(data) == 0
 	return data
 }
 
@@ -58,5 +58,5 @@ func (c *Core) Atomic(p memory.Pointer, size int64, counts bool) []byte {
 // which meets the attempts of others to take it.
 func (c *Core) isUnlock(a *Access) bool {
 	point := c.Group.syncPoints[a.Ptr.Addr()]
-	return a.Write && !a.Atomic && point != nil && point.holders[c.ID]
+	return a.Write && !a.Atomic && point != nil && point.holders[c.Number]
 }

@@ -17,7 +17,7 @@ type cluster struct {
 	released uint64       // CPEs whose barrier is complete, and that have not run since
 	opening  int64        // the round from which they may go on from a Barrier
 	inboxes  [CPEs][2]inbox
-	mutexes  map[uint64]*mutex // by the CPEs that share them
+	mutexes  map[uint64]*Mutex // by the CPEs that share them
 
 	// The meeting of the MPE with CPE 0.
 	arrivals [2]int64

@@ -31,7 +31,8 @@ type Core struct {
 	Group   *Group
 	Memory  *memory.Space
 
-	ID      int
+	ID      int // in its group; MPE for every thread
+	Number  int // in its process
 	State   State
 	Site    *exe.Site // where it last called the host
 	Entry   int       // the function that it was started on
@@ -57,6 +58,7 @@ type Core struct {
 	busy       bool     // this turn of a polling loop changed something
 	spins      int      // turns in a row that changed nothing
 	diagnosing bool
+	isUnjoined bool // a thread that has been started and not joined
 
 	checks   checkState
 	parallel parallelState
@@ -67,6 +69,7 @@ type checkState struct {
 	iteration   int64 // the one that Thread is in
 	logStart    uint32
 	ldmShadow   race.Shadow
+	cache       []*cachedLine   // oldest first
 	lastUnset   memory.OriginID // of the unset integer that was stored last
 	usedUnset   source.Pos      // where an unset value last decided something
 	lastOverrun *exe.Site       // the last access that was not made
@@ -101,7 +104,15 @@ func (c *Core) IsMPE() bool { return c.ID == MPE }
 // Mask returns the bit of a CPE, or 0 for the MPE.
 func (c *Core) Mask() uint64 { return 1 << c.ID }
 
-func (c *Core) String() string { return CoreName(c.ID) }
+func (c *Core) String() string {
+	switch {
+	case !c.IsMPE():
+		return c.Group.inGroup(CoreName(c.ID))
+	case c.Number != MPE:
+		return fmt.Sprint("thread ", c.ThreadNumber())
+	}
+	return CoreName(MPE)
+}
 
 // CoreName returns "the MPE" or "CPE n".
 func CoreName(id int) string {
@@ -171,7 +182,13 @@ func (c *Core) Float(i int) float64 {
 }
 
 // Ptr returns argument i, a pointer or an integer, as a pointer.
-func (c *Core) Ptr(i int) memory.Pointer { return memory.Pointer(c.Bits(i)) }
+func (c *Core) Ptr(i int) memory.Pointer {
+	p := memory.Pointer(c.Bits(i))
+	if p.ID() == memory.RemoteObject {
+		return c.resolveRemote(p)
+	}
+	return p
+}
 
 // Results overwrite the arguments: set them last, and not before a Block. A
 // function that sets none returns zeros. Each is converted to the type that the

@@ -52,13 +52,27 @@ const (
 // Debug returns the core's DebugFields, in place.
 func (c *Core) Debug() *DebugFields { return &c.control.debug }
 
-func (c *Core) firstDebugFrame() uint32 { return uint32(debugFrames + c.ID*cpeDebugFrames) }
+func (c *Core) firstDebugFrame() uint32 {
+	if c.Number == MPE {
+		return debugFrames + cpeDebugFrames*CPEs
+	}
+	index := c.Number
+	if index > MPE {
+		index--
+	}
+	return debugFrames + uint32(index)*c.debugFrameRoom()
+}
+
+// debugFrameRoom returns what each core but main has for the debugger's frames.
+func (c *Core) debugFrameRoom() uint32 {
+	return cpeDebugFrames * CPEs / uint32(len(c.Process.Cores)-1) &^ 63
+}
 
 // StartDebug readies the DebugFields of a core that is about to enter its first function.
 func (c *Core) StartDebug() {
 	d := c.Debug()
-	d.Entry, d.Frame, d.FrameEnd, d.FrameLimit = uint32(c.Entry), 0, c.firstDebugFrame(), c.firstDebugFrame()+cpeDebugFrames
-	if c.IsMPE() {
+	d.Entry, d.Frame, d.FrameEnd, d.FrameLimit = uint32(c.Entry), 0, c.firstDebugFrame(), c.firstDebugFrame()+c.debugFrameRoom()
+	if c.Number == MPE {
 		d.FrameLimit = memory.StackBottom
 	}
 	if d.LowStack == 0 {
@@ -75,16 +89,17 @@ func (c *Core) IsMapped(p memory.Pointer, size int64) bool {
 	lo, hi := p.Addr(), p.Addr()+size
 	inside := func(from, to int64) bool { return lo >= from && lo <= hi && hi <= to }
 	return inside(memory.SharedSegment+memory.StackBottom, memory.SharedSegment+memory.Size) ||
-		!c.IsMPE() && (inside(0, c.Pad.Size) || inside(memory.PrivateStart, memory.PrivateEnd))
+		!c.IsMPE() && (inside(0, c.Pad.Size) || inside(memory.PrivateStart, c.Job.privateEnd()))
 }
 
 // UsedMemory visits ranges of linear memory, outside which nothing that a debug
 // build can read has been written.
 func (g *Group) UsedMemory(visit func(from, to int64)) {
-	visit(0, memory.ControlBlocks+(CPEs+1)*memory.ControlStride)
+	visit(0, memory.ControlBlocks)
 	visit(memory.EntryPlace(0), memory.EntryPlace(1))
 	g.Memory.LastingMemory(visit)
-	for _, c := range g.Cores {
+	for _, c := range g.Process.Cores {
+		visit(int64(c.Control), int64(c.Control)+memory.ControlStride)
 		d := c.Debug()
 		stack, private := min(d.LowStack, c.control.stack), min(d.LowPrivate, c.control.private)
 		visit(memory.EntryPlace(c.firstObject()), memory.EntryPlace(max(d.HighObject, c.control.nextObject)))
@@ -96,12 +111,13 @@ func (g *Group) UsedMemory(visit func(from, to int64)) {
 		}
 		switch hasRun := d.LowStack != 0; {
 		case c.IsMPE() && hasRun:
-			visit(stack-memory.SharedSegment, memory.StackTop)
+			_, top := g.Process.stackOf(c)
+			visit(stack-memory.SharedSegment, top-memory.SharedSegment)
 		case hasRun && g.Job.Config.StackInMain:
-			local(stack, memory.PrivateEnd)
-			local(private, (g.Job.Image.PrivateEnd+memory.PrivateEnd)/2)
+			local(stack, g.Job.privateEnd())
+			local(private, (g.Job.Image.PrivateEnd+g.Job.privateEnd())/2)
 		case hasRun:
-			local(private, memory.PrivateEnd)
+			local(private, g.Job.privateEnd())
 		}
 		if !c.IsMPE() {
 			local(memory.PrivateStart, g.Job.Image.PrivateEnd)

@@ -17,13 +17,13 @@ import (
 // that came before it, before what the poller does next. This file finds where a program relies on
 // more than that.
 
-// flagState is what a group knows of the flags of the running spawn.
+// flagState is what a process knows of the flags of the running phase.
 type flagState struct {
 	histories map[flagKey]*flagHistory
 	isUsed    bool      // a poll has ordered something
 	staleWait *exe.Site // the last poll that an old value would have satisfied
 	// unfenced holds, for each core, the ticks between its last fence and its last store to a flag.
-	unfenced    [CPEs + 1]unfenced
+	unfenced    [MaxCores]unfenced
 	hasUnfenced []int
 }
 
@@ -63,7 +63,7 @@ func (s *flagState) reset() {
 
 func keyOfFlag(owner *Core, p memory.Pointer) flagKey {
 	if p.IsLocal() {
-		return flagKey{owner.ID, p.Addr()}
+		return flagKey{owner.Number, p.Addr()}
 	}
 	return flagKey{MPE, p.Addr()}
 }
@@ -98,7 +98,7 @@ func (c *Core) NoteFlagStore(owner *Core, p memory.Pointer, size int64) {
 	if len(h.stores) == maxFlagStores {
 		h.stores = slices.Delete(h.stores, 0, 1)
 	}
-	h.stores = append(h.stores, flagStore{c.ID, c.Thread.Now(), valueOfFlag(owner, p, size)})
+	h.stores = append(h.stores, flagStore{c.Number, c.Thread.Now(), valueOfFlag(owner, p, size)})
 }
 
 // poll orders the store that a load waits for before what c does next. offset is that of the flag in shadow.
@@ -145,7 +145,7 @@ func (c *Core) reportCachedFlag(a *Access, store race.Conflict) {
 	c.once(repeat{site: a.Site.ID, other: a.Site.ID}, c.blame(), func() {
 		c.Report(diag.Finding{Code: diag.Race, Severity: diag.Warning, Pos: a.Site.Pos, Variable: a.Name(),
 			Message: fmt.Sprintf("%s waits for %s to change, which is not volatile", c, a.Element(0)),
-			Related: []diag.Related{{Pos: c.Job.Image.Sites[store.Site].Pos, Message: CoreName(store.Actor) + " changes it here"}},
+			Related: []diag.Related{{Pos: c.Job.Image.Sites[store.Site].Pos, Message: c.Process.Cores[store.Actor].String() + " changes it here"}},
 			Details: []string{"an optimising compiler reads it only once, and the loop then never ends"},
 			Fix:     fmt.Sprintf("declare %s volatile, in every file", a.Name())})
 	})
@@ -153,7 +153,7 @@ func (c *Core) reportCachedFlag(a *Access, store race.Conflict) {
 
 // Fence keeps c's stores so far ahead of its later ones, as memb does.
 func (c *Core) Fence() {
-	if c.parallel.schedule == Serial && c.Group.started != 0 {
+	if c.parallel.schedule == Serial && !c.Process.isQuiet() {
 		c.Thread.Release()
 	}
 }
@@ -161,9 +161,9 @@ func (c *Core) Fence() {
 // signal follows a store to main memory that another core may poll.
 func (c *Core) signal(flag *exe.Site) {
 	s, now := &c.Group.flags, c.Thread.Now()
-	u := &s.unfenced[c.ID]
-	if !slices.Contains(s.hasUnfenced, c.ID) {
-		s.hasUnfenced = append(s.hasUnfenced, c.ID)
+	u := &s.unfenced[c.Number]
+	if !slices.Contains(s.hasUnfenced, c.Number) {
+		s.hasUnfenced = append(s.hasUnfenced, c.Number)
 		u.to = 0
 	}
 	// Whatever else has started a tick since the last flag is a fence: a barrier, a lock, a message.
@@ -181,7 +181,7 @@ func (c *Core) checkFenced(o *memory.Object, offset int64, site *exe.Site) {
 		return
 	}
 	store, found := detector.LastWrite(o.Shadow, offset)
-	if !found || store.Actor == c.ID || store.Iteration >= 0 || !slices.Contains(s.hasUnfenced, store.Actor) {
+	if !found || store.Actor == c.Number || store.Iteration >= 0 || !slices.Contains(s.hasUnfenced, store.Actor) {
 		return
 	}
 	u, data := s.unfenced[store.Actor], c.Job.Image.Sites[store.Site]
@@ -192,7 +192,7 @@ func (c *Core) checkFenced(o *memory.Object, offset int64, site *exe.Site) {
 	c.once(repeat{site: u.flag.ID, other: u.flag.ID, same: true}, c.blame(), func() {
 		name := cmp.Or(data.Ref.Name(), "the data")
 		c.Report(diag.Finding{Code: diag.Race, Severity: diag.Warning, Pos: u.flag.Pos, Routine: u.flag.Func.Display, Variable: u.flag.Ref.Name(),
-			Message: fmt.Sprintf("%s sets the flag %s with no memb after its store to %s", CoreName(store.Actor), u.flag.Ref.Name(), name),
+			Message: fmt.Sprintf("%s sets the flag %s with no memb after its store to %s", c.Process.Cores[store.Actor], u.flag.Ref.Name(), name),
 			Related: []diag.Related{{Pos: data.Pos, Message: "it stores " + name + " here"}, {Pos: site.Pos, Message: fmt.Sprintf("%s reads that here, once it has seen the flag", c)}},
 			Details: []string{"this assumes that the compiler or the memory may let the flag overtake the data"},
 			Fix:     `put asm volatile("memb" ::: "memory") between the data and the flag`})

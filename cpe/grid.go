@@ -20,12 +20,13 @@ type Chip struct {
 	MainSize int64   // bytes of one core group's main memory
 	Hz       float64 // of a CPE
 	Pro      bool
+	Groups   int // core groups
 }
 
 // The chips that swsim simulates.
 var (
-	SW26010    = Chip{"sw26010", 64 << 10, 8 << 30, 1.45e9, false}
-	SW26010Pro = Chip{"sw26010-pro", 256 << 10, 16 << 30, 2.25e9, true}
+	SW26010    = Chip{"sw26010", 64 << 10, 8 << 30, 1.45e9, false, 4}
+	SW26010Pro = Chip{"sw26010-pro", 256 << 10, 16 << 30, 2.25e9, true, 6}
 )
 
 // All is the set of all CPEs.

@@ -2,8 +2,10 @@ package cpe
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"swsim/internal/compile/exe"
+	"swsim/internal/diag"
 	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
@@ -18,9 +20,11 @@ type Group struct {
 	Job     *Job
 	Process *Process
 	Memory  *memory.Space // the process's
-	Cores   [CPEs + 1]*Core
-	Race    race.Detector
-	Slots   Slots
+	Number  int           // in the process, from 0
+	// Cores ends with the thread that last started or joined the CPEs, at first that of main.
+	Cores     [CPEs + 1]*Core
+	*timeline // the process's
+	Slots     Slots
 
 	// Region is the directive of the OpenACC region that is running, for findings.
 	Region source.Pos
@@ -36,12 +40,8 @@ type Group struct {
 	// LastSpawned is the function that a CPE was last started on.
 	LastSpawned int
 
-	started    uint64 // the CPEs that have been started and not joined
-	phase      int32  // of the CPEs; it grows with each parallel phase
-	mpeTracked bool   // the MPE has touched memory since the spawn, which no barrier orders
-	syncPoints map[int64]*syncPoint
-	flags      flagState
-	cluster    cluster
+	started uint64 // the CPEs that have been started and not joined
+	cluster cluster
 
 	rounds     int64 // of turns, that have ended
 	lastRounds int   // left to CPEs that were not joined when the MPE exited
@@ -54,64 +54,63 @@ type Group struct {
 	speculation speculation
 }
 
-func newGroup(p *Process) *Group {
-	job := p.Job
-	g := &Group{Job: job, Process: p, Memory: p.Memory, syncPoints: map[int64]*syncPoint{}, kernels: make([]kernel, len(job.Image.Funcs))}
-	g.Race.Init()
-	for id := range g.Cores {
-		c := &Core{Job: job, Process: p, Group: g, Memory: p.Memory, ID: id, Site: job.Image.Sites[0], Thread: &g.Race.Threads[id]}
-		c.Control = uint32(memory.ControlBlocks + id*memory.ControlStride)
-		c.control = memory.At[control](p.Memory, c.Control)
-		c.control.id = uint32(id)
-		c.useWorker(job.pool.workers[0])
-		p.Memory.AddStack(id, &c.control.nextObject)
-		if id != MPE {
-			c.Pad = ldm.NewPad(p.Memory, id, job.Config.Chip.LDMSize, job.Image.LDMEnd)
-			c.checks.ldmShadow.Size = c.Pad.Size
-			c.control.localBase = c.Pad.Base
-		}
-		g.Cores[id] = c
-	}
-	g.loadStatics()
-	return g
+// A timeline orders the accesses of all the cores of a process.
+type timeline struct {
+	Race       race.Detector
+	phase      int32 // it grows each time that main starts others while it is alone
+	mpeTracked bool  // an MPE has touched memory since then, which no barrier orders
+	syncPoints map[int64]*syncPoint
+	flags      flagState
 }
 
 // loadStatics creates the static objects and gives them their initial values.
-func (g *Group) loadStatics() {
-	starts := map[*ir.Global]memory.Pointer{}
-	for _, s := range g.Job.Image.Statics {
-		if _, ok := starts[s.Global]; !ok {
-			starts[s.Global] = s.Start
-		}
+func (p *Process) loadStatics() {
+	p.starts = map[*ir.Global]memory.Pointer{}
+	for _, s := range slices.Backward(p.Job.Image.Statics) {
+		p.starts[s.Global] = s.Start
 	}
-	funcs := map[string]int{}
-	for i, f := range g.Job.Image.Funcs {
-		funcs[f.Name] = i
+	p.funcs = map[string]int{}
+	for i, f := range p.Job.Image.Funcs {
+		p.funcs[f.Name] = i
 	}
-	for _, s := range g.Job.Image.Statics {
+	for _, s := range p.Job.Image.Statics {
 		global := s.Global
-		g.Memory.AddStatic(&memory.Object{Kind: memory.StaticObject, Start: s.Start, Size: global.Size, Name: global.Display, Pos: global.Pos, Global: global})
-		if len(global.Init)+len(global.Relocs) == 0 {
+		p.Memory.AddStatic(&memory.Object{Kind: memory.StaticObject, Start: s.Start, Size: global.Size, Name: global.Display, Pos: global.Pos, Global: global})
+		if !s.Start.IsLocal() {
+			p.initialize(p.Main().Raw(s.Start, global.Size), global)
 			continue
 		}
-		cores := g.Cores[MPE:]
-		if s.Start.IsLocal() {
-			cores = g.Cores[:CPEs]
-		}
-		for _, c := range cores {
-			data := c.Raw(s.Start, global.Size)
-			for _, chunk := range global.Init {
-				for i := range max(chunk.Repeat, 1) {
-					copy(data[min(chunk.Offset+i*int64(len(chunk.Data)), global.Size):], chunk.Data)
-				}
-			}
-			for _, r := range global.Relocs {
-				target := starts[r.Global]
-				if r.Global == nil {
-					target = memory.Pointer(exe.FuncAddress(funcs[r.Func]))
-				}
-				binary.LittleEndian.PutUint64(data[r.Offset:], uint64(c.Storable(target.Add(r.Addend))))
+		for _, g := range p.Groups {
+			for _, c := range g.Cores[:CPEs] {
+				p.initialize(c.Raw(s.Start, global.Size), global)
 			}
 		}
 	}
+}
+
+// initialize gives zeroed bytes the initial value of a static variable.
+func (p *Process) initialize(data []byte, global *ir.Global) {
+	for _, chunk := range global.Init {
+		for i := range max(chunk.Repeat, 1) {
+			copy(data[min(chunk.Offset+i*int64(len(chunk.Data)), global.Size):], chunk.Data)
+		}
+	}
+	for _, r := range global.Relocs {
+		target := p.starts[r.Global]
+		if r.Global == nil {
+			target = memory.Pointer(exe.FuncAddress(p.funcs[r.Func]))
+		}
+		binary.LittleEndian.PutUint64(data[r.Offset:], uint64(p.Main().Storable(target.Add(r.Addend))))
+	}
+}
+
+// CopyStatic returns a new copy of a static variable in main memory, with its initial value.
+func (c *Core) CopyStatic(global *ir.Global) *memory.Object {
+	o := c.Malloc(global.Size+global.Align, global.Display)
+	if o == nil {
+		c.Trap(diag.Finding{Code: diag.Runtime, Variable: global.Display, Message: "there is no room for another copy of " + global.Display}, Fault{Kind: Segfault})
+	}
+	start := memory.Pointer(ldm.RoundUp(o.Start.Addr(), max(global.Align, 1)))
+	c.Process.initialize(c.Raw(start, global.Size), global)
+	return c.Memory.Add(&memory.Object{Kind: memory.StaticObject, Start: start, Size: global.Size, Name: global.Display, Pos: global.Pos, Global: global})
 }

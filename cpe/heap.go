@@ -58,7 +58,7 @@ func (c *Core) AllocLDM(size int64, name string) *memory.Object {
 	if block == nil {
 		return nil
 	}
-	o := c.Memory.Add(&memory.Object{Kind: memory.LDMHeapObject, Start: memory.Pointer(block.Addr), Size: size, Name: name, Pos: c.Pos(), Owner: c.ID})
+	o := c.Memory.Add(&memory.Object{Kind: memory.LDMHeapObject, Start: memory.Pointer(block.Addr), Size: size, Name: name, Pos: c.Pos(), Owner: c.Number})
 	block.Object = o.Start.ID()
 	c.setStackLimit()
 	c.Pad.MakeUnset(o.Start, size, c.OriginID(memory.Origin{Name: name, Pos: o.Pos, How: "allocated in LDM here"}))

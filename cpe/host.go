@@ -68,7 +68,7 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	case exe.SiteSubnormal:
 		c.reportSubnormal(math.Float64frombits(uint64(c.arg(0))))
 	case exe.SiteDivide:
-		c.Trap(diag.Finding{Code: diag.FPException, Message: fmt.Sprintf("%s divides an integer by zero", c.Group.who(c.ID, c.checks.iteration)),
+		c.Trap(diag.Finding{Code: diag.FPException, Message: fmt.Sprintf("%s divides an integer by zero", c.who(c.checks.iteration)),
 			Fix: "test the divisor first"}, Fault{Kind: DivideFault})
 	case exe.SiteZeroStep:
 		c.Trap(diag.Finding{Code: diag.Runtime, Message: "the step of the loop is zero"}, Fault{Kind: DivideFault})

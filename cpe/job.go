@@ -8,6 +8,7 @@ import (
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
 	"swsim/internal/host/vfs"
+	"swsim/internal/ir"
 	"swsim/internal/memory"
 	"swsim/internal/rt/catalog"
 	"swsim/ldm"
@@ -26,13 +27,16 @@ type Config struct {
 	// Spawning, if set, is told of each spawn before its CPEs start.
 	Spawning func(mpe *Core, entry int)
 	// Allocated, if set, is told of the pages of each static variable and heap block.
-	Allocated   func(pages []byte)
-	Order       Order
-	Seed        uint64
-	CPEs        int   // how many a spawn may use: bsub -cgsp
-	StackInMain bool  // CPE stacks are in the private segment, as without bsub -b
-	HostStack   int64 // bytes of MPE stack; 0 for the most that there is room for
-	SharedSize  int64 // bytes of static data and heap; 0 likewise
+	Allocated       func(pages []byte)
+	Order           Order
+	Seed            uint64
+	Groups, Threads int   // of each process: core groups, and the most threads. See Config.settle
+	CacheSize       int64 // bytes of each CPE's cache, which Chip.LDMSize leaves out
+	SharedLDM       SharedLDM
+	CPEs            int   // how many a spawn may use: bsub -cgsp
+	StackInMain     bool  // CPE stacks are in the private segment, as without bsub -b
+	HostStack       int64 // bytes of MPE stack; 0 for the most that there is room for
+	SharedSize      int64 // bytes of static data and heap; 0 likewise
 }
 
 // A Job is what the cores of one run have in common. Cores that run in parallel only read
@@ -69,18 +73,25 @@ type Job struct {
 	pool         workerPool
 }
 
-// A Process is one rank of a job: an address space, and the core group that works in it.
+// A Process is one rank of a job: an address space, and the core groups that work in it.
 type Process struct {
-	Job    *Job
-	Rank   int
-	Memory *memory.Space
-	Group  *Group
-	Files  *vfs.WorkingFolder
-	Slots  Slots
-	Exited bool
-	Status int    // the program's exit status
-	Native Native // nil unless the program has native code
+	Job     *Job
+	Rank    int
+	Memory  *memory.Space
+	Group   *Group // the first of Groups
+	Groups  []*Group
+	Threads []*Core // the MPEs; the first runs main, and the others are Idle until they are started
+	Cores   []*Core // by Number
+	Slots   Slots
+	Exited  bool
+	Status  int // the program's exit status
+	Files   *vfs.WorkingFolder
+	Native  Native // nil unless the program has native code
 
+	unjoined    int // threads
+	starts      map[*ir.Global]memory.Pointer
+	funcs       map[string]int
+	cached      map[int64][]*cachedLine // by address
 	watchers    map[*memory.Object][]Watcher
 	mappings    []*memory.Object // see MapLDM
 	leakedUnset atomic.Bool      // an unset integer may have reached main memory
@@ -88,6 +99,7 @@ type Process struct {
 
 // NewJob prepares a job with one rank for each zeroed linear memory.
 func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]byte) *Job {
+	config.settle(image)
 	job := &Job{Config: config, Image: image, Libraries: libraries, Spawned: map[string]bool{}, originIDs: map[memory.Origin]memory.OriginID{}, repeats: map[repeat]*diag.Finding{}, fallbacks: map[repeat]int{}}
 	if config.Order == InOrder {
 		job.pool.init(1)
@@ -102,20 +114,23 @@ func NewJob(image *exe.Image, config Config, libraries []Library, memories [][]b
 		}
 	}
 	for rank, bytes := range memories {
-		p := &Process{Job: job, Rank: rank, watchers: map[*memory.Object][]Watcher{}}
+		p := &Process{Job: job, Rank: rank, watchers: map[*memory.Object][]Watcher{}, cached: map[int64][]*cachedLine{}}
 		p.Files = &vfs.WorkingFolder{Files: config.Files}
 		p.Memory = memory.NewSpace(bytes, image.Decls, image.StaticEnd, config.SharedSize)
 		p.Memory.Allocated = config.Allocated
-		p.Group = newGroup(p)
+		p.populate()
 		job.Ranks = append(job.Ranks, p)
 	}
 	for _, p := range job.Ranks {
 		for _, lib := range libraries {
-			if lib.Start != nil {
-				lib.Start(p.Group)
+			for _, g := range lib.GroupsOf(p) {
+				if lib.Start != nil {
+					lib.Start(g)
+				}
 			}
 		}
-		p.Group.Cores[MPE].startMain()
+		p.Main().startMain()
+		p.Main().Guarded(p.Main().checkLocalStatics)
 	}
 	return job
 }
@@ -169,8 +184,10 @@ func (job *Job) Done() bool {
 func (job *Job) Finish() {
 	for _, p := range job.Ranks {
 		for _, lib := range job.Libraries {
-			if lib.Finish != nil {
-				p.Group.Cores[MPE].Guarded(func() { lib.Finish(p.Group) })
+			for _, g := range lib.GroupsOf(p) {
+				if lib.Finish != nil {
+					p.Main().Guarded(func() { lib.Finish(g) })
+				}
 			}
 		}
 		p.Group.checkConstants()

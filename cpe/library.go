@@ -21,6 +21,9 @@ type Library struct {
 
 	// Start runs before main, and Finish when a rank exits or the job is stopped.
 	Start, Finish func(g *Group)
+	// PerGroup has Start, Finish and Idle run for each core group, and not only for a rank's first.
+	PerGroup bool
+
 	// Flagged is told of an access to local memory that meets Unfetched, Incoming,
 	// Outgoing, Reply or Watched, before it happens. flags holds those that forbid
 	// or concern this access.
@@ -39,6 +42,14 @@ type Library struct {
 	// Finding may amend a finding before it is recorded, and drops it by returning
 	// false. a is the access that it is about, or nil.
 	Finding func(c *Core, f *diag.Finding, a *Access) bool
+}
+
+// GroupsOf returns the groups of a process for which the library's Start, Finish and Idle run.
+func (lib *Library) GroupsOf(p *Process) []*Group {
+	if lib.PerGroup {
+		return p.Groups
+	}
+	return p.Groups[:1]
 }
 
 // A Slot is one library's state of type T in each Group or Process, or in the Job.

@@ -76,7 +76,7 @@ func (c *Core) flushLog() {
 			continue
 		}
 		switch {
-		case c.InFlight > 0 || site.Ref.Atomic || len(c.Group.flags.hasUnfenced) > 0:
+		case c.InFlight > 0 || site.Ref.Atomic || len(c.Group.flags.hasUnfenced) > 0 || c.Job.Config.CacheSize != 0:
 		case c.lists() && c.Memory.Bytes[memory.GatherMarks+site.ID] != 0:
 			c.gather(object, site)
 			continue

@@ -45,14 +45,14 @@ func verb(write bool) string {
 }
 
 // who names a core and, within a spread loop, its iteration.
-func (g *Group) who(core int, iteration int64) string {
+func (c *Core) who(iteration int64) string {
 	if iteration < 0 {
-		return CoreName(core)
+		return c.String()
 	}
-	if g.NameIteration != nil {
-		return g.NameIteration.Name(core, iteration)
+	if namer := c.Group.NameIteration; namer != nil {
+		return c.Group.inGroup(namer.Name(c.ID, iteration))
 	}
-	return fmt.Sprintf("iteration %d (%s)", iteration+1, CoreName(core))
+	return fmt.Sprintf("iteration %d (%s)", iteration+1, c)
 }
 
 // An IterationNamer describes an iteration of the running spread loop in the

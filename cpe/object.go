@@ -13,9 +13,10 @@ func (c *Core) ObjectOf(p memory.Pointer) *memory.Object {
 	// An address in LDM that another CPE has stored means this CPE's own LDM.
 	switch id := p.ID(); {
 	case id >= memory.FirstStaticObject:
-		if o := c.Memory.ByID(id); o == nil || o.Kind != memory.LDMHeapObject || o.Owner == c.ID || c.IsMPE() {
+		if o := c.Memory.ByID(id); o == nil || o.Kind != memory.LDMHeapObject || o.Owner == c.Number || c.IsMPE() {
 			return o
 		}
+	case c.isOnOtherCPE(id):
 	case id >= memory.FirstMPEObject && c.parallel.hasCompany:
 		known := &c.parallel.hostObjects[int(id)%len(c.parallel.hostObjects)]
 		if *known == nil || (*known).Start.ID() != id {
@@ -27,6 +28,15 @@ func (c *Core) ObjectOf(p memory.Pointer) *memory.Object {
 		return c.Memory.ByID(id)
 	}
 	return c.ObjectAt(p.Addr())
+}
+
+// isOnOtherCPE reports whether c is a CPE, and a stack object is that of another in a further group.
+func (c *Core) isOnOtherCPE(id uint32) bool {
+	if c.IsMPE() || id < c.Memory.StackObjectLimit(MPE) {
+		return false
+	}
+	owner := c.Process.Cores[c.Memory.StackOwner(id)]
+	return owner != c && !owner.IsMPE()
 }
 
 // ObjectAt returns the live object at an address as c sees it, or nil. Only a block of native code may have been freed.
@@ -46,7 +56,7 @@ func (c *Core) ObjectAt(addr int64) *memory.Object {
 	owner := c
 	if !p.IsLocal() {
 		c.Exclusive()
-		owner = c.Group.Cores[MPE]
+		owner = c.Process.stackOwnerAt(addr)
 	}
 	var found *memory.Object
 	for o := range owner.Objects() {
@@ -84,7 +94,7 @@ func (c *Core) Objects() iter.Seq[*memory.Object] {
 	}
 }
 
-func (c *Core) firstObject() uint32 { return memory.FirstStackObject(c.ID) }
+func (c *Core) firstObject() uint32 { return memory.FirstStackObject(c.Number) }
 
 // A Watcher is told of accesses to an object in main memory.
 type Watcher interface {
@@ -127,7 +137,7 @@ func (p *Process) Watchers(o *memory.Object) []Watcher {
 // Untrack turns off race tracking for a main-memory object until the CPEs are next joined,
 // unless it is watched. The caller has started them, and has proved that no race on it is possible.
 func (g *Group) Untrack(o *memory.Object) {
-	if !o.Freed && !o.Start.IsLocal() && !o.Watched {
+	if !o.Freed && !o.Start.IsLocal() && !o.Watched && !g.hasCompany() {
 		g.Memory.Entry(o.Start.ID()).Stamp = g.phase
 	}
 }

@@ -176,6 +176,7 @@ func (g *Group) RunSpawned(ctx context.Context, executor ParallelExecutor) bool 
 	schedule := g.Schedule
 	g.Schedule = Serial
 	switch {
+	case g.Number != 0 || g.hasCompany():
 	case schedule == Independent:
 		g.runIndependent(ctx)
 	case schedule == Speculative && g.shouldSpeculate():

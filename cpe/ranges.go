@@ -115,7 +115,7 @@ func (c *Core) admits(r *exe.Range, l *stridedRange) bool {
 	a.IsRange = true
 	l.object = a.Object
 	l.flags = 0
-	if !c.isValid(a) {
+	if !c.isValid(a) || l.start.ID() == memory.RemoteObject {
 		return false
 	}
 	if !l.start.IsLocal() {
@@ -175,6 +175,9 @@ func (c *Core) trackRange(site *exe.Site, l *stridedRange) bool {
 	}
 	return l.repeat(levels, l.n, start, func(offset int64) bool {
 		span.Offset = offset
+		if object != nil && c.Job.Config.CacheSize != 0 {
+			c.followCache(object, span, site, site.Write, true)
+		}
 		other, found := c.detect(object, c, span, site, site.Write, true)
 		if !found {
 			return true

@@ -69,6 +69,21 @@ func (c *Core) Move(to, from memory.Pointer, size int64) {
 	}
 }
 
+// Transfer copies bytes as a DMA that ends at once would, and so not through the cache.
+func (c *Core) Transfer(to, from memory.Pointer, size int64) {
+	var ends [2][]byte
+	for i, p := range []memory.Pointer{from, to} {
+		a := c.checks.called.Reset(c.UserSite(), p, size, i == 1, nil)
+		a.Transfer = true
+		if size == 0 || !c.Validate(a) {
+			return
+		}
+		c.Record(a)
+		ends[i] = c.Raw(p, size)
+	}
+	copy(ends[1], ends[0])
+}
+
 // isPlaced reports whether b is the memory at p, and not a stand-in for a bad range.
 func (c *Core) isPlaced(b []byte, p memory.Pointer) bool {
 	return c.Place(p) < memory.Size && &b[0] == &c.Memory.Bytes[c.Place(p)]

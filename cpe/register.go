@@ -86,7 +86,7 @@ func Send(c *Core, bus Bus, to int64, value Register) bool {
 		m := &in.messages[(in.head+in.count)%InboxDepth]
 		m.value, m.stamp, m.arrives = value, stamp, c.Cycles()+messageCycles
 		m.sent, m.rival = sent, in.lastSent
-		if c.Group.Race.Knows(c.Thread, m.rival.cpe, m.rival.time) {
+		if c.Group.Race.Knows(c.Thread, c.Group.Cores[m.rival.cpe].Number, m.rival.time) {
 			m.rival.site = nil
 		}
 		in.lastSent = sent

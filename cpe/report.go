@@ -28,6 +28,7 @@ const (
 type Fault struct {
 	Kind       FaultKind
 	Rank, Core int       // set by Stop
+	Number     int       // likewise: of the core in its process
 	Site       *exe.Site // likewise: where in the user's source
 	Address    int64
 	Write      bool
@@ -44,6 +45,7 @@ func (c *Core) Stop(fault Fault) {
 	c.Serialize()
 	fault.Rank = c.Process.Rank
 	fault.Core = c.Group.standsFor(c.ID, c.checks.iteration)
+	fault.Number = c.Number - c.ID + fault.Core
 	fault.Site = c.UserSite()
 	c.Job.Fault = &fault
 	c.Job.Stopped = true
@@ -71,8 +73,8 @@ func (c *Core) Exit(status int) {
 	c.State = Idle
 	// The real CPEs would have been running all along, so what they do next may
 	// race with what the MPE has done.
-	if c.IsMPE() && c.Group.Running() != 0 && !c.Job.Stopped {
-		c.Group.lastRounds = maxLastRounds
+	if c == c.Process.Main() && c.Process.hasRunningCPEs() && !c.Job.Stopped {
+		c.Process.Group.lastRounds = maxLastRounds
 	} else {
 		c.Process.Exited = true
 	}
@@ -103,6 +105,7 @@ func (c *Core) ReportAccess(f diag.Finding, a *Access) {
 		f.AddRank(c.Process.Rank)
 	}
 	f.CPEs |= c.blame()
+	f.Groups |= c.groupBit()
 	if !f.Region.IsValid() {
 		f.Region = c.Group.Region
 	}
@@ -121,6 +124,7 @@ type repeat struct {
 	site, other uint32
 	rank, core  int
 	same        bool
+	cached      bool  // it is about the cache
 	region      int32 // the line of its directive: a callee may fault in several regions
 }
 
@@ -129,7 +133,7 @@ type repeat struct {
 func (c *Core) once(key repeat, cpes uint64, report func()) {
 	key.rank = c.Process.Rank
 	f, seen := c.Job.repeats[key]
-	if seen && (f == nil || cpes&^f.CPEs == 0) {
+	if seen && (f == nil || cpes&^f.CPEs == 0 && c.groupBit()&^f.Groups == 0) {
 		return
 	}
 	c.Serialize()
@@ -141,6 +145,7 @@ func (c *Core) once(key repeat, cpes uint64, report func()) {
 		c.Job.repeats[key] = c.Job.latest
 	case f != nil:
 		f.CPEs |= cpes
+		f.Groups |= c.groupBit()
 	}
 }
 

@@ -1,6 +1,7 @@
 package cpe
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -23,7 +24,7 @@ func (g *Group) Started() uint64 { return g.started }
 
 // HasHeardFromCPEs reports whether the MPE is ordered after any work of the CPEs that it has not joined.
 func (g *Group) HasHeardFromCPEs() bool {
-	return slices.ContainsFunc(g.startedCores(), func(c *Core) bool { return g.Race.Knows(g.Cores[MPE].Thread, c.ID, g.Race.Phase()) })
+	return slices.ContainsFunc(g.startedCores(), func(c *Core) bool { return g.Race.Knows(g.Cores[MPE].Thread, c.Number, g.Race.Phase()) })
 }
 
 // Spawn starts idle CPEs on function number entry (see Image.FuncAt), after all
@@ -31,15 +32,16 @@ func (g *Group) HasHeardFromCPEs() bool {
 func (g *Group) Spawn(cpes uint64, entry int, args ...uint64) {
 	mpe := g.Cores[MPE]
 	var stamp race.Stamp
-	if g.started == 0 {
-		g.phase++
-		g.mpeTracked = false
+	var admitted uint64 // the CPEs of further groups are in every phase
+	if g.Number == 0 {
+		admitted = cpes
+	}
+	if g.Process.isQuiet() {
 		g.Schedule = Speculative
 		g.speculation.preserved = g.speculation.preserved[:0]
-		g.newPhase(cpes)
-		mpe.control.phase = g.phase
+		g.beginPhase(admitted)
 	} else {
-		g.Race.Admit(cpes)
+		g.Race.Admit(admitted)
 		stamp = mpe.Thread.Release()
 	}
 	if g.Job.Config.Spawning != nil {
@@ -63,7 +65,12 @@ func (g *Group) Spawn(cpes uint64, entry int, args ...uint64) {
 	}
 }
 
-func (g *Group) newPhase(cpes uint64) {
+// beginPhase precedes the start of other cores by main, when that is alone. cpes are the first group's.
+func (g *Group) beginPhase(cpes uint64) {
+	g.phase++
+	g.mpeTracked = false
+	clear(g.Process.cached)
+	g.Process.Main().control.phase = g.phase
 	if g.Race.Exhausted() {
 		g.forgetRaces()
 	}
@@ -74,10 +81,9 @@ func (g *Group) newPhase(cpes uint64) {
 
 // forgetRaces restarts logical time, when no record is live.
 func (g *Group) forgetRaces() {
-	g.Race = race.Detector{}
-	g.Race.Init()
+	g.Race.Init(len(g.Process.Cores))
 	g.Memory.ForgetShadows()
-	for _, c := range g.Cores {
+	for _, c := range g.Process.Cores {
 		c.checks.ldmShadow = race.Shadow{Size: c.Pad.Size}
 	}
 }
@@ -97,15 +103,13 @@ func (g *Group) Join(cpes uint64) bool {
 	g.Merged = 0
 	for ; cpes != 0; cpes &= cpes - 1 {
 		c := g.Cores[bits.TrailingZeros64(cpes)]
-		if g.started != 0 {
+		if !g.Process.isQuiet() {
 			mpe.Thread.Acquire(c.Thread.Release())
 		}
 		mpe.AdvanceTo(spawned + (c.Cycles()-spawned)/merged)
 		c.control.cycles = 0 // its next spawn sets it
 	}
-	if g.started == 0 {
-		mpe.control.phase = 0
-	}
+	g.Process.endPhaseIfQuiet()
 	return true
 }
 
@@ -115,6 +119,7 @@ func (g *Group) Cancel(cpes uint64) {
 		c := g.Cores[bits.TrailingZeros64(rest)]
 		c.State = Idle
 		c.Stage = 0
+		c.FlushCache(0, math.MaxInt64)
 		g.cluster.barriers[c.ID] = 0
 	}
 	g.cluster.released &^= cpes
@@ -147,7 +152,7 @@ func (g *Group) order(cpes uint64) {
 		inFlight = inFlight + c.InFlight
 	}
 	mpe := g.Cores[MPE]
-	everyone := cpes == g.started && mpe.State == Blocked && mpe.Wait.Joins
+	everyone := cpes == g.started && mpe.State == Blocked && mpe.Wait.Joins && g.Number == 0 && !g.hasCompany()
 	for rest := cpes; rest != 0; rest &= rest - 1 {
 		g.Cores[bits.TrailingZeros64(rest)].AdvanceTo(latest)
 	}
@@ -169,13 +174,6 @@ func (g *Group) order(cpes uint64) {
 	}
 }
 
-func (job *Job) hostStack() int64 {
-	if job.Config.HostStack > 0 {
-		return min(job.Config.HostStack, memory.StackTop-memory.StackBottom)
-	}
-	return memory.StackTop - memory.StackBottom
-}
-
 func (c *Core) start(entry int, args []uint64) {
 	c.State = Ready
 	c.Entry = entry
@@ -191,24 +189,22 @@ func (c *Core) start(entry int, args []uint64) {
 	}
 	c.control.iteration = -1
 	c.control.nextObject = c.firstObject()
+	c.control.objectLimit = c.Memory.StackObjectLimit(c.Number)
 	if c.IsMPE() {
-		c.control.objectLimit = memory.FirstStaticObject
-		c.control.stack = memory.SharedSegment + memory.StackTop
-		c.control.stackLimit = memory.SharedSegment + memory.StackTop - c.Job.hostStack()
+		c.control.stackLimit, c.control.stack = c.Process.stackOf(c)
 		return
 	}
 	c.control.phase = c.Group.phase
 	c.forgetReadable()
 	c.Pad.EndNest()
-	c.control.scanLimit = memory.PrivateEnd - memory.PrivateSegment
+	c.control.scanLimit = c.Job.privateEnd() - memory.PrivateSegment
 	if c.Group.TrackLDM {
 		c.control.scanLimit = 8
 	}
-	c.control.objectLimit = c.firstObject() + memory.CPEObjects
-	privateStart, privateEnd := c.Job.Image.PrivateEnd, int64(memory.PrivateEnd)
+	privateStart, privateEnd := c.Job.Image.PrivateEnd, c.Job.privateEnd()
 	if c.Job.Config.StackInMain {
 		privateEnd = (privateStart + privateEnd) / 2 &^ 63
-		c.control.stack = memory.PrivateEnd
+		c.control.stack = c.Job.privateEnd()
 		c.control.stackLimit = privateEnd
 	} else {
 		c.control.stack = c.Pad.Size

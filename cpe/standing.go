@@ -21,15 +21,17 @@ type Standing struct {
 
 // Standings says where each live core is. Waits that only follow from others come last.
 func (job *Job) Standings() (stands []Standing) {
-	for _, g := range job.Ranks {
+	for _, p := range job.Ranks {
 		first := len(stands)
-		for _, c := range g.Group.Cores {
-			if c.State == Idle || g.Exited {
+		for _, c := range p.Cores {
+			if c.State == Idle || p.Exited {
 				continue
 			}
 			verb, rest := c.activity()
 			text := verb + "s " + rest
-			i := slices.IndexFunc(stands[first:], func(s Standing) bool { return s.Pos == c.Pos() && s.Text == text })
+			i := slices.IndexFunc(stands[first:], func(s Standing) bool {
+				return s.Pos == c.Pos() && s.Text == text && s.Core.Group == c.Group && s.CPEs != 0
+			})
 			if i >= 0 && !c.IsMPE() {
 				stands[first+i].CPEs |= c.Mask()
 			} else {
@@ -39,9 +41,9 @@ func (job *Job) Standings() (stands []Standing) {
 	}
 	for i := range stands {
 		s := &stands[i]
-		subject := CPEList(s.CPEs)
+		subject := s.Core.Group.inGroup(CPEList(s.CPEs))
 		if s.CPEs == 0 {
-			subject = CoreName(MPE)
+			subject = s.Core.String()
 		}
 		if len(job.Ranks) > 1 {
 			subject += fmt.Sprint(" of rank ", s.Core.Process.Rank)
@@ -85,20 +87,25 @@ func (c *Core) activity() (verb, rest string) {
 }
 
 // CPEList writes a set of CPEs as "CPE 3" or "CPEs 0-7, 12".
-func CPEList(cpes uint64) string {
-	if bits.OnesCount64(cpes) == 1 {
-		return CoreName(bits.TrailingZeros64(cpes))
+func CPEList(cpes uint64) string { return list("CPE", cpes) }
+
+// GroupList is CPEList for a set of core groups.
+func GroupList(groups uint8) string { return list("group", uint64(groups)) }
+
+func list(noun string, set uint64) string {
+	if bits.OnesCount64(set) == 1 {
+		return fmt.Sprint(noun, " ", bits.TrailingZeros64(set))
 	}
 	var runs []string
-	for cpes != 0 {
-		first := bits.TrailingZeros64(cpes)
-		n := bits.TrailingZeros64(^(cpes >> first))
-		cpes &^= (1<<n - 1) << first
+	for set != 0 {
+		first := bits.TrailingZeros64(set)
+		n := bits.TrailingZeros64(^(set >> first))
+		set &^= (1<<n - 1) << first
 		if n == 1 {
 			runs = append(runs, fmt.Sprint(first))
 		} else {
 			runs = append(runs, fmt.Sprintf("%d-%d", first, first+n-1))
 		}
 	}
-	return "CPEs " + strings.Join(runs, ", ")
+	return noun + "s " + strings.Join(runs, ", ")
 }

@@ -30,7 +30,7 @@ func (c *Core) checkLimit(a *Access) bool {
 
 // describeExit words an access at an offset from the start of a subobject of some size.
 func (c *Core) describeExit(a *Access, s exe.Subobject, offset, size int64) diag.Finding {
-	access := fmt.Sprintf("%s %s %s", c.Group.who(c.ID, c.checks.iteration), verb(a.Write), a.Element(0))
+	access := fmt.Sprintf("%s %s %s", c.who(c.checks.iteration), verb(a.Write), a.Element(0))
 	name := strings.ReplaceAll(s.Name, "#", "...")
 	f := diag.Finding{Code: diag.OutOfBounds, Variable: a.Name(), Related: []diag.Related{{Pos: s.Pos, Message: "the address is taken here"}}}
 	switch s.Kind {

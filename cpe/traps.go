@@ -17,7 +17,7 @@ func (c *Core) reportFloat(site *exe.Site) {
 	}
 	c.once(repeat{site: site.ID}, c.blame(), func() {
 		c.Report(diag.Finding{Code: diag.FPException, Severity: diag.Warning, Pos: site.Pos, Routine: site.Func.Display,
-			Message: fmt.Sprintf("%s in %s", site.What, c.Group.who(c.ID, c.checks.iteration)),
+			Message: fmt.Sprintf("%s in %s", site.What, c.who(c.checks.iteration)),
 			Details: []string{c.describeOperands(site), "every operand is finite, and the result is not; this stops the job if that exception is enabled, which is not known"},
 			Fix:     "guard the operation, or check the values that reach it"})
 	})
@@ -56,15 +56,16 @@ func (c *Core) reportSubnormal(x float64) {
 func (c *Core) overflowStack(wanted int64, private bool) {
 	name := c.Site.Func.Display
 	if c.IsMPE() || private || c.Job.Config.StackInMain || wanted <= c.StackPointer()-c.Pad.HeapEnd() {
-		code, limit := diag.Limit, int64(memory.PrivateEnd-memory.PrivateStart)
+		code, limit := diag.Limit, c.Job.privateEnd()-memory.PrivateStart
 		if c.IsMPE() {
-			limit = c.Job.hostStack()
+			bottom, top := c.Process.stackOf(c)
+			limit = top - bottom
 			if c.Job.Config.HostStack == limit { // it is the user's own limit
 				code = diag.Runtime
 			}
 		}
 		c.Trap(diag.Finding{Code: code,
-			Message: fmt.Sprintf("the stack of %s is full when %s needs %d bytes more: the limit is %d MB", c, name, wanted, limit>>20),
+			Message: fmt.Sprintf("the stack of %s is full when %s needs %d bytes more: the limit is %.3g MB", c, name, wanted, float64(limit)/(1<<20)),
 			Fix:     "end the recursion, or allocate large arrays on the heap"}, Fault{Kind: Segfault})
 	}
 	stack := c.Pad.Size - c.StackPointer() + wanted

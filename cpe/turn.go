@@ -1,5 +1,7 @@
 package cpe
 
+import "math"
+
 // An Executor runs generated code.
 type Executor interface {
 	// Resume runs c until Host tells it to suspend, or until its entry function
@@ -78,7 +80,7 @@ func (g *Group) EndRound() {
 	g.rounds++
 	if g.lastRounds > 0 {
 		g.lastRounds--
-		g.Process.Exited = g.Process.Exited || g.lastRounds == 0 || g.Running() == 0
+		g.Process.Exited = g.Process.Exited || g.lastRounds == 0 || !g.Process.hasRunningCPEs()
 		g.Job.Progressed = true
 	}
 }
@@ -132,9 +134,13 @@ func (c *Core) endTurn(returned bool) {
 func (c *Core) finish() {
 	c.catchUp()
 	c.enterIteration(-1)
-	if c.IsMPE() {
+	if c == c.Process.Main() {
 		c.Exit(int(int32(c.arg(0))))
 	}
+	if c.IsMPE() {
+		c.EndThread(c.arg(0))
+	}
+	c.FlushCache(0, math.MaxInt64)
 	for i := range c.Job.Libraries {
 		if lib := &c.Job.Libraries[i]; lib.Returned != nil {
 			lib.Returned(c)

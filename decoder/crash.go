@@ -21,6 +21,7 @@ type Crash struct {
 	Comm    [NumCPEs]CommState  // shown for a Snapshot only, as by libspc
 	Regs    *[NumCPEs]Registers // nil leaves the register section out
 	Node    int
+	Group   *int   // of a process that has several core groups: a line names it
 	Program uint64 // if not 0, a last line carries it to Report.Programs
 }
 
@@ -113,6 +114,9 @@ func (c *Crash) Print(w io.Writer) error {
 		c.proReport().print(out)
 	} else {
 		c.spotContents().print(out)
+	}
+	if c.Group != nil {
+		fmt.Fprintf(out, "swsim: these are the CPEs of core group %d\n", *c.Group)
 	}
 	if c.Program != 0 {
 		fmt.Fprintf(out, "%s%016x\n", stampLabel, c.Program)

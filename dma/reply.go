@@ -13,7 +13,7 @@ import (
 
 // Library returns the hooks through which transfers watch the program.
 func Library() cpe.Library {
-	return cpe.Library{Start: flagStaticBuffers,
+	return cpe.Library{PerGroup: true, Start: flagStaticBuffers,
 		Checkpoint: checkpoint, BeforeBarrier: beforeBarrier, AfterBarrier: afterBarrier,
 		Flagged: flagged, InFlight: inTheWay, Returned: returned, Idle: idle, Finding: blameExcess}
 }
@@ -24,7 +24,7 @@ func (t *Transfer) isKnownTo(c *cpe.Core) bool {
 		return false
 	}
 	for i := range t.Ends {
-		if e := &t.Ends[i]; e.seenAt != 0 && c.Group.Race.Knows(c.Thread, e.CPE, e.seenAt) {
+		if e := &t.Ends[i]; e.seenAt != 0 && c.Group.Race.Knows(c.Thread, c.Group.Cores[e.CPE].Number, e.seenAt) {
 			return true
 		}
 	}

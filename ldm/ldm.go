@@ -39,9 +39,9 @@ type Pad struct {
 	unsetStores map[uint32]unsetStore // by place
 }
 
-// NewPad returns the pad of a core.
-func NewPad(space *memory.Space, core int, size, staticEnd int64) Pad {
-	return Pad{Size: size, StaticEnd: staticEnd, Base: uint32(memory.LocalAreas + core*memory.LocalStride), bytes: space.Bytes}
+// NewPad returns the pad that lies at an offset in the room for local memory.
+func NewPad(space *memory.Space, offset int, size, staticEnd int64) Pad {
+	return Pad{Size: size, StaticEnd: staticEnd, Base: uint32(memory.LocalAreas + offset), bytes: space.Bytes}
 }
 
 // Place returns where a local address lies in linear memory.

@@ -11,8 +11,10 @@ import (
 func stall(job *cpe.Job) {
 	for _, p := range job.Ranks {
 		for _, lib := range job.Libraries {
-			if lib.Idle != nil && !p.Exited {
-				p.Group.Cores[cpe.MPE].Guarded(func() { job.Progressed = lib.Idle(p.Group) || job.Progressed })
+			for _, g := range lib.GroupsOf(p) {
+				if lib.Idle != nil && !p.Exited {
+					p.Main().Guarded(func() { job.Progressed = lib.Idle(g) || job.Progressed })
+				}
 			}
 		}
 	}
@@ -34,7 +36,7 @@ func stall(job *cpe.Job) {
 	for _, p := range job.Ranks {
 		if p.Exited {
 			f.Details = append(f.Details, fmt.Sprintf("rank %d has exited", p.Rank))
-		} else if done := p.Group.Started() &^ p.Group.Running(); done != 0 && p == first.Core.Process {
+		} else if done := first.Core.Group.Started() &^ first.Core.Group.Running(); done != 0 && p == first.Core.Process {
 			f.Details = append(f.Details, cpe.CPEList(done)+" returned already")
 		}
 	}

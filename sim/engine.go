@@ -21,16 +21,16 @@ type engine struct {
 	job       *cpe.Job
 	instances []api.Module // of the first part
 	tiers     *tiers       // nil unless the program is lazy
-	threads   [][cpe.CPEs + 1]*thread
+	threads   [][cpe.MaxCores]*thread
 	idle      [][]*thread // by rank
 	lock      sync.Mutex  // for idle, since cores may run at the same time
 }
 
 // Suspend implements cpe.ParallelExecutor.
-func (e *engine) Suspend(c *cpe.Core) { e.threads[c.Process.Rank][c.ID].suspend() }
+func (e *engine) Suspend(c *cpe.Core) { e.threads[c.Process.Rank][c.Number].suspend() }
 
 func (p *Program) start(ranks int, config cpe.Config, libraries []cpe.Library, hosts *bridge.Run, compiler *cc.Compiler) (*engine, error) {
-	e := &engine{program: p, threads: make([][cpe.CPEs + 1]*thread, ranks), idle: make([][]*thread, ranks)}
+	e := &engine{program: p, threads: make([][cpe.MaxCores]*thread, ranks), idle: make([][]*thread, ranks)}
 	var memories [][]byte
 	for range ranks {
 		memory, err := reserveMemory()
@@ -87,7 +87,7 @@ func (e *engine) addPart(part []byte) error {
 // Resume implements cpe.Executor. A core that never waits borrows a thread
 // only for a moment, so most kernels run on one warm stack.
 func (e *engine) Resume(c *cpe.Core, start bool) bool {
-	slot, idle := &e.threads[c.Process.Rank][c.ID], &e.idle[c.Process.Rank]
+	slot, idle := &e.threads[c.Process.Rank][c.Number], &e.idle[c.Process.Rank]
 	if start {
 		if *slot != nil { // an aborted speculation has left it
 			(*slot).close()

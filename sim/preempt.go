@@ -23,7 +23,7 @@ func preemptAfter(ctx context.Context, job *cpe.Job) (stop func()) {
 			case <-tick: // each new turn sets a new deadline
 			}
 			for _, p := range job.Ranks {
-				for _, c := range p.Group.Cores {
+				for _, c := range p.Cores {
 					c.SetDeadline(math.MinInt64)
 				}
 			}

@@ -33,18 +33,19 @@ func runJob(ctx context.Context, job *cpe.Job, executor cpe.ParallelExecutor) er
 // roundsPerTick keeps the ticks of short rounds cheap.
 const roundsPerTick = 64
 
-// A Scheduler gives out turns in the serial order: rank by rank, the MPE before the
-// CPEs, of which the seed chooses the first. A debugger can stop between and
+// A Scheduler gives out turns in the serial order: rank by rank, the threads of the MPE before the
+// CPEs of each group, of which the seed chooses the first. A debugger can stop between and
 // within them, and give extra ones.
 type Scheduler struct {
-	job      *cpe.Job
-	rank     int
-	stage    stage
-	rest     uint64
-	rounds   uint64 // of all ranks, that have ended
-	shuffle  shuffle
-	current  *cpe.Core
-	deadline map[*cpe.Core]int64 // of the cores that are paused in the middle of a turn
+	job           *cpe.Job
+	rank          int
+	thread, group int
+	stage         stage
+	rest          uint64
+	rounds        uint64 // of all ranks, that have ended
+	shuffle       shuffle
+	current       *cpe.Core
+	deadline      map[*cpe.Core]int64 // of the cores that are paused in the middle of a turn
 }
 
 type stage uint8
@@ -64,20 +65,31 @@ func NewScheduler(job *cpe.Job) *Scheduler {
 func (s *Scheduler) Next() *cpe.Core {
 	job := s.job
 	for s.current == nil && !job.Done() {
-		group := job.Ranks[s.rank].Group
+		process := job.Ranks[s.rank]
+		group := process.Groups[s.group]
 		first := s.firstCPE()
 		switch {
 		case s.stage == beforeMPE:
-			s.current = s.unlessDelayed(group.Cores[cpe.MPE])
-			s.stage = afterMPE
+			if thread := process.Threads[s.thread]; s.thread == 0 || thread.State != cpe.Idle {
+				s.current = s.unlessDelayed(thread)
+			}
+			s.thread = (s.thread + 1) % len(process.Threads)
+			if s.thread == 0 {
+				s.stage = afterMPE
+			}
 		case s.stage == afterMPE:
 			s.rest = bits.RotateLeft64(group.Started(), -first)
 			s.stage = amongCPEs
 		case s.rest != 0:
 			s.current = s.unlessDelayed(group.Cores[(bits.TrailingZeros64(s.rest)+first)%cpe.CPEs])
 			s.rest &= s.rest - 1
+		case s.group+1 < len(process.Groups):
+			group.EndRound()
+			s.group++
+			s.stage = afterMPE
 		default:
 			group.EndRound()
+			s.group = 0
 			s.stage = beforeMPE
 			s.rank = (s.rank + 1) % len(job.Ranks)
 			if s.rank == 0 {
@@ -101,6 +113,8 @@ func (s *Scheduler) Next() *cpe.Core {
 func (s *Scheduler) Align(mpe *cpe.Core, cycles int64) {
 	s.current = mpe
 	s.stage = afterMPE
+	s.thread = 0
+	s.group = 0
 	s.rest = 0
 	s.job.Progressed = true
 	mpe.BeginTurnAt(cycles)

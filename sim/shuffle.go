@@ -41,7 +41,7 @@ func (s *Scheduler) unlessDelayed(c *cpe.Core) *cpe.Core {
 	if s.job.Config.Seed < FirstShuffledSeed || s.shuffle.isFair || c.State == cpe.Idle {
 		return c
 	}
-	epoch, rank, id := s.rounds/roundsPerEpoch, uint64(c.Process.Rank), uint64(c.ID)
+	epoch, rank, id := s.rounds/roundsPerEpoch, uint64(c.Process.Rank), uint64(c.Number)
 	isSlow := s.choose(epoch, rank, id)%4 == 0 || s.choose(epoch, rank, id/cpe.MPE, 0)%4 == 0
 	if isSlow || s.choose(s.rounds, rank, id, 0, 0)%4 == 0 {
 		s.shuffle.hasDelayed = true

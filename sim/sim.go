@@ -75,6 +75,9 @@ type Config struct {
 	Files          Files
 	Seed           uint64
 	Ranks          int
+	Groups         int   // core groups of each rank; 0 for the whole chip, if the program can use it
+	CacheSize      int64 // bytes of each CPE's LDM that are a cache, on the Pro
+	SharedLDM      cpe.SharedLDM
 	CPEs           int   // how many a spawn may use; 0 for all
 	StackInMain    bool  // CPE stacks are in main memory, as without bsub -b
 	HostStack      int64 // bytes of MPE stack; 0 for the most that there is room for
@@ -234,7 +237,8 @@ func (c Config) libraries() []cpe.Library {
 
 func (c Config) jobConfig() cpe.Config {
 	config := cpe.Config{Chip: c.Chip, Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Files: c.Files,
-		Seed: c.Seed, Order: c.Order, CPEs: c.CPEs, StackInMain: c.StackInMain, HostStack: c.HostStack, SharedSize: c.SharedSize}
+		Seed: c.Seed, Order: c.Order, CPEs: c.CPEs, StackInMain: c.StackInMain, HostStack: c.HostStack, SharedSize: c.SharedSize,
+		Groups: c.Groups, CacheSize: c.CacheSize, SharedLDM: c.SharedLDM}
 	if c.Profile != nil {
 		config.Tracer = c.Profile
 	}
@@ -244,6 +248,7 @@ func (c Config) jobConfig() cpe.Config {
 	if config.Chip.Name == "" {
 		config.Chip = SW26010
 	}
+	config.Chip.LDMSize -= c.CacheSize + c.SharedLDM.Size
 	if len(config.Args) == 0 {
 		config.Args = []string{"a.out"}
 	}

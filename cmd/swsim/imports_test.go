@@ -11,7 +11,7 @@ import (
 func TestImportsRunOneWay(t *testing.T) {
 	const (
 		engine    = `memory|compile|cpe|dma|ldm`
-		libraries = `rt$|rt/(accrt|athread|fortranrt|libc|mpi)`
+		libraries = `rt$|rt/(accrt|athread|fortranrt|libc|mpi|pthread)`
 		drivers   = `sim|driver|check|debug`
 		faces     = `diag/report|debug/repl|debug/dap`
 	)

@@ -70,7 +70,7 @@ func (s *Session) searchCore(ctx context.Context, c *cpe.Core, g *goal, limit, f
 	end, steps, window := limit-1, s.stateOf(c).steps, int64(firstWindow)
 	for end > s.history.start() && steps > floor && ctx.Err() == nil {
 		from := s.history.before(end)
-		nextEnd, nextSteps := from.moment, from.ranks[c.Process.Rank][c.ID].steps
+		nextEnd, nextSteps := from.moment, from.states[indexOf(c)].steps
 		if nextSteps < steps {
 			s.restore(from)
 			if start := max(steps-window, floor); start > nextSteps {
@@ -91,7 +91,7 @@ func (s *Session) searchCore(ctx context.Context, c *cpe.Core, g *goal, limit, f
 			}
 		}
 		if nextEnd == from.moment { // the core rests from its last point on
-			nextEnd = from.ranks[c.Process.Rank][c.ID].arrival
+			nextEnd = from.states[indexOf(c)].arrival
 		}
 		end, steps, window = nextEnd, nextSteps, min(window, 1<<40)
 	}
@@ -188,7 +188,7 @@ type conflict struct {
 func (s *Session) noteConflict(c *cpe.Core, f *diag.Finding, a *cpe.Access) bool {
 	if f.Code == diag.Race && a != nil && a.Conflict.Site != 0 {
 		other := a.Conflict
-		s.conflict = &conflict{core: c.Group.Cores[other.Actor], site: c.Job.Image.Sites[other.Site], write: other.Write}
+		s.conflict = &conflict{core: c.Process.Cores[other.Actor], site: c.Job.Image.Sites[other.Site], write: other.Write}
 		if !a.Ptr.IsLocal() {
 			object := *a.Object
 			s.conflict.object, s.conflict.at = &object, object.Start.Add(other.Offset)

@@ -74,7 +74,7 @@ func (s *Session) advanceToStop(ctx context.Context, p *pursuit) Stop {
 func (s *Session) ending() Stop {
 	stop := Stop{Reason: Exited, Core: s.focus.Group.Cores[cpe.MPE], fault: s.Job.Fault}
 	if fault := s.Job.Fault; fault != nil {
-		stop.Reason, stop.Core = Faulted, s.Job.Ranks[fault.Rank].Group.Cores[fault.Core]
+		stop.Reason, stop.Core = Faulted, s.Job.Ranks[fault.Rank].Cores[fault.Number]
 	}
 	return stop
 }

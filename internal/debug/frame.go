@@ -31,7 +31,7 @@ type Frame struct {
 }
 
 // pseudoVariables say which core evaluates an expression.
-var pseudoVariables = []string{"$cpe", "$row", "$col", "$rank"}
+var pseudoVariables = []string{"$cpe", "$row", "$col", "$rank", "$group"}
 
 func word(c *cpe.Core, place uint32) uint32 {
 	return binary.LittleEndian.Uint32(c.Memory.Bytes[place:])
@@ -187,8 +187,8 @@ func (f *Frame) Store(place expr.Value, text string) error {
 	if err != nil {
 		return fmt.Errorf("cannot assign that: %w", err)
 	}
-	s.record(intervention{apply: store, assigned: slices.Clone(s.state.ranks)})
-	s.world.forgetAfter(s.state.ranks)
+	s.record(intervention{apply: store, assigned: slices.Clone(s.state.states)})
+	s.world.forgetAfter(s.state.states)
 	s.last.conflict, s.last.fault = nil, nil
 	return nil
 }

@@ -46,7 +46,7 @@ type history struct {
 // A checkpoint is the state after one moment, and before the next.
 type checkpoint struct {
 	moment int64
-	ranks  [][cpe.CPEs + 1]coreState
+	states []coreState
 	data   *snapshot.Snapshot
 	stacks sim.Stacks
 }
@@ -56,7 +56,7 @@ type intervention struct {
 	moment int64
 	apply  func()
 	// assigned is the state of the cores then, if the user assigned a variable.
-	assigned [][cpe.CPEs + 1]coreState
+	assigned []coreState
 }
 
 var fixedTypes = []reflect.Type{
@@ -113,7 +113,7 @@ func (s *Session) checkpoint() {
 		return
 	}
 	s.disarmWatches()
-	saved := &checkpoint{s.state.now, slices.Clone(s.state.ranks), h.recorder.Take(), s.debuggee.SaveStacks()}
+	saved := &checkpoint{s.state.now, slices.Clone(s.state.states), h.recorder.Take(), s.debuggee.SaveStacks()}
 	s.rearmWatches()
 	h.checkpoints, h.cost = slices.Insert(h.checkpoints, i, saved), time.Since(begun)
 	h.thin(saved.moment)
@@ -226,7 +226,7 @@ func (s *Session) Restart() error {
 	if h := &s.history; s.hosts == nil {
 		s.restore(h.checkpoints[0])
 		h.forget(0, 1)
-		s.world.forgetAfter(s.state.ranks)
+		s.world.forgetAfter(s.state.states)
 	} else if err := s.restartHosts(); err != nil {
 		return err
 	}

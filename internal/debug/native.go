@@ -135,7 +135,7 @@ func (s *Session) restartHosts() error {
 		return err
 	}
 	for _, w := range s.watches() {
-		w.core = s.debuggee.Job.Ranks[w.core.Process.Rank].Group.Cores[w.core.ID]
+		w.core = s.debuggee.Job.Ranks[w.core.Process.Rank].Cores[w.core.Number]
 	}
 	s.pursuit = new(pursuit)
 	s.begin(nil)

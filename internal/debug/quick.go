@@ -48,7 +48,7 @@ func (s *Session) launchRecord() *launchRecord {
 
 func (s *Session) chooseKernel(mpe *cpe.Core) {
 	st := s.state
-	if mpe.Int(0) == 0 || len(mpe.Job.Ranks) > 1 || mpe.Group.Started() != 0 || st.now >= lastLaunch {
+	if mpe.Int(0) == 0 || len(mpe.Job.Ranks) > 1 || len(mpe.Process.Cores) > cpe.CPEs+1 || mpe.Group.Started() != 0 || st.now >= lastLaunch {
 		return
 	}
 	st.launch = launching{start: st.now, steps: s.stateOf(mpe).steps}

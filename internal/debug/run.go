@@ -147,7 +147,7 @@ func (s *Session) afterSteeredTurn(c *cpe.Core) {
 	}
 	if st.yields {
 		for _, m := range s.Job.Ranks {
-			st.owed += 1 + bits.OnesCount64(m.Group.Started())
+			st.owed += m.TurnsPerRound()
 		}
 	} else if !st.moved {
 		st.owed = 1

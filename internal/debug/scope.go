@@ -50,10 +50,10 @@ func (f *Frame) Type(name string) *ir.Type {
 func (f *Frame) Lookup(name string) (expr.Value, error) {
 	c, t := f.Core, f.session.symbols
 	if i := slices.Index(pseudoVariables, name); i >= 0 {
-		if c.IsMPE() && name != "$rank" {
+		if c.IsMPE() && name != "$rank" && name != "$group" {
 			return expr.Integer(-1), nil
 		}
-		return expr.Integer(int64([]int{c.ID, c.ID / cpe.Side, c.ID % cpe.Side, c.Process.Rank}[i])), nil
+		return expr.Integer(int64([]int{c.ID, c.ID / cpe.Side, c.ID % cpe.Side, c.Process.Rank, c.Group.Number}[i])), nil
 	}
 	if f.layout != nil {
 		if v := f.choose(t.named(f.layout, f.Language(), name)); v != nil {

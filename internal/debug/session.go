@@ -80,7 +80,7 @@ type state struct {
 	job        *cpe.Job
 	comparison *compare.Run // nil unless regions run serially too
 	scheduler  *sim.Scheduler
-	ranks      [][cpe.CPEs + 1]coreState
+	states     []coreState // see indexOf
 	now        int64
 	over       bool
 
@@ -185,7 +185,7 @@ func (s *Session) begin(comparison *compare.Run) {
 	job := s.debuggee.Job
 	s.Job = job
 	s.focus = job.Ranks[0].Group.Cores[cpe.MPE]
-	s.state = &state{job: job, comparison: comparison, scheduler: sim.NewScheduler(job), ranks: make([][cpe.CPEs + 1]coreState, len(job.Ranks))}
+	s.state = &state{job: job, comparison: comparison, scheduler: sim.NewScheduler(job), states: make([]coreState, len(job.Ranks)*len(job.Ranks[0].Cores))}
 	s.history = history{}
 	s.startHistory()
 }
@@ -199,7 +199,10 @@ func (s *Session) Digest() []byte {
 // Close releases the program and its files.
 func (s *Session) Close() error { return errors.Join(s.closeWorld(), s.debuggee.Close()) }
 
-func (s *Session) stateOf(c *cpe.Core) *coreState { return &s.state.ranks[c.Process.Rank][c.ID] }
+// indexOf numbers the cores of all ranks.
+func indexOf(c *cpe.Core) int { return c.Process.Rank*len(c.Process.Cores) + c.Number }
+
+func (s *Session) stateOf(c *cpe.Core) *coreState { return &s.state.states[indexOf(c)] }
 
 // isHidden reports whether a core runs the serial copy of a region, which only
 // its findings stop.

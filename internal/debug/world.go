@@ -21,38 +21,34 @@ type world struct {
 	guard   wait.Guard
 	stdout  *bufio.Writer
 	stderr  io.Writer
-	printed [][cpe.CPEs + 1]int64 // by rank
-	failure error                 // of writing standard output
+	printed []int64 // see indexOf
+	failure error   // of writing standard output
 }
 
 // newWorld takes the place of the streams and files of config.
 func newWorld(s *Session, config *sim.Config) *world {
 	w := &world{session: s, stdout: bufio.NewWriter(cmp.Or(config.Stdout, io.Discard)), stderr: cmp.Or(config.Stderr, io.Discard),
-		printed: make([][cpe.CPEs + 1]int64, max(config.Ranks, 1))}
+		printed: make([]int64, max(config.Ranks, 1)*cpe.MaxCores)}
 	w.guard.OnCut = s.cutWait
 	w.Journal = journal.New(journal.World{
 		Stdin:     prompted{w, w.guard.Stdin(cmp.Or[io.Reader](config.Stdin, strings.NewReader("")))},
 		Files:     w.guard.Files(cmp.Or[vfs.Files](config.Files, vfs.Sandbox{})),
 		InputRead: func() *int { return &s.state.input },
 		Requests: func() (int, *int) {
-			return trackOf(s.running.Process.Rank, s.running.ID), &s.stateOf(s.running).fileOps
+			return indexOf(s.running), &s.stateOf(s.running).fileOps
 		},
 	})
 	config.Stdin, config.Stdout, config.Stderr, config.Files = w.Journal, output{w, false}, output{w, true}, w.Journal
 	return w
 }
 
-func trackOf(rank, core int) int { return rank*(cpe.CPEs+1) + core }
-
 func (w *world) flush() { w.failure = w.stdout.Flush() }
 
 // forgetAfter makes all that the cores do beyond a state happen for real.
-func (w *world) forgetAfter(ranks [][cpe.CPEs + 1]coreState) {
-	for rank := range ranks {
-		for id := range ranks[rank] {
-			w.printed[rank][id] = ranks[rank][id].output
-			w.Forget(trackOf(rank, id), ranks[rank][id].fileOps)
-		}
+func (w *world) forgetAfter(states []coreState) {
+	for i := range states {
+		w.printed[i] = states[i].output
+		w.Forget(i, states[i].fileOps)
 	}
 }
 
@@ -77,7 +73,7 @@ func (o output) Write(p []byte) (int, error) {
 		return len(p), nil // it will be taken back
 	}
 	c := o.session.running
-	switch news := journal.News(p, &o.session.stateOf(c).output, &o.printed[c.Process.Rank][c.ID]); {
+	switch news := journal.News(p, &o.session.stateOf(c).output, &o.printed[indexOf(c)]); {
 	case len(news) == 0:
 	case o.isError:
 		o.flush()

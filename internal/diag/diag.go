@@ -14,6 +14,7 @@ type Code string
 
 const (
 	Race           Code = "race"
+	Cache          Code = "cache"
 	OutOfBounds    Code = "out-of-bounds"
 	SDLB           Code = "sdlb"
 	LDMOverflow    Code = "ldm-overflow"
@@ -96,6 +97,7 @@ type Finding struct {
 	Reason     Reason
 	Repair     *Repair
 	CPEs       uint64     // bit n is CPE n
+	Groups     uint8      // a bit for the core group of each of those, in a process that has several
 	Ranks      []int      // sorted; nil in a run of one rank
 	Routine    string     // the function that contains Pos
 	Region     source.Pos // the directive of the region that was running, if any
@@ -164,6 +166,7 @@ func (f *Finding) occurrence() occurrence {
 // AddCores adds the CPEs and ranks of other to those of f.
 func (f *Finding) AddCores(other *Finding) {
 	f.CPEs |= other.CPEs
+	f.Groups |= other.Groups
 	for _, rank := range other.Ranks {
 		f.AddRank(rank)
 	}

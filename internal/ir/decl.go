@@ -69,9 +69,12 @@ type Global struct {
 	Size     int64
 	Align    int64
 	ReadOnly bool
-	Init     []Chunk // the rest is zero
-	Relocs   []Reloc
-	Members  []*Var // the named variables in the block, all Static
+	// SharedLDM marks a variable of which the CPEs that pool their LDM have one copy. The
+	// linker leaves only its initial value in this block. Uncached marks one that a CPE never caches.
+	SharedLDM, Uncached bool
+	Init                []Chunk // the rest is zero
+	Relocs              []Reloc
+	Members             []*Var // the named variables in the block, all Static
 }
 
 // A Chunk is initial data: Data, Repeat times in a row (once if Repeat is 0).

@@ -39,8 +39,10 @@ const (
 	MaxLogs       = 16
 	LogSize       = 16 << 10
 	LogStride     = LogSize + 0x1040
-	LocalAreas    = 0x900_0000
-	LocalStride   = 4<<20 + 0x1040 // odd multiples of a line spread the CPEs over cache sets
+	// MoreControlBlocks has those of the cores for which ControlBlocks has no room.
+	MoreControlBlocks = 0x8b0_0000
+	LocalAreas        = 0x900_0000
+	LocalStride       = 4<<20 + 0x1040 // odd multiples of a line spread the CPEs over cache sets
 	// ShadowOffset leads from a byte of local memory to its Flags.
 	ShadowOffset = 0x1100_0840
 	// IdentityCache holds pointers whose identity was lately looked up by address.
@@ -61,14 +63,39 @@ const (
 
 const (
 	MaxObjects = 1 << 22
-	stacks     = 65 // one for each core
 
-	// Identities are dealt as: 0 for pointers without one, the stacks of the CPEs,
-	// the stack of the MPE, static variables, heap blocks.
+	// Identities are dealt as: 0 for pointers without one, RemoteObject, the stacks of the
+	// first group's CPEs, the stack of the MPE, those of any further cores from the top
+	// down, static variables, heap blocks.
 	CPEObjects        = 2048
-	FirstMPEObject    = 1 + (stacks-1)*CPEObjects
+	firstCPEObject    = 64
+	FirstMPEObject    = firstCPEObject + mainCore*CPEObjects
 	FirstStaticObject = 1 << 20
+
+	// RemoteObject is the identity that bit 45 of an address looks like. On the Pro that
+	// bit means the LDM of the CPE whose number starts at bit RemoteShift.
+	RemoteObject = 1 << (45 - AddressBits)
+	RemoteShift  = 20
+
+	// mainCore is the number of the MPE that runs main. The first group's CPEs come before it.
+	mainCore = 64
 )
+
+// With several core groups their CPEs share the same room, so each has less. Its private
+// segment then lies behind the LDM of the next.
+const (
+	PackedLocalStride = 0xa_a040
+	PackedPrivateEnd  = PrivateStart + 320<<10
+)
+
+// ControlBlock returns the place of a core's control block.
+func ControlBlock(core int) uint32 {
+	const first = (MathTables - ControlBlocks) / ControlStride
+	if core < first {
+		return uint32(ControlBlocks + core*ControlStride)
+	}
+	return uint32(MoreControlBlocks + (core-first)*ControlStride)
+}
 
 // A Pointer is an address with the identity of its object, if known, above it.
 type Pointer uint64

@@ -33,8 +33,9 @@ type Object struct {
 	// IsNative says that native code has made it, and manages its storage.
 	IsNative bool
 
-	Owner   int  // the core whose stack or LDM heap holds it
-	Watched bool // every access must come to the host
+	Owner    int  // the core whose stack or LDM heap holds it
+	Uncached bool // a CPE's accesses go past its cache
+	Watched  bool // every access must come to the host
 	// HoldsUnset says that an unset integer from elsewhere has been stored in it.
 	HoldsUnset bool
 

@@ -23,7 +23,7 @@ type Space struct {
 
 	entries       *[MaxObjects]Entry
 	Decls         []Decl // of the stack objects
-	stacks        [stacks]stack
+	stacks        []stack // by core
 	lasting       objectList // statics and heap blocks, from FirstStaticObject on
 	sharedStatics []*Object  // in order of address
 	staticEnd     int64
@@ -79,11 +79,32 @@ func NewSpace(bytes []byte, decls []Decl, staticEnd, limit int64) *Space {
 // At returns the T at a place.
 func At[T any](s *Space, place uint32) *T { return (*T)(unsafe.Pointer(&s.Bytes[place])) }
 
-// AddStack says where a core keeps the identity of its next stack object.
-func (s *Space) AddStack(core int, nextID *uint32) { s.stacks[core].nextID = nextID }
+// AddStack says where the next core keeps the identity of its next stack object.
+func (s *Space) AddStack(nextID *uint32) { s.stacks = append(s.stacks, stack{nextID: nextID}) }
 
 // FirstStackObject returns the identity of a core's outermost stack object.
-func FirstStackObject(core int) uint32 { return uint32(1 + core*CPEObjects) }
+func FirstStackObject(core int) uint32 {
+	if core <= mainCore {
+		return uint32(firstCPEObject + core*CPEObjects)
+	}
+	return uint32(FirstStaticObject - (core-mainCore)*CPEObjects)
+}
+
+// StackObjectLimit returns the identity after those of a core's stack.
+func (s *Space) StackObjectLimit(core int) uint32 {
+	if core == mainCore {
+		return FirstStaticObject - uint32(len(s.stacks)-1-mainCore)*CPEObjects
+	}
+	return FirstStackObject(core) + CPEObjects
+}
+
+// StackOwner returns the core whose stack has an identity.
+func (s *Space) StackOwner(id uint32) int {
+	if id >= s.StackObjectLimit(mainCore) {
+		return mainCore + int(FirstStaticObject-id+CPEObjects-1)/CPEObjects
+	}
+	return int(min((id-firstCPEObject)/CPEObjects, mainCore))
+}
 
 // Entry returns the entry for an identity.
 func (s *Space) Entry(id uint32) *Entry { return &s.entries[id%MaxObjects] }
@@ -162,11 +183,11 @@ func (s *Space) ByID(id uint32) *Object {
 
 func (s *Space) stackObject(id uint32) *Object {
 	e := s.Entry(id)
-	if id == 0 || e.Start == 0 {
+	if id < firstCPEObject || e.Start == 0 {
 		return nil
 	}
 	decl := &s.Decls[e.Decl]
-	owner := int(min((id-1)/CPEObjects, stacks-1))
+	owner := s.StackOwner(id)
 	stack := &s.stacks[owner]
 	depth := int(id - FirstStackObject(owner))
 	if missing := depth + 1 - len(stack.objects); missing > 0 {

@@ -11,11 +11,12 @@ import (
 	"swsim/internal/rt/libc"
 	"swsim/internal/rt/mpi"
 	"swsim/internal/rt/profilers"
+	"swsim/internal/rt/pthread"
 )
 
 // Libraries returns the libraries that every program can call.
 var Libraries = sync.OnceValue(func() []cpe.Library {
-	return []cpe.Library{accrt.Library(), athread.Library(), fortranrt.Library(), libc.Library(), mpi.Library(), profilers.Library()}
+	return []cpe.Library{accrt.Library(), athread.Library(), fortranrt.Library(), libc.Library(), mpi.Library(), profilers.Library(), pthread.Library()}
 })
 
 // Defines reports whether the libraries define a link name.

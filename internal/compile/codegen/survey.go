@@ -120,7 +120,7 @@ func (g *generator) surveyCall(call *ir.Call, outline *Outline) {
 	default:
 		g.image.Runtime[call.Func] = true
 		// MPI counts as such code, since it watches the buffers of its requests.
-		g.hasCPECode = g.hasCPECode || catalog.Lookup(call.Func).Has(catalog.PassesMessages)
+		g.hasCPECode = g.hasCPECode || catalog.Lookup(call.Func).Has(catalog.PassesMessages|catalog.StartsThreads)
 	}
 }
 

@@ -105,8 +105,8 @@ func (s *server) handleData(request dap.RequestMessage) error {
 // threads returns each MPE, and the CPEs that are running.
 func (s *server) threads() (threads []dap.Thread) {
 	for _, m := range s.session.Job.Ranks {
-		for _, c := range slices.Concat(m.Group.Cores[cpe.MPE:], m.Group.Cores[:cpe.CPEs]) {
-			if c.IsMPE() || debug.IsLive(c) || c == s.session.Focus() {
+		for _, c := range slices.Concat(m.Cores[cpe.MPE:], m.Cores[:cpe.CPEs]) {
+			if c == m.Main() || debug.IsLive(c) || c == s.session.Focus() {
 				threads = append(threads, dap.Thread{Id: threadOf(c), Name: strings.TrimPrefix(s.session.Name(c), "the ")})
 			}
 		}

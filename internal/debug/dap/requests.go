@@ -223,15 +223,22 @@ func (s *server) stopped(stop debug.Stop, err error) {
 	s.emit("stopped", &dap.StoppedEvent{Body: body})
 }
 
-// threadsPerRank numbers the threads: the MPE of rank 0 is 1, and its CPE n is 2+n.
-const threadsPerRank = 100
-
-func threadOf(c *cpe.Core) int { return c.Process.Rank*threadsPerRank + (c.ID+1)%(cpe.CPEs+1) + 1 }
+// threadOf numbers the threads: the MPE of rank 0 is 1, and its CPE n is 2+n. Any further cores
+// of the rank follow, and the next rank starts at the next hundred.
+func threadOf(c *cpe.Core) int {
+	perRank := (len(c.Process.Cores)/100 + 1) * 100
+	number := c.Number
+	if number <= cpe.MPE {
+		number = (number + 1) % (cpe.CPEs + 1)
+	}
+	return c.Process.Rank*perRank + number + 1
+}
 
 func (s *server) coreOf(thread int) (*cpe.Core, error) {
-	rank, n := (thread-1)/threadsPerRank, (thread-1)%threadsPerRank
-	if ranks := s.session.Job.Ranks; thread >= 1 && rank < len(ranks) && n <= cpe.CPEs {
-		return ranks[rank].Group.Cores[(n+cpe.CPEs)%(cpe.CPEs+1)], nil
+	for _, p := range s.session.Job.Ranks {
+		if i := slices.IndexFunc(p.Cores, func(c *cpe.Core) bool { return threadOf(c) == thread }); i >= 0 {
+			return p.Cores[i], nil
+		}
 	}
 	return nil, fmt.Errorf("there is no thread %d", thread)
 }

@@ -80,7 +80,7 @@ func init() {
 			examples: []string{"origin total", "origin u"}, complete: completeExpression, run: (*REPL).origin},
 
 		{group: "Stopping", name: "break", aliases: []string{"b"}, args: "[LOCATION] " + cores, summary: "stop at FILE:LINE, LINE or FUNCTION",
-			help:     "Without a location it is the present line. A condition may use $cpe, $row, $col and $rank.",
+			help:     "Without a location it is the present line. A condition may use $cpe, $row, $col, $group and $rank.",
 			examples: []string{"break upwind", "break slave.c:31 cpe 0,8-15", "break 40 if i == 17 .and. u(i,j) < 0"},
 			complete: completeLocation, run: (*REPL).setBreakpoint},
 		{name: "tbreak", args: "[LOCATION] " + cores, summary: "stop there once", examples: []string{"tbreak 40"},
@@ -110,6 +110,8 @@ func init() {
 			help:     "A CPE that has been spawned but has not had a turn is run to its first line.",
 			examples: []string{"cpe 9"}, run: (*REPL).focusCPE},
 		{name: "mpe", summary: "look at the MPE", examples: []string{"mpe"}, run: (*REPL).focusMPE},
+		{name: "group", args: "[N]", summary: "look at a CPE of another core group, or list the groups", examples: []string{"group 1"}, run: (*REPL).focusGroup},
+		{name: "thread", args: "[N]", summary: "look at a thread of the MPE, or list the threads", examples: []string{"thread 1"}, run: (*REPL).focusThread},
 		{name: "rank", args: "[N]", summary: "look at the MPE of an MPI rank", examples: []string{"rank 1"}, run: (*REPL).focusRank},
 		{name: "backtrace", aliases: []string{"bt", "where"}, args: "[N]", summary: "list the calls, and for a CPE then the MPE's",
 			examples: []string{"backtrace"}, run: (*REPL).backtrace},

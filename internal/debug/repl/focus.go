@@ -39,6 +39,44 @@ func (r *REPL) focusRank(args string) error {
 	return r.focus(mpe)
 }
 
+func (r *REPL) focusGroup(args string) error {
+	s := r.Session
+	groups := s.Focus().Process.Groups
+	if args == "" {
+		for _, g := range groups {
+			running := "no CPE runs"
+			if g.Running() != 0 {
+				running = cpe.CPEList(g.Running()) + " in " + s.Job.Image.Funcs[g.LastSpawned].Display
+			}
+			r.say("%-2s group %d: %s", marker(g == s.Focus().Group), g.Number, running)
+		}
+		return nil
+	}
+	number, err := strconv.Atoi(args)
+	if err != nil || number < 0 || number >= len(groups) {
+		return fmt.Errorf("there is no core group %s: this process has %d, numbered from 0", args, len(groups))
+	}
+	return r.focus(groups[number].Cores[s.Focus().ID%cpe.CPEs])
+}
+
+func (r *REPL) focusThread(args string) error {
+	s := r.Session
+	threads := s.Focus().Process.Threads
+	if args == "" {
+		for number, thread := range threads {
+			if number == 0 || debug.IsLive(thread) {
+				r.say("%-2s thread %d %s", marker(thread == s.Focus()), number, r.whereabouts(thread))
+			}
+		}
+		return nil
+	}
+	number, err := strconv.Atoi(args)
+	if err != nil || number < 0 || number >= len(threads) || number > 0 && !debug.IsLive(threads[number]) {
+		return fmt.Errorf("there is no thread %s: `thread` lists them", args)
+	}
+	return r.focus(threads[number])
+}
+
 // rankNamed returns the MPE of a rank.
 func (r *REPL) rankNamed(text string) (*cpe.Core, error) {
 	ranks := r.Session.Job.Ranks
@@ -46,7 +84,7 @@ func (r *REPL) rankNamed(text string) (*cpe.Core, error) {
 	if err != nil || rank < 0 || rank >= len(ranks) {
 		return nil, fmt.Errorf("there is no rank %s: this job has %d, numbered from 0, and -n chooses how many", text, len(ranks))
 	}
-	return ranks[rank].Group.Cores[cpe.MPE], nil
+	return ranks[rank].Main(), nil
 }
 
 func (r *REPL) focus(c *cpe.Core) error {

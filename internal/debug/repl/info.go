@@ -86,13 +86,17 @@ func (r *REPL) infoCPEs(string) error {
 func (r *REPL) infoRanks(string) error {
 	s := r.Session
 	for _, m := range s.Job.Ranks {
-		mpe, place := m.Group.Cores[cpe.MPE], ""
-		if f := s.Top(mpe); f.Func != nil {
-			place = " in " + describe(f)
-		}
-		r.say("%-2s rank %d %s%s", marker(m == s.Focus().Process), m.Rank, s.Activity(mpe), place)
+		r.say("%-2s rank %d %s", marker(m == s.Focus().Process), m.Rank, r.whereabouts(m.Main()))
 	}
 	return nil
+}
+
+// whereabouts says what a core is doing, and where.
+func (r *REPL) whereabouts(c *cpe.Core) string {
+	if f := r.Session.Top(c); f.Func != nil {
+		return r.Session.Activity(c) + " in " + describe(f)
+	}
+	return r.Session.Activity(c)
 }
 
 func (r *REPL) infoLDM(string) error {

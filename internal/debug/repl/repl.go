@@ -53,6 +53,12 @@ func (r *REPL) Prompt() string {
 	if len(c.Job.Ranks) > 1 {
 		rank = fmt.Sprintf("rank %d ", c.Process.Rank)
 	}
+	if c.IsMPE() && c != c.Process.Main() {
+		return "(" + rank + c.String() + ") "
+	}
+	if !c.IsMPE() && len(c.Process.Groups) > 1 {
+		rank += fmt.Sprintf("group %d ", c.Group.Number)
+	}
 	if c.IsMPE() {
 		return "(" + rank + "mpe) "
 	}

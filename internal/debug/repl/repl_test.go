@@ -25,7 +25,7 @@ const manual = "../../../docs/debug.md"
 
 var (
 	commandLine = regexp.MustCompile(`(?m)^\$ swsim debug (.*)$`)
-	typed       = regexp.MustCompile(`(?m)^\((?:rank \d+ )?(?:mpe|cpe \d+)\) (.*)$`)
+	typed       = regexp.MustCompile(`(?m)^\((?:rank \d+ )?(?:mpe|thread \d+|(?:group \d+ )?cpe \d+)\) (.*)$`)
 )
 
 // start opens a session in a copy of dir, by the command line in a transcript.

@@ -38,7 +38,7 @@ func Of(prog *ir.Program, job *cpe.Job) (*decoder.Crash, error) {
 		return nil, errors.New("the fault is the MPE's, and dumps are of CPEs")
 	}
 	text := NewText(prog, job.Config.Chip)
-	dump := text.snapshot(job.Ranks[fault.Rank].Group)
+	dump := text.snapshot(job.Ranks[fault.Rank].Cores[fault.Number].Group)
 	dump.Kind, dump.CPEs = kinds[fault.Kind], 1<<fault.Core
 	if site := fault.Site; site != nil && site.Func != nil {
 		dump.PCs[fault.Core] = text.pc(site.Func, site.Pos)
@@ -65,6 +65,9 @@ func Snapshot(prog *ir.Program, m *cpe.Group) *decoder.Crash {
 
 func (t *Text) snapshot(m *cpe.Group) *decoder.Crash {
 	dump := &decoder.Crash{Pro: m.Job.Config.Chip.Pro, Kind: decoder.Snapshot, Program: t.fingerprint}
+	if len(m.Process.Groups) > 1 {
+		dump.Group = &m.Number
+	}
 	entry := func(i int) uint64 { return t.pc(m.Job.Image.Funcs[i], m.Job.Image.Funcs[i].Pos) }
 	if m.Job.Image.Funcs[m.LastSpawned].Side == ir.CPE {
 		dump.Spawned = entry(m.LastSpawned)

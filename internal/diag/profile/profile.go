@@ -26,7 +26,7 @@ type Profile struct {
 	Cycles  int64     // of the MPEs of all ranks
 
 	byFunc   map[*ir.Func]*Kernel
-	launches map[int]*launch // in progress, by rank
+	launches map[*cpe.Group]*launch // in progress
 	events   []event
 	dropped  int // events past MaxEvents
 }
@@ -40,6 +40,7 @@ type Kernel struct {
 	Cycles   int64           // from each spawn until the last CPE has returned
 	Work     [cpe.CPEs]int64 // cycles that each CPE is not idle or waiting for others
 	CPEs     uint64          // that have run it
+	Groups   uint8           // a bit for each core group that has, in a process with several
 	PeakLDM  int64
 	Lines    map[source.Pos]*Line
 	Direct   map[Place]*Accesses
@@ -112,7 +113,7 @@ func (p *Profile) Library() cpe.Library {
 
 // Spawned implements cpe.Tracer.
 func (p *Profile) Spawned(m *cpe.Group, cpes uint64, function int) {
-	l, now := entry(&p.launches, m.Process.Rank), m.Cores[cpe.MPE].Cycles()
+	l, now := entry(&p.launches, m), m.Cores[cpe.MPE].Cycles()
 	if l.running == 0 {
 		f := m.Job.Image.Funcs[function]
 		k := entry(&p.byFunc, f)
@@ -125,6 +126,9 @@ func (p *Profile) Spawned(m *cpe.Group, cpes uint64, function int) {
 		}
 		l.kernel, l.start, l.end = k, now, now
 	}
+	if len(m.Process.Groups) > 1 {
+		l.kernel.Groups |= 1 << m.Number
+	}
 	l.running, l.kernel.CPEs = l.running|cpes, l.kernel.CPEs|cpes
 	for ; cpes != 0; cpes &= cpes - 1 {
 		c := m.Cores[bits.TrailingZeros64(cpes)]
@@ -134,7 +138,7 @@ func (p *Profile) Spawned(m *cpe.Group, cpes uint64, function int) {
 
 // launchOf returns the launch that c runs in, or nil.
 func (p *Profile) launchOf(c *cpe.Core) *launch {
-	if l := p.launches[c.Process.Rank]; l != nil && l.running&c.Mask() != 0 && c.State != cpe.Idle {
+	if l := p.launches[c.Group]; l != nil && l.running&c.Mask() != 0 && c.State != cpe.Idle {
 		return l
 	}
 	return nil
@@ -152,11 +156,11 @@ func (p *Profile) Spent(c *cpe.Core, cycles int64, on cpe.Activity) {
 		line.Compute += cycles
 	case cpe.WaitingForData:
 		line.DataWait += cycles
-		p.record(event{c.Process.Rank, c.ID, "wait for data", c.Pos(), c.Cycles(), cycles, 0})
+		p.record(event{c.Process.Rank, c.Group.Number, c.ID, "wait for data", c.Pos(), c.Cycles(), cycles, 0})
 	case cpe.WaitingForCores:
 		line.CoreWait += cycles
 		l.kernel.Work[c.ID] -= cycles
-		p.record(event{c.Process.Rank, c.ID, "wait for other CPEs", c.Pos(), c.Cycles(), cycles, 0})
+		p.record(event{c.Process.Rank, c.Group.Number, c.ID, "wait for other CPEs", c.Pos(), c.Cycles(), cycles, 0})
 	}
 }
 
@@ -180,7 +184,7 @@ func (p *Profile) Transferred(c *cpe.Core, t cpe.Traffic) {
 	flow.Bytes += t.Size
 	flow.Blocks += (t.Size + t.Block - 1) / t.Block
 	flow.Cycles += t.End - t.Start
-	p.record(event{c.Process.Rank, c.ID, t.Kind, c.Pos(), t.Start, t.End - t.Start, t.Size})
+	p.record(event{c.Process.Rank, c.Group.Number, c.ID, t.Kind, c.Pos(), t.Start, t.End - t.Start, t.Size})
 }
 
 func (p *Profile) returned(c *cpe.Core) {
@@ -191,11 +195,11 @@ func (p *Profile) returned(c *cpe.Core) {
 	k, cycles := l.kernel, c.Cycles()-l.began[c.ID]
 	l.noteLDM(c)
 	k.Work[c.ID] += cycles
-	p.record(event{c.Process.Rank, c.ID, k.Name, k.Pos, l.began[c.ID], cycles, 0})
+	p.record(event{c.Process.Rank, c.Group.Number, c.ID, k.Name, k.Pos, l.began[c.ID], cycles, 0})
 	if l.end, l.running = max(l.end, c.Cycles()), l.running&^c.Mask(); l.running == 0 {
 		k.Cycles += l.end - l.start
 		k.takeCounts(c.Group)
-		p.record(event{c.Process.Rank, cpe.MPE, k.Name, k.Pos, l.start, l.end - l.start, 0})
+		p.record(event{c.Process.Rank, c.Group.Number, cpe.MPE, k.Name, k.Pos, l.start, l.end - l.start, 0})
 	}
 }
 

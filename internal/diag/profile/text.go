@@ -81,6 +81,9 @@ func (p *Profile) writeHeading(out io.Writer, k *Kernel) {
 	if k.Launches == 1 {
 		launches = "launch"
 	}
+	if k.Groups != 0 {
+		launches += " on " + cpe.GroupList(k.Groups)
+	}
 	fmt.Fprintf(out, "%s: %s %s: %s cycles (%s) in %s %s\n", where(k.Pos), what, report.Printable(k.Name), count(k.Elapsed()), p.time(k.Elapsed()), count(k.Launches), launches)
 }
 

@@ -15,11 +15,11 @@ const MaxEvents = 500_000
 
 // An event is a span on a core's track, or with bytes set on that of its DMA.
 type event struct {
-	rank, core    int
-	name          string
-	pos           source.Pos
-	start, cycles int64
-	bytes         int64
+	rank, group, core int
+	name              string
+	pos               source.Pos
+	start, cycles     int64
+	bytes             int64
 }
 
 func (p *Profile) record(e event) {
@@ -52,6 +52,8 @@ type traceArgs struct {
 	Bytes int64  `json:"bytes,omitempty"`
 }
 
+const tracksPerGroup = 2*cpe.CPEs + 2
+
 // track returns the number and name of e's track. The MPE comes first, and each
 // CPE is followed by its DMA.
 func (e *event) track() (int, string) {
@@ -79,12 +81,16 @@ func (p *Profile) WriteTrace(w io.Writer) error {
 	for _, e := range p.events {
 		process := e.rank + 1
 		track, name := e.track()
+		if e.group > 0 {
+			track += e.group * tracksPerGroup
+			name = fmt.Sprint("group ", e.group, " ", name)
+		}
 		if key := [2]int{process, 0}; !named[key] {
 			named[key] = true
 			write(traceEvent{Phase: "M", Name: "process_name", Process: process, Args: traceArgs{Name: fmt.Sprintf("rank %d (estimated times)", e.rank)}})
 		}
 		// Perfetto takes thread numbers to be unique across processes.
-		thread := e.rank*(2*cpe.CPEs+2) + track
+		thread := e.rank*p.Chip.Groups*tracksPerGroup + track
 		if key := [2]int{process, track}; !named[key] {
 			named[key] = true
 			write(traceEvent{Phase: "M", Name: "thread_name", Process: process, Thread: thread, Args: traceArgs{Name: name}})

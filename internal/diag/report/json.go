@@ -36,6 +36,7 @@ type jsonFinding struct {
 	Routine     string        `json:"routine,omitempty"`
 	Variable    string        `json:"variable"`
 	CPEs        []int         `json:"cpes"`
+	Groups      []int         `json:"groups,omitempty"`
 	Ranks       []int         `json:"ranks,omitempty"`
 	Details     []string      `json:"details,omitempty"`
 	Fix         string        `json:"fix"`
@@ -69,7 +70,7 @@ func (r *Report) writeJSON(w io.Writer) error {
 		}
 		out.Findings = append(out.Findings, jsonFinding{
 			Code: string(f.Code), Severity: f.Severity.String(), Message: Printable(f.Message), jsonPlace: placeOf(f.Pos),
-			Routine: f.Routine, Variable: f.Variable, CPEs: cpeNumbers(f.CPEs), Ranks: f.Ranks, Details: f.Details,
+			Routine: f.Routine, Variable: f.Variable, CPEs: cpeNumbers(f.CPEs), Groups: cpeNumbers(uint64(f.Groups)), Ranks: f.Ranks, Details: f.Details,
 			Fix: f.Fix, Witness: f.Witness, Fingerprint: f.Fingerprint, Occurrences: f.Occurrences, Related: related,
 		})
 	}

@@ -168,6 +168,9 @@ func (f Finding) notes() []string {
 	if f.CPEs != 0 {
 		cores = append(cores, numbered("CPE", cpeNumbers(f.CPEs)))
 	}
+	if f.Groups != 0 {
+		cores = append(cores, numbered("group", cpeNumbers(uint64(f.Groups))))
+	}
 	if len(f.Ranks) > 0 {
 		cores = append(cores, numbered("rank", f.Ranks))
 	}

@@ -42,6 +42,10 @@ var ErrSimulator = errors.New("internal error")
 type Options struct {
 	build.Options
 	Ranks, CPEs               int
+	Groups                    int
+	CacheKB, SharedLDMKB      int64
+	SharedLDMMode             int
+	CrossSizeMB               int64
 	Seed                      uint64
 	StackInMain, Subnormals   bool
 	HostStackMB, SharedSizeMB int64
@@ -78,10 +82,15 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	})
 	flags.StringArrayVar(&o.Writable, "allow-write", nil, "let the program write under `DIR` as well as the working folder")
 	flags.IntVar(&o.CPEs, "cgsp", cpe.CPEs, "use `N` CPEs of each core group")
+	flags.IntVar(&o.Groups, "groups", 0, "give each rank `N` core groups, not all that its program can use")
+	flags.Int64Var(&o.CacheKB, "cache-size", 0, "on the Pro, make `KB` of each LDM a cache: 0, 32 or 128")
+	flags.Int64Var(&o.SharedLDMKB, "ldm-share-size", 0, "on the Pro, share `KB` of each LDM, not just what is needed")
+	flags.IntVar(&o.SharedLDMMode, "ldm-share-mode", 5, "share LDM among 4, 8 or 16 CPEs if `N` is 0, 1 or 2, or else all")
 	flags.BoolVar(&o.StackInMain, "stack-in-main", false, "keep CPE stacks out of LDM, as bsub does without -b")
 	flags.BoolVar(&o.Subnormals, "subnormals", false, "report subnormal operands on the MPE, which give signal 8 there")
 	flags.Int64Var(&o.HostStackMB, "host-stack", 0, "limit the MPE's stack to `MB`")
 	flags.Int64Var(&o.SharedSizeMB, "share-size", 0, "limit static data and heap to `MB`")
+	flags.Int64Var(&o.CrossSizeMB, "cross-size", 0, "add `MB` of cross memory to the share size")
 }
 
 // ErrTime is the error for a bad value of --timeout.
@@ -102,7 +111,21 @@ func ParseTime(text string) (time.Duration, error) {
 // Config returns the configuration of the machine for the program called name.
 func (o *Options) Config(name string) (sim.Config, error) {
 	memoryMB := o.Chip().MainSize >> 20
+	shared := cpe.SharedLDM{Mode: o.SharedLDMMode, Size: o.SharedLDMKB << 10}
+	rows, _ := shared.Block()
 	switch {
+	case o.Groups < 0 || o.Groups > o.Chip().Groups:
+		return sim.Config{}, fmt.Errorf("the %s has %d core groups", o.Chip().Name, o.Chip().Groups)
+	case (o.CacheKB != 0 || o.SharedLDMKB != 0) && !o.Chip().Pro:
+		return sim.Config{}, errors.New("only the sw26010-pro has a CPE cache and shared LDM")
+	case !slices.Contains([]int64{0, 32, 128}, o.CacheKB):
+		return sim.Config{}, errors.New("the size of the cache must be 0, 32 or 128 KB")
+	case !slices.Contains([]int64{0, 4, 8, 16, 32, 64, 128}, o.SharedLDMKB) || o.CacheKB+o.SharedLDMKB >= o.Chip().LDMSize>>10:
+		return sim.Config{}, errors.New("the size of shared LDM must be 0 or a power of two from 4 to 128 KB, and leave some LDM beside the cache")
+	case rows == 0:
+		return sim.Config{}, errors.New("the mode of shared LDM must be 0, 1, 2, 4 or 5")
+	case o.CrossSizeMB < 0 || o.CrossSizeMB > memoryMB*int64(o.Chip().Groups):
+		return sim.Config{}, fmt.Errorf("the cross size must be from 0 to %d MB, the memory of the %s", memoryMB*int64(o.Chip().Groups), o.Chip().Name)
 	case o.Ranks < 1 || o.Ranks > MaxRanks:
 		return sim.Config{}, fmt.Errorf("the number of ranks must be from 1 to %d", MaxRanks)
 	case o.CPEs < 1 || o.CPEs > cpe.CPEs:
@@ -110,12 +133,17 @@ func (o *Options) Config(name string) (sim.Config, error) {
 	case min(o.SharedSizeMB, o.HostStackMB) < 0 || max(o.SharedSizeMB, o.HostStackMB) > memoryMB:
 		return sim.Config{}, fmt.Errorf("the share size and the host stack must be from 0 to %d MB, the memory of a core group of the %s", memoryMB, o.Chip().Name)
 	}
+	dataMB := o.SharedSizeMB
+	if o.CrossSizeMB > 0 {
+		dataMB = cmp.Or(dataMB, memoryMB) + o.CrossSizeMB
+	}
 	return sim.Config{
+		Groups: o.Groups, CacheSize: o.CacheKB << 10, SharedLDM: shared,
 		Chip: o.Chip(), Args: append([]string{name}, o.Args...),
 		Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
 		Files: vfs.Sandbox{Dir: o.Dir, Writable: append([]string{o.Dir}, o.Writable...)},
 		Seed:  o.Seed, Ranks: o.Ranks, CPEs: o.CPEs, StackInMain: o.StackInMain, Subnormals: o.Subnormals,
-		HostStack: o.HostStackMB << 20, SharedSize: o.SharedSizeMB << 20, Progress: o.Progress, Profile: o.Profile, Order: o.Order,
+		HostStack: o.HostStackMB << 20, SharedSize: dataMB << 20, Progress: o.Progress, Profile: o.Profile, Order: o.Order,
 		Compiler: o.Compiler,
 		Host:     bridge.Options{Dir: o.Dir, Stdin: o.Stdin},
 	}, nil
@@ -275,8 +303,10 @@ func isDeadlocked(findings *diag.List) bool {
 func dumpOf(ctx context.Context, prog *ir.Program, job *cpe.Job) (*decoder.Crash, error) {
 	if isDeadlocked(&job.Findings) || job.Fault == nil && ctx.Err() != nil {
 		for _, m := range job.Ranks {
-			if m.Group.Running() != 0 {
-				return crash.Snapshot(prog, m.Group), nil
+			for _, g := range m.Groups {
+				if g.Running() != 0 {
+					return crash.Snapshot(prog, g), nil
+				}
 			}
 		}
 	}

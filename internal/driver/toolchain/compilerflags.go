@@ -57,8 +57,6 @@ type invocation struct {
 	awaitsWrapped bool // the linker's next word is a name to wrap
 }
 
-const severalGroups = "swsim cannot simulate one process on several core groups"
-
 func set(change func(*invocation)) func(*invocation, string) error {
 	return func(in *invocation, _ string) error { change(in); return nil }
 }
@@ -129,7 +127,6 @@ var compilerRules = []rule[invocation]{
 	{"-Wp,*", (*invocation).preprocessorFlags},
 	{"-Wl,* -Xlinker_ -z_", (*invocation).linkerFlags},
 
-	{"-allshare -allmaster", refuse[invocation](severalGroups)},
 	{"-freal-* -finteger-*", refuse[invocation]("swsim changes only the default kinds, with -r8 and -i8")},
 	{"-byteswapio -convert_ -fconvert=big-endian -fconvert=swap", refuse[invocation]("swsim reads and writes only little-endian files")},
 	{"-fno-underscoring -fno-automatic -static-data -fno-signed-char -funsigned-char -fshort-enums -fpack-struct* -finit-* -zerouv",
@@ -138,7 +135,7 @@ var compilerRules = []rule[invocation]{
 	{"-fexceptions -frtti -ftemplate-* -fconstexpr-* -fconcepts -fcoroutines -stdlib=*", ignore[invocation]}, // but for native code
 
 	// Tuning, warnings, reports, and what swsim does anyway.
-	{"-hybrid -static -dynamic -rdynamic -pie -no-pie -pipe -pthread -s -w -p -pg -C -ansi -pedantic* -std=* -nocpp -keep -save-temps " +
+	{"-hybrid -allshare -allmaster -static -dynamic -rdynamic -pie -no-pie -pipe -pthread -s -w -p -pg -C -ansi -pedantic* -std=* -nocpp -keep -save-temps " +
 		"-O* -g* -W* -LNO* -CG* -IPA* -INLINE* -TENV* -LANG* -FLIST* -CLIST* -ipa -inline -noinline -apo -align* --param_ " +
 		"-msimd -mieee -ftz -mpws -mftz -mdynamic -m64 -mfma -mlong-double-64 -march=* -mcpu=* -mtune=* -mcmodel=* -mno-* -mp -openmp -fopenmp -preserve_ " +
 		"-priv -arrayAnalyse -ldmAnalyse -dumpcommand_ -HCFlags_ -SCFlags_ -Minfo* " +

@@ -102,9 +102,6 @@ var refusedAttributes = []string{
 
 func (c *compiler) refuseAttributes(attributes []syntax.Attribute) {
 	for _, a := range attributes {
-		if a.Name == "swsim_shared_ldm" {
-			panic(c.unsupported(a.Pos, "LDM shared among CPEs (__thread_local_share)"))
-		}
 		if slices.Contains(refusedAttributes, a.Name) {
 			panic(c.unsupported(a.Pos, "the attribute %s", a.Name))
 		}

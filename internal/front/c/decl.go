@@ -179,6 +179,8 @@ func (c *compiler) placeStatic(sym *symbol, d *declared) {
 	if space, overlay := c.space(d); space != ir.Default {
 		g.Space, g.Overlay = space, overlay
 	}
+	g.SharedLDM = g.SharedLDM || d.has("swsim_shared_ldm")
+	g.Uncached = g.Uncached || d.has("swsim_uncached")
 	c.shape(sym.v, sym.typ, max(g.Align, c.alignment(d.attributes)))
 	g.Size, g.Align = max(g.Size, sym.typ.Size()), sym.v.Type.Align
 }

@@ -74,7 +74,7 @@
 #define __thread_local_share __attribute__((__swsim_shared_ldm))
 #define __thread_group
 #define __cross
-#define __uncached
+#define __uncached __attribute__((__swsim_uncached))
 
 /* A builtin takes a type as the operand of sizeof. */
 typedef char *__builtin_va_list;

@@ -139,6 +139,7 @@ func globalFields(g *ir.Global, tag string) []field {
 		nameField(&g.Name, tag), stringField("display", &g.Display), linkageField(&g.Linkage),
 		spaceField(&g.Space), stringField("overlay", &g.Overlay),
 		intField("size", &g.Size), intField("align", &g.Align), flagField("readonly", &g.ReadOnly),
+		flagField("sharedldm", &g.SharedLDM), flagField("uncached", &g.Uncached),
 		recordsField("init", &g.Init, func(c *ir.Chunk) []field {
 			return []field{intField("offset", &c.Offset), bytesField("data", &c.Data), intField("repeat", &c.Repeat)}
 		}),

@@ -7,6 +7,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // strength ranks the declarations of one name: the first strongest defines it.
@@ -39,7 +40,9 @@ func (l *linker) mergeGlobals(units []*ir.Unit) {
 		def := lookup(definitions, g.Name)
 		switch {
 		case def == nil && g.Linkage == ir.Imported:
-			g.Linkage, definitions[g.Name], l.standIns[g] = ir.Common, g, true
+			g.Linkage = ir.Common
+			definitions[g.Name] = g
+			l.standIns[g] = !catalog.IsVariable(g.Name)
 			fallthrough
 		case def == g || g.Linkage == ir.Internal:
 			l.prog.Globals = append(l.prog.Globals, g)
@@ -61,6 +64,8 @@ func (l *linker) mergeGlobals(units []*ir.Unit) {
 // absorb makes def serve for the declaration g too.
 func absorb(def, g *ir.Global) {
 	def.Align = max(def.Align, g.Align)
+	def.SharedLDM = def.SharedLDM || g.SharedLDM
+	def.Uncached = def.Uncached || g.Uncached
 	for _, v := range g.Members {
 		v.Global = def
 	}

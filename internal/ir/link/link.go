@@ -106,6 +106,7 @@ func Link(units []*ir.Unit, opts Options, diags *diag.List) *ir.Program {
 	}
 	l.addCallbackLoops(roots)
 	l.reportUndefined(roots, isNative)
+	l.reachOwnCopies()
 	return l.prog
 }
 

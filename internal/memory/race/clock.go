@@ -16,24 +16,44 @@ import (
 	"slices"
 )
 
-// Actors is the number of cores: the CPEs, then the MPE.
-const Actors = 65
+// An actor is a core. The first ones are the CPEs of a core group, and then its MPE.
+// A process with several groups or threads has more.
+const (
+	firstActors = 65
+	MaxActors   = 1 << actorBits
+)
 
 // A Clock holds, for each actor, the last of its ticks that is known to be past.
-type Clock [Actors]uint64
+type Clock struct {
+	first [firstActors]uint64
+	more  []uint64
+}
 
 // Join raises c to other.
 func (c *Clock) Join(other *Clock) {
-	for i, t := range other {
-		c[i] = max(c[i], t)
+	for i, t := range &other.first {
+		c.first[i] = max(c.first[i], t)
 	}
+	if len(c.more) < len(other.more) {
+		c.more = make([]uint64, len(other.more)) // all clocks that have more have as many
+	}
+	for i, t := range other.more {
+		c.more[i] = max(c.more[i], t)
+	}
+}
+
+func (c *Clock) of(actor uint16) *uint64 {
+	if actor < firstActors {
+		return &c.first[actor]
+	}
+	return &c.more[actor-firstActors]
 }
 
 // A Stamp is what a message carries: everything that its sender had done.
 // The zero Stamp orders nothing.
 type Stamp struct {
 	seen  *Clock // shared between stamps, and never changed
-	actor uint8
+	actor uint16
 	time  uint64
 }
 
@@ -43,40 +63,49 @@ type Thread struct {
 	snapshot *Clock  // the clock as of the last change to another actor's tick
 	acquired *Clock  // the snapshot that was joined last
 	signals  []Stamp // the last tick of each snapshot that has been signalled, oldest first
-	actor    uint8
+	actor    uint16
 	inLoop   bool
 	loopBase uint64 // the tick before iteration 0 of the latest spread loop
 	loopEnd  uint64
 }
 
-// A Detector holds the clocks of one core group.
+// A Detector holds the clocks of one process.
 type Detector struct {
-	Threads [Actors]Thread
+	Threads []Thread
 	floor   uint64 // records up to this time are dead
 	readers []readerSet
 	// eager holds the shadows of this phase that may refer to readers. Those are collected when they pass the limit.
 	eager       []*Shadow
 	readerLimit int
 	mostReaders int    // that there have been in this phase
-	active      uint64 // the CPEs of this phase
+	active      uint64 // those of the first CPEs that take part in this phase; the other actors always do
 	// racyReads has the sites of the reads that a write has conflicted with.
 	racyReads map[uint32]bool
 }
 
-// Init gives each thread its identity and starts the first phase, with them all.
-func (d *Detector) Init() {
-	for i := range d.Threads {
-		d.Threads[i].actor = uint8(i)
+// Init starts the first phase, with at least the actors of one core group. Called again, it
+// restarts time, and the threads stay where they are.
+func (d *Detector) Init(actors int) {
+	threads := d.Threads
+	if threads == nil {
+		threads = make([]Thread, max(actors, firstActors))
 	}
-	d.active = 1<<(Actors-1) - 1
+	*d = Detector{Threads: threads}
+	for i := range threads {
+		threads[i] = Thread{actor: uint16(i), clock: Clock{more: make([]uint64, len(threads)-firstActors)}}
+	}
+	d.active = 1<<(firstActors-1) - 1
 	d.NewPhase(d.active)
 }
 
 // NewPhase orders everything so far before everything to come. The MPE takes
 // part in it, and so does a set of CPEs.
 func (d *Detector) NewPhase(cpes uint64) {
-	mpe := &d.Threads[Actors-1]
-	d.floor = max(d.floor+uint64(max(len(d.readers), d.mostReaders)), mpe.Now())
+	always := d.Threads[firstActors-1:]
+	d.floor += uint64(max(len(d.readers), d.mostReaders))
+	for i := range always {
+		d.floor = max(d.floor, always[i].Now())
+	}
 	d.readers = d.readers[:0]
 	clear(d.eager)
 	d.eager = d.eager[:0]
@@ -85,19 +114,23 @@ func (d *Detector) NewPhase(cpes uint64) {
 		d.floor = max(d.floor, d.Threads[bits.TrailingZeros64(rest)].Now())
 	}
 	d.active = 0
-	mpe.clock[mpe.actor] = d.floor + 1
-	mpe.inLoop = false
+	for i := range always {
+		d.admit(&always[i])
+	}
 	d.Admit(cpes)
 }
 
 // Admit lets more CPEs take part in the current phase.
 func (d *Detector) Admit(cpes uint64) {
 	for rest := cpes &^ d.active; rest != 0; rest &= rest - 1 {
-		t := &d.Threads[bits.TrailingZeros64(rest)]
-		t.clock[t.actor] = d.floor + 1
-		t.inLoop = false
+		d.admit(&d.Threads[bits.TrailingZeros64(rest)])
 	}
 	d.active |= cpes
+}
+
+func (d *Detector) admit(t *Thread) {
+	*t.clock.of(t.actor) = d.floor + 1
+	t.inLoop = false
 }
 
 // Phase identifies the current phase, and is never 0.
@@ -106,20 +139,20 @@ func (d *Detector) Phase() uint64 { return d.floor + 1 }
 // Knows reports whether a tick of an actor's, as Now gave it, is ordered before
 // what t does next.
 func (d *Detector) Knows(t *Thread, actor int, time uint64) bool {
-	return time <= d.floor || time <= t.clock[actor]
+	return time <= d.floor || time <= *t.clock.of(uint16(actor))
 }
 
 // Now returns the thread's own tick. It changes with each Release.
-func (t *Thread) Now() uint64 { return t.clock[t.actor] }
+func (t *Thread) Now() uint64 { return *t.clock.of(t.actor) }
 
 // Tick starts a new tick, outside a spread loop.
-func (t *Thread) Tick() { t.clock[t.actor]++ }
+func (t *Thread) Tick() { *t.clock.of(t.actor)++ }
 
 // Release returns a stamp of all that t has done, and starts a new tick.
 func (t *Thread) Release() Stamp {
 	stamp := t.stampAt(t.Now())
 	if !t.inLoop {
-		t.clock[t.actor]++
+		*t.clock.of(t.actor)++
 	}
 	return stamp
 }
@@ -151,7 +184,8 @@ func (t *Thread) knownAt(time uint64) Stamp {
 func (t *Thread) stampAt(time uint64) Stamp {
 	if t.snapshot == nil {
 		snapshot := t.clock
-		snapshot[t.actor] = 0
+		snapshot.more = slices.Clone(snapshot.more)
+		*snapshot.of(t.actor) = 0
 		t.snapshot = &snapshot
 	}
 	return Stamp{t.snapshot, t.actor, time}
@@ -159,14 +193,14 @@ func (t *Thread) stampAt(time uint64) Stamp {
 
 // Acquire orders all that the stamp stands for before what t does next.
 func (t *Thread) Acquire(s Stamp) {
-	if s.seen == nil || s.actor == t.actor || s.time <= t.clock[s.actor] && s.seen == t.acquired {
+	if s.seen == nil || s.actor == t.actor || s.time <= *t.clock.of(s.actor) && s.seen == t.acquired {
 		return
 	}
 	if s.seen != t.acquired {
 		t.clock.Join(s.seen)
 		t.acquired = s.seen
 	}
-	t.clock[s.actor] = max(t.clock[s.actor], s.time)
+	*t.clock.of(s.actor) = max(*t.clock.of(s.actor), s.time)
 	t.snapshot = nil
 }
 
@@ -174,7 +208,7 @@ func (t *Thread) Acquire(s Stamp) {
 func (t *Thread) ReleaseInto(point *Clock) {
 	point.Join(&t.clock)
 	if !t.inLoop {
-		t.clock[t.actor]++
+		*t.clock.of(t.actor)++
 	}
 }
 
@@ -192,11 +226,11 @@ func (t *Thread) SetIteration(n int64) {
 			t.inLoop, t.loopBase = true, t.Now()
 			t.loopEnd = t.loopBase
 		}
-		t.clock[t.actor] = t.loopBase + 1 + uint64(n)
+		*t.clock.of(t.actor) = t.loopBase + 1 + uint64(n)
 		t.loopEnd = max(t.loopEnd, t.Now())
 	case t.inLoop:
 		t.inLoop = false
-		t.clock[t.actor] = t.loopEnd + 1
+		*t.clock.of(t.actor) = t.loopEnd + 1
 	}
 }
 
@@ -206,5 +240,5 @@ func (d *Detector) unordered(t *Thread, c cell) bool {
 	if c.actor() == t.actor {
 		return t.inLoop && time > t.loopBase && time != t.Now()
 	}
-	return time > d.floor && time > t.clock[c.actor()]
+	return time > d.floor && time > *t.clock.of(c.actor())
 }

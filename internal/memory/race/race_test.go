@@ -24,7 +24,7 @@ func TestFirstRaceAgreesWithOracle(t *testing.T) {
 	for seed := range uint64(2000) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		var d Detector
-		d.Init()
+		d.Init(0)
 		shadow := Shadow{Size: size}
 		var events []event
 		var past [actors]uint64 // the events that each actor comes after, as bits
@@ -75,7 +75,7 @@ func TestFirstRaceAgreesWithOracle(t *testing.T) {
 
 func TestIterationsAreUnorderedOnOneCore(t *testing.T) {
 	var d Detector
-	d.Init()
+	d.Init(0)
 	shadow, thread := Shadow{Size: 16}, &d.Threads[0]
 	thread.SetIteration(0)
 	d.Access(thread, &shadow, Bytes(0, 8), 7, true, false)
@@ -94,7 +94,7 @@ func TestIterationsAreUnorderedOnOneCore(t *testing.T) {
 
 func TestPollingOrdersOnlyWhatPrecededTheFlag(t *testing.T) {
 	var d Detector
-	d.Init()
+	d.Init(0)
 	data, flag := Shadow{Size: 8}, Shadow{Size: 8}
 	other, setter, poller := &d.Threads[0], &d.Threads[1], &d.Threads[2]
 	d.Access(setter, &flag, Bytes(0, 8), 1, true, false)

@@ -14,12 +14,13 @@ const (
 	// MaxSites is the number of sites that a cell can tell apart.
 	MaxSites   = 1 << actorShift
 	actorShift = 20
-	isSet      = 1 << 27
-	timeShift  = 28
+	actorBits  = 9
+	isSet      = 1 << (actorShift + actorBits)
+	timeShift  = actorShift + actorBits + 1
 )
 
-func (c cell) time() uint64 { return uint64(c >> timeShift) }
-func (c cell) actor() uint8 { return uint8(c>>actorShift) & 127 }
+func (c cell) time() uint64  { return uint64(c >> timeShift) }
+func (c cell) actor() uint16 { return uint16(c>>actorShift) & (MaxActors - 1) }
 
 func (c cell) site() uint32 { return uint32(c & (MaxSites - 1)) }
 
@@ -376,7 +377,7 @@ func (d *Detector) withReader(t *Thread, old, me cell, inLoop bool) cell {
 		// No write can come from the older read's iteration any more, so any that is
 		// unordered with this read is unordered with that one too.
 		return old
-	case old&isSet != 0 && d.set(old).length >= 2*Actors:
+	case old&isSet != 0 && d.set(old).length >= 2*len(d.Threads):
 		return d.prepend(me, d.latestOfEach(old))
 	}
 	return d.prepend(me, old)
@@ -402,7 +403,7 @@ func (d *Detector) prepend(head, rest cell) cell {
 
 // latestOfEach keeps one read of each actor.
 func (d *Detector) latestOfEach(set cell) (kept cell) {
-	var seen [Actors]bool
+	var seen [MaxActors]bool
 	for set != 0 {
 		var one cell
 		one, set = d.split(set)

@@ -68,6 +68,7 @@ func Library() cpe.Library {
 			*stateOf(m) = state{regions: map[memory.Pointer]*region{}, pieces: map[memory.Pointer]*piece{}, reductions: map[memory.Pointer]*reduction{}}
 		},
 		Checkpoint: checkpoint,
+		PerGroup:   true,
 		Finish:     reportOverflow,
 		Returned:   releaseAll,
 		Flagged:    readUnfetched,

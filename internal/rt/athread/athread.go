@@ -32,6 +32,11 @@ func Library() cpe.Library {
 	t.addAtomics()
 	t.addRMA()
 	t.addCollectives()
+	t.addGroups()
+	t.addMeetings()
+	t.addSharedLDM()
+	t.addCache()
+	t.addSignals()
 	t.addRefusals()
 	lib := dma.Library()
 	startDMA := lib.Start
@@ -158,13 +163,9 @@ func (c call) unsupported(fix, format string, args ...any) {
 // addRefusals adds the calls that swsim knows and cannot run. They stop a program
 // only if it reaches them.
 func (t table) addRefusals() {
-	refuse := func(why, fix string, names ...string) {
-		for _, name := range names {
-			t.add(name, anyCore, func(c call) { c.unsupported(fix, "%s is not supported: %s", calleeName(c.Core), why) })
-		}
+	for _, name := range []string{"athread_task", "athread_spawn_task"} {
+		t.add(name, anyCore, func(c call) {
+			c.unsupported("use athread_spawn and athread_join", "%s is not supported: the manual does not say what a task is given", calleeName(c.Core))
+		})
 	}
-	refuse("a process drives one core group here", "spawn on one core group",
-		"athread_init_cgs", "athread_init_all", "__real_athread_spawn_cgs", "athread_join_cgs", "athread_join_all")
-	refuse("swsim has no task pools or CPE signals", "use athread_spawn and athread_join",
-		"athread_task", "athread_signal", "athread_expt_signal", "athread_master_sync")
 }

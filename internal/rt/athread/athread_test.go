@@ -2,10 +2,12 @@ package athread
 
 import (
 	"io/fs"
+	"maps"
 	"regexp"
 	"testing"
 
 	"swsim/internal/front/headers"
+	"swsim/internal/rt/libc"
 )
 
 // A name that a header declares and the library lacks would be a link error in
@@ -31,6 +33,7 @@ func TestHeadersDeclareOnlyWhatExists(t *testing.T) {
 		text = append(text, header...)
 	}
 	functions := Library().Functions
+	maps.Copy(functions, libc.Library().Functions)
 	for _, form := range forms {
 		re := regexp.MustCompile(form.pattern)
 		matches := re.FindAllSubmatchIndex(text, -1)

@@ -186,8 +186,16 @@ func (t table) addProDMA() {
 		}
 	}
 	for name, op := range map[string]dma.Op{"get*": dma.Get, "put*": dma.Put} {
-		both(name, op, func(c call, d dma.Descriptor) { dma.Move(c.Core, op, d.Memory, d.Local, d.Shape) })
-		both("i"+name, op, func(c call, d dma.Descriptor) { dma.Start(c.Core, &d) })
+		both(name, op, func(c call, d dma.Descriptor) {
+			if !c.moveShared(d, 0) {
+				dma.Move(c.Core, op, d.Memory, d.Local, d.Shape)
+			}
+		})
+		both("i"+name, op, func(c call, d dma.Descriptor) {
+			if !c.moveShared(d, d.Reply) {
+				dma.Start(c.Core, &d)
+			}
+		})
 	}
 	for _, s := range scopes {
 		both(s.prefix+"ibcast*", dma.Get, func(c call, d dma.Descriptor) { dma.StartBroadcast(c.Core, &d, s.members(c.Core)) })
@@ -199,7 +207,4 @@ func (t table) addProDMA() {
 	for _, name := range []string{"dma_wait_value", "rma_wait_value"} {
 		t.addCRTS(name, proCPE, func(c call) { dma.Await(c.Core, c.Ptr(0), c.integer(1), false) })
 	}
-	// swsim gives a CPE no cache, as bsub -cache_size 0 does.
-	t.add("flush_slave_cache", proCPE, func(call) {})
-	t.add("evict_slave_cache_cont", proCPE, func(call) {})
 }

@@ -20,6 +20,7 @@ func (t table) addHeap() {
 	t.add("CRTS_pldm_malloc", proCPE, allocate)
 	t.add("CRTS_pldm_free", proCPE, free)
 	t.add("CRTS_pldm_get_free_size", proCPE, freeSize)
+	t.addC("get_allocatable_addr", proCPE, func(c call) { c.ReturnInt(c.Pad.HeapEnd()) })
 	t.addC("ldm_malloc_max", proCPE, func(c call) {
 		size := max(0, c.StackPointer()-c.Pad.HeapEnd()-stackMargin)
 		c.StoreInt(c.Ptr(0), 8, size)

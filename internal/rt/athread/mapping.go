@@ -1,6 +1,8 @@
 package athread
 
 import (
+	"slices"
+
 	"swsim/cpe"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
@@ -11,16 +13,16 @@ import (
 // mappingEntry is the call behind h2ldm, by which the MPE reaches into LDM.
 const mappingEntry = "IO_addr"
 
-type mappingKey struct {
-	variable *memory.Object
-	cpe      int64
-}
-
-// trackFlags has the CPEs' accesses to volatile LDM variables recorded from the
-// start, because the MPE may come to poll them.
-func trackFlags(g *cpe.Group) {
-	for _, s := range g.Job.Image.Statics {
-		if global := s.Global; global.Space == ir.LDM && len(global.Members) > 0 && global.Members[0].Volatile {
+// trackMapped has the CPEs' accesses to LDM variables recorded from the start, if other cores
+// may come to use them: those that are volatile for the MPE, which polls, and all for other CPEs.
+func trackMapped(g *cpe.Group) {
+	image := g.Job.Image
+	isRemote := g.Job.Config.Chip.Pro && slices.ContainsFunc(image.Funcs, makesRemoteAddresses)
+	g.TrackLDM = g.TrackLDM || isRemote
+	for _, s := range image.Statics {
+		global := s.Global
+		isFlag := image.Runtime[mappingEntry] && len(global.Members) > 0 && global.Members[0].Volatile
+		if global.Space == ir.LDM && (isFlag || isRemote) {
 			for _, c := range g.Cores[:cpe.CPEs] {
 				c.Pad.ChangeFlags(s.Start, global.Size, 0, ldm.Tracked)
 			}
@@ -28,26 +30,40 @@ func trackFlags(g *cpe.Group) {
 	}
 }
 
+// makesRemoteAddresses reports whether a function has a constant that is an address in another CPE's LDM.
+func makesRemoteAddresses(f *ir.Func) (makes bool) {
+	ir.Walk(f.Body, func(s ir.Stmt) bool {
+		inspect := func(e ir.Expr) {
+			ir.Inspect(e, func(e ir.Expr) bool {
+				number, isConst := ir.IntValue(e)
+				makes = makes || isConst && memory.Pointer(number).ID() == memory.RemoteObject
+				return !makes
+			})
+		}
+		for _, operand := range ir.Operands(s) {
+			inspect(operand)
+		}
+		ir.StmtRefs(s, func(r *ir.Ref, _ ir.Use) { r.Exprs(inspect) })
+		return f.Side == ir.CPE && !makes
+	})
+	return makes
+}
+
 // mapLDM takes the address of a variable, a CPE and a core group.
 func mapLDM(c call) {
-	p, s := c.Ptr(0), threadsOf(c.Group)
-	key := mappingKey{c.ObjectOf(p), c.integer(1)}
-	switch o := key.variable; {
+	p, id := c.Ptr(0), c.integer(1)
+	o := c.ObjectOf(p)
+	group := slices.IndexFunc(c.Process.Groups, func(g *cpe.Group) bool { return int64(coreGroup(g)) == c.integer(2) })
+	switch {
 	case o == nil || o.Kind != memory.StaticObject || !o.Start.IsLDM() || !o.Contains(p, 1):
 		c.misuse(diag.Error, "define it __thread_local in a CPE file, and declare it extern __thread here", "the variable given to h2ldm is not in LDM")
 		c.Stop(cpe.Fault{Kind: cpe.Segfault})
-	case key.cpe < 0 || key.cpe >= cpe.CPEs:
-		c.misuse(diag.Error, "number the CPEs from 0 to 63", "h2ldm names CPE %d", key.cpe)
+	case id < 0 || id >= cpe.CPEs:
+		c.misuse(diag.Error, "number the CPEs from 0 to 63", "h2ldm names CPE %d", id)
 		c.Stop(cpe.Fault{Kind: cpe.Segfault})
-	case c.integer(2) != int64(coreGroup(c.Group)):
-		c.unsupported("", "h2ldm into core group %d is not supported: this process drives core group %d only", c.integer(2), coreGroup(c.Group))
-	}
-	if s.mappings == nil {
-		s.mappings = map[mappingKey]*memory.Object{}
-	}
-	if s.mappings[key] == nil {
-		s.mappings[key] = c.Group.MapLDM(c.Group.Cores[key.cpe], key.variable)
+	case group < 0:
+		c.unsupported("", "h2ldm into core group %d is not supported: it belongs to another process, and this one's first is %d", c.integer(2), coreGroup(c.Process.Group))
 	}
 	c.NoProgress()
-	c.ReturnPtr(s.mappings[key].Start.Add(key.variable.Offset(p)))
+	c.ReturnPtr(c.Process.Groups[group].Cores[id].MapLDM(o).Start.Add(o.Offset(p)))
 }

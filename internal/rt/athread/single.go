@@ -15,7 +15,7 @@ func create(c call) {
 		return
 	}
 	threadsOf(c.Group).created |= thread
-	c.spawn(thread, 1)
+	c.spawn(c.Group, thread, 1)
 }
 
 // onThread checks the number of the thread that a call is about.
@@ -56,5 +56,5 @@ func end(c call, thread uint64) {
 func cancel(c call, thread uint64) {
 	threadsOf(c.Group).created &^= thread
 	c.Group.Cancel(thread)
-	c.joined(thread & c.Group.Started())
+	c.joined(c.Group, thread&c.Group.Started())
 }

@@ -13,10 +13,9 @@ const (
 	peerScope // of the Pro, where the mask is the number of the other CPE
 )
 
-// groups gives the rows and columns of the Pro's named sets of CPEs. A process
-// has one core group, so its node is that.
+// groups gives the rows and columns of the Pro's named sets of CPEs.
 var groups = map[string]struct{ rows, columns int }{
-	"array": {8, 8}, "node": {8, 8}, "row": {1, 8}, "col": {8, 1},
+	"array": {8, 8}, "row": {1, 8}, "col": {8, 1},
 	"2spe": {1, 2}, "4spe": {1, 4}, "8spe": {1, 8}, "16spe": {2, 8}, "32spe": {4, 8},
 	"1spc": {2, 2}, "2spc": {2, 4}, "4spc": {2, 8}, "8spc": {4, 8},
 }
@@ -29,6 +28,7 @@ func (t table) addBarriers() {
 	t.addC("__asm_synr", cpeOnly, func(c call) { c.barrier(rowScope, c.Int(0)) })
 	t.addC("__asm_sync", cpeOnly, func(c call) { c.barrier(columnScope, c.Int(0)) })
 	t.addC("__asm_synp", proCPE, peer)
+	t.addCRTS("ssync_sldm", proCPE, func(c call) { cpe.Barrier(c.Core, sharers(c.Core)) })
 	t.addCRTS("ssync_peer", proCPE, peer)
 	for name, g := range groups {
 		t.addCRTS("ssync_"+name, proCPE, func(c call) { cpe.Barrier(c.Core, cpe.Block(c.Core, g.rows, g.columns)) })

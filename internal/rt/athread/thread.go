@@ -10,7 +10,6 @@ import (
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
 	"swsim/internal/ir"
-	"swsim/internal/memory"
 	"swsim/internal/rt/catalog"
 )
 
@@ -18,6 +17,7 @@ import (
 const (
 	errNoThread = -3
 	errAgain    = -11
+	errBusy     = -16
 	errInvalid  = -22
 )
 
@@ -29,7 +29,8 @@ type threads struct {
 	created     uint64 // the threads of athread_create that have not been ended
 	retired     uint64 // the CPEs that athread_end has closed for good
 	fpcr        [cpe.CPEs + 1]int64
-	mappings    map[mappingKey]*memory.Object
+	meetings
+	sharedLDM sharedLDM
 
 	spawnedAt       *exe.Site // the latest spawn
 	lastUnsetStride *exe.Site // has its note already
@@ -48,10 +49,7 @@ func available(g *cpe.Group) int {
 
 // coreGroup returns the number of the core group within its chip.
 func coreGroup(g *cpe.Group) int {
-	if g.Job.Config.Chip.Pro {
-		return g.Process.Rank % 6
-	}
-	return g.Process.Rank % 4
+	return (g.Process.Rank*len(g.Process.Groups) + g.Number) % g.Job.Config.Chip.Groups
 }
 
 func start(g *cpe.Group) {
@@ -60,9 +58,8 @@ func start(g *cpe.Group) {
 		// What a CPE does before the first RMA reaches it can race with that too.
 		g.TrackLDM = g.TrackLDM || catalog.Lookup(name).Has(catalog.ReachesOtherLDM)
 	}
-	if g.Job.Image.Runtime[mappingEntry] {
-		trackFlags(g)
-	}
+	trackMapped(g)
+	startSharedLDM(g)
 	for _, s := range g.Job.Image.Statics {
 		if s.Global.Space != ir.LDM {
 			continue
@@ -94,14 +91,23 @@ func firstCPEs(count int) uint64 { return 1<<count - 1 }
 
 func usable(g *cpe.Group) uint64 { return firstCPEs(available(g)) &^ threadsOf(g).retired }
 
+// nextCPEs returns those that athread_spawn starts.
+func nextCPEs(g *cpe.Group) uint64 { return firstCPEs(threadsOf(g).count) &^ threadsOf(g).retired }
+
+// initialize serves all the groups of the process.
+func initialize(c call) {
+	for _, g := range c.Process.Groups {
+		threadsOf(g).initialized = true
+	}
+}
+
 func (t table) addThreads() {
-	initialize := func(c call) { threadsOf(c.Group).initialized = true }
 	t.add("athread_init", mpeOnly, initialize)
 	t.add("CRTS_init", proCore, initialize)
 	t.addC(mappingEntry, mpeOnly, mapLDM)
 	t.add("athread_halt", mpeOnly, halt)
 
-	spawnAll := func(c call) { c.spawn(firstCPEs(threadsOf(c.Group).count)&^threadsOf(c.Group).retired, 0) }
+	spawnAll := func(c call) { c.spawn(c.Group, nextCPEs(c.Group), 0) }
 	joinAll := func(c call) { c.join(c.Group.Started()) }
 	for _, name := range []string{"__real_athread_spawn", "athread_spawn64", "CRTS_athread_spawn"} {
 		t.add(name, mpeOnly, spawnAll)
@@ -112,7 +118,7 @@ func (t table) addThreads() {
 	for _, name := range []string{"athread_enter64", "athread_enter64_arg", "athread_leave64", "athread_leave64_arg"} {
 		t.add(name, mpeOnly, func(call) {}) // they only choose a faster way to start the CPEs
 	}
-	t.add("__real_athread_spawn_group", mpeOnly, func(c call) { c.spawn(uint64(c.sized(0, 8)), 1) })
+	t.add("__real_athread_spawn_group", mpeOnly, func(c call) { c.spawn(c.Group, uint64(c.sized(0, 8)), 1) })
 	t.add("athread_join_group", mpeOnly, func(c call) { c.join(uint64(c.sized(0, 8))) })
 	t.add("athread_try_join_group", mpeOnly, func(c call) {
 		if cpes := uint64(c.sized(0, 8)); c.Group.Running()&cpes == 0 {
@@ -190,8 +196,8 @@ func (c call) misuse(severity diag.Severity, fix, format string, args ...any) {
 }
 
 // spawn starts the kernel in an argument, on the pointer in the next one.
-func (c call) spawn(cpes uint64, arg int) {
-	s := threadsOf(c.Group)
+func (c call) spawn(g *cpe.Group, cpes uint64, arg int) {
+	s := threadsOf(g)
 	entry, ok := c.Job.Image.FuncAt(c.Ptr(arg))
 	if !ok || c.Job.Image.Funcs[entry].Side != ir.CPE {
 		c.Trap(diag.Finding{Code: diag.Runtime, Message: "the function that is spawned is not compiled for the CPEs",
@@ -203,12 +209,12 @@ func (c call) spawn(cpes uint64, arg int) {
 		c.ReturnInt(errInvalid)
 		return
 	}
-	if cpes == 0 || cpes&^firstCPEs(available(c.Group)) != 0 {
-		c.misuse(diag.Error, "number the threads from 0", "%s asks for a CPE that the job does not have: there are %d", calleeName(c.Core), available(c.Group))
+	if cpes == 0 || cpes&^firstCPEs(available(g)) != 0 {
+		c.misuse(diag.Error, "number the threads from 0", "%s asks for a CPE that the job does not have: there are %d", calleeName(c.Core), available(g))
 		c.ReturnInt(errInvalid)
 		return
 	}
-	if !c.finishFirst(cpes) {
+	if !c.finishFirst(g, cpes) {
 		return
 	}
 	switch {
@@ -220,48 +226,58 @@ func (c call) spawn(cpes uint64, arg int) {
 		c.misuse(diag.Error, "call athread_init once, first", "%s is called before athread_init", calleeName(c.Core))
 	}
 	s.initialized, s.halted = true, false
+	g.Cores[cpe.MPE] = c.Core
 	c.Spend(cpe.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / cpe.CPEs)
 	s.spawnedAt = c.UserSite()
-	c.Group.Spawn(cpes, entry, uint64(c.Ptr(arg+1)))
+	g.Spawn(cpes, entry, uint64(c.Ptr(arg+1)))
 }
 
 // finishFirst joins CPEs that the program should have joined by now.
-func (c call) finishFirst(cpes uint64) bool {
-	cpes &= c.Group.Started()
+func (c call) finishFirst(g *cpe.Group, cpes uint64) bool {
+	cpes &= g.Started()
 	if cpes == 0 {
 		return true
 	}
 	if c.Stage == 0 {
 		c.Stage++
-		c.misuse(diag.Warning, "call athread_join first", "%s is called before the join of %s: swsim assumes that it waits for them", calleeName(c.Core), cpe.CPEList(cpes))
+		fix := "call athread_join first"
+		if g.Cores[cpe.MPE] != c.Core {
+			fix = "give each thread that spawns a core group of its own, with bsub's -sw3runarg \"-a 1\" or -mpecg"
+		}
+		c.misuse(diag.Warning, fix, "%s is called before the join of %s: swsim assumes that it waits for them", calleeName(c.Core), cpe.CPEList(cpes))
 	}
-	return c.joined(cpes)
+	if g.Cores[cpe.MPE] != c.Core { // the other thread will join them
+		c.Block(cpe.Wait{What: "for another thread to join its CPEs", Follows: true})
+		return false
+	}
+	return c.joined(g, cpes)
 }
 
 func (c call) join(cpes uint64) {
 	cpes &= c.Group.Started()
 	if cpes == 0 {
 		c.ReturnInt(errInvalid)
-	} else if c.joined(cpes) {
+	} else if c.joined(c.Group, cpes) {
 		c.Spend(cpe.LaunchCycles / 2 * int64(bits.OnesCount64(cpes)) / cpe.CPEs)
 	}
 }
 
-func (c call) joined(cpes uint64) bool {
-	if !c.Group.Join(cpes) {
+func (c call) joined(g *cpe.Group, cpes uint64) bool {
+	g.Cores[cpe.MPE] = c.Core
+	if !g.Join(cpes) {
 		return false
 	}
 	for ; cpes != 0; cpes &= cpes - 1 {
-		dma.Drain(c.Group.Cores[bits.TrailingZeros64(cpes)])
+		dma.Drain(g.Cores[bits.TrailingZeros64(cpes)])
 	}
-	if c.Group.Started() == 0 {
-		dma.Joined(c.Group)
+	if g.Started() == 0 {
+		dma.Joined(g)
 	}
 	return true
 }
 
 func halt(c call) {
-	if !c.Job.Config.Chip.Pro && c.finishFirst(c.Group.Started()) {
+	if !c.Job.Config.Chip.Pro && c.finishFirst(c.Group, c.Group.Started()) {
 		threadsOf(c.Group).halted = true
 	}
 }

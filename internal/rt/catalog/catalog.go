@@ -84,7 +84,7 @@ func (p Param) Takes(s ir.Scalar) bool {
 }
 
 // Traits is a set of facts that matter to one part of swsim each.
-type Traits uint16
+type Traits uint32
 
 const (
 	// CountsElements says that the size which it Allocates is the product of two arguments.
@@ -102,6 +102,12 @@ const (
 	TakesUnset
 	// StartsCPEs says that it spawns the function that it is passed.
 	StartsCPEs
+	// StartsThreads says that it runs a function on a new thread of the MPE. StartsHandlers says
+	// that it does so for a signal, which needs no core group.
+	StartsThreads
+	StartsHandlers
+	// UsesGroups says that it concerns several core groups.
+	UsesGroups
 	// ReachesOtherLDM says that it is part of a transfer to or from the LDM of another CPE.
 	ReachesOtherLDM
 	// PassesMessages says that it belongs to MPI.
@@ -172,3 +178,12 @@ func FortranNames(name string) []string {
 	name = strings.ToLower(strings.TrimPrefix(name, "__real_"))
 	return []string{name + "_", name + "__"}
 }
+
+// The vendor's library defines these ints, and athread_task_info sets them.
+const (
+	GroupVariable      = "__cgid"
+	GroupCountVariable = "__cgnum"
+)
+
+// IsVariable reports whether the runtime defines a variable, which starts as zero.
+func IsVariable(name string) bool { return name == GroupVariable || name == GroupCountVariable }

@@ -43,6 +43,8 @@ var table = []row{
 	{"printf fprintf puts fflush", Function{Kind: Prints, Params: takes(Read)}},
 	{"putchar", Function{Kind: Prints, Params: takes(Integer)}},
 	{"exit", Function{Kind: Stops, Params: takes(Integer)}},
+	{"pthread_create", Function{Traits: HidesAddresses | StartsThreads}},
+	{"__swsim_shared_copy", Function{Kind: Pure, Params: takes(Address)}},
 	{"abort __assert_fail", Function{Kind: Stops}},
 	{"fread fgets", Function{Kind: Transfers, Params: takes(Written, Integer), Traits: ReceivesData}},
 	{"scanf", Function{Kind: Transfers, Params: takes(Read), Rest: Written, Traits: ReceivesData}},
@@ -97,6 +99,9 @@ var table = []row{
 	{"__asm_*", Function{Traits: HidesAddresses | TakesUnset}},
 
 	// The vendor's libraries.
+	{vendor("__real_athread_spawn_cgs __real_athread_spawn_all __real_athread_spawn_cgmask"), Function{Traits: HidesAddresses | StartsCPEs | UsesGroups}},
+	{vendor("athread_setaffinity_np"), Function{Traits: UsesGroups}},
+	{"athread_signal CRTS_sig_user_init", Function{Traits: HidesAddresses | StartsHandlers}},
 	{vendor("__real_athread_spawn* athread_spawn* CRTS_athread_spawn __real_athread_create athread_create*"), Function{Traits: HidesAddresses | StartsCPEs | TakesUnset}},
 	{vendor(`ldm_malloc ldm_free ldm_free_all get_allocatable_size CRTS_pldm_* CRTS_smng_* CRTS_time_cycle CRTS_stime_cycle
 		flush_slave_cache evict_slave_cache_cont __swsim_rank __swsim_ranks`) + " ldm_malloc_max", Function{Scope: Private}},
@@ -104,7 +109,7 @@ var table = []row{
 	{crts("dma_ibcast* dma_row_ibcast* dma_col_ibcast* rma_wait_value rma_barrier rma_all_barrier"), Function{Scope: Private, Traits: HidesAddresses | ReachesOtherLDM}},
 	{crts("dma_*"), Function{Scope: Private, Traits: HidesAddresses}},
 	{crts("rma_*"), Function{Traits: HidesAddresses | ReachesOtherLDM}},
-	{crts("ssync_master_array"), Function{Traits: HidesAddresses}},
+	{crts("ssync_master_* ssync_node"), Function{Traits: HidesAddresses}},
 	{crts("ssync_*") + vendor("athread_syn athread_ssync"), Function{Scope: Meeting, Traits: HidesAddresses}},
 	{"athread_* __real_athread_* CRTS_athread_* crts_athread_*", Function{Traits: HidesAddresses}},
 }

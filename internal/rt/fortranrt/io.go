@@ -25,7 +25,7 @@ const (
 // ioState is the units of one rank, and the statements that its cores are in.
 type ioState struct {
 	system *fio.System
-	active [cpe.CPEs + 1][]*statement
+	active [cpe.MaxCores][]*statement
 }
 
 var ioSlot = cpe.NewSlot[ioState]()
@@ -39,7 +39,7 @@ type statement struct {
 
 // current returns the innermost statement that c is in.
 func current(c *cpe.Core) *statement {
-	active := ioSlot.Of(&c.Process.Slots).active[c.ID]
+	active := ioSlot.Of(&c.Process.Slots).active[c.Number]
 	if len(active) == 0 {
 		fatal(c, c.Site.Callee+" is called outside an I/O statement")
 	}
@@ -69,13 +69,13 @@ func begin(c *cpe.Core) {
 	if state.system == nil {
 		state.system = fio.NewSystem(host{c.Process.Files}, c.Job.Config.Stdin, c.Job.Config.Stdout, c.Job.Config.Stderr)
 	}
-	state.active[c.ID] = append(state.active[c.ID], &statement{Statement: state.system.Begin()})
+	state.active[c.Number] = append(state.active[c.Number], &statement{Statement: state.system.Begin()})
 	c.Spend(statementCycles)
 }
 
 func start(c *cpe.Core, verb fio.Verb) {
 	s := current(c)
-	for _, outer := range ioSlot.Of(&c.Process.Slots).active[c.ID] {
+	for _, outer := range ioSlot.Of(&c.Process.Slots).active[c.Number] {
 		if outer.Adopts(s.Statement, verb) {
 			s.Parent = outer.Statement
 		}
@@ -84,7 +84,7 @@ func start(c *cpe.Core, verb fio.Verb) {
 }
 
 func end(c *cpe.Core) {
-	s, active := current(c), &ioSlot.Of(&c.Process.Slots).active[c.ID]
+	s, active := current(c), &ioSlot.Of(&c.Process.Slots).active[c.Number]
 	*active = (*active)[:len(*active)-1]
 	if err := s.End(); err != nil {
 		s.handle(c, err)

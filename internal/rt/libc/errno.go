@@ -61,7 +61,7 @@ var errnoFunctions = functions{
 
 // errnoLocation returns the core's own errno, so that cores do not race on it.
 func errnoLocation(c *cpe.Core) memory.Pointer {
-	p := &stateOf(c).errno[c.ID]
+	p := &stateOf(c).errno[c.Number]
 	if p.IsNull() {
 		if o := c.Malloc(4, "errno"); o != nil {
 			*p = o.Start

@@ -18,7 +18,12 @@ var heapFunctions = functions{
 	"free":          func(c *cpe.Core) { Free(c, c.Ptr(0)) },
 	"memalign":      func(c *cpe.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
 	"aligned_alloc": func(c *cpe.Core) { c.ReturnPtr(allocateAligned(c, c.Int(0), c.Int(1))) },
-	"valloc":        func(c *cpe.Core) { c.ReturnPtr(allocateAligned(c, pageSize, c.Int(0))) },
+	// The Pro's library aligns for DMA.
+	"libc_aligned_malloc":  func(c *cpe.Core) { c.ReturnPtr(allocateAligned(c, 128, c.Int(0))) },
+	"libc_aligned_free":    func(c *cpe.Core) { Free(c, c.Ptr(0)) },
+	"libc_uncached_malloc": mallocUncached,
+	"libc_uncached_free":   func(c *cpe.Core) { Free(c, c.Ptr(0)) },
+	"valloc":               func(c *cpe.Core) { c.ReturnPtr(allocateAligned(c, pageSize, c.Int(0))) },
 
 	"posix_memalign": returning(posixMemalign),
 
@@ -159,4 +164,12 @@ func reallocate(c *cpe.Core, old memory.Pointer, size int64) (moved memory.Point
 	}
 	release(c, block, old)
 	return moved
+}
+
+func mallocUncached(c *cpe.Core) {
+	p := Malloc(c, c.Int(0))
+	if !p.IsNull() {
+		c.ObjectOf(p).Uncached = true
+	}
+	c.ReturnPtr(p)
 }

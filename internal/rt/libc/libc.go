@@ -23,7 +23,7 @@ type state struct {
 	streams     []*stream          // by file descriptor; nil where closed
 	listings    map[int64]*listing // by the address of each DIR
 	failedOpen  string             // why the last fopen gave NULL
-	errno       [cpe.CPEs + 1]memory.Pointer
+	errno       [cpe.MaxCores]memory.Pointer
 	buffers     map[string]memory.Pointer // that functions such as ctime return, by purpose
 	environment map[string]*string        // changes to the host's; nil for a removal
 	aligned     map[int64]bool            // addresses inside blocks that memalign has returned

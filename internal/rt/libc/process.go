@@ -20,7 +20,6 @@ const user = 1000
 // They link, so a program may hold calls that it never makes.
 var refused = map[string]string{
 	"a simulated program cannot start processes":            "system popen pclose fork vfork execl execlp execv execvp execve wait waitpid",
-	"a simulated program cannot start threads":              "pthread_create pthread_join",
 	"a simulated program cannot use the network":            "socket connect bind listen accept gethostbyname",
 	"swsim does not deliver signals":                        "raise kill alarm",
 	"swsim cannot jump between functions":                   "setjmp longjmp",
@@ -66,8 +65,8 @@ func processFunctions() functions {
 		"sigemptyset": constant(0), "sigfillset": constant(0), "sigaddset": constant(0), "sigdelset": constant(0),
 		"getuid": constant(user), "geteuid": constant(user), "getgid": constant(user), "getppid": constant(1), "umask": constant(0o022),
 
-		// The program is the only thread.
-		"pthread_self": constant(1), "omp_get_thread_num": constant(0), "omp_set_num_threads": constant(0),
+		// OpenMP has only one thread.
+		"omp_get_thread_num": constant(0), "omp_set_num_threads": constant(0),
 		"omp_get_num_threads": constant(1), "omp_get_max_threads": constant(1), "omp_get_num_procs": constant(1),
 	}
 	for reason, names := range refused {

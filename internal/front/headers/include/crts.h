@@ -46,6 +46,8 @@ int CRTS_init(void), __swsim_rank(void), __swsim_ranks(void);
 #define CRTS_jobid 1
 #define CRTS_array_tsize CRTS_MAX_SPE_NUM
 #define CRTS_array_trank _PEN
+#define CRTS_node_tsize (CRTS_MAX_SPE_NUM * __swsim_groups())
+#define CRTS_node_trank (CRTS_MAX_SPE_NUM * (_CGN % __swsim_groups()) + _PEN)
 #define athread_spawn_noflush athread_spawn
 #define CRTS_athread_spawn athread_spawn
 #define CRTS_athread_spawn_noflush athread_spawn
@@ -59,8 +61,39 @@ int CRTS_init(void), __swsim_rank(void), __swsim_ranks(void);
 unsigned long CRTS_time_cycle(void), athread_time_cycle(void);
 unsigned long CRTS_stime_cycle(void), athread_stime_cycle(void);
 
-#define libc_aligned_malloc(size) aligned_alloc(64, size)
+/* Several core groups. The _cgs and _all forms take all that the process has. */
+int __swsim_groups(void), athread_get_arrayid(void), athread_setaffinity_np(int groups);
+#define current_array_id athread_get_arrayid
+int CRTS_init_all(void), athread_init_all(void), athread_init_cgs(void);
+int __real_athread_spawn_cgs(void *kernel, void *arg, ...), __real_athread_spawn_cgmask(int groups, void *kernel, void *arg, ...);
+int athread_join_cgs(void), athread_join_all(void), athread_join_cgmask();
+#define athread_spawn_cgs(f, arg) __real_athread_spawn_cgs((void *)slave_##f, (void *)(arg))
+#define athread_spawn_cgmask(groups, f, arg) __real_athread_spawn_cgmask(groups, (void *)slave_##f, (void *)(arg))
+#define athread_spawn_all athread_spawn_cgs
+#define athread_spawn_all_noflush athread_spawn_cgs
+#define athread_spawn_cgs_noflush athread_spawn_cgs
+#define athread_spawn_cgmask_noflush athread_spawn_cgmask
+#define athread_enter64_cgs athread_init_cgs
+#define athread_enter64_cross athread_init_cgs
+#define athread_leave64_cgs athread_leave64
+#define athread_spawn64_cgs(f) athread_spawn_cgs(f, 0)
+#define athread_spawn64_cgmask athread_spawn_cgmask
+#define athread_spawn64_cross(groups, f) athread_spawn_cgmask(groups, f, 0)
+#define athread_join64_cgs athread_join_cgs
+#define athread_join64_cgmask athread_join_cgmask
+#define athread_join64_cross athread_join_cgmask
+
+#ifdef __cplusplus /* which has the system's heap */
+#define libc_aligned_malloc(size) aligned_alloc(128, size)
 #define libc_aligned_free free
+#else
+void *libc_aligned_malloc(size_t), libc_aligned_free(void *);
+#endif
+void *libc_uncached_malloc(size_t), libc_uncached_free(void *);
+
+/* A signal from a CPE runs a function on the MPE. */
+void CRTS_sig_user_init(void *handler);
+int CRTS_ssig_host(void *content);
 
 /* Identity. A cluster (spc) is two columns of two rows. */
 #define CRTS_tid _PEN
@@ -87,10 +120,20 @@ unsigned long CRTS_stime_cycle(void), athread_stime_cycle(void);
 #define CRTS_smng_get_spcn() CRTS_spcn
 #define CRTS_smng_get_spc_tid() CRTS_spc_tid
 
-/* LDM. None of it is cache, and none is shared. */
-#define _cache_size 0L
-#define _ldm_share_mode 0L
-#define _ldm_share_size 0L
+/* LDM. The sizes of the cache and of the shared part are in KB. */
+int athread_get_cache_size(void), athread_get_ldmshare_mode(void), athread_get_ldmshare_size(void), CRTS_smng_get_sldm_id(void);
+#define _cache_size ((long)athread_get_cache_size())
+#define _ldm_share_mode ((long)athread_get_ldmshare_mode())
+#define _ldm_share_size ((long)athread_get_ldmshare_size())
+#define get_slave_cache_size athread_get_cache_size
+#define CRTS_scache_get_size athread_get_cache_size
+#define MEM_TO_LDM 0x90001000U
+#define LDM_TO_MEM 0x90002000U
+__SWSIM_CALL(memcpy_sldm, __swsim_to, __swsim_from, int bytes, int direction);
+__SWSIM_CALL(sldm_get, __swsim_to, __swsim_from, int bytes);
+__SWSIM_CALL(ssync_sldm, void);
+void *get_allocatable_addr(void);
+#define CRTS_get_free_addr get_allocatable_addr
 #define CRTS_pldm_malloc ldm_malloc
 #define CRTS_pldm_free ldm_free
 #define CRTS_pldm_get_free_size get_allocatable_size
@@ -165,6 +208,8 @@ __SWSIM_CALL(rma_all_barrier, void);
 /* Barriers and locks. */
 #define __SWSIM_SCOPE(name)                 \
     __SWSIM_CALL(ssync_##name, void);       \
+    int CRTS_smutex_init_##name##_custom(void), CRTS_smutex_free_##name##_custom(int lock);      \
+    int CRTS_smutex_lock_##name##_custom(int lock), CRTS_smutex_unlock_##name##_custom(int lock); \
     __SWSIM_CALL(smutex_lock_##name, void); \
     __SWSIM_CALL(smutex_unlock_##name, void)
 __SWSIM_SCOPE(array);
@@ -185,6 +230,23 @@ __SWSIM_CALL(ssync_peer, int cpe);
 #define CRTS_ssync_col_right() athread_ssync(COL_SCOPE, 0xf0)
 __SWSIM_CALL(ssync_master_array, void);
 __SWSIM_CALL(sync_master_array, void);
+__SWSIM_CALL(ssync_master_spe, void);
+__SWSIM_CALL(sync_master_spe, int cpe);
+__SWSIM_CALL(ssync_master_array_share, void);
+__SWSIM_CALL(sync_master_array_share, int groups);
+__SWSIM_CALL(ssync_master_spe_share, void);
+__SWSIM_CALL(sync_master_spe_share, int groups, int cpe);
+__SWSIM_CALL(sync_node, void);
+#define __SWSIM_LOCK(side, name, ...)                   \
+    __SWSIM_CALL(side##_lock##name, __VA_ARGS__);    \
+    __SWSIM_CALL(side##_trylock##name, __VA_ARGS__); \
+    __SWSIM_CALL(side##_unlock##name, __VA_ARGS__)
+__SWSIM_LOCK(mutex, , volatile void *word);
+__SWSIM_LOCK(mutex, _node, void);
+__SWSIM_LOCK(mutex, _node_all, void);
+__SWSIM_LOCK(mutex, _master_array, void);
+__SWSIM_LOCK(smutex, _node_all, void);
+__SWSIM_LOCK(smutex, _master_array, void);
 int athread_ssync(scope among, int mask);
 int athread_lock(volatile void *word), athread_unlock(volatile void *word);
 #define lock_long athread_lock

@@ -4,6 +4,7 @@ int *__errno_location(void);
 #define errno (*__errno_location())
 #define EPERM 1
 #define ENOENT 2
+#define ESRCH 3
 #define EINTR 4
 #define EIO 5
 #define E2BIG 7
@@ -24,6 +25,8 @@ int *__errno_location(void);
 #define EDOM 33
 #define ERANGE 34
 #define ENOTEMPTY 39
+#define EDEADLK 35
+#define ETIMEDOUT 110
 #define ENOSYS 38
 #define EOVERFLOW 75
 #define EILSEQ 84

@@ -1,6 +1,6 @@
 #ifndef _SIGNAL_H
 #define _SIGNAL_H 1
-/* Handlers can be installed but never run: a fault ends the run with a finding. */
+/* Handlers of these signals can be installed but never run: a fault ends the run with a finding. */
 #include <sys/types.h>
 typedef int sig_atomic_t;
 typedef void (*sighandler_t)(int);
@@ -24,7 +24,7 @@ typedef void (*sighandler_t)(int);
 #define SIGUSR2 31
 sighandler_t signal(int, sighandler_t);
 typedef struct { unsigned long __bits[16]; } sigset_t;
-union sigval { int sival_int; void *sival_ptr; };
+typedef union sigval { int sival_int; void *sival_ptr; } sigval_t;
 typedef struct { int si_signo, si_errno, si_code, si_status; pid_t si_pid; uid_t si_uid; void *si_addr; union sigval si_value; } siginfo_t;
 struct sigaction { sighandler_t sa_handler; void (*sa_sigaction)(int, siginfo_t *, void *); sigset_t sa_mask; int sa_flags; };
 #define SA_ONSTACK 1

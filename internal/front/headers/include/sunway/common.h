@@ -3,6 +3,10 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifndef __SWSIM_SIGNALS
+#define __SWSIM_SIGNALS
+enum { SW3_SIGSYSC = 1, SW3_SIGHALT, SW3_SIGEND, SW3_SIGERR, SW3_SIGMAX = 63 };
+#endif
 #ifndef MAX_CORES
 #define MAX_CORES 64
 #endif

@@ -22,6 +22,7 @@ typedef enum { ROW_SCOPE, COL_SCOPE, ARRAY_SCOPE } scope;
 
 int athread_get_id(int core);
 int athread_get_core(int id);
+int athread_sigqueue(), athread_sigsend(); /* a process, a signal and a value */
 int athread_syn(scope among, int mask);
 
 int athread_get(dma_mode mode, const volatile void *memory, volatile void *ldm, int bytes,

@@ -45,7 +45,7 @@ int athread_leave64(void);
 #define athread_join64_arg athread_join
 #endif
 
-/* A process has one core group, so its cross memory is its heap. */
+/* All the core groups of a process share its heap, so that is its cross memory too. */
 #define malloc_cross malloc
 #define cross_malloc malloc
 #define cross_free free
@@ -57,8 +57,14 @@ void *IO_addr(const volatile void *variable, int cpe, int group);
 #define h2ldm(variable, cpe, group) (*(__typeof__(variable) *)(IO_addr)(&(variable), cpe, group))
 #define IO_addr(variable, cpe, group) ((unsigned long)(IO_addr)(&(variable), cpe, group))
 
-/* swsim refuses these by name when they are called. */
+/* Several core groups. athread_task_info sets __cgid and __cgnum. */
+extern int __cgid, __cgnum;
+void athread_task_info(void), athread_master_sync(void);
+
+/* Signals from the CPEs. */
+int athread_signal(int number, void *handler), athread_expt_signal(int number, void *handler);
+
+/* swsim refuses this by name when it is called. */
 #define athread_spawn_task(f, arg) athread_task((void *)slave_##f, (void *)(arg))
-#define athread_spawn_cgs(f, arg) __real_athread_spawn_cgs((void *)slave_##f, (void *)(arg))
 
 #endif
