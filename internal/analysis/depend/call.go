@@ -117,6 +117,11 @@ func (w *walker) callOpaque(c *ir.Call, args []poly.Poly, callee *ir.Func) []pol
 			w.handOver(c, arg, effects.RuntimeUse(function, i, w.Effects.IsInput(c)))
 		}
 	}
+	if function.Kind == catalog.Frees && len(args) > 0 {
+		if block := w.pointee(args[0], nil).node; block != w.lost {
+			w.free(block.Root())
+		}
+	}
 	if callee != nil || w.Effects.IsUnknown(w.frame.fn, c) { // the runtime touches only its arguments
 		w.clobberWorld()
 	}

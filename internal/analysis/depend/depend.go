@@ -77,6 +77,8 @@ type Access struct {
 	Node   *Node
 	Write  bool
 	Atomic bool
+	// MayLackMemory says that the function may have freed what it uses, or left the pointer null.
+	MayLackMemory bool
 	// Origin is the function's own statement that makes the access, or calls what does.
 	Origin ir.Stmt
 	// Callee is the procedure that makes it under a name of its own for a static variable, or nil.

@@ -147,7 +147,7 @@ func (w *walker) pointee(pointer poly.Poly, through *ir.Ref) place {
 		}
 	})
 	if base == nil {
-		return place{node: w.lost, blurred: true, bytes: bytes{adrift: true}}
+		return place{node: w.lost, blurred: true, mayBeNull: w.mayBeNull(pointer), bytes: bytes{adrift: true}}
 	}
 	if base.place == nil {
 		base.place = w.targetOf(*base.origin, through)

@@ -158,11 +158,12 @@ func (s subscript) offset() poly.Poly { return s.value.Sub(s.lower) }
 
 // A place is where an access or a pointer leads.
 type place struct {
-	node    *Node
-	subs    []subscript
-	open    int  // how many of the last subs a pointer may move along
-	blurred bool // subs do not say which element it is
-	partial bool // it is not all of an element of node
+	node      *Node
+	subs      []subscript
+	open      int  // how many of the last subs a pointer may move along
+	blurred   bool // subs do not say which element it is
+	partial   bool // it is not all of an element of node
+	mayBeNull bool // the pointer that leads there
 	// before and room are the bytes of the object before the place and from it on.
 	before, room poly.Poly
 	measured     bool // they are known

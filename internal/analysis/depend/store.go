@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"slices"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/ir"
 )
@@ -19,6 +20,7 @@ func (w *walker) record(r *ir.Ref, p place, limits []limit, write bool) {
 	if w.frame.caller != nil && r.Var != nil && (r.Var.Storage == ir.Static || r.Var.Descriptor != nil && r.Var.Descriptor.Storage == ir.Static) {
 		a.Callee = w.frame.fn
 	}
+	a.MayLackMemory = p.mayBeNull || slices.Contains(w.freed, p.node.Root())
 	w.Accesses = append(w.Accesses, a)
 }
 

@@ -37,6 +37,7 @@ type Symbol struct {
 	cases    [][]poly.Poly // in one of them, each is >= 0
 	table    *Table        // that it was read from, or computed from
 
+	mayBeNull   bool      // it is a pointer, and is null on one of the ways that lead here
 	isQuotient  bool      // its second case starts with: the dividend is negative
 	plain       poly.Poly // e, for max(e, 0)
 	first, last poly.Poly // the least and greatest values of a counter

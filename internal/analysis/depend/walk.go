@@ -29,13 +29,14 @@ type binding struct {
 type state struct {
 	bindings *bindings
 	facts    []poly.Poly
+	freed    []*Node // the blocks that may have been
 }
 
 func (s *state) with(facts ...poly.Poly) *state {
 	if s == nil {
 		return nil
 	}
-	return &state{s.bindings.clone(), slices.Concat(s.facts, facts)}
+	return &state{s.bindings.clone(), slices.Concat(s.facts, facts), slices.Clip(s.freed)}
 }
 
 // A frame is one call.
@@ -358,10 +359,29 @@ func (w *walker) merge(a, b *state) *state {
 		} else {
 			s.depth = w.depth
 		}
+		s.mayBeNull = inA && inB && (w.mayBeNull(x.value) || w.mayBeNull(y.value) || w.isAddress(x.value) && len(y.value) == 0 || w.isAddress(y.value) && len(x.value) == 0)
 		a.bindings.set(n, binding{s.poly(), min(x.assigned, y.assigned)})
 	}
 	a.facts = slices.Concat(a.facts[:shared], w.either(onlyA, onlyB))
+	for _, block := range b.freed {
+		a.free(block)
+	}
 	return a
+}
+
+func (s *state) free(block *Node) {
+	if !slices.Contains(s.freed, block) {
+		s.freed = append(s.freed, block)
+	}
+}
+
+// mayBeNull reports whether the routine itself may have made a pointer null.
+func (w *walker) mayBeNull(pointer poly.Poly) bool {
+	return w.has(pointer, func(s *Symbol) bool { return s.mayBeNull })
+}
+
+func (w *walker) isAddress(p poly.Poly) bool {
+	return w.has(p, func(s *Symbol) bool { return s.place != nil })
 }
 
 func (w *walker) anything(data bool) poly.Poly {

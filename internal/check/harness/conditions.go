@@ -69,6 +69,9 @@ func (c *checker) assumeConditions(r *region, verdict *Verdict, findings *diag.L
 		verdict.doubt("", condition)
 		verdict.independence = append(verdict.independence, condition)
 	}
+	for _, a := range r.lackingMemory() {
+		verdict.assume(fmt.Sprintf("%s has memory where line %d uses it", a.Ref.Name(), a.Pos().Line))
+	}
 	for _, name := range r.unordered {
 		verdict.assume("the order of the atomic operations on " + name + " does not matter")
 	}
@@ -263,6 +266,17 @@ func (r *region) unsureDrops() (list []acc.Dropped) {
 			if dropped.LosesOld() || dropped.LosesNew() && isAssigned {
 				list = append(list, dropped)
 			}
+		}
+	}
+	return list
+}
+
+// lackingMemory returns the first access to each array that the routine may have freed, or not allocated.
+func (r *region) lackingMemory() (list []*depend.Access) {
+	for _, a := range r.accesses {
+		isListed := slices.ContainsFunc(list, func(other *depend.Access) bool { return other.Ref.Name() == a.Ref.Name() })
+		if a.MayLackMemory && a.Ref.Name() != "" && !isListed {
+			list = append(list, a)
 		}
 	}
 	return list

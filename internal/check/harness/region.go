@@ -99,7 +99,7 @@ func (r *region) isIndependent() bool {
 
 // isProved reports whether r is independent and in bounds for every size.
 func (r *region) isProved() bool {
-	if len(r.unsureDrops())+len(r.optionals)+len(r.conformances()) > 0 {
+	if len(r.unsureDrops())+len(r.optionals)+len(r.conformances())+len(r.lackingMemory()) > 0 {
 		return false
 	}
 	return r.isIndependent() && r.fillsCopyouts() && !slices.ContainsFunc(r.accesses, func(access *depend.Access) bool { return len(r.analysis.Bounds(access)) > 0 })

@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"swsim/internal/check/compare"
 	"swsim/internal/diag/source"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
-	"swsim/internal/rt/catalog"
 )
 
 // A slicer cuts a routine down to its regions and the statements that they need.
@@ -20,17 +18,20 @@ type slicer struct {
 	steps    []*step // the statements outside regions, and the regions, in order
 	lacking  map[*ir.Func]string
 	standIns map[*ir.Var]*ir.Var
+	isRead   map[*ir.Var]bool // by a step that is kept
 }
 
 // slice edits f, a copy of original. It removes the regions that cannot run, and
 // returns why by their positions. withReaders keeps the code that uses their results.
 func (r *Routine) slice(original, f *ir.Func, wanted map[source.Pos]bool, withReaders bool) map[source.Pos]Refusal {
-	s := &slicer{index: r.index, routine: r, original: original, fn: f, lacking: map[*ir.Func]string{}, standIns: map[*ir.Var]*ir.Var{}}
+	s := &slicer{index: r.index, routine: r, original: original, fn: f, lacking: map[*ir.Func]string{}, standIns: map[*ir.Var]*ir.Var{},
+		isRead: map[*ir.Var]bool{}}
 	s.quieten(&f.Body, Regions(f))
 	s.collect(f.Body, nil, Regions(f))
 	s.findOtherNames()
 	s.findCycles()
 	s.findUpdates()
+	s.findOverwrites()
 	refused := map[source.Pos]Refusal{}
 	for _, region := range s.steps {
 		if !region.isRegion || !wanted[region.stmt.Position()] {
@@ -53,52 +54,12 @@ func (r *Routine) slice(original, f *ir.Func, wanted map[source.Pos]bool, withRe
 	byStmt := map[ir.Stmt]*step{}
 	for _, st := range s.steps {
 		byStmt[st.stmt] = st
+		for _, v := range st.reads {
+			s.isRead[v] = s.isRead[v] || st.kept
+		}
 	}
 	f.Body = s.keep(f.Body, byStmt, wanted)
 	return refused
-}
-
-// quieten turns the printing outside regions into plain reads, and removes the
-// rest of input and output, other than the items of a READ.
-func (s *slicer) quieten(block *[]ir.Stmt, regions []*ir.Directive) {
-	var visit func(block *[]ir.Stmt)
-	visit = func(block *[]ir.Stmt) {
-		var result []ir.Stmt
-		for _, stmt := range *block {
-			if d, ok := stmt.(*ir.Directive); !ok || !slices.Contains(regions, d) {
-				for _, inner := range ir.Blocks(stmt) {
-					visit(inner)
-				}
-			}
-			if call, ok := stmt.(*ir.Call); ok && s.isTransfer(call) {
-				result = append(result, silent(call, s.index.effects.IsInput(call))...)
-				result = append(result, compare.Zeroing(call)...)
-			} else {
-				result = append(result, stmt)
-			}
-		}
-		*block = result
-	}
-	visit(block)
-}
-
-func (s *slicer) isTransfer(call *ir.Call) bool {
-	kind := catalog.Lookup(call.Func).Kind
-	return (kind == catalog.Prints || kind == catalog.Transfers) && s.index.callee(s.original, call.Func) == nil
-}
-
-// silent returns what uses the values that a call of input or output does.
-func silent(call *ir.Call, isInput bool) []ir.Stmt {
-	values := slices.DeleteFunc(slices.Clone(call.Args), func(e ir.Expr) bool { return e.Type() == ir.Ptr })
-	switch {
-	case call.Func == catalog.ItemCall && isInput:
-		return []ir.Stmt{&ir.Call{At: call.At, Func: call.Func, Args: call.Args}}
-	case call.Func == catalog.ItemCall:
-		return []ir.Stmt{&ir.Call{At: call.At, Func: readCall, Args: []ir.Expr{call.Args[0], call.Args[2], call.Args[3]}}}
-	case len(values) > 0:
-		return []ir.Stmt{&ir.Call{At: call.At, Func: useCall, Args: values}}
-	}
-	return nil
 }
 
 // comesFromCaller reports whether v has a made-up value from the start.
@@ -244,20 +205,39 @@ func (s *slicer) makeUp(st *step, all bool) (list []ir.Stmt) {
 		size, isConst := v.ConstSize()
 		isPointee := v.Role == ir.Local && v.Storage == ir.Based && v.Descriptor == nil && ir.VarOf(v.Addr) == nil
 		if len(v.Dims) > 0 && v.Role != ir.Temporary && v.Role != ir.Constant && !isPointee {
-			list = append(list, &ir.Call{At: ir.At{Pos: pos}, Func: renewCall, Args: []ir.Expr{&ir.Addr{Ref: ir.VarRef(v, pos)}}})
+			list = append(list, renewing(pos, v))
 		}
 		switch {
 		case s.comesFromCaller(v) || !all && (v.Type.Kind != ir.Real || st.isRegion && len(v.Dims) == 0):
 		case len(v.Dims) == 0 && v.Type.Scalar() != ir.Void && v.Storage == ir.Auto:
-			if s.standIns[v] == nil {
-				g := &ir.Global{Name: "input." + v.Name, Display: v.Name, Linkage: ir.Internal, Size: size, Align: 8}
-				g.Members = []*ir.Var{{Name: v.Name, Pos: v.Pos, Role: ir.Shared, Type: v.Type, Storage: ir.Static, Global: g}}
-				s.standIns[v], s.fn.Vars = g.Members[0], append(s.fn.Vars, g.Members[0])
-			}
-			list = append(list, ir.Set(pos, v, ir.Get(s.standIns[v])))
+			list = append(list, s.fromOutside(pos, v))
 		case isConst && v.Storage == ir.Auto && v.Type.Kind == ir.Real:
 			list = append(list, &ir.Call{At: ir.At{Pos: pos}, Func: realsCall, Args: []ir.Expr{&ir.Addr{Ref: ir.VarRef(v, pos)}, ir.Int64(v.Type.Size), ir.Int64(size / v.Type.Size)}})
 		}
 	}
+	for _, v := range st.resets {
+		switch {
+		case !s.isRead[v]:
+		case len(v.Dims) == 0 && v.Type.Scalar() != ir.Void:
+			list = append(list, s.fromOutside(pos, v))
+		default:
+			list = append(list, renewing(pos, v))
+		}
+	}
 	return list
+}
+
+// fromOutside returns a statement that gives a scalar the value of an input with its name.
+func (s *slicer) fromOutside(pos source.Pos, v *ir.Var) ir.Stmt {
+	if s.standIns[v] == nil {
+		g := &ir.Global{Name: "input." + v.Name, Display: v.Name, Linkage: ir.Internal, Size: v.Type.Size, Align: 8}
+		g.Members = []*ir.Var{{Name: v.Name, Pos: v.Pos, Role: ir.Shared, Type: v.Type, Storage: ir.Static, Global: g}}
+		s.standIns[v] = g.Members[0]
+		s.fn.Vars = append(s.fn.Vars, g.Members[0])
+	}
+	return ir.Set(pos, v, ir.Get(s.standIns[v]))
+}
+
+func renewing(pos source.Pos, v *ir.Var) ir.Stmt {
+	return &ir.Call{At: ir.At{Pos: pos}, Func: renewCall, Args: []ir.Expr{&ir.Addr{Ref: ir.VarRef(v, pos)}}}
 }

@@ -23,7 +23,8 @@ type step struct {
 	parent      *step
 	number, end int // the steps nested in it come before end
 	reads, sets []*ir.Var
-	updates     []*ir.Var // the integers that it is a call to assign, and that earlier steps read
+	updates     []*ir.Var // the integers that it must run to change, since earlier steps read or assign them
+	resets      []*ir.Var // the integers that earlier steps assign, and that it may change though it cannot run
 	cycleEnd    int       // the steps from here to there may lead back here
 	lacks       string    // what keeps it from running
 	lacksAt     source.Pos
@@ -120,7 +121,7 @@ func (s *slicer) describe(st *step, stmt ir.Stmt) {
 		}
 	case *ir.Call:
 		callee := s.index.callee(s.original, stmt.Func)
-		isRuntime := callee == nil && (rt.Defines(stmt.Func) || stmt.Func == readCall || stmt.Func == useCall)
+		isRuntime := callee == nil && (rt.Defines(stmt.Func) || slices.Contains([]string{readCall, useCall, receiveCall}, stmt.Func))
 		switch {
 		case stmt.Target != nil:
 			lacks = fmt.Sprintf("line %d calls a procedure that only the caller knows", stmt.Pos.Line)
@@ -130,7 +131,7 @@ func (s *slicer) describe(st *step, stmt ir.Stmt) {
 			lacks = s.lacks(callee)
 		}
 		st.isJump = isRuntime && catalog.Lookup(stmt.Func).Ends()
-		st.external = isRuntime && catalog.Lookup(stmt.Func).Has(catalog.ReceivesData)
+		st.external = stmt.Func == receiveCall || isRuntime && catalog.Lookup(stmt.Func).Has(catalog.ReceivesData)
 		st.optional = !isRuntime || st.external
 		for i, arg := range stmt.Args {
 			if arg.Type() == ir.Ptr && stmt.Func != readCall && !st.isJump && s.mayWrite(stmt, i) {
@@ -149,10 +150,10 @@ func (s *slicer) describe(st *step, stmt ir.Stmt) {
 	}
 }
 
-// mayWrite reports whether a call may store through one of its arguments.
+// mayWrite reports whether a call may store through one of its arguments, or free it.
 func (s *slicer) mayWrite(call *ir.Call, number int) bool {
 	use := s.index.effects.ArgumentUse(s.original, call, number)
-	return use.Writes || use.Vague || use.WritesBehind
+	return use.Writes || use.Vague || use.WritesBehind || catalog.Lookup(call.Func).Kind == catalog.Frees
 }
 
 func boundsOf(v *ir.Var) (list []ir.Expr) {
@@ -277,19 +278,73 @@ func (s *slicer) findUpdates() {
 	}
 }
 
+// findOverwrites finds the steps that may be dropped, and may change an integer that the routine has
+// assigned. After k = 0 and call f(k), leaving the call out would make k certainly 0.
+func (s *slicer) findOverwrites() {
+	var assigned []*ir.Var
+	firstAssigned := map[*ir.Var]*step{}
+	for _, st := range s.steps {
+		assign, isAssign := st.stmt.(*ir.Assign)
+		if !isAssign || assign.Dst.Scalar.IsFloat() || assign.Dst.Scalar == ir.Ptr {
+			continue
+		}
+		for _, v := range st.sets {
+			if firstAssigned[v] == nil && v.Role != ir.Temporary && steers(v) {
+				firstAssigned[v] = st
+				assigned = append(assigned, v)
+			}
+		}
+	}
+	for _, st := range s.steps {
+		if !st.optional && !st.isRegion {
+			continue
+		}
+		for _, v := range assigned {
+			switch {
+			case !mayPrecede(firstAssigned[v], st) || !s.mayChange(st, v):
+			case st.external || st.lacks != "":
+				st.resets = append(st.resets, v)
+			case s.comesFromCaller(v):
+				st.updates = append(st.updates, v)
+				st.sets = append(st.sets, v)
+			}
+		}
+	}
+}
+
+func (s *slicer) mayChange(st *step, v *ir.Var) bool {
+	if slices.Contains(st.sets, v) {
+		return true
+	}
+	call, isCall := st.stmt.(*ir.Call)
+	if !isCall {
+		return false
+	}
+	for i, arg := range call.Args {
+		if leadsTo(arg, v) && s.mayWrite(call, i) {
+			return true
+		}
+	}
+	return st.lacks != "" && v.Role == ir.Shared || !st.external && s.assigns(call, v)
+}
+
 // assigns reports whether a call leads to a statement that assigns a scalar.
 func (s *slicer) assigns(call *ir.Call, v *ir.Var) bool {
 	if v.Storage == ir.Static && s.index.effects.AssignsStatic(s.original, call, v) {
 		return true
 	}
 	for i, arg := range call.Args {
-		address, isAddress := arg.(*ir.Addr)
-		passesIt := isAddress && address.Ref.Var == v || v.Storage == ir.Based && ir.VarOf(arg) != nil && ir.VarOf(arg) == ir.VarOf(v.Addr)
-		if passesIt && s.index.effects.ArgumentUse(s.original, call, i).Writes {
+		if leadsTo(arg, v) && s.index.effects.ArgumentUse(s.original, call, i).Writes {
 			return true
 		}
 	}
 	return false
+}
+
+// leadsTo reports whether an argument is the address of v.
+func leadsTo(arg ir.Expr, v *ir.Var) bool {
+	address, isAddress := arg.(*ir.Addr)
+	return isAddress && address.Ref.Var == v || v.Storage == ir.Based && ir.VarOf(arg) != nil && ir.VarOf(arg) == ir.VarOf(v.Addr)
 }
 
 // findOtherNames adds to what each assignment of an integer sets the variables that may

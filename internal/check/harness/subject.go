@@ -37,6 +37,7 @@ const (
 	realsCall   = "_check_reals"   // address, size of one, count
 	readCall    = "_check_read"    // address, size of one, count
 	renewCall   = "_check_renew"   // address of an array that a dropped statement may have set
+	receiveCall = "_check_receive" // address of what gets its value from outside. It is never run
 	useCall     = "_check_use"     // any values
 	returnCall  = "_check_return"  // the caller reads the results
 	missingCall = "_check_missing" // number of the reason

@@ -46,3 +46,13 @@ void unsigned_guard(int n, double a[n], double b[n]) {
   for (unsigned i = 0; i < n; i++)
     if (i - 1 >= 0) a[i] = b[i - 1]; // want: error out-of-bounds
 }
+
+void *calloc(unsigned long, unsigned long);
+void free(void *);
+
+void freed_for_large_sizes(int n, int m, double a[n]) {
+  double *w = calloc(n, sizeof *w);
+  if (m > 5000) free(w);
+#pragma acc parallel loop // clean "w has memory"
+  for (int i = 0; i < n; i++) a[i] = w[i];
+}
