@@ -19,6 +19,16 @@ type Native interface {
 	Release(o *memory.Object)
 }
 
+// A Lender is a Watcher that must know when native code, whose accesses it cannot see, gets a pointer into its object.
+type Lender interface {
+	Lend(c *Core, p memory.Pointer)
+}
+
+// SharesWithNative reports whether an object is native code's, or a variable that it can name.
+func (p *Process) SharesWithNative(o *memory.Object) bool {
+	return p.Native != nil && (o.IsNative || o.Kind == memory.StaticObject && o.Start.Addr() < p.Job.Image.Native.End)
+}
+
 // Identify returns a pointer from native code with the identity of the object that it points into, if any.
 func (c *Core) Identify(p memory.Pointer) memory.Pointer {
 	if p>>32 != memory.SharedSegment>>32 {

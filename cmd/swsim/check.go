@@ -51,6 +51,8 @@ func setupCheck(flags *pflag.FlagSet) action {
 	})
 	opts.Options.AddFlags(flags)
 	opts.Replay.AddFlags(flags)
+	flags.StringArrayP("library", "l", nil, "accept the library `NAME` of a link line; check runs no native code")
+	flags.StringArrayP("library-dir", "L", nil, "likewise, accept the `DIR` of libraries")
 	findings := addFindingFlags(flags)
 	return func(e *env, paths []string) (int, error) {
 		if err := findings.prepare(); err != nil {

@@ -129,8 +129,10 @@ func (o *Options) FindLibrary(name string, diags *diag.List) string {
 	if isBuiltIn {
 		return ""
 	}
-	path := native.FindLibrary(name)
-	if path == "" {
+	path, err := native.FindLibrary(name)
+	if err != nil {
+		diags.Reportf(diag.Warning, diag.Link, source.Pos{}, "the program is linked without -l%s: %v", name, err)
+	} else if path == "" {
 		f := diags.Reportf(diag.Warning, diag.Link, source.Pos{}, "cannot find -l%s, so the program is linked without it", name)
 		f.Fix = "install it, or build it and name its folder with -L; swsim has none of the vendor's libraries"
 	}

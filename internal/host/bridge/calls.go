@@ -170,11 +170,21 @@ func (h *host) callOut(c *cpe.Core) {
 }
 
 // checkArgument reports a pointer to a block that has been freed, since native code would use it unseen.
+// It tells the watchers of any other object.
 func (h *host) checkArgument(c *cpe.Core, param value, i int) {
 	if param.scalar != ir.Ptr || c.Storable(c.Ptr(i)) == c.Ptr(i) {
 		return
 	}
-	if o := c.ObjectOf(c.Ptr(i)); o != nil && o.Freed && o.Kind == memory.HeapObject {
+	o := c.ObjectOf(c.Ptr(i))
+	if o == nil {
+		return
+	}
+	for _, w := range c.Process.Watchers(o) {
+		if lender, ok := w.(cpe.Lender); ok {
+			lender.Lend(c, c.Ptr(i))
+		}
+	}
+	if o.Freed && o.Kind == memory.HeapObject {
 		c.Report(diag.Finding{Code: diag.UseAfterFree, Severity: diag.Warning, Variable: o.Name, Message: fmt.Sprintf("native code is given %s, which has been freed", o),
 			Related: related(o.FreedAt, "it is freed here"), Fix: "free it after its last use"})
 	}

@@ -24,6 +24,9 @@ func amend(c *cpe.Core, f *diag.Finding, a *cpe.Access) bool {
 	if a != nil && a.Object == nil {
 		h.refuseOutside(f, a)
 	}
+	if a != nil && a.Object != nil && f.Code == diag.OutOfBounds && h.spareBytes(a.Object) > 0 {
+		f.Details = append(slices.Clip(f.Details), "the block is a std::vector's, of which the size counts and not the capacity")
+	}
 	related := f.Related[:0:0]
 	for _, other := range f.Related {
 		other.Pos = h.program.sources.resolve(other.Pos)
@@ -90,6 +93,7 @@ func (h *host) end(c *cpe.Core) {
 		c.Report(diag.Finding{Code: diag.Runtime, Severity: diag.Note, Pos: h.levels[len(h.levels)-1].site.Pos,
 			Message: fmt.Sprintf("native code ends the program in this call, with the status %d", status)})
 	}
+	c.Process.Exited = true // CPEs that went on would find the host's data destroyed
 	c.Exit(status)
 }
 

@@ -106,11 +106,7 @@ func (h *host) frameAt(addr int64) *memory.Object {
 func (h *host) addFrame(s span) *memory.Object {
 	if i := slices.IndexFunc(h.frames, func(f *frame) bool { return h.isSame(f, s) }); i >= 0 { // it has grown
 		o := h.frames[i].object
-		h.meet(s.start, o.Start.Addr()-s.start)
-		o.Start = memory.NewPointer(o.Start.ID(), s.start)
-		o.Size = s.end - s.start
-		o.Shadow = nil
-		h.mpe.Memory.Publish(o.Start.ID(), o)
+		h.resize(o, s.start, s.end-s.start)
 		return o
 	}
 	function := h.program.Executable.FunctionAt(s.pc - 1)

@@ -94,6 +94,10 @@ func (h *host) wait(c *cpe.Core) {
 			h.results = message.Registers
 			c.ReturnInt(callIsOver)
 			return
+		case native.Unwind:
+			h.results = native.Registers{}
+			c.ReturnInt(callIsUnwound)
+			return
 		case native.Call:
 			c.ReturnPtr(h.accept(c, message))
 			return
@@ -134,11 +138,12 @@ func (h *host) await(c *cpe.Core) native.State {
 
 // catchUp follows what the host has done in its turn.
 func (h *host) catchUp(c *cpe.Core, message *native.Message) {
-	if message.Kind != native.Return {
+	if message.Kind != native.Return && message.Kind != native.Unwind {
 		h.moveTo(int64(message.Frame))
 	}
 	h.recordAccesses(c, h.process.Log[:min(int(message.Count), len(h.process.Log))])
 	h.removeFreed(c)
+	h.resizeVectors()
 	if message.Kind != native.Poll {
 		h.polling = polling{}
 	}

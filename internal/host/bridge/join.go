@@ -30,8 +30,9 @@ const (
 
 // Besides an entry, waitCall may return these.
 const (
-	callIsOver = 0
-	waitAgain  = 1
+	callIsOver = iota
+	waitAgain
+	callIsUnwound // by an exception
 )
 
 // A joiner rewrites one program.
@@ -40,6 +41,7 @@ type joiner struct {
 	prog      *ir.Program
 	diags     *diag.List
 	addressed map[string]bool
+	unwinding unwinding
 }
 
 // Join returns the part of a lowered program that the host can reach, with a new main program that starts the host.
@@ -66,6 +68,7 @@ func (p *Program) Join(prog *ir.Program, diags *diag.List) *ir.Program {
 	for _, f := range prog.Funcs {
 		f.Body = ir.Rewrite(f.Body, func(s ir.Stmt) []ir.Stmt { return j.bindCall(f, s) })
 	}
+	j.unwinding = addUnwinding(prog)
 	functions := maps.Clone(p.runtime)
 	for _, f := range prog.Funcs {
 		functions[f.Name] = f
@@ -75,7 +78,7 @@ func (p *Program) Join(prog *ir.Program, diags *diag.List) *ir.Program {
 			j.addEntry(f, stubs[name])
 		}
 	}
-	prog.Funcs = append(prog.Funcs, serveFunction(), j.mainFunction())
+	prog.Funcs = append(prog.Funcs, j.serveFunction(), j.mainFunction())
 	return prog
 }
 
@@ -202,17 +205,18 @@ func (j *joiner) addEntry(f *ir.Func, stubs []int64) {
 	if j.runtime[f.Name] == f && catalog.Lookup(f.Name).Has(catalog.PassesMessages) && j.callers.byCallee[link.CallbackLoop] != nil {
 		wrapper.Body = append(wrapper.Body, &ir.Call{Func: link.CallbackLoop})
 	}
-	wrapper.Body = append(wrapper.Body, answer)
+	wrapper.Body = append(wrapper.Body, j.unwinding.set(false), answer)
 	j.prog.Funcs = append(j.prog.Funcs, wrapper)
 }
 
-func serveFunction() *ir.Func {
+func (j *joiner) serveFunction() *ir.Func {
 	f := newGlue(serveName)
 	next := f.NewTemp(ir.Ptr)
 	is := func(op ir.Op, n int64) ir.Expr { return ir.Bin(op, ir.Get(next), ir.IntOf(ir.Ptr, n)) }
 	f.Body = []ir.Stmt{&ir.Loop{Body: []ir.Stmt{
 		&ir.Call{Func: waitCall, Results: []*ir.Var{next}},
 		&ir.If{Cond: is(ir.Eq, callIsOver), Then: []ir.Stmt{&ir.Return{}}},
+		&ir.If{Cond: is(ir.Eq, callIsUnwound), Then: []ir.Stmt{j.unwinding.set(true), &ir.Return{}}},
 		&ir.If{Cond: is(ir.Ne, waitAgain), Then: []ir.Stmt{&ir.Call{Target: ir.Get(next)}}},
 	}}}
 	return f

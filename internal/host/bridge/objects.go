@@ -11,6 +11,7 @@ import (
 	"swsim/internal/diag/source"
 	"swsim/internal/host/native"
 	"swsim/internal/memory"
+	"swsim/internal/memory/race"
 )
 
 // objects are the parts of the host's memory that simulated code has met.
@@ -20,6 +21,7 @@ type objects struct {
 	stack     *native.Block            // of the thread that has crossed last
 	innermost int64                    // its frame pointer then
 	garbage   []*native.Block          // that simulated code has freed
+	blocks    []*memory.Object         // on its heap; some may have been freed
 	mirrors   []mirror
 	mappings  []native.Mapping
 }
@@ -104,7 +106,7 @@ func (h *host) objectOf(block *native.Block) *memory.Object {
 	if o := h.mpe.Memory.ByID(block.Object % memory.MaxObjects); o != nil && o.IsNative && o.Start.Addr() == start {
 		return o
 	}
-	o := &memory.Object{Kind: memory.HeapObject, Start: memory.Pointer(start), Size: int64(block.Size)}
+	o := &memory.Object{Kind: memory.HeapObject, Start: memory.Pointer(start), Size: sizeOf(block)}
 	pos, function := h.program.sources.userLine(h.process.Trace(block.Allocated))
 	o.Pos = pos
 	switch {
@@ -117,10 +119,58 @@ func (h *host) objectOf(block *native.Block) *memory.Object {
 		return nil
 	}
 	block.Object = o.Start.ID()
+	if len(h.blocks) == cap(h.blocks) {
+		h.blocks = slices.DeleteFunc(h.blocks, func(o *memory.Object) bool { return o.Freed })
+		h.blocks = slices.Grow(h.blocks, len(h.blocks))
+	}
+	h.blocks = append(h.blocks, o)
 	if block.State == native.Freed {
 		h.mpe.Process.Remove(o, h.lineOf(block.Freed))
 	}
 	return o
+}
+
+// sizeOf leaves out the spare capacity of a vector. One that is empty may serve as a plain buffer, after reserve.
+func sizeOf(block *native.Block) int64 {
+	return int64(min(cmp.Or(block.Length, block.Size), block.Size))
+}
+
+// resizeVectors follows the changes that the host has made to the sizes of its vectors.
+func (h *host) resizeVectors() {
+	if h.process.Resized == 0 {
+		return
+	}
+	h.process.Resized = 0
+	for _, o := range h.blocks {
+		if block := h.blockAt(o.Start.Addr()); block != nil && !o.Freed && sizeOf(block) != o.Size {
+			h.resize(o, o.Start.Addr(), sizeOf(block))
+		}
+	}
+}
+
+// resize gives an object another extent, which overlaps the old one.
+func (h *host) resize(o *memory.Object, start, size int64) {
+	oldStart, oldEnd := o.Start.Addr(), o.Start.Addr()+o.Size
+	if start < oldStart {
+		h.meet(start, oldStart-start)
+	}
+	if start+size > oldEnd {
+		h.meet(oldEnd, start+size-oldEnd)
+	}
+	o.Start = memory.NewPointer(o.Start.ID(), start)
+	o.Size = size
+	o.Shadow = nil
+	o.Listed = race.Summary{}
+	h.mpe.Memory.Publish(o.Start.ID(), o)
+	h.mpe.Memory.ForgetUntagged()
+}
+
+// spareBytes returns the capacity that a vector has beyond its elements.
+func (h *host) spareBytes(o *memory.Object) int64 {
+	if block := h.blockAt(o.Start.Addr()); block != nil && o.IsNative && o.Kind == memory.HeapObject {
+		return int64(block.Size) - o.Size
+	}
+	return 0
 }
 
 func (h *host) lineOf(trace uint32) source.Pos {

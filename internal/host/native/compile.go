@@ -131,7 +131,8 @@ type source struct {
 
 // watchedCalls sends the block operations of watched code to the hooks.
 const watchedCalls = `
-__asm__(".set memcpy, __tsan_memcpy\n.set memmove, __tsan_memmove\n.set memset, __tsan_memset");
+__asm__(".set memcpy, __tsan_memcpy\n.set memmove, __tsan_memmove\n.set memset, __tsan_memset\n"
+	".set memcmp, __tsan_memcmp\n.set fread, __tsan_fread\n.set fwrite, __tsan_fwrite");
 `
 
 // compile returns an object. If that is watched, it calls a hook of runtime/accesses.c before each access.
@@ -166,7 +167,7 @@ func runtimeObject(mpi *SystemMPI) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"-O2", "-fPIE", "-fno-builtin", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fno-stack-protector", "-r", "-nostdlib", "-o", "runtime.o"}
+	args := []string{"-O2", "-fPIE", "-fexceptions", "-fno-builtin", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fno-stack-protector", "-r", "-nostdlib", "-o", "runtime.o"}
 	if mpi != nil {
 		args = append(args, mpi.includeFlags()...)
 	}

@@ -37,6 +37,11 @@ func (in *Input) BinaryNeeds() []string {
 	return in.needs(func(o *Object) bool { return o.source == nil })
 }
 
+// hasBinaryCPlusPlus reports whether code that swsim has not compiled uses any name of C++, as all that can resize a vector does.
+func (in *Input) hasBinaryCPlusPlus() bool {
+	return slices.ContainsFunc(in.BinaryNeeds(), func(name string) bool { return strings.HasPrefix(name, "_Z") })
+}
+
 func (in *Input) needs(counts func(*Object) bool) (names []string) {
 	for _, o := range in.Objects {
 		if counts(o) {
@@ -54,19 +59,19 @@ func (in *Input) needs(counts func(*Object) bool) (names []string) {
 	return names
 }
 
-// FindLibrary returns the path of a library in the system's folders, or "".
-func FindLibrary(name string) string {
+// FindLibrary returns the path of a library in the system's folders, or "". The error says why swsim cannot look there.
+func FindLibrary(name string) (string, error) {
 	cc, err := findCompiler(C)
 	if err != nil {
-		return ""
+		return "", err
 	}
 	for _, suffix := range []string{".so", ".a"} {
 		answer, _ := runTool("", nil, cc.path, "-print-file-name=lib"+name+suffix) // it repeats a name that it cannot find
 		if path := strings.TrimSpace(string(answer)); filepath.IsAbs(path) {
-			return path
+			return path, nil
 		}
 	}
-	return ""
+	return "", nil
 }
 
 // A Symbol is a function or variable of simulated code, or one that it lacks.
@@ -151,7 +156,7 @@ func (l Link) flags() []string {
 		flags = slices.Concat(flags, []string{"-Wl,--no-as-needed"}, l.MPI.linkFlags)
 	}
 	flags = append(flags, "-Wl,--as-needed", "-lm", "-ldl")
-	if path := FindLibrary("gfortran"); path != "" {
+	if path, _ := FindLibrary("gfortran"); path != "" { // only native Fortran needs it
 		flags = append(flags, path)
 	}
 	return flags
@@ -267,6 +272,11 @@ func (l Link) stubs() []byte {
 	for _, name := range kept {
 		emit(".quad %q", name)
 	}
+	hasBinaryCPlusPlus := 0
+	if slices.ContainsFunc(l.Inputs, (*Input).hasBinaryCPlusPlus) {
+		hasBinaryCPlusPlus = 1
+	}
+	emit(".globl swsim_has_binary_cxx\nswsim_has_binary_cxx: .byte %d", hasBinaryCPlusPlus)
 	emit(".section .note.GNU-stack, \"\", @progbits")
 	return text.Bytes()
 }

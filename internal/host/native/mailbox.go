@@ -42,6 +42,7 @@ const (
 	Meet         // Text now holds what rank 0 has put there
 	Leave        // the system's MPI has been finalized
 	Abort        // the program calls its MPI_Abort, with the code Target
+	Unwind       // an exception has ended the call that the host was serving
 )
 
 // Registers are those of a call. Results come back in the first two of each kind.
@@ -93,7 +94,7 @@ type Block struct {
 	Offset, Size     uint32
 	Allocated, Freed uint32
 	Object, Next     uint32
-	_                uint32
+	Length           uint32
 }
 
 // A Backtrace is where the host has crashed, or is.
@@ -119,7 +120,8 @@ type Mailbox struct {
 	LastFreed    atomic.Uint32
 	Garbage      uint32
 	Logged       atomic.Uint32
-	_            [5]uint32
+	Resized      uint32
+	_            [4]uint32
 
 	turn   atomic.Uint32
 	sleeps [2]atomic.Uint32

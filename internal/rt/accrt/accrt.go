@@ -69,7 +69,7 @@ func Library() cpe.Library {
 		},
 		Checkpoint: checkpoint,
 		PerGroup:   true,
-		Finish:     reportOverflow,
+		Finish:     finish,
 		Returned:   releaseAll,
 		Flagged:    readUnfetched,
 		Finding:    amend,
@@ -121,4 +121,9 @@ func recordOf[T any](c *cpe.Core, known map[memory.Pointer]*T) *T {
 	}
 	known[p] = record
 	return record
+}
+
+func finish(g *cpe.Group) {
+	reportOverflow(g)
+	reportLeftToNativeCode(g)
 }

@@ -20,6 +20,9 @@ type piece struct {
 	origin  memory.OriginID
 	buffers [cpe.CPEs]*buffer
 	told    map[topic]uint64 // the CPEs that each finding has been made for
+
+	latestStale *stale // of the results that it has discarded
+	isStaleRead bool   // that has been reported
 }
 
 // A topic is a kind of finding about a piece, at one site.

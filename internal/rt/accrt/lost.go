@@ -57,7 +57,7 @@ func lose(c *cpe.Core) {
 	s := staleOf(c, o, cause{loss: loss{r, c.Int(1)}})
 	for i := range size {
 		if !v.Aggregate || i < int64(len(h.parts)) && h.parts[i] {
-			s.mark(o.Offset(start)+i, 1)
+			s.mark(c, o.Offset(start)+i, 1)
 		}
 	}
 	s.endIfEmpty(c)

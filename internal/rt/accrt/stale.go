@@ -2,6 +2,8 @@ package accrt
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/acc/abi"
@@ -17,6 +19,10 @@ type stale struct {
 	object *memory.Object
 	bytes  []uint64 // a bit for each
 	count  int64
+
+	// Native code reads and stores unseen. old holds the marked bytes, if the program has any such code.
+	old    []byte
+	isLent bool // it has been given the object's address
 }
 
 // A cause of stale bytes is a piece that is not written back, or else a loss.
@@ -32,12 +38,22 @@ func staleOf(c *cpe.Core, o *memory.Object, why cause) *stale {
 			return s
 		}
 	}
-	s := &stale{cause: why, object: o, bytes: make([]uint64, o.Size/64+1)}
+	s := &stale{cause: why, object: o}
 	c.Process.Watch(o, s)
+	if why.piece != nil {
+		why.piece.latestStale = s
+	}
 	return s
 }
 
-func (s *stale) mark(offset, size int64) {
+func (s *stale) mark(c *cpe.Core, offset, size int64) {
+	if lacking := int(s.object.Size/64+1) - len(s.bytes); lacking > 0 { // an object of native code can grow
+		s.bytes = append(s.bytes, make([]uint64, lacking)...)
+	}
+	if c.Process.Native != nil {
+		s.old = append(s.old, make([]byte, 64*len(s.bytes)-len(s.old))...)
+		copy(s.old[offset:], c.Raw(s.object.Start.Add(offset), size))
+	}
 	for at := offset; at < offset+size; at++ {
 		if bit := uint64(1) << (at % 64); s.bytes[at/64]&bit == 0 {
 			s.bytes[at/64] |= bit
@@ -48,6 +64,7 @@ func (s *stale) mark(offset, size int64) {
 
 // first returns the first stale byte from offset up to end, or -1.
 func (s *stale) first(offset, end int64) int64 {
+	end = min(end, 64*int64(len(s.bytes)))
 	for at := offset; at < end; at++ {
 		if word := s.bytes[at/64] >> (at % 64); word&1 != 0 {
 			return at
@@ -76,12 +93,61 @@ func (s *stale) Accessed(c *cpe.Core, a *cpe.Access) bool {
 			s.bytes[at/64] &^= 1 << (at % 64)
 			s.count--
 		}
+	case s.isRewritten(c):
+		s.count = 0
 	default:
 		c.Report(s.finding(c, a.Element(at-a.Offset()), a.Site.Pos))
 		s.count = 0
+		if s.piece != nil {
+			s.piece.isStaleRead = true
+		}
 	}
 	s.endIfEmpty(c)
 	return false
+}
+
+// isRewritten reports whether native code has changed a stale byte. It has then stored the others too, for all that swsim can tell.
+func (s *stale) isRewritten(c *cpe.Core) bool {
+	now := c.Raw(s.object.Start, min(s.object.Size, int64(len(s.old))))
+	end := int64(len(now))
+	for at := s.first(0, end); at >= 0; at = s.first(at+1, end) {
+		if now[at] != s.old[at] {
+			return true
+		}
+	}
+	return false
+}
+
+// Lend implements cpe.Lender. A scalar whose address native code gets is mostly a result, such as an error code.
+func (s *stale) Lend(c *cpe.Core, p memory.Pointer) {
+	s.isLent = true
+	if offset := s.object.Offset(p); s.piece == nil && offset >= 0 && s.first(offset, offset+1) >= 0 {
+		s.count = 0
+		s.endIfEmpty(c)
+	}
+}
+
+// reportLeftToNativeCode warns, at the end of a job, of discarded results that only native code can have read.
+func reportLeftToNativeCode(g *cpe.Group) {
+	mpe, pieces := g.Cores[cpe.MPE], stateOf(g).pieces
+	for _, record := range slices.Sorted(maps.Keys(pieces)) {
+		p := pieces[record]
+		s := p.latestStale
+		if s == nil || s.count == 0 || p.isStaleRead || p.Clause == directive.Local {
+			continue
+		}
+		isReachable := s.isLent || g.Process.SharesWithNative(s.object)
+		if !isReachable || !s.object.Freed && s.isRewritten(mpe) {
+			continue
+		}
+		f := s.finding(mpe, p.Name, source.Pos{})
+		f.Severity = diag.Warning
+		f.Message = fmt.Sprintf("the values assigned to %s stay in LDM, and native code gets the old ones", p.Name)
+		f.Related = f.Related[:1]
+		f.Details = []string{fmt.Sprintf("this assumes that native code reads %s; if that is only scratch space, name it in a local clause", p.Name)}
+		f.Repair = nil
+		mpe.Report(f)
+	}
 }
 
 func (s *stale) endIfEmpty(c *cpe.Core) {

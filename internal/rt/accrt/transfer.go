@@ -231,7 +231,7 @@ func (b *buffer) discard(c *cpe.Core, o *memory.Object, main, local memory.Point
 			n := min(b.ElemSize, end-offset)
 			isAssigned := b.Fetches || c.Pad.FlagsIn(local.Add(offset), n)&ldm.Unset == 0
 			if isAssigned && !bytes.Equal(c.Raw(main.Add(offset), n), c.Raw(local.Add(offset), n)) {
-				staleOf(c, o, cause{piece: b.piece}).mark(o.Offset(main)+offset, n)
+				staleOf(c, o, cause{piece: b.piece}).mark(c, o.Offset(main)+offset, n)
 			}
 		}
 	})

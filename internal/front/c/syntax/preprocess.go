@@ -172,7 +172,7 @@ func (p *preprocessor) runWithin(budget int, text []byte, prefix, suffix string,
 	for _, dir := range p.config.IncludeDirs {
 		searchPath = append(searchPath, hideParentsOfPath(dir))
 	}
-	searchPath = slices.Concat(searchPath, []string{LibraryDir}, systemDirs)
+	searchPath = slices.Concat(searchPath, []string{LibraryDir}, systemDirs, []string{substituteDir})
 	return use(&cc.Config{
 		ABI: abi, FS: includeFS{p}, FSOnly: true, ExpansionLimit: budget, PragmaHandler: p.otherPragma,
 		SysIncludePaths: append(searchPath, "/"),

@@ -3,6 +3,7 @@
 #include "bridge.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <x86intrin.h>
 
@@ -196,4 +197,20 @@ void *__tsan_memmove(void *to, const void *from, size_t size) {
 void *__tsan_memset(void *to, int byte, size_t size) {
     NOTE(to, size, WRITE);
     return memset(to, byte, size);
+}
+
+int __tsan_memcmp(const void *a, const void *b, size_t size) {
+    NOTE(a, size, READ);
+    NOTE(b, size, READ);
+    return memcmp(a, b, size);
+}
+
+size_t __tsan_fread(void *to, size_t size, size_t count, FILE *file) {
+    NOTE(to, size * count, WRITE);
+    return fread(to, size, count, file);
+}
+
+size_t __tsan_fwrite(const void *from, size_t size, size_t count, FILE *file) {
+    NOTE(from, size * count, READ);
+    return fwrite(from, size, count, file);
 }

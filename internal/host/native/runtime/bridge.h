@@ -25,7 +25,7 @@ enum { PAGE = 4096, TRACES = 1 << 18, TRACE_DEPTH = 14, LOG_SIZE = 4096, STACK_W
 enum turn { HOST, SWSIM };
 
 /* What a message says. Each but RETURN and EXIT is answered by a RETURN. */
-enum kind { RETURN, CALL, HELLO, EXIT, FLUSH, POLL, FREE, MEASURE, NO_ROOM, BAD_FREE, JOIN, MEET, LEAVE, ABORT };
+enum kind { RETURN, CALL, HELLO, EXIT, FLUSH, POLL, FREE, MEASURE, NO_ROOM, BAD_FREE, JOIN, MEET, LEAVE, ABORT, UNWIND };
 
 /* The registers of a call. Results come back in the first two of each kind. */
 struct registers {
@@ -68,7 +68,7 @@ struct block {
     uint32_t allocated, freed; /* traces */
     uint32_t object; /* its identity, once swsim has seen it */
     uint32_t next;   /* the place of the next block in some list */
-    uint32_t unused;
+    uint32_t length; /* the bytes of a std::vector's elements, or 0. prelude.h stores it */
 };
 
 /* A backtrace is taken at a crash, or when swsim asks where the host is. */
@@ -92,7 +92,8 @@ struct mailbox {
     uint32_t last_freed; /* the identity of a block that the host has freed, in a list */
     uint32_t garbage;    /* the place of a block that simulated code has freed, in a list */
     uint32_t logged;     /* counts the host's accesses */
-    uint32_t unused[5];
+    uint32_t resized;    /* a vector that swsim has seen has a new length */
+    uint32_t unused[4];
 
     uint32_t turn, sleeps[2], unused_too;
     struct message message;
@@ -136,6 +137,10 @@ void swsim_collect_garbage(void);
 char *swsim_new_stack(size_t size);
 void swsim_free_stack(char *stack);
 void swsim_lock_heap(void), swsim_unlock_heap(void);
+
+/* new.c */
+extern bool swsim_vector_resized;
+void swsim_watch_vectors(void);
 
 /* crash.c */
 void swsim_catch_crashes(void);

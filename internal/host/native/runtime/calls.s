@@ -36,17 +36,19 @@ swsim_enter:
         .cfi_endproc
         .size swsim_enter, .-swsim_enter
 
-# swsim_invoke(target, registers, stack, words). Unwinding ends here, since an
-# exception cannot pass through the simulated frames that have made the call.
+# swsim_invoke(target, registers, stack, words)
         .globl swsim_invoke
         .hidden swsim_invoke
         .type swsim_invoke, @function
 swsim_invoke:
         .cfi_startproc
-        .cfi_undefined %rip
         push %rbp
+        .cfi_def_cfa_offset 16
+        .cfi_offset %rbp, -16
         mov %rsp, %rbp
+        .cfi_def_cfa_register %rbp
         push %rbx
+        .cfi_offset %rbx, -24
         push %rbx
         mov %rdi, %r11
         mov %rsi, %rbx
@@ -75,6 +77,7 @@ swsim_invoke:
         movq %xmm1, 56(%rbx)
         mov -8(%rbp), %rbx
         leave
+        .cfi_def_cfa %rsp, 8
         ret
         .cfi_endproc
         .size swsim_invoke, .-swsim_invoke

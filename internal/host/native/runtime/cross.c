@@ -73,6 +73,8 @@ static void exchange(struct message *message) {
     struct mailbox *m = swsim_mailbox;
     int error = errno;
     message->count = swsim_take_log(m->log);
+    if (swsim_vector_resized)
+        m->resized = __atomic_exchange_n(&swsim_vector_resized, false, __ATOMIC_SEQ_CST);
     m->message = *message;
     __atomic_store_n(&m->turn, SWSIM, __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&m->sleeps[SWSIM], __ATOMIC_SEQ_CST))
@@ -122,6 +124,22 @@ static void flush_output(void) {
 
 void swsim_invoke(uint64_t target, struct registers *, const uint64_t *stack, size_t words);
 
+/* An exception that leaves a call from simulated code takes the simulated frames with it. */
+static void unwind(int *depth) {
+    if (*depth == NEW_CALL)
+        return;
+    flush_output();
+    take_mpe(*depth);
+    exchange(&(struct message){.kind = UNWIND});
+    leave_mpe(*depth - 1);
+}
+
+static void invoke(struct message *message, const uint64_t *stack, int depth) {
+    __attribute__((cleanup(unwind))) int unfinished = depth;
+    swsim_invoke(message->target, &message->registers, stack, message->count);
+    unfinished = NEW_CALL;
+}
+
 /* swsim_cross sends a message, and serves calls until it has the answer. */
 void swsim_cross(struct message *message) {
     if (swsim_forked) {
@@ -138,7 +156,7 @@ void swsim_cross(struct message *message) {
         leave_mpe(depth);
         if (message->kind == EXIT)
             exit(message->target);
-        swsim_invoke(message->target, &message->registers, stack, message->count);
+        invoke(message, stack, depth);
         flush_output();
         take_mpe(depth);
         message->kind = RETURN;

@@ -27,3 +27,12 @@ static void *new_or_null(size_t size, void *tag, const char *name) {
 
 REPLACEABLE void *_ZnwmRKSt9nothrow_t(size_t size, void *tag) { return new_or_null(size, tag, __func__); }
 REPLACEABLE void *_ZnamRKSt9nothrow_t(size_t size, void *tag) { return new_or_null(size, tag, __func__); }
+
+/* The hook in prelude.h uses these. */
+bool swsim_watches_vectors, swsim_vector_resized;
+
+/* A length means nothing if binary C++ can change a vector unseen, or if the block is not one of ours. */
+void swsim_watch_vectors(void) {
+    extern const bool swsim_has_binary_cxx;
+    swsim_watches_vectors = !swsim_has_binary_cxx && _Znwm == new_object;
+}

@@ -130,6 +130,7 @@ static void attach(int argc, char **argv, char **environment) {
     map_entry_points(mailbox->stack, swsim_ask(HELLO, 0, NULL));
     swsim_catch_crashes();
     swsim_prepare_forks();
+    swsim_watch_vectors();
 }
 
 __attribute__((section(".preinit_array"), used)) static void (*const preinit)(int, char **, char **) = attach;

@@ -1,5 +1,5 @@
-/* The file functions of zlib, so that a file which includes this compiles. swsim does not
-   have the library: to call it, compile its sources with the program. */
+/* The file functions of zlib, so that a file which includes this compiles where
+   zlib is not installed. To call them, install it. */
 #ifndef ZLIB_H
 #define ZLIB_H
 
