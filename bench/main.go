@@ -87,6 +87,7 @@ const (
 var (
 	useApplications = pflag.Bool("applications", false, "run the kernels in the style of real applications")
 	useUntuned      = pflag.Bool("untuned", false, "run the programs that swsim has not been tuned on")
+	useHosts        = pflag.Bool("hosts", false, "measure what a C++ host costs")
 	only            = pflag.String("only", "", "run the programs whose names match this pattern")
 	sizes           = pflag.StringSlice("size", []string{"small", "large"}, "the sizes to run")
 	runs            = pflag.Int("runs", 3, "take the fastest of this many runs")
@@ -131,6 +132,9 @@ func run() error {
 		if err := build("env", "CGO_ENABLED=0", "go", "build", "-o", swsim, "./cmd/swsim"); err != nil {
 			return err
 		}
+	}
+	if *useHosts {
+		return compareHosts(swsim, scratch)
 	}
 	fmt.Println("| program | N | swsim s | swsim MB | peer s | peer MB | times faster | unchecked s | times unchecked |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|")

@@ -15,6 +15,8 @@ type Native interface {
 	ObjectAt(addr int64) *memory.Object
 	// FunctionAt returns the simulated function that it knows by an address.
 	FunctionAt(addr int64) (memory.Pointer, bool)
+	// Mirror returns a pointer to a copy, if p leads to constants of a shared library, or else p.
+	Mirror(c *Core, p memory.Pointer) memory.Pointer
 	// Release gives back one of its blocks.
 	Release(o *memory.Object)
 }

@@ -110,6 +110,9 @@ func (c *Core) CString(p memory.Pointer, limit int64) []byte {
 	if limit < 0 {
 		limit = math.MaxInt64
 	}
+	if c.Process.Native != nil && c.IsMPE() {
+		p = c.Process.Native.Mirror(c, p) // a library may have left its message in a structure
+	}
 	var text []byte
 	if room := min(c.Room(p), limit); room > 0 {
 		text = c.Raw(p, room)

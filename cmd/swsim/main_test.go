@@ -4,7 +4,9 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -19,10 +21,25 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/*.txtar, where `status N COMMAND...` is exec with an
-// exact exit status.
+// exact exit status, and [exists:PATH] asks for a file of the system.
 func TestScripts(t *testing.T) {
+	nativeCache := t.TempDir() // so that the runtime of native hosts is compiled once
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			examples, err := filepath.Abs(root + "/examples")
+			env.Setenv("EXAMPLES", examples)
+			env.Setenv("NATIVE_CACHE", nativeCache)
+			return err
+		},
+		Condition: func(condition string) (bool, error) {
+			path, isPath := strings.CutPrefix(condition, "exists:")
+			if !isPath {
+				return false, errors.New("unknown condition " + condition)
+			}
+			_, err := os.Stat(path)
+			return err == nil, nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {
 				status, err := 0, ts.Exec(args[1], args[2:]...)

@@ -80,7 +80,7 @@ func (p *player) amend(c *cpe.Core, f *diag.Finding) bool {
 	return true
 }
 
-// ObjectAt implements cpe.Native, as do the next two.
+// ObjectAt implements cpe.Native, as do the next three.
 func (p *player) ObjectAt(addr int64) *memory.Object {
 	after, _ := slices.BinarySearchFunc(p.own, addr+1, func(o *memory.Object, addr int64) int { return cmp.Compare(o.Start.Addr(), addr) })
 	if after == 0 || !p.own[after-1].Contains(memory.Pointer(addr), 0) {
@@ -89,8 +89,9 @@ func (p *player) ObjectAt(addr int64) *memory.Object {
 	return p.own[after-1]
 }
 
-func (*player) FunctionAt(int64) (memory.Pointer, bool) { return 0, false }
-func (*player) Release(*memory.Object)                  {}
+func (*player) FunctionAt(int64) (memory.Pointer, bool)             { return 0, false }
+func (*player) Mirror(_ *cpe.Core, p memory.Pointer) memory.Pointer { return p }
+func (*player) Release(*memory.Object)                              {}
 
 // omission watches an object whose bytes the recording lacks.
 type omission struct{}
@@ -272,10 +273,16 @@ func (p *player) end() {
 			outcome = "gives other results than were recorded"
 		}
 	}
-	if hasFindings {
+	// A fault is reported once, so a call that repeats one adds nothing to the list.
+	mayRepeat := slices.ContainsFunc(c.Job.Findings.Findings, func(f *diag.Finding) bool { return slices.Contains(p.call.Findings, summaryOf(f)) })
+	recorded := strings.Join(slices.Compact(slices.Clone(p.call.Findings)), ", ")
+	switch {
+	case hasFindings:
 		outcome += ", with findings"
-	} else if p.call.Findings != nil {
-		outcome += ", with no new finding; it had " + strings.Join(p.call.Findings, ", ")
+	case mayRepeat:
+		outcome += "; an earlier call has shown what it had: " + recorded
+	case recorded != "":
+		outcome += ", with no new finding; it had " + recorded
 	}
 	fmt.Fprintf(c.Job.Config.Stderr, "swsim: %s\n", report.Printable(fmt.Sprint(p.call, " ", outcome)))
 	p.done++

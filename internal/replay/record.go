@@ -195,10 +195,13 @@ func (r *Recorder) noteFinding(c *cpe.Core, f *diag.Finding, _ *cpe.Access) bool
 	}
 	isKnown := slices.ContainsFunc(c.Job.Findings.Findings, func(old *diag.Finding) bool { return old.Cause() == f.Cause() })
 	if k != nil && f.Severity != diag.Note && !isKnown {
-		k.Findings = append(k.Findings, fmt.Sprintf("%s: %s", f.Pos.FileLine(), f.Code))
+		k.Findings = append(k.Findings, summaryOf(f))
 	}
 	return true
 }
+
+// summaryOf is how a Call lists a finding.
+func summaryOf(f *diag.Finding) string { return fmt.Sprintf("%s: %s", f.Pos.FileLine(), f.Code) }
 
 // finish saves the calls that never returned, since one of them may be why the job has ended.
 func (r *Recorder) finish(g *cpe.Group) {

@@ -24,6 +24,7 @@ import (
 	"swsim/internal/driver/build"
 	"swsim/internal/driver/peers"
 	"swsim/internal/host/bridge"
+	"swsim/internal/host/native"
 	"swsim/internal/host/parallel"
 	"swsim/internal/host/vfs"
 	"swsim/internal/host/wait"
@@ -250,8 +251,12 @@ func run(ctx context.Context, paths []string, opts *Options, group *peers.Group)
 		config.Host.Observer = recorder
 		config.Libraries = append(config.Libraries, recorder.Library())
 	}
-	if opts.Found != nil {
-		config.Found = func(running *diag.List) { opts.Found(&out.Findings, running) }
+	if opts.Found != nil && !(usesSystemMPI(built) && native.IsUnderLauncher()) {
+		config.Found = func(running *diag.List) {
+			if !group.IsJoined() { // else the findings wait for those of the other ranks
+				opts.Found(&out.Findings, running)
+			}
+		}
 	}
 	explorer := newExplorer(opts.Explore, &config)
 	result, err := sim.Run(ctx, built.Program, config)

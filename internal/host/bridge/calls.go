@@ -102,7 +102,7 @@ func pack(data []byte, v value, words call) {
 func (h *host) fromNative(c *cpe.Core, v value, words call) uint64 {
 	bits := v.decode(words)
 	if v.scalar == ir.Ptr {
-		return uint64(c.Identify(h.mirror(c, bits)))
+		return uint64(c.Identify(h.Mirror(c, memory.Pointer(bits))))
 	}
 	return bits
 }

@@ -255,17 +255,18 @@ func (h *host) mappingAt(addr uint64) (native.Mapping, bool) {
 // maxMirror is the most constants of one library that are copied.
 const maxMirror = 64 << 20
 
-// mirror returns a pointer that simulated code can use. Libraries return their messages as pointers to constants.
-func (h *host) mirror(c *cpe.Core, addr uint64) memory.Pointer {
+// Mirror implements cpe.Native. Libraries return their messages as pointers to constants.
+func (h *host) Mirror(c *cpe.Core, p memory.Pointer) memory.Pointer {
+	addr := uint64(p)
 	mapping, isMapped := h.mappingAt(addr)
 	if !isMapped || !mapping.IsConstant || !mapping.IsLibrary() || mapping.End-mapping.Start > maxMirror {
-		return memory.Pointer(addr)
+		return p
 	}
 	i := slices.IndexFunc(h.mirrors, func(m mirror) bool { return m.Mapping == mapping })
 	if i < 0 {
 		o := c.Malloc(int64(mapping.End-mapping.Start), "the constants of "+mapping.Path)
 		if o == nil || h.process.ReadAt(c.Raw(o.Start, o.Size), mapping.Start) != nil {
-			return memory.Pointer(addr)
+			return p
 		}
 		i = len(h.mirrors)
 		h.mirrors = append(h.mirrors, mirror{mapping, o.Start.Addr()})
@@ -273,7 +274,7 @@ func (h *host) mirror(c *cpe.Core, addr uint64) memory.Pointer {
 	return memory.Pointer(h.mirrors[i].copy + int64(addr-mapping.Start))
 }
 
-// original undoes mirror.
+// original undoes Mirror.
 func (h *host) original(p memory.Pointer) uint64 {
 	for _, m := range h.mirrors {
 		if offset := uint64(int64(p) - m.copy); offset < m.End-m.Start {
