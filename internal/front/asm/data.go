@@ -244,11 +244,24 @@ func (f *file) divide(sec *section) (spans []span) {
 		}
 		add(&ir.Global{Name: l.name, Display: l.name, Pos: l.pos, Linkage: f.linkageOf(l.name), Size: size}, l.offset)
 	}
-	for _, l := range sec.labels {
+	for i, l := range sec.labels {
 		at := spanAt(spans, l.offset)
+		if at.global == rest {
+			nameLabel(rest, sec, i)
+		}
 		f.places[l.name] = place{at.global, l.offset - at.start}
 	}
 	return spans
+}
+
+// nameLabel makes findings name the bytes from a label of a section up to the next.
+func nameLabel(g *ir.Global, sec *section, i int) {
+	l, end := sec.labels[i], sec.size
+	if i+1 < len(sec.labels) {
+		end = sec.labels[i+1].offset
+	}
+	v := &ir.Var{Name: l.name, Pos: l.pos, Role: ir.Shared, Storage: ir.Static, Global: g, Offset: l.offset, Type: ir.Bytes(end-l.offset, 1)}
+	g.Members = slices.Insert(g.Members, len(g.Members)-1, v)
 }
 
 // spanAt returns the exported symbol that holds an offset, or else the rest of the section.

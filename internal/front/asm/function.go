@@ -128,7 +128,7 @@ func (f *function) measureFrame(m *Machine) {
 	if size := f.frameSize + laneSize*f.stackArguments; size > maxSize || size < 0 {
 		panic(f.statements[0].errorf("the stack frame of %s is larger than %d MB", f.Display, maxSize>>20))
 	} else if size > 0 {
-		f.frame = f.addVar(&ir.Var{Name: "frame", Pos: f.Pos, Role: ir.Local, Type: ir.Bytes(size, frameAlignment)})
+		f.frame = f.addVar(&ir.Var{Name: "the stack frame", Pos: f.Pos, Role: ir.Local, Type: ir.Bytes(size, frameAlignment)})
 	}
 }
 
@@ -232,7 +232,7 @@ func (f *function) addressOf(symbol string, user *statement) ir.Expr {
 		return &ir.FuncAddr{Name: f.callee(symbol)}
 	}
 	place := f.file.locate(symbol, user)
-	variable := place.global.Members[0]
+	variable := place.global.Members[len(place.global.Members)-1] // which is the whole block
 	if !slices.Contains(f.Vars, variable) {
 		f.addVar(variable)
 	}

@@ -90,7 +90,7 @@ const (
 	csrLaneInterval = 0x92
 )
 
-// A laneStream is the state of vlenma since the last label. The instruction multiplies by one
+// A laneStream is the state of vlenma since the last label. The instruction subtracts a product with one
 // lane of its first operand, and moves on to the next lane after each interval + 1 uses.
 type laneStream struct {
 	period, uses    int64
@@ -119,7 +119,7 @@ func (c *coder) multiplyByLane(stores bool) {
 	}
 	factor := c.save(c.real(c.source(0), int(s.uses/s.period)%c.lanes))
 	s.uses++
-	c.laneByLane(c.lanes, func(x []ir.Expr) ir.Expr { return multiplyThen(ir.Add, false)([]ir.Expr{factor, x[1], x[2]}) })
+	c.laneByLane(c.lanes, func(x []ir.Expr) ir.Expr { return multiplyThen(ir.Add, true)([]ir.Expr{factor, x[1], x[2]}) })
 	if stores {
 		c.storeLanes(c.source(3), &ir.Ref{Ptr: s.address, Pos: c.pos}, ir.F64)
 		s.address = c.save(fold.Apply(ir.Add, s.address, s.stride))

@@ -102,11 +102,17 @@ func (m *Machine) newRegister(name string, isReal bool, pos source.Pos) *registe
 
 // place returns one lane of a register, whose variable becomes a vector once it needs to be.
 func (m *Machine) place(r *register, lane int, pos source.Pos) *ir.Ref {
-	if elem := r.v.Type; lane > 0 && elem.Kind != ir.Vector {
+	if lane > 0 {
+		m.makeVector(r)
+	}
+	return &ir.Ref{Var: r.v, Offset: int64(lane) * laneSize, Scalar: r.lane, Pos: pos}
+}
+
+func (m *Machine) makeVector(r *register) {
+	if elem := r.v.Type; elem.Kind != ir.Vector {
 		size := int64(m.lanes) * laneSize
 		r.v.Type = &ir.Type{Kind: ir.Vector, Name: fmt.Sprint(elem.Name, "v", m.lanes), Size: size, Align: size, Elem: elem}
 	}
-	return &ir.Ref{Var: r.v, Offset: int64(lane) * laneSize, Scalar: r.lane, Pos: pos}
 }
 
 // asLane returns the bits of an I64 or F64 as either type.

@@ -97,13 +97,21 @@ func (c *coder) insertLane() {
 	c.setLane(c.target(3), c.position(2, c.lanes), value, tag)
 }
 
+// insertWord changes the lane in place, as the store to a bit-field does. The other word may
+// then stay unset, and not make this one so.
 func (c *coder) insertWord() {
 	word := c.position(2, 2*c.lanes)
 	offset := int64(32 * (word % 2))
-	kept := fold.Apply(ir.And, c.bits(c.source(1), word/2), ir.Int64(^(0xffffffff << offset)))
-	lane := c.save(fold.Apply(ir.Or, kept, fold.ShiftBits(fold.LowBits(c.scalar(0), 32), offset)))
-	c.moveAll(c.target(3), c.source(1))
-	c.setLane(c.target(3), word/2, lane, noTag)
+	inserted := fold.ShiftBits(fold.LowBits(c.scalar(0), 32), offset)
+	target := c.target(3)
+	if target == nil {
+		return
+	}
+	inserted = c.save(inserted)
+	c.moveAll(target, c.source(1))
+	c.makeVector(target)
+	kept := fold.Apply(ir.And, c.bits(operand{register: target}, word/2), ir.Int64(^(0xffffffff << offset)))
+	c.setLane(target, word/2, fold.Apply(ir.Or, kept, inserted), noTag)
 }
 
 func (c *coder) extractWord() { c.result(widen(c.word(c.source(0), c.position(1, 2*c.lanes)))) }

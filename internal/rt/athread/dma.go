@@ -118,6 +118,7 @@ func (t table) addDescriptors() {
 		var descriptor [descriptorSize]byte
 		binary.LittleEndian.PutUint64(descriptor[:], c.Bits(0))
 		binary.LittleEndian.PutUint64(descriptor[8:], c.Bits(1))
+		c.zeroUnsetWords(descriptor[:])
 		c.startDescriptor(descriptor[:], c.Ptr(4), c.Ptr(5))
 	})
 }
@@ -138,7 +139,28 @@ func (c call) zeroUnsetFields(descriptor []byte, p memory.Pointer) {
 			c.UseUnset(c.OriginAt(p.Add(offset), size), "a transfer, since "+f.setter+" is not called")
 		}
 	}
-	if s := threadsOf(c.Group); strideField.isUnset(c, p) && s.lastUnsetStride != c.Site {
+	if strideField.isUnset(c, p) {
+		c.noteUnsetStride()
+	}
+}
+
+// zeroUnsetWords is zeroUnsetFields for a descriptor in a register, where only the bits
+// show what is unset. No block that fits LDM has those of an unset word.
+func (c call) zeroUnsetWords(descriptor []byte) {
+	const topByte = 0xff << 24 // of the block size's word, which holds the operation and the mode
+	offset, size := blockField.bytes()
+	if memory.IsUnsetWord(binary.LittleEndian.Uint32(descriptor[offset:])&^topByte | memory.UnsetPrefix&topByte) {
+		clear(descriptor[offset:][:size])
+	}
+	offset, size = strideField.bytes()
+	if memory.IsUnsetWord(binary.LittleEndian.Uint32(descriptor[offset:])) {
+		clear(descriptor[offset:][:size])
+		c.noteUnsetStride()
+	}
+}
+
+func (c call) noteUnsetStride() {
+	if s := threadsOf(c.Group); s.lastUnsetStride != c.Site {
 		c.Serialize()
 		s.lastUnsetStride = c.Site
 		c.Report(diag.Finding{Code: diag.Uninitialized, Severity: diag.Note,

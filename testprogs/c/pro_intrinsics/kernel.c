@@ -40,7 +40,7 @@ void kernel(void) {
     doublev8 one = 1, first, second, third;
     asm("ldi $9,1($31); wcsr $9,0x92; vlenma %3,%4,$31,%0; vlenma %3,%4,%0,%1; vlenma %3,%4,%1,%2"
         : "=&f"(first), "=&f"(second), "=&f"(third) : "f"(a), "f"(one));
-    IS(doublev8, third, 4, 4, 4, 4, 4, 4, 4, 4);
+    IS(doublev8, third, -4, -4, -4, -4, -4, -4, -4, -4);
     halves();
     printf("%d checked\n", checked);
 }
