@@ -28,7 +28,9 @@ func (a *Access) Element(skip int64) string {
 	if a.Site.Func != nil {
 		language = a.Site.Func.Language
 	}
-	if ref := a.Site.Ref; ref != nil && len(a.Subs) == len(ref.Index) && skip < max(a.Site.Size, 1) && (ref.Name() != "" || ref.Text != "") {
+	// h2ldm is a macro, whose expansion the user has not written.
+	isMapped := a.Object != nil && a.Ptr.IsLocal() && a.Site.Func != nil && a.Site.Func.Side == ir.MPE
+	if ref := a.Site.Ref; ref != nil && !isMapped && len(a.Subs) == len(ref.Index) && skip < max(a.Site.Size, 1) && (ref.Name() != "" || ref.Text != "") {
 		return ref.Spell(language, memory.FormatSubscripts(a.Subs[:len(ref.Unconfined().Index)]))
 	}
 	if a.Object == nil {

@@ -145,6 +145,8 @@ func (l *linker) resultMismatch(caller *ir.Func, call *ir.Call, callee *ir.Func)
 	if len(callee.Results) > 0 {
 		got := callee.Results[0].Value()
 		widthMatters := got.IsFloat() && caller.Language == ir.Fortran
+		// An int holds an address in LDM, which is all that a CPE's allocator returns.
+		widthMatters = widthMatters || got == ir.Ptr && expected == ir.I32 && caller.Side == ir.MPE
 		if got == expected || got.IsFloat() == expected.IsFloat() && !widthMatters {
 			return ""
 		}

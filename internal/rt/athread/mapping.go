@@ -64,6 +64,12 @@ func mapLDM(c call) {
 	case group < 0:
 		c.unsupported("", "h2ldm into core group %d is not supported: it belongs to another process, and this one's first is %d", c.integer(2), coreGroup(c.Process.Group))
 	}
+	owner := c.Process.Groups[group].Cores[id]
+	if owner.State == cpe.Ready && !owner.HasRun() {
+		// A kernel that starts by clearing its flags usually wins that race, and the run can then go on.
+		c.Block(cpe.Wait{What: "for " + owner.String() + " to start", Follows: true})
+		return
+	}
 	c.NoProgress()
-	c.ReturnPtr(c.Process.Groups[group].Cores[id].MapLDM(o).Start.Add(o.Offset(p)))
+	c.ReturnPtr(owner.MapLDM(o).Start.Add(o.Offset(p)))
 }

@@ -1,0 +1,8 @@
+#include <slave.h>
+
+__thread_local volatile int go;
+
+void kernel(void) {
+    go = 0;
+    while (!go);
+}

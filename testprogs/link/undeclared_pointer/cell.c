@@ -1,0 +1,4 @@
+double *find_cell(void) {
+    static double cell;
+    return &cell;
+}
