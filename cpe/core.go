@@ -54,6 +54,7 @@ type Core struct {
 	function   Function // the one in progress
 	fresh      bool     // started, but has not run yet
 	suspend    bool     // the host call in progress gives up the turn
+	hasSetFlag bool     // its turn ends at the next call, if no loop ends it before
 	noProgress bool     // the runtime function in progress changed nothing
 	busy       bool     // this turn of a polling loop changed something
 	spins      int      // turns in a row that changed nothing

@@ -25,6 +25,12 @@ type flagState struct {
 	// unfenced holds, for each core, the ticks between its last fence and its last store to a flag.
 	unfenced    [MaxCores]unfenced
 	hasUnfenced []int
+	yields      map[flagUser]int // how often a store has ended its core's turn
+}
+
+type flagUser struct {
+	core int
+	site *exe.Site
 }
 
 type unfenced struct {
@@ -42,6 +48,8 @@ type flagKey struct {
 type flagHistory struct {
 	size   int64
 	stores []flagStore
+	// lastWait is the poll that has seen the latest of them, if one has.
+	lastWait flagUser
 }
 
 type flagStore struct {
@@ -55,6 +63,7 @@ const maxFlagStores = 4
 func (s *flagState) reset() {
 	if len(s.histories) > 0 {
 		clear(s.histories)
+		clear(s.yields)
 	}
 	s.isUsed = false
 	s.staleWait = nil
@@ -88,6 +97,10 @@ func (c *Core) NoteFlagStore(owner *Core, p memory.Pointer, size int64) {
 	}
 	if s.histories == nil {
 		s.histories = map[flagKey]*flagHistory{}
+		s.yields = map[flagUser]int{}
+	}
+	if owner != c || !p.IsLocal() {
+		c.letOthersSeeFlag()
 	}
 	key := keyOfFlag(owner, p)
 	h := s.histories[key]
@@ -99,6 +112,18 @@ func (c *Core) NoteFlagStore(owner *Core, p memory.Pointer, size int64) {
 		h.stores = slices.Delete(h.stores, 0, 1)
 	}
 	h.stores = append(h.stores, flagStore{c.Number, c.Thread.Now(), valueOfFlag(owner, p, size)})
+	h.lastWait = flagUser{}
+}
+
+// letOthersSeeFlag ends c's turn soon after the first few stores that it makes at one site. A core that fails to
+// wait for an answer would otherwise run on to its last flag, and the others would never touch the data.
+func (c *Core) letOthersSeeFlag() {
+	yields, writer := c.Group.flags.yields, flagUser{c.Number, c.Site}
+	if yields[writer] < maxFlagStores && !c.Group.Region.IsValid() {
+		yields[writer]++
+		c.SetDeadline(c.Cycles())
+		c.hasSetFlag = true
+	}
 }
 
 // poll orders the store that a load waits for before what c does next. offset is that of the flag in shadow.
@@ -108,7 +133,11 @@ func (c *Core) NoteFlagStore(owner *Core, p memory.Pointer, size int64) {
 func (c *Core) poll(a *Access, owner *Core, shadow *race.Shadow, offset int64) {
 	detector, s := &c.Group.Race, &c.Group.flags
 	last, found := detector.LastWrite(shadow, offset)
-	if !found || detector.Knows(c.Thread, last.Actor, last.Time) {
+	if !found {
+		return
+	}
+	if detector.Knows(c.Thread, last.Actor, last.Time) {
+		c.noteRepeatedWait(a, owner)
 		return
 	}
 	s.isUsed = true
@@ -118,6 +147,7 @@ func (c *Core) poll(a *Access, owner *Core, shadow *race.Shadow, offset int64) {
 	needed := flagStore{actor: last.Actor, time: last.Time}
 	h := s.histories[keyOfFlag(owner, a.Ptr)]
 	if h != nil && h.size == a.Size && h.stores[len(h.stores)-1].time == last.Time && h.stores[len(h.stores)-1].actor == last.Actor {
+		h.lastWait = flagUser{c.Number, a.Site}
 		now := valueOfFlag(owner, a.Ptr, a.Size)
 		i := len(h.stores) - 1
 		for i >= 0 && !detector.Knows(c.Thread, h.stores[i].actor, h.stores[i].time) && a.cannotTell(h.stores[i].replaced, now) {
@@ -132,13 +162,26 @@ func (c *Core) poll(a *Access, owner *Core, shadow *race.Shadow, offset int64) {
 	detector.Observe(c.Thread, needed.actor, needed.time)
 }
 
+// noteRepeatedWait remembers a wait that the same store ends for a second time.
+func (c *Core) noteRepeatedWait(a *Access, owner *Core) {
+	if a.Size > 8 || !a.Site.Until.IsComparison() || !a.ends(valueOfFlag(owner, a.Ptr, a.Size)) {
+		return
+	}
+	s := &c.Group.flags
+	if h := s.histories[keyOfFlag(owner, a.Ptr)]; h != nil && h.lastWait == (flagUser{c.Number, a.Site}) {
+		s.staleWait = a.Site
+	}
+}
+
+// ends reports whether a value ends a poll that compares it with a count.
+func (a *Access) ends(value int64) bool {
+	holds, _ := ir.IntValue(ir.Bin(a.Site.Until, ir.Int64(value), ir.Int64(a.count)))
+	return holds != 0
+}
+
 // cannotTell reports whether a poll does the same with either of two values.
 func (a *Access) cannotTell(old, now int64) bool {
-	ends := func(value int64) bool {
-		holds, _ := ir.IntValue(ir.Bin(a.Site.Until, ir.Int64(value), ir.Int64(a.count)))
-		return holds != 0
-	}
-	return old == now || a.Site.Until.IsComparison() && ends(old) && ends(now)
+	return old == now || a.Site.Until.IsComparison() && a.ends(old) && a.ends(now)
 }
 
 func (c *Core) reportCachedFlag(a *Access, store race.Conflict) {

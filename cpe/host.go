@@ -135,6 +135,9 @@ func (c *Core) beginCall(f Function) {
 	c.Stage = 0
 	c.Saved = [8]int64{}
 	c.Spend(CallCycles)
+	if c.hasSetFlag {
+		c.Yield()
+	}
 	c.call()
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
+	"swsim/internal/diag/source"
 	"swsim/internal/host/vfs"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
@@ -53,6 +54,7 @@ type Job struct {
 	// What has come of it so far.
 	Findings   diag.List
 	Spawned    map[string]bool // the functions that CPEs have been started on
+	Choices    map[source.Pos]*Choice
 	Statistics Statistics
 	Stopped    bool   // no core may run any more
 	Fault      *Fault // what has stopped it, if the hardware would have

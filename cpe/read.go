@@ -37,6 +37,10 @@ func (c *Core) bytes(p memory.Pointer, size int64, write bool) []byte {
 	if !c.Validate(a) {
 		return c.discard(size)
 	}
+	if write && a.Object.Global != nil && a.Object.Global.ReadOnly {
+		c.reportConstant(a)
+		return bytes.Clone(c.Raw(p, size))
+	}
 	c.Record(a)
 	return c.Raw(p, size)
 }

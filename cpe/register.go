@@ -159,7 +159,7 @@ func ReportUnreceived(g *Group) {
 		for bus := range g.cluster.inboxes[id] {
 			in := &g.cluster.inboxes[id][bus]
 			sent := in.messages[in.head%InboxDepth].sent
-			isBystander := sent.isBroadcast && in.lastReceive == nil
+			isBystander := sent.isBroadcast && in.lastReceive == nil && g.hasReceiverOn(Bus(bus), c)
 			if in.count == 0 || c.State != Idle || isBystander {
 				continue
 			}
@@ -173,4 +173,18 @@ func ReportUnreceived(g *Group) {
 			c.Report(f)
 		}
 	}
+}
+
+// hasReceiverOn reports whether any CPE of c's row or column has ever received from that bus.
+func (g *Group) hasReceiverOn(bus Bus, c *Core) bool {
+	line := OwnRow(c)
+	if bus == ColumnBus {
+		line = OwnColumn(c)
+	}
+	for ; line != 0; line &= line - 1 {
+		if g.cluster.inboxes[bits.TrailingZeros64(line)][bus].lastReceive != nil {
+			return true
+		}
+	}
+	return false
 }

@@ -28,6 +28,21 @@ func (c *Core) checkLimit(a *Access) bool {
 	return a.Object.Global == nil || !a.Object.Global.ReadOnly
 }
 
+// reportConstant reports a runtime function's store to a constant.
+func (c *Core) reportConstant(a *Access) {
+	c.once(repeat{site: a.Site.ID, other: a.Object.Start.ID()}, c.blame(), func() {
+		c.ReportAccess(diag.Finding{Code: diag.Runtime, Variable: a.Object.Name,
+			Message: fmt.Sprintf("%s stores to %s", c.Site.Callee, cmp.Or(constantNamed(a.Object.Name), "a constant")),
+			Details: []string{whyConstant},
+			Fix:     fixConstant}, a)
+	})
+}
+
+const (
+	whyConstant = "constants may be read-only, or shared by all their uses"
+	fixConstant = "copy the constant to a variable, and use that"
+)
+
 // describeExit words an access at an offset from the start of a subobject of some size.
 func (c *Core) describeExit(a *Access, s exe.Subobject, offset, size int64) diag.Finding {
 	access := fmt.Sprintf("%s %s %s", c.who(c.checks.iteration), verb(a.Write), a.Element(0))
@@ -37,8 +52,8 @@ func (c *Core) describeExit(a *Access, s exe.Subobject, offset, size int64) diag
 	case exe.Constant:
 		f.Code = diag.Runtime
 		f.Message = fmt.Sprintf("%s, which is %s", access, cmp.Or(constantNamed(name), "a constant"))
-		f.Details = []string{"constants may be read-only, or shared by all their uses"}
-		f.Fix = "copy the constant to a variable, and use that"
+		f.Details = []string{whyConstant}
+		f.Fix = fixConstant
 	case exe.Promised:
 		f.Code, f.Severity = diag.Directive, diag.Warning
 		f.Message = fmt.Sprintf("%s is declared readonly but is assigned here, through %s; swsim assumes that the store still happens", name, a.Name())
@@ -100,7 +115,7 @@ func (g *Group) checkConstants() {
 		if !bytes.HasPrefix(mpe.Raw(s.Start, global.Size)[first.Offset:], first.Data) {
 			g.Job.Findings.Add(diag.Finding{Code: diag.Runtime, Pos: global.Pos, Variable: global.Display,
 				Message: "the program has changed " + cmp.Or(constantNamed(global.Display), "a literal constant"),
-				Fix:     "copy the constant to a variable, and use that; the debugger's watch finds the store"})
+				Fix:     fixConstant + "; the debugger's watch finds the store"})
 		}
 	}
 }

@@ -54,6 +54,10 @@ func (c *Core) Yield() { c.suspend = true }
 // again, as a poll that finds no message. A loop of such calls can be a deadlock.
 func (c *Core) NoProgress() { c.noProgress = true }
 
+// IsPolling reports whether the core has done nothing but poll for some turns. Its loop then
+// ends each turn, and a Yield would look like progress.
+func (c *Core) IsPolling() bool { return c.spins > 1 && !c.busy }
+
 // Progress says that something has changed which a polling loop may be waiting for.
 func (c *Core) Progress() {
 	if !c.parallel.hasCompany {
@@ -118,6 +122,7 @@ func (c *Core) Turn(executor Executor) {
 func (c *Core) beginTurn() (first bool) {
 	first = c.fresh
 	c.fresh = false
+	c.hasSetFlag = false
 	c.State = Ready
 	c.control.deadline = c.Cycles() + timeSlice
 	return first

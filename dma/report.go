@@ -229,6 +229,7 @@ func (t *Transfer) excess() memory.Origin {
 // error at that get, in place of the warning there.
 func blameExcess(c *cpe.Core, use *diag.Finding, _ *cpe.Access) (keep bool) {
 	if use.Reason != diag.ExcessOfGet || len(use.Related) == 0 {
+		blameLength(c, use)
 		return true
 	}
 	for _, f := range c.Job.Findings.Findings {

@@ -79,6 +79,8 @@ type lane struct {
 	prefetched uint32
 	prices     [Get + 1]price // by Op
 	unfilled   []unfilled     // in this spawn
+	usages     []usage
+	usageHints [64]int32 // where in usages a site may be, by its number
 	spare      []*Transfer
 	access     cpe.Access // kept here so that checks allocate nothing
 }
@@ -179,6 +181,7 @@ func (g *engine) begin(c *cpe.Core, d *Descriptor, cpes uint64, piece int64, asy
 	g.schedule(c, t, g.lanes[c.ID].prices[t.Op].of(c, t.Shape, cpes))
 	g.claimMemory(c, t)
 	g.lanes[c.ID].prefetch(c, t)
+	g.lanes[c.ID].noteLength(c, t, d.Local)
 	return t
 }
 
@@ -220,6 +223,7 @@ func StartCopy(c *cpe.Core, r *Copy) {
 		t.Ends = append(t.Ends, local)
 	}
 	g.claimBuffers(c, t, true)
+	g.lanes[c.ID].noteLength(c, t, r.Local)
 	g.schedule(c, t, cost{busy: RemoteCycles(r.Size)})
 	g.launch(c, t)
 }

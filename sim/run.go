@@ -65,6 +65,7 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 	result.Findings = job.Findings
 	result.Fault = job.Fault
 	result.Spawned = job.Spawned
+	result.Choices = job.Choices
 	result.Statistics = job.Statistics
 	for _, m := range job.Ranks {
 		result.Status = cmp.Or(result.Status, m.Status)

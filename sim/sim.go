@@ -127,6 +127,8 @@ type Result struct {
 	Standings   []cpe.Standing
 	// Spawned holds the link names of the functions that CPEs were started on.
 	Spawned map[string]bool
+	// Choices describes the receives from any rank, by their places.
+	Choices map[source.Pos]*cpe.Choice
 	// Statistics counts the spawns that ran in parallel.
 	Statistics cpe.Statistics
 }

@@ -150,6 +150,8 @@ type Var struct {
 	Descriptor *Var
 	// EndLine is the last line of a C block's variable, which is in scope from Pos.
 	EndLine int32
+	// Loop is the place of the C loop whose body declares it with no initial value.
+	Loop source.Pos
 }
 
 // A Dim is one dimension of an array. All three are I64 expressions. Bounds that
@@ -195,7 +197,7 @@ type Func struct {
 	// Library marks code from swsim's own headers. Findings in it are reported at
 	// the call, and it takes no room on the stack in LDM.
 	Library bool
-	// Clobbers says that it has assembly which makes a compiler load every variable again.
+	// Clobbers says that it has assembly which makes a compiler load every variable again, and leaves no call to show where.
 	Clobbers bool
 	// Assembly marks a function of an assembly file, whose values have no types. Its Params,
 	// and the Args of its calls, are I64 bits: the first lane of each of the ArgumentRegisters,

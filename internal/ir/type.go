@@ -1,6 +1,10 @@
 package ir
 
-import "strings"
+import (
+	"strings"
+
+	"swsim/internal/diag/source"
+)
 
 // A Scalar is the machine type of a value or of one memory access.
 type Scalar uint8
@@ -72,6 +76,7 @@ type Type struct {
 // A Field is a member of a Struct.
 type Field struct {
 	Name          string
+	Pos           source.Pos // if it is known
 	Type          *Type
 	Offset        int64
 	BitOffset     uint8 // from Offset, for a bit-field

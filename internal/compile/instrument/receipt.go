@@ -106,10 +106,15 @@ func (f *function) followsLoop(r *ir.Ref, call *ir.Call) (follows bool) {
 	var innermost *ir.For
 	ir.Walk(f.Body, func(s ir.Stmt) bool {
 		loop, isLoop := s.(*ir.For)
-		if isLoop && slices.Contains(loop.Body, ir.Stmt(call)) {
-			innermost = loop
+		if isLoop {
+			ir.Walk(loop.Body, func(inner ir.Stmt) bool {
+				if inner == ir.Stmt(call) {
+					innermost = loop
+				}
+				return true
+			})
 		}
-		return innermost == nil
+		return true
 	})
 	ir.ExprRefs(&ir.Addr{Ref: r}, func(part *ir.Ref, _ ir.Use) { follows = follows || innermost != nil && part.Var == innermost.Var })
 	return follows

@@ -27,6 +27,7 @@ func Simplify(target *lir.Func, callee func(name string) *ir.Func) {
 		f.Body = f.countWhiles(f.Body)
 	}
 	f.structure()
+	f.unsetLoopVariables()
 	if !f.Options.NoInline && !f.Options.LeastCode {
 		f.Body = f.unroll(f.Body, 0)
 		if f.split(f.Vars) {

@@ -54,6 +54,7 @@ const maxConsequences = 3
 
 // Fold makes one finding of those that have the same root: the first of the gravest, with a note for each other.
 func (r *Report) Fold() {
+	r.dropOverrunPieces()
 	groups := map[root][]Finding{}
 	for _, f := range r.Findings {
 		if key, isKnown := rootOf(f); isKnown {
@@ -96,4 +97,18 @@ func fold(group []Finding) Finding {
 	cause.Related = slices.Concat(cause.Related, consequences)
 	head.Finding = &cause
 	return head
+}
+
+// dropOverrunPieces removes the finding that an access leaves its piece in LDM, if it leaves the array too.
+func (r *Report) dropOverrunPieces() {
+	overruns := map[source.Pos]int{}
+	for _, f := range r.Findings {
+		if f.Code == diag.OutOfBounds && f.Severity == diag.Error {
+			overruns[f.Pos] = f.Sequence
+		}
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool {
+		sequence := overruns[f.Pos]
+		return f.Code == diag.CopyRange && sequence != 0 && f.Sequence == sequence+1
+	})
 }

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"swsim/internal/diag"
+	"swsim/internal/diag/source"
 	"swsim/internal/driver/build"
 	"swsim/internal/host/vfs"
 	"swsim/sim"
@@ -48,7 +51,7 @@ func newExplorer(runs int, config *sim.Config) *explorer {
 
 // explore adds to the first run's result what the other schedules find.
 func (e *explorer) explore(ctx context.Context, built *build.Result, config sim.Config, first *sim.Result) error {
-	if e.runs <= 0 || first.Findings.HasErrors() && slices.ContainsFunc(first.Findings.Findings, (*diag.Finding).Blocks) {
+	if e.runs <= 0 || slices.ContainsFunc(first.Findings.Findings, (*diag.Finding).Blocks) {
 		return nil
 	}
 	config.Stderr, config.Profile, config.Inspect, config.Found = nil, nil, nil, nil
@@ -70,11 +73,12 @@ func (e *explorer) explore(ctx context.Context, built *build.Result, config sim.
 		if err != nil {
 			return err
 		}
-		if !differs && !result.Interrupted && (output.sum != e.output.sum || result.Status != first.Status) && len(result.Findings.Findings) <= len(first.Findings.Findings) {
-			differs = true
-			result.Findings.Add(otherResult(result.Status != first.Status))
+		hasNews := addNews(&first.Findings, result.Findings.Findings, seed)
+		isOther := !result.Interrupted && (output.sum != e.output.sum || result.Status != first.Status)
+		if isOther && !hasNews && !differs {
+			addNews(&first.Findings, explainDifference(first, result), seed)
 		}
-		addNews(&first.Findings, &result.Findings, seed)
+		differs = differs || isOther
 		if result.Interrupted {
 			first.Interrupted, first.Standings = true, result.Standings
 			break
@@ -84,23 +88,49 @@ func (e *explorer) explore(ctx context.Context, built *build.Result, config sim.
 }
 
 // addNews adds the findings whose causes are not known yet, with the flag that repeats them.
-func addNews(known, found *diag.List, seed uint64) {
-	for _, f := range found.Findings {
+func addNews(known *diag.List, found []*diag.Finding, seed uint64) (hasNews bool) {
+	for _, f := range found {
 		if !slices.ContainsFunc(known.Findings, func(other *diag.Finding) bool { return other.Cause() == f.Cause() }) {
 			f.Sequence = len(known.Findings) + 1
 			f.Witness = []string{"--seed", strconv.FormatUint(seed, 10)}
 			known.Add(*f)
+			hasNews = true
 		}
 	}
+	return hasNews
 }
 
-func otherResult(inStatus bool) diag.Finding {
-	if inStatus {
-		return diag.Finding{Code: diag.Race, Severity: diag.Warning, Message: "under another schedule the program ends with another status",
-			Details: []string{"this assumes that the status does not depend on the time, which the seed also changes"}}
+// explainDifference returns the findings for a run that has another output or status than the first, and no new finding.
+func explainDifference(first, other *sim.Result) (findings []*diag.Finding) {
+	for _, pos := range slices.SortedFunc(maps.Keys(other.Choices), source.Compare) {
+		before, now := first.Choices[pos], other.Choices[pos]
+		if before != nil && now.FillsSeveral && before.Digest != now.Digest {
+			findings = append(findings, &diag.Finding{Code: diag.Race, Severity: diag.Warning, Pos: pos,
+				Message: "under another schedule this receive puts its messages in other places, and the program's result differs",
+				Details: []string{"this assumes that the program does not sort the messages out afterwards"},
+				Fix:     "name the sender in place of MPI_ANY_SOURCE, or place each message by the source in its status"})
+		}
 	}
-	return diag.Finding{Code: diag.Race, Severity: diag.Note, Message: "under another schedule the program prints other lines",
-		Details: []string{"that is expected of times, of work that a counter deals, and of sums in the order of arrival"}}
+	switch {
+	case len(findings) > 0:
+		return findings
+	case other.Status != first.Status:
+		return []*diag.Finding{{Code: diag.Race, Severity: diag.Warning, Message: "under another schedule the program ends with another status",
+			Details: []string{"this assumes that the status does not depend on the time, which the seed also changes"}}}
+	}
+	return []*diag.Finding{{Code: diag.Race, Severity: diag.Note, Message: "under another schedule the program prints other lines",
+		Details: []string{"that is expected of times, of work that a counter deals, and of sums in the order of arrival"}}}
+}
+
+// checkExplorable refuses a program that cannot be run again without effects outside it.
+func (o *Options) checkExplorable(built *build.Result) error {
+	switch {
+	case o.Explore < 0:
+		return errors.New("--explore needs a number of schedules that is not negative")
+	case o.Explore > 0 && (built.Native != nil || built.Replay != nil):
+		return errors.New("--explore cannot run native code again, nor a recording of it: try single schedules, from --seed 64 on")
+	}
+	return nil
 }
 
 // An outputDigest stands for some lines, in any order.

@@ -226,6 +226,9 @@ func run(ctx context.Context, paths []string, opts *Options, group *peers.Group)
 	if err != nil {
 		return nil, err
 	}
+	if err := opts.checkExplorable(built); err != nil {
+		return nil, err
+	}
 	if usesSystemMPI(built) && opts.Ranks > 1 {
 		out.NeedsMpirun = true
 		return out, nil

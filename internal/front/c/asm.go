@@ -25,9 +25,6 @@ func (c *compiler) asm(s *syntax.Asm) {
 	if c.fn.Func == nil && !isEmpty {
 		panic(c.unsupported(s.Pos, "assembly outside a function"))
 	}
-	if c.fn.Func != nil && s.ClobbersMemory {
-		c.fn.Clobbers = true
-	}
 	if c.fn.machine == nil {
 		c.fn.machine = asm.NewMachine(c.options.Side, c.options.Pro, c.fn.addVar)
 	}
@@ -42,6 +39,9 @@ func (c *compiler) asm(s *syntax.Asm) {
 		panic(c.report(err.Code, err.Pos, err.Fix, "%s", err.Message))
 	}
 	c.emit(code...)
+	if c.fn.Func != nil && s.ClobbersMemory && !ir.Contains[*ir.Call](code) {
+		c.fn.Clobbers = true
+	}
 	for _, o := range operands {
 		if o.output != nil && o.Out != nil {
 			c.store(*o.output, c.fromRegister(o.Operand, o.output.typ))

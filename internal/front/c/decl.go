@@ -207,6 +207,11 @@ func (c *compiler) defineStatic(sym *symbol, d *declared) {
 	init := c.staticInitializer(e, sym.typ, d.Init)
 	sym.typ, sym.value = init.typ, init.constant()
 	c.placeStatic(sym, d)
+	element := sym.typ
+	for element.Kind == types.Array {
+		element = element.Elem
+	}
+	e.global.ReadOnly = element.Const && !element.Volatile && e.global.Space == ir.Default && !sym.weak
 }
 
 func (c *compiler) requireComplete(d *declared) {
@@ -275,6 +280,8 @@ func (c *compiler) declareLocal(d *declared) {
 		sym.typ, sym.value = init.typ, init.constant()
 		c.shape(v, sym.typ, align)
 		c.initialize(v, init, d.Pos)
+	} else if v.Role == ir.Local && sym.register == "" {
+		v.Loop = c.fn.loopPos
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/diag"
+	"swsim/internal/diag/source"
 	"swsim/internal/front/asm"
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
@@ -42,7 +43,8 @@ type context struct {
 	continueTo *label
 	cases      *caseSet
 	loop       *countedLoop
-	collapse   int64 // how many of the next nested loops a directive governs
+	loopPos    source.Pos // of the innermost loop, inside its body
+	collapse   int64      // how many of the next nested loops a directive governs
 }
 
 func newFunction(f *ir.Func) *function {

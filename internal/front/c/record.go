@@ -94,7 +94,7 @@ func (c *compiler) checkRecordSize(union bool, fields []*types.Field, pos source
 
 func (c *compiler) field(base *types.Type, specs *syntax.Specs, d *syntax.Declarator) *types.Field {
 	t, attributes := c.declaredType(base, specs, d)
-	f := &types.Field{Name: d.Name, Type: t, Aligned: c.alignment(attributes), Packed: findAttribute(attributes, "packed") != nil}
+	f := &types.Field{Name: d.Name, Pos: d.Pos, Type: t, Aligned: c.alignment(attributes), Packed: findAttribute(attributes, "packed") != nil}
 	switch {
 	case t.IsVariable():
 		panic(c.unsupported(d.Pos, "a member whose size is not a constant"))

@@ -114,7 +114,7 @@ func typeFields(t *ir.Type, tag string) []field {
 		recordsField("field", &t.Fields, func(f *ir.Field) []field {
 			return []field{
 				stringField("name", &f.Name), typeField("type", &f.Type), intField("offset", &f.Offset),
-				intField("bitoffset", &f.BitOffset), intField("bits", &f.Bits), flagField("allocatable", &f.IsAllocatable),
+				intField("bitoffset", &f.BitOffset), intField("bits", &f.Bits), flagField("allocatable", &f.IsAllocatable), posField("pos", &f.Pos),
 			}
 		}),
 	}
@@ -158,7 +158,7 @@ func varFields(v *ir.Var, tag string) []field {
 		listField("dim", &v.Dims, (*printer).dim, (*parser).dim), exprField("length", &v.Length),
 		flagField("volatile", &v.Volatile), flagField("optional", &v.Optional),
 		enumField("intent", &v.Intent, "unspecified", "in", "out", "inout"),
-		varField("descriptor", &v.Descriptor), intField("endline", &v.EndLine),
+		varField("descriptor", &v.Descriptor), intField("endline", &v.EndLine), posField("loop", &v.Loop),
 	}
 }
 

@@ -37,6 +37,13 @@ func Print(f *File, opts PrintOptions) []byte {
 		p.contents(f.Program.Globals, f.Program.Funcs)
 	}
 	body := p.out // the head lists the files and types that the body turned out to use
+	p.out = nil
+	p.base = source.Pos{}
+	p.types.declareRest(func(t *ir.Type) {
+		tag := p.types.tags[t]
+		p.line("type #"+tag, typeFields(t, tag))
+	})
+	types := p.out
 	p.out = fmt.Appendf(nil, "%s%d\n", magic, Version)
 	for line := range strings.Lines(opts.Comment) {
 		p.text(strings.TrimSpace("; "+line) + "\n")
@@ -50,11 +57,7 @@ func Print(f *File, opts PrintOptions) []byte {
 	}
 	// CMake learns about a compiler from such strings in its output, and must not see those that an #if has left out.
 	p.out = append(p.out[:start], bytes.ReplaceAll(p.out[start:], []byte("INFO:"), []byte(`INFO\x3a`))...)
-	p.types.declareRest(func(t *ir.Type) {
-		tag := p.types.tags[t]
-		p.line("type #"+tag, typeFields(t, tag))
-	})
-	return append(p.out, body...)
+	return slices.Concat(p.out, types, body)
 }
 
 type printer struct {

@@ -1,11 +1,13 @@
 package link
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"swsim/internal/diag"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 )
 
@@ -32,10 +34,11 @@ func (l *linker) compareRecords(units []*ir.Unit) {
 		}
 		for _, r := range recordsOf(unit) {
 			others := onMPE[r.Name]
-			if len(others) > 0 && !slices.ContainsFunc(others, func(other record) bool { return difference(r.Type, other.Type) == "" }) {
-				l.diags.Add(diag.Finding{Code: diag.Link, Severity: diag.Warning, Pos: r.user.Pos, Variable: r.Name,
-					Message: fmt.Sprintf("the CPEs and the MPE declare %s differently: %s", r.Name, difference(r.Type, others[0].Type)),
-					Related: []diag.Related{{Pos: others[0].user.Pos, Message: "the MPE uses its own here"}},
+			if len(others) > 0 && !slices.ContainsFunc(others, func(other record) bool { return difference(r.Type, other.Type) == nil }) {
+				d := difference(r.Type, others[0].Type)
+				l.diags.Add(diag.Finding{Code: diag.Link, Severity: diag.Warning, Pos: cmp.Or(d.here, r.user.Pos), Variable: r.Name,
+					Message: fmt.Sprintf("the CPEs and the MPE declare %s differently: %s", r.Name, d.text),
+					Related: []diag.Related{{Pos: cmp.Or(d.there, others[0].user.Pos), Message: "the MPE has its own here"}},
 					Fix:     "declare it once, in a file that both include"})
 			}
 		}
@@ -69,11 +72,16 @@ func recordsOf(unit *ir.Unit) (records []record) {
 	return records
 }
 
-// difference says how the layout here disagrees with the MPE's, or returns "". Members may have other
+// A mismatch is a member that two declarations disagree on.
+type mismatch struct {
+	text        string
+	here, there source.Pos
+}
+
+// difference says how the layout here disagrees with the MPE's, or returns nil. Members may have other
 // names, and either side may leave out the last ones. Structures that share no name are taken to be unrelated.
-func difference(here, there *ir.Type) string {
+func difference(here, there *ir.Type) (problem *mismatch) {
 	shared := 0
-	problem := ""
 	for _, mine := range here.Fields {
 		i := slices.IndexFunc(there.Fields, func(theirs ir.Field) bool { return strings.EqualFold(theirs.Name, mine.Name) })
 		if i < 0 || mine.Name == "" {
@@ -82,15 +90,15 @@ func difference(here, there *ir.Type) string {
 		shared++
 		theirs := there.Fields[i]
 		switch {
-		case problem != "":
+		case problem != nil:
 		case mine.Offset != theirs.Offset:
-			problem = fmt.Sprintf("%s is at byte %d here, and at byte %d there", mine.Name, mine.Offset, theirs.Offset)
+			problem = &mismatch{fmt.Sprintf("%s is at byte %d here, and at byte %d there", mine.Name, mine.Offset, theirs.Offset), mine.Pos, theirs.Pos}
 		case mine.Type.Size != theirs.Type.Size || isReal(mine.Type) != isReal(theirs.Type) && clash(mine.Type.Element(), theirs.Type.Element()):
-			problem = fmt.Sprintf("%s is %s here, and %s there", mine.Name, describeType(mine.Type), describeType(theirs.Type))
+			problem = &mismatch{fmt.Sprintf("%s is %s here, and %s there", mine.Name, describeType(mine.Type), describeType(theirs.Type)), mine.Pos, theirs.Pos}
 		}
 	}
 	if 2*shared <= min(len(here.Fields), len(there.Fields)) {
-		return ""
+		return nil
 	}
 	return problem
 }

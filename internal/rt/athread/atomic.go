@@ -74,13 +74,16 @@ func (c call) update(p memory.Pointer, size int64, op atomicOp, value, expected 
 			value = old
 		}
 	}
-	if (value^old)<<unused == 0 {
+	changes := (value^old)<<unused != 0
+	if !changes {
 		c.NoProgress()
 	}
 	binary.LittleEndian.PutUint64(word[:], uint64(value))
 	copy(data, word[:])
 	c.Spend(cpe.GlobalCycles)
 	// The holder of a lock gets on, and work that a counter deals reaches every CPE.
-	c.Yield()
+	if changes || !c.IsPolling() {
+		c.Yield()
+	}
 	c.ReturnInt(old)
 }

@@ -10,9 +10,15 @@ import (
 func finish(g *cpe.Group) {
 	dma.Joined(g)
 	noteLeaks(g)
-	if g.Process.Exited && g.Process.Status == 0 && !g.Job.Stopped {
+	hasEnded := g.Process.Exited && g.Process.Status == 0 && !g.Job.Stopped
+	// CPEs that outlive the main program often fault on what it has left.
+	hasFaultedLater := g.Job.Fault != nil && g.Process.Main().State == cpe.Idle && g.Process.Status == 0
+	if hasEnded || hasFaultedLater {
 		reportUnjoined(g)
+	}
+	if hasEnded {
 		cpe.ReportUnreceived(g)
+		dma.ReportShortPuts(g)
 	}
 }
 

@@ -84,8 +84,7 @@ func (k *call) unpack(b buffer, p payload) {
 		return
 	}
 	if int64(len(p.data)) > b.size() {
-		k.Trap(p.finding(diag.Error, "receive at least as much as is sent",
-			"%s has room for %d bytes, and rank %d sends %d", k.name, b.size(), p.sender, len(p.data)), cpe.Fault{})
+		k.Trap(p.tooLong(k.name, b), cpe.Fault{})
 	}
 	if sent, wanted := p.element, b.datatype.element; !sent.agreesWith(wanted) {
 		k.Report(p.finding(diag.Warning, "use one datatype on both sides; MPI does not convert",
@@ -99,6 +98,11 @@ func (k *call) unpack(b buffer, p payload) {
 		size = min(size, int64(len(rest)))
 		rest = rest[copy(k.Write(k.address(b, offset), size), rest):]
 	})
+}
+
+func (p payload) tooLong(receiver string, b buffer) diag.Finding {
+	return p.finding(diag.Error, "receive at least as much as is sent",
+		"%s has room for %d bytes, and rank %d sends %d", receiver, b.size(), p.sender, len(p.data))
 }
 
 func (p payload) finding(severity diag.Severity, fix, format string, args ...any) diag.Finding {

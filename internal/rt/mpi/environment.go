@@ -90,6 +90,9 @@ func reportLeftovers(m *cpe.Group) {
 			Fix:     "receive every message before MPI_Finalize"})
 	}
 	for _, r := range p.requests.items {
+		if r != nil && r.mode != receive {
+			abandonSend(m.Cores[cpe.MPE], r)
+		}
 		if r != nil && r.active && !r.isFulfilled && r.fillsBuffer() {
 			m.Cores[cpe.MPE].Report(diag.Finding{Code: diag.Runtime, Severity: diag.Warning, Pos: r.pos,
 				Message: "this receive is never completed, so its buffer may not hold the message",

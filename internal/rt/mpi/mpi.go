@@ -89,7 +89,9 @@ type process struct {
 
 	posted     []*request // receives that have no message yet, oldest first
 	unexpected []*message // messages that have no receive yet, oldest first
-	attached   [2]int64   // the pointer and the size that MPI_Buffer_attach was given
+	// watchedSends holds the pending sends whose buffers are watched.
+	watchedSends map[sendKey]*request
+	attached     [2]int64 // the pointer and the size that MPI_Buffer_attach was given
 }
 
 var processes = cpe.NewSlot[process]()

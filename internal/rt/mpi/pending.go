@@ -46,6 +46,9 @@ func (k *call) reserve(r *request) {
 	if r.mode != receive && !isSent || r.peer == procNull || !b.datatype.isDense() && b.count*int64(len(b.datatype.runs)) > maxRuns {
 		return
 	}
+	if isSent {
+		k.replaceSend(r)
+	}
 	parts, inMessage := map[*memory.Object]*reserved{}, int64(0)
 	b.datatype.eachRun(b.count, func(offset, size int64) {
 		p := k.address(b, offset)
@@ -114,6 +117,9 @@ func (k *call) release(r *request) {
 		}
 	}
 	r.reserved = nil
+	if key := (sendKey{r.pos, r.buffer.start}); k.watchedSends[key] == r {
+		delete(k.watchedSends, key)
+	}
 }
 
 func (k *call) earlyAccess(r *request, o *memory.Object, t *touch) diag.Finding {

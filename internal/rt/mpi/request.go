@@ -110,6 +110,8 @@ func (k *call) fulfil(r *request) *message {
 			k.deliver(r.share)
 		case receive:
 			k.release(r)
+			k.checkRoom(r)
+			k.noteWildcard(r)
 			k.unpack(r.buffer, r.message.payload)
 		default:
 			k.release(r)

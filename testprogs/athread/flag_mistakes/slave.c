@@ -1,8 +1,8 @@
 #include <slave.h>
-struct job { double *out; float scale; };
+struct job { double *out; float scale; }; // want: warning link "scale is float here, and double there"
 extern volatile int go, again, answered;
 extern int done, first, second, seen;
-void kernel(struct job *job) { // want: warning link "scale is float here, and double there"
+void kernel(struct job *job) {
     if (_MYID != 0)
         return;
     while (!go);

@@ -23,6 +23,6 @@ void kernel(void)
     printf("%g %g\n", simd_vseleq(narrow, huge, 5.0)[0], simd_vsellt(tiny, narrow, 5.0)[1]);
     printf("%g %g\n", simd_vfcmplt(narrow, huge)[0], (_PEN ? narrow : huge)[0]);
     printf("%g %ld\n", simd_vcpys(huge * -1, narrow)[1], (longs + 10)[3]);
-    simd_loadec(repeated, pair);
+    simd_loadec(repeated, pair); // want: warning runtime "never receives"
     simd_print_intv8(repeated);
 }

@@ -130,7 +130,7 @@ func (d *Describer) record(t *Type) *ir.Type {
 	d.records[key] = result
 	for _, f := range t.Record.Fields {
 		result.Fields = append(result.Fields, ir.Field{
-			Name: f.Name, Type: d.Describe(f.Type), Offset: f.Offset, BitOffset: uint8(f.BitOffset), Bits: uint8(f.Bits),
+			Name: f.Name, Pos: f.Pos, Type: d.Describe(f.Type), Offset: f.Offset, BitOffset: uint8(f.BitOffset), Bits: uint8(f.Bits),
 		})
 	}
 	return result

@@ -3,6 +3,8 @@ package types
 import (
 	"maps"
 	"slices"
+
+	"swsim/internal/diag/source"
 )
 
 // A Record is the body of a structure or union.
@@ -22,6 +24,7 @@ type Record struct {
 // A Field is a member of a Record. An anonymous structure or union has no Name.
 type Field struct {
 	Name       string
+	Pos        source.Pos
 	Type       *Type
 	IsBitField bool
 	Bits       int64
