@@ -42,7 +42,7 @@ func compareHosts(swsim, scratch string) error {
 	}
 
 	fmt.Println("\n| kernel | C host, s | C++ host |\n|---|--:|--:|")
-	for _, args := range [][]string{{"smooth", "3000"}, {"sweep", "1500"}, {"gather", "100"}} {
+	for _, args := range [][]string{{"smooth", "1000"}, {"sweep", "300"}, {"gather", "300"}} {
 		var times [2]measurement
 		for i, program := range []string{"simulated", "native"} {
 			times[i], err = timeSwsim(append([]string{built(program)}, args...), scratch)

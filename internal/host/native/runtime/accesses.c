@@ -9,8 +9,6 @@
 
 #define FRAME __builtin_frame_address(0)
 
-bool swsim_watching;
-
 /* A spot is one access in the code, with its latest entry, which a loop goes on extending. */
 struct spot {
     uintptr_t pc, frame;
@@ -114,8 +112,16 @@ static __attribute__((noinline)) void note(const volatile void *p, size_t size, 
             note(p, size, kind, FRAME);           \
     } while (0)
 
-#define HOOK(name, size, kind) \
-    void __tsan_##name##size(void *p) { NOTE(p, size, kind); }
+/* One idle call in this many is removed, so hot ones go first, and removing costs little beside making them. */
+enum { IDLE_CALLS = 8191 };
+
+#define HOOK(name, size, kind)                                                   \
+    void __tsan_##name##size(void *p) {                                          \
+        if (__builtin_expect(swsim_watching, 0))                                 \
+            note(p, size, kind, FRAME);                                          \
+        else if (__builtin_expect(++swsim_idle_calls >= IDLE_CALLS, 0))          \
+            swsim_remove_call(__tsan_##name##size, __builtin_return_address(0)); \
+    }
 
 #define HOOKS(size)                                     \
     HOOK(read, size, READ)                              \

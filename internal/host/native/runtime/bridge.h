@@ -152,6 +152,11 @@ extern __thread char *swsim_stack_bottom;
 /* accesses.c */
 uint32_t swsim_take_log(struct access *);
 
+/* hooks.c */
+extern __thread int swsim_idle_calls;
+void swsim_remove_call(void *hook, uint8_t *return_address);
+void swsim_set_watching(bool wanted);
+
 /* fork.c */
 void swsim_prepare_forks(void);
 

@@ -81,7 +81,7 @@ static void exchange(struct message *message) {
         syscall(SYS_futex, &m->turn, FUTEX_WAKE, 1, NULL, NULL, 0);
     await_turn();
     *message = m->message;
-    swsim_watching = message->watching;
+    swsim_set_watching(message->watching);
     if (m->garbage)
         swsim_collect_garbage();
     errno = error;
