@@ -23,22 +23,23 @@ func compareHosts(swsim, scratch string) error {
 	err := errors.Join(
 		build("g++", "-O2", work, kernels, "-o", built("plain")),
 		build(built("swaCC"), "-O2", work, kernels, "-o", built("regions")),
-		build(built("swaCC"), "-O2", "-DSPAWNS", work, kernels, slave, "-o", built("spawns")),
+		build(built("swaCC"), "-O2", "-DOVERLAPS=0", work, kernels, slave, "-o", built("spawns")),
+		build(built("swaCC"), "-O2", "-DOVERLAPS=1", work, kernels, slave, "-o", built("overlaps")),
 		build(built("swacc"), source("host.c"), kernels, slave, "-o", built("simulated")),
 		build(built("swaCC"), source("host.cpp"), kernels, slave, "-o", built("native")))
 	if err != nil {
 		return err
 	}
-	fmt.Println("| C++ code | g++ -O2, s | with regions | with spawns |\n|---|--:|--:|--:|")
+	fmt.Println("| C++ code | g++ -O2, s | with regions | with spawns | with work before a join |\n|---|--:|--:|--:|--:|")
 	for _, name := range []string{"loops", "sorting", "containers"} {
-		var seconds [3]float64
-		for i, program := range []string{"plain", "regions", "spawns"} {
+		var seconds [4]float64
+		for i, program := range []string{"plain", "regions", "spawns", "overlaps"} {
 			seconds[i], err = timeWork(built(program), name)
 			if err != nil {
 				return err
 			}
 		}
-		fmt.Printf("| %s | %.3f | %.2fx | %.2fx |\n", name, seconds[0], seconds[1]/seconds[0], seconds[2]/seconds[0])
+		fmt.Printf("| %s | %.3f | %.2fx | %.2fx | %.2fx |\n", name, seconds[0], seconds[1]/seconds[0], seconds[2]/seconds[0], seconds[3]/seconds[0])
 	}
 
 	fmt.Println("\n| kernel | C host, s | C++ host |\n|---|--:|--:|")

@@ -117,8 +117,8 @@ func (p *Process) HasThreads() bool { return p.unjoined > 0 }
 // isQuiet reports whether main is alone, so that no race is possible.
 func (p *Process) isQuiet() bool { return p.Group.started == 0 && !p.Group.hasCompany() }
 
-// hasRunningCPEs reports whether a CPE of any group has been started and has not returned.
-func (p *Process) hasRunningCPEs() bool {
+// HasRunningCPEs reports whether a CPE of any group has been started and has not returned.
+func (p *Process) HasRunningCPEs() bool {
 	return slices.ContainsFunc(p.Groups, func(g *Group) bool { return g.Running() != 0 })
 }
 

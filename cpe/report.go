@@ -73,7 +73,7 @@ func (c *Core) Exit(status int) {
 	c.State = Idle
 	// The real CPEs would have been running all along, so what they do next may
 	// race with what the MPE has done.
-	if c == c.Process.Main() && c.Process.hasRunningCPEs() && !c.Job.Stopped {
+	if c == c.Process.Main() && c.Process.HasRunningCPEs() && !c.Job.Stopped {
 		c.Process.Group.lastRounds = maxLastRounds
 	} else {
 		c.Process.Exited = true

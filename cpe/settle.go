@@ -44,7 +44,8 @@ func (config *Config) settle(image *exe.Image) {
 	if traits.Has(catalog.StartsThreads | catalog.StartsHandlers) {
 		config.Threads = MaxThreads
 	}
-	switch canUse := traits.Has(catalog.UsesGroups) || traits.Has(catalog.StartsThreads) && traits.Has(catalog.StartsCPEs); {
+	hasThreads := traits.Has(catalog.StartsThreads) || image.Native != nil && image.Native.StartsThreads
+	switch canUse := traits.Has(catalog.UsesGroups) || hasThreads && traits.Has(catalog.StartsCPEs); {
 	case !canUse:
 		config.Groups = 1
 	case config.Groups == 0:

@@ -84,7 +84,7 @@ func (g *Group) EndRound() {
 	g.rounds++
 	if g.lastRounds > 0 {
 		g.lastRounds--
-		g.Process.Exited = g.Process.Exited || g.lastRounds == 0 || !g.Process.hasRunningCPEs()
+		g.Process.Exited = g.Process.Exited || g.lastRounds == 0 || !g.Process.HasRunningCPEs()
 		g.Job.Progressed = true
 	}
 }

@@ -1,4 +1,5 @@
-// Does the work that its argument names, and prints the processor time of that. With SPAWNS it is a program that spawns.
+// Does the work that its argument names, and prints the processor time of that.
+// With OVERLAPS it is a program that can spawn, and if that is 1, one that then works before the join.
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
@@ -7,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#ifdef SPAWNS
+#ifdef OVERLAPS
 #include <athread.h>
 extern "C" void SLAVE_FUN(sweep)(void *);
 #endif
@@ -50,8 +51,12 @@ static double crossings() {
 
 int main(int, char **argv) {
   const std::map<std::string, double (*)()> works = {{"loops", loops}, {"sorting", sorting}, {"containers", containers}, {"crossings", crossings}};
-#ifdef SPAWNS
-  if (argv[2]) athread_spawn(sweep, 0);
+#ifdef OVERLAPS
+  if (argv[2]) {
+    athread_spawn(sweep, 0);
+    if (OVERLAPS) std::puts(argv[2]);
+    athread_join();
+  }
 #endif
   std::clock_t start = std::clock();
   double result = works.at(argv[1])();

@@ -35,6 +35,8 @@ type Native struct {
 	End       int64
 	IsWatched bool             // some objects have a watcher from the start
 	Variables map[string]int64 // the addresses of the globals that lie in it, by link name
+	// StartsThreads says that it has threads, each of which may drive a core group.
+	StartsThreads bool
 }
 
 // FuncAddress returns the address of function i.

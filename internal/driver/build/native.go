@@ -306,15 +306,11 @@ func LinkAll(units []*ir.Unit, inputs []Input, opts *Options, diags *diag.List) 
 	}
 	options := opts.linkOptions()
 	if opts.Partial == nil && (len(linker.Inputs) > 0 || linker.Linked != nil || linker.MPI != nil) {
-		linker.Watched = slices.ContainsFunc(append(slices.Clip(units), nativeNeeds(inputs)), spawns)
+		linker.Watched = hostMayOverlap(units, inputs, linker.Inputs)
 		options.Native = linker.Resolve
 	}
 	prog := link.Link(units, options, diags)
 	return prog, linker.Program, linker.Err
-}
-
-func spawns(unit *ir.Unit) bool {
-	return slices.ContainsFunc(link.Mentions(unit), func(name string) bool { return catalog.Lookup(name).Has(catalog.StartsCPEs) })
 }
 
 // runtimePrototypes returns the functions of the machine and of MPI, under the names of C and of Fortran.

@@ -14,7 +14,7 @@ import (
 
 // recordAccesses shows the race detector what the host has touched while CPEs were running.
 func (h *host) recordAccesses(c *cpe.Core, log []native.Access) {
-	if c.Group.Started() == 0 {
+	if !h.hasSpawned() {
 		return
 	}
 	for _, logged := range log {

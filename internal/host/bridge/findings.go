@@ -38,6 +38,9 @@ func amend(c *cpe.Core, f *diag.Finding, a *cpe.Access) bool {
 	if f.Code == diag.Race && a != nil {
 		h.blameHost(c, f, a)
 	}
+	if f.Code == diag.Deadlock && h.program.Executable.StartsThreads && h.process.Threads.Load() > 0 {
+		f.Details = append(slices.Clip(f.Details), "this assumes that no other thread of native code ends the wait: swsim does not wait for those")
+	}
 	if len(h.levels) > 0 && f.Code != diag.Deadlock && !slices.Contains(f.Details, backtraceHeading) {
 		f.Details = append(slices.Clip(f.Details), describe(h.callersOf(c))...)
 	}

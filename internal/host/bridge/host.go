@@ -2,6 +2,8 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"time"
 
 	"swsim/cpe"
@@ -27,7 +29,9 @@ type host struct {
 	owesMessage bool             // the mailbox holds one for the host
 	isRunning   bool             // it has the turn
 	polling     polling
-	crash       []Frame // where it has crashed
+	thread      uint16                // that has crossed last
+	groups      map[uint16]*cpe.Group // of the others
+	crash       []Frame               // where it has crashed
 }
 
 // A level is a call that has crossed.
@@ -49,12 +53,28 @@ func (h *host) send() {
 	h.Flush()
 	h.giveBackGarbage()
 	h.process.Message.Watching = 0
-	if h.mpe.Group.Started() != 0 {
+	if h.hasSpawned() {
 		h.process.Message.Watching = 1
 	}
 	h.owesMessage = false
 	h.isRunning = true
 	h.process.Send()
+}
+
+// hasSpawned reports whether any CPEs have been started and not joined.
+func (h *host) hasSpawned() bool {
+	return slices.ContainsFunc(h.mpe.Process.Groups, func(g *cpe.Group) bool { return g.Started() != 0 })
+}
+
+// switchTo gives the MPE the core group of a thread. All the host's threads take turns on that one MPE.
+func (h *host) switchTo(thread uint16) {
+	if thread == h.thread {
+		return
+	}
+	all := h.mpe.Process.Groups
+	h.groups[h.thread] = h.mpe.Group
+	h.thread = thread
+	h.mpe.Group = cmp.Or(h.groups[thread], all[int(thread)%len(all)])
 }
 
 // answer prepares the answer to a message that is no call.
@@ -129,7 +149,7 @@ func (h *host) await(c *cpe.Core) native.State {
 			since = time.Now()
 			logged = now
 		}
-		if c.Group.Running() != 0 && (time.Since(since) > blindTime || h.polling.isBlind) {
+		if c.Process.HasRunningCPEs() && (time.Since(since) > blindTime || h.polling.isBlind) {
 			h.polling.isBlind = true
 			return state
 		}
@@ -138,6 +158,7 @@ func (h *host) await(c *cpe.Core) native.State {
 
 // catchUp follows what the host has done in its turn.
 func (h *host) catchUp(c *cpe.Core, message *native.Message) {
+	h.switchTo(message.Thread)
 	if message.Kind != native.Return && message.Kind != native.Unwind {
 		h.moveTo(int64(message.Frame))
 	}

@@ -189,7 +189,7 @@ func (h *host) removeFreed(c *cpe.Core) {
 		if o == nil || !o.IsNative || o.Freed {
 			return
 		}
-		if c.Group.Started() != 0 { // it races with any core that may still use the block
+		if h.hasSpawned() { // it races with any core that may still use the block
 			c.Record(&cpe.Access{Site: h.siteOf(siteKey{trace: freed.Trace, access: native.Write}), Ptr: o.Start, Size: o.Size, Write: true, Object: o})
 		}
 		c.Process.Remove(o, h.lineOf(freed.Trace))

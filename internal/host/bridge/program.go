@@ -172,7 +172,7 @@ func (l *Linker) offerVariables(prog *ir.Program, undefined []link.Undefined) {
 
 func (p *Program) shareVariables(prog *ir.Program, undefined []link.Undefined, diags *diag.List) {
 	const apart = 64 << 10 // so that nothing which saves simulated variables by pages takes the host's with them
-	p.Layout = exe.Native{End: (p.Executable.End + apart) &^ (apart - 1), Variables: map[string]int64{}}
+	p.Layout = exe.Native{End: (p.Executable.End + apart) &^ (apart - 1), Variables: map[string]int64{}, StartsThreads: p.Executable.StartsThreads}
 	for _, g := range prog.Globals {
 		v, isShared := p.Executable.Variables[g.Name]
 		if !isShared || !isShareable(g) {

@@ -138,6 +138,7 @@ func (r *Run) attach(g *cpe.Group) {
 	h := r.hosts[g.Process.Rank]
 	h.mpe = g.Cores[cpe.MPE]
 	h.variables = map[int64]*memory.Object{}
+	h.groups = map[uint16]*cpe.Group{}
 	g.Process.Native = h
 	g.Memory.Claim = h.claim
 }

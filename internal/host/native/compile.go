@@ -49,9 +49,8 @@ func Compile(path string, language Language, settings Settings) (*Object, error)
 	if err != nil {
 		return nil, err
 	}
-	// A file that can spawn is likely to be needed with the hooks. Any other gets them when it is linked.
-	source := &source{Language: language, Text: text, Flags: flags, IsWatched: bytes.Contains(text, []byte("athread_spawn"))}
-	code, err := source.compile(source.IsWatched)
+	source := &source{Language: language, Text: text, Flags: flags}
+	code, err := source.compile(false) // the link shows whether it needs the hooks
 	return &Object{Name: path, Code: code, source: source}, err
 }
 
@@ -123,10 +122,9 @@ func (cc compiler) compile(input []byte, args []string) ([]byte, error) {
 
 // A source is a file after preprocessing, which is all that it takes to compile it again.
 type source struct {
-	Language  Language
-	Text      []byte
-	Flags     []string
-	IsWatched bool // its object is
+	Language Language
+	Text     []byte
+	Flags    []string
 }
 
 // watchedCalls sends the block operations of watched code to the hooks.

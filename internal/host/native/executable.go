@@ -16,6 +16,8 @@ import (
 // An Executable is the native part of a program.
 type Executable struct {
 	SystemMPI bool
+	// StartsThreads says that the program's own code does. It is not known of a shared library.
+	StartsThreads bool
 	// Exports holds the address of the stub of each simulated function that native code uses.
 	Exports map[string]int64
 	// Imports holds the address of each native function or variable that simulated code uses.
@@ -86,6 +88,7 @@ func (e *Executable) addSymbol(s elf.Symbol, defined map[string]int64) {
 	if imported, isImport := strings.CutPrefix(name, importPrefix); isImport {
 		e.Imports[imported] = extent.Start
 	}
+	e.StartsThreads = e.StartsThreads || name == threadsSymbol
 	isGlobal := elf.ST_BIND(s.Info) != elf.STB_LOCAL || elf.ST_VISIBILITY(s.Other) == elf.STV_HIDDEN
 	switch elf.ST_TYPE(s.Info) {
 	case elf.STT_FUNC:

@@ -234,6 +234,9 @@ const (
 // rootSymbol names a table of what must stay in the executable.
 const rootSymbol = "swsim_roots"
 
+// threadsSymbol is defined if Executable.StartsThreads.
+const threadsSymbol = "swsim_starts_threads"
+
 // dataGap keeps variables apart, so that an overrun of one does not land in the next.
 const dataGap = 64
 
@@ -277,6 +280,9 @@ func (l Link) stubs() []byte {
 		hasBinaryCPlusPlus = 1
 	}
 	emit(".globl swsim_has_binary_cxx\nswsim_has_binary_cxx: .byte %d", hasBinaryCPlusPlus)
+	if slices.ContainsFunc(l.Inputs, func(in *Input) bool { return len(in.Objects) > 0 && in.StartsThreads() }) {
+		emit("%s:", threadsSymbol)
+	}
 	emit(".section .note.GNU-stack, \"\", @progbits")
 	return text.Bytes()
 }

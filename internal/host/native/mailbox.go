@@ -56,7 +56,8 @@ type Message struct {
 	Kind     Kind
 	Trace    uint32
 	Count    uint32
-	Watching uint32
+	Watching uint16
+	Thread   uint16
 	Target   uint64
 	Frame    uint64
 	Registers

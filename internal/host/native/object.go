@@ -60,7 +60,7 @@ func ReadObject(name string, data []byte) (*Object, error) {
 
 // code returns the object's code, with or without hooks if there is a choice.
 func (o *Object) code(watched bool) ([]byte, error) {
-	if o.source == nil || o.source.IsWatched == watched {
+	if o.source == nil || !watched {
 		return o.Code, nil
 	}
 	return o.source.compile(watched)

@@ -102,6 +102,8 @@ const (
 	TakesUnset
 	// StartsCPEs says that it spawns the function that it is passed.
 	StartsCPEs
+	// JoinsCPEs says that it returns only when all the CPEs of its caller's group have.
+	JoinsCPEs
 	// StartsThreads says that it runs a function on a new thread of the MPE. StartsHandlers says
 	// that it does so for a signal, which needs no core group.
 	StartsThreads

@@ -100,6 +100,7 @@ var table = []row{
 
 	// The vendor's libraries.
 	{vendor("__real_athread_spawn_cgs __real_athread_spawn_all __real_athread_spawn_cgmask"), Function{Traits: HidesAddresses | StartsCPEs | UsesGroups}},
+	{vendor("athread_join athread_join64"), Function{Traits: HidesAddresses | JoinsCPEs}},
 	{vendor("athread_setaffinity_np"), Function{Traits: UsesGroups}},
 	{"athread_signal CRTS_sig_user_init", Function{Traits: HidesAddresses | StartsHandlers}},
 	{vendor("__real_athread_spawn* athread_spawn* CRTS_athread_spawn __real_athread_create athread_create*"), Function{Traits: HidesAddresses | StartsCPEs | TakesUnset}},

@@ -36,7 +36,8 @@ struct message {
     uint32_t kind;
     uint32_t trace;    /* where the host is */
     uint32_t count;    /* from the host, of accesses; to the host, of stack words */
-    uint32_t watching; /* to the host: CPEs are running */
+    uint16_t watching; /* to the host: CPEs are running */
+    uint16_t thread;   /* from the host: see swsim_thread_number */
     uint64_t target;
     uint64_t frame; /* the host's frame pointer; stack arguments follow its return address */
     struct registers registers;
@@ -156,6 +157,10 @@ uint32_t swsim_take_log(struct access *);
 extern __thread int swsim_idle_calls;
 void swsim_remove_call(void *hook, uint8_t *return_address);
 void swsim_set_watching(bool wanted);
+
+/* threads.c */
+extern __thread uint16_t swsim_thread_number;
+extern bool swsim_numbers_threads;
 
 /* fork.c */
 void swsim_prepare_forks(void);

@@ -75,6 +75,7 @@ static void exchange(struct message *message) {
     message->count = swsim_take_log(m->log);
     if (swsim_vector_resized)
         m->resized = __atomic_exchange_n(&swsim_vector_resized, false, __ATOMIC_SEQ_CST);
+    message->thread = swsim_thread_number;
     m->message = *message;
     __atomic_store_n(&m->turn, SWSIM, __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&m->sleeps[SWSIM], __ATOMIC_SEQ_CST))

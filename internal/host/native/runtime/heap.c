@@ -11,7 +11,7 @@
 
 #define FRAME __builtin_frame_address(0)
 
-enum { ALIGN = sizeof(struct block), MAX_SMALL = 16 << 10, SMALL_RUN = 64 << 10, GUARD = 64 << 10 };
+enum { ALIGN = sizeof(struct block), MAX_TINY = 128, MAX_SMALL = 16 << 10, SMALL_RUN = 64 << 10, GUARD = 64 << 10 };
 
 /* A freed block waits before it is used again, so that a stale pointer is seen to be one. */
 struct quarantine {
@@ -19,13 +19,16 @@ struct quarantine {
     uint64_t bytes;
 };
 
+/* Tiny blocks that swsim has not seen are mostly strings and nodes. Their short wait keeps them in the cache. */
+enum class { TINY, SMALL, LARGE };
+
 struct run {
     uint32_t start, size;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t spare_blocks[MAX_SMALL / ALIGN + 1]; /* lists, by stride */
-static struct quarantine quarantines[2];             /* of small blocks and of large ones */
+static struct quarantine quarantines[3];             /* by class */
 static struct run spare_runs[1 << 18];               /* in order of address */
 static size_t spare_run_count;
 
@@ -140,6 +143,7 @@ static struct block *take_block(uint32_t stride, bool *fresh) {
     }
     struct block *block = at(*spare);
     *spare = block->next;
+    __builtin_prefetch(at(*spare));
     return block;
 }
 
@@ -147,23 +151,25 @@ static void release_oldest(struct quarantine *q) {
     struct block *block = at(q->oldest);
     uint32_t stride = page_at(q->oldest)->stride;
     q->oldest = block->next;
+    __builtin_prefetch(at(q->oldest));
     q->count--;
     q->bytes -= stride;
     give_block(block, stride);
 }
 
 static void quarantine(struct block *block) {
-    enum { LEAST_COUNT = 4, SMALL_BYTES = 256 << 10, LARGE_BYTES = 8 << 20 };
+    enum { LEAST_COUNT = 4 };
+    static const uint64_t limits[] = {[TINY] = 16 << 10, [SMALL] = 256 << 10, [LARGE] = 8 << 20};
     uint32_t stride = page_at(place_of(block))->stride;
-    bool is_large = stride > MAX_SMALL;
-    struct quarantine *q = &quarantines[is_large];
+    enum class class = stride > MAX_SMALL ? LARGE : stride > MAX_TINY || block->object ? SMALL : TINY;
+    struct quarantine *q = &quarantines[class];
     if (q->count++ == 0)
         q->oldest = place_of(block);
     else
         ((struct block *)at(q->newest))->next = place_of(block);
     q->newest = place_of(block);
     q->bytes += stride;
-    while (q->count > LEAST_COUNT && q->bytes > (is_large ? LARGE_BYTES : SMALL_BYTES))
+    while (q->count > LEAST_COUNT && q->bytes > limits[class])
         release_oldest(q);
 }
 
@@ -185,8 +191,8 @@ static bool is_early(const void *p) { return (size_t)((const char *)p - early) <
 static struct block *new_block(size_t bytes, bool *fresh) {
     swsim_lock_heap();
     struct block *block = take_block(stride_for(bytes), fresh);
-    while (!block && quarantines[1].count > 0) {
-        release_oldest(&quarantines[1]);
+    while (!block && quarantines[LARGE].count > 0) {
+        release_oldest(&quarantines[LARGE]);
         block = take_block(stride_for(bytes), fresh);
     }
     swsim_unlock_heap();

@@ -19,6 +19,7 @@ static bool on_one_computer(void) {
 
 static int introduce(int error) {
     static bool is_done;
+    swsim_numbers_threads = true;
     if (error != MPI_SUCCESS || is_done)
         return error;
     is_done = true;
@@ -34,11 +35,13 @@ static int introduce(int error) {
 /* The library's Fortran routines call one name or the other. */
 PUBLIC int PMPI_Init(int *argc, char ***argv) {
     int (*init)(int *, char ***) = swsim_next(__func__);
+    swsim_numbers_threads = false;
     return introduce(init(argc, argv));
 }
 
 PUBLIC int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
     int (*init)(int *, char ***, int, int *) = swsim_next(__func__);
+    swsim_numbers_threads = false;
     return introduce(init(argc, argv, required, provided));
 }
 

@@ -157,6 +157,7 @@ static struct {
 
 static int swsim_main(int argc, char **argv, char **environment) {
     (void)environment;
+    swsim_numbers_threads = true;
     return launch.main(argc, copy_strings(argv), environ);
 }
 

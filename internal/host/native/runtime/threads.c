@@ -9,11 +9,17 @@
 
 bool swsim_threaded;
 
+/* A thread's number chooses its core group. It is the lowest that is free, and 0 for main and
+ * for the threads that libraries start for themselves, before main or in MPI_Init. */
+__thread uint16_t swsim_thread_number;
+bool swsim_numbers_threads;
+
 struct thread {
     struct thread *next;
     pthread_t handle;
     pid_t id; /* 0 until it has started */
     bool needs_join;
+    uint16_t number; /* 0 once it has been joined */
     char *stack;
     size_t stack_size;
     void *(*function)(void *);
@@ -41,6 +47,19 @@ static void free_old_stacks(void) {
     }
 }
 
+static uint16_t free_number(void) {
+    uint16_t number = 1;
+    for (const struct thread *t = threads; t;) {
+        if (t->number == number) {
+            number++;
+            t = threads;
+        } else {
+            t = t->next;
+        }
+    }
+    return number;
+}
+
 static void end(void *signal_stack) {
     swsim_free_signal_stack(signal_stack);
     __atomic_sub_fetch(&swsim_mailbox->threads, 1, __ATOMIC_SEQ_CST);
@@ -48,6 +67,7 @@ static void end(void *signal_stack) {
 
 static void *swsim_thread(void *argument) {
     struct thread *t = argument;
+    swsim_thread_number = t->number;
     swsim_stack_bottom = t->stack;
     swsim_stack_top = (uintptr_t)t->stack + t->stack_size;
     __atomic_store_n(&t->id, syscall(SYS_gettid), __ATOMIC_SEQ_CST);
@@ -80,6 +100,7 @@ PUBLIC int pthread_create(pthread_t *handle, const pthread_attr_t *wanted, void 
 
     pthread_mutex_lock(&lock);
     free_old_stacks();
+    t->number = swsim_numbers_threads ? free_number() : 0;
     __atomic_add_fetch(&swsim_mailbox->threads, 1, __ATOMIC_SEQ_CST);
     int error = create(handle, &attributes, swsim_thread, t);
     if (error) {
@@ -95,21 +116,25 @@ PUBLIC int pthread_create(pthread_t *handle, const pthread_attr_t *wanted, void 
     return error;
 }
 
-static int let_go(pthread_t handle, int error) {
+static int let_go(pthread_t handle, bool has_ended, int error) {
     pthread_mutex_lock(&lock);
-    for (struct thread *t = threads; t && !error; t = t->next)
-        if (pthread_equal(t->handle, handle))
+    for (struct thread *t = threads; t && !error; t = t->next) {
+        if (pthread_equal(t->handle, handle)) {
             t->needs_join = false;
+            if (has_ended)
+                t->number = 0;
+        }
+    }
     pthread_mutex_unlock(&lock);
     return error;
 }
 
 PUBLIC int pthread_join(pthread_t handle, void **result) {
     int (*join)(pthread_t, void **) = swsim_next(__func__);
-    return let_go(handle, join(handle, result));
+    return let_go(handle, true, join(handle, result));
 }
 
 PUBLIC int pthread_detach(pthread_t handle) {
     int (*detach)(pthread_t) = swsim_next(__func__);
-    return let_go(handle, detach(handle));
+    return let_go(handle, false, detach(handle));
 }
