@@ -27,6 +27,9 @@ func Update(s *ir.Assign) (operator string, old *ir.Ref) {
 	}
 	var find func(e ir.Expr) *ir.Ref
 	find = func(e ir.Expr) *ir.Ref {
+		if narrows(e, s.Dst.Scalar) {
+			return nil
+		}
 		if load, ok := unwidened(e).(*ir.Load); ok && samePlace(load.Ref, s.Dst) {
 			return load.Ref
 		}
@@ -69,6 +72,12 @@ func unwidened(e ir.Expr) ir.Expr {
 		return unwidened(c.X)
 	}
 	return e
+}
+
+// narrows reports whether e passes through a type with less precision than that of the accumulator.
+func narrows(e ir.Expr, accumulator ir.Scalar) bool {
+	c, isConversion := e.(*ir.Convert)
+	return isConversion && (c.To.Size() < accumulator.Size() || narrows(c.X, accumulator))
 }
 
 // markReduction marks the two accesses of an Update with its operator.

@@ -252,3 +252,11 @@ subroutine shapes(n, m, a, u, v)
     u(1, j) = dot_product(a(1:n), v(1:m, j))
   end do
 end
+
+subroutine narrowed_sum(n, b, s)
+  real(8) b(n), s
+  !$acc parallel loop reduction(+:s) ! clean "only accumulated in its own type"
+  do i = 1, n
+    s = real(s) + b(i)
+  end do
+end
