@@ -24,14 +24,14 @@ type crossings struct{ fromCompiled, fromWasm, cyclesFromWasm atomic.Int64 }
 // limit on the depth of calls.
 func (t *tiers) findRecursion() {
 	// This is Tarjan's search for strongly connected components.
-	order := make([]int, len(t.funcs)) // 0 until it is visited, and -1 once its component is complete
+	order := make([]int, t.lazy.Funcs()) // 0 until it is visited, and -1 once its component is complete
 	var open []int
 	var visit func(i int) (lowest int)
 	visit = func(i int) int {
 		open = append(open, i)
 		order[i] = len(open)
 		lowest := order[i]
-		for _, callees := range [][]int{t.lazy.Outline(i).Callees, t.pointedAt(i)} {
+		for _, callees := range [][]int{t.lazy.Summary(i).Callees, t.pointedAt(i)} {
 			for _, callee := range callees {
 				reached := order[callee]
 				if reached == 0 {
@@ -51,7 +51,7 @@ func (t *tiers) findRecursion() {
 		}
 		return lowest
 	}
-	for i := range t.funcs {
+	for i := range order {
 		if order[i] == 0 {
 			visit(i)
 		}
@@ -59,13 +59,14 @@ func (t *tiers) findRecursion() {
 }
 
 // isCompilable reports whether the latest code of function i may go to the C compiler. Plain code
-// of the MPE is replaced first.
+// of the MPE is replaced first, unless it is outlined: the call that it is in may last.
 func (t *tiers) isCompilable(i int) bool {
-	if t.compiler == nil || t.funcs[i].isRecursive || t.lazy.IsSmall(i) {
+	source := t.lazy.Source(i)
+	if t.compiler == nil || t.funcs[source].isRecursive || t.lazy.IsSmall(i) {
 		return false
 	}
 	tier := t.lazy.Tier(i)
-	return tier == codegen.Optimised || tier == codegen.Plain && t.engine.program.Image.Funcs[i].Side == ir.CPE
+	return tier == codegen.Optimised || tier == codegen.Plain && (source != i || t.engine.program.Image.Funcs[i].Side == ir.CPE)
 }
 
 // A function is hot once the run has lasted a while, and it has had some samples and a share of all.
@@ -87,15 +88,14 @@ func (t *tiers) compileIfHot(i int) {
 	}
 }
 
-// request has function i compiled, after those of its callees that it may well call often.
+// request has function i compiled, after those of its callees whose time counts as its own.
 func (t *tiers) request(i int) {
 	f := &t.funcs[i]
 	if !t.isCompilable(i) || f.requested.Swap(true) {
 		return
 	}
-	for _, callee := range t.lazy.Callees(i) {
-		takesNoSamples := t.lazy.Outline(callee).Depth == 0 && t.engine.program.Image.Funcs[i].Side == ir.CPE
-		if t.funcs[callee].samples.Load() > 0 || takesNoSamples {
+	for _, callee := range t.lazy.DirectCallees(i) {
+		if t.lazy.RunsUnsampled(callee) && t.funcs[callee].hasCode() {
 			t.request(callee)
 		}
 	}

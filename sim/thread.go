@@ -135,7 +135,7 @@ func (t *thread) guarded(f func()) {
 
 // callThunk calls the thunk in a slot of the table.
 func (t *thread) callThunk(slot, argument uint32) {
-	if tiers := t.engine.tiers; tiers != nil && int(slot) < len(tiers.funcs) {
+	if tiers := t.engine.tiers; tiers != nil && int(slot) < tiers.lazy.Funcs() {
 		if code := tiers.funcs[slot].compiled.Load(); code != nil && t.callForeign(code.thunk, argument) {
 			return
 		}
@@ -190,6 +190,8 @@ func (t *thread) cross(i int) {
 	f := &tiers.funcs[i]
 	if tiers.lazy.Tier(i) == codegen.NoCode {
 		t.guarded(func() { tiers.firstCall(t.core, i) })
+	} else if tiers.lazy.Source(i) != i && !f.hasCode() {
+		tiers.installOutlined(i)
 	}
 	if code := f.compiled.Load(); code != nil && t.callForeign(code.entrance, 0) {
 		return

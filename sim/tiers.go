@@ -43,7 +43,7 @@ type tiers struct {
 	closed  bool
 }
 
-// A function is the state of one of the program's.
+// A function is the state of one of the program's, or of one that has been outlined from those.
 type function struct {
 	plainCycles int64 // that its plain code has run for; of a kernel, with its callees
 	isSpawned   bool
@@ -60,7 +60,7 @@ type function struct {
 func newTiers(e *engine, compiler *cc.Compiler) *tiers {
 	lazy := e.program.lazy
 	t := &tiers{engine: e, lazy: lazy, compiler: compiler, started: time.Now(), kernel: -1,
-		funcs: make([]function, lazy.Funcs()), table: make([]foreign.Function, lazy.Funcs())}
+		funcs: make([]function, lazy.Room()), table: make([]foreign.Function, lazy.Room())}
 	for _, instance := range e.instances {
 		t.routes = append(t.routes, instance.ExportedFunction(codegen.Route))
 	}
@@ -85,7 +85,7 @@ func (t *tiers) firstTier(mpe *cpe.Core, statements int64) codegen.Tier {
 
 func (t *tiers) statements(funcs []int) (sum int64) {
 	for _, i := range funcs {
-		sum += int64(t.lazy.Outline(i).Statements)
+		sum += int64(t.lazy.Summary(i).Statements)
 	}
 	return sum
 }
@@ -93,7 +93,7 @@ func (t *tiers) statements(funcs []int) (sum int64) {
 // firstCall gives a function of the MPE its code.
 func (t *tiers) firstCall(mpe *cpe.Core, i int) {
 	tier := codegen.Optimised // which without loops costs no more
-	if t.lazy.Outline(i).Depth > 0 {
+	if t.lazy.Summary(i).Depth > 0 {
 		tier = t.firstTier(mpe, t.statements([]int{i}))
 	}
 	t.generate(mpe, i, tier)
@@ -101,15 +101,15 @@ func (t *tiers) firstCall(mpe *cpe.Core, i int) {
 
 // addSamples notes that a core has been found in function i.
 func (t *tiers) addSamples(c *cpe.Core, i int, samples int64) {
-	f := &t.funcs[i]
-	if c.IsMPE() && t.lazy.Tier(i) == codegen.Plain {
+	if source := t.lazy.Source(i); c.IsMPE() && t.lazy.Tier(source) == codegen.Plain {
+		f := &t.funcs[source]
 		f.plainCycles += samples * sampleCycles
-		if f.plainCycles > t.statements([]int{i})*cyclesPerStatement {
-			t.generate(c, i, codegen.Optimised)
+		if f.plainCycles > t.statements([]int{source})*cyclesPerStatement {
+			t.generate(c, source, codegen.Optimised)
 		}
 	}
 	t.samples.Add(samples)
-	f.samples.Add(samples)
+	t.funcs[i].samples.Add(samples)
 	t.compileIfHot(i)
 }
 
@@ -131,7 +131,7 @@ func (t *tiers) spawning(mpe *cpe.Core, entry int) {
 
 // belowTier returns the functions that a kernel may lead to, and whose code is less than a tier.
 func (t *tiers) belowTier(entry int, tier codegen.Tier) []int {
-	funcs := t.reach(entry, func(i int) []int { return t.lazy.Outline(i).Callees })
+	funcs := t.reach(entry, func(i int) []int { return t.lazy.Summary(i).Callees })
 	return slices.DeleteFunc(funcs, func(i int) bool { return t.lazy.Tier(i) >= tier })
 }
 
@@ -151,7 +151,7 @@ func (t *tiers) reach(i int, callees func(int) []int) []int {
 
 // pointedAt returns what function i may call through a pointer.
 func (t *tiers) pointedAt(i int) []int {
-	if !t.lazy.Outline(i).CallsPointer {
+	if !t.lazy.Summary(i).CallsPointer {
 		return nil
 	}
 	return t.lazy.Addressed(t.engine.program.Image.Funcs[i].Side)
@@ -180,6 +180,11 @@ func (t *tiers) generate(mpe *cpe.Core, i int, tier codegen.Tier) {
 	if diags.HasErrors() {
 		mpe.Trap(*diags.Findings[0], cpe.Fault{})
 	}
+	t.install(funcs, i)
+}
+
+// install gives new code to a back end, and makes some other functions callable.
+func (t *tiers) install(funcs []int, others ...int) {
 	var forWazero, cached []int
 	for _, i := range funcs {
 		t.forgetCode(i)
@@ -189,11 +194,22 @@ func (t *tiers) generate(mpe *cpe.Core, i int, tier codegen.Tier) {
 			forWazero = append(forWazero, i)
 		}
 	}
-	t.addPart(forWazero, append(cached, i))
+	t.addPart(forWazero, append(cached, others...))
 	for _, i := range cached {
 		t.route(i, t.lazy.StubSlot(i))
 	}
 }
+
+// installOutlined installs an outlined function, unless another core has.
+func (t *tiers) installOutlined(i int) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	if !t.funcs[i].hasCode() {
+		t.install([]int{i})
+	}
+}
+
+func (f *function) hasCode() bool { return f.compiled.Load() != nil || f.entrance.Load() != 0 }
 
 // addPart has wazero compile the code of some functions, and what leads to that of others.
 func (t *tiers) addPart(funcs, others []int) {

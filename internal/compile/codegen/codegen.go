@@ -74,12 +74,13 @@ type generator struct {
 	diags   *diag.List
 	statics map[*ir.Global]exe.Static
 	math    mathLibrary
+	lazy *Lazy // nil for a whole program
 
 	host           uint32
 	thunkSignature uint32
 	funcIndex      map[string]int // into image.Funcs
 	wasmFuncs      []uint32       // by the same index, for the program's own
-	outlines       []Outline      // likewise
+	summaries       []Summary      // likewise
 	addressed      map[int]bool
 	counters       map[exe.Counter]int64 // their places, in a profile build
 	helpers        map[helper]uint32
@@ -143,9 +144,9 @@ func Compile(prog *ir.Program, options Options, diags *diag.List) *Module {
 	}
 	var all []int
 	sizes := map[ir.Side]int{}
-	for i, outline := range g.outlines {
+	for i, summary := range g.summaries {
 		all = append(all, i)
-		sizes[g.image.Funcs[i].Side] += outline.Statements
+		sizes[g.image.Funcs[i].Side] += summary.Statements
 	}
 	g.generate(all, func(i int) lir.Options {
 		options := g.Options.Options
@@ -195,7 +196,7 @@ func (g *generator) generate(funcs []int, optionsOf func(i int) lir.Options) {
 		if r.panicked != nil {
 			panic(r.panicked)
 		}
-		g.module.Define(g.wasmFuncs[i], g.function(g.image.Funcs[i], r.prepared))
+		g.function(g.image.Funcs[i], r.prepared)
 	}
 	if len(g.image.Sites) > race.MaxSites {
 		g.diags.Errorf(diag.Limit, source.Pos{}, "the program is too large: the limit is %d checked places", race.MaxSites)

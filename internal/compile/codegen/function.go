@@ -30,6 +30,7 @@ type function struct {
 	exit      wasm.Label
 	results   []wasm.Local
 	sites     map[siteKey]*exe.Site
+	ticks []tick
 	views                 // of the loop at hand
 	indices   []lir.Index // of the loops around the statement at hand
 	countdown *countdown
@@ -65,7 +66,8 @@ type siteKey struct {
 	clause       bool
 }
 
-func (g *generator) function(source *ir.Func, prepared *lir.Func) *wasm.Code {
+// function defines the code of one of the program's.
+func (g *generator) function(source *ir.Func, prepared *lir.Func) {
 	f := &function{generator: g, source: source, number: g.funcIndex[source.Name], onCPE: source.Side == ir.CPE, pos: source.Pos, lessCode: prepared.Options.LessCode,
 		Func: prepared, emitter: emitter{Code: wasm.NewCode(paramTypes(source)...)},
 		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*exe.Site{}, unsetTracking: newUnsetTracking()}
@@ -110,11 +112,28 @@ func (g *generator) function(source *ir.Func, prepared *lir.Func) *wasm.Code {
 		g.diags.Errorf(diag.Limit, source.Pos, "%s is too long: with its checks it has %d branches, and the limit is %d", source.Display, f.Blocks, MaxBranches).
 			Fix = "split it into several routines"
 	}
-	return f.Code
+	f.outline()
 }
 
-// The time and memory that wazero takes over one function grow faster than its
-// branches. So a long run of accesses calls shared checks, which adds none.
+// outlineSizes keep what a back end takes over a function in proportion to its size.
+var outlineSizes = wasm.OutlineSizes{Most: 12 << 10, LeastRare: 1 << 10, MostWords: cpe.MaxArgs / 2}
+
+// outline defines the function, with its slow versions and the parts of a long body as functions of their own.
+func (f *function) outline() {
+	body, outlined := f.module.Outline(f.Code, outlineSizes)
+	f.module.Define(f.wasmFuncs[f.number], body)
+	if f.lazy != nil {
+		f.lazy.adopt(f.number, outlined, f.ticks)
+	}
+}
+
+// A tick is a place where the end of a turn may find a core.
+type tick struct {
+	site   *exe.Site
+	offset int
+}
+
+// A long run of accesses calls shared checks, which take less time to compile.
 const (
 	maxInlineChecks = 1000
 	// MaxBranches limits the blocks, loops and ifs in the code of one function.
@@ -187,6 +206,9 @@ func (f *function) newSite(site exe.Site) *exe.Site {
 	site.ID = uint32(len(f.image.Sites))
 	site.Func = cmp.Or(f.Inlined[f.pos], f.source)
 	site.Owner = f.number
+	if site.Kind == exe.SiteTick {
+		f.ticks = append(f.ticks, tick{&site, f.Size()})
+	}
 	if !site.Pos.IsValid() {
 		site.Pos = f.pos
 	}

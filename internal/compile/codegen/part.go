@@ -28,7 +28,7 @@ func (l *Lazy) Part(funcs, others []int, mayLeave func(i int) bool) []byte {
 	b := l.newPart()
 	b.sharesHelpers = true
 	for _, i := range slices.Concat(funcs, others) {
-		if l.g.addressed[i] {
+		if l.isAddressed(i) {
 			b.addThunk(i)
 		}
 		if mayLeave(i) {
@@ -40,15 +40,15 @@ func (l *Lazy) Part(funcs, others []int, mayLeave func(i int) bool) []byte {
 		if l.IsSmall(i) {
 			continue
 		}
-		b.direct[i] = l.tiers[i] == Optimised && !mayLeave(i)
-		b.sharesHelpers = b.sharesHelpers && l.tiers[i] == Plain
-		b.add(l.g.wasmFuncs[i], l.CodeSlot(i))
-		b.Entries[l.CurrentSlot(i)] = l.g.wasmFuncs[i]
+		b.direct[i] = l.Tier(i) == Optimised && !mayLeave(i)
+		b.sharesHelpers = b.sharesHelpers && (l.Tier(i) == Plain || l.Source(i) != i)
+		b.add(l.funcs[i].index, l.CodeSlot(i))
+		b.Entries[l.CurrentSlot(i)] = l.funcs[i].index
 		b.addEntrance(i)
-		l.placed[l.g.wasmFuncs[i]] = true
+		l.placed[l.funcs[i].index] = true
 	}
 	for _, i := range funcs {
-		for _, callee := range l.Callees(i) {
+		for _, callee := range l.DirectCallees(i) {
 			b.addCallee(callee)
 		}
 	}
@@ -73,7 +73,7 @@ func (b *partBuilder) addThunk(i int) {
 
 // addCallee makes sure that the CurrentSlot of function i holds something.
 func (b *partBuilder) addCallee(i int) {
-	if !b.IsSmall(i) && !b.placed[b.g.wasmFuncs[i]] && !b.placed[b.stubOf(i)] {
+	if !b.IsSmall(i) && !b.placed[b.funcs[i].index] && !b.placed[b.stubOf(i)] {
 		b.addStub(i)
 		b.Entries[b.CurrentSlot(i)] = b.stubOf(i)
 	}
@@ -87,11 +87,11 @@ func (b *partBuilder) addStub(i int) {
 }
 
 func (b *partBuilder) addEntrance(i int) {
-	signature := b.g.signatureOf(b.g.image.Funcs[i])
+	signature := b.function(i).SignatureIndex
 	if _, made := b.entrance[signature]; made {
 		return
 	}
-	code := entrance(b.g.module.Function(b.g.wasmFuncs[i]).Signature, func(c *wasm.Code) {
+	code := entrance(b.function(i).Signature, func(c *wasm.Code) {
 		c.Get(1)
 		c.CallIndirect(signature)
 	})
@@ -154,16 +154,16 @@ type Callee struct {
 
 // Unit returns that of the latest code of function i, which does not call itself.
 func (l *Lazy) Unit(i int) *Unit {
-	m, index := &l.g.module, l.g.wasmFuncs[i]
-	unit := &Unit{HasThunk: l.g.addressed[i], Outside: map[uint32]Callee{}}
+	m, index := &l.g.module, l.funcs[i].index
+	unit := &Unit{HasThunk: l.isAddressed(i), Outside: map[uint32]Callee{}}
 	way := entrance(m.Function(index).Signature, func(c *wasm.Code) { c.Call(index) })
 	roots := []uint32{index, l.g.define(l.g.thunkSignature, way)}
 	if unit.HasThunk {
 		roots = append(roots, l.thunkOf(i))
 	}
-	for _, callee := range l.Callees(i) {
+	for _, callee := range l.DirectCallees(i) {
 		if !l.IsSmall(callee) {
-			unit.Outside[l.g.wasmFuncs[callee]] = Callee{callee, l.stubOf(callee)}
+			unit.Outside[l.funcs[callee].index] = Callee{callee, l.stubOf(callee)}
 			roots = append(roots, l.stubOf(callee))
 		}
 	}

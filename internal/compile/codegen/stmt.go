@@ -25,7 +25,7 @@ type target struct {
 // block generates a list of statements. Each label in it ends a block that
 // opens at the start of the list.
 func (f *function) block(body []ir.Stmt) {
-	body, stages := withStages(body)
+	f.Boundary(false)
 	var labels []*ir.Label
 	at := map[*ir.Label]int{}
 	for i, s := range body {
@@ -64,16 +64,15 @@ func (f *function) block(body []ir.Stmt) {
 		f.Get(shared.state)
 		f.BrTable(entries)
 		f.End()
-	} else if len(stages) > 0 {
-		entries = []wasm.Label{f.Block(wasm.None)}
-		for _, stage := range stages {
-			entries = append(entries, f.labels[stage].block)
-		}
-		f.I32(0)
-		f.BrTable(entries)
-		f.End()
 	}
+	var slowUntil *ir.Label // the end of the slow version at hand
 	for len(body) > 0 {
+		if _, isCharge := body[0].(*lir.Charge); !isCharge { // which stays with its loop, whose samples it takes
+			f.Boundary(slowUntil != nil)
+		}
+		if label, isLabel := body[0].(*ir.Label); isLabel && (slowUntil == nil || slowUntil == label) {
+			slowUntil = f.SlowVersions[label]
+		}
 		count := f.countLanes(body)
 		if count > 0 {
 			f.accessLanes(body[:count])
@@ -82,36 +81,10 @@ func (f *function) block(body []ir.Stmt) {
 		}
 		body = body[max(count, 1):]
 	}
+	f.Boundary(false)
 	if jumpsBack {
 		f.End()
 	}
-}
-
-// stageSize is the number of statements between the stages of a long list.
-const stageSize = 128
-
-// withStages returns body with a label after every so many statements, and those.
-// wazero takes time for each block in proportion to the branches on the only way
-// there. A jump from the start to each stage, which is never taken, keeps that short.
-func withStages(body []ir.Stmt) (staged []ir.Stmt, stages []*ir.Label) {
-	if len(body) < 16 {
-		return body, nil
-	}
-	size := 0
-	for i, s := range body {
-		if size >= stageSize {
-			stage := new(ir.Label)
-			staged = append(staged, stage)
-			stages = append(stages, stage)
-			size = 0
-		}
-		staged = append(staged, s)
-		ir.Walk(body[i:i+1], func(ir.Stmt) bool { size++; return true })
-	}
-	if len(stages) < 4 {
-		return body, nil
-	}
-	return staged, stages
 }
 
 func (f *function) jump(label *ir.Label) {

@@ -9,8 +9,8 @@ import (
 	"swsim/internal/rt/libm"
 )
 
-// An Outline is what is known of a function before it has code.
-type Outline struct {
+// A Summary is what is known of a function before it has code.
+type Summary struct {
 	Statements int
 	// Depth is that of its deepest nest, and 0 if nothing in it repeats.
 	Depth int
@@ -32,7 +32,7 @@ func (g *generator) survey(prog *ir.Program) {
 		}
 	}
 	for _, f := range prog.Funcs {
-		g.outlines = append(g.outlines, g.outline(f))
+		g.summaries = append(g.summaries, g.summarize(f))
 	}
 	main, hasMain := g.funcIndex["main"]
 	if !hasMain {
@@ -45,19 +45,19 @@ func (g *generator) survey(prog *ir.Program) {
 	}
 }
 
-func (g *generator) outline(f *ir.Func) (outline Outline) {
-	outline.Depth, outline.MayHoldTheRun = nesting(f.Body)
+func (g *generator) summarize(f *ir.Func) (summary Summary) {
+	summary.Depth, summary.MayHoldTheRun = nesting(f.Body)
 	passed := map[*ir.Label]bool{}
 	for _, v := range f.Vars {
 		g.surveyExpr(v.Addr, v.Pos)
 	}
 	ir.Walk(f.Body, func(s ir.Stmt) bool {
-		outline.Statements++
+		summary.Statements++
 		switch s := s.(type) {
 		case *ir.Label:
 			passed[s] = true
 		case *ir.Call:
-			g.surveyCall(s, &outline)
+			g.surveyCall(s, &summary)
 		case *ir.Invalid:
 			g.diags.Errorf(diag.Compile, s.Pos, "%s", s.Reason)
 		case *ir.Directive:
@@ -66,8 +66,8 @@ func (g *generator) outline(f *ir.Func) (outline Outline) {
 		}
 		for _, label := range ir.Targets(s) {
 			if passed[label] {
-				outline.MayHoldTheRun = outline.MayHoldTheRun || outline.Depth > 0
-				outline.Depth = max(outline.Depth, 1)
+				summary.MayHoldTheRun = summary.MayHoldTheRun || summary.Depth > 0
+				summary.Depth = max(summary.Depth, 1)
 			}
 		}
 		for _, e := range ir.Operands(s) {
@@ -75,7 +75,7 @@ func (g *generator) outline(f *ir.Func) (outline Outline) {
 		}
 		return true
 	})
-	return outline
+	return summary
 }
 
 // nesting returns the depth of the deepest nest, and whether a loop has several loops in it.
@@ -107,14 +107,14 @@ func countLoops(body []ir.Stmt) (count int) {
 	return count
 }
 
-func (g *generator) surveyCall(call *ir.Call, outline *Outline) {
+func (g *generator) surveyCall(call *ir.Call, summary *Summary) {
 	switch {
 	case call.Target == nil && g.ownFunc(call.Func) != nil:
-		outline.Callees = append(outline.Callees, g.funcIndex[call.Func])
+		summary.Callees = append(summary.Callees, g.funcIndex[call.Func])
 	case len(call.Args) > cpe.MaxArgs:
 		g.diags.Errorf(diag.Limit, call.Pos, "the call has more than %d arguments", cpe.MaxArgs)
 	case call.Target != nil:
-		outline.CallsPointer = true
+		summary.CallsPointer = true
 	case !g.image.Runtime[call.Func] && !g.IsRuntime(call.Func):
 		g.diags.Errorf(diag.Link, call.Pos, "%s is not defined", call.Func)
 	default:

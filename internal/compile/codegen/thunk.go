@@ -61,17 +61,16 @@ func (g *generator) thunk(i int) *wasm.Code {
 
 // stub returns what stands in for function i until it has code, or once that is machine code
 // from the C compiler. Unlike a thunk's, its arguments keep every bit.
-func (g *generator) stub(i int) *wasm.Code {
-	signature := g.module.Function(g.wasmFuncs[i]).Signature
+func stub(i int, signature wasm.Signature) *wasm.Code {
 	c := emitter{Code: wasm.NewCode(signature.Params...)}
-	for j, t := range signature.Params[1:] {
-		c.storeCore(wordStores[t], argField(j), func() { c.Get(wasm.Local(j + 1)) })
+	for j, field := range argFields(signature.Params[1:]) {
+		c.storeCore(wordStores[signature.Params[j+1]], field, func() { c.Get(wasm.Local(j + 1)) })
 	}
 	c.Get(core)
 	c.I32(int64(i))
 	c.Call(uint32(ImportCross))
-	for j, t := range signature.Results {
-		c.loadCore(wordLoads[t], argField(j))
+	for j, field := range argFields(signature.Results) {
+		c.loadCore(wordLoads[signature.Results[j]], field)
 	}
 	return c.Code
 }
@@ -80,18 +79,28 @@ func (g *generator) stub(i int) *wasm.Code {
 func entrance(signature wasm.Signature, call func(c *wasm.Code)) *wasm.Code {
 	c := emitter{Code: wasm.NewCode(wasm.I32, wasm.I32)}
 	c.Get(core)
-	for j, t := range signature.Params[1:] {
-		c.loadCore(wordLoads[t], argField(j))
+	for j, field := range argFields(signature.Params[1:]) {
+		c.loadCore(wordLoads[signature.Params[j+1]], field)
 	}
 	call(c.Code)
-	for j, t := range slices.Backward(signature.Results) {
-		result := c.spill(t)
-		c.storeCore(wordStores[t], argField(j), func() { c.Get(result) })
+	for j, field := range slices.Backward(argFields(signature.Results)) {
+		result := c.spill(signature.Results[j])
+		c.storeCore(wordStores[signature.Results[j]], field, func() { c.Get(result) })
 	}
 	return c.Code
 }
 
+// argFields returns where the control block holds some values.
+func argFields(types []wasm.Type) (fields []int64) {
+	word := 0
+	for _, t := range types {
+		fields = append(fields, argField(word))
+		word += t.Words()
+	}
+	return fields
+}
+
 var (
-	wordLoads  = map[wasm.Type]wasm.Op{wasm.I32: wasm.I32Load, wasm.I64: wasm.I64Load, wasm.F32: wasm.F32Load, wasm.F64: wasm.F64Load}
-	wordStores = map[wasm.Type]wasm.Op{wasm.I32: wasm.I32Store, wasm.I64: wasm.I64Store, wasm.F32: wasm.F32Store, wasm.F64: wasm.F64Store}
+	wordLoads  = map[wasm.Type]wasm.Op{wasm.I32: wasm.I32Load, wasm.I64: wasm.I64Load, wasm.F32: wasm.F32Load, wasm.F64: wasm.F64Load, wasm.V128: wasm.V128Load}
+	wordStores = map[wasm.Type]wasm.Op{wasm.I32: wasm.I32Store, wasm.I64: wasm.I64Store, wasm.F32: wasm.F32Store, wasm.F64: wasm.F64Store, wasm.V128: wasm.V128Store}
 )

@@ -59,6 +59,7 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 		n.Fallbacks[n.top] = true
 	}
 	done := &ir.Label{At: n.at}
+	n.SlowVersions[n.slow] = done
 	return slices.Concat(n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow}, slow, []ir.Stmt{done})
 }
 

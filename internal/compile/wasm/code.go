@@ -19,6 +19,14 @@ const (
 	V128 Type = 0x7b
 )
 
+// Words returns how many times 8 bytes a value takes.
+func (t Type) Words() int {
+	if t == V128 {
+		return 2
+	}
+	return 1
+}
+
 // A Local is a parameter or local variable.
 type Local uint32
 
@@ -35,6 +43,8 @@ type Code struct {
 	open   []Op   // the opcode that began each open block, or its Else
 	calls  []call
 	odds   map[int]Odds // by the offset of a branch
+
+	boundaries []boundary
 }
 
 // A call is where a call instruction lies in a body.

@@ -51,13 +51,13 @@ func (m *Module) Encode(p Part) []byte {
 	for _, f := range p.Functions {
 		if f.Body == nil {
 			e.numbers[f.Index] = uint32(len(e.numbers))
-			imports = append(imports, slices.Concat(name(HostModule), name(f.Import), []byte{functionKind}, e.typeOf(f.signature)))
+			imports = append(imports, slices.Concat(name(HostModule), name(f.Import), []byte{functionKind}, e.typeOf(f.SignatureIndex)))
 		}
 	}
 	for _, f := range p.Functions {
 		if f.Body != nil {
 			e.numbers[f.Index] = uint32(len(e.numbers))
-			declared = append(declared, e.typeOf(f.signature))
+			declared = append(declared, e.typeOf(f.SignatureIndex))
 		}
 	}
 	for _, f := range p.Functions {
@@ -124,7 +124,7 @@ func (e *encoder) body(c *Code) []byte {
 				continue
 			}
 			out = appendSigned(append(out, byte(I32Const)), int64(slot))
-			signature = e.module.functions[call.callee].signature
+			signature = e.module.functions[call.callee].SignatureIndex
 		}
 		out = append(append(append(out, byte(CallIndirect)), e.typeOf(signature)...), 0)
 	}

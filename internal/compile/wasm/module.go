@@ -23,7 +23,7 @@ type Function struct {
 	Body   *Code
 	Import string // its name, if it is
 
-	signature uint32
+	SignatureIndex uint32
 }
 
 // A Segment is the first contents of a part of the memory.
@@ -58,7 +58,7 @@ func (m *Module) Import(name string, signature uint32) uint32 {
 // Declare adds a function, whose body Define gives later.
 func (m *Module) Declare(signature uint32) uint32 {
 	index := uint32(len(m.functions))
-	m.functions = append(m.functions, Function{Index: index, Signature: m.signatures[signature], signature: signature})
+	m.functions = append(m.functions, Function{Index: index, Signature: m.signatures[signature], SignatureIndex: signature})
 	return index
 }
 
