@@ -50,11 +50,17 @@ func repairTree(ctx context.Context, e *env, findings *findingFlags, paths []str
 }
 
 func printEdits(e *env, edits []check.Edit) {
-	for _, edit := range edits {
-		patch := string(diff.Diff(edit.Path, edit.Old, edit.Path, edit.New))
-		if isTerminal(e.stdout.file) { // anywhere else, patch needs the exact bytes
-			patch = printableLines(patch)
-		}
-		fmt.Fprint(e.stdout, patch)
+	patch := diffOf(edits)
+	if isTerminal(e.stdout.file) { // anywhere else, patch needs the exact bytes
+		patch = printableLines(patch)
 	}
+	fmt.Fprint(e.stdout, patch)
+}
+
+func diffOf(edits []check.Edit) string {
+	var patch []byte
+	for _, edit := range edits {
+		patch = append(patch, diff.Diff(edit.Path, edit.Old, edit.Path, edit.New)...)
+	}
+	return string(patch)
 }

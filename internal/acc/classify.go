@@ -406,7 +406,7 @@ func (c *classifier) fate(v *Variable) effects.Fate {
 	if isConfined && !v.Named().IsPointerSection() && len(c.exposed(c.flow, v, false)) == 0 {
 		return effects.Fate{} // which spares most variables a search
 	}
-	return c.effects.After(c.Host, c.Directive, v.Named())
+	return c.after(v.Named())
 }
 
 // isReadAfter reports whether the function may read the value that v has after the region.

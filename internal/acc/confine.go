@@ -130,7 +130,7 @@ func (p *piecePlanner) checkDropped(req *request) {
 		f.Message = fmt.Sprintf("this reads %s, which %s does not fetch", v.Name, req.clause)
 		f.Related = []diag.Related{{Pos: req.item.Pos, Message: fmt.Sprintf("%s(%s) fetches nothing", req.clause, v.Name)}}
 	case !req.stores && store >= 0 && !p.hostFacts.mapped[v]:
-		reader := p.effects.After(p.Host, p.Directive, req.item).Reader()
+		reader := p.after(req.item).Reader()
 		if reader.Liveness != effects.Read {
 			return
 		}

@@ -132,6 +132,19 @@ func (e *elider) requireCovered(d PieceDim) {
 	}
 }
 
+// isFilled reports whether isAssignedFirst holds for all inputs.
+func (p *piecePlanner) isFilled(piece *Piece) bool {
+	uses, _ := p.usesOf(piece.Item.Var, *ir.Blocks(piece.Site)[0])
+	if len(uses) == 0 || piece.SizeOnly || piece.Escapes || p.hostFacts == nil || slices.ContainsFunc(uses, p.mayBeStale) {
+		return false
+	}
+	e := &elider{piecePlanner: p}
+	return e.isAssignedFirst(piece, uses) && !slices.ContainsFunc(e.conditions, func(condition ir.Expr) bool {
+		holds, _ := ir.IntValue(condition)
+		return holds == 0
+	})
+}
+
 // isAssignedFirst reports whether the first use of a copyout piece is a statement
 // that fills all of it, ahead of every other use.
 func (e *elider) isAssignedFirst(piece *Piece, uses []*access) bool {

@@ -111,12 +111,12 @@ func (h *host) isolate(d *ir.Directive) []ir.Stmt {
 		}
 	}
 	if !h.isWellFormed(d) {
-		return append(withoutDirectives(d.Body), after...)
+		return append(WithoutDirectives(d.Body), after...)
 	}
 	onHost := hostCondition(d)
 	var serial []ir.Stmt
 	if onHost != nil {
-		serial = withoutDirectives(new(ir.Cloner).Body(d.Body))
+		serial = WithoutDirectives(new(ir.Cloner).Body(d.Body))
 	}
 	result := []ir.Stmt{d}
 	if d.Kind == directive.Kernels || d.Kind == directive.KernelsLoop {

@@ -46,6 +46,8 @@ type lowerer struct {
 	symbols   map[string]int        // how often each made-up name has been used
 	unlowered map[*ir.Func]*ir.Func // copies of the functions that have directives
 	pending   []*ir.Func            // CPE functions whose callees are still the MPE's
+
+	isTentative bool // it serves a Planner
 }
 
 // Lower replaces every directive of a linked program, and returns the plans of
@@ -53,7 +55,7 @@ type lowerer struct {
 func Lower(prog *ir.Program, opts Options, diags *diag.List) []*Region {
 	if opts.Serial {
 		for _, f := range prog.Funcs {
-			f.Body = withoutDirectives(f.Body)
+			f.Body = WithoutDirectives(f.Body)
 		}
 		return nil
 	}
@@ -102,7 +104,8 @@ func (l *lowerer) analyzeEffects() {
 	l.effects = effects.Analyze(whole)
 }
 
-func withoutDirectives(body []ir.Stmt) []ir.Stmt {
+// WithoutDirectives returns body with each directive replaced by the code under it.
+func WithoutDirectives(body []ir.Stmt) []ir.Stmt {
 	return ir.Rewrite(body, func(s ir.Stmt) []ir.Stmt {
 		if d, ok := s.(*ir.Directive); ok {
 			return d.Body

@@ -44,6 +44,9 @@ type Piece struct {
 	SizeOnly bool
 	// Escapes is set where callees store into the buffer.
 	Escapes bool
+	// IsFilled says that each element which is written back is assigned before any is read.
+	// It is worked out only for a piece that is not fetched, and for a Planner.
+	IsFilled bool
 	// Assumption is what its size rests on, if any.
 	Assumption string
 }
@@ -292,6 +295,9 @@ func (p *piecePlanner) plan(req *request) (reason string) {
 }
 
 func (p *piecePlanner) add(piece *Piece, uses []*access) {
+	if piece.Stores && (!piece.Fetches || p.isTentative) {
+		piece.IsFilled = p.isFilled(piece)
+	}
 	p.Pieces = append(p.Pieces, piece)
 	p.piecesAt[piece.Site] = append(p.piecesAt[piece.Site], piece)
 	for _, a := range uses {

@@ -145,7 +145,7 @@ func (r *Region) isNeverSet(v *Variable) bool {
 		ir.StmtRefs(s, func(ref *ir.Ref, use ir.Use) { isSet = isSet || ref.Var == x && use != ir.Read && (!isPast || repeats) })
 		return true
 	})
-	return !isSet && r.effects.After(r.Host, r.Directive, v.Named()).Within.Liveness == effects.Read
+	return !isSet && r.after(v.Named()).Within.Liveness == effects.Read
 }
 
 // usesOfReduced returns the accesses to the elements that a reduction combines.

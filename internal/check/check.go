@@ -44,6 +44,7 @@ type Options struct {
 	Progress func(done, total int)
 
 	shelvesAll bool // treats any tree as a large one, for tests
+	keepsAll   bool // treats any tree as a small one
 }
 
 // A Result is the outcome of a check.
@@ -106,13 +107,15 @@ func runOn(ctx context.Context, paths []string, opts *Options, from *sources) (*
 		}
 	})
 	var names []map[string]ir.Kind
+	left := len(jobs)
 	for _, j := range jobs {
 		if j.outcome != nil && j.refusal != nil {
 			return nil, j.refusal
 		}
 		if j.outcome != nil {
 			j.addTo(t, opts, result)
-			names = append(names, j.regions.Names)
+			names = append(names, j.regions.Names, j.loops.Names)
+			left--
 		}
 	}
 	result.joinVerdicts(t)
@@ -125,7 +128,7 @@ func runOn(ctx context.Context, paths []string, opts *Options, from *sources) (*
 	result.Loops = inOrder(result.Loops)
 	result.nothingCompiled = opts.Shards <= 1 && t.hasNothing(result)
 	if result.Interrupted = ctx.Err() != nil; result.Interrupted {
-		result.Findings.Errorf(diag.Limit, source.Pos{}, "%v, with %d of %s left", errInterrupted, len(jobs)-len(names), report.Count(len(jobs), "routine"))
+		result.Findings.Errorf(diag.Limit, source.Pos{}, "%v, with %d of %s left", errInterrupted, left, report.Count(len(jobs), "routine"))
 	}
 	if opts.Shards > 1 || result.Interrupted || slices.ContainsFunc(jobs, func(j *job) bool { return j.isLate }) {
 		return result, nil // a name may belong to a routine that was left out

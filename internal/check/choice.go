@@ -55,6 +55,9 @@ func (c *Choice) IsMade() bool {
 	return c.Routine != "" || c.Caller != "" || c.Data != 0 || len(c.settings) > 0
 }
 
+// HasSettings reports whether --set was given.
+func (c *Choice) HasSettings() bool { return len(c.settings) > 0 }
+
 // validate reports a setting that none of the routines has a use for.
 func (c *Choice) validate(routines ...map[string]ir.Kind) error {
 	names := map[string]ir.Kind{}

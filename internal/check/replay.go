@@ -27,12 +27,7 @@ func (t *tree) runRecorded(ctx context.Context, opts *Options) []*program {
 
 func (t *tree) runCall(ctx context.Context, call *replay.Call, opts *Options) *program {
 	recording := &replay.Recording{Calls: []*replay.Call{call}}
-	var roots []*ir.Func
-	for _, name := range recording.Functions() {
-		if root := t.definition(name); root != nil {
-			roots = append(roots, root)
-		}
-	}
+	roots := t.rootsOf(recording)
 	main := new(ir.Func)
 	if roots != nil {
 		main = roots[0]
@@ -60,6 +55,16 @@ func (t *tree) runCall(ctx context.Context, call *replay.Call, opts *Options) *p
 		return &program{main: main, bug: err}
 	}
 	return p
+}
+
+// rootsOf returns the functions of the tree that a recording calls.
+func (t *tree) rootsOf(recording *replay.Recording) (roots []*ir.Func) {
+	for _, name := range recording.Functions() {
+		if root := t.definition(name); root != nil {
+			roots = append(roots, root)
+		}
+	}
+	return roots
 }
 
 // definition returns the first function of the tree that has a link name, or nil.

@@ -112,7 +112,7 @@ func (t *tree) readOnce(name string, seen map[string]bool, isNamed bool) *source
 func (f *file) canCheck(fn *ir.Func) bool { return !fn.Library && f.unit.Side == ir.MPE }
 
 func (t *tree) compile(ctx context.Context, opts *Options) {
-	groups, shelves := t.groups(), opts.shelvesAll || t.isLarge()
+	groups, shelves := t.groups(), opts.shelvesAll || t.isLarge() && !opts.keepsAll
 	parallel.Each(len(groups), func(i int) {
 		if t.compileInTime(ctx, groups[i], opts); shelves && len(groups[i]) == 1 && ctx.Err() == nil {
 			groups[i][0].shelve()

@@ -15,11 +15,47 @@ func (a *Analysis) IsScratch(accesses []*Access) bool {
 // setsBeforeReading reports whether an earlier write in list covers each read.
 func (a *Analysis) setsBeforeReading(list []*Access) bool {
 	for i, read := range list {
-		if !read.Write && !slices.ContainsFunc(list[:i], func(write *Access) bool { return write.Write && a.covers(write, read) }) {
+		if !read.Write && !a.coverTogether(list[:i], read) {
 			return false
 		}
 	}
 	return true
+}
+
+// maxEnumerated is the longest dimension whose elements are looked at one by one.
+const maxEnumerated = 16
+
+// coverTogether reports whether the writes among some accesses cover a read. In a short
+// dimension each element may have a write of its own, as w(1) and w(2) have for w(k).
+func (a *Analysis) coverTogether(earlier []*Access, read *Access) bool {
+	if slices.ContainsFunc(earlier, func(write *Access) bool { return write.Write && a.covers(write, read) }) {
+		return true
+	}
+	for i, sub := range read.subs {
+		_, isFixed := sub.offset().Value()
+		extent, isConst := sub.extent.Value()
+		isWrittenByElement := slices.ContainsFunc(earlier, func(write *Access) bool {
+			if !write.Write || len(write.subs) != len(read.subs) {
+				return false
+			}
+			_, isFixed := write.subs[i].offset().Value()
+			return isFixed
+		})
+		if isFixed || !sub.bounded || !isConst || extent < 2 || extent > maxEnumerated || !isWrittenByElement {
+			continue
+		}
+		for offset := range extent {
+			element := *read
+			element.subs = slices.Clone(read.subs)
+			element.subs[i].value = sub.lower.Add(poly.Const(offset))
+			mayBeRead := len(a.hazards(equal(sub.offset(), poly.Const(offset)), read.facts)) > 0
+			if mayBeRead && !a.coverTogether(earlier, &element) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
 }
 
 // covers reports whether write, with the loops that finish before read, has

@@ -3,7 +3,6 @@ package depend
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"swsim/internal/analysis/poly"
 	"swsim/internal/ir"
@@ -31,29 +30,21 @@ func (a *Analysis) SpellUnequal(p poly.Poly) string {
 // relate writes p sign 0, with positive terms on each side. mirrored is the sign with its sides exchanged.
 func (a *Analysis) relate(p poly.Poly, sign, mirrored string) string {
 	n, rest := p.SplitConst()
-	var sides [2][]string
-	for _, t := range rest {
-		var factors []string
-		if c := max(t.Coef, -t.Coef); c != 1 {
-			factors = append(factors, fmt.Sprint(c))
-		}
-		for _, x := range t.Atoms() {
-			factors = append(factors, a.Symbol(x).Name)
-		}
-		side := &sides[0]
-		if t.Coef < 0 {
-			side = &sides[1]
-		}
-		*side = append(*side, strings.Join(factors, "*"))
-	}
-	left, right := strings.Join(sides[0], "+"), strings.Join(sides[1], "+")
+	added := slices.DeleteFunc(slices.Clone(rest), func(t poly.Term) bool { return t.Coef < 0 })
+	subtracted := added.Sub(rest)
+	left, right := a.SpellValue(added), a.SpellValue(subtracted)
 	switch {
-	case left == "":
+	case len(added) == 0:
 		return fmt.Sprintf("%s %s %d", right, mirrored, n)
-	case right == "":
+	case len(subtracted) == 0:
 		return fmt.Sprintf("%s %s %d", left, sign, -n)
 	case n == 0:
 		return fmt.Sprintf("%s %s %s", left, sign, right)
 	}
 	return fmt.Sprintf("%s %s %s%+d", left, sign, right, -n)
+}
+
+// SpellValue writes a polynomial of the inputs.
+func (a *Analysis) SpellValue(p poly.Poly) string {
+	return p.Spell(func(x poly.Atom) string { return a.Symbol(x).Name })
 }

@@ -134,3 +134,28 @@ func (p Poly) Substitute(a Atom, q Poly) Poly {
 	}
 	return coef.Substitute(a, q).Mul(q).Add(rest)
 }
+
+// Spell writes p as source code, with a name for each atom.
+func (p Poly) Spell(name func(Atom) string) string {
+	constant, terms := p.SplitConst()
+	var added, subtracted string
+	for _, term := range terms {
+		var factors []string
+		if size := max(term.Coef, -term.Coef); size != 1 {
+			factors = append(factors, fmt.Sprint(size))
+		}
+		for _, x := range term.Atoms() {
+			factors = append(factors, name(x))
+		}
+		if term.Coef > 0 {
+			added += "+" + strings.Join(factors, "*")
+		} else {
+			subtracted += "-" + strings.Join(factors, "*")
+		}
+	}
+	text := added + subtracted
+	if constant != 0 || text == "" {
+		text += fmt.Sprintf("%+d", constant)
+	}
+	return strings.TrimPrefix(text, "+")
+}

@@ -54,9 +54,7 @@ type Form struct {
 	Columns      int // of fixed form; 0 means 72, and a negative number no limit
 }
 
-// Apply returns the text of a file with the repairs made. It leaves out a repair whose
-// directive is not written as it expects, as in a macro.
-func Apply(text []byte, written Form, repairs []diag.Repair) []byte {
+func newEditor(text []byte, written Form) *editor {
 	e := &editor{text: slices.Clone(text), form: free, columns: freeColumns}
 	switch {
 	case written.IsC:
@@ -64,6 +62,20 @@ func Apply(text []byte, written Form, repairs []diag.Repair) []byte {
 	case written.IsFixed:
 		e.form, e.columns = fixed, max(cmp.Or(written.Columns, fixedColumns), 0)
 	}
+	return e
+}
+
+func (e *editor) lineEnding() string {
+	if bytes.Contains(e.text, []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Apply returns the text of a file with the repairs made. It leaves out a repair whose
+// directive is not written as it expects, as in a macro.
+func Apply(text []byte, written Form, repairs []diag.Repair) []byte {
+	e := newEditor(text, written)
 	// From the end, since a repair may add a line.
 	repairs = slices.SortedStableFunc(slices.Values(repairs), func(a, b diag.Repair) int { return cmp.Compare(b.Directive.Line, a.Directive.Line) })
 	done := map[string]bool{}
@@ -281,12 +293,8 @@ func (e *editor) append(clause string) {
 	if _, lastEnd := e.lineAt(last - 1); e.columns == 0 || end-start+1+len(clause) <= e.columns || e.form == free && at-start+len(clause)+3 <= e.columns {
 		e.replace(at, at, " "+clause)
 	} else {
-		ending := "\n"
-		if bytes.Contains(e.text, []byte("\r\n")) {
-			ending = "\r\n"
-		}
 		sentinel := strings.TrimPrefix(string(sentinelPattern().Find(e.text[start:end])), "\xef\xbb\xbf")
-		e.text = slices.Insert(e.text, lastEnd, []byte(ending+sentinel+"& "+clause)...)
+		e.text = slices.Insert(e.text, lastEnd, []byte(e.lineEnding()+sentinel+"& "+clause)...)
 		if e.form == free {
 			e.replace(last, last, " &")
 		}

@@ -138,5 +138,3 @@ func (c *checker) noteCapacity(r *region, findings *diag.List) {
 		findings.Add(diag.Finding{Code: diag.LDMOverflow, Severity: diag.Note, Pos: r.Directive.Pos, Message: text, Routine: c.fn.Display, Region: r.Directive.Pos})
 	}
 }
-
-func isCut(d acc.PieceDim) bool { return d.Cut != nil }

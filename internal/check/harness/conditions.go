@@ -166,6 +166,9 @@ func (c *checker) spellProvisos(r *region, hazards []*depend.Hazard) (list []str
 		}
 		system, _ = system.With(proviso)
 	}
+	if c.options.IsBrief {
+		system, list = c.sumUpExtents(r, system, list)
+	}
 	system = r.withoutImplied(system)
 	for i, row := range system {
 		switch mirror := slices.IndexFunc(system, func(other depend.Row) bool { return len(other.P.Add(row.P)) == 0 }); {
@@ -176,6 +179,30 @@ func (c *checker) spellProvisos(r *region, hazards []*depend.Hazard) (list []str
 		}
 	}
 	return list, open
+}
+
+// sumUpExtents takes the rows about the bounds of allocatable and assumed-shape arrays out of a
+// system, if there are several, and adds one condition to list in their place.
+func (c *checker) sumUpExtents(r *region, system depend.System, list []string) (depend.System, []string) {
+	rest := slices.DeleteFunc(slices.Clone(system), func(row depend.Row) bool {
+		return row.P.Has(func(x poly.Atom) bool { return c.analysis.Symbol(x).Node.InDescriptor() })
+	})
+	if len(system)-len(rest) < 2 {
+		return system, list
+	}
+	var ranges []string
+	for _, loop := range c.analysis.Loops {
+		if !r.holds(loop.For.Pos) || !c.analysis.OfInputs(loop.Lo) || !c.analysis.OfInputs(loop.Hi) {
+			continue
+		}
+		if text := c.analysis.SpellValue(loop.Lo) + ":" + c.analysis.SpellValue(loop.Hi); !slices.Contains(ranges, text) {
+			ranges = append(ranges, text)
+		}
+	}
+	if len(ranges) == 0 {
+		return rest, append(list, "the arrays cover the loops")
+	}
+	return rest, append(list, "the arrays cover the loops over "+strings.Join(ranges, " and "))
 }
 
 // dataCondition says what the data must be like for a Conflict that follows it not to happen.

@@ -145,6 +145,25 @@ func (x *Index) callee(f *ir.Func, name string) *ir.Func {
 	return x.function(home, home.Side, name)
 }
 
+// Callees returns the functions of the tree that some code of f may call by name, at any depth.
+func (x *Index) Callees(f *ir.Func, body []ir.Stmt) (found []*ir.Func) {
+	seen := map[*ir.Func]bool{nil: true}
+	scan := func(caller *ir.Func, body []ir.Stmt) {
+		ir.Walk(body, func(s ir.Stmt) bool {
+			if call, ok := s.(*ir.Call); ok && !seen[x.callee(caller, call.Func)] {
+				found = append(found, x.callee(caller, call.Func))
+				seen[found[len(found)-1]] = true
+			}
+			return true
+		})
+	}
+	scan(f, body)
+	for i := 0; i < len(found); i++ {
+		scan(found[i], found[i].Body)
+	}
+	return found
+}
+
 // definition returns the Global that gives g its contents, which may be g.
 func (x *Index) definition(g *ir.Global) *ir.Global {
 	candidates := x.globalsNamed(g.Name)

@@ -90,6 +90,7 @@ func (c *checker) judgeLosses(r *region, verdict *Verdict, findings *diag.List) 
 		if !l.isLikely() {
 			f.Severity = diag.Note
 			verdict.doubt(name, "nothing reads what the region leaves in "+name)
+			verdict.doubts[len(verdict.doubts)-1].isOutside = reader.Liveness == effects.Unseen
 		}
 		findings.Add(f)
 	}

@@ -1,255 +1,182 @@
 package harness
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"swsim/internal/analysis/depend"
+	"swsim/internal/check/advice"
 	"swsim/internal/diag"
 	"swsim/internal/diag/report"
 	"swsim/internal/diag/source"
-	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 
-const (
-	// maxAttempts bounds the search for clauses that run clean.
-	maxAttempts = 4
-	// streamTile is the tile of a loop with no loop inside, which would otherwise
-	// move one element at a time.
-	streamTile = 128
-)
+// maxAttempts bounds the search for plans that run clean.
+const maxAttempts = 5
 
-// A proposal is a directive for a loop that has none.
+// Checked is what made-up inputs have shown of a plan that has no error or warning.
+type Checked struct {
+	Verdict
+	// IsProved says that its loop is independent for all inputs, and leaves nothing behind.
+	IsProved bool
+
+	hint  *hint
+	races []string // the notes on the conditions of its independence
+}
+
+// Checked returns the check of one of the Candidate's plans, after Try.
+func (c *Candidate) Checked(plan *advice.Plan) *Checked { return c.checked[keyOf(plan)] }
+
+func keyOf(plan *advice.Plan) string { return plan.Loop.Pos.String() + plan.String() }
+
+// Reject replaces a plan that has had some errors or warnings with the next best.
+func (c *Candidate) Reject(plan *advice.Plan, findings []*diag.Finding) {
+	var blamed []string
+	for _, f := range findings {
+		if f.Variable != "" {
+			blamed = append(blamed, f.Variable)
+		}
+	}
+	if len(findings) > 0 {
+		c.Failure = findings[0]
+	}
+	c.Nest.Forbid(plan, blamed)
+	c.Nest.Search(c.Samples)
+}
+
+// Try checks the routine with the plans of some of its Candidates, and replaces those that
+// bring findings. Each plan that is left has been Checked.
+func (r *Routine) Try(ctx context.Context, opts Options, limit time.Duration, candidates []*Candidate) error {
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *Candidate) bool { return c.Nest == nil })
+	opts.IsBrief = true
+	opts.Edit = func(f *ir.Func) {
+		for _, c := range candidates {
+			if len(c.Nest.Plans) > 0 {
+				c.Nest.Apply(f)
+			}
+		}
+	}
+	for range maxAttempts {
+		pending := uncheckedPlans(candidates)
+		if len(pending) == 0 {
+			return nil
+		}
+		opts.Wanted = func(pos source.Pos) bool {
+			return slices.ContainsFunc(pending, func(p proposal) bool { return p.plan.Loop.Pos == pos })
+		}
+		tried, err := r.Check(ctx, opts, limit)
+		if err != nil {
+			return err
+		}
+		for _, p := range pending {
+			r.judgeProposal(p, tried)
+		}
+	}
+	for _, c := range candidates {
+		c.Nest.Plans = slices.DeleteFunc(c.Nest.Plans, func(plan *advice.Plan) bool { return c.Checked(plan) == nil })
+	}
+	return nil
+}
+
+// A proposal is one plan of a Candidate.
 type proposal struct {
-	loop       *ir.For
-	private    []string
-	reductions []depend.Reduction
-	copies     map[string]ir.ClauseKind
-	isStream   bool
-	isProved   bool // its loop is independent for all inputs, and leaves nothing behind
+	*Candidate
+	plan *advice.Plan
 }
 
-func propose(a *depend.Analysis, loop *depend.Loop) *proposal {
-	outcome := loop.Test()
-	p := &proposal{loop: loop.For, reductions: outcome.Reductions, copies: map[string]ir.ClauseKind{}, isStream: true}
-	p.isProved = len(outcome.Obstacles) == 0 && loop.For.Var.Storage == ir.Auto
-	ir.Walk(loop.For.Body, func(s ir.Stmt) bool {
-		_, isLoop := s.(*ir.For)
-		p.isStream = p.isStream && !isLoop
-		return p.isStream
-	})
-	for _, n := range outcome.Private {
-		if v := n.Root().Var; v != nil && v.Name != "" && v != loop.For.Var && !isIndexOf(loop.For.Body, v) && !slices.Contains(p.private, v.Name) {
-			p.private = append(p.private, v.Name)
-		}
-	}
-	irregular := map[string]bool{}
-	ir.BodyRefs(loop.For.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
-		v := r.Var
-		switch {
-		case v == nil || len(v.Dims) == 0 || v.Role == ir.Temporary || v.Role == ir.Constant || slices.Contains(p.private, v.Name):
-		case use == ir.Address || v.Type.Kind == ir.Struct || v.Type.Kind == ir.Character:
-			irregular[v.Name] = true
-		case use == ir.Write:
-			p.copies[v.Name] = directive.Copy
-		case p.copies[v.Name] == "":
-			p.copies[v.Name] = directive.CopyIn
-		}
-	})
-	for _, access := range loop.Accesses() {
-		if irregular[access.Ref.Name()] || a.FollowsData(access) {
-			delete(p.copies, access.Ref.Name())
-		}
-	}
-	return p
-}
-
-// clauses returns the proposal's clauses for the variables of f.
-func (p *proposal) clauses(f *ir.Func) (list []ir.Clause) {
-	pos := p.loop.Pos
-	add := func(kind ir.ClauseKind, operator, name string) {
-		pos.Col++ // each item needs a position of its own
-		item := ir.Item{Pos: pos, Text: name}
-		for _, v := range slices.Concat(f.Params, f.Vars) {
-			inScope := v.EndLine == 0 || v.Pos.Line <= pos.Line && pos.Line <= v.EndLine
-			if v.Name == name && v.Type.Kind != ir.Descriptor && inScope {
-				item.Var = v
+func uncheckedPlans(candidates []*Candidate) (list []proposal) {
+	for _, c := range candidates {
+		for _, plan := range c.Nest.Plans {
+			if c.Checked(plan) == nil {
+				list = append(list, proposal{c, plan})
 			}
 		}
-		if kind == directive.Tile {
-			item.Text, item.Value = fmt.Sprint(name, ":", streamTile), ir.Int64(streamTile)
-		}
-		if last := len(list) - 1; item.Var != nil && last >= 0 && list[last].Kind == kind && list[last].Operator == operator {
-			list[last].Items = append(list[last].Items, item)
-		} else if item.Var != nil {
-			list = append(list, ir.Clause{Kind: kind, Pos: pos, Operator: operator, Items: []ir.Item{item}})
-		}
-	}
-	if p.isStream && len(p.copies) > 0 {
-		add(directive.Tile, "", p.loop.Var.Name)
-	}
-	for _, kind := range []ir.ClauseKind{directive.CopyIn, directive.Copy} {
-		for _, name := range sortedKeys(p.copies) {
-			if p.copies[name] == kind {
-				add(kind, "", name)
-			}
-		}
-	}
-	for _, name := range p.private {
-		add(directive.Local, "", name)
-	}
-	for _, r := range p.reductions {
-		add(directive.Reduction, r.Operator, r.Node.Name)
 	}
 	return list
 }
 
-func (p *proposal) text(f *ir.Func) string {
-	text := "!$acc parallel loop"
-	if f.Language == ir.C {
-		text = "#pragma acc parallel loop"
+func (r *Routine) judgeProposal(p proposal, tried *Result) {
+	pos := p.plan.Loop.Pos
+	checked := &Checked{Verdict: Unchecked(pos, r.fn.Display, "no trial reaches it"), hint: p.hint}
+	if i := slices.IndexFunc(tried.Regions, func(v Verdict) bool { return v.Pos == pos }); i >= 0 {
+		checked.Verdict = tried.Regions[i]
 	}
-	for _, clause := range p.clauses(f) {
-		var items []string
-		for _, item := range clause.Items {
-			items = append(items, item.Text)
-		}
-		operator := ""
-		if clause.Operator != "" {
-			operator = directive.Spelling(clause.Operator, f.Language) + ":"
-		}
-		text += fmt.Sprintf(" %s(%s%s)", clause.Kind, operator, strings.Join(items, ", "))
-	}
-	return text
-}
-
-// try checks the routine with the proposed directives, and takes out the copies that do not
-// fit LDM or that bring findings of their own.
-func (r *Routine) try(ctx context.Context, opts Options, limit time.Duration, proposals []*proposal, result *Result) error {
-	byPos := map[source.Pos]*proposal{}
-	for _, p := range proposals {
-		byPos[p.loop.Pos] = p
-	}
-	opts.Wanted = func(pos source.Pos) bool { return byPos[pos] != nil }
-	opts.Edit = func(f *ir.Func) {
-		f.Body = ir.Rewrite(f.Body, func(s ir.Stmt) []ir.Stmt {
-			if loop, ok := s.(*ir.For); ok && byPos[loop.Pos] != nil && byPos[loop.Pos].loop.Var.Name == loop.Var.Name {
-				s = &ir.Directive{At: loop.At, Kind: directive.ParallelLoop, Clauses: byPos[loop.Pos].clauses(f), Body: []ir.Stmt{loop}}
-			}
-			return []ir.Stmt{s}
-		})
-	}
-	for attempt := 1; ; attempt++ {
-		s := r.Prepare(opts)
-		if s.dropUnfit(byPos) {
-			s = r.Prepare(opts)
-		}
-		tried, err := r.check(ctx, s, limit)
-		if err != nil {
-			return err
-		}
-		if attempt < maxAttempts && dropFaulty(tried, byPos, attempt == maxAttempts-1) {
-			continue
-		}
-		for _, verdict := range tried.Regions {
-			result.Regions = append(result.Regions, byPos[verdict.Pos].report(r.fn, verdict, tried, &result.Findings))
-		}
-		return nil
-	}
-}
-
-// dropUnfit takes out the copies that the lowering drops, that hold a whole array
-// of unknown size, or that are too large. It reports whether there were any.
-func (s *Subject) dropUnfit(proposals map[source.Pos]*proposal) (changed bool) {
-	for _, r := range s.regions {
-		p := proposals[r.Directive.Pos]
-		before := len(p.copies)
-		for _, lowered := range r.Regions {
-			for _, dropped := range lowered.Dropped {
-				delete(p.copies, dropped.Item.Text)
-			}
-			for _, piece := range lowered.Pieces {
-				if _, isConst := piece.Size(); !isConst && !slices.ContainsFunc(piece.Dims, isCut) {
-					delete(p.copies, piece.Item.Text)
-				}
-			}
-		}
-		values := s.Inputs().values
-		buffers := s.buffers(r)
-		slices.SortStableFunc(buffers, func(a, b buffer) int { return cmp.Compare(values.Of(a.bytes), values.Of(b.bytes)) })
-		room := s.options.Build.Chip().LDMSize - frameBytes
-		for _, isCopy := range []bool{false, true} {
-			for _, b := range buffers {
-				if size := values.Of(b.bytes); isCopy != (p.copies[b.name] != "") {
-					continue
-				} else if size <= room {
-					room -= size
-				} else {
-					delete(p.copies, b.name)
-				}
-			}
-		}
-		changed = changed || len(p.copies) < before
-	}
-	return changed
-}
-
-// dropFaulty takes out the copies that findings name, or all those of a region that
-// has failed. It reports whether there were any.
-func dropFaulty(tried *Result, proposals map[source.Pos]*proposal, all bool) (changed bool) {
-	for _, verdict := range tried.Regions {
-		p := proposals[verdict.Pos]
-		before := len(p.copies)
-		if verdict.IsClear() {
-			continue
-		}
-		for _, f := range tried.Findings.Findings {
-			if f.Region == verdict.Pos && f.Severity != diag.Note {
-				delete(p.copies, f.Variable)
-			}
-		}
-		if all || len(p.copies) == before {
-			clear(p.copies)
-		}
-		changed = changed || len(p.copies) < before
-	}
-	return changed
-}
-
-// report turns the verdict on a proposed region into one on its loop.
-func (p *proposal) report(f *ir.Func, verdict Verdict, tried *Result, findings *diag.List) Verdict {
-	note := diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: verdict.Pos, Routine: f.Display, Fix: p.text(f)}
-	summary, detail := "can be spread", ""
-	for _, found := range tried.Findings.Findings {
+	var faults []*diag.Finding
+	for _, f := range tried.Findings.Findings {
 		switch {
-		case found.Region.Line != verdict.Pos.Line:
-		case found.Severity != diag.Note && verdict.Verdict == report.HasFindings && note.Fix != "":
-			summary, detail = cannotBeSpread, ": "+found.Message
-			note.Fix, note.Witness = "", found.Witness
-			note.Related = []diag.Related{{Pos: found.Pos, Message: "this is in the way"}}
-		case found.Code == diag.LDMOverflow || found.Code == diag.Race:
-			note.Details = append(note.Details, found.Message)
+		case f.Region.WholeLine() != pos.WholeLine():
+		case f.Severity != diag.Note:
+			faults = append(faults, f)
+		case f.Code == diag.Race:
+			checked.races = append(checked.races, f.Message)
 		}
 	}
+	if checked.Verdict.Verdict == report.HasFindings {
+		p.Reject(p.plan, faults)
+		return
+	}
+	for _, loop := range r.analysis.Loops {
+		if advice.IDOf(loop.For) == p.plan.Loop {
+			checked.IsProved = len(loop.Test().Obstacles) == 0 && loop.For.Var.Storage == ir.Auto && !checked.isAliased
+		}
+	}
+	if p.checked == nil {
+		p.checked = map[string]*Checked{}
+	}
+	p.checked[keyOf(p.plan)] = checked
+}
+
+// Provisos returns the conditions on which the plan keeps the serial result, beside those of the serial loop itself.
+func (c *Checked) Provisos(evidence Evidence) []string {
+	return slices.DeleteFunc(slices.Clone(c.Conditions), func(condition string) bool {
+		isDoubt := slices.ContainsFunc(c.doubts, func(d doubt) bool { return d.condition == condition && !(d.isOutside && evidence.IsWhole) })
+		return !isDoubt && condition != separateArrays && !slices.Contains(c.independence, condition)
+	})
+}
+
+// Evidence is what is known of a plan beside its check.
+type Evidence struct {
+	HasRun  bool // on the program's own inputs, with the serial result
+	IsWhole bool // the program has no code beside the tree
+}
+
+// Doubt returns a condition of the plan that neither the evidence nor the author's directives bear out, or "".
+func (c *Checked) Doubt(evidence Evidence) string {
+	for _, d := range c.doubts {
+		isVouchedFor := c.hint != nil && slices.ContainsFunc(c.hint.private, func(v *ir.Var) bool { return strings.EqualFold(v.Name, d.variable) })
+		if !isVouchedFor && !(d.isOutside && evidence.IsWhole) {
+			return d.condition
+		}
+	}
+	if len(c.independence) > 0 && c.hint == nil && !evidence.HasRun {
+		return c.independence[0]
+	}
+	return ""
+}
+
+// addTo turns the verdict on a proposed region into one on its loop.
+func (c *Checked) addTo(result *Result, plan *advice.Plan) {
+	const summary = "can be spread"
+	verdict := c.Verdict
+	note := diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: verdict.Pos, Routine: verdict.Routine, Fix: plan.String(), Details: slices.Clone(c.races)}
+	detail := ""
 	switch {
-	case verdict.Verdict == report.Unchecked && (!p.isProved || verdict.isAliased):
-		return verdict
+	case verdict.Verdict == report.Unchecked && !c.IsProved:
+		result.Regions = append(result.Regions, verdict)
+		return
 	case verdict.Verdict == report.Unchecked: // the proof of independence stands without a run
 		note.Details = append(note.Details, "it has not been run: "+verdict.Reason)
 		verdict.Verdict = report.Clean
-	case verdict.IsClear() && len(verdict.Conditions) > 0:
+	case len(verdict.Conditions) > 0:
 		detail = ", " + verdict.proviso(maxConditions, "and the like")
 	}
-	note.Message = "this loop " + summary + detail
-	verdict.Brief, verdict.Reason = summary, summary+detail
-	if note.Fix != "" {
-		verdict.Reason += ": " + note.Fix
+	if plan.Limit != "" {
+		note.Details = append(note.Details, "its buffers fit LDM while "+plan.Limit)
 	}
-	findings.Add(note)
-	return verdict
+	note.Message = "this loop " + summary + detail
+	verdict.Brief, verdict.Reason = summary, summary+detail+": "+note.Fix
+	result.Findings.Add(note)
+	result.Regions = append(result.Regions, verdict)
 }

@@ -121,7 +121,7 @@ func (r *region) fillsCopyouts() bool { return len(r.unfilled()) == 0 }
 func (r *region) unfilled() (pieces []*acc.Piece) {
 	for _, lowered := range r.Regions {
 		for _, piece := range lowered.Pieces {
-			if !piece.Fetches && piece.Stores && !r.fills(piece) {
+			if !piece.Fetches && piece.Stores && !piece.IsFilled && !r.fills(piece) {
 				pieces = append(pieces, piece)
 			}
 		}
@@ -175,7 +175,7 @@ func (r *region) hasPlainPieces() bool {
 // needsNoRun reports whether the analysis has settled all that a run of r could
 // find, and has inputs on which it is in bounds and its buffers fit.
 func (s *Subject) needsNoRun(r *region, values depend.Values) bool {
-	if !r.isIndependent() || !r.fillsCopyouts() || !r.hasPlainPieces() || s.options.Build.SharedScalars || len(r.Regions[0].Loops) > 1 {
+	if !r.isIndependent() || !r.fillsCopyouts() || !r.hasPlainPieces() || s.options.Build.SharedScalars || s.options.RunsAll || len(r.Regions[0].Loops) > 1 {
 		return false
 	}
 	calls := false

@@ -20,6 +20,8 @@ type Routine struct {
 	fn    *ir.Func
 
 	copied   *ir.Func // see analyze
+	linked   *ir.Program
+	effects  *effects.Analysis
 	analysis *depend.Analysis
 }
 
@@ -31,13 +33,19 @@ func (r *Routine) analyze() *depend.Analysis {
 	if r.analysis == nil {
 		extract := r.index.Extract(r.fn, nil)
 		r.copied = extract.Copies[r.fn]
-		r.analysis = analyzeIn(extract.link(), r.copied)
+		r.linked = extract.link()
+		r.effects = effectsOf(r.linked)
+		r.analysis = analyzeIn(r.effects, r.copied)
 	}
 	return r.analysis
 }
 
-func analyzeIn(prog *ir.Program, f *ir.Func) *depend.Analysis {
-	return depend.Analyze(f, depend.Options{Distinct: true, Effects: effects.Analyze(effects.Linked(prog, isRuntime))})
+func effectsOf(prog *ir.Program) *effects.Analysis {
+	return effects.Analyze(effects.Linked(prog, isRuntime))
+}
+
+func analyzeIn(around *effects.Analysis, f *ir.Func) *depend.Analysis {
+	return depend.Analyze(f, depend.Options{Distinct: true, Effects: around})
 }
 
 // fate returns what may become of the value of an item, of any copy of the routine,
@@ -89,11 +97,7 @@ type Result struct {
 // Check gives a verdict on each region that opts wants: on inputs that are made up for
 // the routine, and as each call in the tree makes it that passes one array twice, or constant sizes.
 func (r *Routine) Check(ctx context.Context, opts Options, limit time.Duration) (*Result, error) {
-	return r.check(ctx, r.Prepare(opts), limit)
-}
-
-func (r *Routine) check(ctx context.Context, alone *Subject, limit time.Duration) (*Result, error) {
-	opts := alone.options
+	alone := r.Prepare(opts)
 	result, err := alone.Check(ctx, limit)
 	if err != nil {
 		return nil, err

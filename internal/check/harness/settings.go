@@ -26,7 +26,12 @@ func parseInteger(text string) (int64, bool) {
 }
 
 // Names returns the names that Settings may use, with the kinds of their types.
-func (s *Subject) Names() map[string]ir.Kind {
+func (s *Subject) Names() map[string]ir.Kind { return namesOf(s.analysis) }
+
+// Names is the same for all of the routine.
+func (r *Routine) Names() map[string]ir.Kind { return namesOf(r.analyze()) }
+
+func namesOf(a *depend.Analysis) map[string]ir.Kind {
 	names := map[string]ir.Kind{}
 	var visit func(n *depend.Node)
 	visit = func(n *depend.Node) {
@@ -41,11 +46,11 @@ func (s *Subject) Names() map[string]ir.Kind {
 			}
 		}
 	}
-	if s.analysis != nil {
-		for _, root := range s.analysis.Roots {
+	if a != nil {
+		for _, root := range a.Roots {
 			visit(root)
 		}
-		for _, input := range s.analysis.Inputs {
+		for _, input := range a.Inputs {
 			names[strings.ToLower(input.Name)] = ir.Int
 		}
 	}

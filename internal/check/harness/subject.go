@@ -54,6 +54,10 @@ type Options struct {
 	Edit func(*ir.Func)
 	// Wanted, if set, chooses among the regions by their positions.
 	Wanted func(source.Pos) bool
+	// IsBrief sums up the conditions on the bounds of arrays in one.
+	IsBrief bool
+	// RunsAll runs even the regions that the analysis has settled.
+	RunsAll bool
 	// Through, if set, leads from the caller whose inputs are made up to the routine.
 	Through effects.Chain
 }
@@ -167,7 +171,7 @@ func (s *Subject) build(failed map[source.Pos]Refusal) {
 	for _, f := range prog.Funcs {
 		s.trapMissing(f, callee)
 	}
-	s.analysis = analyzeIn(prog, s.fn)
+	s.analysis = analyzeIn(effectsOf(prog), s.fn)
 	s.analysis.Freeze()
 	s.collectConstants(prog)
 	s.plan = compare.Mark(prog, true)

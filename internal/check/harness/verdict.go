@@ -48,11 +48,14 @@ func (v *Verdict) assume(conditions ...string) {
 }
 
 // A doubt is a condition on the use of one variable, or for "" of any.
-type doubt struct{ variable, condition string }
+type doubt struct {
+	variable, condition string
+	isOutside           bool // only code outside the tree could break it
+}
 
 func (v *Verdict) doubt(variable, condition string) {
 	v.assume(condition)
-	v.doubts = append(v.doubts, doubt{variable, condition})
+	v.doubts = append(v.doubts, doubt{variable: variable, condition: condition})
 }
 
 // DoubtOn returns the condition on which the clauses for a variable keep the serial

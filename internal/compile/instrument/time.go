@@ -134,6 +134,12 @@ func (t *timer) price(s ir.Stmt, access func(*ir.Ref)) (cycles int64) {
 	return cycles
 }
 
+// Cycles returns the time of s without its blocks, where no access is slow.
+func Cycles(s ir.Stmt) int64 {
+	t := &timer{function: &function{&lir.Func{Func: new(ir.Func)}}}
+	return t.price(s, nil)
+}
+
 // A cost is the time of one pass through some statements, taking every branch
 // half of the time.
 type cost struct {

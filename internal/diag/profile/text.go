@@ -33,8 +33,19 @@ func percent(part, whole int64) string {
 	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(whole, 1)))
 }
 
-func (p *Profile) time(cycles int64) string {
-	return scaled(float64(cycles)/p.Chip.Hz*1e9, 1000, " ns", " µs", " ms", " s")
+func (p *Profile) time(cycles int64) string { return Time(p.Chip, cycles) }
+
+// Time writes some cycles of a chip in seconds, or a fraction of one.
+func Time(chip cpe.Chip, cycles int64) string {
+	return scaled(float64(cycles)/chip.Hz*1e9, 1000, " ns", " µs", " ms", " s")
+}
+
+// Caveat ends a sentence which says that the figures for a chip are estimates.
+func Caveat(chip cpe.Chip) string {
+	if chip.Pro {
+		return "and are uncalibrated for this chip"
+	}
+	return "not measurements"
 }
 
 func where(pos source.Pos) string { return report.Printable(pos.FileLine()) }
@@ -42,11 +53,7 @@ func where(pos source.Pos) string { return report.Printable(pos.FileLine()) }
 // Write prints the profile: each kernel, slowest first, and then the advice.
 func (p *Profile) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	basis := "not measurements"
-	if p.Chip.Pro {
-		basis = "and are uncalibrated for this chip"
-	}
-	fmt.Fprintf(out, "Profile for the %s. The figures are estimates from a model, %s.\n", p.Chip.Name, basis)
+	fmt.Fprintf(out, "Profile for the %s. The figures are estimates from a model, %s.\n", p.Chip.Name, Caveat(p.Chip))
 	if len(p.Kernels) == 0 {
 		fmt.Fprintf(out, "The run takes %s, and starts no CPE.\n", p.time(p.Cycles))
 		return out.Flush()

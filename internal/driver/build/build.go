@@ -64,7 +64,7 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 	if err != nil || diags.HasErrors() {
 		return nil, err
 	}
-	regions, plan := lowerAndCompare(prog, opts, diags)
+	regions, plan := LowerAndCompare(prog, opts, diags)
 	if diags.HasErrors() {
 		return nil, nil
 	}
@@ -79,8 +79,8 @@ func Build(paths []string, opts *Options, diags *diag.List) (*Result, error) {
 	return &Result{Program: prog, Regions: regions, Comparison: plan, Native: host}, nil
 }
 
-// lowerAndCompare is Lower, and under Options.Compare also makes each region run serially.
-func lowerAndCompare(prog *ir.Program, opts *Options, diags *diag.List) (regions []*acc.Region, plan *compare.Plan) {
+// LowerAndCompare is Lower, and under Options.Compare also makes each region run serially.
+func LowerAndCompare(prog *ir.Program, opts *Options, diags *diag.List) (regions []*acc.Region, plan *compare.Plan) {
 	if opts.Compare {
 		plan = compare.Mark(prog, false)
 	}

@@ -178,7 +178,7 @@ func (o *Options) ChooseMPI(inputs []Input, diags *diag.List) (err error) {
 
 // isRuntime reports whether simulated code finds a function in swsim's own libraries.
 func (o *Options) isRuntime(name string) bool {
-	return rt.Defines(name) && !(o.Native.SystemMPI && isMPI(name))
+	return rt.Defines(name) && !(o.Native.SystemMPI && isMPI(name)) || slices.Contains(o.Hooks, name)
 }
 
 func (o *NativeOptions) mpiDirs() []string {

@@ -37,6 +37,8 @@ type Options struct {
 	Native NativeOptions
 	Replay ReplayOptions
 
+	// Hooks are runtime functions that the caller gives the run, beside those of the libraries.
+	Hooks []string
 	// Sources reads the files that others include.
 	Sources source.Reader
 	// Partial is as in link.Options. If it is set, Build prunes nothing.

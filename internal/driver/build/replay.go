@@ -74,7 +74,7 @@ func LinkReplay(units []*ir.Unit, recording *replay.Recording, opts *Options, di
 		return nil
 	}
 	result := new(Result)
-	result.Regions, result.Comparison = lowerAndCompare(prog, opts, diags)
+	result.Regions, result.Comparison = LowerAndCompare(prog, opts, diags)
 	if diags.HasErrors() {
 		return nil
 	}
