@@ -58,7 +58,7 @@ type extent struct {
 	scale, halo int64
 	count       int64 // if no tile cuts it
 	declared    int64
-	grows       bool // the count is no constant
+	grows       bool // the count is a size of the problem, even if this program has a constant for it
 }
 
 func (l *layout) costing(s *sizes) *costing {
@@ -132,7 +132,7 @@ func (c *costing) uncut(length ir.Expr) extent {
 		return extent{tile: -1, count: c.chip.LDMSize}
 	}
 	_, isConst := c.table.Of(length, nil).Value()
-	return extent{tile: -1, count: max(count, 1), grows: !isConst}
+	return extent{tile: -1, count: max(count, 1), grows: !isConst || count > largestOffset}
 }
 
 func (c *costing) bufferOf(m move) buffer {

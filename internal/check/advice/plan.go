@@ -3,7 +3,6 @@ package advice
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"swsim/internal/diag/source"
@@ -228,15 +227,28 @@ func (p *Plan) spell(kind ir.DirectiveKind, clauses []ir.Clause) string {
 	return text
 }
 
-// HasLiteralSizes reports whether a section or a hint holds a large number, which may be the present value of a named constant.
-func (p *Plan) HasLiteralSizes() (found bool) {
-	const largestOffset = 8
-	for _, clause := range slices.Concat(p.clauses, p.data) {
-		for _, item := range clause.Items {
-			for _, number := range strings.FieldsFunc(item.Text, func(r rune) bool { return strings.ContainsRune("[]():,+-*", r) }) {
-				size, err := strconv.Atoi(number)
-				found = found || item.Section != nil && err == nil && size > largestOffset
+// largestOffset is the largest constant that is taken for the reach of a stencil, and not for a size.
+const largestOffset = 20
+
+// HasLiteralSizes reports whether a section spells out a size, which may be the present value of a named constant.
+func (p *Plan) HasLiteralSizes() bool {
+	return slices.ContainsFunc(slices.Concat(p.clauses, p.data), func(c ir.Clause) bool {
+		return c.Kind != directive.Dimension && slices.ContainsFunc(c.Items, hasLiteralSize)
+	})
+}
+
+func hasLiteralSize(item ir.Item) (found bool) {
+	for _, r := range item.Section {
+		for _, limit := range []ir.Expr{r.Lo, r.Hi} {
+			if limit == nil || isClamped(r) {
+				continue
 			}
+			ir.Inspect(limit, func(e ir.Expr) bool {
+				n, _ := ir.IntValue(e)
+				found = found || max(n, -n) > largestOffset
+				_, isLoad := e.(*ir.Load)
+				return !isLoad
+			})
 		}
 	}
 	return found

@@ -17,6 +17,7 @@ const LeastGain = 1.1
 const (
 	featureHandicap = 1.01 // of each collapsed or tiled loop
 	sectionHandicap = 1.02
+	literalHandicap = 1.5 // of a section that goes wrong if a named constant is changed
 	// growthHandicap is that of a buffer which stops fitting at some size, and madeUpHandicap the same if the size is not measured.
 	growthHandicap = 1.03
 	madeUpHandicap = 1.25
@@ -226,6 +227,9 @@ func (t *tuner) handicap(array, move int) float64 {
 	handicap := 1.0
 	if move >= 0 && t.arrays[array].moves[move].item.Section != nil {
 		handicap = sectionHandicap
+	}
+	if move >= 0 && hasLiteralSize(t.arrays[array].moves[move].item) {
+		handicap = literalHandicap
 	}
 	switch first := t.costings[0]; {
 	case move < 0 || !first.buffers[array][move].grows():

@@ -81,6 +81,8 @@ type loop struct {
 	tried         string
 	// refusal says why it is left alone, where that is not for an obstacle or a lack of gain.
 	refusal string
+	// fault is a finding of the region that it already is, or nil.
+	fault *diag.Finding
 	// unwritable says why a plan could not be written.
 	unwritable string
 	// outer is the ported loop that calls its routine, or nil.

@@ -95,6 +95,9 @@ func (p *porter) rowsOf(l *loop) (rows []Row) {
 	if l.Nest.Existing != nil {
 		outcome = Improved
 	}
+	if l.fault != nil {
+		reason = describe(l.fault)
+	}
 	rest, planned := l.serial, 0.0
 	for _, plan := range l.Nest.Plans {
 		rest -= plan.Serial
@@ -151,6 +154,8 @@ func (p *porter) leftAlone(l *loop, active []*loop) Row {
 		row.Reason, row.Remedy = l.Verdict.Reason, l.Remedy
 	case l.refusal != "":
 		row.Reason = l.refusal
+	case l.fault != nil:
+		row.Reason, row.Remedy = "its region has a finding: "+describe(l.fault), l.fault.Fix
 	case l.outer != nil:
 		row.Outcome, row.Reason = Kept, "the CPEs run it, since the loop at "+l.outer.ID.Pos.FileLine()+" is ported"
 	case l.isTimed() && l.Samples == nil:

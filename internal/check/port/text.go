@@ -47,8 +47,11 @@ func (r Row) Details() (list []string) {
 	if r.Outcome == Withheld {
 		list = append(list, "not written, since "+r.Reason)
 	}
-	if r.Outcome == Improved {
+	if r.Outcome == Improved && r.Reason == "" {
 		list = append(list, "replaces the directives of its region")
+	}
+	if r.Outcome == Improved && r.Reason != "" {
+		list = append(list, "replaces directives that have a finding, so the gain is over the MPE: "+r.Reason)
 	}
 	if r.Remedy != "" {
 		list = append(list, "fix: "+r.Remedy)

@@ -64,11 +64,10 @@ func (p *porter) timeExisting() error {
 		cycles, isTimed := s.estimate(max(p.opts.Ranks, 1))
 		switch {
 		case len(faults) > 0:
-			s.refusal = "its region has a finding: " + describe(faults[0])
+			s.fault = faults[0] // so its time means nothing, and the serial one stands
 		case !isTimed:
 			s.refusal = t.whyUnfinished()
-		}
-		if isTimed {
+		default:
 			s.before = cycles
 		}
 	}
