@@ -74,13 +74,13 @@ type generator struct {
 	diags   *diag.List
 	statics map[*ir.Global]exe.Static
 	math    mathLibrary
-	lazy *Lazy // nil for a whole program
+	lazy    *Lazy // nil for a whole program
 
 	host           uint32
 	thunkSignature uint32
 	funcIndex      map[string]int // into image.Funcs
 	wasmFuncs      []uint32       // by the same index, for the program's own
-	summaries       []Summary      // likewise
+	summaries      []Summary      // likewise
 	addressed      map[int]bool
 	counters       map[exe.Counter]int64 // their places, in a profile build
 	helpers        map[helper]uint32

@@ -3,6 +3,7 @@ package codegen
 import (
 	"cmp"
 
+	"swsim/cpe"
 	"swsim/internal/compile/exe"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"
@@ -30,7 +31,7 @@ type function struct {
 	exit      wasm.Label
 	results   []wasm.Local
 	sites     map[siteKey]*exe.Site
-	ticks []tick
+	ticks     []tick
 	views                 // of the loop at hand
 	indices   []lir.Index // of the loops around the statement at hand
 	countdown *countdown
@@ -120,7 +121,7 @@ var outlineSizes = wasm.OutlineSizes{Most: 12 << 10, LeastRare: 1 << 10, MostWor
 
 // outline defines the function, with its slow versions and the parts of a long body as functions of their own.
 func (f *function) outline() {
-	body, outlined := f.module.Outline(f.Code, outlineSizes)
+	body, outlined := f.module.Outline(f.Code, outlineSizes, func(c *wasm.Code) { emitter{Code: c}.assertCoreMapped() })
 	f.module.Define(f.wasmFuncs[f.number], body)
 	if f.lazy != nil {
 		f.lazy.adopt(f.number, outlined, f.ticks)

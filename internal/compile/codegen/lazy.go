@@ -30,8 +30,8 @@ const Route = "route"
 // are numbered after the program's own, and each gets its part when it is first called.
 type Lazy struct {
 	g        *generator
-	funcs    []lazyFunc // with room for all
-	count    int        // of those that are in use
+	funcs    []lazyFunc     // with room for all
+	count    int            // of those that are in use
 	numbers  map[uint32]int // of those, by their index in the module
 	stubs    map[int]uint32
 	thunks   map[int]uint32

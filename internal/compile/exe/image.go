@@ -108,7 +108,7 @@ type Site struct {
 	Kind SiteKind
 	Pos  source.Pos
 	Func *ir.Func
-	// Owner is the function whose code holds the site. Func may have been inlined into it.
+	// Owner is the function whose code holds the site. It may be an outlined one, and Func may have been inlined into it.
 	Owner int
 
 	// IsNative marks a line of native code, whose Func has only a name.

@@ -56,6 +56,8 @@ type Func struct {
 	Inlined map[source.Pos]*ir.Func
 	// Fallbacks holds the slow versions that seldom run unless there is a fault.
 	Fallbacks map[*ir.For]bool
+	// SlowVersions holds the label that starts each version of a nest with all its checks, and the one that ends it.
+	SlowVersions map[*ir.Label]*ir.Label
 	// Direct holds the accesses of a profile build that are slow in main memory.
 	Direct map[*ir.Ref]bool
 	// Guarded holds the registers whose values a guard has found not to be unset.
@@ -114,7 +116,7 @@ type Debugging struct {
 func NewFunc(f *ir.Func, options Options) *Func {
 	return &Func{Func: f.Clone(), Options: options, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]Awaited{},
 		Cached: map[*ir.Ref]bool{}, IdleTurns: map[*ir.Loop]*ir.Var{}, Receipts: map[*ir.Call]exe.Receipt{}, Indices: map[*ir.Var]Index{},
-		Inlined: map[source.Pos]*ir.Func{}, Fallbacks: map[*ir.For]bool{}, Guarded: map[*ir.Var]bool{},
+		Inlined: map[source.Pos]*ir.Func{}, Fallbacks: map[*ir.For]bool{}, SlowVersions: map[*ir.Label]*ir.Label{}, Guarded: map[*ir.Var]bool{},
 		Surcharges: map[LoopKey]Surcharge{}, InTransit: map[*ir.Var]bool{}, Spins: map[*ir.Loop]string{}}
 }
 

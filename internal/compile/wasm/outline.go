@@ -33,12 +33,13 @@ type Outlined struct {
 }
 
 // Outline returns body without the statements that it has moved to new functions, and those, inner ones first.
-func (m *Module) Outline(body *Code, sizes OutlineSizes) (*Code, []Outlined) {
+// Each of them starts with what prologue writes.
+func (m *Module) Outline(body *Code, sizes OutlineSizes, prologue func(*Code)) (*Code, []Outlined) {
 	hasRare := slices.ContainsFunc(body.boundaries, func(b boundary) bool { return b.isRare })
 	if body.Size() <= sizes.Most && !hasRare {
 		return body, nil
 	}
-	o := &outliner{Module: m, OutlineSizes: sizes, flow: newFlow(body), runs: map[int]*run{}}
+	o := &outliner{Module: m, OutlineSizes: sizes, prologue: prologue, flow: newFlow(body), runs: map[int]*run{}}
 	o.chooseInArm(0)
 	if len(o.outlined) == 0 {
 		return body, nil
@@ -56,7 +57,8 @@ type outliner struct {
 	*Module
 	OutlineSizes
 	*flow
-	blocks   []int          // the steps that have opened the blocks around the one at hand
+	prologue func(*Code)
+	blocks   []int        // the steps that have opened the blocks around the one at hand
 	runs     map[int]*run // the outermost that starts at each step
 	outlined []Outlined
 }
@@ -207,6 +209,7 @@ func (o *outliner) words(locals []Local) (count int) {
 // of the one that it took, from 1.
 func (o *outliner) bodyOf(r *run) *Code {
 	c := o.newCopier(r.inputs)
+	o.prologue(c.Code)
 	taken := c.NewLocal(I32)
 	done := c.Block(None)
 	for _, exit := range slices.Backward(r.exits) {
