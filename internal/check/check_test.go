@@ -215,9 +215,9 @@ do i = 1, n
 end do
 end`)
 	want := []string{
-		"4 proved can be spread: !$acc parallel loop copyin(b) copy(a) local(w) reduction(+:total)",
+		"4 proved can be spread: !$acc parallel loop collapse(2) tile(j:4, i:512) copyin(b) copyout(a) local(w) reduction(+:total)",
 		"11 findings cannot be spread as it stands: one iteration may write at line 13 the element of a that another reads at line 13",
-		"12 proved can be spread: !$acc parallel loop tile(i:128) copy(a)",
+		"12 proved can be spread: !$acc parallel loop tile(i:1024) copy(a)",
 		"16 findings can be spread only if the subscripts from place lead no two iterations to the same element of a",
 		"19 unchecked it calls unknown, whose effects are not known",
 	}

@@ -158,8 +158,8 @@ func checkBatch(t *testing.T, dir string, byFile map[string]*routine, counts map
 		}
 	}
 	for _, loop := range result.Loops {
-		if isClear(loop) {
-			expectSound("suggested", loop, spreadPattern.FindString(loop.Reason))
+		if directive := spreadPattern.FindString(loop.Reason); isClear(loop) && directive != "" {
+			expectSound("suggested", loop, directive)
 		} else {
 			counts["not suggested"]++
 		}

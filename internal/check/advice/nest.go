@@ -66,6 +66,8 @@ type Nest struct {
 	Existing *ir.Directive
 	// Plans are the regions that the last search has chosen, none of them inside another.
 	Plans []*Plan
+	// NeedsPlan has a search that finds no gain settle for the least slow region at the Root.
+	NeedsPlan bool
 
 	*Adviser
 	sharing func(LoopID) *Sharing

@@ -33,6 +33,28 @@ func (n *Nest) Search(samples []Sample) {
 		all = append(all, n.sizesOf(sample))
 	}
 	n.Plans, _ = n.best(n.Root, all)
+	if len(n.Plans) > 0 || !n.NeedsPlan {
+		return
+	}
+	leastScore := math.Inf(1)
+	for _, l := range n.layouts(n.Root, all[0]) {
+		t := newTuner(l, all)
+		if choice := t.tune(); choice.score < leastScore {
+			leastScore = choice.score
+			n.Plans = []*Plan{t.planOf(choice, n.SerialCycles(samples))}
+		}
+	}
+}
+
+// Gains reports whether the plan is clearly faster than the MPE alone.
+func (p *Plan) Gains() bool { return p.Cycles*LeastGain < p.Serial }
+
+// WhyNoGain says why a loop that takes some cycles in all its entries is best left on the MPE.
+func WhyNoGain(cycles, entries float64) string {
+	if entries > 0 && cycles > 4*entries*cpe.LaunchCycles {
+		return "the CPEs would wait longer for its data than they save"
+	}
+	return "starting the CPEs would cost more than it saves"
 }
 
 // SerialCycles returns the time of the nest on the MPE, over all entries of the samples.

@@ -182,6 +182,7 @@ func (r *Routine) Candidates(ctx context.Context, opts Options, limit time.Durat
 		if c.Nest != nil {
 			sample, _ := c.Nest.Assume(opts.Settings)
 			c.Samples = []advice.Sample{sample}
+			c.Nest.NeedsPlan = true // for a verdict, since the sizes may be made up
 			c.Nest.Search(c.Samples)
 		}
 	}
@@ -195,9 +196,6 @@ func (r *Routine) Candidates(ctx context.Context, opts Options, limit time.Durat
 	return result, nil
 }
 
-// TooShort is the reason why a loop that is independent is left alone.
-const TooShort = "can be spread, but starting the CPEs would cost more than it saves"
-
 func (c *Candidate) addTo(result *Result, routine string) {
 	note := diag.Finding{Code: diag.Directive, Severity: diag.Note, Pos: c.ID.Pos, Routine: routine}
 	verdict := c.Verdict
@@ -210,7 +208,7 @@ func (c *Candidate) addTo(result *Result, routine string) {
 	case c.IsInner:
 		return
 	case c.Nest != nil && c.Failure == nil:
-		verdict.Verdict, verdict.Reason = report.Clean, TooShort
+		verdict.Reason = "no directive can be written for it"
 	case c.Nest != nil:
 		verdict.Verdict, verdict.Brief = report.HasFindings, cannotBeSpread
 		verdict.Reason = cannotBeSpread + ": " + c.Failure.Message

@@ -172,6 +172,12 @@ func (c *Checked) addTo(result *Result, plan *advice.Plan) {
 	case len(verdict.Conditions) > 0:
 		detail = ", " + verdict.proviso(maxConditions, "and the like")
 	}
+	if !plan.Gains() {
+		verdict.Brief = "is best left alone"
+		verdict.Reason = summary + detail + ", but " + advice.WhyNoGain(plan.Serial, 1)
+		result.Regions = append(result.Regions, verdict)
+		return
+	}
 	if plan.Limit != "" {
 		note.Details = append(note.Details, "its buffers fit LDM while "+plan.Limit)
 	}

@@ -190,10 +190,7 @@ func (l *loop) whyShort() string {
 	for _, sample := range l.Samples {
 		entries += sample.Entries
 	}
-	if l.serial > 4*entries*cpe.LaunchCycles && entries > 0 {
-		return "can be spread, but the CPEs would wait longer for its data than they save"
-	}
-	return harness.TooShort
+	return "it is independent, but " + advice.WhyNoGain(l.serial, entries)
 }
 
 // edit makes the new texts of the files.

@@ -255,8 +255,8 @@ end
 
 subroutine narrowed_sum(n, b, s)
   real(8) b(n), s
-  !$acc parallel loop reduction(+:s) ! clean "only accumulated in its own type"
+  !$acc parallel loop reduction(+:s) ! findings
   do i = 1, n
-    s = real(s) + b(i)
+    s = real(s) + b(i) ! want: error serial-mismatch
   end do
 end

@@ -15,7 +15,8 @@ func TestDeclaredFunctionsExist(t *testing.T) {
 	comments := regexp.MustCompile(`(?s)/\*.*?\*/`)
 	declarations := regexp.MustCompile(`(?m)^(?:const |struct |unsigned |long )*(?:int|long|void|char|float|double|FILE|DIR|tm|\w+_t) [^{;]*\);$`)
 	function := regexp.MustCompile(`(\w+)\(`)
-	functions, checked := libc.Library().Functions, 0
+	functions, checked := maps.Clone(libc.Library().Functions), 0
+	maps.Copy(functions, pthread.Library().Functions)
 	for name := range strings.FieldsSeq(`ctype.h dirent.h execinfo.h fcntl.h fenv.h getopt.h inttypes.h libgen.h locale.h malloc.h math.h omp.h
 		pthread.h sched.h setjmp.h signal.h stdio.h stdlib.h string.h strings.h time.h unistd.h
 		sys/mman.h sys/resource.h sys/stat.h sys/time.h sys/timeb.h sys/times.h sys/wait.h`) {
