@@ -11,7 +11,7 @@ import (
 
 // describe returns the record from which the runtime words a region's findings.
 func (r *Region) describe() abi.Region {
-	record := abi.Region{Routine: r.Host.Display, Unset: map[string]ir.ClauseKind{}}
+	record := abi.Region{Routine: r.Host.Display, OpenMP: r.IsOpenMP, Unset: map[string]ir.ClauseKind{}}
 	for _, v := range r.Variables {
 		if v.Clause == directive.Private || v.Clause == directive.Local {
 			record.Unset[v.Var.Name] = v.Clause
@@ -102,6 +102,9 @@ func (r *Region) advise(v *Variable) abi.Variable {
 		if !throughPointer && !r.calleeTouches(x) {
 			advice.To = directive.Local
 		}
+	}
+	if r.IsOpenMP {
+		r.adviseForOpenMP(v, uses, &advice)
 	}
 	return advice
 }

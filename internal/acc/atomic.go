@@ -10,7 +10,7 @@ import (
 // atomicTargets returns the variables that atomic directives protect.
 func (l *lowerer) atomicTargets(body []ir.Stmt) map[*ir.Var]bool {
 	targets := map[*ir.Var]bool{}
-	for _, d := range directivesIn(body) {
+	for _, d := range ir.Directives(body) {
 		if !directive.IsAtomic(d.Kind) {
 			continue
 		}

@@ -69,7 +69,7 @@ func (l *lowerer) addCPEFunc(f *ir.Func) {
 // lowerRoutine lowers the directives of a function that CPEs call. Its loops run
 // serially, on the CPE that calls it.
 func (l *lowerer) lowerRoutine(f *ir.Func) {
-	found := directivesIn(f.Body)
+	found := ir.Directives(f.Body)
 	if len(found) == 0 {
 		return
 	}

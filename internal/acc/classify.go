@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"swsim/internal/analysis/effects"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
 	"swsim/internal/front/directive"
@@ -160,7 +161,7 @@ func (c *classifier) applyPrivate(d *ir.Directive, clause *ir.Clause, item ir.It
 	v.set(Private, "in "+string(clause.Kind))
 	if clause.Kind == directive.FirstPrivate {
 		v.Class = FirstPrivate
-	} else if loop := c.loopAt[firstLoop(d.Body)]; governsLoop(d) && loop != nil && loop.Dealing == Spread &&
+	} else if loop := c.loopAt[loops.First(d.Body)]; governsLoop(d) && loop != nil && loop.Dealing == Spread &&
 		!v.is(func(a *access) bool { return setsIndex(a) && c.iterationOf[a] == nil }) {
 		v.Renewed = loop.Nest[0]
 	}
@@ -215,6 +216,10 @@ func (c *classifier) infer(v *Variable) {
 		v.set(Shared, "other variables lie in it")
 	case c.isAlias(x):
 		v.set(Shared, "another name for other storage")
+	case c.IsOpenMP && v.is(setsIndex) && (c.Host.Language == ir.Fortran || c.isSpreadIndex[x]):
+		v.set(Private, "a loop index")
+	case c.IsOpenMP && v.is((*access).mayWrite) && (x.Type.Kind != ir.Descriptor || v.is(writes)):
+		c.shareWritten(v)
 	case v.is(setsIndex) && !v.is(assigns) && !c.calleeUses(x) && len(c.exposed(c.flow, v, false)) == 0:
 		v.set(Private, "a loop index")
 	case !v.is((*access).mayWrite), x.Type.Kind == ir.Descriptor && !v.is(writes):

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/acc/abi"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/ir"
 )
 
@@ -66,7 +67,7 @@ func (b *builder) axes(loop *Loop) []*axis {
 	var axes []*axis
 	for i, f := range loop.Nest {
 		if i > 0 {
-			b.emit(b.block(headerOf(loop.Nest[i-1].Body, f))...)
+			b.emit(b.block(loops.Preamble(loop.Nest[i-1].Body, f))...)
 		}
 		b.emit(b.checks(f)...)
 		x := &axis{For: f, lo: b.keep(b.expr(f.Lo)), step: b.keep(b.expr(f.Step))}
@@ -180,7 +181,9 @@ func (e *emitter) dealTiles(loop *Loop) []ir.Stmt {
 func (e *emitter) iterate(loop *Loop, number ir.Expr) []ir.Stmt {
 	f := loop.innermost()
 	b := e.at(f.Pos)
-	b.emit(&ir.Iteration{At: f.At, Number: number})
+	if !e.ByThread {
+		b.emit(&ir.Iteration{At: f.At, Number: number})
+	}
 	e.iteration = number
 	e.beginWatching(b)
 	b.emit(e.loopBody(f)...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/acc/abi"
+	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 
@@ -31,7 +32,7 @@ func (p *piecePlanner) planShortcuts() {
 // among those that the program cannot tell from the real one.
 func (r *Region) freestOrder() abi.Order {
 	loop := r.onlyLoop()
-	if loop == nil || !r.shortcuts.isolated || r.cpeCountVaries() {
+	if loop == nil || !r.shortcuts.isolated || r.cpeCountVaries() || r.ByThread {
 		return abi.Cyclic
 	}
 	untiled := !slices.ContainsFunc(loop.Tiles, func(size ir.Expr) bool { return !isOne(size) })
@@ -127,7 +128,7 @@ func (r *Region) emitForDebugger(elides ir.Expr) (launch []ir.Stmt) {
 // contact returns how the CPEs of a kernel can meet.
 func (r *Region) contact(withPieces bool) abi.Contact {
 	switch {
-	case r.shortcuts == nil || len(r.atomic) > 0 || withPieces && slices.ContainsFunc(r.Pieces, (*Piece).hidesUses) || slices.ContainsFunc(r.Variables, r.isWatched) ||
+	case r.shortcuts == nil || r.hasDirective(directive.Barrier) || len(r.atomic) > 0 || withPieces && slices.ContainsFunc(r.Pieces, (*Piece).hidesUses) || slices.ContainsFunc(r.Variables, r.isWatched) ||
 		slices.ContainsFunc(r.Loops, func(loop *Loop) bool { return loop.Barrier || len(loop.Reductions) > 0 }) || r.callsDirectives():
 		return abi.Anyhow
 	case r.shortcuts.isolated && !(withPieces && len(r.Pieces) > 0):

@@ -33,7 +33,9 @@ func (h *host) isolateAll() {
 		}
 		return true
 	})
-	if slices.ContainsFunc(directivesIn(h.fn.Body), func(d *ir.Directive) bool { return directive.Closes(directive.Kernels, d.Kind) }) {
+	if slices.ContainsFunc(ir.Directives(h.fn.Body), func(d *ir.Directive) bool {
+		return directive.Closes(directive.Kernels, d.Kind) && !directive.IsOpenMP(d)
+	}) {
 		h.dependences().Freeze() // before splitting takes the function apart
 	}
 	h.fn.Body = h.isolateRegions(h.fn.Body)
@@ -76,6 +78,8 @@ func (h *host) isolateRegions(body []ir.Stmt) []ir.Stmt {
 				*block = h.isolateRegions(*block)
 			}
 			result = append(result, s)
+		case d.Kind == directive.Kernels && directive.IsOpenMP(d):
+			result = append(result, h.splitTarget(d)...)
 		case directive.IsCompute(d.Kind):
 			result = append(result, h.isolate(d)...)
 		default:
@@ -104,7 +108,7 @@ func (l *lowerer) noteOrphan(d *ir.Directive, f *ir.Func) {
 // isolate returns the statements that stand for one compute construct.
 func (h *host) isolate(d *ir.Directive) []ir.Stmt {
 	var after []ir.Stmt // the labels that EXITs go to
-	if loop := firstLoop(d.Body); governsLoop(d) && loop != nil {
+	if loop := loops.First(d.Body); governsLoop(d) && loop != nil {
 		end := slices.Index(d.Body, ir.Stmt(loop)) + 1
 		if len(ir.Targets(loops.JumpOut(d.Body[:end]))) == 0 {
 			d.Body, after = d.Body[:end:end], d.Body[end:]
@@ -171,7 +175,7 @@ func (h *host) isWellFormed(d *ir.Directive) bool {
 		}
 		return true
 	})
-	for _, inner := range directivesIn(d.Body) {
+	for _, inner := range ir.Directives(d.Body) {
 		switch {
 		case directive.IsCompute(inner.Kind):
 			fail(inner, "a region cannot start inside another", "write loop alone for an inner loop")
@@ -188,6 +192,7 @@ func (h *host) planRegion(d *ir.Directive) *Region {
 	r := h.newRegion(d, h.fn)
 	r.hostFacts, r.callees = h, h.calleesOf(d.Body)
 	r.noteIdleClauses()
+	r.planThreads()
 	r.planLoops()
 	r.classify()
 	r.planPieces()

@@ -88,6 +88,9 @@ func (r *Region) cpeCount() ir.Expr {
 		return one
 	}
 	if gangs := valueOf(r.Directive, directive.NumGangs); gangs != nil {
+		if r.IsOpenMP && (r.ByThread || r.onlyLoop() == nil) {
+			return gangs
+		}
 		return choose(ir.Bin(ir.Eq, gangs, one), one, ir.Int64(cpes))
 	}
 	return ir.Int64(cpes)
@@ -123,7 +126,7 @@ func (r *Region) outline(withPieces bool, order abi.Order) (kernel *ir.Func, lau
 	r.addCPEFunc(kernel)
 
 	args := append([]ir.Expr{r.record, &ir.FuncAddr{Name: kernel.Name}, r.cpeCount(), ir.Int64(int64(order)), ir.Int64(int64(r.contact(withPieces)))}, b.args...)
-	launch = append(b.before, call(pos, abi.Launch, args...))
+	launch = append(slices.Concat(b.before, r.formTeams()), call(pos, abi.Launch, args...))
 	for _, v := range r.Variables {
 		if v.Class == Reduced {
 			launch = append(launch, r.reduce(frame{r.Host}, v, abi.Combine)...)
@@ -175,6 +178,12 @@ func (e *emitter) block(body []ir.Stmt) []ir.Stmt {
 func (e *emitter) stmt(s ir.Stmt) []ir.Stmt {
 	switch s := s.(type) {
 	case *ir.Directive:
+		switch s.Kind {
+		case directive.Barrier:
+			return []ir.Stmt{call(s.Pos, abi.Barrier)}
+		case directive.Single:
+			return when(s.Pos, ir.Bin(ir.Eq, e.cpe, zero), e.block(s.Body)...)
+		}
 		outer := e.atomic
 		e.atomic = outer || directive.IsAtomic(s.Kind)
 		code := e.holding(e.piecesAt[s], nil, func() []ir.Stmt { return e.block(s.Body) })

@@ -14,17 +14,18 @@ import (
 // planLoops decides which loops are spread and which are tiled, and on how many
 // CPEs the region runs.
 func (r *Region) planLoops() {
-	r.dealLoops([]ir.Stmt{r.Directive}, r.isSerial())
+	r.dealLoops([]ir.Stmt{r.Directive}, r.isSerial() || r.OneCPE != "")
 	hasLoopDirective := slices.ContainsFunc(r.directives(), governsLoop)
 	for _, callee := range r.callees {
-		hasLoopDirective = hasLoopDirective || slices.ContainsFunc(directivesIn(cmp.Or(r.unlowered[callee], callee).Body), governsLoop)
+		hasLoopDirective = hasLoopDirective || slices.ContainsFunc(ir.Directives(cmp.Or(r.unlowered[callee], callee).Body), governsLoop)
 	}
 	switch {
+	case r.OneCPE != "":
 	case r.isSerial():
 		r.OneCPE = "the construct is serial"
 	case isOne(valueOf(r.Directive, directive.NumGangs)):
 		r.OneCPE = "num_gangs is 1"
-	case len(r.spreadLoops) > 0:
+	case len(r.spreadLoops) > 0, r.IsOpenMP:
 	case len(r.Loops) > 0 && r.Loops[0].Dealing == FirstCPE:
 		r.OneCPE = "its loop is not proved independent"
 	case hasLoopDirective:
@@ -32,7 +33,7 @@ func (r *Region) planLoops() {
 	}
 	last := lastLoop(r.body())
 	for _, loop := range r.Loops {
-		loop.Barrier = loop.Dealing != Tiled && loop.Nest[0] != last && r.OneCPE == ""
+		loop.Barrier = loop.Dealing != Tiled && loop.Nest[0] != last && r.OneCPE == "" && !hasClause(loop.Directive, directive.NoWait)
 	}
 }
 
@@ -119,16 +120,7 @@ func (r *Region) deal(d *ir.Directive, nest []*ir.For, sizes map[*ir.For]ir.Expr
 	r.addLoop(loop)
 }
 
-func firstLoop(body []ir.Stmt) *ir.For {
-	for _, s := range body {
-		if f, ok := s.(*ir.For); ok {
-			return f
-		}
-	}
-	return nil
-}
-
-// nextLoop is like firstLoop, but looks into directives.
+// nextLoop is like loops.First, but looks into directives.
 func nextLoop(body []ir.Stmt) (loop *ir.For) {
 	ir.Walk(body, func(s ir.Stmt) bool {
 		if f, ok := s.(*ir.For); ok && loop == nil {
@@ -142,7 +134,7 @@ func nextLoop(body []ir.Stmt) (loop *ir.For) {
 
 // nestOf returns the loops that d collapses, or nil after an error.
 func (l *lowerer) nestOf(d *ir.Directive) []*ir.For {
-	outer := firstLoop(d.Body)
+	outer := loops.First(d.Body)
 	if outer == nil {
 		if !ir.Contains[*ir.Invalid](d.Body) {
 			l.diags.Errorf(diag.Compile, d.Pos, "%s must be followed by a loop with a fixed number of iterations", d.Kind)
@@ -152,7 +144,7 @@ func (l *lowerer) nestOf(d *ir.Directive) []*ir.For {
 	depth, _ := ir.IntValue(valueOf(d, directive.Collapse))
 	nest := []*ir.For{outer}
 	for int64(len(nest)) < depth {
-		inner, obstacle := onlyLoop(nest[len(nest)-1].Body)
+		inner, obstacle := loops.Only(nest[len(nest)-1].Body)
 		if inner == nil {
 			f := l.diags.Errorf(diag.Compile, d.Pos, "collapse(%d) needs %d loops with nothing between them, but there are %d", depth, depth, len(nest))
 			f.Fix = "collapse fewer loops, or move the statements between them into the innermost"
@@ -172,38 +164,9 @@ func (l *lowerer) nestOf(d *ir.Directive) []*ir.For {
 	return nest
 }
 
-// onlyLoop returns the loop that body consists of, apart from labels and the
-// computing of its bounds. Otherwise it returns what is in the way.
-func onlyLoop(body []ir.Stmt) (loop *ir.For, obstacle ir.Stmt) {
-	loop = firstLoop(body)
-	for _, s := range body {
-		if _, isLabel := s.(*ir.Label); !isLabel && (loop == nil || s != loop && !computesBounds(s, loop)) {
-			return nil, s
-		}
-	}
-	return loop, nil
-}
-
-// computesBounds reports whether s is a part of the loop's own header.
-func computesBounds(s ir.Stmt, loop *ir.For) bool {
-	switch s := s.(type) {
-	case *ir.Assign:
-		return s.Dst.Var != nil && s.Dst.Var.Role == ir.Temporary && s.Pos.Line == loop.Pos.Line || s.Pos == loop.Pos
-	case *ir.For, *ir.Label:
-		return false
-	}
-	return s.Position() == loop.Pos
-}
-
-// headerOf returns the statements of body that compute the bounds of loop.
-func headerOf(body []ir.Stmt, loop *ir.For) []ir.Stmt {
-	before := body[:slices.Index(body, ir.Stmt(loop))]
-	return slices.DeleteFunc(slices.Clone(before), func(s ir.Stmt) bool { return !computesBounds(s, loop) })
-}
-
 // boundsUse returns an index of nest that the bounds of inner depend on, or nil.
 func (l *lowerer) boundsUse(nest []*ir.For, inner *ir.For) *ir.Var {
-	for _, a := range append(l.accessesIn(headerOf(nest[len(nest)-1].Body, inner)), l.accessesOf(inner)...) {
+	for _, a := range append(l.accessesIn(loops.Preamble(nest[len(nest)-1].Body, inner)), l.accessesOf(inner)...) {
 		if slices.ContainsFunc(nest, func(f *ir.For) bool { return f.Var == a.ref.Var }) {
 			return a.ref.Var
 		}

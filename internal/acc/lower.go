@@ -64,13 +64,16 @@ func Lower(prog *ir.Program, opts Options, diags *diag.List) []*Region {
 	var hosts []*host
 	for _, f := range prog.Funcs {
 		l.funcs[f.Name] = f
-		if len(directivesIn(f.Body)) > 0 {
+		if len(ir.Directives(f.Body)) > 0 {
 			normalize(f)
 			hosts = append(hosts, &host{lowerer: l, fn: f})
 			l.unlowered[f] = f.Clone()
 		}
 	}
 	l.analyzeEffects()
+	for _, h := range hosts {
+		h.warnOfUnmapped()
+	}
 	for _, h := range hosts {
 		if h.fn.Side == ir.MPE {
 			h.isolateAll()

@@ -15,7 +15,7 @@ import (
 func (r *Region) WritePlan(w io.Writer) {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	defer out.Flush()
-	fmt.Fprintf(out, "%s: %s in %s, kernel %s\n", r.Pos().FileLine(), r.Directive.Kind, r.Host.Display, r.Kernel.Name)
+	fmt.Fprintf(out, "%s: %s in %s, kernel %s\n", r.Pos().FileLine(), directive.Spelled(directive.Written(r.Directive), r.Host.Language), r.Host.Display, r.Kernel.Name)
 	section := func(title string, rows []string) {
 		if len(rows) > 0 {
 			fmt.Fprintf(out, "  %s\n    %s\n", title, strings.Join(rows, "\n    "))
@@ -54,7 +54,9 @@ func (r *Region) loopRows() (rows []string) {
 		default:
 			row += fmt.Sprintf("dealt cyclically to %d CPEs in tiles of %s", cpes, tile)
 		}
-		if loop.Barrier {
+		if loop.Barrier && r.IsOpenMP {
+			row += ", then a barrier"
+		} else if loop.Barrier {
 			row += ", then an assumed barrier"
 		}
 		rows = append(rows, row)

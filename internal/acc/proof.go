@@ -5,6 +5,7 @@ import (
 
 	"swsim/internal/acc/abi"
 	"swsim/internal/analysis/depend"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/analysis/reach"
 	"swsim/internal/front/directive"
@@ -34,7 +35,7 @@ func (h *host) objection(nest []*ir.For, aliasesRuledOut bool, directives ...*ir
 			named[item.Var] = true
 		}
 	}
-	for _, d := range directivesIn(nest[0].Body) {
+	for _, d := range ir.Directives(nest[0].Body) {
 		for _, item := range itemsOf(d, directive.Private, directive.Local) {
 			named[item.Var] = true
 		}
@@ -102,7 +103,7 @@ func (r *Region) onlyLoop() *Loop {
 		}
 		body = d.Body
 	}
-	f, _ := onlyLoop(body)
+	f, _ := loops.Only(body)
 	if loop := r.loopAt[f]; loop != nil && loop.Dealing == Spread && len(loop.Reductions) == 0 {
 		return loop
 	}

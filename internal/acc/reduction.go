@@ -8,6 +8,7 @@ import (
 	"swsim/internal/acc/abi"
 	"swsim/internal/analysis/depend"
 	"swsim/internal/analysis/effects"
+	"swsim/internal/analysis/loops"
 	"swsim/internal/diag"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
@@ -19,7 +20,7 @@ func (c *classifier) applyReduction(d *ir.Directive, clause *ir.Clause, item ir.
 		return
 	}
 	c.checkExtent(clause, item)
-	loop := c.loopAt[firstLoop(d.Body)]
+	loop := c.loopAt[loops.First(d.Body)]
 	dealt := governsLoop(d) && loop != nil && loop.Directive == d && loop.Dealing != Tiled
 	if v.Class == Reduced || d != c.Directive && !dealt {
 		return // an inner loop runs on one CPE, which needs no partial results
@@ -120,7 +121,7 @@ func (r *Region) isSetJustBefore(x *ir.Var) (isSet bool) {
 		isPast = isPast || s == ir.Stmt(r.Directive)
 		switch s.(type) {
 		case *ir.For, *ir.Loop:
-			isSet = isSet && (isPast || !slices.Contains(directivesIn([]ir.Stmt{s}), r.Directive))
+			isSet = isSet && (isPast || !slices.Contains(ir.Directives([]ir.Stmt{s}), r.Directive))
 		}
 		ir.StmtRefs(s, func(ref *ir.Ref, use ir.Use) { isSet = isSet || !isPast && rootOf(ref) == x && use != ir.Read })
 		return !isPast
@@ -141,7 +142,7 @@ func (r *Region) isNeverSet(v *Variable) bool {
 			return false
 		}
 		_, isLabel := s.(*ir.Label)
-		repeats = repeats || !isPast && (isLabel || slices.Contains(directivesIn([]ir.Stmt{s}), r.Directive))
+		repeats = repeats || !isPast && (isLabel || slices.Contains(ir.Directives([]ir.Stmt{s}), r.Directive))
 		ir.StmtRefs(s, func(ref *ir.Ref, use ir.Use) { isSet = isSet || ref.Var == x && use != ir.Read && (!isPast || repeats) })
 		return true
 	})

@@ -24,6 +24,10 @@ type Region struct {
 	Pieces    []*Piece
 	Dropped   []Dropped
 
+	// IsOpenMP says that it follows OpenMP's rules (openmp.go). ByThread says that
+	// its code may rely on which thread runs an iteration, so those of one CPE are ordered.
+	IsOpenMP, ByThread bool
+
 	*lowerer
 	hostFacts     *host
 	allDirectives []*ir.Directive
@@ -116,20 +120,9 @@ func (r *Region) body() []ir.Stmt { return r.Directive.Body }
 // directives returns the region's own directive and those inside it.
 func (r *Region) directives() []*ir.Directive {
 	if r.allDirectives == nil {
-		r.allDirectives = directivesIn([]ir.Stmt{r.Directive})
+		r.allDirectives = ir.Directives([]ir.Stmt{r.Directive})
 	}
 	return r.allDirectives
-}
-
-func directivesIn(body []ir.Stmt) []*ir.Directive {
-	var list []*ir.Directive
-	ir.Walk(body, func(s ir.Stmt) bool {
-		if d, ok := s.(*ir.Directive); ok {
-			list = append(list, d)
-		}
-		return true
-	})
-	return list
 }
 
 // itemsOf yields the items of d's clauses of the given kinds.

@@ -42,7 +42,7 @@ func (h *host) kernelsBlock(body []ir.Stmt) []ir.Stmt {
 func (h *host) kernelsNest(d *ir.Directive) []ir.Stmt {
 	d.Kind = directive.KernelsLoop
 	d.Clauses = slices.DeleteFunc(d.Clauses, func(c ir.Clause) bool { return slices.Contains(copyClauses, c.Kind) })
-	loop := firstLoop(d.Body)
+	loop := loops.First(d.Body)
 	if loop == nil || h.canSpread(d) {
 		return []ir.Stmt{d}
 	}
@@ -55,11 +55,11 @@ func (h *host) kernelsNest(d *ir.Directive) []ir.Stmt {
 
 // canSpread reports whether the loop of a directive in kernels would be spread.
 func (h *host) canSpread(d *ir.Directive) bool {
-	return !hasClause(d, directive.Seq) && (hasClause(d, directive.Independent) || h.objection([]*ir.For{firstLoop(d.Body)}, false, d) == "")
+	return !hasClause(d, directive.Seq) && (hasClause(d, directive.Independent) || h.objection([]*ir.For{loops.First(d.Body)}, false, d) == "")
 }
 
 // holdsSpreadable reports whether a loop in body has a directive and would be
 // spread. A bare inner loop is not worth a launch for each outer iteration.
 func (h *host) holdsSpreadable(body []ir.Stmt) bool {
-	return slices.ContainsFunc(directivesIn(body), func(d *ir.Directive) bool { return governsLoop(d) && firstLoop(d.Body) != nil && h.canSpread(d) })
+	return slices.ContainsFunc(ir.Directives(body), func(d *ir.Directive) bool { return governsLoop(d) && loops.First(d.Body) != nil && h.canSpread(d) })
 }

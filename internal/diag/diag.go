@@ -65,6 +65,8 @@ const (
 	MissingMain                      // there is no main program
 	StaleWait                        // the second note of the race is at a wait that orders nothing
 	ExcessOfGet                      // the unset value was fetched from outside its array
+	OneThread                        // OpenMP runs on one thread, which is said once for a whole program
+	BothDialects                     // OpenACC has been chosen over OpenMP, which is said once for each file
 )
 
 // Related is a second place that a finding involves.
@@ -151,7 +153,14 @@ func (f *Finding) Cause() Cause {
 	if f.Code.Unusable() || f.Code == Directive {
 		subject = f.Message
 	}
-	return Cause{f.Code, f.Severity, f.Pos.WholeLine(), subject}
+	line := f.Pos.WholeLine()
+	switch f.Reason {
+	case OneThread:
+		line = source.Line{}
+	case BothDialects:
+		line, subject = source.Line{}, f.Pos.Filename()
+	}
+	return Cause{f.Code, f.Severity, line, subject}
 }
 
 type occurrence struct {

@@ -6,7 +6,7 @@ import (
 	"swsim/internal/diag/source"
 )
 
-// A Directive is an OpenACC construct as written, with its names resolved.
+// A Directive is an OpenACC construct as written, or an OpenMP one in its terms, with its names resolved.
 // Package acc replaces it with kernels and transfers, or with its Body alone.
 //
 // The Body of a directive that governs a loop is that For, after any statements
@@ -91,4 +91,15 @@ func (d *Directive) LastLine() int32 {
 		return true
 	})
 	return last
+}
+
+// Directives returns those in body, at any depth.
+func Directives(body []Stmt) (list []*Directive) {
+	Walk(body, func(s Stmt) bool {
+		if d, ok := s.(*Directive); ok {
+			list = append(list, d)
+		}
+		return true
+	})
+	return list
 }

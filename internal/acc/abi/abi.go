@@ -28,6 +28,14 @@ const (
 	ScalarUsed = "__acc_scalar_used"
 )
 
+// Calls on the MPE for OpenMP.
+const (
+	// Teams (count) precedes a Launch whose CPEs ask for their numbers. CPE n is in team n mod count.
+	Teams = "__omp_teams"
+	// InTarget (1 or -1) brackets the sequential code of a target construct.
+	InTarget = "__omp_in_target"
+)
+
 // A Contact says how the CPEs of a kernel can meet.
 type Contact int64
 
@@ -132,6 +140,7 @@ type Region struct {
 	Loops     [][]string `json:",omitempty"` // the indices of each spread loop
 	Variables []Variable `json:",omitempty"`
 	Reach     Reach      `json:",omitzero"`
+	OpenMP    bool       `json:",omitempty"` // so its barriers are certain
 	// Unset gives the clause of each variable that private or local names.
 	Unset map[string]ir.ClauseKind `json:",omitempty"`
 	// Scratch names the static variables that its callees set and then read.

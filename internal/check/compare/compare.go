@@ -108,12 +108,21 @@ func (p *Plan) markBlock(f *ir.Func, block *[]ir.Stmt, around []*ir.For) {
 		for i, copied := range flatten(c.serial) {
 			c.originals[copied] = originals[i]
 		}
-		if c.Most = Both; !p.survey(c, d.Body, true, map[*ir.Func]bool{}) {
+		if c.Most = Both; countsThreads(d) || !p.survey(c, d.Body, true, map[*ir.Func]bool{}) {
 			c.Most = Lowered
 		}
 		p.Constructs, marked = append(p.Constructs, c), append(marked, c.enter, d, c.leave)
 	}
 	*block = marked
+}
+
+// countsThreads reports whether every OpenMP thread may add to a reduction outside any
+// shared loop, which no serial run does.
+func countsThreads(construct *ir.Directive) bool {
+	return slices.ContainsFunc(ir.Directives([]ir.Stmt{construct}), func(d *ir.Directive) bool {
+		reduces := slices.ContainsFunc(d.Clauses, func(c ir.Clause) bool { return c.Kind == directive.Reduction })
+		return reduces && d.Kind == directive.Parallel && directive.IsOpenMP(d)
+	})
 }
 
 func flatten(body []ir.Stmt) (list []ir.Stmt) {

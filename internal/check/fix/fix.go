@@ -33,7 +33,7 @@ const (
 )
 
 var (
-	sentinelPattern = lazy.Regexp(`(?i)^\x{feff}?([ \t]*[!c*]\$acc|[ \t]*#[ \t]*pragma[ \t]+acc)`)
+	sentinelPattern = lazy.Regexp(`(?i)^\x{feff}?([ \t]*[!c*]\$|[ \t]*#[ \t]*pragma[ \t]+)(acc|omp)`)
 	clausePattern   = lazy.Regexp(`(\w+)\s*\(`)
 	itemNamePattern = lazy.Regexp(`^\s*([\w$]+)`)
 )

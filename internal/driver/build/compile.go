@@ -68,7 +68,7 @@ func Compile(inputs []Input, opts *Options, diags *diag.List) []*ir.Unit {
 
 func (o *Options) cOptions(side ir.Side) c.Options {
 	return c.Options{IncludeDirs: o.includeDirs(), Sources: o.Sources, Defines: o.Defines, Includes: o.Includes, Side: side,
-		Pro: o.Chip().Pro, IgnoreDirectives: o.Serial}
+		Pro: o.Chip().Pro, IgnoreDirectives: o.Serial, OpenMP: o.OpenMP}
 }
 
 // compileFortran takes all Fortran files at once, since they share modules.

@@ -218,13 +218,13 @@ func compileNative(in Input, opts *Options, diags *diag.List) {
 	}
 }
 
-var directiveLine = lazy.Regexp(`(?i)^\s*(#\s*pragma\s+acc|[!c*]\$acc)\b`)
+var directiveLine = lazy.Regexp(`(?i)^\s*(#\s*pragma\s+|[!c*]\$)(acc|omp\s+target)\b`)
 
 // noteDirectives warns of the first one in a file that is built natively.
 func noteDirectives(file *source.File, opts *Options, diags *diag.List) {
 	line := slices.IndexFunc(file.Lines(), directiveLine().Match)
 	if line >= 0 && !opts.Serial {
-		diags.Reportf(diag.Warning, diag.Unsupported, file.Pos(line+1, 1), "this file is built natively, so its OpenACC directives are ignored and their loops are not checked").Fix =
+		diags.Reportf(diag.Warning, diag.Unsupported, file.Pos(line+1, 1), "this file is built natively, so its offload directives are ignored and their loops are not checked").Fix =
 			"move the loops to a Fortran or C file that swsim compiles"
 	}
 }

@@ -28,7 +28,8 @@ type Options struct {
 	Preprocess      bool // Fortran files, whatever their names
 	FixedLineLength int  // 0 means 72; a negative length means no limit
 
-	Serial              bool // ignore OpenACC directives
+	Serial              bool // ignore directives
+	OpenMP              bool // but not those of OpenMP offload
 	Compare             bool // each region runs serially too
 	SharedScalars       bool
 	MultipleDefinitions bool
@@ -95,7 +96,7 @@ func (o *Options) FortranOptions() syntax.Options {
 	}
 	return syntax.Options{
 		IncludeDirs: o.includeDirs(), Defines: defines, Form: o.Form, Preprocess: o.Preprocess,
-		FixedLineLength: o.FixedLineLength, IgnoreDirectives: o.Serial, Kinds: o.Kinds, Sources: o.Sources,
+		FixedLineLength: o.FixedLineLength, IgnoreDirectives: o.Serial, OpenMP: o.OpenMP, Kinds: o.Kinds, Sources: o.Sources,
 	}
 }
 
@@ -120,7 +121,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.Preprocess, "cpp", false, "preprocess Fortran files whatever their suffix")
 	flags.BoolVar(&o.Kinds.WideReal, "r8", false, "make Fortran's default real 8 bytes; also -r8, -fdefault-real-8")
 	flags.BoolVar(&o.Kinds.WideInteger, "i8", false, "make Fortran's default integer and logical 8 bytes; also -i8, -fdefault-integer-8")
-	flags.BoolVar(&o.Serial, "serial", false, "ignore OpenACC directives, as swafort -host does")
+	flags.BoolVar(&o.Serial, "serial", false, "ignore OpenACC and OpenMP directives, as swafort -host does")
 	flags.Var(choice{"shared-scalars", o.assume}, "assume", "keep scalars that no clause names in main memory")
 	flags.BoolVar(&o.MultipleDefinitions, "zmuldefs", false, "let the first of two definitions win")
 }

@@ -88,6 +88,7 @@ var compilerRules = []rule[invocation]{
 	{"-mhybrid", set((*invocation).impliesPro)},
 	{"--native", set(func(in *invocation) { in.buildsNatively = true })},
 	{"-fopenacc", set(func(in *invocation) { in.openACC = true })},
+	{"-mp -openmp -fopenmp", set(func(in *invocation) { in.OpenMP = true })},
 	{"-c", set(func(in *invocation) { in.stopAt(object) })},
 	{"-S", set(func(in *invocation) { in.stopAt(assembly) })},
 	{"-fsyntax-only", set(func(in *invocation) { in.stage = syntaxOnly })},
@@ -137,7 +138,7 @@ var compilerRules = []rule[invocation]{
 	// Tuning, warnings, reports, and what swsim does anyway.
 	{"-hybrid -allshare -allmaster -static -dynamic -rdynamic -pie -no-pie -pipe -pthread -s -w -p -pg -C -ansi -pedantic* -std=* -nocpp -keep -save-temps " +
 		"-O* -g* -W* -LNO* -CG* -IPA* -INLINE* -TENV* -LANG* -FLIST* -CLIST* -ipa -inline -noinline -apo -align* --param_ " +
-		"-msimd -mieee -ftz -mpws -mftz -mdynamic -m64 -mfma -mlong-double-64 -march=* -mcpu=* -mtune=* -mcmodel=* -mno-* -mp -openmp -fopenmp -preserve_ " +
+		"-msimd -mieee -ftz -mpws -mftz -mdynamic -m64 -mfma -mlong-double-64 -march=* -mcpu=* -mtune=* -mcmodel=* -mno-* -preserve_ " +
 		"-priv -arrayAnalyse -ldmAnalyse -dumpcommand_ -HCFlags_ -SCFlags_ -Minfo* " +
 		"-fPIC -fpic -fPIE -fpie -fcommon -fcray-pointer -fsecond-underscore -funderscoring -fsigned-char -fwrapv -frecursive -fbacktrace " +
 		"-fconvert=little-endian -fconvert=native -ffree-line-length-* -fimplicit-none -fallow-* -fcheck* -fdefault-double-8 -r4 -i4 -fbounds-check -fdollar-ok " +

@@ -20,6 +20,7 @@ import (
 	"swsim/internal/diag/source"
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
+	"swsim/internal/front/directive"
 	"swsim/internal/front/headers"
 	"swsim/internal/ir"
 )
@@ -32,6 +33,7 @@ type Options struct {
 	Side             ir.Side
 	Pro              bool // the SW26010-Pro
 	IgnoreDirectives bool
+	OpenMP           bool          // is taken even under IgnoreDirectives
 	Sources          source.Reader // of included files
 }
 
@@ -65,11 +67,11 @@ type compiler struct {
 // could be compiled. The unit is CPE code if the file includes slave.h.
 func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 	var parsing diag.List
-	tree := syntax.Parse(file, options.config(), &parsing)
+	tree := syntax.Parse(file, options.config(file), &parsing)
 	if tree != nil && tree.Headers["slave.h"] && options.Side != ir.CPE {
 		if options.Side = ir.CPE; options.Pro { // where a macro names the side
 			parsing = diag.List{}
-			tree = syntax.Parse(file, options.config(), &parsing)
+			tree = syntax.Parse(file, options.config(file), &parsing)
 		}
 	}
 	diags.Merge(&parsing)
@@ -93,8 +95,8 @@ func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 
 // Preprocess returns a listing of a file, or nil after reporting an error.
 func Preprocess(file *source.File, options Options, listing syntax.Listing, diags *diag.List) []byte {
-	config := options.config()
-	config.Governs = governs // a later compilation may want the directives
+	config := options.config(file)
+	config.OpenACC, config.OpenMP = true, true // a later compilation may want the directives
 	return syntax.Preprocess(file, config, listing, diags)
 }
 
@@ -105,7 +107,7 @@ func newCompiler(options Options, diags *diag.List) *compiler {
 	}
 }
 
-func (o Options) config() syntax.Config {
+func (o Options) config(file *source.File) syntax.Config {
 	var text strings.Builder
 	text.WriteString(predefined)
 	config := syntax.Config{IncludeDirs: o.IncludeDirs, Sources: o.Sources, Library: headers.FS}
@@ -114,8 +116,11 @@ func (o Options) config() syntax.Config {
 		compiler = []string{"__GNUC__=7", "__GNUC_MINOR__=1"}
 	}
 	defines := append(MachineMacros(o.Pro, o.Side), compiler...)
-	if !o.IgnoreDirectives {
-		config.Governs = governs
+	config.OpenACC, config.OpenMP = !o.IgnoreDirectives, !o.IgnoreDirectives || o.OpenMP
+	if config.OpenMP && directive.MentionsOffload(file.Text) {
+		defines = append(defines, directive.OpenMPMacro)
+	}
+	if config.OpenACC {
 		defines = append(defines, "_OPENACC=201306")
 	}
 	for _, define := range append(defines, o.Defines...) {

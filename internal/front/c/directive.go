@@ -4,28 +4,26 @@ import (
 	"slices"
 
 	"swsim/internal/diag"
-	"swsim/internal/diag/source"
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/directive"
 	"swsim/internal/ir"
 )
 
-// governs reports whether the directive with this text applies to a statement.
-func governs(text string) bool {
-	line := directive.Line{Text: text, Language: ir.C, Pos: func(int) source.Pos { return source.Pos{} }}
-	kind, _ := directive.Classify(line, new(diag.List))
-	return kind != "" && directive.Governs(kind) != directive.Nothing
-}
-
 func (c *compiler) directive(p *syntax.Pragma) {
-	line := directive.Line{Text: p.Text, Language: ir.C, Pos: p.Place}
 	body := p.Body
 	known := len(c.diags.Findings)
-	d := directive.Parse(line, clauseScope{c, p}, c.diags)
+	d := directive.Parse(p.Line(c.fn.inTarget), clauseScope{c, p}, c.diags)
 	isFaulty := slices.ContainsFunc(c.diags.Findings[known:], (*diag.Finding).Blocks)
 	switch {
 	case d == nil:
 		c.emit(&ir.Invalid{At: c.fn.at, Reason: "the directive is unknown"})
+		c.nested(body)
+		return
+	case d.Kind == directive.Ignored:
+		c.nested(body)
+		return
+	case d.Kind == directive.Orphan && c.fn.Func != nil:
+		c.emit(d)
 		c.nested(body)
 		return
 	case d.Kind == directive.Routine:
@@ -40,6 +38,8 @@ func (c *compiler) directive(p *syntax.Pragma) {
 	c.owner.required = true // so that its regions can be checked
 	loop, _ := body.(*syntax.Loop)
 	collapse := c.fn.collapse
+	isTarget := directive.IsTarget(d.Kind) && !c.fn.inTarget
+	c.fn.inTarget = c.fn.inTarget || isTarget
 	d.Body = c.capture(func() {
 		if isFaulty {
 			c.emit(&ir.Invalid{At: d.At, Reason: directive.FaultAt(d.Pos)})
@@ -48,7 +48,9 @@ func (c *compiler) directive(p *syntax.Pragma) {
 		case directive.Governs(d.Kind) != directive.NextLoop:
 			c.nested(body)
 		case loop == nil:
-			c.guarded(func() { panic(c.errorf(d.Pos, "the directive %s must be followed by a for loop", d.Kind)) })
+			c.guarded(func() {
+				panic(c.errorf(d.Pos, "the directive %s must be followed by a for loop", directive.Spelled(d.Kind, ir.C)))
+			})
 			c.nested(body)
 		default:
 			c.fn.collapse = collapseCount(d)
@@ -56,7 +58,14 @@ func (c *compiler) directive(p *syntax.Pragma) {
 		}
 	})
 	c.fn.collapse = collapse
-	c.emit(d)
+	if !isTarget {
+		c.emit(d)
+		return
+	}
+	c.fn.inTarget = false
+	for _, s := range directive.Offload(d, c.fn.Func, c.diags) {
+		c.emit(s)
+	}
 }
 
 // collapseCount returns how many nested loops a loop directive governs.

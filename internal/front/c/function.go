@@ -45,6 +45,7 @@ type context struct {
 	loop       *countedLoop
 	loopPos    source.Pos // of the innermost loop, inside its body
 	collapse   int64      // how many of the next nested loops a directive governs
+	inTarget   bool       // an OpenMP target construct is around the code
 }
 
 func newFunction(f *ir.Func) *function {

@@ -17,7 +17,7 @@ var libraryText []byte
 
 var libraryTree = sync.OnceValue(func() *syntax.Unit {
 	file := source.NewFile(syntax.LibraryDir+"/builtins", libraryText)
-	return syntax.Parse(file, Options{IgnoreDirectives: true}.config(), new(diag.List))
+	return syntax.Parse(file, Options{IgnoreDirectives: true}.config(file), new(diag.List))
 })
 
 // libraryScope returns the scope of library.h.

@@ -23,7 +23,8 @@ func Prototypes(pro bool) (funcs []*ir.Func) {
 		}
 	}
 	c := newCompiler(options, new(diag.List))
-	c.externals(syntax.Parse(source.NewFile("prototypes.c", []byte(text.String())), options.config(), c.diags).Items)
+	file := source.NewFile("prototypes.c", []byte(text.String()))
+	c.externals(syntax.Parse(file, options.config(file), c.diags).Items)
 	for name, sym := range c.scope.linked {
 		header := strings.TrimPrefix(sym.pos.Filename(), syntax.LibraryDir+"/")
 		if sym.kind == functionSymbol && slices.Contains(machine, header) {

@@ -72,7 +72,7 @@ func (p *parser) item(item *ir.Item, form form, s span) bool {
 			p.errorf(s, "a tile size must be positive")
 			return false
 		}
-	case masked:
+	case indexedNames:
 		return p.variable(item, withoutLoopName(item, s))
 	case swapped:
 		return p.swapped(item, s)

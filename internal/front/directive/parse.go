@@ -15,6 +15,8 @@ import (
 type Line struct {
 	Text     string
 	Language ir.Language
+	// OpenMP says that its sentinel is omp, and InTarget that a target construct is around it.
+	OpenMP, InTarget bool
 	// Pos maps a byte offset in Text, up to and including its length, to the source.
 	Pos func(offset int) source.Pos
 }
@@ -43,6 +45,10 @@ type parser struct {
 // names. For an unknown one it reports an error and returns "".
 func Classify(line Line, diags *diag.List) (kind ir.DirectiveKind, isEnd bool) {
 	p := parser{Line: line, diags: diags}
+	if line.OpenMP {
+		isEnd, _ = p.classifyOpenMP()
+		return p.kind, isEnd
+	}
 	all := span{text: line.Text}.trim()
 	if line.Language != ir.Fortran || !strings.EqualFold(all.text[:min(3, len(all.text))], "end") {
 		p.name(all)
@@ -64,6 +70,9 @@ func Classify(line Line, diags *diag.List) (kind ir.DirectiveKind, isEnd bool) {
 // reports the same error as Classify, and returns nil.
 func Parse(line Line, scope Scope, diags *diag.List) *ir.Directive {
 	p := parser{Line: line, scope: scope, diags: diags}
+	if line.OpenMP {
+		return p.parseOpenMP()
+	}
 	all := span{text: line.Text}.trim()
 	rest := p.name(all)
 	if p.kind == "" {

@@ -1,5 +1,5 @@
 // Package directive parses OpenACC directives, Sunway's and the standard's, for
-// both front ends.
+// both front ends. It parses OpenMP's too, and Offload puts those into the same terms.
 //
 // A front end joins continuation lines and removes the sentinel and comments.
 // Classify then tells it what the line governs, before any name is known, and
@@ -48,6 +48,22 @@ const (
 	Shutdown      ir.DirectiveKind = "shutdown"
 	Set           ir.DirectiveKind = "set"
 	SchedYield    ir.DirectiveKind = "schedyield"
+
+	// Only Offload makes these two. The first CPE alone runs the body of Single.
+	Barrier ir.DirectiveKind = "barrier"
+	Single  ir.DirectiveKind = "single"
+)
+
+// The clauses that only Offload makes.
+const (
+	// OpenMP marks a compute construct, and has the directive as written. In it, all that no
+	// clause makes private is shared, and NumGangs is the number of threads in all teams.
+	OpenMP ir.ClauseKind = "openmp"
+	Teams  ir.ClauseKind = "teams"
+	// NoWait takes the barrier from the end of a loop.
+	NoWait ir.ClauseKind = "nowait"
+	// Unmapped has a scalar of the host, and the copy that the construct uses in its place.
+	Unmapped ir.ClauseKind = "unmapped"
 )
 
 // The clauses and hints that lowering acts on. Parse turns synonyms such as
@@ -130,13 +146,13 @@ const (
 	count // a positive constant
 	condition
 	variables
-	reduced   // operator : variables
-	cached    // variable [ : size ]
-	swapped   // name ( dimension order : numbers )
-	tileSizes // [ index : ] size
-	masked    // [ index : ] name
-	shaped    // name ( bounds )
-	hintList  // hints, separated by semicolons
+	reduced      // operator : variables
+	cached       // variable [ : size ]
+	swapped      // name ( dimension order : numbers )
+	tileSizes    // [ index : ] size
+	indexedNames // [ index : ] name
+	shaped       // name ( bounds )
+	hintList     // hints, separated by semicolons
 )
 
 // A kinds is a set of directives.
@@ -145,12 +161,12 @@ type kinds []ir.DirectiveKind
 func (k kinds) and(more ...ir.DirectiveKind) kinds { return slices.Concat(k, more) }
 
 var (
-	compute = kinds{Parallel, ParallelLoop, Kernels, KernelsLoop, Serial, SerialLoop}
-	loops   = kinds{Loop, ParallelLoop, KernelsLoop, SerialLoop}
-	private = kinds{Parallel, ParallelLoop, Serial, SerialLoop}
-	data    = compute.and(Data)
-	queued  = data.and(EnterData, ExitData, Update)
-	devices = kinds{Init, Shutdown, Set}
+	compute   = kinds{Parallel, ParallelLoop, Kernels, KernelsLoop, Serial, SerialLoop}
+	loopKinds = kinds{Loop, ParallelLoop, KernelsLoop, SerialLoop}
+	private   = kinds{Parallel, ParallelLoop, Serial, SerialLoop}
+	data      = compute.and(Data)
+	queued    = data.and(EnterData, ExitData, Update)
+	devices   = kinds{Init, Shutdown, Set}
 )
 
 // clauses gives the form of each clause, and the directives that take it.
@@ -169,17 +185,17 @@ var clauses = map[ir.ClauseKind]struct {
 	SwapOut:      {swapped, data},
 	Cache:        {cached, data},
 	Local:        {variables, data.and(Loop)},
-	Private:      {variables, private.and(loops...)},
+	Private:      {variables, private.and(loopKinds...)},
 	FirstPrivate: {variables, private},
-	Reduction:    {reduced, private.and(loops...)},
-	Collapse:     {count, loops},
-	Tile:         {tileSizes, loops},
-	Gang:         {optionalIntegers, loops.and(Routine)},
-	Worker:       {optionalIntegers, loops.and(Routine)},
-	Vector:       {optionalIntegers, loops.and(Routine)},
-	Seq:          {bare, loops.and(Routine)},
-	Auto:         {bare, loops},
-	Independent:  {bare, loops},
+	Reduction:    {reduced, private.and(loopKinds...)},
+	Collapse:     {count, loopKinds},
+	Tile:         {tileSizes, loopKinds},
+	Gang:         {optionalIntegers, loopKinds.and(Routine)},
+	Worker:       {optionalIntegers, loopKinds.and(Routine)},
+	Vector:       {optionalIntegers, loopKinds.and(Routine)},
+	Seq:          {bare, loopKinds.and(Routine)},
+	Auto:         {bare, loopKinds},
+	Independent:  {bare, loopKinds},
 	If:           {condition, queued.and(devices...).and(HostData, Wait, Atomic, AtomicRead, AtomicWrite, AtomicUpdate, AtomicCapture)},
 	Self:         {condition, compute.and(Update)},
 	Async:        {optionalIntegers, queued.and(Wait)},
@@ -215,7 +231,7 @@ var clauses = map[ir.ClauseKind]struct {
 }
 
 var hints = map[ir.ClauseKind]form{
-	Entire: variables, Dimension: shaped, ReadOnly: variables, TileMask: masked, CoCompute: optionalText, Slice: optionalText,
+	Entire: variables, Dimension: shaped, ReadOnly: variables, TileMask: indexedNames, CoCompute: optionalText, Slice: optionalText,
 }
 
 var synonyms = map[string]ir.ClauseKind{
@@ -247,11 +263,16 @@ func takes(kind ir.DirectiveKind, clause ir.ClauseKind) bool {
 }
 
 // Governs returns the code that a directive applies to.
-func Governs(kind ir.DirectiveKind) Extent { return directives[kind].governs }
+func Governs(kind ir.DirectiveKind) Extent {
+	if name, isOpenMP := strings.CutPrefix(string(kind), ompPrefix); isOpenMP {
+		return ompDirectives[name]
+	}
+	return directives[kind].governs
+}
 
 // Closes reports whether the Fortran line "end <end>" closes the directive open.
 func Closes(end, open ir.DirectiveKind) bool {
-	return end == open || strings.HasPrefix(string(open), string(end)+" ")
+	return end == open || !strings.HasPrefix(string(end), ompPrefix) && strings.HasPrefix(string(open), string(end)+" ")
 }
 
 // IsCompute reports whether a directive starts a region that runs on the CPEs.

@@ -26,6 +26,8 @@ type state struct {
 	reductions map[memory.Pointer]*reduction
 
 	running *region
+	teams   int64 // of the running region, if its CPEs have OpenMP's numbers
+	targets int64 // the target constructs whose sequential code the MPE is in
 	holds   [cpe.CPEs][]*buffer
 	// overflow is the largest demand for LDM that has failed since the last report.
 	overflow     *diag.Finding
@@ -62,6 +64,7 @@ func Library() cpe.Library {
 			f(c)
 		}
 	}
+	addOpenMP(functions)
 	return cpe.Library{
 		Functions: functions,
 		Start: func(m *cpe.Group) {

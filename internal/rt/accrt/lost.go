@@ -87,7 +87,11 @@ func (l loss) finding(c *cpe.Core, element string, reader source.Pos) diag.Findi
 		f.Code = diag.CopyDiscarded
 		f.Related = append(f.Related, diag.Related{Pos: clause, Message: fmt.Sprintf("%s writes nothing back", v.Clause)})
 	case v.Private != "":
-		blameClause(&f, v.Private, clause)
+		blameClause(&f, v.Private, clause, r.OpenMP)
+	case r.OpenMP:
+		f.Severity = diag.Warning
+		f.Details = []string{"OpenMP makes the index of a loop private"}
+		f.Fix = fmt.Sprintf("add lastprivate(%s)", v.Name)
 	case h.varies:
 		f.Details = []string{"iterations leave different values in it, so sharing it would not help"}
 	default:
@@ -105,10 +109,10 @@ func lostFinding(c *cpe.Core, name, element string, reader source.Pos) diag.Find
 }
 
 // blameClause words a loss that a clause has asked for. The result differs from the serial one.
-func blameClause(f *diag.Finding, clause ir.ClauseKind, pos source.Pos) {
+func blameClause(f *diag.Finding, clause ir.ClauseKind, pos source.Pos, isOpenMP bool) {
 	f.Code, f.Repair = diag.SerialMismatch, nil
 	f.Related = append(f.Related, diag.Related{Pos: pos, Message: fmt.Sprintf("%s gives each CPE its own copy", clause)})
-	if clause == directive.FirstPrivate {
+	if clause == directive.FirstPrivate || isOpenMP {
 		f.Severity = diag.Warning
 		f.Details = []string{"this assumes that the result of the serial program is the one that you want"}
 	}

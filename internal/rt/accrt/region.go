@@ -57,6 +57,7 @@ func launch(c *cpe.Core) {
 		reportOverflow(c.Group)
 		r.work = 1 + (c.Cycles()-r.begun)*cmp.Or(r.busy, cpe.CPEs)
 		s.running, c.Group.Region, c.Group.NameIteration = nil, source.Pos{}, nil
+		s.teams = 0
 	}
 }
 
@@ -80,6 +81,7 @@ func (r *region) start(c *cpe.Core) {
 		schedule = cpe.Speculative
 	}
 	r.order = abi.Order(c.Int(3))
+	r.ordered = r.ordered || r.OpenMP
 	cores := r.coresFor(min(max(c.Int(2), 1), cpe.CPEs), schedule)
 	r.pos, r.cpes = c.Pos(), math.MaxUint64>>(cpe.CPEs-cores)
 	r.passed, r.scalars = 0, append(r.scalars[:0], make([]scalarHistory, len(r.Variables))...)
@@ -226,7 +228,7 @@ func (r *region) await(c *cpe.Core, action func()) bool {
 		}
 	}
 	if r.passed == c.Saved[0] {
-		c.Block(cpe.Wait{What: "at the end of a spread loop", For: r.cpes &^ r.arrived})
+		c.Block(cpe.Wait{What: "at a barrier of its region", For: r.cpes &^ r.arrived})
 	}
 	return r.passed != c.Saved[0]
 }
@@ -234,5 +236,5 @@ func (r *region) await(c *cpe.Core, action func()) bool {
 // crossesBarrier reports whether a barrier lies between the two accesses of a race.
 func (r *region) crossesBarrier(a *cpe.Access) bool {
 	other := a.Conflict
-	return r.passed > 0 && other.Actor < cpe.CPEs && other.Time <= r.passage[other.Actor]
+	return !r.OpenMP && r.passed > 0 && other.Actor < cpe.CPEs && other.Time <= r.passage[other.Actor]
 }

@@ -169,7 +169,7 @@ func (s *stale) finding(c *cpe.Core, element string, reader source.Pos) diag.Fin
 	f.Fix, f.Repair = p.becomesCopy()
 	if p.Clause == directive.Local {
 		f = lostFinding(c, p.Name, element, reader)
-		blameClause(&f, p.Clause, p.pos)
+		blameClause(&f, p.Clause, p.pos, false)
 	}
 	f.Pos, f.Region, f.Routine = p.Assigned.In(p.pos), p.Directive.In(p.pos), p.Routine
 	return f

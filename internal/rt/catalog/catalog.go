@@ -120,6 +120,8 @@ const (
 	ReceivesRegister
 	// Reduces says that it stands for a reduction clause, so that the user never wrote its name.
 	Reduces
+	// AsksOpenMP says that its result depends on the thread, team or device that calls it.
+	AsksOpenMP
 )
 
 // Has reports whether f has any of some traits.

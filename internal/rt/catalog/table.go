@@ -87,6 +87,10 @@ var table = []row{
 	{"__acc_survey __acc_launch __acc_lose", Function{Traits: TakesUnset}},
 	{"__acc_combine", Function{Traits: Reduces}},
 
+	// OpenMP
+	{`omp_get_team_num* omp_get_num_teams* omp_get_thread_* omp_get_num_threads* omp_in_parallel* omp_is_initial_device*
+		omp_get_device_num* omp_get_max_threads* omp_get_num_procs*`, Function{Traits: AsksOpenMP}},
+
 	// The trials of swsim check.
 	{"_check_read _check_use", Function{Kind: Prints}}, // which stand for output
 	{"_check_missing", Function{Kind: Stops, Params: takes(Integer)}},

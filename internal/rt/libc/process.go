@@ -64,10 +64,6 @@ func processFunctions() functions {
 		"signal": constant(0), "sigaction": constant(0), "sigprocmask": constant(0),
 		"sigemptyset": constant(0), "sigfillset": constant(0), "sigaddset": constant(0), "sigdelset": constant(0),
 		"getuid": constant(user), "geteuid": constant(user), "getgid": constant(user), "getppid": constant(1), "umask": constant(0o022),
-
-		// OpenMP has only one thread.
-		"omp_get_thread_num": constant(0), "omp_set_num_threads": constant(0),
-		"omp_get_num_threads": constant(1), "omp_get_max_threads": constant(1), "omp_get_num_procs": constant(1),
 	}
 	for reason, names := range refused {
 		for name := range strings.FieldsSeq(names) {

@@ -44,8 +44,9 @@ var timeFunctions = functions{
 		rusage := [18]int64{used / 1e6, used % 1e6}
 		storeWords(c, c.Ptr(1), 8, rusage[:]...)
 	},
-	"omp_get_wtime": func(c *cpe.Core) { c.ReturnFloat(Elapsed(c).Seconds()) },
-	"difftime":      func(c *cpe.Core) { c.ReturnFloat(float64(c.Int(0) - c.Int(1))) },
+	"omp_get_wtime_": func(c *cpe.Core) { c.ReturnFloat(Elapsed(c).Seconds()) },
+	"omp_get_wtime":  func(c *cpe.Core) { c.ReturnFloat(Elapsed(c).Seconds()) },
+	"difftime":       func(c *cpe.Core) { c.ReturnFloat(float64(c.Int(0) - c.Int(1))) },
 
 	"sched_yield": func(c *cpe.Core) { sleep(c, 0) },
 	"sleep":       func(c *cpe.Core) { sleep(c, float64(uint32(c.Int(0)))) },

@@ -30,7 +30,7 @@ type token struct {
 }
 
 func (t token) isPragma() bool {
-	return t.text == pragmaMarker+"acc" || t.text == pragmaMarker+"pack"
+	return t.text == pragmaMarker+"acc" || t.text == pragmaMarker+"omp" || t.text == pragmaMarker+"pack"
 }
 
 type parser struct {
@@ -53,7 +53,7 @@ type binding struct {
 func Parse(file *source.File, config Config, diags *diag.List) (unit *Unit) {
 	untilError(func() {
 		pp := newPreprocessor(file, config, diags)
-		p := &parser{reporter: reporter{diags: diags}, config: config, tokens: pp.tokens(), typedefs: map[string]bool{}}
+		p := &parser{reporter: reporter{diags: diags}, config: config, tokens: selectOpenMP(pp.tokens(), diags), typedefs: map[string]bool{}}
 		var items []Stmt
 		for p.peek(0).kind != endOfFile {
 			if !p.accept(";") {

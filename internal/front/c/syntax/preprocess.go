@@ -17,6 +17,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/front/directive"
 	"swsim/internal/front/headers"
 	"swsim/internal/host/ospath"
 )
@@ -51,9 +52,8 @@ type Config struct {
 	IncludeDirs []string
 	Library     fs.FS
 	Sources     source.Reader
-	// Governs reports whether the #pragma acc with this text applies to the next
-	// statement. If it is nil, such pragmas are ignored.
-	Governs func(text string) bool
+	// OpenACC and OpenMP say whose pragmas are more than comments.
+	OpenACC, OpenMP bool
 }
 
 type preprocessor struct {
@@ -225,12 +225,22 @@ func (p *preprocessor) otherPragma(tokens []cc.Token) error {
 		}
 	case "ms_struct", "scalar_storage_order", "redefine_extname":
 		p.abort(diag.Unsupported, p.token(tokens[0]).pos, "#pragma %s is not supported", name)
-	case "acc", "pack":
-		if p.wants(name) {
+	case "acc", "omp", "pack":
+		text := joinTokens(tokens[1:])
+		if name == "omp" && p.wants(name) && !directive.StartsTarget(text) && !directive.MentionsOffload(p.main.Text) {
+			directive.NotePassedOver(text, cmp.Or(p.madePragma, p.main.Pos(1, 1)), p.diags)
+		} else if p.wants(name) {
 			p.abort(diag.Unsupported, cmp.Or(p.madePragma, p.main.Pos(1, 1)), "a #pragma %s whose text is made by a macro is not supported", name)
 		}
 	}
 	return nil
+}
+
+func joinTokens(tokens []cc.Token) (text string) {
+	for _, t := range tokens {
+		text += t.SrcStr() + " "
+	}
+	return text
 }
 
 // file returns the file that cc knows by name.

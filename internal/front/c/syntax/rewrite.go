@@ -21,9 +21,9 @@ const (
 const stray = "@"
 
 var (
-	pragmaStart    = lazy.Regexp(`^[ \t]*#[ \t]*pragma[ \t]+(acc|pack)\b`)
-	widePragma     = lazy.Regexp(`^[ \t]*#[ \t]*pragma[ \t]*[^\x00-\x7f]+[ \t]*(acc|pack)\b`)
-	pragmaOperator = lazy.Regexp(`^_Pragma *\( *" *(acc|pack)\b([^"\n]*)" *\)`)
+	pragmaStart    = lazy.Regexp(`^[ \t]*#[ \t]*pragma[ \t]+(acc|omp|pack)\b`)
+	widePragma     = lazy.Regexp(`^[ \t]*#[ \t]*pragma[ \t]*[^\x00-\x7f]+[ \t]*(acc|omp|pack)\b`)
+	pragmaOperator = lazy.Regexp(`^_Pragma *\( *" *(acc|omp|pack)\b([^"\n]*)" *\)`)
 	directiveStart = lazy.Regexp(`^[ \t]*#[ \t]*([A-Za-z_]\w*)`)
 	namedVariadic  = lazy.Regexp(`^\s*#\s*define\s+\w+\([^)]*?(\w+)\s*(\.\.\.)\s*\)`)
 	stringOrWord   = lazy.Regexp(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\w+`)
@@ -199,7 +199,9 @@ func quotedLength(text []byte) int {
 	return 0
 }
 
-func (p *preprocessor) wants(pragma string) bool { return pragma != "acc" || p.config.Governs != nil }
+func (p *preprocessor) wants(pragma string) bool {
+	return pragma == "pack" || pragma == "acc" && p.config.OpenACC || pragma == "omp" && p.config.OpenMP
+}
 
 // startPragma replaces the next n bytes with a marker of the same length.
 func (r *rewriter) startPragma(name []byte, n int) {

@@ -122,7 +122,7 @@ func (p *parser) forLoop(at At) Stmt {
 
 func (p *parser) pragmaStmt() Stmt {
 	pragma := p.pragma()
-	if pragma.Name == "acc" && p.config.Governs(pragma.Text) {
+	if pragma.governs() {
 		if p.is("}") || p.startsDeclaration() {
 			p.syntaxError(p.peek(0).pos, "expected a statement after the directive", "")
 		}

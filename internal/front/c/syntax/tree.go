@@ -301,7 +301,7 @@ type (
 		Outputs, Inputs []AsmOperand
 		ClobbersMemory  bool
 	}
-	// Pragma is a #pragma acc or #pragma pack, with the statement that it governs.
+	// Pragma is a #pragma acc, omp or pack, with the statement that it governs.
 	Pragma struct {
 		At
 		Name string // "acc" or "pack"

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"bytes"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -53,12 +54,18 @@ func (r *Reader) define(text string, pos source.Pos) {
 }
 
 // substitute returns the body with the arguments in, inside quotes too. It gives
-// up once the text is past MaxExpansion.
+// up once the text is past MaxExpansion. Outside quotes, #x makes a string as in C.
 func (m *macro) substitute(args [][]byte) []byte {
 	var text []byte
+	var q quoting
 	for body := m.body; body != "" && len(text) <= MaxExpansion; {
 		name, rest := cutName(body)
-		if i, isParam := m.params[name]; isParam {
+		q.step(body[0])
+		operand, afterOperand := cutName(body[1:])
+		if i, isParam := m.params[operand]; isParam && body[0] == '#' && q.quote == 0 {
+			text = fmt.Appendf(text, `"%s"`, bytes.ReplaceAll(bytes.TrimSpace(args[i]), []byte(`"`), []byte(`""`)))
+			rest = afterOperand
+		} else if i, isParam := m.params[name]; isParam {
 			text = append(text, args[i]...)
 		} else if name != "" {
 			text = append(text, name...)

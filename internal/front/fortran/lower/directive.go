@@ -20,15 +20,15 @@ type sequence struct {
 
 func (f *function) statements(body []syntax.Stmt) { f.untilEnd(&sequence{rest: body}) }
 
-func lineOf(d *syntax.Directive) directive.Line {
-	return directive.Line{Text: d.Text, Language: ir.Fortran, Pos: d.PosAt}
+func (f *function) lineOf(d *syntax.Directive) directive.Line {
+	return directive.Line{Text: d.Text, Language: ir.Fortran, Pos: d.PosAt, OpenMP: d.OpenMP, InTarget: f.inTarget}
 }
 
 // endLine returns the directive that the next statement ends, if it is an end line.
 func (f *function) endLine(seq *sequence) (ir.DirectiveKind, bool) {
 	if len(seq.rest) > 0 {
 		if d, ok := seq.rest[0].(*syntax.Directive); ok {
-			return directive.Classify(lineOf(d), f.diags)
+			return directive.Classify(f.lineOf(d), f.diags)
 		}
 	}
 	return "", false
@@ -55,13 +55,14 @@ func (f *function) next(seq *sequence) {
 		return
 	}
 	f.pos = line.Pos
-	switch kind, isEnd := directive.Classify(lineOf(line), f.diags); {
+	switch kind, isEnd := directive.Classify(f.lineOf(line), f.diags); {
 	case kind == "":
 		f.emit(&ir.Invalid{At: f.at(), Reason: "the directive at " + line.Pos.FileLine() + " is not known"})
+	case isEnd && line.OpenMP && directive.IsAtomic(kind): // that of atomic compare
 	case isEnd:
-		failure := sema.NewFailure(diag.Compile, line.Pos, "end %s has no %[1]s directive to end", kind)
+		failure := sema.NewFailure(diag.Compile, line.Pos, "end %s has no %[1]s directive to end", spelled(kind))
 		if failure.WithFix("remove it, or move it into the same block as its directive"); len(seq.open) > 0 {
-			failure.WithFix("the open directive here is %s: write end %[1]s", seq.open[len(seq.open)-1])
+			failure.WithFix("the open directive here is %s: write end %[1]s", spelled(seq.open[len(seq.open)-1]))
 		}
 		f.guard(func() { panic(failure) })
 	default:
@@ -73,7 +74,7 @@ func (f *function) directive(line *syntax.Directive, kind ir.DirectiveKind, seq 
 	names := &clauseScope{f: f, line: line}
 	d := names.parse()
 	switch extent := directive.Governs(kind); {
-	case d == nil || kind == directive.Declare:
+	case d == nil || kind == directive.Declare || kind == directive.Ignored:
 		return
 	case kind == directive.Routine:
 		if !strings.HasPrefix(strings.TrimSpace(strings.TrimSpace(line.Text)[len(kind):]), "(") || names.mentionsSelf() {
@@ -81,7 +82,7 @@ func (f *function) directive(line *syntax.Directive, kind ir.DirectiveKind, seq 
 		}
 		return
 	case f.exit == nil:
-		f.diags.Errorf(diag.Compile, line.Pos, "a %s directive must be among executable statements", kind).Fix = "move it into a procedure"
+		f.diags.Errorf(diag.Compile, line.Pos, "a %s directive must be among executable statements", spelled(kind)).Fix = "move it into a procedure"
 		return
 	case extent == directive.Nothing:
 		names.poison()
@@ -90,22 +91,36 @@ func (f *function) directive(line *syntax.Directive, kind ir.DirectiveKind, seq 
 	case extent != directive.Block && len(seq.rest) > 0 && governable(extent, seq.rest[0]):
 		f.placeLabel(seq.rest[0])
 	}
-	if directive.IsCompute(kind) && !f.region.IsValid() {
+	isTarget := directive.IsTarget(kind) && !f.inTarget
+	if (isTarget || directive.IsCompute(kind)) && !f.region.IsValid() {
 		f.region = line.Pos
 		defer func() { f.region.File = nil }()
 	}
+	f.inTarget = f.inTarget || isTarget
 	d.Body = f.block(func() {
 		names.poison()
-		f.governed(line, kind, seq)
+		f.governed(line, d, seq)
 	})
-	f.emit(d)
+	if !isTarget {
+		f.emit(d)
+		return
+	}
+	f.inTarget = false
+	for _, s := range directive.Offload(d, f.fn, f.diags) {
+		f.emit(s)
+	}
 }
 
+func spelled(kind ir.DirectiveKind) string { return directive.Spelled(kind, ir.Fortran) }
+
 // governed lowers the body of a directive, and passes its end line.
-func (f *function) governed(line *syntax.Directive, kind ir.DirectiveKind, seq *sequence) {
+func (f *function) governed(line *syntax.Directive, d *ir.Directive, seq *sequence) {
+	kind := d.Kind
 	misplaced := func(fix, message string) {
 		f.pos = line.Pos
-		f.guard(func() { panic(sema.NewFailure(diag.Compile, line.Pos, message, kind).WithFix(fix, kind)) })
+		f.guard(func() {
+			panic(sema.NewFailure(diag.Compile, line.Pos, message, spelled(kind)).WithFix(fix, spelled(kind)))
+		})
 	}
 	var first syntax.Stmt
 	if len(seq.rest) > 0 {
@@ -132,6 +147,8 @@ func (f *function) governed(line *syntax.Directive, kind ir.DirectiveKind, seq *
 		misplaced("move the %s directive to the line before the assignment", "an %s directive must be followed by an assignment")
 	}
 	if end, isEnd := f.endLine(seq); isEnd && directive.Closes(end, kind) {
+		endLine := seq.rest[0].(*syntax.Directive)
+		directive.AddEndClauses(d, f.lineOf(endLine), &clauseScope{f: f, line: endLine}, f.diags)
 		seq.rest = seq.rest[1:]
 	} else if extent == directive.Block {
 		misplaced("add end %s after its last statement, in the same block", "this %s directive is never ended")
@@ -186,7 +203,7 @@ type clauseScope struct {
 
 func (s *clauseScope) parse() *ir.Directive {
 	var found diag.List
-	d := directive.Parse(lineOf(s.line), s, &found)
+	d := directive.Parse(s.f.lineOf(s.line), s, &found)
 	if s.f.diags.Merge(&found); s.failure == nil && found.HasErrors() {
 		s.failure = &sema.Failure{Reason: directive.FaultAt(s.line.Pos)}
 	}

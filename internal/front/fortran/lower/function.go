@@ -31,6 +31,7 @@ type function struct {
 	foralls       int            // FORALL constructs around the current statement
 	masked        bool           // under WHERE, a scalar division waits until an element needs it
 	region        source.Pos     // of the OpenACC compute construct around it, if any
+	inTarget      bool           // that region is an OpenMP target construct
 }
 
 // passed holds the parameters behind a dummy argument or a result.

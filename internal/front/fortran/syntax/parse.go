@@ -8,6 +8,7 @@ import (
 
 	"swsim/internal/diag"
 	"swsim/internal/diag/source"
+	"swsim/internal/front/directive"
 	"swsim/internal/front/fortran/cpp"
 )
 
@@ -39,7 +40,8 @@ type Options struct {
 	Form             Form
 	Preprocess       bool // implied by a suffix in capitals, and by a line that starts with #
 	FixedLineLength  int  // 0 means 72; a negative length means no limit
-	IgnoreDirectives bool // OpenACC lines are comments
+	IgnoreDirectives bool // OpenACC lines are comments, and so are OpenMP's unless OpenMP is set
+	OpenMP           bool `json:",omitempty"`
 	Kinds
 	Sources  source.Reader   `json:"-"` // of included files
 	Included []cpp.Inclusion // of an earlier reading, whose files take the place of those on disk
@@ -59,8 +61,9 @@ func Parse(file *source.File, opts Options, diags *diag.List) *File {
 	if opts.IsFixedForm(file.Name) {
 		opts.Form = FixedForm
 	}
-	lines := Lines(file, opts, diags)
-	n := &nester{reader: newReader(lines, opts, diags), diags: diags}
+	omp := ompModeOf(file, opts)
+	lines := linesOf(file, opts, omp, diags)
+	n := &nester{reader: newReader(lines, opts, omp, diags), diags: diags}
 	units := n.file()
 	for _, unit := range units {
 		unit.Kinds = opts.Kinds
@@ -87,7 +90,14 @@ func (d *Directive) ParseExpr(start, end int, diags *diag.List) Expr {
 
 // Lines returns the reader of a file's lines, after preprocessing.
 func Lines(file *source.File, opts Options, diags *diag.List) *cpp.Reader {
+	return linesOf(file, opts, ompModeOf(file, opts), diags)
+}
+
+func linesOf(file *source.File, opts Options, omp ompMode, diags *diag.List) *cpp.Reader {
 	suffix := filepath.Ext(file.Name)
+	if omp == ompOffload {
+		opts.Defines = append([]string{directive.OpenMPMacro}, opts.Defines...)
+	}
 	if !opts.IgnoreDirectives {
 		opts.Defines = append([]string{"_OPENACC=201306"}, opts.Defines...)
 	}

@@ -43,13 +43,14 @@ type reader struct {
 	diags            *diag.List
 	lineLength       int
 	ignoreDirectives bool
+	omp              ompMode
 	builder
 	line   line      // the next line that is no comment
 	unread statement // what follows a semicolon
 }
 
-func newReader(lines *cpp.Reader, opts Options, diags *diag.List) *reader {
-	r := &reader{lines: lines, diags: diags, ignoreDirectives: opts.IgnoreDirectives}
+func newReader(lines *cpp.Reader, opts Options, omp ompMode, diags *diag.List) *reader {
+	r := &reader{lines: lines, diags: diags, ignoreDirectives: opts.IgnoreDirectives, omp: omp}
 	r.fixed, r.lineLength = opts.Form == FixedForm, cmp.Or(opts.FixedLineLength, defaultLineLength)
 	if r.lineLength <= markColumn {
 		r.lineLength = math.MaxInt32
@@ -64,6 +65,9 @@ func (r *reader) advance() {
 		text, ok := r.lines.Next()
 		r.line = line{Line: text, end: len(text.Text)}
 		l := &r.line
+		if r.omp == ompOffload {
+			l.uncomment(r.fixed)
+		}
 		switch {
 		case !ok:
 			l.kind = endOfText

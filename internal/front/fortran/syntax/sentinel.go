@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 )
 
 const sentinelSize = len("!$acc")
+
+var sentinels = map[lineKind]string{accLine: "!$acc", ompLine: "!$omp"}
 
 // splitComment makes a comment that starts at an offset a directive, if it is one.
 func (l *line) splitComment(at int) {
@@ -54,12 +57,14 @@ func (r *reader) directive() (s statement, matters bool) {
 	if l.continues {
 		problem = "column 6 marks this line as a continuation, but no directive comes before it"
 	}
+	var overhang source.Pos
 	for r.fits(l.end - l.start) {
+		overhang = cmp.Or(overhang, r.overhang())
 		ampersand, padded := r.addDirective(), l.padding > 0
 		r.advance()
 		if l.kind != kind || !ampersand && !l.continues {
 			if ampersand {
-				problem = "this directive ends with &, but the next line does not start with !$acc"
+				problem = "this directive ends with &, but the next line does not start with " + sentinels[kind]
 			}
 			break
 		}
@@ -73,11 +78,15 @@ func (r *reader) directive() (s statement, matters bool) {
 		}
 	}
 	switch {
-	case kind == ompLine:
+	case kind == ompLine && !r.takesOpenMP(head.Pos):
 		return r.threadPrivate()
 	case problem != "" && !r.lines.Stopped():
 		r.diags.Errorf(diag.Directive, head.Pos, "%s", problem)
 		return statement{ready: &Bad{Head: head}}, true
+	}
+	if overhang.IsValid() {
+		r.diags.Reportf(diag.Warning, diag.Directive, overhang, "this directive runs past column %d, where a compiler may stop reading; swsim reads all of it", r.lineLength).Fix =
+			"continue it on a line that starts with " + sentinels[kind] + "&, or give the compiler's limit with --fixed-line-length"
 	}
 	first := skipBlanks(r.text, 0)
 	text := strings.TrimRight(string(r.text[first:]), " ")
@@ -86,7 +95,18 @@ func (r *reader) directive() (s statement, matters bool) {
 	if text != "" {
 		end = r.after()
 	}
-	return statement{ready: &Directive{Head: head, Text: text, positions: slices.Concat(r.pos, []source.Pos{end})}}, true
+	return statement{ready: &Directive{Head: head, Text: text, OpenMP: kind == ompLine, positions: slices.Concat(r.pos, []source.Pos{end})}}, true
+}
+
+// overhang returns where the current line of a directive has text past the last column of fixed form, if it does.
+func (r *reader) overhang() source.Pos {
+	l := &r.line
+	text, _, _ := bytes.Cut(l.Text[l.start:l.end], []byte("!"))
+	end := l.start + len(bytes.TrimRight(text, " \t&"))
+	if !r.fixed || end <= r.lineLength {
+		return source.Pos{}
+	}
+	return l.Pos(skipBlanks(l.Text, r.lineLength))
 }
 
 // addDirective adds the current line as it is, and reports whether it ends with &.

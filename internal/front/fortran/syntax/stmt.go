@@ -35,11 +35,12 @@ type Bad struct {
 	MissingInclude string
 }
 
-// Directive is an OpenACC directive, with its continuation lines joined and
+// Directive is an OpenACC or OpenMP directive, with its continuation lines joined and
 // its macros expanded. It does not hold the statements that it governs.
 type Directive struct {
 	Head
-	Text      string // what follows !$acc, in its own letter case, without comments
+	Text      string // what follows the sentinel, in its own letter case, without comments
+	OpenMP    bool
 	positions []source.Pos
 }
 
