@@ -107,7 +107,10 @@ var roleTexts = map[Role]string{
 	Bystander:  "Bystander: probably only a result of the first cause.",
 }
 
-// where says in which job, ranks and nodes the event happened.
+// Where says in which job, ranks and nodes the event happened.
+func (e *Event) Where() string { return (&entry{*e, []string{e.Job}}).where() }
+
+// where says in which jobs, ranks and nodes the failure happened.
 func (e *entry) where() string {
 	var parts []string
 	if jobs := e.nameJobs(); jobs != "" {

@@ -79,6 +79,15 @@ func Cycles(chip cpe.Chip, s Shape, cpes int) int64 {
 	return costOf(chip, s, cpes).waited()
 }
 
+// PeakRate returns the most bytes that DMA moves in a second.
+func PeakRate(chip cpe.Chip) float64 {
+	rate := 1e9 * bandwidth[len(bandwidth)-1]
+	if chip.Pro {
+		return rate * proSpeedup
+	}
+	return rate
+}
+
 // RemoteCycles returns the time of moving bytes from one LDM to others.
 func RemoteCycles(size int64) int64 { return remoteLatency + size/remoteBytesPerCycle }
 

@@ -196,10 +196,7 @@ func (c *Config) UseReplay(recorded *replay.Program) {
 
 // compileLazily is Compile for a single run, which generates code as it is needed.
 func compileLazily(prog *ir.Program, config Config, diags *diag.List) (*Program, error) {
-	if config.Profile != nil { // its counters are laid out beforehand
-		return Compile(prog, config, diags)
-	}
-	lazy, first := codegen.Start(prog, config.codegenOptions(lir.Options{NoHoist: config.NoHoist}), diags)
+	lazy, first := codegen.Start(prog, config.codegenOptions(lir.Options{NoHoist: config.NoHoist, Profile: config.Profile != nil}), diags)
 	if lazy == nil {
 		return nil, nil
 	}

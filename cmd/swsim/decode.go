@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,6 +16,7 @@ import (
 	"swsim/decoder"
 	"swsim/internal/diag"
 	"swsim/internal/diag/crash"
+	"swsim/internal/diag/page"
 	"swsim/internal/diag/report"
 	"swsim/internal/diag/source"
 	"swsim/internal/driver/build"
@@ -186,10 +188,23 @@ func (f *decodeFlags) write(e *env, r *decoder.Report) error {
 	switch f.output.format {
 	case report.JSON:
 		return f.output.write(e.stdout, func(w io.Writer, _ bool) error { return r.WriteJSON(w) })
+	case report.HTML:
+		p := &page.Page{Title: "swsim decode"}
+		p.AddCrashes(r, f.namedSource)
+		return f.output.writePage(e.stdout, p)
 	case report.SARIF:
 		return f.output.writeReport(e.stdout, report.New(eventFindings(r), nil))
 	}
 	return f.output.write(e.stdout, func(w io.Writer, _ bool) error { return r.WriteText(w) })
+}
+
+// namedSource returns a file of --source, or nil. A log cannot put any other file on the page.
+func (f *decodeFlags) namedSource(name string) *source.File {
+	if !slices.Contains(f.sources, name) {
+		return nil
+	}
+	file, _ := source.Read(name) // it has just been built
+	return file
 }
 
 // eventFindings makes each event a finding at its line of the log.

@@ -95,5 +95,5 @@ func (f *findingFlags) writeBaseline(all *report.Report, regions []report.Region
 	if why != "" {
 		return fmt.Errorf("the baseline %s is kept as it was, since %s; to replace it all the same, remove it first", path, why)
 	}
-	return (&outputFlags{report.JSON, path}).writeReport(nil, all)
+	return (&outputFlags{format: report.JSON, path: path}).writeReport(nil, all)
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/internal/diag/page"
+	"swsim/internal/diag/profile"
 	"swsim/internal/diag/report"
 	"swsim/internal/driver/build"
 	"swsim/internal/host/atomicfile"
@@ -19,6 +21,8 @@ import (
 type outputFlags struct {
 	format report.Format
 	path   string
+	// profile, if set, adds to a page.
+	profile *profile.Profile
 }
 
 func addOutputFlags(flags *pflag.FlagSet) *outputFlags {
@@ -90,5 +94,17 @@ func isSource(path string) bool {
 }
 
 func (o *outputFlags) writeReport(usual *stream, r *report.Report) error {
-	return o.write(usual, func(w io.Writer, color bool) error { return r.Write(w, o.format, color) })
+	if o.format != report.HTML {
+		return o.write(usual, func(w io.Writer, color bool) error { return r.Write(w, o.format, color) })
+	}
+	p := &page.Page{Title: "swsim report"}
+	p.AddReport(r)
+	if o.profile.HasRun() {
+		p.AddProfile(o.profile)
+	}
+	return o.writePage(usual, p)
+}
+
+func (o *outputFlags) writePage(usual *stream, p *page.Page) error {
+	return o.write(usual, func(w io.Writer, _ bool) error { return p.Write(w) })
 }

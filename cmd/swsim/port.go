@@ -92,6 +92,9 @@ func publishPort(e *env, output *outputFlags, result *port.Result, isWritten boo
 		if output.format == report.JSON {
 			return result.WriteJSON(w, diffOf(result.Edits))
 		}
+		if output.format == report.HTML {
+			return result.Page(diffOf(result.Edits)).Write(w)
+		}
 		return result.WriteText(w)
 	})
 	switch {

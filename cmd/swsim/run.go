@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"swsim/internal/check"
 	"swsim/internal/diag/report"
 	"swsim/internal/driver/launch"
 	"swsim/internal/host/native"
@@ -27,6 +28,7 @@ The comment "swsim: ignore CODE", on a line or just above it, silences a finding
 		examples: []string{
 			"swsim run stencil.f90 timer.c",
 			"swsim run -n 2 master.c slave.c -- 512",
+			"swsim run --profile --routine flux --set n=1000 src/",
 			"swsim run --format sarif --report swsim.sarif -DN=128 *.F90",
 		},
 		setup: setupRun,
@@ -38,6 +40,8 @@ func setupRun(flags *pflag.FlagSet) action {
 	opts.AddFlags(flags)
 	opts.AddRecordFlags(flags)
 	opts.AddExploreFlag(flags)
+	var choice check.Choice
+	choice.AddFlags(flags)
 	findings := addFindingFlags(flags)
 	dumpPath := flags.String("dump", "", "if a CPE faults or hangs, write the real machine's dump to `FILE`")
 	profiling := addProfileFlags(flags)
@@ -59,7 +63,18 @@ func setupRun(flags *pflag.FlagSet) action {
 		findings.isRun = true
 		opts.Found = findings.showEarly(opts.Stderr, e.stderr.wantsColor())
 		opts.WantsDump = *dumpPath != ""
-		opts.Profile = profiling.start()
+		if profiling.isWanted() || findings.format == report.HTML {
+			var err error
+			opts.Profile, err = profiling.start()
+			if err != nil {
+				return 0, err
+			}
+			opts.Profile.KernelsOnly = choice.IsMade()
+			findings.profile = opts.Profile
+		}
+		if choice.IsMade() {
+			opts.Driver = choice.Drive
+		}
 		opts.Compiler = sim.FindCompiler()
 		defer opts.Compiler.Close(ctx)
 		outcome, runErr := launch.Run(ctx, paths, &opts)

@@ -11,14 +11,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"swsim/cpe"
-	"swsim/internal/check/compare"
 	"swsim/internal/check/harness"
 	"swsim/internal/diag"
 	"swsim/internal/driver/build"
-	"swsim/internal/host/bridge"
+	"swsim/internal/driver/launch"
 	"swsim/internal/ir"
-	"swsim/internal/replay"
 )
 
 // A Choice is the flags of a witness, which pick a routine and its inputs.
@@ -92,19 +89,11 @@ func (c *Choice) choose(routine *harness.Routine, opts *build.Options) (harness.
 	return how, nil
 }
 
-// A Driven is one routine with a main program that makes its inputs, lowered.
-type Driven struct {
-	Replay  *replay.Program // nil unless it runs recorded calls
-	Program *ir.Program
-	// Libraries are those that one run needs beside the standard ones. They keep
-	// their state in Comparison.
-	Libraries  []cpe.Library
-	Comparison *compare.Run
-	Native     *bridge.Program // only of a whole program
-}
-
 // Drive returns the program that `check` runs first for the chosen routine of the tree at paths.
-func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*Driven, error) {
+func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*launch.Driven, error) {
+	if opts.Replay.Dir != "" {
+		return nil, errors.New("--replay takes the inputs from the recording: choose among its calls with --call")
+	}
 	if c.Routine == "" {
 		return nil, errors.New("--set and --data choose the inputs of one routine: name it with --routine")
 	} else if c.Data < 0 {
@@ -137,5 +126,5 @@ func (c *Choice) Drive(paths []string, opts *build.Options, diags *diag.List) (*
 		return nil, err
 	}
 	run := subject.NewRun()
-	return &Driven{Program: subject.Program(), Libraries: subject.Inputs().Config(run).Libraries, Comparison: run}, nil
+	return &launch.Driven{Result: &build.Result{Program: subject.Program()}, Libraries: subject.Inputs().Config(run).Libraries, Run: run}, nil
 }

@@ -30,7 +30,6 @@ import (
 	"swsim/internal/check/compare"
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag"
-	"swsim/internal/driver/build"
 	"swsim/internal/driver/launch"
 	"swsim/internal/host/bridge"
 	"swsim/internal/ir"
@@ -105,7 +104,15 @@ type coreState struct {
 // names. It returns nil if it reports an error.
 func Open(paths []string, opts *launch.Options, choice *check.Choice, findings *diag.List) (*Session, error) {
 	opts.Debugged = true
-	driven, err := buildTarget(paths, &opts.Options, choice, findings)
+	if choice.IsMade() {
+		opts.Driver = choice.Drive
+	}
+	driven, err := opts.Build(paths, findings)
+	for _, f := range findings.Findings {
+		if f.Reason == diag.MissingMain {
+			f.Fix = "add the file that has it, or debug one routine with --routine NAME"
+		}
+	}
 	if driven == nil {
 		return nil, err
 	}
@@ -116,31 +123,7 @@ func Open(paths []string, opts *launch.Options, choice *check.Choice, findings *
 	config.Libraries = driven.Libraries
 	config.UseReplay(driven.Replay)
 	config.Native = driven.Native
-	return newSession(driven.Program, config, driven.Comparison, findings)
-}
-
-func buildTarget(paths []string, opts *build.Options, choice *check.Choice, findings *diag.List) (*check.Driven, error) {
-	if choice.IsMade() && opts.Replay.Dir != "" {
-		return nil, errors.New("--replay takes the inputs from the recording: choose among its calls with --call")
-	}
-	if choice.IsMade() {
-		return choice.Drive(paths, opts, findings)
-	}
-	built, err := build.Build(paths, opts, findings)
-	for _, f := range findings.Findings {
-		if f.Reason == diag.MissingMain {
-			f.Fix = "add the file that has it, or debug one routine with --routine NAME"
-		}
-	}
-	if built == nil {
-		return nil, err
-	}
-	driven := &check.Driven{Program: built.Program, Replay: built.Replay, Native: built.Native}
-	if built.Comparison != nil {
-		driven.Comparison = built.Comparison.NewRun()
-		driven.Libraries = []cpe.Library{driven.Comparison.Library()}
-	}
-	return driven, nil
+	return newSession(driven.Program, config, driven.Run, findings)
 }
 
 func newSession(prog *ir.Program, config sim.Config, comparison *compare.Run, built *diag.List) (*Session, error) {

@@ -93,7 +93,7 @@ func (l *layout) costing(s *sizes) *costing {
 
 func (c *costing) directAccesses(a *array) (count float64) {
 	for _, u := range a.uses {
-		if !c.isHeld(u) {
+		if a.isScratch || !c.isHeld(u) { // a compiler need not keep a scratch array in registers
 			count += c.runs(u.stmt)
 		}
 	}

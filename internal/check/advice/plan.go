@@ -17,13 +17,20 @@ type Plan struct {
 	// Serial and Cycles are the estimated times of the loop before and after, over all entries.
 	Serial, Cycles float64
 	// Bytes is the LDM that it takes. Limit is the condition on which that fits, or "" if it does at every size.
-	Bytes int64
-	Limit string
+	Bytes   int64
+	Limit   string
+	Buffers []Buffer
 
 	language ir.Language
 	clauses  []ir.Clause
 	data     []ir.Clause // of a data construct around enclosed
 	enclosed *ir.For
+}
+
+// A Buffer is the room that an array takes in LDM.
+type Buffer struct {
+	Name  string
+	Bytes int64
 }
 
 // clauseOrder is that in which clauses are written.

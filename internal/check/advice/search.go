@@ -285,12 +285,12 @@ func (t *tuner) planOf(c choice, serial float64) *Plan {
 	}
 	p := t.plan(c.tiles, moves)
 	p.Serial, p.Cycles = serial, c.cycles
-	p.Bytes, p.Limit = t.capacity(c)
+	p.Bytes, p.Buffers, p.Limit = t.capacity(c)
 	return p
 }
 
 // capacity returns the LDM that a choice takes, and up to which size it fits, or "" if it always does.
-func (t *tuner) capacity(c choice) (bytes int64, limit string) {
+func (t *tuner) capacity(c choice) (bytes int64, buffers []Buffer, limit string) {
 	first := t.costings[0]
 	var largest *buffer
 	var name string
@@ -309,6 +309,9 @@ func (t *tuner) capacity(c choice) (bytes int64, limit string) {
 				}
 			}
 			size := b.shape(c.tiles, true).Size
+			if growth == 0 {
+				buffers = append(buffers, Buffer{t.arrays[i].v.Name, size})
+			}
 			if growth == 0 && b.grows() && size > largestBytes {
 				largest, largestBytes, name = &b, size, t.arrays[i].v.Name
 			}
@@ -318,7 +321,7 @@ func (t *tuner) capacity(c choice) (bytes int64, limit string) {
 	}
 	bytes = bytesWith(0) + t.stack
 	if largest == nil {
-		return bytes, ""
+		return bytes, buffers, ""
 	}
 	var growth int64
 	for step := t.chip.LDMSize; step > 0; step /= 2 {
@@ -329,9 +332,9 @@ func (t *tuner) capacity(c choice) (bytes int64, limit string) {
 	i := slices.IndexFunc(largest.dims, func(d extent) bool { return d.grows })
 	d := largest.dims[i]
 	if t.fn.Language == ir.C || d.count != d.declared && largest.fetches {
-		return bytes, fmt.Sprintf("a row of %s has at most %d elements (now %d)", name, d.count+growth, d.count)
+		return bytes, buffers, fmt.Sprintf("a row of %s has at most %d elements (now %d)", name, d.count+growth, d.count)
 	}
-	return bytes, fmt.Sprintf("size(%s,%d) <= %d (now %d)", name, i+1, d.count+growth, d.count)
+	return bytes, buffers, fmt.Sprintf("size(%s,%d) <= %d (now %d)", name, i+1, d.count+growth, d.count)
 }
 
 // ExistingCycles estimates the time of the region that the nest already is, or returns false.

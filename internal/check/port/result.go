@@ -48,7 +48,8 @@ type Row struct {
 	Before, After float64
 
 	Directive  string
-	LDM        int64    // the bytes that it takes
+	LDM        int64 // the bytes that it takes
+	Buffers    []advice.Buffer
 	Limit      string   // the condition on which those fit, or ""
 	Conditions []string // on which it keeps the result
 	Assumed    []string // the sizes that are made up
@@ -108,7 +109,7 @@ func (p *porter) rowsOf(l *loop) (rows []Row) {
 	}
 	for _, plan := range l.Nest.Plans {
 		row := Row{Pos: plan.Loop.Pos, Routine: l.routine.fn.Display, Outcome: outcome, Reason: reason, Directive: plan.String(),
-			LDM: plan.Bytes, Limit: plan.Limit, Conditions: p.conditionsOf(l.Checked(plan)), Assumed: l.assumed}
+			LDM: plan.Bytes, Buffers: plan.Buffers, Limit: plan.Limit, Conditions: p.conditionsOf(l.Checked(plan)), Assumed: l.assumed}
 		row.Before = plan.Serial * l.before / l.serial
 		row.After = max(l.after-rest, cpe.LaunchCycles) * plan.Cycles / planned
 		if plan.HasLiteralSizes() {

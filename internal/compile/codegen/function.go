@@ -96,6 +96,7 @@ func (g *generator) function(source *ir.Func, prepared *lir.Func) {
 	if f.IsProfiled() {
 		f.notePeakLDM()
 	}
+	f.countOnMPE(ir.Int64(f.Cycles + 1))
 	if hasCalls(f.Body) {
 		f.charge(ir.Int64(f.Cycles + 1)) // recursion can take as long as any loop
 	} else {

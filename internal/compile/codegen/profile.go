@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"cmp"
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
 	"swsim/internal/compile/lir"
@@ -12,11 +13,23 @@ import (
 
 // count adds to a counter of the current line.
 func (f *function) count(kind exe.CounterKind, variable string, amount int64) {
-	counter := exe.Counter{Kind: kind, Line: source.Pos{File: f.pos.File, Line: f.pos.Line}, Variable: variable}
+	f.addTo(exe.Counter{Kind: kind, Line: source.Pos{File: f.pos.File, Line: f.pos.Line}, Variable: variable}, ir.Int64(amount))
+}
+
+// countOnMPE adds cycles to the nest at hand, if this is the MPE's code in a profile build.
+func (f *function) countOnMPE(cycles ir.Expr) {
+	if f.Nests == nil {
+		return
+	}
+	nest := f.Nests[f.pos.WholeLine()]
+	f.addTo(exe.Counter{Kind: exe.CountsMPECycles, Line: nest, Routine: cmp.Or(f.Inlined[nest], f.source)}, cycles)
+}
+
+func (f *function) addTo(counter exe.Counter, amount ir.Expr) {
 	place, known := f.counters[counter]
 	if !known {
 		if len(f.image.Counters) == cpe.MaxCounters {
-			f.diags.Errorf(diag.Limit, source.Pos{}, "the CPE code is too large to profile: the limit is %d counters", cpe.MaxCounters)
+			f.diags.Errorf(diag.Limit, source.Pos{}, "the program is too large to profile: the limit is %d counters", cpe.MaxCounters)
 			return
 		}
 		if f.counters == nil {
@@ -29,7 +42,8 @@ func (f *function) count(kind exe.CounterKind, variable string, amount int64) {
 	f.I32(0)
 	f.I32(0)
 	f.Memory(wasm.I64Load, place)
-	f.with64(wasm.I64Add, amount)
+	f.ignoringUnset(func() { f.expr(amount) })
+	f.Op(wasm.I64Add)
 	f.Memory(wasm.I64Store, place)
 }
 

@@ -156,6 +156,7 @@ func (f *function) statement(s ir.Stmt) {
 	case *ir.Unset:
 		f.unset(s.Var)
 	case *lir.Charge:
+		f.countOnMPE(s.Cycles)
 		f.charge(s.Cycles)
 	case *lir.Tally:
 		f.tally(s)

@@ -82,7 +82,7 @@ func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
 			}
 			loop.Body = finish(loop.Body)
 			if box == top && interruptible {
-				loop.Body = slices.Insert(loop.Body, 0, ir.Stmt(&lir.Charge{At: n.at, Cycles: perTurn}))
+				loop.Body = append(n.charges(perTurn, ir.Int64(1)), loop.Body...)
 			}
 			result = append(result, n.counted(box)...)
 		}
@@ -90,9 +90,24 @@ func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
 	}
 	fast = finish(fast)
 	if !interruptible {
-		fast = append(fast, &lir.Charge{At: n.at, Cycles: ir.Bin(ir.Mul, perTurn, top.trips)})
+		fast = append(fast, n.charges(perTurn, top.trips)...)
 	}
 	return fast
+}
+
+// charges spends the time of some turns of the outermost loop. For a profile, each loop is charged its own part.
+func (n *nest) charges(perTurn, turns ir.Expr) (list []ir.Stmt) {
+	if n.Nests == nil {
+		return []ir.Stmt{&lir.Charge{At: n.at, Cycles: ir.Bin(ir.Mul, perTurn, turns)}}
+	}
+	for _, loop := range n.loops {
+		cycles := ir.Bin(ir.Mul, n.TurnCycles(loop.source), turns)
+		for inner := loop; inner.parent != nil; inner = inner.parent {
+			cycles = ir.Bin(ir.Mul, cycles, inner.trips)
+		}
+		list = append(list, &lir.Charge{At: loop.source.At, Cycles: cycles})
+	}
+	return list
 }
 
 func callsMath(body []ir.Stmt) (found bool) {

@@ -6,23 +6,28 @@ import (
 	"swsim/internal/compile/guard"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/optimize"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 )
 
 // A function is one that is being prepared.
 type function struct{ *lir.Func }
 
-// Prepare returns the low-level form of source. callee finds the program's own
+// Prepare returns the low-level form of original. callee finds the program's own
 // functions, and returns nil for those of the runtime.
-func Prepare(source *ir.Func, callee func(name string) *ir.Func, options lir.Options) *lir.Func {
-	if options.Debug && isQuick(source) {
+func Prepare(original *ir.Func, callee func(name string) *ir.Func, options lir.Options) *lir.Func {
+	if options.Debug && isQuick(original) {
 		options.Debug = false
 		options.NoInline = false
 	}
-	f := &function{lir.NewFunc(source, options)}
+	f := &function{lir.NewFunc(original, options)}
 	optimize.Simplify(f.Func, callee)
 	if !f.IsProfiled() {
 		f.Cycles = f.priceLoops() // before hoisting, so that both versions take the same time
+	}
+	if options.Profile && f.Side == ir.MPE {
+		f.Nests = map[source.Line]source.Pos{}
+		f.findNests(f.Body, source.Pos{})
 	}
 	f.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
 	if f.Side == ir.CPE {

@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"swsim/internal/compile/lir"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 )
 
@@ -39,4 +40,30 @@ func (t *timer) addTallies(body []ir.Stmt) (result []ir.Stmt) {
 		open = nil
 	}
 	return result
+}
+
+// findNests fills in f.Nests. A loop belongs to the nest around it if it is the only loop of that
+// and has no calls beside it. So a time loop does not hide the nests that it repeats.
+func (f *function) findNests(body []ir.Stmt, around source.Pos) {
+	var loops []ir.Stmt
+	ir.Walk(body, func(s ir.Stmt) bool {
+		switch s.(type) {
+		case *ir.For, *ir.Loop:
+			loops = append(loops, s)
+			return false
+		case *ir.Call:
+			around = source.Pos{}
+		}
+		return true
+	})
+	for _, loop := range loops {
+		nest := loop.Position()
+		if len(loops) == 1 && around.IsValid() {
+			nest = around
+		}
+		if line := loop.Position().WholeLine(); !f.Nests[line].IsValid() {
+			f.Nests[line] = nest
+		}
+		f.findNests(*ir.Blocks(loop)[0], nest)
+	}
 }

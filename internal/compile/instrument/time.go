@@ -101,6 +101,10 @@ func laterLanes(body []ir.Stmt) map[ir.Stmt]bool {
 // price returns the cycles of s without its blocks, and calls access with each
 // use of memory that would be slow if that were main memory.
 func (t *timer) price(s ir.Stmt, access func(*ir.Ref)) (cycles int64) {
+	switch s.(type) {
+	case *ir.Touch, *ir.Iteration: // which only the checks need
+		return 0
+	}
 	for _, e := range ir.Operands(s) {
 		ir.Inspect(e, func(e ir.Expr) bool {
 			switch e := e.(type) {
@@ -120,17 +124,16 @@ func (t *timer) price(s ir.Stmt, access func(*ir.Ref)) (cycles int64) {
 			return true
 		})
 	}
-	if _, isTouch := s.(*ir.Touch); !isTouch {
-		ir.StmtRefs(s, func(r *ir.Ref, use ir.Use) {
-			if use == ir.Address || t.InRegister(r) {
-				return
-			}
-			cycles++
-			if t.Side == ir.CPE && !r.Staged && !r.Clause.IsValid() && !t.isHeld(r) {
-				access(r)
-			}
-		})
-	}
+	ir.StmtRefs(s, func(r *ir.Ref, use ir.Use) {
+		if use == ir.Address || t.InRegister(r) {
+			return
+		}
+		cycles++
+		mayOverflow := t.IsProfiled() // a piece that does not fit LDM stays in main memory
+		if t.Side == ir.CPE && !r.Staged && (mayOverflow || !r.Clause.IsValid()) && !t.isHeld(r) {
+			access(r)
+		}
+	})
 	return cycles
 }
 

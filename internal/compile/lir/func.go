@@ -31,7 +31,7 @@ type Options struct {
 	Subnormals bool
 	// Debug adds stop points. It needs NoInline.
 	Debug bool
-	// Profile counts the time of CPE code by the line.
+	// Profile counts the time of CPE code by the line, and that of the MPE by the loop nest.
 	Profile bool
 }
 
@@ -58,6 +58,8 @@ type Func struct {
 	Fallbacks map[*ir.For]bool
 	// SlowVersions holds the label that starts each version of a nest with all its checks, and the one that ends it.
 	SlowVersions map[*ir.Label]*ir.Label
+	// Nests holds, in a profile build of the MPE's code, the first loop of the nest that has a loop on each line.
+	Nests map[source.Line]source.Pos
 	// Direct holds the accesses of a profile build that are slow in main memory.
 	Direct map[*ir.Ref]bool
 	// Guarded holds the registers whose values a guard has found not to be unset.

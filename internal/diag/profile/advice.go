@@ -23,6 +23,8 @@ const (
 	maxAdvice = 5
 	// leastGain is the share of all kernels' time below which a change is not worth naming.
 	leastGain = 0.03
+	// leastImbalance is how many times the average work the busiest CPE must do for that to be named.
+	leastImbalance = 1.1
 	// goodBlock is the size of block from which DMA is near its best.
 	goodBlock = 2048
 )
@@ -30,6 +32,10 @@ const (
 // Advice returns the changes that would gain most, best first.
 func (p *Profile) Advice() (all []Advice) {
 	for _, k := range p.Kernels {
+		if k.Overflows {
+			all = append(all, Advice{k.Pos, "make the buffers fit LDM, as the finding says", k.Elapsed()})
+			continue
+		}
 		all = slices.Concat(all, k.stageArrays(p.Chip), k.enlargeBlocks(p.Chip), k.overlap(), k.balance(), k.merge())
 	}
 	least := int64(leastGain * float64(p.kernelCycles()))
@@ -96,12 +102,11 @@ func (k *Kernel) stageArrays(chip cpe.Chip) (advice []Advice) {
 		if u.Stores == 0 {
 			clause, how, what = "copyin", "fetch it into LDM by DMA", "reads"
 		} else if u.Loads == 0 {
-			clause, how, what = "copyout", "build it in LDM and store it by DMA", "writes"
+			how, what = "build it in LDM and store it by DMA", "writes" // copyout would overwrite what the loop skips
 		}
 		if k.IsRegion && name != "" {
 			how = fmt.Sprintf("give it a clause such as %s(%s), with a shape that the compiler knows", clause, name)
 		}
-		const elementSize = 8
 		gain := u.Stalls() - k.inGoodBlocks(chip, elementSize*(u.Loads+u.Stores))
 		advice = append(advice, Advice{u.worst.Line,
 			fmt.Sprintf("%s direct %s of %s in main memory: %s", count(u.Loads+u.Stores), what, cmp.Or(name, "data"), how), gain / k.width()})
@@ -130,7 +135,7 @@ func (k *Kernel) enlargeBlocks(chip cpe.Chip) (advice []Advice) {
 		}
 		gain := float64(flow.Cycles-k.inGoodBlocks(chip, flow.Bytes)) * exposed
 		advice = append(advice, Advice{route.Line,
-			fmt.Sprintf("the %s of %s moves blocks of %s: %s", route.Kind, cmp.Or(route.Variable, "data"), size(block), how), int64(gain) / k.width()})
+			fmt.Sprintf("the %s of %s moves blocks of %s: %s", route.Kind, cmp.Or(route.Variable, "data"), Size(block), how), int64(gain) / k.width()})
 	}
 	return advice
 }
@@ -155,8 +160,11 @@ func (k *Kernel) balance() []Advice {
 	if k.IsRegion {
 		how = "use a smaller tile, or collapse loops, so that all 64 get equal work"
 	}
-	return []Advice{{k.Pos, fmt.Sprintf("the busiest CPE does %.1f times the average work: %s", float64(most*cpe.CPEs)/float64(max(sum, 1)), how),
-		most - sum/cpe.CPEs}}
+	ratio := float64(most*cpe.CPEs) / float64(max(sum, 1))
+	if ratio < leastImbalance {
+		return nil
+	}
+	return []Advice{{k.Pos, fmt.Sprintf("the busiest CPE does %.1f times the average work: %s", ratio, how), most - sum/cpe.CPEs}}
 }
 
 func (k *Kernel) merge() []Advice {

@@ -1,33 +1,43 @@
-// Package profile estimates where the time of a program's CPE code would go.
+// Package profile estimates where the time of a program would go.
 //
 // A profile build counts the cycles of computing and the direct accesses to main
 // memory for each line. The machine tells a Profile of all other time: calls,
 // transfers and waits. A launch lasts from a spawn until no CPE is running, and
-// all launches of one region or function are summed in a Kernel, over all ranks.
+// a rank's launches of one region or function are summed in a Kernel. Of several ranks, the slowest counts.
 // Every figure comes from the model in docs/profile.md, and is an estimate.
 package profile
 
 import (
+	"cmp"
 	"math/bits"
+	"slices"
 
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
 	"swsim/internal/diag/source"
-	"swsim/internal/ir"
+	"swsim/internal/memory"
 )
 
 // A Profile collects the figures of one run. Give it to sim.Config.
 type Profile struct {
 	// KeepsEvents has it record the timeline for WriteTrace.
 	KeepsEvents bool
+	// KernelsOnly says that the MPE's code is made up, so its time means nothing.
+	KernelsOnly bool
 
 	Chip    cpe.Chip
-	Kernels []*Kernel // in order of first launch
-	Cycles  int64     // of the MPEs of all ranks
+	Ranks   int
+	Cycles  int64     // of the run
+	Kernels []*Kernel // slowest first, each as it is on the rank where it takes longest
+	// Routines holds the MPE's code on the busiest rank, slowest first.
+	Routines []*Routine
+	Busiest  int
+	// Launches holds the first MaxLaunches of rank 0.
+	Launches []Event
 
-	byFunc   map[*ir.Func]*Kernel
+	ranks    map[int]*rank
 	launches map[*cpe.Group]*launch // in progress
-	events   []event
+	events   []Event
 	dropped  int // events past MaxEvents
 }
 
@@ -36,15 +46,33 @@ type Kernel struct {
 	Name     string // of the function, or of the routine that holds the region
 	Pos      source.Pos
 	IsRegion bool
-	Launches int64
-	Cycles   int64           // from each spawn until the last CPE has returned
-	Work     [cpe.CPEs]int64 // cycles that each CPE is not idle or waiting for others
-	CPEs     uint64          // that have run it
-	Groups   uint8           // a bit for each core group that has, in a process with several
-	PeakLDM  int64
-	Lines    map[source.Pos]*Line
-	Direct   map[Place]*Accesses
-	Flows    map[Route]*Flow
+	Rank     int
+	// Overflows says that its buffers do not fit LDM, so that it has run in main memory.
+	Overflows bool
+	Launches  int64
+	Cycles    int64           // from each spawn until the last CPE has returned
+	Work      [cpe.CPEs]int64 // cycles that each CPE is not idle or waiting for others
+	CPEs      uint64          // that have run it
+	Groups    uint8           // a bit for each core group that has, in a process with several
+	PeakLDM   int64
+	// LDM holds the objects of the CPE that has been seen to use most, in order of address.
+	LDM []Block
+	// FirstLaunch holds each CPE's part in that, and its first SpansOfACPE waits and transfers.
+	FirstLaunch []Event
+	Lines       map[source.Pos]*Line
+	Direct      map[Place]*Accesses
+	Flows       map[Route]*Flow
+
+	inLibrary int64         // the part of its computing that the MPE alone would not have
+	spans     [cpe.CPEs]int // in FirstLaunch
+	mapped    int64         // the bytes in use when LDM was filled in
+}
+
+// A Block is an object in LDM.
+type Block struct {
+	Name       string
+	Kind       memory.ObjectKind
+	Addr, Size int64
 }
 
 // A Line holds the cycles that all CPEs together spend on one line, and its traffic.
@@ -116,13 +144,16 @@ func (p *Profile) Spawned(m *cpe.Group, cpes uint64, function int) {
 	l, now := entry(&p.launches, m), m.Cores[cpe.MPE].Cycles()
 	if l.running == 0 {
 		f := m.Job.Image.Funcs[function]
-		k := entry(&p.byFunc, f)
-		if k.Launches++; k.Launches == 1 {
+		r := entry(&p.ranks, m.Process.Rank)
+		k := entry(&r.byFunc, f)
+		k.Launches++
+		if k.Launches == 1 {
+			k.Rank = m.Process.Rank
 			k.Name, k.Pos, k.IsRegion = f.Display, f.Pos, m.Region.IsValid()
 			if k.IsRegion {
 				k.Name, k.Pos = m.Cores[cpe.MPE].UserSite().Func.Display, m.Region
 			}
-			p.Kernels = append(p.Kernels, k)
+			r.kernels = append(r.kernels, k)
 		}
 		l.kernel, l.start, l.end = k, now, now
 	}
@@ -154,18 +185,31 @@ func (p *Profile) Spent(c *cpe.Core, cycles int64, on cpe.Activity) {
 	switch line := l.kernel.line(c.Pos()); on {
 	case cpe.InLibrary:
 		line.Compute += cycles
+		l.kernel.inLibrary += cycles
 	case cpe.WaitingForData:
 		line.DataWait += cycles
-		p.record(event{c.Process.Rank, c.Group.Number, c.ID, "wait for data", c.Pos(), c.Cycles(), cycles, 0})
+		p.record(c, Event{Kind: DataWait, Name: "wait for data", Pos: c.Pos(), Start: c.Cycles(), Cycles: cycles})
 	case cpe.WaitingForCores:
 		line.CoreWait += cycles
 		l.kernel.Work[c.ID] -= cycles
-		p.record(event{c.Process.Rank, c.Group.Number, c.ID, "wait for other CPEs", c.Pos(), c.Cycles(), cycles, 0})
+		p.record(c, Event{Kind: CoreWait, Name: "wait for other CPEs", Pos: c.Pos(), Start: c.Cycles(), Cycles: cycles})
 	}
 }
 
 func (l *launch) noteLDM(c *cpe.Core) {
-	l.kernel.PeakLDM = max(l.kernel.PeakLDM, c.Pad.HeapEnd()+c.Pad.Size-c.StackPointer())
+	k, used := l.kernel, c.Pad.HeapEnd()+c.Pad.Size-c.StackPointer()
+	k.PeakLDM = max(k.PeakLDM, used)
+	if used <= k.mapped {
+		return
+	}
+	k.mapped = used
+	k.LDM = k.LDM[:0]
+	for o := range c.Objects() {
+		if o.Start.IsLDM() && o.Size > 0 {
+			k.LDM = append(k.LDM, Block{o.String(), o.Kind, o.Start.Addr(), o.Size})
+		}
+	}
+	slices.SortFunc(k.LDM, func(a, b Block) int { return cmp.Compare(a.Addr, b.Addr) })
 }
 
 // Transferred implements cpe.Tracer.
@@ -184,7 +228,7 @@ func (p *Profile) Transferred(c *cpe.Core, t cpe.Traffic) {
 	flow.Bytes += t.Size
 	flow.Blocks += (t.Size + t.Block - 1) / t.Block
 	flow.Cycles += t.End - t.Start
-	p.record(event{c.Process.Rank, c.Group.Number, c.ID, t.Kind, c.Pos(), t.Start, t.End - t.Start, t.Size})
+	p.record(c, Event{Kind: Transfer, Name: t.Kind, Pos: c.Pos(), Start: t.Start, Cycles: t.End - t.Start, Bytes: t.Size})
 }
 
 func (p *Profile) returned(c *cpe.Core) {
@@ -195,11 +239,11 @@ func (p *Profile) returned(c *cpe.Core) {
 	k, cycles := l.kernel, c.Cycles()-l.began[c.ID]
 	l.noteLDM(c)
 	k.Work[c.ID] += cycles
-	p.record(event{c.Process.Rank, c.Group.Number, c.ID, k.Name, k.Pos, l.began[c.ID], cycles, 0})
+	p.record(c, Event{Kind: Running, Name: k.Name, Pos: k.Pos, Start: l.began[c.ID], Cycles: cycles})
 	if l.end, l.running = max(l.end, c.Cycles()), l.running&^c.Mask(); l.running == 0 {
 		k.Cycles += l.end - l.start
 		k.takeCounts(c.Group)
-		p.record(event{c.Process.Rank, c.Group.Number, cpe.MPE, k.Name, k.Pos, l.start, l.end - l.start, 0})
+		p.record(c.Group.Cores[cpe.MPE], Event{Kind: Launch, Name: k.Name, Pos: k.Pos, Start: l.start, Cycles: l.end - l.start})
 	}
 }
 
@@ -209,6 +253,9 @@ func (k *Kernel) takeCounts(m *cpe.Group) {
 		k.PeakLDM = max(k.PeakLDM, peak)
 	}
 	for i, counter := range m.Job.Image.Counters {
+		if counter.Kind == exe.CountsMPECycles {
+			continue
+		}
 		count := m.TakeCount(cpe.CounterPlace(i))
 		if count == 0 {
 			continue
@@ -224,14 +271,4 @@ func (k *Kernel) takeCounts(m *cpe.Group) {
 			entry(&k.Direct, place).Stores += count
 		}
 	}
-}
-
-// finish closes a launch that the end of the job has cut short.
-func (p *Profile) finish(m *cpe.Group) {
-	var last int64
-	for _, c := range m.Cores {
-		p.returned(c)
-		last = max(last, c.Cycles())
-	}
-	p.Chip, p.Cycles = m.Job.Config.Chip, p.Cycles+last
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/mattn/go-runewidth"
+
 	"swsim/cpe"
 	"swsim/internal/diag/report"
 	"swsim/internal/diag/source"
@@ -27,7 +29,9 @@ func scaled(n, base float64, units ...string) string {
 }
 
 func count(n int64) string { return scaled(float64(n), 1000, "", "k", "M", "G", "T", "P") }
-func size(n int64) string  { return scaled(float64(n), 1024, " B", " KB", " MB", " GB", " TB", " PB") }
+
+// Size writes some bytes.
+func Size(n int64) string { return scaled(float64(n), 1024, " B", " KB", " MB", " GB", " TB", " PB") }
 
 func percent(part, whole int64) string {
 	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(whole, 1)))
@@ -37,8 +41,10 @@ func (p *Profile) time(cycles int64) string { return Time(p.Chip, cycles) }
 
 // Time writes some cycles of a chip in seconds, or a fraction of one.
 func Time(chip cpe.Chip, cycles int64) string {
-	return scaled(float64(cycles)/chip.Hz*1e9, 1000, " ns", " µs", " ms", " s")
+	return duration(float64(cycles) / chip.Hz)
 }
+
+func duration(seconds float64) string { return scaled(seconds*1e9, 1000, " ns", " µs", " ms", " s") }
 
 // Caveat ends a sentence which says that the figures for a chip are estimates.
 func Caveat(chip cpe.Chip) string {
@@ -50,23 +56,43 @@ func Caveat(chip cpe.Chip) string {
 
 func where(pos source.Pos) string { return report.Printable(pos.FileLine()) }
 
-// Write prints the profile: each kernel, slowest first, and then the advice.
+// Heading says what the figures are.
+func (p *Profile) Heading() string {
+	return fmt.Sprintf("Profile for the %s. The figures are estimates from a model, %s.", p.Chip.Name, Caveat(p.Chip))
+}
+
+// Summary gives the time of the run.
+func (p *Profile) Summary() string {
+	if p.KernelsOnly {
+		return fmt.Sprintf("The regions take %s on the inputs that were made up or set.", p.time(p.kernelCycles()))
+	}
+	text := fmt.Sprintf("The run takes %s, of which CPE code takes %s and the MPE's own code %s.",
+		p.time(p.Cycles), percent(min(p.kernelCycles(), p.Cycles), p.Cycles), percent(p.MPECycles(), p.Cycles))
+	if len(p.Kernels) == 0 {
+		text = fmt.Sprintf("The run takes %s, and starts no CPE.", p.time(p.Cycles))
+	}
+	if p.Ranks > 1 {
+		text += fmt.Sprintf(" Of its %d ranks, each figure is that of the slowest.", p.Ranks)
+	}
+	return text
+}
+
+// Write prints the profile: each kernel, slowest first, the MPE's code, and then the advice.
 func (p *Profile) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "Profile for the %s. The figures are estimates from a model, %s.\n", p.Chip.Name, Caveat(p.Chip))
-	if len(p.Kernels) == 0 {
-		fmt.Fprintf(out, "The run takes %s, and starts no CPE.\n", p.time(p.Cycles))
-		return out.Flush()
-	}
-	fmt.Fprintf(out, "The run takes %s, of which CPE code takes %s.\n", p.time(p.Cycles), percent(min(p.kernelCycles(), p.Cycles), p.Cycles))
-	kernels := slices.SortedStableFunc(slices.Values(p.Kernels), func(a, b *Kernel) int { return cmp.Compare(b.Elapsed(), a.Elapsed()) })
-	for i, k := range kernels {
+	fmt.Fprintf(out, "%s\n%s\n", p.Heading(), p.Summary())
+	for i, k := range p.Kernels {
 		if i <= maxKernels {
 			fmt.Fprintln(out)
 		}
-		if p.writeHeading(out, k); i < maxKernels {
+		fmt.Fprintln(out, p.Title(k))
+		if i < maxKernels {
 			p.writeKernel(out, k)
 		}
+	}
+	p.writeRoutines(out)
+	if len(p.Kernels) == 0 {
+		return out.Flush()
 	}
 	advice := p.Advice()
 	if len(advice) == 0 {
@@ -80,7 +106,8 @@ func (p *Profile) Write(w io.Writer) error {
 	return out.Flush()
 }
 
-func (p *Profile) writeHeading(out io.Writer, k *Kernel) {
+// Title names a kernel, with its time.
+func (p *Profile) Title(k *Kernel) string {
 	what, launches := "kernel", "launches"
 	if k.IsRegion {
 		what = "region in"
@@ -91,15 +118,20 @@ func (p *Profile) writeHeading(out io.Writer, k *Kernel) {
 	if k.Groups != 0 {
 		launches += " on " + cpe.GroupList(k.Groups)
 	}
-	fmt.Fprintf(out, "%s: %s %s: %s cycles (%s) in %s %s\n", where(k.Pos), what, report.Printable(k.Name), count(k.Elapsed()), p.time(k.Elapsed()), count(k.Launches), launches)
+	if p.Ranks > 1 {
+		launches += fmt.Sprint(" on rank ", k.Rank)
+	}
+	return fmt.Sprintf("%s: %s %s: %s cycles (%s) in %s %s", where(k.Pos), what, report.Printable(k.Name), count(k.Elapsed()), p.time(k.Elapsed()), count(k.Launches), launches)
 }
 
 func (p *Profile) writeKernel(out io.Writer, k *Kernel) {
-	total, all := k.Total(), k.Elapsed()*k.width()
-	idle := max(0, k.Cycles*k.width()-total.Cycles()) + total.CoreWait
-	fmt.Fprintf(out, "  time: computing %s, direct main memory %s, waiting for data %s, waiting for other CPEs %s, launching %s\n",
-		percent(total.Compute, all), percent(total.Stalls(), all), percent(total.DataWait, all), percent(idle, all), percent(k.launchCycles(), k.Elapsed()))
-	fmt.Fprintf(out, "  traffic: %s transfers of %s; %s direct loads, %s direct stores\n", count(total.Transfers), size(total.Bytes), count(total.Loads), count(total.Stores))
+	total := k.Total()
+	var parts []string
+	for _, part := range k.Parts() {
+		parts = append(parts, fmt.Sprintf("%s %.0f%%", part.Name, 100*part.Share))
+	}
+	fmt.Fprintf(out, "  %s\n  time: %s\n", k.Verdict(p.Chip), strings.Join(parts, ", "))
+	fmt.Fprintf(out, "  traffic: %s transfers of %s; %s direct loads, %s direct stores\n", count(total.Transfers), Size(total.Bytes), count(total.Loads), count(total.Stores))
 	fmt.Fprintf(out, "  peak LDM: %d of %d bytes\n", k.PeakLDM, p.Chip.LDMSize)
 	writeLines(out, k, total.Cycles())
 	writeFlows(out, k)
@@ -121,15 +153,8 @@ func writeLines(out io.Writer, k *Kernel, total int64) {
 		if i > 0 && l.Cycles() < total/200 {
 			break
 		}
-		var text []rune
-		if l.Pos.IsValid() {
-			text = []rune(strings.Join(strings.Fields(l.Pos.File.Line(int(l.Pos.Line))), " "))
-		}
-		if limit := 50; len(text) > limit {
-			text = append(text[:limit-1], '…')
-		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t  %s  %s\n", percent(l.Cycles(), total), count(l.Cycles()/k.width()), percent(l.DataWait+l.CoreWait, l.Cycles()),
-			count(l.Loads), count(l.Stores), count(l.Transfers), size(l.Bytes), where(l.Pos), report.Printable(string(text)))
+			count(l.Loads), count(l.Stores), count(l.Transfers), Size(l.Bytes), where(l.Pos), excerpt(l.Pos))
 	}
 	table.Flush()
 }
@@ -144,7 +169,7 @@ func writeFlows(out io.Writer, k *Kernel) {
 	table := newTable(out, "transfers\tbytes\teach\tblock\tcycles/CPE\t  what")
 	for _, route := range routes[:min(len(routes), maxRows)] {
 		f := k.Flows[route]
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t  %s  %s\n", count(f.Count), size(f.Bytes), size(f.Bytes/f.Count), size(f.Bytes/f.Blocks), count(f.Cycles/k.width()),
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t  %s  %s\n", count(f.Count), Size(f.Bytes), Size(f.Bytes/f.Count), Size(f.Bytes/f.Blocks), count(f.Cycles/k.width()),
 			where(route.Line), report.Printable(strings.TrimSpace(route.Kind+" "+route.Variable)))
 	}
 	table.Flush()
@@ -159,5 +184,57 @@ func writeBalance(out io.Writer, k *Kernel) {
 			fmt.Fprintf(out, " %3d", (100*work+most/2)/most)
 		}
 		fmt.Fprintln(out)
+	}
+}
+
+// excerpt returns the start of a source line.
+func excerpt(pos source.Pos) string {
+	const width = 50
+	if !pos.IsValid() {
+		return ""
+	}
+	return runewidth.Truncate(report.Printable(strings.Join(strings.Fields(pos.File.Line(int(pos.Line))), " ")), width, "…")
+}
+
+// A Row is a line in the table of the MPE's code: a routine, or a nest of the last one.
+type Row struct {
+	Pos               source.Pos
+	Share, Time, Text string
+	IsNest            bool
+}
+
+// MPERows returns the routines and nests that matter.
+func (p *Profile) MPERows() (rows []Row) {
+	const maxNests = 4
+	least := max(p.Cycles/200, 1)
+	for _, routine := range p.Routines[:min(len(p.Routines), maxRows)] {
+		if routine.Cycles >= least {
+			rows = append(rows, Row{routine.Pos, percent(routine.Cycles, p.Cycles), p.time(routine.Cycles), report.Printable(routine.Name), false})
+		}
+		for _, nest := range routine.Nests[:min(len(routine.Nests), maxNests)] {
+			if nest.Cycles >= least {
+				rows = append(rows, Row{nest.Pos, percent(nest.Cycles, p.Cycles), p.time(nest.Cycles), excerpt(nest.Pos), true})
+			}
+		}
+	}
+	return rows
+}
+
+func (p *Profile) writeRoutines(out io.Writer) {
+	rows := p.MPERows()
+	if len(rows) == 0 {
+		return
+	}
+	table := newTable(out, "share\ttime\t  the MPE's routines, without their callees, and their loops")
+	for _, row := range rows {
+		if row.IsNest {
+			fmt.Fprintf(table, "%s\t%s\t    %s  %s\n", row.Share, row.Time, where(row.Pos), row.Text)
+		} else {
+			fmt.Fprintf(table, "%s\t%s\t  %s\n", row.Share, row.Time, row.Text)
+		}
+	}
+	table.Flush()
+	if slices.ContainsFunc(rows, func(row Row) bool { return row.IsNest }) && p.MPECycles() > p.kernelCycles()/4 {
+		fmt.Fprintln(out, "  swsim port tries directives on these loops.")
 	}
 }

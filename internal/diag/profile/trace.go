@@ -13,16 +13,42 @@ import (
 // MaxEvents is the number of events that a timeline keeps.
 const MaxEvents = 500_000
 
-// An event is a span on a core's track, or with bytes set on that of its DMA.
-type event struct {
-	rank, group, core int
-	name              string
-	pos               source.Pos
-	start, cycles     int64
-	bytes             int64
+// MaxLaunches and SpansOfACPE are the numbers of events that are kept for pictures.
+const MaxLaunches, SpansOfACPE = 4000, 64
+
+// An EventKind says what an Event is.
+type EventKind uint8
+
+const (
+	Launch  EventKind = iota // on the MPE's track
+	Running                  // a CPE's part in one
+	DataWait
+	CoreWait
+	Transfer // on the track of the CPE's DMA
+)
+
+// An Event is a span of time.
+type Event struct {
+	Kind              EventKind
+	Rank, Group, Core int
+	Name              string
+	Pos               source.Pos
+	Start, Cycles     int64
+	Bytes             int64
 }
 
-func (p *Profile) record(e event) {
+func (p *Profile) record(c *cpe.Core, e Event) {
+	e.Rank, e.Group, e.Core = c.Process.Rank, c.Group.Number, c.ID
+	k := p.launches[c.Group].kernel
+	switch {
+	case e.Kind == Launch && e.Rank == 0 && len(p.Launches) < MaxLaunches:
+		p.Launches = append(p.Launches, e)
+	case e.Kind == Running && k.Launches == 1:
+		k.FirstLaunch = append(k.FirstLaunch, e)
+	case e.Kind != Launch && k.Launches == 1 && k.spans[c.ID] < SpansOfACPE:
+		k.spans[c.ID]++
+		k.FirstLaunch = append(k.FirstLaunch, e)
+	}
 	switch {
 	case !p.KeepsEvents:
 	case len(p.events) == MaxEvents:
@@ -56,14 +82,14 @@ const tracksPerGroup = 2*cpe.CPEs + 2
 
 // track returns the number and name of e's track. The MPE comes first, and each
 // CPE is followed by its DMA.
-func (e *event) track() (int, string) {
+func (e *Event) track() (int, string) {
 	switch {
-	case e.core == cpe.MPE:
+	case e.Kind == Launch:
 		return 1, "MPE"
-	case e.bytes > 0:
-		return 3 + 2*e.core, fmt.Sprintf("CPE %02d DMA", e.core)
+	case e.Kind == Transfer:
+		return 3 + 2*e.Core, fmt.Sprintf("CPE %02d DMA", e.Core)
 	}
-	return 2 + 2*e.core, fmt.Sprintf("CPE %02d", e.core)
+	return 2 + 2*e.Core, fmt.Sprintf("CPE %02d", e.Core)
 }
 
 // WriteTrace writes the timeline as JSON that Perfetto opens.
@@ -79,26 +105,26 @@ func (p *Profile) WriteTrace(w io.Writer) error {
 	out.WriteString(`{"displayTimeUnit":"ns","traceEvents":[` + "\n")
 	named, perCycle := map[[2]int]bool{}, 1e6/p.Chip.Hz
 	for _, e := range p.events {
-		process := e.rank + 1
+		process := e.Rank + 1
 		track, name := e.track()
-		if e.group > 0 {
-			track += e.group * tracksPerGroup
-			name = fmt.Sprint("group ", e.group, " ", name)
+		if e.Group > 0 {
+			track += e.Group * tracksPerGroup
+			name = fmt.Sprint("group ", e.Group, " ", name)
 		}
 		if key := [2]int{process, 0}; !named[key] {
 			named[key] = true
-			write(traceEvent{Phase: "M", Name: "process_name", Process: process, Args: traceArgs{Name: fmt.Sprintf("rank %d (estimated times)", e.rank)}})
+			write(traceEvent{Phase: "M", Name: "process_name", Process: process, Args: traceArgs{Name: fmt.Sprintf("rank %d (estimated times)", e.Rank)}})
 		}
 		// Perfetto takes thread numbers to be unique across processes.
-		thread := e.rank*p.Chip.Groups*tracksPerGroup + track
+		thread := e.Rank*p.Chip.Groups*tracksPerGroup + track
 		if key := [2]int{process, track}; !named[key] {
 			named[key] = true
 			write(traceEvent{Phase: "M", Name: "thread_name", Process: process, Thread: thread, Args: traceArgs{Name: name}})
 		}
 		// Whole nanoseconds keep rounding from making neighbouring spans overlap.
 		at := func(cycle int64) int64 { return int64(float64(cycle) * perCycle * 1e3) }
-		start, end := at(e.start), at(e.start+e.cycles)
-		write(traceEvent{"X", e.name, process, thread, float64(start) / 1e3, float64(end-start) / 1e3, traceArgs{At: e.pos.FileLine(), Bytes: e.bytes}})
+		start, end := at(e.Start), at(e.Start+e.Cycles)
+		write(traceEvent{"X", e.Name, process, thread, float64(start) / 1e3, float64(end-start) / 1e3, traceArgs{At: e.Pos.FileLine(), Bytes: e.Bytes}})
 	}
 	out.WriteString("]}\n")
 	return out.Flush()

@@ -232,17 +232,18 @@ const (
 	Text  Format = "text"
 	JSON  Format = "json"
 	SARIF Format = "sarif"
+	HTML  Format = "html" // which package page renders
 )
 
 func (f *Format) String() string { return string(*f) }
 
 // Type names the values of the flag.
-func (*Format) Type() string { return "text|json|sarif" }
+func (*Format) Type() string { return "text|json|sarif|html" }
 
 // Set parses the flag.
 func (f *Format) Set(name string) error {
-	if !slices.Contains([]Format{Text, JSON, SARIF}, Format(name)) {
-		return fmt.Errorf("the formats are %s, %s and %s", Text, JSON, SARIF)
+	if !slices.Contains([]Format{Text, JSON, SARIF, HTML}, Format(name)) {
+		return fmt.Errorf("the formats are %s, %s, %s and %s", Text, JSON, SARIF, HTML)
 	}
 	*f = Format(name)
 	return nil

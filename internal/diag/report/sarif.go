@@ -19,7 +19,7 @@ func (r *Report) writeSARIF(w io.Writer) error {
 	for _, f := range r.Findings {
 		topic := explain.Lookup(f.Code)
 		run.AddRule(string(f.Code)).WithDescription(topic.Summary).WithHelp(sarif.NewMultiformatMessageString().WithText(topic.Text))
-		text := append([]string{Printable(f.Message)}, f.notes()...)
+		text := append([]string{Printable(f.Message)}, f.Notes()...)
 		result := sarif.NewRuleResult(string(f.Code)).
 			WithLevel(f.Severity.String()).
 			WithMessage(sarif.NewTextMessage(strings.Join(text, "\n"))).

@@ -85,7 +85,7 @@ func (w textWriter) paint(color, s string) string {
 
 func (r *Report) writeText(out io.Writer, color bool) error {
 	err := r.WriteFindings(out, color)
-	if summary := r.summary(); summary != "" && err == nil {
+	if summary := r.Summary(); summary != "" && err == nil {
 		_, err = fmt.Fprintf(out, "swsim: %s\n", summary)
 	}
 	return err
@@ -102,7 +102,7 @@ func (r *Report) WriteFindings(out io.Writer, color bool) error {
 		for _, other := range f.Related {
 			w.located(other.Pos, diag.Note, other.Message)
 		}
-		for _, line := range f.notes() {
+		for _, line := range f.Notes() {
 			w.line("  " + line)
 		}
 		fmt.Fprintln(w)
@@ -158,8 +158,8 @@ func expandTabs(s string, column int) (string, int) {
 	return shown.String(), column
 }
 
-// notes returns the lines that follow the places of f.
-func (f Finding) notes() []string {
+// Notes returns the lines that follow the places of f.
+func (f Finding) Notes() []string {
 	var lines []string
 	for _, detail := range f.Details {
 		lines = append(lines, strings.Split(detail, "\n")...)
@@ -218,7 +218,8 @@ func plural(noun string, n int) string {
 // Count returns "1 file" or "2 files".
 func Count(n int, noun string) string { return fmt.Sprint(n, " ", plural(noun, n)) }
 
-func (r *Report) summary() string {
+// Summary counts the findings, or is "" if there is none.
+func (r *Report) Summary() string {
 	var counts [diag.Note + 1]int
 	for _, f := range r.Findings {
 		counts[f.Severity]++

@@ -16,6 +16,7 @@ import (
 	"swsim/cpe"
 	"swsim/decoder"
 	"swsim/internal/acc"
+	"swsim/internal/check/compare"
 	"swsim/internal/diag"
 	"swsim/internal/diag/crash"
 	"swsim/internal/diag/profile"
@@ -65,8 +66,35 @@ type Options struct {
 	Progress       func(cycles int64)
 	// Found, if set, is called often while the program runs, with the findings of the build and of the run.
 	Found func(built, running *diag.List)
+	// Driver, if set, makes the program in place of package build.
+	Driver func(paths []string, opts *build.Options, diags *diag.List) (*Driven, error)
 	// Explore is the number of further schedules to try.
 	Explore int
+}
+
+// A Driven is a built program, with the libraries that one run needs beside the standard ones.
+type Driven struct {
+	*build.Result
+	Libraries []cpe.Library
+	// Run is the state of those, if they compare regions with their serial results.
+	Run *compare.Run
+}
+
+// Build makes the program at paths. It returns nil if it reports an error.
+func (o *Options) Build(paths []string, diags *diag.List) (*Driven, error) {
+	if o.Driver != nil {
+		return o.Driver(paths, &o.Options, diags)
+	}
+	built, err := build.Build(paths, &o.Options, diags)
+	if built == nil {
+		return nil, err
+	}
+	driven := &Driven{Result: built}
+	if built.Comparison != nil {
+		driven.Run = built.Comparison.NewRun()
+		driven.Libraries = []cpe.Library{driven.Run.Library()}
+	}
+	return driven, nil
 }
 
 // AddFlags declares the flags that set o, and gives it their defaults.
@@ -212,14 +240,16 @@ func (o *Options) whyStopped(ctx context.Context) string {
 func run(ctx context.Context, paths []string, opts *Options, group *peers.Group) (*Outcome, error) {
 	out := &Outcome{NoDump: errors.New("the program did not run"), spawned: map[source.Pos]bool{}}
 	opts.Faithful = opts.Faithful || opts.WantsDump || opts.Profile != nil // so that each CPE stands where it really would
-	built, err := build.Build(paths, &opts.Options, &out.Findings)
+	driven, err := opts.Build(paths, &out.Findings)
 	if err != nil {
 		return nil, err
 	}
-	if built != nil {
-		refuseOwnMPI(built, &out.Findings)
+	if driven == nil {
+		return out, nil
 	}
-	if built == nil || out.Findings.HasErrors() {
+	built := driven.Result
+	refuseOwnMPI(built, &out.Findings)
+	if out.Findings.HasErrors() {
 		return out, nil
 	}
 	config, err := opts.Config(opts.Operands(paths)[0])
@@ -247,9 +277,7 @@ func run(ctx context.Context, paths []string, opts *Options, group *peers.Group)
 	if opts.WantsDump {
 		config.Inspect = func(job *cpe.Job) { out.Dump, out.NoDump = dumpOf(ctx, built.Program, job) }
 	}
-	if built.Comparison != nil {
-		config.Libraries = append(config.Libraries, built.Comparison.NewRun().Library())
-	}
+	config.Libraries = append(config.Libraries, driven.Libraries...)
 	if recorder != nil {
 		config.Host.Observer = recorder
 		config.Libraries = append(config.Libraries, recorder.Library())
