@@ -111,11 +111,14 @@ func (e *emitter) promisedPointer(s ir.Stmt) {
 // checkDropped reports a clause that is dropped here, and would give a wrong result wherever it is not.
 func (p *piecePlanner) checkDropped(req *request) {
 	v := req.item.Var
-	if v == nil || req.fetches && req.stores || p.hostFacts == nil {
+	if v == nil {
 		return
 	}
 	uses, leaks := p.usesOf(v, req.directive.Body)
-	if len(uses) == 0 || leaks {
+	if len(v.Dims) > 0 {
+		p.checkOriginal(req.directive, req.clause, req.item, uses)
+	}
+	if len(uses) == 0 || leaks || req.fetches && req.stores || p.hostFacts == nil {
 		return
 	}
 	f := diag.Finding{Severity: diag.Warning, Variable: v.Name, Routine: p.Host.Display, Region: p.Pos(),

@@ -38,6 +38,7 @@ type version int
 const undefined version = -1
 
 type trace struct {
+	hasPartialSum bool // which the original of total lacks
 	input
 	routine *routine
 	clauses map[string]string // by variable
@@ -213,6 +214,9 @@ func (t *trace) read(ref reference) {
 }
 
 func (t *trace) readOriginal(ref reference) {
+	if ref.name == "total" && t.inLoop && t.hasPartialSum {
+		t.defects[defect{wrongLoad, ref.name}] = true
+	}
 	if c, isValid := t.locate(ref); isValid {
 		t.readers[c] = append(t.readers[c], t.i)
 		t.check(c, t.memory[c])
@@ -255,6 +259,8 @@ func (t *trace) accumulate() {
 	if total := (reference{name: "total"}); t.clauses[total.name] != "reduction" {
 		t.read(total)
 		t.write(total)
+	} else {
+		t.hasPartialSum = true
 	}
 }
 

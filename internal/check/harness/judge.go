@@ -194,7 +194,12 @@ func (c *checker) judge(r *region, findings *diag.List) Verdict {
 	case c.options.Through != nil: // the routine has run by itself, and the analysis has seen this call
 		return verdict
 	default:
-		return Unchecked(verdict.Pos, verdict.Routine, c.whyNot(r))
+		verdict = Unchecked(verdict.Pos, verdict.Routine, c.whyNot(r))
+		verdict.strays = slices.ContainsFunc(c.trials, func(t *trial) bool {
+			f := c.misfit(r, t)
+			return f != nil && isAddressing(f) && r.owns(f)
+		})
+		return verdict
 	}
 	if missed := c.missedLines(r); len(missed) > 0 && ran {
 		c.noteMissed(r, missed, &verdict, findings)

@@ -119,7 +119,7 @@ func (r *Routine) judgeProposal(p proposal, tried *Result) {
 	}
 	for _, loop := range r.analysis.Loops {
 		if advice.IDOf(loop.For) == p.plan.Loop {
-			checked.IsProved = len(loop.Test().Obstacles) == 0 && loop.For.Var.Storage == ir.Auto && !checked.isAliased
+			checked.IsProved = len(loop.Test().Obstacles) == 0 && loop.For.Var.Storage == ir.Auto && !checked.isAliased && !checked.strays
 		}
 	}
 	if p.checked == nil {

@@ -28,6 +28,7 @@ type Verdict struct {
 	// Cause is the statement that did not compile, if that is why it is unchecked.
 	Cause     source.Pos
 	isAliased bool   // it is unchecked for a call that passes one array twice
+	strays    bool   // it is unchecked since its addresses go astray on the inputs
 	remark    string // follows the conditions in Reason
 }
 
