@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"swsim/internal/analysis/poly"
+	"swsim/internal/ir"
 )
 
 // conflicts reports the pairs of a write among writes and any of others that two iterations may share.
@@ -224,7 +225,7 @@ func (l *Loop) Renamings() []*Obstacle {
 			continue
 		}
 		for _, b := range byRoot[a.Node.Root()] {
-			if a.Ref.Var == b.Ref.Var && a.Ref.Name() == b.Ref.Name() || !a.Node.Overlaps(b.Node) {
+			if a.Ref.Var == b.Ref.Var && a.Ref.Name() == b.Ref.Name() || !a.Node.Overlaps(b.Node) || l.alwaysPrecedes(b, a) {
 				continue
 			}
 			if hazards := t.sameElement(a, b); len(hazards) > 0 {
@@ -233,6 +234,30 @@ func (l *Loop) Renamings() []*Obstacle {
 		}
 	}
 	return t.outcome.Obstacles
+}
+
+// alwaysPrecedes reports whether an iteration of l can read an element only before the store changes it,
+// as in b(i, j) = 2 * a(i, j): they are one statement, and the loops around that carry nothing.
+func (l *Loop) alwaysPrecedes(read, store *Access) bool {
+	_, isAssignment := store.Stmt.(*ir.Assign)
+	if read.Write || !isAssignment || read.Stmt != store.Stmt || store.Stmt != store.Origin || !store.IsElement() {
+		return false
+	}
+	if body := l.For.Body; ir.Contains[*ir.Loop](body) || ir.Contains[*ir.Goto](body) || ir.Contains[*ir.Switch](body) {
+		return false // the statement may be repeated
+	}
+	isStored := func(n *Node) bool { return n.Overlaps(store.Node) }
+	for inner := store.loop; inner != l; inner = inner.Outer {
+		if store.Accumulates() {
+			return false
+		}
+		outcome := inner.Test()
+		isInTheWay := func(o *Obstacle) bool { return o.Write == nil || isStored(o.Write.Node) }
+		if slices.ContainsFunc(outcome.Obstacles, isInTheWay) || slices.ContainsFunc(outcome.Private, isStored) {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *tester) sameElement(a, b *Access) (hazards []*Hazard) {

@@ -61,6 +61,11 @@ func (g *Flow) statement(s ir.Stmt, next *Node, around context) *Node {
 		around.inIf = true
 		n.Next = []*Node{g.block(s.Then, next, around), g.block(s.Else, next, around)}
 		n.Branches = true
+		if value, isConst := ir.IntValue(s.Cond); isConst && value != 0 {
+			n.Next[1] = n.Next[0]
+		} else if isConst {
+			n.Next[0] = n.Next[1]
+		}
 	case *ir.For:
 		g.after[s] = next
 		again := &Node{}

@@ -177,13 +177,22 @@ func (c *costing) extentOf(d acc.PieceDim) extent {
 		step, _ := c.value(d.Cut.Step)
 		return extent{tile: c.tileOf(d.Cut), count: 1, trips: max(c.sizes.trips[c.byID[IDOf(d.Cut)]], 1), scale: d.Scale * max(step, -step, 1), halo: d.Halo}
 	}
-	x := c.uncut(ir.Bin(ir.Add, ir.Bin(ir.Sub, d.Held.Hi, d.Held.Lo), ir.Int64(1)))
+	length := ir.Bin(ir.Add, ir.Bin(ir.Sub, d.Held.Hi, d.Held.Lo), ir.Int64(1))
+	if d.Extent != nil && !isClamped(d.Limits) && c.variesInNest(length) {
+		length = d.Extent // as for a(i, 3) beside a(i, m)
+	}
+	x := c.uncut(length)
 	if d.Whole && d.Walker != nil && x.grows {
 		x.count = max(x.count, c.sizes.trips[c.byID[IDOf(d.Walker)]]) // sizes that are made up need not agree
 	}
 	// A section such as k-1:min(k+1,n) is no longer for a larger n.
 	x.grows = x.grows && !isClamped(d.Limits)
 	return x
+}
+
+func (n *Nest) variesInNest(e ir.Expr) (varies bool) {
+	ir.ExprRefs(n.table.Expr(n.table.Of(e, nil)), func(r *ir.Ref, _ ir.Use) { varies = varies || n.values[r.Var] != nil })
+	return varies
 }
 
 func isClamped(limits ir.Range) bool {

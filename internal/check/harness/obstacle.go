@@ -137,7 +137,9 @@ func sharingOf(loop *depend.Loop, h *hint) *advice.Sharing {
 		reduce(reduction.Node.Var, reduction.Operator)
 	}
 	for _, node := range outcome.Private {
-		makePrivate(node.Root().Var)
+		if !readsOtherPart(loop, node) {
+			makePrivate(node.Root().Var)
+		}
 	}
 	for _, o := range outcome.Obstacles {
 		if o.Write == nil {
@@ -156,6 +158,16 @@ func sharingOf(loop *depend.Loop, h *hint) *advice.Sharing {
 		makePrivate(v)
 	}
 	return sharing
+}
+
+// readsOtherPart reports whether a loop reads a component beside a private one that it never assigns.
+// A clause would leave that unset, while a structure that no clause names starts with the host's value.
+func readsOtherPart(loop *depend.Loop, private *depend.Node) bool {
+	accesses := slices.DeleteFunc(slices.Clone(loop.Accesses()), func(a *depend.Access) bool { return a.Node.Root() != private.Root() })
+	isAssigned := func(node *depend.Node) bool {
+		return slices.ContainsFunc(accesses, func(a *depend.Access) bool { return a.Write && (a.Node == node || a.Node.Parent == nil) })
+	}
+	return private.Parent != nil && slices.ContainsFunc(accesses, func(a *depend.Access) bool { return a.Node.Parent != nil && !isAssigned(a.Node) })
 }
 
 const cannotBeSpread = "cannot be spread as it stands"

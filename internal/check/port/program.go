@@ -35,6 +35,8 @@ type program struct {
 	hooks int64
 	// known are the findings of the survey, which no plan is to blame for.
 	known []*diag.Finding
+	// missing are the functions that it calls and no file defines, such as those of a native library.
+	missing []string
 }
 
 // openProgram finds the program, and leaves out the routines that are no part of it.
@@ -45,7 +47,8 @@ func (p *porter) openProgram() {
 		return
 	}
 	p.program = &program{roots: roots}
-	copies := p.tree.Index().ExtractAll(roots).Copies
+	extract := p.tree.Index().ExtractAll(roots)
+	copies := extract.Copies
 	var used, unused []*routine
 	for _, r := range p.routines {
 		if copies[r.fn] != nil {
@@ -62,6 +65,32 @@ func (p *porter) openProgram() {
 		p.remark("the program never calls %s with loops, such as %s", report.Count(len(unused), "routine"), unused[0].fn.Display)
 	}
 	p.routines = used
+	if p.opts.Replay.Recording == nil {
+		p.findMissing(extract.Units)
+	}
+}
+
+// findMissing lets the program run without its libraries. The runs only supply sizes and inputs,
+// and each loop is compared with its serial self, so no verdict rests on what those would do.
+func (p *porter) findMissing(units []*ir.Unit) {
+	options := p.opts.Options.Options
+	options.Partial = func(u link.Undefined) {
+		if u.Data == nil && !slices.Contains(p.program.missing, u.Name) {
+			p.program.missing = append(p.program.missing, u.Name)
+		}
+	}
+	build.Link(units, &options, new(diag.List))
+	if missing := p.program.missing; len(missing) > 0 {
+		p.remark("in the runs that measure it, %s that no file defines, such as %s, will do nothing and return 0", report.Count(len(missing), "function"), missing[0])
+	}
+}
+
+func (p *program) standIns() cpe.Library {
+	functions := map[string]cpe.Function{}
+	for _, name := range p.missing {
+		functions[name] = func(c *cpe.Core) { c.ReturnInt(0) }
+	}
+	return cpe.Library{Functions: functions}
 }
 
 func (p *porter) giveUpProgram(why error) {
@@ -85,7 +114,7 @@ func (p *porter) build(edit func(copies map[*ir.Func]*ir.Func), isCompared bool,
 	options := p.opts.Options.Options
 	options.Faithful = true // or else transfers would take no time
 	options.Compare = isCompared
-	options.Hooks = []string{enterCall, leaveCall}
+	options.Hooks = append([]string{enterCall, leaveCall}, p.program.missing...)
 	if recording := options.Replay.Recording; recording != nil {
 		return build.LinkReplay(extract.Units, recording, &options, diags)
 	}
@@ -106,7 +135,7 @@ func (p *porter) run(built *build.Result, comparison *compare.Run, hooks func(st
 	defer cancel()
 	guard := &wait.Guard{Context: ctx}
 	config := sim.Config{Chip: p.opts.Chip(), Ranks: p.opts.Ranks, Args: append([]string{"a.out"}, p.opts.Args...), Compiler: p.opts.Compiler,
-		Files: guard.Files(vfs.NewOverlay(vfs.Sandbox{})), Libraries: []cpe.Library{guard.Library(), hooks(cancel)}}
+		Files: guard.Files(vfs.NewOverlay(vfs.Sandbox{})), Libraries: []cpe.Library{guard.Library(), hooks(cancel), p.program.standIns()}}
 	if p.opts.Stdin != nil {
 		input := &p.program.input
 		config.Stdin = guard.Stdin(io.MultiReader(bytes.NewReader(slices.Clone(input.Bytes())), io.TeeReader(p.opts.Stdin, input)))

@@ -58,7 +58,7 @@ func (f *function) findNests(body []ir.Stmt, around source.Pos) {
 	})
 	for _, loop := range loops {
 		nest := loop.Position()
-		if len(loops) == 1 && around.IsValid() {
+		if len(loops) == 1 && around.IsValid() && f.Inlined[nest] == f.Inlined[around] {
 			nest = around
 		}
 		if line := loop.Position().WholeLine(); !f.Nests[line].IsValid() {

@@ -129,8 +129,7 @@ func (t *timer) price(s ir.Stmt, access func(*ir.Ref)) (cycles int64) {
 			return
 		}
 		cycles++
-		mayOverflow := t.IsProfiled() // a piece that does not fit LDM stays in main memory
-		if t.Side == ir.CPE && !r.Staged && (mayOverflow || !r.Clause.IsValid()) && !t.isHeld(r) {
+		if t.Side == ir.CPE && !r.Staged && !r.Clause.IsValid() && !t.isHeld(r) {
 			access(r)
 		}
 	})

@@ -59,7 +59,7 @@ func (k *Kernel) Seconds(chip cpe.Chip) float64 { return float64(max(k.Elapsed()
 // Verdict says in one line how well the kernel uses the machine.
 func (k *Kernel) Verdict(chip cpe.Chip) string {
 	if k.Overflows {
-		return "its buffers overflow LDM, so it cannot run on the machine; these figures have them in main memory"
+		return "its buffers overflow LDM, so it cannot run on the machine; these figures take LDM to be large enough"
 	}
 	largest := slices.MaxFunc(k.Parts(), func(a, b Part) int { return cmp.Compare(a.Share, b.Share) })
 	gain := float64(k.Operations()) / float64(max(k.Elapsed(), 1))

@@ -48,9 +48,22 @@ func fetch(c *cpe.Core) {
 	if inLDM {
 		start = b.object.Start
 		b.fill(c, size)
+	} else {
+		b.chargeUnmoved(c, size)
 	}
 	results[0] = int64(start)
 	c.ReturnInt(results[:1+len(b.dims)]...)
+}
+
+// chargeUnmoved spends the time of the transfers of a piece that does not fit, so that an overflow never looks faster.
+func (b *buffer) chargeUnmoved(c *cpe.Core, size int64) {
+	size = min(size, c.Job.Config.Chip.MainSize)
+	if b.Fetches {
+		dma.Charge(c, dma.Get, b.Name, size, size)
+	}
+	if b.Stores {
+		dma.Charge(c, dma.Put, b.Name, size, size)
+	}
 }
 
 func (b *buffer) fill(c *cpe.Core, size int64) {
