@@ -19,8 +19,13 @@ type shortcuts struct {
 }
 
 func (p *piecePlanner) planShortcuts() {
-	s := &shortcuts{isolated: p.isIsolated()}
+	s := &shortcuts{order: abi.Cyclic}
 	s.reach, s.args = p.findReach().Record()
+	if p.opts.Timed {
+		p.shortcuts = s
+		return
+	}
+	s.isolated = p.isIsolated()
 	if len(p.Pieces) > 0 && !s.reach.UnknownWrites {
 		s.elision = p.proveElision()
 	}

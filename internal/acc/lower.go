@@ -29,6 +29,8 @@ type Options struct {
 	// Faithful runs every region exactly as the compiler lowers it. Otherwise
 	// transfers are left out and iterations reordered where nobody can tell (direct.go).
 	Faithful bool
+	// Timed is like Faithful, but for one shortcut that costs no virtual time: objects that cannot race are not tracked.
+	Timed bool
 	// Debugged leaves the choice between the two to the debugger, at each launch.
 	Debugged bool
 	// IsRuntime reports whether the runtime libraries define a name. If it is nil, they define all that the program does not.

@@ -136,7 +136,7 @@ func (f *finder) nestAt(root *ir.For, region *ir.Directive, own *hint) *advice.N
 		}
 		sharings[id] = nil
 		if loop := f.analysis.Loop(loops[id]); f.firstObstacle(loop, h) == nil {
-			sharings[id] = sharingOf(loop, h)
+			sharings[id] = f.sharingOf(loop, h)
 		}
 		return sharings[id]
 	})

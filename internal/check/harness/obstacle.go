@@ -9,6 +9,7 @@ import (
 	"swsim/internal/analysis/effects"
 	"swsim/internal/check/advice"
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 func followsData(a *depend.Analysis, o *depend.Obstacle) bool {
@@ -41,8 +42,12 @@ func (r *Routine) isAvoidable(loop *depend.Loop, o *depend.Obstacle) bool {
 }
 
 // isVouchedFor reports whether the author's word settles an obstacle: it concerns a variable
-// that the hint names, or the analysis only suspects it.
+// that the hint names, it is a message or a stop, or the analysis only suspects it.
 func (r *Routine) isVouchedFor(o *depend.Obstacle, h *hint) bool {
+	if call, isCall := o.Stmt.(*ir.Call); isCall && h != nil && o.Kind == depend.Effect {
+		kind := catalog.Lookup(call.Func).Kind
+		return kind == catalog.Prints || kind == catalog.Stops
+	}
 	if h == nil || o.Write == nil || o.Kind == depend.InCallee {
 		return false
 	}
@@ -54,35 +59,13 @@ func isRegular(o *depend.Obstacle) bool {
 	return slices.ContainsFunc(o.Hazards, func(h *depend.Hazard) bool { return h.Regular })
 }
 
-// maxReduced is the most bytes of an array that each CPE is given a partial result of.
-const maxReduced = 8 << 10
-
-// arrayReduction returns the operator with which a loop only accumulates into the small array of a Conflict, or "".
-func arrayReduction(loop *depend.Loop, o *depend.Obstacle) string {
-	if o.Kind != depend.Conflict {
-		return ""
-	}
-	node := o.Write.Node
-	if node.Parent != nil || node.Var == nil || len(node.Var.Dims) == 0 || node.IsAliased() || o.Other.Node != node {
-		return ""
-	}
-	size, isConst := node.Var.ConstSize()
-	isOtherUse := func(a *depend.Access) bool {
-		return a.Node == node && (a.Operator() != o.Write.Operator() || a.Stmt != a.Origin)
-	}
-	if !isConst || size > maxReduced || slices.ContainsFunc(loop.Accesses(), isOtherUse) {
-		return ""
-	}
-	return o.Write.Operator()
-}
-
 // firstObstacle returns the most telling reason why a loop cannot be spread, or nil.
 func (r *Routine) firstObstacle(loop *depend.Loop, h *hint) *depend.Obstacle {
 	if loop == nil {
 		return &depend.Obstacle{Kind: depend.Gap, Reason: "the analysis does not reach it"}
 	}
 	obstacles := slices.DeleteFunc(slices.Clone(loop.Test().Obstacles), func(o *depend.Obstacle) bool {
-		return r.isVouchedFor(o, h) || arrayReduction(loop, o) != "" || r.isAvoidable(loop, o)
+		return r.isVouchedFor(o, h) || r.reductionOf(loop, o) != "" || r.isAvoidable(loop, o)
 	})
 	if call, callee := r.callWithRegion(loop.For.Body); call != nil {
 		obstacles = append(obstacles, &depend.Obstacle{Kind: depend.Effect, Pos: call.Pos, Stmt: call, Reason: "it calls " + callee.Display + ", which has a region"})
@@ -118,7 +101,7 @@ func (r *Routine) callWithRegion(body []ir.Stmt) (found *ir.Call, host *ir.Func)
 }
 
 // sharingOf returns the clauses that a loop with no obstacle needs.
-func sharingOf(loop *depend.Loop, h *hint) *advice.Sharing {
+func (r *Routine) sharingOf(loop *depend.Loop, h *hint) *advice.Sharing {
 	outcome, sharing := loop.Test(), new(advice.Sharing)
 	isTaken := map[*ir.Var]bool{nil: true, loop.For.Var: true}
 	reduce := func(v *ir.Var, operator string) {
@@ -146,7 +129,7 @@ func sharingOf(loop *depend.Loop, h *hint) *advice.Sharing {
 			continue
 		}
 		v := o.Write.Node.Root().Var
-		reduce(v, arrayReduction(loop, o))
+		reduce(v, r.reductionOf(loop, o))
 		if !h.names(v) {
 			continue
 		}

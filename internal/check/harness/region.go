@@ -16,6 +16,7 @@ import (
 // A region is one compute construct of the routine.
 type region struct {
 	*compare.Construct
+	routine   *Routine
 	number    int // in the plan
 	analysis  *depend.Analysis
 	accesses  []*depend.Access
@@ -40,8 +41,8 @@ func (r *region) holds(pos source.Pos) bool {
 	return pos.Filename() == r.Directive.Pos.Filename() && r.Holds(pos.Line)
 }
 
-func newRegion(a *depend.Analysis, c *compare.Construct, number int) *region {
-	return &region{Construct: c, number: number, analysis: a, accesses: a.AccessesIn(c.Directive), reaching: a.Reaching(c.Directive)}
+func newRegion(routine *Routine, a *depend.Analysis, c *compare.Construct, number int) *region {
+	return &region{Construct: c, routine: routine, number: number, analysis: a, accesses: a.AccessesIn(c.Directive), reaching: a.Reaching(c.Directive)}
 }
 
 // privateNames returns the clause of each variable that a construct makes private or reduces.

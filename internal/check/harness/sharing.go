@@ -159,6 +159,9 @@ func (r *region) findMisuses(loop *depend.Loop) {
 
 // accumulates reports whether a loop only updates a Node, with the operator of its clause.
 func (r *region) accumulates(loop *depend.Loop, n *depend.Node, v *acc.Variable) bool {
+	if v.Operator != "" && n.Var != nil && r.routine.calledReduction(loop.For.Body, n.Var) == v.Operator {
+		return true
+	}
 	return !slices.ContainsFunc(loop.Accesses(), func(a *depend.Access) bool {
 		return a.Node == n && (a.Operator() == "" || v.Operator != "" && a.Operator() != v.Operator)
 	})

@@ -177,7 +177,7 @@ func (s *Subject) build(failed map[source.Pos]Refusal) {
 	s.plan = compare.Mark(prog, true)
 	for i, c := range s.plan.Constructs {
 		if c.Host == s.fn {
-			s.regions = append(s.regions, newRegion(s.analysis, c, i))
+			s.regions = append(s.regions, newRegion(s.routine, s.analysis, c, i))
 		}
 	}
 	// One kernel for each region compiles faster, and the inputs are small.

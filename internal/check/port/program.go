@@ -112,7 +112,7 @@ func (p *porter) build(edit func(copies map[*ir.Func]*ir.Func), isCompared bool,
 	extract := p.tree.Index().ExtractAll(p.program.roots)
 	edit(extract.Copies)
 	options := p.opts.Options.Options
-	options.Faithful = true // or else transfers would take no time
+	options.Timed = true // or else transfers would take no time
 	options.Compare = isCompared
 	options.Hooks = append([]string{enterCall, leaveCall}, p.program.missing...)
 	if recording := options.Replay.Recording; recording != nil {

@@ -52,6 +52,11 @@ func (f *function) tally(s *lir.Tally) {
 	f.charge(ir.Int64(s.Cycles))
 }
 
+func (f *function) addCount(s *lir.Count) {
+	f.addTo(exe.Counter{Kind: s.Kind, Line: source.Pos{File: s.Pos.File, Line: s.Pos.Line}, Variable: s.Variable}, ir.Get(s.Amount))
+	f.addCycles(ir.Bin(ir.Mul, ir.Get(s.Amount), ir.Int64(s.Cycles)))
+}
+
 // countDirect charges an access if base, which is materialized, is in main memory.
 func (f *function) countDirect(a access, base ir.Expr) {
 	kind := exe.CountsLoads

@@ -160,6 +160,8 @@ func (f *function) statement(s ir.Stmt) {
 		f.charge(s.Cycles)
 	case *lir.Tally:
 		f.tally(s)
+	case *lir.Count:
+		f.addCount(s)
 	case *lir.Spin:
 		f.store(ir.VarRef(s.Turns, s.Pos), ir.Bin(ir.Add, ir.Get(s.Turns), ir.Int64(1)))
 		f.when(ir.Bin(ir.Gt, ir.Get(s.Turns), ir.Int64(1)), true, func() {

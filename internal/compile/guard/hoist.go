@@ -67,7 +67,7 @@ func (f *function) canHoist(loop *ir.For) bool {
 	ok := !loops.Leaves(loop.Body) && (!f.Options.LeastCode || f.Side == ir.CPE || ir.Contains[*ir.For](loop.Body))
 	ir.Walk([]ir.Stmt{loop}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
-		case *ir.Call, *ir.Alloca:
+		case *ir.Call, *ir.Alloca, *lir.Tally:
 			ok = false
 		case *ir.Loop:
 			_, spins := f.Spins[s]

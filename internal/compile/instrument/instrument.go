@@ -40,7 +40,8 @@ func Prepare(original *ir.Func, callee func(name string) *ir.Func, options lir.O
 	if f.IsProfiled() {
 		f.Direct = map[*ir.Ref]bool{}
 		f.Body = (&timer{function: f}).addTallies(f.Body)
-	} else if !options.NoHoist && !testsEachOperand {
+	}
+	if !options.NoHoist && !testsEachOperand {
 		guard.Hoist(f.Func) // which vectorises too
 	}
 	f.Body = f.chargeTime(f.Body)

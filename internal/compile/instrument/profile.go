@@ -1,13 +1,14 @@
 package instrument
 
 import (
+	"slices"
 	"swsim/internal/compile/lir"
 	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 )
 
-// A profile build hoists nothing in CPE code. It charges each statement as it
-// runs, to its line, and each access to main memory by its actual address.
+// A profile build charges each statement of CPE code as it runs, to its line, and each access to main
+// memory by its actual address. That leaves no loop to hoist, so simple nests are counted instead (counted.go).
 
 // addTallies puts a Tally before each run of simple statements on one line, and
 // fills in f.Direct.
@@ -15,6 +16,11 @@ func (t *timer) addTallies(body []ir.Stmt) (result []ir.Stmt) {
 	lanes := laterLanes(body)
 	var open *lir.Tally
 	for _, s := range body {
+		if counted := t.countNest(s); counted != nil {
+			result = append(result, counted...)
+			open = nil
+			continue
+		}
 		var cycles int64
 		if !lanes[s] {
 			cycles = t.price(s, func(r *ir.Ref) { t.Direct[r] = true })
@@ -36,6 +42,7 @@ func (t *timer) addTallies(body []ir.Stmt) (result []ir.Stmt) {
 		case *ir.For, *ir.Loop:
 			block := ir.Blocks(s)[0]
 			t.enter(s, func() { *block = t.addTallies(*block) })
+			*block = slices.Insert(*block, 0, ir.Stmt(&lir.Tally{At: ir.At{Pos: s.Position()}, Cycles: 1}))
 		}
 		open = nil
 	}

@@ -300,13 +300,13 @@ func (f *function) chargeTime(body []ir.Stmt) []ir.Stmt {
 		case *ir.Label:
 			passed[s] = true
 		case *ir.For:
-			if f.IsProfiled() {
-				s.Body = append([]ir.Stmt{&lir.Tally{At: at, Cycles: 1}}, s.Body...)
-			} else if s.Cycles > 0 {
+			if s.Cycles > 0 {
 				s.Body = append([]ir.Stmt{&lir.Charge{At: at, Cycles: f.TurnCycles(s)}}, s.Body...)
 			}
 		case *ir.Loop:
-			s.Body = append([]ir.Stmt{turn(at, loopCycles+int64(len(s.Body)))}, s.Body...)
+			if !f.IsProfiled() {
+				s.Body = append([]ir.Stmt{turn(at, loopCycles+int64(len(s.Body)))}, s.Body...)
+			}
 			if what, polls := f.Spins[s]; polls {
 				turns := f.IdleTurns[s]
 				if turns == nil {

@@ -88,6 +88,15 @@ type Tally struct {
 	Cycles int64
 }
 
+// Count adds the I64 in Amount to a counter of its line, for a nest that has run. Cycles is the time of each unit that is still due.
+type Count struct {
+	ir.At
+	Kind     exe.CounterKind
+	Variable string
+	Amount   *ir.Var
+	Cycles   int64
+}
+
 // An Extent says that the statements after it use memory up to Offset bytes from a
 // Linear pointer, which lets the code generator test that once.
 type Extent struct {

@@ -103,5 +103,5 @@ func (o *Options) linkOptions() link.Options {
 
 // Lower replaces the directives of prog, and returns its regions.
 func Lower(prog *ir.Program, opts *Options, diags *diag.List) []*acc.Region {
-	return acc.Lower(prog, acc.Options{LDMSize: opts.Chip().LDMSize, SharedScalars: opts.SharedScalars, Serial: opts.Serial && !opts.OpenMP, Faithful: opts.Faithful, Debugged: opts.Debugged, IsRuntime: opts.isRuntime}, diags)
+	return acc.Lower(prog, acc.Options{LDMSize: opts.Chip().LDMSize, SharedScalars: opts.SharedScalars, Serial: opts.Serial && !opts.OpenMP, Faithful: opts.Faithful, Timed: opts.Timed, Debugged: opts.Debugged, IsRuntime: opts.isRuntime}, diags)
 }

@@ -28,12 +28,12 @@ type Options struct {
 	Preprocess      bool // Fortran files, whatever their names
 	FixedLineLength int  // 0 means 72; a negative length means no limit
 
-	Serial              bool // ignore directives
-	OpenMP              bool // but not those of OpenMP offload
-	Compare             bool // each region runs serially too
-	SharedScalars       bool
-	MultipleDefinitions bool
-	Faithful, Debugged  bool // as in acc.Options
+	Serial                    bool // ignore directives
+	OpenMP                    bool // but not those of OpenMP offload
+	Compare                   bool // each region runs serially too
+	SharedScalars             bool
+	MultipleDefinitions       bool
+	Faithful, Timed, Debugged bool // as in acc.Options
 
 	Native NativeOptions
 	Replay ReplayOptions

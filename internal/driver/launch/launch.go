@@ -239,7 +239,8 @@ func (o *Options) whyStopped(ctx context.Context) string {
 
 func run(ctx context.Context, paths []string, opts *Options, group *peers.Group) (*Outcome, error) {
 	out := &Outcome{NoDump: errors.New("the program did not run"), spawned: map[source.Pos]bool{}}
-	opts.Faithful = opts.Faithful || opts.WantsDump || opts.Profile != nil // so that each CPE stands where it really would
+	opts.Faithful = opts.Faithful || opts.WantsDump // so that each CPE stands where it really would
+	opts.Timed = opts.Profile != nil
 	driven, err := opts.Build(paths, &out.Findings)
 	if err != nil {
 		return nil, err
