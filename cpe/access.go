@@ -180,6 +180,10 @@ func (c *Core) detect(o *memory.Object, owner *Core, span race.Span, site *exe.S
 	if len(c.Group.flags.hasUnfenced) > 0 && o != nil && !write {
 		c.checkFenced(o, span.Offset, site)
 	}
+	if site.Ref != nil && site.Ref.Atomic && c.checks.iteration >= 0 {
+		c.Job.atomicSites[site.ID] = true
+		return c.Group.Race.Atomic(c.Thread, owner.shadowOf(o), span, site.ID, write, c.Job.atomicSites)
+	}
 	return c.Group.Race.Access(c.Thread, owner.shadowOf(o), span, site.ID, write, stop)
 }
 

@@ -244,6 +244,12 @@ func (c *Core) Seconds() float64 { return float64(c.Cycles()) / c.Job.Config.Chi
 // Iteration returns the iteration of a spread loop that the core is in, or -1.
 func (c *Core) Iteration() int64 { return c.control.iteration }
 
+// SetIteration does for a runtime function what an ir.Iteration does.
+func (c *Core) SetIteration(n int64) {
+	c.control.iteration = n
+	c.enterIteration(n)
+}
+
 // StackPointer returns the lowest LDM address that the stack uses.
 func (c *Core) StackPointer() int64 {
 	if c.Job.Config.StackInMain {

@@ -104,13 +104,31 @@ func (p *Process) initialize(data []byte, global *ir.Global) {
 	}
 }
 
+// AddStatics gives the variables of code that is added during the run their places and initial values.
+func (c *Core) AddStatics(globals []*ir.Global) (statics []exe.Static) {
+	for _, global := range globals {
+		start := c.placeStatic(global).Start
+		c.Process.starts[global] = start
+		statics = append(statics, exe.Static{Global: global, Start: start, ForMPE: start})
+	}
+	for _, s := range statics {
+		c.Process.initialize(c.Raw(s.Start, s.Global.Size), s.Global)
+	}
+	return statics
+}
+
 // CopyStatic returns a new copy of a static variable in main memory, with its initial value.
 func (c *Core) CopyStatic(global *ir.Global) *memory.Object {
+	o := c.placeStatic(global)
+	c.Process.initialize(c.Raw(o.Start, global.Size), global)
+	return o
+}
+
+func (c *Core) placeStatic(global *ir.Global) *memory.Object {
 	o := c.Malloc(global.Size+global.Align, global.Display)
 	if o == nil {
 		c.Trap(diag.Finding{Code: diag.Runtime, Variable: global.Display, Message: "there is no room for another copy of " + global.Display}, Fault{Kind: Segfault})
 	}
 	start := memory.Pointer(ldm.RoundUp(o.Start.Addr(), max(global.Align, 1)))
-	c.Process.initialize(c.Raw(start, global.Size), global)
 	return c.Memory.Add(&memory.Object{Kind: memory.StaticObject, Start: start, Size: global.Size, Name: global.Display, Pos: global.Pos, Global: global})
 }

@@ -10,6 +10,7 @@ import (
 	"swsim/internal/diag/source"
 	"swsim/internal/host/vfs"
 	"swsim/internal/ir"
+	"swsim/internal/ir/clabi"
 	"swsim/internal/memory"
 	"swsim/internal/rt/catalog"
 	"swsim/ldm"
@@ -27,6 +28,8 @@ type Config struct {
 	Tick func(c *Core)
 	// Spawning, if set, is told of each spawn before its CPEs start.
 	Spawning func(mpe *Core, entry int)
+	// BuildKernels, if set, compiles OpenCL source with the options of clBuildProgram, and adds it to the program.
+	BuildKernels func(mpe *Core, text []byte, options []string) *clabi.Build
 	// Allocated, if set, is told of the pages of each static variable and heap block.
 	Allocated       func(pages []byte)
 	Order           Order

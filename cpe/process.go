@@ -8,6 +8,7 @@ import (
 	"swsim/internal/diag"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
+	"swsim/internal/memory/race"
 	"swsim/ldm"
 )
 
@@ -61,7 +62,7 @@ func (p *Process) addCore(g *Group, id int) *Core {
 			stride = memory.PackedLocalStride
 		}
 		c.Pad = ldm.NewPad(p.Memory, (g.Number*CPEs+id)*stride, job.Config.Chip.LDMSize, job.Image.LDMEnd)
-		c.checks.ldmShadow.Size = c.Pad.Size
+		c.checks.ldmShadow = race.Shadow{Size: c.Pad.Size, IsLocal: true}
 		c.control.localBase = c.Pad.Base
 	}
 	return c

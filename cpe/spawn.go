@@ -84,7 +84,7 @@ func (g *Group) forgetRaces() {
 	g.Race.Init(len(g.Process.Cores))
 	g.Memory.ForgetShadows()
 	for _, c := range g.Process.Cores {
-		c.checks.ldmShadow = race.Shadow{Size: c.Pad.Size}
+		c.checks.ldmShadow = race.Shadow{Size: c.Pad.Size, IsLocal: true}
 	}
 }
 

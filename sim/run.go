@@ -10,6 +10,7 @@ import (
 	"swsim/cpe"
 	"swsim/internal/host/bridge"
 	"swsim/internal/host/vfs"
+	"swsim/internal/ir/clabi"
 )
 
 // run runs the program once, from a fresh state.
@@ -51,6 +52,12 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 	defer prefault.stop()
 
 	job := e.job
+	if e.tiers != nil {
+		builder := &kernelBuilder{files: files}
+		job.Config.BuildKernels = func(mpe *cpe.Core, text []byte, options []string) *clabi.Build {
+			return builder.build(e.tiers, mpe, text, options)
+		}
+	}
 	result := new(Result)
 	interruption := runJob(ctx, job, e)
 	outputFailure := stdout.Flush()
@@ -84,8 +91,11 @@ func (c Config) prepareHosts(setup *cpe.Config) (hosts *bridge.Run, err error) {
 // closingFiles keeps track of the files that a program leaves open.
 type closingFiles struct {
 	vfs.Files
-	open map[vfs.File]bool
+	open   map[vfs.File]bool
+	recent []string // the last paths that it has opened
 }
+
+const maxRecent = 32
 
 type trackedFile struct {
 	vfs.File
@@ -99,6 +109,7 @@ func (c *closingFiles) Open(path string, flag int) (vfs.File, error) {
 	}
 	tracked := &trackedFile{file, c}
 	c.open[tracked] = true
+	c.recent = append(c.recent[max(0, len(c.recent)-maxRecent):], path)
 	return tracked, nil
 }
 

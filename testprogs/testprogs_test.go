@@ -31,6 +31,8 @@ import (
 // hangLimit ends a program that would otherwise hold up all the others.
 const hangLimit = 2 * time.Minute
 
+const kernelHost = "opencl/host/main.c"
+
 var (
 	wantComment   = regexp.MustCompile(`\bwant: *(\w+) +([a-z-]+)(?: +"((?:[^"\\]|\\.)*)")?`)
 	flagsComment  = regexp.MustCompile(`(?m)(?:^[cC*]|!|//|/\*|^ \*) *flags: *(.*?)(?:\*/)?\s*$`)
@@ -46,6 +48,7 @@ type want struct {
 type program struct {
 	sources       []string
 	stdout, stdin string // paths, which need not exist
+	kernel        string // the path of its OpenCL
 	flags         []string
 	status        int
 	wants         []want
@@ -63,6 +66,9 @@ func forEachProgram(t *testing.T, test func(*testing.T, *program)) {
 		if isSource(path) {
 			stem := strings.TrimSuffix(path, filepath.Ext(path))
 			files, p.stdout, p.stdin = []string{path}, stem+".out", stem+".in"
+		}
+		if build.KindOf(path) == build.OpenCL {
+			files, p.stdout, p.kernel = []string{kernelHost, path}, strings.TrimSuffix(path, ".cl")+".out", path
 		}
 		if !slices.ContainsFunc(files, isSource) {
 			continue
@@ -127,6 +133,9 @@ func (p *program) run(t *testing.T, order sim.Order) (outcome *launch.Outcome, s
 	input, _ := os.ReadFile(p.stdin)
 	opts := p.options(t)
 	opts.Dir, opts.Stdin, opts.Stdout, opts.Stderr, opts.Order = t.TempDir(), bytes.NewReader(input), &out, &errs, order
+	if p.kernel != "" {
+		opts.Dir, opts.Args = "", []string{p.kernel}
+	}
 	outcome, err := launch.Run(t.Context(), p.sources, opts)
 	if err != nil {
 		t.Fatal(err)

@@ -11,7 +11,7 @@ import (
 func TestImportsRunOneWay(t *testing.T) {
 	const (
 		engine    = `memory|compile|cpe|dma|ldm`
-		libraries = `rt$|rt/(accrt|athread|fortranrt|libc|mpi|pthread)`
+		libraries = `rt$|rt/(accrt|athread|fortranrt|libc|mpi|opencl|pthread)`
 		drivers   = `sim|driver|check|debug`
 		faces     = `diag/report|debug/repl|debug/dap`
 	)

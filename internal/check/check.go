@@ -93,6 +93,7 @@ func runOn(ctx context.Context, paths []string, opts *Options, from *sources) (*
 	var programs []*program
 	if opts.Routine == "" {
 		t.addLost(opts, result)
+		t.addKernels(opts, result)
 		programs = t.runMains(ctx, jobs, opts)
 	}
 	programs = append(programs, t.runRecorded(ctx, opts)...)
@@ -188,7 +189,7 @@ func inOrder(list []report.Region) []report.Region {
 
 func (t *tree) hasNothing(result *Result) bool {
 	isChecked := func(r report.Region) bool { return r.Verdict != report.Unchecked }
-	return !slices.ContainsFunc(t.files, func(f *file) bool { return len(f.errors) == 0 }) &&
+	return len(t.kernels) == 0 && !slices.ContainsFunc(t.files, func(f *file) bool { return len(f.errors) == 0 }) &&
 		!slices.ContainsFunc(result.Regions, isChecked) && !slices.ContainsFunc(result.Loops, isChecked)
 }
 

@@ -18,6 +18,7 @@ var otherSuffixes = []string{".hh", ".hxx", ".cu", ".ipp", ".tpp", ".fi", ".fypp
 // A listing is the files at and under the paths that the user has named.
 type listing struct {
 	compiled   []string // Fortran and C
+	kernels    []string // OpenCL
 	others     []string // include files, C++ and the like
 	headerDirs []string
 	unreadable []error
@@ -36,8 +37,10 @@ func (l *listing) add(path string) error {
 		l.others = append(l.others, path)
 	case kind == build.Fortran || kind == build.C:
 		l.compiled = append(l.compiled, path)
+	case kind == build.OpenCL:
+		l.kernels = append(l.kernels, path)
 	default:
-		return fmt.Errorf("%s is not Fortran (.f, .F90, ...), C (.c) or a folder", path)
+		return fmt.Errorf("%s is not Fortran (.f, .F90, ...), C (.c), OpenCL (.cl) or a folder", path)
 	}
 	return nil
 }
@@ -80,6 +83,8 @@ func (l *listing) addFile(name string) {
 		l.others = append(l.others, name)
 	case kind == build.Fortran || kind == build.C:
 		l.compiled = append(l.compiled, name)
+	case kind == build.OpenCL:
+		l.kernels = append(l.kernels, name)
 	}
 }
 

@@ -74,7 +74,7 @@ func load(ctx context.Context, paths []string, opts *Options, from *sources) (*t
 		}
 		t.files = append(t.files, f)
 	}
-	if len(t.files)+len(t.written) == 0 {
+	if len(t.files)+len(t.written)+len(t.kernels) == 0 {
 		return nil, cmp.Or(errors.Join(t.unreadable...), fmt.Errorf("there are no Fortran or C files in %s", strings.Join(paths, ", ")))
 	}
 	t.compile(ctx, opts)

@@ -10,13 +10,14 @@ import (
 	"swsim/internal/rt/fortranrt"
 	"swsim/internal/rt/libc"
 	"swsim/internal/rt/mpi"
+	"swsim/internal/rt/opencl"
 	"swsim/internal/rt/profilers"
 	"swsim/internal/rt/pthread"
 )
 
 // Libraries returns the libraries that every program can call.
 var Libraries = sync.OnceValue(func() []cpe.Library {
-	return []cpe.Library{accrt.Library(), athread.Library(), fortranrt.Library(), libc.Library(), mpi.Library(), profilers.Library(), pthread.Library()}
+	return []cpe.Library{accrt.Library(), athread.Library(), fortranrt.Library(), libc.Library(), mpi.Library(), opencl.Library(), profilers.Library(), pthread.Library()}
 })
 
 // Defines reports whether the libraries define a link name.

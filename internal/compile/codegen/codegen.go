@@ -92,7 +92,7 @@ type generator struct {
 // newGenerator declares a program's functions and places its variables. It returns nil after
 // reporting why the program cannot run.
 func newGenerator(prog *ir.Program, options Options, diags *diag.List) *generator {
-	prog, subobjects := subobject.Confine(prog)
+	prog, subobjects := subobject.Confine(prog, nil)
 	g := &generator{Options: options, diags: diags, exports: map[string]uint32{}, funcIndex: map[string]int{}, addressed: map[int]bool{}, helpers: map[helper]uint32{},
 		image: &exe.Image{Funcs: slices.Clone(prog.Funcs), Sites: []*exe.Site{{}}, Decls: []memory.Decl{{}},
 			Subobjects: subobjects, Origins: []memory.Origin{{}}, OriginRoom: memory.MaxOrigins / 2, Runtime: map[string]bool{}, Native: options.Native}}

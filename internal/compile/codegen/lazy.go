@@ -39,6 +39,7 @@ type Lazy struct {
 	slots    map[uint32]uint32 // of the helpers and entrances that are
 	entrance map[uint32]uint32 // by signature
 	nextSlot uint32
+	vacant   int // the first function that Add may replace
 }
 
 type lazyFunc struct {
@@ -57,11 +58,11 @@ const helperSlots = 512
 
 // Start returns the first part of a lazy program, or nil after reporting why there is none.
 func Start(prog *ir.Program, options Options, diags *diag.List) (*Lazy, *Module) {
-	g := newGenerator(prog, options, diags)
+	g := newGenerator(withVacancies(prog), options, diags)
 	if g == nil {
 		return nil, nil
 	}
-	l := &Lazy{g: g, numbers: map[uint32]int{}, stubs: map[int]uint32{}, thunks: map[int]uint32{},
+	l := &Lazy{g: g, vacant: len(prog.Funcs), numbers: map[uint32]int{}, stubs: map[int]uint32{}, thunks: map[int]uint32{},
 		placed: map[uint32]bool{}, slots: map[uint32]uint32{}, entrance: map[uint32]uint32{}}
 	g.lazy = l
 	room := 0

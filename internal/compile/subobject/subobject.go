@@ -23,13 +23,12 @@ import (
 	"swsim/internal/ir"
 )
 
-// Confine returns prog with its pointers confined, and the subobjects. It does not change prog.
-func Confine(prog *ir.Program) (*ir.Program, []exe.Subobject) {
+// Confine returns prog with its pointers confined, and table with its subobjects added. It does not change prog.
+func Confine(prog *ir.Program, table []exe.Subobject) (*ir.Program, []exe.Subobject) {
 	g := newGraph(prog)
 	g.solve()
 	confined := *prog
 	confined.Funcs = slices.Clone(prog.Funcs)
-	var table []exe.Subobject
 	for i, f := range prog.Funcs {
 		if g.concerns(f) {
 			confined.Funcs[i] = g.rewrite(f, &table)

@@ -36,6 +36,7 @@ const (
 	CPlusPlus
 	Assembly // unless it is IR that a stand-in compiler wrote under -S
 	Header
+	OpenCL
 )
 
 var suffixes = [...][]string{
@@ -44,6 +45,7 @@ var suffixes = [...][]string{
 	CPlusPlus: {".cc", ".cpp", ".cxx", ".c++", ".cp"},
 	Assembly:  {".s", ".asm"},
 	Header:    {".h", ".hpp", ".hh", ".inc", ".fh"},
+	OpenCL:    {".cl", ".ocl"},
 }
 
 // IsSource reports whether files of a kind are always the user's own work.
@@ -211,6 +213,8 @@ func refuse(file *source.File, diags *diag.List) error {
 	switch kind := KindOf(file.Name); {
 	case kind == Header:
 		return fmt.Errorf("%s is an include file: name only the files that include it", file.Name)
+	case kind == OpenCL:
+		return fmt.Errorf("%s holds OpenCL kernels, which their host reads when it runs: name only the host's files", file.Name)
 	case native.IsELF(file.Text):
 		return unsupported("this is a whole program, or machine code for another processor, which swsim cannot run", "remove it, and build it again from its source")
 	}

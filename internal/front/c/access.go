@@ -80,7 +80,7 @@ func (c *compiler) addressable(e *syntax.Unary) operand {
 	c.foldVariables = fold
 	switch {
 	case x.typ.Kind == types.Func:
-	case x.place == nil || x.place.isValue && x.typ.Kind == types.Struct:
+	case x.place == nil || x.place.isValue && x.typ.Kind == types.Struct || x.place.swizzle != nil:
 		panic(c.errorf(e.Pos, "cannot take the address of a value of type '%s'", x.typ))
 	case x.place.bitField != nil:
 		panic(c.errorf(e.Pos, "cannot take the address of a bit-field"))
@@ -128,13 +128,17 @@ func (c *compiler) lane(x operand, sub ir.Expr, pos source.Pos) operand {
 		if x.place == nil {
 			return scalar(elem, x.lanes[n])
 		}
+		if x.place.swizzle != nil {
+			n = int64(x.place.swizzle[n])
+		}
 		lane := x.part(elem, n*elem.Size(), "")
+		lane.place.swizzle = nil
 		lane.place.Packed = lane.place.Packed || x.typ.Align() < elem.Size()
 		return lane
 	}
-	if x.place == nil {
+	if x.place == nil || x.place.swizzle != nil {
 		temp := c.temporary(x.typ, pos)
-		c.store(temp, x)
+		c.store(temp, c.load(x, pos))
 		x = temp
 	}
 	first := pointee(scalar(types.PointerTo(x.typ), x.address()), "", pos)
@@ -149,6 +153,9 @@ func (c *compiler) member(e *syntax.Member) operand {
 		panic(c.report(diag.Compile, e.Name.Pos, "did you mean '.'?", "member reference type '%s' is not a pointer", x.typ))
 	} else if pointer.Kind == types.Pointer && pointer.Elem.Kind == types.Struct {
 		panic(c.report(diag.Compile, e.Name.Pos, "did you mean '->'?", "member reference type '%s' is a pointer", x.typ))
+	}
+	if x.typ.Kind == types.Vector && c.options.IsOpenCL {
+		return c.swizzle(x, e.Name)
 	}
 	if x.typ.Kind != types.Struct {
 		panic(c.errorf(e.Name.Pos, "member reference base type '%s' is not a structure or union", x.typ))

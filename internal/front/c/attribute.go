@@ -67,6 +67,7 @@ func (c *compiler) resizedType(t *types.Type, attributes []syntax.Attribute) *ty
 			t = types.Refuse("vector of "+t.String(), size)
 		} else if size != 0 {
 			vector := types.VectorOf(t, size)
+			vector.IsTriple = findAttribute(attributes, "swsim_triple") != nil
 			vector.Wide = findAttribute(attributes, "swsim_wide") != nil
 			vector.Sunway = vector.Wide || findAttribute(attributes, "swsim_simd") != nil
 			t = vector.Qualified(t.Const, t.Volatile)

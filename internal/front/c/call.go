@@ -2,6 +2,7 @@ package c
 
 import (
 	"slices"
+	"strings"
 
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
@@ -16,6 +17,9 @@ func (c *compiler) call(e *syntax.Call) operand {
 			if result, ok := c.builtin(name.Name, e); ok {
 				return result
 			}
+		}
+		if sym == nil && c.options.IsOpenCL && !strings.HasPrefix(name.Name, "__builtin_") {
+			return c.undeclaredInOpenCL(name, e)
 		}
 		if sym == nil {
 			sym = c.implicitFunction(name)

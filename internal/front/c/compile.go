@@ -32,6 +32,7 @@ type Options struct {
 	Includes         []string // headers that come before the file
 	Side             ir.Side
 	Pro              bool // the SW26010-Pro
+	IsOpenCL         bool // set by CompileKernels
 	IgnoreDirectives bool
 	OpenMP           bool          // is taken even under IgnoreDirectives
 	Sources          source.Reader // of included files
@@ -61,6 +62,10 @@ type compiler struct {
 	// foldVariables lets a const variable stand for its constant initial value.
 	foldVariables   bool
 	notedLongDouble bool
+
+	// For OpenCL.
+	kernels      []*kernel
+	countedLoops map[*ir.For]*countedLoop
 }
 
 // Compile compiles one file. It returns a unit even after errors, with whatever
@@ -79,7 +84,12 @@ func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 	if tree == nil {
 		return unit
 	}
-	c := newCompiler(options, diags)
+	newCompiler(options, diags).file(tree, unit)
+	return unit
+}
+
+// file compiles a whole tree into unit.
+func (c *compiler) file(tree *syntax.Unit, unit *ir.Unit) {
 	for _, item := range tree.Items {
 		if def, ok := item.(*syntax.FuncDef); ok && !syntax.InLibrary(def.Declarator.Pos) {
 			c.defined[def.Declarator.Name] = true
@@ -90,7 +100,6 @@ func Compile(file *source.File, options Options, diags *diag.List) *ir.Unit {
 		c.attempt(finish)
 	}
 	c.collect(unit)
-	return unit
 }
 
 // Preprocess returns a listing of a file, or nil after reporting an error.
@@ -104,6 +113,7 @@ func newCompiler(options Options, diags *diag.List) *compiler {
 	return &compiler{
 		options: options, diags: diags, scope: newFileScope(), fn: newFunction(nil), owner: &entity{},
 		linkNames: map[string]int{}, strings: map[string]*entity{}, defined: map[string]bool{},
+		countedLoops: map[*ir.For]*countedLoop{},
 	}
 }
 
@@ -129,6 +139,9 @@ func (o Options) config(file *source.File) syntax.Config {
 			value = "1"
 		}
 		fmt.Fprintf(&text, "#define %s %s\n", name, value)
+	}
+	if o.IsOpenCL {
+		text.WriteString("#include <CL/kernel_language.h>\n")
 	}
 	for _, header := range o.Includes {
 		fmt.Fprintf(&text, "#include \"%s\"\n", header)

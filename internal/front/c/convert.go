@@ -16,6 +16,9 @@ func (c *compiler) cast(e *syntax.Cast) operand {
 		c.effect(e.X)
 		return noValue
 	}
+	if t.Kind == types.Vector && c.options.IsOpenCL {
+		return c.vectorLiteral(t, e)
+	}
 	x := c.value(e.X)
 	if t.Kind == types.Struct && t.Record.Union && !types.Compatible(t, x.typ) {
 		for _, f := range t.Record.Fields {
@@ -40,6 +43,7 @@ func (c *compiler) convertImplicitly(x operand, to *types.Type, pos source.Pos) 
 func (c *compiler) convert(x operand, to *types.Type, pos source.Pos) operand {
 	from := x.typ
 	to = to.Unqualified()
+	c.checkSpacesAgree(x, to, pos)
 	switch {
 	case to.Kind == types.Void:
 		return noValue

@@ -8,6 +8,7 @@ import (
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
 	"swsim/internal/ir"
+	"swsim/internal/ir/clabi"
 )
 
 // A declared is one name of a declaration, with its type worked out.
@@ -55,6 +56,8 @@ func (c *compiler) declareOne(d *declared) {
 		panic(c.errorf(d.Pos, "function '%s' is initialized like a variable", d.Name))
 	case d.typ.Kind == types.Func:
 		c.declareFunction(d, false)
+	case d.typ.Element().Space != clabi.Private || c.options.IsOpenCL && !syntax.InLibrary(d.Pos) && (c.scope.parent == nil || storage != ""):
+		c.declareInSpace(d)
 	case c.scope.parent == nil || storage == "extern":
 		c.declareGlobal(d)
 	case storage == "static" || space != ir.Default:
@@ -207,10 +210,7 @@ func (c *compiler) defineStatic(sym *symbol, d *declared) {
 	init := c.staticInitializer(e, sym.typ, d.Init)
 	sym.typ, sym.value = init.typ, init.constant()
 	c.placeStatic(sym, d)
-	element := sym.typ
-	for element.Kind == types.Array {
-		element = element.Elem
-	}
+	element := sym.typ.Element()
 	e.global.ReadOnly = element.Const && !element.Volatile && e.global.Space == ir.Default && !sym.weak
 }
 

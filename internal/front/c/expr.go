@@ -1,6 +1,7 @@
 package c
 
 import (
+	"swsim/internal/diag"
 	"swsim/internal/diag/source"
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
@@ -106,6 +107,9 @@ func (c *compiler) condition(e syntax.Expr) ir.Expr {
 
 // truth returns 1 if x is not zero, else 0.
 func (c *compiler) truth(x operand, pos source.Pos) ir.Expr {
+	if x.typ.Kind == types.Vector && c.options.IsOpenCL {
+		panic(c.report(diag.Unsupported, pos, "use select, any or all, or the operators & and |", "a vector as a condition is not supported"))
+	}
 	if !x.typ.IsArithmetic() && x.typ.Kind != types.Pointer {
 		panic(c.errorf(pos, "a condition must be a number or a pointer, not '%s'", x.typ))
 	}

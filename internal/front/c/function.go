@@ -25,6 +25,8 @@ type function struct {
 	writes      map[*ir.Var]int    // assignments by name so far
 	extents     map[string]ir.Expr // the first bounds of array parameters
 
+	kernel *kernel // if it is one of OpenCL
+
 	machine   *asm.Machine // the registers of its inline assembly
 	labels    map[string]*label
 	addressed []*label
@@ -126,8 +128,10 @@ func (c *compiler) funcDef(def *syntax.FuncDef) {
 		e.fn = &ir.Func{Name: e.name, Display: d.Name, Pos: d.Pos, End: def.Body.End, Language: ir.C, Library: syntax.InLibrary(d.Pos)}
 		c.scope, c.fn, c.owner, c.diags = fileScope, newFunction(e.fn), e, &e.diags
 		c.fn.typ, c.fn.at = sym.typ, ir.At{Pos: d.Pos}
+		c.guarded(func() { c.beginKernel(d) })
 		c.guarded(func() { c.funcBody(def) })
 		e.fn.Body = c.resolveJumps(*c.fn.block)
+		c.endKernelFunction()
 		c.scope, c.fn, c.owner, c.diags = scope, fn, owner, diags
 	}
 	if syntax.InLibrary(d.Pos) {

@@ -77,7 +77,7 @@ func (c *compiler) loop(s *syntax.Loop) {
 		} else {
 			header.At = c.fn.at
 			c.fn.counted[header.For] = loop
-			end.used = end.used || c.fn.targets != targets // in case it turns out to be entered
+			end.used = end.used || c.fn.targets != targets || c.options.IsOpenCL // in case it turns out to be entered
 			c.emit(header.statements(&parts)...)
 		}
 		c.emitIfUsed(end)

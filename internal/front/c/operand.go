@@ -33,6 +33,8 @@ type place struct {
 	isValue bool // it is no lvalue
 	// overlapsPointer marks a part of a union that also holds a pointer.
 	overlapsPointer bool
+	// swizzle, if set, holds the lanes of a vector that the place stands for, as in v.zx.
+	swizzle []int
 }
 
 var noValue = operand{typ: types.VoidType}
@@ -61,7 +63,7 @@ func (x operand) part(t *types.Type, offset int64, suffix string) operand {
 	if p.Text != "" {
 		p.Text += suffix
 	}
-	return operand{typ: t.Qualified(x.typ.Const, x.typ.Volatile), place: &p}
+	return operand{typ: t.Qualified(x.typ.Const, x.typ.Volatile).In(x.typ.Space), place: &p}
 }
 
 // element returns the lvalue that sub selects in a dimension of x.
@@ -92,6 +94,9 @@ func (x operand) ref(offset int64, s ir.Scalar) *ir.Ref {
 
 func (x operand) laneRef(lane int) *ir.Ref {
 	s := x.typ.Scalar()
+	if x.place.swizzle != nil {
+		return x.ref(int64(x.place.swizzle[lane])*s.Size(), s)
+	}
 	r := x.ref(int64(lane)*s.Size(), s)
 	if align := min(x.typ.Align(), x.typ.Size()); x.typ.Kind == types.Vector && lane == 0 && r.Var == nil && !r.Packed && align > s.Size() {
 		r.Align = align
@@ -111,11 +116,7 @@ func (x operand) address() ir.Expr {
 		}
 		return binary(ir.Add, address, offset)
 	}
-	elem := x.typ
-	for elem.Kind == types.Array {
-		elem = elem.Elem
-	}
-	r.Constant = elem.Const && r.Var != nil && r.Var.Storage == ir.Static
+	r.Constant = x.typ.Element().Const && r.Var != nil && r.Var.Storage == ir.Static
 	return &ir.Addr{Ref: r}
 }
 

@@ -18,7 +18,7 @@ func Prototypes(pro bool) (funcs []*ir.Func) {
 	machine := headers.Machine()
 	var text strings.Builder
 	for _, name := range machine {
-		if name != "crts.h" && !strings.Contains(name, "/") { // which athread.h includes where they apply
+		if name != "crts.h" && !strings.HasPrefix(name, "sunway/") { // which athread.h includes where they apply
 			text.WriteString("#include <" + name + ">\n")
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"swsim/internal/front/c/syntax"
 	"swsim/internal/front/c/types"
 	"swsim/internal/ir"
+	"swsim/internal/ir/clabi"
 )
 
 // Limits on a type. Types that each hold two of the last would otherwise grow exponentially.
@@ -93,7 +94,8 @@ func (c *compiler) specType(s *syntax.Specs) *types.Type {
 	default:
 		t = c.basicType(s)
 	}
-	return t.Qualified(s.Const, s.Volatile)
+	space := addressSpace(s.Attributes)
+	return t.Qualified(s.Const || space == clabi.Constant, s.Volatile).In(space)
 }
 
 // typeOf returns the type of an expression, which runs only if the type is variable.

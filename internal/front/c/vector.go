@@ -15,6 +15,8 @@ func (c *compiler) convertVector(x operand, to *types.Type, pos source.Pos) oper
 	from := x.typ
 	bothVectors := from.Kind == to.Kind
 	switch {
+	case c.options.IsOpenCL:
+		return c.convertInOpenCL(x, to, pos)
 	case bothVectors && c.convertsByValue(from, to):
 		return operand{typ: to, lanes: convertLanes(x, to)}
 	case from.Size() == to.Size():
@@ -137,9 +139,11 @@ func (c *compiler) operateOnVectors(op operator, t *types.Type, x, y operand, po
 	}
 	widen := func(x operand) operand {
 		switch {
+		case x.typ.Kind == types.Vector && op.isShift() && c.options.IsOpenCL && x.typ.Lanes() == t.Lanes():
+			return operand{typ: t, lanes: convertLanes(x, t)}
 		case x.typ.Kind == types.Vector:
 			return c.convertImplicitly(x, t, pos)
-		case op.signed == ir.Add || op.signed == ir.Sub: // int256 adds as four longs
+		case t.Wide && (op.signed == ir.Add || op.signed == ir.Sub): // int256 adds as four longs
 			return c.broadcast(x, types.VectorOf(t.Elem, t.Size()), pos)
 		}
 		return c.broadcast(x, t, pos)
@@ -150,7 +154,7 @@ func (c *compiler) operateOnVectors(op operator, t *types.Type, x, y operand, po
 	}
 	result := operand{typ: t}
 	if op.signed.IsComparison() && !t.Sunway {
-		result.typ = types.VectorOf(types.IntOfSize(t.Elem.Size(), false), t.Size())
+		result.typ = maskType(t)
 	}
 	for i := range x.lanes {
 		lane := binary(op.on(t), x.lanes[i], y.lanes[i])
@@ -160,6 +164,11 @@ func (c *compiler) operateOnVectors(op operator, t *types.Type, x, y operand, po
 		result.lanes = append(result.lanes, wrapped(result.typ, lane))
 	}
 	return result
+}
+
+// maskType returns the type of a comparison of two of gcc's or OpenCL's vectors.
+func maskType(t *types.Type) *types.Type {
+	return t.With(func(mask *types.Type) { mask.Elem, mask.Typedef = types.IntOfSize(t.Elem.Size(), false), "" })
 }
 
 // comparisonLane returns what a comparison of vectors of type t gives in one lane.

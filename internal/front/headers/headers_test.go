@@ -2,12 +2,14 @@ package headers_test
 
 import (
 	"io/fs"
+	"maps"
 	"regexp"
 	"strings"
 	"testing"
 
 	"swsim/internal/front/headers"
 	"swsim/internal/rt/libc"
+	"swsim/internal/rt/pthread"
 )
 
 // A function that a standard header declares must link, if only to be refused.

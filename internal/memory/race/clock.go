@@ -67,6 +67,7 @@ type Thread struct {
 	inLoop   bool
 	loopBase uint64 // the tick before iteration 0 of the latest spread loop
 	loopEnd  uint64
+	team     team
 }
 
 // A Detector holds the clocks of one process.
@@ -131,6 +132,7 @@ func (d *Detector) Admit(cpes uint64) {
 func (d *Detector) admit(t *Thread) {
 	*t.clock.of(t.actor) = d.floor + 1
 	t.inLoop = false
+	t.team = team{}
 }
 
 // Phase identifies the current phase, and is never 0.
@@ -230,6 +232,7 @@ func (t *Thread) SetIteration(n int64) {
 		t.loopEnd = max(t.loopEnd, t.Now())
 	case t.inLoop:
 		t.inLoop = false
+		t.team = team{}
 		*t.clock.of(t.actor) = t.loopEnd + 1
 	}
 }
@@ -238,7 +241,7 @@ func (t *Thread) SetIteration(n int64) {
 func (d *Detector) unordered(t *Thread, c cell) bool {
 	time := c.time()
 	if c.actor() == t.actor {
-		return t.inLoop && time > t.loopBase && time != t.Now()
+		return t.inLoop && time > t.loopBase && time != t.Now() && !t.team.orders(time, t.Now())
 	}
 	return time > d.floor && time > *t.clock.of(c.actor())
 }

@@ -54,6 +54,8 @@ type Conflict struct {
 // A Shadow holds the accesses to one object. The zero Shadow needs only its Size.
 type Shadow struct {
 	Size int64
+	// IsLocal marks that of an LDM.
+	IsLocal bool
 
 	grain         int64 // the bytes that a cell covers
 	shift         uint  // log2 of the greatest power of two in grain
@@ -105,28 +107,12 @@ type run struct{ lo, hi, step int64 }
 // With stop set it records nothing from that conflict on, so that the same bytes
 // can be tried again one access at a time.
 func (d *Detector) Access(t *Thread, s *Shadow, span Span, site uint32, write, stop bool) (conflict Conflict, found bool) {
-	if s.phase != d.Phase() {
-		s.phase = d.Phase()
-		s.eager = false
-		s.written = false
-		s.deferred = s.deferred[:0]
-	}
-	if len(d.readers) > d.readerLimit+minReaderLimit {
-		d.collectReaders()
-	}
+	d.enter(t, s)
 	me := t.cell(site)
-	if !s.eager {
-		if !write && s.postpone(deferredRead{span, me, t.inLoop}) {
-			return Conflict{}, false
-		}
-		s.eager = true
-		d.eager = append(d.eager, s)
-		for _, read := range s.deferred {
-			for r := range s.runs(read.Span) {
-				d.addReader(nil, s, r, read.reader, read.inLoop)
-			}
-		}
+	if !s.eager && !write && s.postpone(deferredRead{span, me, t.inLoop}) {
+		return Conflict{}, false
 	}
+	d.makeEager(s)
 	for r := range s.runs(span) {
 		if c, ok := d.accessRun(t, s, r, me, write, stop); ok && !found {
 			conflict = c
@@ -137,6 +123,34 @@ func (d *Detector) Access(t *Thread, s *Shadow, span Span, site uint32, write, s
 		}
 	}
 	return conflict, found
+}
+
+// enter precedes an access by t.
+func (d *Detector) enter(t *Thread, s *Shadow) {
+	if s.phase != d.Phase() {
+		s.phase = d.Phase()
+		s.eager = false
+		s.written = false
+		s.deferred = s.deferred[:0]
+	}
+	if len(d.readers) > d.readerLimit+minReaderLimit {
+		d.collectReaders()
+	}
+	t.team.inLocal = s.IsLocal
+}
+
+// makeEager moves the reads that have only been listed to their cells.
+func (d *Detector) makeEager(s *Shadow) {
+	if s.eager {
+		return
+	}
+	s.eager = true
+	d.eager = append(d.eager, s)
+	for _, read := range s.deferred {
+		for r := range s.runs(read.Span) {
+			d.addReader(nil, s, r, read.reader, read.inLoop)
+		}
+	}
 }
 
 func (d *Detector) accessRun(t *Thread, s *Shadow, r run, me cell, write, stop bool) (Conflict, bool) {
@@ -199,6 +213,7 @@ func (d *Detector) Quick(t *Thread, s *Shadow, offset, size int64, site uint32, 
 	i := offset >> (s.shift & 63)
 	me := t.cell(site)
 	live := d.firstLive()
+	t.team.inLocal = s.IsLocal
 	if s.written && s.writes[i] >= live && s.writes[i]^me >= MaxSites {
 		return false
 	}
@@ -372,10 +387,15 @@ func (d *Detector) withReader(t *Thread, old, me cell, inLoop bool) cell {
 		// Two reads of one tick race with the same writes, so keep the one that may be news.
 		return old
 	case superseded:
+		for t != nil && t.team.size != 0 && rest != 0 && !d.unordered(t, d.head(rest)) { // as after a barrier
+			_, rest = d.split(rest)
+		}
 		return d.prepend(me, rest)
 	case inLoop && d.isOver(head):
 		// No write can come from the older read's iteration any more, so any that is
 		// unordered with this read is unordered with that one too.
+		return old
+	case rest != 0 && d.standFor(head, d.head(rest), me):
 		return old
 	case old&isSet != 0 && d.set(old).length >= 2*len(d.Threads):
 		return d.prepend(me, d.latestOfEach(old))
@@ -383,9 +403,17 @@ func (d *Detector) withReader(t *Thread, old, me cell, inLoop bool) cell {
 	return d.prepend(me, old)
 }
 
-// isOver reports whether the tick of an access has ended.
+func (d *Detector) head(c cell) cell {
+	head, _ := d.split(c)
+	return head
+}
+
+// isOver reports whether the tick of an access has ended, and the work-group that it belongs to.
 func (d *Detector) isOver(c cell) bool {
 	t := &d.Threads[c.actor()]
+	if t.team.size != 0 {
+		return c.time() < t.team.first
+	}
 	return !t.inLoop || t.Now() != c.time()
 }
 

@@ -122,6 +122,8 @@ const (
 	Reduces
 	// AsksOpenMP says that its result depends on the thread, team or device that calls it.
 	AsksOpenMP
+	// AddsCode says that it compiles functions for the CPEs while the program runs.
+	AddsCode
 )
 
 // Has reports whether f has any of some traits.

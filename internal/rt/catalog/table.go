@@ -53,6 +53,7 @@ var table = []row{
 	{`MPI_Op_create MPI_Keyval_create MPI_Comm_create_keyval MPI_Type_create_keyval
 		mpi_op_create_ mpi_keyval_create_ mpi_comm_create_keyval_ mpi_type_create_keyval_`, Function{Traits: ReceivesData | PassesMessages | TakesUnset | TakesCallback}},
 
+	{"clBuildProgram", Function{Traits: AddsCode}},
 	{"penv_*", Function{Scope: Private}},
 
 	// Fortran. A string is a pointer and a length.

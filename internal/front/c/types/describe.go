@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"swsim/internal/ir"
+	"swsim/internal/ir/clabi"
 )
 
 // String writes t as in a cast.
@@ -19,6 +20,9 @@ func (t *Type) around(inner string) string {
 	}
 	if t.Volatile {
 		qualifiers += "volatile "
+	}
+	if t.Space != clabi.Private {
+		qualifiers = t.Space.String() + " " + qualifiers
 	}
 	name := t.name
 	switch {

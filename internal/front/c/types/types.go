@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"swsim/internal/ir"
+	"swsim/internal/ir/clabi"
 )
 
 // A Kind classifies types.
@@ -44,7 +45,10 @@ type Type struct {
 	Wide bool
 	// Sunway marks a Vector of simd.h, which compares and converts by other rules than gcc's.
 	Sunway bool
-	Record *Record
+	// IsTriple marks a Vector of OpenCL that has three lanes, and the size of four.
+	IsTriple bool
+	Space    clabi.Space // a qualifier in OpenCL
+	Record   *Record
 
 	Params              []*Type
 	Prototype, Variadic bool
@@ -108,6 +112,17 @@ func VectorOf(elem *Type, size int64) *Type {
 	return &Type{Kind: Vector, Elem: elem.Unqualified(), size: size}
 }
 
+// LanesOf returns the type of a number of lanes, which for one is elem itself.
+func LanesOf(elem *Type, lanes int) *Type {
+	switch lanes {
+	case 1:
+		return elem.Unqualified()
+	case 3:
+		return VectorOf(elem, 4*elem.size).With(func(t *Type) { t.IsTriple = true })
+	}
+	return VectorOf(elem, int64(lanes)*elem.size)
+}
+
 // FuncReturning returns the type of a function without a prototype.
 func FuncReturning(result *Type) *Type { return &Type{Kind: Func, Elem: result, size: 1} }
 
@@ -132,12 +147,34 @@ func (t *Type) Qualified(isConst, isVolatile bool) *Type {
 	})
 }
 
-// Unqualified returns t without const and volatile.
-func (t *Type) Unqualified() *Type {
-	if !t.Const && !t.Volatile {
+// In returns t, or an array of such elements, in an address space. Private changes nothing.
+func (t *Type) In(space clabi.Space) *Type {
+	if space == clabi.Private {
 		return t
 	}
-	return t.With(func(t *Type) { t.Const, t.Volatile = false, false })
+	return t.With(func(t *Type) {
+		if t.Kind == Array {
+			t.Elem = t.Elem.In(space)
+		} else {
+			t.Space = space
+		}
+	})
+}
+
+// Element returns the type of an array's innermost elements, or else t.
+func (t *Type) Element() *Type {
+	for t.Kind == Array {
+		t = t.Elem
+	}
+	return t
+}
+
+// Unqualified returns t without const, volatile and its address space.
+func (t *Type) Unqualified() *Type {
+	if !t.Const && !t.Volatile && t.Space == clabi.Private {
+		return t
+	}
+	return t.With(func(t *Type) { t.Const, t.Volatile, t.Space = false, false, clabi.Private })
 }
 
 // Decayed returns the pointer type that an array or function becomes, or else t.
@@ -225,6 +262,9 @@ func (t *Type) Lane() *Type {
 func (t *Type) Lanes() int {
 	switch t.Kind {
 	case Complex, Vector:
+		if t.IsTriple {
+			return 3
+		}
 		return int(t.size / t.Elem.size)
 	case Integer, Real, Half, Pointer:
 		return 1
@@ -293,7 +333,7 @@ func Compatible(a, b *Type) bool {
 		n, bKnown := ir.IntValue(b.Len)
 		return (m == n || !aKnown || !bKnown) && Compatible(a.Elem, b.Elem)
 	case Complex, Vector:
-		return a.size == b.size && Compatible(a.Elem, b.Elem)
+		return a.Lanes() == b.Lanes() && Compatible(a.Elem, b.Elem)
 	case Func:
 		return Compatible(a.Elem, b.Elem) &&
 			(!a.Prototype || !b.Prototype || a.Variadic == b.Variadic && slices.EqualFunc(a.Params, b.Params, Compatible))
@@ -303,10 +343,7 @@ func Compatible(a, b *Type) bool {
 
 // Members counts the members of a structure, or of an array's element, at any depth.
 func (t *Type) Members() int {
-	for t.Kind == Array {
-		t = t.Elem
-	}
-	if t.Kind == Struct {
+	if t = t.Element(); t.Kind == Struct {
 		return t.Record.members
 	}
 	return 0
