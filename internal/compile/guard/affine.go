@@ -125,7 +125,7 @@ func (n *nest) isGather(r *ir.Ref) (gathers bool) {
 // fix makes a load once, in the guard, if its place is the same throughout.
 func (n *nest) fix(r *ir.Ref) *fixed {
 	load := &ir.Load{Ref: r}
-	invariant := !r.Volatile && !r.Atomic
+	invariant := !r.Volatile && !r.Atomic && !(n.isStraight && r.Scalar.IsFloat()) // which no address needs
 	r.Exprs(func(e ir.Expr) { invariant = invariant && n.isPlainInvariant(e) })
 	if !invariant {
 		return nil

@@ -97,6 +97,9 @@ func (n *nest) finishLoops(fast []ir.Stmt) []ir.Stmt {
 
 // charges spends the time of some turns of the outermost loop. For a profile, each loop is charged its own part.
 func (n *nest) charges(perTurn, turns ir.Expr) (list []ir.Stmt) {
+	if n.isStraight { // its time is that of the loop or function around it
+		return nil
+	}
 	if n.Nests == nil {
 		return []ir.Stmt{&lir.Charge{At: n.at, Cycles: ir.Bin(ir.Mul, perTurn, turns)}}
 	}

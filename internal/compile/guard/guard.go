@@ -29,7 +29,7 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	}
 	n.testRequired()
 	n.guard = append(n.guard, probes...)
-	if rangeArgs(check) >= cpe.MaxArgs || n.Options.LeastCode && n.Side == ir.MPE {
+	if rangeArgs(check) >= cpe.MaxArgs || n.isStraight && (n.Side == ir.MPE || len(check.Ranges) > maxStraightRanges) || n.Options.LeastCode && n.Side == ir.MPE {
 		n.require(lir.AllOf(placed))
 	} else if len(n.groups) > 0 {
 		ask := []ir.Stmt{check, lir.JumpIf(n.at, &ir.Unary{Op: ir.Not, X: ir.Get(check.OK)}, n.slow)}
@@ -51,7 +51,9 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	// The guard often fails for no fault when it spans iterations of a spread
 	// loop, or when one of several inner loops has no iterations.
 	slow := []ir.Stmt{n.top}
-	if n.hasGuessed {
+	if n.isStraight {
+		slow = n.top.Body
+	} else if n.hasGuessed {
 		slow = n.hoist(slow, attempt{isSecond: true})
 	} else if n.spread || slices.ContainsFunc(n.loops, func(l *boxLoop) bool { return l.parent != nil && len(l.parent.source.Body) > 1 }) {
 		n.top.Body = n.hoist(n.top.Body, attempt{mayGuess: n.mayGuess, isSecond: true})

@@ -29,7 +29,14 @@ func Hoist(target *lir.Func) {
 
 // hoist gives the loop nests of body their fast versions.
 func (f *function) hoist(body []ir.Stmt, how attempt) (result []ir.Stmt) {
-	for _, s := range body {
+	for len(body) > 0 {
+		if count := straightRun(body); count > 0 && !how.isSecond {
+			result = append(result, f.hoistStraight(body[:count])...)
+			body = body[count:]
+			continue
+		}
+		s := body[0]
+		body = body[1:]
 		if loop, ok := s.(*ir.For); ok && f.canHoist(loop) {
 			result = append(result, f.saveBounds(loop)...)
 			if versions := f.version(loop, how); versions != nil {
@@ -97,7 +104,7 @@ func (f *function) version(loop *ir.For, how attempt) []ir.Stmt {
 		copied := new(ir.Cloner).Body([]ir.Stmt{loop})
 		n.scan(copied)
 		fast := n.block(copied)
-		if n.failed {
+		if n.failed || how.isStraight && !n.isWorthStraight() {
 			return nil
 		}
 		n.placePromoted()

@@ -61,6 +61,8 @@ type nest struct {
 type attempt struct {
 	mayGuess bool
 	isSecond bool // it runs only if the guard of another has failed
+	// isStraight says that the loop stands for straight-line code, and has one iteration.
+	isStraight bool
 }
 
 // A boxLoop is a loop of the box.

@@ -12,7 +12,7 @@ import (
 
 // vectorize returns the Vectors for a loop whose pointers are set, or nil.
 func (n *nest) vectorize(loop *boxLoop, left *ir.Var) []ir.Stmt {
-	if n.Options.LeastCode && n.Side == ir.MPE || ir.Contains[*ir.For](loop.fast.Body) {
+	if n.isStraight || n.Options.LeastCode && n.Side == ir.MPE || ir.Contains[*ir.For](loop.fast.Body) {
 		return nil
 	}
 	bases := map[*ir.Var]ir.Expr{}

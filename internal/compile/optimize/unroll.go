@@ -9,8 +9,10 @@ import (
 // room for a stencil of 5 x 5 or 3 x 3 x 3 where the checks can still be hoisted.
 const (
 	maxUnrolledTrips = 5
-	maxUnrolledSize  = 32
-	maxUnrolledNest  = 80
+	// maxFoldedTrips holds where constants would make a difference: see gainsByConstants.
+	maxFoldedTrips  = 9
+	maxUnrolledSize = 32
+	maxUnrolledNest = 80
 )
 
 // unroll writes out the short inner loops, such as those over three coordinates.
@@ -42,14 +44,15 @@ func (f *function) unroll(body []ir.Stmt, room int64) (result []ir.Stmt) {
 			if trips == 0 {
 				break
 			}
-			known := ir.Cloner{MapExpr: func(e ir.Expr) ir.Expr {
-				if convert, ok := e.(*ir.Convert); ok && convert.To == ir.I64 && ir.VarOf(convert.X) == loop.Var && !convert.Unsigned {
-					return ir.Int64(value)
+			var known ir.Cloner
+			known.MapExpr = func(e ir.Expr) ir.Expr {
+				if convert, ok := e.(*ir.Convert); ok && convert.To == ir.I64 && convert.X.Type() == ir.I32 && !convert.Unsigned {
+					return ir.Conv(ir.I64, known.Expr(convert.X)) // which folds a constant
 				} else if ir.VarOf(e) == loop.Var {
 					return index
 				}
 				return nil
-			}}
+			}
 			result = append(result, known.Body(loop.Body)...)
 		}
 	}
@@ -60,11 +63,28 @@ func (f *function) isShort(loop *ir.For, room int64) bool {
 	trips, isConst := ir.IntValue(ir.Trips(loop.Lo, loop.Hi, loop.Step))
 	step, _ := ir.IntValue(loop.Step)
 	index := ir.VarRef(loop.Var, loop.Pos)
-	ok := isConst && trips <= maxUnrolledTrips && max(trips, 1)*int64(len(loop.Body)+1) <= room && (!loop.Retest || loop.Down == (step < 0)) &&
+	ok := isConst && (trips <= maxUnrolledTrips || trips <= maxFoldedTrips && f.gainsByConstants(loop)) && max(trips, 1)*int64(len(loop.Body)+1) <= room && (!loop.Retest || loop.Down == (step < 0)) &&
 		f.InRegister(index) && index.Scalar >= ir.I32 && loop.Var.Type.Kind == ir.Int
 	for _, s := range loop.Body {
 		_, isAssign := s.(*ir.Assign)
 		ok = ok && isAssign
 	}
 	return ok && loops.Writes(loop.Body)[loop.Var] == 0
+}
+
+// gainsByConstants reports whether a loop divides its index, or uses an array that could be split into registers.
+func (f *function) gainsByConstants(loop *ir.For) (gains bool) {
+	ir.BodyRefs(loop.Body, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
+		gains = gains || f.InMemory[r.Var] && len(r.Index) > 0 && leavesOf(r.Var) != nil
+	})
+	for _, s := range loop.Body {
+		for _, e := range ir.Operands(s) {
+			ir.Inspect(e, func(e ir.Expr) bool {
+				division, isBinary := e.(*ir.Binary)
+				gains = gains || isBinary && division.Op.IsDivision() && ir.VarOf(division.X) == loop.Var
+				return !gains
+			})
+		}
+	}
+	return gains
 }
