@@ -51,7 +51,7 @@ func (r *Region) freestOrder() abi.Order {
 			if operator, onlyUpdates := r.updateOperator(r.usesOfReduced(v)); !onlyUpdates || operator != v.Operator {
 				return abi.Cyclic // the code may look at partial results
 			}
-		case untiled && len(loop.Nest) == 1 && nextLoop(loop.Nest[0].Body) == nil && !r.needsBuffer(v) && v.Var.Type.Kind == ir.Real:
+		case untiled && len(loop.Nest) == 1 && nextLoop(loop.Nest[0].Body) == nil && !r.needsBuffer(v) && len(v.Var.Dims) == 0 && v.Var.Type.Kind == ir.Real:
 			order = abi.Rounds
 		default:
 			return abi.Cyclic

@@ -155,10 +155,17 @@ func isPresent(v *ir.Var) ir.Expr {
 	return ir.Bin(ir.Ne, v.Addr, ir.Zero(ir.Ptr))
 }
 
+// maxFramedArray is the bytes of a private array that is a variable of the kernel, which lets it be split into registers.
+const maxFramedArray = 256
+
 // needsBuffer reports whether v's private copy is allocated as the kernel runs.
 func (r *Region) needsBuffer(v *Variable) bool {
 	x := v.Var
 	if x.Role == ir.Temporary && v.Clause == "" || r.declaredInside(x) && v.Clause == "" {
+		return false
+	}
+	if size, isConst := x.ConstSize(); isConst && size <= maxFramedArray && v.Class == Private && v.Clause == directive.Private &&
+		v.Item.Section == nil && x.Storage != ir.Based && x.Descriptor == nil {
 		return false
 	}
 	return len(x.Dims) > 0 || x.Length != nil || x.Descriptor != nil || v.Item.IsPointerSection()

@@ -91,7 +91,9 @@ func (n *nest) place(r *ir.Ref, size int64, write, touch bool) *ir.Ref {
 	}
 	a := &access{ref: fast, size: size, write: write, touch: touch}
 	n.accesses = append(n.accesses, a)
-	if (n.certain || n.mayGuess) && size > 0 && !n.mayMeetUnset(r, write) && !r.Volatile && !r.Atomic && len(n.box) > 0 {
+	// Beside native code, a Linear store of a pointer would drop its identity, which a descriptor keeps.
+	setsDescriptor := write && r.Scalar == ir.Ptr && r.Var != nil && r.Var.Type.Kind == ir.Descriptor
+	if (n.certain || n.mayGuess) && size > 0 && !setsDescriptor && !n.mayMeetUnset(r, write) && !r.Volatile && !r.Atomic && len(n.box) > 0 {
 		a.maybe = !n.certain
 		if n.hoistAccess(a) {
 			n.hasGuessed = n.hasGuessed || a.maybe

@@ -31,7 +31,7 @@ func straightRun(body []ir.Stmt) int {
 func (f *function) hoistStraight(run []ir.Stmt) []ir.Stmt {
 	accesses := 0
 	ir.BodyRefs(run, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
-		if use != ir.Address && !f.InRegister(r) {
+		if use != ir.Address && r.Base() != nil { // the check of a named variable costs little
 			accesses++
 		}
 	})

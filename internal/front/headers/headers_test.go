@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"swsim/internal/front/headers"
+	"swsim/internal/rt/accrt"
 	"swsim/internal/rt/libc"
 	"swsim/internal/rt/pthread"
 )
@@ -19,6 +20,7 @@ func TestDeclaredFunctionsExist(t *testing.T) {
 	function := regexp.MustCompile(`(\w+)\(`)
 	functions, checked := maps.Clone(libc.Library().Functions), 0
 	maps.Copy(functions, pthread.Library().Functions)
+	maps.Copy(functions, accrt.Library().Functions)
 	for name := range strings.FieldsSeq(`ctype.h dirent.h execinfo.h fcntl.h fenv.h getopt.h inttypes.h libgen.h locale.h malloc.h math.h omp.h
 		pthread.h sched.h setjmp.h signal.h stdio.h stdlib.h string.h strings.h time.h unistd.h
 		sys/mman.h sys/resource.h sys/stat.h sys/time.h sys/timeb.h sys/times.h sys/wait.h`) {

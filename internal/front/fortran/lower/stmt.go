@@ -172,13 +172,28 @@ func (f *function) ifChain(branches []syntax.Branch) {
 			}
 			continue
 		}
-		f.emit(&ir.If{At: f.at(), Cond: cond, Then: f.nested(b.Body), Else: f.block(func() {
+		branch := &ir.If{At: f.at(), Cond: cond, Then: f.nested(b.Body), Else: f.block(func() {
 			if len(branches) > 0 {
 				f.pos = branches[0].Pos
 			}
 			f.ifChain(branches)
-		})})
+		})}
+		dropDeadArm(branch)
+		f.emit(branch)
 		return
+	}
+}
+
+// dropDeadArm empties the arm that a constant condition rules out, as a compiler would. Its accesses
+// would otherwise count against a region's proof. One that needs a verdict or a label stays.
+func dropDeadArm(branch *ir.If) {
+	holds, isConst := ir.IntValue(branch.Cond)
+	dead := &branch.Then
+	if holds != 0 {
+		dead = &branch.Else
+	}
+	if isConst && !ir.Contains[*ir.Directive](*dead) && !ir.Contains[*ir.Invalid](*dead) && !ir.Contains[*ir.Label](*dead) {
+		*dead = nil
 	}
 }
 
