@@ -71,6 +71,11 @@ func init() {
 	addAtomics(builtins)
 }
 
+func isBuiltin(name string) bool {
+	_, isListed := builtins[name]
+	return isListed || strings.HasPrefix(name, "__")
+}
+
 func (c *compiler) builtin(name string, e *syntax.Call) (result operand, ok bool) {
 	b, ok := builtins[name]
 	if !ok {

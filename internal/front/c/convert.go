@@ -19,6 +19,11 @@ func (c *compiler) cast(e *syntax.Cast) operand {
 	if t.Kind == types.Vector && c.options.IsOpenCL {
 		return c.vectorLiteral(t, e)
 	}
+	if call, ok := e.X.(*syntax.Call); ok && t.Kind == types.Pointer {
+		if result, isUndeclared := c.undeclaredCallAsPointer(call, t); isUndeclared {
+			return result
+		}
+	}
 	x := c.value(e.X)
 	if t.Kind == types.Struct && t.Record.Union && !types.Compatible(t, x.typ) {
 		for _, f := range t.Record.Fields {

@@ -59,6 +59,28 @@ func (c *compiler) implicitFunction(name *syntax.Ident) *symbol {
 	return sym
 }
 
+// undeclaredCallAsPointer compiles (T *)f(x) where nothing declares f. C takes f to return an int, but on the
+// Sunway an int fills a register, so the cast needs no instruction. Working programs rely on that.
+func (c *compiler) undeclaredCallAsPointer(e *syntax.Call, t *types.Type) (result operand, isUndeclared bool) {
+	name, isNamed := e.Func.(*syntax.Ident)
+	if !isNamed || c.options.IsOpenCL || c.defined[name.Name] || c.scope.lookUp(name.Name) != nil || isBuiltin(name.Name) {
+		return noValue, false
+	}
+	sym := c.implicitFunction(name)
+	if !sym.implicit {
+		return noValue, false
+	}
+	f := c.diags.Reportf(diag.Warning, diag.Link, name.Pos, "%s is not declared, so it returns an int: swsim assumes that the whole address survives the cast", name.Name)
+	f.Fix = "declare it before this call"
+	asPointer := *sym
+	asPointer.typ = types.FuncReturning(t.Unqualified())
+	c.inScope(c.scope.endLine, func() {
+		c.scope.set(name.Name, &asPointer)
+		result = c.call(e)
+	})
+	return result, true
+}
+
 // isComplete is like t.IsComplete, but lets a program use a structure of the
 // library, such as timeval, that the real headers would have dragged in.
 func (c *compiler) isComplete(t *types.Type) bool {

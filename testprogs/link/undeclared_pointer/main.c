@@ -1,5 +1,5 @@
-/* An undeclared function returns an int, which cannot hold an address in main memory. */
+/* An undeclared function returns an int. On the Sunway the address survives a cast all the same. */
 int main(void) {
-    double *cell = (double *)find_cell(); // want: warning link "returns an address, but this call expects an integer of 4 bytes"
-    return cell == 0;
+    double *cell = (double *)find_cell(); // want: warning link "survives the cast"
+    return *cell;
 }
