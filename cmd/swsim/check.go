@@ -14,7 +14,7 @@ import (
 
 func init() {
 	register(command{
-		name: "check", operands: "PATH...", summary: "check every region in files and folders; no main program is needed",
+		name: "check", operands: "PATH...", summary: "check every region in files and folders; no main program is needed", simulates: true,
 		help: `
 Each region gets a verdict: proved (independent and in bounds for every size), clean (nothing found
 on the inputs tried), findings, accepted (all its findings are silenced or in the baseline), or

@@ -15,7 +15,7 @@ import (
 
 func init() {
 	register(command{
-		name: "dap", summary: "serve the debugger to an editor",
+		name: "dap", summary: "serve the debugger to an editor", simulates: true,
 		help: `
 Speaks the Debug Adapter Protocol on standard input and output. A launch request gives "program" or
 "files", and may give "flags" (those of "swsim debug"), "args", "cwd" and "stopOnEntry".`,

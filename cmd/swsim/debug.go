@@ -22,7 +22,7 @@ import (
 
 func init() {
 	register(command{
-		name: "debug", operands: "FILE... [--slave FILE]... [-- ARGS]", summary: "step the MPE and any CPE, forwards and backwards",
+		name: "debug", operands: "FILE... [--slave FILE]... [-- ARGS]", summary: "step the MPE and any CPE, forwards and backwards", simulates: true,
 		help: `
 The files are those of "swsim run", or a program linked by the toolchain. Type help at the prompt.
 Commands come from standard input if that is no terminal; the program then reads only --input.`,

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,6 +24,7 @@ var (
 func TestDocs(t *testing.T) {
 	top, _ := filepath.Glob(root + "/*.md")
 	manual, _ := filepath.Glob(root + "/docs/*.md")
+	guides, _ := filepath.Glob(root + "/docs/guides/*.md")
 	swsim := func(args ...string) (string, error) {
 		cmd := exec.Command("swsim", args...)
 		cmd.Dir = root
@@ -30,7 +32,7 @@ func TestDocs(t *testing.T) {
 		return string(output), err
 	}
 	helps, transcripts := map[string]string{}, 0
-	for _, page := range append(top, manual...) {
+	for _, page := range slices.Concat(top, manual, guides) {
 		content, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

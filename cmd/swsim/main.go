@@ -21,6 +21,7 @@ import (
 	"swsim/internal/diag/report"
 	"swsim/internal/driver/build"
 	"swsim/internal/driver/launch"
+	"swsim/sim"
 )
 
 // A command is a subcommand of swsim.
@@ -32,6 +33,8 @@ type command struct {
 	examples []string
 	// verbatim passes all arguments on as operands, and hides the command.
 	verbatim bool
+	// simulates says that the command runs programs.
+	simulates bool
 	// setup declares the flags, and returns what to do once they are parsed.
 	setup func(flags *pflag.FlagSet) action
 }
@@ -122,6 +125,9 @@ func (e *env) dispatch(args []string) (int, error) {
 		return 0, nil
 	case err != nil:
 		return 0, fmt.Errorf("%w%s (see `swsim %s --help`)", err, suggestFlag(err, flags), c.name)
+	}
+	if c.simulates && sim.IsInterpreted() {
+		fmt.Fprintln(e.stderr, "swsim: note: programs are interpreted on this processor, which is many times slower; machine code needs arm64, or amd64 with SSE4.1")
 	}
 	return act(e, flags.Args())
 }

@@ -21,12 +21,13 @@ import (
 type outputFlags struct {
 	format report.Format
 	path   string
+	flags  *pflag.FlagSet
 	// profile, if set, adds to a page.
 	profile *profile.Profile
 }
 
 func addOutputFlags(flags *pflag.FlagSet) *outputFlags {
-	o := &outputFlags{format: report.Text}
+	o := &outputFlags{format: report.Text, flags: flags}
 	flags.Var(&o.format, "format", "the form of the report")
 	flags.StringVar(&o.path, "report", "", "write the report to `FILE`")
 	return o
@@ -94,6 +95,9 @@ func isSource(path string) bool {
 }
 
 func (o *outputFlags) writeReport(usual *stream, r *report.Report) error {
+	if o.format == report.SARIF {
+		r.Subject = o.flags.Arg(0)
+	}
 	if o.format != report.HTML {
 		return o.write(usual, func(w io.Writer, color bool) error { return r.Write(w, o.format, color) })
 	}

@@ -16,7 +16,7 @@ import (
 
 func init() {
 	register(command{
-		name: "port", operands: "PATH... [-- ARGS]", summary: "find the directives that make loops fastest, and try them",
+		name: "port", operands: "PATH... [-- ARGS]", summary: "find the directives that make loops fastest, and try them", simulates: true,
 		help: `
 The loops are ranked by their estimated time, at the sizes of a run of the main program, of
 --replay, or of --set. Each directive has been run before it is offered: it has no finding, fits

@@ -19,7 +19,7 @@ import (
 
 func init() {
 	register(command{
-		name: "run", operands: "FILE... [--slave FILE]... [-- ARGS]", summary: "run a program with every check on",
+		name: "run", operands: "FILE... [--slave FILE]... [-- ARGS]", summary: "run a program with every check on", simulates: true,
 		help: `
 The files are Fortran, C or saved IR. One is CPE code without --slave if it includes slave.h,
 defines a spawned function, or is called only from CPE code.

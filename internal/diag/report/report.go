@@ -63,6 +63,8 @@ type Report struct {
 	FailOn FailOn
 	// Width, unless it is 0, is that at which Text wraps its messages.
 	Width int
+	// Subject is the first input. SARIF puts there what has no place of its own, such as a failed link.
+	Subject string
 
 	// The lines at which an error or a warning lies or has its region, for those that
 	// count and for those that are hidden.

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"swsim/internal/diag"
+	"swsim/internal/diag/explain"
 	"swsim/internal/diag/source"
 )
 
@@ -173,5 +175,43 @@ func TestTheCapChangesNoStatusAndNoVerdict(t *testing.T) {
 		if len(r.Findings) != diag.MaxFindings || r.Dropped != 1 || r.Status() != StatusFindings || !r.HasFindingsIn(region) {
 			t.Errorf("after %ss: %d shown, %d dropped, status %d", severity, len(r.Findings), r.Dropped, r.Status())
 		}
+	}
+}
+
+// GitHub's code scanning asks for more than the schema does.
+func TestSARIFMeetsTheRulesOfGitHub(t *testing.T) {
+	diags := raceAt("a.f", "u(i) = 0")
+	for _, topic := range explain.Topics() {
+		diags.Errorf(topic.Code, source.Pos{}, "nowhere")
+	}
+	diags.Errorf("segv", source.NewFile("job.log", nil).Pos(0, 0), "in a log")
+	r := New(diags, nil)
+	r.Subject = "main.f90"
+	r.Regions = []Region{{Pos: diags.Findings[0].Pos, Verdict: Unchecked, Reason: "it does not compile"}}
+	log, err := sarif.FromString(render(t, r, SARIF))
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := log.Runs[0]
+	for _, rule := range run.Tool.Driver.Rules {
+		for _, description := range []*sarif.MultiformatMessageString{rule.ShortDescription, rule.FullDescription} {
+			if length := len(*description.Text); length == 0 || length > 1024 {
+				t.Errorf("%s has a description of %d bytes", *rule.ID, length)
+			}
+		}
+		if *rule.Help.Text == "" {
+			t.Errorf("%s has no help", *rule.ID)
+		}
+	}
+	files := map[string]bool{}
+	for _, result := range run.Results {
+		place := result.Locations[0].PhysicalLocation
+		files[*place.ArtifactLocation.URI] = true
+		if *place.Region.StartLine < 1 {
+			t.Errorf("%s has no line", *result.RuleID)
+		}
+	}
+	if want := map[string]bool{"a.f": true, "job.log": true, "main.f90": true}; !maps.Equal(files, want) {
+		t.Errorf("the results lie in %v", files)
 	}
 }
