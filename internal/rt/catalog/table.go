@@ -73,7 +73,7 @@ var table = []row{
 	{"_f_stop _f_stop_int _f_stop_string _f_exit", Function{Kind: Stops, Params: takes(Integer)}},
 	{"_f_abort", Function{Kind: Stops}},
 	{"_f_error", Function{Kind: Fails, Params: takes(Read, Integer)}},
-	{"_f_io_begin _f_io_write _f_io_end _f_io_flush _f_nml_dim _f_spec_*", Function{Kind: Prints}},
+	{"_f_backtrace _f_io_begin _f_io_write _f_io_end _f_io_flush _f_nml_dim _f_spec_*", Function{Kind: Prints}},
 	{"_f_write_int _f_write_real _f_write_complex _f_write_logical", Function{Kind: Prints, Params: takes(Number)}},
 	{ItemCall, Function{Kind: Prints, Params: takes(Item, Integer, Integer, Integer), Traits: ReceivesData}},
 	{"_f_nml_member", Function{Kind: Prints, Params: takes(Read, Integer, Item, Integer, Integer)}},

@@ -20,10 +20,16 @@ func controlFunctions() functions {
 		"_f_pause":          func(c *cpe.Core) { fmt.Fprintf(c.Job.Config.Stderr, "PAUSE %s\n", text(c, 0)) },
 		"_f_exit":           func(c *cpe.Core) { c.Exit(int(uint8(c.Int(0)))) },
 		"_f_abort":          func(c *cpe.Core) { fatal(c, "the program calls ABORT") },
+		"_f_backtrace":      backtrace,
 		"_f_error":          func(c *cpe.Core) { fatal(c, errorMessage(c)) },
 		catalog.ShapeCheck:  checkShape,
 		"_f_error_continue": func(c *cpe.Core) { c.Report(diag.Finding{Code: diag.Runtime, Message: errorMessage(c)}) },
 	}
+}
+
+// backtrace says where the program stands, as every finding does.
+func backtrace(c *cpe.Core) {
+	c.Report(diag.Finding{Code: diag.Runtime, Severity: diag.Note, Message: "the program calls BACKTRACE"})
 }
 
 func checkShape(c *cpe.Core) {

@@ -83,6 +83,8 @@ func (f *function) intrinsicSubroutine(e *sema.Intrinsic) {
 		f.invoke("_f_unsupported", f.scalar(args[0]).span()...)
 	case "abort":
 		f.invoke("_f_abort")
+	case "backtrace":
+		f.invoke("_f_backtrace")
 	case "flush":
 		f.flush(args[0])
 	case "mvbits":

@@ -241,6 +241,7 @@ func defineSystem() {
 	define(subroutine, "get_environment_variable", "name:c. value:c.!? length:i.!? status:i.!? trim_name:l.?", 0)
 	define(subroutine, "exit", "status:i.?", 0)
 	define(subroutine, "abort", "", 0)
+	define(subroutine, "backtrace", "", 0)
 	define(subroutine, "flush", "unit:i.?", 0)
 	define(subroutine, "execute_command_line system", "command:c. wait? exitstat? cmdstat? cmdmsg?", 0)
 	define(transformational, "rand", "flag:i.?", 'r')
@@ -278,5 +279,5 @@ var extensions = strings.Fields(`chdir getcwd rename unlink bessel_jn bessel_yn 
 // refusedIntrinsics are those of the standard and of gfortran that swsim does not have.
 var refusedIntrinsics = strings.Fields(`reduce out_of_range random_init selected_logical_kind this_image num_images image_index
 	lcobound ucobound co_sum co_max co_min co_broadcast co_reduce atomic_define atomic_ref
-	access alarm backtrace chmod ctime fdate fget fgetc fnum fput fputc fseek fstat ftell gerror getgid getlog getuid
+	access alarm chmod ctime fdate fget fgetc fnum fput fputc fseek fstat ftell gerror getgid getlog getuid
 	gmtime ierrno isatty kill link lstat ltime perror signal stat symlnk ttynam umask`)
