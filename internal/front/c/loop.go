@@ -60,7 +60,9 @@ func (c *compiler) loop(s *syntax.Loop) {
 		loop := &countedLoop{parent: outer.loop}
 		writes, exits, targets := c.fn.writes[header.Var], c.fn.exits, c.fn.targets
 		c.fn.breakTo, c.fn.continueTo, c.fn.loop, c.fn.collapse = end, next, loop, outer.collapse-1
-		c.fn.loopPos = s.Pos
+		if never, _ := isZero(parts.test); !never { // "do ... while (0)" is a block, and no loop
+			c.fn.loopPos = s.Pos
+		}
 		parts.body = c.capture(func() {
 			c.nested(s.Body)
 			c.emitIfUsed(next)
