@@ -333,7 +333,10 @@ func (s *splitter) withFixedOperands(r *ir.Ref, code *[]ir.Stmt) *ir.Ref {
 }
 
 // rename turns a use of a split variable into that of its leaf.
-func (s *splitter) rename(_ ir.Stmt, r *ir.Ref, use ir.Use) {
+func (s *splitter) rename(stmt ir.Stmt, r *ir.Ref, use ir.Use) {
+	if _, isUnset := stmt.(*ir.Unset); isUnset {
+		return // it names a whole leaf already
+	}
 	if at := s.spotOf(r); use != ir.Address && at.isSplit() {
 		l := at.leaf(r.Scalar)
 		*r = ir.Ref{Var: l.stands, Offset: at.offset - l.offset, Scalar: r.Scalar, Pos: r.Pos}

@@ -7,7 +7,7 @@ module iso_fortran_env
   integer, parameter :: real32 = 4, real64 = 8, real128 = 16
   integer, parameter :: character_storage_size = 8, file_storage_size = 8, numeric_storage_size = 32
   integer, parameter :: integer_kinds(4) = [1, 2, 4, 8], logical_kinds(4) = [1, 2, 4, 8]
-  integer, parameter :: real_kinds(2) = [4, 8], character_kinds(1) = [1]
+  integer, parameter :: real_kinds(3) = [4, 8, 16], character_kinds(1) = [1]
 contains
   pure character(5) function compiler_version()
     compiler_version = 'swsim'
