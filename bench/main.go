@@ -75,6 +75,10 @@ var applications = []program{
 	{"gradients.F90", 130, 400},
 	{"spectrum.F90", 32, 100},
 	{"seismic.c", 200, 600},
+	{"neutrons", 30_000, 300_000},
+	{"pictures", 128, 1280},
+	{"kinetics.F90", 2000, 20_000},
+	{"quarks.F90", 10, 100},
 }
 
 // The states of the cache in which swsim keeps what the system's C compiler made.
