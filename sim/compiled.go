@@ -176,13 +176,18 @@ func (t *tiers) noteCallFromCompiled(i int) {
 // leastCrossingCycles is the virtual time of a call that gains as much as crossing costs.
 const leastCrossingCycles = 1000
 
-// noteCallFromWasm stops short calls from crossing to the compiled code.
+// noteCallFromWasm stops short calls from crossing to the compiled code. If that has been outlined,
+// the function around it is compiled too, which no sample may ever find.
 func (t *tiers) noteCallFromWasm(i int, cycles int64) {
 	f := &t.funcs[i]
 	f.cyclesFromWasm.Add(cycles)
-	if f.fromWasm.Add(1)%manyCrossings == 0 && f.cyclesFromWasm.Swap(0) < manyCrossings*leastCrossingCycles {
-		t.lock.Lock()
-		defer t.lock.Unlock()
+	if f.fromWasm.Add(1)%manyCrossings != 0 {
+		return
+	}
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	t.request(t.lazy.Source(i))
+	if f.cyclesFromWasm.Swap(0) < manyCrossings*leastCrossingCycles {
 		t.returnToWasm(i)
 	}
 }

@@ -46,6 +46,6 @@ int main(void)
         rank = next;
         next = old;
     }
-    printf("%.8e %.8e\n", change, rank[N / 2]);
+    printf("%.8e\n", change + N * rank[N / 2]);
     return 0;
 }

@@ -32,6 +32,7 @@ type Compiler struct {
 	path     string
 	identity string // of the compiler and of swsim
 	cache    cache
+	started  time.Time
 
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -77,7 +78,7 @@ func New(name, folder string) *Compiler {
 		return nil
 	}
 	self, _ := os.Executable()
-	c := &Compiler{path: path, cache: cache{folder, maxCacheBytes}}
+	c := &Compiler{path: path, cache: cache{folder, maxCacheBytes}, started: time.Now()}
 	for _, program := range []string{path, self} {
 		info, err := os.Stat(program)
 		if err != nil {
@@ -209,14 +210,39 @@ func (c *Compiler) compile(unit *codegen.Unit) ([]byte, error) {
 	}
 	defer os.RemoveAll(folder)
 	output := filepath.Join(folder, "unit.o")
-	var messages bytes.Buffer
-	command := exec.CommandContext(c.ctx, c.path, slices.Concat(cgen.Flags, []string{"-w", "-o", output})...)
-	command.Stdin = bytes.NewReader(source)
-	command.Stderr = &messages
-	if err := runInBackground(command); err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", c.path, err, messages.Bytes())
+	early, cancel := context.WithDeadline(c.ctx, c.started.Add(shortRun))
+	defer cancel()
+	err = c.run(early, source, output, lowestPriority)
+	if err != nil && early.Err() != nil {
+		err = c.run(c.ctx, source, output, usualPriority)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return os.ReadFile(output)
+}
+
+// shortRun is how long the compiler gets only the time that the simulation leaves. Where that is
+// none, a longer run would never get its code. A priority cannot be raised, so the compiler starts again.
+const shortRun = time.Second
+
+// A priority is a niceness.
+type priority int
+
+const (
+	usualPriority  priority = 0
+	lowestPriority priority = 19
+)
+
+func (c *Compiler) run(ctx context.Context, source []byte, output string, p priority) error {
+	var messages bytes.Buffer
+	command := exec.CommandContext(ctx, c.path, slices.Concat(cgen.Flags, []string{"-w", "-o", output})...)
+	command.Stdin = bytes.NewReader(source)
+	command.Stderr = &messages
+	if err := runInBackground(command, p); err != nil {
+		return fmt.Errorf("%s: %w\n%s", c.path, err, messages.Bytes())
+	}
+	return nil
 }
 
 // maxWait is the longest that Close waits.

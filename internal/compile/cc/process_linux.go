@@ -7,11 +7,8 @@ import (
 	"time"
 )
 
-// niceness lets the simulation go first.
-const niceness = 19
-
-// runInBackground runs a compiler with its children at a low priority, and ends it if swsim is killed.
-func runInBackground(command *exec.Cmd) error {
+// runInBackground runs a compiler and its children at a priority, and ends it if swsim is killed.
+func runInBackground(command *exec.Cmd, p priority) error {
 	runtime.LockOSThread() // the signal comes when the thread that has started it ends
 	defer runtime.UnlockOSThread()
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
@@ -20,6 +17,6 @@ func runInBackground(command *exec.Cmd) error {
 	if err := command.Start(); err != nil {
 		return err
 	}
-	_ = syscall.Setpriority(syscall.PRIO_PGRP, command.Process.Pid, niceness) // it may have ended already
+	_ = syscall.Setpriority(syscall.PRIO_PGRP, command.Process.Pid, int(p)) // it may have ended already
 	return command.Wait()
 }

@@ -4,4 +4,4 @@ package cc
 
 import "os/exec"
 
-func runInBackground(command *exec.Cmd) error { return command.Run() }
+func runInBackground(command *exec.Cmd, _ priority) error { return command.Run() }

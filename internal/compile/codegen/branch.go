@@ -120,7 +120,7 @@ func (f *function) conditional(e *ir.Cond) {
 	if !sense {
 		first, second = second, first
 	}
-	if !f.IsCheap(first) || !f.IsCheap(second) || f.mayBeUnset(first) || f.mayBeUnset(second) {
+	if !f.IsCheap(first) || !f.IsCheap(second) {
 		f.deciding("a branch", cond)
 		f.If(wasmType(e.Type()))
 		f.expr(first)
@@ -141,10 +141,7 @@ func (f *function) conditional(e *ir.Cond) {
 	}
 	f.deciding("a branch", cond)
 	choice := f.spill(wasm.I32)
-	f.expr(first)
-	f.expr(second)
-	f.Get(choice)
-	f.Op(wasm.Select)
+	f.selecting(choice, first, second)
 }
 
 // freeRegisters makes wazero move what it holds in registers to the stack, by a

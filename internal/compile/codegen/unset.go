@@ -277,6 +277,36 @@ func (f *function) following(e ir.Expr) (origin wasm.Local, mayBeUnset bool) {
 	return 0, false
 }
 
+// selecting pushes one of two integers with no branch, and gathers the origin of that one alone.
+func (f *function) selecting(choice wasm.Local, first, second ir.Expr) {
+	if f.gather != nil && (f.mayBeUnset(first) || f.mayBeUnset(second)) {
+		f.pushOrigin(first)
+		f.pushOrigin(second)
+		f.Get(choice)
+		f.Op(wasm.Select)
+		f.Get(*f.gather, f.tee(wasm.I32))
+		f.Op(wasm.Select)
+		f.Set(*f.gather)
+	}
+	f.ignoringUnset(func() {
+		f.expr(first)
+		f.expr(second)
+	})
+	f.Get(choice)
+	f.Op(wasm.Select)
+}
+
+// pushOrigin pushes the origin of an integer that costs little to evaluate, or 0.
+func (f *function) pushOrigin(e ir.Expr) {
+	origin, mayBeUnset := f.following(e)
+	f.Op(wasm.Drop)
+	if mayBeUnset {
+		f.Get(origin)
+	} else {
+		f.I32(0)
+	}
+}
+
 // onlySuspect returns the register whose origin is that of e, if that is plain to see.
 func (f *function) onlySuspect(e ir.Expr) (only *ir.Ref) {
 	switch e := e.(type) {
