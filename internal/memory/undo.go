@@ -2,6 +2,7 @@ package memory
 
 import (
 	"runtime"
+	"slices"
 	"sync/atomic"
 )
 
@@ -20,7 +21,9 @@ const (
 // An UndoLog holds the chunks that one worker has saved.
 type UndoLog struct {
 	numbers []uint32
-	copies  []*[ChunkSize]byte // those past the end of numbers are spare
+	// copies holds spare ones past the end of numbers. They are slices, since Go reads through a pointer
+	// to test it for nil, and a fresh page that is read before it is written costs two faults.
+	copies [][]byte
 }
 
 // Save returns once the chunks of a range of memory are saved, in this log or in another.
@@ -47,13 +50,10 @@ func (u *UndoLog) Save(states *ChunkStates, memory []byte, place uint32, size in
 // add returns room for the copy of a chunk.
 func (u *UndoLog) add(number uint32) []byte {
 	if len(u.numbers) == len(u.copies) {
-		spare := make([][ChunkSize]byte, 64)
-		for i := range spare {
-			u.copies = append(u.copies, &spare[i])
-		}
+		u.copies = slices.AppendSeq(u.copies, slices.Chunk(make([]byte, 64*ChunkSize), ChunkSize))
 	}
 	u.numbers = append(u.numbers, number)
-	return u.copies[len(u.numbers)-1][:]
+	return u.copies[len(u.numbers)-1]
 }
 
 // Size returns the bytes that are saved.
@@ -62,7 +62,7 @@ func (u *UndoLog) Size() int64 { return int64(len(u.numbers)) * ChunkSize }
 // Restore puts the chunks back.
 func (u *UndoLog) Restore(memory []byte) {
 	for i, number := range u.numbers {
-		copy(memory[number*ChunkSize:], u.copies[i][:])
+		copy(memory[number*ChunkSize:], u.copies[i])
 	}
 }
 
