@@ -28,9 +28,12 @@ type tiers struct {
 	funcs  []function
 	// optimised counts the statements that have been optimised before they were known to be hot.
 	optimised int64
-	kernel    int   // that was spawned last, or -1
-	spawnedAt int64 // on the clock of its MPE
-	spawner   *cpe.Core
+	// plainCalls counts the first calls that got plain code, and awaited holds the callees of what has code.
+	plainCalls int
+	awaited    []int
+	kernel     int   // that was spawned last, or -1
+	spawnedAt  int64 // on the clock of its MPE
+	spawner    *cpe.Core
 
 	compiler *cc.Compiler // may be nil
 	started  time.Time
@@ -96,7 +99,39 @@ func (t *tiers) firstCall(mpe *cpe.Core, i int) {
 	if t.lazy.Summary(i).Depth > 0 {
 		tier = t.firstTier(mpe, t.statements([]int{i}))
 	}
-	t.generate(mpe, i, tier)
+	var others []int
+	if tier == codegen.Plain {
+		others = t.likelyNext(i)
+	}
+	t.generate(mpe, i, tier, others...)
+	for _, caller := range append(others, i) {
+		t.awaited = append(t.awaited, t.lazy.Callees(caller)...)
+	}
+}
+
+// A batch grows by so many statements with each first call that gets plain code, up to a limit.
+const (
+	statementsPerCall = 20
+	maxBatch          = 2000
+	maxInBatch        = 200 // for one function
+)
+
+// likelyNext chooses functions to get plain code together with function i. A part for each would take
+// several times as long, and one host core.
+func (t *tiers) likelyNext(i int) (batch []int) {
+	t.plainCalls++
+	room := min(t.plainCalls*statementsPerCall, maxBatch)
+	for len(t.awaited) > 0 && room > 0 {
+		next := t.awaited[0]
+		t.awaited = t.awaited[1:]
+		summary := t.lazy.Summary(next)
+		isNew := next != i && t.lazy.Tier(next) == codegen.NoCode && !slices.Contains(batch, next)
+		if isNew && summary.IsBrief() && summary.Statements <= maxInBatch {
+			batch = append(batch, next)
+			room -= summary.Statements
+		}
+	}
+	return batch
 }
 
 // addSamples notes that a core has been found in function i.
@@ -157,9 +192,9 @@ func (t *tiers) pointedAt(i int) []int {
 	return t.lazy.Addressed(t.engine.program.Image.Funcs[i].Side)
 }
 
-// generate gives function i code of a tier, and on the CPEs all that it may call. It ends the job
-// if that passes a limit.
-func (t *tiers) generate(mpe *cpe.Core, i int, tier codegen.Tier) {
+// generate gives function i code of a tier, and on the CPEs all that it may call, or on the MPE some
+// others that have none. It ends the job if that passes a limit.
+func (t *tiers) generate(mpe *cpe.Core, i int, tier codegen.Tier, others ...int) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	var diags diag.List
@@ -174,7 +209,8 @@ func (t *tiers) generate(mpe *cpe.Core, i int, tier codegen.Tier) {
 	if t.engine.program.Image.Funcs[i].Side == ir.CPE {
 		t.reach(i, generate)
 	} else {
-		generate(i)
+		funcs = append(others, i)
+		t.lazy.Generate(funcs, tier, &diags)
 	}
 	mpe.Job.FollowImage()
 	if diags.HasErrors() {

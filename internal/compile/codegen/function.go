@@ -154,7 +154,7 @@ func (f *function) setStyle(body []ir.Stmt, repeats bool) {
 			checks++
 		}
 	})
-	f.tooLong = checks > maxInlineChecks
+	f.tooLong = checks > maxInlineChecks || f.Func.Options.SharedChecks
 	f.hot = repeats && !f.lessCode && checks <= maxHotChecks
 	f.outOfLine = f.cold || f.tooLong || f.LeastCode && !f.onCPE
 }

@@ -202,6 +202,7 @@ func (l *Lazy) Generate(funcs []int, tier Tier, diags *diag.List) {
 		if tier == Plain && l.g.image.Funcs[i].Side == ir.MPE {
 			options.LeastCode = true
 			options.NoHoist = options.NoHoist || !summary.MayHoldTheRun
+			options.SharedChecks = summary.IsBrief()
 		}
 		return options
 	})

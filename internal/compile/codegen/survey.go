@@ -21,6 +21,9 @@ type Summary struct {
 	CallsPointer  bool
 }
 
+// IsBrief reports whether one call is unlikely to do more than sweep its arrays, so that slow code does little harm.
+func (s *Summary) IsBrief() bool { return !s.MayHoldTheRun && s.Depth <= 2 }
+
 // survey reads a whole program, so that whatever keeps it from running is known
 // before any of it has run.
 func (g *generator) survey(prog *ir.Program) {

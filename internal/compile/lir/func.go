@@ -25,6 +25,8 @@ type Options struct {
 	LessCode bool
 	// LeastCode makes still less for the MPE: no vectors, and two versions only of nested loops.
 	LeastCode bool
+	// SharedChecks makes each access a call of a shared check, which is the least code of all.
+	SharedChecks bool
 	// NoInline keeps every call, and every short loop.
 	NoInline bool
 	// Subnormals tests each operand of the MPE's arithmetic, so its loops get no vectors.
