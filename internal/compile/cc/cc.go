@@ -224,7 +224,7 @@ func (c *Compiler) compile(unit *codegen.Unit) ([]byte, error) {
 
 // shortRun is how long the compiler gets only the time that the simulation leaves. Where that is
 // none, a longer run would never get its code. A priority cannot be raised, so the compiler starts again.
-const shortRun = time.Second
+const shortRun = 3 * time.Second
 
 // A priority is a niceness.
 type priority int
