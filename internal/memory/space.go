@@ -22,8 +22,8 @@ type Space struct {
 	LocalStatics []*Object
 
 	entries       *[MaxObjects]Entry
-	Decls         []Decl // of the stack objects
-	stacks        []stack // by core
+	Decls         []Decl     // of the stack objects
+	stacks        []stack    // by core
 	lasting       objectList // statics and heap blocks, from FirstStaticObject on
 	sharedStatics []*Object  // in order of address
 	staticEnd     int64
