@@ -193,7 +193,7 @@ func (c *Core) trackRange(site *exe.Site, l *stridedRange) bool {
 // isOldRace reports whether a conflict has sent its nest to the slow version
 // often enough for the findings to be made, with every CPE in them.
 func (c *Core) isOldRace(site *exe.Site, other race.Conflict) bool {
-	key := repeat{site: site.ID, other: other.Site, rank: c.Process.Rank, core: c.Group.standsFor(c.ID, c.checks.iteration)}
+	key := repeat{site: site.ID, other: other.Site, rank: c.Process.Rank, region: c.Group.Region.Line, core: c.Group.standsFor(c.ID, c.checks.iteration)}
 	if c.Job.fallbacks[key] < 4 && c.Job.Findings.HasErrors() {
 		c.Job.fallbacks[key]++
 	}

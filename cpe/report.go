@@ -132,6 +132,7 @@ type repeat struct {
 // only adds the cores. A faulty loop can fault millions of times.
 func (c *Core) once(key repeat, cpes uint64, report func()) {
 	key.rank = c.Process.Rank
+	key.region = c.Group.Region.Line
 	f, seen := c.Job.repeats[key]
 	if seen && (f == nil || cpes&^f.CPEs == 0 && c.groupBit()&^f.Groups == 0) {
 		return

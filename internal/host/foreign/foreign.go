@@ -32,11 +32,13 @@ type context struct {
 	table uintptr
 
 	request    Request
-	goSP, goBP uintptr
+	goSP, goBP uintptr //lint:ignore U1000 the assembly uses them
 	suspended  registers
 }
 
 // registers are those that foreign code keeps through a request.
+//
+//lint:ignore U1000 the assembly uses them
 type registers struct{ pc, sp, bx, bp, r12, r13, r14, r15 uintptr }
 
 // A Stack runs one call at a time, and those that are nested in its requests.
