@@ -143,7 +143,11 @@ void slave_kernel(int *step) {
 func TestKernelsDoNotDependOnHostCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	racy, committed := 0, 0
-	for seed := range uint64(8 * *batches) {
+	kernels := 8 * *batches
+	if testing.Short() {
+		kernels = 8
+	}
+	for seed := range uint64(kernels) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		careful := seed%2 == 0
 		kernel := randomKernel(r, careful)

@@ -321,6 +321,10 @@ func (c orderCase) files() []string {
 // On one host core OutOfOrder runs the last CPE first, so a missing guard shows every time.
 func TestParallelRunsMatchSerialOnes(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	hostCores := []int{1, 2, 8}
+	if testing.Short() {
+		hostCores = []int{8}
+	}
 	for _, c := range orderCases {
 		t.Run(c.name, func(t *testing.T) {
 			c.config.Order = sim.InOrder
@@ -329,7 +333,7 @@ func TestParallelRunsMatchSerialOnes(t *testing.T) {
 				t.Fatalf("%q is missing from\n%s", c.want, want)
 			}
 			c.config.Order = sim.OutOfOrder
-			for _, cores := range []int{1, 2, 8} {
+			for _, cores := range hostCores {
 				runtime.GOMAXPROCS(cores)
 				got, result := transcript(t, c.config, c.files()...)
 				if got != want {

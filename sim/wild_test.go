@@ -111,6 +111,13 @@ func TestWildArguments(t *testing.T) {
 		double := strings.TrimRight(strings.TrimPrefix(name, "__"), "fl") // these take only numbers
 		return libm.Unary[name] != nil || libm.Unary[double] != nil || libm.Binary[double] != nil
 	})
+	if *wildRuns == 0 { // a caller of them all takes long to compile
+		sample := []string{"MPI_Init", "__swsim_atomic"}
+		for group := range slices.Chunk(names, 24) {
+			sample = append(sample, group[0])
+		}
+		names = sample
+	}
 	var random *rand.Rand
 	var script []int
 	var trace strings.Builder
@@ -139,9 +146,6 @@ func TestWildArguments(t *testing.T) {
 	}}
 	program := buildWildCaller(t, names, wild)
 	for i, name := range names {
-		if *wildRuns == 0 && i%16 != 0 && name != "__swsim_atomic" {
-			continue
-		}
 		for run := range max(2**wildRuns, 4) {
 			random = rand.New(rand.NewPCG(uint64(i), uint64(run)))
 			script = []int{i, i, min(i+random.IntN(8), len(names)-1)}
