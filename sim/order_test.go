@@ -145,7 +145,7 @@ func TestKernelsDoNotDependOnHostCores(t *testing.T) {
 	racy, committed := 0, 0
 	kernels := 8 * *batches
 	if testing.Short() {
-		kernels = 8
+		kernels = 20
 	}
 	for seed := range uint64(kernels) {
 		r := rand.New(rand.NewPCG(seed, 2))
