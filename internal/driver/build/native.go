@@ -111,7 +111,7 @@ func isLinkerScript(path string) bool {
 }
 
 // builtIn are the libraries whose place the runtime takes, or that native code gets anyway.
-var builtIn = strings.Fields("c m dl rt pthread gcc gcc_s gfortran fortran stdc++ mpi mpich mpifort mpicxx mpi_cxx slave athread m_slave c_slave gptl swlu swlu_OpenCL mpi swperf")
+var builtIn = strings.Fields("c m dl rt pthread gcc gcc_s gfortran fortran stdc++ mpi mpich mpifort mpicxx mpi_cxx slave athread m_slave c_slave gptl swlu swlu_mpi swperf OpenCL")
 
 // FindLibrary returns the path of the library that -l names, or "" if there is none to read.
 func (o *Options) FindLibrary(name string, diags *diag.List) string {
