@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"swsim/internal/diag"
+	"swsim/internal/front/c/types"
 	"swsim/internal/ir"
 	"swsim/internal/ir/clabi"
 )
@@ -99,7 +100,7 @@ func (r *resumer) rewrite(f *ir.Func) *frame {
 	f.Params = slices.Insert(f.Params, 0, start)
 	f.ByValue = nil
 
-	calleeStart := roundUp(own.size, clabi.FrameAlignment)
+	calleeStart := types.RoundUp(own.size, clabi.FrameAlignment)
 	own.size = calleeStart
 	stateAt := func(offset int64) *ir.Ref { return ir.Deref(ir.Get(start), offset, ir.I32, f.Pos) }
 	begin := &ir.Label{At: at, Name: "begin"}
@@ -147,8 +148,6 @@ func (r *resumer) rewrite(f *ir.Func) *frame {
 	return own
 }
 
-func roundUp(n, unit int64) int64 { return (n + unit - 1) / unit * unit }
-
 // keepInFrame moves to the frame at start each variable of f that may be used after a barrier.
 // It returns the statements that put the parameters there.
 func (r *resumer) keepInFrame(f *ir.Func, start *ir.Var, own *frame) (prologue []ir.Stmt) {
@@ -169,7 +168,7 @@ func (r *resumer) keepInFrame(f *ir.Func, start *ir.Var, own *frame) (prologue [
 			continue
 		}
 		size, _ := v.ConstSize()
-		offset := roundUp(own.size, max(v.Type.Align, 1))
+		offset := types.RoundUp(own.size, max(v.Type.Align, 1))
 		own.size = offset + size
 		v.Storage, v.Addr = ir.Based, ir.Bin(ir.Add, ir.Get(start), ir.Int64(offset))
 		if v.Role == ir.Local {

@@ -42,7 +42,8 @@ func NewRecord(tag string, union bool) *Type {
 	return &Type{Kind: Struct, Record: &Record{Tag: tag, Union: union}}
 }
 
-func roundUp(n, unit int64) int64 { return (n + unit - 1) / unit * unit }
+// RoundUp returns the least multiple of unit that is at least n.
+func RoundUp(n, unit int64) int64 { return (n + unit - 1) / unit * unit }
 
 // Define lays the fields out. The record is aligned to at least aligned, and no
 // field to more than pack, unless that is 0.
@@ -54,7 +55,7 @@ func (r *Record) Define(fields []*Field, aligned, pack int64) {
 			next = 0
 		}
 		align := f.alignment(pack)
-		start, width := roundUp(next, 8*align), 8*f.Type.Size()
+		start, width := RoundUp(next, 8*align), 8*f.Type.Size()
 		if f.IsBitField {
 			start, width = f.bitPosition(next, pack), f.Bits
 		}
@@ -67,7 +68,7 @@ func (r *Record) Define(fields []*Field, aligned, pack int64) {
 			r.add(f)
 		}
 	}
-	r.size = roundUp(roundUp(end, 8)/8, r.align)
+	r.size = RoundUp(RoundUp(end, 8)/8, r.align)
 }
 
 func (f *Field) alignment(pack int64) int64 {
@@ -84,11 +85,11 @@ func (f *Field) alignment(pack int64) int64 {
 // bitPosition places a bit-field, which unless packed stays within one unit of its type.
 func (f *Field) bitPosition(next, pack int64) int64 {
 	if f.Aligned != 0 {
-		next = roundUp(next, 8*f.Aligned)
+		next = RoundUp(next, 8*f.Aligned)
 	}
 	unit := 8 * f.Type.Align()
 	if f.Bits == 0 || !f.Packed && pack == 0 && next%unit+f.Bits > 8*f.Type.Size() {
-		return roundUp(next, unit)
+		return RoundUp(next, unit)
 	}
 	return next
 }
