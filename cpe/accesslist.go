@@ -78,6 +78,10 @@ func (c *Core) ListBlocks(site *exe.Site, o *memory.Object, p memory.Pointer, si
 	if !c.lists() || p.IsLocal() || o.Watched || gap < 0 {
 		return false
 	}
+	if !write && c.Memory.Bytes[memory.GatherMarks+site.ID] != 0 {
+		c.gather(o, site)
+		return true
+	}
 	span := race.Bytes(o.Offset(p), size)
 	if count > 1 {
 		span.Stride = size + gap

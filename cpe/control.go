@@ -19,16 +19,18 @@ type control struct {
 	stack, stackLimit     int64 // the stack pointer, as an address
 	private, privateLimit int64 // the same for the stack in the private segment
 
-	localBase   uint32 // where its local memory starts
-	phase       int32  // an object is untracked if its stamp is not less
-	nextObject  uint32 // the identity for the next stack object
-	objectLimit uint32
-	unset       memory.OriginID // of an unset integer that was just loaded
-	caller      uint32          // the site that last called a Library function
-	id          uint32
-	fault       uint32         // the site of a floating-point exception to report, or 0
-	target      memory.Pointer // of an indirect call
-	scanLimit   int64          // the longest range of local memory that generated code may check by itself
+	localBase    uint32 // where its local memory starts
+	phase        int32  // an object is untracked if its stamp is not less
+	nextObject   uint32 // the identity for the next stack object
+	objectLimit  uint32
+	unset        memory.OriginID // of an unset integer that was just loaded
+	caller       uint32          // the site that last called a Library function
+	id           uint32
+	fault        uint32         // the site of a floating-point exception to report, or 0
+	target       memory.Pointer // of an indirect call
+	awaited      memory.Pointer // the word and the count of an exe.Site that Awaits
+	awaitedCount int64
+	scanLimit    int64 // the longest range of local memory that generated code may check by itself
 
 	faultIteration int64
 	faultValues    [FaultOperands + FaultIndices]int64 // F64s, and then I64s
@@ -36,6 +38,10 @@ type control struct {
 	logEnd         uint32                              // an entry may start before it and end after
 	logsPoints     uint32                              // whether the log takes points
 	savePhase      int32                               // a store may be logged if its object's saved is not less
+
+	// changes grows whenever an object may have lost its life, or gained a flag, a watcher or a need
+	// to be tracked. What a loop has looked up holds until then, also across calls.
+	changes uint32
 
 	unsetBytes int64               // that the MPE has filled on its stack
 	passed     [PassedSlots]uint32 // the UnsetWords that have been passed or returned, by their last bits
@@ -70,6 +76,8 @@ const (
 	CoreID             = int64(unsafe.Offsetof(control{}.id))
 	CoreFault          = int64(unsafe.Offsetof(control{}.fault))
 	CoreTarget         = int64(unsafe.Offsetof(control{}.target))
+	CoreAwaited        = int64(unsafe.Offsetof(control{}.awaited))
+	CoreAwaitedCount   = int64(unsafe.Offsetof(control{}.awaitedCount))
 	CoreScanLimit      = int64(unsafe.Offsetof(control{}.scanLimit))
 	CoreFaultIteration = int64(unsafe.Offsetof(control{}.faultIteration))
 	CoreFaultValues    = int64(unsafe.Offsetof(control{}.faultValues))
@@ -77,6 +85,7 @@ const (
 	CoreLogEnd         = int64(unsafe.Offsetof(control{}.logEnd))
 	CoreLogsPoints     = int64(unsafe.Offsetof(control{}.logsPoints))
 	CoreSavePhase      = int64(unsafe.Offsetof(control{}.savePhase))
+	CoreChanges        = int64(unsafe.Offsetof(control{}.changes))
 	CoreUnsetBytes     = int64(unsafe.Offsetof(control{}.unsetBytes))
 	CorePassed         = int64(unsafe.Offsetof(control{}.passed))
 	CoreReadable       = int64(unsafe.Offsetof(control{}.readable))

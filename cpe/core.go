@@ -229,6 +229,15 @@ func (c *Core) ReturnPtr(p memory.Pointer) {
 // returned is the Stage of a function that has set its results.
 const returned = math.MinInt
 
+// Awaited returns the word that the program waits for as soon as this call returns, and the count
+// that ends the wait. The word is null if it may do anything else first.
+func (c *Core) Awaited() (word memory.Pointer, count int64) {
+	if !c.Site.Awaits {
+		return 0, 0
+	}
+	return c.control.awaited, c.control.awaitedCount
+}
+
 // Cycles returns the core's virtual time.
 func (c *Core) Cycles() int64 { return c.control.cycles }
 

@@ -39,6 +39,7 @@ func (c *Core) Free(o *memory.Object) {
 		c.Serialize() // nothing could bring it back
 	}
 	c.Exclusive()
+	c.control.changes++
 	if o.Kind == memory.LDMHeapObject {
 		c.Pad.Free(o.Start.Addr())
 		c.setStackLimit()

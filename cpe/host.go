@@ -27,7 +27,11 @@ func (c *Core) Host(id uint32) (suspend bool) {
 	if site.Kind != exe.SiteRanges && site.Kind != exe.SiteGather && site.Kind != exe.SiteFlush {
 		c.forgetReadable()
 	}
-	if c.parallel.schedule != Serial && !c.isPrivate(site) {
+	isPrivate := c.isPrivate(site)
+	if !isPrivate {
+		c.control.changes++
+	}
+	if c.parallel.schedule != Serial && !isPrivate {
 		if !c.lists() || c.Job.scopes[id] != catalog.Meeting {
 			c.Serialize()
 		} else if !c.parallel.atBarrier {

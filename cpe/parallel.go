@@ -68,6 +68,7 @@ func (pool *workerPool) init(size int) {
 // is in its place in the order. A speculating core cannot get there, so for it Serialize
 // aborts the speculation and does not return.
 func (c *Core) Serialize() {
+	c.control.changes++
 	if c.parallel.schedule != Serial {
 		c.leaveParallel()
 	}

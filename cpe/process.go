@@ -61,7 +61,7 @@ func (p *Process) addCore(g *Group, id int) *Core {
 		if job.Config.Groups > 1 {
 			stride = memory.PackedLocalStride
 		}
-		c.Pad = ldm.NewPad(p.Memory, (g.Number*CPEs+id)*stride, job.Config.Chip.LDMSize, job.Image.LDMEnd)
+		c.Pad = ldm.NewPad(p.Memory, (g.Number*CPEs+id)*stride, job.Config.Chip.LDMSize, job.Image.LDMEnd, &c.control.changes)
 		c.checks.ldmShadow = race.Shadow{Size: c.Pad.Size, IsLocal: true}
 		c.control.localBase = c.Pad.Base
 	}

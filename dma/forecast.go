@@ -17,14 +17,17 @@ type forecast struct{ place, step uint32 }
 
 // prefetch starts on the main memory of a checked transfer, or of the site's next
 // one if they come in even steps.
-func (l *lane) prefetch(c *cpe.Core, t *Transfer) {
+func (l *lane) prefetch(c *cpe.Core, t *Transfer, async bool) {
 	f, place := &l.forecasts[t.Site.ID%uint32(len(l.forecasts))], c.Place(t.Memory)
 	step := place - f.place
 	f.place = place
-	if step == f.step {
-		place += step
-	}
+	isEven := step == f.step
 	f.step = step
+	if isEven {
+		place += step
+	} else if !async {
+		return // its data is about to be moved
+	}
 	if place == l.prefetched {
 		return // it goes back where the last one came from
 	}

@@ -35,8 +35,7 @@ func (t *Transfer) isKnownTo(c *cpe.Core) bool {
 func (g *engine) see(c *cpe.Core, e *End) {
 	g.learn(c, e)
 	if e.canRaise(c) {
-		word := c.Raw(e.Reply, replySize)
-		binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)+1)
+		raise(c, e.Reply)
 	}
 	g.dropReply(c, e)
 	l, t := &g.lanes[c.ID], e.Transfer
@@ -52,6 +51,11 @@ func (g *engine) see(c *cpe.Core, e *End) {
 	if t.queued == 0 {
 		g.recycle(t)
 	}
+}
+
+func raise(c *cpe.Core, reply memory.Pointer) {
+	word := c.Raw(reply, replySize)
+	binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)+1)
 }
 
 // canRaise reports whether e has a reply word that holds a count. The flag is

@@ -146,6 +146,10 @@ func Start(c *cpe.Core, d *Descriptor) {
 		return
 	}
 	cpes, piece := d.examine(c)
+	if g.isAwaitedAtOnce(c, d) {
+		g.moveAwaited(c, d)
+		return
+	}
 	g.launch(c, g.begin(c, d, cpes, piece, true))
 }
 
@@ -180,7 +184,7 @@ func (g *engine) begin(c *cpe.Core, d *Descriptor, cpes uint64, piece int64, asy
 	g.claimBuffers(c, t, async)
 	g.schedule(c, t, g.lanes[c.ID].prices[t.Op].of(c, t.Shape, cpes))
 	g.claimMemory(c, t)
-	g.lanes[c.ID].prefetch(c, t)
+	g.lanes[c.ID].prefetch(c, t, async)
 	g.lanes[c.ID].noteLength(c, t, d.Local)
 	return t
 }

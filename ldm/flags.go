@@ -166,7 +166,13 @@ func (p *Pad) flagsInLines(place uint32, size int64) Flags {
 // ChangeFlags clears and then sets flags in a valid range of local memory. It returns
 // the union of the old ones.
 func (p *Pad) ChangeFlags(at memory.Pointer, size int64, drop, set Flags) (old Flags) {
+	if set != 0 {
+		*p.changes++
+	}
 	place := p.Place(at)
+	if set == 0 && size > 0 && union(p.lines(place, size)) == 0 {
+		return 0
+	}
 	head, body := split(place, size)
 	if head > 0 {
 		old = p.changePart(place, head, drop, set)

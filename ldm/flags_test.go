@@ -9,7 +9,7 @@ import (
 
 func TestLinesAndBytesHoldTheFlags(t *testing.T) {
 	const size = 2048
-	pad := NewPad(&memory.Space{Bytes: make([]byte, memory.LocalAreas+memory.ShadowOffset+size+8)}, 0, size, 0)
+	pad := NewPad(&memory.Space{Bytes: make([]byte, memory.LocalAreas+memory.ShadowOffset+size+8)}, 0, size, 0, new(uint32))
 	r := rand.New(rand.NewPCG(1, 2))
 	some := func() Flags { return []Flags{0, 0, Unset, Incoming, Outgoing, Reply, StoreClears, 0xff}[r.IntN(8)] }
 	var want [size]byte

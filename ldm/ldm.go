@@ -36,12 +36,14 @@ type Pad struct {
 	Base      uint32  // the place of address 0
 
 	bytes       []byte                // all of linear memory
+	changes     *uint32               // grows whenever a flag is set
 	unsetStores map[uint32]unsetStore // by place
 }
 
-// NewPad returns the pad that lies at an offset in the room for local memory.
-func NewPad(space *memory.Space, offset int, size, staticEnd int64) Pad {
-	return Pad{Size: size, StaticEnd: staticEnd, Base: uint32(memory.LocalAreas + offset), bytes: space.Bytes}
+// NewPad returns the pad that lies at an offset in the room for local memory. It counts in
+// changes each time that it sets a flag.
+func NewPad(space *memory.Space, offset int, size, staticEnd int64, changes *uint32) Pad {
+	return Pad{Size: size, StaticEnd: staticEnd, Base: uint32(memory.LocalAreas + offset), bytes: space.Bytes, changes: changes}
 }
 
 // Place returns where a local address lies in linear memory.

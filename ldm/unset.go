@@ -15,6 +15,7 @@ func (p *Pad) MakeUnset(at memory.Pointer, size int64, origin memory.OriginID) {
 
 // CopyUnset marks the bytes of local memory whose source flags are Unset.
 func (p *Pad) CopyUnset(to memory.Pointer, flags []byte) {
+	*p.changes++
 	place := p.Place(to)
 	change(p.lines(place, int64(len(flags))), 0, Mixed)
 	own := p.shadow(place, int64(len(flags)))

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -176,19 +177,31 @@ func (t *tiers) noteCallFromCompiled(i int) {
 // leastCrossingCycles is the virtual time of a call that gains as much as crossing costs.
 const leastCrossingCycles = 1000
 
-// noteCallFromWasm stops short calls from crossing to the compiled code. If that has been outlined,
-// the function around it is compiled too, which no sample may ever find.
+// noteCallFromWasm stops short calls from crossing to the compiled code. Its callers are
+// compiled too, which no sample may ever find.
 func (t *tiers) noteCallFromWasm(i int, cycles int64) {
 	f := &t.funcs[i]
 	f.cyclesFromWasm.Add(cycles)
-	if f.fromWasm.Add(1)%manyCrossings != 0 {
+	calls := f.fromWasm.Add(1)
+	if calls%manyCrossings != 0 {
 		return
 	}
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	t.request(t.lazy.Source(i))
+	if calls == manyCrossings {
+		t.requestCallers(i)
+	}
 	if f.cyclesFromWasm.Swap(0) < manyCrossings*leastCrossingCycles {
 		t.returnToWasm(i)
+	}
+}
+
+func (t *tiers) requestCallers(i int) {
+	for caller := range t.funcs {
+		f := &t.funcs[caller]
+		if f.entrance.Load() != 0 && !f.requested.Load() && slices.Contains(t.lazy.DirectCallees(caller), i) {
+			t.request(caller)
+		}
 	}
 }
 

@@ -66,6 +66,7 @@ func (f *function) store(r *ir.Ref, value ir.Expr) {
 	origin, mayBeUnset := f.following(value)
 	f.setsBits = false
 	f.updated = nil
+	f.willAssign(r, value)
 	if f.InRegister(r) {
 		f.setRegister(r)
 		f.setOrigin(r, origin, mayBeUnset)
@@ -162,6 +163,7 @@ func sameChecks(a, b *ir.Ref) bool {
 // make the access too, place reports whether it has, in which case there is no place.
 func (f *function) place(a access) (made bool) {
 	site, r := f.accessSite(a), f.evaluate(a.ref)
+	f.testFloats() // so that findings keep their order
 	if f.Direct[a.ref] {
 		f.countDirect(a, r.Ptr)
 	}

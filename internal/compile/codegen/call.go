@@ -37,6 +37,7 @@ func (f *function) call(s *ir.Call) {
 			results = append(results, &local{f.spill(wasmType(scalar)), scalar})
 		}
 	}
+	f.checkLease()
 	for i, v := range s.Results {
 		f.store(ir.VarRef(v, s.Pos), results[i])
 	}
@@ -60,6 +61,14 @@ func (f *function) callOut(s *ir.Call) {
 	}
 	for _, v := range s.Results {
 		site.Results = append(site.Results, v.Type.Scalar().Value())
+	}
+	if await, isAwaited := f.Awaits[s]; isAwaited {
+		site.Awaits = true
+		site.Lead = await.Lead
+		f.ignoringUnset(func() {
+			f.storeCore(wasm.I64Store, cpe.CoreAwaited, func() { f.expr(await.Word) })
+			f.storeCore(wasm.I64Store, cpe.CoreAwaitedCount, func() { f.expr(await.Count) })
+		})
 	}
 	if s.Target == nil {
 		if f.isBlockCall(s, args) {

@@ -167,22 +167,20 @@ func (c *inlineCheck) inAnyObject(p wasm.Local, done wasm.Label) {
 	entry := c.spill(wasm.I32)
 	c.outsideObject(p, entry, func() { c.I64(c.size) })
 	c.fail()
-	c.Get(entry)
-	c.isUntracked()
-	c.rarelyNot(func() {
-		if !c.onCPE || c.onlyPlain {
-			c.leave()
-			return
-		}
+	if c.onCPE && !c.onlyPlain {
 		c.emitter.isLocal(p)
-		c.failUnless()
+		c.If(wasm.None)
 		c.Get(p)
 		c.localPlace()
 		place := c.spill(wasm.I32)
 		c.testFlags(place)
 		c.Get(place)
 		c.Br(done)
-	})
+		c.End()
+	}
+	c.Get(entry)
+	c.isUntracked()
+	c.failUnless()
 	c.Get(p)
 	c.Op(wasm.I32WrapI64)
 }

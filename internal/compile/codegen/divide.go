@@ -22,6 +22,7 @@ func (f *function) divide(e *ir.Binary) {
 		return
 	}
 	if !isConst || n == 0 {
+		f.testFloats()
 		f.expr(ir.Bin(ir.Eq, y, ir.Zero(t)))
 		f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteDivide}) })
 	}

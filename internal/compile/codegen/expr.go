@@ -201,7 +201,7 @@ var conversions = [...]byType{
 func (f *function) convert(e *ir.Convert, operand func(ir.Expr)) {
 	from, to := e.X.Type(), e.To.Value()
 	if from.IsFloat() && !to.IsFloat() {
-		x := f.materialize(e.X)
+		x := f.materializeFloat(e.X)
 		f.useFloats("an integer", x, x)
 		f.expr(x)
 	} else {

@@ -56,6 +56,7 @@ func (c emitter) fillWords(size, word wasm.Local, isLocal bool) {
 		c.End()
 	}
 	fill(ldm.LineSize, 16, wasm.V128Store, words, manyFlags)
+	fill(16, 16, wasm.V128Store, words, manyFlags)
 	fill(4, 4, wasm.I32Store, word, oneFlags)
 	if isLocal {
 		c.Get(end)

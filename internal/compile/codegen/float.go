@@ -8,6 +8,7 @@ import (
 	"swsim/internal/compile/exe"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"
+	"swsim/internal/diag/source"
 	"swsim/internal/ir"
 )
 
@@ -33,51 +34,85 @@ func keepsFaults(e ir.Expr) bool {
 	return isBinary && b.Op < ir.Div
 }
 
-// checkedFloat pushes a tree of arithmetic, and notes an exception if the result
-// is not finite although every leaf is.
-func (f *function) checkedFloat(root ir.Expr) {
-	var leaves, operands []ir.Expr
+// A tree is arithmetic that has been evaluated, and that one test covers.
+type tree struct {
+	root     ir.Expr
+	pos      source.Pos
+	operands []ir.Expr // which can be evaluated again
+	result   *local
+	// isCovered says that a later tree cannot be finite unless this one is.
+	isCovered bool
+}
+
+// pushTree pushes a tree of arithmetic, with leaf pushing each operand.
+func (f *function) pushTree(root ir.Expr, leaf func(ir.Expr)) {
 	var operand func(e ir.Expr)
 	operand = func(e ir.Expr) {
 		if keepsFaults(root) && isArithmetic(e) && keepsFaults(e) {
 			f.operation(e, operand)
-			return
-		}
-		f.expr(e)
-		if load, isLoad := e.(*ir.Load); !isLoad || !f.InRegister(load.Ref) && !lir.IsLinear(load.Ref) {
-			if _, isConst := e.(*ir.Const); !isConst {
-				e = &local{f.tee(wasmType(e.Type())), e.Type()}
-			}
-		}
-		operands = append(operands, e)
-		if c, isConst := e.(*ir.Const); !isConst || len(leaves) == 0 || !(math.Abs(c.Float()) <= math.MaxFloat64) {
-			leaves = append(leaves, e)
+		} else {
+			leaf(e)
 		}
 	}
 	f.operation(root, operand)
-	result := &local{f.tee(wasmType(root.Type())), root.Type()}
-	f.ifNaN(f.zeroIfFinite(result), func() {
-		for i, leaf := range leaves {
-			f.zeroIfFinite(leaf)
-			if i > 0 {
-				f.Op(instructions[ir.Add].of(leaf.Type()))
-			}
-		}
-		f.Get(f.tee(wasmType(leaves[0].Type())))
-		f.Op(instructions[ir.Ge].of(leaves[0].Type()))
-		// The host hears of it at its next call: a call here would slow the whole loop.
-		f.loadCore(wasm.I32Load, cpe.CoreFault)
-		f.Op(wasm.I32Eqz, wasm.I32And)
-		f.If(wasm.None)
-		site := f.newSite(exe.Site{Kind: exe.SiteFloat, What: exceptionOf(root), Operands: len(operands)})
-		f.keepOperands(site, operands)
-		f.storeCore(wasm.I64Store, cpe.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, cpe.CoreIteration) })
-		f.storeCore(wasm.I32Store, cpe.CoreFault, func() { f.I32(int64(site.ID)) })
-		if f.Debugging != nil && !f.debug.inFast { // so that a catchpoint stops at this statement
-			f.callHost(exe.Site{Kind: exe.SiteFlush})
-		}
-		f.End()
+}
+
+// checkedFloat pushes a tree of arithmetic, and has an exception noted if the result
+// is not finite although every operand is.
+func (f *function) checkedFloat(root ir.Expr) {
+	t := &tree{root: root, pos: f.pos}
+	f.pushTree(root, func(e ir.Expr) {
+		f.expr(e)
+		t.operands = append(t.operands, f.keepOperand(e))
 	})
+	t.result = &local{f.tee(wasmType(root.Type())), root.Type()}
+	f.addUntested(t)
+	if !f.defersTests {
+		f.testFloats()
+	}
+}
+
+// keepOperand returns what stands for the operand that has just been pushed, until its tree is tested.
+func (f *function) keepOperand(e ir.Expr) ir.Expr {
+	if earlier := f.treeOf(e); earlier != nil {
+		return earlier.result
+	}
+	load, isLoad := e.(*ir.Load)
+	if isConst(e) || isLoad && (lir.IsLinear(load.Ref) || f.InRegister(load.Ref) && !f.defersTests) {
+		return e
+	}
+	return &local{f.tee(wasmType(e.Type())), e.Type()}
+}
+
+// noteFault follows a result of a tree that is not finite.
+func (f *function) noteFault(t *tree) {
+	for i, operand := range t.operands {
+		if c, isConst := operand.(*ir.Const); i > 0 && isConst && math.Abs(c.Float()) <= math.MaxFloat64 {
+			continue
+		}
+		f.zeroIfFinite(operand)
+		if i > 0 {
+			f.Op(instructions[ir.Add].of(operand.Type()))
+		}
+	}
+	scalar := t.operands[0].Type()
+	f.Get(f.tee(wasmType(scalar)))
+	f.Op(instructions[ir.Ge].of(scalar))
+	// The host hears of it at its next call: a call here would slow the whole loop.
+	f.loadCore(wasm.I32Load, cpe.CoreFault)
+	f.Op(wasm.I32Eqz, wasm.I32And)
+	f.If(wasm.None)
+	pos := f.pos
+	f.pos = t.pos
+	site := f.newSite(exe.Site{Kind: exe.SiteFloat, What: exceptionOf(t.root), Operands: len(t.operands)})
+	f.pos = pos
+	f.keepOperands(site, t.operands)
+	f.storeCore(wasm.I64Store, cpe.CoreFaultIteration, func() { f.loadCore(wasm.I64Load, cpe.CoreIteration) })
+	f.storeCore(wasm.I32Store, cpe.CoreFault, func() { f.I32(int64(site.ID)) })
+	if f.Debugging != nil && !f.debug.inFast { // so that a catchpoint stops at this statement
+		f.callHost(exe.Site{Kind: exe.SiteFlush})
+	}
+	f.End()
 }
 
 // keepOperands stores the materialized operands of an exception, and the indices of the loops around it.
@@ -163,19 +198,35 @@ func (f *function) ifNaN(t ir.Scalar, then func()) {
 }
 
 func (f *function) compareFloats(e *ir.Binary) {
-	x, y := f.materialize(e.X), f.materialize(e.Y)
+	x, y := f.materializeFloat(e.X), f.materializeFloat(e.Y)
 	f.useFloats("a branch", x, y)
 	f.expr(x)
 	f.expr(y)
 	f.Op(instructions[e.Op].of(x.Type()))
 }
 
+// materializeFloat is materialize, with the result of a tree that is not tested yet for what holds that.
+func (f *function) materializeFloat(e ir.Expr) ir.Expr {
+	x := f.materialize(e)
+	if t := f.treeOf(e); t != nil {
+		return t.result
+	}
+	return x
+}
+
 // useFloats shows the host two materialized values if either is a NaN, which may be
 // an unset value that is about to decide something.
 func (f *function) useFloats(what string, x, y ir.Expr) {
-	t := x.Type()
-	f.expr(x)
-	f.expr(y)
-	f.Op(instructions[ir.Add].of(t))
-	f.ifNaN(t, func() { f.callHost(exe.Site{Kind: exe.SiteNaN, What: what}, x, y) })
+	test := func() {
+		t := x.Type()
+		f.expr(x)
+		f.expr(y)
+		f.Op(instructions[ir.Add].of(t))
+		f.ifNaN(t, func() { f.callHost(exe.Site{Kind: exe.SiteNaN, What: what}, x, y) })
+	}
+	if len(f.untested) == 0 {
+		test()
+	} else {
+		f.testFloatsAnd([]ir.Expr{x, y}, test)
+	}
 }

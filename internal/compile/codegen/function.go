@@ -39,6 +39,7 @@ type function struct {
 	giveUp    *wasm.Label // where to go, if set, in place of any check that is not inline
 	style
 	unsetTracking
+	untestedFloats
 }
 
 // A style says how much code the statements at hand are worth.
@@ -71,7 +72,8 @@ type siteKey struct {
 func (g *generator) function(source *ir.Func, prepared *lir.Func) {
 	f := &function{generator: g, source: source, number: g.funcIndex[source.Name], onCPE: source.Side == ir.CPE, pos: source.Pos, lessCode: prepared.Options.LessCode,
 		Func: prepared, emitter: emitter{Code: wasm.NewCode(paramTypes(source)...)},
-		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*exe.Site{}, unsetTracking: newUnsetTracking()}
+		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*exe.Site{}, unsetTracking: newUnsetTracking(),
+		untestedFloats: untestedFloats{holders: map[register]*tree{}}}
 	for _, s := range f.Results {
 		f.results = append(f.results, f.NewLocal(wasmType(s)))
 	}

@@ -85,6 +85,12 @@ func (c emitter) probe() {
 	c.Get(tolerated)
 	c.Op(wasm.I32Mul)
 	c.Set(tolerated)
+	c.Get(bytes)
+	c.with32(wasm.I32Sub, lir.RegisterBytes)
+	c.with32(wasm.I32LeU, maxShort-lir.RegisterBytes)
+	c.If(wasm.None)
+	c.probeShort(place, bytes, tolerated, fail)
+	c.End()
 	hasFlags := c.leaveIfFlagged(place, bytes, tolerated, fail)
 	c.Get(hasFlags, tolerated)
 	c.Op(wasm.I32And)
@@ -96,6 +102,97 @@ func (c emitter) probe() {
 	c.Op(wasm.Return)
 	c.End()
 	c.I32(0)
+}
+
+// maxShort is the most bytes whose lines have their flags in one word, wherever they start.
+const maxShort = 7 * ldm.LineSize
+
+// probeShort ends the probe of at least a vector and at most maxShort bytes at a local place.
+// It goes through the flags of all the bytes, which is faster than finding the lines that have any.
+func (c emitter) probeShort(place, size, tolerated wasm.Local, fail wasm.Label) {
+	const everyByte = 0x0101_0101_0101_0101
+	c.Get(place, size)
+	c.Op(wasm.I32Add)
+	c.with32(wasm.I32Sub, lir.RegisterBytes)
+	last := c.spill(wasm.I32) // where the last vector starts
+	c.Get(place)
+	c.with32(wasm.I32ShrU, ldm.LineShift)
+	line := c.tee(wasm.I32)
+	c.Memory(wasm.I64Load, ldm.LineOffset)
+	c.Get(line)
+	c.with32(wasm.I32Add, 7)
+	c.Get(last)
+	c.with32(wasm.I32Add, lir.RegisterBytes-1)
+	c.with32(wasm.I32ShrU, ldm.LineShift)
+	c.Op(wasm.I32Sub)
+	c.with32(wasm.I32Shl, 3)
+	c.Op(wasm.I64ExtendI32U, wasm.I64Shl) // which drops the lines after the last
+	lines := c.tee(wasm.I64)
+	c.Op(wasm.I64Eqz)
+	c.If(wasm.None)
+	c.Get(place)
+	c.Op(wasm.Return)
+	c.End()
+	c.Get(lines)
+	c.with64(wasm.I64And, ^(int64(ldm.Mixed) * everyByte))
+	c.with64(wasm.I64Ne, 0)
+	c.leaveIf(fail)
+
+	c.Get(last)
+	c.Memory(wasm.V128Load, memory.ShadowOffset)
+	flags := c.spill(wasm.V128)
+	c.eachVector(place, last, func(at wasm.Local) {
+		c.Get(flags, at)
+		c.Memory(wasm.V128Load, memory.ShadowOffset)
+		c.Op(wasm.V128Or)
+		c.Set(flags)
+	})
+	c.Get(flags)
+	c.Op(wasm.V128AnyTrue)
+	c.If(wasm.None)
+	traps := c.trapsOf(tolerated)
+	c.Get(flags, traps)
+	c.Op(wasm.V128And, wasm.V128AnyTrue)
+	c.leaveIf(fail)
+	c.Get(tolerated)
+	c.with32(wasm.I32And, lir.Claims)
+	c.If(wasm.None)
+	clear := func(at wasm.Local) {
+		c.Get(at)
+		c.V128(0, 0)
+		c.Memory(wasm.V128Store, memory.ShadowOffset)
+	}
+	c.eachVector(place, last, clear)
+	clear(last)
+	c.End()
+	c.End()
+	c.Get(place)
+	c.Op(wasm.Return)
+}
+
+// eachVector generates a loop over the vectors from one place that start before another, and at least one.
+func (c emitter) eachVector(first, last wasm.Local, body func(at wasm.Local)) {
+	c.Get(first)
+	at := c.spill(wasm.I32)
+	again := c.Loop()
+	body(at)
+	c.Get(at)
+	c.with32(wasm.I32Add, lir.RegisterBytes)
+	c.Tee(at)
+	c.Get(last)
+	c.Op(wasm.I32LtU)
+	c.BrIf(again)
+	c.End()
+}
+
+// trapsOf returns a vector with the flags that are not tolerated in each byte.
+func (c emitter) trapsOf(tolerated wasm.Local) wasm.Local {
+	c.Get(tolerated)
+	c.with32(wasm.I32And, 0xff)
+	c.with32(wasm.I32Xor, 0xff)
+	c.with32(wasm.I32Mul, 0x0101_0101)
+	c.Op(wasm.I32x4Splat)
+	return c.spill(wasm.V128)
 }
 
 // isReadable pushes whether the core has listed a read of size bytes at p.
@@ -196,12 +293,7 @@ func (c emitter) leaveIfMixed(line, from, to, tolerated, hasFlags wasm.Local, fa
 	c.Else()
 	c.I32(-1)
 	c.Set(hasFlags)
-	c.Get(tolerated)
-	c.with32(wasm.I32And, 0xff)
-	c.with32(wasm.I32Xor, 0xff)
-	c.with32(wasm.I32Mul, 0x0101_0101)
-	c.Op(wasm.I32x4Splat)
-	traps := c.spill(wasm.V128)
+	traps := c.trapsOf(tolerated)
 	c.I64(0)
 	for i, part := range parts {
 		c.Get(part, traps)

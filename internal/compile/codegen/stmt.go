@@ -25,6 +25,7 @@ type target struct {
 // block generates a list of statements. Each label in it ends a block that
 // opens at the start of the list.
 func (f *function) block(body []ir.Stmt) {
+	f.defersTests = false
 	f.Boundary(false)
 	var labels []*ir.Label
 	at := map[*ir.Label]int{}
@@ -67,20 +68,27 @@ func (f *function) block(body []ir.Stmt) {
 	}
 	var slowUntil *ir.Label // the end of the slow version at hand
 	for len(body) > 0 {
+		count := f.countLanes(body)
+		if count > 0 {
+			f.testFloats()
+		} else {
+			f.beginStatement(body[0])
+		}
 		if _, isCharge := body[0].(*lir.Charge); !isCharge { // which stays with its loop, whose samples it takes
 			f.Boundary(slowUntil != nil)
 		}
 		if label, isLabel := body[0].(*ir.Label); isLabel && (slowUntil == nil || slowUntil == label) {
 			slowUntil = f.SlowVersions[label]
 		}
-		count := f.countLanes(body)
 		if count > 0 {
 			f.accessLanes(body[:count])
 		} else {
 			f.statement(body[0])
 		}
+		f.defersTests = false
 		body = body[max(count, 1):]
 	}
+	f.testFloats()
 	f.Boundary(false)
 	if jumpsBack {
 		f.End()
@@ -110,12 +118,12 @@ func (f *function) statement(s ir.Stmt) {
 	case *ir.If:
 		f.ifStatement(s)
 	case *ir.For:
-		f.inLoop(s, func() { f.forLoop(s) })
+		f.inLoop(s, func(body func()) { f.forLoop(s, body) })
 	case *ir.Loop:
-		f.inLoop(s, func() {
+		f.inLoop(s, func(body func()) {
 			f.repeating(s)
 			again := f.Loop()
-			f.block(s.Body)
+			body()
 			f.Br(again)
 			f.End()
 		})
@@ -140,6 +148,7 @@ func (f *function) statement(s ir.Stmt) {
 		f.leave(f.exit)
 	case *ir.Copy:
 		f.copyBlock(s)
+		f.checkLease()
 	case *ir.Fill:
 		f.fillBlock(s)
 	case *ir.Alloca:
@@ -166,6 +175,7 @@ func (f *function) statement(s ir.Stmt) {
 		f.store(ir.VarRef(s.Turns, s.Pos), ir.Bin(ir.Add, ir.Get(s.Turns), ir.Int64(1)))
 		f.when(ir.Bin(ir.Gt, ir.Get(s.Turns), ir.Int64(1)), true, func() {
 			f.callHost(exe.Site{Kind: exe.SiteSpin, What: s.What}, ir.Get(s.Turns))
+			f.checkLease()
 		})
 	case *lir.CheckRanges:
 		f.checkRanges(s)
@@ -186,7 +196,8 @@ func (f *function) statement(s ir.Stmt) {
 	}
 }
 
-func (f *function) inLoop(loop ir.Stmt, generate func()) {
+// inLoop generates a loop. generate writes it around the body that it is given.
+func (f *function) inLoop(loop ir.Stmt, generate func(body func())) {
 	body := []ir.Stmt{loop}
 	outer := f.style
 	wasTerse := f.outOfLine
@@ -198,16 +209,18 @@ func (f *function) inLoop(loop ir.Stmt, generate func()) {
 	f.setStyle(body, true)
 	f.debug.isReached = false
 	if hasCalls(body) {
-		generate()
+		f.withLease(loop, generate)
 	} else {
-		places := func(visit func(*ir.Ref, ir.Use)) {
-			ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { visit(r, use) })
-		}
+		places := placesIn(body)
 		if f.onCPE && !f.hoisted {
 			places(func(r *ir.Ref, use ir.Use) { f.hoisted = f.hoisted || use == ir.Write && lir.IsLinear(r) })
 		}
 		isClosed := f.isClosed(body)
-		f.withViews(body, places, isClosed, func() { f.withCountdown(isClosed && ir.Contains[*lir.Charge](body), generate) })
+		f.withViews(body, places, isClosed, func() {
+			f.withCountdown(isClosed && ir.Contains[*lir.Charge](body), func() {
+				generate(func() { f.block(*ir.Blocks(loop)[0]) })
+			})
+		})
 	}
 	f.style = outer
 	f.outOfLine = wasTerse
@@ -235,7 +248,7 @@ func (f *function) search(value wasm.Local, cases []ir.Case) {
 	}
 }
 
-func (f *function) forLoop(s *ir.For) {
+func (f *function) forLoop(s *ir.For, body func()) {
 	if step, isConst := ir.IntValue(s.Step); !s.Retest && (!isConst || step == 0) {
 		f.deciding("the step of a loop", s.Step)
 		materialized := *s
@@ -258,7 +271,7 @@ func (f *function) forLoop(s *ir.For) {
 	f.BrIf(end)
 	f.perhaps(func() {
 		outer := f.reached
-		f.withIndex(s, func() { f.block(s.Body) })
+		f.withIndex(s, body)
 		f.reached = outer
 		f.block(next)
 	})

@@ -166,6 +166,7 @@ func (f *function) unset(v *ir.Var) {
 	for _, part := range f.parts[v] {
 		f.unsetValue(part.Scalar.Value(), f.origin(v))
 		f.setRegister(part)
+		delete(f.holders, register{v, part.Offset})
 		if !part.Scalar.IsFloat() {
 			f.I32(int64(f.origin(v)))
 			f.Set(f.originOf(part))

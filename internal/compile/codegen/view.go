@@ -11,7 +11,7 @@ import (
 	"swsim/internal/memory"
 )
 
-// views holds what a loop without calls has looked up beforehand, for the variables
+// views holds what a loop has looked up beforehand, for the variables
 // in memory that it uses and the objects that its pointers start from.
 type views struct {
 	objects map[anchor]*view
@@ -26,6 +26,10 @@ type views struct {
 	updated *ir.Ref
 	// unflagged holds the values that must become 0 when local memory gets a flag.
 	unflagged []*local
+	// lease is nil unless this loop or one around it has calls.
+	lease *lease
+	// areLeased says that they are those of the loop with the calls.
+	areLeased bool
 }
 
 func (v views) count() int { return len(v.windows) + len(v.objects) }
@@ -109,19 +113,52 @@ func (f *function) findSources(body []ir.Stmt) {
 	}
 }
 
-// withViews generates a loop without calls. places visits those that it uses, and body
-// holds its assignments. If it cannot give local memory a flag, isClosed may be set.
-func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.Use)), isClosed bool, generate func()) {
-	if f.cold || f.tooLong || f.Debugging != nil && !f.debug.inFast { // a stop may set a watchpoint
+// A placeVisitor visits the places that a loop uses.
+type placeVisitor func(visit func(*ir.Ref, ir.Use))
+
+func placesIn(body []ir.Stmt) placeVisitor {
+	return func(visit func(*ir.Ref, ir.Use)) {
+		ir.BodyRefs(body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) { visit(r, use) })
+	}
+}
+
+func (f *function) mayHaveViews() bool {
+	return !f.cold && !f.tooLong && (f.Debugging == nil || f.debug.inFast) // a stop may set a watchpoint
+}
+
+// withViews generates a loop without calls, whose assignments body holds. If it cannot give
+// local memory a flag, isClosed may be set.
+func (f *function) withViews(body []ir.Stmt, places placeVisitor, isClosed bool, generate func()) {
+	if !f.mayHaveViews() {
 		generate()
 		return
 	}
-	outer, changed := f.views, map[*ir.Var]bool{}
-	f.views = views{objects: map[anchor]*view{}, windows: map[windowKey]*window{}, sources: map[*ir.Var]*ir.Var{},
-		unflagged: slices.Clip(outer.unflagged)}
-	maps.Copy(f.objects, outer.objects)
-	maps.Copy(f.windows, outer.windows)
-	maps.Copy(f.sources, outer.sources)
+	outer := f.views
+	f.views = outer.inner()
+	mayProbe := isClosed && f.mayProbe()
+	f.makeViews(body, places, places, mayProbe, mayProbe && !f.spreads)
+	generate()
+	f.views = outer
+}
+
+func (f *function) mayProbe() bool { return f.onCPE && !f.NoHoist && !f.lessCode }
+
+// inner returns the views that an inner loop starts from. It renews those that a call may have ended.
+func (v views) inner() views {
+	inner := views{objects: map[anchor]*view{}, windows: map[windowKey]*window{}, sources: map[*ir.Var]*ir.Var{},
+		unflagged: slices.Clip(v.unflagged), lease: v.lease}
+	if !v.areLeased {
+		maps.Copy(inner.objects, v.objects)
+		maps.Copy(inner.windows, v.windows)
+		maps.Copy(inner.sources, v.sources)
+	}
+	return inner
+}
+
+// makeViews adds the views for those of a loop's places that are wanted.
+func (f *function) makeViews(body []ir.Stmt, places, wanted placeVisitor, mayProbe, mayGather bool) {
+	changed := map[*ir.Var]bool{}
+	inherited := f.views.count()
 	f.findSources(body)
 	stored := map[*ir.Var]bool{}
 	places(func(r *ir.Ref, use ir.Use) {
@@ -138,14 +175,12 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
 		return ok
 	}
-	mayProbe := isClosed && f.onCPE && !f.NoHoist && !f.lessCode
-	mayGather := mayProbe && !f.spreads
 	var gathers map[*ir.Ref]bool
 	if mayGather {
 		gathers = f.gathersIn(body)
 	}
-	places(func(r *ir.Ref, use ir.Use) {
-		if use == ir.Address || f.InRegister(r) || lir.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= outer.count()+maxViews {
+	wanted(func(r *ir.Ref, use ir.Use) {
+		if use == ir.Address || f.InRegister(r) || lir.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= inherited+maxViews {
 			return
 		}
 		holder := f.holderOf(r)
@@ -176,8 +211,6 @@ func (f *function) withViews(body []ir.Stmt, places func(visit func(*ir.Ref, ir.
 			f.openWindow(key, r)
 		}
 	})
-	generate()
-	f.views = outer
 }
 
 // maxViews bounds the values that must be kept through a loop.
@@ -297,8 +330,10 @@ func (f *function) keepUnflagged(v *view, values ...ir.Expr) {
 }
 
 // forgetUnflagged follows what gives local memory a flag.
-func (f *function) forgetUnflagged() {
-	for _, value := range f.unflagged {
+func (f *function) forgetUnflagged() { f.zero(f.unflagged) }
+
+func (f *function) zero(values []*local) {
+	for _, value := range values {
 		f.expr(ir.Zero(value.scalar))
 		f.Set(value.Local)
 	}

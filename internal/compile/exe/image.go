@@ -118,6 +118,10 @@ type Site struct {
 	Callee        string
 	Args, Results []ir.Scalar
 	Receipt       Receipt // if it receives a register message
+	// Awaits says that the program goes straight on to wait for a word: see cpe.Core.Awaited. It
+	// first looks at that after Lead cycles.
+	Awaits bool
+	Lead   int64
 
 	// Of SiteAccess.
 	Ref     *ir.Ref

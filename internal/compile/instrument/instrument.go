@@ -33,6 +33,9 @@ func Prepare(original *ir.Func, callee func(name string) *ir.Func, options lir.O
 	if f.Side == ir.CPE {
 		f.findReceipts(f.Body, nil)
 	}
+	if f.Side == ir.CPE && !options.Debug && !options.Profile && !options.NoHoist {
+		f.findAwaits(f.Body, callee)
+	}
 	if options.Debug {
 		f.addPoints()
 	}

@@ -284,6 +284,9 @@ func (f *function) priceLoops() int64 {
 	return b.cycles
 }
 
+// turnCycles returns the time of one turn of a loop that is not counted.
+func turnCycles(loop *ir.Loop) int64 { return loopCycles + int64(len(loop.Body)) }
+
 // chargeTime makes every loop advance virtual time. That is also what lets the
 // host interrupt generated code, which Go cannot do.
 func (f *function) chargeTime(body []ir.Stmt) []ir.Stmt {
@@ -305,7 +308,7 @@ func (f *function) chargeTime(body []ir.Stmt) []ir.Stmt {
 			}
 		case *ir.Loop:
 			if !f.IsProfiled() {
-				s.Body = append([]ir.Stmt{turn(at, loopCycles+int64(len(s.Body)))}, s.Body...)
+				s.Body = append([]ir.Stmt{turn(at, turnCycles(s))}, s.Body...)
 			}
 			if what, polls := f.Spins[s]; polls {
 				turns := f.IdleTurns[s]

@@ -46,6 +46,8 @@ type Func struct {
 	Polls map[*ir.Ref]bool
 	// Awaited holds, for some of those, what ends the wait.
 	Awaited map[*ir.Ref]Awaited
+	// Awaits holds the calls of the runtime that are followed at once by a wait.
+	Awaits map[*ir.Call]Await
 	// Cached holds those that an optimising compiler may make only once.
 	Cached map[*ir.Ref]bool
 	// IdleTurns holds the register that counts them, for each polling loop that also works.
@@ -86,6 +88,13 @@ type Awaited struct {
 	Count ir.Expr
 }
 
+// An Await is a wait for the Word at a pointer to reach an I64 Count, both as they are known before a
+// call. It first looks at the word Lead cycles after that.
+type Await struct {
+	Word, Count ir.Expr
+	Lead        int64
+}
+
 // An Index is that of a loop, with its value in the current iteration.
 type Index struct {
 	Name  string
@@ -118,7 +127,7 @@ type Debugging struct {
 
 // NewFunc returns a copy of f, which no pass has changed yet.
 func NewFunc(f *ir.Func, options Options) *Func {
-	return &Func{Func: f.Clone(), Options: options, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]Awaited{},
+	return &Func{Func: f.Clone(), Options: options, Polls: map[*ir.Ref]bool{}, Awaited: map[*ir.Ref]Awaited{}, Awaits: map[*ir.Call]Await{},
 		Cached: map[*ir.Ref]bool{}, IdleTurns: map[*ir.Loop]*ir.Var{}, Receipts: map[*ir.Call]exe.Receipt{}, Indices: map[*ir.Var]Index{},
 		Inlined: map[source.Pos]*ir.Func{}, Fallbacks: map[*ir.For]bool{}, SlowVersions: map[*ir.Label]*ir.Label{}, Guarded: map[*ir.Var]bool{},
 		Surcharges: map[LoopKey]Surcharge{}, InTransit: map[*ir.Var]bool{}, Spins: map[*ir.Loop]string{}}

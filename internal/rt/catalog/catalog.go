@@ -124,6 +124,8 @@ const (
 	AsksOpenMP
 	// AddsCode says that it compiles functions for the CPEs while the program runs.
 	AddsCode
+	// AwaitsReply says that it only waits until the word in its first argument has reached the count in its second.
+	AwaitsReply
 )
 
 // Has reports whether f has any of some traits.

@@ -113,6 +113,7 @@ var table = []row{
 		flush_slave_cache evict_slave_cache_cont __swsim_rank __swsim_ranks`) + " ldm_malloc_max", Function{Scope: Private}},
 	{vendor("athread_get* athread_put athread_idle athread_time_cycle athread_stime_cycle") + " dma_* __swsim_dma __swsim_dma_command", Function{Scope: Private, Traits: HidesAddresses}},
 	{crts("dma_ibcast* dma_row_ibcast* dma_col_ibcast* rma_wait_value rma_barrier rma_all_barrier"), Function{Scope: Private, Traits: HidesAddresses | ReachesOtherLDM}},
+	{"dma_wait CRTS_dma_wait_value athread_dma_wait_value", Function{Scope: Private, Traits: HidesAddresses | AwaitsReply}},
 	{crts("dma_*"), Function{Scope: Private, Traits: HidesAddresses}},
 	{crts("rma_*"), Function{Traits: HidesAddresses | ReachesOtherLDM}},
 	{crts("ssync_master_* ssync_node"), Function{Traits: HidesAddresses}},
