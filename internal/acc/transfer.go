@@ -144,7 +144,7 @@ func (b *builder) fetch(piece *Piece, axes []*axis) *buffer {
 }
 
 func (e *emitter) store(piece *Piece, axes []*axis) []ir.Stmt {
-	if piece.Clause == directive.Local && !e.variables[piece.Item.Var].isLost || piece.Assigned == nil && piece.Fetches {
+	if piece.Clause == directive.Local && !e.variables[piece.Item.Var].isLost || piece.isOnlyRead() {
 		return nil
 	}
 	b := e.at(piece.Item.Pos)
@@ -161,6 +161,8 @@ func (e *emitter) store(piece *Piece, axes []*axis) []ir.Stmt {
 	b.emit(call(b.pos, abi.Store, args...))
 	return b.code
 }
+
+func (piece *Piece) isOnlyRead() bool { return piece.Assigned == nil && piece.Fetches }
 
 func (e *emitter) release(pieces []*Piece) (code []ir.Stmt) {
 	for _, piece := range pieces {
@@ -181,7 +183,7 @@ func (e *emitter) recordOf(piece *Piece) ir.Expr {
 func (r *Region) describePiece(piece *Piece) abi.Piece {
 	pos := piece.Item.Pos
 	record := abi.Piece{Name: piece.Item.Var.Name, Text: piece.Item.Text, Clause: piece.Clause, Routine: r.Host.Display, Language: r.Host.Language, Directive: abi.PlaceOf(piece.Directive.Pos, pos),
-		ElemSize: piece.Elem.Size, Fetches: piece.Fetches, Stores: piece.Stores, SizeOnly: piece.SizeOnly, Escapes: piece.Escapes, Assumption: piece.Assumption,
+		ElemSize: piece.Elem.Size, Fetches: piece.Fetches, Stores: piece.Stores, SizeOnly: piece.SizeOnly, Escapes: piece.Escapes, IsOnlyRead: piece.isOnlyRead(), Assumption: piece.Assumption,
 		Swapped: piece.Item.Order != nil, Overlaps: piece.Site == r.Directive && r.OneCPE == ""}
 	for _, callee := range r.callees {
 		record.Stack += frameSize(callee)

@@ -185,6 +185,8 @@ type Piece struct {
 	Stores  bool    `json:",omitempty"`
 	// SizeOnly marks a buffer that takes room, while the code uses the array itself.
 	SizeOnly bool `json:",omitempty"`
+	// IsOnlyRead says that it is never stored or discarded, so that nothing asks which of its bytes have changed.
+	IsOnlyRead bool `json:",omitempty"`
 	// Escapes says that callees store into the buffer, unseen by any Touch.
 	Escapes bool `json:",omitempty"`
 	// Swapped says that it comes from a transposed copy, in which it is contiguous.

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"
 	"swsim/internal/ir"
 )
@@ -83,6 +84,9 @@ func (f *function) ifStatement(s *ir.If) {
 	if len(s.Then) == 1 && len(s.Else) == 0 {
 		if jump, ok := s.Then[0].(*ir.Goto); ok {
 			f.when(cond, sense, func() { f.jump(jump.To) })
+			if holds, isGuard := cond.(*lir.Holds); isGuard && !sense {
+				f.noteSet(holds.Inputs)
+			}
 			return
 		}
 	}

@@ -31,16 +31,22 @@ func (c *inlineCheck) generate() {
 		c.slow = *c.giveUp
 	}
 	base, byPosition := c.evaluated.Ptr, !c.inside && c.window != nil && c.window.base != nil
-	offset, position := ir.Expr(ir.Int64(c.evaluated.Offset)), ir.Expr(nil)
-	for _, x := range c.evaluated.Index {
-		position = c.materialize(ir.Bin(ir.Sub, x.Sub, x.Lower))
-		if x.Extent != nil && !byPosition {
+	offset, leading := ir.Expr(ir.Int64(c.evaluated.Offset)), ir.Expr(nil)
+	if byPosition {
+		base = c.window.base
+		offset = ir.Int64(0)
+	}
+	for i, x := range c.evaluated.Index {
+		if byPosition && !c.window.varies(i) {
+			continue
+		}
+		position := c.materialize(ir.Bin(ir.Sub, x.Sub, x.Lower))
+		if byPosition && i == c.window.leading {
+			leading = position
+		} else if x.Extent != nil {
 			c.failIf(ir.Bin(ir.GeU, position, x.Extent))
 		}
 		offset = ir.Bin(ir.Add, ir.Bin(ir.Mul, position, x.Stride), offset)
-	}
-	if byPosition {
-		base = c.window.base
 	}
 	c.expr(ir.Bin(ir.Add, base, offset))
 	p := c.kept(ir.I64)
@@ -51,7 +57,7 @@ func (c *inlineCheck) generate() {
 	case c.inside:
 		c.inVariable(p)
 	case byPosition:
-		c.inWindow(position, ir.Conv(ir.I32, p))
+		c.inWindow(leading, ir.Conv(ir.I32, p))
 	case c.window != nil:
 		c.inWindow(c.materialize(ir.Bin(ir.Sub, p, c.window.start)), c.window.placeOf(p))
 	default:

@@ -120,7 +120,7 @@ func (g *generator) function(source *ir.Func, prepared *lir.Func) {
 }
 
 // outlineSizes keep what a back end takes over a function in proportion to its size.
-var outlineSizes = wasm.OutlineSizes{Most: 12 << 10, LeastRare: 1 << 10, MostWords: cpe.MaxArgs / 2}
+var outlineSizes = wasm.OutlineSizes{Most: 12 << 10, MostInLoop: 40 << 10, LeastRare: 1 << 10, MostWords: cpe.MaxArgs / 2}
 
 // outline defines the function, with its slow versions and the parts of a long body as functions of their own.
 func (f *function) outline() {

@@ -343,6 +343,15 @@ func (f *function) setOrigin(r *ir.Ref, origin wasm.Local, mayBeUnset bool) {
 	f.Set(f.originOf(r))
 }
 
+// noteSet follows a test that some registers are set. A C compiler then drops the tests of all that is made from them.
+func (f *function) noteSet(registers []*ir.Ref) {
+	for _, r := range registers {
+		if f.isSuspect(r) {
+			f.setOrigin(r, 0, false)
+		}
+	}
+}
+
 // maxKnownSet bounds what each branch has to copy.
 const maxKnownSet = 32
 

@@ -14,8 +14,9 @@ import (
 // views holds what a loop has looked up beforehand, for the variables
 // in memory that it uses and the objects that its pointers start from.
 type views struct {
-	objects map[anchor]*view
-	windows map[windowKey]*window
+	objects    map[anchor]*view
+	windows    map[windowKey]*window
+	byPosition map[use]*window
 	// sources holds what the pointers that change in the loop are likely to stay within.
 	sources map[*ir.Var]*ir.Var
 	// scattered holds what a kernel of a spread loop stores to at places that cannot be
@@ -38,7 +39,7 @@ func (v views) count() int { return len(v.windows) + len(v.objects) }
 // memory, or without a flag in local memory. Each size is 0 unless the object is of
 // that kind, and nil if it cannot be. shift leads from an address in it to its place.
 type view struct {
-	start, shift, isPlain                  ir.Expr
+	start, wholeSize, shift, isPlain       ir.Expr
 	size, plainSize, localSize, loggedSize ir.Expr // the first for main memory
 	isProbed                               bool    // local memory may be plain
 	// forReads, if not nil, is the view for loads, to which main memory is plain more often.
@@ -145,11 +146,12 @@ func (f *function) mayProbe() bool { return f.onCPE && !f.NoHoist && !f.lessCode
 
 // inner returns the views that an inner loop starts from. It renews those that a call may have ended.
 func (v views) inner() views {
-	inner := views{objects: map[anchor]*view{}, windows: map[windowKey]*window{}, sources: map[*ir.Var]*ir.Var{},
+	inner := views{objects: map[anchor]*view{}, windows: map[windowKey]*window{}, byPosition: map[use]*window{}, sources: map[*ir.Var]*ir.Var{},
 		unflagged: slices.Clip(v.unflagged), lease: v.lease}
 	if !v.areLeased {
 		maps.Copy(inner.objects, v.objects)
 		maps.Copy(inner.windows, v.windows)
+		maps.Copy(inner.byPosition, v.byPosition)
 		maps.Copy(inner.sources, v.sources)
 	}
 	return inner
@@ -170,8 +172,8 @@ func (f *function) makeViews(body []ir.Stmt, places, wanted placeVisitor, mayPro
 	if f.spreads {
 		f.scattered = stored
 	}
-	isInvariant := func(e ir.Expr) bool {
-		ok := f.IsCheap(e)
+	isFixed := func(e ir.Expr) bool {
+		ok := f.IsHarmless(e)
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
 		return ok
 	}
@@ -179,8 +181,8 @@ func (f *function) makeViews(body []ir.Stmt, places, wanted placeVisitor, mayPro
 	if mayGather {
 		gathers = f.gathersIn(body)
 	}
-	wanted(func(r *ir.Ref, use ir.Use) {
-		if use == ir.Address || f.InRegister(r) || lir.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= inherited+maxViews {
+	wanted(func(r *ir.Ref, how ir.Use) {
+		if how == ir.Address || f.InRegister(r) || lir.IsLinear(r) || r.Scalar == ir.Void || f.views.count() >= inherited+maxViews {
 			return
 		}
 		holder := f.holderOf(r)
@@ -193,22 +195,23 @@ func (f *function) makeViews(body []ir.Stmt, places, wanted placeVisitor, mayPro
 			}
 			return true
 		}
+		u := use{r, how == ir.Write}
 		switch {
-		case holder == nil || f.windowOf(r, use == ir.Write) != nil:
+		case holder == nil || f.byPosition[u] != nil:
 		case r.Base() == nil:
 			if f.hasCPECode && f.staysInside(access{ref: r, size: r.Scalar.Size()}) {
 				lookUp(holder)
 			}
 		case f.isRegister(holder) && changed[holder]:
-			if source := f.sources[holder]; source != nil && lookUp(source) {
-				f.openWindow(windowKey{view: f.viewFor(source, use == ir.Write), size: r.Scalar.Size(), align: 1}, r)
+			if source := f.sources[holder]; source != nil && f.windowOf(r, u.write) == nil && lookUp(source) {
+				f.openInBytes(windowKey{view: f.viewFor(source, u.write), size: r.Scalar.Size(), align: 1}, r)
 			}
 		case lookUp(holder):
-			key, inPositions := f.keyOf(r, use == ir.Write)
-			if inPositions.stride != 0 && isInvariant(r.Index[0].Extent) {
-				key = inPositions
+			if l, hasLayout := f.layoutOf(r, isFixed); hasLayout {
+				f.openByPosition(u, l)
+			} else if f.windowOf(r, u.write) == nil {
+				f.openInBytes(f.keyInBytes(r, u.write), r)
 			}
-			f.openWindow(key, r)
 		}
 	})
 }
@@ -277,7 +280,7 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 	}
 	surely, isKnown := ir.IntValue(isLocal)
 	mayBeLocal, mayBeMain := !isKnown || surely != 0, surely == 0
-	view := &view{start: start, shift: ir.Int32(0), isPlain: ir.Int32(0), isProbed: mayProbe && mayBeLocal}
+	view := &view{start: start, wholeSize: size, shift: ir.Int32(0), isPlain: ir.Int32(0), isProbed: mayProbe && mayBeLocal}
 	if mayBeMain {
 		view.size = size
 		if !f.isRegister(v) {

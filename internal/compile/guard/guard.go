@@ -15,6 +15,7 @@ import (
 // assemble completes the guard, and returns it with both versions of the nest.
 func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	n.guardSubscripts()
+	n.requireSetInputs(fast)
 	check := &lir.CheckRanges{At: n.at, OK: n.NewTemp(ir.I32)}
 	var starts []ir.Stmt
 	for _, g := range n.groups {
@@ -215,8 +216,8 @@ func (n *nest) copyOf(e ir.Expr) ir.Expr {
 	n.Guarded[temp] = isPlain
 	if n.Guarded[temp] {
 		ir.ExprRefs(e, func(r *ir.Ref, use ir.Use) {
-			if use == ir.Read && !n.Guarded[r.Var] && !slices.ContainsFunc(n.unproven, func(input *ir.Ref) bool { return lir.PlaceOf(input) == lir.PlaceOf(r) }) {
-				n.unproven = append(n.unproven, r)
+			if use == ir.Read {
+				n.requireSet(r)
 			}
 		})
 	}

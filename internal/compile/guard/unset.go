@@ -43,3 +43,23 @@ func (g *group) integersRead() (offsets []int64) {
 	}
 	return offsets
 }
+
+// requireSetInputs makes the guard test once the integers that the nest reads and leaves alone.
+func (n *nest) requireSetInputs(fast []ir.Stmt) {
+	if n.isSecond || n.isStraight || n.Options.Debug {
+		return
+	}
+	ir.BodyRefs(fast, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
+		if use == ir.Read && n.InRegister(r) && !r.Scalar.IsFloat() && n.changing[r.Var] == 0 {
+			n.requireSet(r)
+		}
+	})
+}
+
+// requireSet makes the guard's next test fail if a register is unset.
+func (n *nest) requireSet(r *ir.Ref) {
+	isListed := slices.ContainsFunc(n.unproven, func(input *ir.Ref) bool { return lir.PlaceOf(input) == lir.PlaceOf(r) })
+	if !n.Guarded[r.Var] && !isListed {
+		n.unproven = append(n.unproven, r)
+	}
+}

@@ -20,9 +20,10 @@ func (c *Code) Boundary(isRare bool) {
 
 // OutlineSizes are in bytes of instructions.
 type OutlineSizes struct {
-	Most      int // that a function should have
-	LeastRare int // of rare statements that are worth a function
-	MostWords int // of the arguments or results of one, a V128 counting as two
+	Most       int // that a function should have
+	MostInLoop int // that the body of an innermost loop may have, which a call in each iteration would slow
+	LeastRare  int // of rare statements that are worth a function
+	MostWords  int // of the arguments or results of one, a V128 counting as two
 }
 
 // An Outlined function holds some statements of another. Its first argument is the other's first.
@@ -39,7 +40,7 @@ func (m *Module) Outline(body *Code, sizes OutlineSizes, prologue func(*Code)) (
 	if body.Size() <= sizes.Most && !hasRare {
 		return body, nil
 	}
-	o := &outliner{Module: m, OutlineSizes: sizes, prologue: prologue, flow: newFlow(body), runs: map[int]*run{}}
+	o := &outliner{Module: m, OutlineSizes: sizes, prologue: prologue, flow: newFlow(body), runs: map[int]*run{}, latestLoop: -1}
 	o.chooseInArm(0)
 	if len(o.outlined) == 0 {
 		return body, nil
@@ -57,10 +58,11 @@ type outliner struct {
 	*Module
 	OutlineSizes
 	*flow
-	prologue func(*Code)
-	blocks   []int        // the steps that have opened the blocks around the one at hand
-	runs     map[int]*run // the outermost that starts at each step
-	outlined []Outlined
+	prologue   func(*Code)
+	blocks     []int        // the steps that have opened the blocks around the one at hand
+	runs       map[int]*run // the outermost that starts at each step
+	outlined   []Outlined
+	latestLoop int // the step that opens it, or -1
 }
 
 // A run is some statements that have become a function.
@@ -112,10 +114,18 @@ func (o *outliner) chooseInArm(first int) (end, size int) {
 		statements = statements[:len(statements)-1] // no boundary ends it
 	}
 	statements = o.outlineRare(statements)
-	if before+sizeOf(statements)+size > o.Most {
+	if before+sizeOf(statements)+size > o.mostHere() {
 		statements = o.outlineLong(statements)
 	}
 	return end, before + sizeOf(statements) + size
+}
+
+// mostHere returns the limit on the arm that has just been gone through.
+func (o *outliner) mostHere() int {
+	if slices.Contains(o.blocks, o.latestLoop) {
+		return o.MostInLoop
+	}
+	return o.Most
 }
 
 // chooseInStep is chooseInArm for one instruction, or for all of the block that it opens.
@@ -125,6 +135,9 @@ func (o *outliner) chooseInStep(at int) (next, size int) {
 		return at + 1, size
 	}
 	o.blocks = append(o.blocks, at)
+	if o.steps[at].Op == Loop {
+		o.latestLoop = at
+	}
 	for o.steps[at].Op != End {
 		end, armSize := o.chooseInArm(at + 1)
 		at = end

@@ -83,7 +83,11 @@ func (b *buffer) fill(c *cpe.Core, size int64) {
 		}
 		return
 	}
-	if !b.SizeOnly {
+	switch {
+	case b.SizeOnly:
+	case b.IsOnlyRead:
+		c.Pad.ChangeFlags(start, size, ldm.StoreClears, 0)
+	default:
 		c.Pad.ChangeFlags(start, size, ldm.StoreClears, ldm.Clean)
 	}
 	moved, block := b.eachRun(c, func(o *memory.Object, main, local memory.Pointer, n int64) {
