@@ -1,10 +1,8 @@
 package poly
 
 import (
-	"fmt"
+	"encoding/binary"
 	"reflect"
-	"strconv"
-	"strings"
 
 	"swsim/internal/ir"
 )
@@ -97,53 +95,58 @@ func (t *Table) Expr(p Poly) ir.Expr {
 // Key returns a string that is equal for expressions that compute the same thing
 // from the same variables. It differs between runs, so never order by it.
 func Key(e ir.Expr) string {
-	var key strings.Builder
-	number := func(n int64) {
-		var digits [20]byte
-		key.Write(strconv.AppendInt(digits[:0], n, 36))
-		key.WriteByte(',')
-	}
-	writeRef := func(r *ir.Ref) {
-		if v := r.Var; v != nil && v.Storage == ir.Static {
-			number(int64(reflect.ValueOf(v.Global).Pointer()))
-			number(v.Offset)
-		} else {
-			number(int64(reflect.ValueOf(v).Pointer()))
+	var room [256]byte
+	return string(appendKey(room[:0], e))
+}
+
+// appendKey writes e in prefix form, with a letter for each kind of expression.
+func appendKey(key []byte, e ir.Expr) []byte {
+	switch e := e.(type) {
+	case *ir.Load:
+		return appendRef(append(key, '*'), e.Ref)
+	case *ir.Addr:
+		return appendRef(append(key, '&'), e.Ref)
+	case *ir.Const:
+		return binary.AppendVarint(append(key, '#', byte(e.Scalar)), int64(e.Bits))
+	case *ir.FuncAddr:
+		return append(append(append(key, 'f'), e.Name...), 0)
+	case *ir.Unary:
+		return appendKey(append(key, 'u', byte(e.Op)), e.X)
+	case *ir.Binary:
+		return appendKey(appendKey(append(key, 'b', byte(e.Op)), e.X), e.Y)
+	case *ir.Convert:
+		kind := byte('s')
+		if e.Unsigned {
+			kind = 'z'
 		}
-		number(r.Offset)
-		number(int64(r.Scalar))
-		number(int64(len(r.Index)))
-	}
-	ir.Inspect(e, func(e ir.Expr) bool {
-		switch e := e.(type) {
-		case *ir.Load:
-			key.WriteByte('*')
-			writeRef(e.Ref)
-		case *ir.Addr:
-			key.WriteByte('&')
-			writeRef(e.Ref)
-		case *ir.Const:
-			number(int64(e.Scalar))
-			number(int64(e.Bits))
-		case *ir.FuncAddr:
-			key.WriteString("&" + e.Name)
-		case *ir.Unary:
-			key.WriteString(e.Op.String())
-		case *ir.Binary:
-			key.WriteString(e.Op.String())
-		case *ir.Convert:
-			fmt.Fprint(&key, "convert", e.To, e.Unsigned)
-		case *ir.Bitcast:
-			fmt.Fprint(&key, "bitcast", e.To)
-		case *ir.Cond:
-			key.WriteByte('?')
-		case *ir.Math:
-			key.WriteString(e.Name)
-		default:
-			fmt.Fprintf(&key, "%p", e)
+		return appendKey(append(key, kind, byte(e.To)), e.X)
+	case *ir.Bitcast:
+		return appendKey(append(key, 'c', byte(e.To)), e.X)
+	case *ir.Cond:
+		return appendKey(appendKey(appendKey(append(key, '?'), e.If), e.Then), e.Else)
+	case *ir.Math:
+		key = append(append(append(key, 'm'), e.Name...), 0)
+		for _, arg := range e.Args {
+			key = appendKey(key, arg)
 		}
-		key.WriteByte(' ')
-		return true
-	})
-	return key.String()
+		return key
+	case nil:
+		return append(key, '-')
+	}
+	return binary.AppendUvarint(append(key, 'p'), uint64(reflect.ValueOf(e).Pointer()))
+}
+
+func appendRef(key []byte, r *ir.Ref) []byte {
+	if v := r.Var; v != nil && v.Storage == ir.Static {
+		key = binary.AppendUvarint(key, uint64(reflect.ValueOf(v.Global).Pointer()))
+		key = binary.AppendVarint(key, v.Offset)
+	} else {
+		key = binary.AppendUvarint(key, uint64(reflect.ValueOf(v).Pointer()))
+	}
+	key = binary.AppendVarint(key, r.Offset)
+	key = appendKey(append(key, byte(r.Scalar), byte(len(r.Index))), r.Base())
+	for _, x := range r.Index {
+		key = appendKey(appendKey(appendKey(appendKey(key, x.Sub), x.Lower), x.Extent), x.Stride)
+	}
+	return key
 }

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"slices"
 	"swsim/internal/compile/exe"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"
@@ -185,24 +186,37 @@ func (f *function) place(a access) (made bool) {
 }
 
 // evaluate returns a place with its operands materialized, and its base as a Ptr.
+// They share one test for unset values.
 func (f *function) evaluate(original *ir.Ref) *ir.Ref {
+	var origins []wasm.Local
+	var tested []lir.Place
+	operand := func(e ir.Expr) ir.Expr {
+		if !f.mayBeUnset(e) {
+			return f.materialize(e)
+		}
+		only := f.onlySuspect(e)
+		if only == nil || !f.IsHarmless(e) {
+			origin, _ := f.following(e)
+			origins = append(origins, origin)
+			return f.kept(e.Type())
+		}
+		if !slices.Contains(tested, lir.PlaceOf(only)) {
+			tested = append(tested, lir.PlaceOf(only))
+			origins = append(origins, f.originOf(only))
+		}
+		f.ignoringUnset(func() { f.expr(e) })
+		return f.kept(e.Type())
+	}
 	r := *original
-	r.Var, r.Ptr, r.Index = nil, f.addressOperand(f.base(original)), make([]ir.Index, len(r.Index))
+	r.Var, r.Ptr, r.Index = nil, operand(f.base(original)), make([]ir.Index, len(r.Index))
 	for i, x := range original.Index {
-		r.Index[i] = ir.Index{Sub: f.addressOperand(x.Sub), Dim: ir.Dim{Lower: f.addressOperand(x.Lower), Stride: f.addressOperand(x.Stride)}}
+		r.Index[i] = ir.Index{Sub: operand(x.Sub), Dim: ir.Dim{Lower: operand(x.Lower), Stride: operand(x.Stride)}}
 		if x.Extent != nil {
-			r.Index[i].Extent = f.addressOperand(x.Extent)
+			r.Index[i].Extent = operand(x.Extent)
 		}
 	}
+	f.reportUnset("an address", origins...)
 	return &r
-}
-
-func (f *function) addressOperand(e ir.Expr) ir.Expr {
-	if !f.mayBeUnset(e) {
-		return f.materialize(e)
-	}
-	f.deciding("an address", e)
-	return &local{f.spill(wasmType(e.Type())), e.Type()}
 }
 
 // trapsOf returns the flags of local memory that bring an access to the host.

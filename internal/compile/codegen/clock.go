@@ -55,7 +55,7 @@ func (f *function) charge(cycles ir.Expr) {
 
 // withCountdown generates a loop, with a countdown if that is safe and pays.
 func (f *function) withCountdown(isSafe bool, generate func()) {
-	if f.countdown != nil || f.cold || f.Debugging != nil || !isSafe {
+	if f.countdown != nil || f.cold || f.Func.Options.SharedChecks || f.Debugging != nil || !isSafe {
 		generate()
 		return
 	}

@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"swsim/internal/compile/wasm"
+	"swsim/internal/ir"
 	"swsim/internal/memory"
 )
 
@@ -28,6 +29,8 @@ const (
 	chargeHelper
 	// identifyHelper returns a pointer with its identity: core, site, address.
 	identifyHelper
+	// reportHelper calls the host with one argument: core, site, an i32.
+	reportHelper
 )
 
 func (g *generator) helper(h helper) uint32 {
@@ -53,6 +56,10 @@ func (g *generator) helper(h helper) uint32 {
 		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}
 		results = []wasm.Type{wasm.I64}
 		body = g.identifyBody
+	case reportHelper:
+		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I32}
+		results = nil
+		body = g.reportBody
 	case unsetHelper:
 		results = nil
 		body = emitter.makeUnset
@@ -82,4 +89,11 @@ func (g *generator) dispatch(c emitter) {
 	c.with64(wasm.I64And, memory.TextStride-1)
 	c.Op(wasm.I64Eqz, wasm.I32And, wasm.Select)
 	c.CallIndirect(g.thunkSignature)
+}
+
+func (g *generator) reportBody(c emitter) {
+	const site, argument = 1, 2
+	c.storeArg(0, ir.I32, func() { c.Get(argument) })
+	c.Get(core, site)
+	c.Call(g.host)
 }

@@ -387,13 +387,34 @@ func (f *function) decidingOr(what string, e, standIn ir.Expr) {
 	if !mayBeUnset {
 		return
 	}
-	f.Get(origin)
-	f.rarely(func() { f.callHost(exe.Site{Kind: exe.SiteUnset, What: what}, &local{origin, ir.I32}) })
+	f.reportUnset(what, origin)
 	if standIn != nil {
 		f.expr(standIn)
 		f.Get(origin)
 		f.Op(wasm.I32Eqz, wasm.Select)
 	}
+}
+
+// reportUnset reports the first of some origins that is not 0.
+func (f *function) reportUnset(what string, origins ...wasm.Local) {
+	if len(origins) == 0 {
+		return
+	}
+	f.Get(origins[0])
+	for _, origin := range origins[1:] {
+		f.Get(origin)
+		f.Op(wasm.I32Or)
+	}
+	f.rarely(func() {
+		f.Get(core)
+		f.I32(int64(f.newSite(exe.Site{Kind: exe.SiteUnset, What: what}).ID))
+		f.Get(origins...)
+		for _, origin := range slices.Backward(origins[:len(origins)-1]) {
+			f.Get(origin)
+			f.Op(wasm.Select)
+		}
+		f.Call(f.helper(helper{kind: reportHelper}))
+	})
 }
 
 // anyUnset pushes whether one of some registers is unset, if it reports that one may be.

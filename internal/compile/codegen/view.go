@@ -177,6 +177,7 @@ func (f *function) makeViews(body []ir.Stmt, places, wanted placeVisitor, mayPro
 		ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { ok = ok && !changed[r.Var] })
 		return ok
 	}
+	isRare := f.rarePlaces(body)
 	var gathers map[*ir.Ref]bool
 	if mayGather {
 		gathers = f.gathersIn(body)
@@ -202,6 +203,12 @@ func (f *function) makeViews(body []ir.Stmt, places, wanted placeVisitor, mayPro
 			if f.hasCPECode && f.staysInside(access{ref: r, size: r.Scalar.Size()}) {
 				lookUp(holder)
 			}
+		case isRare[r] && f.isRegister(holder) && changed[holder]:
+			if source := f.sources[holder]; source != nil {
+				lookUp(source)
+			}
+		case isRare[r]: // the view serves the probe of its guard
+			lookUp(holder)
 		case f.isRegister(holder) && changed[holder]:
 			if source := f.sources[holder]; source != nil && f.windowOf(r, u.write) == nil && lookUp(source) {
 				f.openInBytes(windowKey{view: f.viewFor(source, u.write), size: r.Scalar.Size(), align: 1}, r)
@@ -214,6 +221,31 @@ func (f *function) makeViews(body []ir.Stmt, places, wanted placeVisitor, mayPro
 			}
 		}
 	})
+}
+
+// rarePlaces returns those that the slow versions in body use.
+func (f *function) rarePlaces(body []ir.Stmt) map[*ir.Ref]bool {
+	places := map[*ir.Ref]bool{}
+	var search func(body []ir.Stmt)
+	search = func(body []ir.Stmt) {
+		for i := 0; i < len(body); i++ {
+			label, _ := body[i].(*ir.Label)
+			if end := f.SlowVersions[label]; end != nil {
+				slow := body[i:][:slices.Index(body[i:], ir.Stmt(end))]
+				ir.BodyRefs(slow, func(_ ir.Stmt, r *ir.Ref, _ ir.Use) {
+					if !f.InRegister(r) {
+						places[r] = true
+					}
+				})
+				i += len(slow)
+			}
+			for _, block := range ir.Blocks(body[i]) {
+				search(*block)
+			}
+		}
+	}
+	search(body)
+	return places
 }
 
 // maxViews bounds the values that must be kept through a loop.

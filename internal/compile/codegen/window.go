@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"swsim/internal/analysis/poly"
+	"swsim/internal/compile/wasm"
 	"swsim/internal/ir"
 )
 
@@ -173,12 +174,23 @@ func (f *function) newByPosition(key windowKey, first *ir.Ref, l layout) *window
 	room = f.materialize(room)
 	faults = ir.Bin(ir.Or, ir.Bin(ir.Or, faults, room), misalignment(bits, key.align))
 	leading := first.Index[l.leading]
-	fitting := ir.Bin(ir.DivU, room, ir.Bin(ir.Max, leading.Stride, ir.Int64(1)))
+	fitting := f.quotient(room, ir.Bin(ir.Max, leading.Stride, ir.Int64(1)))
 	w := f.newWindow(key, faults, ir.Bin(ir.Min, ir.Bin(ir.Add, fitting, ir.Int64(1)), leading.Extent))
 	w.aligns = true
 	w.layout = l
 	w.base = f.materialize(ir.Bin(ir.Add, pointer, ir.Conv(ir.I64, key.view.shift)))
 	return w
+}
+
+// quotient divides without a sign, by what is not 0.
+func (f *function) quotient(x, y ir.Expr) ir.Expr {
+	if isConst(y) {
+		return ir.Bin(ir.DivU, x, y)
+	}
+	f.expr(x)
+	f.expr(y)
+	f.Op(wasm.I64DivU)
+	return f.kept(ir.I64)
 }
 
 // newWindow makes one whose limits are count, unless faults is negative.

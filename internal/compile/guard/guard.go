@@ -63,7 +63,31 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	}
 	done := &ir.Label{At: n.at}
 	n.SlowVersions[n.slow] = done
-	return slices.Concat(n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow}, slow, []ir.Stmt{done})
+	return slices.Concat(n.skipIfEmpty(done), n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow}, slow, []ir.Stmt{done})
+}
+
+// skipIfEmpty keeps a loop without iterations from its slow version, which then needs no machine code.
+func (n *nest) skipIfEmpty(done *ir.Label) []ir.Stmt {
+	s := n.top
+	step, _ := ir.IntValue(s.Step)
+	index := ir.VarRef(s.Var, s.Pos)
+	isPlain := n.InRegister(index) && s.Var.Type.Kind == ir.Int && index.Scalar >= ir.I32 && n.IsHarmless(s.Lo) && n.IsHarmless(s.Hi)
+	if !isPlain || step == 0 || s.Retest && s.Down != (step < 0) || n.Options.Debug || !n.isPlainInvariant(s.Hi) {
+		return nil
+	}
+	lo, beyond := s.Lo, ir.Gt
+	if s.Retest {
+		lo = ir.Conv(ir.I64, ir.Conv(index.Scalar, lo))
+	}
+	if step < 0 {
+		beyond = ir.Lt
+	}
+	isEmpty := ir.Bin(beyond, lo, s.Hi)
+	if lir.IsZero(isEmpty) {
+		return nil
+	}
+	leave := []ir.Stmt{ir.Set(s.Pos, s.Var, ir.Conv(index.Scalar, s.Lo)), &ir.Goto{At: n.at, To: done}}
+	return []ir.Stmt{&ir.If{At: n.at, Cond: &lir.Holds{Cond: isEmpty}, Then: leave}}
 }
 
 func rangeArgs(check *lir.CheckRanges) (count int) {

@@ -50,7 +50,7 @@ func (m *Module) Outline(body *Code, sizes OutlineSizes, prologue func(*Code)) (
 		params[i] = Local(i)
 	}
 	rest := o.newCopier(params)
-	rest.copyRange(0, len(o.steps))
+	rest.copyRange(0, o.end())
 	return rest.Code, o.outlined
 }
 
@@ -93,17 +93,17 @@ func (o *outliner) chooseInArm(first int) (end, size int) {
 	var statements []statement
 	before := 0 // the size before the first boundary
 	for end = first; ; {
-		if isRare, isBoundary := o.boundaryAt[end]; isBoundary {
+		if boundary := o.steps[end].boundary; boundary != noBoundary {
 			if len(statements) == 0 {
 				before = size
 			} else {
 				last := &statements[len(statements)-1]
 				last.end, last.size = end, size
 			}
-			statements = append(statements, statement{first: end, isRare: isRare})
+			statements = append(statements, statement{first: end, isRare: boundary == rareBoundary})
 			size = 0
 		}
-		if end == len(o.steps) || o.steps[end].Op == End || o.steps[end].Op == Else {
+		if end == o.end() || o.steps[end].Op == End || o.steps[end].Op == Else {
 			break
 		}
 		next, stepSize := o.chooseInStep(end)
@@ -130,7 +130,7 @@ func (o *outliner) mostHere() int {
 
 // chooseInStep is chooseInArm for one instruction, or for all of the block that it opens.
 func (o *outliner) chooseInStep(at int) (next, size int) {
-	size = len(o.steps[at].encoded)
+	size = len(o.encoded(at))
 	if !o.steps[at].Op.opens() {
 		return at + 1, size
 	}
@@ -200,7 +200,7 @@ func (o *outliner) outline(statements []statement, isRare bool) []statement {
 	r.function = o.Declare(o.Signature(o.typesOf(r.inputs), results))
 	o.Define(r.function, o.bodyOf(r))
 	o.runs[r.first] = r
-	o.outlined = append(o.outlined, Outlined{r.function, o.steps[r.first].offset, o.offsetOf(r.end), isRare})
+	o.outlined = append(o.outlined, Outlined{r.function, o.offsetOf(r.first), o.offsetOf(r.end), isRare})
 	return []statement{{first: r.first, end: r.end, size: callSize}}
 }
 
@@ -262,16 +262,18 @@ func (o *outliner) newCopier(params []Local) *copier {
 }
 
 func (c *copier) local(old Local) Local {
-	if _, isDeclared := c.locals[old]; !isDeclared {
-		c.locals[old] = c.NewLocal(c.from.body.locals[old])
+	own, isDeclared := c.locals[old]
+	if !isDeclared {
+		own = c.NewLocal(c.from.body.locals[old])
+		c.locals[old] = own
 	}
-	return c.locals[old]
+	return own
 }
 
 // copyRange writes some steps, with a call for each run among them.
 func (c *copier) copyRange(first, end int) {
 	for at := first; at < end; {
-		if r := c.from.runs[at]; r != nil {
+		if r := c.from.runAt(at); r != nil {
 			c.callRun(r)
 			at = r.end
 		} else {
@@ -279,6 +281,13 @@ func (c *copier) copyRange(first, end int) {
 			at++
 		}
 	}
+}
+
+func (o *outliner) runAt(at int) *run {
+	if o.steps[at].boundary == noBoundary {
+		return nil
+	}
+	return o.runs[at]
 }
 
 func (c *copier) callRun(r *run) {
@@ -307,8 +316,11 @@ func (c *copier) callRun(r *run) {
 
 func (c *copier) copyStep(at int) {
 	s := &c.from.steps[at]
-	if s.Odds != Even {
-		c.Expect(s.Odds)
+	targets := c.from.targetsOf(at, at+1)
+	if s.Op == If || s.Op == BrIf {
+		if odds := c.from.body.odds[int(s.offset)]; odds != Even {
+			c.Expect(odds)
+		}
 	}
 	switch s.Op {
 	case Block, Loop, If:
@@ -318,23 +330,23 @@ func (c *copier) copyStep(at int) {
 	case End:
 		c.End()
 	case Br:
-		c.Br(c.labels[s.targets[0]])
+		c.Br(c.labels[int(targets[0])])
 	case BrIf:
-		c.BrIf(c.labels[s.targets[0]])
+		c.BrIf(c.labels[int(targets[0])])
 	case BrTable:
 		var labels []Label
-		for _, target := range s.targets {
-			labels = append(labels, c.labels[target])
+		for _, target := range targets {
+			labels = append(labels, c.labels[int(target)])
 		}
 		c.BrTable(labels)
 	case LocalGet, LocalSet, LocalTee:
 		c.withIndex(s.Op, uint32(c.local(Local(s.Operand))))
 	case Call:
-		c.Call(uint32(s.Operand))
+		c.Call(s.Operand)
 	case CallIndirect:
-		c.CallIndirect(uint32(s.Operand))
+		c.CallIndirect(s.Operand)
 	default:
-		c.bytes = append(c.bytes, s.encoded...)
+		c.bytes = append(c.bytes, c.from.encoded(at)...)
 	}
 }
 
