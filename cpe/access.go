@@ -278,7 +278,7 @@ func (c *Core) checkAccess(site *exe.Site) {
 	if site.TestsValue && !a.Ptr.IsLocal() {
 		c.control.unset = c.IntegerOrigin(a.Ptr, a.Size)
 	}
-	if a.Ptr.ID() == 0 && a.Object.Kind != memory.StackObject {
+	if a.Ptr.ID() == 0 && a.Ptr.Guess() == 0 && a.Object.Kind != memory.StackObject {
 		c.cacheUntagged(a.Object)
 	}
 	if c.parallel.schedule == Speculative && a.Write && !a.Ptr.IsLocal() && site.Size != 0 {

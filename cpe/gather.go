@@ -94,6 +94,7 @@ const (
 
 func (c *Core) noteReadable(start memory.Pointer, size int64) {
 	if c.lists() {
+		start &^= memory.GuessBit
 		c.control.readable[uint64(start)*ReadableHash>>(64-ReadableBits)] = readable{start, size}
 		c.parallel.hasReadable = true
 	}

@@ -20,6 +20,10 @@ func (c *Core) Host(id uint32) (suspend bool) {
 		c.setArg(0, int64(c.identifyLoaded(memory.Pointer(c.arg(0)))))
 		return false
 	}
+	if site.Kind == exe.SiteGuess { // likewise
+		c.setArg(0, int64(c.guess(site, memory.Pointer(c.arg(0)))))
+		return false
+	}
 	c.Site = site
 	c.suspend = false
 	c.Ahead.Step(&c.Memory.Bytes[0])

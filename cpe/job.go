@@ -93,13 +93,15 @@ type Process struct {
 	Files   *vfs.WorkingFolder
 	Native  Native // nil unless the program has native code
 
-	unjoined    int // threads
-	starts      map[*ir.Global]memory.Pointer
-	funcs       map[string]int
-	cached      map[int64][]*cachedLine // by address
-	watchers    map[*memory.Object][]Watcher
-	mappings    []*memory.Object // see MapLDM
-	leakedUnset atomic.Bool      // an unset integer may have reached main memory
+	unjoined int // threads
+	starts   map[*ir.Global]memory.Pointer
+	funcs    map[string]int
+	cached   map[int64][]*cachedLine // by address
+	watchers map[*memory.Object][]Watcher
+	mappings []*memory.Object // see MapLDM
+	// HasWrongGuess says that a pointer has left the object of its guess in a region.
+	HasWrongGuess bool
+	leakedUnset   atomic.Bool // an unset integer may have reached main memory
 }
 
 // NewJob prepares a job with one rank for each zeroed linear memory.

@@ -10,6 +10,9 @@ import (
 // ObjectOf returns the object that p belongs to, which may have been freed, or
 // nil. A pointer with an identity keeps it wherever it points.
 func (c *Core) ObjectOf(p memory.Pointer) *memory.Object {
+	if p.Guess() != 0 {
+		return c.objectOfGuess(p)
+	}
 	// An address in LDM that another CPE has stored means this CPE's own LDM.
 	switch id := p.ID(); {
 	case id >= memory.FirstStaticObject:

@@ -77,9 +77,9 @@ const (
 	leastShare   = 200 // one in so many
 )
 
-func (t *tiers) compileIfHot(i int) {
+func (t *tiers) compileIfHot(i int, allSamples int64) {
 	f := &t.funcs[i]
-	if t.compiler == nil || f.requested.Load() || f.samples.Load() < max(leastSamples, t.samples.Load()/leastShare) {
+	if t.compiler == nil || f.requested.Load() || f.samples.Load() < max(leastSamples, allSamples/leastShare) {
 		return
 	}
 	if time.Since(t.started) > leastRunTime {

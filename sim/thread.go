@@ -34,14 +34,15 @@ type thread struct {
 	stack  *foreign.Stack // nil until it runs code from the C compiler
 	serve  func(*foreign.Request) uint64
 
-	turnEnd int64 // the core's deadline, while an earlier one stands in for a sample
+	turnEnd  int64 // the core's deadline, while an earlier one stands in for a sample
+	interval int64 // between two samples
 }
 
 // errUnwind ends the generated code of a thread that is stopped.
 var errUnwind = errors.New("the run is over")
 
 func (e *engine) newThread(rank int) *thread {
-	t := &thread{Context: context.Background(), engine: e, instance: e.instances[rank]}
+	t := &thread{Context: context.Background(), engine: e, instance: e.instances[rank], interval: sampleCycles}
 	t.serve = t.serveRequest
 	t.resume, t.stop = iter.Pull(func(yield func(bool) bool) {
 		t.yield = yield
@@ -93,16 +94,23 @@ func (t *thread) host(id uint32) {
 	}
 }
 
-// sampleCycles is the virtual time between two samples of where a core is.
-const sampleCycles = 1 << 18
+// sampleCycles is the virtual time between two samples of where a core is. A CPE that is found in compiled code
+// is looked at less and less often, since that may be only a microsecond of real time.
+const (
+	sampleCycles    = 1 << 18
+	longestInterval = 1 << 22
+)
 
 // beginTurn brings the core's deadline forward to its next sample.
 func (t *thread) beginTurn() {
 	t.turnEnd = t.core.Deadline()
+	if t.core.IsMPE() { // its samples choose tiers, and so must be the same in every run
+		t.interval = sampleCycles
+	}
 	t.awaitSample()
 }
 
-func (t *thread) awaitSample() { t.core.SetDeadline(min(t.turnEnd, t.core.Cycles()|(sampleCycles-1))) }
+func (t *thread) awaitSample() { t.core.SetDeadline(min(t.turnEnd, t.core.Cycles()|(t.interval-1))) }
 
 // sample follows the passing of a deadline, and reports whether that was only a sample's.
 // The machine sees nothing of those.
@@ -112,7 +120,12 @@ func (t *thread) sample(site *exe.Site) bool {
 	if deadline < 0 { // the run must end
 		return false
 	}
-	samples := (c.Cycles()-deadline)/sampleCycles + 1
+	samples := (c.Cycles() - deadline + t.interval) / sampleCycles
+	if !c.IsMPE() && t.engine.tiers.funcs[site.Owner].compiled.Load() != nil {
+		t.interval = min(2*t.interval, longestInterval)
+	} else {
+		t.interval = sampleCycles
+	}
 	t.guarded(func() { t.engine.tiers.addSamples(c, site.Owner, samples) })
 	if c.Cycles() > t.turnEnd {
 		return false

@@ -37,7 +37,7 @@ type tiers struct {
 
 	compiler *cc.Compiler // may be nil
 	started  time.Time
-	samples  atomic.Int64
+	samples  [2]atomic.Int64    // by ir.Side, since a cycle of each kind of core takes a different real time
 	table    []foreign.Function // the compiled code of each function, which other such code reads
 
 	lock    sync.Mutex // for the generator, the table of each rank, and the fields below
@@ -143,9 +143,9 @@ func (t *tiers) addSamples(c *cpe.Core, i int, samples int64) {
 			t.generate(c, source, codegen.Optimised)
 		}
 	}
-	t.samples.Add(samples)
+	all := t.samples[t.engine.program.Image.Funcs[t.lazy.Source(i)].Side].Add(samples)
 	t.funcs[i].samples.Add(samples)
-	t.compileIfHot(i)
+	t.compileIfHot(i, all)
 }
 
 // spawning gives a kernel its code, or better code. The time from one spawn to the next counts as

@@ -45,7 +45,7 @@ const (
 	LocalStride       = 4<<20 + 0x1040 // odd multiples of a line spread the CPEs over cache sets
 	// ShadowOffset leads from a byte of local memory to its Flags.
 	ShadowOffset = 0x1100_0840
-	// IdentityCache holds pointers whose identity was lately looked up by address.
+	// IdentityCache holds what was lately looked up by address: pointers beside native code, and else guesses.
 	IdentityCache     = 0x2ae0_0000
 	IdentityCacheBits = 16
 	// GatherMarks holds a byte for each site, which is 1 once it is known to be a gather.
@@ -121,7 +121,25 @@ func (p Pointer) IsLocal() bool { return p&MainBit == 0 }
 func (p Pointer) IsLDM() bool { return p.Addr() < 1<<32 && p.Addr() > -1<<32 }
 
 // ID returns the identity of the object that p was made from, or 0.
-func (p Pointer) ID() uint32 { return uint32((int64(p) - p.Addr()) >> AddressBits) }
+func (p Pointer) ID() uint32 {
+	if p.Guess() != 0 {
+		return 0
+	}
+	return uint32((int64(p) - p.Addr()) >> AddressBits)
+}
+
+// GuessBit marks a pointer that was made from an integer, with the identity of the static variable or heap block
+// that it then led into. That only spares looking it up: it may go on to any other object, as one with no identity may.
+const GuessBit = MaxObjects << AddressBits
+
+// Guess returns that identity, or 0.
+func (p Pointer) Guess() uint32 {
+	id := uint32(p>>AddressBits) - MaxObjects
+	if id-FirstStaticObject >= MaxObjects-FirstStaticObject || p.Addr()>>32 != SharedSegment>>32 {
+		return 0
+	}
+	return id
+}
 
 // IsLocalPlace reports whether a place in linear memory belongs to a CPE.
 func IsLocalPlace(place uint32) bool { return place >= LocalAreas && place < StackBottom }

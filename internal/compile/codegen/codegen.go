@@ -87,6 +87,8 @@ type generator struct {
 	originIDs      map[memory.Origin]memory.OriginID
 	// hasCPECode is false for a serial program, whose MPE never has to track anything.
 	hasCPECode bool
+	// makesPointers is false if no pointer can have a guess, which then costs nothing.
+	makesPointers bool
 }
 
 // newGenerator declares a program's functions and places its variables. It returns nil after

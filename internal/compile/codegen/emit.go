@@ -13,8 +13,9 @@ const core wasm.Local = 0
 // An emitter writes code, with shorthands for the control block.
 type emitter struct {
 	*wasm.Code
-	outOfLine bool         // few blocks matter more than fast branches
-	reached   []wasm.Local // the pointers that End keeps known, beside core
+	outOfLine    bool         // few blocks matter more than fast branches
+	mayMeetGuess bool         // a pointer may have memory.GuessBit
+	reached      []wasm.Local // the pointers that End keeps known, beside core
 }
 
 func (c emitter) loadCore(op wasm.Op, field int64) {

@@ -148,6 +148,7 @@ func (f *function) binary(e *ir.Binary, operand func(ir.Expr)) {
 		f.compareFloats(e)
 		return
 	case t.IsFloat():
+		e = lir.WithoutDivision(e)
 	case (e.Op == ir.Mul || e.Op == ir.Add) && isConst(e.X) && !isMask && e.X.Type() == t:
 		f.binary(&ir.Binary{Op: e.Op, X: e.Y, Y: e.X}, operand) // wazero puts only Y in the instruction
 		return
@@ -220,6 +221,10 @@ func (f *function) convert(e *ir.Convert, operand func(ir.Expr)) {
 		f.Op(op)
 	}
 	switch e.To {
+	case ir.Ptr:
+		if f.makesPointers && f.guesses(e) {
+			f.guess()
+		}
 	case ir.I8:
 		f.Op(wasm.I32Extend8S)
 	case ir.I16:

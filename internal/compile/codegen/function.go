@@ -71,7 +71,7 @@ type siteKey struct {
 // function defines the code of one of the program's.
 func (g *generator) function(source *ir.Func, prepared *lir.Func) {
 	f := &function{generator: g, source: source, number: g.funcIndex[source.Name], onCPE: source.Side == ir.CPE, pos: source.Pos, lessCode: prepared.Options.LessCode,
-		Func: prepared, emitter: emitter{Code: wasm.NewCode(paramTypes(source)...)},
+		Func: prepared, emitter: emitter{Code: wasm.NewCode(paramTypes(source)...), mayMeetGuess: g.makesPointers},
 		registers: map[register]wasm.Local{}, labels: map[*ir.Label]target{}, sites: map[siteKey]*exe.Site{}, unsetTracking: newUnsetTracking(),
 		untestedFloats: untestedFloats{holders: map[register]*tree{}}}
 	for _, s := range f.Results {

@@ -29,6 +29,8 @@ const (
 	chargeHelper
 	// identifyHelper returns a pointer with its identity: core, site, address.
 	identifyHelper
+	// guessHelper does the same with a guess.
+	guessHelper
 	// reportHelper calls the host with one argument: core, site, an i32.
 	reportHelper
 )
@@ -56,6 +58,10 @@ func (g *generator) helper(h helper) uint32 {
 		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}
 		results = []wasm.Type{wasm.I64}
 		body = g.identifyBody
+	case guessHelper:
+		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I64}
+		results = []wasm.Type{wasm.I64}
+		body = g.guessBody
 	case reportHelper:
 		params = []wasm.Type{wasm.I32, wasm.I32, wasm.I32}
 		results = nil
@@ -67,7 +73,7 @@ func (g *generator) helper(h helper) uint32 {
 		results = nil
 		body = emitter.makeUnsetInMain
 	}
-	c := emitter{Code: wasm.NewCode(params...)}
+	c := emitter{Code: wasm.NewCode(params...), mayMeetGuess: g.makesPointers}
 	body(c)
 	g.helpers[h] = g.module.Declare(g.module.Signature(params, results))
 	g.module.Define(g.helpers[h], c.Code)

@@ -43,17 +43,13 @@ func (f *function) identify() {
 	f.End()
 }
 
-// identifyBody takes the pointer from the cache, if it still lies in its object. The host's answer
-// comes in the first argument, which may be in use.
+// identifyBody takes the pointer from the cache, if it still lies in its object.
 func (g *generator) identifyBody(c emitter) {
 	const site, address = 1, 2
 	miss := c.Block(wasm.None)
 	c.Get(address)
 	c.Op(wasm.I32WrapI64)
-	c.with32(wasm.I32Mul, cpe.IdentityHash)
-	c.with32(wasm.I32ShrU, 32-memory.IdentityCacheBits)
-	c.with32(wasm.I32Shl, 3)
-	c.Memory(wasm.I64Load, memory.IdentityCache)
+	c.loadFromIdentityCache()
 	known := c.tee(wasm.I64)
 	c.stripIdentity()
 	c.Get(address)
@@ -66,6 +62,19 @@ func (g *generator) identifyBody(c emitter) {
 	c.Get(known)
 	c.Op(wasm.Return)
 	c.End()
+	g.askForPointer(c, site, address)
+}
+
+// loadFromIdentityCache turns the key on the stack into what its slot holds.
+func (c emitter) loadFromIdentityCache() {
+	c.with32(wasm.I32Mul, cpe.IdentityHash)
+	c.with32(wasm.I32ShrU, 32-memory.IdentityCacheBits)
+	c.with32(wasm.I32Shl, 3)
+	c.Memory(wasm.I64Load, memory.IdentityCache)
+}
+
+// askForPointer pushes what the host makes of an address. That comes in the first argument, which may be in use.
+func (g *generator) askForPointer(c emitter, site, address wasm.Local) {
 	c.loadArg(0, ir.I64)
 	saved := c.spill(wasm.I64)
 	c.storeArg(0, ir.I64, func() { c.Get(address) })

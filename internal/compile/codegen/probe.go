@@ -196,8 +196,10 @@ func (c emitter) trapsOf(tolerated wasm.Local) wasm.Local {
 }
 
 // isReadable pushes whether the core has listed a read of size bytes at p.
-func (c emitter) isReadable(p, size wasm.Local) {
-	c.Get(p)
+func (c emitter) isReadable(pointer, size wasm.Local) {
+	c.Get(pointer)
+	c.withoutGuessBit()
+	p := c.tee(wasm.I64)
 	c.with64(wasm.I64Mul, cpe.ReadableHash)
 	c.with64(wasm.I64ShrU, 64-cpe.ReadableBits)
 	c.Op(wasm.I32WrapI64)

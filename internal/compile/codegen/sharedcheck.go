@@ -152,7 +152,9 @@ func (c emitter) finish(k accessKind, bits wasm.Local) {
 func (c emitter) outsideObject(p, entry wasm.Local, size func()) {
 	c.Get(entry)
 	c.assertMapped(memory.ObjectTable + memory.ObjectDecl)
-	c.Get(p, entry)
+	c.Get(p)
+	c.withoutGuessBit()
+	c.Get(entry)
 	c.Memory(wasm.I64Load, memory.ObjectTable+memory.ObjectStart)
 	c.Op(wasm.I64Sub)
 	offset := c.tee(wasm.I64)

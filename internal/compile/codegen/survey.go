@@ -132,6 +132,8 @@ func (g *generator) surveyExpr(e ir.Expr, pos source.Pos) {
 		switch e := e.(type) {
 		case *ir.FuncAddr:
 			g.takeAddress(e.Name)
+		case *ir.Convert:
+			g.makesPointers = g.makesPointers || g.guesses(e)
 		case *ir.Math:
 			if libm.Number(e.Name) < 0 {
 				g.diags.Errorf(diag.Link, pos, "there is no mathematical function %s", e.Name)

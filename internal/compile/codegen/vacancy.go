@@ -61,9 +61,11 @@ func (l *Lazy) Add(prog *ir.Program, statics []exe.Static, entries []*ir.Func, d
 		g.wasmFuncs[i] = g.module.Declare(g.signatureOf(f))
 		l.funcs[i].index, l.numbers[g.wasmFuncs[i]] = g.wasmFuncs[i], i
 	}
+	makesPointers := g.makesPointers // the helpers have been made for that
 	for n, f := range prog.Funcs {
 		g.summaries[first+n] = g.summarize(f)
 	}
+	g.makesPointers = makesPointers
 	return first
 }
 

@@ -296,6 +296,9 @@ func (f *function) newView(v *ir.Var, mayProbe bool) *view {
 			return f.kept(ir.I64)
 		}
 		start = field(memory.ObjectStart)
+		if f.makesPointers {
+			start = f.materialize(ir.Bin(ir.Or, start, ir.Bin(ir.And, ir.BitsOf(ir.Get(v)), ir.Int64(memory.GuessBit))))
+		}
 		size = field(memory.ObjectSize)
 		isLocal = ir.Int32(0)
 		if f.onCPE {

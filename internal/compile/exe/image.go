@@ -98,6 +98,8 @@ const (
 	SiteIndirect
 	// SiteIdentify returns a pointer that has been loaded, with the identity of its object if it has one.
 	SiteIdentify
+	// SiteGuess returns an address as a pointer with a guess at its object, if it lies in one.
+	SiteGuess
 	// SitePoint is a stop point of a debug build. It goes to the debugger, not to Host.
 	SitePoint
 )

@@ -1,6 +1,7 @@
 package lir
 
 import (
+	"math"
 	"swsim/internal/ir"
 	"swsim/internal/memory"
 )
@@ -84,7 +85,8 @@ func Apart(a, b *ir.Ref) bool {
 
 // DistinctObjects is true if two identities are known, and differ.
 func DistinctObjects(a, b ir.Expr) ir.Expr {
-	return ir.Bin(ir.And, ir.Bin(ir.Ne, a, b), ir.Bin(ir.Ne, ir.Bin(ir.Mul, a, b), ir.Int64(0)))
+	areKnown := ir.Bin(ir.And, ir.Bin(ir.Ne, ir.Bin(ir.Mul, a, b), ir.Int64(0)), ir.Bin(ir.LtU, ir.Bin(ir.Or, a, b), ir.Int64(memory.MaxObjects)))
+	return ir.Bin(ir.And, ir.Bin(ir.Ne, a, b), areKnown)
 }
 
 // ObjectOf returns the identity in a pointer.
@@ -102,4 +104,18 @@ func AllOf(conds []ir.Expr) ir.Expr {
 		all = ir.Bin(ir.And, cond, all)
 	}
 	return all
+}
+
+// WithoutDivision returns a product in place of a division of floats by a power of two, which gives the same bits.
+func WithoutDivision(e *ir.Binary) *ir.Binary {
+	divisor, isConst := e.Y.(*ir.Const)
+	if e.Op != ir.Div || !isConst || !divisor.Scalar.IsFloat() {
+		return e
+	}
+	const mostExponent = 100 // so that the reciprocal is a normal number of either type
+	fraction, exponent := math.Frexp(math.Abs(divisor.Float()))
+	if fraction != 0.5 || max(exponent, -exponent) > mostExponent {
+		return e
+	}
+	return &ir.Binary{Op: ir.Mul, X: e.X, Y: ir.Float(divisor.Scalar, 1/divisor.Float())}
 }

@@ -23,6 +23,9 @@ func Simplify(target *lir.Func, callee func(name string) *ir.Func) {
 	}
 	f.Body = ir.Rewrite(f.Body, skipIdleCheck)
 	f.placeVariables()
+	if len(f.Inlined) > 0 {
+		f.propagateConstants()
+	}
 	if !f.Options.Debug {
 		f.Body = f.countWhiles(f.Body)
 	}

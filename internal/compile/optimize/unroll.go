@@ -44,16 +44,7 @@ func (f *function) unroll(body []ir.Stmt, room int64) (result []ir.Stmt) {
 			if trips == 0 {
 				break
 			}
-			var known ir.Cloner
-			known.MapExpr = func(e ir.Expr) ir.Expr {
-				if convert, ok := e.(*ir.Convert); ok && convert.To == ir.I64 && convert.X.Type() == ir.I32 && !convert.Unsigned {
-					return ir.Conv(ir.I64, known.Expr(convert.X)) // which folds a constant
-				} else if ir.VarOf(e) == loop.Var {
-					return index
-				}
-				return nil
-			}
-			result = append(result, known.Body(loop.Body)...)
+			result = append(result, withConstants(loop.Body, map[*ir.Var]*ir.Const{loop.Var: index})...)
 		}
 	}
 	return result

@@ -231,6 +231,7 @@ func (t *trace) value(e ir.Expr) *term {
 		if e.Op.IsComparison() {
 			return t.truthValue(e)
 		}
+		e = lir.WithoutDivision(e)
 		x, y := t.value(e.X), t.value(e.Y)
 		if e.Op == ir.Min || e.Op == ir.Max {
 			t.watch(x)

@@ -81,7 +81,7 @@ func (s *inspector) untrack(m *cpe.Group) {
 
 // stillHolds reports whether the last launch was proved from the same arguments and objects alone.
 func (s *inspector) stillHolds() bool {
-	same := s.independent && len(s.held) == 0 && len(s.args) == s.core.NumArgs()
+	same := s.independent && !s.core.Process.HasWrongGuess && len(s.held) == 0 && len(s.args) == s.core.NumArgs()
 	s.args = slices.Grow(s.args[:0], s.core.NumArgs())[:s.core.NumArgs()]
 	for i, old := range s.args {
 		s.args[i] = s.core.Bits(i)
@@ -123,9 +123,10 @@ func (s *inspector) lose(a *area) {
 func (s *inspector) run(refined bool) bool {
 	s.unknownReads, s.unknownWrites = s.UnknownReads, s.UnknownWrites
 	s.results = append(s.results[:0], make([]result, len(s.Values))...)
-	s.areas, s.extents, s.held = s.areas[:0], s.extents[:0], s.held[:0]
+	s.extents, s.held = s.extents[:0], s.held[:0]
+	s.areas = slices.Grow(s.areas[:0], len(s.Areas))[:len(s.Areas)]
 	for i := range s.Areas {
-		s.areas = append(s.areas, area{Area: &s.Areas[i], apart: s.Areas[i].Verdict == abi.Apart})
+		s.areas[i] = area{Area: &s.Areas[i], apart: s.Areas[i].Verdict == abi.Apart, rows: s.areas[i].rows[:0]}
 	}
 	for i := range s.areas {
 		if a := &s.areas[i]; len(a.Footprints) > 0 {
@@ -133,12 +134,13 @@ func (s *inspector) run(refined bool) bool {
 		}
 	}
 	s.extents = append(s.extents, s.held...)
-	slices.SortFunc(s.extents, func(x, y extent) int {
+	s.untracked, s.independent, s.unaliased = s.untracked[:0], !s.unknownReads, true
+	contested := s.passUnwritten()
+	slices.SortFunc(contested, func(x, y extent) int {
 		return cmp.Or(cmp.Compare(x.object.Start, y.object.Start), cmp.Compare(x.lo, y.lo))
 	})
-	s.untracked, s.independent, s.unaliased = s.untracked[:0], !s.unknownReads, true
 	sound := !s.unknownWrites
-	for rest := s.extents; len(rest) > 0 && sound; {
+	for rest := contested; len(rest) > 0 && sound; {
 		n := 1
 		for n < len(rest) && rest[n].object == rest[0].object {
 			n++
@@ -149,6 +151,32 @@ func (s *inspector) run(refined bool) bool {
 		s.untracked, s.independent, s.unaliased = s.untracked[:0], false, false
 	}
 	return sound
+}
+
+// passUnwritten finds the objects untracked that the region only reads, which may be very many.
+// It moves the extents of the others to the front, and returns those.
+func (s *inspector) passUnwritten() []extent {
+	isWritten := map[*memory.Object]bool{}
+	for i := range s.extents {
+		if x := &s.extents[i]; x.isWritten() {
+			isWritten[x.object] = true
+		}
+	}
+	count := 0
+	var latest *memory.Object
+	for i, x := range s.extents {
+		switch {
+		case isWritten[x.object]:
+			s.extents[i] = s.extents[count]
+			s.extents[count] = x
+			count++
+		case x.object != latest:
+			latest = x.object
+			s.untracked = append(s.untracked, x.object)
+			s.independent = s.independent && isPlain(x.object)
+		}
+	}
+	return s.extents[:count]
 }
 
 func (s *inspector) addExtents(a *area, rows []row, refined bool) {
@@ -175,8 +203,26 @@ func (s *inspector) addExtents(a *area, rows []row, refined bool) {
 	}
 	for _, r := range rows {
 		offset := r.object.Offset(r.pointer)
+		if r.pointer.Guess() != 0 && s.leavesObject(a, r) {
+			s.lose(a)
+		}
 		s.extents = append(s.extents, extent{r, span{offset + bytes.lo, offset + bytes.hi}.within(span{0, r.object.Size - 1}), a})
 	}
+}
+
+// leavesObject reports whether a footprint is known to lead out of the object of a row.
+func (s *inspector) leavesObject(a *area, r row) bool {
+	offset := r.object.Offset(r.pointer)
+	for i := range a.Footprints {
+		f := s.footprint(&a.Footprints[i])
+		if f.anywhere || f.isEmpty() {
+			continue
+		}
+		if hull := f.hull(); offset+hull.hi < 0 || offset+hull.lo >= r.object.Size {
+			return true
+		}
+	}
+	return false
 }
 
 // mayRace compares the footprints of two rows, of which b's starts shift bytes past a's.

@@ -13,7 +13,7 @@ type row struct {
 }
 
 // maxRows limits the pointers of one area that are followed.
-const maxRows = 1 << 17
+const maxRows = 1 << 20
 
 // rowsOf returns the rows of an area.
 func (s *inspector) rowsOf(i int) []row {
@@ -39,8 +39,9 @@ func (s *inspector) addRow(a *area, p memory.Pointer) {
 	if p.IsNull() {
 		return
 	}
-	// A pointer made from an integer may lead to any object.
-	if o := s.core.ObjectOf(p); o == nil || p == memory.Pointer(p.Addr()) || p.IsLocal() {
+	// A pointer made from an integer may lead to any object. Its guess is trusted until one has been wrong.
+	isKnown := p.ID() != 0 || p.Guess() != 0 && !s.core.Process.HasWrongGuess
+	if o := s.core.ObjectOf(p); o == nil || !isKnown || p.IsLocal() {
 		s.lose(a)
 	} else {
 		a.rows = append(a.rows, row{p, o})
