@@ -157,9 +157,11 @@ var orderCases = []orderCase{
 
 	// What is faster in order.
 	{name: "list that does not end", kernel: `if (id == 0) for (long k = 0; k < 200000; k++) rows[0][k * k % 1021] = k;`, aborted: 3},
-	{name: "pointer made from an integer", kernel: `long *p = (long *)((long)out & 0xffffffffff); for (int k = 0; k < 5000; k++) p[id + k * k % 1] += k;`, aborted: 3},
-	{name: "pointer that the MPE has made from an integer", before: `out[0] += *(long *)((long)shared & 0xffffffffff);`, aborted: 3,
-		kernel: `long *p = (long *)((long)shared & 0xffffffffff); for (int k = 0; k < 5000; k++) buffer[0] += p[k * k % 3];`},
+	{name: "pointer made from an integer", kernel: `long *p = (long *)((long)out & 0xffffffffff); for (int k = 0; k < 5000; k++) p[id + k * k % 1] += k;`, committed: 3},
+	{name: "pointer with the bits of an integer", aborted: 3,
+		kernel: `union { long n; long *p; } u = {(long)out}; for (int k = 0; k < 5000; k++) u.p[id + k * k % 1] += k;`},
+	{name: "such a pointer of the MPE", before: `{ union { long n; long *p; } u = {(long)shared}; out[0] += *u.p; }`, aborted: 3,
+		kernel: `union { long n; long *p; } u = {(long)shared}; long *p = u.p; for (int k = 0; k < 5000; k++) buffer[0] += p[k * k % 3];`},
 
 	// What an abort must undo.
 	{name: "arrivals at a barrier", aborted: 3, want: "error race",

@@ -127,7 +127,11 @@ func (r *Region) emitForDebugger(elides ir.Expr) (launch []ir.Stmt) {
 	if elides == nil {
 		elides = ir.Int32(1)
 	}
-	return []ir.Stmt{callInto(quick, pos, abi.ChooseKernel, elides), &ir.If{At: r.Directive.At, Cond: ir.Get(quick), Then: direct, Else: launch}, call(pos, abi.Rejoin)}
+	combines := zero
+	if slices.ContainsFunc(r.Variables, func(v *Variable) bool { return v.Class == Reduced }) {
+		combines = ir.Int64(1)
+	}
+	return []ir.Stmt{callInto(quick, pos, abi.ChooseKernel, elides, combines), &ir.If{At: r.Directive.At, Cond: ir.Get(quick), Then: direct, Else: launch}, call(pos, abi.Rejoin)}
 }
 
 // contact returns how the CPEs of a kernel can meet.

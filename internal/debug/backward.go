@@ -43,10 +43,46 @@ func (s *Session) scan(ctx context.Context, p pursuit, until, limit int64) (last
 	return last, found
 }
 
+// A search looks at one window first, since replay is slow where it looks. A window is a launch, or
+// else so many moments. Each further look takes searchGrowth times as many.
+const (
+	windowMoments   = 1 << 22
+	searchGrowth    = 4
+	maxSearchWindow = 1 << 30
+)
+
+// windowStart returns the moment that is some windows before another, or 0 if no checkpoint is needed there.
+func (h *history) windowStart(end, windows int64) int64 {
+	from := h.before(end).moment
+	first, _ := h.findLaunch(from + 1)
+	last, _ := h.findLaunch(end)
+	switch {
+	case int64(last-first) > windows:
+		return h.launches[last-int(windows)].start
+	case last == first && end-from > 2*windows*windowMoments && end-from < launchMoments/2:
+		return end - windows*windowMoments
+	}
+	return 0
+}
+
+// checkpointAt makes one at a moment in the past, unless that is 0.
+func (s *Session) checkpointAt(ctx context.Context, moment int64) {
+	if moment == 0 {
+		return
+	}
+	s.restore(s.history.before(moment))
+	p := &pursuit{until: moment}
+	s.pursue(ctx, p)
+	if ctx.Err() == nil && !s.state.over {
+		s.checkpoint()
+	}
+}
+
 // search returns the last stop of p before a moment, looking at one interval
 // between checkpoints after another.
 func (s *Session) search(ctx context.Context, p pursuit, limit int64) (Stop, bool) {
-	for end := limit; end > s.history.start() && ctx.Err() == nil; {
+	for end, window := limit, int64(1); end > s.history.start() && ctx.Err() == nil; window = min(window*searchGrowth, maxSearchWindow) {
+		s.checkpointAt(ctx, s.history.windowStart(end, window))
 		from := s.history.before(end)
 		s.restore(from)
 		// A checkpoint may lie inside the statement that follows its moment.

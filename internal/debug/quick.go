@@ -6,6 +6,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/compile/exe"
+	"swsim/internal/rt/accrt"
 )
 
 // A region has a faithful kernel, with stop points, and mostly a quick one, with
@@ -52,7 +53,9 @@ func (s *Session) chooseKernel(mpe *cpe.Core) {
 		return
 	}
 	st.launch = launching{start: st.now, steps: s.stateOf(mpe).steps}
-	if st.launch.quick = !s.launchRecord().faithful && !s.mayStopInRegion(mpe); st.launch.quick {
+	st.launch.quick = !s.launchRecord().faithful && !s.mayStopInRegion(mpe)
+	if st.launch.quick {
+		s.disarmWatches() // the region leaves their bytes alone, and would check each access to their objects
 		mpe.ReturnInt(1)
 	}
 }
@@ -60,7 +63,9 @@ func (s *Session) chooseKernel(mpe *cpe.Core) {
 func (s *Session) mayStopInRegion(mpe *cpe.Core) bool {
 	p, st := s.pursuit, s.state
 	isInside := func(moment int64) bool { return moment > st.now && moment-st.now < launchMoments }
-	if p.suspect != nil || s.history.isEmpty() || p.pending != nil || len(p.watches) > 0 || st.follows || s.Job.Findings.HasErrors() ||
+	combines := mpe.Int(1) != 0 // which writes what the inspector does not list
+	mayBeHit := func(w *watch) bool { return combines || w.mayBeHitInRegion(mpe) }
+	if p.suspect != nil || s.history.isEmpty() || p.pending != nil || slices.ContainsFunc(p.watches, mayBeHit) || st.follows || s.Job.Findings.HasErrors() ||
 		isInside(p.until) || isInside(s.history.nextIntervention(st.now)) ||
 		p.goal != nil && slices.ContainsFunc(mpe.Group.Cores[:cpe.CPEs], p.goal.wants) {
 		return true
@@ -75,11 +80,24 @@ func (s *Session) mayStopInRegion(mpe *cpe.Core) bool {
 	})
 }
 
+// mayBeHitInRegion reports whether the region that has just been inspected may write the watched
+// bytes, or do anything else that counts.
+func (w *watch) mayBeHitInRegion(mpe *cpe.Core) bool {
+	if w.wants != nil || w.storing || w.object == nil || w.start.IsLocal() {
+		return true
+	}
+	o := w.liveObject()
+	return o == nil || accrt.MayWrite(mpe.Group, o, o.Offset(w.start), w.size)
+}
+
 // rejoin leaves the same state after either kernel.
 func (s *Session) rejoin(mpe *cpe.Core) {
 	st, l := s.state, s.state.launch
 	if l.start == 0 {
 		return
+	}
+	if l.quick {
+		s.rearmWatches()
 	}
 	record := s.launchRecord()
 	record.cycles = cmp.Or(record.cycles, mpe.Cycles())

@@ -311,7 +311,7 @@ func (w *watch) arrive(c *cpe.Core, point *exe.Point) {
 
 // afterHostCall follows all that the machine does for a core.
 func (w *watch) afterHostCall(c *cpe.Core) {
-	if w.object != nil && w.object.Kind >= memory.HeapObject && (w.armed == nil || w.armed.Freed) && w.arm() {
+	if w.object != nil && w.object.Kind >= memory.HeapObject && !w.session.state.launch.quick && (w.armed == nil || w.armed.Freed) && w.arm() {
 		copy(w.last, w.bytes())
 	}
 	if w.object != nil {

@@ -50,8 +50,8 @@ const OnCPE = "__acc_on_cpe"
 
 // Calls of code that is lowered for the debugger, which defines them.
 const (
-	// ChooseKernel (whether the direct kernel may run) precedes a launch, and
-	// returns 1 to run that kernel, which has QuickTag in its name and no stop points.
+	// ChooseKernel (whether the direct kernel may run, whether Combine follows the launch) precedes
+	// a launch, and returns 1 to run that kernel, which has QuickTag in its name and no stop points.
 	ChooseKernel = "__acc_choose_kernel"
 	// Rejoin () follows the launch of either kernel.
 	Rejoin   = "__acc_rejoin"

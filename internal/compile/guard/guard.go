@@ -49,6 +49,8 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	if n.Options.Debug {
 		fast = n.bracket(fast)
 	}
+	done := &ir.Label{At: n.at}
+	skip := n.skipIfEmpty(done)
 	// The guard often fails for no fault when it spans iterations of a spread
 	// loop, or when one of several inner loops has no iterations.
 	slow := []ir.Stmt{n.top}
@@ -61,9 +63,8 @@ func (n *nest) assemble(fast []ir.Stmt, aliasTests []aliasTest) []ir.Stmt {
 	} else {
 		n.Fallbacks[n.top] = true
 	}
-	done := &ir.Label{At: n.at}
 	n.SlowVersions[n.slow] = done
-	return slices.Concat(n.skipIfEmpty(done), n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow}, slow, []ir.Stmt{done})
+	return slices.Concat(skip, n.guard, fast, []ir.Stmt{&ir.Goto{At: n.at, To: done}, n.slow}, slow, []ir.Stmt{done})
 }
 
 // skipIfEmpty keeps a loop without iterations from its slow version, which then needs no machine code.

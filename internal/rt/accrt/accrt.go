@@ -25,10 +25,11 @@ type state struct {
 	pieces     map[memory.Pointer]*piece
 	reductions map[memory.Pointer]*reduction
 
-	running *region
-	teams   int64 // of the running region, if its CPEs have OpenMP's numbers
-	targets int64 // the target constructs whose sequential code the MPE is in
-	holds   [cpe.CPEs][]*buffer
+	inspected *inspector // last
+	running   *region
+	teams     int64 // of the running region, if its CPEs have OpenMP's numbers
+	targets   int64 // the target constructs whose sequential code the MPE is in
+	holds     [cpe.CPEs][]*buffer
 	// overflow is the largest demand for LDM that has failed since the last report.
 	overflow     *diag.Finding
 	overflowSize int64

@@ -27,6 +27,7 @@ type inspector struct {
 
 	// What it has found.
 	isFresh     bool // no launch has used it yet
+	isSound     bool // the extents hold all that the region writes
 	untracked   []*memory.Object
 	independent bool // all objects are untracked
 	unaliased   bool // no array with a piece has a second name that matters
@@ -58,6 +59,7 @@ func inspectRegion(c *cpe.Core) {
 	s := &r.inspector
 	s.Reach, s.core = &r.Reach, c
 	s.isFresh = true
+	stateOf(c.Group).inspected = s
 	if !s.stillHolds() {
 		s.choose()
 	}
@@ -65,6 +67,17 @@ func inspectRegion(c *cpe.Core) {
 	if pad := &c.Group.Cores[0].Pad; s.unaliased && c.Int(1) >= 0 && c.Int(1)+reserve <= pad.Available(pad.Size) {
 		c.ReturnInt(1)
 	}
+}
+
+// MayWrite reports whether the region that was inspected last may write some bytes of an object.
+func MayWrite(g *cpe.Group, o *memory.Object, offset, size int64) bool {
+	s := stateOf(g).inspected
+	if s == nil || !s.isSound {
+		return true
+	}
+	return slices.ContainsFunc(s.extents, func(x extent) bool {
+		return x.object == o && x.isWritten() && x.within(span{offset, offset + size - 1}).count() > 0
+	})
 }
 
 // untrack turns off race tracking for the objects that need none.
@@ -147,6 +160,7 @@ func (s *inspector) run(refined bool) bool {
 		}
 		sound, rest = s.judge(rest[:n], refined), rest[n:]
 	}
+	s.isSound = sound
 	if !sound {
 		s.untracked, s.independent, s.unaliased = s.untracked[:0], false, false
 	}
