@@ -32,20 +32,31 @@ func (n *nest) recurrences(loop *boxLoop) (stores map[lir.Place]lir.Place) {
 	inLoop := slices.DeleteFunc(slices.Clone(n.accesses), func(a *access) bool {
 		return a.group == nil || a.touch || len(a.group.box) == 0 || a.group.box[len(a.group.box)-1] != loop
 	})
+	type element struct {
+		base, address string
+		scalar        ir.Scalar
+	}
+	earlier := map[element]lir.Place{} // what the iteration before has stored to
 	for _, store := range inLoop {
 		if !store.write || !store.ref.Scalar.IsFloat() {
 			continue
 		}
-		step, _ := store.group.origin.Split(loop.counter)
-		before := store.group.origin.Add(poly.Const(store.offset)).Sub(step)
-		for _, load := range inLoop {
-			if len(step) > 0 && !load.write && load.ref.Scalar == store.ref.Scalar && load.group.origin.Add(poly.Const(load.offset)).Equal(before) &&
-				poly.Key(load.base) == poly.Key(store.base) {
-				if stores == nil {
-					stores = map[lir.Place]lir.Place{}
-				}
-				stores[lir.PlaceOf(load.fast)] = lir.PlaceOf(store.fast)
-			}
+		if step, _ := store.group.origin.Split(loop.counter); len(step) > 0 {
+			before := store.group.origin.Add(poly.Const(store.offset)).Sub(step)
+			earlier[element{poly.Key(store.base), before.Key(), store.ref.Scalar}] = lir.PlaceOf(store.fast)
+		}
+	}
+	if len(earlier) == 0 {
+		return nil
+	}
+	stores = map[lir.Place]lir.Place{}
+	for _, load := range inLoop {
+		if load.write {
+			continue
+		}
+		address := load.group.origin.Add(poly.Const(load.offset))
+		if store, isStored := earlier[element{poly.Key(load.base), address.Key(), load.ref.Scalar}]; isStored {
+			stores[lir.PlaceOf(load.fast)] = store
 		}
 	}
 	return stores

@@ -64,7 +64,7 @@ func (k *call) checkSent(r *request, part *reserved) {
 // abandonSend ends the watch on the buffer of a send that has not been completed.
 func abandonSend(c *cpe.Core, r *request) {
 	for _, part := range r.reserved {
-		c.Process.Unwatch(part.object, part)
+		part.unwatch(c.Process)
 		if f, found := changedWhileSent(c, r, part); found {
 			f.Severity = diag.Warning
 			f.Details = []string{"no wait has completed the send; this assumes that the library has not copied the message by then"}

@@ -63,7 +63,7 @@ func (k *call) reserve(r *request) {
 	})
 	for _, part := range r.reserved {
 		slices.SortFunc(part.spans, func(a, b span) int { return cmp.Compare(a.offset, b.offset) })
-		k.Process.Watch(part.object, part)
+		part.watch(k.Process)
 	}
 }
 
@@ -88,8 +88,8 @@ func (r *reserved) isHalo(a *cpe.Access) bool {
 	return true
 }
 
-// Accessed notes an access to the buffer.
-func (r *reserved) Accessed(c *cpe.Core, a *cpe.Access) bool {
+// accessed notes an access to the buffer, as a cpe.Watcher does.
+func (r *reserved) accessed(a *cpe.Access) bool {
 	offset, inMessage, found := r.find(a.Offset(), a.Size)
 	switch {
 	case found && r.isSent:
@@ -110,7 +110,7 @@ func (r *reserved) Accessed(c *cpe.Core, a *cpe.Access) bool {
 // release ends the watch on the buffer of a request that is complete.
 func (k *call) release(r *request) {
 	for _, part := range r.reserved {
-		k.Process.Unwatch(part.object, part)
+		part.unwatch(k.Process)
 		k.checkSent(r, part)
 		if t := part.first; t != nil && t.inMessage < int64(len(r.message.data)) {
 			k.Report(k.earlyAccess(r, part.object, t))
