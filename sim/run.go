@@ -53,6 +53,7 @@ func (p *Program) run(ctx context.Context, config Config) (*Result, error) {
 
 	job := e.job
 	if e.tiers != nil {
+		e.tiers.flush = func() { _ = stdout.Flush() } // as in afterFlush
 		builder := &kernelBuilder{files: files}
 		job.Config.BuildKernels = func(mpe *cpe.Core, text []byte, options []string) *clabi.Build {
 			return builder.build(e.tiers, mpe, text, options)

@@ -35,6 +35,7 @@ type tiers struct {
 	spawnedAt  int64 // on the clock of its MPE
 	spawner    *cpe.Core
 
+	flush    func()       // the program's output, which need not wait for new code
 	compiler *cc.Compiler // may be nil
 	started  time.Time
 	samples  [2]atomic.Int64    // by ir.Side, since a cycle of each kind of core takes a different real time
@@ -62,7 +63,7 @@ type function struct {
 
 func newTiers(e *engine, compiler *cc.Compiler) *tiers {
 	lazy := e.program.lazy
-	t := &tiers{engine: e, lazy: lazy, compiler: compiler, started: time.Now(), kernel: -1,
+	t := &tiers{engine: e, lazy: lazy, compiler: compiler, started: time.Now(), kernel: -1, flush: func() {},
 		funcs: make([]function, lazy.Room()), table: make([]foreign.Function, lazy.Room())}
 	for _, instance := range e.instances {
 		t.routes = append(t.routes, instance.ExportedFunction(codegen.Route))
@@ -195,6 +196,7 @@ func (t *tiers) pointedAt(i int) []int {
 // generate gives function i code of a tier, and on the CPEs all that it may call, or on the MPE some
 // others that have none. It ends the job if that passes a limit.
 func (t *tiers) generate(mpe *cpe.Core, i int, tier codegen.Tier, others ...int) {
+	t.flush()
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	var diags diag.List
