@@ -19,8 +19,8 @@ func (s *Scope) arguments(args []syntax.Arg) []argument {
 	resolved := make([]argument, len(args))
 	for i, arg := range args {
 		resolved[i] = argument{arg.Keyword, s.actual(arg.Value)}
-		if c, ok := resolved[i].value.(*Component); ok && c.Base.Rank() > 0 && c.Field.Rank() > 0 {
-			Fail(c.pos, "only one part of %s can be an array", Describe(c))
+		if c, ok := resolved[i].value.(*Component); ok {
+			c.checkOneArray()
 		}
 	}
 	return resolved

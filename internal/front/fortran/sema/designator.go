@@ -118,6 +118,13 @@ func Select(base Expr, field *Symbol) Expr {
 	return e
 }
 
+// checkOneArray is for a component that no subscripts follow.
+func (c *Component) checkOneArray() {
+	if c.Base.Rank() > 0 && c.Field.Rank() > 0 {
+		Fail(c.pos, "only one part of %s can be an array", Describe(c))
+	}
+}
+
 func (s *Scope) subscript(base Expr, e *syntax.Apply) Expr {
 	rank, outer := 0, Shape(nil)
 	switch b := base.(type) {

@@ -31,6 +31,7 @@ func needValue(e Expr) Expr {
 		if e.Field.Class == ProcedureName {
 			Fail(e.pos, "%s is a procedure, and needs an argument list here", Describe(e))
 		}
+		e.checkOneArray()
 	}
 	return e
 }
