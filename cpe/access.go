@@ -138,7 +138,7 @@ func (c *Core) RecordRemote(owner *Core, a *Access) {
 // what c does next, as when a flag is polled. It takes the place of Record.
 func (c *Core) Observe(a *Access) {
 	if point := c.Group.syncPoints[a.Ptr.Addr()]; point != nil {
-		c.Thread.AcquireFrom(&point.clock)
+		c.Thread.Acquire(point.released)
 	}
 	c.poll(a, c, c.shadowOf(a.Object), a.Offset())
 }
@@ -223,6 +223,12 @@ func (c *Core) checkAccess(site *exe.Site) {
 		a.Ptr = memory.NewPointer(base.ID(), a.Ptr.Addr())
 	}
 	a.Object = c.ObjectOf(a.Ptr)
+	if bad >= 0 && site.Ref.IsOnlySubscripts() {
+		c.reportSubscript(a, bad)
+		c.Serialize() // no proof covers what is done with the address
+		c.sinkAccess()
+		return
+	}
 	if c.Job.Config.Chip.Pro && c.isRemote(a) {
 		a.Ptr = c.resolveRemote(a.Ptr)
 		a.Object = c.ObjectOf(a.Ptr)

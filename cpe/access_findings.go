@@ -77,23 +77,27 @@ func (c *Core) reportSubscript(a *Access, dim int) {
 	}
 	c.once(repeat{site: a.Site.ID}, c.blame(), func() {
 		lower, extent := c.arg(4+4*dim), c.arg(5+4*dim)
+		does := verb(a.Write)
+		if ref.IsOnlySubscripts() {
+			does = "refers to"
+		}
 		which := "the subscript"
 		if len(ref.Unconfined().Index) > 1 {
 			which = fmt.Sprint("subscript ", dim+1)
 		}
 		f := diag.Finding{Code: diag.OutOfBounds, Variable: a.Name(),
-			Message: fmt.Sprintf("%s %s %s, but %s runs from %d to %d", c.who(c.checks.iteration), verb(a.Write), a.Element(0), which, lower, lower+extent-1),
+			Message: fmt.Sprintf("%s %s %s, but %s runs from %d to %d", c.who(c.checks.iteration), does, a.Element(0), which, lower, lower+extent-1),
 			Fix:     fmt.Sprintf("keep %s within %d:%d, or make %s larger", which, lower, lower+extent-1, cmp.Or(a.Name(), "the array"))}
 		if ref.Clause.IsValid() {
 			f.Code = diag.CopyRange
-			f.Message = fmt.Sprintf("%s %s %s, but the piece in LDM holds only %d:%d of %s", c.who(c.checks.iteration), verb(a.Write), a.Element(0), lower, lower+extent-1, which)
+			f.Message = fmt.Sprintf("%s %s %s, but the piece in LDM holds only %d:%d of %s", c.who(c.checks.iteration), does, a.Element(0), lower, lower+extent-1, which)
 			f.Related = []diag.Related{{Pos: ref.Clause, Message: "the piece is copied here"}}
 			f.Fix = fmt.Sprintf("widen the section of %s, or take it out of the clause", a.Name())
 		} else if ref.Var != nil && ref.Var.Pos.IsValid() {
 			f.Related = []diag.Related{{Pos: ref.Var.Pos, Message: ref.Var.Name + " is declared here"}}
 		}
 		if ref.Var != nil && ref.Var.Descriptor != nil && memory.Pointer(c.arg(0)).Add(-ref.Offset).IsNull() {
-			f.Message = fmt.Sprintf("%s %s %s, but %s is not allocated or associated", c.who(c.checks.iteration), verb(a.Write), a.Element(0), a.Name())
+			f.Message = fmt.Sprintf("%s %s %s, but %s is not allocated or associated", c.who(c.checks.iteration), does, a.Element(0), a.Name())
 			f.Fix = fmt.Sprintf("allocate %s first", a.Name())
 		}
 		c.ReportAccess(f, a)

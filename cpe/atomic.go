@@ -9,11 +9,20 @@ import (
 
 // A syncPoint is a word of main memory that has been updated atomically in this spawn.
 type syncPoint struct {
-	clock race.Clock
+	released race.Stamp // by the latest update, which came after all the others
 	// holders are the cores whose latest update found it 0, which is how a spin lock is taken.
-	holders [MaxCores]bool
+	holders [(MaxCores + 63) / 64]uint64
 	// reset is the latest plain store to it that released no lock, if its Site is not 0.
 	reset race.Conflict
+}
+
+func (p *syncPoint) isHeldBy(core int) bool { return p.holders[core/64]>>(core%64)&1 != 0 }
+
+func (p *syncPoint) setHolder(core int, holds bool) {
+	p.holders[core/64] &^= 1 << (core % 64)
+	if holds {
+		p.holders[core/64] |= 1 << (core % 64)
+	}
 }
 
 // Atomic checks an atomic update and returns its bytes. Atomic accesses do not
@@ -37,7 +46,7 @@ func (c *Core) Atomic(p memory.Pointer, size int64, counts bool) []byte {
 	}
 	if store, found := c.Group.Race.LastWrite(c.shadowOf(a.Object), a.Offset()); found && !c.Job.atomicSites[store.Site] {
 		point.reset = store
-		if point.holders[store.Actor] {
+		if point.isHeldBy(store.Actor) {
 			point.reset.Site = 0
 		}
 	}
@@ -46,11 +55,12 @@ func (c *Core) Atomic(p memory.Pointer, size int64, counts bool) []byte {
 		a.Conflict = reset
 		c.reportRace(a, reset, 0)
 	}
-	c.Observe(a) // a plain store may have released the lock
+	c.Thread.Acquire(point.released)
+	c.poll(a, c, c.shadowOf(a.Object), a.Offset()) // a plain store may have released the lock
 	c.Record(a)
-	c.Thread.ReleaseInto(&point.clock)
+	point.released = c.Thread.ReleaseAll()
 	data := c.Raw(p, size)
-	point.holders[c.Number] = slices.Max(data) == 0
+	point.setHolder(c.Number, slices.Max(data) == 0)
 	return data
 }
 
@@ -58,5 +68,5 @@ func (c *Core) Atomic(p memory.Pointer, size int64, counts bool) []byte {
 // which meets the attempts of others to take it.
 func (c *Core) isUnlock(a *Access) bool {
 	point := c.Group.syncPoints[a.Ptr.Addr()]
-	return a.Write && !a.Atomic && point != nil && point.holders[c.Number]
+	return a.Write && !a.Atomic && point != nil && point.isHeldBy(c.Number)
 }

@@ -47,6 +47,8 @@ type Core struct {
 	Saved [8]int64
 	// InFlight counts the transfers that the core has started and not seen end.
 	InFlight int
+	// LastAtomic is the word that it last updated, or tried to.
+	LastAtomic memory.Pointer
 	// Ahead is the linear memory that it is about to use. Each call of the host prefetches some.
 	Ahead prefetch.Queue
 

@@ -13,7 +13,7 @@ import (
 // findReach returns all the main memory that the region can touch. The runtime
 // turns off race tracking for the objects on which it shows that no race is possible.
 func (p *piecePlanner) findReach() *reach.Reach {
-	region := &reach.Region{Body: p.body(), Funcs: p.funcs, Nests: map[*ir.For][]*ir.For{}, Privates: p.privates(),
+	region := &reach.Region{Body: p.body(), Host: p.Host, Funcs: p.funcs, Nests: map[*ir.For][]*ir.For{}, Privates: p.privates(),
 		IsDealt:    func(f *ir.For) bool { return p.loopAt[f] != nil && p.loopAt[f].Dealing != Tiled },
 		IsReadOnly: func(v *ir.Var) bool { return p.classOf(v) == ReadOnly },
 		IsPassed:   func(r *ir.Ref) bool { return p.isCaptured(r) && !readOnCPE(r) },
@@ -112,7 +112,7 @@ func (r *Region) isIsolated() bool {
 	ir.Walk(bodies, func(s ir.Stmt) bool {
 		if call, ok := s.(*ir.Call); ok {
 			isolated = isolated && call.Target == nil && r.funcs[ir.CPEPrefix+call.Func] == nil &&
-				(r.funcs[call.Func] != nil || catalog.Lookup(call.Func).Kind == catalog.Pure || catalog.Lookup(call.Func).Kind == catalog.Fails)
+				(r.funcs[call.Func] != nil || catalog.Lookup(call.Func).Kind == catalog.Pure || catalog.Lookup(call.Func).Ends())
 		}
 		isolated = isolated && !slices.ContainsFunc(r.accessesOf(s), func(a *access) bool {
 			return a.ref.Var != nil && a.ref.Var.Storage == ir.Static && a.ref.Var.Global.Space != ir.Default

@@ -268,3 +268,20 @@ func TestReplayLeavesTheWorldAlone(t *testing.T) {
 	must(t)(s.Continue(t.Context()))
 	expect("1\n3\n6\n21\n24\n3\n6\n")
 }
+
+// Going back passes quickly through the regions that cannot write what is watched, and no others.
+func TestWatchingBackwardsFindsTheLastWriter(t *testing.T) {
+	for watched, want := range map[string]struct{ from, to int32 }{"a(70)": {14, 14}, "total": {16, 19}} {
+		s, _ := open(t, "testdata/writers.f90")
+		s.Break("21", Filter{Cores: AllCores})
+		must(t)(s.Continue(t.Context()))
+		if _, err := s.Watch(s.Top(s.Focus()), watched, Watch, Filter{Cores: AllCores}); err != nil {
+			t.Fatal(err)
+		}
+		must(t)(s.ReverseContinue(t.Context()))
+		line := s.Top(s.Focus()).Pos.Line
+		if pass := valueOf(t, s, "pass"); pass != "4" || line < want.from || line > want.to {
+			t.Errorf("%s was last written at line %d of pass %s", watched, line, pass)
+		}
+	}
+}

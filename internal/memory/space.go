@@ -235,6 +235,16 @@ func (s *Space) ForgetShadows() {
 	}
 }
 
+// LastingCount returns how many identities static variables and heap blocks have used.
+func (s *Space) LastingCount() int64 { return int64(s.lasting.count) }
+
+// LastingObjects visits the static variables and heap blocks, live or not.
+func (s *Space) LastingObjects(visit func(*Object)) {
+	for i := range s.lasting.count {
+		visit(s.lasting.at(i))
+	}
+}
+
 // NativeObjects visits the live objects that lie in the memory of native code, whose executable ends at an address.
 func (s *Space) NativeObjects(end int64, visit func(*Object)) {
 	for i := range s.lasting.count {

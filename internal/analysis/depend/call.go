@@ -16,6 +16,11 @@ func (w *walker) call(c *ir.Call) {
 		w.noteConformance(c)
 		return
 	}
+	if checked := catalog.CheckedSubscripts(c); checked != nil {
+		w.noteSubscripts(checked)
+		return
+	}
+	w.noteElements(c)
 	args := make([]poly.Poly, len(c.Args))
 	for i, e := range c.Args {
 		args[i] = w.value(e)
@@ -43,6 +48,26 @@ func (w *walker) call(c *ir.Call) {
 		}
 		w.store(ir.VarRef(v, c.Pos), v.Type.Size, value)
 	}
+}
+
+// noteElements takes in the checks of the array elements that a call passes as scalars.
+func (w *walker) noteElements(c *ir.Call) {
+	if w.frame.fn.Language != ir.Fortran {
+		return
+	}
+	callee := func(name string) *ir.Func { return w.Effects.Callee(w.frame.fn, name) }
+	for i := range c.Args {
+		if element := ir.PassedElement(c, i, callee); element != nil {
+			w.noteSubscripts(element.Subscripts(ir.Fortran))
+		}
+	}
+}
+
+// noteSubscripts records the limits of subscripts that lead to no storage, as a read of a node of their own.
+func (w *walker) noteSubscripts(r *ir.Ref) {
+	located, limits := w.locate(r, 0, false)
+	node := w.newNode(&Node{Name: r.Name(), Type: ir.TypeOf(ir.Void)})
+	w.record(r, place{node: node, subs: located.subs}, limits, false)
 }
 
 func (w *walker) canFollow(callee *ir.Func) bool {

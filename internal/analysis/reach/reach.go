@@ -22,6 +22,7 @@ import (
 // A Region is the code to trace, and the treatment of its variables.
 type Region struct {
 	Body  []ir.Stmt
+	Host  *ir.Func // that holds it
 	Funcs map[string]*ir.Func
 	// Nests holds the nests that are spread, by their outermost loop.
 	Nests map[*ir.For][]*ir.For

@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"cmp"
 	"fmt"
 
 	"swsim/internal/analysis/loops"
@@ -205,7 +206,12 @@ func (w *walker) branch(s *ir.If) {
 func (w *walker) call(c *ir.Call) {
 	args := make([]*value, len(c.Args))
 	for i, e := range c.Args {
-		arg := w.value(e)
+		var arg value
+		if element := w.checkedElement(c, i); element != nil {
+			arg, _ = w.locate(element, true)
+		} else {
+			arg = w.value(e)
+		}
 		args[i] = &arg
 	}
 	var results []*value
@@ -227,6 +233,15 @@ func (w *walker) call(c *ir.Call) {
 			w.assign(v, nil)
 		}
 	}
+}
+
+// checkedElement returns the place of an argument whose subscripts the run checks, or nil.
+func (w *walker) checkedElement(c *ir.Call, i int) *ir.Ref {
+	caller := cmp.Or(w.frame.fn, w.Host)
+	if caller.Language != ir.Fortran {
+		return nil
+	}
+	return ir.PassedElement(c, i, func(name string) *ir.Func { return w.Funcs[name] })
 }
 
 func (f *frame) isIn(fn *ir.Func) bool { return f != nil && (f.fn == fn || f.caller.isIn(fn)) }

@@ -185,6 +185,32 @@ func (f *function) place(a access) (made bool) {
 	return false
 }
 
+func (f *function) checkOnly(s *ir.Touch) {
+	a := access{ref: s.Ref, size: s.Size, write: s.Write, touch: true}
+	if !s.Ref.IsOnlySubscripts() {
+		f.place(a)
+		f.Op(wasm.Drop)
+		return
+	}
+	site, r := f.accessSite(a), f.evaluate(s.Ref)
+	f.testFloats()
+	var isOutside ir.Expr = ir.Int32(0)
+	for _, x := range r.Index {
+		if x.MayBeOutside() {
+			isOutside = ir.Bin(ir.Or, ir.Bin(ir.GeU, ir.Bin(ir.Sub, x.Sub, x.Lower), x.Extent), isOutside)
+		}
+	}
+	if lir.IsZero(isOutside) {
+		return
+	}
+	a.block = ir.Int64(0)
+	f.expr(isOutside)
+	f.rarely(func() {
+		f.checkOutOfLine(a, site, r, ir.Void)
+		f.Op(wasm.Drop)
+	})
+}
+
 // evaluate returns a place with its operands materialized, and its base as a Ptr.
 // They share one test for unset values.
 func (f *function) evaluate(original *ir.Ref) *ir.Ref {

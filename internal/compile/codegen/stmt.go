@@ -154,8 +154,7 @@ func (f *function) statement(s ir.Stmt) {
 	case *ir.Alloca:
 		f.alloca(s)
 	case *ir.Touch:
-		f.place(access{ref: s.Ref, size: s.Size, write: s.Write, touch: true})
-		f.Op(wasm.Drop)
+		f.checkOnly(s)
 	case *ir.Iteration:
 		f.assertCoreMapped()
 		f.storeCore(wasm.I64Store, cpe.CoreIteration, func() { f.ignoringUnset(func() { f.expr(s.Number) }) })

@@ -126,6 +126,7 @@ func (n *nest) isGather(r *ir.Ref) (gathers bool) {
 
 // fix makes a load once, in the guard, if its place is the same throughout.
 func (n *nest) fix(r *ir.Ref) *fixed {
+	r = n.withInvariantPointer(r)
 	load := &ir.Load{Ref: r}
 	invariant := !r.Volatile && !r.Atomic && !(n.isStraight && r.Scalar.IsFloat()) // which no address needs
 	r.Exprs(func(e ir.Expr) { invariant = invariant && n.isPlainInvariant(e) })
@@ -149,6 +150,20 @@ func (n *nest) fix(r *ir.Ref) *fixed {
 	n.fixed[key] = once
 	n.fixedSeq = append(n.fixedSeq, once)
 	return once
+}
+
+// withInvariantPointer returns r with the value of its pointer, if the nest sets that to the same in each iteration.
+func (n *nest) withInvariantPointer(r *ir.Ref) *ir.Ref {
+	value := n.known[ir.VarOf(r.Ptr)]
+	if len(value) != 1 || value[0].Coef != 1 || len(value[0].Atoms()) != 1 || value.Has(n.isCounter) {
+		return r
+	}
+	plain := *r
+	plain.Ptr = n.table.ExprOf(value[0].Atoms()[0])
+	if plain.Ptr.Type() != ir.Ptr || r.Text == "" {
+		return r // findings name it after its pointer
+	}
+	return &plain
 }
 
 func (n *nest) isCounter(a poly.Atom) bool { return n.counters[a] }
@@ -253,20 +268,9 @@ func (n *nest) hoistAccess(a *access) bool {
 	if base == nil {
 		return false
 	}
-	var subscripts []subscript
-	for _, x := range a.ref.Index {
-		if x.Extent == nil {
-			continue
-		}
-		value, valueOK := n.affine(ir.Bin(ir.Sub, x.Sub, x.Lower))
-		extent, extentOK := n.invariantPoly(x.Extent)
-		if !valueOK || !extentOK {
-			return false
-		}
-		if v := ir.VarOf(x.Extent); v != nil && n.changing[v] == 0 && !a.maybe {
-			n.extents[n.table.Atom(x.Extent)] = true
-		}
-		subscripts = append(subscripts, subscript{value, n.table.Expr(extent)})
+	subscripts, areAffine := n.subscriptsOf(a.ref, a.maybe)
+	if !areAffine {
+		return false
 	}
 	if a.maybe && a.owner == nil && !n.canGuess(base, offset, subscripts) {
 		return false
@@ -289,6 +293,37 @@ func (n *nest) hoistAccess(a *access) bool {
 	a.fast = ir.Deref(a.group.pointer, 0, a.ref.Scalar, a.ref.Pos)
 	a.group.accesses = append(a.group.accesses, a)
 	return true
+}
+
+// subscriptsOf returns those subscripts of r that have bounds, if they are affine.
+func (n *nest) subscriptsOf(r *ir.Ref, maybe bool) (subscripts []subscript, areAffine bool) {
+	for _, x := range r.Index {
+		if x.Extent == nil {
+			continue
+		}
+		value, valueOK := n.affine(ir.Bin(ir.Sub, x.Sub, x.Lower))
+		extent, extentOK := n.invariantPoly(x.Extent)
+		if !valueOK || !extentOK {
+			return nil, false
+		}
+		if v := ir.VarOf(x.Extent); v != nil && n.changing[v] == 0 && !maybe {
+			n.extents[n.table.Atom(x.Extent)] = true
+		}
+		subscripts = append(subscripts, subscript{value, n.table.Expr(extent)})
+	}
+	return subscripts, true
+}
+
+// touchSubscripts returns what the guard leaves of a check of subscripts alone.
+func (n *nest) touchSubscripts(s *ir.Touch) []ir.Stmt {
+	fast := n.operands(s.Ref)
+	subscripts, areAffine := n.subscriptsOf(fast, true)
+	if !areAffine || !n.certain && !(n.mayGuess && n.canGuess(fast.Ptr, nil, subscripts)) {
+		return []ir.Stmt{&ir.Touch{At: s.At, Ref: fast}}
+	}
+	n.hasGuessed = n.hasGuessed || !n.certain
+	n.touched = append(n.touched, subscripts...)
+	return nil
 }
 
 func (n *nest) innermost() *boxLoop {

@@ -106,18 +106,20 @@ func (n *nest) guardSubscripts() {
 	}
 	var limits []*limit
 	byKey := map[string]*limit{}
+	subscripts := n.touched
 	for _, a := range n.accesses {
-		for _, s := range a.subscripts {
-			constant, rest := s.value.SplitConst()
-			key := rest.Key() + poly.Key(s.extent)
-			if byKey[key] == nil {
-				byKey[key] = &limit{subscript{rest, s.extent}, constant, constant}
-				limits = append(limits, byKey[key])
-			}
-			l := byKey[key]
-			l.least = min(l.least, constant)
-			l.most = max(l.most, constant)
+		subscripts = append(subscripts, a.subscripts...)
+	}
+	for _, s := range subscripts {
+		constant, rest := s.value.SplitConst()
+		key := rest.Key() + poly.Key(s.extent)
+		if byKey[key] == nil {
+			byKey[key] = &limit{subscript{rest, s.extent}, constant, constant}
+			limits = append(limits, byKey[key])
 		}
+		l := byKey[key]
+		l.least = min(l.least, constant)
+		l.most = max(l.most, constant)
 	}
 	for _, l := range limits {
 		n.require(ir.Bin(ir.Ge, n.least(l.value.Add(poly.Const(l.least))), ir.Int64(0)))

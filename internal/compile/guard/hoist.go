@@ -6,6 +6,7 @@
 package guard
 
 import (
+	"slices"
 	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/compile/lir"
@@ -15,12 +16,13 @@ import (
 // A function is one whose checks are being hoisted.
 type function struct {
 	*lir.Func
-	mentions map[*ir.Var]int // before hoisting; nil if any variable may be read at any time
+	mentions  map[*ir.Var]int // before hoisting; nil if any variable may be read at any time
+	isRuntime func(name string) bool
 }
 
 // Hoist gives the loop nests of a function their fast versions.
-func Hoist(target *lir.Func) {
-	f := &function{Func: target}
+func Hoist(target *lir.Func, isRuntime func(name string) bool) {
+	f := &function{Func: target, isRuntime: isRuntime}
 	if !f.Options.Debug {
 		f.mentions = loops.Mentions(f.Body)
 	}
@@ -72,9 +74,18 @@ func (f *function) saveBounds(loop *ir.For) (saves []ir.Stmt) {
 // synchronise or change an object.
 func (f *function) canHoist(loop *ir.For) bool {
 	ok := !loops.Leaves(loop.Body) && (!f.Options.LeastCode || f.Side == ir.CPE || ir.Contains[*ir.For](loop.Body))
+	var ending []ir.Stmt
 	ir.Walk([]ir.Stmt{loop}, func(s ir.Stmt) bool {
 		switch s := s.(type) {
-		case *ir.Call, *ir.Alloca, *lir.Tally:
+		case *ir.If:
+			for _, block := range [][]ir.Stmt{s.Then, s.Else} {
+				if f.endsProgram(block) {
+					ending = append(ending, block...)
+				}
+			}
+		case *ir.Call:
+			ok = ok && (f.onlyReports(s) || slices.Contains(ending, ir.Stmt(s)))
+		case *ir.Alloca, *lir.Tally:
 			ok = false
 		case *ir.Loop:
 			_, spins := f.Spins[s]

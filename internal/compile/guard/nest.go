@@ -54,6 +54,7 @@ type nest struct {
 	quotients map[string]ir.Expr // see divideOnce
 	accesses  []*access
 	groups    []*group
+	touched   []subscript // that are hoisted, and belong to no access
 	counts    pointCounts
 }
 
@@ -269,14 +270,19 @@ func (n *nest) statement(s ir.Stmt) []ir.Stmt {
 			delete(n.known, dst.Var)
 		}
 		return []ir.Stmt{&ir.Assign{At: s.At, Dst: dst, Value: value}}
+	case *ir.Call:
+		return []ir.Stmt{n.call(s)}
 	case *ir.Touch:
+		if s.Ref.IsOnlySubscripts() {
+			return n.touchSubscripts(s)
+		}
 		ref := n.place(s.Ref, s.Size, s.Write, true)
 		if lir.IsLinear(ref) {
 			return nil
 		}
 		return []ir.Stmt{&ir.Touch{At: s.At, Ref: ref, Size: s.Size, Write: s.Write}}
 	case *ir.If:
-		fast := &ir.If{At: s.At, Cond: n.expr(s.Cond), Then: n.branch(s.Then, false), Else: n.branch(s.Else, false)}
+		fast := &ir.If{At: s.At, Cond: n.expr(s.Cond), Then: n.arm(s.Then), Else: n.arm(s.Else)}
 		n.forget([]ir.Stmt{s})
 		return []ir.Stmt{fast}
 	case *ir.Loop:

@@ -29,7 +29,8 @@ func Prepare(original *ir.Func, callee func(name string) *ir.Func, options lir.O
 		f.Nests = map[source.Line]source.Pos{}
 		f.findNests(f.Body, source.Pos{})
 	}
-	f.findPolling(func(name string) bool { return name != "" && callee(name) == nil })
+	isRuntime := func(name string) bool { return name != "" && callee(name) == nil }
+	f.findPolling(isRuntime)
 	if f.Side == ir.CPE {
 		f.findReceipts(f.Body, nil)
 	}
@@ -45,7 +46,7 @@ func Prepare(original *ir.Func, callee func(name string) *ir.Func, options lir.O
 		f.Body = (&timer{function: f}).addTallies(f.Body)
 	}
 	if !options.NoHoist && !testsEachOperand {
-		guard.Hoist(f.Func) // which vectorises too
+		guard.Hoist(f.Func, isRuntime) // which vectorises too
 	}
 	f.Body = f.chargeTime(f.Body)
 	if !options.Debug {

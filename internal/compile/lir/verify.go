@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"swsim/internal/ir"
+	"swsim/internal/rt/catalog"
 )
 
 // Verify returns the rules of the form that a function breaks. Each is a bug in a pass.
@@ -54,7 +55,11 @@ func (v *verifier) statement(s ir.Stmt, isFast bool) {
 	}
 	ir.StmtRefs(s, v.access)
 	switch s := s.(type) {
-	case *ir.Call, *ir.Alloca, *Spin:
+	case *ir.Call:
+		callee := catalog.Lookup(s.Func)
+		onlyTells := callee.Ends() || callee.Kind == catalog.Prints || s.Func == catalog.ShapeCheck
+		v.require(!isFast || onlyTells, "no call may change an object while a guard's answer is relied on")
+	case *ir.Alloca, *Spin:
 		v.require(!isFast, "nothing may wait or change an object while a guard's answer is relied on")
 	case *ir.Loop:
 		charges := ir.Contains[*Charge](s.Body) || ir.Contains[*Tally](s.Body)

@@ -48,6 +48,7 @@ func (in *inliner) inlineCall(call *ir.Call, depth int) []ir.Stmt {
 		return nil
 	}
 	callee := original.Clone()
+	touchSubscripts(callee, in.callee)
 	own := slices.Concat(callee.Params, callee.Vars)
 	body := in.inline(in.expand(call, original, callee), true, depth+1)
 	code := &function{&lir.Func{Func: &ir.Func{Body: body}, InTransit: in.InTransit}, in.passed}

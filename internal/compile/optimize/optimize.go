@@ -18,6 +18,7 @@ type function struct {
 // writes out short loops and splits small aggregates. callee finds the program's own functions.
 func Simplify(target *lir.Func, callee func(name string) *ir.Func) {
 	f := &function{target, map[*ir.Var]bool{}}
+	touchSubscripts(f.Func.Func, callee)
 	if !f.Options.NoInline {
 		f.Body = (&inliner{f, callee, maxInlinedTotal, map[*ir.Func]bool{}}).inline(f.Body, false, 0)
 	}

@@ -78,6 +78,11 @@ func leavesOf(v *ir.Var) (leaves []leaf) {
 			case ir.Struct:
 				ok = !slices.ContainsFunc(t.Fields, func(f ir.Field) bool { return f.Bits != 0 || !add(f.Type, offset+f.Offset, f.Type.Size) })
 				pad(offset + t.Size)
+			case ir.Descriptor:
+				ok = v.Role == ir.Temporary && v.Name == ""
+				for word := int64(0); ok && word < t.Size; word += 8 {
+					ok = add(typeOfDescriptorWord(word), offset+word, 8)
+				}
 			default:
 				pad(offset)
 				ok = end == offset && scalarOf(t) != ir.Void && t.Size%scalarOf(t).Size() == 0
@@ -92,6 +97,13 @@ func leavesOf(v *ir.Var) (leaves []leaf) {
 		return nil
 	}
 	return leaves
+}
+
+func typeOfDescriptorWord(offset int64) *ir.Type {
+	if offset == ir.DescriptorBase || offset == ir.DescriptorTypeTag {
+		return ir.TypeOf(ir.Ptr)
+	}
+	return ir.TypeOf(ir.I64)
 }
 
 // split splits those of some variables in memory that it can, and reports whether there were any.
@@ -240,7 +252,9 @@ func (s *splitter) count(stmt ir.Stmt, r *ir.Ref, use ir.Use) {
 	case *ir.Unset:
 		goes = r.Var == stmt.Var
 	case *ir.Touch:
-		return
+		if r == stmt.Ref {
+			return
+		}
 	}
 	if at.splitting != nil && use != ir.Address && (goes || at.leaf(r.Scalar) != nil) && !r.Volatile && !r.Atomic && !r.Clause.IsValid() && r.Align <= 32 && at.offset%max(r.Align, 1) == 0 {
 		ir.ExprRefs(&ir.Addr{Ref: r}, func(r *ir.Ref, _ ir.Use) { s.mention(r, -1) })

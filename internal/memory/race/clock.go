@@ -54,7 +54,9 @@ func (c *Clock) of(actor uint16) *uint64 {
 type Stamp struct {
 	seen  *Clock // shared between stamps, and never changed
 	actor uint16
-	time  uint64
+	// isWhole says that whoever knows the tick knows the rest too.
+	isWhole bool
+	time    uint64
 }
 
 // A Thread is the logical time of one core.
@@ -159,6 +161,18 @@ func (t *Thread) Release() Stamp {
 	return stamp
 }
 
+// ReleaseAll is Release for a stamp that many may acquire. It takes a tick in which nothing
+// else happens, so that those who know that tick already have no clocks to join.
+func (t *Thread) ReleaseAll() Stamp {
+	if t.inLoop {
+		return t.Release()
+	}
+	t.Tick()
+	stamp := t.Release()
+	stamp.isWhole = true
+	return stamp
+}
+
 // maxSignals is how far back a thread remembers what it knew when it set a flag.
 const maxSignals = 1024
 
@@ -180,7 +194,7 @@ func (t *Thread) knownAt(time uint64) Stamp {
 	if i == len(t.signals) {
 		return t.stampAt(time)
 	}
-	return Stamp{t.signals[i].seen, t.actor, time}
+	return Stamp{seen: t.signals[i].seen, actor: t.actor, time: time}
 }
 
 func (t *Thread) stampAt(time uint64) Stamp {
@@ -190,12 +204,12 @@ func (t *Thread) stampAt(time uint64) Stamp {
 		*snapshot.of(t.actor) = 0
 		t.snapshot = &snapshot
 	}
-	return Stamp{t.snapshot, t.actor, time}
+	return Stamp{seen: t.snapshot, actor: t.actor, time: time}
 }
 
 // Acquire orders all that the stamp stands for before what t does next.
 func (t *Thread) Acquire(s Stamp) {
-	if s.seen == nil || s.actor == t.actor || s.time <= *t.clock.of(s.actor) && s.seen == t.acquired {
+	if s.seen == nil || s.actor == t.actor || s.time <= *t.clock.of(s.actor) && (s.isWhole || s.seen == t.acquired) {
 		return
 	}
 	if s.seen != t.acquired {

@@ -81,7 +81,18 @@ func MayWrite(g *cpe.Group, o *memory.Object, offset, size int64) bool {
 }
 
 // untrack turns off race tracking for the objects that need none.
-func (s *inspector) untrack(m *cpe.Group) {
+// work is the cycles that the region took last time, or 0.
+func (s *inspector) untrack(m *cpe.Group, work int64) {
+	const cyclesPerObject = 100 // beside which a visit takes no time
+	if s.isSound && s.unknownReads && (work == 0 || work > cyclesPerObject*m.Memory.LastingCount()) {
+		// Wherever the unknown pointers lead, reads alone cannot race.
+		isWritten := s.writtenObjects()
+		m.Memory.LastingObjects(func(o *memory.Object) {
+			if !isWritten[o] {
+				m.Untrack(o)
+			}
+		})
+	}
 	for _, o := range s.untracked {
 		m.Untrack(o)
 	}
@@ -167,15 +178,20 @@ func (s *inspector) run(refined bool) bool {
 	return sound
 }
 
-// passUnwritten finds the objects untracked that the region only reads, which may be very many.
-// It moves the extents of the others to the front, and returns those.
-func (s *inspector) passUnwritten() []extent {
+func (s *inspector) writtenObjects() map[*memory.Object]bool {
 	isWritten := map[*memory.Object]bool{}
 	for i := range s.extents {
 		if x := &s.extents[i]; x.isWritten() {
 			isWritten[x.object] = true
 		}
 	}
+	return isWritten
+}
+
+// passUnwritten finds the objects untracked that the region only reads, which may be very many.
+// It moves the extents of the others to the front, and returns those.
+func (s *inspector) passUnwritten() []extent {
+	isWritten := s.writtenObjects()
 	count := 0
 	var latest *memory.Object
 	for i, x := range s.extents {

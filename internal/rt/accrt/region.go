@@ -94,7 +94,7 @@ func (r *region) start(c *cpe.Core) {
 		c.Group.Schedule = schedule
 	}
 	if r.inspector.isFresh {
-		r.inspector.untrack(c.Group)
+		r.inspector.untrack(c.Group, r.work)
 	}
 	r.inspector.isFresh = false
 }

@@ -55,6 +55,8 @@ func (c call) update(p memory.Pointer, size int64, op atomicOp, value, expected 
 	}
 	unused := 64 - 8*size
 	var word [8]byte
+	repeats := c.LastAtomic == p
+	c.LastAtomic = p
 	data := c.Atomic(p, size, op == add && value != 0)
 	copy(word[:], data)
 	old := int64(binary.LittleEndian.Uint64(word[:])) << unused >> unused
@@ -82,7 +84,9 @@ func (c call) update(p memory.Pointer, size int64, op atomicOp, value, expected 
 	copy(data, word[:])
 	c.Spend(cpe.GlobalCycles)
 	// The holder of a lock gets on, and work that a counter deals reaches every CPE.
-	if changes || !c.IsPolling() {
+	// A claim that fails once is no wait.
+	isLostClaim := !changes && op == compareExchange && !repeats
+	if changes || !c.IsPolling() && !isLostClaim {
 		c.Yield()
 	}
 	c.ReturnInt(old)

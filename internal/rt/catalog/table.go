@@ -1,12 +1,30 @@
 package catalog
 
-import "strings"
+import (
+	"strings"
+	"swsim/internal/ir"
+)
 
 // ItemCall (address, category, size, count) reads or writes adjacent items of a Fortran statement.
 const ItemCall = "_f_item"
 
 // ShapeCheck (message, its length, two extents, whether they are wrong) does nothing unless its last argument is true.
 const ShapeCheck = "_f_check_shape"
+
+// SubscriptCheck (the address of an ir.Ref from Subscripts) checks those against their bounds.
+const SubscriptCheck = "_f_check_subscripts"
+
+// CheckedSubscripts returns what a call of SubscriptCheck checks, and nil for any other call.
+func CheckedSubscripts(call *ir.Call) *ir.Ref {
+	if call.Func != SubscriptCheck || len(call.Args) != 1 {
+		return nil
+	}
+	addr, isAddr := call.Args[0].(*ir.Addr)
+	if !isAddr || !addr.Ref.IsOnlySubscripts() {
+		return nil
+	}
+	return addr.Ref
+}
 
 // NextCallback (isFirst) returns a function that the last call of MPI wants called, or null, and
 // then CallbackArguments arguments for it.
@@ -58,6 +76,7 @@ var table = []row{
 
 	// Fortran. A string is a pointer and a length.
 	{ShapeCheck, Function{Kind: Pure, Params: takes(Read, Integer), Rest: Integer}},
+	{SubscriptCheck, Function{Kind: Pure, Params: takes(Address)}},
 	{"_f_len_trim", Function{Kind: Pure, Params: takes(Read, Integer)}},
 	{"_f_compare _f_index _f_scan _f_verify", Function{Kind: Pure, Params: takes(Read, Integer, Read, Integer)}},
 	{"_f_adjustl _f_adjustr _f_repeat _f_quad", Function{Kind: Pure, Params: takes(Written, Read, Integer)}},

@@ -12,18 +12,19 @@ import (
 
 func controlFunctions() functions {
 	return functions{
-		"_f_stop":           func(c *cpe.Core) { stop(c, "", c.Int(0)) },
-		"_f_stop_int":       func(c *cpe.Core) { stop(c, strconv.FormatInt(c.Int(1), 10), c.Int(1)) },
-		"_f_stop_string":    func(c *cpe.Core) { stop(c, string(text(c, 1)), c.Int(0)) },
-		"_f_stop_quietly":   func(c *cpe.Core) { terminate(c, c.Int(1)) },
-		"_f_unsupported":    unsupported,
-		"_f_pause":          func(c *cpe.Core) { fmt.Fprintf(c.Job.Config.Stderr, "PAUSE %s\n", text(c, 0)) },
-		"_f_exit":           func(c *cpe.Core) { c.Exit(int(uint8(c.Int(0)))) },
-		"_f_abort":          func(c *cpe.Core) { fatal(c, "the program calls ABORT") },
-		"_f_backtrace":      backtrace,
-		"_f_error":          func(c *cpe.Core) { fatal(c, errorMessage(c)) },
-		catalog.ShapeCheck:  checkShape,
-		"_f_error_continue": func(c *cpe.Core) { c.Report(diag.Finding{Code: diag.Runtime, Message: errorMessage(c)}) },
+		"_f_stop":              func(c *cpe.Core) { stop(c, "", c.Int(0)) },
+		"_f_stop_int":          func(c *cpe.Core) { stop(c, strconv.FormatInt(c.Int(1), 10), c.Int(1)) },
+		"_f_stop_string":       func(c *cpe.Core) { stop(c, string(text(c, 1)), c.Int(0)) },
+		"_f_stop_quietly":      func(c *cpe.Core) { terminate(c, c.Int(1)) },
+		"_f_unsupported":       unsupported,
+		"_f_pause":             func(c *cpe.Core) { fmt.Fprintf(c.Job.Config.Stderr, "PAUSE %s\n", text(c, 0)) },
+		"_f_exit":              func(c *cpe.Core) { c.Exit(int(uint8(c.Int(0)))) },
+		"_f_abort":             func(c *cpe.Core) { fatal(c, "the program calls ABORT") },
+		"_f_backtrace":         backtrace,
+		"_f_error":             func(c *cpe.Core) { fatal(c, errorMessage(c)) },
+		catalog.ShapeCheck:     checkShape,
+		catalog.SubscriptCheck: func(*cpe.Core) {}, // generated code makes the check
+		"_f_error_continue":    func(c *cpe.Core) { c.Report(diag.Finding{Code: diag.Runtime, Message: errorMessage(c)}) },
 	}
 }
 

@@ -171,6 +171,9 @@ func (f *function) procedureArgument(arg sema.Expr, dummy *sema.Symbol) ir.Expr 
 // reference returns the address of an argument or of its descriptor, and its element size.
 func (f *function) reference(arg sema.Expr, dummy *sema.Symbol) (address, size ir.Expr) {
 	v := f.view(arg)
+	if v.Rank() > 0 {
+		f.checkBounds(v)
+	}
 	switch {
 	case v.anyRank != nil && dummy != nil && isNative(dummy) && dummy.HasDescriptor():
 		sema.Refuse(arg.Pos(), "passing an assumed-rank array on to a native library")

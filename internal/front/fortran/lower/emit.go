@@ -1,8 +1,10 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
+	"swsim/internal/analysis/poly"
 	"swsim/internal/diag/source"
 	"swsim/internal/front/fortran/arith"
 	"swsim/internal/front/fortran/sema"
@@ -50,12 +52,29 @@ func extentOf(lo, hi ir.Expr) ir.Expr {
 	if isConst(lo, 1) {
 		return ir.Bin(ir.Max, hi, zero)
 	}
-	return ir.Bin(ir.Max, add(sub(hi, lo), one), zero)
+	return ir.Bin(ir.Max, add(cmp.Or(cancelled(lo, hi), sub(hi, lo)), one), zero)
+}
+
+// cancelled returns hi - lo without the terms that both have, as in a(i-2:i+2), or nil if they have none.
+func cancelled(lo, hi ir.Expr) ir.Expr {
+	if _, isConst := lo.(*ir.Const); isConst {
+		return nil
+	}
+	var table poly.Table
+	_, from := table.Of(lo, nil).SplitConst()
+	_, to := table.Of(hi, nil).SplitConst()
+	if len(to.Sub(from)) == len(to)+len(from) {
+		return nil
+	}
+	return table.Expr(table.Of(sub(hi, lo), nil))
 }
 
 func trips(lo, hi, step ir.Expr) ir.Expr {
 	if isConst(step, 1) {
 		return extentOf(lo, hi)
+	}
+	if distance := cancelled(lo, hi); distance != nil {
+		return ir.Trips(zero, distance, step)
 	}
 	return ir.Trips(lo, hi, step)
 }

@@ -33,6 +33,7 @@ func (f *function) pointerAssignment(stmt *syntax.Assign) {
 	if len(bounds) != v.Rank() || v.holder == nil {
 		sema.Fail(pointer.Pos(), "%s has rank %d, but %d bounds are given", sema.Describe(pointer), v.Rank(), len(bounds))
 	}
+	f.checkBounds(to)
 	l := f.layoutFor(v.typ, to)
 	var dims []ir.Dim
 	for i, arg := range bounds {
@@ -84,6 +85,7 @@ func (f *function) associate(pointer *view, target sema.Expr) {
 		if to.hasVector() {
 			sema.Fail(target.Pos(), "a pointer cannot point at a section with a vector subscript")
 		}
+		f.checkBounds(to)
 		f.fill(*pointer.holder, f.layoutFor(pointer.typ, to))
 	}
 }
