@@ -25,6 +25,12 @@ func (f *function) callProbe(pointer, size, tolerates ir.Expr) {
 func (f *function) probe(e *lir.Probe) {
 	f.unlessUnset(e.Ptr)
 	p := f.kept(ir.I64)
+	if e.OnlyValid {
+		f.entryFor(p)
+		f.outsideObject(p.Local, f.spill(wasm.I32), func() { f.expr(e.Size) })
+		f.Op(wasm.I32Eqz)
+		return
+	}
 	f.ignoringUnset(func() { f.expr(e.Size) })
 	size, root := f.kept(ir.I64), f.rootOf(e.Base)
 	view := f.objects[anchorOf(root)]

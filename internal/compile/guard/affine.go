@@ -145,8 +145,11 @@ func (n *nest) fix(r *ir.Ref) *fixed {
 		if load == nil {
 			return nil
 		}
+	} else if n.isDoubtful(load) && !n.requireValid(r) {
+		return nil
 	}
 	once := &fixed{key: spell(r), ref: r, value: ir.VarOf(n.copyOf(load))}
+	n.mayBeStale[once.value] = n.readsStale(load) || slices.ContainsFunc(n.stores, func(store *ir.Ref) bool { return !lir.Apart(store, r) })
 	n.fixed[key] = once
 	n.fixedSeq = append(n.fixedSeq, once)
 	return once
@@ -229,7 +232,7 @@ func (n *nest) forGuard(e ir.Expr) ir.Expr {
 		return e
 	}}
 	e = cloner.Expr(e)
-	if !ok {
+	if !ok || !lir.IsSafe(e) && n.isDoubtful(e) {
 		return nil
 	}
 	if !lir.IsSafe(e) {

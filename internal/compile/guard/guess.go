@@ -26,17 +26,46 @@ func (n *nest) loadEarly(r *ir.Ref) *ir.Load {
 		return nil
 	}
 	n.hasGuessed = n.hasGuessed || isGuess
-	for _, x := range r.Index {
-		if x.Extent != nil {
-			n.require(ir.Bin(ir.LtU, ir.Bin(ir.Sub, x.Sub, x.Lower), x.Extent))
-		}
-	}
+	n.requireInBounds(r)
 	if align := n.Alignment(r); isGuess && align > 1 {
 		n.requireAligned(&ir.Bitcast{To: ir.I64, X: address}, align)
 	}
 	place := ir.VarOf(n.copyOf(&lir.Probe{Ptr: address, Size: ir.Int64(r.Scalar.Size())}))
 	n.require(ir.Bin(ir.Ne, ir.Get(place), ir.Int32(0)))
 	return &ir.Load{Ref: ir.Deref(&lir.Linear{Var: place}, 0, r.Scalar, r.Pos)}
+}
+
+func (n *nest) requireInBounds(r *ir.Ref) {
+	for _, x := range r.Index {
+		if x.Extent != nil {
+			n.require(ir.Bin(ir.LtU, ir.Bin(ir.Sub, x.Sub, x.Lower), x.Extent))
+		}
+	}
+}
+
+// isDoubtful reports whether the program may never evaluate e as the guard would, though each iteration
+// comes to it: the program may end first, or a store may change what the guard has loaded for e.
+func (n *nest) isDoubtful(e ir.Expr) bool { return n.mayEnd || n.readsStale(e) }
+
+func (n *nest) readsStale(e ir.Expr) (isStale bool) {
+	ir.ExprRefs(e, func(r *ir.Ref, _ ir.Use) { isStale = isStale || n.mayBeStale[r.Var] })
+	return isStale
+}
+
+// requireValid makes the guard fail rather than load from a bad address, and reports whether it can.
+func (n *nest) requireValid(r *ir.Ref) bool {
+	address := &ir.Addr{Ref: r}
+	if !n.IsHarmless(address) {
+		return false
+	}
+	n.requireInBounds(r)
+	if r.Base() == nil {
+		return true
+	}
+	n.requireAligned(&ir.Bitcast{To: ir.I64, X: address}, n.Alignment(r))
+	n.require(ir.Bin(ir.Ne, n.copyOf(&lir.Probe{Ptr: address, Size: ir.Int64(r.Scalar.Size()), OnlyValid: true}), ir.Int32(0)))
+	n.testRequired()
+	return true
 }
 
 func isLocalVariable(v *ir.Var) bool {

@@ -109,7 +109,7 @@ func (f *function) version(loop *ir.For, how attempt) []ir.Stmt {
 		n := &nest{function: f, top: loop, at: loop.At, slow: &ir.Label{At: loop.At}, barred: barred, certain: true, attempt: how,
 			changing: map[*ir.Var]int{}, known: map[*ir.Var]poly.Poly{}, counters: map[poly.Atom]bool{},
 			extents: map[poly.Atom]bool{}, kept: map[string]ir.Expr{}, tested: map[string]bool{},
-			fixed: map[string]*fixed{}, quotients: map[string]ir.Expr{}, promoted: map[*ir.Var]*fixed{},
+			fixed: map[string]*fixed{}, quotients: map[string]ir.Expr{}, promoted: map[*ir.Var]*fixed{}, mayBeStale: map[*ir.Var]bool{},
 			spread: ir.Contains[*ir.Iteration](loop.Body)}
 		// The fast version is made from a copy, since it has labels of its own.
 		copied := new(ir.Cloner).Body([]ir.Stmt{loop})

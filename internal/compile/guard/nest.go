@@ -39,23 +39,25 @@ type nest struct {
 	failed   bool               // the inner loops are better hoisted on their own
 	attempt
 	hasGuessed bool
+	mayEnd     bool // it has a block that ends the program
 	spread     bool // its iterations are those of a spread loop
 
 	box     []*boxLoop // around the statement at hand
 	loops   []*boxLoop
 	certain bool // the statement at hand runs in every iteration of box
 
-	stores    []*ir.Ref          // every store to memory in the nest
-	copies    []*ir.Ref          // the targets of assigned structures, which may be partly unset
-	fixed     map[string]*fixed  // loads that are made once, by key
-	fixedSeq  []*fixed           // the same, in order
-	promoted  map[*ir.Var]*fixed // scalars in memory that the nest keeps in a register
-	barred    map[spelling]bool  // the places that an earlier attempt could not hold
-	quotients map[string]ir.Expr // see divideOnce
-	accesses  []*access
-	groups    []*group
-	touched   []subscript // that are hoisted, and belong to no access
-	counts    pointCounts
+	stores     []*ir.Ref          // every store to memory in the nest
+	copies     []*ir.Ref          // the targets of assigned structures, which may be partly unset
+	fixed      map[string]*fixed  // loads that are made once, by key
+	fixedSeq   []*fixed           // the same, in order
+	mayBeStale map[*ir.Var]bool   // the values of those that a store may change, unless the guard finds it apart
+	promoted   map[*ir.Var]*fixed // scalars in memory that the nest keeps in a register
+	barred     map[spelling]bool  // the places that an earlier attempt could not hold
+	quotients  map[string]ir.Expr // see divideOnce
+	accesses   []*access
+	groups     []*group
+	touched    []subscript // that are hoisted, and belong to no access
+	counts     pointCounts
 }
 
 // An attempt says what a nest may try.
@@ -161,6 +163,8 @@ func (n *nest) scan(body []ir.Stmt) {
 		switch s := s.(type) {
 		case *ir.Touch:
 			whole[s.Ref.Var] = false
+		case *ir.If:
+			n.mayEnd = n.mayEnd || n.endsProgram(s.Then) || n.endsProgram(s.Else)
 		case *ir.Copy:
 			n.copies = append(n.copies, s.Dst)
 		case *ir.Assign:
@@ -374,7 +378,7 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 // findInductions finds the variables that the top loop advances once in each iteration.
 func (n *nest) findInductions(loop *boxLoop) {
 	for v, step := range loops.Inductions(loop.source.Body) {
-		if n.changing[v] == 1 && n.isPlainInvariant(step) {
+		if n.changing[v] == 1 && n.isPlainInvariant(step) && (lir.IsSafe(step) || !n.mayEnd) {
 			n.known[v] = n.table.Atom(n.copyOf(ir.Get(v))).Poly().Add(n.table.Of(step, nil).Mul(loop.counter.Poly()))
 		}
 	}

@@ -28,6 +28,8 @@ type Probe struct {
 	Base      ir.Expr // what Ptr is computed from, or nil
 	// Tolerates is nil, or an I32 with those of ldm.StoreClears that a short range may have, and Claims or Reads.
 	Tolerates ir.Expr
+	// OnlyValid makes it 1 for any valid bytes.
+	OnlyValid bool
 }
 
 const (

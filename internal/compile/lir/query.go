@@ -52,7 +52,7 @@ func IsSafe(e ir.Expr) bool {
 	ir.Inspect(e, func(e ir.Expr) bool {
 		if b, ok := e.(*ir.Binary); ok && b.Op.IsDivision() {
 			divisor, _ := ir.IntValue(b.Y)
-			safe = divisor != 0
+			safe = safe && divisor != 0
 		}
 		return safe
 	})
