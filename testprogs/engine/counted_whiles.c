@@ -16,6 +16,13 @@ int main(void) {
         limit = i + 1;
     }
     printf("%d\n", i);
+    for (unsigned count = 0; count < 3; count++) {
+        unsigned left = 5 * count;
+        int *p = a, turns = 0;
+        while (left--)
+            turns += 1 + *p++;
+        printf("%d %u %d\n", turns, left, (int)(p - a));
+    }
     for (int tile = 0; tile < 64; tile += 16) {
         for (i = tile; i < tile + 16 && i < n; i++) {
             if (i % 5 == 0)

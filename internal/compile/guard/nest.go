@@ -318,6 +318,7 @@ const (
 )
 
 func (n *nest) loop(s *ir.For) []ir.Stmt {
+	starts := n.startsOfInductions(s)
 	lo := n.expr(s.Lo)
 	first, loOK := n.invariantPoly(lo)
 	if s.Retest {
@@ -364,9 +365,7 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	n.loops = append(n.loops, loop)
 	n.box = append(n.box, loop)
 	n.known[loop.index] = header.Index(loop.counter.Poly())
-	if isTop {
-		n.findInductions(loop)
-	}
+	n.findInductions(loop, starts)
 	loop.fast = &ir.For{At: s.At, Var: loop.index, Lo: lo, Step: by}
 	loop.fast.Body = n.block(s.Body)
 	n.findSureStores(loop.fast.Body)
@@ -375,11 +374,30 @@ func (n *nest) loop(s *ir.For) []ir.Stmt {
 	return []ir.Stmt{loop.fast}
 }
 
-// findInductions finds the variables that the top loop advances once in each iteration.
-func (n *nest) findInductions(loop *boxLoop) {
-	for v, step := range loops.Inductions(loop.source.Body) {
-		if n.changing[v] == 1 && n.isPlainInvariant(step) && (lir.IsSafe(step) || !n.mayEnd) {
-			n.known[v] = n.table.Atom(n.copyOf(ir.Get(v))).Poly().Add(n.table.Of(step, nil).Mul(loop.counter.Poly()))
+// startsOfInductions returns what is known, before a loop, of the variables that it may advance.
+func (n *nest) startsOfInductions(s *ir.For) map[*ir.Var]poly.Poly {
+	starts := map[*ir.Var]poly.Poly{}
+	for v := range loops.Inductions(s.Body) {
+		if start, isKnown := n.known[v]; isKnown {
+			starts[v] = start
 		}
+	}
+	return starts
+}
+
+// findInductions finds the variables that a loop advances once in each iteration.
+func (n *nest) findInductions(loop *boxLoop, starts map[*ir.Var]poly.Poly) {
+	writes := loops.Writes(loop.source.Body)
+	for v, step := range loops.Inductions(loop.source.Body) {
+		if n.changing[v] == 0 || writes[v] != 1 || !n.isPlainInvariant(step) || !lir.IsSafe(step) && n.mayEnd {
+			continue
+		}
+		start, isKnown := starts[v]
+		if loop.parent == nil {
+			start = n.table.Atom(n.copyOf(ir.Get(v))).Poly()
+		} else if !isKnown {
+			continue
+		}
+		n.known[v] = start.Add(n.table.Of(step, nil).Mul(loop.counter.Poly()))
 	}
 }

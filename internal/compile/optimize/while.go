@@ -139,6 +139,9 @@ func (f *function) lastValue(test ir.Expr, v *ir.Var, first ir.Expr, down bool) 
 // something that it steps meets a fixed bound, or nil.
 func (f *function) byTurns(w *while) []ir.Stmt {
 	test, _ := w.test.(*ir.Binary)
+	if ir.VarOf(w.test) != nil { // as in while (n--)
+		test = &ir.Binary{Op: ir.Ne, X: w.test, Y: ir.Zero(w.test.Type())}
+	}
 	if test == nil || !f.IsCheap(test) {
 		return nil
 	}

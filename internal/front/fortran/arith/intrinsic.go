@@ -45,6 +45,15 @@ func (b Builder) Intrinsic(c Call) (Num, bool) {
 	return Num{}, false
 }
 
+// ComplexExp returns exp(x). Transforms and wave functions call it too often for a library call.
+func (b Builder) ComplexExp(x Num) Num {
+	kind, angle := x.Re.Type(), b.Save(x.Im)
+	length := b.Save(libm("exp", x.Re))
+	// An infinite length must not meet a sine of 0.
+	factor := Choose(ir.Bin(ir.Eq, angle, Literal(kind, 0)), Literal(kind, 1), length)
+	return Num{ir.Bin(ir.Mul, length, libm("cos", angle)), ir.Bin(ir.Mul, factor, libm("sin", angle))}
+}
+
 func (b Builder) scalarIntrinsic(c Call) ir.Expr {
 	var args []ir.Expr
 	for _, arg := range c.Args {

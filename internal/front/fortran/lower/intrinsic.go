@@ -42,6 +42,9 @@ func (f *function) elementalIntrinsic(e *sema.Intrinsic, args []value) value {
 	if result, ok := f.numbers().Intrinsic(e.ArithCall(nums)); ok {
 		return value{Num: result}
 	}
+	if e.Name == "exp" {
+		return value{Num: f.numbers().ComplexExp(x.Num)}
+	}
 	return numberOf(f.results(registers(e.Type()), "_f_c"+e.Name, x.Re, x.Im))
 }
 
