@@ -21,8 +21,8 @@ type compiledCode struct{ entrance, thunk foreign.Function }
 // crossings counts the calls between the two back ends, each of which takes about 100 ns.
 type crossings struct{ fromCompiled, fromWasm, cyclesFromWasm atomic.Int64 }
 
-// findRecursion marks the functions that may be active twice. They stay with wazero, which has a
-// limit on the depth of calls.
+// findRecursion marks the functions that may be active twice. Unless LDM limits the depth of
+// their calls, they stay with wazero, which does.
 func (t *tiers) findRecursion() {
 	// This is Tarjan's search for strongly connected components.
 	order := make([]int, t.lazy.Funcs()) // 0 until it is visited, and -1 once its component is complete
@@ -63,11 +63,16 @@ func (t *tiers) findRecursion() {
 // of the MPE is replaced first, unless it is outlined: the call that it is in may last.
 func (t *tiers) isCompilable(i int) bool {
 	source := t.lazy.Source(i)
-	if t.compiler == nil || t.funcs[source].isRecursive || t.lazy.IsSmall(i) {
+	if t.compiler == nil || t.funcs[source].isRecursive && !t.hasShallowStack(source) {
 		return false
 	}
 	tier := t.lazy.Tier(i)
 	return tier == codegen.Optimised || tier == codegen.Plain && (source != i || t.engine.program.Image.Funcs[i].Side == ir.CPE)
+}
+
+// hasShallowStack reports whether the calls of function i take LDM, which limits their depth.
+func (t *tiers) hasShallowStack(i int) bool {
+	return t.engine.program.Image.Funcs[i].Side == ir.CPE && t.stacksAreInLDM
 }
 
 // A function is hot once the run has lasted a while, and it has had some samples and a share of all.
@@ -90,7 +95,17 @@ func (t *tiers) compileIfHot(i int, allSamples int64) {
 }
 
 // request has function i compiled, after those of its callees whose time counts as its own.
+// A small function is a part of each of its callers.
 func (t *tiers) request(i int) {
+	if !t.lazy.IsSmall(i) {
+		t.compile(i)
+	}
+}
+
+// maxTargets is the most functions that are compiled only because a pointer may lead to them.
+const maxTargets = 16
+
+func (t *tiers) compile(i int) {
 	f := &t.funcs[i]
 	if !t.isCompilable(i) || f.requested.Swap(true) {
 		return
@@ -98,6 +113,13 @@ func (t *tiers) request(i int) {
 	for _, callee := range t.lazy.DirectCallees(i) {
 		if t.lazy.RunsUnsampled(callee) && t.funcs[callee].hasCode() {
 			t.request(callee)
+		}
+	}
+	if targets := t.pointedAt(t.lazy.Source(i)); len(targets) <= maxTargets {
+		for _, target := range targets {
+			if t.lazy.RunsUnsampled(target) {
+				t.compile(target)
+			}
 		}
 	}
 	tier := t.lazy.Tier(i)
@@ -109,18 +131,26 @@ func (t *tiers) request(i int) {
 			return
 		}
 		t.use(i, object)
-		t.route(i, t.lazy.StubSlot(i))
+		if !t.lazy.IsSmall(i) {
+			t.route(i, t.lazy.StubSlot(i))
+		}
 	})
+	// A kernel calls its routines too often to cross, and a later run should not have to find that out.
+	if t.engine.program.Image.Funcs[t.lazy.Source(i)].Side == ir.CPE {
+		t.requestCallers(i)
+	}
 }
 
 // takeFromCache reports whether function i has got compiled code at once.
-func (t *tiers) takeFromCache(i int) bool {
+func (t *tiers) takeFromCache(i int) bool { return !t.lazy.IsSmall(i) && t.useCached(i) }
+
+func (t *tiers) useCached(i int) bool {
 	if !t.isCompilable(i) {
 		return false
 	}
 	object, isOverdue := t.compiler.Cached(t.lazy.Unit(i))
 	if isOverdue {
-		t.request(i)
+		t.compile(i)
 	}
 	if object != nil {
 		t.funcs[i].requested.Store(true)
@@ -131,7 +161,8 @@ func (t *tiers) takeFromCache(i int) bool {
 
 func (t *tiers) use(i int, object *foreign.Object) {
 	t.objects = append(t.objects, object)
-	t.table[i] = object.Function(cgen.Body)
+	t.table[cgen.BodyEntry(i)] = object.Function(cgen.Body)
+	t.table[cgen.ThunkEntry(i)] = object.Function(cgen.Thunk)
 	code := &compiledCode{entrance: object.Function(cgen.Entrance), thunk: object.Function(cgen.Thunk)}
 	t.funcs[i].compiled.Store(code)
 }
@@ -139,7 +170,8 @@ func (t *tiers) use(i int, object *foreign.Object) {
 // forgetCode follows the generation of new code for function i.
 func (t *tiers) forgetCode(i int) {
 	f := &t.funcs[i]
-	t.table[i] = 0
+	t.table[cgen.BodyEntry(i)] = 0
+	t.table[cgen.ThunkEntry(i)] = 0
 	f.compiled.Store(nil)
 	f.requested.Store(false)
 	f.entrance.Store(0)
@@ -165,12 +197,15 @@ func (t *tiers) returnToWasm(i int) {
 // manyCrossings is how many calls it takes to judge whether they should cross.
 const manyCrossings = 4096
 
-// noteCallFromCompiled has a function compiled that such code calls often.
+// noteCallFromCompiled has a function compiled that such code calls often, by name or through a pointer.
 func (t *tiers) noteCallFromCompiled(i int) {
 	if t.funcs[i].fromCompiled.Add(1)%manyCrossings == 0 {
 		t.lock.Lock()
 		defer t.lock.Unlock()
-		t.request(i)
+		if t.lazy.IsSmall(i) && !t.funcs[i].requested.Load() {
+			t.useCached(i)
+		}
+		t.compile(i)
 	}
 }
 

@@ -58,6 +58,7 @@ func (p *Program) start(ranks int, config cpe.Config, libraries []cpe.Library, h
 	}
 	if p.lazy != nil {
 		e.tiers = newTiers(e, compiler)
+		e.tiers.stacksAreInLDM = !config.StackInMain
 		config.Spawning = e.tiers.spawning
 	}
 	e.job = cpe.NewJob(p.Image, config, libraries, memories)

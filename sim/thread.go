@@ -190,6 +190,9 @@ func (t *thread) serveRequest(r *foreign.Request) uint64 {
 		t.engine.tiers.noteCallFromCompiled(int(r.Args[1]))
 		t.cross(int(r.Args[1]))
 	case cgen.CallSlot:
+		if slot := int(r.Args[2]); slot < t.engine.tiers.lazy.Funcs() {
+			t.engine.tiers.noteCallFromCompiled(slot)
+		}
 		t.callThunk(uint32(r.Args[2]), uint32(r.Args[1]))
 	default:
 		panic("compiled code has trapped")

@@ -10,6 +10,7 @@ import (
 
 	"swsim/cpe"
 	"swsim/internal/compile/cc"
+	"swsim/internal/compile/cgen"
 	"swsim/internal/compile/codegen"
 	"swsim/internal/diag"
 	"swsim/internal/host/foreign"
@@ -35,11 +36,12 @@ type tiers struct {
 	spawnedAt  int64 // on the clock of its MPE
 	spawner    *cpe.Core
 
-	flush    func()       // the program's output, which need not wait for new code
-	compiler *cc.Compiler // may be nil
-	started  time.Time
-	samples  [2]atomic.Int64    // by ir.Side, since a cycle of each kind of core takes a different real time
-	table    []foreign.Function // the compiled code of each function, which other such code reads
+	flush          func()       // the program's output, which need not wait for new code
+	compiler       *cc.Compiler // may be nil
+	started        time.Time
+	samples        [2]atomic.Int64 // by ir.Side, since a cycle of each kind of core takes a different real time
+	stacksAreInLDM bool
+	table          []foreign.Function // the compiled code of each function, which other such code reads
 
 	lock    sync.Mutex // for the generator, the table of each rank, and the fields below
 	routes  []api.Function
@@ -64,7 +66,7 @@ type function struct {
 func newTiers(e *engine, compiler *cc.Compiler) *tiers {
 	lazy := e.program.lazy
 	t := &tiers{engine: e, lazy: lazy, compiler: compiler, started: time.Now(), kernel: -1, flush: func() {},
-		funcs: make([]function, lazy.Room()), table: make([]foreign.Function, lazy.Room())}
+		funcs: make([]function, lazy.Room()), table: make([]foreign.Function, cgen.ThunkEntry(lazy.Room())+1)}
 	for _, instance := range e.instances {
 		t.routes = append(t.routes, instance.ExportedFunction(codegen.Route))
 	}

@@ -86,6 +86,34 @@ func TestCallsBetweenBackEnds(t *testing.T) {
 	check("with a compiler that fails", eagerCompiler(t, "false", cache), false)
 }
 
+// On a CPE, LDM ends a recursion in compiled code as it does in any other.
+func TestCompiledRecursionAndPointers(t *testing.T) {
+	files := []string{"host.c", `#include <athread.h>
+#include <stdio.h>
+extern void SLAVE_FUN(kernel)(void *);
+long sums[64];
+int main(void) {
+  athread_init();
+  for (int depth = 100; depth < 1000000; depth *= 1000) {
+    athread_spawn(kernel, &depth);
+    athread_join();
+    printf("%ld\n", sums[63]);
+  }
+}
+`, "slave.c", `#include <slave.h>
+extern long sums[64];
+static long twice(long n) { return 2 * n; }
+static long (*volatile pointer)(long) = twice;
+static long descend(long n) { return n == 0 ? 0 : pointer(n) + descend(n - 1); }
+void kernel(int *depth) { for (int i = 0; i < 50; i++) sums[_MYID] = descend(*depth); }
+`}
+	want, _ := transcript(t, sim.Config{}, files...)
+	got, _ := transcript(t, sim.Config{Compiler: eagerCompiler(t, "gcc", t.TempDir())}, files...)
+	if got != want || !strings.HasPrefix(got, "10100\n") || !strings.Contains(got, "ldm-overflow") {
+		t.Errorf("with the compiler:\n%s\nwithout:\n%s", got, want)
+	}
+}
+
 // So many routines start on plain code. One of them, and a region, then turn out to be hot.
 func TestPlainCodeIsReplaced(t *testing.T) {
 	const routines, steps = 400, 3000

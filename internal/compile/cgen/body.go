@@ -161,7 +161,7 @@ func (b *body) translate(in wasm.Instruction) bool {
 	case wasm.Call:
 		b.call(uint32(in.Operand))
 	case wasm.CallIndirect:
-		b.statement("request(e, %d, %s);", CallSlot, list(b.popMany(3)))
+		b.statement("call_slot(m, e, %d, %s);", CallSlot, list(b.popMany(3)))
 	default:
 		return b.control(in) || b.access(in) || b.operate(in)
 	}

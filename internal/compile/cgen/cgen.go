@@ -33,6 +33,12 @@ const (
 	Thunk    = "thunk"
 )
 
+// BodyEntry is the place of a function's Body in the table that compiled code reads.
+func BodyEntry(function int) int { return 2 * function }
+
+// ThunkEntry is that of its Thunk, which call_slot in the prelude looks up.
+func ThunkEntry(function int) int { return 2*function + 1 }
+
 // Flags make clang or gcc compile a translation, from standard input, to an object for package foreign.
 var Flags = []string{"-O2", "-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt", "-ffp-contract=off", "-fno-math-errno",
 	"-ffreestanding", "-fPIE", "-fvisibility=hidden", "-fno-stack-protector", "-fcf-protection=none",
@@ -132,5 +138,5 @@ func (f *file) callee(index uint32) (number int, expression string) {
 		return f.numbers[index], fmt.Sprint("func", f.numbers[index])
 	}
 	stub := f.numbers[outside.Stub]
-	return stub, fmt.Sprintf("((__typeof__(&func%d))e->table[%d] ?: func%[1]d)", stub, outside.Number)
+	return stub, fmt.Sprintf("((__typeof__(&func%d))e->table[%d] ?: func%[1]d)", stub, BodyEntry(outside.Number))
 }

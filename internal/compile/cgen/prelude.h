@@ -160,3 +160,12 @@ LARGE void copy(u8 *m, struct context *e, u32 to, u32 from, u32 size) {
   for (; size >= 4; to += 4, from += 4, size -= 4) { OPAQUE(to); AT(u32, to, 0) = AT(u32, from, 0); }
   for (; size > 0; to++, from++, size--) { OPAQUE(to); AT(u8, to, 0) = AT(u8, from, 0); }
 }
+
+/* Calls through a pointer: directly, if its function has been compiled. See ThunkEntry. */
+SMALL void call_slot(u8 *m, struct context *e, long kind, u32 core, u32 site, u32 slot) {
+  void (*thunk)(u8 *, struct context *, u32, u32) = e->table[2 * slot + 1];
+  if (thunk)
+    thunk(m, e, core, site);
+  else
+    request(e, kind, core, site, slot);
+}

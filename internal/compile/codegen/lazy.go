@@ -153,10 +153,12 @@ func (l *Lazy) Room() int { return len(l.funcs) }
 // Source returns the program's function that function i is, or was outlined from.
 func (l *Lazy) Source(i int) int { return l.funcs[i].source }
 
-// RunsUnsampled reports whether function i may well run as often as its caller, and no sample can tell.
+// RunsUnsampled reports whether function i may well take as long as its caller, and no sample can tell.
+// Samples go by virtual time, in which a CPE's loop over LDM is nothing beside one over main memory.
 func (l *Lazy) RunsUnsampled(i int) bool {
 	f := &l.funcs[i]
-	return !f.hasTicks && !f.isRare && (f.source != i || l.g.image.Funcs[i].Side == ir.CPE)
+	onCPE := l.g.image.Funcs[f.source].Side == ir.CPE
+	return !f.isRare && (onCPE || f.source != i && !f.hasTicks)
 }
 
 func (l *Lazy) function(i int) wasm.Function { return l.g.module.Function(l.funcs[i].index) }

@@ -11,8 +11,8 @@ import (
 func IsSupported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI2 }
 
 const (
-	// stackSize is ample, since no foreign function is recursive.
-	stackSize = 8 << 20
+	// stackSize is ample, since recursion is only as deep as LDM allows: 8,192 calls.
+	stackSize = 256 << 20
 	guardSize = 64 << 10
 	// redZone is the bytes below its stack pointer that a function may use.
 	redZone = 128
