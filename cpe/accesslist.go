@@ -12,10 +12,11 @@ import (
 // this phase. A kernel mostly moves a few large blocks, so the list is short, and is
 // the same as in an earlier phase.
 type accessList struct {
-	entries []listed
-	latest  [32]int32   // the last entry from a site, by the last bits of its number
-	whole   [8]gathered // likewise by an object's identity
-	grown   int         // how often its limit has doubled
+	entries    []listed
+	latest     [32]int32   // the last entry from a site, by the last bits of its number
+	whole      [8]gathered // likewise by an object's identity
+	hasRepeats bool        // an entry stands for manyReads accesses
+	grown      int         // how often its limit has doubled
 }
 
 type listed struct {
@@ -23,6 +24,8 @@ type listed struct {
 	span   race.Span
 	site   uint32
 	write  bool
+	// repeats counts the later accesses that it stands for too, up to manyReads.
+	repeats uint16
 }
 
 // A list is shortened when it has firstListLimit entries. If that fails, the limit
@@ -40,6 +43,7 @@ func (l *accessList) reset() {
 	}
 	l.entries = l.entries[:0]
 	l.grown = 0
+	l.hasRepeats = false
 }
 
 // add notes an access, as part of the last from its site if it can.
@@ -48,11 +52,13 @@ func (l *accessList) add(o *memory.Object, span race.Span, site *exe.Site, write
 	if int(*latest) < len(l.entries) {
 		last := &l.entries[*latest]
 		if last.site == site.ID && last.object == o && last.write == write && last.span.Extend(span) {
+			last.repeats = min(last.repeats+1, manyReads)
+			l.hasRepeats = l.hasRepeats || last.repeats == manyReads && !write && site.Kind == exe.SiteAccess
 			return
 		}
 	}
 	*latest = int32(len(l.entries))
-	l.entries = append(l.entries, listed{o, span, site.ID, write})
+	l.entries = append(l.entries, listed{object: o, span: span, site: site.ID, write: write})
 }
 
 // lists reports whether the core's accesses go to its list.

@@ -23,7 +23,7 @@ type gathered struct {
 // With transfers set, gets count as well as loads.
 func (c *Core) findGathers(transfers bool) {
 	entries := c.parallel.list.entries
-	if len(entries) < manyReads || c.Group.kernel().exactReads {
+	if len(entries) < manyReads && !c.parallel.list.hasRepeats || c.Group.kernel().exactReads {
 		return
 	}
 	reads := map[uint32]int{}
@@ -33,6 +33,9 @@ func (c *Core) findGathers(transfers bool) {
 			written[a.object] = true
 		} else {
 			reads[a.site]++
+		}
+		if !a.write && !transfers && !a.object.Listed.Written {
+			reads[a.site] += int(a.repeats)
 		}
 	}
 	kept := entries[:0]
@@ -58,7 +61,7 @@ func (c *Core) gather(o *memory.Object, site *exe.Site) {
 	known := &l.whole[o.Start.ID()%uint32(len(l.whole))]
 	if now := (gathered{o, c.Thread.Now()}); *known != now {
 		*known = now
-		l.entries = append(l.entries, listed{o, race.Bytes(0, o.Size), site.ID, false})
+		l.entries = append(l.entries, listed{object: o, span: race.Bytes(0, o.Size), site: site.ID})
 	}
 }
 
