@@ -79,6 +79,15 @@ var applications = []program{
 	{"pictures", 128, 1280},
 	{"kinetics.F90", 2000, 20_000},
 	{"quarks.F90", 10, 100},
+	{"soil", 1000, 10_000},
+	{"migrate", 400, 4000},
+	{"shallow.F90", 220, 700},
+	{"pagerank.c", 20_000, 200_000},
+	{"ocean.F90", 64, 200},
+	{"tree.c", 10_000, 100_000},
+	{"hydro", 200, 2000},
+	{"direct", 30_000, 300_000},
+	{"frontier", 10_000, 50_000},
 }
 
 // The states of the cache in which swsim keeps what the system's C compiler made.

@@ -4,8 +4,12 @@ package main
 
 // untuned holds programs that swsim has not been tuned on.
 var untuned = []program{
-	{"soil", 1000, 10_000},
-	{"migrate", 400, 4000},
-	{"shallow.F90", 220, 700},
-	{"pagerank.c", 20_000, 200_000},
+	{"lines", 1024, 8192},
+	{"springs", 200, 2000},
+	{"attention", 200, 2000},
+	{"joins", 150, 1500},
+	{"departure.F90", 160, 500},
+	{"pressure.F90", 40, 96},
+	{"rays.c", 130, 400},
+	{"spins.c", 320, 1024},
 }

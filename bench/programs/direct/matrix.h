@@ -1,0 +1,4 @@
+typedef struct {
+    int rows, *starts, *columns;
+    double *values, *x, *y;
+} Product;

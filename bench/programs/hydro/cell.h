@@ -1,0 +1,2 @@
+enum { WIDTH = 256 };
+typedef struct { double density, momentum, energy; } Cell;
