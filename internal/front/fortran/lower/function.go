@@ -142,7 +142,7 @@ func (f *function) listArguments() {
 func (f *function) listConstants() {
 	for scope := f.owner; scope != nil && !scope.Library; scope = scope.Parent {
 		for _, sym := range scope.Constants {
-			if f.owner.Lookup(sym.Name) == sym {
+			if f.owner.Lookup(sym.Name) == sym && sym.Failure() == nil {
 				f.variable(sym)
 			}
 		}

@@ -13,7 +13,12 @@ func (sym *Symbol) InitialTarget() Expr {
 	if sym.init == nil || !sym.Has(syntax.Pointer) {
 		return nil
 	}
+	if sym.expanding {
+		Fail(sym.Pos, "the initial target of %s depends on itself", sym.Name)
+	}
 	if sym.target == nil {
+		sym.expanding = true
+		defer func() { sym.expanding = false }()
 		target := sym.Scope.Target(&ProcedureRef{node{pos: sym.Pos}, sym}, sym.init)
 		CheckTarget(sym, target)
 		sym.checkStatic(target)

@@ -77,7 +77,7 @@ type declaration struct {
 	interfaceName *syntax.Name
 	passName      *syntax.Name
 	definition    *syntax.Assign // of a statement function
-	expanding     bool           // its definition is being resolved
+	expanding     bool           // its definition or its initial target is being resolved
 	enumerator    bool
 	previous      *Symbol // the enumerator before this one
 	isComponent   bool
