@@ -2,6 +2,7 @@ package depend
 
 import (
 	"slices"
+	"sync"
 
 	"swsim/internal/analysis/poly"
 )
@@ -11,6 +12,38 @@ import (
 type matrix struct {
 	columns []poly.Term // with a coefficient of 1
 	rows    []vector
+
+	// The rest only spares allocations and searches.
+	columnOf     map[poly.Term]int
+	termColumns  []int
+	storage      []int64 // of the factors
+	lower, upper []vector
+}
+
+var matrices = sync.Pool{New: func() any { return &matrix{columnOf: map[poly.Term]int{}} }}
+
+func (m *matrix) release() {
+	for _, t := range m.columns {
+		delete(m.columnOf, t)
+	}
+	m.columns = m.columns[:0]
+	m.rows = m.rows[:0]
+	m.termColumns = m.termColumns[:0]
+	m.storage = m.storage[:0]
+	matrices.Put(m)
+}
+
+// newFactors returns a 0 for each column.
+func (m *matrix) newFactors() []int64 {
+	const largestBlock = 1 << 17
+	width := len(m.columns)
+	if cap(m.storage)-len(m.storage) < width {
+		m.storage = make([]int64, 0, width+min(2*cap(m.storage), largestBlock))
+	}
+	used := len(m.storage)
+	m.storage = m.storage[:used+width]
+	clear(m.storage[used:])
+	return m.storage[used:]
 }
 
 // A vector says that constant + the sum of factors times columns is >= 0.
@@ -21,27 +54,30 @@ type vector struct {
 	fault    bool
 }
 
+// matrix returns one that the caller must release.
 func (s System) matrix() *matrix {
-	m := &matrix{rows: make([]vector, 0, 2*len(s))}
+	m := matrices.Get().(*matrix)
 	for _, row := range s {
 		_, rest := row.P.SplitConst()
 		for _, t := range rest {
 			t.Coef = 1
-			if !slices.Contains(m.columns, t) {
+			column, isKnown := m.columnOf[t]
+			if !isKnown {
+				column = len(m.columns)
+				m.columnOf[t] = column
 				m.columns = append(m.columns, t)
 			}
+			m.termColumns = append(m.termColumns, column)
 		}
 	}
-	width := len(m.columns)
-	storage := make([]int64, width*len(s))
-	for i, row := range s {
+	columns := m.termColumns
+	for _, row := range s {
 		constant, rest := row.P.SplitConst()
-		v := vector{factors: storage[i*width:][:width], constant: constant, fault: row.Fault}
-		for _, t := range rest {
-			factor := t.Coef
-			t.Coef = 1
-			v.factors[slices.Index(m.columns, t)] = factor
+		v := vector{factors: m.newFactors(), constant: constant, fault: row.Fault}
+		for i, t := range rest {
+			v.factors[columns[i]] = t.Coef
 		}
+		columns = columns[len(rest):]
 		m.insert(v)
 	}
 	return m
@@ -83,20 +119,21 @@ func (m *matrix) insert(v vector) bool {
 
 // eliminate replaces the rows that use a column by what they imply for the others.
 func (m *matrix) eliminate(column int) bool {
-	var lower, upper []vector
+	m.lower = m.lower[:0]
+	m.upper = m.upper[:0]
 	m.rows = slices.DeleteFunc(m.rows, func(v vector) bool {
 		switch f := v.factors[column]; {
 		case f > 0 && f <= maxMultiplier:
-			lower = append(lower, v)
+			m.lower = append(m.lower, v)
 		case f < 0 && f >= -maxMultiplier:
-			upper = append(upper, v)
+			m.upper = append(m.upper, v)
 		}
 		return v.factors[column] != 0
 	})
-	for _, lo := range lower {
-		for _, hi := range upper {
+	for _, lo := range m.lower {
+		for _, hi := range m.upper {
 			a, b := -hi.factors[column], lo.factors[column]
-			v := vector{factors: make([]int64, len(m.columns)), constant: a*lo.constant + b*hi.constant, fault: lo.fault || hi.fault}
+			v := vector{factors: m.newFactors(), constant: a*lo.constant + b*hi.constant, fault: lo.fault || hi.fault}
 			for i := range v.factors {
 				v.factors[i] = a*lo.factors[i] + b*hi.factors[i]
 			}
@@ -152,6 +189,7 @@ func (m *matrix) reduce(keep func(poly.Atom) bool) bool {
 // shows that s has no solution.
 func (s System) Project(keep func(poly.Atom) bool) (System, bool) {
 	m := s.matrix()
+	defer m.release()
 	if !m.reduce(keep) {
 		return nil, false
 	}
@@ -170,4 +208,8 @@ func (s System) Project(keep func(poly.Atom) bool) (System, bool) {
 }
 
 // Feasible reports whether s may have a solution.
-func (s System) Feasible() bool { return s.matrix().reduce(func(poly.Atom) bool { return false }) }
+func (s System) Feasible() bool {
+	m := s.matrix()
+	defer m.release()
+	return m.reduce(func(poly.Atom) bool { return false })
+}
