@@ -3,20 +3,20 @@ package guard
 import (
 	"slices"
 
+	"swsim/internal/compile/lir"
 	"swsim/internal/ir"
 	"swsim/internal/rt/catalog"
 )
 
-// A fast version may make two kinds of call, since it cannot go on after either has changed
-// anything: one that only reports, and those of a block that prints and ends the program.
+// A fast version may make two kinds of call: one that only reports, and those of a block that
+// prints and ends the program. After neither does the nest go on with anything changed.
 
 // endsProgram reports whether a block is straight code that ends the program, and calls only the runtime.
 func (f *function) endsProgram(block []ir.Stmt) bool {
 	if len(block) == 0 || f.Options.Debug {
 		return false
 	}
-	last, isCall := block[len(block)-1].(*ir.Call)
-	return isCall && catalog.Lookup(last.Func).Ends() && !slices.ContainsFunc(block, func(s ir.Stmt) bool { return !f.onlyPrints(s) })
+	return lir.EndsProgram(block[len(block)-1]) && !slices.ContainsFunc(block, func(s ir.Stmt) bool { return !f.onlyPrints(s) })
 }
 
 func (f *function) onlyPrints(s ir.Stmt) bool {

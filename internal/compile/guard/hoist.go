@@ -7,6 +7,7 @@ package guard
 
 import (
 	"slices"
+
 	"swsim/internal/analysis/loops"
 	"swsim/internal/analysis/poly"
 	"swsim/internal/compile/lir"

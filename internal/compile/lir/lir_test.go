@@ -79,10 +79,10 @@ func TestVerifyFindsBrokenRules(t *testing.T) {
 		}
 	}
 	for want, damage := range map[string]func(ir.Stmt) []ir.Stmt{
-		"a jump must go":     without(func(s ir.Stmt) bool { _, is := s.(*ir.Label); return is }),
-		"must charge time":   without(func(s ir.Stmt) bool { _, is := s.(*lir.Charge); return is }),
-		"a guard has set":    without(func(s ir.Stmt) bool { a, is := s.(*ir.Assign); return is && a.Dst.Scalar == ir.I32 }),
-		"no call may change": func(s ir.Stmt) []ir.Stmt { return []ir.Stmt{s, &ir.Call{Func: "free"}} },
+		"a jump must go":   without(func(s ir.Stmt) bool { _, is := s.(*ir.Label); return is }),
+		"must charge time": without(func(s ir.Stmt) bool { _, is := s.(*lir.Charge); return is }),
+		"a guard has set":  without(func(s ir.Stmt) bool { a, is := s.(*ir.Assign); return is && a.Dst.Scalar == ir.I32 }),
+		"nothing may wait": func(s ir.Stmt) []ir.Stmt { return []ir.Stmt{s, &ir.Call{Func: "puts"}} },
 	} {
 		f := scale(t)
 		f.Body = ir.Rewrite(f.Body, damage)

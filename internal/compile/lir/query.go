@@ -2,8 +2,10 @@ package lir
 
 import (
 	"math"
+
 	"swsim/internal/ir"
 	"swsim/internal/memory"
+	"swsim/internal/rt/catalog"
 )
 
 // maxCheap is the number of operators and operands that cost less than a wrong guess at a branch.
@@ -118,4 +120,10 @@ func WithoutDivision(e *ir.Binary) *ir.Binary {
 		return e
 	}
 	return &ir.Binary{Op: ir.Mul, X: e.X, Y: ir.Float(divisor.Scalar, 1/divisor.Float())}
+}
+
+// EndsProgram reports whether s calls a function by a name that never returns in the runtime.
+func EndsProgram(s ir.Stmt) bool {
+	call, isCall := s.(*ir.Call)
+	return isCall && catalog.Lookup(call.Func).Ends()
 }

@@ -38,9 +38,9 @@ func (v *verifier) block(body []ir.Stmt, isFast bool) {
 			v.labels = append(v.labels, label)
 		}
 	}
-	for _, s := range body {
+	for i, s := range body {
 		v.at = s
-		v.statement(s, isFast)
+		v.statement(s, isFast && !onlyTells(s, body[i:]))
 		loop, isLoop := s.(*ir.For)
 		for _, block := range ir.Blocks(s) {
 			v.block(*block, isFast || isLoop && v.Guarded[loop.Var])
@@ -49,17 +49,24 @@ func (v *verifier) block(body []ir.Stmt, isFast bool) {
 	v.labels = v.labels[:outer]
 }
 
+// onlyTells reports whether s is a call that only reports, or one that prints on the way to the end
+// of the program. rest is its list from s on.
+func onlyTells(s ir.Stmt, rest []ir.Stmt) bool {
+	call, isCall := s.(*ir.Call)
+	if !isCall {
+		return false
+	}
+	isLastWords := catalog.Lookup(call.Func).Kind == catalog.Prints && slices.ContainsFunc(rest, EndsProgram)
+	return call.Func == catalog.ShapeCheck || EndsProgram(s) || isLastWords
+}
+
 func (v *verifier) statement(s ir.Stmt, isFast bool) {
 	for _, label := range ir.Targets(s) {
 		v.require(slices.Contains(v.labels, label), "a jump must go to a label of a list around it")
 	}
 	ir.StmtRefs(s, v.access)
 	switch s := s.(type) {
-	case *ir.Call:
-		callee := catalog.Lookup(s.Func)
-		onlyTells := callee.Ends() || callee.Kind == catalog.Prints || s.Func == catalog.ShapeCheck
-		v.require(!isFast || onlyTells, "no call may change an object while a guard's answer is relied on")
-	case *ir.Alloca, *Spin:
+	case *ir.Call, *ir.Alloca, *Spin:
 		v.require(!isFast, "nothing may wait or change an object while a guard's answer is relied on")
 	case *ir.Loop:
 		charges := ir.Contains[*Charge](s.Body) || ir.Contains[*Tally](s.Body)
