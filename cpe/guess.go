@@ -1,9 +1,10 @@
 package cpe
 
 import (
+	"sync/atomic"
+
 	"swsim/internal/compile/exe"
 	"swsim/internal/memory"
-	"sync/atomic"
 )
 
 // Programs align their blocks, and keep addresses, as integers. A pointer that is made from

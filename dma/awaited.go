@@ -2,6 +2,7 @@ package dma
 
 import (
 	"encoding/binary"
+
 	"swsim/cpe"
 	"swsim/ldm"
 )

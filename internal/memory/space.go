@@ -227,8 +227,8 @@ func (s *Space) LastingAt(addr int64) *Object {
 
 // ForgetShadows drops every record of an access.
 func (s *Space) ForgetShadows() {
-	for i := range s.lasting.count {
-		s.lasting.at(i).Shadow = nil
+	for o := range s.LastingObjects {
+		o.Shadow = nil
 	}
 	for i := range s.stacks {
 		s.stacks[i].objects = nil
@@ -238,17 +238,19 @@ func (s *Space) ForgetShadows() {
 // LastingCount returns how many identities static variables and heap blocks have used.
 func (s *Space) LastingCount() int64 { return int64(s.lasting.count) }
 
-// LastingObjects visits the static variables and heap blocks, live or not.
-func (s *Space) LastingObjects(visit func(*Object)) {
+// LastingObjects yields the static variables and heap blocks, live or not.
+func (s *Space) LastingObjects(yield func(*Object) bool) {
 	for i := range s.lasting.count {
-		visit(s.lasting.at(i))
+		if !yield(s.lasting.at(i)) {
+			return
+		}
 	}
 }
 
 // NativeObjects visits the live objects that lie in the memory of native code, whose executable ends at an address.
 func (s *Space) NativeObjects(end int64, visit func(*Object)) {
-	for i := range s.lasting.count {
-		if o := s.lasting.at(i); !o.Freed && (o.IsNative || !o.Start.IsLocal() && o.Start.Addr() < end) {
+	for o := range s.LastingObjects {
+		if !o.Freed && (o.IsNative || !o.Start.IsLocal() && o.Start.Addr() < end) {
 			visit(o)
 		}
 	}
@@ -258,8 +260,8 @@ func (s *Space) NativeObjects(end int64, visit func(*Object)) {
 func (s *Space) LastingMemory(visit func(from, to int64)) {
 	visit(EntryPlace(FirstStaticObject), EntryPlace(FirstStaticObject+s.lasting.count))
 	visit(StaticStart, max(s.staticEnd-SharedSegment, int64(s.heap.fresh)))
-	for i := range s.lasting.count {
-		if o := s.lasting.at(i); o.IsNative && !o.Freed {
+	for o := range s.LastingObjects {
+		if o.IsNative && !o.Freed {
 			visit(int64(uint32(o.Start)), int64(uint32(o.Start))+WithWitness(o.Size))
 		}
 	}

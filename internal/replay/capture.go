@@ -103,10 +103,8 @@ func targetOf(f *ir.Func, i int) *ir.Var {
 		return nil
 	}
 	param := f.Params[i]
-	for _, v := range f.Args {
-		if v.Storage == ir.Based && ir.VarOf(v.Addr) == param {
-			return v
-		}
+	if dummy := f.DummyAt(param); dummy != nil {
+		return dummy
 	}
 	if param.Type.Kind == ir.Pointer && param.Type.Elem != nil {
 		return &ir.Var{Name: param.Name, Type: param.Type.Elem}

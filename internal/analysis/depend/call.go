@@ -52,13 +52,10 @@ func (w *walker) call(c *ir.Call) {
 
 // noteElements takes in the checks of the array elements that a call passes as scalars.
 func (w *walker) noteElements(c *ir.Call) {
-	if w.frame.fn.Language != ir.Fortran {
-		return
-	}
 	callee := func(name string) *ir.Func { return w.Effects.Callee(w.frame.fn, name) }
 	for i := range c.Args {
-		if element := ir.PassedElement(c, i, callee); element != nil {
-			w.noteSubscripts(element.Subscripts(ir.Fortran))
+		if element := w.frame.fn.PassedElement(c, i, callee); element != nil {
+			w.noteSubscripts(element.Subscripts())
 		}
 	}
 }

@@ -237,11 +237,7 @@ func (w *walker) call(c *ir.Call) {
 
 // checkedElement returns the place of an argument whose subscripts the run checks, or nil.
 func (w *walker) checkedElement(c *ir.Call, i int) *ir.Ref {
-	caller := cmp.Or(w.frame.fn, w.Host)
-	if caller.Language != ir.Fortran {
-		return nil
-	}
-	return ir.PassedElement(c, i, func(name string) *ir.Func { return w.Funcs[name] })
+	return cmp.Or(w.frame.fn, w.Host).PassedElement(c, i, func(name string) *ir.Func { return w.Funcs[name] })
 }
 
 func (f *frame) isIn(fn *ir.Func) bool { return f != nil && (f.fn == fn || f.caller.isIn(fn)) }

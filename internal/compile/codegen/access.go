@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"slices"
+
 	"swsim/internal/compile/exe"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"

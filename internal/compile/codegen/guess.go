@@ -19,14 +19,7 @@ func (f *function) guess() {
 	address := f.tee(wasm.I64)
 	f.with64(wasm.I64Sub, memory.SharedSegment+memory.StaticStart)
 	f.with64(wasm.I64LtU, memory.MaxData)
-	f.If(wasm.I64)
-	f.Get(core)
-	f.I32(int64(f.newSite(exe.Site{Kind: exe.SiteGuess}).ID))
-	f.Get(address)
-	f.Call(f.helper(helper{kind: guessHelper}))
-	f.Else()
-	f.Get(address)
-	f.End()
+	f.lookUpIf(address, exe.SiteGuess, guessHelper)
 }
 
 // guessBody takes the identity from the cache, if the address lies in its object.

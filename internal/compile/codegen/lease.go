@@ -3,6 +3,7 @@ package codegen
 import (
 	"cmp"
 	"slices"
+
 	"swsim/cpe"
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"

@@ -33,13 +33,18 @@ func (f *function) identify() {
 	p := f.tee(wasm.I64)
 	f.with64(wasm.I64ShrU, 32)
 	f.with64(wasm.I64Eq, memory.SharedSegment>>32)
+	f.lookUpIf(p, exe.SiteIdentify, identifyHelper)
+}
+
+// lookUpIf pops a truth value. It pushes what a helper makes of an address if that is true, and else the address.
+func (f *function) lookUpIf(address wasm.Local, site exe.SiteKind, kind helperKind) {
 	f.If(wasm.I64)
 	f.Get(core)
-	f.I32(int64(f.newSite(exe.Site{Kind: exe.SiteIdentify}).ID))
-	f.Get(p)
-	f.Call(f.helper(helper{kind: identifyHelper}))
+	f.I32(int64(f.newSite(exe.Site{Kind: site}).ID))
+	f.Get(address)
+	f.Call(f.helper(helper{kind: kind}))
 	f.Else()
-	f.Get(p)
+	f.Get(address)
 	f.End()
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
 	"swsim/internal/compile/lir"
 	"swsim/internal/compile/wasm"
 	"swsim/internal/ir"

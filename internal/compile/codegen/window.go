@@ -3,6 +3,7 @@ package codegen
 import (
 	"fmt"
 	"slices"
+
 	"swsim/internal/analysis/poly"
 	"swsim/internal/compile/wasm"
 	"swsim/internal/ir"

@@ -15,17 +15,17 @@ import (
 // Nothing can then touch their buffers. So the call is told of the wait, and if that is
 // the right one, the transfer is never in flight. The wait itself stays.
 
-// findAwaits finds the calls of the runtime in body that are followed so. callee finds the program's own functions.
-func (f *function) findAwaits(body []ir.Stmt, callee func(name string) *ir.Func) {
+// findAwaits finds the calls of the runtime in body that are followed so.
+func (f *function) findAwaits(body []ir.Stmt, isRuntime func(name string) bool) {
 	for i, s := range body {
 		for _, block := range ir.Blocks(s) {
-			f.findAwaits(*block, callee)
+			f.findAwaits(*block, isRuntime)
 		}
 		call, isCall := s.(*ir.Call)
-		if !isCall || call.Target != nil || callee(call.Func) != nil {
+		if !isCall || !isRuntime(call.Func) {
 			continue
 		}
-		await, isAwaited := f.awaitAfter(call, body[i+1:], callee)
+		await, isAwaited := f.awaitAfter(call, body[i+1:], isRuntime)
 		if isAwaited {
 			f.Awaits[call] = await
 		}
@@ -33,7 +33,7 @@ func (f *function) findAwaits(body []ir.Stmt, callee func(name string) *ir.Func)
 }
 
 // awaitAfter returns the wait that follows a call, with only arithmetic on registers between the two.
-func (f *function) awaitAfter(call *ir.Call, rest []ir.Stmt, callee func(name string) *ir.Func) (await lir.Await, found bool) {
+func (f *function) awaitAfter(call *ir.Call, rest []ir.Stmt, isRuntime func(name string) bool) (await lir.Await, found bool) {
 	values := map[*ir.Var]ir.Expr{} // of the registers that change, as known before the call, or nil
 	for _, result := range call.Results {
 		if f.InMemory[result] || result.Storage != ir.Auto {
@@ -54,7 +54,7 @@ func (f *function) awaitAfter(call *ir.Call, rest []ir.Stmt, callee func(name st
 		case *ir.Loop:
 			await = f.awaitOfLoop(s)
 		case *ir.Call:
-			if catalog.Lookup(s.Func).Has(catalog.AwaitsReply) && callee(s.Func) == nil {
+			if catalog.Lookup(s.Func).Has(catalog.AwaitsReply) && isRuntime(s.Func) {
 				await = awaitOfCall(s)
 			}
 		}

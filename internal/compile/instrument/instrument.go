@@ -35,7 +35,7 @@ func Prepare(original *ir.Func, callee func(name string) *ir.Func, options lir.O
 		f.findReceipts(f.Body, nil)
 	}
 	if f.Side == ir.CPE && !options.Debug && !options.Profile && !options.NoHoist {
-		f.findAwaits(f.Body, callee)
+		f.findAwaits(f.Body, isRuntime)
 	}
 	if options.Debug {
 		f.addPoints()

@@ -2,6 +2,7 @@ package optimize
 
 import (
 	"maps"
+
 	"swsim/internal/ir"
 )
 

@@ -151,11 +151,11 @@ func scalarAt(e ir.Expr) *ir.Var {
 // soleUse returns the scalar dummy that param is the address of, if the function
 // uses param only to read and write that whole.
 func soleUse(f *ir.Func, param *ir.Var) *ir.Var {
-	i := slices.IndexFunc(f.Args, func(v *ir.Var) bool { return v.Addr != nil && ir.VarOf(v.Addr) == param })
-	if i < 0 {
+	dummy := f.DummyAt(param)
+	if dummy == nil {
 		return nil
 	}
-	dummy, others := f.Args[i], 0
+	others := 0
 	ir.BodyRefs(f.Body, func(_ ir.Stmt, r *ir.Ref, use ir.Use) {
 		if r.Var == param {
 			others++

@@ -87,11 +87,11 @@ func (s *inspector) untrack(m *cpe.Group, work int64) {
 	if s.isSound && s.unknownReads && (work == 0 || work > cyclesPerObject*m.Memory.LastingCount()) {
 		// Wherever the unknown pointers lead, reads alone cannot race.
 		isWritten := s.writtenObjects()
-		m.Memory.LastingObjects(func(o *memory.Object) {
+		for o := range m.Memory.LastingObjects {
 			if !isWritten[o] {
 				m.Untrack(o)
 			}
-		})
+		}
 	}
 	for _, o := range s.untracked {
 		m.Untrack(o)

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"strings"
+
 	"swsim/internal/ir"
 )
 

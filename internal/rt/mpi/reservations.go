@@ -3,6 +3,7 @@ package mpi
 import (
 	"cmp"
 	"slices"
+
 	"swsim/cpe"
 	"swsim/internal/memory"
 )

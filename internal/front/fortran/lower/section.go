@@ -34,7 +34,7 @@ func (f *function) checkBounds(v *view) {
 	check := func(r *ir.Ref) {
 		for i, x := range r.Index {
 			if !isInside[i] && x.MayBeOutside() {
-				f.invoke(catalog.SubscriptCheck, &ir.Addr{Ref: r.Subscripts(ir.Fortran)})
+				f.invoke(catalog.SubscriptCheck, &ir.Addr{Ref: r.Subscripts()})
 				return
 			}
 		}
